@@ -1,0 +1,1 @@
+"""A pressurized soft-body balloon: a toy, and a solver to import."""

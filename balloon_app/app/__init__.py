@@ -1,0 +1,1 @@
+"""The window: frame loop, input, on-screen controls and settings."""

@@ -1,0 +1,1 @@
+"""Sound bank, mixer and device."""

@@ -1,0 +1,1 @@
+"""From a painted sample to a level."""

@@ -1,0 +1,1 @@
+"""Skins: the closed triangle meshes that balloons are made of."""

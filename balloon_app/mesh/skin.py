@@ -1,0 +1,112 @@
+"""The frozen shape and topology that any number of balloons can share."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from balloon_app.errors import checked_array, checked_integer, checked_number
+from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, enclosed_volume
+from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS, load_icosphere
+
+REGION_COUNT = 6
+MAX_VERTICES = 200_000
+MAX_COORDINATE = 1e6  # m
+RADIUS_RANGE = (0.005, 100.0)  # m
+
+
+class Skin:
+    """A closed triangle mesh, in metres. Faces that all wind inward are turned outward."""
+
+    def __init__(self, vertices: ArrayLike, faces: ArrayLike) -> None:
+        points = checked_array("vertices", vertices, (-1, 3), MAX_COORDINATE, "m")
+        checked_integer("the number of vertices", len(points), 4, MAX_VERTICES)
+        triangles = _checked_faces(faces, len(points))
+        edges = _closed_edges(triangles, len(points))
+        size = float(np.ptp(points, axis=0).max())
+        if edge_lengths(points, edges).min() <= 1e-7 * size:
+            raise ValueError("vertices joined by an edge must be apart, but two of them coincide")
+        volume = enclosed_volume(points, triangles)
+        if abs(volume) <= 1e-7 * size**3:
+            raise ValueError(f"the mesh must enclose a volume, not {abs(volume):g} m³")
+        if volume < 0:
+            triangles = triangles[:, ::-1].copy()
+        for array in (points, triangles, edges):
+            array.flags.writeable = False
+        self._vertices, self._faces, self._edges = points, triangles, edges
+
+    @staticmethod
+    def icosphere(subdivisions: int = 4, radius: float = 0.15) -> "Skin":
+        """A sphere of 10·4^subdivisions + 2 vertices about the origin."""
+        return _icosphere(
+            checked_integer("subdivisions", subdivisions, 0, MAX_SUBDIVISIONS),
+            checked_number("radius", radius, *RADIUS_RANGE, "m"),
+        )
+
+    @property
+    def vertices(self) -> Floats:
+        """(n, 3) positions."""
+        return self._vertices
+
+    @property
+    def faces(self) -> Indices:
+        """(f, 3) vertex indices, anticlockwise seen from outside."""
+        return self._faces
+
+    @property
+    def edges(self) -> Indices:
+        """(m, 2) vertex indices, each edge once."""
+        return self._edges
+
+    @cached_property
+    def region_centers(self) -> Indices:
+        """Six vertex indices, 60° apart, anticlockwise from +x seen from +z."""
+        angles = np.arange(REGION_COUNT) * 2 * np.pi / REGION_COUNT
+        centers = np.array([vertex_towards(self, (np.cos(angle), np.sin(angle), 0)) for angle in angles])
+        centers.flags.writeable = False
+        return centers
+
+    def __repr__(self) -> str:
+        return f"<Skin of {len(self._vertices)} vertices>"
+
+
+def vertex_towards(skin: Skin, direction: ArrayLike) -> int:
+    """The vertex that lies most nearly in this direction from the skin's middle."""
+    offsets = skin.vertices - skin.vertices.mean(axis=0)
+    distances = np.maximum(np.linalg.norm(offsets, axis=1), np.finfo(float).tiny)
+    return int(np.argmax(offsets @ np.asarray(direction, dtype=float) / distances))
+
+
+@lru_cache(maxsize=16)
+def _icosphere(subdivisions: int, radius: float) -> Skin:
+    vertices, faces = load_icosphere(subdivisions)
+    return Skin(vertices * radius, faces)
+
+
+def _checked_faces(faces: ArrayLike, vertex_count: int) -> Indices:
+    numbers = checked_array("faces", faces, (-1, 3), np.iinfo(np.int32).max)
+    triangles = numbers.astype(np.int64)
+    wrong = (triangles != numbers) | (triangles < 0) | (triangles >= vertex_count)
+    if wrong.any():
+        raise ValueError(
+            f"faces must hold whole numbers from 0 to {vertex_count - 1}, not {numbers[wrong][0]:g}"
+        )
+    unused = np.setdiff1d(np.arange(vertex_count), triangles)
+    if len(unused):
+        raise ValueError(f"every vertex must belong to a face, but vertex {unused[0]} does not")
+    return triangles
+
+
+def _closed_edges(faces: Indices, vertex_count: int) -> Indices:
+    """The edges of a mesh in which each one is walked exactly once in each direction."""
+    starts, ends = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
+    walked, counts = np.unique(starts * vertex_count + ends, return_counts=True)
+    starts, ends = np.divmod(walked, vertex_count)
+    faulty = (counts > 1) | (starts == ends) | ~np.isin(ends * vertex_count + starts, walked)
+    if faulty.any():
+        first = np.argmax(faulty)
+        raise ValueError(
+            "the mesh must be closed, with two faces of the same winding on every edge, "
+            f"but edge {starts[first]}–{ends[first]} is not like that"
+        )
+    return np.stack([starts, ends], axis=1)[starts < ends]

@@ -1,0 +1,1 @@
+"""The rules of the toy. Knows no window, GL, clock or sound device."""
