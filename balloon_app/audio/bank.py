@@ -1,0 +1,166 @@
+"""The sound bank: the built-in TOML file, with the user's laid over it."""
+
+import codecs
+import fnmatch
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from balloon_app.audio.clips import Clip, check_file, load_clip
+from balloon_app.audio.sound import MUSIC, Sound, checked_setting, suggestion
+from balloon_app.errors import UserError
+from balloon_app.resources import ASSETS
+
+BUILT_IN = ASSETS / "sounds" / "bank.toml"
+VERSION = 1
+MAX_BYTES = 2**20
+MAX_FILES = 256  # in one entry
+SUFFIXES = (".wav", ".flac", ".ogg", ".mp3")
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        if not path.is_file():
+            raise UserError("it is not a file")
+        if path.stat().st_size > MAX_BYTES:
+            raise UserError(f"it is larger than {MAX_BYTES // 2**20} MB")
+        content = path.read_bytes()
+    except OSError as error:
+        raise UserError(f"it cannot be read: {error.strerror}") from None
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = content.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = content.decode("cp1252", errors="replace")
+    try:
+        document = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except (ValueError, RecursionError) as error:
+        hint = "; write paths with / or in 'single quotes'" if "\\" in text else ""
+        raise UserError(f"it is not valid TOML: {error}{hint}") from None
+    document = {key.lower(): value for key, value in document.items()}
+    version = document.pop("version", VERSION)
+    if version != VERSION:
+        raise UserError(f"it has version {version!r:.20}, and this release reads version {VERSION}")
+    return document
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _find(folder: Path, pattern: str) -> list[Path]:
+    """The files that a name means, whatever its letter case. The last part may hold * and ?."""
+    path = folder / Path(pattern.replace("\\", "/")).expanduser()
+    if path.exists():
+        return [path]
+    parent = path.parent if path.parent == path else _find(path.parent.parent, path.parent.name)[0]
+    wanted = _folded(path.name).replace("[", "[[]")
+    found = [each for each in sorted(parent.iterdir()) if fnmatch.fnmatchcase(_folded(each.name), wanted)]
+    if "*" in wanted or "?" in wanted:
+        found = [each for each in found if each.suffix.lower() in SUFFIXES and not each.name.startswith(".")]
+    if not found:
+        raise FileNotFoundError
+    return found
+
+
+class Bank:
+    """Sounds by event name, and music by scene name. Whatever is wrong is left out and listed."""
+
+    def __init__(self, override: Path | str | None = None, *, base: Path = BUILT_IN) -> None:
+        self.sounds: dict[str, Sound] = {}
+        self.music: dict[str, Sound] = {}
+        self.problems: list[str] = []
+        self._clips: dict[tuple[Path, bool, bool], Clip] = {}
+        self._lay_over(base, extends=False)
+        if override is not None and Path(override).exists():
+            self._lay_over(Path(override), extends=True)
+
+    def clips(self, sound: Sound) -> list[Clip]:
+        """A sound's samples. Music is decoded on first use, which takes a while; the rest is ready."""
+        clips = []
+        for path in sound.files:
+            try:
+                clips.append(self._clip(path, sound))
+            except UserError as error:
+                self._report(str(error))
+        return clips
+
+    def _clip(self, path: Path, sound: Sound) -> Clip:
+        key = (path, sound.loop, sound.positional)
+        if key not in self._clips:
+            # Should two threads race here, both get the one clip that stays alive.
+            self._clips.setdefault(key, load_clip(path, loop=sound.loop, mono=sound.positional))
+        return self._clips[key]
+
+    def _report(self, problem: str) -> None:
+        line = " ".join(problem.splitlines())
+        if line not in self.problems:
+            self.problems.append(line)
+
+    def _lay_over(self, path: Path, extends: bool) -> None:
+        try:
+            document = _read_toml(path)
+        except UserError as error:
+            self._report(f"{path} was ignored: {error}")
+            return
+        for section, name, table in self._entries(path, document):
+            entries, default = (self.music, MUSIC) if section == "music" else (self.sounds, Sound())
+            where = f"{path.name}: [{section}.{name}]"
+            if name not in entries and "files" not in table:
+                self._report(f"{where} is not built in and has no files{suggestion(name, entries)}")
+                continue
+            if extends and name not in entries and (hint := suggestion(name, entries)):
+                self._report(f"{where} is not built in{hint}")
+            entries[name] = self._amend(entries.get(name, default), table, path.parent, where)
+
+    def _entries(self, path: Path, document: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+        for section, tables in document.items():
+            if section not in ("sounds", "music") or not isinstance(tables, dict):
+                self._report(f"{path.name}: {section!r:.60} must be written [sounds.NAME] or [music.SCENE]")
+                continue
+            for name, table in tables.items():
+                if isinstance(table, dict):
+                    yield section, name.lower(), {key.lower(): value for key, value in table.items()}
+                else:
+                    self._report(f"{path.name}: {name!r:.60} must be a table, as in [{section}.{name:.60}]")
+
+    def _amend(self, sound: Sound, table: dict[str, Any], folder: Path, where: str) -> Sound:
+        """Apply the settings that are good. If none of the new files is, the old ones stay."""
+        for name, value in table.items():
+            try:
+                if name != "files":
+                    sound = replace(sound, **{name: checked_setting(name, value)})
+            except (ValueError, OverflowError) as error:
+                self._report(f"{where} {error!s:.200}")
+        if "files" not in table:
+            return sound
+        patterns = table["files"] if isinstance(table["files"], list) else [table["files"]]
+        files = []
+        for path in self._paths(patterns, folder, where):
+            try:
+                if sound.bus == "music":
+                    check_file(path)
+                else:
+                    self._clip(path, sound)
+                files.append(path)
+            except UserError as error:
+                self._report(f"{where} {error}")
+        return replace(sound, files=tuple(files)) if files or not patterns else sound
+
+    def _paths(self, patterns: list[object], folder: Path, where: str) -> list[Path]:
+        paths: dict[Path, None] = {}
+        for pattern in patterns:
+            if not isinstance(pattern, str):
+                self._report(f"{where} files must be names in quotes, not {pattern!r:.60}")
+                continue
+            try:
+                paths |= dict.fromkeys(_find(folder, pattern))
+            except (OSError, ValueError, RuntimeError):
+                self._report(f"{where} found no file {pattern!r:.200} in {folder}")
+        if len(paths) > MAX_FILES:
+            self._report(f"{where} names {len(paths)} files, and the most is {MAX_FILES}")
+            return []
+        return list(paths)

@@ -1,0 +1,141 @@
+"""Sound files in and out."""
+
+import functools
+import math
+import wave
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from miniaudio import ffi, lib
+from numpy.typing import NDArray
+
+from balloon_app.audio.layout import PADDING, RATE
+from balloon_app.errors import UserError
+from balloon_app.files import atomic_write
+
+MAX_BYTES = 256 * 2**20
+MAX_SAMPLES = 15 * 60 * RATE * 2  # a quarter of an hour of stereo
+LOWEST_DIRECT_RATE = 22_050  # Hz; from here to RATE the mixer's own interpolation is clean enough
+SEAM_SECONDS = 0.004
+WAV_MAX_BYTES = 2**32 - 64
+
+Frames = NDArray[np.float32]  # (frames, channels), −1..1
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    samples: NDArray[np.int16]  # (1 + frames + PADDING, channels); a loop's padding wraps round
+    frames: int
+    rate: int  # Hz
+
+    @functools.cached_property
+    def address(self) -> int:
+        return self.samples.ctypes.data
+
+
+@contextmanager
+def _decoder(path: Path) -> Iterator[Any]:
+    """Python reads the file, so any name works on any system, and the content decides the format."""
+    try:
+        if not path.is_file():
+            raise UserError(f"{path} is not a file" if path.exists() else f"{path} does not exist")
+        if path.stat().st_size > MAX_BYTES:
+            raise UserError(f"{path} is larger than {MAX_BYTES // 2**20} MB")
+        content = path.read_bytes()
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from None
+    decoder = ffi.new("ma_decoder *")
+    config = lib.ma_decoder_config_init(lib.ma_format_f32, 0, 0)  # as many channels and Hz as the file has
+    if lib.ma_decoder_init_memory(content, len(content), ffi.addressof(config), decoder) != lib.MA_SUCCESS:
+        raise UserError(f"{path} is damaged, or is not WAV, FLAC, Ogg Vorbis or MP3")
+    try:
+        if not 1000 <= decoder.outputSampleRate <= 768_000:
+            raise UserError(f"{path} claims a rate of {decoder.outputSampleRate} Hz")
+        yield decoder
+    finally:
+        lib.ma_decoder_uninit(decoder)
+
+
+def _read(decoder: Any, frames: int) -> Frames:
+    chunk = np.empty((frames, decoder.outputChannels), np.float32)
+    count = ffi.new("ma_uint64 *")
+    lib.ma_decoder_read_pcm_frames(decoder, ffi.from_buffer(chunk), frames, count)
+    return chunk[: count[0]]
+
+
+def check_file(path: Path) -> None:
+    """Raise UserError unless the file starts like a sound. Much quicker than decoding it."""
+    with _decoder(path) as decoder:
+        if not len(_read(decoder, 1)):
+            raise UserError(f"{path} holds no sound")
+
+
+def read_sound(path: Path) -> tuple[Frames, int]:
+    """The frames of a WAV, FLAC, Ogg Vorbis or MP3 file, and their rate."""
+    with _decoder(path) as decoder:
+        channels, rate = decoder.outputChannels, decoder.outputSampleRate
+        most = MAX_SAMPLES * min(rate, RATE) // RATE  # a low rate is raised afterwards
+        chunks, total = [], 0
+        while len(chunk := _read(decoder, 2**18 // channels)):
+            total += chunk.size
+            if total > most:
+                raise UserError(f"{path} is longer than {most / channels / rate / 60:.1f} minutes")
+            chunks.append(chunk)
+    if not chunks:
+        raise UserError(f"{path} holds no sound")
+    frames = np.concatenate(chunks)
+    if not np.isfinite(frames).all():
+        raise UserError(f"{path} is damaged: some samples are not numbers")
+    return frames, rate
+
+
+def _close_seam(frames: Frames, width: int) -> None:
+    """Spread any jump from the end to the start over a few milliseconds, keeping the length."""
+    slope = (frames[-1] - frames[-2] + frames[1] - frames[0]) / 2
+    jump = frames[0] - frames[-1] - slope
+    ramp = (0.5 - 0.5 * np.cos(np.linspace(0, np.pi, width)))[:, None] * jump / 2
+    frames[-width:] += ramp
+    frames[:width] -= ramp[::-1]
+
+
+def load_clip(path: Path, *, loop: bool, mono: bool) -> Clip:
+    """Decode a file into what the mixer reads."""
+    frames, rate = read_sound(path)
+    if frames.shape[1] > (1 if mono else 2):
+        frames = frames.mean(axis=1, keepdims=True)
+    if not LOWEST_DIRECT_RATE <= rate <= RATE:
+        from scipy.signal import resample_poly
+
+        common = math.gcd(RATE, rate)
+        frames = resample_poly(frames, RATE // common, rate // common, padtype="wrap" if loop else "constant")
+        rate = RATE
+    width = min(int(SEAM_SECONDS * rate), len(frames) // 2)
+    if width > 1 and loop:
+        _close_seam(frames, width)
+    elif width > 1:
+        frames[-width:] *= np.linspace(1, 0, width)[:, None]
+    samples = np.pad(_to_int16(frames), ((1, PADDING), (0, 0)), "wrap" if loop else "constant")
+    return Clip(np.ascontiguousarray(samples), len(frames), rate)
+
+
+def _to_int16(frames: Frames) -> NDArray[np.int16]:
+    scaled = np.clip(frames, -1, 32767 / 32768)
+    scaled *= 32768
+    return np.rint(scaled, out=scaled).astype(np.int16)
+
+
+def write_wav(path: Path | str, frames: Frames | Iterable[Frames]) -> None:
+    """Write stereo frames, or blocks of them as they come, as 16-bit WAV: whole or not at all."""
+    blocks = [frames] if isinstance(frames, np.ndarray) else frames
+    with atomic_write(Path(path)) as scratch, wave.open(str(scratch), "wb") as file:
+        file.setparams((2, 2, RATE, 0, "NONE", ""))
+        for block in blocks:
+            if block.ndim != 2 or block.shape[1] != 2:
+                raise ValueError(f"frames must have shape (n, 2), not {block.shape}")
+            if 4 * (file.tell() + len(block)) > WAV_MAX_BYTES:
+                raise UserError(f"cannot write {path}: a WAV file holds six hours at most")
+            file.writeframesraw(_to_int16(block).tobytes())

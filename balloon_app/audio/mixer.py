@@ -1,0 +1,163 @@
+"""The mixer: a C function that fills buffers, and the lock-free queue that feeds it."""
+
+import ctypes
+import functools
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from balloon_app.audio.buses import BUSES
+from balloon_app.audio.layout import (
+    BLOCK,
+    END_OF_TICK,
+    FREE,
+    PLAYING,
+    QUEUE,
+    RATE,
+    RELEASED,
+    SLOTS,
+    STATE,
+    Request,
+)
+from balloon_app.audio.listener import Listener
+from balloon_app.audio.master import limit, reverberate
+from balloon_app.audio.native import (
+    entry_point,
+    load_acquire,
+    source_checksum,
+    stage,
+    state_at,
+    store_release,
+)
+from balloon_app.audio.voices import mix_voice, obey
+
+WRITTEN, READ = (STATE.fields[name][1] for name in ("written", "read"))  # type: ignore[index]
+
+
+class Space(NamedTuple):
+    size: float  # scale of the delays
+    seconds: float  # for the echo to fall by 60 dB
+    cutoff: float  # Hz; each reflection loses some of what lies above
+    wet: float
+
+
+SPACES = {
+    "dry": Space(1, 1, 1000, 0),
+    "room": Space(0.3, 0.42, 9000, 0.06),
+    "cave": Space(1, 2.8, 5500, 0.11),
+}
+DELAYS = np.array([2129, 2593, 3011, 3499, 4051, 4597, 5279, 6037, 331, 467, 733, 1091])  # frames, all prime
+
+
+@stage
+def mix_block(address: int) -> None:
+    state = state_at(address)
+    written = load_acquire(address + WRITTEN)
+    for index in range(state.read, written):
+        obey(state, state.queue[index % QUEUE])
+    store_release(address + READ, written)
+    for output in range(3):
+        for frame in range(BLOCK):
+            state.mix[output, frame] = 0
+    for slot in range(SLOTS):
+        if state.voices[slot].status != FREE:
+            mix_voice(state, state.voices[slot])
+    reverberate(state)
+    limit(state)
+
+
+@functools.cache
+def _compile() -> tuple[Any, Any]:
+    checksum = source_checksum()
+
+    def fill(device: Any, output: Any, _input: Any, frames: int) -> None:
+        """miniaudio's data callback. The word before the device holds the address of the state."""
+        _ = checksum
+        address = device[-1]
+        state = state_at(address)
+        for frame in range(frames):
+            if state.unsent == 0:
+                mix_block(address)
+                state.unsent = BLOCK
+            for channel in range(2):
+                output[2 * frame + channel] = state.output[BLOCK - state.unsent, channel]
+            state.unsent -= 1
+        state.callbacks += 1
+
+    def publish(address: int, count: int) -> None:
+        _ = checksum
+        store_release(address, count)
+
+    device, buffer = types.CPointer(types.int64), types.CPointer(types.float32)
+    return (
+        entry_point(fill, device, buffer, types.voidptr, types.uint32),
+        entry_point(publish, types.int64, types.int64),
+    )
+
+
+class Mixer:
+    """One thread sends requests. Either the same thread renders, or a device calls `callback`."""
+
+    def __init__(self) -> None:
+        fill, publish = _compile()
+        self._memory = np.zeros(1, STATE)
+        self._state = self._memory[0]
+        self._state["reduction"] = 1
+        self.address: int = self._memory.ctypes.data
+        self.callback: int = fill.address
+        self._fill = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 3, ctypes.c_uint32)(fill.address)
+        # PYFUNCTYPE keeps the GIL: winning it back from a busy thread could take 5 ms.
+        self._publish = ctypes.PYFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)(publish.address)
+        self._written = 0
+
+    @property
+    def callbacks(self) -> int:
+        """How many buffers have been filled."""
+        return int(self._state["callbacks"])
+
+    @property
+    def voices(self) -> int:
+        """How many voices are in use."""
+        return int(np.isin(self._state["voices"]["status"], (PLAYING, RELEASED)).sum())
+
+    def send(self, requests: Sequence[Request]) -> None:
+        """Queue one tick's requests. If the reader has stalled, the whole tick is dropped."""
+        batch = [*requests[: QUEUE // 2], Request(END_OF_TICK)]
+        if self._written + len(batch) - int(self._state["read"]) > QUEUE:
+            return
+        queue = self._state["queue"]
+        for index, request in enumerate(batch, self._written):
+            queue[index % QUEUE] = request
+        self._written += len(batch)
+        self._publish(self.address + WRITTEN, self._written)
+
+    def set_listener(self, listener: Listener) -> None:
+        self._state["ear"] = listener.position
+        self._state["forward"], self._state["rightward"] = listener.axes()
+
+    def set_gains(self, gains: dict[str, float]) -> None:
+        """Linear gains for each bus and for "master"."""
+        self._state["bus_gain"] = [gains[bus] for bus in BUSES]
+        self._state["master_gain"] = gains["master"]
+        if not self.callbacks:
+            self._state["master"] = gains["master"]
+
+    def set_space(self, space: Space) -> None:
+        wanted = self._state["next_space"]
+        delays = (DELAYS * space.size).astype(int) | 1
+        wanted["delays"] = delays
+        wanted["feedback"] = 1e-3 ** (delays[: len(wanted["feedback"])] / (RATE * space.seconds))
+        wanted["brightness"] = 1 - math.exp(-2 * math.pi * space.cutoff / RATE)
+        wanted["wet"] = space.wet
+        wanted["serial"] += 1
+
+    def render(self, frames: int) -> NDArray[np.float32]:
+        """The next frames, shape (frames, 2), from the very function that a device would call."""
+        output = np.empty((frames, 2), np.float32)
+        header = ctypes.c_int64(self.address)
+        self._fill(ctypes.addressof(header) + ctypes.sizeof(header), output.ctypes.data, None, frames)
+        return output

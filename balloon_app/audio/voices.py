@@ -1,0 +1,194 @@
+"""Compiled stages that give out voices, place them round the listener and add them to the mix."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from balloon_app.audio.layout import (
+    BLOCK,
+    BLOCK_SECONDS,
+    END_OF_TICK,
+    FREE,
+    PLAYING,
+    RELEASED,
+    SLOTS,
+    STOLEN,
+    VOICES,
+)
+from balloon_app.audio.native import samples_at, stage
+
+STEAL_SECONDS = 0.008
+GLIDE = 1 - math.exp(-BLOCK_SECONDS / 0.025)  # per block; hides the steps between ticks
+TAKEOVER = 1.5  # times louder than a playing loop that another must be to replace it
+EDGE = 0.3  # share of the range over which a sound fades to nothing
+HEAD_RADIUS = 0.2  # m; a source that passes through the listener crosses over within this
+STAGE_WIDTH = 1.8  # a screen spans a narrow angle, so directions are exaggerated
+MAX_PAN = 0.9  # the far ear always hears something
+REAR_DULLNESS = 0.6  # how far the low-pass closes for a source straight behind
+
+
+@stage
+def falloff(state: Any, request: Any) -> float:
+    """The inverse distance law, faded to nothing at the edge of the range."""
+    if request.range == 0:
+        return 1.0
+    x, y, z = request.x - state.ear[0], request.y - state.ear[1], request.z - state.ear[2]
+    distance = math.sqrt(x * x + y * y + z * z)
+    inside = min(max((1 - distance / request.range) / EDGE, 0.0), 1.0)
+    return request.near / max(distance, request.near) * inside * inside * (3 - 2 * inside)
+
+
+@stage
+def importance(state: Any, voice: Any) -> float:
+    """How much a voice would be missed. One-shots die away, so older ones count for less."""
+    request = voice.request
+    left = voice.fade if voice.status == RELEASED else 1.0
+    if request.handle == 0:
+        left = (1 - voice.cursor / request.frames) ** 2
+    return request.gain * falloff(state, request) * left
+
+
+@stage
+def make_room(state: Any, request: Any) -> bool:
+    """Steal a voice if the group or the mixer is full. False if the request has to give way instead."""
+    in_all = in_group = 0
+    for slot in range(SLOTS):
+        voice = state.voices[slot]
+        if voice.status == PLAYING or voice.status == RELEASED:
+            in_all += 1
+            in_group += voice.request.group == request.group
+    if in_all < VOICES and in_group < request.limit:
+        return True
+
+    victim, lowest, least = -1, request.priority, 1e30
+    for slot in range(SLOTS):
+        voice = state.voices[slot]
+        if voice.status == FREE or voice.status == STOLEN or voice.request.priority > lowest:
+            continue
+        if in_group >= request.limit and voice.request.group != request.group:
+            continue
+        missed = importance(state, voice)
+        if voice.request.priority < lowest or missed < least:
+            victim, lowest, least = slot, voice.request.priority, missed
+    if victim < 0:
+        return False
+    voice = state.voices[victim]
+    # A loop asks again on every tick, so without a margin two equals would take turns for ever.
+    margin = TAKEOVER if request.handle and voice.status == PLAYING else 1.0
+    if lowest == request.priority and request.gain * falloff(state, request) < margin * least:
+        return False
+    voice.status = STOLEN if voice.age else FREE
+    return True
+
+
+@stage
+def obey(state: Any, request: Any) -> None:
+    """Carry out one request from the queue."""
+    spare = -1
+    for slot in range(SLOTS - 1, -1, -1):
+        voice = state.voices[slot]
+        if voice.status == FREE:
+            spare = slot
+        elif voice.status == STOLEN or voice.request.handle == 0:
+            continue
+        elif request.handle == END_OF_TICK:
+            voice.status = PLAYING if voice.renewed else RELEASED
+            voice.renewed = 0
+        elif request.handle == voice.request.handle:
+            voice.request = request
+            voice.status, voice.renewed = PLAYING, 1
+            return
+    if request.handle == END_OF_TICK or spare < 0 or falloff(state, request) == 0:
+        return
+    if make_room(state, request):
+        voice = state.voices[spare]
+        voice.request = request
+        voice.status, voice.renewed, voice.age = PLAYING, 1, 0
+        voice.cursor = request.start
+        voice.fade = 0.0 if request.handle else 1.0
+        voice.filtered[0] = voice.filtered[1] = 0
+
+
+@stage
+def place(state: Any, voice: Any) -> None:
+    """Glide the voice's levels, pitch and tone towards where its source and the listener now are."""
+    request = voice.request
+    gain = request.gain * state.bus_gain[request.bus]
+    direct = falloff(state, request)
+    pan, brightness = 0.0, request.brightness
+    if request.range > 0:
+        x, y, z = request.x - state.ear[0], request.y - state.ear[1], request.z - state.ear[2]
+        scale = 1 / math.sqrt(x * x + y * y + z * z + HEAD_RADIUS * HEAD_RADIUS)
+        side = (
+            STAGE_WIDTH * scale * (x * state.rightward[0] + y * state.rightward[1] + z * state.rightward[2])
+        )
+        ahead = scale * (x * state.forward[0] + y * state.forward[1] + z * state.forward[2])
+        pan = MAX_PAN * side / math.sqrt(1 + side * side) * math.sqrt(1 + STAGE_WIDTH**-2)
+        brightness *= 1 + REAR_DULLNESS * min(ahead, 0.0)
+
+    glide = GLIDE if voice.age else 1.0
+    voice.level[0] += glide * (gain * direct * math.sqrt(1 - pan) - voice.level[0])  # constant power
+    voice.level[1] += glide * (gain * direct * math.sqrt(1 + pan) - voice.level[1])
+    # A room's echo falls off more slowly than the direct sound, which is how distance is heard.
+    voice.level[2] += glide * (gain * math.sqrt(direct) * request.reverb - voice.level[2])
+    voice.step += glide * (request.step - voice.step)
+    voice.brightness += glide * (brightness - voice.brightness)
+
+
+@stage
+def resample(state: Any, voice: Any, channel: int) -> None:
+    """One block of one channel, by Catmull-Rom interpolation and a one-pole low-pass."""
+    channels = voice.request.channels
+    samples = samples_at(voice.request.address + 2 * channel)
+    cursor, step = int(voice.cursor * 2.0**32), int(voice.step * 2.0**32)  # 32.32 fixed point
+    opening, filtered = np.float32(voice.brightness), voice.filtered[channel]
+    closing = np.float32(1 - voice.brightness)
+    half, three = np.float32(0.5), np.float32(3)
+    for frame in range(BLOCK):
+        at = (cursor >> 32) * channels
+        t = np.float32((cursor & 0xFFFFFFFF) >> 8) * np.float32(2.0**-24)
+        before, start = np.float32(samples[at]), np.float32(samples[at + channels])
+        end, after = np.float32(samples[at + 2 * channels]), np.float32(samples[at + 3 * channels])
+        cubic = three * (start - end) + after - before
+        square = before + end - start - start - cubic
+        state.source[channel, frame] = start + half * t * (end - before + t * (square + t * cubic))
+        cursor += step
+    if closing > 1e-3:
+        for frame in range(BLOCK):
+            # The offset keeps the filter clear of denormal numbers, which are very slow.
+            filtered = closing * filtered + (opening * state.source[channel, frame] + np.float32(1e-9))
+            state.source[channel, frame] = filtered
+    voice.filtered[channel] = state.source[channel, BLOCK - 1]
+
+
+@stage
+def mix_voice(state: Any, voice: Any) -> None:
+    """Add one block of a voice to the mix, and free the voice once it has ended or faded."""
+    request = voice.request
+    place(state, voice)
+    if voice.status == PLAYING:
+        voice.fade = min(voice.fade + BLOCK_SECONDS / max(request.fade_in, STEAL_SECONDS), 1.0)
+    else:
+        seconds = max(request.fade_out, STEAL_SECONDS) if voice.status == RELEASED else STEAL_SECONDS
+        voice.fade = max(voice.fade - BLOCK_SECONDS / seconds, 0.0)
+    fade = math.sin(voice.fade * math.pi / 2) if voice.fade < 1 else 1.0  # a crossfade keeps its power
+
+    for channel in range(request.channels):
+        resample(state, voice, channel)
+    for output in range(3):
+        level = voice.level[output] if voice.level[output] > 1e-9 else 0.0
+        end = np.float32(level * fade / 32768)
+        start = voice.applied[output] if voice.age else np.float32(0 if request.handle else end)
+        slope = (end - start) / np.float32(BLOCK)
+        channel = output & (request.channels - 1)
+        for frame in range(BLOCK):
+            state.mix[output, frame] += (start + slope * np.float32(frame)) * state.source[channel, frame]
+        voice.applied[output], voice.level[output] = end, level
+
+    voice.age += 1
+    voice.cursor += BLOCK * voice.step
+    if voice.fade == 0 or (voice.cursor >= request.frames and request.handle == 0):
+        voice.status = FREE
+    while voice.cursor >= request.frames:
+        voice.cursor -= request.frames
