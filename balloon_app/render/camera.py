@@ -1,0 +1,94 @@
+"""A camera that orbits the frame's focus. Screen positions run from 0 to 1, from the top left."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from pyrr import matrix44
+
+from balloon_app.play import room
+from balloon_app.play.command import Ray
+from balloon_app.play.events import Vector
+from balloon_app.play.frame import Frame
+
+FIELD_OF_VIEW = math.radians(38)  # across the window's shorter side
+START_PITCH = math.radians(6)
+PITCH_RANGE = (math.radians(-60), math.radians(85))
+ZOOM_PER_NOTCH = 1.12
+ZOOM_RANGE = (0.45, 5.0)  # times the distance that just fits the focus
+LOWEST_EYE = 0.04  # m above the floor
+NEAR, FAR = 0.03, 60.0  # m
+
+
+class Camera:
+    def __init__(self) -> None:
+        self._focus = np.array(room.HOME)
+        self._focus_radius = 2.4 * room.BALLOON_RADIUS
+        self.reset()
+
+    def reset(self) -> None:
+        """Undo all orbiting and zooming."""
+        self._yaw, self._pitch, self._zoom = 0.0, START_PITCH, 1.0
+
+    def orbit(self, dx: float, dy: float) -> None:
+        """Turn by these radians as if dragging the scene: +dx drags it right, +dy down."""
+        self._yaw = (self._yaw - dx) % math.tau
+        self._pitch = min(max(self._pitch_above_floor() + dy, PITCH_RANGE[0]), PITCH_RANGE[1])
+
+    def zoom(self, notches: float) -> None:
+        """Move in by this many wheel notches; negative moves out."""
+        wanted = self._zoom * ZOOM_PER_NOTCH ** -min(max(notches, -100), 100)
+        self._zoom = min(max(wanted, ZOOM_RANGE[0]), ZOOM_RANGE[1])
+
+    def follow(self, frame: Frame) -> None:
+        self._focus = np.array(frame.focus, dtype=np.float64)
+        self._focus_radius = frame.focus_radius
+
+    @property
+    def eye(self) -> NDArray[np.float64]:
+        return self._focus + self._distance() * self.axes[2]
+
+    @property
+    def axes(self) -> NDArray[np.float64]:
+        """Rows: right, up and backward."""
+        pitch = self._pitch_above_floor()
+        sin_yaw, cos_yaw = math.sin(self._yaw), math.cos(self._yaw)
+        sin_pitch, cos_pitch = math.sin(pitch), math.cos(pitch)
+        return np.array(
+            [
+                (cos_yaw, 0.0, -sin_yaw),
+                (-sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch),
+                (sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch),
+            ]
+        )
+
+    def half_view(self, aspect: float) -> tuple[float, float]:
+        """Half the width and height of what is seen one metre ahead."""
+        half_height = math.tan(FIELD_OF_VIEW / 2) / min(aspect, 1.0)
+        return half_height * aspect, half_height
+
+    def matrix(self, aspect: float) -> NDArray[np.float64]:
+        """From the world to clip space, for row vectors."""
+        right, top = (NEAR * half for half in self.half_view(aspect))
+        lens = matrix44.create_perspective_projection_from_bounds(-right, right, -top, top, NEAR, FAR)
+        return np.asarray(matrix44.create_look_at(self.eye, self._focus, self.axes[1]) @ lens)
+
+    def ray(self, x: float, y: float, aspect: float) -> Ray:
+        """The line of sight through this screen position."""
+        half_width, half_height = self.half_view(aspect)
+        direction = np.array([(2 * x - 1) * half_width, (1 - 2 * y) * half_height, -1.0]) @ self.axes
+        return Ray(tuple(self.eye.tolist()), tuple((direction / np.linalg.norm(direction)).tolist()))
+
+    def project(self, point: Vector, aspect: float) -> tuple[float, float]:
+        """Where a point shows on screen. One that is behind the camera lands far outside 0..1."""
+        half_width, half_height = self.half_view(aspect)
+        right, up, backward = (self.axes @ (np.asarray(point) - self.eye)).tolist()
+        depth = max(-backward, 1e-6)
+        return 0.5 + 0.5 * right / (depth * half_width), 0.5 - 0.5 * up / (depth * half_height)
+
+    def _distance(self) -> float:
+        return self._zoom * self._focus_radius / math.sin(FIELD_OF_VIEW / 2)
+
+    def _pitch_above_floor(self) -> float:
+        sine = (LOWEST_EYE - float(self._focus[1])) / self._distance()
+        return max(self._pitch, math.asin(min(max(sine, -1.0), 0.99)))

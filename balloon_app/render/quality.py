@@ -1,0 +1,27 @@
+"""The three quality levels. Importing this loads nothing heavy."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Quality(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+
+@dataclass(frozen=True)
+class Budget:
+    """What a quality level pays for."""
+
+    samples: int  # multisampling; outlines are feathered at every level
+    room_texels: int  # along each side of each baked face of the room
+    shade_divisor: int  # light and shadow on the room are drawn this many times smaller than the picture
+    smooth_above: float  # px; a skin whose edges look longer than this is drawn subdivided
+
+
+BUDGETS = {
+    Quality.LOW: Budget(samples=0, room_texels=1024, shade_divisor=4, smooth_above=22.0),
+    Quality.MEDIUM: Budget(samples=4, room_texels=1536, shade_divisor=2, smooth_above=9.0),
+    Quality.HIGH: Budget(samples=8, room_texels=2048, shade_divisor=1, smooth_above=4.0),
+}

@@ -1,0 +1,168 @@
+"""Draws a Frame: shade, the room, balloons, then everything small."""
+
+import math
+import time
+from dataclasses import dataclass
+
+import moderngl
+from PIL import Image
+
+from balloon_app.errors import UserError
+from balloon_app.play.frame import Frame, Look
+from balloon_app.render import room
+from balloon_app.render.balloons import BalloonPainter
+from balloon_app.render.camera import Camera
+from balloon_app.render.gpu import PREMULTIPLIED, Owner
+from balloon_app.render.quality import BUDGETS, Budget, Quality
+from balloon_app.render.shade import Shade
+from balloon_app.render.view import View
+
+DUSK_SECONDS = 0.25  # time constant of the room's dimming for an orb
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """The lab's views."""
+
+    springs: bool = False  # each spring, coloured by its strain
+    pressure: bool = False  # the gas's push on the skin, as arrows
+
+
+@dataclass(frozen=True)
+class Timings:
+    """Seconds that the calling thread spent on a frame. GL may still be working when `draw` returns."""
+
+    upload: float = 0.0
+    draw: float = 0.0
+
+
+class Targets(Owner):
+    """The framebuffers for one size and quality."""
+
+    def __init__(self, ctx: moderngl.Context, size: tuple[int, int], budget: Budget) -> None:
+        super().__init__(ctx)
+        self.size, self.budget = size, budget
+        width, height = (math.ceil(side / budget.shade_divisor) for side in size)
+        self.shade_texture = self.texture((width, height))
+        self.shade = self.own(ctx.framebuffer(self.shade_texture))
+        samples = min(budget.samples, ctx.max_samples)
+        colour = self.own(ctx.renderbuffer(size, samples=samples))
+        self.scene = self.own(
+            ctx.framebuffer(colour, self.own(ctx.depth_renderbuffer(size, samples=samples)))
+        )
+        self._colour_only = self.picture = self.own(ctx.framebuffer(colour))
+        if samples:
+            self.picture = self.own(ctx.framebuffer(self.own(ctx.renderbuffer(size))))
+
+    def resolve(self) -> None:
+        if self.picture is not self._colour_only:
+            self.ctx.copy_framebuffer(self.picture, self._colour_only)
+
+
+class Renderer:
+    def __init__(self, ctx: moderngl.Context, quality: Quality = Quality.MEDIUM) -> None:
+        self.quality = Quality(quality)
+        self.timings = Timings()
+        self._ctx = ctx
+        self._parts = Owner(ctx)
+        self._balloons = self._parts.own(BalloonPainter(ctx, "room_light.glsl"))
+        self._shade = self._parts.own(Shade(ctx))
+        self._room: room.RoomPainter | None = None
+        self._targets: Targets | None = None
+        self._daylight, self._wanted_daylight, self._time = 1.0, 1.0, -math.inf
+
+    def draw(
+        self,
+        frame: Frame,
+        camera: Camera,
+        target: moderngl.Framebuffer,
+        size: tuple[int, int],
+        overlay: Overlay = Overlay(),  # noqa: B008 (it is frozen)
+    ) -> None:
+        """Fill `target`, which is `size` pixels large, and leave it in use with all GL tests off."""
+        if min(size) > 0:
+            self._ctx.copy_framebuffer(target, self._paint(frame, camera, size, overlay))
+        target.use()
+
+    def capture(
+        self,
+        frame: Frame,
+        camera: Camera,
+        size: tuple[int, int],
+        overlay: Overlay = Overlay(),  # noqa: B008
+    ) -> Image.Image:
+        """The frame as an RGB image."""
+        in_use = self._ctx.fbo
+        pixels = self._paint(frame, camera, size, overlay).read(components=4)
+        if in_use is not None and not isinstance(in_use.mglo, moderngl.InvalidObject):
+            in_use.use()
+        return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
+
+    def release(self) -> None:
+        for part in (self._parts, self._room, self._targets):
+            if part:
+                part.release()
+        self._room = self._targets = None
+
+    def _paint(
+        self, frame: Frame, camera: Camera, size: tuple[int, int], overlay: Overlay
+    ) -> moderngl.Framebuffer:
+        ctx = self._ctx
+        room_painter, targets = self._prepare(size)
+        started = time.perf_counter()
+        aspect = size[0] / size[1]
+        view = View(
+            camera.matrix(aspect),
+            camera.eye,
+            camera.axes,
+            camera.half_view(aspect),
+            size,
+            frame.time,
+            room.SUN,
+            self._ease_daylight(frame),
+        )
+        uniforms = {**view.uniforms, **room.UNIFORMS}
+        bodies = self._balloons.upload(frame.balloons, frame.scraps, view, targets.budget.smooth_above)
+        uploaded = time.perf_counter()
+
+        self._shade.draw(bodies, view, targets.shade, uniforms)
+        targets.scene.use()
+        targets.scene.clear()
+        ctx.enable_only(moderngl.NOTHING)
+        room_painter.draw(targets.shade_texture, uniforms)
+        ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
+        ctx.blend_func = PREMULTIPLIED
+        self._balloons.draw(bodies, uniforms)
+        ctx.enable_only(moderngl.NOTHING)
+        ctx.blend_func = moderngl.DEFAULT_BLENDING
+        targets.resolve()
+        self.timings = Timings(uploaded - started, time.perf_counter() - uploaded)
+        return targets.picture
+
+    def _prepare(self, size: tuple[int, int]) -> tuple[room.RoomPainter, Targets]:
+        """Remake what depends on the size or the quality, if either has changed."""
+        budget = BUDGETS[self.quality]
+        if self._room and self._targets and (self._targets.size, self._targets.budget) == (size, budget):
+            return self._room, self._targets
+        largest = self._ctx.info["GL_MAX_TEXTURE_SIZE"]
+        if not 1 <= min(size) <= max(size) <= largest:
+            raise UserError(f"a picture's sides must be from 1 to {largest} pixels, not {size[0]}x{size[1]}")
+        if self._targets:
+            self._targets.release()
+            if self._room and self._targets.budget != budget:
+                self._room.release()
+                self._room = None
+        self._room = self._room or room.RoomPainter(self._ctx, min(budget.room_texels, largest // 3))
+        self._targets = Targets(self._ctx, size, budget)
+        return self._room, self._targets
+
+    def _ease_daylight(self, frame: Frame) -> float:
+        """Dusk falls when most of what is in the room is orbs: gently in play, at once in a still."""
+        looks = [balloon.look for balloon in frame.balloons] or [scrap.look for scrap in frame.scraps]
+        wanted = 0.0 if 2 * looks.count(Look.ORB) > len(looks) else 1.0
+        elapsed = frame.time - self._time
+        if elapsed < 0 or (elapsed == 0 and wanted != self._wanted_daylight):
+            elapsed = math.inf
+        self._daylight = wanted + (self._daylight - wanted) * math.exp(-elapsed / DUSK_SECONDS)
+        self._wanted_daylight, self._time = wanted, frame.time
+        return self._daylight

@@ -1,0 +1,57 @@
+"""What every pass needs to know about one picture: the point of view and the main light."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from balloon_app.render.gpu import Uniforms
+
+
+@dataclass(frozen=True)
+class View:
+    matrix: NDArray[np.float64]  # from the world to clip space, for row vectors
+    eye: NDArray[np.float64]  # m
+    axes: NDArray[np.float64]  # rows: right, up, backward
+    half_view: tuple[float, float]  # m, of what is seen one metre ahead
+    size: tuple[int, int]  # px
+    time: float  # s
+    light_direction: NDArray[np.float64]  # unit, towards the light
+    daylight: float = 1.0  # scales all light but the balloons' own
+
+    @property
+    def pixel_angle(self) -> float:
+        """The width in metres of a pixel one metre ahead."""
+        return 2 * self.half_view[1] / self.size[1]
+
+    @cached_property
+    def uniforms(self) -> Uniforms:
+        """The values that shaders/view.glsl declares."""
+        return {
+            "world_to_clip": self.matrix,
+            "eye": self.eye,
+            "eye_right": self.axes[0],
+            "eye_up": self.axes[1],
+            "eye_back": self.axes[2],
+            "half_view": self.half_view,
+            "pixel_angle": self.pixel_angle,
+            "time": self.time % 3600,  # Float32 would make animation stutter after some hours.
+            "light_direction": self.light_direction,
+            "daylight": self.daylight,
+        }
+
+
+def linear(colour: ArrayLike) -> NDArray[np.float64]:
+    """From sRGB to linear light."""
+    encoded = np.asarray(colour, dtype=np.float64)
+    return np.where(encoded < 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+
+
+def axes_round(direction: ArrayLike) -> NDArray[np.float64]:
+    """Rows: two unit vectors square to a unit `direction`, then that direction. They are right-handed."""
+    x, y, z = np.asarray(direction, dtype=np.float64).tolist()
+    sign = 1.0 if z >= 0 else -1.0
+    a = -1 / (sign + z)
+    b = x * y * a
+    return np.array([(1 + sign * x * x * a, sign * b, -sign * x), (b, sign + y * y * a, -y), (x, y, z)])

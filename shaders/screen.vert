@@ -1,0 +1,8 @@
+#version 330 core
+// One triangle that covers the viewport.
+out vec2 screen;  // 0..1
+
+void main() {
+    screen = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+    gl_Position = vec4(screen * 2.0 - 1.0, 0.0, 1.0);
+}

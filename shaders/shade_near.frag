@@ -1,0 +1,18 @@
+#version 330 core
+// A ball hides, or if it glows fills, cos(angle) * (radius / distance)^2 of a point's sky.
+#include "common.glsl"
+
+uniform float glowing;
+in vec3 to_ball;
+flat in vec4 tint, face;
+out vec4 pixel;
+
+void main() {
+    float range2 = dot(to_ball, to_ball);
+    float fade = saturate(1.0 - range2 / square(face.w));
+    float share = saturate(dot(face.xyz, to_ball) * inversesqrt(range2) / range2) * fade;
+    float hidden = 1.0 - square(1.0 - share) * (1.0 - 0.4 * share);
+    vec4 shadow = 1.0 - hidden * vec4(0.92 - 0.55 * tint.rgb * sqrt(tint.a), 0.7);
+    vec3 glow = (tint.rgb + 0.06) * (glowing * 5.0 * share * fade);
+    pixel = glowing > 0.0 ? vec4(glow / (1.0 + 0.8 * largest(glow)), 1.0) : shadow;
+}
