@@ -14,6 +14,7 @@ uniform vec3 colour;
 uniform vec4 ball;      // centre and radius
 uniform float warning;  // 0..1; it bursts at 1
 uniform float selected, torn;  // 0 or 1
+uniform float dimming;  // 0..1, towards the slate that the lab draws springs on
 uniform float seed;     // 0..1, different for each balloon
 in vec3 point, smooth_normal;
 in vec3 home;  // where this point of the skin lies at rest, in radii
@@ -45,6 +46,7 @@ void main() {
     spot.open = state.y;
     spot.sunlight = state.z;
     vec4 seen = look(spot);
+    seen = mix(seen, vec4(vec3(0.012, 0.016, 0.026), 1.0), dimming);
 
     float rim = square(1.0 - spot.facing);
     float throb = warning * (0.6 + 0.4 * sin(time * 25.0));

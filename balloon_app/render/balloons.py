@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.play.frame import BalloonView, Look, ScrapView
+from balloon_app.play.room import BALLOON_RADIUS
 from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
 from balloon_app.render.kernels import STRETCH
 from balloon_app.render.knot import knot_surface
@@ -33,6 +34,7 @@ class Body:
     colour: NDArray[np.float64]  # linear
     spans: Spans
     uniforms: dict[str, Any]
+    balloon: BalloonView | None = None
 
 
 class BalloonPainter(Owner):
@@ -101,12 +103,12 @@ class BalloonPainter(Owner):
             "torn": 0.0,
             "seed": balloon.key * 0.618 % 1,
         }
-        return Body(surface, center, balloon.radius, balloon.look, colour, spans, uniforms)
+        return Body(surface, center, balloon.radius, balloon.look, colour, spans, uniforms, balloon)
 
     def _scrap(self, scrap: ScrapView, view: View) -> Body:
         surface = Surface(self._topology(scrap.positions, scrap.faces), scrap.positions)
-        stretch = np.sqrt(surface.areas / surface.topology.rest_areas)
-        surface.vertices[:, STRETCH] = np.clip(stretch, SLACK, 1.0)
+        stretch = np.sqrt(surface.areas.sum() / (4 * np.pi)) / BALLOON_RADIUS
+        surface.vertices[:, STRETCH] = min(max(stretch, SLACK), 1.0)
         center, colour = scrap.positions.mean(axis=0, dtype=np.float64), linear(scrap.colour)
         uniforms = {
             "colour": colour,

@@ -9,10 +9,11 @@ from PIL import Image
 
 from balloon_app.errors import UserError
 from balloon_app.play.frame import Frame, Look
-from balloon_app.render import room
-from balloon_app.render.balloons import BalloonPainter
+from balloon_app.render import lab, room
+from balloon_app.render.balloons import BalloonPainter, Body
 from balloon_app.render.camera import Camera
-from balloon_app.render.gpu import PREMULTIPLIED, Owner
+from balloon_app.render.details import DetailPainter
+from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms
 from balloon_app.render.quality import BUDGETS, Budget, Quality
 from balloon_app.render.shade import Shade
 from balloon_app.render.view import View
@@ -67,6 +68,7 @@ class Renderer:
         self._parts = Owner(ctx)
         self._balloons = self._parts.own(BalloonPainter(ctx, "room_light.glsl"))
         self._shade = self._parts.own(Shade(ctx))
+        self._details = self._parts.own(DetailPainter(ctx))
         self._room: room.RoomPainter | None = None
         self._targets: Targets | None = None
         self._daylight, self._wanted_daylight, self._time = 1.0, 1.0, -math.inf
@@ -77,7 +79,7 @@ class Renderer:
         camera: Camera,
         target: moderngl.Framebuffer,
         size: tuple[int, int],
-        overlay: Overlay = Overlay(),  # noqa: B008 (it is frozen)
+        overlay: Overlay = Overlay(),
     ) -> None:
         """Fill `target`, which is `size` pixels large, and leave it in use with all GL tests off."""
         if min(size) > 0:
@@ -89,7 +91,7 @@ class Renderer:
         frame: Frame,
         camera: Camera,
         size: tuple[int, int],
-        overlay: Overlay = Overlay(),  # noqa: B008
+        overlay: Overlay = Overlay(),
     ) -> Image.Image:
         """The frame as an RGB image."""
         in_use = self._ctx.fbo
@@ -130,14 +132,30 @@ class Renderer:
         targets.scene.clear()
         ctx.enable_only(moderngl.NOTHING)
         room_painter.draw(targets.shade_texture, uniforms)
-        ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
+        ctx.enable_only(moderngl.BLEND)
         ctx.blend_func = PREMULTIPLIED
-        self._balloons.draw(bodies, uniforms)
+        self._details.draw_halos(bodies, uniforms)
+        ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
+        self._balloons.draw(bodies, {**uniforms, "dimming": 0.85 * overlay.springs})
+        targets.scene.depth_mask = False  # Soft edges must not hide one another.
+        targets.scene.use()
+        self._draw_overlay(bodies, overlay, view, uniforms)
+        self._details.draw(frame, view, uniforms)
+        targets.scene.depth_mask = True
         ctx.enable_only(moderngl.NOTHING)
-        ctx.blend_func = moderngl.DEFAULT_BLENDING
+        ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
         targets.resolve()
         self.timings = Timings(uploaded - started, time.perf_counter() - uploaded)
         return targets.picture
+
+    def _draw_overlay(self, bodies: list[Body], overlay: Overlay, view: View, uniforms: Uniforms) -> None:
+        for body in bodies:
+            if body.balloon and overlay.springs:
+                self._details.draw_strokes(
+                    lab.springs(body.balloon, body.surface, view), uniforms, 0.05 * body.radius
+                )
+            if body.balloon and overlay.pressure:
+                self._details.draw_strokes(lab.pressure_arrows(body.balloon, body.surface), uniforms)
 
     def _prepare(self, size: tuple[int, int]) -> tuple[room.RoomPainter, Targets]:
         """Remake what depends on the size or the quality, if either has changed."""

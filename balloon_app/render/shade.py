@@ -4,6 +4,7 @@ Its colour scales the light that comes from all round, and its alpha the light f
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -25,6 +26,11 @@ NIGHT = np.array([0.10, 0.115, 0.21])  # what is left of the light from all roun
 TRANSMISSION = {Look.CLASSIC: 0.3, Look.LATEX: 0.75, Look.ORB: 1.0, Look.FOIL: 0.05}
 LIT_FACES = (1, 2, 4)  # the right wall, the floor and the back wall
 
+# Blend functions. moderngl takes separate factors for alpha, though its type stubs do not say so.
+MULTIPLY = (moderngl.ZERO, moderngl.SRC_COLOR)
+ADD_COLOUR_MULTIPLY_ALPHA: Any = (moderngl.ONE, moderngl.ONE, moderngl.ZERO, moderngl.SRC_ALPHA)
+SCREEN_COLOUR: Any = (moderngl.ONE_MINUS_DST_COLOR, moderngl.ONE, moderngl.ZERO, moderngl.ONE)
+
 
 class Shade(Owner):
     def __init__(self, ctx: moderngl.Context) -> None:
@@ -38,16 +44,17 @@ class Shade(Owner):
         self, bodies: Sequence[Body], view: View, target: moderngl.Framebuffer, uniforms: Uniforms
     ) -> None:
         target.use()
-        target.clear(*(0.5 * (NIGHT + (1 - NIGHT) * view.daylight)), 0.04 + 0.96 * view.daylight)
+        red, green, blue = 0.5 * (NIGHT + (1 - NIGHT) * view.daylight)
+        target.clear(red, green, blue, 0.04 + 0.96 * view.daylight)
         self.ctx.enable_only(moderngl.BLEND)
-        self.ctx.blend_func = moderngl.ZERO, moderngl.SRC_COLOR
+        self.ctx.blend_func = MULTIPLY
         solid = [body for body in bodies if body.look != Look.ORB or not body.radius]
         self._near.draw(_near_rows(solid, CONTACT_REACH), {**uniforms, "glowing": 0.0})
-        self.ctx.blend_func = moderngl.ONE, moderngl.ONE, moderngl.ZERO, moderngl.SRC_ALPHA
+        self.ctx.blend_func = ADD_COLOUR_MULTIPLY_ALPHA
         self._tiles.use(TILE_UNIT)
         casting = {**uniforms, "tiles": TILE_UNIT, "light_axes": self._light_axes}
         self._cast.draw(self._cast_rows(solid[-MAX_SHADOWS:]), casting)
-        self.ctx.blend_func = moderngl.ONE_MINUS_DST_COLOR, moderngl.ONE, moderngl.ZERO, moderngl.ONE
+        self.ctx.blend_func = SCREEN_COLOUR
         orbs = [body for body in bodies if body.look == Look.ORB]
         self._near.draw(_near_rows(orbs, GLOW_REACH), {**uniforms, "glowing": 1 / max(len(orbs), 1) ** 0.4})
 

@@ -45,7 +45,7 @@ class Surface:
     def thicken(self, skin: "Surface", vertex: int, amounts: ArrayLike) -> None:
         """Shade as `skin` is at `vertex` where the amount is 0, and as slack, thick rubber from 1 up."""
         joint = skin.vertices[vertex]
-        self.vertices[:, STRETCH] = np.interp(amounts, (0.0, 1.0), (joint[STRETCH], SLACK))
+        self.vertices[:, STRETCH] = np.interp(np.asarray(amounts), (0.0, 1.0), (joint[STRETCH], SLACK))
         self.vertices[:, HOME : HOME + 3] = joint[HOME : HOME + 3]
 
     def subdivided(self) -> "Surface":
