@@ -1,1 +1,48 @@
-"""A pressurized soft-body balloon: a toy, and a solver to import."""
+"""A pressurized soft-body balloon: a toy, and a solver to import.
+
+The names below load on first use, so that the command line starts without waiting for numba.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from balloon_app.mesh.skin import Skin
+    from balloon_app.physics.balloon import Balloon
+    from balloon_app.physics.contact import Contact
+    from balloon_app.physics.material import MATERIALS, Material
+    from balloon_app.physics.obstacle import Box, DistanceField, Plane, Sphere
+    from balloon_app.physics.world import World
+
+__all__ = [
+    "MATERIALS",
+    "Balloon",
+    "Box",
+    "Contact",
+    "DistanceField",
+    "Material",
+    "Plane",
+    "Skin",
+    "Sphere",
+    "World",
+]
+
+_MODULES = {
+    "mesh.skin": ("Skin",),
+    "physics.balloon": ("Balloon",),
+    "physics.contact": ("Contact",),
+    "physics.material": ("MATERIALS", "Material"),
+    "physics.obstacle": ("Box", "DistanceField", "Plane", "Sphere"),
+    "physics.world": ("World",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

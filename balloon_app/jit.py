@@ -1,21 +1,50 @@
-"""The one way that this project compiles a kernel."""
+"""The ways that this project compiles code."""
 
+import hashlib
+import inspect
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_COMMON = {"nogil": True, "error_model": "numpy"}
+# Without numba's runtime there is no reference counting, and code that allocates does not compile.
+_LEAN = {"_nrt": False, "no_cfunc_wrapper": True}
 
-def _compile(function: Function, **options: Any) -> Function:
-    options |= {"nogil": True, "error_model": "numpy"}
+
+def _cached(function: Function, **options: Any) -> Function:
     try:
-        return cast(Function, numba.njit(function, cache=True, **options))
+        return cast(Function, numba.njit(function, cache=True, **_COMMON, **options))
     except RuntimeError:  # No cache folder is writable: compile on every start instead.
-        return cast(Function, numba.njit(function, **options))
+        return cast(Function, numba.njit(function, **_COMMON, **options))
+
+
+@cache
+def _source_digest(folder: Path) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))).hexdigest()[:8]
 
 
 def kernel(function: Function) -> Function:
     """Compile on first call, cache on disk, and release the GIL while running."""
-    return _compile(function)
+    return _cached(function)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A kernel that cannot allocate, and that may call stages from any file in its folder."""
+    # numba names the cache after the function and notices edits to that function's file only.
+    function.__qualname__ += "_" + _source_digest(Path(inspect.getfile(function)).parent)
+    return _cached(function, **_LEAN)
+
+
+def stage(function: Function) -> Function:
+    """A part of a lean kernel. Python cannot call it."""
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_COMMON, **_LEAN))
+
+
+def inline(function: Function) -> Function:
+    """A stage that is small enough to copy into each caller."""
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_COMMON, **_LEAN))

@@ -15,12 +15,14 @@ def face_vectors(vertices: Floats, faces: Indices) -> Floats:
 
 def enclosed_volume(vertices: Floats, faces: Indices) -> float:
     """Sum of signed tetrahedra about the mean vertex, which keeps precision far from the origin."""
-    local = vertices - vertices.mean(axis=0)
-    return float(np.sum(local[faces[:, 0]] * face_vectors(local, faces)) / 3)
+    local = (vertices - vertices.mean(axis=0)).T.copy()
+    (ax, ay, az), (bx, by, bz), (cx, cy, cz) = (local.take(corner, axis=1) for corner in faces.T)
+    return float(np.sum(ax * (by * cz - bz * cy) + ay * (bz * cx - bx * cz) + az * (bx * cy - by * cx)) / 6)
 
 
 def edge_lengths(vertices: Floats, edges: Indices) -> Floats:
-    return np.linalg.norm(vertices[edges[:, 0]] - vertices[edges[:, 1]], axis=1)
+    spans = vertices.take(edges[:, 0], axis=0) - vertices.take(edges[:, 1], axis=0)
+    return np.sqrt(np.einsum("ij,ij->i", spans, spans))
 
 
 def vertex_areas(vertices: Floats, faces: Indices) -> Floats:
@@ -31,6 +33,29 @@ def vertex_areas(vertices: Floats, faces: Indices) -> Floats:
 
 def volume_gradient(vertices: Floats, faces: Indices) -> Floats:
     """dV/dx per vertex: its outward normal times its share of the area."""
-    gradient = np.zeros_like(vertices)
-    np.add.at(gradient, faces, face_vectors(vertices, faces)[:, None] / 3)
-    return gradient
+    thirds = np.repeat(face_vectors(vertices, faces) / 3, 3, axis=0)
+    return np.stack([np.bincount(faces.ravel(), axis, len(vertices)) for axis in thirds.T], axis=1).astype(
+        np.float64
+    )
+
+
+def edge_keys(starts: Indices, ends: Indices) -> Indices:
+    """One sortable number per directed edge."""
+    return starts.astype(np.int64) << 32 | ends
+
+
+def vertex_rings(faces: Indices) -> Indices:
+    """Each vertex's neighbours, anticlockwise, as rows padded with -1. The mesh must be closed."""
+    centers, neighbours, following = (np.roll(faces, -turn, axis=1).ravel() for turn in range(3))
+    keys = edge_keys(centers, neighbours)
+    order = np.argsort(keys)
+    valence = np.bincount(centers)
+    rings = np.full((len(valence), valence.max()), -1)
+    rings[:, 0] = neighbours[order[np.cumsum(valence) - valence]]
+    keys, following = keys[order], following[order]
+    for place in range(1, rings.shape[1]):
+        walking = np.flatnonzero(valence > place)
+        rings[walking, place] = following[
+            np.searchsorted(keys, edge_keys(walking, rings[walking, place - 1]))
+        ]
+    return rings

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from balloon_app.errors import checked_array, checked_integer, checked_number
-from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, enclosed_volume
+from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, enclosed_volume, vertex_rings
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS, load_icosphere
 
 REGION_COUNT = 6
 MAX_VERTICES = 200_000
+MAX_VALENCE = 512  # edges at one vertex
 MAX_COORDINATE = 1e6  # m
 RADIUS_RANGE = (0.005, 100.0)  # m
 
@@ -23,6 +24,7 @@ class Skin:
         checked_integer("the number of vertices", len(points), 4, MAX_VERTICES)
         triangles = _checked_faces(faces, len(points))
         edges = _closed_edges(triangles, len(points))
+        _check_fans(triangles)
         size = float(np.ptp(points, axis=0).max())
         if edge_lengths(points, edges).min() <= 1e-7 * size:
             raise ValueError("vertices joined by an edge must be apart, but two of them coincide")
@@ -110,3 +112,13 @@ def _closed_edges(faces: Indices, vertex_count: int) -> Indices:
             f"but edge {starts[first]}–{ends[first]} is not like that"
         )
     return np.stack([starts, ends], axis=1)[starts < ends]
+
+
+def _check_fans(faces: Indices) -> None:
+    checked_integer("the number of edges at a vertex", int(np.bincount(faces.ravel()).max()), 2, MAX_VALENCE)
+    rings = vertex_rings(faces)
+    pinched = np.flatnonzero((rings[:, 1:] == rings[:, :1]).any(axis=1))
+    if len(pinched):
+        raise ValueError(
+            f"the faces round a vertex must form one fan, but two sheets meet at vertex {pinched[0]}"
+        )

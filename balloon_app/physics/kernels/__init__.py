@@ -1,0 +1,1 @@
+"""The compiled solver. `tick` is the place to start reading; `arrays` describes the data."""

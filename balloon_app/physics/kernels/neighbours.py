@@ -1,0 +1,197 @@
+"""Balloon against balloon: each vertex stays outside the tangent plane of the nearest foreign vertex."""
+
+import math
+
+from balloon_app.jit import inline, stage
+from balloon_app.physics.kernels.arrays import (
+    FIELDS,
+    GRADIENT,
+    NEAREST_SLOT,
+    NEAREST_SQUARED,
+    POSITION,
+    VELOCITY,
+    Array,
+    Nearby,
+    Record,
+    blocks_of,
+    get,
+    get_number,
+)
+from balloon_app.physics.kernels.memory import length, load, load3, read, store, write
+from balloon_app.physics.kernels.response import (
+    PARTING_SPEED,
+    add_velocity,
+    inverse_mass,
+    open_touch,
+    record_touch,
+    shortfall,
+    with_friction,
+)
+from balloon_app.physics.kernels.shapes import direction
+from balloon_app.physics.kernels.vectors import LANES, Vec3, dot, if_less, splat, vec3
+
+SKIN_GAP = 0.05  # spacings kept between two skins, so that their facets do not show through
+PATCH_RADIUS = 1.0  # spacings: how far sideways a vertex's tangent plane counts
+GOLDEN_ANGLE = 2.399963  # rad: spreads the ways out for balloons made at one and the same point
+
+
+@inline
+def _within(center: Vec3, other_center: Vec3, distance: float) -> bool:
+    offset = center - other_center
+    return dot(offset, offset) < distance * distance
+
+
+@stage
+def _contains(body: Record, state: Array, point: Vec3) -> bool:
+    """Whether the point lies behind the nearest vertex."""
+    local = point - read(body.origin)
+    if length(local) > body.radius:
+        return False
+    first = body.first_block * LANES
+    nearest, least = first, math.inf
+    for slot in range(first, first + body.vertex_count):
+        offset = local - get(state, slot, POSITION)
+        if dot(offset, offset) < least:
+            nearest, least = slot, dot(offset, offset)
+    return dot(local - get(state, nearest, POSITION), get(state, nearest, GRADIENT)) < 0
+
+
+@inline
+def _swallowed(body: Record, other: Record, state: Array) -> bool:
+    # A ring's centre is not inside the ring, and may well be inside a neighbour.
+    return _contains(other, state, read(body.origin)) and _contains(body, state, read(body.origin))
+
+
+@stage
+def _push_apart(body: Record, other: Record, turn: float) -> None:
+    """Part two balloons that overlap too deeply for their skins to tell which way is out."""
+    nudge = vec3(math.cos(turn), 0.3 * math.sin(3 * turn), math.sin(turn)) * (1e-3 * body.radius)
+    normal = direction(read(body.origin) - read(other.origin) + nudge)
+    push = PARTING_SPEED - dot(read(body.velocity) - read(other.velocity), normal)
+    if push > 0:
+        impulse = normal * (push / (1 / body.inertia + 1 / other.inertia))
+        write(body.velocity, read(body.velocity) + impulse / body.inertia)
+        write(other.velocity, read(other.velocity) - impulse / other.inertia)
+
+
+@stage
+def _shortlist(body: Record, other: Record, bounds: Array, shortlist: Array, reach: float) -> int:
+    """List the blocks of `body` that come within reach of the sphere round `other`."""
+    count = 0
+    for block in blocks_of(body):
+        shortlist[body.first_block + count] = block
+        count += _within(read(bounds[block]), read(other.origin), bounds[block, 3] + other.radius + reach)
+    return count
+
+
+@inline
+def _compare_blocks(state: Array, block: int, other_block: int, shift: Vec3) -> None:
+    row = block * FIELDS
+    positions = load3(state, row + POSITION) + shift
+    least, nearest = load(state, row + NEAREST_SQUARED), load(state, row + NEAREST_SLOT)
+    for lane in range(LANES):
+        slot = other_block * LANES + lane
+        offsets = positions - get(state, slot, POSITION)
+        squared = dot(offsets, offsets)
+        nearest = if_less(squared, least, slot, nearest)
+        least = if_less(squared, least, squared, least)
+    store(state, row + NEAREST_SQUARED, least)
+    store(state, row + NEAREST_SLOT, nearest)
+
+
+@stage
+def _find_nearest(
+    body: Record, other: Record, state: Array, bounds: Array, shortlist: Array, reach: float
+) -> None:
+    ours, theirs = (
+        _shortlist(body, other, bounds, shortlist, reach),
+        _shortlist(other, body, bounds, shortlist, reach),
+    )
+    shift = read(body.origin) - read(other.origin)
+    for block in shortlist[body.first_block : body.first_block + ours]:
+        center, radius = read(bounds[block]), bounds[block, 3] + reach
+        for other_block in shortlist[other.first_block : other.first_block + theirs]:
+            if _within(center, read(bounds[other_block]), radius + bounds[other_block, 3]):
+                _compare_blocks(state, block, other_block, shift)
+                _compare_blocks(state, other_block, block, shift * -1)
+
+
+@stage
+def _list_pairs(bodies: Array, index: int, state: Array, nearby: Nearby, margin: float) -> None:
+    body = bodies[index]
+    first = body.first_block * LANES
+    for slot in range(first, first + body.vertex_count):
+        other_slot = int(get_number(state, slot, NEAREST_SLOT))
+        if other_slot < 0:
+            continue
+        other_index = nearby.owners[other_slot // LANES]
+        other = bodies[other_index]
+        offset = (
+            get(state, slot, POSITION)
+            - get(state, other_slot, POSITION)
+            + read(body.origin)
+            - read(other.origin)
+        )
+        normal = direction(get(state, other_slot, GRADIENT))
+        gap = dot(offset, normal)
+        spacing = max(body.spacing, other.spacing)
+        if (
+            gap < margin + SKIN_GAP * spacing
+            and dot(offset, offset) - gap * gap < (PATCH_RADIUS * spacing) ** 2
+        ):
+            pair = nearby.pairs[first + body.pair_count]
+            pair.slot, pair.other_slot, pair.other = slot, other_slot, other_index
+            pair.touch = open_touch(body, nearby.touches[index], other_index)
+            write(pair.normal, normal)
+            body.pair_count += 1
+
+
+@stage
+def find_pairs(bodies: Array, members: Array, state: Array, nearby: Nearby, margin: float) -> None:
+    """List the vertices of an island that could meet another balloon once the two close by `margin`."""
+    widest = 0.0
+    for index in members:
+        widest = max(widest, bodies[index].spacing)
+    for index in members:
+        bodies[index].pair_count = 0
+        for block in blocks_of(bodies[index]):
+            store(state, block * FIELDS + NEAREST_SQUARED, splat(margin**2 + (PATCH_RADIUS * widest) ** 2))
+            store(state, block * FIELDS + NEAREST_SLOT, splat(-1))
+    for place, index in enumerate(members):
+        body = bodies[index]
+        for other_index in members[:place]:
+            other = bodies[other_index]
+            reach = math.hypot(margin, PATCH_RADIUS * max(body.spacing, other.spacing))
+            if not _within(read(body.origin), read(other.origin), body.radius + other.radius + reach):
+                continue
+            if _swallowed(body, other, state) or _swallowed(other, body, state):
+                _push_apart(body, other, GOLDEN_ANGLE * (index + other_index))
+            else:
+                _find_nearest(body, other, state, nearby.bounds, nearby.shortlist, reach)
+    for index in members:
+        _list_pairs(bodies, index, state, nearby, margin)
+
+
+@stage
+def meet_neighbours(bodies: Array, index: int, state: Array, pairs: Array, touches: Array, h: float) -> None:
+    body, rate = bodies[index], 1 / h
+    first = body.first_block * LANES
+    for number in range(first, first + body.pair_count):
+        pair = pairs[number]
+        other, normal = bodies[pair.other], read(pair.normal)
+        here = get(state, pair.slot, POSITION) + read(body.origin)
+        gap = dot(here - get(state, pair.other_slot, POSITION) - read(other.origin), normal)
+        velocity = get(state, pair.slot, VELOCITY) - get(state, pair.other_slot, VELOCITY)
+        velocity += read(body.velocity) - read(other.velocity)
+        push = shortfall(gap - SKIN_GAP * min(body.spacing, other.spacing), normal, velocity, rate)
+        if push > 0:
+            change, slip = with_friction(push, normal, velocity, math.sqrt(body.friction * other.friction))
+            give, other_give = (
+                inverse_mass(body, state, pair.slot),
+                inverse_mass(other, state, pair.other_slot),
+            )
+            mass = 1 / (give + other_give)
+            add_velocity(state, pair.slot, change * (mass * give))
+            add_velocity(state, pair.other_slot, change * (-mass * other_give))
+            record_touch(touches[pair.touch], here, change * mass, push * mass, slip)
+            body.pushed = other.pushed = 1

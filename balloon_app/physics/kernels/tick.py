@@ -1,0 +1,149 @@
+"""One tick of a world."""
+
+import math
+
+from balloon_app.jit import lean_kernel, stage
+from balloon_app.physics.kernels.arrays import PLANE, TICK, Array, Nearby, Record, Scenery, Springs
+from balloon_app.physics.kernels.membrane import move, pull_springs, push_gas
+from balloon_app.physics.kernels.memory import length, read
+from balloon_app.physics.kernels.motion import damp_and_turn, feel_air, recenter, top_speed
+from balloon_app.physics.kernels.neighbours import find_pairs, meet_neighbours
+from balloon_app.physics.kernels.obstacles import bound_blocks, find_exposed, find_obstacles, meet_obstacles
+from balloon_app.physics.kernels.tethers import pull_tether
+
+CONTACT_MARGIN = 0.25  # spacings that a vertex may travel before the lists of contacts are made again
+TRAVEL_LIMIT = 0.5  # spacings per substep, near anything that is not flat
+MAX_HURRIED_SUBSTEPS = 200
+
+
+@stage
+def _leader(bodies: Array, index: int) -> int:
+    while bodies[index].island != index:
+        index = bodies[index].island
+    return index
+
+
+@stage
+def _reach(body: Record) -> float:
+    return body.radius + body.spacing + body.speed * TICK
+
+
+@lean_kernel
+def find_islands(bodies: Array, members: Array, starts: Array) -> int:
+    """Group the balloons that may touch this tick. Island i is members[starts[i]:starts[i + 1]]."""
+    for index, body in enumerate(bodies):
+        body.island = index
+        for other_index in range(index):
+            other = bodies[other_index]
+            closing = length(read(body.velocity) - read(other.velocity)) * TICK
+            if length(read(body.origin) - read(other.origin)) < _reach(body) + _reach(other) + closing:
+                ours, theirs = _leader(bodies, index), _leader(bodies, other_index)
+                bodies[max(ours, theirs)].island = min(ours, theirs)
+    for index, body in enumerate(bodies):
+        body.island = _leader(bodies, index)
+    count = filled = starts[0] = 0
+    for leader in range(len(bodies)):
+        if bodies[leader].island == leader:
+            for index in range(leader, len(bodies)):
+                if bodies[index].island == leader:
+                    members[filled] = index
+                    filled += 1
+            count += 1
+            starts[count] = filled
+    return count
+
+
+@stage
+def _count_substeps(bodies: Array, members: Array, scenery: Scenery) -> int:
+    """Enough for the stiffest member, and for the fastest not to skip past a neighbour's vertex or a corner."""
+    curved = len(members) > 1 or (len(scenery.obstacles) > 0 and scenery.obstacles[0].kind != PLANE)
+    substeps = 1
+    for index in members:
+        body = bodies[index]
+        substeps = max(substeps, body.substeps)
+        if curved:
+            hurried = top_speed(body) * TICK / (TRAVEL_LIMIT * body.spacing + 1e-12)
+            substeps = max(substeps, math.ceil(min(hurried, MAX_HURRIED_SUBSTEPS)))
+    return substeps
+
+
+@stage
+def _list_contacts(
+    bodies: Array, members: Array, state: Array, scenery: Scenery, nearby: Nearby, stride: float, time: float
+) -> float:
+    """List what could collide, and return the travel for which the lists hold. `stride` is a substep's."""
+    margin = math.inf
+    for index in members:
+        margin = min(margin, max(CONTACT_MARGIN * bodies[index].spacing, 2 * stride))
+    for index in members:
+        body = bodies[index]
+        body.exposed_count = body.pair_count = 0
+        find_obstacles(body, index, scenery, nearby, margin, time)
+        if body.obstacle_count or len(members) > 1:
+            bound_blocks(body, state, nearby.bounds)
+        if body.obstacle_count:
+            find_exposed(body, index, state, scenery, nearby, margin, time)
+    if len(members) > 1:
+        find_pairs(bodies, members, state, nearby, 2 * margin)
+    return margin
+
+
+@lean_kernel
+def step_islands(
+    bodies: Array,
+    state: Array,
+    ahead: Array,
+    springs: Springs,
+    scenery: Scenery,
+    nearby: Nearby,
+    tethers: Array,
+    grips: Array,
+    weathers: Array,
+    all_members: Array,
+    starts: Array,
+    worker: int,
+    workers: int,
+) -> None:
+    """Advance every `workers`-th island. Islands share no data, so threads cannot change the result."""
+    weather = weathers[0]
+    for island in range(worker, len(starts) - 1, workers):
+        members = all_members[starts[island] : starts[island + 1]]
+        for index in members:
+            body = bodies[index]
+            damp_and_turn(body, state)
+            feel_air(body, state, weather)
+            move(body, state, ahead, 0.0)
+            body.pushed = body.touch_count = 0
+            body.support = 0.0
+
+        substeps = _count_substeps(bodies, members, scenery)
+        h, margin = TICK / substeps, -1.0
+        for substep in range(substeps):
+            stride = 0.0
+            for index in members:
+                body = bodies[index]
+                free_volume, give = pull_springs(body, state, ahead, springs, h)
+                push_gas(body, state, weather.pressure, free_volume, give, h)
+                for tether in tethers[body.first_tether : body.first_tether + body.tether_count]:
+                    if tether.tied:
+                        pull_tether(body, state, tether, grips, h)
+                stride = max(stride, top_speed(body) * h)
+            if stride > margin:
+                margin = _list_contacts(bodies, members, state, scenery, nearby, stride, substep * h)
+            margin -= stride
+            for index in members:
+                meet_neighbours(bodies, index, state, nearby.pairs, nearby.touches[index], h)
+            for index in members:
+                meet_obstacles(bodies[index], index, state, springs, scenery, nearby, substep * h, h)
+                move(bodies[index], state, ahead, h)
+
+        for index in members:
+            recenter(bodies[index], state)
+
+
+@lean_kernel
+def measure(bodies: Array, state: Array) -> None:
+    """Bring the measured fields up to date after the state was set from outside."""
+    for body in bodies:
+        body.pushed = 1
+        recenter(body, state)

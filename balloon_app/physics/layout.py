@@ -1,0 +1,131 @@
+"""A skin rearranged for the kernels. Balloons of one skin share it."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.mesh.geometry import (
+    Floats,
+    Indices,
+    edge_keys,
+    edge_lengths,
+    enclosed_volume,
+    face_vectors,
+    vertex_areas,
+    vertex_rings,
+)
+from balloon_app.mesh.regions import features_of
+from balloon_app.mesh.skin import Skin
+from balloon_app.physics.kernels.vectors import LANES
+
+WEIGHT_RANGE = (0.2, 2.5)  # Slivers would otherwise give springs of negative or enormous stiffness...
+LEAST_SHARE = 0.5  # ...and vertices too light for the substep. This is of the mean.
+
+
+@dataclass(frozen=True)
+class Fabric:
+    """How inertia and stiffness are spread over a skin."""
+
+    shares: Floats  # (n,), summing to 1
+    weights: Floats  # (m,), about 1
+    top_mode: float  # No mode's ω² exceeds this times stiffness / inertia.
+    spring_area: float  # m²: Σ weight · length²
+
+
+class Layout:
+    def __init__(self, skin: Skin) -> None:
+        count = len(skin.vertices)
+        self.skin = skin
+        self.volume = enclosed_volume(skin.vertices, skin.faces)
+        self.lengths = edge_lengths(skin.vertices, skin.edges)
+        self.features = features_of(skin)
+        self.block_count = math.ceil(count / LANES)
+        self.vertex_at = _cluster(skin.vertices, np.arange(count))
+        self.slot_of = np.argsort(self.vertex_at)
+        self.rows, self.neighbours, self._ring_edges = self._tabulate_rings()
+
+        areas = vertex_areas(skin.vertices, skin.faces)
+        self.area = float(areas.sum())
+        sides = self._edge_numbers(np.roll(skin.faces, -1, axis=1), np.roll(skin.faces, -2, axis=1))
+        self.classic = self._weave(np.ones(count), np.ones(len(skin.edges)), sides)
+        self.even = self._weave(
+            np.maximum(areas, LEAST_SHARE * areas.mean()), self._film_weights(sides), sides
+        )
+
+    def by_ring(self, per_edge: Floats) -> NDArray[np.float32]:
+        """One value per edge as a (rows, LANES) table, with 0 for padding."""
+        return np.append(per_edge, 0).astype(np.float32).take(self._ring_edges)
+
+    def by_block(self, per_vertex: Floats) -> Floats:
+        """(n, k) values as (blocks, k, LANES), with 0 in the spare slots."""
+        padded = np.zeros((self.block_count * LANES, per_vertex.shape[1]))
+        padded[self.slot_of] = per_vertex
+        return padded.reshape(self.block_count, LANES, -1).transpose(0, 2, 1)
+
+    def by_vertex(self, blocks: NDArray[np.float32]) -> Floats:
+        """The inverse of `by_block`."""
+        return (
+            blocks.transpose(0, 2, 1)
+            .reshape(-1, blocks.shape[1])
+            .take(self.slot_of, axis=0)
+            .astype(np.float64)
+        )
+
+    def _edge_numbers(self, starts: Indices, ends: Indices) -> Indices:
+        keys = edge_keys(np.minimum(starts, ends), np.maximum(starts, ends))
+        return np.searchsorted(edge_keys(*self.skin.edges.T), keys)
+
+    def _tabulate_rings(self) -> tuple[NDArray[np.int32], NDArray[np.int32], Indices]:
+        rings = vertex_rings(self.skin.faces)[self.vertex_at]
+        count, width = rings.shape
+        edges = np.full((self.block_count * LANES, width), -1)
+        edges[:count] = np.where(
+            rings < 0, -1, self._edge_numbers(self.vertex_at[:, None], np.maximum(rings, 0))
+        )
+        # A ring that never leaves one vertex has no area, which suits the spare slots.
+        slots = np.zeros_like(edges)
+        slots[:count] = self.slot_of[np.where(rings < 0, rings[:, :1], rings)]
+        edges, slots = (table.reshape(-1, LANES, width).transpose(0, 2, 1) for table in (edges, slots))
+        used = (edges >= 0).any(axis=2)
+        ends = np.cumsum(used.sum(axis=1))
+        return (
+            np.stack([ends - used.sum(axis=1), ends], axis=1).astype(np.int32),
+            slots[used].astype(np.int32),
+            edges[used],
+        )
+
+    def _film_weights(self, sides: Indices) -> Floats:
+        """Cotangent weights. An even stretch then pulls alike in all directions, so a sphere stays smooth."""
+        squares = self.lengths[sides] ** 2
+        areas = np.linalg.norm(face_vectors(self.skin.vertices, self.skin.faces), axis=1, keepdims=True)
+        cotangents = (squares.sum(axis=1, keepdims=True) - 2 * squares) / np.maximum(
+            4 * areas, 1e-12 * self.area
+        )
+        return np.clip(np.bincount(sides.ravel(), cotangents.ravel()) * math.sqrt(3) / 2, *WEIGHT_RANGE)
+
+    def _weave(self, masses: Floats, weights: Floats, sides: Indices) -> Fabric:
+        # However it is bent, a spring is no stiffer than k in any direction. So the weighted graph Laplacian
+        # bounds the stiffness matrix, and the top eigenvalue of each face's part bounds the Laplacian.
+        a, b, c = weights[sides].T / 2
+        per_face = a + b + c + np.sqrt(((a - b) ** 2 + (b - c) ** 2 + (c - a) ** 2) / 2)
+        shares = masses / masses.sum()
+        top_mode = np.max(np.bincount(self.skin.faces.ravel(), np.repeat(per_face, 3)) / shares)
+        return Fabric(shares, weights, float(top_mode), float(np.sum(weights * self.lengths**2)))
+
+
+@lru_cache(maxsize=8)
+def layout_of(skin: Skin) -> Layout:
+    return Layout(skin)
+
+
+def _cluster(vertices: Floats, members: Indices) -> Indices:
+    """Order vertices so that each run of LANES lies close together, by halving along the longest side."""
+    if len(members) <= LANES:
+        return members
+    points = vertices[members]
+    members = members[np.argsort(points[:, np.argmax(np.ptp(points, axis=0))], kind="stable")]
+    half = math.ceil(len(members) / (2 * LANES)) * LANES
+    return np.concatenate([_cluster(vertices, members[:half]), _cluster(vertices, members[half:])])

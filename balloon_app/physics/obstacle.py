@@ -1,0 +1,106 @@
+"""Solid things for balloons to collide with. Pass one to `World.add_obstacle`."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from balloon_app.errors import checked_array, checked_integer, checked_number
+from balloon_app.mesh.geometry import Floats
+from balloon_app.mesh.skin import MAX_COORDINATE
+from balloon_app.physics.kernels import arrays
+from balloon_app.physics.material import RANGES
+
+SIZE_RANGE = (1e-4, 1e5)  # m
+MAX_SAMPLES = 1 << 26
+JUMP_SPEED = 50.0  # m/s: an obstacle that is moved faster than this jumps instead of sweeping
+FRICTION = 0.6
+
+
+class Obstacle:
+    """Friction against a balloon is the geometric mean of the two coefficients."""
+
+    def __init__(self, kind: int, position: ArrayLike, friction: float) -> None:
+        self._record = np.zeros(1, arrays.OBSTACLE)[0]
+        self._record["kind"] = kind
+        self._record["friction"] = checked_number("friction", friction, *RANGES["friction"])
+        self._samples = np.zeros(0, np.float32)
+        self._placed = False
+        self.position = position
+
+    @property
+    def position(self) -> Floats:
+        """Set it to move the obstacle there over the next tick, pushing balloons on its way."""
+        return self._goal
+
+    @position.setter
+    def position(self, position: ArrayLike) -> None:
+        self._goal = checked_array("position", position, (3,), MAX_COORDINATE, "m")
+        self._goal.flags.writeable = False
+        velocity = (self._goal - self._record["position"]) / arrays.TICK
+        self._moving = self._placed and bool(np.linalg.norm(velocity) <= JUMP_SPEED)
+        if self._moving:
+            self._record["velocity"] = velocity
+        else:
+            self._arrive()
+
+    def _arrive(self) -> None:
+        self._record["position"], self._record["velocity"] = self._goal, 0
+        self._moving = False
+
+
+class Plane(Obstacle):
+    """Solid on the side that `normal` points away from."""
+
+    def __init__(self, position: ArrayLike, normal: ArrayLike, *, friction: float = FRICTION) -> None:
+        super().__init__(arrays.PLANE, position, friction)
+        direction = checked_array("normal", normal, (3,), MAX_COORDINATE)
+        size = checked_number(
+            "the normal's length", float(np.linalg.norm(direction)), 1e-9, 2 * MAX_COORDINATE
+        )
+        self._record["axes"][0] = direction / size
+
+
+class Sphere(Obstacle):
+    def __init__(self, position: ArrayLike, radius: float, *, friction: float = FRICTION) -> None:
+        super().__init__(arrays.SPHERE, position, friction)
+        self._record["size"] = checked_number("radius", radius, *SIZE_RANGE, "m")
+
+
+class Box(Obstacle):
+    """`size` is the whole length of each side; `rotation` is a 3×3 matrix that turns the box about its centre."""
+
+    def __init__(
+        self,
+        position: ArrayLike,
+        size: ArrayLike,
+        *,
+        rotation: ArrayLike | None = None,
+        friction: float = FRICTION,
+    ) -> None:
+        super().__init__(arrays.BOX, position, friction)
+        sides = checked_array("size", size, (3,), SIZE_RANGE[1], "m")
+        checked_number("the shortest side", float(sides.min()), *SIZE_RANGE, "m")
+        turn = np.eye(3) if rotation is None else checked_array("rotation", rotation, (3, 3), 1.001)
+        if not np.allclose(turn @ turn.T, np.eye(3), atol=1e-3):
+            raise ValueError(f"rotation must have rows of length 1 at right angles, not {turn.tolist()}")
+        self._record["size"], self._record["axes"] = sides / 2, turn.T
+
+
+class DistanceField(Obstacle):
+    """Any solid, as a grid of signed distances in metres, negative inside.
+
+    `distances[i, j, k]` is the distance at `position + spacing * (i, j, k)`. A 2D grid, `distances[i, j]`, is a
+    solid that runs on for ever along z. Nothing is solid beyond the grid.
+    """
+
+    def __init__(
+        self, distances: ArrayLike, position: ArrayLike, spacing: float, *, friction: float = FRICTION
+    ) -> None:
+        super().__init__(arrays.FIELD, position, friction)
+        checked_integer("the number of distances", int(np.size(distances)), 4, MAX_SAMPLES)
+        grid = checked_array(
+            "distances", distances, (-1,) * (2 if np.ndim(distances) == 2 else 3), MAX_COORDINATE, "m"
+        )
+        checked_integer("the shortest side of distances", min(grid.shape), 2, MAX_SAMPLES)
+        self._record["size"] = checked_number("spacing", spacing, *SIZE_RANGE, "m")
+        self._record["shape"] = (*grid.shape, 1)[:3]
+        self._samples = grid.astype(np.float32).ravel()
