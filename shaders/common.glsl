@@ -32,3 +32,20 @@ vec3 tone_map(vec3 c) {
 
 // From linear light to the screen.
 vec3 develop(vec3 light) { return to_srgb(tone_map(max(light, 0.0))); }
+
+// Half a level of an 8-bit buffer either way, which breaks up bands. A macro, as only fragments have it.
+#define dither() ((fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5) / 255.0)
+
+// A number from 0 to 1 that seems random. It needs no sine, so every driver agrees on it.
+float chance(vec2 cell) {
+    uvec2 bits = uvec2(ivec2(floor(cell)) + 4096);
+    uint mixed = bits.x * 0x9E3779B1u ^ bits.y * 0x85EBCA77u;
+    mixed = (mixed ^ mixed >> 15) * 0x2C1B3C6Du;
+    return float(mixed >> 8) / 16777216.0;
+}
+
+float noise(vec2 p) {
+    vec2 t = smoothstep(0.0, 1.0, fract(p));
+    return mix(mix(chance(p), chance(p + vec2(1.0, 0.0)), t.x),
+               mix(chance(p + vec2(0.0, 1.0)), chance(p + 1.0), t.x), t.y);
+}

@@ -1,7 +1,19 @@
-// Opaque, glossy rubber.
+// Thin rubber: the more it is stretched, the less dye lies in the way and the more shows through.
 #include "rubber.glsl"
 
 vec4 look(Spot spot) {
-    vec3 dye = mix(colour, sqrt(colour), 0.12 * saturate(spot.stretch - 1.0));
-    return vec4(scattered(spot, dye, 0.55) + gloss(spot, 0.035), 1.0);
+    float thickness = clamp(1.0 / spot.stretch, 0.3, 1.7);
+    float path = thickness * (0.62 + 0.75 * square(1.0 - spot.facing));  // longer towards the outline
+    vec3 dye = pow(0.004 + 0.99 * colour, vec3(0.30 + 1.1 * path));
+    vec3 light = scattered(spot, dye, 1.25 / max(thickness, 0.9));
+    light *= 0.70 + 0.48 * spot.facing;
+
+    // The window again, upside down and dyed, mirrored by the inside of the far wall.
+    vec3 far_normal = 2.0 * spot.facing * spot.to_eye - spot.normal;
+    vec3 inner = highlights(point, reflect(-spot.to_eye, far_normal), 0.16 + spot.blur);
+    light += inner * dye * (0.022 * (1.0 - torn) * spot.sunlight * saturate(2.0 - 1.4 * thickness));
+
+    vec3 shine = gloss(spot, 0.02);
+    float clear = 0.75 * exp(-3.0 * path) * (1.0 - torn);
+    return vec4(light + shine, 1.0 - clear * saturate(1.0 - shine.g));
 }

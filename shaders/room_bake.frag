@@ -6,12 +6,13 @@
 in vec2 screen;
 out vec4 pixel;
 
-const vec3 SUNLIGHT = vec3(1.45, 1.22, 0.88);
+const vec3 SUNLIGHT = vec3(1.55, 1.40, 1.15);
 
 void main() {
     vec3 normal = face_normal(FACE), axis = face_axis(FACE);
     vec3 point = mix(mix(room_low, room_high, spread_on_face(FACE, screen)), vec3(face_level(FACE)), axis);
-    Paint paint = paint_face(point);
+    paint_face(point);
+    vec3 paint = from_srgb(canvas);
 
     // Light from all round, which fades into the corners.
     vec3 gaps = min(point - room_low, room_high - point) + 9.0 * axis;
@@ -21,6 +22,8 @@ void main() {
     vec3 to_patch = vec3(0.1, -0.3, -0.3) - point;  // The sunlit floor warms what is above it.
     around += vec3(0.42, 0.29, 0.17) * saturate(dot(normal, normalize(to_patch))) / (1.0 + 0.6 * dot(to_patch, to_patch));
 
+    around *= FACE == 0 ? 1.28 : 1.0;  // The window's own wall has no other light.
+
     // The sky through the window, and the sun's picture of the panes.
     vec3 to_window = vec3(room_low.x - 0.3, WINDOW_MIDDLE.yx) - point;
     float sky = saturate(dot(normal, normalize(to_window))) * 1.5 / (1.0 + 0.35 * dot(to_window, to_window));
@@ -28,11 +31,7 @@ void main() {
     float sun = window_glass(point.zy + light_direction.zy * travel, 0.012 + 0.022 * travel);
     vec3 direct = sky * vec3(1.0, 0.98, 0.95) + SUNLIGHT * (sun * saturate(dot(normal, light_direction)));
 
-    vec3 light = paint.colour * (around + direct) + paint.glow;
-    float share = (paint.colour.g * direct.g + paint.glow.g) / max(light.g, 1e-4);
-    // Faces meet in one colour, so that the corners need no anti-aliasing.
-    float seam = inside(smallest(gaps) - 0.003, 0.008) * (FACE == 2 || point.y < 0.02 ? 1.0 : 0.0);
-    light = mix(light, vec3(0.13, 0.075, 0.04), seam);
-    float dither = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5;
-    pixel = vec4(sqrt(light / ART_RANGE), share) + dither / 255.0;
+    vec3 light = paint * (around + direct) + shine;
+    float share = paint.g * direct.g / max(light.g, 1e-4);
+    pixel = vec4(sqrt(light / ART_RANGE), share) + dither();
 }

@@ -11,8 +11,10 @@ void main() {
     float range2 = dot(to_ball, to_ball);
     float fade = saturate(1.0 - range2 / square(face.w));
     float share = saturate(dot(face.xyz, to_ball) * inversesqrt(range2) / range2) * fade;
-    float hidden = 1.0 - square(1.0 - share) * (1.0 - 0.4 * share);
+    float hidden = 1.0 - square(1.0 - share) * (1.0 - 0.8 * share);
     vec4 shadow = 1.0 - hidden * vec4(0.92 - 0.55 * tint.rgb * sqrt(tint.a), 0.7);
-    vec3 glow = (tint.rgb + 0.06) * (glowing * 5.0 * share * fade);
-    pixel = glowing > 0.0 ? vec4(glow / (1.0 + 0.8 * largest(glow)), 1.0) : shadow;
+    // The glow fades more slowly than it should, so that it reaches the walls. The room's art is warm.
+    vec3 hue = tint.rgb / max(largest(tint.rgb), 0.01) * vec3(0.7, 0.9, 1.5);
+    vec3 glow = (hue + 0.03) * (glowing * fade * (4.0 * share + 0.9 * sqrt(share)));
+    pixel = glowing > 0.0 ? vec4(glow / (1.0 + largest(glow)), 1.0) : shadow;
 }

@@ -77,7 +77,7 @@ class Owner:
         """A buffer to `refill` on every frame."""
         return self.own(self.ctx.buffer(reserve=16, dynamic=True))
 
-    def texture(self, size: tuple[int, int], components: int = 4, dtype: str = "f1") -> moderngl.Texture:
+    def texture_of(self, size: tuple[int, int], components: int = 4, dtype: str = "f1") -> moderngl.Texture:
         texture = self.own(self.ctx.texture(size, components, dtype=dtype))
         texture.repeat_x = texture.repeat_y = False
         return texture

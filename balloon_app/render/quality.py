@@ -16,12 +16,20 @@ class Budget:
 
     samples: int  # multisampling; outlines are feathered at every level
     room_texels: int  # along each side of each baked face of the room
+    room_rays: int  # for each pixel of the room
+    moving_divisor: int  # the room is drawn this many times smaller while the camera moves
     shade_divisor: int  # light and shadow on the room are drawn this many times smaller than the picture
     smooth_above: float  # px; a skin whose edges look longer than this is drawn subdivided
 
 
 BUDGETS = {
-    Quality.LOW: Budget(samples=0, room_texels=1024, shade_divisor=4, smooth_above=22.0),
-    Quality.MEDIUM: Budget(samples=4, room_texels=1536, shade_divisor=2, smooth_above=9.0),
-    Quality.HIGH: Budget(samples=8, room_texels=2048, shade_divisor=1, smooth_above=4.0),
+    Quality.LOW: Budget(
+        samples=0, room_texels=896, room_rays=1, moving_divisor=2, shade_divisor=4, smooth_above=22.0
+    ),
+    Quality.MEDIUM: Budget(
+        samples=4, room_texels=1280, room_rays=2, moving_divisor=1, shade_divisor=2, smooth_above=9.0
+    ),
+    Quality.HIGH: Budget(
+        samples=8, room_texels=1792, room_rays=4, moving_divisor=1, shade_divisor=1, smooth_above=4.0
+    ),
 }

@@ -13,9 +13,10 @@ from balloon_app.render import lab, room
 from balloon_app.render.balloons import BalloonPainter, Body
 from balloon_app.render.camera import Camera
 from balloon_app.render.details import DetailPainter
-from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms
-from balloon_app.render.quality import BUDGETS, Budget, Quality
+from balloon_app.render.gpu import Owner, Uniforms
+from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.shade import Shade
+from balloon_app.render.targets import Targets
 from balloon_app.render.view import View
 
 DUSK_SECONDS = 0.25  # time constant of the room's dimming for an orb
@@ -35,29 +36,6 @@ class Timings:
 
     upload: float = 0.0
     draw: float = 0.0
-
-
-class Targets(Owner):
-    """The framebuffers for one size and quality."""
-
-    def __init__(self, ctx: moderngl.Context, size: tuple[int, int], budget: Budget) -> None:
-        super().__init__(ctx)
-        self.size, self.budget = size, budget
-        width, height = (math.ceil(side / budget.shade_divisor) for side in size)
-        self.shade_texture = self.texture((width, height))
-        self.shade = self.own(ctx.framebuffer(self.shade_texture))
-        samples = min(budget.samples, ctx.max_samples)
-        colour = self.own(ctx.renderbuffer(size, samples=samples))
-        self.scene = self.own(
-            ctx.framebuffer(colour, self.own(ctx.depth_renderbuffer(size, samples=samples)))
-        )
-        self._colour_only = self.picture = self.own(ctx.framebuffer(colour))
-        if samples:
-            self.picture = self.own(ctx.framebuffer(self.own(ctx.renderbuffer(size))))
-
-    def resolve(self) -> None:
-        if self.picture is not self._colour_only:
-            self.ctx.copy_framebuffer(self.picture, self._colour_only)
 
 
 class Renderer:
@@ -83,7 +61,7 @@ class Renderer:
     ) -> None:
         """Fill `target`, which is `size` pixels large, and leave it in use with all GL tests off."""
         if min(size) > 0:
-            self._ctx.copy_framebuffer(target, self._paint(frame, camera, size, overlay))
+            self._ctx.copy_framebuffer(target, self._paint(frame, camera, size, overlay, live=True))
         target.use()
 
     def capture(
@@ -95,7 +73,7 @@ class Renderer:
     ) -> Image.Image:
         """The frame as an RGB image."""
         in_use = self._ctx.fbo
-        pixels = self._paint(frame, camera, size, overlay).read(components=4)
+        pixels = self._paint(frame, camera, size, overlay, live=False).read(components=4)
         if in_use is not None and not isinstance(in_use.mglo, moderngl.InvalidObject):
             in_use.use()
         return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
@@ -107,7 +85,7 @@ class Renderer:
         self._room = self._targets = None
 
     def _paint(
-        self, frame: Frame, camera: Camera, size: tuple[int, int], overlay: Overlay
+        self, frame: Frame, camera: Camera, size: tuple[int, int], overlay: Overlay, live: bool
     ) -> moderngl.Framebuffer:
         ctx = self._ctx
         room_painter, targets = self._prepare(size)
@@ -123,17 +101,16 @@ class Renderer:
             room.SUN,
             self._ease_daylight(frame),
         )
-        uniforms = {**view.uniforms, **room.UNIFORMS}
+        uniforms = {**view.uniforms, **room_painter.uniforms}
         bodies = self._balloons.upload(frame.balloons, frame.scraps, view, targets.budget.smooth_above)
         uploaded = time.perf_counter()
 
+        backdrop = targets.backdrop(view, live)
+        room_painter.refresh(backdrop, view)
         self._shade.draw(bodies, view, targets.shade, uniforms)
         targets.scene.use()
         targets.scene.clear()
-        ctx.enable_only(moderngl.NOTHING)
-        room_painter.draw(targets.shade_texture, uniforms)
-        ctx.enable_only(moderngl.BLEND)
-        ctx.blend_func = PREMULTIPLIED
+        room_painter.draw(backdrop, targets.shade_texture, view)
         self._details.draw_halos(bodies, uniforms)
         ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
         self._balloons.draw(bodies, {**uniforms, "dimming": 0.85 * overlay.springs})
@@ -170,7 +147,7 @@ class Renderer:
             if self._room and self._targets.budget != budget:
                 self._room.release()
                 self._room = None
-        self._room = self._room or room.RoomPainter(self._ctx, min(budget.room_texels, largest // 3))
+        self._room = self._room or room.RoomPainter(self._ctx, budget)
         self._targets = Targets(self._ctx, size, budget)
         return self._room, self._targets
 

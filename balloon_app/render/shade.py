@@ -18,11 +18,11 @@ from balloon_app.render.view import View, axes_round
 
 TILE = 48  # texels along each side of one body's shadow
 MAX_SHADOWS = 64
-TILE_UNIT = 2
+TILE_UNIT = 4
 PENUMBRA = 0.016  # m of blur for each metre that a shadow is thrown
 CONTACT_REACH = 5.0  # radii within which a balloon darkens a wall
-GLOW_REACH = 12.0  # radii within which an orb lights a wall
-NIGHT = np.array([0.10, 0.115, 0.21])  # what is left of the light from all round while an orb shines
+GLOW_REACH = 16.0  # radii within which an orb lights a wall
+NIGHT = np.array([0.05, 0.065, 0.16])  # what is left of the light from all round while an orb shines
 TRANSMISSION = {Look.CLASSIC: 0.3, Look.LATEX: 0.75, Look.ORB: 1.0, Look.FOIL: 0.05}
 LIT_FACES = (1, 2, 4)  # the right wall, the floor and the back wall
 
@@ -35,7 +35,7 @@ SCREEN_COLOUR: Any = (moderngl.ONE_MINUS_DST_COLOR, moderngl.ONE, moderngl.ZERO,
 class Shade(Owner):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
-        self._tiles = self.texture((TILE, TILE * MAX_SHADOWS), 1)
+        self._tiles = self.texture_of((TILE, TILE * MAX_SHADOWS), 1)
         self._near = self.own(Quads(ctx, "shade_near", 12))
         self._cast = self.own(Quads(ctx, "shade_cast", 12, TILE_COUNT=MAX_SHADOWS))
         self._light_axes = axes_round(room.SUN)
