@@ -2,6 +2,7 @@
 
 import codecs
 import fnmatch
+import os
 import tomllib
 import unicodedata
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from balloon_app.resources import ASSETS
 BUILT_IN = ASSETS / "sounds" / "bank.toml"
 VERSION = 1
 MAX_BYTES = 2**20
+MAX_MEMORY = 2**29  # bytes of decoded sound
 MAX_FILES = 256  # in one entry
 SUFFIXES = (".wav", ".flac", ".ogg", ".mp3")
 
@@ -75,7 +77,7 @@ class Bank:
         self.problems: list[str] = []
         self._clips: dict[tuple[Path, bool, bool], Clip] = {}
         self._lay_over(base, extends=False)
-        if override is not None and Path(override).exists():
+        if override is not None and os.path.lexists(override):
             self._lay_over(Path(override), extends=True)
 
     def clips(self, sound: Sound) -> list[Clip]:
@@ -91,6 +93,8 @@ class Bank:
     def _clip(self, path: Path, sound: Sound) -> Clip:
         key = (path, sound.loop, sound.positional)
         if key not in self._clips:
+            if sum(clip.samples.nbytes for clip in list(self._clips.values())) > MAX_MEMORY:
+                raise UserError(f"{path} was left out: the sounds already fill {MAX_MEMORY // 2**20} MB")
             # Should two threads race here, both get the one clip that stays alive.
             self._clips.setdefault(key, load_clip(path, loop=sound.loop, mono=sound.positional))
         return self._clips[key]
@@ -114,6 +118,8 @@ class Bank:
                 continue
             if extends and name not in entries and (hint := suggestion(name, entries)):
                 self._report(f"{where} is not built in{hint}")
+            if section == "music" and table.pop("loop", True) is not True:
+                self._report(f"{where} music always loops")
             entries[name] = self._amend(entries.get(name, default), table, path.parent, where)
 
     def _entries(self, path: Path, document: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:

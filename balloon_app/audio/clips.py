@@ -28,7 +28,7 @@ Frames = NDArray[np.float32]  # (frames, channels), −1..1
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    samples: NDArray[np.int16]  # (1 + frames + PADDING, channels); a loop's padding wraps round
+    samples: NDArray[np.int16]  # (channels, 1 + frames + PADDING); a loop's padding wraps round
     frames: int
     rate: int  # Hz
 
@@ -118,7 +118,7 @@ def load_clip(path: Path, *, loop: bool, mono: bool) -> Clip:
         _close_seam(frames, width)
     elif width > 1:
         frames[-width:] *= np.linspace(1, 0, width)[:, None]
-    samples = np.pad(_to_int16(frames), ((1, PADDING), (0, 0)), "wrap" if loop else "constant")
+    samples = np.pad(_to_int16(frames).T, ((0, 0), (1, PADDING)), "wrap" if loop else "constant")
     return Clip(np.ascontiguousarray(samples), len(frames), rate)
 
 

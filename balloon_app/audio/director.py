@@ -189,7 +189,7 @@ def _request(take: Take, event: Heard) -> Request:
         take.handle,
         clip.address,
         clip.frames,
-        clip.samples.shape[1],
+        len(clip.samples),
         take.start,
         take.group.number,
         sound.voices,

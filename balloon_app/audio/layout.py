@@ -26,7 +26,7 @@ class Request(NamedTuple):
     """Play a clip once (handle 0), or keep the loop with this handle going for another tick."""
 
     handle: int
-    address: int = 0  # of the clip's int16 samples
+    address: int = 0  # of the clip's int16 samples, one padded channel after the other
     frames: int = 0
     channels: int = 1
     start: int = 0  # frame
@@ -95,6 +95,7 @@ STATE = np.dtype(
         ("read", int),  # requests so far
         ("callbacks", int),
         ("voices", VOICE, SLOTS),
+        ("neighbours", np.int64, BLOCK),  # for each frame, the four int16 samples round it
         ("source", np.float32, (2, BLOCK)),  # one voice, resampled
         ("mix", np.float32, (3, BLOCK)),  # left, right, reverb
         ("space", SPACE),

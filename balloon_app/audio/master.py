@@ -90,4 +90,18 @@ def limit(state: Any) -> None:
         for frame in range(BLOCK):
             state.output[frame, channel] = state.held[channel, frame] * (start + slope * frame)
             state.held[channel, frame] = state.mix[channel, frame]
-    state.held_peak = peak
+    state.held_peak, state.unsent = peak, BLOCK
+    for output in range(3):
+        for frame in range(BLOCK):
+            state.mix[output, frame] = 0
+
+
+@stage
+def hand_over(state: Any, output: Any, sent: int, wanted: int) -> int:
+    """Copy what is left of the finished block to the caller's buffer, and return how far that is filled."""
+    while state.unsent and sent < wanted:
+        for channel in range(2):
+            output[2 * sent + channel] = state.output[BLOCK - state.unsent, channel]
+        state.unsent -= 1
+        sent += 1
+    return sent

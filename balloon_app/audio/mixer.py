@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from balloon_app.audio.buses import BUSES
 from balloon_app.audio.layout import (
-    BLOCK,
     END_OF_TICK,
     FREE,
     PLAYING,
@@ -24,16 +23,24 @@ from balloon_app.audio.layout import (
     Request,
 )
 from balloon_app.audio.listener import Listener
-from balloon_app.audio.master import limit, reverberate
+from balloon_app.audio.master import hand_over, limit, reverberate
 from balloon_app.audio.native import (
     entry_point,
     load_acquire,
     source_checksum,
-    stage,
     state_at,
     store_release,
 )
-from balloon_app.audio.voices import mix_voice, obey
+from balloon_app.audio.voices import (
+    add_to_mix,
+    advance,
+    dull,
+    make_room,
+    place,
+    renew_loops,
+    resample,
+    start_voice,
+)
 
 WRITTEN, READ = (STATE.fields[name][1] for name in ("written", "read"))  # type: ignore[index]
 
@@ -53,23 +60,6 @@ SPACES = {
 DELAYS = np.array([2129, 2593, 3011, 3499, 4051, 4597, 5279, 6037, 331, 467, 733, 1091])  # frames, all prime
 
 
-@stage
-def mix_block(address: int) -> None:
-    state = state_at(address)
-    written = load_acquire(address + WRITTEN)
-    for index in range(state.read, written):
-        obey(state, state.queue[index % QUEUE])
-    store_release(address + READ, written)
-    for output in range(3):
-        for frame in range(BLOCK):
-            state.mix[output, frame] = 0
-    for slot in range(SLOTS):
-        if state.voices[slot].status != FREE:
-            mix_voice(state, state.voices[slot])
-    reverberate(state)
-    limit(state)
-
-
 @functools.cache
 def _compile() -> tuple[Any, Any]:
     checksum = source_checksum()
@@ -79,13 +69,27 @@ def _compile() -> tuple[Any, Any]:
         _ = checksum
         address = device[-1]
         state = state_at(address)
-        for frame in range(frames):
-            if state.unsent == 0:
-                mix_block(address)
-                state.unsent = BLOCK
-            for channel in range(2):
-                output[2 * frame + channel] = state.output[BLOCK - state.unsent, channel]
-            state.unsent -= 1
+        written = load_acquire(address + WRITTEN)
+        for index in range(state.read, written):
+            request = state.queue[index % QUEUE]
+            if not renew_loops(state, request) and make_room(state, request):
+                start_voice(state, request)
+        store_release(address + READ, written)
+
+        sent = hand_over(state, output, np.int64(0), frames)
+        while sent < frames:
+            for slot in range(SLOTS):
+                voice = state.voices[slot]
+                if voice.status != FREE:
+                    place(state, voice)
+                    for channel in range(voice.request.channels):
+                        resample(state, voice, channel)
+                        dull(state, voice, channel)
+                    add_to_mix(state, voice)
+                    advance(voice)
+            reverberate(state)
+            limit(state)
+            sent = hand_over(state, output, sent, frames)
         state.callbacks += 1
 
     def publish(address: int, count: int) -> None:

@@ -10,13 +10,14 @@ from balloon_app.audio.layout import (
     BLOCK_SECONDS,
     END_OF_TICK,
     FREE,
+    PADDING,
     PLAYING,
     RELEASED,
     SLOTS,
     STOLEN,
     VOICES,
 )
-from balloon_app.audio.native import samples_at, stage
+from balloon_app.audio.native import load_unaligned, stage
 
 STEAL_SECONDS = 0.008
 GLIDE = 1 - math.exp(-BLOCK_SECONDS / 0.025)  # per block; hides the steps between ticks
@@ -40,18 +41,11 @@ def falloff(state: Any, request: Any) -> float:
 
 
 @stage
-def importance(state: Any, voice: Any) -> float:
-    """How much a voice would be missed. One-shots die away, so older ones count for less."""
-    request = voice.request
-    left = voice.fade if voice.status == RELEASED else 1.0
-    if request.handle == 0:
-        left = (1 - voice.cursor / request.frames) ** 2
-    return request.gain * falloff(state, request) * left
-
-
-@stage
 def make_room(state: Any, request: Any) -> bool:
     """Steal a voice if the group or the mixer is full. False if the request has to give way instead."""
+    loudness = request.gain * falloff(state, request)
+    if loudness == 0:
+        return False
     in_all = in_group = 0
     for slot in range(SLOTS):
         voice = state.voices[slot]
@@ -68,7 +62,11 @@ def make_room(state: Any, request: Any) -> bool:
             continue
         if in_group >= request.limit and voice.request.group != request.group:
             continue
-        missed = importance(state, voice)
+        # One-shots die away, so an old one is missed less than a new one.
+        left = 1.0 if voice.request.handle else (1 - voice.cursor / voice.request.frames) ** 2
+        missed = voice.request.gain * falloff(state, voice.request) * left
+        if voice.status == RELEASED:
+            missed *= voice.fade
         if voice.request.priority < lowest or missed < least:
             victim, lowest, least = slot, voice.request.priority, missed
     if victim < 0:
@@ -76,38 +74,41 @@ def make_room(state: Any, request: Any) -> bool:
     voice = state.voices[victim]
     # A loop asks again on every tick, so without a margin two equals would take turns for ever.
     margin = TAKEOVER if request.handle and voice.status == PLAYING else 1.0
-    if lowest == request.priority and request.gain * falloff(state, request) < margin * least:
+    if lowest == request.priority and loudness < margin * least:
         return False
     voice.status = STOLEN if voice.age else FREE
     return True
 
 
 @stage
-def obey(state: Any, request: Any) -> None:
-    """Carry out one request from the queue."""
-    spare = -1
-    for slot in range(SLOTS - 1, -1, -1):
+def renew_loops(state: Any, request: Any) -> bool:
+    """Apply a request to the loops that are playing. False if it calls for a new voice."""
+    for slot in range(SLOTS if request.handle else 0):
         voice = state.voices[slot]
-        if voice.status == FREE:
-            spare = slot
-        elif voice.status == STOLEN or voice.request.handle == 0:
+        if voice.status == FREE or voice.status == STOLEN or voice.request.handle == 0:
             continue
-        elif request.handle == END_OF_TICK:
+        if request.handle == END_OF_TICK:
             voice.status = PLAYING if voice.renewed else RELEASED
             voice.renewed = 0
         elif request.handle == voice.request.handle:
             voice.request = request
             voice.status, voice.renewed = PLAYING, 1
+            return True
+    return request.handle == END_OF_TICK
+
+
+@stage
+def start_voice(state: Any, request: Any) -> None:
+    """Take the first free slot. If stolen voices fill them all, the request is dropped."""
+    for slot in range(SLOTS):
+        voice = state.voices[slot]
+        if voice.status == FREE:
+            voice.request = request
+            voice.status, voice.renewed, voice.age = PLAYING, 1, 0
+            voice.cursor = request.start
+            voice.fade = 0.0 if request.handle else 1.0
+            voice.filtered[0] = voice.filtered[1] = 0
             return
-    if request.handle == END_OF_TICK or spare < 0 or falloff(state, request) == 0:
-        return
-    if make_room(state, request):
-        voice = state.voices[spare]
-        voice.request = request
-        voice.status, voice.renewed, voice.age = PLAYING, 1, 0
-        voice.cursor = request.start
-        voice.fade = 0.0 if request.handle else 1.0
-        voice.filtered[0] = voice.filtered[1] = 0
 
 
 @stage
@@ -138,44 +139,50 @@ def place(state: Any, voice: Any) -> None:
 
 @stage
 def resample(state: Any, voice: Any, channel: int) -> None:
-    """One block of one channel, by Catmull-Rom interpolation and a one-pole low-pass."""
-    channels = voice.request.channels
-    samples = samples_at(voice.request.address + 2 * channel)
+    """One block of one channel, by Catmull-Rom interpolation. Fetching first lets the sums be vectorised."""
+    request = voice.request
+    address = request.address + 2 * channel * (1 + request.frames + PADDING)
     cursor, step = int(voice.cursor * 2.0**32), int(voice.step * 2.0**32)  # 32.32 fixed point
-    opening, filtered = np.float32(voice.brightness), voice.filtered[channel]
-    closing = np.float32(1 - voice.brightness)
+    at = cursor
+    for frame in range(BLOCK):
+        state.neighbours[frame] = load_unaligned(address + 2 * (at >> 32))
+        at += step
     half, three = np.float32(0.5), np.float32(3)
     for frame in range(BLOCK):
-        at = (cursor >> 32) * channels
-        t = np.float32((cursor & 0xFFFFFFFF) >> 8) * np.float32(2.0**-24)
-        before, start = np.float32(samples[at]), np.float32(samples[at + channels])
-        end, after = np.float32(samples[at + 2 * channels]), np.float32(samples[at + 3 * channels])
+        four = state.neighbours[frame]
+        before, start = np.float32(np.int16(four)), np.float32(np.int16(four >> 16))
+        end, after = np.float32(np.int16(four >> 32)), np.float32(np.int16(four >> 48))
+        t = np.float32(np.uint16((cursor + frame * step) >> 16)) * np.float32(2.0**-16)
         cubic = three * (start - end) + after - before
         square = before + end - start - start - cubic
         state.source[channel, frame] = start + half * t * (end - before + t * (square + t * cubic))
-        cursor += step
+
+
+@stage
+def dull(state: Any, voice: Any, channel: int) -> None:
+    """A one-pole low-pass."""
+    opening, closing = np.float32(voice.brightness), np.float32(1 - voice.brightness)
     if closing > 1e-3:
         for frame in range(BLOCK):
             # The offset keeps the filter clear of denormal numbers, which are very slow.
-            filtered = closing * filtered + (opening * state.source[channel, frame] + np.float32(1e-9))
+            state.source[channel, frame] = opening * state.source[channel, frame] + np.float32(1e-9)
+        filtered = voice.filtered[channel]
+        for frame in range(BLOCK):
+            filtered = closing * filtered + state.source[channel, frame]
             state.source[channel, frame] = filtered
     voice.filtered[channel] = state.source[channel, BLOCK - 1]
 
 
 @stage
-def mix_voice(state: Any, voice: Any) -> None:
-    """Add one block of a voice to the mix, and free the voice once it has ended or faded."""
+def add_to_mix(state: Any, voice: Any) -> None:
+    """Add the resampled block to left, right and reverb, each on a ramp from its last level."""
     request = voice.request
-    place(state, voice)
     if voice.status == PLAYING:
         voice.fade = min(voice.fade + BLOCK_SECONDS / max(request.fade_in, STEAL_SECONDS), 1.0)
     else:
         seconds = max(request.fade_out, STEAL_SECONDS) if voice.status == RELEASED else STEAL_SECONDS
         voice.fade = max(voice.fade - BLOCK_SECONDS / seconds, 0.0)
     fade = math.sin(voice.fade * math.pi / 2) if voice.fade < 1 else 1.0  # a crossfade keeps its power
-
-    for channel in range(request.channels):
-        resample(state, voice, channel)
     for output in range(3):
         level = voice.level[output] if voice.level[output] > 1e-9 else 0.0
         end = np.float32(level * fade / 32768)
@@ -186,6 +193,11 @@ def mix_voice(state: Any, voice: Any) -> None:
             state.mix[output, frame] += (start + slope * np.float32(frame)) * state.source[channel, frame]
         voice.applied[output], voice.level[output] = end, level
 
+
+@stage
+def advance(voice: Any) -> None:
+    """Move on by a block, and free the voice once it has ended or faded."""
+    request = voice.request
     voice.age += 1
     voice.cursor += BLOCK * voice.step
     if voice.fade == 0 or (voice.cursor >= request.frames and request.handle == 0):
