@@ -13,7 +13,7 @@
 uniform vec3 colour;
 uniform vec4 ball;      // centre and radius
 uniform float warning;  // 0..1; it bursts at 1
-uniform float selected, torn;  // 0 or 1
+uniform float torn;     // 1 for scraps
 uniform float dimming;  // 0..1, towards the slate that the lab draws springs on
 uniform float seed;     // 0..1, different for each balloon
 in vec3 point, smooth_normal;
@@ -38,10 +38,12 @@ void main() {
     Spot spot;
     spot.to_eye = normalize(eye - point);
     spot.normal = normalize(smooth_normal + 1e-9);
-    spot.blur = 2.0 * length(fwidth(spot.normal));
     float facing = dot(spot.normal, spot.to_eye);
     spot.normal *= facing * torn < 0.0 ? -1.0 : 1.0;
-    spot.facing = saturate(abs(facing));
+    // What changes within the outline's last pixel would sparkle, so it takes that pixel's average.
+    float pixel_in_radii = pixel_angle * distance(eye, point) / ball.w;
+    spot.facing = min(sqrt(facing * facing + 2.5 * pixel_in_radii), 1.0);
+    spot.blur = 2.0 * max(length(fwidth(spot.normal)), pixel_in_radii / spot.facing);
     spot.stretch = state.x;
     spot.open = state.y;
     spot.sunlight = state.z;
@@ -50,7 +52,6 @@ void main() {
 
     float rim = square(1.0 - spot.facing);
     float throb = warning * (0.6 + 0.4 * sin(time * 25.0));
-    seen.rgb += throb * (vec3(0.30, 0.16, 0.10) + rim * vec3(2.0, 1.2, 0.7));
-    seen.rgb += selected * smoothstep(0.30, 0.55, rim) * vec3(0.75, 0.72, 0.62);
+    seen.rgb += throb * (vec3(0.22, 0.10, 0.06) + rim * vec3(2.2, 0.7, 0.25));
     pixel = vec4(develop(seen.rgb), 1.0) * (seen.a * saturate(state.w));
 }

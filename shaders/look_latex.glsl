@@ -14,6 +14,6 @@ vec4 look(Spot spot) {
     light += inner * dye * (0.022 * (1.0 - torn) * spot.sunlight * saturate(2.0 - 1.4 * thickness));
 
     vec3 shine = gloss(spot, 0.02);
-    float clear = 0.75 * exp(-3.0 * path) * (1.0 - torn);
+    float clear = 0.42 * exp(-2.0 * path) * (1.0 - torn);
     return vec4(light + shine, 1.0 - clear * saturate(1.0 - shine.g));
 }

@@ -21,7 +21,7 @@ vec3 windows(vec3 point, vec3 ray, float blur) {
     float width = blur * travel;
     float window = window_glass(at, width) * (0.30 + 1.1 * square(saturate(at.y - 0.65)));
     float porthole = 0.085 * (1.0 - smoothstep(0.0, 1.1 + width, distance(at, PORTHOLE.xy)));
-    return vec3(0.95, 0.98, 1.0) * (36.0 * dimmed() * (ray.x < 0.0 ? window : porthole));
+    return vec3(0.95, 0.98, 1.0) * (36.0 * dimmed() * (ray.x < 0.0 ? window : porthole) / (1.0 + width * width));
 }
 
 // Seen from nearer to one good spot, the window shows on every balloon, wherever it is.
@@ -36,6 +36,6 @@ vec3 mirrored(vec3 point, vec3 ray, float blur) {
     // Faces fade to one colour where they meet, which hides the stairs there.
     vec3 closing = 1.0 - smallest(exits) / exits + 9.0 * step(exits, vec3(smallest(exits)));
     float corner = saturate(1.0 - smallest(closing) * abs(dot(ray, step(exits, vec3(smallest(exits))))) / (1.2 * blur));
-    seen = mix(seen, vec3(0.42, 0.41, 0.36), corner) * (0.55 + 0.45 * smoothstep(-0.8, 0.1, ray.y));
+    seen = mix(seen, vec3(0.42, 0.41, 0.36), corner) * (0.72 + 0.33 * smoothstep(-0.8, 0.1, ray.y));
     return seen * dimmed() + 0.07 * windows(point, ray, blur);
 }

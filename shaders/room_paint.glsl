@@ -113,7 +113,7 @@ void paint_ceiling(vec2 p) {
 void paint_face(vec3 point) {
 #if FACE == 0
     paint_wall(vec2(-point.z, point.y), 0.3714);
-    paint_picture(vec2(-point.z, point.y) - vec2(0.72, 1.15), vec2(0.17, 0.22), BOAT);
+    paint_picture(vec2(-point.z, point.y) - vec2(0.72, 1.15), vec2(0.15, 0.18), MOON);
     rail(abs(point.z - WINDOW_MIDDLE.x) < 0.6 ? point.y : 0.0, 0.545, 0.58, CREAM);
     glaze(point.zy, window_distance(point.zy), bars_distance(point.zy));
     paint_curtains(point.zy);
@@ -121,7 +121,7 @@ void paint_face(vec3 point) {
     paint_wall(point.zy, 0.3714);
     vec2 from_middle = point.zy - PORTHOLE.xy;
     glaze(point.zy, disc(from_middle, PORTHOLE.z), min(abs(from_middle.x), abs(from_middle.y)) - 0.012);
-    paint_picture(point.zy - vec2(0.55, 1.15), vec2(0.25, 0.19), RAINBOW);
+    paint_picture(point.zy - vec2(0.55, 1.15), vec2(0.17, 0.22), BOAT);
 #elif FACE == 2
     paint_floor(point.xz);
 #elif FACE == 3
@@ -130,7 +130,7 @@ void paint_face(vec3 point) {
     paint_wall(point.xy, 0.4571);
     paint_picture(point.xy - vec2(0.0, 1.31), vec2(0.20, 0.255), VOYAGE);
     paint_picture(point.xy - vec2(-0.78, 1.27), vec2(0.21, 0.16), RAINBOW);
-    paint_picture(point.xy - vec2(0.78, 1.27), vec2(0.15, 0.18), MOON);
+    paint_picture(point.xy - vec2(0.78, 1.27), vec2(0.21, 0.16), MOON);
     paint_bunting(point.xy, point.y < 1.2 ? 0 : 1);
 #else
     paint_wall(vec2(-point.x, point.y), 0.4571);

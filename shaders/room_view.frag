@@ -8,7 +8,7 @@ out vec4 pixel;  // in the baked art's encoding
 
 const float WALL_THICKNESS = 0.06;  // m
 const vec3 CUT_WALL = vec3(0.86, 0.79, 0.68);
-const vec3 CORNER = vec3(0.24, 0.25, 0.22);
+const vec3 CORNER = vec3(0.27, 0.31, 0.28), FLOOR_CORNER = vec3(0.20, 0.13, 0.075);
 
 vec4 seen(vec2 centred) {
     vec3 ray = eye_right * (centred.x * half_view.x) + eye_up * (centred.y * half_view.y) - eye_back + 1e-7;
@@ -22,9 +22,10 @@ vec4 seen(vec2 centred) {
     vec3 gaps = min(at - room_low, room_high - at);
     float to_corner = max(min(gaps.x, gaps.y), min(max(gaps.x, gaps.y), gaps.z));
     float one_pixel = travel * pixel_angle;
-    vec3 closing = abs(1.0 / exits - 1.0 / travel) / (fwidth(1.0 / exits - 1.0 / travel) + 1e-9);
-    float line = saturate(1.3 - smallest(closing + 9.0 * step(exits, vec3(travel))));
-    art.rgb = mix(art.rgb, at.y < 0.05 ? 0.4 * CORNER : CORNER, line * step(to_corner, 30.0 * one_pixel));
+    vec3 contest = 1.0 / exits - 1.0 / exits.yzx;  // linear across the screen, and zero at a corner
+    vec3 won = step(exits, vec3(travel));
+    float line = saturate(1.2 - smallest(abs(contest) / (fwidth(contest) + 1e-9) + 9.0 * (1.0 - max(won, won.yzx))));
+    art.rgb = mix(art.rgb, at.y < 0.05 ? FLOOR_CORNER : CORNER, line * step(to_corner, 30.0 * one_pixel));
 
     float beyond = -smallest(gaps);
     float edge = clamp(fwidth(beyond), one_pixel, 8.0 * one_pixel);

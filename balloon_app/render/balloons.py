@@ -99,7 +99,6 @@ class BalloonPainter(Owner):
             "touches": touches[0],
             "touch_strengths": touches[1, :, 0],
             "warning": balloon.warning,
-            "selected": float(balloon.selected),
             "torn": 0.0,
             "seed": balloon.key * 0.618 % 1,
         }
@@ -117,7 +116,6 @@ class BalloonPainter(Owner):
             "neighbours": np.zeros((NEIGHBOURS, 4)),
             "touch_strengths": np.zeros(TOUCHES),
             "warning": 0.0,
-            "selected": 0.0,
             "torn": 1.0,
             "seed": 0.0,
         }

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.play.frame import Frame, Look
-from balloon_app.render import pointer, strokes
+from balloon_app.render import marks, pointer, strokes
 from balloon_app.render.balloons import Body
 from balloon_app.render.gpu import Owner, Quads, Uniforms
 from balloon_app.render.view import View, linear
@@ -37,6 +37,7 @@ class DetailPainter(Owner):
     def draw(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
         self.draw_strokes(strokes.ribbons(frame.strings, view), uniforms)
         self._confetti.draw(frame.confetti, uniforms)
+        self.draw_strokes(marks.balloon_marks(frame.balloons, view), uniforms, marks.LIFT)
         if frame.pointer:
             self.draw_strokes(
                 pointer.tool_strokes(frame.pointer, view), uniforms, pointer.lift(frame.pointer)

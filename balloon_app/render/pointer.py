@@ -23,7 +23,7 @@ def lift(pointer: PointerView) -> float:
 
 def tool_strokes(pointer: PointerView, view: View) -> Rows:
     position = np.array(pointer.position)
-    pixel = view.pixel_angle * view.size[1] / 720 * float(np.linalg.norm(position - view.eye))
+    pixel = view.nominal_pixel(position)
     if pointer.tool == Tool.FAN:
         return _breeze(pointer, view.time)
     if pointer.tool == Tool.PIN:

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 
 import moderngl
+import numpy as np
 from PIL import Image
 
 from balloon_app.errors import UserError
@@ -14,9 +15,12 @@ from balloon_app.render.balloons import BalloonPainter, Body
 from balloon_app.render.camera import Camera
 from balloon_app.render.details import DetailPainter
 from balloon_app.render.gpu import Owner, Uniforms
+from balloon_app.render.kernels import splat_shadow
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.shade import Shade
+from balloon_app.render.surface import Batch, Surface
 from balloon_app.render.targets import Targets
+from balloon_app.render.topology import Topology
 from balloon_app.render.view import View
 
 DUSK_SECONDS = 0.25  # time constant of the room's dimming for an orb
@@ -36,6 +40,15 @@ class Timings:
 
     upload: float = 0.0
     draw: float = 0.0
+
+
+def warm_up() -> None:
+    """Compile or load the drawing kernels, so that the first frame does not wait. Any thread may call this."""
+    corners = np.vstack([np.zeros(3), np.eye(3)])
+    surface = Surface(Topology(corners, [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)]), corners)
+    surface.measure_skin(1.0)
+    Batch().add([surface], View(np.eye(4), np.ones(3), np.eye(3), (1.0, 1.0), (1, 1), 0.0, room.SUN))
+    splat_shadow(surface.vertices, surface.areas, np.zeros((3, 4), np.float32), np.zeros((2, 2), np.float32))
 
 
 class Renderer:

@@ -25,6 +25,10 @@ class View:
         """The width in metres of a pixel one metre ahead."""
         return 2 * self.half_view[1] / self.size[1]
 
+    def nominal_pixel(self, point: NDArray[np.float64]) -> float:
+        """Metres at `point` that fill a 720th of the picture's shorter side."""
+        return 2 * min(self.half_view) / 720 * float(np.linalg.norm(point - self.eye))
+
     @cached_property
     def uniforms(self) -> Uniforms:
         """The values that shaders/view.glsl declares."""
