@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -48,3 +49,8 @@ def stage(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """A stage that is small enough to copy into each caller."""
     return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_COMMON, **_LEAN))
+
+
+def primitive(function: Callable[..., Any]) -> Any:
+    """An operation written in LLVM IR. Callers leave out the first argument, as with numba's `intrinsic`."""
+    return intrinsic(function)

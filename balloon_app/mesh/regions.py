@@ -1,7 +1,7 @@
 """The shapes that a skin can be asked to take: six bumps, six spikes, and a taper to the neck.
 
-These only describe a displaced copy of the skin. The solver takes rest lengths from that copy, and the gas does
-the rest.
+These only describe a displaced copy of the skin. The solver takes rest lengths from that copy, and the gas
+does the rest.
 """
 
 from dataclasses import dataclass

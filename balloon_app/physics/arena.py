@@ -30,7 +30,7 @@ def _stack(tables: Sequence[NDArray[Any]], dtype: type) -> NDArray[Any]:
     size = sum(table.size for table in tables) * np.dtype(dtype).itemsize
     memory = np.empty(size + CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE
-    stacked = memory[start : start + size].view(dtype).reshape(-1, LANES)
+    stacked: NDArray[Any] = memory[start : start + size].view(dtype).reshape(-1, LANES)
     return np.concatenate([table.reshape(-1, LANES) for table in tables], out=stacked)
 
 
@@ -108,8 +108,15 @@ class Arena:
         if workers > 1:
             work = int(self.bodies["vertex_count"] @ self.bodies["substeps"])
             workers = max(min(workers, work // WORK_PER_THREAD), 1)
-        shared = (self.bodies, self._state, self._ahead, self._springs, self._scenery, self.nearby)
-        shared += (self._tethers, self._grips, weather, self._members, self._starts[: islands + 1])
+        shared: tuple[Any, ...] = (self.bodies, self._state, self._ahead, self._springs, self._scenery)
+        shared += (
+            self.nearby,
+            self._tethers,
+            self._grips,
+            weather,
+            self._members,
+            self._starts[: islands + 1],
+        )
         others = [_pool().submit(step_islands, *shared, worker, workers) for worker in range(1, workers)]
         try:
             step_islands(*shared, 0, workers)

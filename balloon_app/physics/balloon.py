@@ -21,6 +21,7 @@ MAX_SPREAD = 1e4  # m, from the centre to a vertex
 
 # `_controls` holds six bumps, six spikes, and then:
 _TAPER, _INFLATION, _FILL = range(2 * REGION_COUNT, 2 * REGION_COUNT + 3)
+_SEED_SCALE = 1e-4  # of the rest shape
 _EASE_SHARE = 0.16  # of the way that is left, per tick...
 _EASE_STEP = (0.002, 0.07)  # ...within these bounds, so that it starts gently and does arrive
 
@@ -222,6 +223,10 @@ class Balloon:
         record["origin"], record["velocity"] = self._shares @ positions, self._shares @ velocities
         offsets = positions - record["origin"]
         gradient = volume_gradient(offsets, self.skin.faces)
+        if np.abs(gradient).sum() < (_SEED_SCALE * record["rest_size"]) ** 2:
+            # On one point or one line there is no area for the gas to push on, so leave it a little.
+            offsets += _SEED_SCALE * (self._shape - self._shares @ self._shape)
+            gradient = volume_gradient(offsets, self.skin.faces)
         moving = np.hstack([offsets, velocities - record["velocity"], gradient])
         self._state[:, arrays.POSITION : arrays.GRADIENT + 3] = self._layout.by_block(moving)
         record["volume"] = np.sum(offsets * gradient) / 3

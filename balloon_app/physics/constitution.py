@@ -31,7 +31,7 @@ def configure(
     shape_volume: float,
     fill: float,
 ) -> None:
-    """`shape_volume` is the rest shape's at an inflation of 1; `fill` is the share of the gas that is left."""
+    """`shape_volume` is the rest shape's at an inflation of 1; `fill` is the share of the gas left."""
     fabric = fabric_of(layout, material)
     heat = material.temperature / ROOM_TEMPERATURE
     # The virial theorem: at rest, 3·P·V = Σ tension · length.
@@ -56,7 +56,7 @@ def configure(
     body["rest_size"] = inflation * math.sqrt(layout.area)
     body["nrt"] = nrt * heat
     body["pressure_limit"] = PRESSURE_HEADROOM * taut_pressure * stiffening * math.sqrt(layout.area)
-    body["damping"], body["friction"] = material.damping, material.friction
+    body["damping"], body["friction"], body["bounce"] = material.damping, material.friction, material.bounce
 
     # Symplectic Euler with damping β·ω² is stable while (h·ω)² · (1 + 2β/h) < 4.
     top_mode = fabric.top_mode * (1 + PRESSURE_STIFFENING / math.sqrt(len(fabric.shares)))

@@ -17,6 +17,7 @@ RANGES = {
     "nrt": (0.0, 1e6, "J"),
     "stretch": (0.01, 0.3, ""),
     "damping": (0.5, 60.0, "1/s"),
+    "bounce": (0.0, 0.95, ""),
     "friction": (0.0, 2.0, ""),
     "gas_density": (0.05, 10.0, "kg/m³"),
     "temperature": (200.0, 500.0, "K"),
@@ -35,10 +36,11 @@ class Material:
     """
 
     mass: float = 0.0013  # kg, of the skin
-    stiffness: float = 5.0  # N/m, of one edge
+    stiffness: float = 3.8  # N/m, of one edge
     nrt: float | None = None  # J
     stretch: float = 0.05
     damping: float = 4.0  # 1/s, of the velocity of a wobble
+    bounce: float = 0.7  # roughly the speed out of a collision over the speed in
     friction: float = 0.6
     gas_density: float = AIR_DENSITY  # kg/m³ at room temperature and pressure
     temperature: float = ROOM_TEMPERATURE  # K, of the gas
@@ -54,7 +56,7 @@ class Material:
 MATERIALS: Mapping[str, Material] = MappingProxyType(
     {
         "latex": Material(),
-        "helium": Material(stiffness=2.6, gas_density=HELIUM_DENSITY),
-        "orb": Material(mass=0.003, stiffness=3.6, damping=2.5, friction=0.3),
+        "helium": Material(stiffness=1.9, gas_density=HELIUM_DENSITY),
+        "orb": Material(mass=0.003, stiffness=3.2, damping=3.0, friction=0.3),
     }
 )

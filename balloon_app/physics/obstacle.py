@@ -66,7 +66,7 @@ class Sphere(Obstacle):
 
 
 class Box(Obstacle):
-    """`size` is the whole length of each side; `rotation` is a 3×3 matrix that turns the box about its centre."""
+    """`size` is the whole length of each side; the 3×3 matrix `rotation` turns it about its centre."""
 
     def __init__(
         self,
@@ -88,8 +88,8 @@ class Box(Obstacle):
 class DistanceField(Obstacle):
     """Any solid, as a grid of signed distances in metres, negative inside.
 
-    `distances[i, j, k]` is the distance at `position + spacing * (i, j, k)`. A 2D grid, `distances[i, j]`, is a
-    solid that runs on for ever along z. Nothing is solid beyond the grid.
+    `distances[i, j, k]` is the distance at `position + spacing * (i, j, k)`. A 2D grid, `distances[i, j]`, is
+    a solid that runs on for ever along z. Nothing is solid beyond the grid.
     """
 
     def __init__(

@@ -1,8 +1,9 @@
 """Every array that the kernels share, described once.
 
 A balloon's vertices are sorted into *blocks* of LANES near neighbours; a vertex's place in that order is its
-*slot*, counted on through all the balloons of a world. Spare slots in the last block have no mass and no springs. Vertex data is float32 and relative to the
-balloon's own float64 frame (`origin`, `velocity`), so precision is the same anywhere and at any speed.
+*slot*, counted on through all the balloons of a world. Spare slots in the last block have no mass and no
+springs. Vertex data is float32 and relative to the balloon's own float64 frame (`origin`, `velocity`), so
+precision is the same anywhere and at any speed.
 """
 
 from typing import Any, NamedTuple, TypeAlias
@@ -51,6 +52,7 @@ BODY = np.dtype(
         ("look_ahead", np.float64),  # s: each spring's damping over its stiffness
         ("damping", np.float64),  # 1/s
         ("friction", np.float64),
+        ("bounce", np.float64),
         ("substeps", np.int64),  # the fewest that are stable
         ("wind", *_VECTOR),  # m/s, added to the world's
         ("force", *_VECTOR),  # N
@@ -133,6 +135,7 @@ TOUCH = np.dtype(
         ("other", np.int64),  # a body's index, or -1 - an obstacle's index
         ("weight", np.float64),  # N·s
         ("impulse", *_VECTOR),  # N·s
+        ("push", *_VECTOR),  # N·s, without friction
         ("position_sum", *_VECTOR),
         ("slip_sum", np.float64),
     ],

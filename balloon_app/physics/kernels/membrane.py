@@ -26,8 +26,8 @@ TRIANGLE_PACKING = 2 / math.sqrt(3)  # edge² over area per vertex, for equilate
 def pull_springs(body: Record, state: Array, ahead: Array, springs: Springs, h: float) -> tuple[float, float]:
     """Accelerate by springs and drag, and measure the volume and its gradient in the same walk.
 
-    Each vertex visits its own ring, so every edge is worked out twice but nothing is scattered. Springs act on
-    `ahead`, the positions a moment from now, which damps each one in proportion to its rate of stretch.
+    Each vertex visits its own ring, so every edge is worked out twice but nothing is scattered. Springs act
+    on `ahead`, the positions a moment from now, which damps each one in proportion to its rate of stretch.
     Returns the volume that the substep would end with, and how much one pascal would add to it.
     """
     look_ahead, scale = splat(body.look_ahead), splat(body.scale)

@@ -6,9 +6,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
-from balloon_app.jit import inline
+from balloon_app.jit import inline, primitive
 from balloon_app.physics.kernels.vectors import (
     LANES,
     LANES_IR,
@@ -48,7 +47,7 @@ def _transpose(builder: Any, rows: list[Any]) -> list[Any]:
     ]
 
 
-@intrinsic
+@primitive
 def load(_typing: Any, array: Any, row: Any) -> Any:
     """Row `row` of a float32 array of shape (rows, LANES)."""
 
@@ -60,7 +59,7 @@ def load(_typing: Any, array: Any, row: Any) -> Any:
     return LanesType()(array, types.intp), lower
 
 
-@intrinsic
+@primitive
 def store(_typing: Any, array: Any, row: Any, lanes: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(
@@ -70,7 +69,7 @@ def store(_typing: Any, array: Any, row: Any, lanes: Any) -> Any:
     return types.void(array, types.intp, lanes), lower
 
 
-@intrinsic
+@primitive
 def gather(_typing: Any, points: Any, indices: Any, row: Any) -> Any:
     """points[indices[row]], from xyzw points. Eight loads and a transpose beat the hardware's gather."""
 
@@ -85,7 +84,7 @@ def gather(_typing: Any, points: Any, indices: Any, row: Any) -> Any:
     return Vec3Type(wide=True)(points, indices, types.intp), lower
 
 
-@intrinsic
+@primitive
 def scatter(_typing: Any, points: Any, first: Any, vector: Any) -> Any:
     """Write eight consecutive xyzw points."""
 
@@ -100,7 +99,7 @@ def scatter(_typing: Any, points: Any, first: Any, vector: Any) -> Any:
     return types.void(points, types.intp, vector), lower
 
 
-@intrinsic
+@primitive
 def peek(_typing: Any, array: Any, index: Any) -> Any:
     """array.flat[index], as a Vec3 whose components lie LANES apart."""
 
@@ -112,7 +111,7 @@ def peek(_typing: Any, array: Any, index: Any) -> Any:
     return Vec3Type(wide=False)(array, types.intp), lower
 
 
-@intrinsic
+@primitive
 def poke(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
     """The inverse of `peek`."""
 

@@ -193,5 +193,5 @@ def meet_neighbours(bodies: Array, index: int, state: Array, pairs: Array, touch
             mass = 1 / (give + other_give)
             add_velocity(state, pair.slot, change * (mass * give))
             add_velocity(state, pair.other_slot, change * (-mass * other_give))
-            record_touch(touches[pair.touch], here, change * mass, push * mass, slip)
+            record_touch(touches[pair.touch], here, normal, change * mass, push * mass, slip)
             body.pushed = other.pushed = 1

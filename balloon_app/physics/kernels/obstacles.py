@@ -120,7 +120,7 @@ def _stop(
     add_velocity(state, slot, change)
     mass = 1 / inverse_mass(body, state, slot)
     point = get(state, slot, POSITION) + read(body.origin) - normal * gap
-    record_touch(touch, point, change * mass, push * mass, slip)
+    record_touch(touch, point, normal, change * mass, push * mass, slip)
     body.support += push * mass
     body.pushed = 1
     return True
@@ -161,7 +161,7 @@ def _stop_edge(
         impulse = push / (give_a * (1 - along) + give_b * along)
         add_velocity(state, a, normal * (impulse * give_a))
         add_velocity(state, b, normal * (impulse * give_b))
-        record_touch(touch, start + edge * along, normal * impulse, impulse, 0.0)
+        record_touch(touch, start + edge * along, normal, normal * impulse, impulse, 0.0)
         body.pushed = 1
 
 

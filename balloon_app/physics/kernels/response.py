@@ -13,7 +13,7 @@ from balloon_app.physics.kernels.arrays import (
     get_number,
     put,
 )
-from balloon_app.physics.kernels.memory import read, write
+from balloon_app.physics.kernels.memory import length, read, write
 from balloon_app.physics.kernels.vectors import Vec3, dot, vec3
 
 PARTING_SPEED = 0.6  # m/s: things that overlap part no faster, so that they do not explode
@@ -62,14 +62,46 @@ def open_touch(body: Record, touches: Array, other: int) -> int:
     touch = touches[body.touch_count]
     touch.other, touch.weight, touch.slip_sum = other, 0.0, 0.0
     write(touch.impulse, vec3(0, 0, 0))
+    write(touch.push, vec3(0, 0, 0))
     write(touch.position_sum, vec3(0, 0, 0))
     body.touch_count += 1
     return body.touch_count - 1
 
 
 @inline
-def record_touch(touch: Record, position: Vec3, impulse: Vec3, weight: float, slip: float) -> None:
+def record_touch(
+    touch: Record, position: Vec3, normal: Vec3, impulse: Vec3, weight: float, slip: float
+) -> None:
     touch.weight += weight
     touch.slip_sum += slip * weight
+    write(touch.push, read(touch.push) + normal * weight)
     write(touch.impulse, read(touch.impulse) + impulse)
     write(touch.position_sum, read(touch.position_sum) + position * weight)
+
+
+@stage
+def absorb_rebound(bodies: Array, index: int, touches: Array, obstacles: Array) -> None:
+    """Take back part of each push that the balloon received while it was already moving away.
+
+    A bounce hardly stretches the springs, so their damping barely touches it. This stands for the losses in
+    the rubber and the air, and makes the speed out about `bounce` times the speed in.
+    """
+    body = bodies[index]
+    for touch in touches[: body.touch_count]:
+        push = length(read(touch.push))
+        if push == 0:
+            continue
+        normal, give, bounce = read(touch.push) / push, 1 / body.inertia, body.bounce
+        if touch.other < 0:
+            parting = dot(read(body.velocity) - read(obstacles[-1 - touch.other].velocity), normal)
+        else:
+            other = bodies[touch.other]
+            parting = dot(read(body.velocity) - read(other.velocity), normal)
+            give, bounce = give + 1 / other.inertia, (bounce + other.bounce) / 2
+        if parting > 0:
+            impulse = normal * -min((1 - bounce**2) * push, parting / give)
+            write(touch.impulse, read(touch.impulse) + impulse)
+            write(body.velocity, read(body.velocity) + impulse / body.inertia)
+            if touch.other >= 0:
+                other = bodies[touch.other]
+                write(other.velocity, read(other.velocity) - impulse / other.inertia)

@@ -9,6 +9,7 @@ from balloon_app.physics.kernels.memory import length, read
 from balloon_app.physics.kernels.motion import damp_and_turn, feel_air, recenter, top_speed
 from balloon_app.physics.kernels.neighbours import find_pairs, meet_neighbours
 from balloon_app.physics.kernels.obstacles import bound_blocks, find_exposed, find_obstacles, meet_obstacles
+from balloon_app.physics.kernels.response import absorb_rebound
 from balloon_app.physics.kernels.tethers import pull_tether
 
 CONTACT_MARGIN = 0.25  # spacings that a vertex may travel before the lists of contacts are made again
@@ -55,7 +56,7 @@ def find_islands(bodies: Array, members: Array, starts: Array) -> int:
 
 @stage
 def _count_substeps(bodies: Array, members: Array, scenery: Scenery) -> int:
-    """Enough for the stiffest member, and for the fastest not to skip past a neighbour's vertex or a corner."""
+    """Enough for the stiffest member, and for the fastest not to skip past a vertex or a corner."""
     curved = len(members) > 1 or (len(scenery.obstacles) > 0 and scenery.obstacles[0].kind != PLANE)
     substeps = 1
     for index in members:
@@ -139,6 +140,8 @@ def step_islands(
 
         for index in members:
             recenter(bodies[index], state)
+        for index in members:
+            absorb_rebound(bodies, index, nearby.touches[index], scenery.obstacles)
 
 
 @lean_kernel

@@ -1,8 +1,8 @@
 """Two value types for kernels, with the usual operators.
 
 `Lanes` is eight float32 numbers worked on at once. It is a portable LLVM vector, which becomes AVX on x86 and
-pairs of NEON registers on Arm. `Vec3` is x, y and z: either three float64 numbers or three `Lanes`. Mixing the
-kinds copies the narrow one into every lane.
+pairs of NEON registers on Arm. `Vec3` is x, y and z: either three float64 numbers or three `Lanes`. Mixing
+the kinds copies the narrow one into every lane.
 """
 
 import operator
@@ -12,7 +12,9 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from balloon_app.jit import primitive
 
 LANES = 8
 
@@ -115,25 +117,25 @@ for _name in ("add", "sub", "mul", "truediv"):
         _define_operator(_symbol, "f" + _name.removeprefix("true"))
 
 
-@intrinsic
+@primitive
 def vec3(_typing: Any, x: Any, y: Any, z: Any) -> Any:
     return _result(x, y, z, vector=True)(x, y, z), _lowering(lambda _, x, y, z: [x[0], y[0], z[0]])
 
 
-@intrinsic
+@primitive
 def xyz(_typing: Any, vector: Any) -> Any:
     """The three components as a tuple."""
     return types.UniTuple(_result(vector, vector=False), 3)(vector), lambda _c, _b, _s, values: values[0]
 
 
-@intrinsic
+@primitive
 def splat(_typing: Any, value: Any) -> Any:
     """A number or a Vec3 in every lane."""
     kind = _result(LanesType(), vector=isinstance(value, Vec3Type))
     return kind(value), _lowering(lambda _, parts: parts)
 
 
-@intrinsic
+@primitive
 def dot(_typing: Any, left: Any, right: Any) -> Any:
     def formula(builder: Any, a: list[Any], b: list[Any]) -> list[Any]:
         x, y, z = (builder.fmul(a[axis], b[axis], flags=_FUSE) for axis in range(3))
@@ -142,7 +144,7 @@ def dot(_typing: Any, left: Any, right: Any) -> Any:
     return _result(left, right, vector=False)(left, right), _lowering(formula)
 
 
-@intrinsic
+@primitive
 def cross(_typing: Any, left: Any, right: Any) -> Any:
     def formula(builder: Any, a: list[Any], b: list[Any]) -> list[Any]:
         return [
@@ -155,7 +157,7 @@ def cross(_typing: Any, left: Any, right: Any) -> Any:
     return _result(left, right, vector=True)(left, right), _lowering(formula)
 
 
-@intrinsic
+@primitive
 def root(_typing: Any, value: Any) -> Any:
     """The square root of each lane."""
 
@@ -170,7 +172,7 @@ def root(_typing: Any, value: Any) -> Any:
     return LanesType()(value), _lowering(formula)
 
 
-@intrinsic
+@primitive
 def if_less(_typing: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     """Lane by lane: `then` where left < right, else `otherwise`."""
 
@@ -189,7 +191,7 @@ def _fold(builder: Any, value: Any, combine: Callable[[Any, Any], Any]) -> Any:
     return builder.fpext(builder.extract_element(value, ir.IntType(32)(0)), ir.DoubleType())
 
 
-@intrinsic
+@primitive
 def total(_typing: Any, value: Any) -> Any:
     """The sum over the lanes of a Lanes or a Vec3."""
     kind = _result(vector=isinstance(value, Vec3Type))
@@ -198,7 +200,7 @@ def total(_typing: Any, value: Any) -> Any:
     )
 
 
-@intrinsic
+@primitive
 def largest(_typing: Any, value: Any) -> Any:
     """The greatest lane."""
 
