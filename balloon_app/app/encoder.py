@@ -1,0 +1,53 @@
+"""The process that turns a recording into a file. Encoders hold the GIL, so a thread would stall the window.
+
+It reads pickles from the window that started it: the request, each frame, None, and then the sound.
+It answers with one line of JSON: the file's path, or a problem.
+"""
+
+import json
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from PIL import Image
+
+from balloon_app.app.clips import Shot, write_clip
+from balloon_app.app.outputs import write_new
+from balloon_app.errors import UserError
+
+
+def _shots(stream: BinaryIO, size: tuple[int, int]) -> Iterator[Shot]:
+    while (message := pickle.load(stream)) is not None:
+        time, source_size, pixels = message
+        image = Image.frombytes("RGB", source_size, pixels, "raw", "RGBX", 0, -1)
+        if image.size != size:  # If the window changed shape, keep the middle of it.
+            zoom = min(source_size[0] / size[0], source_size[1] / size[1])
+            x, y = (max(0, (whole - zoom * part) / 2) for whole, part in zip(source_size, size, strict=True))
+            box = (x, y, source_size[0] - x, source_size[1] - y)
+            image = image.resize(size, Image.Resampling.HAMMING, box, reducing_gap=1.0)
+        yield time, image
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl+C the window ends the clip properly.
+    if hasattr(os, "nice"):
+        os.nice(5)
+    stream = sys.stdin.buffer
+    try:
+        folder, suffix, size = pickle.load(stream)
+        shots = _shots(stream, size)
+        path = write_new(
+            folder, "clip", suffix, lambda to: write_clip(to, shots, lambda: pickle.load(stream))
+        )
+        print(json.dumps({"path": str(path)}))
+    except UserError as error:
+        print(json.dumps({"problem": str(error)}))
+    except (EOFError, pickle.UnpicklingError):
+        sys.exit(1)  # The window was killed.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""What the window and the gamepad report. Events queue up in order, so none is lost between frames."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+
+Point = tuple[float, float]
+
+
+class Button(IntEnum):
+    LEFT = 0
+    RIGHT = 1
+    MIDDLE = 2
+
+
+@dataclass(frozen=True)
+class Key:
+    position: str  # the key's name on a US keyboard
+    down: bool
+    shift: bool = False
+    ctrl: bool = False
+    alt: bool = False
+
+
+@dataclass(frozen=True)
+class Act:
+    """One of keys.ACTIONS begins or ends, from a key, a gamepad or an on-screen button."""
+
+    name: str
+    down: bool = True
+    shift: bool = False
+
+
+@dataclass(frozen=True)
+class Move:
+    at: Point  # framebuffer pixels from the top left
+
+
+@dataclass(frozen=True)
+class Click:
+    at: Point
+    button: Button
+    down: bool
+    shift: bool = False
+
+
+@dataclass(frozen=True)
+class Wheel:
+    notches: float  # positive is away from the user
+    ctrl: bool = False
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A stick turns the view, as a drag of this many window heights would."""
+
+    by: Point
+
+
+@dataclass(frozen=True)
+class Drop:
+    path: Path
+
+
+@dataclass(frozen=True)
+class Focus:
+    gained: bool
+
+
+Input = Key | Act | Move | Click | Wheel | Turn | Drop | Focus

@@ -1,0 +1,143 @@
+"""`balloon render`: a scene as a picture, a clip or a soundtrack, with no display."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from tqdm import tqdm
+
+from balloon_app.app import clips
+from balloon_app.app.launch import Launch
+from balloon_app.app.outputs import make_toy, require_writable
+from balloon_app.app.settings import Settings
+from balloon_app.errors import UserError
+from balloon_app.files import atomic_write
+from balloon_app.play.command import Command
+from balloon_app.render.camera import Camera
+
+TICK_RATE = 60
+SIZES = {".png": (1280, 720), ".gif": (640, 360), ".webp": (640, 360), ".mp4": (1280, 720), ".wav": (1, 1)}
+SCENE_SECONDS = 8.0  # of a clip of any scene but the demo
+GIF_PIXELS = 10**9  # in all frames together: Pillow holds them in memory
+
+
+class _Take:
+    """A toy that plays by itself, and the sound that it makes."""
+
+    def __init__(self, launch: Launch, default_scene: str, with_sound: bool) -> None:
+        from balloon_app.app.sound import make_soundtrack
+        from balloon_app.play.toy import warm_up
+
+        with _bar("Preparing", 100, delay=2) as bar:
+            warm_up(lambda fraction: bar.update(round(100 * fraction) - bar.n))
+        self.toy = make_toy(launch, default_scene)
+        self.camera = Camera()
+        self.sound = None
+        if with_sound:
+            settings = Settings()
+            self.sound = make_soundtrack(settings, live=False)
+            self.sound.set_scene(self.toy.status().scene)
+            for problem in (*settings.problems, *self.sound.problems):
+                print(f"balloon: {problem}", file=sys.stderr)
+
+    def tick(self) -> np.ndarray | None:
+        """Play one tick, and return its sound."""
+        from balloon_app.app.sound import listener_at
+
+        events = self.toy.tick(Command())
+        if not self.sound:
+            return None
+        self.camera.follow(self.toy.frame())
+        self.sound.hear(events, listener_at(self.camera))
+        return self.sound.render()
+
+
+def _bar(label: str, total: int, delay: float = 0) -> tqdm:
+    return tqdm(
+        total=total,
+        desc=label,
+        delay=delay,
+        mininterval=0.1 if sys.stderr.isatty() else 2,
+        bar_format="{l_bar}{bar}| {elapsed}<{remaining}",
+    )
+
+
+def _counted(label: str, ticks: int) -> Iterator[int]:
+    with _bar(label, max(ticks, 1)) as bar:
+        for tick in range(ticks):
+            yield tick
+            bar.update()
+        bar.update(ticks == 0)
+
+
+def _photographer(launch: Launch, size: tuple[int, int]) -> Callable[[_Take], Image.Image]:
+    from balloon_app.render.context import headless_context
+    from balloon_app.render.quality import Quality
+    from balloon_app.render.renderer import Renderer
+
+    renderer = Renderer(headless_context(), Quality(launch.quality or "medium"))
+
+    def photograph(take: _Take) -> Image.Image:
+        frame = take.toy.frame()
+        take.camera.follow(frame)
+        return renderer.capture(frame, take.camera, size)
+
+    return photograph
+
+
+def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> None:
+    suffix = path.suffix.lower()
+    if suffix not in SIZES:
+        raise UserError(f"cannot write {path}: the name must end in {', '.join(SIZES)}")
+    if os.path.isdir(path):
+        raise UserError(f"cannot write {path}: it is a folder")
+    if os.path.lexists(path) and not force:
+        raise UserError(f"{path} already exists; choose another name, or add --force to replace it")
+    require_writable(path.parent)
+    clips.require_encoder(suffix)
+
+    size = launch.size or SIZES[suffix]
+    still = suffix == ".png"
+    scene = launch.scene or ("balloon" if still or launch.saved else "demo")
+    if seconds is None:
+        from balloon_app.play.demo import DEMO_SECONDS
+
+        seconds = 0.0 if still else DEMO_SECONDS if scene == "demo" else SCENE_SECONDS
+    ticks = max(round(seconds * TICK_RATE), 0 if still else 1)
+    if suffix == ".gif" and size[0] * size[1] * seconds * clips.FRAME_RATES[suffix] > GIF_PIXELS:
+        raise UserError("that GIF would be too large; lower --size or --seconds, or write .webp or .mp4")
+
+    label = f"Rendering {path.name}"
+    if suffix == ".wav":
+        from balloon_app.audio.soundtrack import write_wav
+
+        take = _Take(launch, scene, with_sound=True)
+        write_wav(path, (block for _ in _counted(label, ticks) if (block := take.tick()) is not None))
+        return
+    photograph = _photographer(launch, size)
+    take = _Take(launch, scene, with_sound=suffix == ".mp4" and not launch.mute)
+    with atomic_write(path) as scratch:
+        if still:
+            for _ in _counted(label, ticks):
+                take.tick()
+            photograph(take).save(scratch)
+        else:
+            _film(scratch, take, photograph, _counted(label, ticks))
+
+
+def _film(path: Path, take: _Take, photograph: Callable[[_Take], Image.Image], ticks: Iterator[int]) -> None:
+    from balloon_app.app.sound import joined
+
+    blocks = []
+
+    def shots() -> Iterator[clips.Shot]:
+        for tick in ticks:
+            if tick % (TICK_RATE // clips.FRAME_RATES[path.suffix.lower()]) == 0:
+                yield tick / TICK_RATE, photograph(take)
+            if (block := take.tick()) is not None:
+                blocks.append(block)
+
+    clips.write_clip(path, shots(), lambda: joined(blocks))

@@ -1,0 +1,250 @@
+"""The toy in the window: input becomes commands, ticks become frames and sound."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import moderngl
+
+from balloon_app.app import outputs
+from balloon_app.app.hands import Hands
+from balloon_app.app.inputs import Act, Button, Click, Drop, Focus, Input, Move, Point, Turn, Wheel
+from balloon_app.app.keys import REGION_ACTIONS
+from balloon_app.app.services import Services
+from balloon_app.app.shell import Mode, Size
+from balloon_app.app.sound import listener_at
+from balloon_app.app.ui.canvas import Canvas
+from balloon_app.app.ui.toy_controls import ToyControls
+from balloon_app.play.command import (
+    Do,
+    Puff,
+    Ray,
+    SetColour,
+    SetHelium,
+    SetLook,
+    SetTuning,
+    ToggleRegion,
+    Tool,
+)
+from balloon_app.play.frame import COLOURS, Look
+from balloon_app.play.saving import to_data
+from balloon_app.play.ticker import Ticker
+from balloon_app.play.toy import Toy
+from balloon_app.render.camera import Camera
+from balloon_app.render.renderer import Overlay, Renderer
+
+Item = TypeVar("Item")
+
+TURN_PER_HEIGHT = 2.6  # radians for a drag as long as the window is high
+SLOW_MOTION = 0.2
+_DEEDS = {
+    "plain": Do.PLAIN,
+    "add_balloon": Do.ADD_BALLOON,
+    "pop": Do.POP,
+    "let_go": Do.LET_GO,
+    "tie": Do.TOGGLE_STRING,
+}
+
+
+def _after(current: Item, items: Sequence[Item]) -> Item:
+    return items[(items.index(current) + 1) % len(items)] if current in items else items[0]
+
+
+class ToyMode:
+    def __init__(self, services: Services, toy: Toy) -> None:
+        self.services = services
+        self.renderer = Renderer(services.ctx, services.quality)
+        self.camera = Camera()
+        self.overlay = Overlay()
+        self.tool = Tool.POKE
+        self.slow = self.lab_open = False
+        self.simulation_seconds = 0.0  # spent on the last frame's ticks
+        self.tried: set[str] = set()  # what the player has found, so that hints can move on
+        self.controls = ToyControls(self)
+        self._size = (1, 1)
+        self._button: Button | None = None  # the one that is down
+        self._turning_from: Point | None = None
+        self._after_ticks: deque[Callable[[], None]] = deque()
+        self._start(toy)
+
+    def _start(self, toy: Toy) -> None:
+        self.toy, self.status, self.frame = toy, toy.status(), toy.frame()
+        self.hands = Hands()
+        self.paused = False
+        self.lab_open |= self.status.scene == "lab"
+        self._ticker = Ticker()
+        self._steps = 0
+        self.camera.reset()
+        self.camera.follow(self.frame)
+        for sound in self.services.soundtracks():
+            sound.set_scene(self.status.scene)
+
+    def start_scene(self, name: str) -> None:
+        launch = replace(self.services.launch, scene=name, saved=None, look=None)
+        self.lab_open &= self.status.scene != "lab"
+        self.services.in_background(lambda: outputs.make_toy(launch), self._start)
+
+    def open(self, path: Path) -> None:
+        def opened(toy: Toy) -> None:
+            self._start(toy)
+            self.services.toasts.announce(f"Opened {path}")
+
+        self.services.in_background(lambda: outputs.open_scene(path), opened)
+
+    @property
+    def title(self) -> str:
+        return "Balloon (paused)" if self.paused else "Balloon"
+
+    @property
+    def cursor(self) -> str:
+        pointer = self.hands.pointer
+        if self.hands.tool or self.tool in (Tool.FAN, Tool.STRING, Tool.PIN):
+            return self.hands.tool or self.tool
+        return self.tool if pointer and not self._turning_from and self.toy.hit(self.ray(pointer)) else ""
+
+    def ray(self, at: Point) -> Ray:
+        width, height = self._size
+        return self.camera.ray(at[0] / width, at[1] / height, width / height)
+
+    # Input
+
+    def handle(self, event: Input) -> None:
+        match event:
+            case Move(at):
+                self.hands.move(at)
+                if start := self._turning_from:
+                    self._turn((at[0] - start[0]) / self._size[1], (at[1] - start[1]) / self._size[1])
+                    self._turning_from = at
+            case Turn(by):
+                self._turn(*by)
+            case Click(down=True):
+                self._press(event)
+            case Click() if event.button == self._button:
+                self._button = self._turning_from = None
+                self.hands.release()
+            case Wheel(notches, ctrl=True):
+                self.camera.zoom(notches)
+            case Wheel(notches) if notches:
+                self.hands.do(Puff(notches))
+            case Act("inflate" | "deflate"):
+                self.hands.pump(1 if event.name == "inflate" else -1, event.down)
+            case Act(down=True):
+                self._act(event)
+            case Drop(path):
+                self.open(path)
+            case Focus(gained=False):
+                self._button = self._turning_from = None
+                self.hands.let_go()
+
+    def _turn(self, dx: float, dy: float) -> None:
+        self.camera.orbit(TURN_PER_HEIGHT * dx, TURN_PER_HEIGHT * dy)
+
+    def _press(self, click: Click) -> None:
+        tool = Tool.PINCH if click.button == Button.RIGHT else self.tool
+        aimed = tool in (Tool.FAN, Tool.STRING) or self.toy.hit(self.ray(click.at))
+        self._button, self._turning_from = click.button, None
+        self.hands.release()
+        if aimed and click.button != Button.MIDDLE:
+            self.hands.press(tool, click.at)
+            self.tried.add(tool)
+        else:
+            self._turning_from = click.at
+
+    def _act(self, act: Act) -> None:
+        balloon = self.status.balloon
+        self.tried.add(act.name if act.name not in tuple(Tool) else "")
+        match act.name:
+            case name if name in REGION_ACTIONS:
+                self.hands.do(ToggleRegion(REGION_ACTIONS.index(name), spike=act.shift))
+            case name if name in _DEEDS:
+                self.hands.do(_DEEDS[name])
+            case name if name in tuple(Tool):
+                self.tool = Tool(name)
+            case "next_tool":
+                self.tool = _after(self.tool, list(Tool)[:: -1 if act.shift else 1])
+            case "look" if balloon:
+                self.choose(look=_after(balloon.look, list(Look)))
+            case "colour" if balloon:
+                self.choose(colour=_after(balloon.colour, list(COLOURS.values())))
+            case "helium" if balloon:
+                self.choose(helium=not balloon.helium)
+                self.services.toasts.tell("Filled with air" if balloon.helium else "Filled with helium")
+            case "reset":
+                self.hands.do(Do.RESET)
+                self.camera.reset()
+                self.paused = False
+            case "pause":
+                self.paused = not self.paused
+            case "slow":
+                self.slow = not self.slow
+            case "step":
+                self.paused, self._steps = True, self._steps + 1
+            case "lab":
+                self.lab_open = not self.lab_open
+            case "export":
+                self._after_ticks.append(self._export)
+            case "save":
+                self._after_ticks.append(self._save)
+            case "open":
+                self.services.toggle_popup("open")
+
+    def choose(self, **choices: object) -> None:
+        """Set the balloon's look, colour, helium or tuning. The status shows it before the next tick."""
+        if self.status.balloon:
+            balloon = replace(self.status.balloon, **choices)  # type: ignore[arg-type]
+            self.status = replace(self.status, balloon=balloon)
+            setters = {"look": SetLook, "colour": SetColour, "helium": SetHelium, "tuning": SetTuning}
+            self.hands.do(*(setters[name](value) for name, value in choices.items()))
+
+    def _export(self) -> None:
+        key = self.status.balloon and self.status.balloon.key
+        view = next((view for view in self.frame.balloons if view.key == key), None)
+        if view is None:
+            self.services.toasts.tell("There is no balloon to export", problem=True)
+            return
+        kept = replace(view, positions=view.positions.copy())
+        self.services.write("balloon", ".obj", lambda path: outputs.write_obj(path, kept))
+
+    def _save(self) -> None:
+        data = to_data(self.toy)
+        self.services.write("scene", outputs.SCENE_SUFFIX, lambda path: outputs.write_scene(path, data))
+
+    # Time
+
+    def update(self, seconds: float, size: Size) -> Mode:
+        started = time.perf_counter()
+        self._size = size
+        if not self.paused:
+            ticks = self._ticker.advance(seconds * (SLOW_MOTION if self.slow else 1))
+        elif not (ticks := self._steps):
+            self.hands.forget_finished()
+        self._steps = 0
+        for sound in self.services.soundtracks():
+            if sound.paused != self.paused:
+                sound.paused = self.paused
+        listener = listener_at(self.camera)
+        for left in range(ticks, 0, -1):
+            self.services.hear(self.toy.tick(self.hands.command(self.ray, left)), listener)
+        if ticks:
+            self.status = self.toy.status()
+        self.frame = self.toy.frame(1.0 if self.paused else self._ticker.blend)
+        self.camera.follow(self.frame)
+        self.simulation_seconds = time.perf_counter() - started
+        while self._after_ticks:
+            self._after_ticks.popleft()()
+        return self
+
+    def draw(self, target: moderngl.Framebuffer, size: Size) -> None:
+        self.renderer.quality = self.services.quality
+        self.renderer.draw(
+            self.frame, self.camera, target, size, self.overlay if self.lab_open else Overlay()
+        )
+
+    def draw_controls(self, ui: Canvas) -> None:
+        self.controls.draw(ui)
+
+    def release(self) -> None:
+        self.renderer.release()
