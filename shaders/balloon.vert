@@ -19,11 +19,11 @@ void main() {
         vec3 to_ball = neighbours[i].xyz - point;
         float radius = neighbours[i].w, range2 = dot(to_ball, to_ball) + 1e-9;
         float facing = saturate(0.15 + 0.85 * dot(smooth_normal, to_ball) * inversesqrt(range2));
-        open *= 1.0 - 0.7 * facing * saturate(radius * radius / range2);
+        open *= 1.0 - 0.85 * facing * saturate(radius * radius / range2);
         float ahead = dot(to_ball, light_direction);
         float miss = sqrt(max(range2 - ahead * ahead, 0.0));
         float near = saturate(ahead / (radius + 1e-6)) * saturate(9.0 * radius * radius / range2 - 0.3);
-        sunlight *= 1.0 - 0.7 * near * (1.0 - smoothstep(0.5, 1.3, miss / (radius + 1e-6)));
+        sunlight *= 1.0 - 0.8 * near * (1.0 - smoothstep(0.5, 1.3, miss / (radius + 1e-6)));
     }
     state = vec4(b.z, open, sunlight, c.w);
     gl_Position = world_to_clip * vec4(point, 1.0);

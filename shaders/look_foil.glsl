@@ -16,10 +16,13 @@ vec4 look(Spot spot) {
     vec3 metal = mix(0.05 + 0.92 * colour, vec3(1.0), 0.3 * fresnel(spot.facing));
     vec3 scenery = mirrored(point, ray, blur);
     scenery = mix(scenery, vec3(dot(scenery, vec3(0.3, 0.5, 0.2))), 0.8);  // or a red foil would turn teal walls grey
-    scenery *= vec3(1.08, 0.96, 1.0);
+    scenery *= vec3(1.06, 0.96, 1.0);
     float sheen = square(square(saturate(0.5 + 0.5 * dot(ray, light_direction))));
-    vec3 light = scenery * (0.55 + 1.8 * min(scenery, 1.5)) * spot.open * spot.open;
-    light += main_light() * (0.55 * sheen * sheen * spot.sunlight);
+    vec3 light = scenery * (0.12 + 2.6 * min(scenery, 1.2)) * spot.open * spot.open;
+    light += main_light() * (0.9 * sheen * sheen * sheen * spot.sunlight);
+    light += highlights(point, ray, blur) * (0.2 * spot.sunlight);
+    metal = mix(metal, vec3(1.0), 0.5 * saturate(0.35 * light.g - 0.7));
+    light *= 0.55 + 0.45 * saturate(2.2 * spot.facing - 0.2);
     float weld = inside(off_seam - 0.008, 0.01 + spot.blur) * saturate(4.0 * spot.facing - 1.0) * (1.0 - torn);
     return vec4(metal * light * (1.0 - 0.4 * weld), 1.0);
 }

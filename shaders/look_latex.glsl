@@ -10,10 +10,10 @@ vec4 look(Spot spot) {
 
     // The window again, upside down and dyed, mirrored by the inside of the far wall.
     vec3 far_normal = 2.0 * spot.facing * spot.to_eye - spot.normal;
-    vec3 inner = highlights(point, reflect(-spot.to_eye, far_normal), 0.16 + spot.blur);
+    vec3 inner = highlights(vantage(point), reflect(-spot.to_eye, far_normal), 0.16 + spot.blur);
     light += inner * dye * (0.022 * (1.0 - torn) * spot.sunlight * saturate(2.0 - 1.4 * thickness));
 
     vec3 shine = gloss(spot, 0.02);
     float clear = 0.42 * exp(-2.0 * path) * (1.0 - torn);
-    return vec4(light + shine, 1.0 - clear * saturate(1.0 - shine.g));
+    return vec4(glossed(light, shine), 1.0 - clear * saturate(1.0 - shine.g));
 }

@@ -1,6 +1,5 @@
 // A glassy shell round slowly turning veils of light. A touch sends rings across it.
 
-uniform mat3 rotation;
 uniform vec4 touches[TOUCHES];  // where each lies at rest, and its age
 uniform vec4 touch_strengths;
 
@@ -57,6 +56,7 @@ vec4 look(Spot spot) {
     vec3 hue = colour / max(largest(colour), 0.01);
     vec3 second_hue = neighbour_hue(hue);
 
+    mat3 rotation = mat3(eye_right, eye_up, eye_back);  // The whirlpool always faces the eye.
     vec3 ray = refract(-spot.to_eye, spot.normal, 0.80 + 0.10 * rings.y) * rotation;
     vec3 start = (point - ball.xyz) * rotation / ball.w;
     float chord = 1.5 * max(-dot(ray, spot.normal * rotation), 0.0);
@@ -77,6 +77,6 @@ vec4 look(Spot spot) {
     light += mix(hue, second_hue, 0.5 + 0.5 * spot.normal.y) * (1.5 * square(1.0 - spot.facing) * (1.0 - spot.facing));
     light += (hue + 0.1) * (1.5 * saturate(length(start) - 1.05)) + 0.8 * fresnel(spot.facing);
     light += (hue + 0.35) * (2.0 * rings.x);
-    light += (0.03 + 0.06 * hue) * highlights(point, reflect(-spot.to_eye, spot.normal), 0.02 + spot.blur) / (1.0 + 3.0 * daylight);
+    light += (0.03 + 0.06 * hue) * highlights(vantage(point), reflect(-spot.to_eye, spot.normal), 0.02 + spot.blur) / (1.0 + 3.0 * daylight);
     return vec4(mix(light, hue * (0.5 + 1.2 * (1.0 - spot.facing)) + 0.06, torn * saturate(2.5 - 2.5 * spot.stretch)), 1.0);
 }

@@ -28,7 +28,7 @@ void main() {
     vec3 to_window = vec3(room_low.x - 0.3, WINDOW_MIDDLE.yx) - point;
     float sky = saturate(dot(normal, normalize(to_window))) * 1.5 / (1.0 + 0.35 * dot(to_window, to_window));
     float travel = (room_low.x - point.x) / light_direction.x;
-    float sun = window_glass(point.zy + light_direction.zy * travel, 0.012 + 0.022 * travel);
+    float sun = window_glass(point.zy + light_direction.zy * travel, 0.012 + 0.022 * travel, 0.0);
     vec3 direct = sky * vec3(1.0, 0.98, 0.95) + SUNLIGHT * (sun * saturate(dot(normal, light_direction)));
 
     vec3 light = paint * (around + direct) + shine;

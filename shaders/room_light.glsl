@@ -15,18 +15,16 @@ float openness(vec3 point, vec3 normal) {
     return 1.0 - 0.6 * largest(abs(normal) / (1.0 + 22.0 * gaps));
 }
 
-vec3 windows(vec3 point, vec3 ray, float blur) {
+// Seen from nearer to one good spot, the window shows on every balloon, wherever it is.
+vec3 vantage(vec3 point) { return mix(point, vec3(-0.50, 0.50, -0.25), 0.8); }
+
+vec3 highlights(vec3 point, vec3 ray, float blur) {
     float travel = (ray.x < 0.0 ? point.x - room_low.x : room_high.x - point.x) / max(abs(ray.x), 0.02);
     vec2 at = point.zy + ray.zy * travel;
     float width = blur * travel;
-    float window = window_glass(at, width) * (0.30 + 1.1 * square(saturate(at.y - 0.65)));
-    float porthole = 0.085 * (1.0 - smoothstep(0.0, 1.1 + width, distance(at, PORTHOLE.xy)));
+    float window = window_glass(at, width, 0.012) * (0.42 + 1.1 * square(saturate(at.y - 0.65)));
+    float porthole = 0.06 * (1.0 - smoothstep(0.0, 1.1 + width, distance(at, PORTHOLE.xy)));
     return vec3(0.95, 0.98, 1.0) * (36.0 * dimmed() * (ray.x < 0.0 ? window : porthole) / (1.0 + width * width));
-}
-
-// Seen from nearer to one good spot, the window shows on every balloon, wherever it is.
-vec3 highlights(vec3 point, vec3 ray, float blur) {
-    return windows(mix(point, vec3(-0.55, 0.50, -0.25), 0.8), ray, blur);
 }
 
 vec3 mirrored(vec3 point, vec3 ray, float blur) {
@@ -36,6 +34,6 @@ vec3 mirrored(vec3 point, vec3 ray, float blur) {
     // Faces fade to one colour where they meet, which hides the stairs there.
     vec3 closing = 1.0 - smallest(exits) / exits + 9.0 * step(exits, vec3(smallest(exits)));
     float corner = saturate(1.0 - smallest(closing) * abs(dot(ray, step(exits, vec3(smallest(exits))))) / (1.2 * blur));
-    seen = mix(seen, vec3(0.42, 0.41, 0.36), corner) * (0.72 + 0.33 * smoothstep(-0.8, 0.1, ray.y));
-    return seen * dimmed() + 0.07 * windows(point, ray, blur);
+    seen = mix(seen, vec3(0.42, 0.41, 0.36), corner) * (0.68 + 0.30 * smoothstep(-0.8, 0.1, ray.y));
+    return seen * dimmed();
 }

@@ -6,6 +6,7 @@ uniform vec3 room_low, room_high;  // m
 const float ART_RANGE = 2.5;  // the light that 1 stands for in the baked art, which holds square roots
 const vec2 WINDOW_MIDDLE = vec2(0.52, 1.22);  // z and y on the left wall
 const vec2 WINDOW_HALF = vec2(0.52, 0.60);
+const float HALF_BAR = 0.018;
 const vec3 PORTHOLE = vec3(-0.45, 1.25, 0.30);  // z, y and radius on the right wall
 
 vec3 face_axis(int face) { return vec3(equal(ivec3(face / 2), ivec3(0, 1, 2))); }
@@ -27,10 +28,11 @@ float window_distance(vec2 p) {
 // Signed distance to the bars between its six panes.
 float bars_distance(vec2 p) {
     p -= WINDOW_MIDDLE;
-    return min(abs(p.x), abs(abs(p.y + 0.02) - 0.20)) - 0.018;
+    return min(abs(p.x), abs(abs(p.y + 0.02) - 0.20)) - HALF_BAR;
 }
 
-float window_glass(vec2 p, float blur) {
-    float bar = bars_distance(p);
-    return inside(window_distance(p), blur) * (1.0 - inside(bar, blur) + inside(bar + 0.036, blur));
+// The share of glass round a point, with the bars thickened by `bolder` metres on each side.
+float window_glass(vec2 p, float blur, float bolder) {
+    float bar = bars_distance(p) - bolder;
+    return inside(window_distance(p), blur) * (1.0 - inside(bar, blur) + inside(bar + 2.0 * (HALF_BAR + bolder), blur));
 }

@@ -16,9 +16,11 @@ def headless_context() -> moderngl.Context:
     makers = (_egl_context, _hidden_window_context) if sys.platform == "linux" else (_hidden_window_context,)
     for make in makers:
         try:
-            return make()
+            ctx = make()
         except Exception:  # glcontext raises nothing more specific.
             continue
+        ctx.simple_framebuffer((1, 1)).use()  # Something to go back to, as there is no screen.
+        return ctx
     remedy = "update the graphics driver"
     if sys.platform == "linux":
         remedy = "install Mesa (on Debian or Ubuntu: sudo apt-get install libegl1 libgl1 libgl1-mesa-dri)"

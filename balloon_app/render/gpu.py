@@ -1,7 +1,8 @@
 """Shader files, and ownership of GL objects."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
 import moderngl
@@ -53,6 +54,17 @@ def refill(buffer: moderngl.Buffer, data: NDArray[Any]) -> None:
     buffer.orphan(max(data.nbytes, 16))
     if data.size:
         buffer.write(np.ascontiguousarray(data))
+
+
+@contextmanager
+def keeping_framebuffer(ctx: moderngl.Context) -> Iterator[None]:
+    """Put back the framebuffer in use. moderngl rebinds the last one used at times, even once it is freed."""
+    in_use = ctx.fbo
+    try:
+        yield
+    finally:
+        if in_use is not None and not isinstance(in_use.mglo, moderngl.InvalidObject):
+            in_use.use()
 
 
 class Owner:

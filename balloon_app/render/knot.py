@@ -16,6 +16,7 @@ KNOT = (
     (4.6, 16.5), (6, 19.5), (8.6, 22.5), (11.2, 23.5), (12.2, 25.6), (11, 27.6), (8.6, 27.4), (6, 23),
     (0, 21),
 )  # fmt: skip
+FAR_KNOT = ((11, -3), (4.8, 4.5), (9, 10.5), (4.8, 17), (12.5, 25.5), (0, 26))
 OPEN_NECK = (
     (0, -7), (15, -5), (11.5, 0), (9.4, 6), (8.6, 13), (8.6, 20), (8.8, 26), (9.2, 30), (11.6, 31.5),
     (12.6, 33.8), (11.4, 36), (8.8, 35.8), (7.4, 30), (0, 18),
@@ -33,16 +34,11 @@ def knot_surface(balloon: BalloonView, skin: Surface, pixels: float, time: float
     length = np.linalg.norm(normal)
     if not length > 1e-6:
         return None
-    # Built in the balloon's own axes, so that the knot turns with it.
-    home = axes_round(skin.topology.home[balloon.neck] / np.linalg.norm(skin.topology.home[balloon.neck]))
-    outward = normal / length
-    side = balloon.rotation @ home[0]
-    side = side - outward * (side @ outward)
-    side /= max(float(np.linalg.norm(side)), 1e-9)
-    (a, b, c), (x, y, z) = outward.tolist(), side.tolist()
-    axes = np.array([side, (b * z - c * y, c * x - a * z, a * y - b * x), outward])
+    # Built in the balloon's own axes, so that the knot turns with it; and with y last, so that the
+    # seam in `axes_round` lies far from a neck that points down.
+    axes = axes_round(normal @ balloon.rotation[:, [2, 0, 1]] / length)[:, [1, 2, 0]] @ balloon.rotation.T
 
-    shape = _turned(balloon.open_neck, 20 if pixels > FINE_ABOVE else 7)
+    shape = _turned(balloon.open_neck, pixels > FINE_ABOVE)
     points = shape.rest
     if balloon.open_neck and balloon.pressure > 0:  # The escaping gas flaps it.
         points = points.copy()
@@ -57,8 +53,9 @@ def knot_surface(balloon: BalloonView, skin: Surface, pixels: float, time: float
 
 
 @cache
-def _turned(open_neck: bool, sides: int) -> Topology:
-    profile = np.array(OPEN_NECK if open_neck else KNOT, dtype=np.float64)
+def _turned(open_neck: bool, fine: bool) -> Topology:
+    profile = np.array(OPEN_NECK if open_neck else KNOT if fine else FAR_KNOT, dtype=np.float64)
+    sides = 20 if fine else 6
     angles = np.arange(sides) * 2 * np.pi / sides
     radii, heights = profile[:, :1] + 0.01, profile[:, 1:] + 0 * angles
     if not open_neck:  # A tied turn lies aslant, and the rubber below it gathers in folds.

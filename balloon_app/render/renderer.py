@@ -14,7 +14,7 @@ from balloon_app.render import lab, room
 from balloon_app.render.balloons import BalloonPainter, Body
 from balloon_app.render.camera import Camera
 from balloon_app.render.details import DetailPainter
-from balloon_app.render.gpu import Owner, Uniforms
+from balloon_app.render.gpu import Owner, Uniforms, keeping_framebuffer
 from balloon_app.render.kernels import splat_shadow
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.shade import Shade
@@ -43,7 +43,7 @@ class Timings:
 
 
 def warm_up() -> None:
-    """Compile or load the drawing kernels, so that the first frame does not wait. Any thread may call this."""
+    """Compile or load the drawing kernels, so that the first frame does not wait. Needs no GL."""
     corners = np.vstack([np.zeros(3), np.eye(3)])
     surface = Surface(Topology(corners, [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)]), corners)
     surface.measure_skin(1.0)
@@ -85,10 +85,8 @@ class Renderer:
         overlay: Overlay = Overlay(),
     ) -> Image.Image:
         """The frame as an RGB image."""
-        in_use = self._ctx.fbo
-        pixels = self._paint(frame, camera, size, overlay, live=False).read(components=4)
-        if in_use is not None and not isinstance(in_use.mglo, moderngl.InvalidObject):
-            in_use.use()
+        with keeping_framebuffer(self._ctx):
+            pixels = self._paint(frame, camera, size, overlay, live=False).read(components=4)
         return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
 
     def release(self) -> None:

@@ -8,7 +8,7 @@ import moderngl
 import numpy as np
 
 from balloon_app.play import room
-from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms, set_uniforms
+from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms, keeping_framebuffer, set_uniforms
 from balloon_app.render.quality import Budget
 from balloon_app.render.view import View
 
@@ -84,12 +84,13 @@ class RoomPainter(Owner):
     def _bake(self, texels: int) -> None:
         scaffold = Owner(self.ctx)
         target = scaffold.own(self.ctx.framebuffer(self._art))
-        target.use()
-        self.ctx.enable_only(moderngl.NOTHING)
-        for face in range(len(FACES)):
-            target.viewport = (face // 2 * texels, face % 2 * texels, texels, texels)
-            filler = scaffold.screen_filler("room_bake.frag", FACE=face)
-            set_uniforms(filler.program, {**self.uniforms, "light_direction": SUN})
-            filler.render()
+        with keeping_framebuffer(self.ctx):
+            target.use()
+            self.ctx.enable_only(moderngl.NOTHING)
+            for face in range(len(FACES)):
+                target.viewport = (face // 2 * texels, face % 2 * texels, texels, texels)
+                filler = scaffold.screen_filler("room_bake.frag", FACE=face)
+                set_uniforms(filler.program, {**self.uniforms, "light_direction": SUN})
+                filler.render()
         scaffold.release()
         self._art.build_mipmaps(0, ART_LEVELS)
