@@ -62,15 +62,20 @@ def save(path: Path, sound: Signal) -> None:
             file.write(sound[start : start + RATE])
 
 
+def synthesise(name: str, variant: int) -> Signal:
+    recipe = RECIPES[name]
+    sound = recipe(np.random.default_rng([zlib.crc32(name.encode()), variant]), variant)
+    if recipe in ONE_SHOTS:
+        return PEAK * peaked(ended(sound, 0.08))
+    sound -= sound.mean(axis=0)
+    return sound * min(LOOP_RMS / sound.std(), PEAK / np.abs(sound).max())
+
+
 def make(name: str, folder: Path) -> None:
     recipe = RECIPES[name]
     for variant in range((ONE_SHOTS | LOOPS)[recipe]):
-        sound = recipe(np.random.default_rng([zlib.crc32(name.encode()), variant]), variant)
-        if recipe in ONE_SHOTS:
-            path, sound = folder / f"{name}-{variant + 1}.flac", PEAK * peaked(ended(sound, 0.08))
-        else:
-            path, sound = folder / f"{name}-{variant + 1}.ogg", sound - sound.mean(axis=0)
-            sound *= min(LOOP_RMS / sound.std(), PEAK / np.abs(sound).max())
+        sound = synthesise(name, variant)
+        path = folder / f"{name}-{variant + 1}.{'flac' if recipe in ONE_SHOTS else 'ogg'}"
         save(path, sound)
         peak, rms = 20 * np.log10([np.abs(sound).max(), sound.std()])
         print(f"{path.name:16} {len(sound) / RATE:5.1f} s  peak {peak:5.1f} dB  RMS {rms:5.1f} dB")

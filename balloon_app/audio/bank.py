@@ -44,7 +44,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise UserError(f"it is not valid TOML: {error}{hint}") from None
     document = {key.lower(): value for key, value in document.items()}
     version = document.pop("version", VERSION)
-    if version != VERSION:
+    if version not in (VERSION, str(VERSION)):
         raise UserError(f"it has version {version!r:.20}, and this release reads version {VERSION}")
     return document
 
@@ -139,7 +139,7 @@ class Bank:
             try:
                 if name != "files":
                     sound = replace(sound, **{name: checked_setting(name, value)})
-            except (ValueError, OverflowError) as error:
+            except ValueError as error:
                 self._report(f"{where} {error!s:.200}")
         if "files" not in table:
             return sound

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from balloon_app.errors import UserError
 PERIOD_FRAMES = 480  # 10 ms
 STALL_SECONDS = 2.0
 STALL_CHECKS = 10  # a computer that wakes from sleep has let seconds pass, but no checks
-CLOSE_SECONDS = 1.0
+CLOSE_SECONDS = 0.5
 HEADER_WORDS = 8  # before the device, keeping it aligned
 
 # The null backend only pretends to play. JACK prints when it finds no server, and ALSA reaches it anyway.
@@ -40,20 +40,26 @@ def _quieten_alsa() -> object:
     return alsa, handler
 
 
-def _shut_down(device: Any, context: Any, in_use: object) -> None:
-    """A driver whose hardware has gone may never return, so wait only a while for it."""
+def _closer(device: Any, context: Any, in_use: object) -> Callable[[], None]:
+    """A function that closes the device, but waits only a while: a driver that lost its server hangs.
+
+    Its thread starts now, because an interpreter that is exiting starts no more.
+    """
+    asked = threading.Event()
 
     def release(_kept_alive: object) -> None:
+        asked.wait()
         lib.ma_device_uninit(device)
         lib.ma_context_uninit(context)
 
-    closer = threading.Thread(target=release, args=(in_use,), name="sound-close", daemon=True)
-    try:
-        closer.start()
-    except RuntimeError:  # The interpreter is exiting, and starts no more threads.
-        release(in_use)
-    else:
-        closer.join(CLOSE_SECONDS)
+    thread = threading.Thread(target=release, args=(in_use,), name="sound-close", daemon=True)
+    thread.start()
+
+    def close() -> None:
+        asked.set()
+        thread.join(CLOSE_SECONDS)
+
+    return close
 
 
 class Device:
@@ -73,7 +79,7 @@ class Device:
         config.dataCallback = ffi.cast(ffi.typeof(config.dataCallback), mixer.callback)
         name = ffi.new("char[]", b"Balloon")
         context = self._start(config, name, REAL_BACKENDS if backends is None else backends)
-        self.close = weakref.finalize(self, _shut_down, self._device, context, (memory, name, mixer, owner))
+        self.close = weakref.finalize(self, _closer(self._device, context, (memory, name, mixer, owner)))
         self._mixer = mixer
         self._callbacks, self._heard_at, self._checks = -1, time.monotonic(), 0
 

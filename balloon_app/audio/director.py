@@ -182,7 +182,7 @@ class Director:
 
 def _request(take: Take, event: Heard) -> Request:
     sound, clip = take.group.sound, take.clip
-    strength, size = min(event.strength, 1.0), min(max(event.size, 0.01), 100.0)
+    strength, size = min(event.strength, 1.0), min(max(event.size, 0.1), 10.0)
     pitch = 2 ** ((take.semitones + sound.strength_pitch * (strength - 1)) / 12) / size**sound.size_pitch
     cutoff = OPEN_CUTOFF * 2 ** (sound.strength_tone * (strength - 1))
     return Request(

@@ -26,6 +26,8 @@ def change_space(state: Any) -> None:
         state.wet = max(state.wet - change, 0.0)
     else:
         state.space = state.next_space
+        for line in range(REVERB_LINES):
+            state.damped[line] = 0
         for line in range(REVERB_LINES + DIFFUSERS):
             for frame in range(LINE_FRAMES):
                 state.lines[line, frame] = 0
@@ -34,12 +36,14 @@ def change_space(state: Any) -> None:
 @stage
 def reverberate(state: Any) -> None:
     """All-pass diffusers into a feedback delay network. Every delay is longer than a block."""
-    wet = np.float32(state.wet * state.space.wet)
+    wet = np.float32(state.wet)
     change_space(state)
     space, cursor = state.space, state.line_cursor
-    slope = np.float32((state.wet * space.wet - wet) / BLOCK)
+    slope = np.float32((state.wet - wet) / BLOCK)
     if space.wet == 0:
         return
+    for frame in range(BLOCK):  # The way in fades as well, or a new space would echo a sudden start.
+        state.mix[2, frame] *= np.float32(space.wet) * (wet + slope * np.float32(frame))
 
     for line in range(REVERB_LINES, REVERB_LINES + DIFFUSERS):
         delayed = cursor - space.delays[line]

@@ -76,7 +76,7 @@ def _compile() -> tuple[Any, Any]:
                 start_voice(state, request)
         store_release(address + READ, written)
 
-        sent = hand_over(state, output, np.int64(0), frames)
+        sent = hand_over(state, output, 0, frames)
         while sent < frames:
             for slot in range(SLOTS):
                 voice = state.voices[slot]

@@ -45,7 +45,9 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def _number(name: str, value: object, low: float, high: float, unit: str = "") -> float:
-    return checked_number(name, str(value).lower() if isinstance(value, bool) else value, low, high, unit)
+    if isinstance(value, bool) or (isinstance(value, int) and value.bit_length() > 64):
+        value = str(value).lower()  # Python would count true as 1, and cannot make a float of the other.
+    return checked_number(name, value, low, high, unit)
 
 
 def _pair(name: str, value: object, low: float, high: float, unit: str) -> tuple[float, float]:

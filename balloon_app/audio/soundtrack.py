@@ -13,7 +13,7 @@ from balloon_app.audio.listener import Listener
 from balloon_app.audio.mixer import SPACES, Mixer
 from balloon_app.errors import UserError, checked_integer, checked_number
 
-__all__ = ["RATE", "TICK_FRAMES", "Cue", "Listener", "Soundtrack", "write_wav"]
+__all__ = ["RATE", "TICK_FRAMES", "Bank", "Cue", "Listener", "Soundtrack", "write_wav"]
 
 TICK_FRAMES = RATE // TICKS_PER_SECOND
 MAX_RENDER_TICKS = 3600 * TICKS_PER_SECOND

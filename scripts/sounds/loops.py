@@ -122,7 +122,7 @@ def hum(rng: Generator, variant: int) -> Signal:
     ):
         turns = round(root * ratio * seconds)
         swell = np.exp(0.1 * min(ratio, 4) * wander(rng, t, 0.6))
-        for beats, share in ((0, 1), (int(rng.integers(2, 5 + 2 * ratio)), 0.35)):
+        for beats, share in ((0, 1), (int(rng.integers(2, int(5 + 2 * ratio))), 0.35)):
             sound += level * share * swell * np.sin(TAU * ((turns + beats) * t / seconds + rng.random()))
     for ratio in (8, 9, 10, 12, 13.5, 16, 18):
         glint = noise(rng, t, resonances([(root * ratio, 900, 1)]), resonances([(root * ratio, 60, 1)]))

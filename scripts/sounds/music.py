@@ -152,7 +152,7 @@ def lively(rng: Generator, variant: int) -> Signal:
             show.play(celesta, hz, beat, length + 1.5, force, 0.25, 0.45)
     for bar, (bass, *hand) in _harmony():
         show.play(plucked, bass, 3 * bar, 2.6, 0.7, 0.6, 0.0)
-        for offset in (1, 2):
+        for offset in (1.0, 2.0):
             for finger in (1, 2, 3):
                 strum = 3 * bar + offset + 0.03 * (finger - 2)
                 show.play(plucked, hand[finger], strum, 0.8, 0.55 - 0.08 * offset, 0.27, -0.45)
