@@ -1,0 +1,1 @@
+"""Pictures of a level: the map with its legend, and the stages side by side."""

@@ -1,0 +1,98 @@
+"""Flood fill, Dijkstra and A* on the grid."""
+
+import heapq
+import math
+
+import numpy as np
+
+from balloon_app.cave.cells import Cell, Floats, Integers, Mask
+from balloon_app.jit import kernel
+
+_DIAGONAL = math.sqrt(2)
+
+
+@kernel
+def flood_fill(mask: Mask) -> tuple[Integers, int]:
+    """Number the pieces of a mask from 1, and count them. Cells join by their sides."""
+    rows, columns = mask.shape
+    labels = np.zeros((rows, columns), np.int64)
+    stack = np.zeros(rows * columns, np.int64)
+    count = 0
+    for first_row in range(rows):
+        for first_column in range(columns):
+            if not mask[first_row, first_column] or labels[first_row, first_column]:
+                continue
+            count += 1
+            labels[first_row, first_column] = count
+            stack[0], height = first_row << 16 | first_column, 1
+            while height:
+                height -= 1
+                row, column = stack[height] >> 16, stack[height] & 0xFFFF
+                for r, c in ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)):
+                    if 0 <= r < rows and 0 <= c < columns and mask[r, c] and not labels[r, c]:
+                        labels[r, c] = count
+                        stack[height] = r << 16 | c
+                        height += 1
+    return labels, count
+
+
+def walking_cost(passable: Mask) -> Floats:
+    """The cost of entering each cell, for the searches below. The grid's edge must not be passable."""
+    return np.where(passable, 1.0, np.inf)
+
+
+def distances(
+    cost: Floats, sources: Cell | Integers, limit: float = math.inf, known: Floats | None = None
+) -> Floats:
+    """Dijkstra: the walk from the nearest source to each cell, up to `limit`. Lowers `known` in place."""
+    far = np.full(cost.shape, np.inf) if known is None else known
+    cells = np.reshape(sources, (-1, 2))
+    columns = cost.shape[1]
+    starts = cells[:, 0].astype(np.int64) * columns + cells[:, 1]
+    _search(cost.ravel(), columns, starts, -1, float(limit), far.ravel(), np.empty(cost.size, np.int64))
+    return far
+
+
+def find_path(cost: Floats, start: Cell, goal: Cell) -> Integers:
+    """A*: the (n, 2) cells of the cheapest walk, or no cells if there is none."""
+    columns = cost.shape[1]
+    first, last = start[0] * columns + start[1], goal[0] * columns + goal[1]
+    far, came_from = np.full(cost.size, np.inf), np.empty(cost.size, np.int64)
+    _search(cost.ravel(), columns, np.array([first], np.int64), int(last), math.inf, far, came_from)
+    steps = [last] if far[last] < math.inf else []
+    while steps and steps[-1] != first:
+        steps.append(came_from.item(steps[-1]))
+    return np.column_stack(np.divmod(np.array(steps[::-1], np.int64), columns))
+
+
+@kernel
+def _search(
+    cost: Floats, columns: int, starts: Integers, goal: int, limit: float, far: Floats, came_from: Integers
+) -> None:
+    """Search a flattened grid in eight directions, cutting no corners. A goal of -1 means every cell."""
+    frontier = [(0.0, 0.0, start) for start in starts]  # (estimate of the whole walk, walk so far, cell)
+    for start in starts:
+        far[start] = 0.0
+    while frontier:
+        _, walked, cell = heapq.heappop(frontier)
+        if cell == goal:
+            return
+        if walked > far[cell]:
+            continue
+        for down in range(-1, 2):
+            for across in range(-1, 2):
+                neighbour = cell + down * columns + across
+                length = 1.0
+                if down and across:
+                    if cost[cell + across] == np.inf or cost[cell + down * columns] == np.inf:
+                        continue
+                    length = _DIAGONAL
+                total = walked + length * cost[neighbour]
+                if total < far[neighbour] - 1e-9 and total <= limit:
+                    far[neighbour], came_from[neighbour] = total, cell
+                    left = 0.0
+                    if goal >= 0:
+                        tall = abs(neighbour // columns - goal // columns)
+                        wide = abs(neighbour % columns - goal % columns)
+                        left = max(tall, wide) + (_DIAGONAL - 1) * min(tall, wide)
+                    heapq.heappush(frontier, (total + left, total, neighbour))

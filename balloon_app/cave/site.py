@@ -1,0 +1,139 @@
+"""A level while it is being furnished: what the placers may ask of it, and the rules that they share."""
+
+import math
+
+import numpy as np
+
+from balloon_app.cave.cells import BALLOON_RADIUS, Cell, Floats, Integers, Mask, Point, body_fits
+from balloon_app.cave.digging import paint
+from balloon_app.cave.distance import DistanceField
+from balloon_app.cave.level import Asset, Kind
+from balloon_app.cave.search import flood_fill
+
+UP, DOWN, LEFT, RIGHT = (-1, 0), (1, 0), (0, -1), (0, 1)
+
+SAFE_RADIUS = 6.0  # cells round the start, the checkpoints and the finish that no hazard reaches
+_ELBOW_ROOM = 0.2  # cells between the balloon and a hazard, anywhere that counts as passable
+_ROUTE_MARGIN = (1.0, 0.4)  # the same along the route, at difficulty 0 and 1
+_CHECKPOINT_SPACING = (42.0, 70.0)  # cells of route
+
+
+def cell_of(point: Point | Floats | Integers) -> Cell:
+    return round(float(point[0])), round(float(point[1]))
+
+
+def line(start: Point, facing: Cell, length: float) -> Floats:
+    """Points at most half a cell apart along a ray."""
+    count = math.ceil(2 * length) + 1
+    return start + (np.arange(count) * (length / max(count - 1, 1)))[:, None] * facing
+
+
+def gap(first: Floats, second: Floats) -> float:
+    """The least distance between two sets of points."""
+    return math.sqrt(((first[:, :1] - second[:, 0]) ** 2 + (first[:, 1:] - second[:, 1]) ** 2).min())
+
+
+def mark(mask: Mask, points: Floats | Point, radius: float, value: bool = True) -> None:
+    centres = np.array(points, np.float64, ndmin=2, order="C")
+    paint(mask, centres, np.full(len(centres), radius), value, 0)
+
+
+class Site:
+    def __init__(
+        self,
+        walls: Mask,
+        distance: DistanceField,
+        route: Floats,
+        difficulty: float,
+        random: np.random.Generator,
+    ) -> None:
+        self.walls, self.distance, self.route = walls, distance, route
+        self.difficulty, self.random = difficulty, random
+        self.assets: list[Asset] = []
+        self.clearance = distance.values[:: distance.samples_per_cell, :: distance.samples_per_cell]
+        self.start, self.finish = cell_of(route[0]), cell_of(route[-1])
+        labels, _ = flood_fill(body_fits(walls) & (self.clearance >= BALLOON_RADIUS + 0.05))
+        self.passable = labels == labels[self.start]  # where the balloon's centre can get to
+        self.danger = np.zeros_like(walls)  # where a hazard can touch it
+        self.taken = np.zeros_like(walls)  # too near to something for another thing to be put
+        # Checkpoints are sited before the hazards, which then keep away from them.
+        self.checkpoints = self._site_checkpoints()
+        self._havens = np.array([self.start, *self.checkpoints, self.finish], np.float64)
+
+    def scaled(self, easiest_and_hardest: tuple[float, float]) -> float:
+        easiest, hardest = easiest_and_hardest
+        return easiest + (hardest - easiest) * self.difficulty
+
+    def surface(self, facing: Cell) -> Mask:
+        """The open cells with rock right behind them: UP gives the floors and DOWN the ceilings."""
+        return ~self.walls & np.roll(self.walls, facing, (0, 1))
+
+    def shuffled(self, mask: Mask) -> list[Cell]:
+        return [(row, column) for row, column in self.random.permutation(np.argwhere(mask)).tolist()]
+
+    def rock_from(self, cell: Cell, towards: Cell) -> tuple[Point, float]:
+        """Where a ray from an open cell meets the outline, and how far that is."""
+        values, scale = self.distance.values, self.distance.samples_per_cell
+        i, j, steps = cell[0] * scale, cell[1] * scale, 0
+        here = values.item(i, j)
+        while (ahead := values.item(i + towards[0], j + towards[1])) > 0:
+            i, j, steps, here = i + towards[0], j + towards[1], steps + 1, ahead
+        length = (steps + here / (here - ahead)) / scale
+        return (cell[0] + towards[0] * length, cell[1] + towards[1] * length), length
+
+    def footing(self, cell: Cell, facing: Cell) -> tuple[Point, float]:
+        """The anchor behind a cell, and the free span from there to the rock opposite."""
+        anchor, behind = self.rock_from(cell, (-facing[0], -facing[1]))
+        return anchor, behind + self.rock_from(cell, facing)[1]
+
+    def nearest_facing(self, cell: Cell) -> Cell:
+        """Which way a thing at this cell faces if it is fixed to the nearest rock, by choice the floor."""
+        handicaps = {UP: 1.0, DOWN: 1.5, LEFT: 2.5, RIGHT: 2.5}
+        return min(handicaps, key=lambda way: handicaps[way] * self.rock_from(cell, (-way[0], -way[1]))[1])
+
+    def add(
+        self,
+        kind: Kind,
+        cell: Cell,
+        facing: Cell,
+        reach: float = 0.0,
+        radius: float = 0.0,
+        path: Floats | None = None,
+        spacing: float = 1.5,
+    ) -> None:
+        anchor, _ = self.rock_from(cell, (-facing[0], -facing[1]))
+        points = () if path is None else tuple((row, column) for row, column in path.tolist())
+        self.assets.append(Asset(kind, cell, anchor, facing, float(reach), float(radius), points))
+        mark(self.taken, anchor, spacing)
+        self.taken[cell] = True
+
+    def admit_hazard(self, body: Floats, radius: float, sweep: Floats) -> bool:
+        """Make room for a hazard, unless it would crowd the route, threaten a haven or cut off a passage.
+
+        `body` is where it always is or may rest, and `sweep` is everywhere that it can strike.
+        """
+        touch = radius + BALLOON_RADIUS
+        if gap(sweep, self._havens) < SAFE_RADIUS + radius + 0.1:
+            return False
+        if gap(body, self.route) < touch + self.scaled(_ROUTE_MARGIN):
+            return False
+        # If the places round it still join up near by, then every way that went past it still does.
+        top, left = (max(int(low - touch) - 3, 0) for low in body.min(axis=0).tolist())
+        bottom, right = (int(high + touch) + 5 for high in body.max(axis=0).tolist())
+        before = self.passable[top:bottom, left:right].copy()
+        after = before.copy()
+        mark(after, body - (top, left), touch + _ELBOW_ROOM, False)
+        if flood_fill(after)[1] != flood_fill(before)[1]:
+            return False
+        self.passable[top:bottom, left:right] = after
+        mark(self.danger, sweep, touch + 0.5)
+        return True
+
+    def _site_checkpoints(self) -> list[Cell]:
+        """Evenly along the route, each in the roomiest place near its mark."""
+        cells = np.rint(self.route).astype(np.int64)
+        room = self.clearance[cells[:, 0], cells[:, 1]]
+        legs = max(round(len(cells) / self.scaled(_CHECKPOINT_SPACING)), 2)
+        slack = len(cells) // (5 * legs)
+        marks = (len(cells) * leg // legs - slack for leg in range(1, legs))
+        return [cell_of(cells[first + room[first : first + 2 * slack + 1].argmax()]) for first in marks]
