@@ -9,7 +9,7 @@ vec4 look(Spot spot) {
     float reach = 0.76 + 0.11 * sin(9.0 * around + 1.0) + 0.07 * sin(23.0 * around);
     float pucker = (1.0 - smoothstep(0.1, reach, off_seam)) * sin(wave) * saturate(1.2 - 3.0 * spot.blur);
     vec3 along_seam = rotation * vec3(-home.y, home.x, 0.0);
-    vec3 normal = normalize(spot.normal + along_seam * (0.55 * pucker / max(spot.stretch, 1.0)));
+    vec3 normal = normalize(spot.normal + along_seam * (0.55 * pucker / square(square(max(spot.stretch, 1.0)))));
 
     float blur = 0.012 + 2.0 * length(fwidth(normal));
     vec3 ray = reflect(-spot.to_eye, normal);

@@ -78,5 +78,6 @@ vec4 look(Spot spot) {
     light += (hue + 0.1) * (1.5 * saturate(length(start) - 1.05)) + 0.8 * fresnel(spot.facing);
     light += (hue + 0.35) * (2.0 * rings.x);
     light += (0.03 + 0.06 * hue) * highlights(vantage(point), reflect(-spot.to_eye, spot.normal), 0.02 + spot.blur) / (1.0 + 3.0 * daylight);
-    return vec4(mix(light, hue * (0.5 + 1.2 * (1.0 - spot.facing)) + 0.06, torn * saturate(2.5 - 2.5 * spot.stretch)), 1.0);
+    vec3 ember = mix(0.12 * second_hue, 1.6 * hue + 0.3, square(1.0 - spot.facing));
+    return vec4(mix(light, ember, torn * saturate(2.5 - 2.5 * spot.stretch)), 1.0);
 }

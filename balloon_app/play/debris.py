@@ -10,7 +10,7 @@ from balloon_app.play.frame import COLOURS, BalloonView, Colour, Look, ScrapView
 
 MAX_TORN_SKINS = 10
 MAX_TORN_VERTICES = 24_000  # in all but the newest skin
-CONFETTI_PER_POP = 130  # at the usual size
+CONFETTI_PER_POP = 190  # at the usual size
 SPARKS_PER_POP = 160  # from an orb
 SPARKS_PER_TOUCH = 22  # at full strength
 
@@ -38,7 +38,7 @@ class Debris:
         count = round(SPARKS_PER_POP if view.look == Look.ORB else CONFETTI_PER_POP * min(size, 2.0))
         offsets = view.positions[self._random.integers(len(view.positions), size=count)] - view.center
         offsets *= self._random.uniform(0.15, 0.8, (count, 1))
-        blast = offsets / view.radius * (5.0 * size**0.5) + drift + (0.0, 1.1, 0.0)
+        blast = offsets / view.radius * (3.9 * size**0.5) + drift + (0.0, 0.8, 0.0)
         if view.look == Look.ORB:
             self._sparks.add(offsets + view.center, blast, self._glints(view.colour, count))
         else:

@@ -25,7 +25,7 @@ class Kind:
     life: tuple[float, float]  # s
 
 
-CONFETTI = Kind(900, drag=6.5, fall=0.34, flutter=0.30, size=(0.005, 0.008), spin=(7, 17), life=(6.0, 8.5))
+CONFETTI = Kind(900, drag=6.5, fall=0.27, flutter=0.30, size=(0.005, 0.008), spin=(7, 17), life=(7.0, 9.0))
 SPARKS = Kind(700, drag=4.5, fall=-0.06, flutter=0.10, size=(0.005, 0.014), spin=(8, 25), life=(0.6, 1.7))
 
 # Columns of a particle's state. The first eight are a row of Frame.confetti or Frame.sparks.

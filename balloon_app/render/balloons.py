@@ -13,13 +13,13 @@ from balloon_app.play.room import BALLOON_RADIUS
 from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
 from balloon_app.render.kernels import STRETCH
 from balloon_app.render.knot import knot_surface
+from balloon_app.render.quality import Budget
 from balloon_app.render.surface import SLACK, Batch, Span, Spans, Surface
 from balloon_app.render.topology import Topology
 from balloon_app.render.view import View, linear
 
 NEIGHBOURS = 6  # that shade each balloon
 TOUCHES = 4  # that ripple at once
-MAX_SMOOTHED_FACES = 30_000  # before subdividing
 SPARE_TOPOLOGIES = 8  # kept after their last use
 
 
@@ -29,7 +29,7 @@ class Body:
 
     surface: Surface
     center: NDArray[np.float64]
-    radius: float  # m, of the ball that shades what is near it; 0 for scraps
+    radius: float  # m, of the ball that shades or lights what is near it; 0 for scraps that do not glow
     look: Look
     colour: NDArray[np.float64]  # linear
     spans: Spans
@@ -52,13 +52,13 @@ class BalloonPainter(Owner):
         self._topologies: dict[int, tuple[object, Topology]] = {}
 
     def upload(
-        self, balloons: Sequence[BalloonView], scraps: Sequence[ScrapView], view: View, smooth_above: float
+        self, balloons: Sequence[BalloonView], scraps: Sequence[ScrapView], view: View, budget: Budget
     ) -> list[Body]:
         """Send this frame's meshes to GL. The bodies come back farthest first."""
         self._batch.clear()
         bodies = [self._scrap(scrap, view) for scrap in scraps if len(scrap.faces)]
         for balloon, near in zip(balloons, _neighbours(balloons, view), strict=True):
-            bodies.append(self._balloon(balloon, near, view, smooth_above))
+            bodies.append(self._balloon(balloon, near, view, budget))
         while len(self._topologies) > len(bodies) + SPARE_TOPOLOGIES:
             del self._topologies[next(iter(self._topologies))]
         refill(self._vertices, self._batch.vertices)
@@ -75,15 +75,15 @@ class BalloonPainter(Owner):
             _render(array, body.spans.body)
             _render(array, body.spans.feather)
 
-    def _balloon(self, balloon: BalloonView, near: NDArray[Any], view: View, smooth_above: float) -> Body:
+    def _balloon(self, balloon: BalloonView, near: NDArray[Any], view: View, budget: Budget) -> Body:
         topology = self._topology(balloon.skin.vertices, balloon.skin.faces)
         surface = drawn = Surface(topology, balloon.positions)
         surface.measure_skin(balloon.radius)
         center = np.array(balloon.center)
         pixels = balloon.radius / (view.pixel_angle * max(float(np.linalg.norm(center - view.eye)), 1e-3))
-        edge_pixels = pixels * topology.rest_edge / topology.rest_radius
-        while edge_pixels > smooth_above and len(drawn.topology.faces) <= MAX_SMOOTHED_FACES:
-            drawn, edge_pixels = drawn.subdivided(), edge_pixels / 2
+        corners = surface.bulge(balloon.radius) * pixels / balloon.radius
+        while corners > budget.facet_pixels and 4 * len(drawn.topology.faces) <= budget.smoothed_faces:
+            drawn, corners = drawn.subdivided(), corners / 4
         knot = knot_surface(balloon, surface, pixels, view.time)
         spans = self._batch.add([knot, drawn] if knot else [drawn], view)
         touches = np.zeros((2, TOUCHES, 4))
@@ -120,7 +120,8 @@ class BalloonPainter(Owner):
             "seed": 0.0,
         }
         spans = self._batch.add([surface], view, two_sided=True)
-        return Body(surface, center, 0.0, scrap.look, colour, spans, uniforms)
+        flash = 1.5 * BALLOON_RADIUS * max(float(stretch) - SLACK, 0.0) if scrap.look == Look.ORB else 0.0
+        return Body(surface, center, flash, scrap.look, colour, spans, uniforms)
 
     def _topology(self, rest: NDArray[Any], faces: NDArray[Any]) -> Topology:
         """Found by the identity of `faces`, which is held so that its id cannot be reused."""

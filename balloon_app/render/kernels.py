@@ -17,6 +17,16 @@ POSITION, NORMAL, STRETCH, HOLLOW, HOME, COVERAGE = 0, 3, 6, 7, 8, 11
 VERTEX_COLUMNS = 12
 TINY = 1e-30
 
+# The corners of an outline's quads: how far along the edge, and whether on the faded side.
+STRAIGHT_CORNERS = np.array([(0.0, 0), (1, 0), (0, 1), (1, 1)])
+BOWED_CORNERS = np.vstack(
+    [
+        [(0, 0), (1, 0), (1 / 3, 0), (2 / 3, 0)],  # fills the bow
+        *((STRAIGHT_CORNERS + np.array([third, 0])) / (3, 1) for third in range(3)),
+    ]
+)
+LEAST_BOW = 0.25  # px
+
 
 @kernel
 def measure_faces(vertices: Floats, faces: Indices, face_vectors: Floats, areas: Floats) -> None:
@@ -87,31 +97,39 @@ def face_the_eye(vertices: Floats, faces: Indices, face_vectors: Floats, eye: Fl
 def feather_outline(
     vertices: Floats, hinges: Indices, facing: Floats, eye: Floats, pixel_angle: float, out: Floats
 ) -> int:
-    """Write four vertices for each edge of the outline: a strip one pixel wide that fades outwards.
+    """Write quads along the outline: a strip one pixel wide that fades outwards. Return the vertex count.
 
     This gives exact coverage for a few hundred triangles, where multisampling doubles a software frame.
+    An edge that would show as a facet is also bowed out to the curve that its normals describe.
     A row of `hinges` is an edge's two ends and the faces to its left and right (-1: none).
     """
     count = 0
     for h in range(len(hinges)):
         left_seen = facing[hinges[h, 2]] > 0
-        if (hinges[h, 3] >= 0 and left_seen == (facing[hinges[h, 3]] > 0)) or count + 4 > len(out):
+        if hinges[h, 3] >= 0 and left_seen == (facing[hinges[h, 3]] > 0):
             continue
         a, b = hinges[h, 0], hinges[h, 1]
         ux, uy, uz = eye[0] - vertices[a, 0], eye[1] - vertices[a, 1], eye[2] - vertices[a, 2]
         wx, wy, wz = eye[0] - vertices[b, 0], eye[1] - vertices[b, 1], eye[2] - vertices[b, 2]
         x, y, z = uy * wz - uz * wy, uz * wx - ux * wz, ux * wy - uy * wx
-        width = pixel_angle * math.sqrt((ux * ux + uy * uy + uz * uz) / (x * x + y * y + z * z + TINY))
-        if not left_seen:
-            width = -width
-        for corner in range(4):
+        pixel = pixel_angle * math.sqrt(ux * ux + uy * uy + uz * uz + TINY)
+        outward = (pixel if left_seen else -pixel) / math.sqrt(x * x + y * y + z * z + TINY)
+        bow = 0.0  # px
+        for axis in range(3):
+            turn = vertices[b, NORMAL + axis] - vertices[a, NORMAL + axis]
+            bow += turn * (vertices[b, axis] - vertices[a, axis]) / (8 * pixel)
+        corners = BOWED_CORNERS if bow > LEAST_BOW and hinges[h, 3] >= 0 else STRAIGHT_CORNERS
+        if count + len(corners) > len(out):
+            break
+        for corner in range(len(corners)):
+            along, outside = corners[corner, 0], corners[corner, 1]
             for column in range(VERTEX_COLUMNS):
-                out[count, column] = vertices[hinges[h, corner % 2], column]
-            if corner >= 2:
-                out[count, 0] += x * width
-                out[count, 1] += y * width
-                out[count, 2] += z * width
-                out[count, COVERAGE] = 0.0
+                out[count, column] = vertices[a, column] * (1 - along) + vertices[b, column] * along
+            shift = (outside + 4 * along * (1 - along) * bow) * outward
+            out[count, 0] += x * shift
+            out[count, 1] += y * shift
+            out[count, 2] += z * shift
+            out[count, COVERAGE] = 1 - outside
             count += 1
     return count
 

@@ -113,7 +113,7 @@ class Renderer:
             self._ease_daylight(frame),
         )
         uniforms = {**view.uniforms, **room_painter.uniforms}
-        bodies = self._balloons.upload(frame.balloons, frame.scraps, view, targets.budget.smooth_above)
+        bodies = self._balloons.upload(frame.balloons, frame.scraps, view, targets.budget)
         uploaded = time.perf_counter()
 
         backdrop = targets.backdrop(view, live)

@@ -42,6 +42,11 @@ class Surface:
         for _ in range(min(len(rings) // 1000, 4)):
             kernels.relax(self.vertices, rings, STRETCH, HOLLOW, scratch)
 
+    def bulge(self, radius: float) -> float:
+        """Metres between the middle of an edge and the curve that it stands for, where that is greatest."""
+        curves = np.abs(self.vertices[:, HOLLOW]) * self.vertices[:, STRETCH] ** 2
+        return float(curves.max()) * self.topology.rest_edge**2 / (8 * radius)
+
     def thicken(self, skin: "Surface", vertex: int, amounts: ArrayLike) -> None:
         """Shade as `skin` is at `vertex` where the amount is 0, and as slack, thick rubber from 1 up."""
         joint = skin.vertices[vertex]
@@ -104,7 +109,7 @@ class Batch:
                 facing,
                 eye,
                 view.pixel_angle,
-                self._vertices[self._vertex_count :],
+                self._vertices[self._vertex_count :][: 4 * len(surface.topology.hinges)],
             )
         first, count = self._triangle_count, (self._vertex_count - base) // 2
         self._triangles[first : first + count] = self._feather_triangles[:count] + base
@@ -123,7 +128,7 @@ class Batch:
         return facing
 
     def _reserve(self, surfaces: list[Surface]) -> None:
-        """Make room for the worst case, in which every edge is on the outline."""
+        """Make room for a quad on every edge, which is far more than an outline needs."""
         hinges = sum(len(surface.topology.hinges) for surface in surfaces)
         vertices = self._vertex_count + sum(len(surface.vertices) for surface in surfaces) + 4 * hinges
         triangles = self._triangle_count + 3 * hinges
