@@ -2,12 +2,15 @@
 
 import hashlib
 import inspect
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -54,3 +57,20 @@ def inline(function: Function) -> Function:
 def primitive(function: Callable[..., Any]) -> Any:
     """An operation written in LLVM IR. Callers leave out the first argument, as with numba's `intrinsic`."""
     return intrinsic(function)
+
+
+@contextmanager
+def compile_progress(expected: int, report: Callable[[float], None]) -> Iterator[None]:
+    """Report 0..1 as numba finishes each of about `expected` functions, and 1 at the end."""
+    finished = itertools.count(1)
+
+    class Counter(event.Listener):
+        def on_start(self, _: Any) -> None:
+            pass
+
+        def on_end(self, _: Any) -> None:
+            report(min(next(finished) / expected, 0.99))
+
+    with event.install_listener("numba:compile", Counter()):
+        yield
+    report(1.0)

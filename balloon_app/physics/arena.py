@@ -108,7 +108,7 @@ class Arena:
         if workers > 1:
             work = int(self.bodies["vertex_count"] @ self.bodies["substeps"])
             workers = max(min(workers, work // WORK_PER_THREAD), 1)
-        shared: tuple[Any, ...] = (self.bodies, self._state, self._ahead, self._springs, self._scenery)
+        shared: list[Any] = [self.bodies, self._state, self._ahead, self._springs, self._scenery]
         shared += (
             self.nearby,
             self._tethers,

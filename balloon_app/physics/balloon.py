@@ -12,7 +12,7 @@ from balloon_app.physics.attributes import MAX_SPEED, VectorField
 from balloon_app.physics.kernels import arrays
 from balloon_app.physics.kernels.vectors import LANES
 from balloon_app.physics.layout import layout_of
-from balloon_app.physics.material import AIR_PRESSURE, Material
+from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, Material
 from balloon_app.physics.tether import Grab, String, Tether
 
 INFLATION_RANGE = (0.4, 2.5)
@@ -51,7 +51,6 @@ class Balloon:
 
         self._record["vertex_count"], self._record["block_count"] = len(skin.vertices), layout.block_count
         self._material = material
-        self._reshape()
         self._dress()
         self._place(skin.vertices * inflation + position, np.broadcast_to(velocity, skin.vertices.shape))
 
@@ -122,10 +121,8 @@ class Balloon:
         """Jump every control to its target, and put the skin in that shape, upright and moving as one."""
         center, velocity = self.center, self.velocity
         self._controls[:] = self._targets
-        self._reshape()
         self._dress()
-        offsets = (self._shape - self._shares @ self._shape) * self.scale
-        self._place(offsets + center, np.broadcast_to(velocity, offsets.shape))
+        self._place(self.rest_shape + center, np.broadcast_to(velocity, self._shape.shape))
 
     @property
     def positions(self) -> Floats:
@@ -145,6 +142,23 @@ class Balloon:
         return self._shape_lengths * self._record["scale"]
 
     @property
+    def rest_shape(self) -> Floats:
+        """The vertices that the rest lengths are taken from: upright, about the centre of mass."""
+        return self._shape * self.scale
+
+    @property
+    def apparent_mass(self) -> float:
+        """Skin and gas less the displaced air, in kg. A balloon rises if this is negative."""
+        record = self._record
+        displaced_volume = min(max(record["volume"], 0.0), record["nrt"] / AIR_PRESSURE)
+        return float(record["mass"] - self._air * AIR_DENSITY * displaced_volume)
+
+    @property
+    def inertia(self) -> float:
+        """The sum of `masses`."""
+        return float(self._record["inertia"])
+
+    @property
     def center(self) -> Floats:
         """The centre of mass."""
         return self._record["origin"].copy()
@@ -162,7 +176,10 @@ class Balloon:
     @property
     def rotation(self) -> Floats:
         """The 3×3 matrix that best turns the rest shape into the present one."""
-        left, _, right = np.linalg.svd((self._read(arrays.POSITION).T * self._shares) @ self._shape)
+        blocks = self._state[:, arrays.POSITION : arrays.POSITION + 3]
+        left, _, right = np.linalg.svd(
+            blocks.transpose(1, 0, 2).reshape(3, -1) @ self._moments.reshape(-1, 3)
+        )
         left[:, 2] *= np.sign(np.linalg.det(left @ right))
         return left @ right
 
@@ -225,7 +242,7 @@ class Balloon:
         gradient = volume_gradient(offsets, self.skin.faces)
         if np.abs(gradient).sum() < (_SEED_SCALE * record["rest_size"]) ** 2:
             # On one point or one line there is no area for the gas to push on, so leave it a little.
-            offsets += _SEED_SCALE * (self._shape - self._shares @ self._shape)
+            offsets += _SEED_SCALE * self._shape
             gradient = volume_gradient(offsets, self.skin.faces)
         moving = np.hstack([offsets, velocities - record["velocity"], gradient])
         self._state[:, arrays.POSITION : arrays.GRADIENT + 3] = self._layout.by_block(moving)
@@ -253,6 +270,8 @@ class Balloon:
     def _reshape(self) -> None:
         """Take the rest lengths from a copy of the skin with its features raised."""
         self._shape = displaced(self.skin, self._layout.features, self._controls[:_INFLATION])
+        self._shape -= self._shares @ self._shape
+        self._moments = self._layout.by_block(self._shape * self._shares[:, None]).transpose(0, 2, 1).copy()
         self._shape_lengths = edge_lengths(self._shape, self.skin.edges)
         self._shape_volume = enclosed_volume(self._shape, self.skin.faces)
         self._rest[:] = self._layout.by_ring(self._shape_lengths)
@@ -263,6 +282,7 @@ class Balloon:
         self._weights[:] = self._layout.by_ring(fabric.weights)
         shares = np.stack([fabric.shares, 1 / fabric.shares], axis=1)
         self._state[:, arrays.SHARE : arrays.INVERSE_SHARE + 1] = self._layout.by_block(shares)
+        self._reshape()
         self._configure()
 
     def _configure(self) -> None:

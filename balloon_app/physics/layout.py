@@ -88,13 +88,15 @@ class Layout:
         # A ring that never leaves one vertex has no area, which suits the spare slots.
         slots = np.zeros_like(edges)
         slots[:count] = self.slot_of[np.where(rings < 0, rings[:, :1], rings)]
-        edges, slots = (table.reshape(-1, LANES, width).transpose(0, 2, 1) for table in (edges, slots))
-        used = (edges >= 0).any(axis=2)
+        ring_edges, ring_slots = (
+            table.reshape(-1, LANES, width).transpose(0, 2, 1) for table in (edges, slots)
+        )
+        used = (ring_edges >= 0).any(axis=2)
         ends = np.cumsum(used.sum(axis=1))
         return (
             np.stack([ends - used.sum(axis=1), ends], axis=1).astype(np.int32),
-            slots[used].astype(np.int32),
-            edges[used],
+            ring_slots[used].astype(np.int32),
+            ring_edges[used],
         )
 
     def _film_weights(self, sides: Indices) -> Floats:

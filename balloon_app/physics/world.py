@@ -1,12 +1,14 @@
 """A place for balloons: gravity, air, obstacles and time."""
 
 from collections import deque
+from collections.abc import Callable
 
 import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
 from balloon_app.errors import checked_array, checked_integer, checked_number
+from balloon_app.jit import compile_progress
 from balloon_app.mesh.skin import MAX_COORDINATE, Skin
 from balloon_app.physics.arena import Arena
 from balloon_app.physics.attributes import MAX_SPEED, VectorField
@@ -20,6 +22,7 @@ MAX_GRAVITY = 1000.0  # m/s²
 MAX_THREADS = 1024
 MAX_TICKS = 10**9
 MAX_WORLD_VERTICES = 8_000_000  # Kernels hold slot numbers in float32.
+COMPILED_FUNCTIONS = 110  # about; only the progress bar depends on it
 CONTACT_HISTORY = 600  # ticks of one `step` whose contacts are kept
 
 
@@ -137,3 +140,11 @@ class World:
             for obstacle in self._obstacles:
                 if obstacle._moving:
                     obstacle._arrive()
+
+
+def compile_kernels(report: Callable[[float], None]) -> None:
+    """Compile the solver, or load it from the cache, reporting the share that is done."""
+    with compile_progress(COMPILED_FUNCTIONS, report):
+        world = World()
+        world.add(Skin.icosphere(2)).tie(0, None, 1.0)
+        world.step()

@@ -1,0 +1,46 @@
+"""A balloon that is let go: the gas that leaves its neck drives it."""
+
+import math
+
+import numpy as np
+
+from balloon_app.physics.balloon import INFLATION_RANGE
+from balloon_app.play import room
+from balloon_app.play.events import Happening
+from balloon_app.play.piece import Piece
+from balloon_app.play.spatial import unit
+from balloon_app.play.stage import Stage
+from balloon_app.play.ticker import TICK
+
+NECK_AREA = 1.2e-4  # m², at the usual size
+# Real rubber's, falling as it slackens. The solver's skin is far softer, so that its wobble can be seen.
+RUBBER_PRESSURE = 900.0  # Pa
+FLAP = 0.3  # rad, by which the flapping neck turns the jet aside
+FLAP_RATES = np.array([5.3, 3.1, 7.1])  # rad/s
+LIMP_FILL = 0.25
+USUAL_VOLUME = 4 / 3 * math.pi * room.BALLOON_RADIUS**3  # m³
+
+
+def let_go(piece: Piece) -> None:
+    if piece.jet is None:
+        piece.drop_string()
+        piece.jet = NECK_AREA * piece.body.inflation**2
+
+
+def fly(stage: Stage, piece: Piece, neck_area: float, time: float) -> None:
+    body, smallest = piece.body, INFLATION_RANGE[0]
+    if body.inflation <= smallest:
+        body.fill = LIMP_FILL
+        return
+    tautness = min(body.inflation, 1.0) ** 2
+    density = body.material.gas_density
+    speed = math.sqrt(2 * RUBBER_PRESSURE * tautness / density)  # Bernoulli
+    flow = neck_area * speed  # m³/s
+    body.inflation = max(math.cbrt(body.inflation**3 - flow * TICK / USUAL_VOLUME), smallest)
+    neck = piece.positions[piece.neck] - piece.center
+    flapping = FLAP * np.sin(FLAP_RATES * time + piece.key)
+    thrust = unit(flapping - unit(neck)) * (density * flow * speed)
+    piece.force += thrust
+    # The floppy neck passes on only part of its leverage, and the air holds back the spin.
+    piece.torque += 0.2 * np.cross(neck, thrust) - 4.0 * piece.turning_inertia * body.angular_velocity
+    stage.events.append(piece.event(Happening.FLUTTER, 0.4 + 0.6 * tautness, piece.positions[piece.neck]))
