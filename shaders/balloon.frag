@@ -6,6 +6,7 @@
 //   vec3 highlights(vec3 point, vec3 ray, float blur) the lamps and windows along a ray; blur is in radians
 //   vec3 mirrored(vec3 point, vec3 ray, float blur)   the scenery along a ray
 //   vec3 vantage(vec3 point)                          where rubber at this point takes its reflections from
+//   vec3 confined(vec3 point)                         the nearest point not in the scenery, for knots that dip in
 // LOOK names one that defines `vec4 look(Spot)`: light and opacity.
 #include "view.glsl"
 #include "common.glsl"

@@ -9,7 +9,7 @@ out vec3 point, smooth_normal, home;
 out vec4 state;  // stretch, openness, sunlight, coverage
 
 void main() {
-    point = a.xyz;
+    point = confined(a.xyz);
     smooth_normal = vec3(a.w, b.xy);
     home = c.xyz;
     float hollow = smoothstep(-0.7, 3.5, b.w);

@@ -15,7 +15,7 @@ vec4 look(Spot spot) {
     vec3 ray = reflect(-spot.to_eye, normal);
     vec3 metal = mix(0.05 + 0.92 * colour, vec3(1.0), 0.3 * fresnel(spot.facing));
     vec3 scenery = mirrored(point, ray, blur);
-    scenery = mix(scenery, vec3(dot(scenery, vec3(0.3, 0.5, 0.2))), 0.8);  // or a red foil would turn teal walls grey
+    scenery = mix(scenery, vec3(dot(scenery, vec3(0.3, 0.5, 0.2))), 0.95 - 0.5 * smallest(colour));  // or a red foil would turn teal walls grey
     scenery *= vec3(1.06, 0.96, 1.0);
     float sheen = square(square(saturate(0.5 + 0.5 * dot(ray, light_direction))));
     vec3 light = scenery * (0.12 + 2.6 * min(scenery, 1.2)) * spot.open * spot.open;

@@ -113,7 +113,6 @@ void paint_ceiling(vec2 p) {
 void paint_face(vec3 point) {
 #if FACE == 0
     paint_wall(vec2(-point.z, point.y), 0.3714);
-    paint_picture(vec2(-point.z, point.y) - vec2(0.72, 1.15), vec2(0.15, 0.18), MOON);
     rail(abs(point.z - WINDOW_MIDDLE.x) < 0.6 ? point.y : 0.0, 0.545, 0.58, CREAM);
     glaze(point.zy, window_distance(point.zy), bars_distance(point.zy));
     paint_curtains(point.zy);

@@ -10,6 +10,7 @@ vec3 scattered(Spot spot, vec3 dye, float translucency) {
 }
 
 vec3 gloss(Spot spot, float roughness) {
+    roughness += 2.0 * saturate(0.48 - spot.stretch);  // Slack rubber is dull.
     vec3 ray = reflect(-spot.to_eye, spot.normal);
     float grazing = fresnel(spot.facing);
     float sheen = square(square(square(saturate(0.5 + 0.5 * dot(ray, light_direction)))));

@@ -1,5 +1,6 @@
 #version 330 core
 // Takes the window's light away, and adds a little of the colour that shines through the rubber.
+#include "view.glsl"
 #include "room_shape.glsl"
 
 uniform sampler2D tiles;
@@ -11,5 +12,7 @@ out vec4 pixel;
 void main() {
     float in_room = step(largest(max(room_low - point, point - room_high)), 1e-3);
     float shadow = smoothstep(0.02, 0.92, texture(tiles, tile).r) * in_room * tint.a;
-    pixel = vec4(tint.rgb * (0.22 * shadow), 1.0 - shadow);
+    float travel = (room_low.x - point.x) / light_direction.x;
+    float sun = inside(window_distance(point.zy + light_direction.zy * travel), 0.1);
+    pixel = vec4(tint.rgb * ((0.035 + 0.2 * sun) * shadow), 1.0 - shadow);
 }

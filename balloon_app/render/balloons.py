@@ -20,6 +20,7 @@ from balloon_app.render.view import View, linear
 
 NEIGHBOURS = 6  # that shade each balloon
 TOUCHES = 4  # that ripple at once
+LIMP = (0.3, 0.5)  # inflations at which an untied balloon is wholly wrinkled, and just smooth
 SPARE_TOPOLOGIES = 8  # kept after their last use
 
 
@@ -78,6 +79,8 @@ class BalloonPainter(Owner):
     def _balloon(self, balloon: BalloonView, near: NDArray[Any], view: View, budget: Budget) -> Body:
         topology = self._topology(balloon.skin.vertices, balloon.skin.faces)
         surface = drawn = Surface(topology, balloon.positions)
+        if balloon.open_neck and balloon.inflation < LIMP[1]:
+            surface = drawn = surface.wrinkled(balloon.radius * np.interp(balloon.inflation, LIMP, (1, 0)))
         surface.measure_skin(balloon.radius)
         center = np.array(balloon.center)
         pixels = balloon.radius / (view.pixel_angle * max(float(np.linalg.norm(center - view.eye)), 1e-3))

@@ -12,7 +12,7 @@ from balloon_app.render.view import axes_round
 
 # Profiles: (distance from the axis, distance out from the skin), in mm on a balloon of the usual size.
 KNOT = (
-    (0, -7), (13, -5), (9, -0.8), (5.6, 2.5), (4.6, 5), (7.2, 6.6), (8.6, 9.5), (8.2, 12.5), (5.6, 15),
+    (0, -7), (10.5, -5), (8, -0.8), (5.6, 2.5), (4.6, 5), (7.2, 6.6), (8.6, 9.5), (8.2, 12.5), (5.6, 15),
     (4.6, 16.5), (6, 19.5), (8.6, 22.5), (11.2, 23.5), (12.2, 25.6), (11, 27.6), (8.6, 27.4), (6, 23),
     (0, 21),
 )  # fmt: skip
@@ -23,6 +23,7 @@ OPEN_NECK = (
 )  # fmt: skip
 KNOT_WAIST = 9.5  # mm out from the skin, where the tied turn is widest
 SIZES = {Look.CLASSIC: 0.9, Look.LATEX: 1.1, Look.FOIL: 0.9}
+TAPER_SINK = 0.003  # m, so that the flare at the top stays inside a pointed neck
 FINE_ABOVE = 60.0  # px of balloon radius
 
 
@@ -47,7 +48,8 @@ def knot_surface(balloon: BalloonView, skin: Surface, pixels: float, time: float
     scale = (
         SIZES[balloon.look] * (balloon.radius / balloon.inflation / BALLOON_RADIUS) * balloon.inflation**0.3
     )
-    knot = Surface(shape, points @ (scale * axes) + balloon.positions[balloon.neck])
+    sunk = TAPER_SINK if balloon.look == Look.LATEX else 0.0
+    knot = Surface(shape, (points - (0, 0, sunk)) @ (scale * axes) + balloon.positions[balloon.neck])
     knot.thicken(skin, balloon.neck, shape.rest[:, 2] / 0.006)
     return knot
 

@@ -21,7 +21,7 @@ STRAIN_SCALE = (
 )
 ARROWS = 162
 ARROW_COLOUR = (1.0, 0.86, 0.30, 1.0)
-HALF_ARROW_PRESSURE = 300.0  # Pa, at which an arrow has half its greatest length
+HALF_ARROW_PRESSURE = 3.0  # Pa, at which an arrow has half its greatest length
 LONGEST_ARROW = 0.6  # radii
 
 
@@ -30,7 +30,7 @@ def springs(balloon: BalloonView, surface: Surface, view: View) -> Rows:
     to_eye = view.eye - balloon.positions
     seen = np.einsum("ij,ij->i", surface.normals, to_eye) > 0
     edges = balloon.skin.edges
-    shown = np.flatnonzero(seen[edges[:, 0]] & seen[edges[:, 1]])
+    shown = np.flatnonzero(seen[edges[:, 0]] | seen[edges[:, 1]])
     starts, ends = balloon.positions[edges[shown, 0]], balloon.positions[edges[shown, 1]]
     strains = np.linalg.norm(ends - starts, axis=1) / balloon.rest_lengths[shown] - 1
     stops = [stop for stop, _ in STRAIN_SCALE]
@@ -47,7 +47,7 @@ def pressure_arrows(balloon: BalloonView, surface: Surface) -> Rows:
     share = balloon.pressure / (abs(balloon.pressure) + HALF_ARROW_PRESSURE)
     pushes = surface.normals[picked] * (share * LONGEST_ARROW * balloon.radius)
     tails = balloon.positions[picked] - pushes * (share < 0)  # Suction points at the skin from outside.
-    width = 0.008 * balloon.radius * min(4 * abs(share), 1.0)
+    width = 0.010 * balloon.radius * min(4 * abs(share), 1.0)
     necks = tails + 0.72 * pushes
     shafts = segments(tails, necks, width, width, ARROW_COLOUR)
     return np.vstack([shafts, segments(necks, tails + pushes, 3.2 * width, 0.0, ARROW_COLOUR)])

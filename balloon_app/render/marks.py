@@ -38,11 +38,13 @@ def _tremor(balloon: BalloonView, view: View) -> list[Rows]:
     """The arcs that a cartoonist draws round something that shakes."""
     rows, along = [], np.linspace(-1, 1, 9)
     width = 2.6 * view.nominal_pixel(np.array(balloon.center)) * (1.1 - along**2)
+    outward = np.stack([np.cos(TREMOR_ANGLES), np.sin(TREMOR_ANGLES)], axis=1) @ view.axes[:2]
+    reaches = (outward @ (balloon.positions - balloon.center).T).max(axis=1)
     for ring, (gap, span) in enumerate(((0.13, 0.20), (0.22, 0.12))):
         opacity = min(2.5 * balloon.warning - ring, 0.8)
-        radius = balloon.radius * (1 + gap + 0.02 * np.sin(TREMOR_RATE * view.time - ring))
-        for middle in TREMOR_ANGLES if opacity > 0 else ():
+        scale = 1 + gap + 0.02 * np.sin(TREMOR_RATE * view.time - ring)
+        for middle, reach in zip(TREMOR_ANGLES, reaches, strict=True) if opacity > 0 else ():
             angles = middle + span * along
-            arc = radius * np.stack([np.cos(angles), np.sin(angles)], axis=1) @ view.axes[:2]
+            arc = scale * reach * np.stack([np.cos(angles), np.sin(angles)], axis=1) @ view.axes[:2]
             rows.append(path(arc + balloon.center, width, (1.0, 0.30, 0.20, opacity)))
     return rows

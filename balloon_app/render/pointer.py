@@ -8,10 +8,10 @@ from balloon_app.render.strokes import Rows, path, segments
 from balloon_app.render.view import View, axes_round
 
 WHITE = (1.0, 1.0, 1.0)
-STEEL = (0.88, 0.90, 0.94, 1.0)
+STEEL = (0.36, 0.40, 0.47, 1.0)
 PIN_HEAD = (1.0, 0.78, 0.18, 1.0)
 PIN_LENGTH = 0.075  # m
-WISPS, WISP_POINTS = 11, 10
+WISPS, WISP_POINTS = 14, 10
 BREEZE_LENGTH = 0.8  # m
 BREEZE_RATE = 1.7  # trips that a wisp makes in a second
 
@@ -36,7 +36,7 @@ def tool_strokes(pointer: PointerView, view: View) -> Rows:
                 segments(glint, glint, 0.0022, 0.0022, (*WHITE, 0.9)),
             ]
         )
-    radius, opacity = (pointer.radius, 0.22) if pointer.tool == Tool.POKE else (9 * pixel, 0.7)
+    radius, opacity = (pointer.radius, 0.14) if pointer.tool == Tool.POKE else (9 * pixel, 0.7)
     angles = np.linspace(0, 2 * np.pi, 41)
     circle = position + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1) @ view.axes[:2]
     return path(circle, 0.9 * pixel, (*WHITE, opacity))
@@ -50,11 +50,11 @@ def _breeze(pointer: PointerView, time: float) -> Rows:
     for wisp in range(WISPS):
         trip, progress = divmod(time * BREEZE_RATE + wisp * 0.618, 1.0)
         travel = 0.75 * progress + 0.25 * along
-        angles = 2.4 * wisp + 1.3 * trip + 2.2 * travel
-        spread = pointer.radius * (0.15 + 0.85 * travel) * (0.45 + 0.55 * (wisp * 0.37 % 1))
+        angles = 2.4 * wisp + 1.3 * trip + 3.4 * travel
+        spread = pointer.radius * (0.35 + 1.2 * travel) * (0.45 + 0.55 * (wisp * 0.37 % 1))
         local = np.stack([spread * np.cos(angles), spread * np.sin(angles), BREEZE_LENGTH * travel], axis=1)
-        opacity = 0.7 * np.sin(np.pi * progress)
+        opacity = 0.8 * np.sin(np.pi * progress)
         rows.append(
-            path(local @ axes + pointer.position, 0.002 * np.sin(np.pi * along**2), (*WHITE, opacity))
+            path(local @ axes + pointer.position, 0.0022 * np.sin(np.pi * along**2), (*WHITE, opacity))
         )
     return np.vstack(rows)

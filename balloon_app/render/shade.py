@@ -19,7 +19,7 @@ from balloon_app.render.view import View, axes_round
 TILE = 48  # texels along each side of one body's shadow
 MAX_SHADOWS = 64
 TILE_UNIT = 4
-PENUMBRA = 0.016  # m of blur for each metre that a shadow is thrown
+PENUMBRA = 0.022  # m of blur for each metre that a shadow is thrown
 CONTACT_REACH = 5.0  # radii within which a balloon darkens a wall
 GLOW_REACH = 16.0  # radii within which an orb lights a wall
 NIGHT = np.array([0.05, 0.065, 0.16])  # what is left of the light from all round while an orb shines
@@ -56,7 +56,8 @@ class Shade(Owner):
         self._cast.draw(self._cast_rows(solid[-MAX_SHADOWS:]), casting)
         self.ctx.blend_func = SCREEN_COLOUR
         orbs = [body for body in bodies if body.look == Look.ORB]
-        self._near.draw(_near_rows(orbs, GLOW_REACH), {**uniforms, "glowing": 1 / max(len(orbs), 1) ** 0.4})
+        share = 1 / max(len(orbs), 1)
+        self._near.draw(_near_rows(orbs, GLOW_REACH * share**0.25), {**uniforms, "glowing": share})
 
     def _cast_rows(self, bodies: Sequence[Body]) -> NDArray[np.float64]:
         """Picture each body as the light sees it, and list a quad for each face that it may fall on."""

@@ -14,7 +14,7 @@ from balloon_app.render.view import View
 
 Rows = NDArray[np.float64]
 COLUMNS = 12
-RIBBON_HALF_WIDTH = 0.0019  # m
+RIBBON_HALF_WIDTH = 0.0023  # m
 RIBBON_TWIST = 34.0  # rad/m
 RIBBON_COLOURS = np.array([(0.80, 0.72, 0.66), (1.0, 0.98, 0.94)])  # edge on and face on
 PEG_RADIUS = 0.011  # m, of the bead where a string is tied

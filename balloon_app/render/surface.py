@@ -53,6 +53,14 @@ class Surface:
         self.vertices[:, STRETCH] = np.interp(np.asarray(amounts), (0.0, 1.0), (joint[STRETCH], SLACK))
         self.vertices[:, HOME : HOME + 3] = joint[HOME : HOME + 3]
 
+    def wrinkled(self, size: float) -> "Surface":
+        """With the folds of empty rubber, which springs alone are too coarse to make."""
+        x, y, z = self.topology.home.T
+        folds = np.abs(np.sin(5 * x + 0.9 * np.sin(3 * y + 2 * z))) * (0.7 + 0.3 * np.sin(4 * z + 3 * y))
+        upper = np.clip(2 * self.normals[:, 1] + 0.6, 0, 1)  # The underside lies on something.
+        lifts = self.normals * (0.14 * size * upper * (folds - 0.5))[:, None]
+        return Surface(self.topology, self.vertices[:, :3] + lifts)
+
     def subdivided(self) -> "Surface":
         """Four times the faces, each new vertex lying on the cubic that its edge's normals describe."""
         start, end = (self.vertices.take(self.topology.hinges[:, side], axis=0) for side in (0, 1))

@@ -37,7 +37,7 @@ def test_pressure_arrows_point_outward_and_grow_with_pressure(renderer):
 
     outline = plain.place(on_skin((1, 0, 0)))[1] - plain.place(room.HOME)[1]
     assert reach(0.0) == 0
-    assert outline < reach(150.0) < reach(2000.0) - 8
+    assert outline < reach(2.0) < reach(30.0) - 8
 
 
 @pytest.mark.parametrize("sign", [{"selected": True}, {"warning": 0.8}])

@@ -88,6 +88,14 @@ def test_the_knot_hangs_from_the_neck_and_opens(renderer):
     assert tied.changes(untied).sum() > 10
 
 
+def test_an_empty_balloon_wrinkles(renderer):
+    tied, empty = (
+        Shot(renderer, frame(balloon(inflation=0.3, open_neck=state), focus_radius=0.06))
+        for state in (False, True)
+    )
+    assert empty.changes(tied)[70:170, 110:210].mean() > 0.2
+
+
 def test_foil_mirrors_the_floor_below_and_the_wall_above(renderer):
     shot = Shot(renderer, frame(balloon(Look.FOIL, (1.0, 1.0, 1.0))))
     floor, wall = shot.at(on_skin((0, -0.35, 1))), shot.at(on_skin((-0.03, 0.17, 1)))
