@@ -1,4 +1,4 @@
-"""Draw the cave samples in assets/caves/. Each wraps round at its edges. classic.png is painted, not drawn here."""
+"""Draw the cave samples in assets/caves/. Each wraps round. classic.png is not one of them."""
 
 from collections.abc import Callable
 
@@ -36,19 +36,17 @@ def roughness(grain: tuple[float, float], random: np.random.Generator) -> Floats
 
 
 def grotto(random: np.random.Generator) -> Mask:
-    """Big domed chambers, joined by necks."""
-    domes = [(14, 15, 11, 14), (27, 46, 12, 13), (48, 20, 11, 13), (57, 48, 7, 8)]
-    necks = [(19, 31, 1.8, 8, 0.4), (31, 17, 8, 1.7, 0), (52, 37, 1.4, 8, 0.3)]
-    shapes = [chamber(*dome, flat=1.3) for dome in domes] + [chamber(*neck) for neck in necks]
-    return np.max(shapes, axis=0) + 0.6 * roughness((1.6, 1.6), random) > 0
+    """Big domed chambers."""
+    domes = [(14, 15, 13, 14), (27, 47, 14, 14), (47, 17, 13, 13), (56, 47, 7, 10)]
+    shapes = [chamber(*dome, flat=1.2) for dome in domes]
+    return np.max(shapes, axis=0) + 0.9 * roughness((0.9, 0.9), random) > 0
 
 
 def galleries(random: np.random.Generator) -> Mask:
     """Long, low halls with level floors and toothed ceilings, one above another."""
-    halls = [(9, 20, 7, 25), (25, 48, 7, 23), (41, 14, 7, 22), (57, 44, 7, 24)]
-    wells = [(16, 36, 7, 3.5), (48, 28, 7, 3.2)]
-    shapes = [chamber(*hall, flat=2.0) for hall in halls] + [chamber(*well) for well in wells]
-    return np.max(shapes, axis=0) + 0.55 * roughness((2.0, 1.2), random) > 0
+    halls = [(11, 20, 9, 30), (32, 50, 9, 29), (53, 10, 9, 30)]
+    shapes = [chamber(*hall, flat=2.2) for hall in halls]
+    return np.max(shapes, axis=0) + 0.75 * roughness((1.1, 0.9), random) > 0
 
 
 def chasms(random: np.random.Generator) -> Mask:
@@ -88,10 +86,10 @@ def paint(space: Mask, ceilings: float, floors: float, random: np.random.Generat
 
 
 CAVES: list[tuple[Callable[[np.random.Generator], Mask], float, float]] = [
-    (grotto, 0.14, 0.08),
-    (galleries, 0.18, 0.06),
-    (chasms, 0.25, 0.16),
-    (warren, 0.08, 0.16),
+    (grotto, 0.3, 0.1),
+    (galleries, 0.24, 0.06),
+    (chasms, 0.4, 0.12),
+    (warren, 0.22, 0.12),
 ]
 
 

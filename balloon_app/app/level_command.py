@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--sample",
         metavar="IMAGE",
-        help="a picture with green walls, red hazards and black space, or one of grotto, galleries, chasms, warren",
+        help="a picture (green walls, red hazards, black space), or grotto, galleries, chasms or warren",
     )
     parser.add_argument("--size", default="96x96", metavar="WxH", help="in cells (default: %(default)s)")
     parser.add_argument(

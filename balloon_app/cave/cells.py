@@ -1,4 +1,4 @@
-"""What every stage agrees on. Places are (row, column), row 0 at the top, a cell's centre on whole numbers."""
+"""Shared by every stage. Places are (row, column), row 0 at the top, a cell's centre on whole numbers."""
 
 import numpy as np
 from numpy.typing import NDArray

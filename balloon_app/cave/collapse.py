@@ -163,7 +163,7 @@ def _collapse(
         digest = np.uint64(0)
         for word in range(words):
             digest = (digest ^ (digest >> np.uint64(29)) ^ wave[place, word]) * _GOLDEN
-        slot = np.int64(digest >> np.uint64(64 - _CACHE_BITS))
+        slot = int(np.int64(digest >> np.uint64(64 - _CACHE_BITS)))
         for word in range(words):
             if cache[slot, 4 * words + word] != wave[place, word]:
                 _remember(wave, place, allowed, cache, slot)

@@ -34,7 +34,7 @@ def paint_blob(walls: Mask, centre: Point, radius: float, rock: bool, random: np
     paint(walls, points, radii, rock, BORDER)
 
 
-def swell(along: Floats, random: np.random.Generator) -> Floats:
+def _swell(along: Floats, random: np.random.Generator) -> Floats:
     """A smooth random wave in 0..1, over distances along a curve."""
     slow, quick = random.uniform(0, math.tau, 2)
     return 0.5 + 0.32 * np.sin(along / 4.3 + slow) + 0.18 * np.sin(along / 1.5 + quick)
@@ -50,14 +50,13 @@ def dig_tunnel(walls: Mask, start: Point, end: Point, random: np.random.Generato
     sway = min(0.22 * length, 4.0) * np.sin(np.pi * part) * bends
     points = start + part[:, None] * span + sway[:, None] * (-span[1] / length, span[0] / length)
     points = np.clip(points, _INSET, np.subtract(walls.shape, _INSET + 1))
-    paint(walls, points, TUNNEL_RADIUS + 0.9 * swell(along, random), False, BORDER)
+    paint(walls, points, TUNNEL_RADIUS + 0.6 * _swell(along, random), False, BORDER)
     return points
 
 
 def crumble(walls: Mask) -> None:
     """Wear away spurs, slivers and small islands."""
     inner = np.s_[BORDER:-BORDER, BORDER:-BORDER]
-    for _ in range(2):
-        walls[inner] &= block_counts(walls)[inner] > 4
+    walls[inner] &= block_counts(walls)[inner] > 3
     labels, _ = flood_fill(walls)
     walls &= (np.bincount(labels.ravel()) >= SMALLEST_ROCK)[labels]

@@ -77,6 +77,7 @@ def _spread(nearest: NDArray[np.float32]) -> None:
                     1 if across > 0 else columns - 1 + across, columns if across > 0 else -1, across or -1
                 ):
                     y, x = nearest[i - back, j - across, 0], nearest[i - back, j - across, 1]
-                    squared = (y - i) ** 2 + (x - j) ** 2
+                    dy, dx = y - np.float32(i), x - np.float32(j)
+                    squared = dy * dy + dx * dx
                     if squared < nearest[i, j, 2]:
                         nearest[i, j, 0], nearest[i, j, 1], nearest[i, j, 2] = y, x, squared

@@ -91,15 +91,15 @@ def after_collapse(
     squeezes = dig_squeezes(walls, cell_of(route[0]), cell_of(route[-1]))
 
     tile_cases, tiles = march(walls)
-    outlines = trace_walls(walls, rock)
+    outlines = trace_walls(walls, squeezes, rock)
     distance = measure_distance(outlines, walls.shape)
 
     red = exposed_hazards(collapsed, walls)
-    site = Site(walls, distance, route, difficulty, furniture)
+    site = Site(walls, distance, route, squeezes, difficulty, furniture)
     HazardPlacer(red).place(site)
     EnemyPlacer().place(site)
     vents = Vents(site)
-    RoutePlacer(vents, squeezes).place(site)
+    RoutePlacer(vents).place(site)
     DeadEndPlacer(vents).place(site)
     gas_range = vents.cover()
     AmbiencePlacer().place(site)

@@ -1,8 +1,9 @@
 """Stage 6, passes 1 and 2: what can hurt the balloon."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from balloon_app.cave.cells import EMPTY, HAZARD, Cell, Floats, Mask
+from balloon_app.cave.cells import EMPTY, HAZARD, Cell, Floats, Mask, block_counts
 from balloon_app.cave.level import Kind
 from balloon_app.cave.site import DOWN, UP, Site, line, mark
 
@@ -11,7 +12,7 @@ MUD_RADIUS = 0.8  # cells, of a bubble
 SPIDER_RADIUS = 0.7  # cells
 
 
-def exposed_hazards(grid: np.ndarray, walls: Mask) -> Mask:
+def exposed_hazards(grid: NDArray[np.integer], walls: Mask) -> Mask:
     """The collapse's red cells, moved up or down with the rock face where it has since been worn or dug."""
     red = np.zeros_like(walls)
     for into_rock in (-1, 1):
@@ -19,13 +20,13 @@ def exposed_hazards(grid: np.ndarray, walls: Mask) -> Mask:
         face = walls & np.roll(~walls, into_rock, 0)
         for shift in (-1, 0, 1, 2, 3):
             red |= face & np.roll(moving, shift * into_rock, 0)
-    return red | (grid == HAZARD) & walls
+    return red | (grid == HAZARD) & walls & (block_counts(~walls) > 0)
 
 
 class HazardPlacer:
     """Stalactites under red ceilings and mud on red floors."""
 
-    SHARE = (0.4, 1.0)  # of the red cells that are used, at difficulty 0 and 1
+    SHARE = (0.45, 1.0)  # of the red cells that are used, at difficulty 0 and 1
     STALACTITE_LENGTH = (1.8, 3.6)  # cells
     MUD_RISE = 10.0  # cells, at most, before a bubble bursts
 
@@ -34,8 +35,9 @@ class HazardPlacer:
 
     def place(self, site: Site) -> None:
         for facing, add in ((DOWN, self._stalactite), (UP, self._mud)):
-            cells = site.shuffled(~site.walls & np.roll(self.red, facing, (0, 1)))
-            for cell in cells[: round(len(cells) * site.scaled(self.SHARE))]:
+            for cell in site.shuffled(
+                ~site.walls & np.roll(self.red, facing, (0, 1)), site.scaled(self.SHARE)
+            ):
                 if not site.taken[cell]:
                     add(site, cell)
 
@@ -59,7 +61,7 @@ class EnemyPlacer:
     """Spiders, which walk a stretch of ceiling and drop on a thread. Most lie in wait over the route."""
 
     ROUTE_EACH = (130.0, 28.0)  # cells of route for each spider over it, at difficulty 0 and 1
-    PATROL = 3  # cells each way, at most
+    PATROL = 2  # cells each way, at most
     DROP = 9.0  # cells, at most
 
     def place(self, site: Site) -> None:
@@ -69,13 +71,14 @@ class EnemyPlacer:
         crowded = np.zeros_like(site.walls)
         on_route = max(round(len(site.route) / site.scaled(self.ROUTE_EACH)), 1)
         for region, wanted in ((over_route, on_route), (~over_route, on_route // 2)):
-            for cell in site.shuffled(ceilings & region)[: 12 * wanted]:
+            for cell in site.shuffled(ceilings & region)[: 25 * wanted]:
                 if wanted and not (crowded[cell] or site.taken[cell]) and self._spider(site, cell, ceilings):
                     mark(crowded, cell, 10.0)
                     wanted -= 1
 
     def _spider(self, site: Site, cell: Cell, ceilings: Mask) -> bool:
-        if site.footing(cell, DOWN)[1] < 5:
+        spot = np.array([cell], np.float64)
+        if site.in_the_way(spot, SPIDER_RADIUS, spot) or site.footing(cell, DOWN)[1] < 5:
             return False
         beat = [*self._walk(site, cell, -1, ceilings)[::-1], cell, *self._walk(site, cell, 1, ceilings)]
         anchors, spans = zip(*(site.footing(step, DOWN) for step in beat), strict=True)

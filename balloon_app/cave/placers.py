@@ -12,11 +12,11 @@ from balloon_app.cave.vents import Vents
 class RoutePlacer:
     """Checkpoints and vents along the route, the exit at its end, and a marker in each squeeze."""
 
-    VENT_SPACING = (16.0, 26.0)  # cells, at most, from the route to a vent, at difficulty 0 and 1
+    VENT_SPACING = (18.0, 30.0)  # cells, at most, from the route to a vent, at difficulty 0 and 1
     EXIT_RADIUS = 2.5  # cells
 
-    def __init__(self, vents: Vents, squeezes: list[Floats]) -> None:
-        self.vents, self.squeezes = vents, squeezes
+    def __init__(self, vents: Vents) -> None:
+        self.vents = vents
 
     def place(self, site: Site) -> None:
         for cell in site.checkpoints:
@@ -24,7 +24,7 @@ class RoutePlacer:
             # The zone reaches past the nearest walls, so that flying by is enough.
             site.add(Kind.CHECKPOINT, cell, facing, radius=float(site.clearance[cell]) + 2.5, spacing=2.5)
         site.add(Kind.EXIT, site.finish, DOWN, radius=self.EXIT_RADIUS, spacing=3.0)
-        for mouths in self.squeezes:
+        for mouths in site.squeezes:
             self._mark_squeeze(site, mouths)
 
         for cell in (site.start, *site.checkpoints, site.finish):  # no draught where the balloon appears
@@ -32,9 +32,9 @@ class RoutePlacer:
         for cell in (site.start, *site.checkpoints):
             self.vents.add_near(cell, 14.0)
         spacing = site.scaled(self.VENT_SPACING)
-        for point in site.route[:-8:4]:
-            if self.vents.to_gas[cell_of(point)] > spacing and site.passable[cell_of(point)]:
-                self.vents.add_near(cell_of(point), spacing)
+        for cell in map(cell_of, site.route[:-8:4].tolist()):
+            if self.vents.to_gas[cell] > spacing and site.passable[cell]:
+                self.vents.add_near(cell, spacing)
 
     def _mark_squeeze(self, site: Site, mouths: Floats) -> None:
         length = float(np.ptp(mouths, axis=0).sum())
@@ -50,7 +50,7 @@ class RoutePlacer:
 class DeadEndPlacer:
     """A zone and a vent at the far end of each blind passage."""
 
-    LEAST_DEPTH = 13.0  # cells of flight from the route
+    LEAST_DEPTH = 16.0  # cells of flight from the route
     ZONE_RADIUS = 5.0  # cells
     SEPARATION = 18.0  # cells of flight between two zones
 
@@ -107,7 +107,7 @@ class DeadEndPlacer:
 
 
 class AmbiencePlacer:
-    """Fairy lights and drips on ceilings, crystals and mushrooms on floors. None of them touches the balloon."""
+    """Fairy lights and drips on ceilings, crystals and mushrooms on floors: all harmless."""
 
     # Kind, facing, share of such surface cells, range of sizes in cells.
     DECORATIONS = (
@@ -120,8 +120,7 @@ class AmbiencePlacer:
     def place(self, site: Site) -> None:
         in_view = block_counts(site.clearance > BALLOON_RADIUS) > 0
         for kind, facing, share, sizes in self.DECORATIONS:
-            cells = site.shuffled(site.surface(facing) & in_view & ~site.taken)
-            for cell in cells[: int(share * len(cells)) + 1]:
+            for cell in site.shuffled(site.surface(facing) & in_view & ~site.taken, share):
                 span = site.footing(cell, facing)[1]
                 if not site.taken[cell] and span > 4:
                     reach = span if kind is Kind.DRIP else site.random.uniform(*sizes)

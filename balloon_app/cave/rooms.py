@@ -27,7 +27,7 @@ def find_rooms(walls: Mask, random: np.random.Generator) -> tuple[Integers, int]
         walls[:] = True
         paint_blob(walls, (walls.shape[0] / 2, walls.shape[1] / 2), 5, False, random)
         return flood_fill(body_fits(walls))
-    rooms = (np.cumsum(kept) * kept)[labels]
+    rooms: Integers = np.where(kept, np.cumsum(kept), 0)[labels]
     walls[:] = block_counts(rooms > 0) == 0
     return rooms, int(kept.sum())
 

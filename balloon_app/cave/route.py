@@ -5,11 +5,11 @@ import itertools
 import numpy as np
 
 from balloon_app.cave.cells import BORDER, Cell, Floats, Mask, block_counts, body_fits
-from balloon_app.cave.digging import crumble, dig_tunnel, paint, paint_blob, swell
+from balloon_app.cave.digging import crumble, dig_tunnel, paint, paint_blob
 from balloon_app.cave.search import distances, find_path, flood_fill, walking_cost
 
-# Radius in cells of the brush that clears the route, at its narrowest, for difficulty 0 and 1.
-_ROUTE_RADIUS = (3.1, 2.6)
+# Radius in cells of the brush that clears the route, for difficulty 0 and 1.
+_ROUTE_RADIUS = (3.0, 2.5)
 _CORNER_INSET = BORDER + 5  # cells from the grid's edges to the start and the finish
 _END_RADIUS = 4.3  # cells, of the chambers there
 _SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9
@@ -20,7 +20,8 @@ def longest_crossing(walls: Mask) -> list[tuple[Cell, Cell]]:
     labels, _ = flood_fill(body_fits(walls))
     cave = labels == np.bincount(labels.ravel())[1:].argmax() + 1
     rows, columns = np.nonzero(cave)
-    corners = list(itertools.product(*((side - 1 - _CORNER_INSET, _CORNER_INSET) for side in walls.shape)))
+    sides = [(side - 1 - _CORNER_INSET, _CORNER_INSET) for side in walls.shape]
+    corners = [(row, column) for row in sides[0] for column in sides[1]]
     nearest = [((rows - row) ** 2 + (columns - column) ** 2).argmin() for row, column in corners]
     doors = [(int(rows[index]), int(columns[index])) for index in nearest]
     cost = walking_cost(cave)
@@ -43,10 +44,10 @@ def dig_route(walls: Mask, difficulty: float, random: np.random.Generator) -> Fl
         paint_blob(walls, corner, _END_RADIUS, False, random)
     radius = np.interp(difficulty, (0, 1), _ROUTE_RADIUS)
     # Widening can break into a neighbouring passage, so look for the way again afterwards.
-    for extra in (0.9, 0.0):
+    for _ in range(2):
         route = _middle_way(walls, ends[0][0], ends[1][0])
-        paint(walls, route, radius + extra * swell(np.arange(len(route), dtype=float), random), False, BORDER)
-        crumble(walls)
+        paint(walls, route, np.full(len(route), radius), False, BORDER)
+    crumble(walls)
     return route
 
 
@@ -62,4 +63,4 @@ def _middle_way(walls: Mask, start: Cell, finish: Cell) -> Floats:
     padded = np.pad(cells.astype(np.float64), ((2, 2), (0, 0)), "reflect", reflect_type="odd")
     route = np.column_stack([np.convolve(axis, _SMOOTHING, "valid") for axis in padded.T])
     route[[0, -1]] = start, finish
-    return np.clip(route, BORDER + 2, np.subtract(walls.shape, BORDER + 3))
+    return np.ascontiguousarray(np.clip(route, BORDER + 2, np.subtract(walls.shape, BORDER + 3)))

@@ -9,6 +9,9 @@ from balloon_app.cave.cells import Cell, Floats, Integers, Mask
 from balloon_app.jit import kernel
 
 _DIAGONAL = math.sqrt(2)
+# A heap of plain integers is quickest: the estimate in fixed point, then the cell in the low bits.
+_CELL_BITS = 20
+_STEPS_PER_CELL = 2.0**20
 
 
 @kernel
@@ -48,7 +51,7 @@ def distances(
     far = np.full(cost.shape, np.inf) if known is None else known
     cells = np.reshape(sources, (-1, 2))
     columns = cost.shape[1]
-    starts = cells[:, 0].astype(np.int64) * columns + cells[:, 1]
+    starts = np.sort(cells[:, 0].astype(np.int64) * columns + cells[:, 1])
     _search(cost.ravel(), columns, starts, -1, float(limit), far.ravel(), np.empty(cost.size, np.int64))
     return far
 
@@ -70,29 +73,33 @@ def _search(
     cost: Floats, columns: int, starts: Integers, goal: int, limit: float, far: Floats, came_from: Integers
 ) -> None:
     """Search a flattened grid in eight directions, cutting no corners. A goal of -1 means every cell."""
-    frontier = [(0.0, 0.0, start) for start in starts]  # (estimate of the whole walk, walk so far, cell)
+    frontier = list(starts)  # in rising order, so already a heap
+    done = np.zeros(len(cost), np.bool_)
     for start in starts:
         far[start] = 0.0
     while frontier:
-        _, walked, cell = heapq.heappop(frontier)
+        cell = heapq.heappop(frontier) & (1 << _CELL_BITS) - 1
         if cell == goal:
             return
-        if walked > far[cell]:
+        if done[cell]:
             continue
+        done[cell], walked = True, far[cell]
         for down in range(-1, 2):
             for across in range(-1, 2):
                 neighbour = cell + down * columns + across
+                if done[neighbour] or cost[neighbour] == np.inf:
+                    continue
                 length = 1.0
                 if down and across:
                     if cost[cell + across] == np.inf or cost[cell + down * columns] == np.inf:
                         continue
                     length = _DIAGONAL
                 total = walked + length * cost[neighbour]
-                if total < far[neighbour] - 1e-9 and total <= limit:
+                if total < far[neighbour] and total <= limit:
                     far[neighbour], came_from[neighbour] = total, cell
                     left = 0.0
                     if goal >= 0:
                         tall = abs(neighbour // columns - goal // columns)
                         wide = abs(neighbour % columns - goal % columns)
                         left = max(tall, wide) + (_DIAGONAL - 1) * min(tall, wide)
-                    heapq.heappush(frontier, (total + left, total, neighbour))
+                    heapq.heappush(frontier, int((total + left) * _STEPS_PER_CELL) << _CELL_BITS | neighbour)

@@ -3,18 +3,20 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from balloon_app.cave.cells import BALLOON_RADIUS, Cell, Floats, Integers, Mask, Point, body_fits
 from balloon_app.cave.digging import paint
-from balloon_app.cave.distance import DistanceField
+from balloon_app.cave.distance import SAMPLES_PER_CELL, DistanceField
 from balloon_app.cave.level import Asset, Kind
 from balloon_app.cave.search import flood_fill
+from balloon_app.jit import kernel
 
 UP, DOWN, LEFT, RIGHT = (-1, 0), (1, 0), (0, -1), (0, 1)
 
 SAFE_RADIUS = 6.0  # cells round the start, the checkpoints and the finish that no hazard reaches
 _ELBOW_ROOM = 0.2  # cells between the balloon and a hazard, anywhere that counts as passable
-_ROUTE_MARGIN = (1.0, 0.4)  # the same along the route, at difficulty 0 and 1
+_ROUTE_MARGIN = (1.0, 0.4)  # the same on the route and in squeezes, at difficulty 0 and 1
 _CHECKPOINT_SPACING = (42.0, 70.0)  # cells of route
 
 
@@ -28,9 +30,22 @@ def line(start: Point, facing: Cell, length: float) -> Floats:
     return start + (np.arange(count) * (length / max(count - 1, 1)))[:, None] * facing
 
 
-def gap(first: Floats, second: Floats) -> float:
+@kernel
+def _gap(first: Floats, second: Floats) -> float:
     """The least distance between two sets of points."""
-    return math.sqrt(((first[:, :1] - second[:, 0]) ** 2 + (first[:, 1:] - second[:, 1]) ** 2).min())
+    least = math.inf
+    for i in range(len(first)):
+        for j in range(len(second)):
+            least = min(least, (first[i, 0] - second[j, 0]) ** 2 + (first[i, 1] - second[j, 1]) ** 2)
+    return math.sqrt(least)
+
+
+@kernel
+def _ray(distance: NDArray[np.float32], row: int, column: int, down: int, across: int) -> float:
+    i, j, steps = row * SAMPLES_PER_CELL, column * SAMPLES_PER_CELL, 0
+    while distance[i + down, j + across] > 0:
+        i, j, steps = i + down, j + across, steps + 1
+    return (steps + distance[i, j] / (distance[i, j] - distance[i + down, j + across])) / SAMPLES_PER_CELL
 
 
 def mark(mask: Mask, points: Floats | Point, radius: float, value: bool = True) -> None:
@@ -44,11 +59,15 @@ class Site:
         walls: Mask,
         distance: DistanceField,
         route: Floats,
+        squeezes: list[Floats],
         difficulty: float,
         random: np.random.Generator,
     ) -> None:
         self.walls, self.distance, self.route = walls, distance, route
         self.difficulty, self.random = difficulty, random
+        self.squeezes = squeezes
+        cracks = [np.linspace(first, second, 30) for first, second in squeezes]
+        self._ways = np.concatenate([route, *cracks])
         self.assets: list[Asset] = []
         self.clearance = distance.values[:: distance.samples_per_cell, :: distance.samples_per_cell]
         self.start, self.finish = cell_of(route[0]), cell_of(route[-1])
@@ -68,17 +87,14 @@ class Site:
         """The open cells with rock right behind them: UP gives the floors and DOWN the ceilings."""
         return ~self.walls & np.roll(self.walls, facing, (0, 1))
 
-    def shuffled(self, mask: Mask) -> list[Cell]:
-        return [(row, column) for row, column in self.random.permutation(np.argwhere(mask)).tolist()]
+    def shuffled(self, mask: Mask, share: float = 1.0) -> list[Cell]:
+        """A random share of a mask's cells."""
+        places = self.random.permutation(np.flatnonzero(mask))
+        return [divmod(place, mask.shape[1]) for place in places[: math.ceil(share * len(places))].tolist()]
 
     def rock_from(self, cell: Cell, towards: Cell) -> tuple[Point, float]:
         """Where a ray from an open cell meets the outline, and how far that is."""
-        values, scale = self.distance.values, self.distance.samples_per_cell
-        i, j, steps = cell[0] * scale, cell[1] * scale, 0
-        here = values.item(i, j)
-        while (ahead := values.item(i + towards[0], j + towards[1])) > 0:
-            i, j, steps, here = i + towards[0], j + towards[1], steps + 1, ahead
-        length = (steps + here / (here - ahead)) / scale
+        length = _ray(self.distance.values, cell[0], cell[1], towards[0], towards[1])
         return (cell[0] + towards[0] * length, cell[1] + towards[1] * length), length
 
     def footing(self, cell: Cell, facing: Cell) -> tuple[Point, float]:
@@ -88,7 +104,7 @@ class Site:
 
     def nearest_facing(self, cell: Cell) -> Cell:
         """Which way a thing at this cell faces if it is fixed to the nearest rock, by choice the floor."""
-        handicaps = {UP: 1.0, DOWN: 1.5, LEFT: 2.5, RIGHT: 2.5}
+        handicaps = {UP: 1.0, DOWN: 1.3, LEFT: 2.2, RIGHT: 2.2}
         return min(handicaps, key=lambda way: handicaps[way] * self.rock_from(cell, (-way[0], -way[1]))[1])
 
     def add(
@@ -107,16 +123,18 @@ class Site:
         mark(self.taken, anchor, spacing)
         self.taken[cell] = True
 
+    def in_the_way(self, body: Floats, radius: float, sweep: Floats) -> bool:
+        threatens = _gap(sweep, self._havens) < SAFE_RADIUS + radius + 0.1
+        return threatens or _gap(body, self._ways) < radius + BALLOON_RADIUS + self.scaled(_ROUTE_MARGIN)
+
     def admit_hazard(self, body: Floats, radius: float, sweep: Floats) -> bool:
-        """Make room for a hazard, unless it would crowd the route, threaten a haven or cut off a passage.
+        """Make room for a hazard, unless it would crowd a way through, threaten a haven or cut off a passage.
 
         `body` is where it always is or may rest, and `sweep` is everywhere that it can strike.
         """
+        if self.in_the_way(body, radius, sweep):
+            return False
         touch = radius + BALLOON_RADIUS
-        if gap(sweep, self._havens) < SAFE_RADIUS + radius + 0.1:
-            return False
-        if gap(body, self.route) < touch + self.scaled(_ROUTE_MARGIN):
-            return False
         # If the places round it still join up near by, then every way that went past it still does.
         top, left = (max(int(low - touch) - 3, 0) for low in body.min(axis=0).tolist())
         bottom, right = (int(high + touch) + 5 for high in body.max(axis=0).tolist())
@@ -130,10 +148,16 @@ class Site:
         return True
 
     def _site_checkpoints(self) -> list[Cell]:
-        """Evenly along the route, each in the roomiest place near its mark."""
-        cells = np.rint(self.route).astype(np.int64)
-        room = self.clearance[cells[:, 0], cells[:, 1]]
-        legs = max(round(len(cells) / self.scaled(_CHECKPOINT_SPACING)), 2)
-        slack = len(cells) // (5 * legs)
-        marks = (len(cells) * leg // legs - slack for leg in range(1, legs))
-        return [cell_of(cells[first + room[first : first + 2 * slack + 1].argmax()]) for first in marks]
+        """Evenly along the route, each in the best place near its mark."""
+        count = len(self.route)
+        legs = max(round(count / self.scaled(_CHECKPOINT_SPACING)), 2)
+        slack = count // (5 * legs)
+        marks = (count * leg // legs for leg in range(1, legs))
+        return [
+            max(map(cell_of, self.route[at - slack : at + slack + 1 : 2]), key=self._comfort) for at in marks
+        ]
+
+    def _comfort(self, cell: Cell) -> float:
+        """A checkpoint wants room round it, and a short post or chain."""
+        mount = min(self.rock_from(cell, UP)[1], self.rock_from(cell, DOWN)[1])
+        return min(self.clearance.item(cell), 4.0) - 0.2 * max(mount - 5, 0)

@@ -1,12 +1,15 @@
 """Stage 5: marching squares, for styled tiles and for smooth outlines."""
 
+import itertools
 from enum import IntEnum
+from typing import cast
 
 import contourpy
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.cave.cells import Floats, Mask, block_counts, body_fits
+from balloon_app.cave.cells import Floats, Mask, block_counts
+from balloon_app.cave.digging import paint
 from balloon_app.cave.noise import value_noise
 
 
@@ -38,7 +41,8 @@ _STYLES = np.array(
     [next(tile for tile, cases in _CASES.items() if case in cases) for case in range(16)], np.uint8
 )
 
-_ROUGHNESS = 0.06  # moves the outline by up to a fifth of a cell
+_ROUGHNESS = 0.13  # moves the outline by up to 0.4 cells
+_CRACK_DEPTH = 0.18
 _LEAST_DEPTH = 0.05  # keeps the outline off every cell's centre
 
 
@@ -49,20 +53,20 @@ def march(walls: Mask) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     return cases, _STYLES[cases]
 
 
-def trace_walls(walls: Mask, random: np.random.Generator) -> tuple[Floats, ...]:
+def trace_walls(walls: Mask, squeezes: list[Floats], random: np.random.Generator) -> tuple[Floats, ...]:
     """Smooth outlines that keep every cell's centre on its own side."""
     space = block_counts(~walls)
-    field = (
-        0.5
-        - space / 27
-        - 2 * block_counts(space) / 243
-        + _ROUGHNESS * value_noise(walls.shape, (2.3, 2.3), random)
-    )
-    # Blurring would choke the cracks, so they are held open.
-    cracks = block_counts(body_fits(walls)) == 0
-    return trace(
-        np.where(walls, np.maximum(field, _LEAST_DEPTH), np.minimum(field, -_LEAST_DEPTH - 0.13 * cracks))
-    )
+    field = 0.5 - space / 18 - block_counts(space) / 162
+    field += _ROUGHNESS * value_noise(walls.shape, (1.9, 1.6), random)
+    # Blur and roughness would choke cracks and tight places, so there the outline keeps to the cells' edges.
+    fits = space == 9
+    tight = fits & (block_counts(block_counts(fits) == 9) == 0)
+    cracks = ~walls & ((block_counts(fits) == 0) | (block_counts(block_counts(tight)) > 0))
+    for mouths in squeezes:
+        paint(cracks, np.linspace(mouths[0], mouths[1], 30), np.full(30, 0.9), True, 0)
+    field[cracks] = np.minimum(field[cracks], -_CRACK_DEPTH)
+    np.minimum(field, _CRACK_DEPTH, out=field, where=block_counts(cracks) > 0)
+    return trace(np.where(walls, np.maximum(field, _LEAST_DEPTH), np.minimum(field, -_LEAST_DEPTH)))
 
 
 def trace(field: Floats) -> tuple[Floats, ...]:
@@ -70,14 +74,14 @@ def trace(field: Floats) -> tuple[Floats, ...]:
 
     The last point repeats the first. As drawn with row 0 at the top, rock is on the right of each step.
     """
-    generator = contourpy.contour_generator(z=field, name="serial", line_type=contourpy.LineType.Separate)
-    return tuple(_cut_corners(np.asarray(line)[:, ::-1]) for line in generator.lines(0.0))
-
-
-def _cut_corners(loop: Floats) -> Floats:
-    """One round of Chaikin's smoothing."""
-    step = np.diff(loop, axis=0) / 4
-    smooth = np.empty((2 * len(step) + 1, 2))
-    smooth[:-1:2], smooth[1::2] = loop[:-1] + step, loop[1:] - step
-    smooth[-1] = smooth[0]
-    return smooth
+    lines = contourpy.contour_generator(z=field, name="serial", line_type="ChunkCombinedOffset").lines(0.0)
+    (points,), (offsets,) = cast(tuple[list[Floats | None], list[NDArray[np.uint32]]], lines)
+    if points is None:
+        return ()
+    # One round of Chaikin's corner cutting, on all the loops at once.
+    points = points[:, ::-1]
+    step = np.diff(points, axis=0) / 4
+    smooth = np.empty((2 * len(points), 2))
+    smooth[:-2:2], smooth[1:-2:2] = points[:-1] + step, points[1:] - step
+    smooth[2 * offsets[1:] - 2] = smooth[2 * offsets[:-1]]
+    return tuple(smooth[2 * first : 2 * after - 1] for first, after in itertools.pairwise(offsets.tolist()))

@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from balloon_app.cave.cells import Floats, Integers, Mask, block_counts
-from balloon_app.cave.digging import crumble, dig_tunnel
+from balloon_app.cave.digging import dig_tunnel
 from balloon_app.jit import kernel
 
 SALESMAN_LIMIT = 11  # rooms; the exact route takes twice as long for each room more
@@ -26,7 +26,6 @@ def join_rooms(
         joining = Joining.KRUSKAL
     pairs = kruskal(gaps) if joining is Joining.KRUSKAL else salesman(gaps)
     tunnels = [dig_tunnel(walls, tuple(doors[a, b]), tuple(doors[b, a]), random) for a, b in pairs]
-    crumble(walls)
     return joining, tunnels
 
 

@@ -1,4 +1,4 @@
-"""Where gas vents go. Three of the placers' jobs need one near a given cell."""
+"""Where gas vents go. The route and the dead ends both ask for them."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from balloon_app.cave.site import LEFT, RIGHT, UP, Site, cell_of
 
 VENT_RADIUS = 3.0  # cells from its position within which it refills the balloon
 _GAS_RANGE = (40.0, 60.0)  # cells of flight to a vent from anywhere, at difficulty 0 and 1
-_HOVER = 2  # cells from a vent to where the balloon can hang over it
+_HOVER = 2  # cells from a vent to where the balloon can hang over it; 1 under a low roof
 _PLUME = 8.0  # cells, at most, that it blows
 # A vent goes on a side wall, or where a hazard strikes, only if that saves this many cells of flight.
 _WALL_HANDICAP = 22.0
@@ -23,24 +23,31 @@ class Vents:
         self.site = site
         self.cost = walking_cost(site.passable)
         self.to_gas: Floats = np.full(site.walls.shape, np.inf)  # flight from each cell to a vent
-        cells, facings, handicaps = [], [], []
+        cells, facings, handicaps, heights = [], [], [], []
         for facing, handicap in ((UP, 0.0), (LEFT, _WALL_HANDICAP), (RIGHT, _WALL_HANDICAP)):
-            ahead = np.roll(site.passable, (-_HOVER * facing[0], -_HOVER * facing[1]), (0, 1))
-            found = np.argwhere(site.surface(facing) & ahead)
+            back = (-facing[0], -facing[1])
+            low = np.roll(site.passable, back, (0, 1))
+            high = np.roll(low, back, (0, 1))
+            found = np.argwhere(site.surface(facing) & (low | high))
             cells.append(found)
             facings.append(np.tile(facing, (len(found), 1)))
             handicaps.append(np.full(len(found), handicap))
+            heights.append(1 + high[found[:, 0], found[:, 1]])
         self._cells, self._facings = np.concatenate(cells), np.concatenate(facings)
-        self._hovers = self._cells + _HOVER * self._facings
-        threatened = site.danger[tuple(self._hovers.T)] | site.danger[tuple(self._cells.T)]
-        cramped = 3 * np.maximum(2.4 - site.clearance[tuple(self._hovers.T)], 0)  # on a slope or in a corner
+        self._hovers = self._cells + np.concatenate(heights)[:, None] * self._facings
+        # The same two as indices into a flattened grid.
+        self._flat, self._flat_hovers = (
+            grid @ (site.walls.shape[1], 1) for grid in (self._cells, self._hovers)
+        )
+        threatened = site.danger.take(self._flat_hovers) | site.danger.take(self._flat)
+        cramped = 3 * np.maximum(2.4 - site.clearance.take(self._flat_hovers), 0)  # on a slope or in a corner
         self._handicaps = np.concatenate(handicaps) + _DANGER_HANDICAP * threatened + cramped
 
     def add_near(self, cell: Cell, within: float) -> bool:
         """Put a vent at the best free place within this flight of a cell, if there is one."""
         site = self.site
-        flight = distances(self.cost, cell, within)[tuple(self._hovers.T)]
-        score = np.where(site.taken[tuple(self._cells.T)], np.inf, flight + self._handicaps)
+        flight = distances(self.cost, cell, within).take(self._flat_hovers)
+        score = np.where(site.taken.take(self._flat), np.inf, flight + self._handicaps)
         best = score.argmin()
         if score[best] == np.inf:
             return False
@@ -51,7 +58,7 @@ class Vents:
                 plume = step - 1
                 break
         site.add(Kind.GAS_VENT, place, facing, plume, VENT_RADIUS, spacing=3.0)
-        distances(self.cost, self._hovers[best], known=self.to_gas)
+        distances(self.cost, self._hovers[best], 2 * max(_GAS_RANGE), self.to_gas)
         return True
 
     def cover(self) -> float:

@@ -15,7 +15,6 @@ Colour = tuple[int, int, int]
 Pixels = NDArray[np.float32]
 
 PAPER = (17, 16, 24)
-_RED = (235, 70, 60)
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def _mix(under: Pixels, over: Pixels | Colour, share: Pixels | Floats) -> Pixels
 
 def _backdrop(level: Level, palette: Palette, size: tuple[int, int], scale: int) -> Pixels:
     image = Image.new("RGB", size, palette.haze)
-    for layer, shade in zip(level.layers[::-1], (0.86, 0.72, 0.58), strict=True):
+    for layer, shade in zip(level.layers[::-1], (0.9, 0.78, 0.66), strict=True):
         mask = Image.new("L", size, 255)
         pen = ImageDraw.Draw(mask)
         # Bigger loops first: holes in the wall, then the islands inside them.
@@ -100,11 +99,7 @@ def _rock(level: Level, palette: Palette, distance: Pixels, scale: int) -> Pixel
     shade = (0.27 + terraces + rim) * beds + 0.018 * grain
     rock = (shade[..., None] * palette.rock + np.multiply(PAPER, 0.5)).astype(np.float32)
     moss = (0.62 + 0.25 * grain) * np.clip(2.2 * upward - 0.9, 0, 1) - 0.06
-    rock = _mix(rock, palette.moss, 0.85 * np.clip((moss - depth) * scale, 0, 1))
-    red = Image.fromarray(level.hazards.astype(np.float32)).resize(
-        distance.shape[::-1], Image.Resampling.BICUBIC
-    )
-    return _mix(rock, _RED, 0.4 * np.asarray(red))
+    return _mix(rock, palette.moss, 0.85 * np.clip((moss - depth) * scale, 0, 1))
 
 
 def _lamplight(lamps: list[tuple[Point, float, Colour]], shape: tuple[int, ...], scale: int) -> Pixels:
