@@ -12,13 +12,12 @@
 #include "common.glsl"
 #include SURROUNDINGS
 
-uniform vec3 colour;
 uniform vec4 ball;      // centre and radius
 uniform float warning;  // 0..1; it bursts at 1
 uniform float torn;     // 1 for scraps
 uniform float dimming;  // 0..1, towards the slate that the lab draws springs on
 uniform float seed;     // 0..1, different for each balloon
-in vec3 point, smooth_normal;
+in vec3 point, smooth_normal, colour;
 in vec3 home;  // where this point of the skin lies at rest, in radii
 in vec4 state;
 out vec4 pixel;

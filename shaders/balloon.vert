@@ -5,13 +5,15 @@
 
 uniform vec4 neighbours[NEIGHBOURS];  // centres and radii of other balloons
 in vec4 a, b, c;  // the columns that balloon_app/render/kernels.py names
-out vec3 point, smooth_normal, home;
+in vec3 paint;
+out vec3 point, smooth_normal, home, colour;
 out vec4 state;  // stretch, openness, sunlight, coverage
 
 void main() {
     point = confined(a.xyz);
     smooth_normal = vec3(a.w, b.xy);
     home = c.xyz;
+    colour = paint;
     float hollow = smoothstep(-0.7, 3.5, b.w);
     float open = openness(point, smooth_normal) * (1.0 - 0.5 * hollow);
     float sunlight = 1.0 - 0.35 * hollow;

@@ -11,5 +11,5 @@ void main() {
     vec3 spark = light.rgb * (0.8 * fade * fade + 0.9 * rays) + largest(light.rgb) * square(square(fade));
     vec3 bulb = light.rgb * (0.55 * fade * fade * fade + 1.3 * smoothstep(0.84, 0.93, fade));
     float halo = saturate(fade * fade * (0.3 + 3.0 * fade));
-    pixel = light.a < 0.5 ? vec4(spark, 0.0) : light.a < 1.5 ? vec4(light.rgb, 0.5) * halo : vec4(bulb, 0.0);
+    pixel = light.a < 0.5 ? vec4(spark, 0.0) : light.a < 1.5 ? vec4(light.rgb, 0.5 * largest(light.rgb)) * halo : vec4(bulb, 0.0);
 }

@@ -4,7 +4,7 @@
 vec4 look(Spot spot) {
     float thickness = clamp(1.0 / spot.stretch, 0.3, 1.7);
     float path = thickness * (0.62 + 0.75 * square(1.0 - spot.facing));  // longer towards the outline
-    vec3 dye = pow(0.004 + 0.99 * colour, vec3(0.30 + 1.1 * path));
+    vec3 dye = pow(0.004 + 0.99 * max(colour, 0.0), vec3(0.30 + 1.1 * path));
     vec3 light = scattered(spot, dye, 1.25 / max(thickness, 0.9));
     light *= (0.70 + 0.48 * spot.facing) * (0.45 + 0.6 * spot.open);
 

@@ -45,7 +45,7 @@ vec2 ripples() {
 
 // A pure colour some way round the wheel, towards blue and violet.
 vec3 neighbour_hue(vec3 hue) {
-    vec3 mixed = hue.g > 0.3 * hue.r && hue.r > hue.b ? hue * vec3(1.0, 0.15, 1.0) + vec3(0.0, 0.0, 0.1)
+    vec3 mixed = hue.r >= hue.g && hue.g > hue.b + 0.1 ? hue * vec3(1.0, 0.15, 1.0) + vec3(0.0, 0.0, 0.04)
                : hue.g > hue.r ? hue * vec3(1.0, 0.3, 1.0) + vec3(0.08, 0.0, 0.6)
                                : hue.bgr * vec3(1.0, 0.5, 1.0) + vec3(0.25, 0.0, 0.1);
     return mixed / largest(mixed);

@@ -6,7 +6,7 @@ vec3 scattered(Spot spot, vec3 dye, float translucency) {
     light += main_light() * (0.92 * spot.sunlight * square(saturate(0.62 * lit + 0.38)));
     // Light that enters on the sunny side leaves on the other, dyed twice.
     float through = square(saturate(0.45 - 0.55 * lit)) * (0.25 + 0.75 * spot.facing) * spot.open;
-    return dye * (light + main_light() * sqrt(dye) * (translucency * through));
+    return dye * (light + main_light() * sqrt(abs(dye)) * (translucency * through));
 }
 
 vec3 gloss(Spot spot, float roughness) {

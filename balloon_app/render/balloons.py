@@ -21,6 +21,7 @@ from balloon_app.render.view import View, linear
 NEIGHBOURS = 6  # that shade each balloon
 TOUCHES = 4  # that ripple at once
 LIMP = (0.3, 0.5)  # inflations at which an untied balloon is wholly wrinkled, and just smooth
+SORT_ABOVE = 80.0  # px of radius, from which a bump is worth seeing through a round latex balloon
 SPARE_TOPOLOGIES = 8  # kept after their last use
 
 
@@ -36,6 +37,12 @@ class Body:
     spans: Spans
     uniforms: dict[str, Any]
     balloon: BalloonView | None = None
+
+    def balls(self) -> list[list[float]]:
+        """Centres and radii that stand in for it in contact shadows and halos."""
+        if self.balloon and not self.surface.topology.round:
+            return list(self.surface.balls().tolist())
+        return [[*self.center, self.radius]] if self.radius else []
 
 
 class BalloonPainter(Owner):
@@ -78,9 +85,12 @@ class BalloonPainter(Owner):
 
     def _balloon(self, balloon: BalloonView, near: NDArray[Any], view: View, budget: Budget) -> Body:
         topology = self._topology(balloon.skin.vertices, balloon.skin.faces)
-        surface = drawn = Surface(topology, balloon.positions)
+        colour = linear(balloon.colour)
+        surface = drawn = Surface(topology, balloon.positions, colour)
         if balloon.open_neck and balloon.inflation < LIMP[1]:
-            surface = drawn = surface.wrinkled(balloon.radius * np.interp(balloon.inflation, LIMP, (1, 0)))
+            surface = drawn = surface.slumped(
+                balloon.radius, float(np.interp(balloon.inflation, LIMP, (1, 0)))
+            )
         surface.measure_skin(balloon.radius)
         center = np.array(balloon.center)
         pixels = balloon.radius / (view.pixel_angle * max(float(np.linalg.norm(center - view.eye)), 1e-3))
@@ -88,15 +98,15 @@ class BalloonPainter(Owner):
         while corners > budget.facet_pixels and 4 * len(drawn.topology.faces) <= budget.smoothed_faces:
             drawn, corners = drawn.subdivided(), corners / 4
         knot = knot_surface(balloon, surface, pixels, view.time)
-        spans = self._batch.add([knot, drawn] if knot else [drawn], view)
+        see_through = balloon.look == Look.LATEX and (pixels > SORT_ABOVE or not topology.round)
+        spans = self._batch.add([knot, drawn] if knot else [drawn], view, sort=see_through)
         touches = np.zeros((2, TOUCHES, 4))
         for slot, touch in enumerate(balloon.touches[-TOUCHES:]):
             touches[0, slot] = (*topology.home[touch.vertex], touch.age)
             touches[1, slot, 0] = touch.strength
-        colour = linear(balloon.colour)
+        reach = balloon.radius if topology.round else topology.rest_reach * balloon.inflation
         uniforms = {
-            "colour": colour,
-            "ball": (*balloon.center, balloon.radius),
+            "ball": (*balloon.center, reach),
             "rotation": balloon.rotation.T,
             "neighbours": near,
             "touches": touches[0],
@@ -108,12 +118,12 @@ class BalloonPainter(Owner):
         return Body(surface, center, balloon.radius, balloon.look, colour, spans, uniforms, balloon)
 
     def _scrap(self, scrap: ScrapView, view: View) -> Body:
-        surface = Surface(self._topology(scrap.positions, scrap.faces), scrap.positions)
+        colour = linear(scrap.colour)
+        surface = Surface(self._topology(scrap.positions, scrap.faces), scrap.positions, colour)
         stretch = np.sqrt(surface.areas.sum() / (4 * np.pi)) / BALLOON_RADIUS
         surface.vertices[:, STRETCH] = min(max(stretch, SLACK), 1.0)
-        center, colour = scrap.positions.mean(axis=0, dtype=np.float64), linear(scrap.colour)
+        center = scrap.positions.mean(axis=0, dtype=np.float64)
         uniforms = {
-            "colour": colour,
             "ball": (*center, 0.1),
             "rotation": np.eye(3),
             "neighbours": np.zeros((NEIGHBOURS, 4)),
@@ -142,7 +152,7 @@ class BalloonPainter(Owner):
                 NEIGHBOURS=NEIGHBOURS,
                 TOUCHES=TOUCHES,
             )
-            content = [(self._vertices, "4f 4f 4f", "a", "b", "c")]
+            content = [(self._vertices, "4f 4f 4f 3f", "a", "b", "c", "paint")]
             self._arrays[look] = self.own(self.ctx.vertex_array(program, content, self._triangles))
         return self._arrays[look]
 

@@ -26,8 +26,13 @@ class DetailPainter(Owner):
         self._glows = self.own(Quads(ctx, "glow", 12))
 
     def draw_halos(self, bodies: Sequence[Body], uniforms: Uniforms) -> None:
-        orbs = [body for body in bodies if body.look == Look.ORB and body.radius]
-        rows = [(*orb.center, HALO_SIZE * orb.radius, *orb.colour, 1.0, HALO, 0, 0, 0) for orb in orbs]
+        rows = []
+        for orb in (body for body in bodies if body.look == Look.ORB):
+            balls = orb.balls()
+            size = HALO_SIZE * len(balls) ** 0.15  # Halos that overlap are wider and fainter.
+            rows += [
+                (*ball[:3], size * ball[3], *orb.colour, len(balls) ** -0.6, HALO, 0, 0, 0) for ball in balls
+            ]
         self._glows.draw(np.array(rows), uniforms)
 
     def draw_strokes(self, rows: NDArray[np.float64], uniforms: Uniforms, lift: float = 0.0) -> None:

@@ -49,7 +49,7 @@ def knot_surface(balloon: BalloonView, skin: Surface, pixels: float, time: float
         SIZES[balloon.look] * (balloon.radius / balloon.inflation / BALLOON_RADIUS) * balloon.inflation**0.3
     )
     sunk = TAPER_SINK if balloon.look == Look.LATEX else 0.0
-    knot = Surface(shape, (points - (0, 0, sunk)) @ (scale * axes) + balloon.positions[balloon.neck])
+    knot = Surface(shape, (points - (0, 0, sunk)) @ (scale * axes) + skin.vertices[balloon.neck, :3])
     knot.thicken(skin, balloon.neck, shape.rest[:, 2] / 0.006)
     return knot
 

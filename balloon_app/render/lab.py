@@ -9,6 +9,7 @@ from balloon_app.mesh.skin import Skin
 from balloon_app.play.frame import BalloonView
 from balloon_app.render.strokes import Rows, segments
 from balloon_app.render.surface import Surface
+from balloon_app.render.topology import spread_points
 from balloon_app.render.view import View
 
 # Strain (length over rest length, less one) and its sRGB colour.
@@ -55,9 +56,4 @@ def pressure_arrows(balloon: BalloonView, surface: Surface) -> Rows:
 
 @lru_cache(maxsize=8)
 def _spread_vertices(skin: Skin) -> NDArray[np.int64]:
-    """Vertices spread evenly over a skin: each is the farthest from those before it."""
-    picked, gaps = [0], np.full(len(skin.vertices), np.inf)
-    while len(picked) < min(ARROWS, len(gaps)):
-        gaps = np.minimum(gaps, np.linalg.norm(skin.vertices - skin.vertices[picked[-1]], axis=1))
-        picked.append(int(np.argmax(gaps)))
-    return np.array(picked)
+    return np.array(spread_points(skin.vertices, ARROWS))

@@ -70,7 +70,7 @@ class Shade(Owner):
             flat = self._light_axes[:2].astype(np.float32) @ surface.vertices[:, :3].T
             low, high = flat.min(axis=1), flat.max(axis=1)
             throw = float(np.min((body.center - np.where(room.SUN > 0, room.LOW, room.HIGH)) / room.SUN))
-            grain = surface.topology.rest_edge * body.radius / surface.topology.rest_radius
+            grain = surface.topology.rest_edge * (body.balloon.inflation if body.balloon else 0.0)
             blur = max(PENUMBRA * throw, 0.5 * grain, 0.003)
             reach = float((high - low).max()) * 0.54 + 3 * blur
             per_metre = TILE / (2 * reach)
@@ -92,9 +92,18 @@ class Shade(Owner):
         return np.array(rows)
 
 
+def _balls(body: Body) -> list[list[float]]:
+    """Light spreads too widely for an orb's shape to matter."""
+    if body.look == Look.ORB and body.radius:
+        return [[*body.center, body.radius]]
+    return body.balls()
+
+
 def _near_rows(bodies: Sequence[Body], reach: float) -> NDArray[np.float64]:
     """A quad for each ball and each face of the room within `reach` radii of it."""
-    balls = np.array([(*b.center, b.radius, *b.colour, TRANSMISSION[b.look]) for b in bodies if b.radius])
+    balls = np.array(
+        [(*ball, *body.colour, TRANSMISSION[body.look]) for body in bodies for ball in _balls(body)]
+    )
     if not len(balls):
         return np.zeros((0, 12))
     gaps = np.stack([balls[:, :3] - room.LOW, room.HIGH - balls[:, :3]], axis=2).reshape(-1, 6)

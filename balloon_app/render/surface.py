@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from balloon_app.render import kernels
-from balloon_app.render.kernels import COVERAGE, HOLLOW, HOME, NORMAL, STRETCH, VERTEX_COLUMNS, Floats
+from balloon_app.render.kernels import COVERAGE, HOLLOW, HOME, NORMAL, PAINT, STRETCH, VERTEX_COLUMNS, Floats
 from balloon_app.render.topology import Topology
 from balloon_app.render.view import View
 
@@ -18,13 +18,15 @@ FEATHER_TRIANGLES = np.array([(0, 2, 1), (1, 2, 3)], np.int32)
 class Surface:
     """One mesh at one instant, with what shading needs at each vertex."""
 
-    def __init__(self, topology: Topology, positions: ArrayLike) -> None:
+    def __init__(self, topology: Topology, positions: ArrayLike, paint: ArrayLike = 1.0) -> None:
+        """`paint` is linear colour: one, or one for each vertex."""
         self.topology = topology
         self.vertices = np.empty((len(topology.rest), VERTEX_COLUMNS), np.float32)
         self.vertices[:, :3] = positions
         self.vertices[:, STRETCH : HOLLOW + 1] = (1.0, -1.0)
         self.vertices[:, HOME : HOME + 3] = topology.home
         self.vertices[:, COVERAGE] = 1.0
+        self.vertices[:, PAINT:] = paint
         self.areas = np.empty(len(topology.rest), np.float32)
         self.face_vectors = np.empty((len(topology.faces), 3), np.float32)
         kernels.measure_faces(self.vertices, topology.faces, self.face_vectors, self.areas)
@@ -42,6 +44,12 @@ class Surface:
         for _ in range(min(len(rings) // 1000, 4)):
             kernels.relax(self.vertices, rings, STRETCH, HOLLOW, scratch)
 
+    def balls(self) -> Floats:
+        """Rows of centre and radius: a few balls that together have this shape and area, roughly."""
+        lobes = self.topology.lobes
+        centers = lobes @ self.vertices[:, :3] / lobes.sum(axis=1, keepdims=True)
+        return np.column_stack([centers, np.sqrt(lobes @ self.areas / (4 * np.pi)) + 1e-6])
+
     def bulge(self, radius: float) -> float:
         """Metres between the middle of an edge and the curve that it stands for, where that is greatest."""
         curves = np.abs(self.vertices[:, HOLLOW]) * self.vertices[:, STRETCH] ** 2
@@ -52,14 +60,17 @@ class Surface:
         joint = skin.vertices[vertex]
         self.vertices[:, STRETCH] = np.interp(np.asarray(amounts), (0.0, 1.0), (joint[STRETCH], SLACK))
         self.vertices[:, HOME : HOME + 3] = joint[HOME : HOME + 3]
+        self.vertices[:, PAINT:] = joint[PAINT:]
 
-    def wrinkled(self, size: float) -> "Surface":
-        """With the folds of empty rubber, which springs alone are too coarse to make."""
+    def slumped(self, radius: float, amount: float) -> "Surface":
+        """Flattened into the folds of empty rubber, which the springs are too coarse to make."""
         x, y, z = self.topology.home.T
         folds = np.abs(np.sin(5 * x + 0.9 * np.sin(3 * y + 2 * z))) * (0.7 + 0.3 * np.sin(4 * z + 3 * y))
         upper = np.clip(2 * self.normals[:, 1] + 0.6, 0, 1)  # The underside lies on something.
-        lifts = self.normals * (0.14 * size * upper * (folds - 0.5))[:, None]
-        return Surface(self.topology, self.vertices[:, :3] + lifts)
+        lifts = self.normals * (0.3 * radius * amount * upper * (folds - 0.5))[:, None]
+        points = self.vertices[:, :3] + lifts
+        points[:, 1] -= 0.5 * amount * (points[:, 1] - points[:, 1].min())
+        return Surface(self.topology, points, self.vertices[:, PAINT:])
 
     def subdivided(self) -> "Surface":
         """Four times the faces, each new vertex lying on the cubic that its edge's normals describe."""
@@ -102,13 +113,18 @@ class Batch:
     def triangles(self) -> kernels.Indices:
         return self._triangles[: self._triangle_count]
 
-    def add(self, surfaces: list[Surface], view: View, two_sided: bool = False) -> Spans:
-        """Append surfaces that are shaded alike."""
+    def add(self, surfaces: list[Surface], view: View, two_sided: bool = False, sort: bool = False) -> Spans:
+        """Append surfaces that are shaded alike. `sort` puts far faces first, for near ones to blend over."""
         self._reserve(surfaces)
         eye = view.eye.astype(np.float32)
         first = self._triangle_count
         facings = [self._add_body(surface, eye, two_sided) for surface in surfaces]
         body = (first, self._triangle_count - first)
+        if sort:
+            faces = self.triangles[first:]
+            faces[:] = faces[
+                np.argsort((self.vertices[:, :3] @ view.axes[2].astype(np.float32))[faces[:, 0]])
+            ]
         base = self._vertex_count
         for surface, facing in zip(surfaces, facings, strict=True):
             self._vertex_count += kernels.feather_outline(

@@ -3,12 +3,14 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from balloon_app.mesh.geometry import vertex_areas
-from balloon_app.render.kernels import Indices
+from balloon_app.render.kernels import Floats, Indices
 
 MAX_RING = 8  # neighbours kept for each vertex
+LOBES = 10  # balls that stand in for a shape that is not round
+ROUND = 0.12  # the most that a round shape's radius varies, as a standard deviation over its mean
 
 
 class Topology:
@@ -21,8 +23,18 @@ class Topology:
         offsets = self.rest - self.rest.mean(axis=0)
         self.rest_radius = max(float(np.linalg.norm(offsets, axis=1).mean()), 1e-9)
         self.home = (offsets / self.rest_radius).astype(np.float32)  # where patterns are painted
+        distances = np.linalg.norm(self.home, axis=1)
+        self.round = bool(distances.std() < ROUND)
+        self.rest_reach = self.rest_radius * float(np.percentile(distances, 85))  # m, holding most of it
         self.hinges, self._face_hinges = _hinges(self.faces, len(self.rest))
         self.rings = _rings(self.hinges, len(self.rest))
+
+    @cached_property
+    def lobes(self) -> Floats:
+        """(k, n): 1 where a vertex belongs to one of a few compact patches that cover the mesh."""
+        seeds = self.rest[spread_points(self.rest, LOBES)]
+        nearest = np.linalg.norm(self.rest - seeds[:, None], axis=2).argmin(axis=0)
+        return (nearest == np.unique(nearest)[:, None]).astype(np.float32)
 
     @cached_property
     def finer(self) -> "Topology":
@@ -31,6 +43,15 @@ class Topology:
         ab, bc, ca = self._face_hinges.T + len(self.rest)
         faces = np.stack([a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca], axis=1).reshape(-1, 3)
         return Topology(np.vstack([self.rest, self.rest[self.hinges[:, :2]].mean(axis=1)]), faces)
+
+
+def spread_points(points: NDArray[np.float64], count: int) -> list[int]:
+    """Indices of up to `count` evenly spread points: each is the farthest from those before it."""
+    picked, gaps = [0], np.full(len(points), np.inf)
+    while len(picked) < min(count, len(points)):
+        gaps = np.minimum(gaps, np.linalg.norm(points - points[picked[-1]], axis=1))
+        picked.append(int(np.argmax(gaps)))
+    return picked
 
 
 def _hinges(faces: Indices, vertex_count: int) -> tuple[Indices, Indices]:

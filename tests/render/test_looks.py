@@ -8,6 +8,7 @@ from scipy import ndimage
 from balloon_app.mesh.skin import Skin, vertex_towards
 from balloon_app.play import room
 from balloon_app.play.frame import Look, Touch
+from balloon_app.render.quality import BUDGETS, Quality
 
 FRONT = on_skin((0, 0, 1))
 
@@ -86,6 +87,16 @@ def test_the_knot_hangs_from_the_neck_and_opens(renderer):
     assert tied.at(below).argmax() == 2
     assert tied.at(below + np.array([0.04, 0, 0])).argmax() == 0  # the floor beside it
     assert tied.changes(untied).sum() > 10
+
+
+def test_the_outline_of_a_coarse_skin_is_bowed_out_to_its_curve(renderer, monkeypatch):
+    monkeypatch.setitem(BUDGETS, Quality.LOW, replace(BUDGETS[Quality.LOW], smoothed_faces=0))
+    coarse, fine = (
+        Shot(renderer, frame(balloon(colour=(0, 0, 1), skin=Skin.icosphere(level)), focus_radius=0.16)).pixels
+        for level in (2, 5)
+    )
+    areas = [np.sum(pixels[..., 2] > pixels[..., 1] + 50) for pixels in (coarse, fine)]
+    assert areas[0] == pytest.approx(areas[1], rel=0.012)  # The flat faces alone fall 2% short.
 
 
 def test_an_empty_balloon_wrinkles(renderer):

@@ -43,6 +43,13 @@ def test_light_falls_through_a_ring(renderer):
     assert shades[1] > shades[0] + 0.08
 
 
+def test_a_ring_on_the_floor_shades_the_floor_under_its_tube_more_than_in_its_hole(renderer):
+    ring = [balloon(skin=ring_skin(major=0.2, minor=0.03), center=(0, 0.03, 0))]
+    view = {"orbit": (0, 1.3), "focus": (0, 0, 0)}
+    hole, beside = (darkening(renderer, ring, (x, 0, 0), **view) for x in (0.0, -0.238))
+    assert beside > hole + 0.04
+
+
 def test_latex_tints_its_shadow(renderer):
     red, blue = (
         Shot(renderer, frame(balloon(Look.LATEX, colour), **WIDE), **FROM_ABOVE).at(thrown(room.HOME))
