@@ -24,31 +24,8 @@ class Budget:
 
 
 BUDGETS = {
-    Quality.LOW: Budget(
-        samples=0,
-        room_texels=896,
-        room_rays=1,
-        moving_divisor=2,
-        shade_divisor=4,
-        facet_pixels=0.7,
-        smoothed_faces=6_000,
-    ),
-    Quality.MEDIUM: Budget(
-        samples=4,
-        room_texels=1280,
-        room_rays=2,
-        moving_divisor=1,
-        shade_divisor=2,
-        facet_pixels=0.2,
-        smoothed_faces=25_000,
-    ),
-    Quality.HIGH: Budget(
-        samples=8,
-        room_texels=1792,
-        room_rays=4,
-        moving_divisor=1,
-        shade_divisor=1,
-        facet_pixels=0.1,
-        smoothed_faces=25_000,
-    ),
-}
+    #                   samples texels rays moving shade facet faces
+    Quality.LOW:    Budget(0,    896,   1,   2,     4,    0.7,  6_000),
+    Quality.MEDIUM: Budget(4,    1280,  2,   1,     2,    0.2,  25_000),
+    Quality.HIGH:   Budget(8,    1792,  4,   1,     1,    0.1,  25_000),
+}  # fmt: skip

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from balloon_app.mesh.geometry import vertex_areas
+from balloon_app.mesh.geometry import enclosed_volume, vertex_areas
 from balloon_app.render.kernels import Floats, Indices
 
 MAX_RING = 8  # neighbours kept for each vertex
@@ -24,7 +24,10 @@ class Topology:
         self.rest_radius = max(float(np.linalg.norm(offsets, axis=1).mean()), 1e-9)
         self.home = (offsets / self.rest_radius).astype(np.float32)  # where patterns are painted
         distances = np.linalg.norm(self.home, axis=1)
-        self.round = bool(distances.std() < ROUND)
+        fullness = enclosed_volume(self.home.astype(np.float64), self.faces.astype(np.int64)) / (
+            4 / 3 * np.pi
+        )
+        self.round = bool(distances.std() < ROUND and fullness > 0.8)  # A ring's radius is even, too.
         self.rest_reach = self.rest_radius * float(np.percentile(distances, 85))  # m, holding most of it
         self.hinges, self._face_hinges = _hinges(self.faces, len(self.rest))
         self.rings = _rings(self.hinges, len(self.rest))
