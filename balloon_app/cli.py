@@ -9,6 +9,7 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import NoReturn
 
+from balloon_app.app import level_command
 from balloon_app.app.launch import Launch, NoDisplay
 from balloon_app.errors import UserError
 from balloon_app.play.frame import Look
@@ -105,6 +106,11 @@ def _parser() -> argparse.ArgumentParser:
     render.add_argument("--force", action="store_true", help="replace FILE if it exists")
     _add_toy_arguments(render)
     render.set_defaults(run=_render)
+
+    about = "generate a cave, and write its map or its data"
+    level = commands.add_parser("level", help=about, description=about.capitalize() + ".")
+    level_command.add_arguments(level)
+    level.set_defaults(run=level_command.run)
     return parser
 
 

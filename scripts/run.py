@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,14 @@ from pathlib import Path
 from environment import GRAPHICS, prepare, provide, say
 
 NO_DISPLAY = 3  # balloon's exit status
+
+
+def start(command: list[str]) -> int:
+    """Let the command end in its own time, so that an interrupted recording is still saved."""
+    with subprocess.Popen(command) as process:
+        signal.signal(signal.SIGINT, lambda *_: None)  # The terminal sends it to both of us.
+        signal.signal(signal.SIGTERM, lambda *_: process.terminate())
+        return process.wait()
 
 
 def render_demo(balloon: list[str], arguments: list[str]) -> int:
@@ -21,13 +30,13 @@ def render_demo(balloon: list[str], arguments: list[str]) -> int:
         number += 1
         clip = options.output / f"demo-{number}.gif"
     say(f"There is no display, so the demo goes to {clip} instead.")
-    return subprocess.call([*balloon, "render", "-o", str(clip), *rest])
+    return start([*balloon, "render", "-o", str(clip), *rest])
 
 
 def main() -> int:
     balloon = [prepare(), "-m", "balloon_app"]
     provide(GRAPHICS)  # If this fails, still try: not every command needs OpenGL.
-    status = subprocess.call([*balloon, *sys.argv[1:]])
+    status = start([*balloon, *sys.argv[1:]])
     return render_demo(balloon, sys.argv[1:]) if status == NO_DISPLAY else status
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from balloon_app.app.launch import Report
 from balloon_app.errors import UserError
 
 # Frames a second. Each divides the 60 ticks of a second, and a GIF's delays are whole hundredths.
@@ -30,8 +31,16 @@ def require_encoder(suffix: str) -> None:
         raise UserError(f'MP4 needs the mp4 extra: "{sys.executable}" -m pip install av')
 
 
-def write_clip(path: Path, shots: Iterable[Shot], sound: Callable[[], Sound | None] = lambda: None) -> None:
-    """Write by `path`'s suffix. `sound` is called after the last shot, for formats that carry it."""
+def write_clip(
+    path: Path,
+    shots: Iterable[Shot],
+    sound: Callable[[], Sound | None] = lambda: None,
+    report: Report = lambda done: None,
+) -> None:
+    """Write by `path`'s suffix. `sound` is called after the last shot, for formats that carry it.
+
+    `report` is told how much is done of any encoding that has to wait for the last shot.
+    """
     suffix = path.suffix.lower()
     if suffix == ".mp4":
         _write_mp4(path, shots, sound)
@@ -45,7 +54,7 @@ def write_clip(path: Path, shots: Iterable[Shot], sound: Callable[[], Sound | No
             times.append(time)
         times.append(times[-1] + 1 / FRAME_RATES[suffix])
         write = _write_gif if suffix == ".gif" else _write_webp
-        write(path, files, times)
+        write(path, files, times, report)
 
 
 def _delays(times: list[float], step: int) -> list[int]:
@@ -59,7 +68,7 @@ def _load(file: Path) -> Image.Image:
         return image.convert("RGB")
 
 
-def _write_gif(path: Path, files: list[Path], times: list[float]) -> None:
+def _write_gif(path: Path, files: list[Path], times: list[float], report: Report) -> None:
     # One palette and a fixed dither pattern keep still pixels still: no flicker, and a small file.
     chosen = files[:: max(1, len(files) // _PALETTE_FRAMES)]
     samples = np.concatenate([np.asarray(_load(file))[::3, ::3] for file in chosen])
@@ -68,15 +77,16 @@ def _write_gif(path: Path, files: list[Path], times: list[float]) -> None:
     offsets = (_BAYER * _DITHER // 16 - _DITHER // 2).astype(np.int16)
     pattern = np.tile(offsets, (height // 4 + 1, width // 4 + 1))[:height, :width, None]
 
-    def indexed(file: Path) -> Image.Image:
-        dithered = (np.asarray(_load(file)) + pattern).clip(0, 255).astype(np.uint8)
+    def indexed(index: int) -> Image.Image:
+        report((index + 1) / len(files))
+        dithered = (np.asarray(_load(files[index])) + pattern).clip(0, 255).astype(np.uint8)
         return Image.fromarray(dithered).quantize(palette=palette, dither=Image.Dither.NONE)
 
     delays = _delays(times, 10)
-    indexed(files[0]).save(
+    indexed(0).save(
         path,
         save_all=True,
-        append_images=map(indexed, files[1:]),
+        append_images=map(indexed, range(1, len(files))),
         duration=delays if len(delays) > 1 else delays[0],
         loop=0,
         palette=bytes(palette.getpalette() or ()),
@@ -87,19 +97,20 @@ def _write_gif(path: Path, files: list[Path], times: list[float]) -> None:
 class _Reel(Image.Image):
     """Many files as one image of many frames, so that Pillow holds one of them at a time."""
 
-    def __init__(self, files: list[Path]) -> None:
+    def __init__(self, files: list[Path], report: Report) -> None:
         super().__init__()
-        self._files = files
+        self._files, self._report = files, report
         self.n_frames = len(files)
         self.seek(0)
 
     def seek(self, frame: int) -> None:
+        self._report((frame + 1) / self.n_frames)
         image = _load(self._files[frame])
         self.im, self._mode, self._size = image.im, image.mode, image.size
 
 
-def _write_webp(path: Path, files: list[Path], times: list[float]) -> None:
-    _Reel(files).save(path, save_all=True, duration=_delays(times, 1), loop=0, quality=82, method=2)
+def _write_webp(path: Path, files: list[Path], times: list[float], report: Report) -> None:
+    _Reel(files, report).save(path, save_all=True, duration=_delays(times, 1), loop=0, quality=82, method=2)
 
 
 def _write_mp4(path: Path, shots: Iterable[Shot], sound: Callable[[], Sound | None]) -> None:

@@ -1,9 +1,12 @@
 """What the command line asks of the window or of an offline render. Light to import."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from balloon_app.errors import UserError
+
+Report = Callable[[float], None]  # is told what share of some slow work is done
 
 
 class NoDisplay(UserError):

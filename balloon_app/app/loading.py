@@ -11,12 +11,12 @@ import moderngl
 import numpy as np
 
 from balloon_app.app.inputs import Input
+from balloon_app.app.launch import Report
 from balloon_app.app.shell import Mode, Size
 from balloon_app.app.ui import theme
 from balloon_app.app.ui.canvas import Box, Canvas
 
 Loaded = TypeVar("Loaded")
-Report = Callable[[float], None]
 
 FRAME_SECONDS = 1 / 20  # Drawing faster would only slow the worker down.
 PATIENCE = 4.0  # s before the wait is explained

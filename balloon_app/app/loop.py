@@ -9,10 +9,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from balloon_app.app.gamepad import Gamepad, read_pad
+from balloon_app.app.gamepad import Gamepad, PadState, read_pad
 from balloon_app.app.inputs import Move
-from balloon_app.app.launch import Launch
-from balloon_app.app.loading import Loading, Report
+from balloon_app.app.launch import Launch, Report
+from balloon_app.app.loading import Loading
 from balloon_app.app.outputs import make_toy
 from balloon_app.app.services import Services
 from balloon_app.app.settings import Settings
@@ -54,7 +54,7 @@ def load_toy(services: Services) -> Mode:
 
 
 def run(launch: Launch, first_mode: Callable[[Services], Mode] = load_toy) -> int:
-    window = Window(launch.size)
+    window = Window(Loading.title, launch.size)
     settings = Settings()
     with suppress(UserError):  # Only a courtesy: the file shows what can be set.
         settings.save()
@@ -90,7 +90,7 @@ def _run_frames(window: Window, shell: Shell) -> None:
             continue
         if any(isinstance(event, Move) for event in events):
             pad.pointer = None
-        events += pad.events(read_pad(), min(seconds, 0.1), size)
+        events += pad.events(read_pad() if window.focused else PadState(), min(seconds, 0.1), size)
         shell.pad_pointer = pad.pointer
         shell.frame(events, seconds, window.fbo, size, window.density)
         window.show_cursor(shell.cursor)

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -10,15 +11,15 @@ from PIL import Image
 from tqdm import tqdm
 
 from balloon_app.app import clips
-from balloon_app.app.launch import Launch
+from balloon_app.app.launch import Launch, Report
 from balloon_app.app.outputs import make_toy, require_writable
 from balloon_app.app.settings import Settings
 from balloon_app.errors import UserError
 from balloon_app.files import atomic_write
 from balloon_app.play.command import Command
+from balloon_app.play.ticker import TICKS_PER_SECOND
 from balloon_app.render.camera import Camera
 
-TICK_RATE = 60
 SIZES = {".png": (1280, 720), ".gif": (640, 360), ".webp": (640, 360), ".mp4": (1280, 720), ".wav": (1, 1)}
 SCENE_SECONDS = 8.0  # of a clip of any scene but the demo
 GIF_PIXELS = 10**9  # in all frames together: Pillow holds them in memory
@@ -31,8 +32,9 @@ class _Take:
         from balloon_app.app.sound import make_soundtrack
         from balloon_app.play.toy import warm_up
 
-        with _bar("Preparing", 100, delay=2) as bar:
-            warm_up(lambda fraction: bar.update(round(100 * fraction) - bar.n))
+        with _progress("Compiling (first run only)", delay=2) as report:
+            report(0)
+            warm_up(report)
         self.toy = make_toy(launch, default_scene)
         self.camera = Camera()
         self.sound = None
@@ -55,22 +57,31 @@ class _Take:
         return self.sound.render()
 
 
-def _bar(label: str, total: int, delay: float = 0) -> tqdm:
-    return tqdm(
-        total=total,
-        desc=label,
-        delay=delay,
-        mininterval=0.1 if sys.stderr.isatty() else 2,
-        bar_format="{l_bar}{bar}| {elapsed}<{remaining}",
-    )
+@contextmanager
+def _progress(label: str, delay: float = 0) -> Iterator[Report]:
+    """A bar that appears `delay` seconds after the first report."""
+    bars: list[tqdm] = []
+
+    def report(done: float) -> None:
+        if not bars:
+            interval = 0.1 if sys.stderr.isatty() else 2
+            layout = "{l_bar}{bar}| {elapsed}<{remaining}"
+            bars.append(tqdm(total=1000, desc=label, delay=delay, mininterval=interval, bar_format=layout))
+        bars[0].update(max(round(1000 * done) - bars[0].n, 0))
+
+    try:
+        yield report
+    finally:
+        for bar in bars:
+            bar.close()
 
 
 def _counted(label: str, ticks: int) -> Iterator[int]:
-    with _bar(label, max(ticks, 1)) as bar:
+    with _progress(label) as report:
         for tick in range(ticks):
+            report(tick / ticks)
             yield tick
-            bar.update()
-        bar.update(ticks == 0)
+        report(1)
 
 
 def _photographer(launch: Launch, size: tuple[int, int]) -> Callable[[_Take], Image.Image]:
@@ -106,7 +117,7 @@ def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> No
         from balloon_app.play.demo import DEMO_SECONDS
 
         seconds = 0.0 if still else DEMO_SECONDS if scene == "demo" else SCENE_SECONDS
-    ticks = max(round(seconds * TICK_RATE), 0 if still else 1)
+    ticks = max(round(seconds * TICKS_PER_SECOND), 0 if still else 1)
     if suffix == ".gif" and size[0] * size[1] * seconds * clips.FRAME_RATES[suffix] > GIF_PIXELS:
         raise UserError("that GIF would be too large; lower --size or --seconds, or write .webp or .mp4")
 
@@ -135,9 +146,10 @@ def _film(path: Path, take: _Take, photograph: Callable[[_Take], Image.Image], t
 
     def shots() -> Iterator[clips.Shot]:
         for tick in ticks:
-            if tick % (TICK_RATE // clips.FRAME_RATES[path.suffix.lower()]) == 0:
-                yield tick / TICK_RATE, photograph(take)
+            if tick % (TICKS_PER_SECOND // clips.FRAME_RATES[path.suffix.lower()]) == 0:
+                yield tick / TICKS_PER_SECOND, photograph(take)
             if (block := take.tick()) is not None:
                 blocks.append(block)
 
-    clips.write_clip(path, shots(), lambda: joined(blocks))
+    with _progress("Encoding") as report:
+        clips.write_clip(path, shots(), lambda: joined(blocks), report)

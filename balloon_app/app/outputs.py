@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from balloon_app.play.toy import Toy
 
 SCENE_SUFFIX = ".json"
-SCENE_LIMIT = 128 * 2**20  # bytes
+SCENE_LIMIT = 16 * 2**20  # bytes
 
 
 def require_writable(folder: Path) -> None:
@@ -35,11 +36,15 @@ def require_writable(folder: Path) -> None:
 
 
 def write_new(folder: Path, stem: str, suffix: str, write: Callable[[Path], object]) -> Path:
-    """Have `write` fill a file with a name that `folder` does not yet hold."""
-    path = fresh_path(folder, stem, suffix)
-    with atomic_write(path) as scratch:
+    """Have `write` fill a new file. It is named last, as another writer may finish in the meantime."""
+    require_writable(folder)
+    draft = folder / f".{stem}-{secrets.token_hex(6)}{suffix}"
+    with atomic_write(draft) as scratch:
         write(scratch)
-    return path
+    try:
+        return draft.rename(fresh_path(folder, stem, suffix))
+    except OSError as error:
+        raise UserError(f"cannot write in {folder}: {error.strerror or error}") from error
 
 
 def write_obj(path: Path, balloon: BalloonView) -> None:

@@ -17,6 +17,7 @@ import numpy as np
 from balloon_app.app.clips import FRAME_RATES, require_encoder
 from balloon_app.app.outputs import require_writable
 from balloon_app.errors import UserError
+from balloon_app.play.ticker import TICKS_PER_SECOND
 
 if TYPE_CHECKING:
     from balloon_app.audio.soundtrack import Soundtrack
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 LONGEST = 60.0  # s
 _PIXELS = {".gif": 640 * 360, ".webp": 960 * 540, ".mp4": 1920 * 1080}  # at most, in one frame
 _BACKLOG = 96 * 2**20  # bytes of frames that may wait for the encoder; past that, frames are skipped
+_PACKAGE_HOME = Path(__file__).parents[2]  # Run elsewhere, `-m` would import any stray .py file there.
 _END = object()
 
 
@@ -49,7 +51,7 @@ class Recording:
         """Offer the frame that `target` holds, which came `seconds` after the last."""
         if self._last_slot >= 0:
             self.seconds += seconds
-        while self.sound and len(self._samples) < 60 * self.seconds:
+        while self.sound and len(self._samples) < TICKS_PER_SECOND * self.seconds:
             self._samples.append(self.sound.render())
         slot = round(self.seconds * self._rate)
         waiting = (self._messages.qsize() - 1) * 4 * size[0] * size[1]
@@ -65,7 +67,7 @@ class Recording:
 
     def _feed(self) -> Path:
         command = [sys.executable, "-m", "balloon_app.app.encoder"]
-        encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=_PACKAGE_HOME)
         assert encoder.stdin
         with suppress(OSError):  # If the encoder gave up, its answer says why.
             while (message := self._messages.get()) is not _END:

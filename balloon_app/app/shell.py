@@ -89,8 +89,9 @@ class Shell:
         started = time.perf_counter()
         scale = fitting_scale(size, density * self.services.settings["window.interface_size"])
         with self.ui.frame(target, size, scale, seconds):
-            self.mode.draw_controls(self.ui)
-            self.services.toasts.draw(self.ui, seconds)
+            self.services.toasts.draw(self.ui, seconds)  # First, so that tooltips lie over them.
+            if not self.ui.cramped:
+                self.mode.draw_controls(self.ui)
             if self.pad_pointer:
                 with self.ui.on_top():
                     at = (self.pad_pointer[0] / scale, self.pad_pointer[1] / scale)

@@ -31,7 +31,7 @@ from balloon_app.play.command import (
 )
 from balloon_app.play.frame import COLOURS, Look
 from balloon_app.play.saving import to_data
-from balloon_app.play.ticker import Ticker
+from balloon_app.play.ticker import LONGEST_FRAME, Ticker
 from balloon_app.play.toy import Toy
 from balloon_app.render.camera import Camera
 from balloon_app.render.renderer import Overlay, Renderer
@@ -61,7 +61,7 @@ class ToyMode:
         self.overlay = Overlay()
         self.tool = Tool.POKE
         self.slow = self.lab_open = False
-        self.simulation_seconds = 0.0  # spent on the last frame's ticks
+        self.simulation_seconds = self.drawing_seconds = 0.0  # spent on the last frame
         self.tried: set[str] = set()  # what the player has found, so that hints can move on
         self.controls = ToyControls(self)
         self._size = (1, 1)
@@ -155,7 +155,6 @@ class ToyMode:
 
     def _act(self, act: Act) -> None:
         balloon = self.status.balloon
-        self.tried.add(act.name if act.name not in tuple(Tool) else "")
         match act.name:
             case name if name in REGION_ACTIONS:
                 self.hands.do(ToggleRegion(REGION_ACTIONS.index(name), spike=act.shift))
@@ -218,7 +217,7 @@ class ToyMode:
         started = time.perf_counter()
         self._size = size
         if not self.paused:
-            ticks = self._ticker.advance(seconds * (SLOW_MOTION if self.slow else 1))
+            ticks = self._ticker.advance(min(seconds, LONGEST_FRAME) * (SLOW_MOTION if self.slow else 1))
         elif not (ticks := self._steps):
             self.hands.forget_finished()
         self._steps = 0
@@ -238,10 +237,14 @@ class ToyMode:
         return self
 
     def draw(self, target: moderngl.Framebuffer, size: Size) -> None:
+        started = time.perf_counter()
         self.renderer.quality = self.services.quality
         self.renderer.draw(
             self.frame, self.camera, target, size, self.overlay if self.lab_open else Overlay()
         )
+        if self.lab_open:  # Wait for GL, so that the lab's timings include its work.
+            self.services.ctx.finish()
+        self.drawing_seconds = time.perf_counter() - started
 
     def draw_controls(self, ui: Canvas) -> None:
         self.controls.draw(ui)

@@ -38,7 +38,7 @@ def _current_context() -> moderngl.Context:
 
 
 class Window(GlfwWindow):
-    def __init__(self, size: tuple[int, int] | None) -> None:
+    def __init__(self, title: str, size: tuple[int, int] | None) -> None:
         """Open a window of this size, or of one that suits the screen."""
         self._events: list[Input] = []
         self._pointer: Point = (-1.0, -1.0)
@@ -52,7 +52,7 @@ class Window(GlfwWindow):
         glfw.window_hint_string(glfw.X11_CLASS_NAME, "Balloon")
         try:
             super().__init__(
-                title="Balloon", size=size or _comfortable_size(), context_creation_func=_current_context
+                title=title, size=size or _comfortable_size(), context_creation_func=_current_context
             )
         except ValueError:
             raise UserError(
@@ -86,6 +86,10 @@ class Window(GlfwWindow):
     @property
     def minimised(self) -> bool:
         return bool(glfw.get_window_attrib(self._window, glfw.ICONIFIED)) or 0 in self.pixels
+
+    @property
+    def focused(self) -> bool:
+        return bool(glfw.get_window_attrib(self._window, glfw.FOCUSED))
 
     def legends(self) -> dict[str, str]:
         """What the letter and punctuation keys bear in the current layout, by position."""

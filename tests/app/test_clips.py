@@ -4,6 +4,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from balloon_app.app.clips import write_clip
+from balloon_app.app.outputs import write_new
 
 TIMES = [0.0, 0.1, 0.2, 0.5, 0.6]  # with a stall
 
@@ -67,3 +68,13 @@ def test_an_mp4_may_have_odd_sides_and_no_sound(tmp_path):
     with av.open(tmp_path / "a.mp4") as clip:
         assert [(frame.width, frame.height) for frame in clip.decode(video=0)] == [(98, 66)]
         assert not clip.streams.audio
+
+
+def test_a_slow_file_does_not_replace_one_that_finished_meanwhile(tmp_path):
+    def slowly(path):
+        write_new(tmp_path, "clip", ".gif", lambda other: other.write_text("quick"))
+        path.write_text("slow")
+
+    write_new(tmp_path, "clip", ".gif", slowly)
+    found = {path.name: path.read_text() for path in tmp_path.iterdir()}
+    assert found == {"clip-001.gif": "quick", "clip-002.gif": "slow"}

@@ -33,6 +33,7 @@ _FIXED = (
     | imgui.WindowFlags.NO_BACKGROUND
     | imgui.WindowFlags.NO_NAV
 )
+_AT_THE_BACK = imgui.WindowFlags.NO_BRING_TO_FRONT_ON_FOCUS | imgui.WindowFlags.NO_FOCUS_ON_APPEARING
 _EITHER_BUTTON = imgui.ButtonFlags.MOUSE_BUTTON_LEFT | imgui.ButtonFlags.MOUSE_BUTTON_RIGHT
 
 
@@ -114,6 +115,11 @@ class Canvas:
         self.window = Box(0, 0, 1, 1)
         self.time = 0.0  # s
         self.shift = False  # whether Shift was down for the latest click
+
+    @property
+    def cramped(self) -> bool:
+        """Whether the window is too small for controls."""
+        return self.window.w < _TIGHT[0] - 1 or self.window.h < _TIGHT[1] - 1
 
     # Input
 
@@ -199,7 +205,7 @@ class Canvas:
         imgui.set_next_window_pos((left, top))
         imgui.set_next_window_size((right - left, bottom - top))
         imgui.set_next_window_content_size((1, max(1, math.floor(height * self.scale) - 1)))
-        imgui.begin(name, flags=_FIXED if raised else _FIXED | imgui.WindowFlags.NO_BRING_TO_FRONT_ON_FOCUS)
+        imgui.begin(name, flags=_FIXED if raised else _FIXED | _AT_THE_BACK)
         before, self._pen = self._pen, imgui.get_window_draw_list()
         self._pen.push_clip_rect_full_screen()
         if radius is not None:

@@ -44,6 +44,8 @@ class Coach:
             return () if toy.tool in toy.tried else (_TOOL_HINTS[toy.tool],)
         if status.score is not None:
             return () if status.score else ("Tap the balloon to keep it off the floor",)
+        if status.scene == "party":
+            return () if {Tool.PIN, Tool.FAN} & toy.tried else ("Try the pin or the fan below",)
 
         right, upper_right, upper_left, left = (key(action) for action in REGION_ACTIONS[:4])
         bumps = (left, "", upper_left, "", upper_right, "or", right)

@@ -55,9 +55,6 @@ _ICONS = {
     "stop": "M7.5 7.5 L16.5 7.5 L16.5 16.5 L7.5 16.5 Z F",
     "sound": _SPEAKER + " M15.5 9 C17 10.6 17 13.4 15.5 15 M18.5 6 C22 9.2 22 14.8 18.5 18",
     "mute": _SPEAKER + " M16 9.5 L21 14.5 M21 9.5 L16 14.5",
-    "play": "M8 5.5 L18.5 12 L8 18.5 Z F",
-    "pause": "M7 6 L9 6 L9 18 L7 18 Z F M15 6 L17 6 L17 18 L15 18 Z F",
-    "step": "M6 6.5 L14 12 L6 17.5 Z F M18 6 L18 18",
     "reset": "M4.5 8.8 C8 1.5 20 3 20 12 C20 21 8 22.5 4.6 15.6 M4 4 L4 9.2 L9.2 9.2",
     "save": "M12 3.5 L12 15 M7.5 10.8 L12 15.3 L16.5 10.8 M4 16 L4 20 L20 20 L20 16",
     "open": "M3 5.5 L9 5.5 L11.2 8.2 L21 8.2 L21 19 L3 19 Z",
@@ -106,14 +103,15 @@ def _mask(
     image = Image.new("L", (size * _SUPERSAMPLE,) * 2)
     pen = ImageDraw.Draw(image)
     scale = image.width / (24 + 2 * border)
-    radius = stroke * scale / 2
+    width = max(round(stroke * scale), 1)
+    cap = (width - 1) / 2
     for outline, filled in _shapes(path):
         points = [((x + border) * scale, (y + border) * scale) for x, y in outline]
         if filled or (solid and math.dist(points[0], points[-1]) < 1):
             pen.polygon(points, 255)
-        pen.line(points, 255, round(2 * radius))
+        pen.line(points, 255, width)
         for x, y in points:  # Round caps and joins.
-            pen.ellipse((x - radius + 0.5, y - radius + 0.5, x + radius - 0.5, y + radius - 0.5), 255)
+            pen.ellipse((x - cap, y - cap, x + cap, y + cap), 255)
     return image.reduce(_SUPERSAMPLE)
 
 
@@ -139,7 +137,7 @@ def cursor(name: str, size: int) -> tuple[Image.Image, tuple[int, int]]:
 
 def window_icon(size: int = 64) -> Image.Image:
     """A red balloon with a glint."""
-    image = _tinted(_mask(_ICONS["balloon"], size, 2.4, solid=True), _RED)
+    image = _tinted(_mask(_BALLOON + " M12 16 L11 18.4 L13 18.4 Z", size, 2.4, solid=True), _RED)
     glint = _mask("M8.2 8 C8.3 6.4 9.3 5.2 10.8 4.8", size, 1.6).filter(ImageFilter.GaussianBlur(size / 200))
     image.alpha_composite(_tinted(glint, (255, 225, 225)))
     return image

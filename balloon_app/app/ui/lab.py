@@ -29,7 +29,7 @@ class Lab:
 
     def __init__(self) -> None:
         self._trail: deque[tuple[float, float]] = deque(maxlen=_TRAIL)  # litres, Pa
-        self._key = 0
+        self._subject: object = None
         self._sums = np.zeros(6)  # seconds of each of _TIMINGS and in all, and frames
         self._means = np.zeros(5)
         self._time = 0.0
@@ -49,6 +49,9 @@ class Lab:
                     f"{_figure(balloon.pressure)} Pa above outside    {_figure(1000 * balloon.volume)} litres"
                 )
                 ui.text(readout, (row.right, row.center[1]), size=16, align=1)
+            if (subject := (id(toy.toy), balloon and balloon.key)) != self._subject:
+                self._subject = subject
+                self._trail.clear()
             self._plot(ui, column.row(124, 10), balloon)
             widgets.heading(ui, "View", column.row(24, 4))
             self._view(ui, toy, column)
@@ -76,9 +79,6 @@ class Lab:
     def _plot(self, ui: Canvas, box: Box, balloon: BalloonStatus | None) -> None:
         """Pressure against volume, with a tail that shows the way it came."""
         if balloon:
-            if balloon.key != self._key:
-                self._key = balloon.key
-                self._trail.clear()
             point = (1000 * balloon.volume, balloon.pressure)
             if not self._trail or not np.allclose(point, self._trail[-1], rtol=1e-3):
                 self._trail.append(point)
@@ -122,12 +122,12 @@ class Lab:
                 toy.services.request(action)
 
     def _timings(self, ui: Canvas, toy: "ToyMode", column: widgets.Column) -> None:
-        drawing, whole = toy.renderer.timings, min(ui.time - self._time, 0.5)
+        upload, whole = toy.renderer.timings.upload, min(ui.time - self._time, 0.5)
         self._time = ui.time
         self._sums += (
             toy.simulation_seconds,
-            drawing.upload,
-            drawing.draw,
+            upload,
+            toy.drawing_seconds - upload,
             toy.services.controls_seconds,
             whole,
             1,

@@ -1,6 +1,7 @@
 """Things that the window says: toasts, and the banner that holds a hint."""
 
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 
 from balloon_app.app.ui import theme, widgets
@@ -25,17 +26,20 @@ class Toasts:
 
     def tell(self, text: str, problem: bool = False) -> None:
         seconds = min(2.0 + len(text) / (12 if problem else 20), 15.0)
-        others = [toast for toast in self.showing if toast.text != text]
+        # Problems stay to be read; news gives way to the next.
+        others = [toast for toast in self.showing if toast.problem and toast.text != text]
         self.showing = [*others, Toast(text, problem, seconds)][-_MOST:]
 
     def announce(self, text: str) -> None:
         """Tell the terminal too, where it can be copied."""
-        print(text, flush=True)
+        with suppress(OSError):  # The terminal may have gone.
+            print(text, flush=True)
         self.tell(text)
 
     def complain(self, problem: object) -> None:
         text = str(problem)
-        print(f"balloon: {text}", file=sys.stderr, flush=True)
+        with suppress(OSError):
+            print(f"balloon: {text}", file=sys.stderr, flush=True)
         self.tell(text[0].upper() + text[1:] if text.startswith("cannot ") else text, problem=True)
 
     def draw(self, ui: Canvas, seconds: float) -> None:

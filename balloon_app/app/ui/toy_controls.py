@@ -9,12 +9,12 @@ from balloon_app.app.ui.help import Help
 from balloon_app.app.ui.lab import Lab
 from balloon_app.app.ui.notices import banner
 from balloon_app.app.ui.theme import MARGIN
+from balloon_app.physics.balloon import INFLATION_RANGE
 from balloon_app.play.frame import COLOURS, Look
 
 if TYPE_CHECKING:
     from balloon_app.app.toy_mode import ToyMode
 
-INFLATION_RANGE = (0.4, 2.5)
 _BUTTON = 52.0  # points, as are the rest
 _PAD = 6.0
 _DIVIDER = 11.0
@@ -108,9 +108,12 @@ class ToyControls:
         if (words := self._coach.words(toy, ui.time)) and not (toy.lab_open and room.y == _BELOW_BAR):
             banner(ui, room.y, words, room)
         if toy.status.score is not None:
-            self._score(ui, room.bottom + 14, toy.status.score, toy.status.best or 0)
+            left_edge = 2 * MARGIN + Lab.WIDTH if toy.lab_open else MARGIN
+            top = max(_BELOW_BAR, room.bottom + 10)
+            self._score(ui, Box(left_edge, top, 132, 88), toy.status.score, toy.status.best or 0)
 
-        services.toasts.clearance = window.h - toolbar.y + 12
+        tooltip_room = 40 if toolbar.holds(ui.pointer) and not services.popup else 0
+        services.toasts.clearance = window.h - toolbar.y + 12 + tooltip_room
         if services.popup == "menu":
             menus.main_menu(ui, toy, _BELOW_BAR)
         elif services.popup == "looks":
@@ -165,8 +168,7 @@ class ToyControls:
         widgets.heading(ui, title, row)
         widgets.keycap(ui, self._toy.services.keymap.label(action), (row.right, row.center[1]), 1)
 
-    def _score(self, ui: Canvas, top: float, score: int, best: int) -> None:
-        box = Box((ui.window.w - 116) / 2, top, 116, 88)
+    def _score(self, ui: Canvas, box: Box, score: int, best: int) -> None:
         ui.card(box, 22)
         thump = 1 - ui.ease(f"score {score}", 1, start=0)
         colour = theme.mixed(theme.INK, theme.ACCENT, 3 * thump)
