@@ -50,7 +50,9 @@ def draw_map(level: Level, scale: int) -> Image.Image:
 
 def draw_map_with_legend(level: Level) -> Image.Image:
     rows, columns = level.walls.shape
-    chart = draw_map(level, int(np.clip(1056 // max(rows, columns), 4, 20)))
+    chart = draw_map(
+        level, int(np.clip(min(1056 / (rows * columns) ** 0.5, 1800 / max(rows, columns)), 3, 20))
+    )
     legend = _legend(level)
     size = (chart.width + legend.width + 3 * _MARGIN, max(chart.height, legend.height) + 2 * _MARGIN)
     sheet = Image.new("RGB", size, PAPER)
