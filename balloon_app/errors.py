@@ -13,7 +13,7 @@ class UserError(ValueError):
 
 def checked_number(name: str, value: object, low: float, high: float, unit: str = "") -> float:
     """Return `value` as a float if it lies in [low, high]."""
-    if not isinstance(value, numbers.Real) or not (low <= float(value) <= high and math.isfinite(value)):
+    if not isinstance(value, numbers.Real) or not (value >= low and value <= high and abs(value) < math.inf):
         raise ValueError(
             f"{name} must be a number from {low:g} to {high:g} {unit}".rstrip() + f", not {value!r}"
         )

@@ -4,11 +4,13 @@ These only describe a displaced copy of the skin. The solver takes rest lengths 
 does the rest.
 """
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from balloon_app.mesh.geometry import Floats, Indices
+from balloon_app.mesh.geometry import Floats, Indices, vertex_areas, vertex_rings, volume_gradient
 from balloon_app.mesh.skin import Skin, vertex_towards
 
 BUMP_WIDTH = 0.46  # rad from the centre to the foot; regions are 1.05 rad apart
@@ -41,27 +43,53 @@ def _teardrop(across: Floats) -> Floats:
     return 0.8 * (1 - across) ** 2.6 + 0.2 * (1 - across) ** 14
 
 
+def _raise(
+    skin: Skin,
+    gradient: Floats,
+    center: int,
+    profile: Callable[[Floats], Floats],
+    width: float,
+    height: float,
+) -> Feature:
+    """Treat the skin round `center` as part of a sphere of the skin's own area, and push it out from that."""
+    areas = np.linalg.norm(gradient, axis=1)
+    radius = math.sqrt(areas.sum() / (4 * math.pi))
+    offsets = skin.vertices - skin.vertices[center]
+    across = 2 * np.arcsin(np.minimum(np.linalg.norm(offsets, axis=1) / (2 * radius), 1)) / width
+    inside = np.flatnonzero(across < 1)
+    normal = _unit(gradient[center] + (1 - across[inside]) @ gradient[inside])
+    # The far side of a thin part stays where it is.
+    facing = np.clip(1.6 + 2 * (_unit(gradient[inside]) @ normal), 0, 1)
+    heights = height * radius * profile(across[inside]) * facing
+    return Feature(inside, _unit(offsets[inside] + radius * normal) * heights[:, None])
+
+
+def _unit(vectors: Floats) -> Floats:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.finfo(float).tiny)
+
+
 def features_of(skin: Skin) -> list[Feature]:
     """Six bumps, six spikes, then the taper."""
-    outward = skin.vertices - skin.vertices.mean(axis=0)
-    distances = np.linalg.norm(outward, axis=1)
-    radius = float(distances.mean())
-    outward /= np.maximum(distances, 1e-9 * radius)[:, None]
-    kinds = [
-        (skin.region_centers, _dome, BUMP_WIDTH, BUMP_HEIGHT),
-        (skin.region_centers, _cone, SPIKE_WIDTH, SPIKE_HEIGHT),
-        (np.array([neck_vertex(skin)]), _teardrop, TAPER_WIDTH, TAPER_HEIGHT),
+    gradient = volume_gradient(skin.vertices, skin.faces)
+    return [
+        *(_raise(skin, gradient, center, _dome, BUMP_WIDTH, BUMP_HEIGHT) for center in skin.region_centers),
+        *(_raise(skin, gradient, center, _cone, SPIKE_WIDTH, SPIKE_HEIGHT) for center in skin.region_centers),
+        _raise(skin, gradient, neck_vertex(skin), _teardrop, TAPER_WIDTH, TAPER_HEIGHT),
     ]
-    features = []
-    for centers, profile, width, height in kinds:
-        for center in centers:
-            chords = np.linalg.norm(skin.vertices - skin.vertices[center], axis=1) / radius
-            across = 2 * np.arcsin(np.minimum(chords / 2, 1)) / width
-            inside = np.flatnonzero(across < 1)
-            features.append(
-                Feature(inside, outward[inside] * (height * radius * profile(across[inside]))[:, None])
-            )
-    return features
+
+
+def spike_stays(skin: Skin) -> Indices:
+    """For each region, its centre and then six vertices round the foot of its spike."""
+    rings = vertex_rings(skin.faces)
+    reach = 0.8 * SPIKE_WIDTH * math.sqrt(vertex_areas(skin.vertices, skin.faces).sum() / (4 * math.pi))
+    stays = []
+    for center in skin.region_centers:
+        tip, ring = skin.vertices[center], rings[center][rings[center] >= 0]
+        feet = tip + reach * _unit(skin.vertices[np.resize(ring, 6)] - tip)
+        distances = np.linalg.norm(skin.vertices - feet[:, None], axis=2)
+        distances[:, center] = np.inf
+        stays.append([center, *np.argmin(distances, axis=1)])
+    return np.array(stays)
 
 
 def displaced(skin: Skin, features: list[Feature], heights: Floats) -> Floats:

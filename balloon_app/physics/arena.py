@@ -72,7 +72,7 @@ class Arena:
         self._members = np.zeros(len(balloons), np.int64)
         self._starts = np.zeros(len(balloons) + 1, np.int64)
         self.nearby = arrays.Nearby(
-            bounds=np.zeros((blocks[-1], 4)),
+            bounds=np.zeros((blocks[-1], 7)),
             owners=np.repeat(np.arange(len(balloons), dtype=np.int32), np.diff(blocks)),
             shortlist=np.zeros(blocks[-1], np.int32),
             obstacles=None,

@@ -21,6 +21,7 @@ MAX_SPREAD = 1e4  # m, from the centre to a vertex
 
 # `_controls` holds six bumps, six spikes, and then:
 _TAPER, _INFLATION, _FILL = range(2 * REGION_COUNT, 2 * REGION_COUNT + 3)
+_STAY_SLACK = 0.96  # of the length in the rest shape
 _SEED_SCALE = 1e-4  # of the rest shape
 _EASE_SHARE = 0.16  # of the way that is left, per tick...
 _EASE_STEP = (0.002, 0.07)  # ...within these bounds, so that it starts gently and does arrive
@@ -50,6 +51,7 @@ class Balloon:
         self._rest = np.zeros(layout.neighbours.shape, np.float32)
 
         self._record["vertex_count"], self._record["block_count"] = len(skin.vertices), layout.block_count
+        self._record["spike_slots"] = layout.slot_of[layout.spike_vertices]
         self._material = material
         self._dress()
         self._place(skin.vertices * inflation + position, np.broadcast_to(velocity, skin.vertices.shape))
@@ -248,7 +250,7 @@ class Balloon:
         self._state[:, arrays.POSITION : arrays.GRADIENT + 3] = self._layout.by_block(moving)
         record["volume"] = np.sum(offsets * gradient) / 3
         record["spacing"] = edge_lengths(offsets, self.skin.edges).mean()
-        record["support"] = 0
+        record["support"], record["turn"] = 0, self.rotation.T
         self._unmeasured = True
 
     def _aim(self, control: int, value: float) -> None:
@@ -275,6 +277,15 @@ class Balloon:
         self._shape_lengths = edge_lengths(self._shape, self.skin.edges)
         self._shape_volume = enclosed_volume(self._shape, self.skin.faces)
         self._rest[:] = self._layout.by_ring(self._shape_lengths)
+        ends = self._shape[self._layout.spike_vertices]
+        raised = self._controls[REGION_COUNT:_TAPER, None] > 0
+        self._record["stay_lengths"] = (
+            _STAY_SLACK * raised * np.linalg.norm(ends[:, 1:] - ends[:, :1], axis=2)
+        )
+        if not self._layout.round:
+            recall = constitution.recall_field(self._layout, self._material, self._shape)
+            fields = np.hstack([recall, self.skin.vertices - self.skin.vertices[0], self._layout.normals])
+            self._state[:, arrays.RECALL :] = self._layout.by_block(fields)
 
     def _dress(self) -> None:
         fabric = constitution.fabric_of(self._layout, self._material)

@@ -2,6 +2,7 @@
 
 import math
 
+from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.kernels.arrays import TICK, Record
 from balloon_app.physics.layout import Fabric, Layout
 from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, ROOM_TEMPERATURE, Material
@@ -10,6 +11,8 @@ ADDED_MASS = 0.5  # of the displaced air, as for a sphere
 SPRING_DAMPING = 0.1  # Each spring's damping over its stiffness, in substeps.
 PRESSURE_HEADROOM = 2.0  # times the overpressure that springs of no rest length would hold
 PRESSURE_STIFFENING = 5.0  # That pressure raises the top ω² by this share over √vertices.
+MEMORY_STIFFNESS = 16.0  # of an edge's, shared among all the vertices
+PUFF = 0.7  # With no memory, the gas goes this far towards filling a sphere of the same area, in logarithms.
 
 
 def fabric_of(layout: Layout, material: Material) -> Fabric:
@@ -19,6 +22,18 @@ def fabric_of(layout: Layout, material: Material) -> Fabric:
 def slackening(material: Material) -> float:
     """A rest length over the length of its edge in the rest shape."""
     return 1 / (1 + material.stretch) if material.nrt is None else 1.0
+
+
+def memory_of(layout: Layout, material: Material) -> float | None:
+    """None where shape memory plays no part: for a sphere, and in the classic model."""
+    return None if layout.round or material.nrt is not None else material.memory
+
+
+def recall_field(layout: Layout, material: Material, shape: Floats) -> Floats:
+    """What shape memory pulls with, such that at full memory the rest shape is in balance exactly."""
+    memory, slack = memory_of(layout, material) or 0.0, slackening(material)
+    springs = MEMORY_STIFFNESS * memory**2 * layout.even.shares[:, None] * shape
+    return (springs - memory**2 * (1 - slack) * layout.imbalance) / slack
 
 
 def configure(
@@ -40,7 +55,9 @@ def configure(
         taut_pressure * (1 - slackening(material)) if material.nrt is None else material.nrt / layout.volume
     )
 
-    volume = shape_volume * inflation**3
+    memory = memory_of(layout, material)
+    puff = 1.0 if memory is None else (layout.ball_volume / layout.volume) ** (PUFF * (1 - memory))
+    volume = shape_volume * puff * inflation**3
     carried = material.gas_density + ADDED_MASS * AIR_DENSITY * heat if air else 0.0  # kg/m³
     inertia = material.mass + carried * volume
     # Springs stiffen as inflation adds inertia, which keeps every frequency the same.
@@ -56,10 +73,13 @@ def configure(
     body["rest_size"] = inflation * math.sqrt(layout.area)
     body["nrt"] = nrt * heat
     body["pressure_limit"] = PRESSURE_HEADROOM * taut_pressure * stiffening * math.sqrt(layout.area)
+    body["memory"] = MEMORY_STIFFNESS * (memory or 0.0) ** 2
+    body["recall"] = fill**4 if memory else 0.0
+    body["folds"] = not layout.round
     body["damping"], body["friction"], body["bounce"] = material.damping, material.friction, material.bounce
 
     # Symplectic Euler with damping β·ω² is stable while (h·ω)² · (1 + 2β/h) < 4.
-    top_mode = fabric.top_mode * (1 + PRESSURE_STIFFENING / math.sqrt(len(fabric.shares)))
+    top_mode = fabric.top_mode * (1 + PRESSURE_STIFFENING / math.sqrt(len(fabric.shares))) + body["memory"]
     longest = 2 / math.sqrt(top_mode * material.stiffness * stiffening / inertia * (1 + 2 * SPRING_DAMPING))
     substeps = math.ceil(TICK / longest)
     body["substeps"] = substeps

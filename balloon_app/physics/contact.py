@@ -32,7 +32,8 @@ class TickContacts:
 
     def __iter__(self) -> Iterator[Contact]:
         listed = np.arange(self._touches.shape[1]) < np.array(self._counts)[:, None]
-        owners, places = np.nonzero(listed & (self._touches["weight"] > 0))
+        foreign = self._touches["other"] != np.arange(len(self._counts))[:, None]
+        owners, places = np.nonzero(listed & foreign & (self._touches["weight"] > 0))
         touches = self._touches[owners, places]
         # Each of two balloons holds half of their contact; the pair is reported once, from the older one.
         swapped = (touches["other"] >= 0) & (touches["other"] < owners)

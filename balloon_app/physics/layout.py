@@ -16,13 +16,15 @@ from balloon_app.mesh.geometry import (
     face_vectors,
     vertex_areas,
     vertex_rings,
+    volume_gradient,
 )
-from balloon_app.mesh.regions import features_of
+from balloon_app.mesh.regions import features_of, spike_stays
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.kernels.vectors import LANES
 
 WEIGHT_RANGE = (0.2, 2.5)  # Slivers would otherwise give springs of negative or enormous stiffness...
 LEAST_SHARE = 0.5  # ...and vertices too light for the substep. This is of the mean.
+ROUND = 0.99  # A skin that holds this share of a sphere's volume needs no help to keep its shape.
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,24 @@ class Layout:
         areas = vertex_areas(skin.vertices, skin.faces)
         self.area = float(areas.sum())
         sides = self._edge_numbers(np.roll(skin.faces, -1, axis=1), np.roll(skin.faces, -2, axis=1))
+        gradient = volume_gradient(skin.vertices, skin.faces)
+        self.normals = gradient / np.maximum(
+            np.linalg.norm(gradient, axis=1, keepdims=True), 1e-12 * self.area
+        )
+        self.ball_volume = self.area**1.5 / (6 * math.sqrt(math.pi))  # of the sphere with the same area
+        self.round = self.volume > ROUND * self.ball_volume
+        self.spike_vertices = spike_stays(skin)
         self.classic = self._weave(np.ones(count), np.ones(len(skin.edges)), sides)
         self.even = self._weave(
             np.maximum(areas, LEAST_SHARE * areas.mean()), self._film_weights(sides), sides
         )
+
+        # The force on each vertex if every spring pulled with weight × length against the matching pressure.
+        starts, ends = skin.edges.T
+        pulls = (skin.vertices[ends] - skin.vertices[starts]) * self.even.weights[:, None]
+        self.imbalance = gradient * (self.even.spring_area / (3 * self.volume))
+        np.add.at(self.imbalance, starts, pulls)
+        np.add.at(self.imbalance, ends, -pulls)
 
     def by_ring(self, per_edge: Floats) -> NDArray[np.float32]:
         """One value per edge as a (rows, LANES) table, with 0 for padding."""

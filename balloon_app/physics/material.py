@@ -16,6 +16,7 @@ RANGES = {
     "stiffness": (0.01, 1e6, "N/m"),
     "nrt": (0.0, 1e6, "J"),
     "stretch": (0.01, 0.3, ""),
+    "memory": (0.0, 1.0, ""),
     "damping": (0.5, 60.0, "1/s"),
     "bounce": (0.0, 0.95, ""),
     "friction": (0.0, 2.0, ""),
@@ -39,6 +40,7 @@ class Material:
     stiffness: float = 3.8  # N/m, of one edge
     nrt: float | None = None  # J
     stretch: float = 0.05
+    memory: float = 1.0  # for a skin that is no sphere: 1 keeps its shape, 0 puffs it up fully
     damping: float = 4.0  # 1/s, of the velocity of a wobble
     bounce: float = 0.7  # roughly the speed out of a collision over the speed in
     friction: float = 0.6
@@ -56,7 +58,7 @@ class Material:
 MATERIALS: Mapping[str, Material] = MappingProxyType(
     {
         "latex": Material(),
-        "helium": Material(stiffness=1.9, gas_density=HELIUM_DENSITY),
+        "helium": Material(stiffness=4.2, stretch=0.09, gas_density=HELIUM_DENSITY),
         "orb": Material(mass=0.003, stiffness=3.2, damping=3.0, friction=0.3),
     }
 )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from balloon_app.mesh.skin import Skin
 from balloon_app.play.events import Vector
 from balloon_app.play.frame import Colour, Look
 from balloon_app.play.tuning import Tuning
@@ -66,6 +67,13 @@ class SetTuning:
     tuning: Tuning
 
 
+@dataclass(frozen=True)
+class SetSkin:
+    """Swap the balloon for one of this shape; None is the plain ball."""
+
+    skin: Skin | None
+
+
 class Do(StrEnum):
     """Actions that take no argument."""
 
@@ -75,9 +83,10 @@ class Do(StrEnum):
     POP = "pop"
     LET_GO = "let_go"
     TOGGLE_STRING = "toggle_string"
+    TURN_UPRIGHT = "turn_upright"  # stand a model on the next of its six sides
 
 
-Action = SetRegion | ToggleRegion | Puff | SetLook | SetColour | SetHelium | SetTuning | Do
+Action = SetRegion | ToggleRegion | Puff | SetLook | SetColour | SetHelium | SetTuning | SetSkin | Do
 
 
 @dataclass(frozen=True)

@@ -8,23 +8,25 @@ from balloon_app.physics.balloon import INFLATION_RANGE
 from balloon_app.play import room
 from balloon_app.play.events import Happening
 from balloon_app.play.piece import Piece
-from balloon_app.play.spatial import unit
+from balloon_app.play.spatial import inside_room, unit
 from balloon_app.play.stage import Stage
 from balloon_app.play.ticker import TICK
 
 NECK_AREA = 1.2e-4  # m², at the usual size
 # Real rubber's, falling as it slackens. The solver's skin is far softer, so that its wobble can be seen.
 RUBBER_PRESSURE = 900.0  # Pa
-FLAP = 0.3  # rad, by which the flapping neck turns the jet aside
+FLAP = 0.6  # rad, by which the flapping neck turns the jet aside
 FLAP_RATES = np.array([5.3, 3.1, 7.1])  # rad/s
 LIMP_FILL = 0.25
-USUAL_VOLUME = 4 / 3 * math.pi * room.BALLOON_RADIUS**3  # m³
+LEVERAGE = 0.3  # The floppy neck passes on only this much of its torque.
+SPIN_DRAG = 5.0  # 1/s
+GLANCING = 60.0  # rad/s², with which a wall turns the nose aside
 
 
 def let_go(piece: Piece) -> None:
     if piece.jet is None:
         piece.drop_string()
-        piece.jet = NECK_AREA * piece.body.inflation**2
+        piece.jet = NECK_AREA * (piece.radius / room.BALLOON_RADIUS) ** 2
 
 
 def fly(stage: Stage, piece: Piece, neck_area: float, time: float) -> None:
@@ -36,11 +38,16 @@ def fly(stage: Stage, piece: Piece, neck_area: float, time: float) -> None:
     density = body.material.gas_density
     speed = math.sqrt(2 * RUBBER_PRESSURE * tautness / density)  # Bernoulli
     flow = neck_area * speed  # m³/s
-    body.inflation = max(math.cbrt(body.inflation**3 - flow * TICK / USUAL_VOLUME), smallest)
+    usual_volume = 4 / 3 * math.pi * piece.form.radius**3
+    body.inflation = max(math.cbrt(body.inflation**3 - flow * TICK / usual_volume), smallest)
+
     neck = piece.positions[piece.neck] - piece.center
+    nose = -unit(neck)
     flapping = FLAP * np.sin(FLAP_RATES * time + piece.key)
-    thrust = unit(flapping - unit(neck)) * (density * flow * speed)
+    thrust = unit(nose + flapping) * (density * flow * speed)
+    away = unit(inside_room(piece.center, piece.extent + 0.15) - piece.center)
     piece.force += thrust
-    # The floppy neck passes on only part of its leverage, and the air holds back the spin.
-    piece.torque += 0.2 * np.cross(neck, thrust) - 4.0 * piece.turning_inertia * body.angular_velocity
+    piece.torque += LEVERAGE * np.cross(neck, thrust)
+    turning = GLANCING * unit(np.cross(nose + 0.3 * flapping, away)) * (nose @ away < 0.3)
+    piece.torque += piece.turning_inertia * (turning - SPIN_DRAG * body.angular_velocity)
     stage.events.append(piece.event(Happening.FLUTTER, 0.4 + 0.6 * tautness, piece.positions[piece.neck]))

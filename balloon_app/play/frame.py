@@ -45,7 +45,7 @@ class BalloonView:
     positions: Points
     rest_lengths: NDArray[np.float64]  # in the order of skin.edges
     center: Vector
-    radius: float  # of the body, without bumps and spikes
+    radius: float  # of a sphere of the same volume, without bumps and spikes
     rotation: NDArray[np.float64]  # (3, 3), from the skin's axes to the world's
     neck: int  # the vertex that carries the knot
     look: Look
@@ -56,6 +56,7 @@ class BalloonView:
     open_neck: bool = False  # let go: there is no knot
     touches: tuple[Touch, ...] = ()  # the last two seconds' worth, newest last
     selected: bool = False  # last touched, and one of several
+    painted: bool = False  # show skin.colours in place of `colour`
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class ScrapView:
     faces: NDArray[np.int32]
     look: Look
     colour: Colour
+    colours: NDArray[np.float32] | None = None  # sRGB for each vertex, in place of `colour`
 
 
 @dataclass(frozen=True)

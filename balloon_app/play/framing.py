@@ -13,7 +13,7 @@ from balloon_app.play.stage import Stage
 from balloon_app.play.ticker import TICK
 
 CLOSE_UP = 0.3  # m of view round a balloon of no size; it grows more slowly than the balloon does
-WHOLE_ROOM = np.array([0.0, 1.0, 0.0, 1.2])
+WHOLE_ROOM = np.array([0.0, 0.92, 0.0, 1.28])
 RATE = 4.5  # rad/s, critically damped
 
 
@@ -29,6 +29,10 @@ class Framing:
     @property
     def focus(self) -> Floats:
         return self._now[:3]
+
+    @property
+    def radius(self) -> float:
+        return float(self._now[3])
 
     def tick(self, stage: Stage, steady: bool) -> None:
         """While `steady` it takes no new goal, because a moving view would move the player's aim."""
@@ -46,7 +50,7 @@ class Framing:
             return self._fixed
         if not stage.pieces:
             return self._goal
-        if any(piece.jet is not None and not piece.limp for piece in stage.pieces):
+        if any(piece.jet is not None for piece in stage.pieces):
             return WHOLE_ROOM
         centers = np.array(
             [home_of(piece) if stage.hovers(piece) else piece.center for piece in stage.pieces]
@@ -54,5 +58,7 @@ class Framing:
         extents = np.array([piece.extent for piece in stage.pieces])
         low, high = (centers - extents[:, None]).min(axis=0), (centers + extents[:, None]).max(axis=0)
         middle = (low + high) / 2
+        # From far forward or low down, the camera would look past the floor's edge.
+        middle[1], middle[2] = max(middle[1], room.HOME[1]), min(middle[2], 0.0)
         spread = float(np.max(np.linalg.norm(centers - middle, axis=1) + extents))
-        return np.array([*middle, min(math.hypot(CLOSE_UP, 1.1 * spread), 1.2 * WHOLE_ROOM[3])])
+        return np.array([*middle, min(math.hypot(CLOSE_UP, 1.1 * spread), 1.15 * WHOLE_ROOM[3])])

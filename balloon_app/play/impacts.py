@@ -24,7 +24,7 @@ class Impacts:
         self._touching: set[tuple[object, object]] = set()
 
     def react(self, stage: Stage) -> list[tuple[Piece, int]]:
-        """Call while the pieces still hold their velocities from before the step. Returns what was pierced, where."""
+        """Returns what was pierced, and where. The pieces must still hold their state from before the step."""
         pieces: dict[object, Piece] = {piece.body: piece for piece in stage.pieces}
         before, self._touching = (
             self._touching,

@@ -11,8 +11,8 @@ from balloon_app.mesh.regions import SPIKE_HEIGHT, TAPER_HEIGHT, neck_vertex
 from balloon_app.physics.balloon import INFLATION_RANGE, Balloon
 from balloon_app.physics.material import ROOM_TEMPERATURE
 from balloon_app.physics.tether import String
-from balloon_app.play import room
 from balloon_app.play.events import Event, Happening
+from balloon_app.play.form import Form
 from balloon_app.play.frame import BalloonView, Colour, Look, StringView, Touch
 from balloon_app.play.spatial import as_vector, inside_room, norm
 from balloon_app.play.status import BalloonStatus
@@ -29,9 +29,10 @@ TAPERS = {Look.LATEX: 1.0, Look.FOIL: 0.35}
 
 class Piece:
     def __init__(
-        self, key: int, body: Balloon, look: Look, colour: Colour, helium: bool, tuning: Tuning
+        self, key: int, body: Balloon, form: Form, look: Look, colour: Colour, helium: bool, tuning: Tuning
     ) -> None:
-        self.key, self.body, self.colour = key, body, colour
+        self.key, self.body, self.form, self.colour = key, body, form, colour
+        self.painted = body.skin.colours is not None  # until a colour is chosen
         self.neck = neck_vertex(body.skin)
         self.string: String | None = None
         self.overfilled = 0.0  # s of inflating at the limit
@@ -51,13 +52,9 @@ class Piece:
 
     def dress(self, look: Look) -> None:
         self.look = look
-        self.body.taper = TAPERS.get(look, 0.0)
+        self.body.taper = 0.0 if self.form.model else TAPERS.get(look, 0.0)
         if self.string and not self.tied and look != Look.LATEX:
             self.drop_string()
-
-    @property
-    def subdivisions(self) -> int:
-        return round(math.log(len(self.body.skin.faces) / 20, 4))
 
     @property
     def size(self) -> float:
@@ -66,18 +63,18 @@ class Piece:
 
     @property
     def radius(self) -> float:
-        return self.size * room.BALLOON_RADIUS
+        return self.size * self.form.radius
 
     @property
     def extent(self) -> float:
         """About how far the furthest point will be from the centre, in m."""
         raised = max(SPIKE_HEIGHT * (spike + bump / 2) for bump, spike in self.body.regions)
-        return self.radius * (1 + max(raised, 1.4 * TAPER_HEIGHT * self.body.taper))
+        return self.size * self.form.reach * (1 + max(raised, 1.4 * TAPER_HEIGHT * self.body.taper))
 
     @property
     def turning_inertia(self) -> float:
         """In kg·m², as a thin shell."""
-        return 2 / 3 * self.body.inertia * self.radius**2
+        return 2 / 3 * self.body.inertia * self.size**2 * self.form.radius * self.form.reach
 
     @property
     def warning(self) -> float:
@@ -93,7 +90,7 @@ class Piece:
         return self.string is not None and self.string.anchor is not None
 
     def inflate(self, growth: float) -> None:
-        """Multiply the inflation by e^growth, within its range. Blowing into an open balloon knots it again."""
+        """Multiply the inflation by e^growth, within its range. Blowing into an open neck knots it."""
         if growth > 0:
             self.jet, self.body.fill = None, 1.0
         low, high = INFLATION_RANGE
@@ -170,6 +167,7 @@ class Piece:
                 if now - when < TOUCH_MEMORY
             ),
             selected=selected,
+            painted=self.painted,
         )
 
     def string_view(self, blend: float) -> StringView:
@@ -191,4 +189,5 @@ class Piece:
             self.colour,
             self.tuning,
             body.material,
+            self.form.model is not None,
         )

@@ -24,6 +24,18 @@ TAP_SPEED = 1.3  # m/s
 BAT_SPEED = 1.9  # m/s, upward, in keepy-uppy
 
 
+def _deepest(piece: Piece, vertex: int) -> float:
+    """How far the finger goes in here, in radii. In a thin part it stops short of the far side."""
+    if piece.form.model is None:
+        return FINGER_DEPTH
+    skin, inward = piece.form.model, -piece.form.normals[vertex]
+    start = skin.vertices[vertex] + 1e-4 * inward
+    far_side = cast(Ray(as_vector(start), as_vector(inward)), skin.vertices, skin.faces[:, ::-1])
+    return (
+        min(FINGER_DEPTH, 0.55 * norm(far_side[0] - start) / piece.form.radius) if far_side else FINGER_DEPTH
+    )
+
+
 class Poke(Press):
     """A small sphere pressed into the balloon's rest shape, under the pointer."""
 
@@ -37,10 +49,10 @@ class Poke(Press):
             self._withdraw()
             if (picked := self.stage.pick(ray)) is None:
                 return
-            self._touch(*picked[:2], ray)
+            self._touch(*picked, ray)
             return
         assert self._piece
-        self._slide(self._piece, hit[0], ray)
+        self._slide(self._piece, *hit, ray)
         self._steady(self._piece)
 
     def lift(self) -> None:
@@ -55,20 +67,20 @@ class Poke(Press):
         shape = piece.body.rest_shape @ piece.rotation.T * (piece.size / piece.body.scale)
         return cast(ray, shape + piece.center, piece.body.skin.faces)
 
-    def _touch(self, piece: Piece, point: Floats, ray: Ray) -> None:
+    def _touch(self, piece: Piece, point: Floats, vertex: int, ray: Ray) -> None:
         self._piece = self.stage.selected = piece
         self._anchor, self._spot, self._depth, self._pressed = piece.center, point - piece.center, 0.0, 0
         self._radius = FINGER_RADIUS * piece.radius
-        self._inward = unit(-self._spot)
+        self._inward = -piece.rotation @ piece.form.normals[vertex]
         self._finger = Sphere(point - self._inward * self._radius, self._radius, friction=FINGER_FRICTION)
         self.stage.world.add_obstacle(self._finger)
-        self._slide(piece, point, ray)
+        self._slide(piece, point, vertex, ray)
         piece.touch(point, 0.8)
         self.stage.events.append(piece.event(Happening.TAP, 0.55, point))
         if piece.look == Look.ORB:
             self.stage.debris.spark(point, 0.8, piece.colour)
 
-    def _slide(self, piece: Piece, point: Floats, ray: Ray) -> None:
+    def _slide(self, piece: Piece, point: Floats, vertex: int, ray: Ray) -> None:
         goal = point - piece.center
         step = at_most(goal - self._spot, FINGER_SPEED[1] * piece.radius)
         # Go round the balloon, not through it.
@@ -76,8 +88,9 @@ class Poke(Press):
             norm(goal - self._spot), 1e-9
         )
         self._spot = unit(self._spot + step) * reach
-        self._depth = min(self._depth + FINGER_SPEED[0], FINGER_DEPTH)
-        self._inward = unit(0.5 * np.array(ray.direction) - unit(self._spot))
+        normal = piece.form.normals[vertex]
+        self._depth = min(self._depth + FINGER_SPEED[0], _deepest(piece, vertex))
+        self._inward = unit(self._inward + 0.5 * np.array(ray.direction) - piece.rotation @ normal)
         tip = piece.center + piece.velocity * TICK + self._spot + self._inward * (self._depth * piece.radius)
         self._finger.position = tip - self._inward * self._radius
         self._pressed += 1
@@ -120,8 +133,8 @@ class Bat(Poke):
     def lift(self) -> None:
         self._withdraw()
 
-    def _touch(self, piece: Piece, point: Floats, ray: Ray) -> None:
-        super()._touch(piece, point, ray)
+    def _touch(self, piece: Piece, point: Floats, vertex: int, ray: Ray) -> None:
+        super()._touch(piece, point, vertex, ray)
         if not self.batted:
             away = across(ray, piece.center) / piece.radius
             wanted = (UP + 0.7 * (away - UP * away[1])) * BAT_SPEED

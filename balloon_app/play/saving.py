@@ -7,15 +7,16 @@ import numpy as np
 
 from balloon_app.errors import UserError, checked_array, checked_integer, checked_number
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
-from balloon_app.mesh.skin import REGION_COUNT
+from balloon_app.mesh.skin import REGION_COUNT, Skin
 from balloon_app.play import room
 from balloon_app.play.escape import LIMP_FILL
+from balloon_app.play.form import MIN_SUBDIVISIONS, Form
 from balloon_app.play.frame import Look
 from balloon_app.play.piece import Piece
 from balloon_app.play.scenes import Placement
 from balloon_app.play.spatial import as_vector, inside_room
 from balloon_app.play.stage import MAX_BALLOONS, Stage
-from balloon_app.play.toy import MIN_SUBDIVISIONS, Toy
+from balloon_app.play.toy import Toy
 from balloon_app.play.tuning import Tuning
 
 FORMAT = "balloon-scene"
@@ -24,15 +25,18 @@ FURTHEST = 10 * room.HALF_WIDTH  # m
 
 
 def to_data(toy: Toy) -> dict[str, Any]:
+    forms = [toy.supply.form, *(piece.form for piece in toy.stage.pieces)]
+    models = list(dict.fromkeys(form.model for form in forms if form.model))
     return {
         "format": FORMAT,
         "version": VERSION,
         "scene": toy.scene_name,
-        "look": toy.chosen_look and str(toy.chosen_look),
-        "subdivisions": toy.subdivisions,
+        "look": toy.supply.look and str(toy.supply.look),
+        **_form_data(toy.supply.form, models),
         "score": toy.rally.score,
         "best": toy.rally.best,
-        "balloons": [_piece_data(toy.stage, piece) for piece in toy.stage.pieces],
+        "balloons": [_piece_data(toy.stage, piece, models) for piece in toy.stage.pieces],
+        "models": [_model_data(model) for model in models],
     }
 
 
@@ -53,13 +57,26 @@ def from_data(data: Any) -> Toy:
         raise UserError(f"it is damaged: {error}") from None
 
 
-def _piece_data(stage: Stage, piece: Piece) -> dict[str, Any]:
+def _model_data(model: Skin) -> dict[str, Any]:
+    return {
+        "vertices": model.vertices.round(7).tolist(),
+        "faces": model.faces.tolist(),
+        "colours": None if model.colours is None else model.colours.round(4).tolist(),
+    }
+
+
+def _form_data(form: Form, models: list[Skin]) -> dict[str, Any]:
+    return {"subdivisions": form.subdivisions, "model": models.index(form.model) if form.model else None}
+
+
+def _piece_data(stage: Stage, piece: Piece, models: list[Skin]) -> dict[str, Any]:
     body, string = piece.body, piece.string
     anchor = string.anchor if string else None
     return {
-        "subdivisions": piece.subdivisions,
+        **_form_data(piece.form, models),
         "look": str(piece.look),
         "colour": list(piece.colour),
+        "painted": piece.painted,
         "helium": piece.helium,
         "tuning": asdict(piece.tuning),
         "inflation": body.inflation,
@@ -76,7 +93,10 @@ def _piece_data(stage: Stage, piece: Piece) -> dict[str, Any]:
 
 
 def _restore(data: dict[str, Any]) -> Toy:
-    toy = Toy(data["scene"], data["look"], data["subdivisions"])
+    checked_integer("the number of models", len(data["models"]), 0, MAX_BALLOONS + 1)
+    models = [_restore_model(entry) for entry in data["models"]]
+    form = _restore_form(data, models)
+    toy = Toy(data["scene"], data["look"], form.subdivisions, form.model)
     toy.rally.score, toy.rally.best = (
         checked_integer(name, data[name], 0, 10**9) for name in ("score", "best")
     )
@@ -85,10 +105,12 @@ def _restore(data: dict[str, Any]) -> Toy:
     stage.clear()
     selected = None
     for entry in data["balloons"]:
-        piece = _restore_piece(stage, entry)
+        piece = _restore_piece(stage, entry, _restore_form(entry, models))
         stage.hero = piece if _flag(entry, "hovers") else stage.hero
         selected = piece if _flag(entry, "selected") else selected
     stage.selected = selected or stage.selected
+    if stage.selected:
+        toy.supply.remember(stage.selected)
     toy.reframe()
     return toy
 
@@ -99,7 +121,20 @@ def _flag(entry: dict[str, Any], name: str) -> bool:
     return bool(entry[name])
 
 
-def _restore_piece(stage: Stage, entry: dict[str, Any]) -> Piece:
+def _restore_model(entry: dict[str, Any]) -> Skin:
+    vertices = checked_array("a model's vertices", entry["vertices"], (-1, 3), room.HEIGHT / 2, "m")
+    return Skin(vertices, entry["faces"], entry["colours"])
+
+
+def _restore_form(entry: dict[str, Any], models: list[Skin]) -> Form:
+    subdivisions = checked_integer("subdivisions", entry["subdivisions"], MIN_SUBDIVISIONS, MAX_SUBDIVISIONS)
+    index = entry["model"]
+    return Form(
+        subdivisions, None if index is None else models[checked_integer("model", index, 0, len(models) - 1)]
+    )
+
+
+def _restore_piece(stage: Stage, entry: dict[str, Any], form: Form) -> Piece:
     center = inside_room(checked_array("center", entry["center"], (3,), FURTHEST, "m"), 0)
     red, green, blue = (checked_number("colour", channel, 0, 1) for channel in entry["colour"])
     rotation = checked_array("rotation", entry["rotation"], (3, 3), 1.001)
@@ -108,9 +143,10 @@ def _restore_piece(stage: Stage, entry: dict[str, Any]) -> Piece:
     piece = stage.add(
         Placement(as_vector(center), (red, green, blue), _flag(entry, "helium"), entry["inflation"]),
         Look(entry["look"]),
-        checked_integer("subdivisions", entry["subdivisions"], MIN_SUBDIVISIONS, MAX_SUBDIVISIONS),
+        form,
         Tuning(**entry["tuning"]),
     )
+    piece.painted &= _flag(entry, "painted")
     body = piece.body
     for region, (bump, spike) in enumerate(checked_array("regions", entry["regions"], (REGION_COUNT, 2), 1)):
         body.set_region(region, bump, spike)

@@ -66,12 +66,12 @@ def _party() -> tuple[Placement, ...]:
 SCENES = {
     "balloon": Scene("One balloon"),
     "demo": Scene("Demo", scripted=True),
-    "party": Scene("Party", Look.LATEX, _party(), view=((0.0, 1.0, 0.0), 1.2)),
+    "party": Scene("Party", Look.LATEX, _party(), view=((0.0, 0.92, 0.0), 1.28)),
     "keepy-uppy": Scene(
         "Keepy-uppy",
         Look.LATEX,
         (Placement((0.0, 1.5, 0.0), COLOURS["yellow"]),),
-        ((0.0, 0.95, 0.0), 1.1),
+        ((0.0, 0.85, 0.0), 1.2),
         scored=True,
     ),
     "lab": Scene("Lab", placements=(Placement(colour=COLOURS["teal"]),)),

@@ -5,7 +5,6 @@ import itertools
 import numpy as np
 
 from balloon_app.mesh.geometry import Floats
-from balloon_app.mesh.skin import Skin
 from balloon_app.physics.contact import Contact
 from balloon_app.physics.obstacle import Plane
 from balloon_app.physics.world import World
@@ -13,14 +12,15 @@ from balloon_app.play import room
 from balloon_app.play.command import Ray
 from balloon_app.play.debris import Debris
 from balloon_app.play.events import Event, Happening
+from balloon_app.play.form import Form
 from balloon_app.play.frame import Look
 from balloon_app.play.piece import Piece
 from balloon_app.play.scenes import Placement
-from balloon_app.play.spatial import across, cast, norm
+from balloon_app.play.spatial import across, as_vector, cast, inside_room, norm
 from balloon_app.play.tuning import Tuning
 
 MAX_BALLOONS = 48
-FURTHEST_REACH = 3.0  # radii: no part of a balloon that is worth picking is further from its centre
+FURTHEST_REACH = 2.0  # extents: no part of a balloon that is worth picking is further from its centre
 
 _WALLS = (
     ((0, room.HEIGHT, 0), (0, -1, 0)),
@@ -47,10 +47,9 @@ class Stage:
         self.random = np.random.default_rng(0)
         self._keys = itertools.count(1)
 
-    def add(self, placement: Placement, look: Look, subdivisions: int, tuning: Tuning) -> Piece:
-        skin = Skin.icosphere(subdivisions, room.BALLOON_RADIUS)
-        body = self.world.add(skin, position=placement.position, inflation=placement.inflation)
-        piece = Piece(next(self._keys), body, look, placement.colour, placement.helium, tuning)
+    def add(self, placement: Placement, look: Look, form: Form, tuning: Tuning) -> Piece:
+        body = self.world.add(form.skin, position=placement.position, inflation=placement.inflation)
+        piece = Piece(next(self._keys), body, form, look, placement.colour, placement.helium, tuning)
         body.finish_easing()
         piece.observe(jumped=True)
         if placement.anchor:
@@ -68,6 +67,17 @@ class Stage:
             self.hero = None
         if self.selected is piece:
             self.selected = self.pieces[-1] if self.pieces else None
+
+    def reshape(self, old: Piece, form: Form) -> Piece:
+        """Swap a balloon for one of another form, which grows in its place."""
+        position = as_vector(inside_room(old.center, form.reach))
+        piece = self.add(Placement(position, old.colour, old.helium, 0.6), old.look, form, old.tuning)
+        piece.body.inflation = 1.0
+        if self.hero is old:
+            self.crown(piece)
+        self.remove(old)
+        self.events.append(piece.event(Happening.APPEAR))
+        return piece
 
     def clear(self) -> None:
         for piece in list(self.pieces):
@@ -89,7 +99,7 @@ class Stage:
         hits = [
             (piece, *hit)
             for piece in self.pieces
-            if norm(across(ray, piece.center)) < FURTHEST_REACH * piece.radius
+            if norm(across(ray, piece.center)) < FURTHEST_REACH * piece.extent
             and (hit := cast(ray, piece.positions, piece.body.skin.faces))
         ]
         return min(hits, key=lambda hit: norm(hit[1] - ray.origin), default=None)
@@ -101,6 +111,11 @@ class Stage:
         elif piece.jet is None:
             piece.tie_to()
             self.events.append(piece.event(Happening.TIE))
+
+    def crown(self, piece: Piece) -> None:
+        self.hero = piece
+        if piece.look == Look.LATEX and not piece.string and piece.jet is None:
+            piece.attach_string(None)
 
     def hovers(self, piece: Piece) -> bool:
         return piece is self.hero and not piece.helium and piece.jet is None

@@ -21,6 +21,7 @@ class BalloonStatus:
     colour: Colour
     tuning: Tuning
     material: Material
+    model: bool = False  # it is not the plain ball
 
 
 @dataclass(frozen=True)

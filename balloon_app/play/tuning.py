@@ -14,6 +14,7 @@ class Tuning:
     bounce: float = 0.5
     weight: float = 0.5
     temperature: float = 0.5
+    memory: float = 1.0  # of a model's shape; 0 is fully puffed
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -28,6 +29,7 @@ class Tuning:
         return replace(
             middle,
             mass=mass,
+            memory=round(self.memory, 3),
             stiffness=_slide(self.softness, 3 * stiffness, stiffness, 0.35 * stiffness),
             damping=_slide(self.bounce, 25, middle.damping, 1.2),
             bounce=_slide(self.bounce, 0.1, middle.bounce, 0.95),

@@ -28,7 +28,14 @@ SHARE = 12  # of the balloon's inertia
 INVERSE_SHARE = 13
 NEAREST_SLOT = 14  # of the nearest vertex of another balloon; -1 for none
 NEAREST_SQUARED = 15  # m², the squared distance to it
-FIELDS = 16
+# Only for a skin that is no sphere:
+RECALL = 16  # 3 rows, m: shape memory pulls with the stiffness times this, turned with the balloon
+REST_POSITION = 19  # 3 rows, m
+REST_NORMAL = 22  # 3 rows
+FIELDS = 25
+
+SPIKES = 6
+STAYS = 6  # per spike
 
 _VECTOR = (np.float64, (3,))
 
@@ -54,6 +61,11 @@ BODY = np.dtype(
         ("friction", np.float64),
         ("bounce", np.float64),
         ("substeps", np.int64),  # the fewest that are stable
+        ("spike_slots", np.int64, (SPIKES, 1 + STAYS)),  # from the body's first: a tip, then the stays' feet
+        ("stay_lengths", np.float64, (SPIKES, STAYS)),  # m, before `scale`; 0 while there is no spike
+        ("memory", np.float64),  # of the stiffness: the pull towards the centre that RECALL balances
+        ("recall", np.float64),  # 0..1, of the whole effect of shape memory
+        ("folds", np.int64),  # whether the skin collides with itself
         ("wind", *_VECTOR),  # m/s, added to the world's
         ("force", *_VECTOR),  # N
         ("torque", *_VECTOR),  # N·m
@@ -64,6 +76,8 @@ BODY = np.dtype(
         ("spin", *_VECTOR),  # rad/s
         ("momentum", *_VECTOR),  # m²/s: angular momentum over inertia
         ("inverse_tensor", np.float64, (3, 3)),  # 1/m²: turns `momentum` into `spin`
+        ("turn", np.float64, (3, 3)),  # rows: where shape memory takes the rest shape's axes to point
+        ("rolling", *_VECTOR),  # m²/s: `momentum` as the last tick began
         ("radius", np.float64),  # m: no vertex is further from the origin
         ("speed", np.float64),  # m/s: no vertex is faster in the frame
         ("volume", np.float64),  # m³
@@ -165,7 +179,7 @@ class Scenery(NamedTuple):
 class Nearby(NamedTuple):
     """What may collide soon. Lists per balloon start at its first slot."""
 
-    bounds: Array  # float64 (blocks, 4): a sphere round each block, in world space
+    bounds: Array  # float64 (blocks, 7): a sphere round each block, in world space, and its mean normal
     owners: Array  # int32 (blocks,): each block's body
     shortlist: Array  # int32 (blocks,): scratch
     obstacles: Array  # int32 (bodies, obstacles, 2): an obstacle and its TOUCH

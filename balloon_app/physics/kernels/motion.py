@@ -147,7 +147,13 @@ def damp_and_turn(body: Record, state: Array) -> None:
     """Damp all motion that is not rigid, and apply the torque and the resistance to rolling."""
     spin, momentum = read(body.spin), read(body.momentum)
     change = read(body.torque) * (TICK / body.inertia)
-    change -= at_most(momentum + change, ROLLING_RESISTANCE * body.radius * body.support / body.inertia)
+    # A slope or a lopsided weight adds about as much each tick as the last. Starting half of that behind
+    # leaves no turn at all over the tick, so a resting balloon does not creep.
+    creep = (momentum - read(body.rolling)) * 0.5
+    change -= at_most(
+        momentum + change + creep, ROLLING_RESISTANCE * body.radius * body.support / body.inertia
+    )
+    write(body.rolling, momentum + change)
     write(body.momentum, momentum + change)
     new_spin = spin + spin_from(body, change)
     keep = math.exp(-body.damping * TICK)

@@ -1,4 +1,4 @@
-"""Balloon against balloon: each vertex stays outside the tangent plane of the nearest foreign vertex."""
+"""Skin against skin: each vertex stays outside the tangent plane of the nearest vertex that it could hit."""
 
 import math
 
@@ -9,6 +9,8 @@ from balloon_app.physics.kernels.arrays import (
     NEAREST_SLOT,
     NEAREST_SQUARED,
     POSITION,
+    REST_NORMAL,
+    REST_POSITION,
     VELOCITY,
     Array,
     Nearby,
@@ -17,7 +19,7 @@ from balloon_app.physics.kernels.arrays import (
     get,
     get_number,
 )
-from balloon_app.physics.kernels.memory import length, load, load3, read, store, write
+from balloon_app.physics.kernels.memory import load, load3, maximum, read, store, write
 from balloon_app.physics.kernels.response import (
     PARTING_SPEED,
     add_velocity,
@@ -27,11 +29,14 @@ from balloon_app.physics.kernels.response import (
     shortfall,
     with_friction,
 )
-from balloon_app.physics.kernels.shapes import direction
-from balloon_app.physics.kernels.vectors import LANES, Vec3, dot, if_less, splat, vec3
+from balloon_app.physics.kernels.shapes import contains, direction
+from balloon_app.physics.kernels.vectors import LANES, Vec3, dot, if_less, root, splat, total, vec3
 
 SKIN_GAP = 0.05  # spacings kept between two skins, so that their facets do not show through
 PATCH_RADIUS = 1.0  # spacings: how far sideways a vertex's tangent plane counts
+OPPOSED = -0.4  # Two parts of one skin collide only if the cosine between their normals is below this...
+IN_FRONT = 0.2  # ...and at rest one rises above the other's plane by an angle with this sine.
+ALIGNED = 0.2  # Blocks whose mean normals agree this well hold no such pair.
 GOLDEN_ANGLE = 2.399963  # rad: spreads the ways out for balloons made at one and the same point
 
 
@@ -41,25 +46,10 @@ def _within(center: Vec3, other_center: Vec3, distance: float) -> bool:
     return dot(offset, offset) < distance * distance
 
 
-@stage
-def _contains(body: Record, state: Array, point: Vec3) -> bool:
-    """Whether the point lies behind the nearest vertex."""
-    local = point - read(body.origin)
-    if length(local) > body.radius:
-        return False
-    first = body.first_block * LANES
-    nearest, least = first, math.inf
-    for slot in range(first, first + body.vertex_count):
-        offset = local - get(state, slot, POSITION)
-        if dot(offset, offset) < least:
-            nearest, least = slot, dot(offset, offset)
-    return dot(local - get(state, nearest, POSITION), get(state, nearest, GRADIENT)) < 0
-
-
 @inline
 def _swallowed(body: Record, other: Record, state: Array) -> bool:
     # A ring's centre is not inside the ring, and may well be inside a neighbour.
-    return _contains(other, state, read(body.origin)) and _contains(body, state, read(body.origin))
+    return contains(other, state, read(body.origin)) and contains(body, state, read(body.origin))
 
 
 @stage
@@ -116,6 +106,46 @@ def _find_nearest(
                 _compare_blocks(state, other_block, block, shift * -1)
 
 
+@inline
+def _compare_folds(state: Array, block: int, other_block: int) -> None:
+    """As `_compare_blocks`, among vertices that face each other across the outside, now and at rest.
+
+    The two sides of a thin part also have opposed normals, but at rest each lies behind the other.
+    """
+    row = block * FIELDS
+    positions, gradients = load3(state, row + POSITION), load3(state, row + GRADIENT)
+    rest_positions, rest_normals = load3(state, row + REST_POSITION), load3(state, row + REST_NORMAL)
+    opposed = root(dot(gradients, gradients)) * OPPOSED
+    least, nearest = load(state, row + NEAREST_SQUARED), load(state, row + NEAREST_SLOT)
+    for lane in range(LANES):
+        slot = other_block * LANES + lane
+        offsets, apart = (
+            positions - get(state, slot, POSITION),
+            rest_positions - get(state, slot, REST_POSITION),
+        )
+        in_front = maximum(dot(apart, get(state, slot, REST_NORMAL)), 0 - dot(apart, rest_normals))
+        squared = if_less(root(dot(apart, apart)) * IN_FRONT, in_front, dot(offsets, offsets), least)
+        squared = if_less(dot(gradients, direction(get(state, slot, GRADIENT))), opposed, squared, least)
+        nearest = if_less(squared, least, slot, nearest)
+        least = if_less(squared, least, squared, least)
+    store(state, row + NEAREST_SQUARED, least)
+    store(state, row + NEAREST_SLOT, nearest)
+
+
+@stage
+def _find_folds(body: Record, state: Array, bounds: Array, reach: float) -> None:
+    for block in blocks_of(body):
+        gradients = load3(state, block * FIELDS + GRADIENT)
+        write(bounds[block, 4:], total(gradients) / (total(root(dot(gradients, gradients))) + 1e-30))
+    for block in blocks_of(body):
+        center, radius, normal = read(bounds[block]), bounds[block, 3] + reach, read(bounds[block, 4:])
+        for other_block in range(body.first_block, block):
+            other = bounds[other_block]
+            if _within(center, read(other), radius + other[3]) and dot(normal, read(other[4:])) < ALIGNED:
+                _compare_folds(state, block, other_block)
+                _compare_folds(state, other_block, block)
+
+
 @stage
 def _list_pairs(bodies: Array, index: int, state: Array, nearby: Nearby, margin: float) -> None:
     body = bodies[index]
@@ -159,6 +189,8 @@ def find_pairs(bodies: Array, members: Array, state: Array, nearby: Nearby, marg
             store(state, block * FIELDS + NEAREST_SLOT, splat(-1))
     for place, index in enumerate(members):
         body = bodies[index]
+        if body.folds:
+            _find_folds(body, state, nearby.bounds, math.hypot(margin, PATCH_RADIUS * body.spacing))
         for other_index in members[:place]:
             other = bodies[other_index]
             reach = math.hypot(margin, PATCH_RADIUS * max(body.spacing, other.spacing))

@@ -4,10 +4,12 @@ import math
 
 from balloon_app.jit import inline, stage
 from balloon_app.physics.kernels.arrays import (
+    BOX,
     FIELD,
     FIELDS,
     PLANE,
     POSITION,
+    SPHERE,
     TICK,
     VELOCITY,
     Array,
@@ -28,7 +30,7 @@ from balloon_app.physics.kernels.response import (
     shortfall,
     with_friction,
 )
-from balloon_app.physics.kernels.shapes import distance_to
+from balloon_app.physics.kernels.shapes import contains, distance_to
 from balloon_app.physics.kernels.vectors import LANES, Vec3, dot, largest, total
 
 EDGE_REACH = 1.5  # spacings: a vertex this near a solid may have an edge across one of its corners
@@ -54,16 +56,24 @@ def _clearance(body: Record, obstacle: Record, samples: Array, point: Vec3, time
     return distance_to(obstacle, samples, point, time)[0] - reach - length(read(obstacle.velocity)) * TICK
 
 
+@inline
+def _swallowed(body: Record, state: Array, obstacle: Record, time: float) -> bool:
+    """A small solid that has got inside is ignored until it is out, or it would be trapped there."""
+    small = (
+        obstacle.kind in (SPHERE, BOX)
+        and max(obstacle.size[0], obstacle.size[1], obstacle.size[2]) < body.radius
+    )
+    return small and contains(body, state, read(obstacle.position) + read(obstacle.velocity) * time)
+
+
 @stage
 def find_obstacles(
-    body: Record, index: int, scenery: Scenery, nearby: Nearby, margin: float, time: float
+    body: Record, index: int, state: Array, scenery: Scenery, nearby: Nearby, margin: float, time: float
 ) -> None:
     body.obstacle_count = 0
-    for number in range(len(scenery.obstacles)):
-        if (
-            _clearance(body, scenery.obstacles[number], scenery.samples, read(body.origin), time)
-            < body.radius + margin
-        ):
+    for number, obstacle in enumerate(scenery.obstacles):
+        near = _clearance(body, obstacle, scenery.samples, read(body.origin), time) < body.radius + margin
+        if near and not _swallowed(body, state, obstacle, time):
             nearby.obstacles[index, body.obstacle_count, 0] = number
             nearby.obstacles[index, body.obstacle_count, 1] = open_touch(
                 body, nearby.touches[index], -1 - number

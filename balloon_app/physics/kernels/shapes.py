@@ -3,9 +3,9 @@
 import math
 
 from balloon_app.jit import inline, stage
-from balloon_app.physics.kernels.arrays import BOX, PLANE, SPHERE, Array, Record
+from balloon_app.physics.kernels.arrays import BOX, GRADIENT, PLANE, POSITION, SPHERE, Array, Record, get
 from balloon_app.physics.kernels.memory import length, read
-from balloon_app.physics.kernels.vectors import Vec3, dot, vec3, xyz
+from balloon_app.physics.kernels.vectors import LANES, Vec3, dot, vec3, xyz
 
 
 @inline
@@ -79,3 +79,18 @@ def distance_to(obstacle: Record, samples: Array, point: Vec3, time: float) -> t
         normal = read(obstacle.axes[0])
         return dot(offset, normal), normal
     return _to_solid(obstacle, samples, offset)
+
+
+@stage
+def contains(body: Record, state: Array, point: Vec3) -> bool:
+    """Whether a balloon holds the point: whether it lies behind the nearest vertex."""
+    local = point - read(body.origin)
+    if length(local) > body.radius:
+        return False
+    first = body.first_block * LANES
+    nearest, least = first, math.inf
+    for slot in range(first, first + body.vertex_count):
+        offset = local - get(state, slot, POSITION)
+        if dot(offset, offset) < least:
+            nearest, least = slot, dot(offset, offset)
+    return dot(local - get(state, nearest, POSITION), get(state, nearest, GRADIENT)) < 0

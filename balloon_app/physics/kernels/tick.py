@@ -4,6 +4,7 @@ import math
 
 from balloon_app.jit import lean_kernel, stage
 from balloon_app.physics.kernels.arrays import PLANE, TICK, Array, Nearby, Record, Scenery, Springs
+from balloon_app.physics.kernels.form import brace_spikes, recall_shape
 from balloon_app.physics.kernels.membrane import move, pull_springs, push_gas
 from balloon_app.physics.kernels.memory import length, read
 from balloon_app.physics.kernels.motion import damp_and_turn, feel_air, recenter, top_speed
@@ -73,18 +74,18 @@ def _list_contacts(
     bodies: Array, members: Array, state: Array, scenery: Scenery, nearby: Nearby, stride: float, time: float
 ) -> float:
     """List what could collide, and return the travel for which the lists hold. `stride` is a substep's."""
-    margin = math.inf
+    margin, crowded = math.inf, len(members) > 1 or bodies[members[0]].folds != 0
     for index in members:
         margin = min(margin, max(CONTACT_MARGIN * bodies[index].spacing, 2 * stride))
     for index in members:
         body = bodies[index]
         body.exposed_count = body.pair_count = 0
-        find_obstacles(body, index, scenery, nearby, margin, time)
-        if body.obstacle_count or len(members) > 1:
+        find_obstacles(body, index, state, scenery, nearby, margin, time)
+        if body.obstacle_count or crowded:
             bound_blocks(body, state, nearby.bounds)
         if body.obstacle_count:
             find_exposed(body, index, state, scenery, nearby, margin, time)
-    if len(members) > 1:
+    if crowded:
         find_pairs(bodies, members, state, nearby, 2 * margin)
     return margin
 
@@ -123,8 +124,11 @@ def step_islands(
             stride = 0.0
             for index in members:
                 body = bodies[index]
+                if body.recall > 0:
+                    recall_shape(body, state, ahead, h)
                 free_volume, give = pull_springs(body, state, ahead, springs, h)
                 push_gas(body, state, weather.pressure, free_volume, give, h)
+                brace_spikes(body, state, h)
                 for tether in tethers[body.first_tether : body.first_tether + body.tether_count]:
                     if tether.tied:
                         pull_tether(body, state, tether, grips, h)
