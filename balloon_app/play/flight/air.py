@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from balloon_app.cave import Asset, Kind
+from balloon_app.cave import Asset
 from balloon_app.play.flight.events import CaveHappening
 from balloon_app.play.flight.flyer import Flyer
 from balloon_app.play.flight.frame import Act, DraughtView, VentView
 from balloon_app.play.flight.hazard import Actor
 from balloon_app.play.flight.scene import Scene
-from balloon_app.play.flight.space import CELL, Floats, Points, clamp, in_space, point_at, points_at
+from balloon_app.play.flight.space import CELL, Floats, Points, clamp, in_space, point_at
 
 PLUME_SPEED = 0.85  # m/s at the mouth, fading to nothing at its reach
 PLUME_WIDTH = 0.26  # m each side
@@ -77,6 +77,10 @@ class Draught(Actor):
             return max(clamp(min(self.elapsed, self.duration - self.elapsed) / 0.3), STIR_STRENGTH)
         return STIR_STRENGTH * self.progress if self.act == Act.WARNING else 0.0
 
+    @property
+    def speed(self) -> float:
+        return CRACK_SPEED if self.steady else self.scene.scaled(GUST_SPEED) * self.strength
+
     def tick(self) -> None:
         scene = self.scene
         finished = self.advance()
@@ -102,23 +106,9 @@ class Draught(Actor):
         inside = clamp((self._radii[nearest] - abs(offset.imag)) / EDGE) * clamp(1 - beyond / EDGE)
         return complex(self._ways[nearest] * inside)
 
-    def wind(self, point: complex) -> complex:
-        speed = CRACK_SPEED if self.steady else self.scene.scaled(GUST_SPEED) * self.strength
-        return speed * self.flow(point) if speed else 0j
-
     def view(self) -> DraughtView:
         radius = float(self._radii.mean()) - EDGE
-        return DraughtView(self._drawn, radius, self.strength, self.act, self.progress)
+        return DraughtView(self._drawn, radius, self.strength, self.act, self.progress, self.steady)
 
     def _nearest(self, point: complex) -> complex:
         return complex(self.path[np.abs(self.path - point).argmin()])
-
-
-def draughts_of(scene: Scene) -> list[Draught]:
-    draughts = []
-    for index, asset in scene.assets(Kind.SQUEEZE):
-        first, last = points_at(asset.path)
-        if last.imag > first.imag + CELL:  # A deflated balloon sinks, so a short cut upward needs a wind.
-            path = np.linspace(first, last, 12)
-            draughts.append(Draught(scene, index, path, np.full(len(path), 0.12 + EDGE), steady=True))
-    return draughts

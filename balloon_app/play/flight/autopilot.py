@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from balloon_app.cave import Level
 from balloon_app.mesh.skin import Skin
 from balloon_app.play.flight.command import FlightCommand
@@ -38,6 +40,7 @@ class Autopilot:
         self._calls = 0
         self._last: complex | None = None
         self._thirsty = False
+        self._holding = 0  # the region that it last reached for the rock with
 
     def command(self) -> FlightCommand:
         """Call once for each tick."""
@@ -55,6 +58,12 @@ class Autopilot:
         self._last = here
         wanted = self._dodge(frame, here, self._cruise(frame, here))
         bumps, spikes = _guard(frame, here, velocity)
+        if (wall := self._shelter(frame, here)) is not None:
+            wanted = wall * STEER_SPEED * (frame.grip is None)
+            bumps, spikes = set(), {self._holding if frame.grip else region_towards(wall)}
+            self._holding = min(spikes)
+            if frame.grip:
+                return FlightCommand(spikes=frozenset(spikes))
         asked = wanted + CORRECTION * (wanted - velocity) + 1j * MUD_SINK * frame.mud
         steer, inflate = clamp(asked.real / STEER_SPEED, -1, 1), clamp(asked.imag / RISE_SPEED, -1, 1)
         return FlightCommand(steer, inflate, frozenset(bumps), frozenset(spikes))
@@ -71,6 +80,16 @@ class Autopilot:
         hazards = [one.center for one in frame.spiders] + [one.root for one in frame.stalactites]
         wary = any(abs(in_plane(place) - here) < 0.8 for place in hazards)
         return heading(offset) * min(CAREFUL_SPEED if wary else CRUISE_SPEED, 3 * abs(offset))
+
+    def _shelter(self, frame: CaveFrame, here: complex) -> complex | None:
+        """The way to the nearest rock, if a gust is about to catch it."""
+        for draught in frame.draughts:
+            gusty = draught.act == Act.STRIKING or (draught.act == Act.WARNING and draught.progress > 0.55)
+            if gusty and not draught.steady:
+                gaps = np.abs(draught.path[:, 0] + 1j * draught.path[:, 1] - here)
+                if frame.grip or (gaps.min() < draught.radius + 0.1 and gaps.argmin() > 0):
+                    return -self._rock.away(here)
+        return None
 
     def _dodge(self, frame: CaveFrame, here: complex, wanted: complex) -> complex:
         """Wait beside a stalactite that is coming down, or get out from under it."""

@@ -29,7 +29,9 @@ def player_skin(model: Skin | None, radius: float) -> Skin:
     if model is None:
         return Skin.icosphere(SUBDIVISIONS, radius)
     offsets = model.vertices - model.vertices.mean(axis=0)
-    return Skin(offsets * (MODEL_SIZE * radius / np.hypot(*offsets[:, :2].T).max()), model.faces)
+    return Skin(
+        offsets * (MODEL_SIZE * radius / np.hypot(*offsets[:, :2].T).max()), model.faces, model.colours
+    )
 
 
 class Body:

@@ -90,6 +90,7 @@ class DraughtView:
     strength: float  # 0..1
     act: Act
     progress: float
+    steady: bool = False  # the breath that rises through a crack, which never drops
 
 
 @dataclass(frozen=True)

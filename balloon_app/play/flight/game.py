@@ -8,18 +8,16 @@ from balloon_app.cave import Kind, Level
 from balloon_app.mesh.skin import Skin
 from balloon_app.play.events import Happening
 from balloon_app.play.flight import effects
-from balloon_app.play.flight.air import Vent, draughts_of
 from balloon_app.play.flight.body import player_skin
 from balloon_app.play.flight.command import FlightCommand
 from balloon_app.play.flight.events import CaveEvent, CaveHappening
 from balloon_app.play.flight.flyer import LOW_GAS, Flyer
-from balloon_app.play.flight.frame import VIEW_RADIUS, Act, CaveFrame, Phase
-from balloon_app.play.flight.mud import MudPool
+from balloon_app.play.flight.frame import VIEW_RADIUS, CaveFrame, Phase
+from balloon_app.play.flight.furnishings import Furnishings
+from balloon_app.play.flight.lessons import Moment, Teacher
 from balloon_app.play.flight.scene import Scene
 from balloon_app.play.flight.space import CELL, cell_at, clamp, in_space, point_at
-from balloon_app.play.flight.spiders import Spider
-from balloon_app.play.flight.stalactites import Stalactite
-from balloon_app.play.flight.waymarks import Chart, Checkpoint, DeadEnd, Drip
+from balloon_app.play.flight.waymarks import Chart, Checkpoint
 from balloon_app.play.frame import COLOURS, BalloonView, Colour, Look
 from balloon_app.play.ticker import TICK
 
@@ -55,14 +53,8 @@ class Flight:
         self._ticks = self._clock_ticks = self._phase_ticks = 0
 
         scene = self._scene = Scene(level)
-        self._stalactites = [Stalactite(scene, *found) for found in scene.assets(Kind.STALACTITE)]
-        self._muds = [MudPool(scene, *found) for found in scene.assets(Kind.MUD_BUBBLE)]
-        self._spiders = [Spider(scene, *found) for found in scene.assets(Kind.SPIDER)]
-        self._vents = [Vent(scene, *found) for found in scene.assets(Kind.GAS_VENT)]
-        self._draughts = draughts_of(scene)
-        self._checkpoints = [Checkpoint(scene, *found) for found in scene.assets(Kind.CHECKPOINT)]
-        self._dead_ends = [DeadEnd(scene, *found) for found in scene.assets(Kind.DEAD_END)]
-        self._drips = [Drip(scene, *found) for found in scene.assets(Kind.DRIP)]
+        self._things = Furnishings(scene)
+        self._teacher = Teacher(teaches)
         self._exit = point_at(level.finish)
         self._exit_radius = CELL * scene.assets(Kind.EXIT)[0][1].radius
         self._chart = Chart(level)
@@ -95,23 +87,25 @@ class Flight:
         scene.effects.tick()
         in_play = self._flyer if self.phase == Phase.FLYING else None
         self._fly(command, in_play)
-        for hazard in (*self._stalactites, *self._muds, *self._spiders):
-            if scene.near(hazard.home) or hazard.act != Act.IDLE:
-                hazard.tick(in_play)
+        self._things.live(in_play, self._ticks * TICK)
         if in_play and (in_play.burst_at is not None or command.give_up):
             self._pop(in_play)
-        self._mark_the_way()
+        if self.phase == Phase.FLYING:
+            self._mark_the_way()
+        if self._flyer and self.phase != Phase.ESCAPED:
+            self._teacher.tick(Moment(scene, self._things, self._flyer, command))
+        scene.emit(CaveHappening.DAYLIGHT, self._exit)
         self._follow()
         events, scene.events = scene.events, []
         return events
 
     def frame(self, blend: float = 1.0) -> CaveFrame:
         """What to draw. `blend` runs from 0, the tick before the last, to 1, the last."""
-        scene, flyer, near = self._scene, self._flyer, self._scene.near
+        scene, things, flyer, near = self._scene, self._things, self._flyer, self._scene.near
         time = max(self._ticks - 1 + blend, 0) * TICK
         balloon = self._balloon_view(flyer, blend) if flyer else None
-        drips = np.array([drip.spark(time) for drip in self._drips if near(drip.top)], np.float32)
-        guides = [rows for dead_end in self._dead_ends for rows in dead_end.guides(time)]
+        drips = np.array([drip.spark(time) for drip in things.drips if near(drip.top)], np.float32)
+        guides = [rows for dead_end in things.dead_ends for rows in dead_end.guides(time)]
         return CaveFrame(
             time=time,
             phase=self.phase,
@@ -130,12 +124,13 @@ class Flight:
             regions=tuple((part.bump, part.spike) for part in flyer.regions) if flyer else CaveFrame.regions,
             grip=in_space(flyer.grip[1]) if flyer and flyer.grip else None,
             shake=scene.effects.shake,
-            stalactites=tuple(one.view(blend) for one in self._stalactites if near(one.home)),
-            muds=tuple(one.view(blend) for one in self._muds if near(one.home)),
-            spiders=tuple(one.view(blend) for one in self._spiders if near(one.home) and one.present),
-            vents=tuple(vent.view() for vent in self._vents),
-            draughts=tuple(draught.view() for draught in self._draughts if near(draught.middle)),
-            checkpoints=tuple(one.view(time, one is self._checkpoint) for one in self._checkpoints),
+            prompt=self._teacher.prompt,
+            stalactites=tuple(one.view(blend) for one in things.stalactites if near(one.home)),
+            muds=tuple(one.view(blend) for one in things.muds if near(one.home)),
+            spiders=tuple(one.view(blend) for one in things.spiders if near(one.home) and one.present),
+            vents=tuple(vent.view() for vent in things.vents),
+            draughts=tuple(draught.view() for draught in things.draughts if near(draught.middle)),
+            checkpoints=tuple(one.view(time, one is self._checkpoint) for one in things.checkpoints),
             scraps=scene.effects.scraps(blend),
             confetti=scene.effects.confetti(blend),
             sparks=np.vstack([scene.effects.sparks(blend), drips.reshape(-1, 8)]),
@@ -148,6 +143,8 @@ class Flight:
 
     def _enter(self, phase: Phase) -> None:
         self.phase, self._phase_ticks = phase, 0
+        if phase != Phase.FLYING:
+            self._teacher.dismiss()
 
     def _new_flyer(self) -> Flyer:
         self._scene.listener = self._home
@@ -155,14 +152,7 @@ class Flight:
         return Flyer(self._scene, self._skin, self._home, self.pops + 1)
 
     def _fly(self, command: FlightCommand, in_play: Flyer | None) -> None:
-        wind = sum((vent.tick(in_play) for vent in self._vents if self._scene.near(vent.mouth)), 0j)
-        stirring = False
-        for draught in self._draughts:
-            draught.tick()
-            if in_play:
-                wind += draught.wind(self._position)
-                gusty = not draught.steady and draught.act != Act.IDLE
-                stirring |= gusty and draught.flow(self._position) != 0
+        wind, stirring = self._things.blow(in_play)
         if self._flyer is None:
             return
         if self.phase == Phase.ESCAPED:  # The daylight draws it in, and up.
@@ -181,19 +171,11 @@ class Flight:
 
     def _mark_the_way(self) -> None:
         scene, time, here = self._scene, self._ticks * TICK, self._position
-        flying = self.phase == Phase.FLYING
-        for drip in self._drips:
-            drip.tick(time)
-        for dead_end in self._dead_ends:
-            dead_end.tick(here if flying else None, time)
-        scene.emit(CaveHappening.DAYLIGHT, self._exit)
-        if not flying:
-            return
         self._chart.look_from(here)
         left = float(self.level.to_finish[cell_at(here)] / self.level.to_finish[self.level.start])
         if math.isfinite(left):
             self._progress = clamp(1 - left)
-        for checkpoint in self._checkpoints:
+        for checkpoint in self._things.checkpoints:
             best = self._checkpoint.to_finish if self._checkpoint else math.inf
             if checkpoint.lights(here, time) and checkpoint.to_finish < best:
                 self._checkpoint = checkpoint

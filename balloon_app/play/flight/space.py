@@ -33,7 +33,7 @@ def point_at(place: ArrayLike) -> complex:
 
 def points_at(places: ArrayLike) -> Points:
     cells = np.asarray(places, np.float64)
-    return CELL * (cells[:, 1] - 1j * cells[:, 0])
+    return np.asarray(CELL * (cells[:, 1] - 1j * cells[:, 0]), np.complex128)
 
 
 def cell_at(point: complex) -> tuple[int, int]:

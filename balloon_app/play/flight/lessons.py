@@ -1,0 +1,199 @@
+"""Prompts. The teaching level brings up each control and hazard as it is met. Hints come in any level."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from balloon_app.cave import Asset, Kind
+from balloon_app.play.flight.command import FlightCommand
+from balloon_app.play.flight.events import CaveHappening
+from balloon_app.play.flight.flyer import Flyer
+from balloon_app.play.flight.frame import Act, Prompt
+from balloon_app.play.flight.furnishings import Furnishings
+from balloon_app.play.flight.regions import region_towards
+from balloon_app.play.flight.scene import Scene
+from balloon_app.play.flight.space import in_plane, point_at
+from balloon_app.play.ticker import TICK
+
+NOTICE = 1.5  # m: far enough to read the prompt before reaching its subject
+READING_SECONDS = 2.0  # before a more urgent prompt may take over
+LINGER_SECONDS = 3.0  # after its occasion has passed
+PRAISE_SECONDS = 0.8
+PATIENCE = 12.0  # s in all that an optional lesson is shown for
+PRACTICE_SECONDS = 0.35  # of a held key
+
+
+@dataclass(frozen=True)
+class Moment:
+    scene: Scene
+    things: Furnishings
+    flyer: Flyer
+    command: FlightCommand
+
+    @property
+    def here(self) -> complex:
+        return self.flyer.body.center
+
+    def heard(self, name: CaveHappening) -> complex | None:
+        return next((in_plane(event.position) for event in self.scene.events if event.name == name), None)
+
+    def nearest(self, places: Iterable[complex], within: float = NOTICE) -> complex | None:
+        """Of those in plain sight."""
+        near = sorted((p for p in places if abs(p - self.here) < within), key=lambda p: abs(p - self.here))
+        return next((place for place in near if self.scene.rock.in_sight(self.here, place)), None)
+
+    def wall(self, within: float = NOTICE) -> complex | None:
+        gap = self.scene.rock.clearance(self.here)
+        return self.here - gap * self.scene.rock.away(self.here) if gap < within else None
+
+    def in_draught(self) -> bool:
+        return any(not draught.steady and draught.flow(self.here) for draught in self.things.draughts)
+
+    def squeezes(self) -> list[Asset]:
+        return [asset for _, asset in self.scene.assets(Kind.SQUEEZE)]
+
+    def spiked_a_bubble(self) -> bool:
+        burst = self.heard(CaveHappening.MUD_BURST)
+        if burst is None or abs(burst - self.here) > 3 * self.flyer.body.radius:
+            return False
+        return any(region.spiked and region.faces(burst - self.here) for region in self.flyer.regions)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    text: str
+    controls: tuple[str, ...]
+    subject: Callable[[Moment], complex | None]  # where it is, whenever the lesson is timely
+    deed: Callable[[Moment], object] = lambda _: False
+    practice: float = 0.0  # s for which the deed must be kept up
+    patience: float = PATIENCE
+
+
+def _event(name: CaveHappening) -> Callable[[Moment], complex | None]:
+    return lambda now: now.heard(name)
+
+
+def _key(text: str, control: str, deed: Callable[[Moment], object]) -> Lesson:
+    return Lesson(text, (control,), lambda now: now.here, deed, PRACTICE_SECONDS, 20 * PATIENCE)
+
+
+# The more urgent come first.
+_HINTS = (
+    Lesson(
+        "Out of gas. Find a vent, or go back to the checkpoint",
+        ("give_up",),
+        lambda now: None if now.flyer.gas else now.here,
+        patience=float("inf"),
+    ),
+    Lesson(
+        "Hold on to the rock with a spike until the gust passes",
+        ("spike",),
+        lambda now: now.wall() if now.in_draught() else None,
+        lambda now: now.flyer.grip,
+    ),
+    Lesson("A dead end. Follow the lights", (), _event(CaveHappening.DEAD_END)),
+)
+_COURSE = (
+    Lesson(
+        "Knock the spider away with a spike, or wait until it climbs",
+        ("spike",),
+        lambda now: now.nearest(one.place for one in now.things.spiders if one.act != Act.KNOCKED),
+        _event(CaveHappening.SPIDER_KNOCKED),
+    ),
+    Lesson(
+        "Stalactites pop you, and cracked ones fall. A bump cushions you",
+        ("bump",),
+        lambda now: now.nearest(one.place - 1j * one.length for one in now.things.stalactites if one.length),
+        _event(CaveHappening.CUSHION),
+        patience=7.0,
+    ),
+    Lesson(
+        "Shove off the rock with a bump to shake off the mud",
+        ("bump",),
+        lambda now: now.wall() if now.flyer.mud > 0.2 else None,
+        _event(CaveHappening.SHOVE),
+    ),
+    Lesson(
+        "Mud weighs you down. Burst the bubble with a spike",
+        ("spike",),
+        lambda now: now.nearest(one.place + 0.1j for one in now.things.muds),
+        Moment.spiked_a_bubble,
+        patience=7.0,
+    ),
+    Lesson("A pop brings you back to this checkpoint", (), _event(CaveHappening.CHECKPOINT), patience=2.9),
+    _key("Steer left and right", "steer", lambda now: abs(now.command.steer) > 0.3),
+    _key("Inflate to rise", "up", lambda now: now.command.inflate > 0.3),
+    _key("Deflate to sink", "down", lambda now: now.command.inflate < -0.3),
+    Lesson(
+        "A short cut! Deflate to squeeze through",
+        ("down",),
+        lambda now: now.nearest((point_at(asset.path[0]) for asset in now.squeezes()), 0.9),
+        lambda now: any(abs(point_at(asset.position) - now.here) < 0.15 for asset in now.squeezes()),
+    ),
+    Lesson(
+        "Rising uses gas. Fly over a vent to refill",
+        (),
+        lambda now: (
+            now.nearest(vent.mouth + 0.1j for vent in now.things.vents) if now.flyer.gas < 0.85 else None
+        ),
+        _event(CaveHappening.GAS_FULL),
+    ),
+    Lesson(
+        "Raise a bump against the rock to shove off it",
+        ("bump",),
+        lambda now: now.wall(0.4),
+        _event(CaveHappening.SHOVE),
+    ),
+)
+
+
+class Teacher:
+    def __init__(self, teaches: bool) -> None:
+        self._left = [*_HINTS, *_COURSE] if teaches else [*_HINTS]
+        self._shown = dict.fromkeys(self._left, 0.0)  # s in all
+        self._lesson: Lesson | None = None
+        self._age = self._stale = self._practised = self._praise = 0.0  # s
+        self.prompt: Prompt | None = None
+
+    def dismiss(self) -> None:
+        self._lesson, self.prompt, self._praise = None, None, 0.0
+
+    def tick(self, now: Moment) -> None:
+        if self._praise:
+            self._praise = max(self._praise - TICK, 0.0)
+            if not self._praise:
+                self.dismiss()
+            return
+        if self._lesson is None or self._age > READING_SECONDS or self._lesson.practice:
+            self._choose(now)
+        if self._lesson:
+            self._teach(self._lesson, now)
+
+    def _choose(self, now: Moment) -> None:
+        for lesson in self._left:
+            if lesson is self._lesson and not self._stale:
+                return
+            if lesson.subject(now) is not None:
+                if lesson is not self._lesson:
+                    self._lesson, self._age, self._practised = lesson, 0.0, 0.0
+                return
+
+    def _teach(self, lesson: Lesson, now: Moment) -> None:
+        self._age += TICK
+        self._shown[lesson] += TICK
+        subject = lesson.subject(now)
+        self._stale = self._stale + TICK if subject is None else 0.0
+        region = self.prompt.region if self.prompt else None
+        if subject is not None:
+            aimed = {"bump", "spike"} & set(lesson.controls)
+            region = region_towards(subject - now.here) if aimed else None
+        self._practised += TICK * bool(lesson.deed(now))
+        done = self._practised > lesson.practice
+        self.prompt = Prompt(lesson.text, lesson.controls, region, done)
+        worn_out = self._shown[lesson] > lesson.patience and self._age > READING_SECONDS
+        if done or worn_out:
+            self._left.remove(lesson)
+        if done:
+            self._praise = PRAISE_SECONDS
+            now.flyer.emit(CaveHappening.LESSON)
+        elif worn_out or self._stale > LINGER_SECONDS:
+            self.dismiss()
