@@ -1,18 +1,116 @@
-"""Write the icospheres in assets/meshes/."""
+"""Write the icospheres and the shapes in assets/meshes/."""
 
-import trimesh
+from collections.abc import Callable
+from functools import reduce
 
-from balloon_app.files import atomic_write
+import numpy as np
+from numpy.typing import ArrayLike
+
+from balloon_app.mesh.geometry import Floats, fitted, unit_rows
 from balloon_app.mesh.icosphere import SHIPPED_SUBDIVISIONS, build_icosphere
+from balloon_app.mesh.shapes import SHAPES
+from balloon_app.mesh.shaping.level_set import level_set
+from balloon_app.mesh.shaping.remesh import remesh
+from balloon_app.mesh.shipped import write_shipped
 from balloon_app.resources import ASSETS
+
+VERTICES = 2562
+SIZE = 0.34  # m
+CELL = 0.01  # The shapes are drawn about 1 long.
+GRID = np.stack(np.meshgrid(*(np.arange(-half, half, CELL) for half in (0.7, 0.7, 0.3)), indexing="ij"), -1)
+
+Function = Callable[[Floats], Floats]  # of points (..., 3)
+
+
+def cone(points: Floats, start: ArrayLike, end: ArrayLike, radii: tuple[float, ...]) -> Floats:
+    """The distance from a row of balls whose radius runs through `radii`, as a Bézier curve."""
+    field = np.full(points.shape[:-1], np.inf)
+    for share in np.linspace(0, 1, 40):
+        curve = np.array(radii)
+        while len(curve) > 1:
+            curve = curve[:-1] + share * np.diff(curve)
+        offsets = points - (np.multiply(start, 1 - share) + np.multiply(end, share))
+        np.minimum(field, np.sqrt(np.einsum("...i,...i", offsets, offsets)) - curve[0], out=field)
+    return field
+
+
+def melted(fields: list[Floats], softness: float) -> Floats:
+    return np.asarray(-softness * reduce(np.logaddexp, (-field / softness for field in fields)))
+
+
+def blend(first: ArrayLike, second: ArrayLike, share: Floats) -> Floats:
+    share = np.clip(share, 0, 1)[:, None]
+    return np.asarray(first + np.subtract(second, first) * share * share * (3 - 2 * share))
+
+
+def heart(points: Floats) -> Floats:
+    squashed = points * (1, 1, 1.3)
+    lobes = [cone(squashed, (side * 0.235, 0.2, 0), (0, -0.42, 0), (0.26, 0.27, 0.035)) for side in (-1, 1)]
+    return melted([melted(lobes, 0.014), cone(squashed, (0, -0.02, 0), (0, -0.1, 0), (0.27, 0.22))], 0.03)
+
+
+def star(points: Floats) -> Floats:
+    squashed = points * (1, 1, 1.25)
+    tips = [(0.47 * np.sin(angle), 0.47 * np.cos(angle), 0) for angle in np.arange(5) * 0.4 * np.pi]
+    return melted([cone(squashed, (0, 0, 0), tip, (0.2, 0.165, 0.05)) for tip in tips], 0.018)
+
+
+def ring(points: Floats) -> Floats:
+    return np.asarray(np.hypot(np.hypot(points[..., 0], points[..., 1]) - 0.345, points[..., 2]) - 0.155)
+
+
+def dog(points: Floats) -> Floats:
+    """Side on to the camera: sausages that meet at three twists."""
+
+    def sausage(start: ArrayLike, end: ArrayLike, plump: float = 0.088) -> Floats:
+        inset = 0.045 * unit_rows(np.subtract(end, start))
+        return cone(points, start + inset, end - inset, (0.04, *[plump] * 6, 0.04))
+
+    head, shoulders, hips = (-0.23, 0.2, 0.0), (-0.16, -0.09, 0.0), (0.24, -0.09, 0.0)
+    parts = [
+        sausage(head, (-0.54, 0.17, 0)),
+        cone(points, (-0.53, 0.171, 0), (-0.575, 0.167, 0), (0.024, 0.034)),
+        sausage(head, shoulders, 0.078),
+        sausage(shoulders, hips),
+        sausage(hips, (0.39, 0.16, 0), 0.072),
+        cone(points, (0.37, 0.127, 0), (0.435, 0.27, 0), (0.03, 0.022, 0.032)),
+    ]
+    for side in (-1, 1):
+        parts.append(sausage(head, (-0.13, 0.51, side * 0.13), 0.08))
+        parts.append(sausage(shoulders, (-0.27, -0.45, side * 0.14), 0.08))
+        parts.append(sausage(hips, (0.36, -0.45, side * 0.14), 0.08))
+    return melted(parts, 0.009)
+
+
+def ring_stripes(points: Floats) -> Floats:
+    return blend(
+        (1, 0.97, 0.92), (1, 0.36, 0.33), 0.5 + 1.6 * np.cos(4 * np.arctan2(points[:, 1], points[:, 0]))
+    )
+
+
+def rising(low: ArrayLike, high: ArrayLike) -> Function:
+    return lambda points: blend(low, high, points[:, 1] + 0.5)
+
+
+DESIGNS: dict[str, tuple[Function, Function]] = {
+    "heart": (heart, rising((0.86, 0.07, 0.25), (1, 0.24, 0.42))),
+    "star": (star, rising((1, 0.66, 0.1), (1, 0.85, 0.22))),
+    "ring": (ring, ring_stripes),
+    "dog": (dog, rising((0.13, 0.5, 0.95), (0.25, 0.72, 1))),
+}
 
 
 def main() -> None:
+    folder = ASSETS / "meshes"
     for subdivisions in SHIPPED_SUBDIVISIONS:
-        path = ASSETS / "meshes" / f"icosphere_{subdivisions}.ply"
-        with atomic_write(path) as scratch:
-            trimesh.Trimesh(*build_icosphere(subdivisions), process=False).export(scratch)
-        print(path)
+        write_shipped(folder / f"icosphere_{subdivisions}.ply", *build_icosphere(subdivisions))
+    for name in SHAPES:
+        shape, paint = DESIGNS[name]
+        field = (shape(GRID) / CELL).astype(np.float32)
+        cells, faces = remesh(field, *level_set(field), VERTICES)
+        vertices = GRID[0, 0, 0] + CELL * cells
+        write_shipped(folder / f"{name}.ply", fitted(vertices, SIZE), faces, paint(vertices))
+    print(folder)
 
 
 if __name__ == "__main__":

@@ -59,3 +59,15 @@ def vertex_rings(faces: Indices) -> Indices:
             np.searchsorted(keys, edge_keys(walking, rings[walking, place - 1]))
         ]
     return rings
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Each vector at length 1, or left at 0."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return np.asarray(vectors / np.maximum(lengths, 1e-30)[..., None])
+
+
+def fitted(vertices: Floats, size: float) -> Floats:
+    """Centred on the origin, with a longest side of `size`."""
+    low, high = vertices.min(axis=0), vertices.max(axis=0)
+    return np.asarray((vertices - (low + high) / 2) * (size / (high - low).max()))

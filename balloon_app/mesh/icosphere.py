@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.mesh.shipped import read_shipped
 from balloon_app.resources import ASSETS
 
 MAX_SUBDIVISIONS = 6
@@ -29,9 +30,6 @@ def load_icosphere(subdivisions: int) -> Mesh:
     """The unit icosphere from assets/meshes/, or a built one for sizes that are not shipped."""
     if subdivisions not in SHIPPED_SUBDIVISIONS:
         return build_icosphere(subdivisions)
-    import trimesh
-
-    sphere = trimesh.load_mesh(ASSETS / "meshes" / f"icosphere_{subdivisions}.ply", process=False)
-    vertices = np.asarray(sphere.vertices)
+    vertices, faces, _ = read_shipped(ASSETS / "meshes" / f"icosphere_{subdivisions}.ply")
     # PLY holds float32.
-    return vertices / np.linalg.norm(vertices, axis=1, keepdims=True), np.asarray(sphere.faces)
+    return vertices / np.linalg.norm(vertices, axis=1, keepdims=True), faces

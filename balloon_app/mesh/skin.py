@@ -1,5 +1,7 @@
 """The frozen shape and topology that any number of balloons can share."""
 
+import os
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -19,10 +21,10 @@ RADIUS_RANGE = (0.005, 100.0)  # m
 class Skin:
     """A closed triangle mesh, in metres. Faces that all wind inward are turned outward."""
 
-    def __init__(self, vertices: ArrayLike, faces: ArrayLike) -> None:
+    def __init__(self, vertices: ArrayLike, faces: ArrayLike, colours: ArrayLike | None = None) -> None:
         points = checked_array("vertices", vertices, (-1, 3), MAX_COORDINATE, "m")
         checked_integer("the number of vertices", len(points), 4, MAX_VERTICES)
-        triangles = _checked_faces(faces, len(points))
+        triangles = checked_faces(faces, len(points))
         edges = _closed_edges(triangles, len(points))
         _check_fans(triangles)
         size = float(np.ptp(points, axis=0).max())
@@ -36,6 +38,7 @@ class Skin:
         for array in (points, triangles, edges):
             array.flags.writeable = False
         self._vertices, self._faces, self._edges = points, triangles, edges
+        self._colours = checked_colours(colours, len(points))
 
     @staticmethod
     def icosphere(subdivisions: int = 4, radius: float = 0.15) -> "Skin":
@@ -44,6 +47,24 @@ class Skin:
             checked_integer("subdivisions", subdivisions, 0, MAX_SUBDIVISIONS),
             checked_number("radius", radius, *RADIUS_RANGE, "m"),
         )
+
+    @staticmethod
+    def load(
+        path: str | os.PathLike[str],
+        vertices: int = 2562,
+        size: float = 0.3,
+        *,
+        up: str = "y",
+        progress: Callable[[float], object] | None = None,
+    ) -> "Skin":
+        """An even, closed skin in the shape of an OBJ, STL, PLY, OFF, GLB or glTF file.
+
+        It is centred on the origin, and its longest side is `size` metres. The file's axes are kept, unless
+        `up` is "z". `progress` is told the share done. A file that cannot be used raises a ValueError.
+        """
+        from balloon_app.mesh.loading import load_skin  # Late, because it imports this module.
+
+        return load_skin(path, vertices, size, up, progress)
 
     @property
     def vertices(self) -> Floats:
@@ -60,6 +81,11 @@ class Skin:
         """(m, 2) vertex indices, each edge once."""
         return self._edges
 
+    @property
+    def colours(self) -> Floats | None:
+        """(n, 3) sRGB from 0 to 1, or None for a skin that has none of its own."""
+        return self._colours
+
     @cached_property
     def region_centers(self) -> Indices:
         """Six vertex indices, 60° apart, anticlockwise from +x seen from +z."""
@@ -73,10 +99,11 @@ class Skin:
 
 
 def vertex_towards(skin: Skin, direction: ArrayLike) -> int:
-    """The vertex that lies most nearly in this direction from the skin's middle."""
+    """The vertex that lies furthest out along a unit direction from the skin's middle, and near that line."""
     offsets = skin.vertices - skin.vertices.mean(axis=0)
-    distances = np.maximum(np.linalg.norm(offsets, axis=1), np.finfo(float).tiny)
-    return int(np.argmax(offsets @ np.asarray(direction, dtype=float) / distances))
+    along = offsets @ np.asarray(direction, dtype=float)
+    aside = np.linalg.norm(offsets - np.outer(along, np.asarray(direction)), axis=1)
+    return int(np.argmax(along - 3 * aside))
 
 
 @lru_cache(maxsize=16)
@@ -85,7 +112,18 @@ def _icosphere(subdivisions: int, radius: float) -> Skin:
     return Skin(vertices * radius, faces)
 
 
-def _checked_faces(faces: ArrayLike, vertex_count: int) -> Indices:
+def checked_colours(colours: ArrayLike | None, vertex_count: int) -> Floats | None:
+    if colours is None:
+        return None
+    values = checked_array("colours", colours, (vertex_count, 3), np.inf)
+    outside = (values < 0) | (values > 1)
+    if outside.any():
+        raise ValueError(f"colours must hold numbers from 0 to 1, not {values[outside][0]:g}")
+    values.flags.writeable = False
+    return values
+
+
+def checked_faces(faces: ArrayLike, vertex_count: int) -> Indices:
     numbers = checked_array("faces", faces, (-1, 3), np.iinfo(np.int32).max)
     triangles = numbers.astype(np.int64)
     wrong = (triangles != numbers) | (triangles < 0) | (triangles >= vertex_count)

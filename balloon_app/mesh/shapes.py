@@ -1,0 +1,22 @@
+"""The skins that come with the toy. scripts/make_meshes.py makes them."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from balloon_app.resources import ASSETS
+
+if TYPE_CHECKING:
+    from balloon_app.mesh.skin import Skin
+
+SHAPES = ("heart", "star", "ring", "dog")
+
+
+@cache
+def load_shape(name: str) -> "Skin":
+    """One of SHAPES: 2,562 vertices, 0.34 m on its longest side, facing +z."""
+    from balloon_app.mesh.shipped import read_shipped
+    from balloon_app.mesh.skin import Skin
+
+    if name not in SHAPES:
+        raise ValueError(f"the shape must be one of {', '.join(SHAPES)}, not {name!r}")
+    return Skin(*read_shipped(ASSETS / "meshes" / f"{name}.ply"))

@@ -1,0 +1,140 @@
+"""A model as evenly spread points. Seams, winding, slivers and the number of faces end here."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from balloon_app.errors import UserError
+from balloon_app.jit import kernel
+from balloon_app.mesh.geometry import Floats, Indices
+from balloon_app.mesh.model import UNPAINTED, Part
+
+_RESOLUTION = 256  # cells along the longest side; each keeps one point
+_MAX_POINTS = 2_000_000
+_MAX_SAMPLES = 2e8  # bounds the time spent on a model with a vast hidden area
+_STEP = 0.6  # cells between samples
+_LEAST_POINTS = 100  # in a point cloud
+_CHUNK = 100_000  # triangles
+_GREY = 0.03  # the most that an exporter's default material varies, in sRGB
+
+
+@dataclass(frozen=True)
+class Cloud:
+    points: Floats  # (n, 3) about the origin; the model's longest side is 1
+    faces: Indices  # (n,) where each came from, counting through the parts
+    weights: Floats  # (n, 3) barycentric
+    spacing: float  # between neighbouring points
+    gap: float  # the radius of the spaces between a scan's points; 0 for a model with faces
+
+    @cached_property
+    def tree(self) -> KDTree:
+        return KDTree(self.points, leafsize=32, balanced_tree=False, compact_nodes=False)
+
+    def distances(self, places: Floats) -> Floats:
+        return np.asarray(self.tree.query(places)[0])
+
+
+def sample(parts: list[Part]) -> Cloud:
+    corners = np.concatenate([part.corners for part in parts])
+    if not np.isfinite(corners).all():
+        raise UserError("some of its coordinates are not finite numbers")
+    corners /= max(corners.max(), -corners.min(), np.finfo(float).tiny)
+    if corners.shape[1] == 1:
+        return _sample_points(corners)
+    kept = np.flatnonzero(_areas(corners) > 0)
+    if len(kept) == 0:
+        raise UserError("none of its faces has any area")
+    if len(kept) < len(corners):
+        corners = corners[kept]
+    _fit(corners)
+    affordable = _STEP * math.sqrt(_MAX_SAMPLES / max(_areas(corners).sum(), 1))
+    points, faces, weights, spacing = _scatter_all(corners, int(np.clip(affordable, 48, _RESOLUTION)))
+    return Cloud(points, kept[faces], weights, spacing, 0.0)
+
+
+def _sample_points(corners: Floats) -> Cloud:
+    _fit(corners)
+    points, faces, weights, spacing = _scatter_all(np.repeat(corners, 3, axis=1), _RESOLUTION)
+    if len(points) < _LEAST_POINTS:
+        raise UserError(f"it has no faces, and {len(points)} separate points are too few to show a shape")
+    neighbours = KDTree(points).query(points[:: 1 + len(points) // 5000], [8])[0]
+    return Cloud(points, faces, weights, spacing, float(np.quantile(neighbours, 0.8)))
+
+
+def _areas(corners: Floats) -> Floats:
+    chunks = np.split(corners, range(_CHUNK, len(corners), _CHUNK))
+    doubled = (np.cross(chunk[:, 1] - chunk[:, 0], chunk[:, 2] - chunk[:, 0]) for chunk in chunks)
+    return np.concatenate([np.linalg.norm(vectors, axis=1) / 2 for vectors in doubled])
+
+
+def _fit(corners: Floats) -> None:
+    low, high = np.array([(axis.min(), axis.max()) for axis in corners.reshape(-1, 3).T]).T
+    corners -= (low + high) / 2
+    corners /= (high - low).max() or 1
+
+
+def _scatter_all(corners: Floats, resolution: int) -> tuple[Floats, Indices, Floats, float]:
+    faces, weights = np.empty(_MAX_POINTS, np.int64), np.empty((_MAX_POINTS, 3))
+    while (count := _scatter(corners, np.zeros((resolution + 1,) * 3, np.bool_), faces, weights)) < 0:
+        resolution = resolution * 2 // 3
+    faces, weights = faces[:count].copy(), weights[:count].copy()
+    return np.einsum("nci,nc->ni", corners[faces], weights), faces, weights, 1 / resolution
+
+
+@kernel
+def _scatter(corners: Floats, taken: NDArray[np.bool_], faces: Indices, weights: Floats) -> int:
+    """Walk each triangle in rows, and keep the first sample in each cell. -1 if there are too many."""
+    cells = len(taken) - 1
+    count = 0
+    for face in range(len(corners)):
+        p = corners[face]
+        # Rows run parallel to the shortest side, so that a sliver costs only its length.
+        apex, shortest, longest = 0, math.inf, 0.0
+        for corner in range(3):
+            b, c = (corner + 1) % 3, (corner + 2) % 3
+            side = math.sqrt((p[b, 0] - p[c, 0]) ** 2 + (p[b, 1] - p[c, 1]) ** 2 + (p[b, 2] - p[c, 2]) ** 2)
+            longest = max(longest, side)
+            if side < shortest:
+                apex, shortest = corner, side
+        b, c = (apex + 1) % 3, (apex + 2) % 3
+        rows = int(longest * cells / _STEP) + 1
+        for row in range(rows):
+            down = (row + 0.5) / rows
+            columns = int(down * shortest * cells / _STEP) + 1
+            for column in range(columns):
+                on_c = down * (column + 0.5) / columns
+                on_apex, on_b = 1 - down, down - on_c
+                x = int((on_apex * p[apex, 0] + on_b * p[b, 0] + on_c * p[c, 0] + 0.5) * cells)
+                y = int((on_apex * p[apex, 1] + on_b * p[b, 1] + on_c * p[c, 1] + 0.5) * cells)
+                z = int((on_apex * p[apex, 2] + on_b * p[b, 2] + on_c * p[c, 2] + 0.5) * cells)
+                if taken[x, y, z]:
+                    continue
+                if count == len(faces):
+                    return -1
+                taken[x, y, z] = True
+                faces[count] = face
+                weights[count, apex], weights[count, b], weights[count, c] = on_apex, on_b, on_c
+                count += 1
+    return count
+
+
+def colours_near(cloud: Cloud, parts: list[Part], places: Floats) -> Floats | None:
+    """The model's paint nearest to each place, or None if it is bare or one plain grey."""
+    if all(part.colours is None and part.texture is None for part in parts):
+        return None
+    blended = 1 if cloud.gap else min(6, len(cloud.points))
+    nearest = np.ravel(cloud.tree.query(places, blended)[1])
+    faces, weights = cloud.faces[nearest], cloud.weights[nearest]
+    firsts = np.cumsum([0, *(len(part.corners) for part in parts)])
+    owners = np.searchsorted(firsts, faces, side="right") - 1
+    colours = np.full((len(nearest), 3), UNPAINTED)
+    for owner in np.unique(owners):
+        mine = owners == owner
+        paint = parts[owner].paint_at(faces[mine] - firsts[owner], weights[mine])
+        if paint is not None:
+            colours[mine] = paint
+    return None if np.ptp(colours) < _GREY else colours.reshape(-1, blended, 3).mean(axis=1)

@@ -1,0 +1,133 @@
+"""A cloud of points as one solid with no thin parts and no narrow gaps.
+
+Lengths here are in cells. A field holds the distance to a surface, positive outside. Every field is a union
+of balls, which is exact outside the balls and so places the surface much more finely than the grid.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+from balloon_app.jit import kernel
+from balloon_app.mesh.geometry import Floats
+from balloon_app.mesh.shaping.cloud import Cloud
+from balloon_app.mesh.shaping.inside import Mask, enclosed, sealed_off
+
+Field = NDArray[np.float32]
+
+_WALL = 1.15  # cells from a point; no ray between neighbouring cells slips through such a wall
+_LAYER = 1.3  # cells; balls centred in a layer this deep cover a surface smoothly
+_RIDGE_SLOPE = 0.45  # the sine of the half angle of the bluntest wedge that counts as thin
+_BLUR = 0.8  # cells
+_ROUNDS = 4
+
+
+@dataclass(frozen=True)
+class Solid:
+    field: Field
+    origin: Floats  # of cell (0, 0, 0), in the model's units
+    cell: float
+
+
+def solidify(cloud: Cloud, cell: float, thin: float, narrow: float, rounds: int = _ROUNDS) -> Solid:
+    """Thicken parts to a radius of `thin`, and fill gaps under a radius of `narrow`, in the model's units."""
+    thin, narrow = thin / cell, narrow / cell
+    wall = max(_WALL, cloud.gap / cell)
+    first_narrow = max(narrow, 1.5 * wall)
+    margin = math.ceil(2 * thin + first_narrow + 3)
+    origin = cloud.points.min(axis=0) - margin * cell
+    points = (cloud.points - origin) / cell
+    shape = tuple(np.ceil(points.max(axis=0)).astype(int) + margin + 1)
+
+    homes = np.ravel_multi_index(tuple(np.rint(points).astype(int).T), shape)
+    points = points[np.unique(homes, return_index=True)[1]]
+    field = np.full(shape, first_narrow + _LAYER, np.float32)
+    _add_balls(field, points, np.zeros(len(points)), first_narrow + _LAYER)
+    inside = enclosed(field < wall)
+    caps = inside & ndimage.binary_dilation(~inside & (field >= wall))
+    _add_balls_at(field, caps, np.full(shape, 0.5, np.float32), first_narrow + _LAYER)
+    field[inside] = 0
+
+    for done in range(rounds):
+        field = _close(field, narrow if done else first_narrow, thin + _LAYER + 2)
+        field, grown = _thicken(field, thin, narrow + _LAYER)
+        joined = _join(field, thin, narrow + _LAYER)
+        if done and not grown and not joined:
+            break
+    return Solid(ndimage.gaussian_filter(field, _BLUR), origin, cell)
+
+
+def _close(field: Field, radius: float, depth: float) -> Field:
+    """Keep as air only what a ball of this radius can touch, rolling in from outside."""
+    air = field >= radius
+    air[[0, -1]] = air[:, [0, -1]] = air[:, :, [0, -1]] = True
+    air &= ~sealed_off(~air)
+    to_air = np.where(air, -field, np.float32(depth))
+    _add_balls_at(to_air, air & (field < radius + _LAYER - 0.01), field, depth)
+    return -to_air
+
+
+def _thicken(field: Field, radius: float, reach: float) -> tuple[Field, bool]:
+    """Round the edges, and put a ball on the middle of every thin part. Says if any was far too thin."""
+    slope = np.sqrt(sum(along**2 for along in np.gradient(ndimage.gaussian_filter(field, _BLUR))))
+    core = field <= -radius
+    ridge = (slope < _RIDGE_SLOPE) & (field < 0.9) & ~core
+    result = np.where(core, field, np.float32(reach))
+    _add_balls_at(result, core & (field > -radius - _LAYER), -field, reach)
+    # Beside a ridge, the slope is about the distance to it.
+    _add_balls_at(result, ridge, np.maximum(radius - slope, -field), reach)
+    return result, bool((ridge & (field > -0.6 * radius)).any())
+
+
+def _join(field: Field, radius: float, reach: float) -> bool:
+    """Tie separate pieces together with the shortest rods. Says whether there were any."""
+    pieces, count = ndimage.label(field < 0)
+    if count < 2:
+        return False
+    cells = np.argwhere((field < -0.5 * radius) & (field > -0.5 * radius - _LAYER))
+    owners = pieces[tuple(cells.T)]
+    # Prim's algorithm: `gaps` and `anchors` lead from each loose cell to the nearest tied one.
+    gaps, anchors = np.full(len(cells), np.inf), np.zeros_like(cells)
+    nearest = 0
+    while (loose := owners != owners[nearest]).any():
+        tied = cells[~loose]
+        cells, owners, gaps, anchors = cells[loose], owners[loose], gaps[loose], anchors[loose]
+        distances, which = KDTree(tied).query(cells, eps=0.02)
+        closer = distances < gaps
+        gaps[closer], anchors[closer] = distances[closer], tied[which[closer]]
+        nearest = int(np.argmin(gaps))
+        rod = np.linspace(cells[nearest], anchors[nearest], 2 + int(2 * gaps[nearest]))
+        _add_balls(field, rod, np.full(len(rod), radius), reach)
+    return True
+
+
+def _add_balls_at(field: Field, where: Mask, radii: Field, reach: float) -> None:
+    cells = np.flatnonzero(where)
+    centres = np.stack(np.unravel_index(cells, field.shape), axis=1).astype(float)
+    _add_balls(field, centres, radii.ravel()[cells].astype(float), float(reach))
+
+
+@kernel
+def _add_balls(field: Field, centres: Floats, radii: Floats, reach: float) -> None:
+    """Lower the field to the distance from each ball, as far as `reach` from its surface."""
+    for ball in range(len(centres)):
+        x, y, z = centres[ball, 0], centres[ball, 1], centres[ball, 2]
+        radius, extent = np.float32(radii[ball]), radii[ball] + reach
+        first = max(int(z - extent + 1), 0)
+        # Whole rows of eight let the inner loop run as vectors.
+        length = min((int(2 * extent) + 8) // 8 * 8, field.shape[2] - first)
+        start = np.float32(first - z)
+        for i in range(max(int(x - extent + 1), 0), min(int(x + extent) + 1, field.shape[0])):
+            for j in range(max(int(y - extent + 1), 0), min(int(y + extent) + 1, field.shape[1])):
+                across = np.float32((i - x) ** 2 + (j - y) ** 2)
+                if across > extent * extent:
+                    continue
+                row = field[i, j, first:]
+                for k in range(length):
+                    along = start + np.float32(np.int32(k))
+                    distance = np.sqrt(across + along * along) - radius
+                    row[k] = distance if distance < row[k] else row[k]

@@ -1,0 +1,64 @@
+"""Choosing the scale at which to wrap a model, and checking the result."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from balloon_app.errors import UserError
+from balloon_app.mesh.geometry import Floats, Indices
+from balloon_app.mesh.shaping.cloud import Cloud
+from balloon_app.mesh.shaping.level_set import level_set, surface_area
+from balloon_app.mesh.shaping.quality import corner_angles, count_crossings
+from balloon_app.mesh.shaping.remesh import remesh
+from balloon_app.mesh.shaping.solid import solidify
+
+_THIN = 1.0  # edges: the least radius of a part
+_NARROW = 0.8  # edges: the least radius of a gap
+_CELLS_PER_EDGE = 2.6
+_MAX_CELLS = 4e6
+_CLOSE_ENOUGH = 0.024  # of the model's size, for the median vertex
+_FIRST_GUESS = 0.045  # of the model's size: the edge at which the area is first measured
+_LEAST_ANGLE = 25.0  # degrees, for 99% of corners
+_ATTEMPTS = 6
+
+
+def edge_for(area: float, count: int) -> float:
+    """The side of the equilateral triangles that cover this area with `count` vertices."""
+    return math.sqrt(2 * area / (math.sqrt(3) * count))
+
+
+def wrap(cloud: Cloud, count: int, progress: Callable[[float], object]) -> tuple[Floats, Indices]:
+    """A closed, even mesh of `count` vertices round the cloud."""
+    finest = max(cloud.spacing, float(np.prod(np.ptp(cloud.points, axis=0) + 0.1) / _MAX_CELLS) ** (1 / 3))
+    rough = solidify(cloud, max(_FIRST_GUESS / 2, finest), _FIRST_GUESS * 0.8, _FIRST_GUESS * 0.8, rounds=1)
+    edge = edge_for(surface_area(*level_set(rough.field)) * rough.cell**2, count)
+    slim, stout = math.inf, 1.0
+    for attempt in range(_ATTEMPTS):
+        progress(1 - 0.85 * 0.5**attempt)
+        thin = max(stout * min(_THIN * edge, slim), 2 * finest)
+        cell = max(min(stout * edge, thin) / _CELLS_PER_EDGE, finest)
+        solid = solidify(cloud, cell, thin, max(stout * _NARROW * min(edge, 2 * slim), 2 * cell))
+        vertices, faces = level_set(solid.field)
+        progress(1 - 0.55 * 0.5**attempt)
+        found = edge_for(surface_area(vertices, faces) * cell**2, count)
+        checked = solid.origin + cell * vertices[:: 1 + len(vertices) // 2000]
+        if stout == 1 and slim > _CLOSE_ENOUGH < np.median(cloud.distances(checked)) and not cloud.gap:
+            slim, edge = _CLOSE_ENOUGH, found
+            continue
+        if attempt < 3 and not 0.85 < found / edge < 1.12 and max(edge, found) > 2 * finest:
+            edge = found
+            continue
+        vertices, faces = remesh(solid.field, vertices, faces, count)
+        if _is_sound(vertices, faces, count):
+            return solid.origin + cell * vertices, faces
+        stout *= 1.35
+    raise UserError(f"its shape is too intricate for a skin of {count:,} vertices")
+
+
+def _is_sound(vertices: Floats, faces: Indices, count: int) -> bool:
+    return bool(
+        len(vertices) <= 1.1 * count
+        and np.quantile(corner_angles(vertices, faces), 0.005) > _LEAST_ANGLE
+        and count_crossings(vertices, faces) == 0
+    )
