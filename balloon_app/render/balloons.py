@@ -8,7 +8,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.play.frame import BalloonView, Look, ScrapView
+from balloon_app.play.frame import BalloonView, Colour, Look, ScrapView
 from balloon_app.play.room import BALLOON_RADIUS
 from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
 from balloon_app.render.kernels import STRETCH
@@ -85,8 +85,8 @@ class BalloonPainter(Owner):
 
     def _balloon(self, balloon: BalloonView, near: NDArray[Any], view: View, budget: Budget) -> Body:
         topology = self._topology(balloon.skin.vertices, balloon.skin.faces)
-        colour = linear(balloon.colour)
-        surface = drawn = Surface(topology, balloon.positions, colour)
+        paint, colour = _paint(balloon.colour, balloon.skin.colours if balloon.painted else None)
+        surface = drawn = Surface(topology, balloon.positions, paint)
         if balloon.open_neck and balloon.inflation < LIMP[1]:
             surface = drawn = surface.slumped(
                 balloon.radius, float(np.interp(balloon.inflation, LIMP, (1, 0)))
@@ -118,8 +118,8 @@ class BalloonPainter(Owner):
         return Body(surface, center, balloon.radius, balloon.look, colour, spans, uniforms, balloon)
 
     def _scrap(self, scrap: ScrapView, view: View) -> Body:
-        colour = linear(scrap.colour)
-        surface = Surface(self._topology(scrap.positions, scrap.faces), scrap.positions, colour)
+        paint, colour = _paint(scrap.colour, scrap.colours)
+        surface = Surface(self._topology(scrap.positions, scrap.faces), scrap.positions, paint)
         stretch = np.sqrt(surface.areas.sum() / (4 * np.pi)) / BALLOON_RADIUS
         surface.vertices[:, STRETCH] = min(max(stretch, SLACK), 1.0)
         center = scrap.positions.mean(axis=0, dtype=np.float64)
@@ -155,6 +155,12 @@ class BalloonPainter(Owner):
             content = [(self._vertices, "4f 4f 4f 3f", "a", "b", "c", "paint")]
             self._arrays[look] = self.own(self.ctx.vertex_array(program, content, self._triangles))
         return self._arrays[look]
+
+
+def _paint(colour: Colour, colours: NDArray[Any] | None) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Linear colour for the vertices, and its average, which tints shadows and glow."""
+    paint = linear(colour if colours is None else colours)
+    return paint, paint if colours is None else paint.mean(axis=0)
 
 
 def _render(array: moderngl.VertexArray, span: Span) -> None:

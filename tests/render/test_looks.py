@@ -7,6 +7,7 @@ from scipy import ndimage
 
 from balloon_app.mesh.skin import Skin, vertex_towards
 from balloon_app.play import room
+from balloon_app.play.debris import Debris
 from balloon_app.play.frame import Look, Touch
 from balloon_app.render.quality import BUDGETS, Quality
 
@@ -97,6 +98,22 @@ def test_the_outline_of_a_coarse_skin_is_bowed_out_to_its_curve(renderer, monkey
     )
     areas = [np.sum(pixels[..., 2] > pixels[..., 1] + 50) for pixels in (coarse, fine)]
     assert areas[0] == pytest.approx(areas[1], rel=0.012)  # The flat faces alone fall 2% short.
+
+
+@pytest.mark.parametrize("look", Look)
+def test_a_painted_skin_shows_its_own_colours_whole_and_torn(renderer, look):
+    ball = Skin.icosphere(3)
+    skin = Skin(
+        ball.vertices, ball.faces, np.where(ball.vertices[:, :1] < 0, (0.1, 0.9, 0.1), (0.1, 0.1, 0.9))
+    )
+    painted, debris = balloon(look, skin=skin, painted=True), Debris()
+    debris.burst(painted, 0, np.zeros_like(skin.vertices))
+    shown = (frame(painted), frame(scraps=debris.scraps()), frame(replace(painted, painted=False)))
+    channels = [
+        [Shot(renderer, one).at(on_skin((x, -0.1, 1)), reach=10).argmax() for x in (-0.5, 0.5)]
+        for one in shown
+    ]
+    assert channels == [[1, 2], [1, 2], [0, 0]]
 
 
 def test_an_empty_balloon_wrinkles(renderer):
