@@ -1,0 +1,162 @@
+"""Draws a CaveFrame: rock, what grows on it, the balloon, hazards, and light in the air."""
+
+import math
+from dataclasses import dataclass
+
+import moderngl
+import numpy as np
+from pyrr import matrix44
+
+from balloon_app.play.flight.frame import CaveFrame
+from balloon_app.play.frame import BalloonView, Frame
+from balloon_app.render.balloons import BalloonPainter
+from balloon_app.render.cavern import sky
+from balloon_app.render.cavern.actors import Actors
+from balloon_app.render.cavern.rock import RockPainter, in_view
+from balloon_app.render.cavern.scenery import Scenery
+from balloon_app.render.cavern.sheets import Role
+from balloon_app.render.cavern.sprites import COLUMNS, Shape, joined
+from balloon_app.render.details import DetailPainter
+from balloon_app.render.gpu import PREMULTIPLIED, Owner, Quads, Uniforms, set_uniforms
+from balloon_app.render.quality import BUDGETS, Quality
+from balloon_app.render.view import View
+
+Size = tuple[int, int]
+
+EYE_DISTANCE = 3.4  # half heights of the view, from the plane of play
+WIDEST = 2.4  # a wider window shows less height, not more cave than the game keeps alive
+SHAKE = 0.05  # m
+_NEAR, _FAR = 0.3, 40.0  # m
+_KEY_LIGHT = np.array([-0.42, 0.64, 0.64]) / np.linalg.norm([-0.42, 0.64, 0.64])
+_BEHIND = {
+    Role.WALL: (Shape.DAYLIGHT,),
+    Role.FRONT: (
+        Shape.VINE,
+        Shape.VENT,
+        Shape.CRYSTAL,
+        Shape.MUSHROOM,
+        Shape.LANTERN,
+        Shape.TUFT,
+        Shape.STALACTITE,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class CaveBudget:
+    stone_texels: int
+    detail: int  # see shaders/cave_rock.frag
+    motes: int  # layers of dust
+
+
+CAVE_BUDGETS = {
+    Quality.LOW: CaveBudget(stone_texels=1024, detail=0, motes=1),
+    Quality.MEDIUM: CaveBudget(stone_texels=1536, detail=1, motes=2),
+    Quality.HIGH: CaveBudget(stone_texels=2048, detail=2, motes=3),
+}
+
+
+def side_view(focus: tuple[float, ...], radius: float, size: Size, time: float, shake: float = 0.0) -> View:
+    """Looks along -z, and shows `radius` metres each way from the focus across the window's shorter side."""
+    aspect = size[0] / size[1]
+    half_height = min(max(1 / aspect, 1.0), WIDEST, WIDEST / aspect) / EYE_DISTANCE
+    jolt = SHAKE * shake
+    eye = np.array([focus[0] + jolt * math.sin(61 * time), focus[1] + jolt * math.sin(47 * time), 0.0])
+    eye[2] = EYE_DISTANCE * radius
+    right, top = _NEAR * half_height * aspect, _NEAR * half_height
+    lens = matrix44.create_perspective_projection_from_bounds(-right, right, -top, top, _NEAR, _FAR)
+    matrix = matrix44.create_from_translation(-eye) @ lens
+    return View(matrix, eye, np.eye(3), (half_height * aspect, half_height), size, time, _KEY_LIGHT)
+
+
+class CaveRenderer(Owner):
+    """Each way of drawing fills `target`, and leaves it in use with all GL tests off."""
+
+    def __init__(self, ctx: moderngl.Context, quality: Quality) -> None:
+        super().__init__(ctx)
+        self.quality = Quality(quality)
+        self._budget = CAVE_BUDGETS[self.quality]
+        self._rock = self.own(RockPainter(ctx, self._budget.stone_texels, self._budget.detail))
+        self._balloons = self.own(BalloonPainter(ctx, "cave_light.glsl"))
+        self._details = self.own(DetailPainter(ctx))
+        self._shapes = {
+            shape: self.own(Quads(ctx, "cave_sprite", COLUMNS, SHAPE=f"cave_shape_{shape}.glsl"))
+            for shape in Shape
+        }
+        self._sky = self.screen_filler("cave_sky.frag")
+        self._buffers = self.own(Owner(ctx))
+        self._scene: moderngl.Framebuffer | None = None
+        self._warm = False
+
+    def draw(self, scenery: Scenery, frame: CaveFrame, target: moderngl.Framebuffer, size: Size) -> None:
+        view = side_view(frame.focus, frame.focus_radius, size, frame.time, frame.shake)
+        actors = Actors(frame, view, self._budget.motes)
+        uniforms = {**view.uniforms, **scenery.palette.uniforms, **actors.uniforms}
+        low, high = in_view(view, 0.7)
+
+        def draw_shapes(*shapes: Shape) -> None:
+            for shape in shapes:
+                props = scenery.props[shape]
+                reach = props[:, 4:6].max(axis=1, keepdims=True) * props[:, 7:8]
+                seen = ((props[:, :2] > low - reach) & (props[:, :2] < high + reach)).all(axis=1)
+                rows = joined([props[seen], *actors.sprites[shape]])
+                if not self._warm:  # Drivers compile at the first draw, which must not come in mid-flight.
+                    rows = joined([rows, np.zeros((1, COLUMNS), np.float32)])
+                self._shapes[shape].draw(rows, uniforms)
+
+        scene = self._begin(size)
+        self._rock.draw(
+            scenery.sheets, view, uniforms, scene, lambda role: draw_shapes(*_BEHIND.get(role, ()))
+        )
+        self.ctx.disable(moderngl.DEPTH_TEST)
+        draw_shapes(Shape.RAYS)
+        self._details.draw_strokes(np.vstack(actors.strokes), uniforms)
+        balloons = (frame.balloon,) if frame.balloon else ()
+        small = Frame(frame.time, frame.focus, 1.0, balloons, (), frame.scraps, frame.confetti, frame.sparks)
+        self._draw_balloons(small, view, {**uniforms, "muddiness": frame.mud, "outdoors": 0.0}, scene)
+        draw_shapes(Shape.MUD, Shape.SPIDER, Shape.GLOW)
+        self._details.draw(small, view, uniforms)
+        self._warm = True
+        self._finish(scene, target)
+
+    def draw_sky(
+        self, balloon: BalloonView, seconds: float, target: moderngl.Framebuffer, size: Size
+    ) -> None:
+        """The ending, `seconds` after the balloon left the ground."""
+        frame = sky.ascent(balloon, seconds)
+        view = side_view(frame.focus, frame.focus_radius, size, seconds)
+        uniforms = {**view.uniforms, "climb": sky.climb(seconds), "muddiness": 0.0, "outdoors": 1.0}
+        scene = self._begin(size)
+        self.ctx.enable_only(moderngl.NOTHING)
+        set_uniforms(self._sky.program, uniforms)
+        self._sky.render()
+        self._draw_balloons(frame, view, uniforms, scene)
+        self._details.draw(frame, view, uniforms)
+        self._finish(scene, target)
+
+    def _begin(self, size: Size) -> moderngl.Framebuffer:
+        if self._scene is None or self._scene.size != size:
+            self._buffers.release()
+            own, ctx = self._buffers.own, self.ctx
+            self._scene = own(ctx.framebuffer(own(ctx.renderbuffer(size)), own(ctx.depth_renderbuffer(size))))
+        self._scene.depth_mask = True
+        self._scene.use()
+        self._scene.clear()
+        self.ctx.blend_func = PREMULTIPLIED
+        return self._scene
+
+    def _draw_balloons(
+        self, frame: Frame, view: View, uniforms: Uniforms, scene: moderngl.Framebuffer
+    ) -> None:
+        bodies = self._balloons.upload(frame.balloons, frame.scraps, view, BUDGETS[self.quality])
+        scene.depth_mask = True
+        scene.use()
+        self.ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
+        self._balloons.draw(bodies, uniforms)
+        self.ctx.enable_only(moderngl.BLEND)
+
+    def _finish(self, scene: moderngl.Framebuffer, target: moderngl.Framebuffer) -> None:
+        self.ctx.enable_only(moderngl.NOTHING)
+        self.ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
+        self.ctx.copy_framebuffer(target, scene)
+        target.use()

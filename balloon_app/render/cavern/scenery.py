@@ -1,0 +1,131 @@
+"""All that never changes in a level, made ready to draw. Needs no GL, so a worker thread can build it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.cave import Kind, Level, Tile
+from balloon_app.play.flight.space import CELL, to_world
+from balloon_app.render.cavern.palettes import FAIRY, GAS, SUNLIGHT, Palette, palette_for
+from balloon_app.render.cavern.sheets import EXIT_RADIUS, MARGIN, WALL_DEPTH, Sheet, blurred, make_sheets
+from balloon_app.render.cavern.sprites import HANGING, Rows, Shape, angle_of, glows, joined, sprites
+
+Floats = NDArray[np.float64]
+
+_SPREADING = 36  # rounds in which light seeps from cell to cell
+_BEHIND = (0.0, 0.0, -0.05)  # m: where things stand, with their feet hidden by the front of the rock
+
+
+@dataclass(frozen=True, eq=False)
+class Scenery:
+    palette: Palette
+    sheets: tuple[Sheet, ...]  # nearest first
+    props: dict[Shape, Rows]
+    exit: Floats  # m
+
+
+def build_scenery(level: Level) -> Scenery:
+    random = np.random.default_rng(level.seed)
+    palette = palette_for(level.sample)
+    sheets = make_sheets(level, _bake_light(level, palette), random)
+    way_out = to_world(level.finish)
+    props: dict[Shape, list[Rows]] = {shape: [] for shape in Shape}
+    hole = way_out - (0, 0, WALL_DEPTH)
+    props[Shape.DAYLIGHT].append(sprites(hole, 1.5, 1.5, 1.5, size=EXIT_RADIUS))
+    props[Shape.RAYS].append(sprites(hole, 1, 1, 1, size=1.5, colour=0.5 * SUNLIGHT, state=(0.3, -1.0)))
+    _furnish(level, palette, random, props)
+    _overgrow(level, random, props)
+    return Scenery(palette, sheets, {shape: joined(parts) for shape, parts in props.items()}, way_out)
+
+
+def _bake_light(level: Level, palette: Palette) -> NDArray[np.floating]:
+    """What glowing things cast on each cell. It seeps far through the air and little through rock."""
+    lamps = {
+        Kind.CRYSTAL: 1.5 * palette.crystal,
+        Kind.MUSHROOM: 1.0 * palette.mushroom,
+        Kind.FAIRY_LIGHT: 0.55 * FAIRY,
+        Kind.GAS_VENT: 0.6 * GAS,
+        Kind.EXIT: 7.0 * SUNLIGHT,
+    }
+    walls = np.pad(level.walls, MARGIN, constant_values=True)
+    sources = np.zeros((*walls.shape, 3), np.float32)
+    for asset in level.assets:
+        if asset.kind in lamps:
+            row, column = np.add(asset.position, asset.facing) + MARGIN
+            sources[row, column] += lamps[asset.kind]
+    kept = np.where(walls, 0.9, 1.0).astype(np.float32)[..., None]
+    light = sources = np.asarray(blurred(sources), np.float32)
+    for _ in range(_SPREADING):
+        light = blurred(light) * kept + sources
+    return light
+
+
+def _furnish(
+    level: Level, palette: Palette, random: np.random.Generator, props: dict[Shape, list[Rows]]
+) -> None:
+    """The level's own ornaments."""
+    for asset in level.assets:
+        foot, size, seed = to_world(asset.anchor) + _BEHIND, CELL * asset.reach, random.random()
+        if asset.kind in (Kind.CRYSTAL, Kind.MUSHROOM):
+            shape = Shape(asset.kind.value)
+            colour = palette.crystal if shape == Shape.CRYSTAL else palette.mushroom
+            lean = 0.5 * angle_of(_outwards(level, np.array(asset.anchor)))
+            size *= 1.45
+            props[shape].append(
+                sprites(foot, 0.85, 1.1, 0.3, angle=lean, size=size, colour=colour, seed=seed)
+            )
+            props[Shape.GLOW].append(glows(foot + (0, 0.55 * size, 0), 1.5 * size, 0.13 * colour))
+        elif asset.kind == Kind.FAIRY_LIGHT:
+            for across in (-0.09, -0.03, 0.03, 0.09):
+                length = size * random.uniform(0.5, 1.5)
+                props[Shape.VINE].append(_vines(foot + (across, 0, 0), length, random.random(), lit=1.0))
+            props[Shape.GLOW].append(glows(foot - (0, size, 0), 0.34, 0.07 * FAIRY))
+
+
+def _overgrow(level: Level, random: np.random.Generator, props: dict[Shape, list[Rows]]) -> None:
+    """Grass along floor tiles and creepers under ceiling tiles, in patches."""
+    points = np.concatenate([loop[:-1] for loop in level.outlines])
+    tiles = level.tiles[tuple(points.astype(int).T)]
+    lushness = 0.5 + 0.5 * np.sin(0.55 * points[:, 1] + 2 * np.sin(0.31 * points[:, 0]))
+    outwards = _outwards(level, points)
+
+    grassy = np.isin(tiles, (Tile.FLOOR, Tile.SLOPE)) & (outwards[:, 1] > 0.55)
+    grassy &= random.random(len(points)) < 0.25 + 0.55 * lushness
+    count = int(grassy.sum())
+    props[Shape.TUFT].append(
+        sprites(
+            to_world(points[grassy]) + _BEHIND,
+            0.8,
+            1.05,
+            0.25,
+            angle=0.5 * angle_of(outwards[grassy]),
+            size=0.06 + 0.09 * lushness[grassy] * random.random(count),
+            seed=random.random(count),
+        )
+    )
+
+    draped = np.isin(tiles, (Tile.CEILING, Tile.OVERHANG)) & (outwards[:, 1] < -0.5)
+    draped &= random.random(len(points)) < 0.36 * lushness**2
+    draped &= level.distance.at(points + np.array([3.0, 0])) > 1.2
+    for asset in level.assets:  # Nothing may hide a hazard.
+        if asset.kind in (Kind.STALACTITE, Kind.SPIDER):
+            draped &= np.linalg.norm(points - asset.anchor, axis=1) > 2
+    count = int(draped.sum())
+    lengths = 0.1 + 0.42 * random.random(count) ** 2
+    props[Shape.VINE].append(
+        _vines(to_world(points[draped]) + _BEHIND, lengths, random.random(count), lit=0.0)
+    )
+
+
+def _vines(roots: Floats, length: Floats | float, seed: Floats | float, lit: float) -> Rows:
+    return sprites(
+        roots, 0.085, length + 0.06, 0.1, angle=HANGING, colour=FAIRY, seed=seed, state=(length, lit)
+    )
+
+
+def _outwards(level: Level, points: Floats) -> Floats:
+    """Unit vectors in the world, away from the rock at (..., 2) rows and columns."""
+    slopes = [level.distance.at(points + step) - level.distance.at(points - step) for step in 0.5 * np.eye(2)]
+    directions = to_world(np.stack(slopes, axis=-1))
+    return directions / (np.linalg.norm(directions, axis=-1, keepdims=True) + 1e-9)
