@@ -2,16 +2,17 @@
 
 import argparse
 import io
+import os
 import re
 import sys
 from collections.abc import Callable, Sequence
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import NoReturn
 
 from balloon_app.app import level_command
 from balloon_app.app.launch import Launch, NoDisplay
 from balloon_app.errors import UserError
+from balloon_app.mesh import MODEL_SUFFIXES
 from balloon_app.play.frame import Look
 from balloon_app.play.scenes import SCENES
 from balloon_app.render.quality import Quality
@@ -49,89 +50,103 @@ def _number(kind: type[int] | type[float], low: float, high: float) -> Callable[
     return parse
 
 
-def _add_toy_arguments(parser: argparse.ArgumentParser) -> None:
-    """Flags that are left out stay unset, so that they may come before or after a command."""
-    group = parser.add_argument_group("the toy", argument_default=argparse.SUPPRESS)
-    add = group.add_argument
-    add("--scene", type=str.lower, choices=list(SCENES), metavar="NAME", help=", ".join(SCENES))
-    add("--open", type=Path, dest="saved", metavar="FILE", help="start from a saved scene")
+def _add_shared_arguments(parser: argparse.ArgumentParser, window: bool) -> None:
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, metavar="MODEL", help=f"to inflate: {' '.join(MODEL_SUFFIXES)}")
+    add("--up", type=str.lower, choices=("y", "z"), default="y", help="the model's upward axis (default y)")
     add("--look", type=str.lower, choices=[look.value for look in Look], metavar="NAME", help=", ".join(Look))
-    add("--size", type=_size, metavar="WxH", help="of the window or the picture, such as 1280x720")
+    add("--size", type=_size, metavar="WxH", help="in pixels, such as 1280x720")
     add("--quality", type=str.lower, choices=[level.value for level in Quality], help="of the drawing")
-    add(
-        "--subdivisions",
-        type=_number(int, *SUBDIVISIONS),
-        metavar="N",
-        help="of the skin: 3 to 6 (default 4)",
-    )
     add("--mute", action="store_true", help="without sound")
+    if window:
+        add("--output", type=Path, dest="folder", metavar="DIR", help="for new files (default ./output)")
 
 
-def _version() -> str:
-    try:
-        return version("balloon-app")
-    except PackageNotFoundError:
-        return "(not installed)"
+def _add_toy_arguments(parser: argparse.ArgumentParser, window: bool = True) -> None:
+    _add_shared_arguments(parser, window)
+    add = parser.add_argument
+    add("--scene", type=str.lower, choices=list(SCENES), metavar="NAME", help=", ".join(SCENES))
+    add("--subdivisions", type=_number(int, *SUBDIVISIONS), metavar="N", help="3 to 6 (default 4)")
 
 
-def _parser() -> argparse.ArgumentParser:
+def _add_render_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help="a .png, .gif, .webp, .mp4 or .wav")
+    add("--seconds", type=_number(float, 0, LONGEST_RENDER), metavar="S", help="of a clip, or before a .png")
+    add("--force", action="store_true", help="replace FILE if it exists")
+    _add_toy_arguments(parser, window=False)
+
+
+def _add_cave_arguments(parser: argparse.ArgumentParser) -> None:
+    from balloon_app.app.cave import command
+
+    command.add_arguments(parser)
+    _add_shared_arguments(parser, window=True)
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version
+
+        print("balloon", version("balloon-app"))
+        parser.exit()
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    """argparse cannot tell a command from a file's name, so the first word chooses the parser."""
+    if argv and argv[0] in _COMMANDS:
+        about, add_arguments, run = _COMMANDS[argv[0]]
+        parser = _Parser(prog=f"balloon {argv[0]}", description=about.capitalize() + ".")
+        add_arguments(parser)
+        parser.set_defaults(run=run)
+        return parser.parse_args(argv[1:])
     parser = _Parser(
-        prog="balloon", description="A balloon to poke, inflate, bump and spike. H shows the controls."
+        prog="balloon",
+        description="A balloon to poke, inflate, bump and spike. H shows the controls.\n"
+        "A saved scene (.json) may stand in place of MODEL.",
+        epilog="commands:\n"
+        + "\n".join(f"  balloon {name:8}{about[0]}" for name, about in _COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=f"balloon {_version()}")
-    parser.add_argument(
-        "--output",
-        type=Path,
-        dest="folder",
-        metavar="DIR",
-        help="for pictures, clips and scenes (default ./output)",
-    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     _add_toy_arguments(parser)
     parser.set_defaults(run=_play)
-    commands = parser.add_subparsers(
-        title="commands", description="With none, the window opens.", metavar="[COMMAND]"
-    )
-
-    about = "write a picture, a clip or a soundtrack, with no display"
-    render = commands.add_parser("render", help=about, description=about.capitalize() + ".")
-    render.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="FILE", help="a .png, .gif, .webp, .mp4 or .wav"
-    )
-    render.add_argument(
-        "--seconds",
-        type=_number(float, 0, LONGEST_RENDER),
-        metavar="S",
-        help="a clip's length, or a picture's moment",
-    )
-    render.add_argument("--force", action="store_true", help="replace FILE if it exists")
-    _add_toy_arguments(render)
-    render.set_defaults(run=_render)
-
-    about = "generate a cave, and write its map or its data"
-    level = commands.add_parser("level", help=about, description=about.capitalize() + ".")
-    level_command.add_arguments(level)
-    level.set_defaults(run=level_command.run)
-    return parser
+    args, unknown = parser.parse_known_args(argv)
+    if str(args.file) in _COMMANDS:
+        parser.error(f"`{args.file}` must come before the flags")
+    if args.file and not args.file.suffix:
+        parser.error(f"{str(args.file)!r} is neither a model's file nor one of {', '.join(_COMMANDS)}")
+    if unknown:
+        parser.error("unrecognized arguments: " + " ".join(unknown))
+    return args
 
 
 def _launch(args: argparse.Namespace) -> Launch:
-    names = ("scene", "saved", "look", "subdivisions", "size", "quality", "mute")
-    given = {name: getattr(args, name) for name in names if hasattr(args, name)}
-    if "saved" in given:
-        from balloon_app.app.outputs import read_scene
+    """Refuses now whatever can be refused without a wait."""
+    from balloon_app.app.outputs import SCENE_SUFFIX, read_scene, require_writable
 
-        if clash := given.keys() & {"scene", "look", "subdivisions"}:
-            raise UserError(f"--{min(clash)} cannot go with --open: the file holds its own")
-        read_scene(given["saved"])  # Refuse a bad file now, not after a wait.
-    return Launch(output=args.folder and args.folder.expanduser(), **given)
+    names = ("scene", "look", "subdivisions", "size", "quality", "mute", "up")
+    given = {name: value for name in names if (value := getattr(args, name, None))}
+    if file := args.file and args.file.expanduser():
+        if file.suffix.lower() == SCENE_SUFFIX and hasattr(args, "scene"):
+            if clash := given.keys() & {"scene", "look", "subdivisions"}:
+                raise UserError(f"--{min(clash)} cannot go with a saved scene, which holds its own")
+            read_scene(file)
+            given["saved"] = file
+        elif file.suffix.lower() not in MODEL_SUFFIXES:
+            raise UserError(f"cannot inflate {file}: its name must end in one of {', '.join(MODEL_SUFFIXES)}")
+        elif not os.path.isfile(file):
+            raise UserError(f"cannot inflate {file}: there is no such file")
+        else:
+            given["model"] = file
+    if folder := getattr(args, "folder", None):
+        given["output"] = folder.expanduser()
+        require_writable(given["output"])
+    return Launch(**given)
 
 
 def _play(args: argparse.Namespace) -> int:
-    from balloon_app.app.outputs import require_writable
-
     launch = _launch(args)
-    if launch.output:
-        require_writable(launch.output)
     from balloon_app.app.loop import run
 
     return run(launch)
@@ -146,10 +161,30 @@ def _render(args: argparse.Namespace) -> int:
     return 0
 
 
+def _cave(args: argparse.Namespace) -> int:
+    from balloon_app.app.cave import command
+
+    return command.run(args, _launch(args))
+
+
+# Name: what it does, what adds its arguments, and what runs it.
+_COMMANDS: dict[
+    str, tuple[str, Callable[[argparse.ArgumentParser], None], Callable[[argparse.Namespace], int]]
+] = {
+    "render": ("write a picture, a clip or a soundtrack, with no display", _add_render_arguments, _render),
+    "cave": ("fly the balloon out of a cave: a game", _add_cave_arguments, _cave),
+    "level": (
+        "generate a cave, and write its map or its data",
+        level_command.add_arguments,
+        level_command.run,
+    ),
+}
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A file's name may not fit the terminal's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
-    args = _parser().parse_args(argv)
+    args = _parse(sys.argv[1:] if argv is None else argv)
     try:
         return int(args.run(args))
     except UserError as error:

@@ -5,9 +5,7 @@ It answers with one line of JSON: the file's path, or a problem.
 """
 
 import json
-import os
 import pickle
-import signal
 import sys
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -15,6 +13,7 @@ from typing import BinaryIO
 from PIL import Image
 
 from balloon_app.app.clips import Shot, write_clip
+from balloon_app.app.helper import become_helper
 from balloon_app.app.outputs import write_new
 from balloon_app.errors import UserError
 
@@ -32,21 +31,20 @@ def _shots(stream: BinaryIO, size: tuple[int, int]) -> Iterator[Shot]:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl+C the window ends the clip properly.
-    if hasattr(os, "nice"):
-        os.nice(5)
-    stream = sys.stdin.buffer
+    stream, answers = become_helper()
     try:
         folder, suffix, size = pickle.load(stream)
         shots = _shots(stream, size)
         path = write_new(
             folder, "clip", suffix, lambda to: write_clip(to, shots, lambda: pickle.load(stream))
         )
-        print(json.dumps({"path": str(path)}))
+        answer = {"path": str(path)}
     except UserError as error:
-        print(json.dumps({"problem": str(error)}))
+        answer = {"problem": str(error)}
     except (EOFError, pickle.UnpicklingError):
         sys.exit(1)  # The window was killed.
+    answers.write(json.dumps(answer).encode())
+    answers.flush()
 
 
 if __name__ == "__main__":

@@ -1,11 +1,10 @@
 """A gamepad as a second mouse and keyboard: it sends the same events, so it reaches every control."""
 
 import math
-from dataclasses import dataclass
 
 import glfw
 
-from balloon_app.app.inputs import Act, Button, Click, Input, Move, Point, Turn
+from balloon_app.app.inputs import Act, Button, Click, Input, Move, PadState, Point, Turn
 from balloon_app.app.keys import REGION_ACTIONS
 
 DEAD_ZONE = 0.2  # of a stick's travel
@@ -35,13 +34,6 @@ _ACTIONS = {
     **{"rt": "inflate", "lt": "deflate", "b": "plain", "y": "add_balloon", "back": "help", "start": "menu"},
     **{"up": "look", "left": "colour", "right": "next_tool", "down": "let_go", "ls": "pause", "rs": "reset"},
 }
-
-
-@dataclass(frozen=True)
-class PadState:
-    held: frozenset[str] = frozenset()  # buttons by their Xbox names, and the triggers "lt" and "rt"
-    left: Point = (0.0, 0.0)  # -1..1, y down
-    right: Point = (0.0, 0.0)
 
 
 def read_pad() -> PadState:

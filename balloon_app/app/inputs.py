@@ -67,4 +67,11 @@ class Focus:
     gained: bool
 
 
+@dataclass(frozen=True)
+class PadState:
+    held: frozenset[str] = frozenset()  # buttons by their Xbox names, and the triggers "lt" and "rt"
+    left: Point = (0.0, 0.0)  # -1..1, y down
+    right: Point = (0.0, 0.0)
+
+
 Input = Key | Act | Move | Click | Wheel | Turn | Drop | Focus

@@ -16,6 +16,8 @@ from balloon_app.errors import UserError
 ACTIONS: dict[str, tuple[str, tuple[str, ...]]] = {
     "inflate": ("Inflate", ("Up",)),
     "deflate": ("Deflate", ("Down",)),
+    "left": ("Turn or steer left", ("Left",)),
+    "right": ("Turn or steer right", ("Right",)),
     "region_1": ("Right side", ("[D]", "[1]", "Keypad1")),
     "region_2": ("Upper right", ("[E]", "[2]", "Keypad2")),
     "region_3": ("Upper left", ("[W]", "[3]", "Keypad3")),
@@ -45,7 +47,7 @@ ACTIONS: dict[str, tuple[str, tuple[str, ...]]] = {
     "record": ("Record a clip", ("V",)),
     "export": ("Export as .obj", ("O",)),
     "save": ("Save scene", ("Ctrl+S",)),
-    "open": ("Open scene", ("Ctrl+O",)),
+    "open": ("Open a file", ("Ctrl+O",)),
     "mute": ("Mute", ("M",)),
     "fullscreen": ("Fullscreen", ("F11",)),
     "help": ("Help", ("H", "F1")),

@@ -19,6 +19,8 @@ class Launch:
 
     scene: str | None = None
     saved: Path | None = None  # a scene file, in place of a named scene
+    model: Path | None = None
+    up: str = "y"  # the model's upward axis
     look: str | None = None
     subdivisions: int = 4
     size: tuple[int, int] | None = None

@@ -1,5 +1,6 @@
 """Opens the window and runs its frames until it closes."""
 
+import gc
 import os
 import signal
 import sys
@@ -7,53 +8,23 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from balloon_app.app.gamepad import Gamepad, PadState, read_pad
-from balloon_app.app.inputs import Move
-from balloon_app.app.launch import Launch, Report
+from balloon_app.app.gamepad import Gamepad, read_pad
+from balloon_app.app.inputs import Act, Click, Move, PadState
+from balloon_app.app.launch import Launch
 from balloon_app.app.loading import Loading
-from balloon_app.app.outputs import make_toy
 from balloon_app.app.services import Services
 from balloon_app.app.settings import Settings
 from balloon_app.app.shell import Mode, Shell
+from balloon_app.app.startup import load_toy
 from balloon_app.app.window import Window
 from balloon_app.errors import UserError
-
-if TYPE_CHECKING:
-    from balloon_app.audio.soundtrack import Soundtrack
-    from balloon_app.play.toy import Toy
 
 SHORTEST_FRAME = 1 / 250  # s; holds the pace where the driver ignores vertical sync
 
 
-def load_toy(services: Services) -> Mode:
-    """The loading screen that becomes the toy."""
-
-    def work(report: Report) -> "tuple[Toy, Soundtrack]":
-        from balloon_app.app.sound import make_soundtrack
-        from balloon_app.play.toy import warm_up
-        from balloon_app.render.renderer import warm_up as warm_up_drawing
-
-        report(0.1)
-        warm_up(lambda fraction: report(0.1 + 0.65 * fraction))
-        toy = make_toy(services.launch)
-        warm_up_drawing()
-        report(0.85)
-        return toy, make_soundtrack(services.settings, live=True)
-
-    def finish(loaded: "tuple[Toy, Soundtrack]") -> Mode:
-        from balloon_app.app.toy_mode import ToyMode
-
-        toy, services.sound = loaded
-        for problem in services.sound.problems:
-            services.toasts.complain(problem)
-        return ToyMode(services, toy)
-
-    return Loading(work, finish)
-
-
 def run(launch: Launch, first_mode: Callable[[Services], Mode] = load_toy) -> int:
+    gc.set_threshold(50_000)  # Loading makes a million objects and little garbage.
     window = Window(Loading.title, launch.size)
     settings = Settings()
     with suppress(UserError):  # Only a courtesy: the file shows what can be set.
@@ -76,7 +47,7 @@ def run(launch: Launch, first_mode: Callable[[Services], Mode] = load_toy) -> in
 
 
 def _run_frames(window: Window, shell: Shell) -> None:
-    pad = Gamepad()
+    pad, services = Gamepad(), shell.services
     before = time.perf_counter()
     while not window.is_closing:
         events = window.take_events(0.1 if window.minimised else 0)
@@ -90,7 +61,14 @@ def _run_frames(window: Window, shell: Shell) -> None:
             continue
         if any(isinstance(event, Move) for event in events):
             pad.pointer = None
-        events += pad.events(read_pad() if window.focused else PadState(), min(seconds, 0.1), size)
+        services.pad = read_pad() if window.focused else PadState()
+        # Followed even when a mode reads the pad itself, so that a held button is not pressed anew later.
+        pad_events = pad.events(services.pad, min(seconds, 0.1), size)
+        if services.pad_as_pointer:
+            events += pad_events
+        else:
+            events += [event for event in pad_events if isinstance(event, Act | Click) and not event.down]
+            pad.pointer = None
         shell.pad_pointer = pad.pointer
         shell.frame(events, seconds, window.fbo, size, window.density)
         window.show_cursor(shell.cursor)

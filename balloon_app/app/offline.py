@@ -35,7 +35,8 @@ class _Take:
         with _progress("Compiling (first run only)", delay=2) as report:
             report(0)
             warm_up(report)
-        self.toy = make_toy(launch, default_scene)
+        with _progress("Inflating", delay=0.5) as report:
+            self.toy = make_toy(launch, default_scene, report)
         self.camera = Camera()
         self.sound = None
         if with_sound:

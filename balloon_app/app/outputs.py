@@ -1,26 +1,28 @@
-"""The files that the toy writes and opens: pictures, skins and scenes."""
+"""The files that the toy writes and opens: skins, models and scenes."""
 
 import json
 import os
 import secrets
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from balloon_app.app.launch import Launch
+from balloon_app.app.launch import Launch, Report
 from balloon_app.app.reading import read_text
 from balloon_app.errors import UserError
 from balloon_app.files import atomic_write, fresh_path
+from balloon_app.mesh.skin import Skin
 from balloon_app.play.frame import BalloonView, Look
 
 if TYPE_CHECKING:
     from balloon_app.play.toy import Toy
 
 SCENE_SUFFIX = ".json"
-SCENE_LIMIT = 16 * 2**20  # bytes
+SCENE_LIMIT = 128 * 2**20  # bytes
+SKIN_SUFFIXES = (".obj", ".stl", ".glb")
+MODEL_SIZE = 0.34  # m along its longest side
 
 
 def require_writable(folder: Path) -> None:
@@ -47,12 +49,22 @@ def write_new(folder: Path, stem: str, suffix: str, write: Callable[[Path], obje
         raise UserError(f"cannot write in {folder}: {error.strerror or error}") from error
 
 
-def write_obj(path: Path, balloon: BalloonView) -> None:
-    with path.open("w", encoding="ascii", newline="\n") as file:
-        file.write("# A balloon's skin, in metres, with y up.\no balloon\n")
-        np.savetxt(file, balloon.positions, "v %.6f %.6f %.6f")
-        file.write("s 1\n")
-        np.savetxt(file, balloon.skin.faces + 1, "f %d %d %d")
+def write_skin(path: Path, balloon: BalloonView) -> None:
+    """A model's own colours go into OBJ and GLB; a plain colour goes into GLB alone."""
+    from balloon_app.mesh.export import write_mesh
+
+    plain = balloon.colour if path.suffix.lower() == ".glb" else None
+    write_mesh(
+        path, balloon.positions, balloon.skin.faces, balloon.skin.colours if balloon.painted else plain
+    )
+
+
+def selected_balloon(toy: "Toy") -> BalloonView:
+    chosen = toy.status().balloon
+    if chosen is None:
+        raise UserError("There is no balloon to export")
+    view = next(view for view in toy.frame().balloons if view.key == chosen.key)
+    return replace(view, positions=view.positions.copy())
 
 
 def write_scene(path: Path, data: dict[str, Any]) -> None:
@@ -80,9 +92,17 @@ def open_scene(path: Path) -> "Toy":
         raise UserError(f"{path}: {error}") from None
 
 
-def make_toy(launch: Launch, default_scene: str = "balloon") -> "Toy":
+def load_model(launch: Launch, report: Report = lambda done: None) -> Skin | None:
+    if launch.model is None:
+        return None
+    vertices = 10 * 4**launch.subdivisions + 2  # as many as the ball would have
+    return Skin.load(launch.model, vertices, MODEL_SIZE, up=launch.up, progress=report)
+
+
+def make_toy(launch: Launch, default_scene: str = "balloon", report: Report = lambda done: None) -> "Toy":
     from balloon_app.play.toy import Toy
 
     if launch.saved:
         return open_scene(launch.saved)
-    return Toy(launch.scene or default_scene, Look(launch.look) if launch.look else None, launch.subdivisions)
+    look = Look(launch.look) if launch.look else None
+    return Toy(launch.scene or default_scene, look, launch.subdivisions, load_model(launch, report))

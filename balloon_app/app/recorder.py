@@ -4,8 +4,6 @@ import json
 import math
 import pickle
 import queue
-import subprocess
-import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +13,7 @@ import moderngl
 import numpy as np
 
 from balloon_app.app.clips import FRAME_RATES, require_encoder
+from balloon_app.app.helper import start_helper
 from balloon_app.app.outputs import require_writable
 from balloon_app.errors import UserError
 from balloon_app.play.ticker import TICKS_PER_SECOND
@@ -25,7 +24,6 @@ if TYPE_CHECKING:
 LONGEST = 60.0  # s
 _PIXELS = {".gif": 640 * 360, ".webp": 960 * 540, ".mp4": 1920 * 1080}  # at most, in one frame
 _BACKLOG = 96 * 2**20  # bytes of frames that may wait for the encoder; past that, frames are skipped
-_PACKAGE_HOME = Path(__file__).parents[2]  # Run elsewhere, `-m` would import any stray .py file there.
 _END = object()
 
 
@@ -66,8 +64,7 @@ class Recording:
             self._messages.put(message)
 
     def _feed(self) -> Path:
-        command = [sys.executable, "-m", "balloon_app.app.encoder"]
-        encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=_PACKAGE_HOME)
+        encoder = start_helper("encoder")
         assert encoder.stdin
         with suppress(OSError):  # If the encoder gave up, its answer says why.
             while (message := self._messages.get()) is not _END:

@@ -1,5 +1,6 @@
 """What every mode shares: settings, keys, messages, sound, files and background work."""
 
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import moderngl
 
-from balloon_app.app.inputs import Act
+from balloon_app.app.inputs import Act, PadState
 from balloon_app.app.keys import Keymap
 from balloon_app.app.launch import Launch
 from balloon_app.app.outputs import write_new
@@ -66,8 +67,12 @@ class Services:
         self.quality = chosen_quality(ctx, launch.quality or settings["window.quality"])
         self.muted: bool = launch.mute or settings["sound.mute"]
         self.sound: Soundtrack | None = None  # until it has loaded
+        self.sound_lock = threading.Lock()  # held while it loads
+        self.pad = PadState()
+        self.pad_as_pointer = True  # False while a mode reads `pad` itself
         self.recording: Recording | None = None
         self.toasts = Toasts()
+        self.tried: set[str] = set()  # what the player has found, so that hints can move on
         self.popup = ""  # the menu or sheet that is open
         self.rebinding = ""  # the action that the next key press will be bound to
         self.requests: list[Act] = []  # from on-screen buttons, for the next frame
@@ -104,7 +109,9 @@ class Services:
         """The one that plays, and the one that a clip is recording."""
         return [sound for sound in (self.sound, self.recording and self.recording.sound) if sound]
 
-    def in_background(self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
+    def in_background(
+        self, work: Callable[[], Result], then: Callable[[Result], object] = lambda _: None
+    ) -> None:
         """Do `work` on the worker thread and `then` on this one. A UserError becomes a toast."""
         self.when_done(self._worker.submit(work), then)
 
@@ -130,6 +137,8 @@ class Services:
 
     def close(self) -> None:
         if self.sound:
-            self.sound.close()
+            self.sound.muted = True
         self.collect(patiently=True)
+        if self.sound:
+            self.sound.close()
         self._worker.shutdown()

@@ -53,6 +53,7 @@ class Shell:
         self._pointer: Point = (-1, -1)
         self._held_keys: dict[str, str] = {}  # the action that each began, by position
         self._held_buttons: dict[Button, bool] = {}  # whether each went down on a control
+        self._sound: object = None  # the soundtrack whose problems have been told
         self._screenshots = 0
         self._toggle_recording = False
 
@@ -181,6 +182,10 @@ class Shell:
 
     def _tend_sound(self, audible: bool = True) -> None:
         sound, muted = self.services.sound, self.services.muted or not audible
+        if sound is not self._sound and sound:
+            self._sound = sound
+            for problem in sound.problems:
+                self.services.toasts.complain(problem)
         if sound and sound.muted != muted:
             sound.muted = muted
         if sound and not muted and (notice := sound.notice()):

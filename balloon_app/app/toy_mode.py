@@ -1,7 +1,7 @@
 """The toy in the window: input becomes commands, ticks become frames and sound."""
 
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +11,7 @@ import moderngl
 
 from balloon_app.app import outputs
 from balloon_app.app.hands import Hands
+from balloon_app.app.inflating import Inflating
 from balloon_app.app.inputs import Act, Button, Click, Drop, Focus, Input, Move, Point, Turn, Wheel
 from balloon_app.app.keys import REGION_ACTIONS
 from balloon_app.app.services import Services
@@ -18,6 +19,7 @@ from balloon_app.app.shell import Mode, Size
 from balloon_app.app.sound import listener_at
 from balloon_app.app.ui.canvas import Canvas
 from balloon_app.app.ui.toy_controls import ToyControls
+from balloon_app.errors import UserError
 from balloon_app.play.command import (
     Do,
     Puff,
@@ -25,6 +27,7 @@ from balloon_app.play.command import (
     SetColour,
     SetHelium,
     SetLook,
+    SetSkin,
     SetTuning,
     ToggleRegion,
     Tool,
@@ -39,6 +42,7 @@ from balloon_app.render.renderer import Overlay, Renderer
 Item = TypeVar("Item")
 
 TURN_PER_HEIGHT = 2.6  # radians for a drag as long as the window is high
+KEY_TURN_SPEED = 0.6  # window heights of drag a second
 SLOW_MOTION = 0.2
 _DEEDS = {
     "plain": Do.PLAIN,
@@ -62,12 +66,18 @@ class ToyMode:
         self.tool = Tool.POKE
         self.slow = self.lab_open = False
         self.simulation_seconds = self.drawing_seconds = 0.0  # spent on the last frame
-        self.tried: set[str] = set()  # what the player has found, so that hints can move on
+        self.tried = services.tried
         self.controls = ToyControls(self)
+        self.inflating: Inflating | None = None
+        self.after_first_frame: Callable[[], None] | None = None
+        self._successor: Mode = self
+        self._frames = 0
+        self._turning: Counter[str] = Counter()  # which of "left" and "right" are held
         self._size = (1, 1)
         self._button: Button | None = None  # the one that is down
         self._turning_from: Point | None = None
         self._after_ticks: deque[Callable[[], None]] = deque()
+        services.pad_as_pointer = True
         self._start(toy)
 
     def _start(self, toy: Toy) -> None:
@@ -79,20 +89,48 @@ class ToyMode:
         self._steps = 0
         self.camera.reset()
         self.camera.follow(self.frame)
-        for sound in self.services.soundtracks():
-            sound.set_scene(self.status.scene)
 
     def start_scene(self, name: str) -> None:
-        launch = replace(self.services.launch, scene=name, saved=None, look=None)
+        form = self.toy.supply.form
         self.lab_open &= self.status.scene != "lab"
-        self.services.in_background(lambda: outputs.make_toy(launch), self._start)
+        self.services.in_background(lambda: Toy(name, None, form.subdivisions, form.model), self._start)
 
     def open(self, path: Path) -> None:
+        """Open a saved scene, or inflate a model."""
+
         def opened(toy: Toy) -> None:
             self._start(toy)
             self.services.toasts.announce(f"Opened {path}")
 
-        self.services.in_background(lambda: outputs.open_scene(path), opened)
+        if path.suffix.lower() == outputs.SCENE_SUFFIX:
+            self.services.in_background(lambda: outputs.open_scene(path), opened)
+            return
+        if self.inflating:
+            self.inflating.cancel()
+        self.inflating = Inflating(self.services.launch, path)
+
+    def _take_model(self) -> None:
+        if self.inflating and self.inflating.skin.done():
+            inflated, self.inflating = self.inflating, None
+            try:
+                self.hands.do(SetSkin(inflated.skin.result()))
+                self.paused = False
+                self.services.toasts.announce(f"Inflated {inflated.path.name}")
+            except UserError as error:
+                self.services.toasts.complain(error)
+
+    def enter_cave(self) -> None:
+        from balloon_app.app.cave.entry import enter_cave
+
+        self.services.toggle_popup("")
+        services, toy, balloon = self.services, self.toy, self.status.balloon
+        self._successor = enter_cave(
+            services,
+            look=balloon.look if balloon else Look.CLASSIC,
+            colour=balloon.colour if balloon else COLOURS["red"],
+            skin=toy.supply.form.model,
+            back=lambda: ToyMode(services, toy),
+        )
 
     @property
     def title(self) -> str:
@@ -131,6 +169,8 @@ class ToyMode:
                 self.hands.do(Puff(notches))
             case Act("inflate" | "deflate"):
                 self.hands.pump(1 if event.name == "inflate" else -1, event.down)
+            case Act("left" | "right"):
+                self._turning[event.name] = event.down
             case Act(down=True):
                 self._act(event)
             case Drop(path):
@@ -138,6 +178,7 @@ class ToyMode:
             case Focus(gained=False):
                 self._button = self._turning_from = None
                 self.hands.let_go()
+                self._turning.clear()
 
     def _turn(self, dx: float, dy: float) -> None:
         self.camera.orbit(TURN_PER_HEIGHT * dx, TURN_PER_HEIGHT * dy)
@@ -184,7 +225,7 @@ class ToyMode:
             case "lab":
                 self.lab_open = not self.lab_open
             case "export":
-                self._after_ticks.append(self._export)
+                self._after_ticks.append(self.export)
             case "save":
                 self._after_ticks.append(self._save)
             case "open":
@@ -198,14 +239,13 @@ class ToyMode:
             setters = {"look": SetLook, "colour": SetColour, "helium": SetHelium, "tuning": SetTuning}
             self.hands.do(*(setters[name](value) for name, value in choices.items()))
 
-    def _export(self) -> None:
-        key = self.status.balloon and self.status.balloon.key
-        view = next((view for view in self.frame.balloons if view.key == key), None)
-        if view is None:
-            self.services.toasts.tell("There is no balloon to export", problem=True)
-            return
-        kept = replace(view, positions=view.positions.copy())
-        self.services.write("balloon", ".obj", lambda path: outputs.write_obj(path, kept))
+    def export(self, suffix: str = ".obj") -> None:
+        try:
+            balloon = outputs.selected_balloon(self.toy)
+        except UserError as error:
+            self.services.toasts.tell(str(error), problem=True)
+        else:
+            self.services.write("balloon", suffix, lambda path: outputs.write_skin(path, balloon))
 
     def _save(self) -> None:
         data = to_data(self.toy)
@@ -216,12 +256,19 @@ class ToyMode:
     def update(self, seconds: float, size: Size) -> Mode:
         started = time.perf_counter()
         self._size = size
+        self._frames += 1
+        if self._frames == 2 and self.after_first_frame:
+            self.after_first_frame()
+        self._take_model()
+        if way := self._turning["right"] - self._turning["left"]:
+            self._turn(KEY_TURN_SPEED * way * min(seconds, LONGEST_FRAME), 0)
         if not self.paused:
             ticks = self._ticker.advance(min(seconds, LONGEST_FRAME) * (SLOW_MOTION if self.slow else 1))
         elif not (ticks := self._steps):
             self.hands.forget_finished()
         self._steps = 0
         for sound in self.services.soundtracks():
+            sound.set_scene(self.status.scene)
             if sound.paused != self.paused:
                 sound.paused = self.paused
         listener = listener_at(self.camera)
@@ -234,7 +281,7 @@ class ToyMode:
         self.simulation_seconds = time.perf_counter() - started
         while self._after_ticks:
             self._after_ticks.popleft()()
-        return self
+        return self._successor
 
     def draw(self, target: moderngl.Framebuffer, size: Size) -> None:
         started = time.perf_counter()
@@ -250,4 +297,6 @@ class ToyMode:
         self.controls.draw(ui)
 
     def release(self) -> None:
+        if self.inflating:
+            self.inflating.cancel()
         self.renderer.release()

@@ -5,6 +5,7 @@ import wave
 import av
 import numpy as np
 import pytest
+import trimesh
 from desktop import without_display
 from PIL import Image
 
@@ -44,9 +45,14 @@ def run(tmp_path, monkeypatch, capsys):
         ("--scene moon", "party"),
         ("--look wood", "foil"),
         ("--output taken/below", "taken"),
-        ("--open missing.json", "missing.json"),
-        ("--open taken", "damaged"),
-        ("--open taken --scene lab", "--scene"),
+        ("missing.json", "missing.json"),
+        ("taken.json", "damaged"),
+        ("missing.glb", "missing.glb"),
+        ("old.png", ".obj"),
+        ("rendr", "render"),
+        ("--mute render -o a.png", "before"),
+        ("--up x", "--up"),
+        ("taken.json --scene lab", "--scene"),
         ("render", "-o"),
         ("render -o a.bmp", ".gif"),
         ("render -o a.gif --seconds nan", "nan"),
@@ -57,15 +63,12 @@ def run(tmp_path, monkeypatch, capsys):
     ],
 )
 def test_bad_input_gets_one_line_that_names_it(run, tmp_path, arguments, named):
-    for name in ("taken", "old.png"):
+    for name in ("taken", "taken.json", "old.png"):
         (tmp_path / name).write_text("mine")
     status, said = run(*arguments.split())
     (line,) = said.splitlines()
     assert status in (1, 2) and named in line
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
-        "taken": "mine",
-        "old.png": "mine",
-    }
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"] * 3
 
 
 def test_mp4_without_its_extra_says_what_to_install(run, monkeypatch):
@@ -76,7 +79,7 @@ def test_mp4_without_its_extra_says_what_to_install(run, monkeypatch):
 
 def test_a_picture_shows_the_balloon_at_rest_in_the_middle(run, tmp_path):
     (tmp_path / "a.PNG").write_text("old")
-    assert run("--size", "160x90", "render", "-o", "a.PNG", "--force")[0] == 0
+    assert run("render", "--size", "160x90", "-o", "a.PNG", "--force")[0] == 0
     with Image.open(tmp_path / "a.PNG") as image:
         pixels = np.asarray(image, int)
     rows, columns = np.nonzero((pixels[..., 0] > 2.5 * pixels[..., 1])[20:])
@@ -130,3 +133,12 @@ def test_the_window_comes_up_before_the_slow_libraries_load():
     probe = "import sys, balloon_app.cli, balloon_app.app.loop; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout
     assert not {"numba", "scipy", "trimesh", "av"} & set(loaded.split())
+
+
+def test_a_model_is_rendered_with_its_z_axis_up(run, tmp_path):
+    (tmp_path / "post.OFF").write_text(trimesh.creation.box((1, 1, 3)).export(file_type="off"))
+    assert run("render", "post.OFF", "--up", "Z", "-o", "a.png", *TINY)[0] == 0
+    with Image.open(tmp_path / "a.png") as image:
+        pixels = np.asarray(image, int)
+    rows, columns = np.nonzero((pixels[..., 0] > 2.5 * pixels[..., 1])[:, 60:100])
+    assert rows.std() > 2 * columns.std()

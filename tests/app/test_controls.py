@@ -1,10 +1,12 @@
 """The on-screen controls, clicked and dragged in whole frames with no window."""
 
 import json
+from concurrent.futures import wait
 
 import av
 import numpy as np
 import pytest
+import trimesh
 from PIL import Image
 
 import balloon_app
@@ -57,6 +59,8 @@ class Player:
             self.drag(name)
 
     def finish(self):
+        if self.mode.inflating:
+            wait([self.mode.inflating.skin])
         self.play()
         self.services.collect(patiently=True)
         self.play()
@@ -297,3 +301,47 @@ def test_every_panel_survives_a_sliver_of_a_window(player, size):
     player.play(frames=2)
     player.click("region_2")
     assert toy.status().balloon.regions[1] == (1, 0)
+
+
+def proportions(player):
+    extents = np.ptp(player.mode.frame.balloons[0].positions, axis=0)
+    return extents / extents.max()
+
+
+def test_a_dropped_model_becomes_the_balloon_and_can_be_turned_upright(player, tmp_path):
+    trimesh.creation.box((1, 1, 3)).export(tmp_path / "Brück.STL", "stl")
+    player.play(Drop(tmp_path / "Brück.STL"))
+    assert player.mode.inflating and not player.balloon.model
+    player.finish()
+    player.play(frames=30)
+    assert player.balloon.model and proportions(player) == pytest.approx((1 / 3, 1 / 3, 1), abs=0.15)
+    player.click("shapes")
+    player.play(frames=8)
+    player.click("Turn upright")
+    player.play(frames=30)
+    assert proportions(player) == pytest.approx((1 / 3, 1, 1 / 3), abs=0.15)
+
+
+def test_a_refused_model_is_named_and_the_balloon_stays(player, tmp_path):
+    key = player.balloon.key
+    for name in ("empty.glb", "notes.txt"):
+        (tmp_path / name).touch()
+        player.play(Drop(tmp_path / name))
+        player.finish()
+        assert f"Cannot inflate {tmp_path / name}" in player.said and player.balloon.key == key
+
+
+def test_a_shape_from_the_menu_puffs_up_exports_and_goes_to_the_next_scene(player, tmp_path):
+    player.click("shapes")
+    player.play(frames=8)
+    player.click("shape ring")
+    player.drag("Shape memory", dx=-900)
+    assert player.balloon.tuning.memory == 0
+    for name in ("OBJ", "STL", "GLB"):
+        player.click("menu", f"export {name}")
+        player.finish()
+        mesh = trimesh.load_mesh(tmp_path / "out" / f"balloon-001.{name.lower()}")
+        assert mesh.is_watertight and mesh.euler_number == 0
+    player.click("menu", "scene lab")
+    player.finish()
+    assert player.balloon.model

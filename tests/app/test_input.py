@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from balloon_app.app.gamepad import Gamepad, PadState
+from balloon_app.app.gamepad import Gamepad
 from balloon_app.app.hands import SHORTEST_PRESS, Hands
-from balloon_app.app.inputs import Act, Button, Click, Move, Turn
+from balloon_app.app.inputs import Act, Button, Click, Move, PadState, Turn
 from balloon_app.play.command import Do, Ray, SetRegion, Tool
 
 SIZE = (800, 600)

@@ -192,7 +192,7 @@ def test_it_stays_round_and_centred_through_resizes_and_fullscreen(app):
 def test_a_saved_scene_reopens_and_quitting_finishes_a_clip(app, desktop, tmp_path):
     app.do("key shift+a")
     app.wait_for(lambda: reach(app.skin(), 180) > 1.6)
-    with App(desktop, tmp_path / "out", "--open", str(app.saved("ctrl+s")), *SMALL) as second:
+    with App(desktop, tmp_path / "out", str(app.saved("ctrl+s")), *SMALL) as second:
         assert reach(second.loaded().skin(), 180) > 1.5
         second.do("key v key s")
         second.wait_for(lambda: radii(second.skin()).max() < 1.05)

@@ -23,7 +23,7 @@ SHADOW_DROP = 3.0  # points
 SHADOW_COLOUR = theme.faded(theme.SHADOW, 0.2)
 
 _ROOMY = (900, 500)  # points: smaller windows shrink the controls...
-_TIGHT = (560, 440)  # ...which then rearrange, and shrink further only below this
+_TIGHT = (584, 440)  # ...which then rearrange, and shrink further only below this
 _VAST = (1500, 850)  # larger windows enlarge them
 _FIXED = (
     imgui.WindowFlags.NO_TITLE_BAR

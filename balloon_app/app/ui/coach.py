@@ -28,6 +28,8 @@ class Coach:
     def words(self, toy: "ToyMode", time: float) -> Words:
         key = toy.services.keymap.label
         status, balloon = toy.status, toy.status.balloon
+        if toy.inflating:
+            return (f"Inflating {toy.inflating.path.name[:40]}…",)
         if toy.paused:
             return ("Paused. Press", key("pause"), "to go on, or", key("step"), "to step")
         if status.caption:

@@ -21,7 +21,22 @@ _MOUSE: Group = (
 )
 _KEYS: list[Group] = [
     ("Bumps (Shift for spikes)", [*REGION_ACTIONS, "plain"]),
-    ("Balloon", ["inflate", "deflate", "add_balloon", "let_go", "pop", "tie", "helium", "look", "colour"]),
+    (
+        "Balloon",
+        [
+            "inflate",
+            "deflate",
+            "add_balloon",
+            "let_go",
+            "pop",
+            "tie",
+            "helium",
+            "look",
+            "colour",
+            "left",
+            "right",
+        ],
+    ),
     ("Tools", ["poke", "pinch", "pin", "fan", "string", "next_tool"]),
     ("Time", ["reset", "pause", "slow", "step"]),
     ("Keep", ["screenshot", "record", "export", "save", "open"]),

@@ -61,11 +61,13 @@ class Lab:
         self, ui: Canvas, toy: "ToyMode", column: widgets.Column, balloon: BalloonStatus | None
     ) -> None:
         before = tuning = balloon.tuning if balloon else Tuning()
-        chosen = next((name for name, preset in PRESETS.items() if preset == tuning), "")
+        chosen = next(
+            (name for name, preset in PRESETS.items() if preset == replace(tuning, memory=preset.memory)), ""
+        )
         names = list(PRESETS)
         for start in range(0, len(names), 3):
             if name := widgets.choice(ui, "preset", column.row(28, 5), names[start : start + 3], chosen):
-                tuning = PRESETS[name]
+                tuning = replace(PRESETS[name], memory=tuning.memory)
         for field, label in _SLIDERS.items():
             value, _ = widgets.slider(ui, label, column.row(27), getattr(tuning, field), 112)
             tuning = replace(tuning, **{field: value})

@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from balloon_app.app.keys import ACTIONS
+from balloon_app.app.outputs import SKIN_SUFFIXES
 from balloon_app.app.services import Services
 from balloon_app.app.ui import theme, widgets
 from balloon_app.app.ui.canvas import Box, Canvas
@@ -34,6 +35,20 @@ def scene_button(ui: Canvas, toy: "ToyMode") -> Box:
     return box
 
 
+def cave_button(ui: Canvas, toy: "ToyMode", left: float) -> Box:
+    box = Box(left, MARGIN, 104, BAR_HEIGHT)
+    with ui.panel("cave button", box, None):
+        press = ui.press("cave", box)
+        ui.card(box, 17, theme.mixed(theme.INK, theme.ACCENT, press.glow))
+        ui.icon("cave", (box.x + 25, box.center[1] - 1), theme.SUN, 22)
+        ui.text("Cave", (box.x + 44, box.center[1]), theme.PAPER, 22, display=True)
+        if press.hovered:
+            widgets.tooltip(ui, box, "A game: fly this balloon out of a cave")
+        if press.clicked:
+            toy.enter_cave()
+    return box
+
+
 def corner_buttons(ui: Canvas, services: Services, lab_open: bool) -> Box:
     recording = services.recording
     buttons = [
@@ -61,6 +76,15 @@ def corner_buttons(ui: Canvas, services: Services, lab_open: bool) -> Box:
     return box
 
 
+def _export_row(ui: Canvas, toy: "ToyMode", row: Box) -> None:
+    ui.icon("export", (row.x + 19, row.center[1]), theme.MUTED, 19)
+    ui.text("Export", (row.x + 38, row.center[1]))
+    formats = [suffix[1:].upper() for suffix in SKIN_SUFFIXES]
+    if name := widgets.choice(ui, "export", Box(row.right - 138, row.y + 3, 132, row.h - 6), formats, ""):
+        toy.services.toggle_popup("")
+        toy.export("." + name.lower())
+
+
 def main_menu(ui: Canvas, toy: "ToyMode", top: float) -> None:
     services = toy.services
     height = (len(SCENES) + sum(map(len, _MENU))) * _ROW + 13 * len(_MENU) + 46
@@ -78,6 +102,9 @@ def main_menu(ui: Canvas, toy: "ToyMode", top: float) -> None:
             gap = column.row(13)
             ui.rect(Box(gap.x + 8, gap.y + 6, gap.w - 16, 1.5), theme.WELL)
             for action in group:
+                if action == "export":
+                    _export_row(ui, toy, column.row(_ROW))
+                    continue
                 label = ACTIONS[action][0] if action in ACTIONS else action.title()
                 if widgets.menu_row(
                     ui, label, column.row(_ROW), action, services.keymap.label(action), action

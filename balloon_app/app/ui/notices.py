@@ -66,7 +66,7 @@ class Toasts:
         self.showing = [toast for toast in self.showing if toast.left > 0]
 
 
-def banner(ui: Canvas, top: float, parts: tuple[str, ...], room: Box) -> None:
+def banner(ui: Canvas, top: float, parts: tuple[str, ...], room: Box, progress: float | None = None) -> None:
     """One line in the middle of the window, moved aside to stay in `room`. Every other part is a key."""
     parts = tuple(part.strip() for part in parts)
     widths = [
@@ -78,6 +78,10 @@ def banner(ui: Canvas, top: float, parts: tuple[str, ...], room: Box) -> None:
     left = max(min((ui.window.w - width) / 2, room.right - width), room.x)
     box = Box(left, top - 8 * (1 - shown), width, 40)
     ui.card(box, 20)
+    if progress is not None:
+        bar = Box(box.x + 18, box.bottom - 8, box.w - 36, 4)
+        ui.rect(bar, theme.WELL, 2)
+        ui.rect(bar._replace(w=4 + (bar.w - 4) * ui.ease("banner progress", progress)), theme.ACCENT, 2)
     x = box.x + 18
     for index, (part, part_width) in enumerate(zip(parts, widths, strict=True)):
         if index % 2:

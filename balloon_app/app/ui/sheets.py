@@ -1,4 +1,4 @@
-"""The settings, and the list of scene files to open."""
+"""The settings, and the list of files to open."""
 
 import os
 from pathlib import Path
@@ -9,6 +9,7 @@ from balloon_app.app.settings import QUALITIES
 from balloon_app.app.ui import theme, widgets
 from balloon_app.app.ui.canvas import Box, Canvas
 from balloon_app.audio.buses import DEFAULT_VOLUMES
+from balloon_app.mesh import MODEL_SUFFIXES
 
 # Label, setting, and its values by the words on their buttons.
 _CHOICES: list[tuple[str, str, dict[str, object]]] = [
@@ -70,7 +71,7 @@ def settings(ui: Canvas, services: Services) -> None:
 
 
 def _listing(folder: Path) -> list[tuple[Path, bool]]:
-    """Scene files, newest first, then folders; each with whether it is a folder."""
+    """Scenes and models, newest first, then folders; each with whether it is a folder."""
     files, folders = [], []
     try:
         for entry in os.scandir(folder):
@@ -78,7 +79,7 @@ def _listing(folder: Path) -> list[tuple[Path, bool]]:
                 continue
             if os.path.isdir(entry):
                 folders.append(Path(entry))
-            elif entry.name.lower().endswith(SCENE_SUFFIX) and os.path.isfile(entry):
+            elif entry.name.lower().endswith((SCENE_SUFFIX, *MODEL_SUFFIXES)) and os.path.isfile(entry):
                 files.append((entry.stat().st_mtime, Path(entry)))
     except OSError:
         pass  # A folder that is missing or closed to us shows as empty.
@@ -102,7 +103,7 @@ class Browser:
         chosen = None
         with widgets.sheet(ui, "open sheet", 480, max(420, 200 + 32 * len(self._entries))) as page:
             column = widgets.Column(page)
-            if widgets.title_bar(ui, "Open a scene", column.row(30, 6)):
+            if widgets.title_bar(ui, "Open a scene or a model", column.row(30, 6)):
                 services.toggle_popup("")
             _path_row(ui, column.row(20, 8), folder)
             if folder.parent != folder and widgets.menu_row(ui, "Up one folder", column.row(32), "up"):
@@ -110,14 +111,13 @@ class Browser:
             for index, (path, is_folder) in enumerate(self._entries):
                 row = column.row(32)
                 if -row.h < row.y < ui.window.h:
+                    icon = "open" if is_folder else "balloon" if path.suffix == SCENE_SUFFIX else "export"
                     label = _tail(ui, path.name, row.w - 50, 17)
-                    if widgets.menu_row(
-                        ui, label, row, "open" if is_folder else "balloon", name=f"file {index}"
-                    ):
+                    if widgets.menu_row(ui, label, row, icon, name=f"file {index}"):
                         self._folder, self._stale_at = path if is_folder else folder, 0
                         chosen = None if is_folder else path
             key = services.keymap.label("save")
-            note = f"{key or 'The menu'} saves a scene. You can also drop its file on the window."
+            note = f"{key or 'The menu'} saves a scene. You can also drop a file on the window."
             ui.text(note, (page.center[0], page.bottom - 10), theme.MUTED, 15, 0.5)
         if chosen:
             services.toggle_popup("")

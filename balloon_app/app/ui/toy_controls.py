@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from balloon_app.app.ui import hexagon, menus, sheets, theme, widgets
+from balloon_app.app.ui import hexagon, menus, pickers, sheets, theme, widgets
 from balloon_app.app.ui.canvas import Box, Canvas
 from balloon_app.app.ui.coach import Coach
 from balloon_app.app.ui.help import Help
@@ -10,7 +10,6 @@ from balloon_app.app.ui.lab import Lab
 from balloon_app.app.ui.notices import banner
 from balloon_app.app.ui.theme import MARGIN
 from balloon_app.physics.balloon import INFLATION_RANGE
-from balloon_app.play.frame import COLOURS, Look
 
 if TYPE_CHECKING:
     from balloon_app.app.toy_mode import ToyMode
@@ -18,9 +17,8 @@ if TYPE_CHECKING:
 _BUTTON = 52.0  # points, as are the rest
 _PAD = 6.0
 _DIVIDER = 11.0
-_TOOLBAR_WIDTH = 9 * _BUTTON + 2 * _DIVIDER + 2 * _PAD
+_TOOLBAR_WIDTH = 10 * _BUTTON + 2 * _DIVIDER + 2 * _PAD
 _TOOLBAR_HEIGHT = _BUTTON + 2 + 2 * _PAD
-_LOOKS_HEIGHT = 162.0
 _BELOW_BAR = MARGIN + menus.BAR_HEIGHT + 10
 
 
@@ -38,6 +36,10 @@ _BUTTONS = (
         ("let_go", "let_go", "Let go", "Open its neck"),
         ("helium", '"He"', "Helium", "Fill it with helium or air"),
     ),
+)
+_PICKERS = (
+    ("shapes", "heart", "Shape", "Choose a shape, or open a 3D model"),
+    ("looks", "", "Look", "Choose its look and colour"),
 )
 
 
@@ -90,7 +92,7 @@ class ToyControls:
         height = min(180.0, shape.y - 10 - _BELOW_BAR)
         gauge = Box(window.w - MARGIN - 46, shape.y - 10 - height, 46, height)
 
-        left = menus.scene_button(ui, toy)
+        left = menus.cave_button(ui, toy, menus.scene_button(ui, toy).right + 8)
         right = menus.corner_buttons(ui, services, toy.lab_open)
         self._toolbar(ui, toolbar, colour)
         regions = balloon.regions if balloon else [(0.0, 0.0)] * 6
@@ -103,10 +105,10 @@ class ToyControls:
         if toy.lab_open and services.popup != "menu":
             floor = toolbar.y - 10 if toolbar.x < Lab.WIDTH + 2 * MARGIN else window.h - MARGIN
             self._lab.draw(ui, toy, Box(MARGIN, _BELOW_BAR, Lab.WIDTH, floor - _BELOW_BAR))
-        if room.w < 500:
+        if room.w < 440:
             room = Box(MARGIN, _BELOW_BAR, window.w - 2 * MARGIN, 40)
         if (words := self._coach.words(toy, ui.time)) and not (toy.lab_open and room.y == _BELOW_BAR):
-            banner(ui, room.y, words, room)
+            banner(ui, room.y, words, room, toy.inflating.progress if toy.inflating else None)
         if toy.status.score is not None:
             left_edge = 2 * MARGIN + Lab.WIDTH if toy.lab_open else MARGIN
             top = max(_BELOW_BAR, room.bottom + 10)
@@ -116,9 +118,9 @@ class ToyControls:
         services.toasts.clearance = window.h - toolbar.y + 12 + tooltip_room
         if services.popup == "menu":
             menus.main_menu(ui, toy, _BELOW_BAR)
-        elif services.popup == "looks":
-            services.toasts.clearance += _LOOKS_HEIGHT + 10
-            self._looks(ui, toolbar)
+        elif picker := {"looks": pickers.looks, "shapes": pickers.shapes}.get(services.popup):
+            services.toasts.clearance += pickers.HEIGHT + 10
+            picker(ui, toy, toolbar)
 
     def _toolbar(self, ui: Canvas, box: Box, colour: int) -> None:
         toy, services = self._toy, self._toy.services
@@ -134,39 +136,15 @@ class ToyControls:
                     cell = cell._replace(x=cell.right)
                 ui.rect(Box(cell.x + _DIVIDER / 2 - 1, cell.y + 10, 2, cell.h - 20), theme.WELL)
                 cell = cell._replace(x=cell.x + _DIVIDER)
-            tip = "" if services.popup else "Choose its look and colour"
-            if widgets.icon_button(ui, "looks", cell, "", tip, label="Look").clicked:
-                services.toggle_popup("looks")
-            swatch = (cell.center[0], cell.center[1] - 8)
+            for popup, icon, label, tip in _PICKERS:
+                if widgets.icon_button(
+                    ui, popup, cell, icon, "" if services.popup else tip, label=label
+                ).clicked:
+                    services.toggle_popup(popup)
+                cell = cell._replace(x=cell.right)
+            swatch = (cell.x - cell.w / 2, cell.center[1] - 8)
             ui.disc(swatch, 13.5, colour)
             ui.icon("look", swatch, theme.WHITE, 17)
-
-    def _looks(self, ui: Canvas, toolbar: Box) -> None:
-        toy, balloon = self._toy, self._toy.status.balloon
-        rise = ui.ease("popup looks", 1, start=0)
-        box = Box(toolbar.right - 324, toolbar.y - _LOOKS_HEIGHT - 10 * rise, 324, _LOOKS_HEIGHT)
-        with ui.panel("look and colour", box, raised=True) as page:
-            column = widgets.Column(page.inset(14))
-            self._section(ui, column.row(22, 6), "Look", "look")
-            names = [look.title() for look in Look]
-            if name := widgets.choice(
-                ui, "look", column.row(34, 10), names, balloon.look.title() if balloon else ""
-            ):
-                toy.choose(look=Look(name.lower()))
-            self._section(ui, column.row(22, 6), "Colour", "colour")
-            for (name, colour), cell in zip(
-                COLOURS.items(), widgets.split(column.row(34), len(COLOURS)), strict=True
-            ):
-                press = ui.press(name, cell)
-                ui.disc(cell.center, 14 + 2 * press.glow, theme.packed(colour))
-                if balloon and balloon.colour == colour:
-                    ui.icon("tick", cell.center, theme.WHITE, 17)
-                if press.clicked:
-                    toy.choose(colour=colour)
-
-    def _section(self, ui: Canvas, row: Box, title: str, action: str) -> None:
-        widgets.heading(ui, title, row)
-        widgets.keycap(ui, self._toy.services.keymap.label(action), (row.right, row.center[1]), 1)
 
     def _score(self, ui: Canvas, box: Box, score: int, best: int) -> None:
         ui.card(box, 22)
