@@ -51,7 +51,7 @@ def draw(corners: Floats, colours: Floats | None) -> Image.Image:
     normals = unit_rows(face_vectors(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3)))
     light = 0.35 + 0.65 * np.clip(normals @ LIGHT * np.sign(normals[:, 2]), 0, 1)
     fills = (255 * tints * light[:, None]).astype(int).tolist()
-    places = (TILE * (1 + corners[..., :2] * (1.4, -1.4))).reshape(-1, 6).tolist()
+    places = (TILE * (1 + corners[..., :2] * (1.3, -1.3))).reshape(-1, 6).tolist()
     picture = Image.new("RGB", (2 * TILE, 2 * TILE), PAPER)
     pen = ImageDraw.Draw(picture)
     for face in np.argsort(corners[..., 2].mean(axis=1)):

@@ -1,23 +1,26 @@
 """A model as evenly spread points. Seams, winding, slivers and the number of faces end here."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from balloon_app.errors import UserError
 from balloon_app.jit import kernel
 from balloon_app.mesh.geometry import Floats, Indices
 from balloon_app.mesh.model import UNPAINTED, Part
+from balloon_app.mesh.shaping.field import Mask
+from balloon_app.mesh.shaping.inside import sealed_off
 
 _RESOLUTION = 256  # cells along the longest side; each keeps one point
 _MAX_POINTS = 2_000_000
 _MAX_SAMPLES = 2e8  # bounds the time spent on a model with a vast hidden area
 _STEP = 0.6  # cells between samples
 _LEAST_POINTS = 100  # in a point cloud
+_STRAY_GAP = 0.3  # of the model's size
+_STRAY_SHARE = 0.002  # of its area
 _CHUNK = 100_000  # triangles
 _GREY = 0.03  # the most that an exporter's default material varies, in sRGB
 
@@ -27,6 +30,7 @@ class Cloud:
     points: Floats  # (n, 3) about the origin; the model's longest side is 1
     faces: Indices  # (n,) where each came from, counting through the parts
     weights: Floats  # (n, 3) barycentric
+    backed: Mask  # (n,) whether a sealed space lies just behind it
     spacing: float  # between neighbouring points
     gap: float  # the radius of the spaces between a scan's points; 0 for a model with faces
 
@@ -43,26 +47,49 @@ def sample(parts: list[Part]) -> Cloud:
     if not np.isfinite(corners).all():
         raise UserError("some of its coordinates are not finite numbers")
     corners /= max(corners.max(), -corners.min(), np.finfo(float).tiny)
-    if corners.shape[1] == 1:
-        return _sample_points(corners)
-    kept = np.flatnonzero(_areas(corners) > 0)
-    if len(kept) == 0:
+    scanned = corners.shape[1] == 1
+    if scanned:
+        corners = np.repeat(corners, 3, axis=1)
+    kept = np.arange(len(corners))
+    wanted = np.ones(len(corners), np.bool_) if scanned else _areas(corners) > 0
+    if not wanted.any():
         raise UserError("none of its faces has any area")
-    if len(kept) < len(corners):
-        corners = corners[kept]
-    _fit(corners)
-    affordable = _STEP * math.sqrt(_MAX_SAMPLES / max(_areas(corners).sum(), 1))
-    points, faces, weights, spacing = _scatter_all(corners, int(np.clip(affordable, 48, _RESOLUTION)))
-    return Cloud(points, kept[faces], weights, spacing, 0.0)
+    for _ in range(4):
+        if not wanted.all():
+            corners, kept = corners[wanted], kept[wanted]
+        _fit(corners)
+        areas = _areas(corners)
+        affordable = _STEP * math.sqrt(_MAX_SAMPLES / max(areas.sum(), 1))
+        cloud = _scatter_all(corners, int(np.clip(affordable, 48, _RESOLUTION)))
+        wanted = ~_strays(cloud.points, corners[:, 0], areas + scanned)
+        if wanted.all():
+            break
+    cloud = replace(cloud, faces=kept[cloud.faces])
+    return _as_scan(cloud) if scanned else cloud
 
 
-def _sample_points(corners: Floats) -> Cloud:
-    _fit(corners)
-    points, faces, weights, spacing = _scatter_all(np.repeat(corners, 3, axis=1), _RESOLUTION)
-    if len(points) < _LEAST_POINTS:
-        raise UserError(f"it has no faces, and {len(points)} separate points are too few to show a shape")
-    neighbours = KDTree(points).query(points[:: 1 + len(points) // 5000], [8])[0]
-    return Cloud(points, faces, weights, spacing, float(np.quantile(neighbours, 0.8)))
+def _strays(points: Floats, places: Floats, areas: Floats) -> Mask:
+    """The faces in specks so far from the rest that keeping them would shrink the model to a dot."""
+    strays = np.zeros(len(places), np.bool_)
+    for axis in range(3):
+        filled = np.flatnonzero(np.histogram(points[:, axis], 100, (-0.5, 0.5))[0]) / 100 - 0.5
+        for gap in np.flatnonzero(np.diff(filled) > _STRAY_GAP):
+            beyond = places[:, axis] > filled[gap] + _STRAY_GAP / 2
+            for side in (beyond, ~beyond):
+                strays |= side & (areas[side].sum() < _STRAY_SHARE * areas.sum())
+    return strays
+
+
+def _as_scan(cloud: Cloud) -> Cloud:
+    """Measure the spaces between bare points, and drop those that float alone."""
+    if len(cloud.points) < _LEAST_POINTS:
+        raise UserError("it has no faces, and too few points to show a shape")
+    spaces = cloud.tree.query(cloud.points, [8])[0][:, 0]
+    gap = float(np.quantile(spaces, 0.8))
+    near = spaces < max(3 * gap, 0.03)
+    return Cloud(
+        cloud.points[near], cloud.faces[near], cloud.weights[near], cloud.backed[near], cloud.spacing, gap
+    )
 
 
 def _areas(corners: Floats) -> Floats:
@@ -77,16 +104,30 @@ def _fit(corners: Floats) -> None:
     corners /= (high - low).max() or 1
 
 
-def _scatter_all(corners: Floats, resolution: int) -> tuple[Floats, Indices, Floats, float]:
+def _scatter_all(corners: Floats, resolution: int) -> Cloud:
     faces, weights = np.empty(_MAX_POINTS, np.int64), np.empty((_MAX_POINTS, 3))
     while (count := _scatter(corners, np.zeros((resolution + 1,) * 3, np.bool_), faces, weights)) < 0:
         resolution = resolution * 2 // 3
     faces, weights = faces[:count].copy(), weights[:count].copy()
-    return np.einsum("nci,nc->ni", corners[faces], weights), faces, weights, 1 / resolution
+    points = np.einsum("nci,nc->ni", corners[faces], weights)
+    return Cloud(
+        points, faces, weights, _backed(((points + 0.5) * resolution).astype(int)), 1 / resolution, 0.0
+    )
+
+
+def _backed(cells: Indices) -> Mask:
+    """Judged at this fine scale, because the wall of a cup may be thinner than the solid's cells."""
+    cells = cells - cells.min(axis=0) + 2
+    walls = np.zeros(cells.max(axis=0) + 3, np.bool_)
+    walls[tuple(cells.T)] = True
+    sealed = sealed_off(walls)
+    steps = np.vstack([np.eye(3, dtype=int) * length for length in (-2, -1, 1, 2)])
+    homes = np.ravel_multi_index(tuple(cells.T), walls.shape)
+    return np.asarray(np.any([sealed.ravel()[homes + step] for step in steps @ sealed.strides], axis=0))
 
 
 @kernel
-def _scatter(corners: Floats, taken: NDArray[np.bool_], faces: Indices, weights: Floats) -> int:
+def _scatter(corners: Floats, taken: Mask, faces: Indices, weights: Floats) -> int:
     """Walk each triangle in rows, and keep the first sample in each cell. -1 if there are too many."""
     cells = len(taken) - 1
     count = 0

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from balloon_app.jit import kernel
+from balloon_app.mesh.shaping.field import Mask
 
-Mask = NDArray[np.bool_]
 _SEALED, _WALL = -1, -2  # in place of a count of sky directions
 _CAP_BLUR = 1.5  # cells
 
@@ -23,8 +23,8 @@ def sealed_off(walls: Mask) -> Mask:
     return np.asarray((rooms != rooms[0, 0, 0]) & ~walls)
 
 
-def enclosed(walls: Mask) -> Mask:
-    """The grid's outermost cells must be free."""
+def enclosed(walls: Mask, backed: Mask) -> Mask:
+    """`backed` marks walls known to be one side of a closed part. The outermost cells must be free."""
     _, rows, columns = walls.shape
     directions = [step for step in itertools.product((-1, 0, 1), repeat=3) if any(step)]
     strides = np.array(directions) @ (rows * columns, columns, 1)
@@ -34,7 +34,8 @@ def enclosed(walls: Mask) -> Mask:
     seen, behind = np.zeros((2, walls.size), np.int8)
     for stride in strides:
         _count_sky(walls.ravel(), border, stride, seen, sky.ravel())
-    sky[sealed], sky[walls] = _SEALED, _WALL
+    sky[walls] = _WALL
+    sky[sealed | ndimage.maximum_filter(backed, 2) & walls] = _SEALED
     for stride in strides:
         _count_backs(sky.ravel(), border, stride, seen, behind, votes.ravel())
     leaning = np.where(walls | sealed, 0, votes - np.float32(len(strides) / 2))
@@ -70,6 +71,6 @@ def _count_backs(
         behind[cell] = behind[before]
         if sky[cell] == _WALL:
             last_sky[cell] = last_sky[before]
-        elif sky[before] == _WALL and sky[cell] != last_sky[before]:
+        elif sky[before] < 0 and sky[cell] != last_sky[before]:
             behind[cell] = sky[cell] < last_sky[before]
         votes[cell] += behind[cell]

@@ -1,16 +1,16 @@
 """Even triangles on the surface of a field: thin out a fine mesh, then let the vertices spread."""
 
 import numpy as np
-from scipy import ndimage
 
-from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, unit_rows
+from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, unit_rows, volume_gradient
+from balloon_app.mesh.shaping.field import Field, probe
 from balloon_app.mesh.shaping.halfedges import collapse, find_twins, flip
-from balloon_app.mesh.shaping.solid import Field
 
 _THINNING = 0.3  # the most of the vertices that one pass removes
-_SETTLING_PASSES = 60
-_REGULARITY = 0.35  # how far an even valence outweighs good angles, early on
-_PROBE = 0.5 * np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)]) / np.sqrt(3)  # cells
+_SETTLING_PASSES = 30
+_REGULARITY = 0.45  # how far an even valence outweighs good angles, early on
+_SPRING = 0.3  # of an edge's error, mended in one pass
+_LONGEST_MOVE = 0.3  # edges
 
 
 def remesh(field: Field, vertices: Floats, faces: Indices, count: int) -> tuple[Floats, Indices]:
@@ -63,14 +63,17 @@ def _thin_out(
 
 
 def _spread(field: Field, vertices: Floats, starts: Indices, twins: Indices) -> Floats:
-    """Draw each vertex to its neighbours, and hardest to the far ones, then back to the surface."""
+    """Slide the vertices over the surface, as if each edge were a spring of the mean length."""
     spans = vertices.take(starts[twins], axis=0) - vertices.take(starts, axis=0)
-    pulls = np.einsum("ij,ij->i", spans, spans) + 1e-12
+    lengths = np.sqrt(np.einsum("ij,ij->i", spans, spans)) + 1e-9
+    pulls = _SPRING * (1 - lengths.mean() / lengths)
     moves = np.stack([np.bincount(starts, pulls * along) for along in spans.T], axis=1)
-    return _project(field, vertices + 0.5 * moves / np.bincount(starts, pulls)[:, None])
+    normals = unit_rows(volume_gradient(vertices, starts.reshape(-1, 3)))
+    moves -= normals * np.einsum("ij,ij->i", moves, normals)[:, None]
+    moves /= np.maximum(np.linalg.norm(moves, axis=1, keepdims=True) / (_LONGEST_MOVE * lengths.mean()), 1)
+    return _project(field, vertices + moves)
 
 
 def _project(field: Field, vertices: Floats) -> Floats:
-    probes = (vertices[:, None] + _PROBE).reshape(-1, 3)
-    values = ndimage.map_coordinates(field, probes.T, float, order=1, mode="nearest").reshape(-1, len(_PROBE))
-    return np.asarray(vertices - values.mean(axis=1, keepdims=True) * unit_rows(values @ _PROBE))
+    distances, gradients = probe(field, vertices)
+    return vertices - distances[:, None] * unit_rows(gradients)

@@ -8,20 +8,18 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from balloon_app.jit import kernel
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.shaping.cloud import Cloud
-from balloon_app.mesh.shaping.inside import Mask, enclosed, sealed_off
-
-Field = NDArray[np.float32]
+from balloon_app.mesh.shaping.field import Field, Mask, add_balls, places_of, probe
+from balloon_app.mesh.shaping.inside import enclosed, sealed_off
 
 _WALL = 1.15  # cells from a point; no ray between neighbouring cells slips through such a wall
 _LAYER = 1.3  # cells; balls centred in a layer this deep cover a surface smoothly
-_RIDGE_SLOPE = 0.45  # the sine of the half angle of the bluntest wedge that counts as thin
+_NEAR_RIDGE = 0.6  # the slope within a cell of a ridge
+_RIDGE_SLOPE = 0.3  # the sine of the half angle of the bluntest wedge that counts as thin
 _BLUR = 0.8  # cells
 _ROUNDS = 4
 
@@ -35,7 +33,7 @@ class Solid:
 
 def solidify(cloud: Cloud, cell: float, thin: float, narrow: float, rounds: int = _ROUNDS) -> Solid:
     """Thicken parts to a radius of `thin`, and fill gaps under a radius of `narrow`, in the model's units."""
-    thin, narrow = thin / cell, narrow / cell
+    thin, narrow = float(thin / cell), float(narrow / cell)
     wall = max(_WALL, cloud.gap / cell)
     first_narrow = max(narrow, 1.5 * wall)
     margin = math.ceil(2 * thin + first_narrow + 3)
@@ -46,10 +44,12 @@ def solidify(cloud: Cloud, cell: float, thin: float, narrow: float, rounds: int 
     homes = np.ravel_multi_index(tuple(np.rint(points).astype(int).T), shape)
     points = points[np.unique(homes, return_index=True)[1]]
     field = np.full(shape, first_narrow + _LAYER, np.float32)
-    _add_balls(field, points, np.zeros(len(points)), first_narrow + _LAYER)
-    inside = enclosed(field < wall)
-    caps = inside & ndimage.binary_dilation(~inside & (field >= wall))
-    _add_balls_at(field, caps, np.full(shape, 0.5, np.float32), first_narrow + _LAYER)
+    add_balls(field, points, np.zeros(len(points)), first_narrow + _LAYER)
+    backed = np.zeros(shape, np.bool_)
+    backed.ravel()[homes[cloud.backed]] = True
+    inside = enclosed(field < wall, backed)
+    caps = places_of(inside & ndimage.maximum_filter(~inside & (field >= wall), 3))
+    add_balls(field, caps, np.full(len(caps), 0.3), first_narrow + _LAYER)
     field[inside] = 0
 
     for done in range(rounds):
@@ -73,14 +73,18 @@ def _close(field: Field, radius: float, depth: float) -> Field:
 
 def _thicken(field: Field, radius: float, reach: float) -> tuple[Field, bool]:
     """Round the edges, and put a ball on the middle of every thin part. Says if any was far too thin."""
-    slope = np.sqrt(sum(along**2 for along in np.gradient(ndimage.gaussian_filter(field, _BLUR))))
     core = field <= -radius
-    ridge = (slope < _RIDGE_SLOPE) & (field < 0.9) & ~core
     result = np.where(core, field, np.float32(reach))
     _add_balls_at(result, core & (field > -radius - _LAYER), -field, reach)
-    # Beside a ridge, the slope is about the distance to it.
-    _add_balls_at(result, ridge, np.maximum(radius - slope, -field), reach)
-    return result, bool((ridge & (field > -0.6 * radius)).any())
+    smooth = ndimage.gaussian_filter(field, _BLUR)
+    ridges = places_of(
+        (field < 1) & ~core & (sum(along**2 for along in np.gradient(smooth)) < _NEAR_RIDGE**2)
+    )
+    for _ in range(3):
+        ridges -= probe(smooth, ridges)[1]
+    ridges = ridges[np.linalg.norm(probe(smooth, ridges)[1], axis=1) < _RIDGE_SLOPE]
+    add_balls(result, ridges, np.full(len(ridges), radius), reach)
+    return result, bool((probe(field, ridges)[0] > -0.5 * radius).any())
 
 
 def _join(field: Field, radius: float, reach: float) -> bool:
@@ -101,33 +105,9 @@ def _join(field: Field, radius: float, reach: float) -> bool:
         gaps[closer], anchors[closer] = distances[closer], tied[which[closer]]
         nearest = int(np.argmin(gaps))
         rod = np.linspace(cells[nearest], anchors[nearest], 2 + int(2 * gaps[nearest]))
-        _add_balls(field, rod, np.full(len(rod), radius), reach)
+        add_balls(field, rod, np.full(len(rod), radius), reach)
     return True
 
 
 def _add_balls_at(field: Field, where: Mask, radii: Field, reach: float) -> None:
-    cells = np.flatnonzero(where)
-    centres = np.stack(np.unravel_index(cells, field.shape), axis=1).astype(float)
-    _add_balls(field, centres, radii.ravel()[cells].astype(float), float(reach))
-
-
-@kernel
-def _add_balls(field: Field, centres: Floats, radii: Floats, reach: float) -> None:
-    """Lower the field to the distance from each ball, as far as `reach` from its surface."""
-    for ball in range(len(centres)):
-        x, y, z = centres[ball, 0], centres[ball, 1], centres[ball, 2]
-        radius, extent = np.float32(radii[ball]), radii[ball] + reach
-        first = max(int(z - extent + 1), 0)
-        # Whole rows of eight let the inner loop run as vectors.
-        length = min((int(2 * extent) + 8) // 8 * 8, field.shape[2] - first)
-        start = np.float32(first - z)
-        for i in range(max(int(x - extent + 1), 0), min(int(x + extent) + 1, field.shape[0])):
-            for j in range(max(int(y - extent + 1), 0), min(int(y + extent) + 1, field.shape[1])):
-                across = np.float32((i - x) ** 2 + (j - y) ** 2)
-                if across > extent * extent:
-                    continue
-                row = field[i, j, first:]
-                for k in range(length):
-                    along = start + np.float32(np.int32(k))
-                    distance = np.sqrt(across + along * along) - radius
-                    row[k] = distance if distance < row[k] else row[k]
+    add_balls(field, places_of(where), radii[where].astype(float), reach)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from balloon_app.errors import UserError
-from balloon_app.mesh.geometry import Floats, Indices
+from balloon_app.mesh.geometry import Floats, Indices, fitted
 from balloon_app.mesh.shaping.cloud import Cloud
 from balloon_app.mesh.shaping.level_set import level_set, surface_area
 from balloon_app.mesh.shaping.quality import corner_angles, count_crossings
@@ -14,13 +14,14 @@ from balloon_app.mesh.shaping.remesh import remesh
 from balloon_app.mesh.shaping.solid import solidify
 
 _THIN = 1.0  # edges: the least radius of a part
-_NARROW = 0.8  # edges: the least radius of a gap
+_NARROW = 0.75  # edges: the least radius of a gap
 _CELLS_PER_EDGE = 2.6
 _MAX_CELLS = 4e6
-_CLOSE_ENOUGH = 0.024  # of the model's size, for the median vertex
+_CLOSE_ENOUGH = 0.027  # of the model's size, for the median vertex
+_SLIM = 0.024  # of the model's size: the radius of thin parts, where an edge would stray too far
 _FIRST_GUESS = 0.045  # of the model's size: the edge at which the area is first measured
 _LEAST_ANGLE = 25.0  # degrees, for 99% of corners
-_ATTEMPTS = 6
+_ATTEMPTS = 8
 
 
 def edge_for(area: float, count: int) -> float:
@@ -42,13 +43,15 @@ def wrap(cloud: Cloud, count: int, progress: Callable[[float], object]) -> tuple
         vertices, faces = level_set(solid.field)
         progress(1 - 0.55 * 0.5**attempt)
         found = edge_for(surface_area(vertices, faces) * cell**2, count)
-        checked = solid.origin + cell * vertices[:: 1 + len(vertices) // 2000]
-        if stout == 1 and slim > _CLOSE_ENOUGH < np.median(cloud.distances(checked)) and not cloud.gap:
-            slim, edge = _CLOSE_ENOUGH, found
-            continue
-        if attempt < 3 and not 0.85 < found / edge < 1.12 and max(edge, found) > 2 * finest:
+        if attempt < 2 and not 0.85 < found / edge < 1.12 and max(edge, found) > 2 * finest:
             edge = found
             continue
+        strays = np.median(cloud.distances(fitted(vertices, 1)[:: 1 + len(vertices) // 2000])) > _CLOSE_ENOUGH
+        if strays and stout == 1 and slim >= _SLIM and attempt < 4:
+            slim, edge = min(_SLIM, 0.8 * thin), found
+            continue
+        if strays and cloud.gap > 2 * _CLOSE_ENOUGH:
+            raise UserError("it has no faces, and its points are too sparse to show a surface")
         vertices, faces = remesh(solid.field, vertices, faces, count)
         if _is_sound(vertices, faces, count):
             return solid.origin + cell * vertices, faces
