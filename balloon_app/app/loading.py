@@ -19,6 +19,7 @@ from balloon_app.app.ui.canvas import Box, Canvas
 Loaded = TypeVar("Loaded")
 
 FRAME_SECONDS = 1 / 20  # Drawing faster would only slow the worker down.
+BRIEF = 1.0  # s: a warm start is over by then, so it gets only a few frames
 PATIENCE = 4.0  # s before the wait is explained
 
 _TURN = np.linspace(0, math.tau, 96, endpoint=False)  # clockwise from the neck, which is at the origin
@@ -27,13 +28,22 @@ _KNOT = np.array([(-2, -2), (2, -2), (7, 9), (-7, 9)])
 
 
 class Loading(Generic[Loaded]):
-    """Runs `work(report)` on a thread, then becomes the mode that `finish` makes of its result."""
+    """Runs `work(report)` on a thread, then becomes the mode that `finish` makes of its result.
+
+    `meanwhile` is called in each frame, for GL work; whatever it draws is painted over.
+    """
 
     title = "Balloon (loading)"
     cursor = ""
 
-    def __init__(self, work: Callable[[Report], Loaded], finish: Callable[[Loaded], Mode]) -> None:
-        self._finish = finish
+    def __init__(
+        self,
+        work: Callable[[Report], Loaded],
+        finish: Callable[[Loaded], Mode],
+        meanwhile: Callable[[moderngl.Framebuffer, Size], None] = lambda target, size: None,
+    ) -> None:
+        self._finish, self._meanwhile = finish, meanwhile
+        self._shown = False
         self._progress = 0.0
         self._creep = 0.0  # Keeps the bar moving through a long step.
         self._started = time.monotonic()
@@ -55,13 +65,17 @@ class Loading(Generic[Loaded]):
         """Nothing here takes input."""
 
     def update(self, seconds: float, size: Size) -> Mode:
-        self._thread.join(FRAME_SECONDS)
+        if self._shown:
+            early = time.monotonic() - self._started < BRIEF
+            self._thread.join(BRIEF / 4 if early else FRAME_SECONDS)
+        self._shown = True
         if self._result.done():
             return self._finish(self._result.result())
         self._creep = max(self._progress, self._creep + 0.04 * seconds * (1 - self._creep))
         return self
 
     def draw(self, target: moderngl.Framebuffer, size: Size) -> None:
+        self._meanwhile(target, size)
         target.use()
         red, green, blue, _ = (part / 255 for part in theme.WELL.to_bytes(4, "little"))
         target.clear(red, green, blue, 1.0, viewport=(0, 0, *size))

@@ -1,25 +1,31 @@
 """Getting from an empty window to the toy, quickly."""
 
 import sys
+import threading
 import time
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+import moderngl
 
 from balloon_app.app.launch import Report
 from balloon_app.app.loading import Loading
 from balloon_app.app.outputs import make_toy
 from balloon_app.app.services import Services
-from balloon_app.app.shell import Mode
+from balloon_app.app.shell import Mode, Size
+from balloon_app.play import room
+from balloon_app.play.frame import Frame
 
 if TYPE_CHECKING:
     from balloon_app.play.toy import Toy
+    from balloon_app.render.renderer import Renderer
 
 COLD = 4.0  # s: loading that takes longer than this is compiling
 
 
-def _import_numba() -> None:
+def _skip_blas_probe() -> None:
     """numba loads scipy.linalg, for a fifth of a second, only to see whether np.convolve may use BLAS."""
-    import_module("numba")
     if "scipy.linalg" not in sys.modules:
         sys.modules["scipy.linalg"] = None  # type: ignore[assignment]
         try:
@@ -42,11 +48,29 @@ def prepare_sound(services: Services) -> None:
 def load_toy(services: Services) -> Mode:
     """The loading screen that becomes the toy."""
 
+    can_draw = threading.Event()
+
+    @cache
+    def renderer() -> "Renderer":
+        from balloon_app.render.renderer import Renderer
+
+        return Renderer(services.ctx, services.quality)
+
+    def paint_the_room(target: moderngl.Framebuffer, size: Size) -> None:
+        """GL bakes the room's textures while the worker is still loading kernels."""
+        if can_draw.is_set():
+            from balloon_app.render.camera import Camera
+
+            can_draw.clear()
+            renderer().draw(Frame(0, room.HOME, room.BALLOON_RADIUS), Camera(), target, size)
+
     def work(report: Report) -> "Toy":
         started = time.monotonic()
-        _import_numba()
-        from balloon_app.play.toy import warm_up
         from balloon_app.render.renderer import warm_up as warm_up_drawing
+
+        can_draw.set()
+        _skip_blas_probe()
+        from balloon_app.play.toy import warm_up
 
         report(0.1)
         warm_up(lambda done: report(0.1 + 0.5 * done))
@@ -60,8 +84,8 @@ def load_toy(services: Services) -> Mode:
     def finish(toy: "Toy") -> Mode:
         from balloon_app.app.toy_mode import ToyMode
 
-        mode = ToyMode(services, toy)
+        mode = ToyMode(services, toy, renderer())
         mode.after_first_frame = lambda: services.in_background(lambda: prepare_sound(services))
         return mode
 
-    return Loading(work, finish)
+    return Loading(work, finish, paint_the_room)

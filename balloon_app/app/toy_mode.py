@@ -58,9 +58,9 @@ def _after(current: Item, items: Sequence[Item]) -> Item:
 
 
 class ToyMode:
-    def __init__(self, services: Services, toy: Toy) -> None:
+    def __init__(self, services: Services, toy: Toy, renderer: Renderer | None = None) -> None:
         self.services = services
-        self.renderer = Renderer(services.ctx, services.quality)
+        self.renderer = renderer or Renderer(services.ctx, services.quality)
         self.camera = Camera()
         self.overlay = Overlay()
         self.tool = Tool.POKE
