@@ -27,9 +27,9 @@ TURN = 0.01  # rad a frame, with --orbit
 
 
 def time_frame(shell: Shell, mode: ToyMode, target: moderngl.Framebuffer) -> list[float]:
-    """Seconds for each of PARTS. GL is made to finish after each, so that its work is counted."""
+    """Seconds for each of PARTS, then of CPU on all threads. GL is made to finish after each part."""
     ctx, size = shell.services.ctx, target.size
-    started = time.perf_counter()
+    started, cpu_started = time.perf_counter(), time.process_time()
     mode.update(TICK, size)
     simulated = time.perf_counter()
     mode.draw(target, size)
@@ -38,13 +38,14 @@ def time_frame(shell: Shell, mode: ToyMode, target: moderngl.Framebuffer) -> lis
     shell.draw_controls(TICK, target, size)
     ctx.finish()
     upload = mode.renderer.timings.upload
-    return [simulated - started, upload, drawn - simulated - upload, time.perf_counter() - drawn]
+    panel, cpu = time.perf_counter() - drawn, time.process_time() - cpu_started
+    return [simulated - started, upload, drawn - simulated - upload, panel, cpu]
 
 
 def measure(
     target: moderngl.Framebuffer, look: Look, quality: Quality, options: argparse.Namespace
 ) -> list[float]:
-    """The median milliseconds of each of PARTS, with the lab panel open."""
+    """The median milliseconds of each of `time_frame`'s figures, with the lab panel open."""
     with tempfile.TemporaryDirectory() as folder:
         launch = Launch(quality=quality, output=Path(folder))
         services = Services(target.ctx, NoDesktop(), Settings(Path(folder)), launch)
@@ -81,12 +82,12 @@ def main() -> None:
     ctx = headless_context()
     target = ctx.simple_framebuffer(tuple(options.size))
     print(f"{ctx.info['GL_RENDERER']}, {target.width}x{target.height}, {options.scene}; median ms\n")
-    print("| Quality | Look | " + " | ".join(part.capitalize() for part in PARTS) + " | Total |")
-    print("|---|---|" + "---:|" * (len(PARTS) + 1))
+    print("| Quality | Look | " + " | ".join(part.capitalize() for part in PARTS) + " | Total | CPU |")
+    print("|---|---|" + "---:|" * (len(PARTS) + 2))
     for quality in [Quality(options.quality)] if options.quality else Quality:
         for look in [Look(options.look)] if options.look else Look:
-            parts = measure(target, look, quality, options)
-            cells = " | ".join(f"{figure:.1f}" for figure in (*parts, sum(parts)))
+            *parts, cpu = measure(target, look, quality, options)
+            cells = " | ".join(f"{figure:.1f}" for figure in (*parts, sum(parts), cpu))
             print(f"| {quality} | {look} | {cells} |", flush=True)
 
 

@@ -35,9 +35,9 @@ vec3 haze(vec3 point) {
     vec2 far = eye.xy + ray.xy * (eye.z + 5.0);
     float pool = 0.5 + 0.28 * sin(0.62 * far.x + 1.4 * sin(0.45 * far.y)) + 0.75 * ray.y;
     float across = far.x + 0.42 * far.y;
-    float beams = saturate(0.5 * sin(2.9 * across + 0.11 * time) + 0.35 * sin(6.7 * across - 0.17 * time) + 0.25);
+    float beams = saturate(0.5 * sin(2.1 * across + 0.11 * time) + 0.35 * sin(4.3 * across - 0.17 * time) + 0.25);
     vec3 air = mix(gloom_colour, haze_colour, saturate(0.35 + 0.9 * pool));
-    air += gleam_colour * (square(saturate(pool)) * (0.16 + 0.26 * beams * beams));
+    air += gleam_colour * (square(saturate(pool)) * (0.26 + 0.42 * beams * beams));
     return air;
 }
 
@@ -49,8 +49,11 @@ vec3 halos(vec3 point) {
         vec2 off = (in_plane - lamp_places[i].xy) / lamp_places[i].w;
         sum += lamp_colours[i].rgb / square(1.0 + 2.6 * dot(off, off));
     }
-    return 0.075 * sum;
+    return 0.05 * sum;
 }
+
+// Close to `develop`, at a third of its cost in software.
+vec3 exposed(vec3 light) { return sqrt(light * (1.35 / (1.0 + 0.62 * largest(light)))); }
 
 float vignette(vec4 clip) {
     vec2 screen = clip.xy / clip.w;

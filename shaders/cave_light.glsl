@@ -1,8 +1,7 @@
 // The cave, or the sky above it, as surroundings for a balloon: see balloon.frag. The balloon is a lantern here.
 #include "cave_air.glsl"
 
-uniform float muddiness;  // 0..1
-uniform float outdoors;   // 1 under the open sky
+uniform float outdoors;  // 1 under the open sky
 
 vec3 main_light() { return vec3(1.2, 1.08, 0.92); }
 

@@ -27,10 +27,10 @@ void paint(vec2 p) {
         float gap = max(abs(q.x) - wide, abs(along - 0.5) - 0.5), edge = saturate(1.0 + gap / 0.05);
         vec3 asleep = matte(vec3(0.2, 0.17, 0.3), ball(vec2(0.8 * q.x / max(wide, 0.01), 0.1)));
         asleep += tint.rgb * (edge * edge * (0.35 + 0.6 * ember) + 0.25 * ember * square(1.0 - along));
-        vec3 awake = mix(vec3(2.4, 1.5, 0.4), vec3(1.0, 0.26, 0.05), sqrt(saturate(along))) * (i < 5 ? 0.8 : 1.1);
+        vec3 awake = mix(vec3(2.4, 1.3, 0.25), vec3(0.9, 0.15, 0.05), sqrt(saturate(along))) * (i < 5 ? 0.8 : 1.1);
         lay(mix(asleep, awake + vec3(0.9, 0.7, 0.3) * edge * edge, lit), gap);
     }
     float heart = length(head - vec2(0.0, 0.42 + 0.03 * sin(2.0 * time)));
     lay(vec3(5.0, 4.0, 2.2), heart - 0.17 * lit + 0.05);
-    shine = vec3(1.0, 0.8, 0.45) * (lit * (0.45 + exp(-3.0 * age)) * square(saturate(1.0 - heart / 0.8)));
+    shine = vec3(1.0, 0.8, 0.45) * (lit * (0.3 + 0.7 * exp(-3.0 * age)) * square(saturate(1.0 - heart / 0.8)));
 }

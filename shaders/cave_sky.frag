@@ -37,10 +37,10 @@ void main() {
         float near = i / 4.0, base = horizon - 0.1 - near * (0.42 + 0.3 * near * climb);
         float top = base + (0.24 + 0.14 * near) * (ridge((2.6 - 1.4 * near) * p.x + 0.012 * time * near + 40.0, 31.0 * i) - 0.2);
         float pines = abs(fract(p.x * (60.0 - 32.0 * near)) - 0.5) - 0.5 * chance(vec2(p.x * (60.0 - 32.0 * near), i));
-        top += i > 2 ? 0.06 * near * max(-pines, 0.0) : 0.0;
-        vec3 land = mix(vec3(0.62, 0.36, 0.42), vec3(0.012, 0.045, 0.075), sqrt(near));
-        land = mix(land, vec3(0.9, 0.55, 0.42), (0.55 - 0.45 * near) * saturate((top - p.y) / 0.3)) + glare * (0.5 - 0.4 * near);
-        seen = mix(seen, land, inside(p.y - top, 1.5 * width));
+        float trees = i > 2 ? 0.08 * near * max(-pines, 0.0) : 0.0;
+        vec3 land = vec3(0.56, 0.30, 0.44) * exp(-near * vec3(4.2, 2.5, 2.0));
+        land = mix(land, vec3(0.8, 0.45, 0.55), 0.55 * exp(-2.8 * near) * saturate((top - p.y) / 0.3)) + glare * (0.5 * exp(-2.5 * near));
+        seen = mix(seen, land, inside(p.y - top - trees, 1.5 * width));
         if (i == 1) {
             float gap = billows(vec2(p.x + 0.012 * time + 30.0, p.y - base + 0.07) * 11.0, 5.0) / 11.0;
             seen = mix(seen, mix(vec3(1.15, 0.8, 0.62), vec3(0.72, 0.46, 0.5), saturate(-9.0 * gap)) + 0.4 * glare, 0.85 * inside(gap, 0.008));

@@ -43,5 +43,5 @@ float luck(float which) { return fract((SEED + 0.31) * (17.13 + 29.71 * which) +
 
 void main() {
     paint(local);
-    pixel = vec4(develop(laid.rgb / max(laid.a, 1e-4)) * laid.a + shine, laid.a);
+    pixel = vec4(exposed(max(laid.rgb, 0.0) / max(laid.a, 1e-4)) * laid.a + shine, laid.a);
 }

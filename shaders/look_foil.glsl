@@ -4,7 +4,7 @@ uniform mat3 rotation;
 
 vec4 look(Spot spot) {
     float around = atan(home.y, home.x + 1e-6);
-    float off_seam = abs(home.z);
+    float off_seam = max(abs(home.z), abs(dot(spot.normal, rotation[2])));  // A flat face stays smooth.
     float wave = 26.0 * around + 2.6 * sin(7.0 * around + 6.0 * seed + 5.0 * off_seam) + 1.5 * sin(13.0 * around);
     float reach = 0.76 + 0.11 * sin(9.0 * around + 1.0) + 0.07 * sin(23.0 * around);
     float pucker = (1.0 - smoothstep(0.1, reach, off_seam)) * sin(wave) * saturate(1.2 - 3.0 * spot.blur);

@@ -22,7 +22,7 @@ _ALARM = np.array([1.0, 0.12, 0.04])
 
 
 class Actors:
-    def __init__(self, frame: CaveFrame, view: View, motes: int) -> None:
+    def __init__(self, frame: CaveFrame, view: View, slants: NDArray[np.float64], motes: int) -> None:
         self.sprites: dict[Shape, list[Rows]] = defaultdict(list)
         self.strokes = [np.zeros((0, strokes.COLUMNS))]
         self._frame = frame
@@ -35,7 +35,7 @@ class Actors:
                 self._checkpoint(checkpoint)
         self._vents()
         self._stalactites()
-        self._mud()
+        self._mud(slants)
         self._spiders()
         for draught in frame.draughts:
             self._draught(draught)
@@ -67,8 +67,11 @@ class Actors:
         frame = self._frame
         if balloon := frame.balloon:
             dye = linear(balloon.colour)
-            glow = (0.62 * dye / max(dye.max(), 0.05) + (0.42, 0.26, 0.13)) * (1 - 0.45 * frame.mud)
+            glow = (0.62 * dye / max(dye.max(), 0.05) + (0.48, 0.32, 0.14)) * (1 - 0.45 * frame.mud)
             self._lamp(frame.position, 0.42 + 1.5 * balloon.radius, 2.4 * glow)
+            if frame.mud > 0.01:
+                coat = sprites(balloon.center, 1.1, 1.1, 1.3, size=balloon.radius, state=(2.0, frame.mud))
+                self.sprites[Shape.MUD].append(coat)
         elif frame.phase == Phase.POPPED:
             self._lamp(frame.position, 0.9, 6.0 * math.exp(-5 * frame.phase_time) * SUNLIGHT)
         if frame.grip:
@@ -83,10 +86,10 @@ class Actors:
         length = stem / _LANTERN_SIZE
         self.sprites[Shape.LANTERN].append(
             sprites(
-                anchor - (0, 0, 0.05),
-                1.45,
-                length + 1.4,
-                0.3,
+                anchor,
+                0.85 if age is None else 1.3,
+                length + 1.3,
+                0.12,
                 angle=angle_of(towards),
                 size=_LANTERN_SIZE,
                 colour=GOLD,
@@ -95,8 +98,8 @@ class Actors:
             )
         )
         if age is None:
-            beckoning = 0.16 + 0.08 * math.sin(2.4 * self._frame.time)
-            self.sprites[Shape.GLOW].append(glows(heart, 0.42, beckoning * GOLD))
+            beckoning = 0.3 + 0.15 * math.sin(2.4 * self._frame.time)
+            self.sprites[Shape.HALO].append(glows(heart, 0.5, beckoning * GOLD))
             return
         flare = min(age / 0.12, 1.0) * math.exp(-1.9 * age)
         steady = min(age / 0.3, 1.0) * (1.0 if checkpoint.current else 0.6)
@@ -120,9 +123,9 @@ class Actors:
                 self.sprites[Shape.VENT].append(
                     sprites(
                         np.subtract(vent.mouth, (0, 0, 0.04)),
-                        0.24,
+                        0.2,
                         reach,
-                        0.12,
+                        0.2,
                         angle=angle_of(vent.direction),
                         colour=GAS,
                         seed=vent.asset * 0.618 % 1,
@@ -153,7 +156,7 @@ class Actors:
             shine = max(spike.glint, alarm)
             self.sprites[Shape.GLOW].append(glows(tip, 0.1 + 0.08 * shine, (0.16 + 0.6 * shine) * _ALARM))
 
-    def _mud(self) -> None:
+    def _mud(self, slants: NDArray[np.float64]) -> None:
         for mud in self._frame.muds:
             seed = mud.asset * 0.618 % 1
             if mud.radius > 0.004:
@@ -161,7 +164,11 @@ class Actors:
                 self.sprites[Shape.MUD].append(
                     sprites(mud.center, 1.2, 1.2, 1.2, size=mud.radius, seed=seed, state=(1.0, bursting))
                 )
-            self.sprites[Shape.MUD].append(sprites(mud.pool, 2.1, 1.0, 1.3, size=0.1, seed=seed))
+            self.sprites[Shape.MUD].append(
+                sprites(
+                    mud.pool, 2.1, 1.0, 1.3, angle=np.clip(slants[mud.asset], -0.9, 0.9), size=0.09, seed=seed
+                )
+            )
 
     def _spiders(self) -> None:
         for spider in self._frame.spiders:
@@ -178,7 +185,7 @@ class Actors:
                     state=(spider.stride / spider.radius, spider.heading, rearing, hanging),
                 )
             )
-            self.sprites[Shape.GLOW].append(glows(spider.center, 0.26, (0.03 + 0.2 * rearing) * _ALARM))
+            self.sprites[Shape.HALO].append(glows(spider.center, 0.3, (0.12 + 0.6 * rearing) * _ALARM))
             if spider.thread:
                 top = np.add(spider.center, (0, spider.radius, 0))
                 self.strokes.append(
@@ -231,6 +238,6 @@ class Actors:
         twinkle = np.maximum(np.sin(time * (0.5 + luck[:, 0]) + 30 * luck[:, 2]), 0)
         near = depth < 0  # out of focus
         colours = np.outer((0.05 if near else 0.45) * twinkle, 0.5 * (FAIRY + SUNLIGHT))
-        self.sprites[Shape.GLOW].append(
+        self.sprites[Shape.GLOW if near else Shape.HALO].append(
             glows(places, 0.03 + 0.025 * luck[:, 2], colours, 0.0 if near else 0.16)
         )

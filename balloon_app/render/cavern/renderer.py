@@ -1,12 +1,13 @@
 """Draws a CaveFrame: rock, what grows on it, the balloon, hazards, and light in the air."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import moderngl
 import numpy as np
 from pyrr import matrix44
 
+from balloon_app.play.events import Vector
 from balloon_app.play.flight.frame import CaveFrame
 from balloon_app.play.frame import BalloonView, Frame
 from balloon_app.render.balloons import BalloonPainter
@@ -31,11 +32,11 @@ _KEY_LIGHT = np.array([-0.42, 0.64, 0.64]) / np.linalg.norm([-0.42, 0.64, 0.64])
 _BEHIND = {
     Role.WALL: (Shape.DAYLIGHT,),
     Role.FRONT: (
+        Shape.HALO,
         Shape.VINE,
         Shape.VENT,
         Shape.CRYSTAL,
         Shape.MUSHROOM,
-        Shape.LANTERN,
         Shape.TUFT,
         Shape.STALACTITE,
     ),
@@ -47,6 +48,15 @@ class CaveBudget:
     stone_texels: int
     detail: int  # see shaders/cave_rock.frag
     motes: int  # layers of dust
+
+
+@dataclass(frozen=True)
+class Veil:
+    """What darkens the picture, for changes of scene and behind menus. Each is 0..1."""
+
+    iris: float = 1.0  # closes on the balloon at 0
+    dim: float = 0.0
+    left: float = 0.0  # shades the left side
 
 
 CAVE_BUDGETS = {
@@ -84,13 +94,17 @@ class CaveRenderer(Owner):
             for shape in Shape
         }
         self._sky = self.screen_filler("cave_sky.frag")
+        self._veil = self.screen_filler("cave_veil.frag")
         self._buffers = self.own(Owner(ctx))
         self._scene: moderngl.Framebuffer | None = None
         self._warm = False
 
-    def draw(self, scenery: Scenery, frame: CaveFrame, target: moderngl.Framebuffer, size: Size) -> None:
+    def draw(self, scenery: Scenery, frame: CaveFrame, target: moderngl.Framebuffer, size: Size, veil: Veil = Veil()) -> None:
         view = side_view(frame.focus, frame.focus_radius, size, frame.time, frame.shake)
-        actors = Actors(frame, view, self._budget.motes)
+        if veil.iris <= 0 and self._warm:  # Nothing shows, and a worker may want the CPU.
+            self._finish(self._begin(size), target, view, frame.position, veil)
+            return
+        actors = Actors(frame, view, scenery.slants, self._budget.motes)
         uniforms = {**view.uniforms, **scenery.palette.uniforms, **actors.uniforms}
         low, high = in_view(view, 0.7)
 
@@ -109,30 +123,29 @@ class CaveRenderer(Owner):
             scenery.sheets, view, uniforms, scene, lambda role: draw_shapes(*_BEHIND.get(role, ()))
         )
         self.ctx.disable(moderngl.DEPTH_TEST)
-        draw_shapes(Shape.RAYS)
+        draw_shapes(Shape.RAYS, Shape.LANTERN)
         self._details.draw_strokes(np.vstack(actors.strokes), uniforms)
         balloons = (frame.balloon,) if frame.balloon else ()
         small = Frame(frame.time, frame.focus, 1.0, balloons, (), frame.scraps, frame.confetti, frame.sparks)
-        self._draw_balloons(small, view, {**uniforms, "muddiness": frame.mud, "outdoors": 0.0}, scene)
+        self._draw_balloons(small, view, {**uniforms, "outdoors": 0.0}, scene)
         draw_shapes(Shape.MUD, Shape.SPIDER, Shape.GLOW)
         self._details.draw(small, view, uniforms)
         self._warm = True
-        self._finish(scene, target)
+        self._finish(scene, target, view, frame.position, veil)
 
     def draw_sky(
-        self, balloon: BalloonView, seconds: float, target: moderngl.Framebuffer, size: Size
-    ) -> None:
+        self, balloon: BalloonView, seconds: float, target: moderngl.Framebuffer, size: Size, veil: Veil = Veil()) -> None:
         """The ending, `seconds` after the balloon left the ground."""
         frame = sky.ascent(balloon, seconds)
         view = side_view(frame.focus, frame.focus_radius, size, seconds)
-        uniforms = {**view.uniforms, "climb": sky.climb(seconds), "muddiness": 0.0, "outdoors": 1.0}
+        uniforms = {**view.uniforms, "climb": sky.climb(seconds), "outdoors": 1.0}
         scene = self._begin(size)
         self.ctx.enable_only(moderngl.NOTHING)
         set_uniforms(self._sky.program, uniforms)
         self._sky.render()
         self._draw_balloons(frame, view, uniforms, scene)
         self._details.draw(frame, view, uniforms)
-        self._finish(scene, target)
+        self._finish(scene, target, view, frame.balloons[0].center, veil)
 
     def _begin(self, size: Size) -> moderngl.Framebuffer:
         if self._scene is None or self._scene.size != size:
@@ -155,7 +168,12 @@ class CaveRenderer(Owner):
         self._balloons.draw(bodies, uniforms)
         self.ctx.enable_only(moderngl.BLEND)
 
-    def _finish(self, scene: moderngl.Framebuffer, target: moderngl.Framebuffer) -> None:
+    def _finish(self, scene: moderngl.Framebuffer, target: moderngl.Framebuffer, view: View, balloon: Vector, veil: Veil) -> None:
+        if max(1 - veil.iris, veil.dim, veil.left) > 0.004:
+            center = 0.5 + 0.5 * (balloon[:2] - view.eye[:2]) / view.eye[2] / view.half_view
+            self.ctx.enable_only(moderngl.BLEND)
+            set_uniforms(self._veil.program, {**view.uniforms, "iris_center": center.clip(0, 1), "veil": astuple(veil)})
+            self._veil.render()
         self.ctx.enable_only(moderngl.NOTHING)
         self.ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
         self.ctx.copy_framebuffer(target, scene)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import moderngl
 import numpy as np
 
-from balloon_app.render.cavern.sheets import Role, Sheet, Window
+from balloon_app.render.cavern.sheets import STRIDE, Role, Sheet
 from balloon_app.render.gpu import Owner, Uniforms, keeping_framebuffer, refill, set_uniforms
 from balloon_app.render.view import View
 
@@ -24,16 +24,19 @@ class _Patch(Owner):
         self._vertices, self._triangles = self.stream(), self.stream()
         content = [(self._vertices, "4f 4f 4f", "a", "b", "c")]
         self._array = self.own(ctx.vertex_array(program, content, self._triangles, skip_errors=True))
-        self._held: tuple[Sheet, Window] | None = None
+        self._sheet: Sheet | None = None
+        self._box = np.zeros(4)  # what was in view when it was cut
         self._solid = self._count = 0
 
-    def cover(self, sheet: Sheet, view: View) -> None:
-        window = sheet.window(*in_view(view, sheet.depth))
-        if self._held != (sheet, window):
-            vertices, triangles, self._solid = sheet.patch(window)
+    def cover(self, sheet: Sheet, front: Sheet, view: View) -> None:
+        low, high = in_view(view, sheet.depth)
+        moved = np.abs(np.concatenate([low, high]) - self._box).max() > STRIDE / 2
+        if moved or sheet is not self._sheet:
+            window = sheet.window(low - STRIDE / 2, high + STRIDE / 2)
+            vertices, triangles, self._solid = sheet.patch(window, view.eye, front)
             refill(self._vertices, vertices)
             refill(self._triangles, triangles)
-            self._held, self._count = (sheet, window), len(triangles)
+            self._sheet, self._box, self._count = sheet, np.concatenate([low, high]), len(triangles)
 
     def draw(self, solid: bool) -> None:
         first, after = (0, self._solid) if solid else (self._solid, self._count)
@@ -77,7 +80,7 @@ class RockPainter(Owner):
         patches = [self._patch(index, sheet.role) for index, sheet in enumerate(sheets)]
         self.ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         for patch, sheet in zip(patches, sheets, strict=True):
-            patch.cover(sheet, view)
+            patch.cover(sheet, sheets[0], view)
             patch.draw(solid=True)
         target.depth_mask = False
         target.use()

@@ -6,9 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.cave import Kind, Level, Tile
+from balloon_app.cave.noise import value_noise
 from balloon_app.play.flight.space import CELL, to_world
 from balloon_app.render.cavern.palettes import FAIRY, GAS, SUNLIGHT, Palette, palette_for
-from balloon_app.render.cavern.sheets import EXIT_RADIUS, MARGIN, WALL_DEPTH, Sheet, blurred, make_sheets
+from balloon_app.render.cavern.sheets import (
+    EXIT_RADIUS,
+    MARGIN,
+    WALL_DEPTH,
+    Role,
+    Sheet,
+    blurred,
+    make_sheets,
+)
 from balloon_app.render.cavern.sprites import HANGING, Rows, Shape, angle_of, glows, joined, sprites
 
 Floats = NDArray[np.float64]
@@ -22,7 +31,7 @@ class Scenery:
     palette: Palette
     sheets: tuple[Sheet, ...]  # nearest first
     props: dict[Shape, Rows]
-    exit: Floats  # m
+    slants: Floats  # for each asset, the angle of the rock that it stands on
 
 
 def build_scenery(level: Level) -> Scenery:
@@ -32,11 +41,13 @@ def build_scenery(level: Level) -> Scenery:
     way_out = to_world(level.finish)
     props: dict[Shape, list[Rows]] = {shape: [] for shape in Shape}
     hole = way_out - (0, 0, WALL_DEPTH)
-    props[Shape.DAYLIGHT].append(sprites(hole, 1.5, 1.5, 1.5, size=EXIT_RADIUS))
+    props[Shape.DAYLIGHT].append(sprites(hole - (0, 0, 0.45), 1.9, 1.9, 1.9, size=1.1 * EXIT_RADIUS))
     props[Shape.RAYS].append(sprites(hole, 1, 1, 1, size=1.5, colour=0.5 * SUNLIGHT, state=(0.3, -1.0)))
     _furnish(level, palette, random, props)
     _overgrow(level, random, props)
-    return Scenery(palette, sheets, {shape: joined(parts) for shape, parts in props.items()}, way_out)
+    props[Shape.HALO] += [_glow_worms(sheet, palette, random) for sheet in sheets if sheet.role == Role.LAYER]
+    slants = angle_of(_outwards(level, np.array([asset.anchor for asset in level.assets])))
+    return Scenery(palette, sheets, {shape: joined(parts) for shape, parts in props.items()}, slants)
 
 
 def _bake_light(level: Level, palette: Palette) -> NDArray[np.floating]:
@@ -75,12 +86,12 @@ def _furnish(
             props[shape].append(
                 sprites(foot, 0.85, 1.1, 0.3, angle=lean, size=size, colour=colour, seed=seed)
             )
-            props[Shape.GLOW].append(glows(foot + (0, 0.55 * size, 0), 1.5 * size, 0.13 * colour))
+            props[Shape.HALO].append(glows(foot + (0, 0.55 * size, 0), 1.5 * size, 0.13 * colour))
         elif asset.kind == Kind.FAIRY_LIGHT:
             for across in (-0.09, -0.03, 0.03, 0.09):
                 length = size * random.uniform(0.5, 1.5)
                 props[Shape.VINE].append(_vines(foot + (across, 0, 0), length, random.random(), lit=1.0))
-            props[Shape.GLOW].append(glows(foot - (0, size, 0), 0.34, 0.07 * FAIRY))
+            props[Shape.HALO].append(glows(foot - (0, size, 0), 0.34, 0.07 * FAIRY))
 
 
 def _overgrow(level: Level, random: np.random.Generator, props: dict[Shape, list[Rows]]) -> None:
@@ -116,6 +127,17 @@ def _overgrow(level: Level, random: np.random.Generator, props: dict[Shape, list
     props[Shape.VINE].append(
         _vines(to_world(points[draped]) + _BEHIND, lengths, random.random(count), lit=0.0)
     )
+
+
+def _glow_worms(layer: Sheet, palette: Palette, random: np.random.Generator) -> Rows:
+    """Constellations on the overhangs of a distant layer."""
+    inside, upward = layer.vertices[..., 3], layer.vertices[..., 7]
+    colonies = value_noise(inside.shape, (9.0, 9.0), random) > 0.25
+    rows, columns = np.nonzero(colonies & (inside > 0) & (inside < 0.25) & (upward < -0.15))
+    places = np.stack([columns, -rows, 0 * rows], axis=1) + random.uniform(-0.5, 0.5, (len(rows), 3))
+    places = places * layer.step + (-layer.margin, layer.margin, 0.1 - layer.depth)
+    colours = np.outer(random.random(len(rows)) ** 2 / (1 + 0.4 * layer.depth), palette.gleam)
+    return glows(places, 0.03 + 0.007 * layer.depth, colours, 0.25)
 
 
 def _vines(roots: Floats, length: Floats | float, seed: Floats | float, lit: float) -> Rows:

@@ -23,6 +23,7 @@ class Shape(StrEnum):
     STALACTITE = "stalactite"
     MUD = "mud"
     SPIDER = "spider"
+    HALO = "halo"
     GLOW = "glow"
     RAYS = "rays"
 
