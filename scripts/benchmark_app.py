@@ -143,6 +143,10 @@ def random_input(dice: random.Random, size: tuple[int, int]) -> list[Input]:
 
 def soak(minutes: int, size: tuple[int, int] = (640, 360), rate: int = 15) -> None:
     """In game time. Samples are taken back at the opening scene, to compare like with like."""
+    with tempfile.TemporaryDirectory() as folder:  # Any compiling is done in another process.
+        for name in ("a.png", "a.wav"):
+            warm = ["-m", "balloon_app", "render", "-o", str(Path(folder, name)), "--seconds", "0.1"]
+            subprocess.run([sys.executable, *warm], check=True, capture_output=True)
     dice = random.Random(1)
     print("minute  resident MB  peak MB  GL objects in play  at the opening scene  balloons made")
     with application(size) as (shell, mode, target):

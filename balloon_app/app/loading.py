@@ -98,11 +98,7 @@ class Loading(Generic[Loaded]):
         ui.rect(bar, theme.LINE, 4)
         ui.rect(bar._replace(w=8 + (bar.w - 8) * done), theme.ACCENT, 4)
         slow = time.monotonic() - self._started > PATIENCE
-        note = (
-            "Compiling the physics. Only the first start takes this long."
-            if slow
-            else "Taking a deep breath…"
-        )
+        note = "Getting things ready. The next start will be quick." if slow else "Taking a deep breath…"
         ui.text(note, (x, y + 136), theme.MUTED, align=0.5)
 
     def release(self) -> None:

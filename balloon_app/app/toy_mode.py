@@ -238,6 +238,8 @@ class ToyMode:
             self.status = replace(self.status, balloon=balloon)
             setters = {"look": SetLook, "colour": SetColour, "helium": SetHelium, "tuning": SetTuning}
             self.hands.do(*(setters[name](value) for name, value in choices.items()))
+            if choices.keys() & {"look", "colour"}:
+                self._steps = 1  # so that it shows during a pause too
 
     def export(self, suffix: str = ".obj") -> None:
         try:

@@ -10,7 +10,8 @@ import trimesh
 from PIL import Image
 
 import balloon_app
-from balloon_app.app.inputs import Act, Button, Click, Drop, Focus, Key, Move, Wheel
+from balloon_app.app.gamepad import Gamepad
+from balloon_app.app.inputs import Act, Button, Click, Drop, Focus, Key, Move, PadState, Wheel
 from balloon_app.app.keys import ACTIONS
 from balloon_app.app.launch import Launch
 from balloon_app.app.services import NoDesktop, Services
@@ -345,3 +346,11 @@ def test_a_shape_from_the_menu_puffs_up_exports_and_goes_to_the_next_scene(playe
     player.click("menu", "scene lab")
     player.finish()
     assert player.balloon.model
+
+
+def test_a_gamepad_reaches_the_toolbar(player):
+    pad = Gamepad()
+    pad.pointer = player.shell.ui.spots["helium"]
+    for held in ({"a"}, {"rt"}, {"rt"}, {"rt"}, set()):
+        player.play(*pad.events(PadState(frozenset(held)), 1 / 20, player.size))
+    assert player.balloon.helium and player.balloon.inflation > 1.02

@@ -1,11 +1,12 @@
 import itertools
 import math
 
+import glfw
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from balloon_app.app.gamepad import Gamepad
+from balloon_app.app.gamepad import Gamepad, read_pad
 from balloon_app.app.hands import SHORTEST_PRESS, Hands
 from balloon_app.app.inputs import Act, Button, Click, Move, PadState, Turn
 from balloon_app.play.command import Do, Ray, SetRegion, Tool
@@ -87,3 +88,14 @@ def test_a_flick_with_a_bumper_picks_the_region_that_it_points_at_once(region):
     flick = PadState(frozenset({"rb"}), right=stick)
     assert pad.events(flick, 0.1, SIZE) == [Act(f"region_{region + 1}", shift=True)]
     assert pad.events(flick, 0.1, SIZE) == pad.events(PadState(right=stick), 0.1, SIZE) == []
+
+
+def test_glfw_s_buttons_and_axes_get_the_right_names(monkeypatch):
+    state = glfw._GLFWgamepadstate()
+    for button in (glfw.GAMEPAD_BUTTON_X, glfw.GAMEPAD_BUTTON_START, glfw.GAMEPAD_BUTTON_DPAD_LEFT):
+        state.buttons[button] = glfw.PRESS
+    state.axes[glfw.GAMEPAD_AXIS_LEFT_TRIGGER], state.axes[glfw.GAMEPAD_AXIS_RIGHT_TRIGGER] = -1, 0.5
+    state.axes[glfw.GAMEPAD_AXIS_LEFT_Y], state.axes[glfw.GAMEPAD_AXIS_RIGHT_X] = 0.25, -1
+    monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda joystick: joystick == 2)
+    monkeypatch.setattr(glfw, "get_gamepad_state", {2: state.unwrap()}.get)
+    assert read_pad() == PadState(frozenset({"x", "start", "left", "rt"}), (0, 0.25), (-1, 0))

@@ -107,6 +107,7 @@ class Canvas:
         self._fonts = [self._io.fonts.add_font_from_memory_ttf(Path(file).read_bytes()) for file in files]
         self._backend = Backend(ctx)
         self._sprites: dict[Hashable, int] = {}
+        self._images: dict[str, tuple[Image.Image, int]] = {}
         self._eased: dict[str, float] = {}
         self._eased_before: dict[str, float] = {}
         self._panels: list[Box] = []
@@ -266,6 +267,16 @@ class Canvas:
         left, top = (round(value * self.scale - pixels / 2) for value in center)
         sprite = self._sprite((name, pixels, paint), lambda: paint(name, pixels))
         self._pen.add_image(sprite, (left, top), (left + pixels, top + pixels), col=colour)
+
+    def image(self, name: str, image: Image.Image, box: Box) -> None:
+        """Stretch an RGBA image over `box`. It is sent to GL again whenever it is a new object."""
+        shown, texture = self._images.get(name, (None, 0))
+        if shown is not image:
+            if shown is not None:
+                self._backend.remove_texture(texture)
+            texture = self._backend.add_texture(image)
+            self._images[name] = (image, texture)
+        self._pen.add_image(texture, *self._corners(box))
 
     def icon(self, name: str, center: Point, colour: int = theme.INK, size: float = 24) -> None:
         self.picture(name, center, size, colour, icons.icon)

@@ -52,7 +52,7 @@ def _paint(name: str, pixels: int) -> Image.Image:
     )
 
 
-def _outline(center: Point, regions: Sequence[Heights]) -> NDArray[np.float64]:
+def outline(center: Point, regions: Sequence[Heights]) -> NDArray[np.float64]:
     bumps, spikes = np.array(regions).T
     return center + _OUTWARD * (_BODY * (1 + bumps @ _DOMES + spikes @ _CONES))[:, None]
 
@@ -82,7 +82,7 @@ class Hexagon:
                 for index, (bump, spike) in enumerate(regions)
             ]
             plain = ui.press("plain", Box.around(center, 36, 36))
-            ui.polygon(_outline(center, shown), theme.mixed(colour, theme.WHITE, 0.2 * plain.glow))
+            ui.polygon(outline(center, shown), theme.mixed(colour, theme.WHITE, 0.2 * plain.glow))
             ui.line(center + _OUTWARD[82:102] * (_BODY - 5), theme.faded(theme.WHITE, 0.55), 2.5)
             ui.text(keymap.label("plain"), center, theme.WHITE, 19, 0.5, display=True)
             if plain.clicked:
