@@ -1,15 +1,7 @@
-// state.x: 0 for a simmering pool, 1 for a bubble, 2 for a coat on the balloon. state.y: how burst, or how thick.
+// A simmering pool, or one of its bubbles. state: 1 for a bubble; how far it has burst.
 const vec3 MUD = vec3(0.36, 0.15, 0.035);
 
 void paint(vec2 p) {
-    if (state.x > 1.5) {
-        float runs = square(square(0.5 + 0.5 * sin(9.0 * p.x + 2.0 * sin(4.0 * p.x) + 1.0)));
-        float hem = 1.0 - 1.1 * sqrt(state.y) - 0.45 * runs * sqrt(state.y) + 0.25 * p.x * p.x;
-        vec3 normal = ball(p / 1.04 - vec2(0.0, 0.4 * saturate(1.0 - (p.y - hem) / 0.15)));
-        lay(0.8 * wet(MUD, normal), max(length(p) - 1.04, 0.5 * (hem - p.y)));
-        laid *= saturate(8.0 * state.y);
-        return;
-    }
     if (state.x > 0.5) {
         p *= 1.0 + 0.06 * sin(7.0 * time + 30.0 * SEED) * vec2(1.0, -1.0);
         vec3 normal = ball(p);

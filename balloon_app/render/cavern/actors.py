@@ -69,9 +69,7 @@ class Actors:
             dye = linear(balloon.colour)
             glow = (0.62 * dye / max(dye.max(), 0.05) + (0.48, 0.32, 0.14)) * (1 - 0.45 * frame.mud)
             self._lamp(frame.position, 0.42 + 1.5 * balloon.radius, 2.4 * glow)
-            if frame.mud > 0.01:
-                coat = sprites(balloon.center, 1.1, 1.1, 1.3, size=balloon.radius, state=(2.0, frame.mud))
-                self.sprites[Shape.MUD].append(coat)
+
         elif frame.phase == Phase.POPPED:
             self._lamp(frame.position, 0.9, 6.0 * math.exp(-5 * frame.phase_time) * SUNLIGHT)
         if frame.grip:

@@ -99,7 +99,14 @@ class CaveRenderer(Owner):
         self._scene: moderngl.Framebuffer | None = None
         self._warm = False
 
-    def draw(self, scenery: Scenery, frame: CaveFrame, target: moderngl.Framebuffer, size: Size, veil: Veil = Veil()) -> None:
+    def draw(
+        self,
+        scenery: Scenery,
+        frame: CaveFrame,
+        target: moderngl.Framebuffer,
+        size: Size,
+        veil: Veil = Veil(),
+    ) -> None:
         view = side_view(frame.focus, frame.focus_radius, size, frame.time, frame.shake)
         if veil.iris <= 0 and self._warm:  # Nothing shows, and a worker may want the CPU.
             self._finish(self._begin(size), target, view, frame.position, veil)
@@ -134,7 +141,13 @@ class CaveRenderer(Owner):
         self._finish(scene, target, view, frame.position, veil)
 
     def draw_sky(
-        self, balloon: BalloonView, seconds: float, target: moderngl.Framebuffer, size: Size, veil: Veil = Veil()) -> None:
+        self,
+        balloon: BalloonView,
+        seconds: float,
+        target: moderngl.Framebuffer,
+        size: Size,
+        veil: Veil = Veil(),
+    ) -> None:
         """The ending, `seconds` after the balloon left the ground."""
         frame = sky.ascent(balloon, seconds)
         view = side_view(frame.focus, frame.focus_radius, size, seconds)
@@ -168,11 +181,20 @@ class CaveRenderer(Owner):
         self._balloons.draw(bodies, uniforms)
         self.ctx.enable_only(moderngl.BLEND)
 
-    def _finish(self, scene: moderngl.Framebuffer, target: moderngl.Framebuffer, view: View, balloon: Vector, veil: Veil) -> None:
+    def _finish(
+        self,
+        scene: moderngl.Framebuffer,
+        target: moderngl.Framebuffer,
+        view: View,
+        balloon: Vector,
+        veil: Veil,
+    ) -> None:
         if max(1 - veil.iris, veil.dim, veil.left) > 0.004:
             center = 0.5 + 0.5 * (balloon[:2] - view.eye[:2]) / view.eye[2] / view.half_view
             self.ctx.enable_only(moderngl.BLEND)
-            set_uniforms(self._veil.program, {**view.uniforms, "iris_center": center.clip(0, 1), "veil": astuple(veil)})
+            set_uniforms(
+                self._veil.program, {**view.uniforms, "iris_center": center.clip(0, 1), "veil": astuple(veil)}
+            )
             self._veil.render()
         self.ctx.enable_only(moderngl.NOTHING)
         self.ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA

@@ -1,0 +1,74 @@
+"""The two ways into the cave, each through the loading screen."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from balloon_app.app import startup
+from balloon_app.app.launch import Report
+from balloon_app.app.loading import Loading
+from balloon_app.app.outputs import load_model
+from balloon_app.app.services import Services
+from balloon_app.app.shell import Mode
+from balloon_app.play.frame import COLOURS, Colour, Look
+
+if TYPE_CHECKING:
+    from balloon_app.app.cave.journey import Journey
+    from balloon_app.app.cave.stage import Outfit, Stage
+    from balloon_app.mesh.skin import Skin
+
+
+def enter_cave(
+    services: Services, *, look: Look, colour: Colour, skin: "Skin | None", back: Callable[[], Mode]
+) -> Mode:
+    """From the toy, with its balloon. `back` makes the mode to return to."""
+    return _loading(services, look, colour, lambda report: skin, back, None, autopilot=False)
+
+
+def start_cave(services: Services, first: "Journey | None", autopilot: bool) -> Mode:
+    """From the command line. With no `first` level, it opens on the title."""
+    launch = services.launch
+    return _loading(
+        services,
+        Look(launch.look or Look.CLASSIC),
+        COLOURS["red"],
+        lambda report: load_model(launch, report),
+        lambda: startup.load_toy(services),
+        first,
+        autopilot,
+    )
+
+
+def _loading(
+    services: Services,
+    look: Look,
+    colour: Colour,
+    find_skin: "Callable[[Report], Skin | None]",
+    back: Callable[[], Mode],
+    first: "Journey | None",
+    autopilot: bool,
+) -> Mode:
+    for sound in services.soundtracks():
+        sound.hear(())  # The toy's lasting sounds end here.
+
+    def work(report: Report) -> "tuple[Outfit, Stage]":
+        """Compiles everything here, as the compiler holds the GIL and would freeze the game."""
+        from balloon_app.app.cave.mode import title_journey
+        from balloon_app.app.cave.stage import Outfit, prepare
+        from balloon_app.play.toy import warm_up
+        from balloon_app.render.renderer import warm_up as warm_up_drawing
+
+        warm_up(lambda done: report(0.1 + 0.4 * done))
+        warm_up_drawing()
+        outfit = Outfit(look, colour, find_skin(lambda done: report(0.55 + 0.1 * done)))
+        report(0.65)
+        stage = prepare(first or title_journey(), outfit, autopilot or first is None)
+        report(0.9)
+        startup.prepare_sound(services)
+        return outfit, stage
+
+    def finish(loaded: "tuple[Outfit, Stage]") -> Mode:
+        from balloon_app.app.cave.mode import CaveMode
+
+        return CaveMode(services, *loaded, back, on_title=first is None)
+
+    return Loading(work, finish)
