@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from balloon_app.files import atomic_write
-from balloon_app.play.command import Action, Command, Do, SetColour, ToggleRegion, Tool
+from balloon_app.mesh.shapes import load_shape
+from balloon_app.play.command import Action, Command, Do, SetColour, SetSkin, ToggleRegion, Tool
 from balloon_app.play.frame import COLOURS, Look
 from balloon_app.play.toy import Toy
 from balloon_app.render.camera import Camera
@@ -51,6 +52,8 @@ def sittings() -> Iterator[tuple[str, Sitting]]:
     regions = [ToggleRegion(region, spike=region % 2 == 1) for region in range(6)]
     yield "regions", Sitting(colour="blue").play(180, *regions)
     yield "pop", Sitting(zoom=1).play(30).play(4, Do.POP)
+
+    yield "dog", Sitting(look=Look.FOIL, zoom=3).play(180, SetSkin(load_shape("dog")))
 
     lab = Sitting("lab", zoom=3).play(180, ToggleRegion(0), ToggleRegion(2, spike=True))
     lab.overlay = Overlay(springs=True, pressure=True)

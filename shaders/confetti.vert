@@ -12,7 +12,7 @@ void main() {
     vec3 colour = vec3(a.w, b.xy);
     float luck = fract(dot(colour, vec3(917.0, 431.0, 653.0)));  // No two slips have quite one colour.
     float heading = 40.0 * luck + 0.23 * b.w;
-    float aloft = saturate((a.y - 0.002) / 0.02);
+    float aloft = saturate(abs(a.y - 0.002) / 0.02);
     vec3 hinge = normalize(vec3(cos(heading), aloft * (luck - 0.5) * 1.6, sin(heading)));
     vec3 level = vec3(-sin(heading), 0.0, cos(heading));
     float tilt = (mod(b.w + 0.5 * PI, PI) - 0.5 * PI) * aloft;
