@@ -27,21 +27,24 @@ def checked_integer(name: str, value: object, low: int, high: int) -> int:
     return int(value)
 
 
+def _spelled(shape: tuple[int, ...]) -> str:
+    return str(shape).replace("-1", "n")
+
+
 def checked_array(
     name: str, value: ArrayLike, shape: tuple[int, ...], limit: float, unit: str = ""
 ) -> NDArray[np.float64]:
     """Return a float64 copy of `value` if it has this shape (-1: any length) and stays within ±limit."""
-    wanted = str(shape).replace("-1", "n")
     try:
         array = np.array(value, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError):
-        raise ValueError(f"{name} must be numbers of shape {wanted}, not {value!r:.60}") from None
+        raise ValueError(f"{name} must be numbers of shape {_spelled(shape)}, not {value!r:.60}") from None
     if array.ndim != len(shape) or any(
         want not in (-1, got) for want, got in zip(shape, array.shape, strict=True)
     ):
-        raise ValueError(f"{name} must have shape {wanted}, not {array.shape}")
-    outside = ~(np.abs(array) <= limit)
-    if outside.any():
+        raise ValueError(f"{name} must have shape {_spelled(shape)}, not {array.shape}")
+    if array.size and not np.abs(array).max() <= limit:
+        outside = ~(np.abs(array) <= limit)
         allowed = f"from {-limit:g} to {limit:g} {unit}".rstrip()
         raise ValueError(f"{name} must hold numbers {allowed}, not {array[outside][0]}")
     return array

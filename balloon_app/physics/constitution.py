@@ -12,7 +12,7 @@ SPRING_DAMPING = 0.1  # Each spring's damping over its stiffness, in substeps.
 PRESSURE_HEADROOM = 2.0  # times the overpressure that springs of no rest length would hold
 PRESSURE_STIFFENING = 5.0  # That pressure raises the top ω² by this share over √vertices.
 MEMORY_STIFFNESS = 16.0  # of an edge's, shared among all the vertices
-PUFF = 0.7  # With no memory, the gas goes this far towards filling a sphere of the same area, in logarithms.
+PUFF = 1.5  # With no memory, the gas would fill a sphere of the skin's area this many times.
 
 
 def fabric_of(layout: Layout, material: Material) -> Fabric:
@@ -56,7 +56,7 @@ def configure(
     )
 
     memory = memory_of(layout, material)
-    puff = 1.0 if memory is None else (layout.ball_volume / layout.volume) ** (PUFF * (1 - memory))
+    puff = 1.0 if memory is None else (PUFF * layout.ball_volume / layout.volume) ** (1 - memory)
     volume = shape_volume * puff * inflation**3
     carried = material.gas_density + ADDED_MASS * AIR_DENSITY * heat if air else 0.0  # kg/m³
     inertia = material.mass + carried * volume
@@ -71,6 +71,8 @@ def configure(
     body["stiffness"] = material.stiffness * stiffening
     body["scale"] = inflation * slackening(material)
     body["rest_size"] = inflation * math.sqrt(layout.area)
+    if air and body["nrt"] > 0:  # Gas that comes in displaces air at once, so blowing adds no weight.
+        body["volume"] *= nrt * heat / body["nrt"]
     body["nrt"] = nrt * heat
     body["pressure_limit"] = PRESSURE_HEADROOM * taut_pressure * stiffening * math.sqrt(layout.area)
     body["memory"] = MEMORY_STIFFNESS * (memory or 0.0) ** 2

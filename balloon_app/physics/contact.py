@@ -8,6 +8,7 @@ import numpy as np
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.arena import Arena
 from balloon_app.physics.balloon import Balloon
+from balloon_app.physics.kernels.arrays import TOUCH
 from balloon_app.physics.obstacle import Obstacle
 
 
@@ -28,13 +29,18 @@ class TickContacts:
     def __init__(self, arena: Arena) -> None:
         self._balloons, self._obstacles = arena.balloons, arena.obstacles
         self._counts = arena.bodies["touch_count"].tolist()
-        self._touches = arena.nearby.touches[:, : max(self._counts)].copy()
+        # Plain bytes copy many times faster than records.
+        used = max(self._counts) * TOUCH.itemsize
+        self._bytes = arena.nearby.touches.view(np.uint8)[:, :used].copy()
 
     def __iter__(self) -> Iterator[Contact]:
-        listed = np.arange(self._touches.shape[1]) < np.array(self._counts)[:, None]
-        foreign = self._touches["other"] != np.arange(len(self._counts))[:, None]
-        owners, places = np.nonzero(listed & foreign & (self._touches["weight"] > 0))
-        touches = self._touches[owners, places]
+        if not self._bytes.size:
+            return
+        table = self._bytes.view(TOUCH)
+        listed = np.arange(table.shape[1]) < np.array(self._counts)[:, None]
+        foreign = table["other"] != np.arange(len(self._counts))[:, None]
+        owners, places = np.nonzero(listed & foreign & (table["weight"] > 0))
+        touches = table[owners, places]
         # Each of two balloons holds half of their contact; the pair is reported once, from the older one.
         swapped = (touches["other"] >= 0) & (touches["other"] < owners)
         pairs = np.stack([owners, touches["other"]], axis=1)

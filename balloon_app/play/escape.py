@@ -12,15 +12,16 @@ from balloon_app.play.spatial import inside_room, unit
 from balloon_app.play.stage import Stage
 from balloon_app.play.ticker import TICK
 
-NECK_AREA = 1.2e-4  # m², at the usual size
+NECK_AREA = 0.9e-4  # m², at the usual size
 # Real rubber's, falling as it slackens. The solver's skin is far softer, so that its wobble can be seen.
-RUBBER_PRESSURE = 900.0  # Pa
+RUBBER_PRESSURE = 1300.0  # Pa
 FLAP = 0.6  # rad, by which the flapping neck turns the jet aside
 FLAP_RATES = np.array([5.3, 3.1, 7.1])  # rad/s
 LIMP_FILL = 0.25
-LEVERAGE = 0.3  # The floppy neck passes on only this much of its torque.
+LEVERAGE = 0.12  # The floppy neck passes on only this much of its torque.
 SPIN_DRAG = 5.0  # 1/s
-GLANCING = 60.0  # rad/s², with which a wall turns the nose aside
+CURL = 32.0  # rad/s²: a neck is never straight, so the flight loops, now one way and now the other
+GLANCING = 70.0  # rad/s², with which a wall turns the nose aside
 
 
 def let_go(piece: Piece) -> None:
@@ -49,5 +50,6 @@ def fly(stage: Stage, piece: Piece, neck_area: float, time: float) -> None:
     piece.force += thrust
     piece.torque += LEVERAGE * np.cross(neck, thrust)
     turning = GLANCING * unit(np.cross(nose + 0.3 * flapping, away)) * (nose @ away < 0.3)
+    turning[2] += CURL * math.sin(1.7 * time + piece.key)
     piece.torque += piece.turning_inertia * (turning - SPIN_DRAG * body.angular_velocity)
     stage.events.append(piece.event(Happening.FLUTTER, 0.4 + 0.6 * tautness, piece.positions[piece.neck]))

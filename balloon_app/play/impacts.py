@@ -24,7 +24,7 @@ class Impacts:
         self._touching: set[tuple[object, object]] = set()
 
     def react(self, stage: Stage) -> list[tuple[Piece, int]]:
-        """Returns what was pierced, and where. The pieces must still hold their state from before the step."""
+        """Returns what was pierced, and where. The pieces must still hold their state from before."""
         pieces: dict[object, Piece] = {piece.body: piece for piece in stage.pieces}
         before, self._touching = (
             self._touching,

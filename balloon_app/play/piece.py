@@ -42,6 +42,7 @@ class Piece:
         self.torque = np.zeros(3)  # N·m
         self._touches: deque[tuple[int, float, float]] = deque(maxlen=MOST_TOUCHES)
         self._age = 0.0  # s
+        self._rotation: Floats | None = None  # worked out at most once a tick
         self.refill(helium, tuning)
         self.dress(look)
         self.observe(jumped=True)
@@ -55,6 +56,12 @@ class Piece:
         self.body.taper = 0.0 if self.form.model else TAPERS.get(look, 0.0)
         if self.string and not self.tied and look != Look.LATEX:
             self.drop_string()
+
+    @property
+    def rotation(self) -> Floats:
+        if self._rotation is None:
+            self._rotation = self.body.rotation
+        return self._rotation
 
     @property
     def size(self) -> float:
@@ -131,12 +138,8 @@ class Piece:
     def observe(self, jumped: bool = False) -> None:
         """Read the body after a tick, and keep the state before it to draw between the two."""
         body = self.body
-        self.positions, self.center, self.velocity, self.rotation = (
-            body.positions,
-            body.center,
-            body.velocity,
-            body.rotation,
-        )
+        self.positions, self.center, self.velocity = body.positions, body.center, body.velocity
+        self._rotation = None
         pose = (self.positions.astype(np.float32), self.center, self.radius)
         self._poses: tuple[tuple[np.ndarray, Floats, float], ...] = (pose if jumped else self._poses[1], pose)
         if self.string:

@@ -5,7 +5,7 @@ import numpy as np
 from balloon_app.mesh.geometry import Floats
 from balloon_app.play import room
 from balloon_app.play.piece import Piece
-from balloon_app.play.spatial import UP, at_most, turn_back
+from balloon_app.play.spatial import UP, at_most, turn_back, unit
 
 GRAVITY = 9.81  # m/s²
 HOMING_RATE = 2.4  # rad/s
@@ -43,6 +43,6 @@ def hover(piece: Piece) -> None:
 
 def hang_from_knot(piece: Piece) -> None:
     """The knot is the heavy end, so a floating balloon turns it downward."""
-    x, _, z = piece.rotation[:, 1]
+    x, _, z = unit(piece.center - piece.positions[piece.neck])
     lean = np.array([-z, 0, x])
     piece.torque += piece.turning_inertia * KNOT_RATE * (KNOT_RATE * lean - 0.5 * piece.body.angular_velocity)

@@ -10,7 +10,7 @@ from balloon_app.play.frame import Look
 from balloon_app.play.piece import Piece
 from balloon_app.play.poise import pull_towards
 from balloon_app.play.press import Press
-from balloon_app.play.spatial import UP, across, at_most, cast, norm, unit
+from balloon_app.play.spatial import UP, across, as_vector, at_most, cast, norm, unit
 from balloon_app.play.stage import Stage
 from balloon_app.play.ticker import TICK
 
@@ -106,6 +106,7 @@ class Poke(Press):
         for contact in self.stage.contacts:
             if contact.other is self._finger and contact.balloon is piece.body:
                 piece.force -= contact.impulse * (share / TICK)
+                piece.torque -= np.cross(contact.position - piece.center, contact.impulse) * (0.9 / TICK)
 
     def _steady(self, piece: Piece) -> None:
         self._meet_push(piece, STEADYING)

@@ -34,8 +34,9 @@ from balloon_app.physics.kernels.vectors import LANES, Vec3, dot, if_less, root,
 
 SKIN_GAP = 0.05  # spacings kept between two skins, so that their facets do not show through
 PATCH_RADIUS = 1.0  # spacings: how far sideways a vertex's tangent plane counts
-OPPOSED = -0.4  # Two parts of one skin collide only if the cosine between their normals is below this...
-IN_FRONT = 0.2  # ...and at rest one rises above the other's plane by an angle with this sine.
+OPPOSED = -0.3  # Two parts of one skin collide only if the cosine between their normals is below this...
+BEHIND = -0.4  # ...and at rest neither lies behind the other by an angle with this sine...
+CREASE = 2.0  # ...measured from this many spacings away, which leaves out neighbours across a crease.
 ALIGNED = 0.2  # Blocks whose mean normals agree this well hold no such pair.
 GOLDEN_ANGLE = 2.399963  # rad: spreads the ways out for balloons made at one and the same point
 
@@ -107,8 +108,8 @@ def _find_nearest(
 
 
 @inline
-def _compare_folds(state: Array, block: int, other_block: int) -> None:
-    """As `_compare_blocks`, among vertices that face each other across the outside, now and at rest.
+def _compare_folds(state: Array, block: int, other_block: int, crease: float) -> None:
+    """As `_compare_blocks`, among vertices that can meet across the outside.
 
     The two sides of a thin part also have opposed normals, but at rest each lies behind the other.
     """
@@ -124,7 +125,7 @@ def _compare_folds(state: Array, block: int, other_block: int) -> None:
             rest_positions - get(state, slot, REST_POSITION),
         )
         in_front = maximum(dot(apart, get(state, slot, REST_NORMAL)), 0 - dot(apart, rest_normals))
-        squared = if_less(root(dot(apart, apart)) * IN_FRONT, in_front, dot(offsets, offsets), least)
+        squared = if_less((root(dot(apart, apart)) - crease) * BEHIND, in_front, dot(offsets, offsets), least)
         squared = if_less(dot(gradients, direction(get(state, slot, GRADIENT))), opposed, squared, least)
         nearest = if_less(squared, least, slot, nearest)
         least = if_less(squared, least, squared, least)
@@ -134,6 +135,7 @@ def _compare_folds(state: Array, block: int, other_block: int) -> None:
 
 @stage
 def _find_folds(body: Record, state: Array, bounds: Array, reach: float) -> None:
+    crease = CREASE * body.spacing / body.scale
     for block in blocks_of(body):
         gradients = load3(state, block * FIELDS + GRADIENT)
         write(bounds[block, 4:], total(gradients) / (total(root(dot(gradients, gradients))) + 1e-30))
@@ -142,8 +144,8 @@ def _find_folds(body: Record, state: Array, bounds: Array, reach: float) -> None
         for other_block in range(body.first_block, block):
             other = bounds[other_block]
             if _within(center, read(other), radius + other[3]) and dot(normal, read(other[4:])) < ALIGNED:
-                _compare_folds(state, block, other_block)
-                _compare_folds(state, other_block, block)
+                _compare_folds(state, block, other_block, crease)
+                _compare_folds(state, other_block, block, crease)
 
 
 @stage

@@ -1,0 +1,168 @@
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from pytest import approx
+from solver_checks import KINDS, fastest, lumpiness, radii, weightless
+
+from balloon_app import MATERIALS, Material, Plane, Skin, World
+from balloon_app.physics.material import RANGES
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("velocity", [(0, -50, 0), (35, -35, 0), (0, -300, 0)])
+def test_thrown_at_the_floor(kind, velocity):
+    material, radius, air = KINDS[kind]
+    world = World(air=air)
+    balloon = world.add(Skin.icosphere(4, radius), material, (0, 1.2 * radius, 0))
+    world.step(180)
+    volume = balloon.volume
+    balloon.set_state(balloon.positions + np.array([0, radius, 0]), np.tile(velocity, (2562, 1)))
+    for _ in range(240):
+        world.step()
+        assert balloon.positions[:, 1].min() > -1e-4 * radius
+    assert balloon.volume == approx(volume, rel=0.05)
+
+
+ABUSES = {
+    "random": lambda points, random: random.uniform(-1, 1, points.shape) * points.max(),
+    "shuffled": lambda points, random: random.permutation(points),
+    "scattered": lambda points, random: random.normal(0, 10, points.shape) * points.max(),
+    "flat": lambda points, random: points * (1, 0, 1),
+    "inside out": lambda points, random: -points,
+    "a line": lambda points, random: points * (1, 0, 0),
+    "a point": lambda points, random: points * 0,
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("subdivisions", [3, 4])
+@pytest.mark.parametrize("abuse", ABUSES)
+def test_round_again_in_five_seconds(kind, subdivisions, abuse):
+    world, balloon = weightless(*KINDS[kind], subdivisions)
+    world.step(120)
+    volume, points = balloon.volume, balloon.positions
+    balloon.set_state(ABUSES[abuse](points, np.random.default_rng(subdivisions)), 0 * points)
+    world.step(300)
+    assert balloon.volume == approx(volume, rel=0.01)
+    assert lumpiness(balloon) < 0.01
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("distance", [1e3, 5e5])
+def test_far_from_the_origin(kind, distance):
+    material, radius, air = KINDS[kind]
+    shapes = []
+    for offset in (0.0, distance):
+        world = World(floor=offset, air=air)
+        balloon = world.add(Skin.icosphere(3, radius), material, np.array([0, 1.3 * radius, 0]) + offset)
+        world.step(420)
+        shapes.append((balloon.volume, balloon.center[1] - offset))
+        assert fastest(balloon) < 0.05 * radius
+    assert shapes[1] == approx(shapes[0], rel=1e-3)
+
+
+@st.composite
+def materials(draw):
+    def pick(name):
+        low, high, _ = RANGES[name]
+        return (
+            float(np.clip(np.exp(draw(st.floats(np.log(low), np.log(high)))), low, high))
+            if low
+            else draw(st.floats(low, high))
+        )
+
+    values = {name: pick(name) for name in RANGES}
+    values["stiffness"] = values["mass"] * 10 ** draw(st.floats(0, 5))
+    values["nrt"] = draw(st.none() | st.floats(0, 100).map(lambda area: area * values["stiffness"]))
+    with suppress(ValueError):
+        return Material(**values)
+    assume(False)
+
+
+@given(materials(), st.booleans())
+def test_any_allowed_material_settles(material, air):
+    world = World(air=air)
+    balloon = world.add(Skin.icosphere(2), material, (0, 0.3, 0))
+    world.add_obstacle(Plane((0, 80, 0), (0, -1, 0)))
+    world.step(120)
+    assert np.isfinite(balloon.positions).all()
+    world.gravity = (0, 0, 0)
+    world.step(2400)
+    rigid = balloon.velocity + np.cross(balloon.angular_velocity, balloon.positions - balloon.center)
+    assert np.abs(balloon.velocities - rigid).max() < 0.05 * max(radii(balloon).max(), 0.15)
+
+
+FRACTION = st.floats(0, 1)
+POINT = st.tuples(st.floats(-2, 2), st.floats(-1, 2), st.floats(-2, 2))
+CONTROLS = st.one_of(
+    st.tuples(st.just("inflation"), st.floats(0.4, 2.5)),
+    st.tuples(st.just("region"), st.tuples(st.integers(0, 5), FRACTION, FRACTION)),
+    st.tuples(st.just("taper"), FRACTION),
+    st.tuples(st.just("fill"), FRACTION),
+    st.tuples(
+        st.just("material"), st.sampled_from([*MATERIALS.values(), Material(mass=1, stiffness=200, nrt=5)])
+    ),
+    st.tuples(st.just("kick"), POINT),
+    st.tuples(st.just("grab"), st.tuples(st.integers(0, 641), POINT)),
+)
+
+
+def perform(balloon, control, value):
+    if control == "region":
+        balloon.set_region(*value)
+    elif control == "kick":
+        balloon.apply_impulse(np.array(value) * 10 * balloon.inertia)
+    elif control == "grab":
+        grab = balloon.grab(value[0])
+        grab.target = value[1]
+        return grab
+    else:
+        setattr(balloon, control, value)
+
+
+@given(st.lists(st.tuples(CONTROLS, st.integers(0, 20)), min_size=3, max_size=14))
+def test_any_sequence_of_controls_can_be_undone(script):
+    world = World()
+    balloon = world.add(Skin.icosphere(3))
+    grabs = []
+    for (control, value), ticks in script:
+        grabs.append(perform(balloon, control, value))
+        world.step(ticks)
+        assert np.isfinite(balloon.velocities).all()
+        assert balloon.positions[:, 1].min() > -1e-3
+    for grab in filter(None, grabs):
+        grab.release()
+    balloon.material = replace(MATERIALS["latex"], bounce=0.3)
+    balloon.inflation, balloon.taper, balloon.fill = 1, 0, 1
+    for region in range(6):
+        balloon.set_region(region)
+    world.gravity = (0, 0, 0)
+    world.step(480)
+    assert radii(balloon) == approx(0.15, rel=0.02)
+
+
+def busy_world(threads):
+    world = World(threads=threads)
+    random = np.random.default_rng(5)
+    for index in range(12):
+        position = np.array([index // 2 * 2, 0.2 + 0.28 * (index % 2), 0]) + random.uniform(0, 0.05, 3)
+        balloon = world.add(Skin.icosphere(3 + index % 2), position=position, velocity=random.normal(0, 1, 3))
+        balloon.set_region(index % 6, bump=0.5, spike=index % 2)
+    world.balloons[0].tie(3, (0, 0, 0), 0.4)
+    return world
+
+
+def test_same_commands_give_the_same_bits_on_any_number_of_threads():
+    def outcome(threads, ticks_per_step):
+        world = busy_world(threads)
+        for _ in range(60 // ticks_per_step):
+            world.step(ticks_per_step)
+        return b"".join(
+            balloon.positions.tobytes() + balloon.velocities.tobytes() for balloon in world.balloons
+        )
+
+    assert outcome(1, 1) == outcome(1, 60) == outcome(2, 4) == outcome(5, 1)
