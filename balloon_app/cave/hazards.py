@@ -1,11 +1,13 @@
 """Stage 6, passes 1 and 2: what can hurt the balloon."""
 
+import itertools
+
 import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.cave.cells import EMPTY, HAZARD, Cell, Floats, Mask, block_counts
 from balloon_app.cave.level import Kind
-from balloon_app.cave.site import DOWN, UP, Site, line, mark
+from balloon_app.cave.site import DOWN, UP, Site, cell_of, line, mark
 
 STALACTITE_RADIUS = 0.5  # cells, at its root
 MUD_RADIUS = 0.8  # cells, of a bubble
@@ -24,9 +26,11 @@ def exposed_hazards(grid: NDArray[np.integer], walls: Mask) -> Mask:
 
 
 class HazardPlacer:
-    """Stalactites under red ceilings and mud on red floors."""
+    """Stalactites under red ceilings and mud on red floors. It adds the route's own to `red`."""
 
-    SHARE = (0.45, 1.0)  # of the red cells that are used, at difficulty 0 and 1
+    SHARE = (0.4, 0.85)  # of the red cells that are used, at difficulty 0 and 1
+    ROUTE_EACH = (30.0, 11.0)  # cells of route for each try at a hazard right over it or under it
+    ROUTE_GAP = (4.0, 11.0)  # cells from the route to such a hazard's rock
     STALACTITE_LENGTH = (1.8, 3.6)  # cells
     MUD_RISE = 10.0  # cells, at most, before a bubble bursts
 
@@ -34,6 +38,7 @@ class HazardPlacer:
         self.red = red
 
     def place(self, site: Site) -> None:
+        self._line_the_route(site)
         for facing, add in ((DOWN, self._stalactite), (UP, self._mud)):
             for cell in site.shuffled(
                 ~site.walls & np.roll(self.red, facing, (0, 1)), site.scaled(self.SHARE)
@@ -41,20 +46,43 @@ class HazardPlacer:
                 if not site.taken[cell]:
                     add(site, cell)
 
-    def _stalactite(self, site: Site, cell: Cell) -> None:
+    def _line_the_route(self, site: Site) -> None:
+        """Digging the route wore its red away. Put some back, of the kinds that the cave has elsewhere."""
+        kinds = [
+            (facing, add)
+            for facing, add in ((DOWN, self._stalactite), (UP, self._mud))
+            if (~site.walls & np.roll(self.red, facing, (0, 1))).any()
+        ]
+        each = round(site.scaled(self.ROUTE_EACH))
+        for first in range(each // 2, len(site.route), each):
+            kinds.reverse()
+            for point, (facing, add) in itertools.product(
+                site.route[first : first + each : 3].tolist(), kinds
+            ):
+                row, column = cell_of(point)
+                gap = int(site.walls[row :: -facing[0], column].argmax())
+                rock, cell = ((row - steps * facing[0], column) for steps in (gap, gap - 1))
+                if self.ROUTE_GAP[0] <= gap <= self.ROUTE_GAP[1] and not site.taken[cell] and add(site, cell):
+                    self.red[rock] = True
+                    break
+
+    def _stalactite(self, site: Site, cell: Cell) -> bool:
         anchor, span = site.footing(cell, DOWN)
         shortest = self.STALACTITE_LENGTH[0]
         for length in (site.random.uniform(*self.STALACTITE_LENGTH), shortest):
             body = line(anchor, DOWN, length)
             if span > length + 2 and site.admit_hazard(body, STALACTITE_RADIUS, body):
                 site.add(Kind.STALACTITE, cell, DOWN, length, STALACTITE_RADIUS)
-                return
+                return True
+        return False
 
-    def _mud(self, site: Site, cell: Cell) -> None:
+    def _mud(self, site: Site, cell: Cell) -> bool:
         anchor, span = site.footing(cell, UP)
         rise = min(span - MUD_RADIUS, self.MUD_RISE)
         if rise > 3 and site.admit_hazard(np.array([anchor, cell]), MUD_RADIUS, line(anchor, UP, rise)):
             site.add(Kind.MUD_BUBBLE, cell, UP, rise, MUD_RADIUS, spacing=3.5)
+            return True
+        return False
 
 
 class EnemyPlacer:
