@@ -50,6 +50,10 @@ print(seconds, peak / 1024)
 """
 
 
+def heading(*columns: str) -> None:
+    print("\n| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
+
+
 def true_volume(skin: Skin) -> float:
     """Where the springs' energy less nRT·ln V is least."""
     rest, (starts, ends) = edge_lengths(skin.vertices, skin.edges), skin.edges.T
@@ -198,26 +202,21 @@ def crowds() -> list[tuple[int, float]]:
     counts, cores = (1, 3, 10, 30, 100), os.cpu_count() or 1
     alone = world_times([resting(count, 4, False) for count in counts], time.perf_counter)
     spread = world_times([resting(count, 4, False, cores) for count in counts], time.perf_counter)
-    print(
-        f"\n| Balloons of 2,562 vertices | ms per tick | ms per balloon | Speed-up on {cores} threads |\n|---|---|---|---|"
-    )
+    heading("Balloons of 2,562 vertices", "ms per tick", "ms per balloon", f"Speed-up on {cores} threads")
     for count, one, many in zip(counts, alone, spread, strict=True):
         print(f"| {count} | {one:.2f} | {one / count:.2f} | {one / many:.2f}× |")
-    print(
-        "\n| 30 balloons, vertices each | Apart, ms | Piled, ms | Contacts in the pile | Ratio |\n|---|---|---|---|---|"
-    )
+    heading("30 balloons, vertices each", "Apart, ms", "Piled, ms", "Contacts in the pile", "Ratio")
     for subdivisions in (3, 4):
         worlds = [resting(30, subdivisions, piled) for piled in (False, True)]
         apart, piled = world_times(worlds)
         vertices = len(worlds[0].balloons[0].skin.vertices)
-        print(
-            f"| {vertices:,} | {apart:.1f} | {piled:.1f} | {len(worlds[1].contacts)} | **{piled / apart:.2f}×** |"
-        )
+        contacts = len(worlds[1].contacts)
+        print(f"| {vertices:,} | {apart:.1f} | {piled:.1f} | {contacts} | **{piled / apart:.2f}×** |")
     return list(zip(counts, alone, strict=True))
 
 
 def start_up() -> None:
-    print("\n| Fresh process | First tick, s | Peak memory, MB |\n|---|---|---|")
+    heading("Fresh process", "First tick, s", "Peak memory, MB")
     runs = (
         ("compiling", 4, 1),
         ("cached, one balloon", 4, 1),
@@ -270,12 +269,8 @@ def main() -> None:
     print(
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     )
-    print("\nEach pair is Balloon / Jolt.\n")
-    print(
-        "| Vertices | Substeps | Volume error | ns per edge per substep | ms per tick | Speed-up |\n"
-        + "|---" * 6
-        + "|"
-    )
+    print("\nEach pair is Balloon / Jolt.")
+    heading("Vertices", "Substeps", "Volume error", "ns per edge per substep", "ms per tick", "Speed-up")
     races = [race(subdivisions) for subdivisions in range(3, 6 if arguments.quick else 7)]
     crowd = crowds()
     start_up()

@@ -62,9 +62,9 @@ def normals(points, faces):
     return summed / np.linalg.norm(summed, axis=1, keepdims=True)
 
 
-def depth_inside(points, balloon, among=slice(None)):
-    """How far the deepest of the points lies inside a balloon, or a part of it; negative if all are outside."""
-    surface, outward = balloon.positions[among], normals(balloon.positions, balloon.skin.faces)[among]
+def depth_inside(points, balloon):
+    """How far the deepest of the points lies inside a balloon; negative if all are outside."""
+    surface, outward = balloon.positions, normals(balloon.positions, balloon.skin.faces)
     nearest = cKDTree(surface).query(points)[1]
     return np.max(np.sum((surface[nearest] - points) * outward[nearest], axis=1))
 

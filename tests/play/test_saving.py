@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -34,6 +35,16 @@ def test_a_scene_comes_back_as_it_was():
         assert new.string.length == approx(old.string.length)
     assert copy.stage.pieces[1].body.skin.colours == approx(toy.stage.pieces[1].body.skin.colours, abs=1e-4)
     assert (copy.stage.hero, copy.stage.selected) == tuple(copy.stage.pieces)
+
+
+def test_a_version_1_scene_opens_whole():
+    toy = from_data(json.loads((Path(__file__).parents[1] / "fixtures" / "scene-v1.json").read_text("utf-8")))
+    ball, model = (piece.status() for piece in toy.stage.pieces)
+    assert toy.status().scene == "lab"
+    assert (ball.look, ball.regions[2], ball.tuning) == (Look.LATEX, (0.5, 0.25), Tuning(0.2, 0.3, 0.4, 0.9))
+    assert ball.inflation == approx(1.2337, abs=1e-4)
+    assert (model.look, model.model, model.helium, model.tied) == (Look.ORB, True, True, True)
+    assert toy.frame().balloons[1].skin.colours.shape == (42, 3)
 
 
 def test_a_newer_version_is_named():
