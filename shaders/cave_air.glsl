@@ -49,7 +49,7 @@ vec3 halos(vec3 point) {
         vec2 off = (in_plane - lamp_places[i].xy) / lamp_places[i].w;
         sum += lamp_colours[i].rgb / square(1.0 + 2.6 * dot(off, off));
     }
-    return 0.05 * sum;
+    return 0.036 * sum;
 }
 
 // Close to `develop`, at a third of its cost in software.

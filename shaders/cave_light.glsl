@@ -3,11 +3,11 @@
 
 uniform float outdoors;  // 1 under the open sky
 
-vec3 main_light() { return vec3(1.2, 1.08, 0.92); }
+vec3 main_light() { return vec3(1.0, 0.92, 0.8); }
 
 vec3 ambient(vec3 normal) {
-    vec3 round_about = mix(0.35 + 0.5 * gleam_colour, vec3(0.8, 0.62, 0.6), outdoors);
-    return round_about + vec3(1.1, 0.8, 0.5) * (square(square(normal.z)) * (1.0 - 0.6 * outdoors));
+    vec3 round_about = mix(0.25 + 0.4 * gleam_colour, vec3(0.8, 0.62, 0.6), outdoors);
+    return round_about + vec3(0.9, 0.8, 0.5) * (square(square(normal.z)) * (1.0 - 0.6 * outdoors));
 }
 
 float openness(vec3 point, vec3 normal) { return 1.0; }

@@ -17,7 +17,7 @@ void main() {
     pixel = vec4(air + dither(), 1.0) * saturate(0.5 + place.z / (BLUR * pixel_angle / square(gl_FragCoord.w)));
 #else
     vec4 rock = texture(stone, place.xy);
-    vec2 bump = (rock.xy - 0.5) * (ROLE == 2 ? 1.5 : 2.4);
+    vec2 bump = ROLE == 0 ? 2.4 * (rock.xy - 0.5) : 1.9 * (rock.yx - 0.5);  // Behind, the slabs stand on end.
 #if DETAIL > 1 && ROLE < 2
     vec4 grain = texture(stone, place.yx * 4.3);
     bump += 0.55 * (grain.yx - 0.5);
@@ -42,7 +42,7 @@ void main() {
     seen += GOLD * (light.a * square(saturate(1.0 - 2.4 * rock.b)) * (1.0 - moss) * (0.25 + 1.6 * shade));
 #else
     float moss = ROLE == 1 ? saturate(3.0 * place.w * normal.y - 0.3) : 0.0;
-    vec3 seen = air + light.rgb * mix(paint, 0.6 * moss_colour, moss) * (lit * lit);
+    vec3 seen = air + light.rgb * mix(paint + 0.25 * haze_colour, 0.6 * moss_colour, moss) * (lit * lit);
     width *= ROLE == 1 ? 1.3 : BLUR / gl_FragCoord.w;
 #endif
 #if DETAIL > 1 && ROLE < 2

@@ -14,4 +14,5 @@ void paint(vec2 p) {
         float edge = inside(-gap - 0.012, 1.5 * PIXEL);
         lay(tint.rgb * (1.15 * glow + 0.5 * edge) + 0.2 * glow * glow + 0.7 * gleam, gap);
     }
+    recede(p);
 }

@@ -20,4 +20,5 @@ void paint(vec2 p) {
         vec3 skin = tint.rgb * (0.85 - 0.6 * dome.y) * pulse + wet(0.25 * tint.rgb, normal) * 0.6;
         lay(mix(skin, tint.rgb + 0.9, spot), wide * max(0.9 * (length(dome) - 1.0), 0.1 * (1.0 - cap.x * cap.x) - cap.y));
     }
+    recede(p);
 }

@@ -4,6 +4,7 @@
 
 in vec2 local;
 in vec3 light;
+in vec4 fog;
 flat in vec4 tint, state, setting;
 flat in vec2 stirred;
 out vec4 pixel;
@@ -38,6 +39,12 @@ float limb(vec2 p, vec2 a, vec2 b, float from, float to) {
 vec2 turned(vec2 p, float angle) { return mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * p; }
 
 float luck(float which) { return fract((SEED + 0.31) * (17.13 + 29.71 * which) + 0.618 * which); }
+
+// What grows far off fades into the haze, and rises out of it.
+void recede(vec2 p) {
+    laid.rgb = mix(laid.rgb, fog.rgb * laid.a, fog.a) * (1.0 - 0.15 * fog.a);
+    laid *= fog.a > 0.0 ? smoothstep(-0.05, 0.25, p.y) : 1.0;
+}
 
 #include SHAPE
 

@@ -8,6 +8,7 @@ in vec4 c;  // colour and seed
 in vec4 d;  // state
 out vec2 local;
 out vec3 light;
+out vec4 fog;  // its light, and how much it hides
 flat out vec4 tint, state;
 flat out vec4 setting;  // the way to the light, in its own frame; and the size of a pixel
 flat out vec2 stirred;  // how far the balloon pushes it aside; how far a checkpoint has made it flower
@@ -27,6 +28,8 @@ void main() {
     vec2 away = (middle.xy - player.xy) * turn / (player.w + 0.12);
     float flowering = saturate(2.5 * bloomed(a.xy)) * saturate(4.0 - 2.0 * distance(a.xy, bloom.xy));
     stirred = vec2(2.0 * away.x * exp(-dot(away, away)) * step(1e-3, player.w), flowering * step(1e-3, bloom.w));
+    float hidden = a.z < -0.6 ? 0.8 : 0.0;
+    fog = vec4((mix(gloom_colour, haze(middle), 0.3) + halos(middle)) * vignette(gl_Position), hidden);
     tint = c;
     state = d;
     gl_Position.z += 1e-30 * (c.x + d.x);  // Keeps these inputs in the programs of shapes that ignore them.

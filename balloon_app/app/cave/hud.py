@@ -94,4 +94,4 @@ def announcements(ui: Canvas, journey: Journey, frame: CaveFrame, seconds: float
     elif ages and (age := min(ages)) < _CHECKPOINT_SECONDS:
         shown = min(age / 0.15, (_CHECKPOINT_SECONDS - age) / 0.5)
         rise = 22 * math.exp(-6 * age) * math.cos(11 * age)
-        style.headline(ui, "Checkpoint", (x, y + rise), 44, theme.faded(style.GOLD, shown))
+        style.headline(ui, "Checkpoint", (x, y + rise), 44, theme.faded(style.PALE, shown))

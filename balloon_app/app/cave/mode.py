@@ -228,7 +228,8 @@ class CaveMode:
             self.frame = self.stage.flight.frame(self._ticker.blend)
         self._move_on()
         easing = 1 - math.exp(-7 * seconds)
-        self._dim += easing * (0.62 * (self.paused or self.screen == Screen.RESULTS) - self._dim)
+        self._dim += easing * (0.68 * self.paused - self._dim)
+        self._side += easing / 2 * ((self.screen != Screen.PLAY) - self._side)
         return self
 
     def _tick(self) -> None:
@@ -258,10 +259,11 @@ class CaveMode:
         if self.screen == Screen.ENDING and self._portrait:
             self.renderer.draw_sky(self._portrait, self.screen_time, target, size, Veil(self.iris))
             return
-        if self._side:
+        if self._side > 0.001:
             x, y, z = frame.focus
             frame = replace(
-                frame, focus=(x - TITLE_SHIFT * frame.focus_radius * min(size[0] / size[1], 2), y, z)
+                frame,
+                focus=(x - self._side * TITLE_SHIFT * frame.focus_radius * min(size[0] / size[1], 2), y, z),
             )
         self.renderer.draw(self.stage.scenery, frame, target, size, veil)
 

@@ -189,39 +189,33 @@ class Screens:
 
     def _results(self, ui: Canvas, choices: list[Choice]) -> None:
         game, flight = self._game, self._game.stage.flight
-        x, y = ui.window.center
-        y += 26 * math.exp(-7 * game.screen_time) * math.cos(12 * game.screen_time)
-        card = Box.around((x, y), _MENU_WIDTH + 48, 236 + ROW * len(choices))
-        ui.rect(card, style.DEEP, 28)
-        ui.text(game.stage.journey.chapter.title, (x, card.y + 32), style.DIM, 19, 0.5)
-        style.headline(ui, "Escaped!", (x, card.y + 70), 56, style.GOLD)
+        left = max(MARGIN, 0.06 * ui.window.w) - 400 * math.exp(-9 * game.screen_time)
+        x, top = left + 18, (ui.window.h - 230 - ROW * len(choices)) / 2
+        ui.text(game.stage.journey.chapter.title, (x + 2, top + 10), style.DIM, 21)
+        style.headline(ui, "Escaped!", (x, top + 58), 80, style.GOLD, 0)
         style.headline(
-            ui, style.clock(flight.seconds * min(game.screen_time / 0.6, 1)), (x, card.y + 128), 44
+            ui, style.clock(flight.seconds * min(game.screen_time / 0.8, 1)), (x, top + 132), 54, align=0
         )
-        best, verdict = game.earlier_best, [style.count(flight.pops, "pop").capitalize()]
-        beaten = not game.stage.pilot and best is not None and round(flight.seconds, 2) < best.seconds
-        if best:
-            verdict.append(
-                f"a new best, by {best.seconds - flight.seconds:.1f} s"
-                if beaten
-                else f"best {style.clock(best.seconds)}"
-            )
-        ui.text("  ·  ".join(verdict), (x, card.y + 168), style.GAS if beaten else style.DIM, 20, 0.5)
-        self._menu.draw(ui, card.x + 24, card.y + 210, _MENU_WIDTH, choices)
+        best, verdict, colour = game.earlier_best, style.count(flight.pops, "pop").capitalize(), style.DIM
+        if best and not game.stage.pilot and round(flight.seconds, 2) < best.seconds:
+            verdict, colour = f"{verdict}  ·  a new best, by {best.seconds - flight.seconds:.1f} s", style.GAS
+        elif best:
+            verdict += f"  ·  best {style.clock(best.seconds)}"
+        ui.text(verdict, (x + 2, top + 178), colour, 21)
+        self._menu.draw(ui, left, top + 230, _MENU_WIDTH, choices)
         if game.loading:
-            with ui.on_top():
-                style.loading_sign(ui, (card.right - 34, card.y + 34), 17, self._colour)
+            style.loading_sign(ui, (left + _MENU_WIDTH + 36, top + 230 + ROW / 2), 19, self._colour)
 
     def _ending(self, ui: Canvas, choices: list[Choice]) -> None:
         game = self._game
-        x, y = min(0.72 * ui.window.w, ui.window.w - MARGIN - _MENU_WIDTH / 2 - 12), 0.2 * ui.window.h
+        x, y = min(0.72 * ui.window.w, ui.window.w - MARGIN - _MENU_WIDTH / 2 - 12), 0.24 * ui.window.h
         style.headline(ui, "Open sky", (x, y), 78, theme.faded(style.PALE, game.screen_time - 1.5))
         times = [game.progress.best.get(chapter_name(step)) for step in range(len(CAMPAIGN))]
         total = (
-            f" Best times: {style.clock(sum(t.seconds for t in times if t))} in all." if all(times) else ""
+            f"\nBest times: {style.clock(sum(t.seconds for t in times if t))} in all." if all(times) else ""
         )
-        words = theme.faded(style.PALE, game.screen_time - 2.5)
-        style.headline(ui, f"You are out.{total}", (x, y + 58), 20, words)
+        words = theme.faded(theme.INK, game.screen_time - 2.5)
+        ui.text(f"Every cave is behind you.{total}", (x, y + 70), words, 22, 0.5, True, _MENU_WIDTH + 60)
         if choices:
             top = ui.window.h - 3 * MARGIN - ROW * len(choices)
             ui.rect(

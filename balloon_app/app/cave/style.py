@@ -9,7 +9,7 @@ from balloon_app.app.inputs import Point
 from balloon_app.app.ui import theme, widgets
 from balloon_app.app.ui.canvas import Box, Canvas
 
-GLASS = theme.packed((0.04, 0.04, 0.10), 0.66)
+GLASS = theme.packed((0.07, 0.07, 0.15), 0.78)
 DEEP = theme.packed((0.06, 0.05, 0.13), 0.92)
 PALE = theme.PAPER
 DIM = theme.packed((0.74, 0.73, 0.84))

@@ -68,7 +68,7 @@ class Actors:
         if balloon := frame.balloon:
             dye = linear(balloon.colour)
             glow = (0.62 * dye / max(dye.max(), 0.05) + (0.48, 0.32, 0.14)) * (1 - 0.45 * frame.mud)
-            self._lamp(frame.position, 0.42 + 1.5 * balloon.radius, 2.4 * glow)
+            self._lamp(frame.position, 0.46 + 1.5 * balloon.radius, 3.0 * glow)
 
         elif frame.phase == Phase.POPPED:
             self._lamp(frame.position, 0.9, 6.0 * math.exp(-5 * frame.phase_time) * SUNLIGHT)

@@ -45,9 +45,9 @@ def _palette(codes: str) -> Palette:
 
 PALETTES = {
     "grotto": _palette("a88468 7c6c78 86c440 0a2236 1a7484 8ce8d0 58b8ff ff7ad0"),
-    "galleries": _palette("c08c5c 98604c c8b040 26142c 8a4a48 ffc488 50e8e0 ffa040"),
+    "galleries": _palette("d09864 a46850 c8b840 101e28 3c6454 f0e098 50e8e0 ff9040"),
     "chasms": _palette("8890b0 686490 70d0c8 0a1234 2850a4 98d0ff c080ff 60e0ff"),
-    "warren": _palette("987888 70608c 58c890 160c30 5c3494 f0a0e0 ff80b8 70ffd0"),
+    "warren": _palette("987888 70608c 58c890 160c30 5c3494 f0a0e0 70b0ff 70ffd0"),
 }
 
 

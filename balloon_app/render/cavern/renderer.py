@@ -8,15 +8,15 @@ import numpy as np
 from pyrr import matrix44
 
 from balloon_app.play.events import Vector
-from balloon_app.play.flight.frame import CaveFrame
+from balloon_app.play.flight.frame import CaveFrame, Phase
 from balloon_app.play.frame import BalloonView, Frame
 from balloon_app.render.balloons import BalloonPainter
 from balloon_app.render.cavern import sky
 from balloon_app.render.cavern.actors import Actors
-from balloon_app.render.cavern.rock import RockPainter, in_view
+from balloon_app.render.cavern.rock import RockPainter
 from balloon_app.render.cavern.scenery import Scenery
-from balloon_app.render.cavern.sheets import Role
-from balloon_app.render.cavern.sprites import COLUMNS, Shape, joined
+from balloon_app.render.cavern.sheets import WALL_DEPTH, Role
+from balloon_app.render.cavern.sprites import COLUMNS, Rows, Shape, joined
 from balloon_app.render.details import DetailPainter
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Quads, Uniforms, set_uniforms
 from balloon_app.render.quality import BUDGETS, Quality
@@ -30,7 +30,7 @@ SHAKE = 0.05  # m
 _NEAR, _FAR = 0.3, 40.0  # m
 _KEY_LIGHT = np.array([-0.42, 0.64, 0.64]) / np.linalg.norm([-0.42, 0.64, 0.64])
 _BEHIND = {
-    Role.WALL: (Shape.DAYLIGHT,),
+    Role.WALL: (Shape.HALO, Shape.CRYSTAL, Shape.MUSHROOM, Shape.DAYLIGHT),
     Role.FRONT: (
         Shape.HALO,
         Shape.VINE,
@@ -79,6 +79,12 @@ def side_view(focus: tuple[float, ...], radius: float, size: Size, time: float, 
     return View(matrix, eye, np.eye(3), (half_height * aspect, half_height), size, time, _KEY_LIGHT)
 
 
+def _in_sight(props: Rows, view: View) -> Rows:
+    reach = props[:, 4:6].max(axis=1, keepdims=True) * props[:, 7:8]
+    half = (view.eye[2] - props[:, 2:3]) * view.half_view
+    return props[(np.abs(props[:, :2] - view.eye[:2]) < half + reach).all(axis=1)]
+
+
 class CaveRenderer(Owner):
     """Each way of drawing fills `target`, and leaves it in use with all GL tests off."""
 
@@ -113,26 +119,33 @@ class CaveRenderer(Owner):
             return
         actors = Actors(frame, view, scenery.slants, self._budget.motes)
         uniforms = {**view.uniforms, **scenery.palette.uniforms, **actors.uniforms}
-        low, high = in_view(view, 0.7)
 
-        def draw_shapes(*shapes: Shape) -> None:
+        seen = {
+            shape: joined([_in_sight(scenery.props[shape], view), *actors.sprites[shape]]) for shape in Shape
+        }
+
+        def draw_shapes(*shapes: Shape, far: bool | None = None) -> None:
+            """`far` picks those beyond the passage walls, or those within them."""
             for shape in shapes:
-                props = scenery.props[shape]
-                reach = props[:, 4:6].max(axis=1, keepdims=True) * props[:, 7:8]
-                seen = ((props[:, :2] > low - reach) & (props[:, :2] < high + reach)).all(axis=1)
-                rows = joined([props[seen], *actors.sprites[shape]])
+                rows = seen[shape] if far is None else seen[shape][(seen[shape][:, 2] < -WALL_DEPTH) == far]
                 if not self._warm:  # Drivers compile at the first draw, which must not come in mid-flight.
                     rows = joined([rows, np.zeros((1, COLUMNS), np.float32)])
                 self._shapes[shape].draw(rows, uniforms)
 
         scene = self._begin(size)
         self._rock.draw(
-            scenery.sheets, view, uniforms, scene, lambda role: draw_shapes(*_BEHIND.get(role, ()))
+            scenery.sheets,
+            view,
+            uniforms,
+            scene,
+            lambda role: draw_shapes(*_BEHIND.get(role, ()), far=role == Role.WALL),
         )
         self.ctx.disable(moderngl.DEPTH_TEST)
-        draw_shapes(Shape.RAYS, Shape.LANTERN)
+        draw_shapes(Shape.INLAY, Shape.RAYS, Shape.LANTERN)
         self._details.draw_strokes(np.vstack(actors.strokes), uniforms)
         balloons = (frame.balloon,) if frame.balloon else ()
+        if frame.balloon and frame.phase == Phase.ESCAPED:
+            balloons = (sky.departure(frame.balloon, scenery.exit, frame.phase_time),)
         small = Frame(frame.time, frame.focus, 1.0, balloons, (), frame.scraps, frame.confetti, frame.sparks)
         self._draw_balloons(small, view, {**uniforms, "outdoors": 0.0}, scene)
         draw_shapes(Shape.MUD, Shape.SPIDER, Shape.GLOW)

@@ -31,6 +31,7 @@ class Scenery:
     palette: Palette
     sheets: tuple[Sheet, ...]  # nearest first
     props: dict[Shape, Rows]
+    exit: Floats  # m, the middle of the hole
     slants: Floats  # for each asset, the angle of the rock that it stands on
 
 
@@ -45,9 +46,11 @@ def build_scenery(level: Level) -> Scenery:
     props[Shape.RAYS].append(sprites(hole, 1, 1, 1, size=1.5, colour=0.5 * SUNLIGHT, state=(0.3, -1.0)))
     _furnish(level, palette, random, props)
     _overgrow(level, random, props)
+    _inlay(sheets[0], palette, random, props)
+    _plant_the_distance(sheets[2], palette, random, props)
     props[Shape.HALO] += [_glow_worms(sheet, palette, random) for sheet in sheets if sheet.role == Role.LAYER]
     slants = angle_of(_outwards(level, np.array([asset.anchor for asset in level.assets])))
-    return Scenery(palette, sheets, {shape: joined(parts) for shape, parts in props.items()}, slants)
+    return Scenery(palette, sheets, {shape: joined(parts) for shape, parts in props.items()}, hole, slants)
 
 
 def _bake_light(level: Level, palette: Palette) -> NDArray[np.floating]:
@@ -126,6 +129,60 @@ def _overgrow(level: Level, random: np.random.Generator, props: dict[Shape, list
     lengths = 0.1 + 0.42 * random.random(count) ** 2
     props[Shape.VINE].append(
         _vines(to_world(points[draped]) + _BEHIND, lengths, random.random(count), lit=0.0)
+    )
+
+
+def _inlay(
+    front: Sheet, palette: Palette, random: np.random.Generator, props: dict[Shape, list[Rows]]
+) -> None:
+    """Gems and the odd fossil, too deep in the rock to be taken for anything that matters."""
+    inside = front.vertices[..., 3]
+    places = _scattered(front, (inside > 0.36) & (inside < 0.9), 1.15, random)
+    count = len(places)
+    gems = random.random(count) < 0.72
+    props[Shape.INLAY].append(
+        sprites(
+            places,
+            1.1,
+            1.1,
+            1.1,
+            angle=random.uniform(0, 7, count),
+            size=np.where(gems, 0.1, 0.15) * random.uniform(0.8, 1.2, count),
+            colour=palette.crystal,
+            seed=random.random(count),
+            state=(gems,),
+        )
+    )
+
+
+def _plant_the_distance(
+    layer: Sheet, palette: Palette, random: np.random.Generator, props: dict[Shape, list[Rows]]
+) -> None:
+    """Giant mushrooms and crystals on a layer's ledges, where the haze half hides them."""
+    inside, upward = layer.vertices[..., 3], layer.vertices[..., 7]
+    places = _scattered(layer, (inside > 0.03) & (inside < 0.16) & (upward > 0.25), 1.3, random)
+    for start, (shape, colour) in enumerate(
+        ((Shape.MUSHROOM, palette.mushroom), (Shape.CRYSTAL, palette.crystal))
+    ):
+        feet = places[start::2]
+        sizes, seeds = random.uniform(0.4, 0.75, len(feet)), random.random(len(feet))
+        props[shape].append(sprites(feet, 0.85, 1.1, 0.05, size=sizes, colour=colour, seed=seeds))
+
+
+def _scattered(
+    sheet: Sheet, allowed: NDArray[np.bool_], spacing: float, random: np.random.Generator
+) -> Floats:
+    """Some of the allowed vertices: one in each block of a chequerboard, so that no two are close."""
+    found = random.permutation(np.argwhere(allowed))
+    blocks = (found * (sheet.step / (spacing / 2))).astype(int)
+    chosen = (blocks[:, 0] % 2 == 0) & ((blocks[:, 1] + blocks[:, 0] // 2) % 3 == 0)
+    rows, columns = found[chosen][np.unique(blocks[chosen] @ (1 << 20, 1), return_index=True)[1]].T
+    return np.column_stack(
+        [
+            columns * sheet.step - sheet.margin,
+            sheet.margin - rows * sheet.step,
+            sheet.vertices[rows, columns, 2],
+        ]
     )
 
 

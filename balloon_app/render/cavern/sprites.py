@@ -18,6 +18,7 @@ class Shape(StrEnum):
     CRYSTAL = "crystal"
     MUSHROOM = "mushroom"
     TUFT = "tuft"
+    INLAY = "inlay"
     VENT = "vent"
     LANTERN = "lantern"
     STALACTITE = "stalactite"
