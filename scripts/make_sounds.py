@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from sounds import loops, music, one_shots
+from sounds import cave, cave_music, loops, music, one_shots
 from sounds.dsp import Signal, ended, peaked
 
 from balloon_app.audio.layout import RATE
@@ -34,6 +34,29 @@ ONE_SHOTS: dict[Recipe, int] = {
     one_shots.snip: 3,
     one_shots.score: 5,
     one_shots.drop: 3,
+    cave.shove: 3,
+    cave.grip: 3,
+    cave.stalactite_crack: 3,
+    cave.stalactite_shatter: 3,
+    cave.drip: 4,
+    cave.mud_swell: 2,
+    cave.mud_burst: 3,
+    cave.mud_splat: 2,
+    cave.spider_hiss: 2,
+    cave.spider_drop: 2,
+    cave.spider_knocked: 2,
+    cave.menu: 1,
+}
+# One-shots that are long and have a soft attack, and so are compressed.
+CHIMES: dict[Recipe, int] = {
+    cave.checkpoint: 2,
+    cave.escape: 1,
+    cave.dead_end: 2,
+    cave.lesson: 1,
+    cave.gas_low: 1,
+    cave.gas_full: 1,
+    cave.glint: 6,
+    cave.gust_warning: 2,
 }
 LOOPS: dict[Recipe, int] = {
     loops.rub: 3,
@@ -45,8 +68,19 @@ LOOPS: dict[Recipe, int] = {
     loops.fan: 3,
     music.calm: 1,
     music.lively: 1,
+    cave.vent: 1,
+    cave.refill: 1,
+    cave.draught: 1,
+    cave.spider_walk: 1,
+    cave.mud_simmer: 1,
+    cave.fairy: 1,
+    cave.crystal: 1,
+    cave.cave_air: 1,
+    cave.daylight: 1,
+    cave_music.lantern: 1,
 }
-RECIPES = {recipe.__name__: recipe for recipe in ONE_SHOTS | LOOPS}
+VARIANTS = ONE_SHOTS | CHIMES | LOOPS
+RECIPES = {recipe.__name__: recipe for recipe in VARIANTS}
 
 
 def save(path: Path, sound: Signal) -> None:
@@ -65,7 +99,7 @@ def save(path: Path, sound: Signal) -> None:
 def synthesise(name: str, variant: int) -> Signal:
     recipe = RECIPES[name]
     sound = recipe(np.random.default_rng([zlib.crc32(name.encode()), variant]), variant)
-    if recipe in ONE_SHOTS:
+    if recipe not in LOOPS:
         return PEAK * peaked(ended(sound, 0.08))
     sound -= sound.mean(axis=0)
     return sound * min(LOOP_RMS / sound.std(), PEAK / np.abs(sound).max())
@@ -73,7 +107,7 @@ def synthesise(name: str, variant: int) -> Signal:
 
 def make(name: str, folder: Path) -> None:
     recipe = RECIPES[name]
-    for variant in range((ONE_SHOTS | LOOPS)[recipe]):
+    for variant in range(VARIANTS[recipe]):
         sound = synthesise(name, variant)
         path = folder / f"{name}-{variant + 1}.{'flac' if recipe in ONE_SHOTS else 'ogg'}"
         save(path, sound)

@@ -78,11 +78,11 @@ class Performance:
         return np.stack(channels, axis=1)
 
 
-def _tune() -> Iterator[tuple[float, float, float]]:
+def notes(bars: list[list[str]], beats_per_bar: int) -> Iterator[tuple[float, float, float]]:
     """Beat, Hz and length in beats of each note."""
-    for number, (_, *notes) in enumerate(BARS):
-        beat = 3.0 * number
-        for written in notes:
+    for number, (_, *tune) in enumerate(bars):
+        beat = float(beats_per_bar * number)
+        for written in tune:
             note, _, length = written.partition(":")
             if note != "-":
                 yield beat, pitch(note), float(length or 1)
@@ -102,7 +102,7 @@ def _phrasing(beat: float) -> float:
 def calm(rng: Generator, variant: int) -> Signal:
     """Felt piano alone at first. Reeds come in under it, and a celesta takes the middle and joins the end."""
     show = Performance(rng, BEATS, tempo=80)
-    for beat, hz, length in _tune():
+    for beat, hz, length in notes(BARS, 3):
         section, force = beat // 24, 0.62 * _phrasing(beat)
         if section == 2:
             show.play(celesta, hz, beat, length + 2, force, 0.55, 0.2)
@@ -137,7 +137,7 @@ def calm(rng: Generator, variant: int) -> Signal:
 def lively(rng: Generator, variant: int) -> Signal:
     """Marimba over plucked strings and a shaker."""
     show = Performance(rng, BEATS, tempo=144)
-    for beat, hz, length in _tune():
+    for beat, hz, length in notes(BARS, 3):
         section, force = beat // 24, 0.7 * _phrasing(beat)
         show.play(
             celesta if section == 2 else marimba,
