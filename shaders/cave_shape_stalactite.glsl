@@ -4,6 +4,7 @@ void paint(vec2 p) {
     float ribs = sin(75.0 * p.y + 2.0 * sin(31.0 * p.y + 20.0 * SEED));
     float flare = (1.0 - tint.b) * 0.8 * square(saturate(1.0 - (p.y + 0.02) / 0.09));
     float wide = state.y * (left * (1.08 + 0.06 * ribs) + flare);
+    wide -= 3.5 * square(max(-p.y - 0.03, 0.0));  // On a slope, its root curves back into the rock.
     float across = p.x / max(wide, 1e-3);
     vec3 normal = ball(vec2(0.92 * across, 0.16 * ribs));
     vec3 stone = mix(mix(rock_colour, vec3(0.85, 0.74, 0.62), smoothstep(-0.15, 0.4, along)), vec3(0.9, 0.1, 0.05), smoothstep(0.45, 0.9, along));

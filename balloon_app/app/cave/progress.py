@@ -78,7 +78,7 @@ def read_progress(path: Path) -> Progress:
 
 
 def save_progress(path: Path, progress: Progress) -> None:
-    """Add to what the file holds now, as another window may have written it. One that is unreadable is kept."""
+    """Add to what the file holds now, as another window may have written it. A bad file is kept."""
     progress = read_progress(path).merged(progress)
     data = {
         "format": FORMAT,

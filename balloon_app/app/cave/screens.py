@@ -60,9 +60,10 @@ class Screens:
             if game.screen == Screen.CAVES:
                 game.show(Screen.TITLE)
             services.toggle_popup("")
-        elif choices := self._choices():
-            if game.screen != Screen.RESULTS or game.screen_time > RESULTS_WAIT:
-                self._menu.act(name, choices)
+        elif (choices := self._choices()) and (
+            game.screen != Screen.RESULTS or game.screen_time > RESULTS_WAIT
+        ):
+            self._menu.act(name, choices)
 
     def _choices(self) -> list[Choice]:
         game, services = self._game, self._services

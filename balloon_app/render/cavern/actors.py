@@ -143,7 +143,7 @@ class Actors:
                     spike.root,
                     2.2 * spike.radius,
                     spike.length + 0.02,
-                    0.12,
+                    0.24,
                     angle=HANGING,
                     colour=(spike.glint, alarm, spike.act == Act.STRIKING),
                     seed=spike.asset * 0.618 % 1,
@@ -160,7 +160,7 @@ class Actors:
             if mud.radius > 0.004:
                 bursting = mud.progress if mud.act == Act.RECOVERING else 0.0
                 self.sprites[Shape.MUD].append(
-                    sprites(mud.center, 1.2, 1.2, 1.2, size=mud.radius, seed=seed, state=(1.0, bursting))
+                    sprites(mud.center, 1.2, 1.2, 1.65, size=mud.radius, seed=seed, state=(1.0, bursting))
                 )
             self.sprites[Shape.MUD].append(
                 sprites(
