@@ -114,10 +114,10 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     args, unknown = parser.parse_known_args(argv)
     if str(args.file) in _COMMANDS:
         parser.error(f"`{args.file}` must come before the flags")
-    if args.file and not args.file.suffix:
-        parser.error(f"{str(args.file)!r} is neither a model's file nor one of {', '.join(_COMMANDS)}")
     if unknown:
         parser.error("unrecognized arguments: " + " ".join(unknown))
+    if args.file and not args.file.suffix:
+        parser.error(f"{str(args.file)!r} is neither a model's file nor one of {', '.join(_COMMANDS)}")
     return args
 
 

@@ -141,7 +141,7 @@ def random_input(dice: random.Random, size: tuple[int, int]) -> list[Input]:
     return [event for chance, event in events if dice.random() < chance]
 
 
-def soak(minutes: int, size: tuple[int, int] = (640, 360), rate: int = 15) -> None:
+def soak(minutes: int, size: tuple[int, int] = (640, 360), rate: int = 5) -> None:
     """In game time. Samples are taken back at the opening scene, to compare like with like."""
     with tempfile.TemporaryDirectory() as folder:  # Any compiling is done in another process.
         for name in ("a.png", "a.wav"):
@@ -167,14 +167,14 @@ def soak(minutes: int, size: tuple[int, int] = (640, 360), rate: int = 15) -> No
             start(list(SCENES)[minute % len(SCENES)])
             keys = set()
             for _ in range(60 * rate):
-                frame(random_input(dice, size))
+                frame([event for _ in range(15 // rate) for event in random_input(dice, size)])
                 keys |= {balloon.key for balloon in mode.frame.balloons}
             made += len(keys)
             in_play = gl_objects()
             start("balloon")
             services.popup, mode.lab_open, services.settings["window.hints"] = "", False, False
             services.toasts.showing.clear()
-            for _ in range(rate):
+            for _ in range(3 * rate):
                 frame([Click((-1, -1), button, False) for button in Button] + [Move((-1, -1))])
             now, peak = megabytes()
             print(
