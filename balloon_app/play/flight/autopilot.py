@@ -1,5 +1,6 @@
 """A player that has the level's map, looks at the frames, and sends the same commands as a person."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +22,7 @@ CRUISE_SPEED = 0.58  # m/s
 CAREFUL_SPEED = 0.38  # m/s, near a hazard
 LOOK_AHEAD = 0.36  # m along the way
 CORRECTION = 1.2  # of the error in its velocity is added to what it asks for
+PATIENCE = 35.0  # s without headway before it goes back to the checkpoint
 FALL_GAP = 0.36  # m that it keeps from the line of a falling stalactite
 
 
@@ -40,6 +42,7 @@ class Autopilot:
         self._calls = 0
         self._last: complex | None = None
         self._thirsty = False
+        self._nearest, self._nearest_call = math.inf, 0  # its least cost to the exit in this life, and when
         self._holding = 0  # the region that it last reached for the rock with
 
     def command(self) -> FlightCommand:
@@ -51,22 +54,29 @@ class Autopilot:
 
     def _decide(self, frame: CaveFrame) -> FlightCommand:
         if frame.balloon is None or frame.phase == Phase.ESCAPED:
-            self._last = None
+            self._last, self._nearest = None, math.inf
             return NO_INPUT
         here = in_plane(frame.position)
         velocity = 0j if self._last is None else (here - self._last) / (GLANCE_TICKS * TICK)
         self._last = here
+        if self._stalled(here):
+            return FlightCommand(give_up=True)
         wanted = self._dodge(frame, here, self._cruise(frame, here))
         bumps, spikes = _guard(frame, here, velocity)
         if (wall := self._shelter(frame, here)) is not None:
             wanted = wall * STEER_SPEED * (frame.grip is None)
-            bumps, spikes = set(), {self._holding if frame.grip else region_towards(wall)}
-            self._holding = min(spikes)
+            self._holding = self._holding if frame.grip else region_towards(wall)
+            spikes.add(self._holding)
             if frame.grip:
-                return FlightCommand(spikes=frozenset(spikes))
+                return FlightCommand(0.0, 0.0, frozenset(bumps), frozenset(spikes))
         asked = wanted + CORRECTION * (wanted - velocity) + 1j * MUD_SINK * frame.mud
         steer, inflate = clamp(asked.real / STEER_SPEED, -1, 1), clamp(asked.imag / RISE_SPEED, -1, 1)
         return FlightCommand(steer, inflate, frozenset(bumps), frozenset(spikes))
+
+    def _stalled(self, here: complex) -> bool:
+        if (cost := self._to_exit.cost(here)) < self._nearest:
+            self._nearest, self._nearest_call = cost, self._calls
+        return (self._calls - self._nearest_call) * TICK > PATIENCE
 
     def _cruise(self, frame: CaveFrame, here: complex) -> complex:
         """The velocity that follows the way to the exit, or to a vent if that is worth the detour."""
@@ -87,7 +97,7 @@ class Autopilot:
             gusty = draught.act == Act.STRIKING or (draught.act == Act.WARNING and draught.progress > 0.55)
             if gusty and not draught.steady:
                 gaps = np.abs(draught.path[:, 0] + 1j * draught.path[:, 1] - here)
-                if frame.grip or (gaps.min() < draught.radius + 0.1 and gaps.argmin() > 0):
+                if gaps.min() < draught.radius + (0.4 if frame.grip else 0.1) and gaps.argmin() > 0:
                     return -self._rock.away(here)
         return None
 

@@ -21,6 +21,7 @@ FIRST_SCALE = 0.4  # A new balloon swells from this.
 MODEL_SIZE = 1.1  # of the ball's radius, to a model's furthest point in the plane
 RIGHTING_RATE = 14.0  # rad/s
 PLANE_RATE = 8.0  # rad/s
+FEELER = 1.6  # radii from the rock beyond which contacts are not worth listing
 TOUCH_MEMORY = 2.0  # s
 
 
@@ -37,10 +38,11 @@ def player_skin(model: Skin | None, radius: float) -> Skin:
 class Body:
     def __init__(self, skin: Skin, radius: float, rock: Rock, place: complex, key: int) -> None:
         self._world = World(gravity=(0, 0, 0), floor=None, threads=1)
+        self._rock = rock
         self._world.add_obstacle(rock.obstacle())
         middle = np.array(in_space(place)) - FIRST_SCALE * skin.vertices.mean(axis=0)
         self.balloon = self._world.add(skin, MATERIAL, middle, inflation=FIRST_SCALE)
-        self._usual_radius, self._key, self._neck = radius, key, neck_vertex(skin)
+        self.usual_radius, self._key, self._neck = radius, key, neck_vertex(skin)
         offsets = skin.vertices - skin.vertices.mean(axis=0)
         self._gyration = 2 / 3 * float(np.mean(np.sum(offsets**2, axis=1)))  # m², as a thin shell
         self._spans = np.linalg.norm(offsets, axis=1)
@@ -64,7 +66,7 @@ class Body:
         self._world.step()
         self._age += TICK
         self._observe()
-        contacts = self._world.contacts
+        contacts = self._world.contacts if self._rock.clearance(self.center) < FEELER * self.radius else ()
         return in_plane(contacts[0].position) if contacts else None
 
     def push(self, change: complex) -> None:
@@ -111,4 +113,4 @@ class Body:
         balloon = self.balloon
         self.positions, self.rotation, self._middle = balloon.positions, balloon.rotation, balloon.center
         self.center, self.velocity = in_plane(self._middle), in_plane(balloon.velocity)
-        self.radius = self._usual_radius * balloon.scale
+        self.radius = self.usual_radius * balloon.scale

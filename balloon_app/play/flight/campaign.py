@@ -23,13 +23,15 @@ class Chapter:
         return generate_level(self.seed, self.size, self.sample, difficulty=self.difficulty)
 
 
+# Each seed gives a level that leads upward and has every kind of hazard on its route. In the first they
+# come one at a time. Choose them afresh after a change to the generator.
 CAMPAIGN = (
-    Chapter("First Breath", 1, "grotto", (48, 80), 0.0, teaches=True),
-    Chapter("The Grotto", 2, "grotto", (72, 88), 0.2),
-    Chapter("The Galleries", 3, "galleries", (80, 96), 0.4),
-    Chapter("The Chasms", 4, "chasms", (104, 88), 0.6),
-    Chapter("The Warren", 5, "warren", (96, 96), 0.8),
-    Chapter("The Long Climb", 6, "chasms", (144, 88), 1.0, ending=True),
+    Chapter("First Breath", 332, "grotto", (56, 96), 0.0, teaches=True),
+    Chapter("The Grotto", 3, "grotto", (80, 104), 0.2),
+    Chapter("The Galleries", 38, "galleries", (88, 120), 0.4),
+    Chapter("The Chasms", 38, "chasms", (120, 104), 0.6),
+    Chapter("The Warren", 16, "warren", (112, 120), 0.8),
+    Chapter("The Long Climb", 43, "chasms", (176, 96), 1.0, ending=True),
 )
 
 

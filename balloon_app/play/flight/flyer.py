@@ -1,5 +1,8 @@
 """How the balloon answers the player: steering, lift, gas, shoving and holding on."""
 
+import cmath
+import math
+
 from balloon_app.mesh.skin import REGION_COUNT, Skin
 from balloon_app.play.events import Happening
 from balloon_app.play.flight import effects
@@ -20,8 +23,10 @@ COASTING_RATE = 3.0  # 1/s
 LEAN = 0.13  # rad, into a full steer
 
 LARGEST, SMALLEST = 1.28, 0.6  # inflation, with Up and with Down held
-MOST_SQUASH = 1.3  # radius over clearance: it swells no further between two walls
-SWELL_SECONDS = 0.45  # of a new balloon, which does not sink for being small
+EARLY_LIFT = 0.6  # of the lift comes with the key, and the rest as the size follows
+MOST_SQUASH = 1.3  # radius over half the gap: it swells no further inside a crack
+PINCHED = (0.97, 0.87)  # half the gap over the radius: where two walls begin to hold it, and hold it fast
+CREEP = 0.08  # of its speed is left to a balloon that is held fast
 
 CLIMB_SECONDS = 14.0  # of Up in a full tank
 REGION_SECONDS = 28.0  # of one bump or spike in a full tank
@@ -31,11 +36,13 @@ LAST_BREATH = 0.35  # of Up still works on an empty tank, so that nowhere is a t
 
 MUD_SINK = 0.42  # m/s, under a full load
 MUD_DRAG = 0.25  # of the steering is lost
-MUD_SECONDS = 9.0  # for a full load to drip off
+MUD_SECONDS = 7.0  # for a full load to drip off
 
 SHOVE_SPEED = 1.75  # m/s
+SHOVE_SLACK = 0.3  # radii beyond a bump from which it finds the rock
 SHOVE_GLIDE = 0.45  # s in which the air slows it less
 SHOVE_REST = 0.5  # s before the same bump shoves again
+FAN = tuple(cmath.rect(1, math.radians(angle)) for angle in (0, -16, 16, -32, 32))  # where a region feels
 GRIP_SLACK = 0.6  # radii beyond a spike's tip from which it draws itself to the rock
 GRIP_RATE = 9.0  # 1/s
 GRIP_SWAY = 0.16  # of the wind still moves a balloon that is holding on
@@ -55,6 +62,7 @@ class Flyer:
         self.mud = 0.0
         self.grip: tuple[Region, complex] | None = None  # the spike, and the point of rock that it holds
         self.burst_at: complex | None = None  # A hazard sets this to pop it.
+        self.pinch = 0.0  # 0..1: how fast two walls hold it
         self._ticks = 0
         self._glide = 0.0  # s
         self._since_touch = 1.0  # s
@@ -65,12 +73,13 @@ class Flyer:
         self._ticks += 1
         steer = clamp(command.steer, -1, 1)
         inflate = clamp(command.inflate, -1, 1 if self.gas else LAST_BREATH)
-        self._breathe(inflate)
+        room = self._scene.rock.half_gap(self.body.center, LARGEST * self.body.usual_radius)
+        self._breathe(inflate, room / self.body.usual_radius)
         self._shape(command)
         self._shove()
         self._hold_on(stirring or not (steer or inflate))
         self._shed_mud()
-        acceleration = self._pull(wind) if self.grip else self._drive(steer, inflate, wind)
+        acceleration = self._pull(wind) if self.grip else self._drive(steer, inflate, wind, room)
         velocity = self.body.velocity
         self._feel_rock(self.body.step(acceleration, 0.0 if self.grip else -LEAN * steer), velocity)
 
@@ -95,11 +104,11 @@ class Flyer:
         self.body.push(direction * max(speed - along(self.body.velocity, direction), 0.0))
         self.grip = None
 
-    def _breathe(self, inflate: float) -> None:
+    def _breathe(self, inflate: float, room: float) -> None:
+        """`room` is the largest inflation that fits here."""
         body = self.body
         size = 1 + inflate * (LARGEST - 1 if inflate > 0 else 1 - SMALLEST)
-        room = MOST_SQUASH * self._scene.rock.clearance(body.center) / body.radius * body.balloon.scale
-        size = max(min(size, room), SMALLEST)
+        size = max(min(size, max(room, 1.0), MOST_SQUASH * room), SMALLEST)
         if size != body.balloon.inflation:
             body.balloon.inflation = size
         if inflate > 0:
@@ -123,20 +132,23 @@ class Flyer:
     def _rock_within(self, region: Region, radii: float) -> complex | None:
         """The nearest rock that a region can reach, straight ahead of it or a little to one side."""
         body, rock = self.body, self._scene.rock
-        ways = [region.direction]
-        if region.faces(nearest := -rock.away(body.center)):
-            ways.insert(0, nearest)
-        for way in ways:
-            if (distance := rock.cast(body.center, way, radii * body.radius)) is not None:
-                return body.center + way * distance
-        return None
+        if rock.clearance(body.center) > radii * body.radius:
+            return None
+        ways = [region.direction * turn for turn in FAN]
+        hits = [(rock.cast(body.center, way, radii * body.radius), way) for way in ways]
+        return min(
+            (body.center + way * distance for distance, way in hits if distance is not None),
+            key=lambda point: abs(point - body.center),
+            default=None,
+        )
 
     def _shove(self) -> None:
         self._glide = max(self._glide - TICK, 0.0)
         for region in self.regions:
             ready = region.raised == Happening.BUMP and region.bumped and not region.spent
-            if ready and (wall := self._rock_within(region, BUMP_REACH + 0.1)) is not None:
-                away = heading(heading(self.body.center - wall) - region.direction)
+            reach = 1 + (BUMP_REACH - 1) * region.bump + SHOVE_SLACK
+            if ready and (wall := self._rock_within(region, reach)) is not None:
+                away = heading(self._scene.rock.away(self.body.center) - region.direction)
                 self.knock(away, SHOVE_SPEED)
                 region.spent, self._glide = SHOVE_REST, SHOVE_GLIDE
                 self.emit(CaveHappening.SHOVE, 1.0, wall)
@@ -163,21 +175,26 @@ class Flyer:
                 below = self.body.center - 0.8j * self.body.radius
                 self._scene.effects.spray(effects.MUD_DRIP, below, self.body.velocity, 0.3 * self.body.radius)
 
-    def _drive(self, steer: float, inflate: float, wind: complex) -> complex:
-        """The acceleration of free flight. Half of the lift comes with the key, and half with the size."""
-        swollen = self.body.balloon.scale - 1
-        by_size = swollen / (LARGEST - 1 if swollen > 0 else 1 - SMALLEST)
-        if inflate >= 0 and (self._ticks * TICK < SWELL_SECONDS or self.body.balloon.inflation < 1):
-            by_size = max(by_size, 0.0)
-        lift = (inflate + by_size) / 2
+    def _drive(self, steer: float, inflate: float, wind: complex, room: float) -> complex:
+        """The acceleration of free flight."""
+        swollen = clamp((self.body.balloon.scale - 1) / (LARGEST - 1 if inflate > 0 else SMALLEST - 1))
+        lift = EARLY_LIFT * inflate + (1 - EARLY_LIFT) * math.copysign(min(swollen, abs(inflate)), inflate)
         wanted = complex(
             steer * STEER_SPEED * (1 - MUD_DRAG * self.mud),
             lift * (RISE_SPEED if lift > 0 else SINK_SPEED) - MUD_SINK * self.mud,
         )
-        lack = wanted + wind - self.body.velocity
+        lack = (wanted + wind) * self._freedom(wanted + wind, room) - self.body.velocity
         lack *= 1 - 0.75 * self._glide / SHOVE_GLIDE
         across, up = (COASTING_RATE + (DRIVEN_RATE - COASTING_RATE) * abs(key) for key in (steer, inflate))
         return complex(across * lack.real, up * lack.imag)
+
+    def _freedom(self, wanted: complex, room: float) -> float:
+        """The skin is soft enough to ooze through any crack, so two walls hold it unless it is backing out."""
+        body, rock = self.body, self._scene.rock
+        self.pinch = pinch = clamp((PINCHED[0] - room / body.radius) / (PINCHED[0] - PINCHED[1]))
+        if pinch and rock.half_gap(body.center + heading(wanted) * body.radius, body.radius) < 1.1 * room:
+            return 1 - (1 - CREEP) * pinch
+        return 1.0
 
     def _pull(self, wind: complex) -> complex:
         """The acceleration that keeps the spike's tip on its hold."""

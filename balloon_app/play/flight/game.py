@@ -63,6 +63,7 @@ class Flight:
         self._position = self._focus = self._last_focus = self._home
         self._focus_velocity = 0j
         self._progress = 0.0
+        self._gave_up = False  # on the last tick: a held key pops one balloon, not each new one
         self._flyer: Flyer | None = self._new_flyer()
         self._flyer.tick(NO_INPUT, 0j, False)  # The solver loads now, on the thread that builds the level.
         self._chart.look_from(self._position)
@@ -88,8 +89,9 @@ class Flight:
         in_play = self._flyer if self.phase == Phase.FLYING else None
         self._fly(command, in_play)
         self._things.live(in_play, self._ticks * TICK)
-        if in_play and (in_play.burst_at is not None or command.give_up):
+        if in_play and (in_play.burst_at is not None or command.give_up > self._gave_up):
             self._pop(in_play)
+        self._gave_up = command.give_up
         if self.phase == Phase.FLYING:
             self._mark_the_way()
         if self._flyer and self.phase != Phase.ESCAPED:

@@ -90,6 +90,12 @@ _HINTS = (
         lambda now: now.wall() if now.in_draught() else None,
         lambda now: now.flyer.grip,
     ),
+    Lesson(
+        "Too tight. Deflate to squeeze through",
+        ("down",),
+        lambda now: now.here if now.flyer.pinch > 0.9 and now.command.inflate >= 0 else None,
+        lambda now: now.command.inflate < 0,
+    ),
     Lesson("A dead end. Follow the lights", (), _event(CaveHappening.DEAD_END)),
 )
 _COURSE = (

@@ -46,5 +46,13 @@ class Rock:
             travelled += gap
         return None
 
+    def half_gap(self, point: complex, limit: float) -> float:
+        """Half the way from the nearest rock to the rock opposite, up to a limit."""
+        near = self.clearance(point)
+        if not 0 < near < limit:
+            return limit if near > 0 else 0.0
+        far = self.cast(point, self.away(point), 2 * limit - near)
+        return limit if far is None else (near + far) / 2
+
     def in_sight(self, start: complex, end: complex) -> bool:
         return self.cast(start, heading(end - start), abs(end - start)) is None
