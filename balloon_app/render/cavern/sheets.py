@@ -168,7 +168,7 @@ def _dripstone(inside: Grid, random: np.random.Generator) -> Grid:
 def _vertices(
     z: Grid, inside: Grid, step: float, light: Grid | float, moss: Grid | float
 ) -> NDArray[np.float32]:
-    vertices = np.empty((*inside.shape, COLUMNS), np.float32)
+    vertices = np.zeros((*inside.shape, COLUMNS), np.float32)
     vertices[..., 2], vertices[..., 3] = z, inside
     for first, height in ((4, z), (6, blurred(inside, 2))):
         down, across = np.gradient(height, step)
