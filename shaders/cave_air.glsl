@@ -47,9 +47,9 @@ vec3 halos(vec3 point) {
     vec3 sum = vec3(0.0);
     for (int i = 0; i < LAMPS; i++) {
         vec2 off = (in_plane - lamp_places[i].xy) / lamp_places[i].w;
-        sum += lamp_colours[i].rgb / square(1.0 + 2.6 * dot(off, off));
+        sum += lamp_colours[i].rgb / square(1.0 + 5.0 * dot(off, off));
     }
-    return 0.036 * sum;
+    return 0.055 * sum;
 }
 
 // Close to `develop`, at a third of its cost in software.

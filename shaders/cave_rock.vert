@@ -29,7 +29,7 @@ void main() {
 #else
     vec3 leak = (0.2 * gleam_colour + 0.55 * haze_colour) + 1.1 * c.rgb;
     towards = normalize(vec3(0.8 * b.zw + vec2(-0.4, 0.6), 0.45)) * brightness(leak);
-    vec3 lit = leak + 0.9 * lamplight(point * vec3(1.0, 1.0, 0.6), towards);
+    vec3 lit = leak + 0.9 * lamplight(point * vec3(1.0, 1.0, ROLE == 1 ? 0.6 : 1.3), towards);
     towards /= 1.0 + 0.22 * brightness(lit);  // However it is lit, it must not pass for the front.
     float fog = ROLE == 3 ? 1.0 : ROLE == 1 ? 0.05 + 0.26 * depth : 1.0 - exp(-0.2 * depth);
     air = (mix(gloom_colour, haze(point), fog) * min(0.45 + 2.0 * fog, 1.0) + halos(point) + 0.06 * c.rgb) * dim;

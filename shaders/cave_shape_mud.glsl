@@ -12,13 +12,13 @@ void bubble(vec2 p) {
 }
 
 void pool(vec2 p) {
-    float top = 0.26 - 0.07 * p.x * p.x + 0.035 * sin(5.0 * p.x + 2.5 * time);
+    float top = 0.24 - 0.11 * p.x * p.x + 0.035 * sin(5.0 * p.x + 2.5 * time);
     for (int i = 0; i < 3; i++) {
         float age = fract(0.55 * time + luck(i)), size = 0.42 * sqrt(age) * step(age, 0.93) + 1e-3;
         vec2 blister = (p - vec2(0.95 * (i - 1), 0.16 + 0.1 * age)) / size;
         lay(wet(1.5 * MUD, ball(blister)) + 0.2 * MUD, (length(blister) - 1.0) * size);
     }
-    float basin = length((p - vec2(0.0, 0.2)) / vec2(1.95, 1.25 + 0.08 * sin(3.0 * p.x + 30.0 * SEED))) - 1.0;
+    float basin = length((p - vec2(0.0, 0.2)) / vec2(1.85, 1.15 + 0.08 * sin(3.0 * p.x + 30.0 * SEED))) - 1.0;
     lay(0.06 * MUD, max(p.y - top + 0.05, basin - 0.07));
     float depth = top - p.y, froth = inside(depth - 0.2 - 0.05 * sin(7.0 * p.x - 1.5 * time), 2.0 * PIXEL);
     float swirl = 0.12 * sin(9.0 * depth + 1.5 * sin(2.5 * p.x + time));

@@ -1,9 +1,15 @@
 // Beams that wheel round a light. state: the radius at which they begin; 0..1 for a spreading ring, or negative.
+// It covers many pixels, so it does without sines.
+
+// Like a sine, from 0 to 1, of period 1.
+float swell(float x) { return smoothstep(0.0, 1.0, abs(2.0 * fract(x) - 1.0)); }
+
 void paint(vec2 p) {
-    float range = length(p) + 1e-4, fade = saturate(1.0 - range), around = atan(p.y, p.x + 1e-6);
-    float beams = 0.45 + 0.3 * sin(9.0 * around + 0.45 * time) + 0.25 * sin(14.0 * around - 0.6 * time + 1.0);
-    float lit = fade * fade * (0.3 + 0.9 * beams * beams) * mix(0.25, 1.0, smoothstep(0.5 * state.x, state.x, range));
+    float range = length(p), fade = saturate(1.0 - range);
+    float around = 0.25 * (p.y < 0.0 ? -1.0 : 1.0) * (1.0 - p.x / (abs(p.x) + abs(p.y) + 1e-6));  // roughly, in turns
+    float beams = 0.6 * swell(9.0 * around + 0.07 * time) + 0.5 * swell(14.0 * around - 0.1 * time) - 0.1;
+    float lit = fade * fade * (0.3 + 0.9 * beams * beams) * (0.25 + 0.75 * saturate(2.0 * range / state.x - 1.0));
     float behind = 1.0 - square(square(1.0 - state.y)) - range;
-    float ring = saturate(behind / PIXEL) * (0.45 * exp(-16.0 * abs(behind)) + 0.6 * exp(-110.0 * abs(behind)));
+    float ring = saturate(behind / PIXEL) * (0.45 * square(saturate(1.0 - 6.0 * behind)) + 0.6 * saturate(1.0 - 70.0 * behind));
     shine = sqrt(tint.rgb) * lit + vec3(1.0, 0.85, 0.55) * (ring * step(0.0, state.y) * saturate(1.6 * fade));
 }

@@ -26,6 +26,7 @@ from balloon_app.render.cavern.scenery import build_scenery
 from balloon_app.render.quality import Quality
 
 SIZE = (320, 180)
+CLEAR = Veil()
 LEVEL = generate_level(4, (56, 64), "grotto")
 SCENERY = build_scenery(LEVEL)
 ROOMIEST = to_world(
@@ -63,7 +64,7 @@ def cave(ctx):
 
 @pytest.fixture
 def shoot(ctx, cave):
-    def picture(shown, scenery=SCENERY, renderer=cave, size=SIZE, veil=Veil()):
+    def picture(shown, scenery=SCENERY, renderer=cave, size=SIZE, veil=CLEAR):
         """Rows run from the bottom up."""
         target = ctx.simple_framebuffer(size)
         renderer.draw(scenery, shown, target, size, veil)
@@ -164,6 +165,15 @@ def test_a_gust_shows_more_than_the_calm(shoot):
         for strength in (0, 1)
     )
     assert gust > 4 * calm > 0
+
+
+def test_a_rough_picture_is_the_same_picture_with_a_sharp_balloon(shoot, cave, monkeypatch):
+    shown = frame(balloon=posed.balloon(center=ROOMIEST))
+    sharp = shoot(shown)
+    monkeypatch.setattr(cave, "sharpness", 0.5)
+    change = np.abs(shoot(shown) - sharp)
+    assert 0.2 < change.mean() < 4
+    assert not change[near(ROOMIEST, 0.13)].any()
 
 
 def test_the_iris_closes_on_the_balloon(shoot):

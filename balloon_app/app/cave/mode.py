@@ -9,6 +9,7 @@ import moderngl
 
 from balloon_app.app.cave.hearing import Hearing
 from balloon_app.app.cave.journey import Journey, Way, fresh_seed
+from balloon_app.app.cave.pace import Pace
 from balloon_app.app.cave.progress import FILE_NAME, Best, Progress, read_progress, save_progress
 from balloon_app.app.cave.screens import Screen, Screens
 from balloon_app.app.cave.stage import Outfit, Stage, prepare_in_background
@@ -21,6 +22,7 @@ from balloon_app.errors import UserError
 from balloon_app.play.flight.frame import Phase
 from balloon_app.play.ticker import LONGEST_FRAME, Ticker
 from balloon_app.render.cavern.renderer import CaveRenderer, Veil
+from balloon_app.render.quality import Quality
 
 IRIS_SECONDS = 0.5  # to close or to open
 LINGER = 0.9  # s between reaching the exit and the results
@@ -65,6 +67,7 @@ class CaveMode:
         self._autopilot = stage.pilot is not None and not on_title
         self._order: _Order | None = None
         self._dim = self._side = 0.0
+        self._pace = Pace()
         self._leaving = False
         self._progress_path = services.settings.path.with_name(FILE_NAME)
         try:
@@ -207,6 +210,8 @@ class CaveMode:
     # Time
 
     def update(self, seconds: float, size: Size) -> Mode:
+        if self.iris == 1:
+            self._pace.note(seconds, size)
         seconds = min(seconds, LONGEST_FRAME)
         self._read_pad()
         if self._leaving:
@@ -255,6 +260,7 @@ class CaveMode:
         if self.renderer.quality != self.services.quality:
             self.renderer.release()
             self.renderer = CaveRenderer(self.services.ctx, self.services.quality)
+        self.renderer.sharpness = self._pace.sharpness if self.renderer.quality == Quality.LOW else 1.0
         veil, frame = Veil(self.iris, self._dim, self._side), self.frame
         if self.screen == Screen.ENDING and self._portrait:
             self.renderer.draw_sky(self._portrait, self.screen_time, target, size, Veil(self.iris))

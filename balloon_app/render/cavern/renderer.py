@@ -1,7 +1,7 @@
 """Draws a CaveFrame: rock, what grows on it, the balloon, hazards, and light in the air."""
 
 import math
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import moderngl
 import numpy as np
@@ -85,12 +85,35 @@ def _in_sight(props: Rows, view: View) -> Rows:
     return props[(np.abs(props[:, :2] - view.eye[:2]) < half + reach).all(axis=1)]
 
 
+class _Canvas(Owner):
+    """A picture with depth, made again when its size changes."""
+
+    size = (0, 0)
+
+    def begin(self, size: Size) -> moderngl.Framebuffer:
+        if size != self.size:
+            self.release()
+            self.size, self.texture = size, self.texture_of(size)
+            self._buffer = self.own(
+                self.ctx.framebuffer(self.texture, self.own(self.ctx.depth_renderbuffer(size)))
+            )
+        self.resume().clear()
+        self.ctx.blend_func = PREMULTIPLIED
+        return self._buffer
+
+    def resume(self) -> moderngl.Framebuffer:
+        self._buffer.depth_mask = True
+        self._buffer.use()
+        return self._buffer
+
+
 class CaveRenderer(Owner):
     """Each way of drawing fills `target`, and leaves it in use with all GL tests off."""
 
     def __init__(self, ctx: moderngl.Context, quality: Quality) -> None:
         super().__init__(ctx)
         self.quality = Quality(quality)
+        self.sharpness = 1.0  # Below 1, all that is behind the balloon is drawn smaller, and enlarged.
         self._budget = CAVE_BUDGETS[self.quality]
         self._rock = self.own(RockPainter(ctx, self._budget.stone_texels, self._budget.detail))
         self._balloons = self.own(BalloonPainter(ctx, "cave_light.glsl"))
@@ -101,8 +124,8 @@ class CaveRenderer(Owner):
         }
         self._sky = self.screen_filler("cave_sky.frag")
         self._veil = self.screen_filler("cave_veil.frag")
-        self._buffers = self.own(Owner(ctx))
-        self._scene: moderngl.Framebuffer | None = None
+        self._enlarge = self.screen_filler("cave_enlarge.frag")
+        self._backdrop, self._enlarged = self.own(_Canvas(ctx)), self.own(_Canvas(ctx))
         self._warm = False
 
     def draw(
@@ -115,10 +138,11 @@ class CaveRenderer(Owner):
     ) -> None:
         view = side_view(frame.focus, frame.focus_radius, size, frame.time, frame.shake)
         if veil.iris <= 0 and self._warm:  # Nothing shows, and a worker may want the CPU.
-            self._finish(self._begin(size), target, view, frame.position, veil)
+            self._finish(self._enlarged.begin(size), target, view, frame.position, veil)
             return
         actors = Actors(frame, view, scenery.slants, self._budget.motes)
-        uniforms = {**view.uniforms, **scenery.palette.uniforms, **actors.uniforms}
+        rough = self._rough(view)
+        uniforms = {**rough.uniforms, **scenery.palette.uniforms, **actors.uniforms}
 
         seen = {
             shape: joined([_in_sight(scenery.props[shape], view), *actors.sprites[shape]]) for shape in Shape
@@ -132,7 +156,7 @@ class CaveRenderer(Owner):
                     rows = joined([rows, np.zeros((1, COLUMNS), np.float32)])
                 self._shapes[shape].draw(rows, uniforms)
 
-        scene = self._begin(size)
+        scene = self._backdrop.begin(rough.size)
         self._rock.draw(
             scenery.sheets,
             view,
@@ -142,12 +166,16 @@ class CaveRenderer(Owner):
         )
         self.ctx.disable(moderngl.DEPTH_TEST)
         draw_shapes(Shape.INLAY, Shape.RAYS, Shape.LANTERN)
+
+        scene = self._sharpen(size)
+        uniforms |= view.uniforms
+        self.ctx.enable_only(moderngl.BLEND)
         self._details.draw_strokes(np.vstack(actors.strokes), uniforms)
         balloons = (frame.balloon,) if frame.balloon else ()
         if frame.balloon and frame.phase == Phase.ESCAPED:
             balloons = (sky.departure(frame.balloon, scenery.exit, frame.phase_time),)
         small = Frame(frame.time, frame.focus, 1.0, balloons, (), frame.scraps, frame.confetti, frame.sparks)
-        self._draw_balloons(small, view, {**uniforms, "outdoors": 0.0}, scene)
+        self._draw_balloons(small, view, {**uniforms, "outdoors": 0.0})
         draw_shapes(Shape.MUD, Shape.SPIDER, Shape.GLOW)
         self._details.draw(small, view, uniforms)
         self._warm = True
@@ -165,31 +193,33 @@ class CaveRenderer(Owner):
         frame = sky.ascent(balloon, seconds)
         view = side_view(frame.focus, frame.focus_radius, size, seconds)
         uniforms = {**view.uniforms, "climb": sky.climb(seconds), "outdoors": 1.0}
-        scene = self._begin(size)
+        rough = self._rough(view)
+        self._backdrop.begin(rough.size)
         self.ctx.enable_only(moderngl.NOTHING)
-        set_uniforms(self._sky.program, uniforms)
+        set_uniforms(self._sky.program, {**uniforms, **rough.uniforms})
         self._sky.render()
-        self._draw_balloons(frame, view, uniforms, scene)
+        scene = self._sharpen(size)
+        self._draw_balloons(frame, view, uniforms)
         self._details.draw(frame, view, uniforms)
         self._finish(scene, target, view, frame.balloons[0].center, veil)
 
-    def _begin(self, size: Size) -> moderngl.Framebuffer:
-        if self._scene is None or self._scene.size != size:
-            self._buffers.release()
-            own, ctx = self._buffers.own, self.ctx
-            self._scene = own(ctx.framebuffer(own(ctx.renderbuffer(size)), own(ctx.depth_renderbuffer(size))))
-        self._scene.depth_mask = True
-        self._scene.use()
-        self._scene.clear()
-        self.ctx.blend_func = PREMULTIPLIED
-        return self._scene
+    def _rough(self, view: View) -> View:
+        """The same view, at the size that the scenery is drawn."""
+        width, height = (max(round(side * self.sharpness), 1) for side in view.size)
+        return replace(view, size=(width, height))
 
-    def _draw_balloons(
-        self, frame: Frame, view: View, uniforms: Uniforms, scene: moderngl.Framebuffer
-    ) -> None:
+    def _sharpen(self, size: Size) -> moderngl.Framebuffer:
+        """Go on at full size, over the scenery, with depth written."""
+        if self._backdrop.size == size:
+            return self._backdrop.resume()
+        scene = self._enlarged.begin(size)
+        self.ctx.enable_only(moderngl.NOTHING)
+        self._backdrop.texture.use(0)
+        self._enlarge.render()
+        return scene
+
+    def _draw_balloons(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
         bodies = self._balloons.upload(frame.balloons, frame.scraps, view, BUDGETS[self.quality])
-        scene.depth_mask = True
-        scene.use()
         self.ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
         self._balloons.draw(bodies, uniforms)
         self.ctx.enable_only(moderngl.BLEND)
