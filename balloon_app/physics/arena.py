@@ -1,8 +1,8 @@
 """Packs a world's objects into the flat arrays that the kernels run on."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -54,14 +54,11 @@ class Arena:
         self.bodies = _adopt_records(balloons, arrays.BODY)
         self.bodies["first_block"] = blocks[:-1]
         self._state = _stack([balloon._state for balloon in balloons], np.float32)
-        self._ahead = _stack([np.zeros((blocks[-1] * 4, LANES))], np.float32)
+        self._aheads: list[NDArray[np.float32]] = []  # xyzw scratch for one balloon, per thread
+        self._first_rows = rows[:-1].tolist()
         self._springs = arrays.Springs(
-            np.concatenate(
-                [layout.rows + rows[index] for index, layout in enumerate(layouts)], dtype=np.int32
-            ),
-            _stack(
-                [layout.neighbours + blocks[index] * LANES for index, layout in enumerate(layouts)], np.int32
-            ),
+            np.concatenate([layout.rows for layout in layouts]),
+            _stack([layout.neighbours for layout in layouts], np.int32),
             _stack([balloon._weights for balloon in balloons], np.float32),
             _stack([balloon._rest for balloon in balloons], np.float32),
         )
@@ -80,6 +77,7 @@ class Arena:
             pairs=np.zeros(blocks[-1] * LANES, arrays.PAIR),
             touches=np.zeros((len(balloons), arrays.MAX_TOUCHES + 1), arrays.TOUCH),
         )
+        self._share_tables()
         self.furnish(obstacles)
         self._fasten(self._tethers_in_use())
 
@@ -100,6 +98,8 @@ class Arena:
                 balloon._unmeasured = False
             if balloon._easing:
                 balloon._ease()
+        if any(balloon._retabled for balloon in self.balloons):
+            self._share_tables()
         if (tethers := self._tethers_in_use()) != self._fastened:
             self._fasten(tethers)
 
@@ -108,8 +108,14 @@ class Arena:
         if workers > 1:
             work = int(self.bodies["vertex_count"] @ self.bodies["substeps"])
             workers = max(min(workers, work // WORK_PER_THREAD), 1)
-        shared: list[Any] = [self.bodies, self._state, self._ahead, self._springs, self._scenery]
-        shared += (
+        while len(self._aheads) < workers:
+            self._aheads.append(_stack([np.zeros((self.bodies["block_count"].max() * 4, LANES))], np.float32))
+        advance = partial(
+            step_islands,
+            self.bodies,
+            self._state,
+            self._springs,
+            self._scenery,
             self.nearby,
             self._tethers,
             self._grips,
@@ -117,14 +123,24 @@ class Arena:
             self._members,
             self._starts[: islands + 1],
         )
-        others = [_pool().submit(step_islands, *shared, worker, workers) for worker in range(1, workers)]
+        others = [
+            _pool().submit(advance, self._aheads[worker], worker, workers) for worker in range(1, workers)
+        ]
         try:
-            step_islands(*shared, 0, workers)
+            advance(self._aheads[0], 0, workers)
         finally:
             for other in others:
                 other.result()
         if tethers:
             swing_strings(self.bodies, self._state, self._tethers, self._grips, weather, self._scenery)
+
+    def _share_tables(self) -> None:
+        """Point each balloon at the first copy of each of its tables."""
+        firsts: dict[Hashable, int] = {}
+        for balloon, row in zip(self.balloons, self._first_rows, strict=True):
+            for field, key in balloon._table_keys().items():
+                balloon._record[field] = firsts.setdefault((field, balloon._layout, key), row)
+            balloon._retabled = False
 
     def _tethers_in_use(self) -> list[Tether]:
         return [tether for balloon in self.balloons for tether in balloon._tethers]

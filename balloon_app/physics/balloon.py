@@ -277,6 +277,7 @@ class Balloon:
         self._shape_lengths = edge_lengths(self._shape, self.skin.edges)
         self._shape_volume = enclosed_volume(self._shape, self.skin.faces)
         self._rest[:] = self._layout.by_ring(self._shape_lengths)
+        self._retabled = True
         ends = self._shape[self._layout.spike_vertices]
         raised = self._controls[REGION_COUNT:_TAPER, None] > 0
         self._record["stay_lengths"] = (
@@ -286,6 +287,11 @@ class Balloon:
             recall = constitution.recall_field(self._layout, self._material, self._shape)
             fields = np.hstack([recall, self.skin.vertices - self.skin.vertices[0], self._layout.normals])
             self._state[:, arrays.RECALL :] = self._layout.by_block(fields)
+
+    def _table_keys(self) -> dict[str, object]:
+        """Balloons of one skin have the same table where these are equal."""
+        shape = self._controls[:_INFLATION].tobytes()
+        return {"ring_row": None, "weight_row": self._material.nrt is None, "rest_row": shape}
 
     def _dress(self) -> None:
         fabric = constitution.fabric_of(self._layout, self._material)

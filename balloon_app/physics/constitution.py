@@ -71,8 +71,8 @@ def configure(
     body["stiffness"] = material.stiffness * stiffening
     body["scale"] = inflation * slackening(material)
     body["rest_size"] = inflation * math.sqrt(layout.area)
-    if air and body["nrt"] > 0:  # Gas that comes in displaces air at once, so blowing adds no weight.
-        body["volume"] *= nrt * heat / body["nrt"]
+    if air:  # Gas that comes in displaces air at once, so blowing adds no weight.
+        body["volume"] += (nrt * heat - body["nrt"]) / AIR_PRESSURE
     body["nrt"] = nrt * heat
     body["pressure_limit"] = PRESSURE_HEADROOM * taut_pressure * stiffening * math.sqrt(layout.area)
     body["memory"] = MEMORY_STIFFNESS * (memory or 0.0) ** 2

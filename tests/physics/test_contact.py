@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy.spatial.transform import Rotation
-from solver_checks import LATEX, RADIUS, fastest, lumpiness, momentum, overlap, weightless
+from solver_checks import KINDS, LATEX, RADIUS, fastest, lumpiness, momentum, overlap, weightless
 
 from balloon_app import Box, DistanceField, Plane, Skin, Sphere, World
 
@@ -50,6 +50,15 @@ def test_balloons_made_overlapping_part_gently(subdivisions, distance):
         assert np.linalg.norm(first.velocity) < 1
     assert overlap(first, second) < 0
     assert lumpiness(first) < 0.02
+
+
+@pytest.mark.parametrize("distance", [0, 0.5, 1.2, 1.8])
+def test_classic_balloons_made_overlapping_part(distance):
+    world, first = weightless(*KINDS["classic"])
+    second = world.add(first.skin, first.material, (distance, 0, 0))
+    world.step(180)
+    assert overlap(first, second) < 0
+    assert lumpiness(first) < 0.01
 
 
 def test_a_small_balloon_made_inside_a_large_one_gets_out():

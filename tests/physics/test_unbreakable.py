@@ -51,6 +51,15 @@ def test_round_again_in_five_seconds(kind, subdivisions, abuse):
     assert lumpiness(balloon) < 0.01
 
 
+def test_no_scramble_leaves_the_skin_thrashing():
+    for seed in range(24):  # At the usual substep, about one in fifteen of these would never stop.
+        world, balloon = weightless(*KINDS["classic"])
+        points = np.random.default_rng(seed).uniform(-1, 1, (642, 3))
+        balloon.set_state(points, 0 * points)
+        world.step(300)
+        assert lumpiness(balloon) < 0.005
+
+
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("distance", [1e3, 5e5])
 def test_far_from_the_origin(kind, distance):

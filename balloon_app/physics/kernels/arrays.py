@@ -46,6 +46,9 @@ BODY = np.dtype(
         ("vertex_count", np.int64),
         ("first_block", np.int64),
         ("block_count", np.int64),
+        ("ring_row", np.int64),  # These three are its first rows in the tables of `Springs`. Balloons that
+        ("weight_row", np.int64),  # are alike read the same rows, which then stay in the cache.
+        ("rest_row", np.int64),
         ("first_tether", np.int64),
         ("tether_count", np.int64),
         # Set from the material, the rest shape and the controls.
@@ -139,6 +142,9 @@ PAIR = np.dtype(
         ("other", np.int32),
         ("touch", np.int32),
         ("normal", *_VECTOR),
+        ("mass", np.float64),  # kg, reduced
+        ("share", np.float64),  # of a change in their relative velocity that falls to this vertex
+        ("friction", np.float64),
     ],
     align=True,
 )
@@ -165,8 +171,8 @@ WEATHER = np.dtype(
 class Springs(NamedTuple):
     """The ring of edges round each vertex, anticlockwise, one row per step round a block's rings."""
 
-    rows: Array  # int32 (blocks, 2): each block's first and end row
-    neighbours: Array  # int32 (rows, LANES): slots. Short rings repeat their first neighbour...
+    rows: Array  # int32 (blocks, 2): each block's first and end row, from its body's first
+    neighbours: Array  # int32 (rows, LANES): slots, from the body's first. Short rings repeat one...
     weights: Array  # float32 (rows, LANES): relative stiffness. ...with weight 0
     rest: Array  # float32 (rows, LANES): m, before `scale`
 

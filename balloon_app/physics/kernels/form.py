@@ -112,4 +112,4 @@ def recall_shape(body: Record, state: Array, ahead: Array, h: float) -> None:
         x, y, z = xyz(load3(state, row + RECALL) * load(state, row + INVERSE_SHARE))
         velocity += x_axis * x + y_axis * y + z_axis * z - offset * inward
         store3(state, row + VELOCITY, velocity)
-        scatter(ahead, block * LANES, position + velocity * look_ahead)
+        scatter(ahead, (block - body.first_block) * LANES, position + velocity * look_ahead)

@@ -35,17 +35,19 @@ def pull_springs(body: Record, state: Array, ahead: Array, springs: Springs, h: 
     drag_kick = splat(h * body.drag_scale / body.inertia)
     frame_kick = splat(read(body.mean_drag) * h)
     volume, lost, growth, give = splat(0), splat(0), splat(0), splat(0)
+    rings = springs.neighbours[body.ring_row :]
+    weights, rest = springs.weights[body.weight_row :], springs.rest[body.rest_row :]
     for block in blocks_of(body):
         row = block * FIELDS
         before = load3(state, row + VELOCITY)
         here = load3(state, row + POSITION) + before * look_ahead
         first, end = springs.rows[block, 0], springs.rows[block, 1]
-        opening = gather(ahead, springs.neighbours, first) - here
+        opening = gather(ahead, rings, first) - here
         edge, pull, fan = opening, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
         for ring in range(first, end):
-            slack = load(springs.rest, ring) * scale / root(dot(edge, edge) + TINY_SQUARED)
-            pull += edge * (load(springs.weights, ring) * (1 - slack))
-            following = gather(ahead, springs.neighbours, ring + 1) - here if ring + 1 < end else opening
+            slack = load(rest, ring) * scale / root(dot(edge, edge) + TINY_SQUARED)
+            pull += edge * (load(weights, ring) * (1 - slack))
+            following = gather(ahead, rings, ring + 1) - here if ring + 1 < end else opening
             fan += cross(edge, following)
             edge = following
         gradient = fan * (1 / 6)
@@ -99,12 +101,13 @@ def push_gas(body: Record, state: Array, outside: float, free_volume: float, giv
 
 @stage
 def move(body: Record, state: Array, ahead: Array, h: float) -> None:
+    """Advance the positions, and leave `ahead` ready for this body's next pull."""
     look_ahead = splat(body.look_ahead)
     for block in blocks_of(body):
         row = block * FIELDS
         velocity = load3(state, row + VELOCITY)
         position = load3(state, row + POSITION) + velocity * h
         store3(state, row + POSITION, position)
-        scatter(ahead, block * LANES, position + velocity * look_ahead)
+        scatter(ahead, (block - body.first_block) * LANES, position + velocity * look_ahead)
     write(body.origin, read(body.origin) + read(body.velocity) * h)
     body.radius += body.speed * h

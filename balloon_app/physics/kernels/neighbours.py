@@ -29,11 +29,13 @@ from balloon_app.physics.kernels.response import (
     shortfall,
     with_friction,
 )
-from balloon_app.physics.kernels.shapes import contains, direction
+from balloon_app.physics.kernels.shapes import depth_in, direction
 from balloon_app.physics.kernels.vectors import LANES, Vec3, dot, if_less, root, splat, total, vec3
 
 SKIN_GAP = 0.05  # spacings kept between two skins, so that their facets do not show through
 PATCH_RADIUS = 1.0  # spacings: how far sideways a vertex's tangent plane counts
+TANGLE_DEPTH = 0.4  # spacings
+UNTANGLING_RATE = 2.0  # radii per second, where that is more than the parting speed
 OPPOSED = -0.3  # Two parts of one skin collide only if the cosine between their normals is below this...
 BEHIND = -0.4  # ...and at rest neither lies behind the other by an angle with this sine...
 CREASE = 2.0  # ...measured from this many spacings away, which leaves out neighbours across a crease.
@@ -47,10 +49,18 @@ def _within(center: Vec3, other_center: Vec3, distance: float) -> bool:
     return dot(offset, offset) < distance * distance
 
 
-@inline
-def _swallowed(body: Record, other: Record, state: Array) -> bool:
-    # A ring's centre is not inside the ring, and may well be inside a neighbour.
-    return contains(other, state, read(body.origin)) and contains(body, state, read(body.origin))
+@stage
+def _tangled(body: Record, other: Record, state: Array) -> bool:
+    """Whether either centre, or the point between them, is well inside both."""
+    deep = TANGLE_DEPTH * min(body.spacing, other.spacing)
+    for share in (body.radius / (body.radius + other.radius), 0.0, 1.0):
+        point = read(body.origin) + (read(other.origin) - read(body.origin)) * share
+        shared = _within(point, read(body.origin), body.radius) and _within(
+            point, read(other.origin), other.radius
+        )
+        if shared and depth_in(body, state, point) > deep and depth_in(other, state, point) > deep:
+            return True
+    return False
 
 
 @stage
@@ -58,7 +68,8 @@ def _push_apart(body: Record, other: Record, turn: float) -> None:
     """Part two balloons that overlap too deeply for their skins to tell which way is out."""
     nudge = vec3(math.cos(turn), 0.3 * math.sin(3 * turn), math.sin(turn)) * (1e-3 * body.radius)
     normal = direction(read(body.origin) - read(other.origin) + nudge)
-    push = PARTING_SPEED - dot(read(body.velocity) - read(other.velocity), normal)
+    speed = max(PARTING_SPEED, UNTANGLING_RATE * min(body.radius, other.radius))
+    push = speed - dot(read(body.velocity) - read(other.velocity), normal)
     if push > 0:
         impulse = normal * (push / (1 / body.inertia + 1 / other.inertia))
         write(body.velocity, read(body.velocity) + impulse / body.inertia)
@@ -156,6 +167,9 @@ def _list_pairs(bodies: Array, index: int, state: Array, nearby: Nearby, margin:
         other_slot = int(get_number(state, slot, NEAREST_SLOT))
         if other_slot < 0:
             continue
+        mutual = get_number(state, other_slot, NEAREST_SLOT) == slot
+        if mutual and other_slot < slot:
+            continue  # Two vertices that chose each other need only one pair.
         other_index = nearby.owners[other_slot // LANES]
         other = bodies[other_index]
         offset = (
@@ -165,6 +179,8 @@ def _list_pairs(bodies: Array, index: int, state: Array, nearby: Nearby, margin:
             - read(other.origin)
         )
         normal = direction(get(state, other_slot, GRADIENT))
+        if mutual:
+            normal = direction(normal - direction(get(state, slot, GRADIENT)))
         gap = dot(offset, normal)
         spacing = max(body.spacing, other.spacing)
         if (
@@ -175,6 +191,9 @@ def _list_pairs(bodies: Array, index: int, state: Array, nearby: Nearby, margin:
             pair.slot, pair.other_slot, pair.other = slot, other_slot, other_index
             pair.touch = open_touch(body, nearby.touches[index], other_index)
             write(pair.normal, normal)
+            give, other_give = inverse_mass(body, state, slot), inverse_mass(other, state, other_slot)
+            pair.mass, pair.share = 1 / (give + other_give), give / (give + other_give)
+            pair.friction = math.sqrt(body.friction * other.friction)
             body.pair_count += 1
 
 
@@ -198,7 +217,7 @@ def find_pairs(bodies: Array, members: Array, state: Array, nearby: Nearby, marg
             reach = math.hypot(margin, PATCH_RADIUS * max(body.spacing, other.spacing))
             if not _within(read(body.origin), read(other.origin), body.radius + other.radius + reach):
                 continue
-            if _swallowed(body, other, state) or _swallowed(other, body, state):
+            if _tangled(body, other, state):
                 _push_apart(body, other, GOLDEN_ANGLE * (index + other_index))
             else:
                 _find_nearest(body, other, state, nearby.bounds, nearby.shortlist, reach)
@@ -219,13 +238,8 @@ def meet_neighbours(bodies: Array, index: int, state: Array, pairs: Array, touch
         velocity += read(body.velocity) - read(other.velocity)
         push = shortfall(gap - SKIN_GAP * min(body.spacing, other.spacing), normal, velocity, rate)
         if push > 0:
-            change, slip = with_friction(push, normal, velocity, math.sqrt(body.friction * other.friction))
-            give, other_give = (
-                inverse_mass(body, state, pair.slot),
-                inverse_mass(other, state, pair.other_slot),
-            )
-            mass = 1 / (give + other_give)
-            add_velocity(state, pair.slot, change * (mass * give))
-            add_velocity(state, pair.other_slot, change * (-mass * other_give))
-            record_touch(touches[pair.touch], here, normal, change * mass, push * mass, slip)
+            change, slip = with_friction(push, normal, velocity, pair.friction)
+            add_velocity(state, pair.slot, change * pair.share)
+            add_velocity(state, pair.other_slot, change * (pair.share - 1))
+            record_touch(touches[pair.touch], here, normal, change * pair.mass, push * pair.mass, slip)
             body.pushed = other.pushed = 1

@@ -30,7 +30,7 @@ from balloon_app.physics.kernels.response import (
     shortfall,
     with_friction,
 )
-from balloon_app.physics.kernels.shapes import contains, distance_to
+from balloon_app.physics.kernels.shapes import depth_in, distance_to
 from balloon_app.physics.kernels.vectors import LANES, Vec3, dot, largest, total
 
 EDGE_REACH = 1.5  # spacings: a vertex this near a solid may have an edge across one of its corners
@@ -63,7 +63,7 @@ def _swallowed(body: Record, state: Array, obstacle: Record, time: float) -> boo
         obstacle.kind in (SPHERE, BOX)
         and max(obstacle.size[0], obstacle.size[1], obstacle.size[2]) < body.radius
     )
-    return small and contains(body, state, read(obstacle.position) + read(obstacle.velocity) * time)
+    return small and depth_in(body, state, read(obstacle.position) + read(obstacle.velocity) * time) > 0
 
 
 @stage
@@ -191,7 +191,7 @@ def _meet_solid(
         here = get(state, slot, POSITION)
         gap, normal = distance_to(obstacle, samples, here + read(body.origin), time)
         for ring in range(springs.rows[slot // LANES, 0], springs.rows[slot // LANES, 1]):
-            neighbour = springs.neighbours[ring, slot % LANES]
+            neighbour = body.first_block * LANES + springs.neighbours[body.ring_row + ring, slot % LANES]
             edge = get(state, neighbour, POSITION) - here
             span = length(edge)
             if gap < span and dot(edge, normal) < -FLAT_SLOPE * span:

@@ -3,9 +3,20 @@
 import math
 
 from balloon_app.jit import inline, stage
-from balloon_app.physics.kernels.arrays import BOX, GRADIENT, PLANE, POSITION, SPHERE, Array, Record, get
-from balloon_app.physics.kernels.memory import length, read
-from balloon_app.physics.kernels.vectors import LANES, Vec3, dot, vec3, xyz
+from balloon_app.physics.kernels.arrays import (
+    BOX,
+    FIELDS,
+    GRADIENT,
+    PLANE,
+    POSITION,
+    SPHERE,
+    Array,
+    Record,
+    blocks_of,
+    get,
+)
+from balloon_app.physics.kernels.memory import length, load3, read
+from balloon_app.physics.kernels.vectors import LANES, Vec3, dot, if_less, largest, splat, vec3, xyz
 
 
 @inline
@@ -82,15 +93,20 @@ def distance_to(obstacle: Record, samples: Array, point: Vec3, time: float) -> t
 
 
 @stage
-def contains(body: Record, state: Array, point: Vec3) -> bool:
-    """Whether a balloon holds the point: whether it lies behind the nearest vertex."""
+def depth_in(body: Record, state: Array, point: Vec3) -> float:
+    """How far a point lies behind a balloon's nearest vertex; 0 or less if it is outside."""
     local = point - read(body.origin)
     if length(local) > body.radius:
-        return False
-    first = body.first_block * LANES
-    nearest, least = first, math.inf
-    for slot in range(first, first + body.vertex_count):
-        offset = local - get(state, slot, POSITION)
-        if dot(offset, offset) < least:
-            nearest, least = slot, dot(offset, offset)
-    return dot(local - get(state, nearest, POSITION), get(state, nearest, GRADIENT)) < 0
+        return 0.0
+    least, nearest = splat(math.inf), splat(0)
+    for block in blocks_of(body):
+        offsets = load3(state, block * FIELDS + POSITION) - local
+        squared = dot(offsets, offsets)
+        least, nearest = if_less(squared, least, squared, least), if_less(squared, least, block, nearest)
+    first = LANES * int(largest(if_less(-largest(0 - least), least, 0, nearest)))
+    depth, closest = 0.0, math.inf
+    for slot in range(first, min(first + LANES, body.first_block * LANES + body.vertex_count)):
+        offset = get(state, slot, POSITION) - local
+        if dot(offset, offset) < closest:
+            depth, closest = dot(offset, direction(get(state, slot, GRADIENT))), dot(offset, offset)
+    return depth

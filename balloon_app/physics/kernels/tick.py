@@ -14,6 +14,7 @@ from balloon_app.physics.kernels.response import absorb_rebound
 from balloon_app.physics.kernels.tethers import pull_tether
 
 CONTACT_MARGIN = 0.25  # spacings that a vertex may travel before the lists of contacts are made again
+THRASHING = 0.5  # spacings per substep, within the frame
 TRAVEL_LIMIT = 0.5  # spacings per substep, near anything that is not flat
 MAX_HURRIED_SUBSTEPS = 200
 
@@ -62,7 +63,10 @@ def _count_substeps(bodies: Array, members: Array, scenery: Scenery) -> int:
     substeps = 1
     for index in members:
         body = bodies[index]
-        substeps = max(substeps, body.substeps)
+        # A skin that thrashes has edges so long that the gas stiffens it beyond the bound, and keeps it
+        # going.
+        thrashing = body.speed * TICK > THRASHING * body.spacing * body.substeps
+        substeps = max(substeps, 2 * body.substeps if thrashing else body.substeps)
         if curved:
             hurried = top_speed(body) * TICK / (TRAVEL_LIMIT * body.spacing + 1e-12)
             substeps = max(substeps, math.ceil(min(hurried, MAX_HURRIED_SUBSTEPS)))
@@ -90,11 +94,31 @@ def _list_contacts(
     return margin
 
 
+@stage
+def _accelerate(
+    body: Record,
+    state: Array,
+    ahead: Array,
+    springs: Springs,
+    tethers: Array,
+    grips: Array,
+    weather: Record,
+    h: float,
+) -> None:
+    if body.recall > 0:
+        recall_shape(body, state, ahead, h)
+    free_volume, give = pull_springs(body, state, ahead, springs, h)
+    push_gas(body, state, weather.pressure, free_volume, give, h)
+    brace_spikes(body, state, h)
+    for tether in tethers[body.first_tether : body.first_tether + body.tether_count]:
+        if tether.tied:
+            pull_tether(body, state, tether, grips, h)
+
+
 @lean_kernel
 def step_islands(
     bodies: Array,
     state: Array,
-    ahead: Array,
     springs: Springs,
     scenery: Scenery,
     nearby: Nearby,
@@ -103,6 +127,7 @@ def step_islands(
     weathers: Array,
     all_members: Array,
     starts: Array,
+    ahead: Array,
     worker: int,
     workers: int,
 ) -> None:
@@ -114,33 +139,29 @@ def step_islands(
             body = bodies[index]
             damp_and_turn(body, state)
             feel_air(body, state, weather)
-            move(body, state, ahead, 0.0)
             body.pushed = body.touch_count = 0
             body.support = 0.0
 
         substeps = _count_substeps(bodies, members, scenery)
         h, margin = TICK / substeps, -1.0
+        for index in members:
+            move(bodies[index], state, ahead, 0.0)
+            _accelerate(bodies[index], state, ahead, springs, tethers, grips, weather, h)
         for substep in range(substeps):
             stride = 0.0
             for index in members:
-                body = bodies[index]
-                if body.recall > 0:
-                    recall_shape(body, state, ahead, h)
-                free_volume, give = pull_springs(body, state, ahead, springs, h)
-                push_gas(body, state, weather.pressure, free_volume, give, h)
-                brace_spikes(body, state, h)
-                for tether in tethers[body.first_tether : body.first_tether + body.tether_count]:
-                    if tether.tied:
-                        pull_tether(body, state, tether, grips, h)
-                stride = max(stride, top_speed(body) * h)
+                stride = max(stride, top_speed(bodies[index]) * h)
             if stride > margin:
                 margin = _list_contacts(bodies, members, state, scenery, nearby, stride, substep * h)
             margin -= stride
             for index in members:
                 meet_neighbours(bodies, index, state, nearby.pairs, nearby.touches[index], h)
+            # A body goes straight on into its next substep, while it is still in the cache.
             for index in members:
                 meet_obstacles(bodies[index], index, state, springs, scenery, nearby, substep * h, h)
                 move(bodies[index], state, ahead, h)
+                if substep + 1 < substeps:
+                    _accelerate(bodies[index], state, ahead, springs, tethers, grips, weather, h)
 
         for index in members:
             recenter(bodies[index], state)
