@@ -5,6 +5,7 @@ from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.transform import Rotation
 
 from balloon_app.mesh.geometry import Floats, fitted, unit_rows
 from balloon_app.mesh.icosphere import SHIPPED_SUBDIVISIONS, build_icosphere
@@ -16,8 +17,8 @@ from balloon_app.resources import ASSETS
 
 VERTICES = 2562
 SIZE = 0.34  # m
-CELL = 0.01  # The shapes are drawn about 1 long.
-GRID = np.stack(np.meshgrid(*(np.arange(-half, half, CELL) for half in (0.7, 0.7, 0.3)), indexing="ij"), -1)
+CELL = 0.01  # The shapes are drawn about 1 long, inside GRID.
+GRID = np.stack(np.meshgrid(*(np.arange(-half, half, CELL) for half in (0.62, 0.6, 0.45)), indexing="ij"), -1)
 
 Function = Callable[[Floats], Floats]  # of points (..., 3)
 
@@ -45,14 +46,14 @@ def blend(first: ArrayLike, second: ArrayLike, share: Floats) -> Floats:
 
 def heart(points: Floats) -> Floats:
     squashed = points * (1, 1, 1.3)
-    lobes = [cone(squashed, (side * 0.235, 0.2, 0), (0, -0.42, 0), (0.26, 0.27, 0.035)) for side in (-1, 1)]
-    return melted([melted(lobes, 0.014), cone(squashed, (0, -0.02, 0), (0, -0.1, 0), (0.27, 0.22))], 0.03)
+    lobes = [cone(squashed, (side * 0.235, 0.2, 0), (0, -0.42, 0), (0.26, 0.28, 0.05)) for side in (-1, 1)]
+    return melted([melted(lobes, 0.02), cone(squashed, (0, -0.02, 0), (0, -0.1, 0), (0.27, 0.22))], 0.03)
 
 
 def star(points: Floats) -> Floats:
     squashed = points * (1, 1, 1.25)
     tips = [(0.47 * np.sin(angle), 0.47 * np.cos(angle), 0) for angle in np.arange(5) * 0.4 * np.pi]
-    return melted([cone(squashed, (0, 0, 0), tip, (0.2, 0.165, 0.05)) for tip in tips], 0.018)
+    return melted([cone(squashed, (0, 0, 0), tip, (0.21, 0.175, 0.06)) for tip in tips], 0.018)
 
 
 def ring(points: Floats) -> Floats:
@@ -60,32 +61,31 @@ def ring(points: Floats) -> Floats:
 
 
 def dog(points: Floats) -> Floats:
-    """Side on to the camera: sausages that meet at three twists."""
+    """Sausages that meet at three twists, turned far enough to show four legs and two ears."""
+    points = np.einsum("...i,ij->...j", points, Rotation.from_euler("y", 28, degrees=True).as_matrix())
 
-    def sausage(start: ArrayLike, end: ArrayLike, plump: float = 0.088) -> Floats:
-        inset = 0.045 * unit_rows(np.subtract(end, start))
-        return cone(points, start + inset, end - inset, (0.04, *[plump] * 6, 0.04))
+    def sausage(start: ArrayLike, end: ArrayLike, plump: float = 0.1) -> Floats:
+        inset = 0.055 * unit_rows(np.subtract(end, start))
+        return cone(points, start + inset, end - inset, (0.05, *[plump] * 6, 0.05))
 
     head, shoulders, hips = (-0.23, 0.2, 0.0), (-0.16, -0.09, 0.0), (0.24, -0.09, 0.0)
     parts = [
         sausage(head, (-0.54, 0.17, 0)),
-        cone(points, (-0.53, 0.171, 0), (-0.575, 0.167, 0), (0.024, 0.034)),
-        sausage(head, shoulders, 0.078),
+        cone(points, (-0.53, 0.171, 0), (-0.575, 0.167, 0), (0.028, 0.04)),
+        sausage(head, shoulders, 0.088),
         sausage(shoulders, hips),
-        sausage(hips, (0.39, 0.16, 0), 0.072),
-        cone(points, (0.37, 0.127, 0), (0.435, 0.27, 0), (0.03, 0.022, 0.032)),
+        sausage(hips, (0.39, 0.16, 0), 0.08),
+        cone(points, (0.37, 0.127, 0), (0.435, 0.27, 0), (0.034, 0.022, 0.038)),
     ]
     for side in (-1, 1):
-        parts.append(sausage(head, (-0.13, 0.51, side * 0.13), 0.08))
-        parts.append(sausage(shoulders, (-0.27, -0.45, side * 0.14), 0.08))
-        parts.append(sausage(hips, (0.36, -0.45, side * 0.14), 0.08))
+        parts.append(sausage(head, (-0.13, 0.51, side * 0.16), 0.09))
+        parts.append(sausage(shoulders, (-0.27, -0.43, side * 0.17), 0.09))
+        parts.append(sausage(hips, (0.36, -0.43, side * 0.17), 0.09))
     return melted(parts, 0.009)
 
 
 def ring_stripes(points: Floats) -> Floats:
-    return blend(
-        (1, 0.97, 0.92), (1, 0.36, 0.33), 0.5 + 1.6 * np.cos(4 * np.arctan2(points[:, 1], points[:, 0]))
-    )
+    return blend((1, 0.97, 0.92), (1, 0.36, 0.33), 0.5 + np.cos(4 * np.arctan2(points[:, 1], points[:, 0])))
 
 
 def rising(low: ArrayLike, high: ArrayLike) -> Function:

@@ -29,8 +29,8 @@ def read_stl(data: bytes, folder: Folder) -> list[Part]:
 
 def _read_text(data: bytes) -> Part:
     lines = scan(data)
-    vertices, ends = lines.starting("vertex"), lines.starting("endsolid")
-    ends = ends if len(ends) else lines.starting("end")
+    vertices, spaced = lines.starting("vertex"), lines.starting("end")
+    ends = np.union1d(lines.starting("endsolid"), spaced[lines.lengths[spaced] > 1])
     if len(vertices) and (len(ends) == 0 or ends[-1] < vertices[-1]):
         raise UserError("it is cut off: it does not finish with endsolid")
     if len(vertices) % 3:

@@ -123,7 +123,8 @@ def _scan(
                 at += 1
             continue
         end, key = at, 0
-        while end < len(text) and text[end] > _SPACE and text[end] != _HASH:
+        # Windows prints numbers that are not finite as 1.#INF and the like.
+        while end < len(text) and text[end] > _SPACE and (text[end] != _HASH or text[end - 1] == _DOT):
             if end - at < _KEY_LETTERS:
                 key = key << 8 | text[end] | 32
             end += 1

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from balloon_app.errors import UserError
 from balloon_app.jit import kernel
-from balloon_app.mesh.geometry import Floats, Indices
+from balloon_app.mesh.geometry import Floats, Indices, fitted
 from balloon_app.mesh.model import UNPAINTED, Part
 from balloon_app.mesh.shaping.field import Mask
 from balloon_app.mesh.shaping.inside import sealed_off
@@ -87,9 +87,9 @@ def _as_scan(cloud: Cloud) -> Cloud:
     spaces = cloud.tree.query(cloud.points, [8])[0][:, 0]
     gap = float(np.quantile(spaces, 0.8))
     near = spaces < max(3 * gap, 0.03)
-    return Cloud(
-        cloud.points[near], cloud.faces[near], cloud.weights[near], cloud.backed[near], cloud.spacing, gap
-    )
+    size = float(np.ptp(cloud.points[near], axis=0).max())
+    kept = (cloud.faces[near], cloud.weights[near], cloud.backed[near])
+    return Cloud(fitted(cloud.points[near], 1), *kept, min(cloud.spacing / size, 0.02), gap / size)
 
 
 def _areas(corners: Floats) -> Floats:
