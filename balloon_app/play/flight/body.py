@@ -1,13 +1,15 @@
 """The player's soft body on the solver, held in the plane and the right way up."""
 
+import math
 from collections import deque
 from dataclasses import replace
 
 import numpy as np
 
+from balloon_app.mesh.geometry import enclosed_volume
 from balloon_app.mesh.regions import neck_vertex
 from balloon_app.mesh.skin import Skin
-from balloon_app.physics.material import MATERIALS
+from balloon_app.physics.material import AIR_DENSITY, MATERIALS, Material
 from balloon_app.physics.world import World
 from balloon_app.play.flight.rock import Rock
 from balloon_app.play.flight.space import Points, in_plane, in_space
@@ -35,13 +37,19 @@ def player_skin(model: Skin | None, radius: float) -> Skin:
     )
 
 
+def _material(skin: Skin, radius: float) -> Material:
+    """A model holds less air than the ball. A heavier skin makes up for it, or it would quiver, and be slow."""
+    missing = 4 / 3 * math.pi * radius**3 - enclosed_volume(skin.vertices, skin.faces)
+    return replace(MATERIAL, mass=MATERIAL.mass + AIR_DENSITY * max(missing, 0.0))
+
+
 class Body:
     def __init__(self, skin: Skin, radius: float, rock: Rock, place: complex, key: int) -> None:
         self._world = World(gravity=(0, 0, 0), floor=None, threads=1)
         self._rock = rock
         self._world.add_obstacle(rock.obstacle())
         middle = np.array(in_space(place)) - FIRST_SCALE * skin.vertices.mean(axis=0)
-        self.balloon = self._world.add(skin, MATERIAL, middle, inflation=FIRST_SCALE)
+        self.balloon = self._world.add(skin, _material(skin, radius), middle, inflation=FIRST_SCALE)
         self.usual_radius, self._key, self._neck = radius, key, neck_vertex(skin)
         offsets = skin.vertices - skin.vertices.mean(axis=0)
         self._gyration = 2 / 3 * float(np.mean(np.sum(offsets**2, axis=1)))  # m², as a thin shell
@@ -86,7 +94,8 @@ class Body:
     def touch(self, point: complex, strength: float) -> None:
         self._touches.append((self.vertex_near(point), self._age, strength))
 
-    def view(self, blend: float, look: Look, colour: Colour) -> BalloonView:
+    def view(self, blend: float, look: Look, colour: Colour, clean: bool) -> BalloonView:
+        """A model shows its own colours for as long as it is `clean`."""
         points, middle, radius = self._before
         now = self._age - (1 - blend) * TICK
         return BalloonView(
@@ -100,6 +109,7 @@ class Body:
             neck=self._neck,
             look=look,
             colour=colour,
+            painted=clean and self.balloon.skin.colours is not None,
             inflation=self.balloon.scale,
             pressure=self.balloon.overpressure,
             touches=tuple(

@@ -25,11 +25,13 @@ LEAN = 0.13  # rad, into a full steer
 LARGEST, SMALLEST = 1.28, 0.6  # inflation, with Up and with Down held
 EARLY_LIFT = 0.6  # of the lift comes with the key, and the rest as the size follows
 MOST_SQUASH = 1.3  # radius over half the gap: it swells no further inside a crack
-PINCHED = (0.97, 0.87)  # half the gap over the radius: where two walls begin to hold it, and hold it fast
-CREEP = 0.08  # of its speed is left to a balloon that is held fast
+PINCHED = (1.0, 0.9)  # half the gap over the radius: where two walls begin to hold it, and hold it fast
+CREEP = 0.08  # of its speed is left where the crack gets no tighter
+PINCH_BRAKE = 2.0  # times the air's own
+FORESIGHT = 0.45  # radii ahead at which it feels a crack
 
-CLIMB_SECONDS = 14.0  # of Up in a full tank
-REGION_SECONDS = 28.0  # of one bump or spike in a full tank
+CLIMB_SECONDS = 11.0  # of Up in a full tank
+REGION_SECONDS = 26.0  # of one bump or spike in a full tank
 REFILL_SECONDS = 1.0
 LOW_GAS = 0.25
 LAST_BREATH = 0.35  # of Up still works on an empty tank, so that nowhere is a trap
@@ -73,13 +75,14 @@ class Flyer:
         self._ticks += 1
         steer = clamp(command.steer, -1, 1)
         inflate = clamp(command.inflate, -1, 1 if self.gas else LAST_BREATH)
-        room = self._scene.rock.half_gap(self.body.center, LARGEST * self.body.usual_radius)
-        self._breathe(inflate, room / self.body.usual_radius)
+        room, room_ahead = self._room(0j), self._room(complex(steer, inflate) + wind)
+        self._breathe(inflate, room, room_ahead)
+        self._feel_pinch(room, room_ahead)
         self._shape(command)
         self._shove()
         self._hold_on(stirring or not (steer or inflate))
         self._shed_mud()
-        acceleration = self._pull(wind) if self.grip else self._drive(steer, inflate, wind, room)
+        acceleration = self._pull(wind) if self.grip else self._drive(steer, inflate, wind)
         velocity = self.body.velocity
         self._feel_rock(self.body.step(acceleration, 0.0 if self.grip else -LEAN * steer), velocity)
 
@@ -104,11 +107,25 @@ class Flyer:
         self.body.push(direction * max(speed - along(self.body.velocity, direction), 0.0))
         self.grip = None
 
-    def _breathe(self, inflate: float, room: float) -> None:
-        """`room` is the largest inflation that fits here."""
+    def _room(self, direction: complex) -> float:
+        """The largest inflation that fits a little way off in this direction, or just here for none."""
+        body = self.body
+        point = body.center + (FORESIGHT * body.radius * heading(direction) if direction else 0)
+        return self._scene.rock.half_gap(point, LARGEST * body.usual_radius) / body.usual_radius
+
+    def _feel_pinch(self, room: float, room_ahead: float) -> None:
+        """The skin is soft enough to ooze through any crack, so two walls hold it unless it is backing out."""
+        fit = min(room, room_ahead) / self.body.balloon.scale
+        self.pinch = clamp((PINCHED[0] - fit) / (PINCHED[0] - PINCHED[1]))
+        if room_ahead > 1.03 * room:
+            self.pinch = 0.0
+        elif room_ahead > 0.98 * room:
+            self.pinch *= 1 - CREEP
+
+    def _breathe(self, inflate: float, room: float, room_ahead: float) -> None:
         body = self.body
         size = 1 + inflate * (LARGEST - 1 if inflate > 0 else 1 - SMALLEST)
-        size = max(min(size, max(room, 1.0), MOST_SQUASH * room), SMALLEST)
+        size = max(min(size, max(min(room, room_ahead), 1.0), MOST_SQUASH * room), SMALLEST)
         if size != body.balloon.inflation:
             body.balloon.inflation = size
         if inflate > 0:
@@ -175,7 +192,7 @@ class Flyer:
                 below = self.body.center - 0.8j * self.body.radius
                 self._scene.effects.spray(effects.MUD_DRIP, below, self.body.velocity, 0.3 * self.body.radius)
 
-    def _drive(self, steer: float, inflate: float, wind: complex, room: float) -> complex:
+    def _drive(self, steer: float, inflate: float, wind: complex) -> complex:
         """The acceleration of free flight."""
         swollen = clamp((self.body.balloon.scale - 1) / (LARGEST - 1 if inflate > 0 else SMALLEST - 1))
         lift = EARLY_LIFT * inflate + (1 - EARLY_LIFT) * math.copysign(min(swollen, abs(inflate)), inflate)
@@ -183,18 +200,10 @@ class Flyer:
             steer * STEER_SPEED * (1 - MUD_DRAG * self.mud),
             lift * (RISE_SPEED if lift > 0 else SINK_SPEED) - MUD_SINK * self.mud,
         )
-        lack = (wanted + wind) * self._freedom(wanted + wind, room) - self.body.velocity
-        lack *= 1 - 0.75 * self._glide / SHOVE_GLIDE
+        lack = (wanted + wind) * (1 - self.pinch) - self.body.velocity
+        lack *= 1 - 0.75 * self._glide / SHOVE_GLIDE + PINCH_BRAKE * self.pinch
         across, up = (COASTING_RATE + (DRIVEN_RATE - COASTING_RATE) * abs(key) for key in (steer, inflate))
         return complex(across * lack.real, up * lack.imag)
-
-    def _freedom(self, wanted: complex, room: float) -> float:
-        """The skin is soft enough to ooze through any crack, so two walls hold it unless it is backing out."""
-        body, rock = self.body, self._scene.rock
-        self.pinch = pinch = clamp((PINCHED[0] - room / body.radius) / (PINCHED[0] - PINCHED[1]))
-        if pinch and rock.half_gap(body.center + heading(wanted) * body.radius, body.radius) < 1.1 * room:
-            return 1 - (1 - CREEP) * pinch
-        return 1.0
 
     def _pull(self, wind: complex) -> complex:
         """The acceleration that keeps the spike's tip on its hold."""

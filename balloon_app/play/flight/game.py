@@ -206,4 +206,4 @@ class Flight:
         red, green, blue = (
             own + (mud - own) * caked for own, mud in zip(self._colour, MUD_COLOUR, strict=True)
         )
-        return flyer.body.view(blend, self._look, (red, green, blue))
+        return flyer.body.view(blend, self._look, (red, green, blue), clean=flyer.mud < 0.3)

@@ -17,8 +17,8 @@ from balloon_app.play.ticker import TICK
 WARNING_SECONDS = (1.0, 0.7)  # at difficulty 0 and 1
 MERCY = 0.012  # m that a hazard may overlap the skin before it counts
 REBOUND_SPEED = 0.9  # m/s, off a cushioned hazard
-CUSHION_REST = 0.7  # s for which a bump lies flat after taking a blow
-CUSHION_GRACE = 0.5  # s in which that hazard cannot strike again
+CUSHION_REST = 0.3  # s for which a bump lies flat after taking a blow
+CUSHION_GRACE = 0.42  # s in which that hazard cannot strike again: a held bump is back by then
 
 
 class Meeting(Enum):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from balloon_app.cave import Asset, Kind
+from balloon_app.cave import Kind
 from balloon_app.play.flight.command import FlightCommand
 from balloon_app.play.flight.events import CaveHappening
 from balloon_app.play.flight.flyer import Flyer
@@ -15,7 +15,7 @@ from balloon_app.play.flight.space import in_plane, point_at
 from balloon_app.play.ticker import TICK
 
 NOTICE = 1.5  # m: far enough to read the prompt before reaching its subject
-READING_SECONDS = 2.0  # before a more urgent prompt may take over
+READING_SECONDS = 2.4  # before a more urgent prompt may take over
 LINGER_SECONDS = 3.0  # after its occasion has passed
 PRAISE_SECONDS = 0.8
 PATIENCE = 12.0  # s in all that an optional lesson is shown for
@@ -46,10 +46,14 @@ class Moment:
         return self.here - gap * self.scene.rock.away(self.here) if gap < within else None
 
     def in_draught(self) -> bool:
-        return any(not draught.steady and draught.flow(self.here) for draught in self.things.draughts)
+        """Or about to be."""
+        gusty = [draught for draught in self.things.draughts if not draught.steady]
+        mouth = self.nearest((complex(draught.path[-1]) for draught in gusty), 0.6)
+        return mouth is not None or any(draught.flow(self.here) for draught in gusty)
 
-    def squeezes(self) -> list[Asset]:
-        return [asset for _, asset in self.scene.assets(Kind.SQUEEZE)]
+    def squeezes(self, mouths: bool = False) -> list[complex]:
+        assets = [asset for _, asset in self.scene.assets(Kind.SQUEEZE)]
+        return [point_at(asset.path[0] if mouths else asset.position) for asset in assets]
 
     def spiked_a_bubble(self) -> bool:
         burst = self.heard(CaveHappening.MUD_BURST)
@@ -93,12 +97,15 @@ _HINTS = (
     Lesson(
         "Too tight. Deflate to squeeze through",
         ("down",),
-        lambda now: now.here if now.flyer.pinch > 0.9 and now.command.inflate >= 0 else None,
+        lambda now: now.nearest(now.squeezes(), 0.6) if now.flyer.pinch > 0.8 else None,
         lambda now: now.command.inflate < 0,
     ),
     Lesson("A dead end. Follow the lights", (), _event(CaveHappening.DEAD_END)),
 )
 _COURSE = (
+    _key("Steer left and right", "steer", lambda now: abs(now.command.steer) > 0.3),
+    _key("Inflate to rise", "up", lambda now: now.command.inflate > 0.3),
+    Lesson("It is cracking! Keep clear until it falls", (), _event(CaveHappening.STALACTITE_CRACK)),
     Lesson(
         "Knock the spider away with a spike, or wait until it climbs",
         ("spike",),
@@ -106,11 +113,19 @@ _COURSE = (
         _event(CaveHappening.SPIDER_KNOCKED),
     ),
     Lesson(
-        "Stalactites pop you, and cracked ones fall. A bump cushions you",
+        "A short cut! Deflate to squeeze through",
+        ("down",),
+        lambda now: now.nearest(now.squeezes(mouths=True), 1.3),
+        lambda now: now.nearest(now.squeezes(), 0.15),
+    ),
+    Lesson(
+        "Stalactites pop you. A bump cushions that side",
         ("bump",),
-        lambda now: now.nearest(one.place - 1j * one.length for one in now.things.stalactites if one.length),
+        lambda now: now.nearest(
+            (one.place - 1j * one.length for one in now.things.stalactites if one.length), 0.8
+        ),
         _event(CaveHappening.CUSHION),
-        patience=7.0,
+        patience=4.5,
     ),
     Lesson(
         "Shove off the rock with a bump to shake off the mud",
@@ -125,16 +140,8 @@ _COURSE = (
         Moment.spiked_a_bubble,
         patience=7.0,
     ),
-    Lesson("A pop brings you back to this checkpoint", (), _event(CaveHappening.CHECKPOINT), patience=2.9),
-    _key("Steer left and right", "steer", lambda now: abs(now.command.steer) > 0.3),
-    _key("Inflate to rise", "up", lambda now: now.command.inflate > 0.3),
+    Lesson("A pop brings you back to this checkpoint", (), _event(CaveHappening.CHECKPOINT), patience=2.0),
     _key("Deflate to sink", "down", lambda now: now.command.inflate < -0.3),
-    Lesson(
-        "A short cut! Deflate to squeeze through",
-        ("down",),
-        lambda now: now.nearest((point_at(asset.path[0]) for asset in now.squeezes()), 0.9),
-        lambda now: any(abs(point_at(asset.position) - now.here) < 0.15 for asset in now.squeezes()),
-    ),
     Lesson(
         "Rising uses gas. Fly over a vent to refill",
         (),
@@ -157,13 +164,15 @@ class Teacher:
         self._left = [*_HINTS, *_COURSE] if teaches else [*_HINTS]
         self._shown = dict.fromkeys(self._left, 0.0)  # s in all
         self._lesson: Lesson | None = None
-        self._age = self._stale = self._practised = self._praise = 0.0  # s
+        self._practised = dict.fromkeys(self._left, 0.0)  # s
+        self._age = self._stale = self._praise = 0.0  # s
         self.prompt: Prompt | None = None
 
     def dismiss(self) -> None:
         self._lesson, self.prompt, self._praise = None, None, 0.0
 
     def tick(self, now: Moment) -> None:
+        self._notice_practice(now)
         if self._praise:
             self._praise = max(self._praise - TICK, 0.0)
             if not self._praise:
@@ -174,13 +183,20 @@ class Teacher:
         if self._lesson:
             self._teach(self._lesson, now)
 
+    def _notice_practice(self, now: Moment) -> None:
+        """A key that the player has found alone needs no lesson."""
+        for lesson in [one for one in self._left if one.practice and one is not self._lesson]:
+            self._practised[lesson] += TICK * bool(lesson.deed(now))
+            if self._practised[lesson] > lesson.practice:
+                self._left.remove(lesson)
+
     def _choose(self, now: Moment) -> None:
         for lesson in self._left:
             if lesson is self._lesson and not self._stale:
                 return
             if lesson.subject(now) is not None:
                 if lesson is not self._lesson:
-                    self._lesson, self._age, self._practised = lesson, 0.0, 0.0
+                    self._lesson, self._age = lesson, 0.0
                 return
 
     def _teach(self, lesson: Lesson, now: Moment) -> None:
@@ -192,8 +208,8 @@ class Teacher:
         if subject is not None:
             aimed = {"bump", "spike"} & set(lesson.controls)
             region = region_towards(subject - now.here) if aimed else None
-        self._practised += TICK * bool(lesson.deed(now))
-        done = self._practised > lesson.practice
+        self._practised[lesson] += TICK * bool(lesson.deed(now))
+        done = self._practised[lesson] > lesson.practice
         self.prompt = Prompt(lesson.text, lesson.controls, region, done)
         worn_out = self._shown[lesson] > lesson.patience and self._age > READING_SECONDS
         if done or worn_out:

@@ -18,10 +18,14 @@ class Scene:
         self.effects = Effects(level.seed)
         self.random = np.random.default_rng([level.seed, 1])  # for what matters in play
         self.events: list[CaveEvent] = []
+        self._assets = {
+            kind: [pair for pair in enumerate(level.assets) if pair[1].kind == kind] for kind in Kind
+        }
         self.listener = point_at(level.start)
 
     def assets(self, kind: Kind) -> list[tuple[int, Asset]]:
-        return [(index, asset) for index, asset in enumerate(self.level.assets) if asset.kind == kind]
+        """Each with its index in the level."""
+        return self._assets[kind]
 
     def scaled(self, easiest_and_hardest: tuple[float, float]) -> float:
         easiest, hardest = easiest_and_hardest

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -165,9 +166,24 @@ def test_a_crack_holds_the_balloon_until_it_deflates():
     player = Player(crack(1.9))
     player.hold(4, steer=1)
     assert player.place[1] < 42
-    assert player.frame.prompt.controls == ("down",)
     player.hold(1.5, steer=1, inflate=-1)
     assert player.place[1] > 47
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_a_generated_squeeze_needs_down(seed):
+    level = generate_level(seed)
+    squeeze = next(asset for asset in level.assets if asset.kind == Kind.SQUEEZE)
+    mouth, far_mouth = np.array(squeeze.path)
+    way = np.sign(far_mouth - mouth)
+    roomy = np.argwhere(np.isfinite(level.to_finish))
+    near_throat = tuple(roomy[np.linalg.norm(roomy - (squeeze.position - 4 * way), axis=1).argmin()].tolist())
+    player = Player(replace(level, start=near_throat))
+    player.hold(2.5, steer=way[1], inflate=-way[0])
+    assert (player.place - squeeze.position) @ way < 0.5
+    assert player.frame.prompt.controls == ("down",)
+    player.hold(1.5, steer=way[1], inflate=-1)
+    assert (player.place - squeeze.position) @ way > 2.5
 
 
 def test_swelling_inside_a_crack_does_not_trap_it():
@@ -216,7 +232,7 @@ def test_rising_uses_gas_and_steering_does_not():
     player.hold(1, steer=1, inflate=-1)
     assert player.frame.gas == 1
     player.hold(2, inflate=1)
-    assert 0.8 < player.frame.gas < 0.9
+    assert 0.75 < player.frame.gas < 0.9
 
 
 def test_a_model_flies_like_the_ball():

@@ -126,7 +126,7 @@ def test_a_mud_bubble_swells_rises_and_weighs_the_balloon_down():
     player.hold(1)
     assert player.velocity[1] < -0.15
     player.hold(1.5, steer=1, inflate=1)
-    assert 0.2 < player.velocity[1] < 0.45
+    assert 0.2 < player.velocity[1] < 0.5
     player.hold(6, lambda: player.frame.mud == 0)
     assert (player.frame.mud, player.frame.pops) == (0, 0)
 
