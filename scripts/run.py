@@ -37,7 +37,9 @@ def main() -> int:
     balloon = [prepare(), "-m", "balloon_app"]
     provide(GRAPHICS)  # If this fails, still try: not every command needs OpenGL.
     status = start([*balloon, *sys.argv[1:]])
-    return render_demo(balloon, sys.argv[1:]) if status == NO_DISPLAY else status
+    if status == NO_DISPLAY and sys.argv[1:2] != ["cave"]:
+        return render_demo(balloon, sys.argv[1:])
+    return status
 
 
 if __name__ == "__main__":
