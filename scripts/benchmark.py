@@ -266,9 +266,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if importlib.util.find_spec("culverin") is None:
         sys.exit('Jolt is missing. With Python 3.12 or later, run: pip install ".[benchmark]"')
-    print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
-    )
+    print(platform.system(), platform.machine(), os.cpu_count(), "cores, Python", platform.python_version())
     print("\nEach pair is Balloon / Jolt.")
     heading("Vertices", "Substeps", "Volume error", "ns per edge per substep", "ms per tick", "Speed-up")
     races = [race(subdivisions) for subdivisions in range(3, 6 if arguments.quick else 7)]

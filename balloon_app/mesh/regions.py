@@ -13,7 +13,7 @@ import numpy as np
 from balloon_app.mesh.geometry import Floats, Indices, vertex_areas, vertex_rings, volume_gradient
 from balloon_app.mesh.skin import Skin, vertex_towards
 
-BUMP_WIDTH = 0.46  # rad from the centre to the foot; regions are 1.05 rad apart
+BUMP_WIDTH = 0.43  # rad from the centre to the foot; regions are 1.05 rad apart
 BUMP_HEIGHT = 0.44  # radii
 SPIKE_WIDTH = 0.36  # rad
 SPIKE_HEIGHT = 0.92  # radii
@@ -32,7 +32,7 @@ def neck_vertex(skin: Skin) -> int:
 
 
 def _dome(across: Floats) -> Floats:
-    return (1 - across**2) ** 1.25
+    return (1 - across**2) ** 0.75
 
 
 def _cone(across: Floats) -> Floats:

@@ -12,6 +12,7 @@ HOMING_RATE = 2.4  # rad/s
 HOMING_LIMIT = 3.0  # m/s²: gentle enough for a throw or the fan to win for a while
 RIGHTING_RATE = 3.0  # rad/s
 FLOOR_CLEARANCE = 0.1  # m
+FALLEN_LEAN = 0.15  # of the usual turn
 KNOT_RATE = 3.0  # rad/s, of the swing that the knot's weight gives
 
 
@@ -42,7 +43,7 @@ def hover(piece: Piece) -> None:
 
 
 def hang_from_knot(piece: Piece) -> None:
-    """The knot is the heavy end, so a floating balloon turns it downward."""
+    """The knot is the heavy end, so a floating balloon turns it downward and a fallen one lies on its side."""
     x, _, z = unit(piece.center - piece.positions[piece.neck])
-    lean = np.array([-z, 0, x])
+    lean = np.array([-z, 0, x]) * (1.0 if piece.center[1] > 2 * piece.radius else FALLEN_LEAN)
     piece.torque += piece.turning_inertia * KNOT_RATE * (KNOT_RATE * lean - 0.5 * piece.body.angular_velocity)

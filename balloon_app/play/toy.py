@@ -164,7 +164,7 @@ class Toy:
                 escape.fly(stage, piece, piece.jet, self.ticks * TICK)
             elif stage.hovers(piece):
                 poise.hover(piece)
-            elif piece.helium or piece.center[1] > 2 * piece.radius:
+            else:
                 poise.hang_from_knot(piece)
             if piece.look == Look.ORB and not piece.limp:
                 stage.events.append(piece.event(Happening.HUM))
