@@ -38,7 +38,7 @@ def player_skin(model: Skin | None, radius: float) -> Skin:
 
 
 def _material(skin: Skin, radius: float) -> Material:
-    """A model holds less air than the ball. A heavier skin makes up for it, or it would quiver, and be slow."""
+    """A model holds less air than the ball. A heavier skin makes up for it, which saves substeps."""
     missing = 4 / 3 * math.pi * radius**3 - enclosed_volume(skin.vertices, skin.faces)
     return replace(MATERIAL, mass=MATERIAL.mass + AIR_DENSITY * max(missing, 0.0))
 

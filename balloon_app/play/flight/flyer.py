@@ -114,7 +114,7 @@ class Flyer:
         return self._scene.rock.half_gap(point, LARGEST * body.usual_radius) / body.usual_radius
 
     def _feel_pinch(self, room: float, room_ahead: float) -> None:
-        """The skin is soft enough to ooze through any crack, so two walls hold it unless it is backing out."""
+        """The skin could ooze through any crack, so two walls hold it unless it is backing out."""
         fit = min(room, room_ahead) / self.body.balloon.scale
         self.pinch = clamp((PINCHED[0] - fit) / (PINCHED[0] - PINCHED[1]))
         if room_ahead > 1.03 * room:

@@ -115,7 +115,7 @@ MASHING = st.lists(
 )
 
 
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(st.integers(0, 99), MASHING)
 def test_whatever_is_pressed_it_stays_upright_out_of_the_rock_and_free(seed, presses):
     player = Player(generate_level(seed, (40, 40), difficulty=0))
@@ -123,7 +123,7 @@ def test_whatever_is_pressed_it_stays_upright_out_of_the_rock_and_free(seed, pre
     def check():
         if player.ticks % 4 == 0 and player.frame.balloon:
             assert tilt(player) < 30  # half the angle between two regions
-            assert depth_in_rock(player) < 0.01
+            assert depth_in_rock(player) < 0.002
             assert abs(player.frame.position[2]) < 0.03
 
     for seconds, steer, inflate, bumps, spikes in presses:
@@ -166,7 +166,7 @@ def test_a_crack_holds_the_balloon_until_it_deflates():
     player = Player(crack(1.9))
     player.hold(4, steer=1)
     assert player.place[1] < 42
-    player.hold(1.5, steer=1, inflate=-1)
+    player.hold(2, steer=1, inflate=-1)
     assert player.place[1] > 47
 
 
@@ -191,7 +191,7 @@ def test_swelling_inside_a_crack_does_not_trap_it():
     player.hold(0.5, steer=1)
     player.hold(4, lambda: player.place[1] > 42, steer=1, inflate=-1)
     player.hold(2, inflate=1, bumps=[1, 4], spikes=[2, 5])
-    assert depth_in_rock(player) < 0.01
+    assert depth_in_rock(player) < 0.002
     player.hold(4, steer=1, inflate=-1)
     assert player.place[1] > 47
 

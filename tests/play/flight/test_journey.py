@@ -137,7 +137,7 @@ def test_the_autopilot_escapes(seed):
 
 
 def test_the_autopilot_wins_by_its_commands_alone():
-    """Replayed into a fresh game that it has never seen, and that nothing draws, they win at the same instant."""
+    """Replayed into a fresh game that nothing looks at, they win at the same instant."""
     level = generate_level(11, (48, 48), difficulty=1)
     flight, replay = Flight(level), Flight(level)
     pilot, commands = Autopilot(flight), []
