@@ -3,8 +3,8 @@ const vec3 MUD = vec3(0.25, 0.105, 0.028);
 
 void bubble(vec2 p) {
     p *= 1.0 + 0.06 * sin(7.0 * time + 30.0 * SEED) * vec2(1.0, -1.0);
-    float hanging = limb(p, vec2(0.0, -0.6), vec2(0.0, -1.25 - 0.12 * sin(5.0 * time + 9.0 * SEED)), 0.42, 0.09);
-    float gap = max(min(length(p) - 1.0, hanging), 1.6 * state.y - 0.3 - length(p));
+    float lumps = 0.035 * sin(5.0 * p.x + 4.0 * time) * sin(4.0 * p.y - 3.0 * time + 9.0 * SEED);
+    float gap = max(length(p) - 1.0 + 2.0 * lumps, 1.6 * state.y - 0.3 - length(p));
     vec3 normal = ball(p);
     float runs = smoothstep(-0.08, 0.08, -0.15 + 0.16 * sin(6.0 * p.x + 2.0 * time) + 0.3 * p.x * p.x - p.y);
     lay(0.15 * MUD, gap - 0.07);

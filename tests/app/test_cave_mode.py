@@ -138,6 +138,15 @@ def test_from_the_title_through_a_level_to_the_next_and_the_time_is_kept(player,
     assert "Continue" in player.shell.ui.spots
 
 
+def test_the_title_s_menu_works_while_the_level_behind_it_changes(player):
+    game = player.start(on_title=True)
+    first = game.stage
+    player.until(lambda: game.destination)
+    player.press("Down", "Enter")
+    player.arrive()
+    assert game.stage is not first and game.stage.pilot and game.screen == Screen.CAVES
+
+
 def test_the_last_level_ends_under_the_sky(player):
     game = player.start(replace(FIRST, step=len(CAMPAIGN) - 1))
     player.fly_out()

@@ -1,5 +1,6 @@
 """The cave game in the window: which screen shows, and how one level gives way to the next."""
 
+import gc
 import math
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -75,14 +76,16 @@ class CaveMode:
         except UserError as error:
             services.toasts.complain(f"{error}. It is left as it is, and new times are not saved.")
         self._begin(stage, Screen.TITLE if on_title else Screen.PLAY)
+        gc.freeze()  # A full collection, over all that numba has made, would drop several frames.
 
-    def _begin(self, stage: Stage, screen: Screen) -> None:
+    def _begin(self, stage: Stage, screen: Screen | None) -> None:
         self.stage, self.frame = stage, stage.flight.frame()
         self._portrait = self.frame.balloon  # in its plain shape, for the ending
         self._ticker = Ticker()
         self._finished = False
-        self._dim, self._side = 0.0, float(screen == Screen.TITLE)
-        self.show(screen)
+        self._dim, self._side = 0.0, float(screen != Screen.PLAY)
+        if screen:
+            self.show(screen)
 
     def show(self, screen: Screen) -> None:
         self.screen, self.screen_time = screen, 0.0
@@ -90,7 +93,7 @@ class CaveMode:
 
     @property
     def title(self) -> str:
-        if self.destination:
+        if self.destination and not self.on_title:
             return "Balloon: Cave Escape (loading)"
         if self.screen in (Screen.TITLE, Screen.CAVES, Screen.ENDING):
             return "Balloon: Cave Escape"
@@ -100,6 +103,11 @@ class CaveMode:
     @property
     def paused(self) -> bool:
         return self.screen == Screen.PLAY and bool(self.services.popup)
+
+    @property
+    def on_title(self) -> bool:
+        """Whether the title's menu is up. It stays up while the level behind it changes."""
+        return self.screen in (Screen.TITLE, Screen.CAVES) and self.destination in (None, Screen.TITLE)
 
     @property
     def loading(self) -> bool:
@@ -138,6 +146,7 @@ class CaveMode:
         self.iris = min(max(self.iris + seconds / IRIS_SECONDS * (-1 if self.destination else 1), 0.0), 1.0)
         if not self.destination or self.iris > 0 or self.loading:
             return
+        stays = self.on_title
         destination, order, self.destination, self._order = self.destination, self._order, None, None
         if order is None:
             self.show(destination)
@@ -146,7 +155,7 @@ class CaveMode:
             self.services.toasts.complain(f"cannot make {order.journey.chapter.title}: {cause}")
             self._autopilot = False  # It would only ask again.
         else:
-            self._begin(order.stage.result(), destination)
+            self._begin(order.stage.result(), None if stays else destination)
 
     def _finish(self) -> None:
         """The exit is reached: send for the next level, and keep the time."""
@@ -183,7 +192,7 @@ class CaveMode:
                     self.services.popup = "menu"
 
     def _act(self, name: str) -> None:
-        if self.destination:
+        if self.destination and not self.on_title:
             return
         if self.screen == Screen.PLAY and not self.paused:
             if name == "pause":
@@ -253,7 +262,7 @@ class CaveMode:
             self.show(Screen.RESULTS)
         elif self.screen == Screen.RESULTS and self._autopilot and self.screen_time > AUTOPILOT_WAIT:
             self.go_on()
-        elif self.screen == Screen.TITLE and not self.services.popup:
+        elif self.on_title:
             self.go_to_title(self.stage.journey.step % 4 + 1)
 
     def draw(self, target: moderngl.Framebuffer, size: Size) -> None:
@@ -279,5 +288,6 @@ class CaveMode:
     def release(self) -> None:
         if self._order:
             self._order.stage.cancel()
+        gc.unfreeze()
         self.hearing.leave()
         self.renderer.release()

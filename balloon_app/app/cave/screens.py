@@ -16,6 +16,7 @@ from balloon_app.app.ui.canvas import Box, Canvas
 from balloon_app.app.ui.theme import MARGIN
 from balloon_app.play.flight.campaign import CAMPAIGN
 from balloon_app.play.flight.frame import Phase
+from balloon_app.render.cavern.actors import main_colour
 
 if TYPE_CHECKING:
     from balloon_app.app.cave.mode import CaveMode
@@ -122,17 +123,17 @@ class Screens:
     def draw(self, ui: Canvas) -> None:
         game, services = self._game, self._services
         if game.frame.balloon:
-            self._colour = theme.packed(game.frame.balloon.colour)
+            self._colour = theme.packed(main_colour(game.frame.balloon))
         services.toasts.clearance = 90 if game.screen == Screen.PLAY else MARGIN
         choices = self._choices()
-        if game.destination or game.iris < 0.5:
+        if (game.destination or game.iris < 0.5) and not game.on_title:
             if game.destination:
                 style.loading_sign(ui, ui.window.center, 44, theme.faded(self._colour, 1 - 3 * game.iris))
         elif services.popup == "settings":
             sheets.settings(ui, services)
         elif services.popup == "help":
             self._controls(ui)
-        elif game.screen in (Screen.TITLE, Screen.CAVES):
+        elif game.on_title:
             self._title(ui, choices)
         elif game.screen == Screen.RESULTS:
             self._results(ui, choices)

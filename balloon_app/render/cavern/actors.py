@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.play.flight.frame import Act, CaveFrame, CheckpointView, DraughtView, Phase
+from balloon_app.play.frame import BalloonView, Colour
 from balloon_app.render import strokes
 from balloon_app.render.cavern.palettes import FAIRY, GAS, GOLD, SUNLIGHT, Light
 from balloon_app.render.cavern.sprites import HANGING, Rows, Shape, angle_of, glows, sprites
@@ -19,6 +20,13 @@ _LANTERN_SIZE = 0.25  # m, a petal's length
 _MOTE_SPACING = 0.85  # m
 _STREAKS = 16  # in each draught
 _ALARM = np.array([1.0, 0.12, 0.04])
+
+
+def main_colour(balloon: BalloonView) -> Colour:
+    """A painted model's is the mean of its paint."""
+    if balloon.painted and balloon.skin.colours is not None:
+        return tuple(balloon.skin.colours.mean(axis=0).tolist())
+    return balloon.colour
 
 
 class Actors:
@@ -66,7 +74,7 @@ class Actors:
     def _balloon(self) -> None:
         frame = self._frame
         if balloon := frame.balloon:
-            dye = linear(balloon.colour)
+            dye = linear(main_colour(balloon))
             glow = (0.62 * dye / max(dye.max(), 0.05) + (0.48, 0.32, 0.14)) * (1 - 0.45 * frame.mud)
             self._lamp(frame.position, 0.46 + 1.5 * balloon.radius, 3.0 * glow)
 
@@ -160,7 +168,7 @@ class Actors:
             if mud.radius > 0.004:
                 bursting = mud.progress if mud.act == Act.RECOVERING else 0.0
                 self.sprites[Shape.MUD].append(
-                    sprites(mud.center, 1.2, 1.2, 1.65, size=mud.radius, seed=seed, state=(1.0, bursting))
+                    sprites(mud.center, 1.25, 1.25, 1.25, size=mud.radius, seed=seed, state=(1.0, bursting))
                 )
             self.sprites[Shape.MUD].append(
                 sprites(

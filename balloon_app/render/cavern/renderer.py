@@ -10,6 +10,7 @@ from pyrr import matrix44
 from balloon_app.play.events import Vector
 from balloon_app.play.flight.frame import CaveFrame, Phase
 from balloon_app.play.frame import BalloonView, Frame
+from balloon_app.render import strokes
 from balloon_app.render.balloons import BalloonPainter
 from balloon_app.render.cavern import sky
 from balloon_app.render.cavern.actors import Actors
@@ -178,6 +179,10 @@ class CaveRenderer(Owner):
         self._draw_balloons(small, view, {**uniforms, "outdoors": 0.0})
         draw_shapes(Shape.MUD, Shape.SPIDER, Shape.GLOW)
         self._details.draw(small, view, uniforms)
+        if not self._warm:
+            nothing = np.zeros((1, 8), np.float32)
+            self._details.draw(replace(small, confetti=nothing, sparks=nothing), view, uniforms)
+            self._details.draw_strokes(np.zeros((1, strokes.COLUMNS)), uniforms)
         self._warm = True
         self._finish(scene, target, view, frame.position, veil)
 
