@@ -43,7 +43,7 @@ def hover(piece: Piece) -> None:
 
 
 def hang_from_knot(piece: Piece) -> None:
-    """The knot is the heavy end, so a floating balloon turns it downward and a fallen one lies on its side."""
+    """The knot is the heavy end: it hangs down in the air, and a fallen balloon lies on its side."""
     x, _, z = unit(piece.center - piece.positions[piece.neck])
     lean = np.array([-z, 0, x]) * (1.0 if piece.center[1] > 2 * piece.radius else FALLEN_LEAN)
     piece.torque += piece.turning_inertia * KNOT_RATE * (KNOT_RATE * lean - 0.5 * piece.body.angular_velocity)
