@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from types import SimpleNamespace
 
 import moderngl
 
@@ -54,4 +55,6 @@ def _hidden_window_context() -> moderngl.Context:
     if not window:
         raise OSError("no window has OpenGL 3.3")
     glfw.make_context_current(window)
-    return moderngl.create_context(require=GL_VERSION)
+    # moderngl's own loader needs development symlinks on Linux; glfw's works everywhere.
+    moderngl.init_context(SimpleNamespace(load_opengl_function=lambda name: glfw.get_proc_address(name) or 0))
+    return moderngl.get_context()

@@ -21,6 +21,10 @@ MAX_SHADOWS = 64
 TILE_UNIT = 4
 PENUMBRA = 0.022  # m of blur for each metre that a shadow is thrown
 CONTACT_REACH = 5.0  # radii within which a balloon darkens a wall
+# Light from all round is taken to come rather from the viewer's side, so that a hovering balloon's soft
+# shadow lies in view behind it and not below the picture's edge. A ball moves by this times its gap.
+FLOOR_SLANT = np.array([0.15, -0.68, -1.8])
+MAX_SLANTED_GAP = 0.28  # m
 GLOW_REACH = 16.0  # radii within which an orb lights a wall
 NIGHT = np.array([0.05, 0.065, 0.16])  # what is left of the light from all round while an orb shines
 TRANSMISSION = {Look.CLASSIC: 0.3, Look.LATEX: 0.75, Look.ORB: 1.0, Look.FOIL: 0.05}
@@ -110,4 +114,6 @@ def _near_rows(bodies: Sequence[Body], reach: float) -> NDArray[np.float64]:
     ball, face = np.nonzero(gaps < reach * balls[:, 3:4])
     rows = np.zeros((len(ball), 12))
     rows[:, :8], rows[:, 8], rows[:, 9] = balls[ball], face, reach * balls[ball, 3]
+    floor = face == room.FACES.index("floor")
+    rows[floor, :3] += np.outer(np.clip(rows[floor, 1] - rows[floor, 3], 0, MAX_SLANTED_GAP), FLOOR_SLANT)
     return rows

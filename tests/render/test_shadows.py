@@ -28,6 +28,10 @@ def test_the_shadow_falls_along_the_sunlight_with_a_soft_edge(renderer):
     assert np.sum((across > 0.25 * across[0]) & (across < 0.85 * across[0])) >= 4
 
 
+def test_the_opening_view_shows_a_shadow_on_the_floor_below_the_balloon(renderer):
+    assert darkening(renderer, [balloon()], (0.03, 0, -0.35)) > 0.15
+
+
 def test_the_shadow_has_the_skins_shape(renderer):
     side = np.cross(SUN, (0, 1, 0))
     spot = thrown(on_skin(side, radius=1.35 * RADIUS))
