@@ -89,7 +89,7 @@ class Spider(Hazard):
         self._rest = max(self._rest - TICK, 0.0)
         if self._rest:
             return
-        if flyer and self.sees_below(flyer, self.place, NOTICE, self._reach + 3 * flyer.body.radius):
+        if flyer and self.sees_below(flyer, self.place, NOTICE, self._reach + 2 * flyer.body.radius):
             self._heading = math.copysign(1, flyer.body.center.real - self._across)
             self.warn(CaveHappening.SPIDER_HISS)
             return

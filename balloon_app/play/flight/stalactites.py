@@ -14,7 +14,7 @@ from balloon_app.play.ticker import TICK
 
 LOOSE_SHARE = (0.5, 0.8)  # at difficulty 0 and 1
 NOTICE = 0.75  # m to either side, from where the balloon's coming cracks one
-LONGEST_FALL = 1.5  # m from the tip to a balloon that it will fall for: the shaking must be in view
+LONGEST_FALL = 1.1  # m from the tip to a balloon that it will fall for: the shaking must be in view
 HAVEN_GAP = 0.9  # m: none falls nearer to where the balloon appears
 GRAVITY = 4.5  # m/s²
 SHAKE = 0.012  # m
