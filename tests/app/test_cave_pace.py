@@ -8,7 +8,7 @@ SIZE = (1920, 1080)
 def settle(pace, full_cost, size=SIZE):
     """Sharpness over the last frames on a machine whose cost is mostly pixels."""
     seen = []
-    for _ in range(600):
+    for _ in range(3000):
         pace.note(full_cost * (0.2 + 0.8 * pace.sharpness**2), size)
         seen.append(pace.sharpness)
     return set(seen[-200:])

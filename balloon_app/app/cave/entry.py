@@ -1,20 +1,43 @@
 """The two ways into the cave, each through the loading screen."""
 
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+import moderngl
+
 from balloon_app.app import startup
+from balloon_app.app.cave import style
 from balloon_app.app.launch import Report
-from balloon_app.app.loading import Loading
+from balloon_app.app.loading import PATIENCE, Loaded, Loading
 from balloon_app.app.outputs import load_model
 from balloon_app.app.services import Services
-from balloon_app.app.shell import Mode
+from balloon_app.app.shell import Mode, Size
+from balloon_app.app.ui import theme
+from balloon_app.app.ui.canvas import Box, Canvas
 from balloon_app.play.frame import COLOURS, Colour, Look
 
 if TYPE_CHECKING:
     from balloon_app.app.cave.journey import Journey
     from balloon_app.app.cave.stage import Outfit, Stage
     from balloon_app.mesh.skin import Skin
+
+
+class _DarkLoading(Loading[Loaded]):
+    """Looks like the shut iris, so that the first level opens out of it."""
+
+    def draw(self, target: moderngl.Framebuffer, size: Size) -> None:
+        target.use()
+        target.clear(*style.NIGHT, 1.0, viewport=(0, 0, *size))
+
+    def draw_controls(self, ui: Canvas) -> None:
+        x, y = ui.window.center
+        style.loading_sign(ui, (x, y), 44, theme.ACCENT)
+        bar = Box.around((x, y + 84), 180, 6)
+        style.pill(ui, bar, style.FAINT)
+        style.pill(ui, bar._replace(w=bar.h + (bar.w - bar.h) * ui.ease("loaded", self._creep)), style.GOLD)
+        if time.monotonic() - self._started > PATIENCE:
+            ui.text("Digging the caves. The next start will be quick.", (x, y + 114), style.DIM, align=0.5)
 
 
 def enter_cave(
@@ -71,4 +94,4 @@ def _loading(
 
         return CaveMode(services, *loaded, back, on_title=first is None)
 
-    return Loading(work, finish)
+    return _DarkLoading(work, finish)

@@ -14,8 +14,8 @@ from balloon_app.play.flight.game import Flight
 from balloon_app.play.frame import COLOURS, Colour, Look
 from balloon_app.render.cavern.scenery import Scenery, build_scenery
 
-# A frame gives up the GIL hundreds of times, and each time waits this long (5 ms by default) for the worker.
-SWITCH_INTERVAL = 0.0002  # s
+# A frame gives up the GIL dozens of times, and each time waits this long (5 ms by default) for the worker.
+SWITCH_INTERVAL = 0.00005  # s
 _USUAL_INTERVAL = sys.getswitchinterval()
 _one_at_a_time = threading.Lock()
 
