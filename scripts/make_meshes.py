@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from functools import reduce
+from pathlib import Path
 
 import numpy as np
+import trimesh
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from balloon_app.mesh.geometry import Floats, fitted, unit_rows
+from balloon_app.files import atomic_write
+from balloon_app.mesh.geometry import Floats, Indices, fitted, unit_rows
 from balloon_app.mesh.icosphere import SHIPPED_SUBDIVISIONS, build_icosphere
 from balloon_app.mesh.shapes import SHAPES
 from balloon_app.mesh.shaping.level_set import level_set
 from balloon_app.mesh.shaping.remesh import remesh
-from balloon_app.mesh.shipped import write_shipped
 from balloon_app.resources import ASSETS
 
 VERTICES = 2562
@@ -41,7 +43,7 @@ def melted(fields: list[Floats], softness: float) -> Floats:
 
 def blend(first: ArrayLike, second: ArrayLike, share: Floats) -> Floats:
     share = np.clip(share, 0, 1)[:, None]
-    return np.asarray(first + np.subtract(second, first) * share * share * (3 - 2 * share))
+    return np.asarray(np.add(first, np.subtract(second, first) * share * share * (3 - 2 * share)))
 
 
 def heart(points: Floats) -> Floats:
@@ -66,7 +68,7 @@ def dog(points: Floats) -> Floats:
 
     def sausage(start: ArrayLike, end: ArrayLike, plump: float = 0.1) -> Floats:
         inset = 0.055 * unit_rows(np.subtract(end, start))
-        return cone(points, start + inset, end - inset, (0.05, *[plump] * 6, 0.05))
+        return cone(points, np.add(start, inset), np.subtract(end, inset), (0.05, *[plump] * 6, 0.05))
 
     head, shoulders, hips = (-0.23, 0.2, 0.0), (-0.16, -0.09, 0.0), (0.24, -0.09, 0.0)
     parts = [
@@ -100,16 +102,22 @@ DESIGNS: dict[str, tuple[Function, Function]] = {
 }
 
 
+def write(path: Path, vertices: Floats, faces: Indices, colours: Floats | None = None) -> None:
+    paint = None if colours is None else np.rint(255 * colours).astype(np.uint8)
+    with atomic_write(path) as scratch:
+        trimesh.Trimesh(vertices, faces, vertex_colors=paint, process=False).export(scratch, "ply")
+
+
 def main() -> None:
     folder = ASSETS / "meshes"
     for subdivisions in SHIPPED_SUBDIVISIONS:
-        write_shipped(folder / f"icosphere_{subdivisions}.ply", *build_icosphere(subdivisions))
+        write(folder / f"icosphere_{subdivisions}.ply", *build_icosphere(subdivisions))
     for name in SHAPES:
         shape, paint = DESIGNS[name]
         field = (shape(GRID) / CELL).astype(np.float32)
         cells, faces = remesh(field, *level_set(field), VERTICES)
         vertices = GRID[0, 0, 0] + CELL * cells
-        write_shipped(folder / f"{name}.ply", fitted(vertices, SIZE), faces, paint(vertices))
+        write(folder / f"{name}.ply", fitted(vertices, SIZE), faces, paint(vertices))
     print(folder)
 
 

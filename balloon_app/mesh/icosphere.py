@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.mesh.shipped import read_shipped
-from balloon_app.resources import ASSETS
 
 MAX_SUBDIVISIONS = 6
 SHIPPED_SUBDIVISIONS = (2, 3, 4, 5)
@@ -30,6 +29,6 @@ def load_icosphere(subdivisions: int) -> Mesh:
     """The unit icosphere from assets/meshes/, or a built one for sizes that are not shipped."""
     if subdivisions not in SHIPPED_SUBDIVISIONS:
         return build_icosphere(subdivisions)
-    vertices, faces, _ = read_shipped(ASSETS / "meshes" / f"icosphere_{subdivisions}.ply")
+    vertices, faces, _ = read_shipped(f"icosphere_{subdivisions}")
     # PLY holds float32.
     return vertices / np.linalg.norm(vertices, axis=1, keepdims=True), faces

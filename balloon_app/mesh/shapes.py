@@ -3,8 +3,6 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from balloon_app.resources import ASSETS
-
 if TYPE_CHECKING:
     from balloon_app.mesh.skin import Skin
 
@@ -19,4 +17,4 @@ def load_shape(name: str) -> "Skin":
 
     if name not in SHAPES:
         raise ValueError(f"the shape must be one of {', '.join(SHAPES)}, not {name!r}")
-    return Skin(*read_shipped(ASSETS / "meshes" / f"{name}.ply"))
+    return Skin(*read_shipped(name))
