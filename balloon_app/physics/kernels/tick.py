@@ -63,8 +63,7 @@ def _count_substeps(bodies: Array, members: Array, scenery: Scenery) -> int:
     substeps = 1
     for index in members:
         body = bodies[index]
-        # A skin that thrashes has edges so long that the gas stiffens it beyond the bound, and keeps it
-        # going.
+        # A thrashing skin has edges so long that the gas stiffens it past the bound, and keeps it going.
         thrashing = body.speed * TICK > THRASHING * body.spacing * body.substeps
         substeps = max(substeps, 2 * body.substeps if thrashing else body.substeps)
         if curved:
@@ -74,24 +73,46 @@ def _count_substeps(bodies: Array, members: Array, scenery: Scenery) -> int:
 
 
 @stage
-def _list_contacts(
-    bodies: Array, members: Array, state: Array, scenery: Scenery, nearby: Nearby, stride: float, time: float
-) -> float:
-    """List what could collide, and return the travel for which the lists hold. `stride` is a substep's."""
-    margin, crowded = math.inf, len(members) > 1 or bodies[members[0]].folds != 0
+def _margin(bodies: Array, members: Array, stride: float) -> float:
+    """The travel for which a new list of contacts holds. `stride` is a substep's."""
+    spacing = math.inf
     for index in members:
-        margin = min(margin, max(CONTACT_MARGIN * bodies[index].spacing, 2 * stride))
+        spacing = min(spacing, bodies[index].spacing)
+    return max(CONTACT_MARGIN * spacing, 2 * stride)
+
+
+@stage
+def _top_speeds(bodies: Array, members: Array) -> tuple[float, float]:
+    """Of any vertex: past the scenery, and past the island's first balloon."""
+    outer = inner = 0.0
     for index in members:
         body = bodies[index]
-        body.exposed_count = body.pair_count = 0
+        outer = max(outer, top_speed(body))
+        inner = max(inner, body.speed + length(read(body.velocity) - read(bodies[members[0]].velocity)))
+    return outer, min(inner, outer)
+
+
+@stage
+def _list_obstacles(
+    bodies: Array, members: Array, state: Array, scenery: Scenery, nearby: Nearby, margin: float, time: float
+) -> None:
+    for index in members:
+        body = bodies[index]
+        body.exposed_count = 0
         find_obstacles(body, index, state, scenery, nearby, margin, time)
-        if body.obstacle_count or crowded:
-            bound_blocks(body, state, nearby.bounds)
         if body.obstacle_count:
+            bound_blocks(body, state, nearby.bounds)
             find_exposed(body, index, state, scenery, nearby, margin, time)
-    if crowded:
-        find_pairs(bodies, members, state, nearby, 2 * margin)
-    return margin
+
+
+@stage
+def _list_neighbours(bodies: Array, members: Array, state: Array, nearby: Nearby, margin: float) -> None:
+    if len(members) == 1 and not bodies[members[0]].folds:
+        bodies[members[0]].pair_count = 0
+        return
+    for index in members:
+        bound_blocks(bodies[index], state, nearby.bounds)
+    find_pairs(bodies, members, state, nearby, 2 * margin)
 
 
 @stage
@@ -143,17 +164,22 @@ def step_islands(
             body.support = 0.0
 
         substeps = _count_substeps(bodies, members, scenery)
-        h, margin = TICK / substeps, -1.0
+        h = TICK / substeps
+        # The travel left before each list is stale. Skins that fly together keep their list of pairs.
+        to_obstacles = to_neighbours = -1.0
         for index in members:
             move(bodies[index], state, ahead, 0.0)
             _accelerate(bodies[index], state, ahead, springs, tethers, grips, weather, h)
         for substep in range(substeps):
-            stride = 0.0
-            for index in members:
-                stride = max(stride, top_speed(bodies[index]) * h)
-            if stride > margin:
-                margin = _list_contacts(bodies, members, state, scenery, nearby, stride, substep * h)
-            margin -= stride
+            outer, inner = _top_speeds(bodies, members)
+            if outer * h > to_obstacles:
+                to_obstacles = _margin(bodies, members, outer * h)
+                _list_obstacles(bodies, members, state, scenery, nearby, to_obstacles, substep * h)
+            if inner * h > to_neighbours:
+                to_neighbours = _margin(bodies, members, inner * h)
+                _list_neighbours(bodies, members, state, nearby, to_neighbours)
+            to_obstacles -= outer * h
+            to_neighbours -= inner * h
             for index in members:
                 meet_neighbours(bodies, index, state, nearby.pairs, nearby.touches[index], h)
             # A body goes straight on into its next substep, while it is still in the cache.
