@@ -90,7 +90,8 @@ def main() -> None:
                 worst = max(worst, peak)
                 print(
                     f"| {faces:,} | {name} | {path.stat().st_size / 1e6:.0f} | {fresh:.1f} | {cached:.2f} "
-                    f"| {1000 * stall:.0f} | {peak:.0f} | {peer:.2f}, {peer_peak:.0f} | {fresh / peer:.1f}× |",
+                    f"| {1000 * stall:.0f} | {peak:.0f} "
+                    f"| {peer:.2f}, {peer_peak:.0f} | {fresh / peer:.1f}× |",
                     flush=True,
                 )
     if worst >= MEMORY_LIMIT:

@@ -34,7 +34,8 @@ def _read_scene(document: Document) -> list[Part]:
     if document.json.get("scenes"):
         shown = document.item("scenes", document.json.get("scene", 0)).get("nodes") or roots
     poses = dict(_walk(nodes, roots))
-    parts, count = [], 0
+    parts: list[Part] = []
+    count = 0
     for index, pose in _walk(nodes, shown):
         node = nodes[index]
         if "mesh" not in node:

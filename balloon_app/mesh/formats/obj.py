@@ -96,8 +96,8 @@ def _texture_places(lines: Lines, words: Indices, face_lines: Indices, sides: In
     uv_lines = lines.starting("vt")
     uv = lines.numbers.take(lines.firsts[uv_lines, None] + np.arange(1, 3), mode="clip") * (1, -1) + (0, 1)
     chosen = _from_zero(lines.seconds[words].astype(float), uv_lines, face_lines, sides)
-    chosen = np.where((chosen >= 0) & (chosen < len(uv)), chosen, -1).astype(np.int64)
-    return np.vstack([uv, (np.nan, np.nan)])[chosen]
+    rows = np.where((chosen >= 0) & (chosen < len(uv)), chosen, -1).astype(np.int64)
+    return np.vstack([uv, (np.nan, np.nan)])[rows]
 
 
 def _read_libraries(lines: Lines, folder: Folder) -> dict[str, _Material]:

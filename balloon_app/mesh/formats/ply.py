@@ -104,8 +104,9 @@ def read_ply(data: bytes, folder: Folder) -> list[Part]:
     vertices, colours = _columns(vertex, ("x", "y", "z")), _colours(vertex)
     if vertices is None:
         raise UserError("its header names no vertices with x, y and z")
-    lists = face.get("vertex_indices") or face.get("vertex_index")
-    if lists is None or not lists.count_kind or len(lists.values) == 0:
+    # Exporters disagree on the name of a face's list of vertices.
+    lists = next((column for name, column in face.items() if column.count_kind and name != "texcoord"), None)
+    if lists is None or len(lists.values) == 0:
         return [Part(vertices[:, None], None if colours is None else colours[:, None])]
     corners = checked_indices(lists.values, len(vertices))
     places, owners = triangulate(vertices, corners, lists.lengths)
@@ -150,8 +151,8 @@ def _read_elements(data: bytes) -> tuple[dict[str, Element], str]:
             case ["format" | "element" | "property", *_]:
                 raise UserError(f"its header is damaged at {line[:60]!r}")
     body, at = _Body(data[end.end() :], order), 0
-    for _, rows, element in listed:
-        at = body.read(element, rows, at) if element else at
+    for _, count, element in listed:
+        at = body.read(element, count, at) if element else at
     return {name: element for name, _, element in listed}, picture
 
 

@@ -74,7 +74,7 @@ def _clip_ears(outlines: Floats) -> Indices:
         held &= _left_of(c, a, others) > -1e-12
         # An outline that crosses itself may have no ear at all: after a whole lap, cut regardless.
         good = ((_left_of(a, b, c)[:, 0] >= 0) & ~held.any(axis=1)) | (misses[busy] > count)
-        at[busy] = ears[:, 2]
+        at[busy] = np.where(good, ears[:, 0], ears[:, 2])  # The next ear is likeliest beside the last.
         misses[busy] = np.where(good & (misses[busy] <= count), 0, misses[busy] + 1)
         done, ears = busy[good], ears[good]
         triangles[done, cut[done]] = ears

@@ -17,7 +17,7 @@ _KEY_LETTERS = 7
 _LF, _CR, _SPACE, _HASH, _PLUS, _COMMA, _MINUS, _DOT, _SLASH, _ZERO, _NINE, _E, _BACKSLASH = (
     b"\n\r #+,-./09e\\"
 )
-_POWERS = 10.0 ** np.arange(-308, 309)
+_POWERS = np.array([float(f"1e{power}") for power in range(-308, 309)])
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def _scan(
     text: NDArray[np.uint8], powers: Floats, numbers: Floats, seconds: NDArray[np.float32], table: Indices
 ) -> tuple[int, int]:
     """Count the words and lines, and fill the arrays unless they are empty."""
-    at = words = lines = np.int64(0)
+    at = words = lines = int(np.int64(0))  # A literal would make numba compile _number twice.
     fresh = True
     while at < len(text):
         if text[at] <= _SPACE:
@@ -139,4 +139,4 @@ def _scan(
             if fresh:
                 table[0, lines], table[1, lines], table[2, lines] = words, at, key
         words, lines, fresh, at = words + 1, lines + fresh, False, end
-    return int(words), int(lines)
+    return words, lines

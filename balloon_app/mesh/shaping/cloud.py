@@ -100,8 +100,11 @@ def _areas(corners: Floats) -> Floats:
 
 def _fit(corners: Floats) -> None:
     low, high = np.array([(axis.min(), axis.max()) for axis in corners.reshape(-1, 3).T]).T
-    corners -= (low + high) / 2
-    corners /= (high - low).max() or 1
+    # In this order, rounding cannot put a corner outside the grid, however far the model is from the origin.
+    size = (high - low).max() or 1
+    corners -= low
+    corners /= size
+    corners -= (high - low) / size / 2
 
 
 def _scatter_all(corners: Floats, resolution: int) -> Cloud:

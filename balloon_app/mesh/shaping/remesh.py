@@ -67,7 +67,7 @@ def _spread(field: Field, vertices: Floats, starts: Indices, twins: Indices) -> 
     spans = vertices.take(starts[twins], axis=0) - vertices.take(starts, axis=0)
     lengths = np.sqrt(np.einsum("ij,ij->i", spans, spans)) + 1e-9
     pulls = _SPRING * (1 - lengths.mean() / lengths)
-    moves = np.stack([np.bincount(starts, pulls * along) for along in spans.T], axis=1)
+    moves: Floats = np.stack([np.bincount(starts, pulls * along) for along in spans.T], axis=1, dtype=float)
     normals = unit_rows(volume_gradient(vertices, starts.reshape(-1, 3)))
     moves -= normals * np.einsum("ij,ij->i", moves, normals)[:, None]
     moves /= np.maximum(np.linalg.norm(moves, axis=1, keepdims=True) / (_LONGEST_MOVE * lengths.mean()), 1)

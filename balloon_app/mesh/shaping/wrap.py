@@ -39,7 +39,7 @@ def wrap(cloud: Cloud, count: int, progress: Callable[[float], object]) -> tuple
     )
     rough = solidify(cloud, max(_FIRST_GUESS / 2, finest), _FIRST_GUESS * 0.8, _FIRST_GUESS * 0.8, rounds=1)
     vertices, faces = level_set(rough.field)
-    if cloud.gap > _CLOSE_ENOUGH and _distance(cloud, vertices) > _TOO_SPARSE:
+    if cloud.gap > 2 * _TOO_SPARSE and _distance(cloud, vertices) > _TOO_SPARSE:
         raise UserError("it has no faces, and its points are too sparse to show a surface")
     edge = edge_for(surface_area(vertices, faces) * rough.cell**2, count)
     slim, stout = math.inf, 1.0
