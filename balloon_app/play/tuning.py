@@ -14,7 +14,7 @@ class Tuning:
     bounce: float = 0.5
     weight: float = 0.5
     temperature: float = 0.5
-    memory: float = 1.0  # of a model's shape; 0 is fully puffed
+    memory: float = 0.75  # of a model's shape: 1 is exact, 0 is fully puffed
 
     def __post_init__(self) -> None:
         for field in fields(self):

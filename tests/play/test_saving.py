@@ -41,7 +41,11 @@ def test_a_version_1_scene_opens_whole():
     toy = from_data(json.loads((Path(__file__).parents[1] / "fixtures" / "scene-v1.json").read_text("utf-8")))
     ball, model = (piece.status() for piece in toy.stage.pieces)
     assert toy.status().scene == "lab"
-    assert (ball.look, ball.regions[2], ball.tuning) == (Look.LATEX, (0.5, 0.25), Tuning(0.2, 0.3, 0.4, 0.9))
+    assert (ball.look, ball.regions[2], ball.tuning) == (
+        Look.LATEX,
+        (0.5, 0.25),
+        Tuning(0.2, 0.3, 0.4, 0.9, 1.0),
+    )
     assert ball.inflation == approx(1.2337, abs=1e-4)
     assert (model.look, model.model, model.helium, model.tied) == (Look.ORB, True, True, True)
     assert toy.frame().balloons[1].skin.colours.shape == (42, 3)
