@@ -13,11 +13,15 @@ class UserError(ValueError):
 
 def checked_number(name: str, value: object, low: float, high: float, unit: str = "") -> float:
     """Return `value` as a float if it lies in [low, high]."""
-    if not isinstance(value, numbers.Real) or not (value >= low and value <= high and abs(value) < math.inf):
+    try:
+        number = float(value) if isinstance(value, numbers.Real) else math.nan
+    except OverflowError:
+        number = math.inf
+    if not (low <= number <= high and math.isfinite(number)):
         raise ValueError(
             f"{name} must be a number from {low:g} to {high:g} {unit}".rstrip() + f", not {value!r}"
         )
-    return float(value)
+    return number
 
 
 def checked_integer(name: str, value: object, low: int, high: int) -> int:

@@ -15,6 +15,7 @@ from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_njit: Any = numba.njit  # Its type hints leave out some of the options below.
 _COMMON = {"nogil": True, "error_model": "numpy"}
 # Without numba's runtime there is no reference counting, and code that allocates does not compile.
 _LEAN = {"_nrt": False, "no_cfunc_wrapper": True}
@@ -22,9 +23,9 @@ _LEAN = {"_nrt": False, "no_cfunc_wrapper": True}
 
 def _cached(function: Function, **options: Any) -> Function:
     try:
-        return cast(Function, numba.njit(function, cache=True, **_COMMON, **options))
+        return cast(Function, _njit(function, cache=True, **_COMMON, **options))
     except RuntimeError:  # No cache folder is writable: compile on every start instead.
-        return cast(Function, numba.njit(function, **_COMMON, **options))
+        return cast(Function, _njit(function, **_COMMON, **options))
 
 
 @cache
@@ -46,12 +47,12 @@ def lean_kernel(function: Function) -> Function:
 
 def stage(function: Function) -> Function:
     """A part of a lean kernel. Python cannot call it."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_COMMON, **_LEAN))
+    return cast(Function, _njit(function, no_cpython_wrapper=True, **_COMMON, **_LEAN))
 
 
 def inline(function: Function) -> Function:
     """A stage that is small enough to copy into each caller."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_COMMON, **_LEAN))
+    return cast(Function, _njit(function, no_cpython_wrapper=True, forceinline=True, **_COMMON, **_LEAN))
 
 
 def primitive(function: Callable[..., Any]) -> Any:

@@ -76,12 +76,11 @@ def time_qualities(bench: Bench) -> None:
             bench.count(3)
             for _ in range(8):
                 started = time.process_time()
-                times[setting].append((*bench.count(1), time.process_time() - started))
+                times[setting].append((bench.count(1)[0], time.process_time() - started))
     for (quality, step), pairs in times.items():
         wall, cpu = (1e3 * statistics.median(column) for column in zip(*pairs, strict=True))
-        print(
-            f"{quality + ', roughest' * (step > TICK):14} median frame {wall:5.1f} ms, using {cpu:5.1f} ms of CPU"
-        )
+        name = quality + ", roughest" * (step > TICK)
+        print(f"{name:14} median frame {wall:5.1f} ms, using {cpu:5.1f} ms of CPU")
     bench.step = TICK
     bench.game.play(JOURNEY)
     bench.skip(lambda: bench.game.destination is not None)

@@ -20,7 +20,9 @@ def balloon(look=Look.CLASSIC, colour="red", center=room.HOME, inflation=1.0, sk
     skin = skin or Skin.icosphere(4)
     scale = np.full(len(skin.vertices), inflation)
     for direction, height in lumps:
-        gaps = np.linalg.norm(skin.vertices / RADIUS - np.array(direction) / np.linalg.norm(direction), axis=1)
+        gaps = np.linalg.norm(
+            skin.vertices / RADIUS - np.array(direction) / np.linalg.norm(direction), axis=1
+        )
         scale *= 1 + height * np.exp(-((gaps / 0.28) ** 2))
     return BalloonView(
         key=next(_keys),
@@ -43,7 +45,9 @@ def ring_skin(major=0.15, minor=0.05, around=48, across=16):
     u, v = np.meshgrid(np.arange(around), np.arange(across), indexing="ij")
     reach = major + minor * np.cos(2 * np.pi * v / across)
     angle = 2 * np.pi * u / around
-    points = np.stack([reach * np.cos(angle), minor * np.sin(2 * np.pi * v / across), reach * np.sin(angle)], 2)
+    points = np.stack(
+        [reach * np.cos(angle), minor * np.sin(2 * np.pi * v / across), reach * np.sin(angle)], 2
+    )
     a, b, c, d = ((u + i) % around * across + (v + j) % across for i, j in ((0, 0), (1, 0), (1, 1), (0, 1)))
     return Skin(points.reshape(-1, 3), np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3))
 
@@ -69,7 +73,9 @@ class Shot:
     def at(self, point, reach=1):
         """The mean colour round a point of the world."""
         row, column = self.place(point)
-        return self.pixels[row - reach : row + reach + 1, column - reach : column + reach + 1].mean(axis=(0, 1))
+        return self.pixels[row - reach : row + reach + 1, column - reach : column + reach + 1].mean(
+            axis=(0, 1)
+        )
 
     def changes(self, other, least=12):
         """Which pixels differ from another shot's."""
