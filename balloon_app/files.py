@@ -1,4 +1,4 @@
-"""Writing files whole or not at all."""
+"""Where files go, and writing them whole or not at all."""
 
 import itertools
 import os
@@ -6,6 +6,8 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import platformdirs
 
 from balloon_app.errors import UserError
 
@@ -26,6 +28,11 @@ def atomic_write(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("BALLOON_CACHE_DIR")
+    return Path(chosen) if chosen else platformdirs.user_cache_path("balloon", appauthor=False)
 
 
 def fresh_path(folder: Path, stem: str, suffix: str) -> Path:

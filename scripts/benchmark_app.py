@@ -60,9 +60,10 @@ def seconds_to_first_line(code: str) -> float:
     return seconds
 
 
-def launch(repeats: int = 7) -> None:
+def launch(repeats: int = 15) -> None:
     with tempfile.TemporaryDirectory() as config:
         os.environ["BALLOON_CONFIG_DIR"] = config
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Without bytecode, no launch is warm.
         seconds_to_first_line(LAUNCH)  # Fills the caches.
         runs = [(seconds_to_first_line(IMPORTS), seconds_to_first_line(LAUNCH)) for _ in range(repeats)]
     for name, pick in (("best", min), ("median", statistics.median)):

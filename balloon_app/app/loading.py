@@ -19,7 +19,7 @@ from balloon_app.app.ui.canvas import Box, Canvas
 Loaded = TypeVar("Loaded")
 
 FRAME_SECONDS = 1 / 20  # Drawing faster would only slow the worker down.
-BRIEF = 1.0  # s: a warm start is over by then, so it gets only a few frames
+BRIEF = 1.5  # s: a warm start is over by then, so it gets only a few frames
 PATIENCE = 4.0  # s before the wait is explained
 
 _TURN = np.linspace(0, math.tau, 96, endpoint=False)  # clockwise from the neck, which is at the origin
@@ -67,7 +67,7 @@ class Loading(Generic[Loaded]):
     def update(self, seconds: float, size: Size) -> Mode:
         if self._shown:
             early = time.monotonic() - self._started < BRIEF
-            self._thread.join(BRIEF / 4 if early else FRAME_SECONDS)
+            self._thread.join(BRIEF / 10 if early else FRAME_SECONDS)
         self._shown = True
         if self._result.done():
             return self._finish(self._result.result())

@@ -16,7 +16,7 @@ from balloon_app.app.loading import Loading
 from balloon_app.app.services import Services
 from balloon_app.app.settings import Settings
 from balloon_app.app.shell import Mode, Shell
-from balloon_app.app.startup import load_toy
+from balloon_app.app.startup import importing_numba, load_toy
 from balloon_app.app.window import Window
 from balloon_app.errors import UserError
 
@@ -25,7 +25,8 @@ SHORTEST_FRAME = 1 / 250  # s; holds the pace where the driver ignores vertical 
 
 def run(launch: Launch, first_mode: Callable[[Services], Mode] = load_toy) -> int:
     gc.set_threshold(50_000)  # Loading makes a million objects and little garbage.
-    window = Window(Loading.title, launch.size)
+    with importing_numba():
+        window = Window(Loading.title, launch.size)
     settings = Settings()
     with suppress(UserError):  # Only a courtesy: the file shows what can be set.
         settings.save()

@@ -3,6 +3,8 @@
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -22,6 +24,17 @@ if TYPE_CHECKING:
     from balloon_app.render.renderer import Renderer
 
 COLD = 4.0  # s: loading that takes longer than this is compiling
+
+
+@contextmanager
+def importing_numba() -> Iterator[None]:
+    """Import numba while the block waits for the window system."""
+    thread = threading.Thread(target=import_module, args=("numba",))
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()  # Two threads inside its circular imports could see half a module.
 
 
 def _skip_blas_probe() -> None:
@@ -49,6 +62,7 @@ def load_toy(services: Services) -> Mode:
     """The loading screen that becomes the toy."""
 
     can_draw = threading.Event()
+    baking = False
 
     @cache
     def renderer() -> "Renderer":
@@ -58,7 +72,11 @@ def load_toy(services: Services) -> Mode:
 
     def paint_the_room(target: moderngl.Framebuffer, size: Size) -> None:
         """GL bakes the room's textures while the worker is still loading kernels."""
-        if can_draw.is_set():
+        nonlocal baking
+        if can_draw.is_set() and not baking:
+            baking = True
+            renderer().prepare(size)
+        elif can_draw.is_set():
             from balloon_app.render.camera import Camera
 
             can_draw.clear()

@@ -7,10 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import platformdirs
 
 from balloon_app.errors import UserError
-from balloon_app.files import atomic_write
+from balloon_app.files import atomic_write, cache_folder
 from balloon_app.mesh.formats.references import Folder
 from balloon_app.mesh.skin import Skin
 
@@ -19,9 +18,8 @@ MAX_BYTES = 64 * 2**20
 
 
 def entry_path(data: bytes, suffix: str, vertices: int) -> Path:
-    chosen = os.environ.get("BALLOON_CACHE_DIR")
-    folder = Path(chosen) if chosen else platformdirs.user_cache_path("balloon", appauthor=False)
-    return folder / f"skin-v{VERSION}-{hashlib.sha256(data).hexdigest()[:32]}-{suffix[1:]}-{vertices}.npz"
+    digest = hashlib.sha256(data).hexdigest()[:32]
+    return cache_folder() / f"skin-v{VERSION}-{digest}-{suffix[1:]}-{vertices}.npz"
 
 
 def recall(path: Path, references: Folder) -> Skin | None:

@@ -64,6 +64,10 @@ class Renderer:
         self._targets: Targets | None = None
         self._daylight, self._wanted_daylight, self._time = 1.0, 1.0, -math.inf
 
+    def prepare(self, size: tuple[int, int]) -> None:
+        """Set GL baking what the first frame will need, without waiting for it."""
+        self._prepare(size)
+
     def draw(
         self,
         frame: Frame,

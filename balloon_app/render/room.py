@@ -54,9 +54,13 @@ class RoomPainter(Owner):
             ctx.vertex_array(self.program("fairy_lights.vert", "glow.frag", BULBS=BULBS), [])
         )
         self._bake(texels)
+        self._has_mipmaps = False
 
     def refresh(self, backdrop: Backdrop, view: View) -> None:
         """Cast the view again if the camera has moved. The art stays bound, for foil to mirror."""
+        if not self._has_mipmaps:  # Not straight after the bake: it would wait for that, holding the GIL.
+            self._art.build_mipmaps(0, ART_LEVELS)
+            self._has_mipmaps = True
         self._art.use(ART_UNIT)
         if np.abs(view.matrix - backdrop.matrix).max() > STILL:
             backdrop.matrix = view.matrix
@@ -93,4 +97,3 @@ class RoomPainter(Owner):
                 set_uniforms(filler.program, {**self.uniforms, "light_direction": SUN})
                 filler.render()
         scaffold.release()
-        self._art.build_mipmaps(0, ART_LEVELS)
