@@ -12,6 +12,7 @@ SPRING_DAMPING = 0.1  # Each spring's damping over its stiffness, in substeps.
 PRESSURE_HEADROOM = 2.0  # times the overpressure that springs of no rest length would hold
 PRESSURE_STIFFENING = 5.0  # That pressure raises the top ω² by this share over √vertices.
 MEMORY_STIFFNESS = 16.0  # of an edge's, shared among all the vertices
+CRUMPLED = 0.75  # With less of its gas, a skin's creases are finer than contact can tell apart.
 PUFF = 1.5  # With no memory, the gas would fill a sphere of the skin's area this many times.
 
 
@@ -77,7 +78,7 @@ def configure(
     body["pressure_limit"] = PRESSURE_HEADROOM * taut_pressure * stiffening * math.sqrt(layout.area)
     body["memory"] = MEMORY_STIFFNESS * (memory or 0.0) ** 2
     body["recall"] = fill**4 if memory else 0.0
-    body["folds"] = not layout.round
+    body["folds"] = not layout.round and fill > CRUMPLED
     body["damping"], body["friction"], body["bounce"] = material.damping, material.friction, material.bounce
 
     # Symplectic Euler with damping β·ω² is stable while (h·ω)² · (1 + 2β/h) < 4.

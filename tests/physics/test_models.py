@@ -102,3 +102,15 @@ def test_regions_stand_out_of_a_model():
     balloon.set_region(0, spike=1)
     world.step(180)
     assert np.linalg.norm(balloon.positions[centers[0]] - balloon.center) > np.linalg.norm(before) + 0.05
+
+
+@pytest.mark.parametrize("fill", [0.1, 0.25, 0.6])
+def test_a_limp_model_lies_still_and_fills_again(fill):
+    world = World()
+    balloon = world.add(SKIN, position=(0, 0.3, 0))
+    balloon.inflation, balloon.fill = 0.4, fill
+    world.step(420)
+    assert fastest(balloon) < 0.02
+    balloon.inflation = balloon.fill = 1
+    world.step(300)
+    assert change_of_shape(balloon) < 0.02
