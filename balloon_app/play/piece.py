@@ -193,4 +193,5 @@ class Piece:
             self.tuning,
             body.material,
             self.form.model is not None,
+            self.limp,
         )

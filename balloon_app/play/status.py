@@ -22,6 +22,7 @@ class BalloonStatus:
     tuning: Tuning
     material: Material
     model: bool = False  # it is not the plain ball
+    limp: bool = False
 
 
 @dataclass(frozen=True)

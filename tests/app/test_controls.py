@@ -19,6 +19,8 @@ from balloon_app.app.settings import Settings
 from balloon_app.app.shell import Shell
 from balloon_app.app.sound import make_soundtrack
 from balloon_app.app.toy_mode import ToyMode
+from balloon_app.app.ui.coach import Coach
+from balloon_app.play.command import Tool
 from balloon_app.play.frame import COLOURS, Look
 from balloon_app.play.scenes import SCENES
 from balloon_app.play.toy import Toy
@@ -354,3 +356,15 @@ def test_a_gamepad_reaches_the_toolbar(player):
     for held in ({"a"}, {"rt"}, {"rt"}, {"rt"}, set()):
         player.play(*pad.events(PadState(frozenset(held)), 1 / 20, player.size))
     assert player.balloon.helium and player.balloon.inflation > 1.02
+
+
+def test_hints_skip_what_was_done_early_and_explain_a_limp_balloon(player):
+    coach = Coach()
+    player.click("region_1")
+    coach.words(player.mode, 1)
+    player.play(Act("plain"), frames=2)
+    player.mode.tried.add(Tool.POKE)
+    said = {" ".join(coach.words(player.mode, time)) for time in range(2, 200)}
+    assert any("spike" in line for line in said) and not any("bump" in line for line in said)
+    player.play(Act("let_go"), frames=60, seconds=0.1)
+    assert "blow it up again" in " ".join(coach.words(player.mode, 200))

@@ -23,6 +23,7 @@ _LONGEST = 25.0  # s before an ignored lesson gives way to the next
 class Coach:
     def __init__(self) -> None:
         self._lesson = 0
+        self._learnt: set[int] = set()
         self._until: float | None = None
 
     def words(self, toy: "ToyMode", time: float) -> Words:
@@ -38,6 +39,14 @@ class Coach:
             return ("Press", key("add_balloon"), "for a new balloon")
         if balloon.warning > 0.1:
             return ("Careful, it is about to burst!",)
+        if balloon.limp:
+            return (
+                "Hold",
+                key("inflate"),
+                "to blow it up again, or press",
+                key("add_balloon"),
+                "for a new one",
+            )
         if toy.slow:
             return ("Slow motion. Press", key("slow"), "for full speed")
         if not toy.services.settings["window.hints"]:
@@ -65,11 +74,12 @@ class Coach:
         if self._lesson == len(lessons):
             return ()
         self._until = self._until or time + _LONGEST
-        learnt, words = lessons[self._lesson]
+        self._learnt |= {index for index, (done, _) in enumerate(lessons) if done}
+        learnt, words = self._lesson in self._learnt, lessons[self._lesson][1]
         if learnt:
             self._until = min(self._until, time + _LINGER)
         if time >= self._until and (learnt or self._lesson):
             later = range(self._lesson + 1, len(lessons))
-            self._lesson = next((index for index in later if not lessons[index][0]), len(lessons))
+            self._lesson = next((index for index in later if index not in self._learnt), len(lessons))
             self._until = None
         return words
