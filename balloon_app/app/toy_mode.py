@@ -84,6 +84,8 @@ class ToyMode:
         self.toy, self.status, self.frame = toy, toy.status(), toy.frame()
         self.hands = Hands()
         self.paused = False
+        if self.status.score is not None:  # A game must not begin with the pin in hand.
+            self.tool = Tool.POKE
         self.lab_open |= self.status.scene == "lab"
         self._ticker = Ticker()
         self._steps = 0

@@ -368,3 +368,11 @@ def test_hints_skip_what_was_done_early_and_explain_a_limp_balloon(player):
     assert any("spike" in line for line in said) and not any("bump" in line for line in said)
     player.play(Act("let_go"), frames=60, seconds=0.1)
     assert "blow it up again" in " ".join(coach.words(player.mode, 200))
+
+
+def test_keepy_uppy_begins_with_the_finger(player):
+    player.play(Act("pin"))
+    assert player.mode.tool == Tool.PIN
+    player.mode.start_scene("keepy-uppy")
+    player.finish()
+    assert (player.mode.status.scene, player.mode.tool) == ("keepy-uppy", Tool.POKE)
