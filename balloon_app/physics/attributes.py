@@ -1,13 +1,52 @@
-"""Checked attributes that live in a record which the kernels read."""
+"""Attributes that refuse what would otherwise fail in silence."""
 
-from typing import Any
+from typing import Any, NoReturn
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from balloon_app.errors import checked_array
 from balloon_app.mesh.geometry import Floats
 
 MAX_SPEED = 1000.0  # m/s
+
+
+class _Reading(np.ndarray[Any, np.dtype[np.float64]]):
+    """`thing.vector += change` makes a new array, which Python then assigns."""
+
+    __iadd__: Any = np.ndarray.__add__
+    __isub__: Any = np.ndarray.__sub__
+    __imul__: Any = np.ndarray.__mul__
+    __itruediv__: Any = np.ndarray.__truediv__
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
+
+
+def reading_of(vector: Floats) -> Floats:
+    """A read-only copy, because writing to one element of a copy would silently do nothing."""
+    reading = vector.copy().view(_Reading)
+    reading.flags.writeable = False
+    return reading
+
+
+class Absent:
+    """A name that one might expect to set."""
+
+    def __init__(self, advice: str = "it is given once, when the object is made") -> None:
+        self._advice = advice
+
+    def __set_name__(self, kind: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, owner: Any, kind: type | None = None) -> Any:
+        return self if owner is None else self.__set__(owner, None)
+
+    def __set__(self, owner: Any, value: object) -> NoReturn:
+        raise AttributeError(f"a {type(owner).__name__} has no `{self._name}` to read or set: {self._advice}")
 
 
 class VectorField:
@@ -20,9 +59,7 @@ class VectorField:
     def __get__(self, owner: Any, kind: type | None = None) -> Floats:
         if owner is None:
             return self  # type: ignore[return-value]
-        value = owner._record[self._field].copy()
-        value.flags.writeable = False  # Writing to one element of a copy would silently do nothing.
-        return value
+        return reading_of(owner._record[self._field])
 
     def __set__(self, owner: Any, value: ArrayLike) -> None:
         owner._record[self._field] = checked_array(self._field, value, (3,), self._limit, self._unit)

@@ -1,5 +1,7 @@
 """One balloon: its controls and its state."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -8,7 +10,7 @@ from balloon_app.mesh.geometry import Floats, edge_lengths, enclosed_volume, vol
 from balloon_app.mesh.regions import displaced
 from balloon_app.mesh.skin import MAX_COORDINATE, REGION_COUNT, Skin
 from balloon_app.physics import constitution
-from balloon_app.physics.attributes import MAX_SPEED, VectorField
+from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField
 from balloon_app.physics.kernels import arrays
 from balloon_app.physics.kernels.vectors import LANES
 from balloon_app.physics.layout import layout_of
@@ -20,11 +22,12 @@ MAX_FORCE = 1e6  # N, and N·m
 MAX_SPREAD = 1e4  # m, from the centre to a vertex
 
 # `_controls` holds six bumps, six spikes, and then:
-_TAPER, _INFLATION, _FILL = range(2 * REGION_COUNT, 2 * REGION_COUNT + 3)
+_TAPER, _INFLATION, _FILL, _MEMORY = range(2 * REGION_COUNT, 2 * REGION_COUNT + 4)
 _STAY_SLACK = 0.96  # of the length in the rest shape
 _SEED_SCALE = 1e-4  # of the rest shape
 _EASE_SHARE = 0.16  # of the way that is left, per tick...
 _EASE_STEP = (0.002, 0.07)  # ...within these bounds, so that it starts gently and does arrive
+_MEMORY_STEP = 0.015  # per tick: gas that came all at once would blast a thin model into a tangle
 
 
 class Balloon:
@@ -33,14 +36,15 @@ class Balloon:
     force = VectorField("force", MAX_FORCE, "N", "A steady force on the whole balloon, in N.")
     torque = VectorField("torque", MAX_FORCE, "N·m", "A steady torque on the whole balloon, in N·m.")
     wind = VectorField("wind", MAX_SPEED, "m/s", "A breeze that only this balloon feels, in m/s.")
+    position = Absent("read `center`, and move it with `set_state`")
 
     def __init__(
         self, skin: Skin, material: Material, air: bool, position: Floats, velocity: Floats, inflation: float
     ) -> None:
         self._layout = layout = layout_of(skin)
         self._air = air
-        self._controls = np.zeros(_FILL + 1)
-        self._controls[[_INFLATION, _FILL]] = inflation, 1
+        self._controls = np.zeros(_MEMORY + 1)
+        self._controls[[_INFLATION, _FILL, _MEMORY]] = inflation, 1, 1
         self._targets = self._controls.copy()
         self._easing = False
         self._tethers: list[Tether] = []
@@ -53,6 +57,7 @@ class Balloon:
         self._record["vertex_count"], self._record["block_count"] = len(skin.vertices), layout.block_count
         self._record["spike_slots"] = layout.slot_of[layout.spike_vertices]
         self._material = material
+        self._aim_memory()
         self._dress()
         self._place(skin.vertices * inflation + position, np.broadcast_to(velocity, skin.vertices.shape))
 
@@ -71,6 +76,7 @@ class Balloon:
             raise ValueError(f"material must be a Material, not {material!r}")
         respread = (material.nrt is None) != (self._material.nrt is None)
         self._material = material
+        self._aim_memory()
         self._dress()
         if respread:
             self._place(self.positions, self.velocities)
@@ -123,6 +129,8 @@ class Balloon:
         """Jump every control to its target, and put the skin in that shape, upright and moving as one."""
         center, velocity = self.center, self.velocity
         self._controls[:] = self._targets
+        self._controls[_MEMORY] = 1  # The rest shape holds only this much gas.
+        self._aim_memory()
         self._dress()
         self._place(self.rest_shape + center, np.broadcast_to(velocity, self._shape.shape))
 
@@ -257,16 +265,28 @@ class Balloon:
         self._targets[control] = value
         self._easing = True
 
+    def _aim_memory(self) -> None:
+        memory = constitution.memory_of(self._layout, self._material)
+        self._targets[_MEMORY] = 1.0 if memory is None else memory
+        self._easing |= bool(self._targets[_MEMORY] != self._controls[_MEMORY])
+
+    def _eased_material(self) -> Material:
+        memory = float(self._controls[_MEMORY])
+        return self._material if memory == self._material.memory else replace(self._material, memory=memory)
+
     def _ease(self) -> None:
         left = self._targets - self._controls
         step = np.clip(np.abs(left) * _EASE_SHARE, *_EASE_STEP)
         step[_INFLATION] = min(step[_INFLATION], 0.5 * _EASE_STEP[1] * self.scale)
+        step[_MEMORY] = min(step[_MEMORY], _MEMORY_STEP)
         self._easing = bool(np.any(np.abs(left) > step))
         self._controls = np.where(
             np.abs(left) <= step, self._targets, self._controls + np.copysign(step, left)
         )
         if left[:_INFLATION].any():
             self._reshape()
+        elif left[_MEMORY]:
+            self._recall()
         self._configure()
 
     def _reshape(self) -> None:
@@ -283,8 +303,11 @@ class Balloon:
         self._record["stay_lengths"] = (
             _STAY_SLACK * raised * np.linalg.norm(ends[:, 1:] - ends[:, :1], axis=2)
         )
+        self._recall()
+
+    def _recall(self) -> None:
         if not self._layout.round:
-            recall = constitution.recall_field(self._layout, self._material, self._shape)
+            recall = constitution.recall_field(self._layout, self._eased_material(), self._shape)
             fields = np.hstack([recall, self.skin.vertices - self.skin.vertices[0], self._layout.normals])
             self._state[:, arrays.RECALL :] = self._layout.by_block(fields)
 
@@ -306,7 +329,7 @@ class Balloon:
         constitution.configure(
             self._record,
             self._layout,
-            self._material,
+            self._eased_material(),
             self._air,
             inflation=self.scale,
             shape_volume=self._shape_volume,

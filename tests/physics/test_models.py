@@ -7,7 +7,8 @@ import pytest
 from pytest import approx
 from solver_checks import LATEX, fastest, horseshoe, normals
 
-from balloon_app import World
+from balloon_app import Skin, World
+from balloon_app.mesh.shapes import load_shape
 
 SKIN = horseshoe()
 SIZE = np.ptp(SKIN.vertices, axis=0).max()
@@ -114,3 +115,41 @@ def test_a_limp_model_lies_still_and_fills_again(fill):
     balloon.inflation = balloon.fill = 1
     world.step(300)
     assert change_of_shape(balloon) < 0.02
+
+
+def stretched_ball(*axes):
+    ball = Skin.icosphere(3)
+    return Skin(ball.vertices * axes, ball.faces)
+
+
+@pytest.mark.parametrize("axes", [(1, 0.08, 0.9), (1, 0.2, 0.2), (0.2, 1, 0.2), (0.2, 0.2, 1)])
+def test_a_thin_model_that_touches_nothing_stays_still(axes):
+    world = World(gravity=(0, 0, 0), floor=None)
+    balloon = world.add(stretched_ball(*axes))
+    world.step(60)
+    assert fastest(balloon) < 1e-3
+
+
+@pytest.mark.parametrize("how", ["born", "posed", "changed"])
+def test_puffing_a_thin_model_is_gentle(how):
+    world, puffed = World(gravity=(0, 0, 0), floor=None), replace(LATEX, memory=0.4)
+    balloon = world.add(stretched_ball(1, 0.9, 0.08), LATEX if how == "changed" else puffed)
+    flat = balloon.volume
+    if how == "posed":
+        balloon.finish_easing()
+    elif how == "changed":
+        balloon.material = puffed
+    for _ in range(90):
+        world.step()
+        assert fastest(balloon) < 1
+    assert balloon.volume > 2 * flat
+
+
+def test_a_skin_that_presses_on_itself_neither_spins_nor_buzzes():
+    world = World(gravity=(0, 0, 0), floor=None)
+    balloon = world.add(load_shape("dog"))
+    for region in range(6):
+        balloon.set_region(region, spike=1)
+    world.step(240)
+    assert np.linalg.norm(balloon.angular_velocity) < 1e-3
+    assert fastest(balloon) < 0.25

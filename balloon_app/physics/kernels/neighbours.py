@@ -11,6 +11,7 @@ from balloon_app.physics.kernels.arrays import (
     POSITION,
     REST_NORMAL,
     REST_POSITION,
+    SHARE,
     VELOCITY,
     Array,
     Nearby,
@@ -39,6 +40,7 @@ UNTANGLING_RATE = 2.0  # radii per second, where that is more than the parting s
 OPPOSED = -0.3  # Two parts of one skin collide only if the cosine between their normals is below this...
 BEHIND = -0.4  # ...and at rest neither lies behind the other by an angle with this sine...
 CREASE = 2.0  # ...measured from this many spacings away, which leaves out neighbours across a crease.
+UNFOLDING_SPEED = 0.03  # m/s: any faster, and a spike that grows into a limb would buzz against it
 ALIGNED = 0.2  # Blocks whose mean normals agree this well hold no such pair.
 GOLDEN_ANGLE = 2.399963  # rad: spreads the ways out for balloons made at one and the same point
 
@@ -131,6 +133,8 @@ def _compare_folds(state: Array, block: int, other_block: int, crease: float) ->
     least, nearest = load(state, row + NEAREST_SQUARED), load(state, row + NEAREST_SLOT)
     for lane in range(LANES):
         slot = other_block * LANES + lane
+        if get_number(state, slot, SHARE) == 0:  # A spare slot has no normal and no place at rest.
+            break
         offsets, apart = (
             positions - get(state, slot, POSITION),
             rest_positions - get(state, slot, REST_POSITION),
@@ -167,11 +171,13 @@ def _list_pairs(bodies: Array, index: int, state: Array, nearby: Nearby, margin:
         other_slot = int(get_number(state, slot, NEAREST_SLOT))
         if other_slot < 0:
             continue
+        other_index = nearby.owners[other_slot // LANES]
+        other = bodies[other_index]
+        # A spare slot stands for the last vertex, on which it is parked.
+        other_slot = min(other_slot, other.first_block * LANES + other.vertex_count - 1)
         mutual = get_number(state, other_slot, NEAREST_SLOT) == slot
         if mutual and other_slot < slot:
             continue  # Two vertices that chose each other need only one pair.
-        other_index = nearby.owners[other_slot // LANES]
-        other = bodies[other_index]
         offset = (
             get(state, slot, POSITION)
             - get(state, other_slot, POSITION)
@@ -237,9 +243,12 @@ def meet_neighbours(bodies: Array, index: int, state: Array, pairs: Array, touch
         velocity = get(state, pair.slot, VELOCITY) - get(state, pair.other_slot, VELOCITY)
         velocity += read(body.velocity) - read(other.velocity)
         push = shortfall(gap - SKIN_GAP * min(body.spacing, other.spacing), normal, velocity, rate)
+        if pair.other == index:
+            push = min(push, UNFOLDING_SPEED - dot(velocity, normal))
         if push > 0:
             change, slip = with_friction(push, normal, velocity, pair.friction)
             add_velocity(state, pair.slot, change * pair.share)
             add_velocity(state, pair.other_slot, change * (pair.share - 1))
             record_touch(touches[pair.touch], here, normal, change * pair.mass, push * pair.mass, slip)
-            body.pushed = other.pushed = 1
+            if pair.other != index:  # A skin cannot turn itself: `recenter` takes out any torque.
+                body.pushed = other.pushed = 1
