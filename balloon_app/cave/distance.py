@@ -26,7 +26,10 @@ class DistanceField:
     def at(self, points: ArrayLike) -> Floats:
         """The distance at (..., 2) points, interpolated. Beyond the grid it is that of the nearest edge."""
         last = np.subtract(self.values.shape, 1)
-        scaled = np.clip(np.asarray(points, np.float64) * self.samples_per_cell, 0, last)
+        places = np.asarray(points, np.float64)
+        if places.shape[-1:] != (2,) or np.isnan(places).any():
+            raise ValueError(f"points must be (row, column) pairs of numbers, not {points!r:.60}")
+        scaled = np.clip(places * self.samples_per_cell, 0, last)
         corner = np.minimum(scaled.astype(np.intp), last - 1)
         i, j = corner[..., 0], corner[..., 1]
         down, across = scaled[..., 0] - i, scaled[..., 1] - j

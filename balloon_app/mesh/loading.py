@@ -29,6 +29,8 @@ def load_skin(
         raise ValueError(f"up must be 'y' or 'z', not {up!r}")
     if not isinstance(path, str | os.PathLike):
         raise ValueError(f"path must be the name of a file, not {path!r:.60}")
+    if progress is not None and not callable(progress):
+        raise ValueError(f"progress must be a function or None, not {progress!r:.60}")
     report = progress or (lambda _: None)
     report(0.0)
     try:

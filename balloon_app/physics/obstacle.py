@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from balloon_app.errors import checked_array, checked_integer, checked_number
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.skin import MAX_COORDINATE
+from balloon_app.physics.attributes import Absent, reading_of
 from balloon_app.physics.kernels import arrays
 from balloon_app.physics.material import RANGES
 
@@ -18,6 +19,8 @@ FRICTION = 0.6
 class Obstacle:
     """Friction against a balloon is the geometric mean of the two coefficients."""
 
+    friction = Absent()
+
     def __init__(self, kind: int, position: ArrayLike, friction: float) -> None:
         self._record = np.zeros(1, arrays.OBSTACLE)[0]
         self._record["kind"] = kind
@@ -29,12 +32,11 @@ class Obstacle:
     @property
     def position(self) -> Floats:
         """Set it to move the obstacle there over the next tick, pushing balloons on its way."""
-        return self._goal
+        return reading_of(self._goal)
 
     @position.setter
     def position(self, position: ArrayLike) -> None:
         self._goal = checked_array("position", position, (3,), MAX_COORDINATE, "m")
-        self._goal.flags.writeable = False
         velocity = (self._goal - self._record["position"]) / arrays.TICK
         self._moving = self._placed and bool(np.linalg.norm(velocity) <= JUMP_SPEED)
         if self._moving:
@@ -50,6 +52,8 @@ class Obstacle:
 class Plane(Obstacle):
     """Solid on the side that `normal` points away from."""
 
+    normal = Absent()
+
     def __init__(self, position: ArrayLike, normal: ArrayLike, *, friction: float = FRICTION) -> None:
         super().__init__(arrays.PLANE, position, friction)
         direction = checked_array("normal", normal, (3,), MAX_COORDINATE)
@@ -60,6 +64,8 @@ class Plane(Obstacle):
 
 
 class Sphere(Obstacle):
+    radius = Absent()
+
     def __init__(self, position: ArrayLike, radius: float, *, friction: float = FRICTION) -> None:
         super().__init__(arrays.SPHERE, position, friction)
         self._record["size"] = checked_number("radius", radius, *SIZE_RANGE, "m")
@@ -67,6 +73,8 @@ class Sphere(Obstacle):
 
 class Box(Obstacle):
     """`size` is the whole length of each side; the 3×3 matrix `rotation` turns it about its centre."""
+
+    size, rotation = Absent(), Absent()
 
     def __init__(
         self,
@@ -91,6 +99,8 @@ class DistanceField(Obstacle):
     `distances[i, j, k]` is the distance at `position + spacing * (i, j, k)`. A 2D grid, `distances[i, j]`, is
     a solid that runs on for ever along z. Nothing is solid beyond the grid.
     """
+
+    distances, spacing = Absent(), Absent()
 
     def __init__(
         self, distances: ArrayLike, position: ArrayLike, spacing: float, *, friction: float = FRICTION

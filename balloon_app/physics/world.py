@@ -1,7 +1,9 @@
 """A place for balloons: gravity, air, obstacles and time."""
 
+import copy
 from collections import deque
 from collections.abc import Callable
+from typing import Any
 
 import numba
 import numpy as np
@@ -11,7 +13,7 @@ from balloon_app.errors import checked_array, checked_integer, checked_number
 from balloon_app.jit import compile_progress
 from balloon_app.mesh.skin import MAX_COORDINATE, Skin
 from balloon_app.physics.arena import Arena
-from balloon_app.physics.attributes import MAX_SPEED, VectorField
+from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField
 from balloon_app.physics.balloon import INFLATION_RANGE, Balloon
 from balloon_app.physics.contact import Contact, TickContacts
 from balloon_app.physics.kernels import arrays
@@ -35,6 +37,7 @@ class World:
 
     gravity = VectorField("gravity", MAX_GRAVITY, "m/s²", "In m/s².")
     wind = VectorField("wind", MAX_SPEED, "m/s", "The velocity of the air, in m/s.")
+    floor, air, threads = Absent(), Absent(), Absent()
 
     def __init__(
         self,
@@ -140,6 +143,22 @@ class World:
             for obstacle in self._obstacles:
                 if obstacle._moving:
                     obstacle._arrive()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Copies of views are no longer views, so a copy packs an arena of its own."""
+        return vars(self) | {"_arena": None, "_contacts": deque(maxlen=CONTACT_HISTORY)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._record = self._weather[0]
+        tethers = [tether for balloon in self._balloons for tether in balloon._tethers]
+        owners: list[Any] = [*self._balloons, *self._obstacles, *tethers]
+        for owner in owners:  # A record that has been pickled alone takes no writes.
+            owner._record = np.array([owner._record])[0]
+
+    def __copy__(self) -> "World":
+        """Two worlds cannot share balloons."""
+        return copy.deepcopy(self)
 
 
 def compile_kernels(report: Callable[[float], None]) -> None:

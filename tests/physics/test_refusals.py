@@ -1,5 +1,8 @@
 """Bad arguments are named and refused, and the world goes on as if they had never come."""
 
+import copy
+import pickle
+
 import numpy as np
 import pytest
 
@@ -102,3 +105,47 @@ def test_adding_and_removing_others_leaves_a_balloon_alone():
         outcomes.append(balloon.positions.tobytes())
     assert outcomes[0] == outcomes[1]
     assert np.array_equal(visitor.positions, last_seen)
+
+
+def test_what_cannot_change_is_refused_and_not_ignored():
+    world = World()
+    for thing, name in (
+        (world, "floor"),
+        (world.add(SKIN), "position"),
+        (world.obstacles[0], "normal"),
+        (Sphere((0, 0, 0), 1), "radius"),
+        (Box((0, 0, 0), (1, 1, 1)), "size"),
+    ):
+        with pytest.raises(AttributeError, match=name):
+            setattr(thing, name, 1)
+
+
+def test_vectors_take_augmented_assignment_but_not_one_element():
+    balloon, ball = World().add(SKIN), Sphere((1, 2, 3), 1)
+    balloon.force += (1, 2, 3)
+    balloon.force *= 2
+    ball.position -= (1, 1, 1)
+    assert (balloon.force.tolist(), ball.position.tolist()) == ([2, 4, 6], [0, 1, 2])
+    assert type(balloon.force + 1) is np.ndarray and isinstance(balloon.force.sum(), float)
+    with pytest.raises(ValueError, match="read-only"):
+        balloon.force[0] = 1
+    with pytest.raises(ValueError, match="force"):
+        balloon.force += (NAN, 0, 0)
+
+
+@pytest.mark.parametrize("twin_of", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copied_world_goes_on_like_the_original(twin_of):
+    world = World()
+    world.add_obstacle(Sphere((0.1, 0.3, 0), 0.2))
+    world.add(SKIN).tie(0, (0, 1.2, 0), 0.5)
+    world.add(SKIN, position=(0.1, 1.3, 0)).inflation = 1.5
+    world.step(5)
+    twin, start = twin_of(world), world.balloons[0].positions
+    for each in (twin, world):
+        assert np.array_equal(each.balloons[0].positions, start)
+        each.wind, each.obstacles[1].position = (1, 0, 0), (0.1, 0.35, 0)
+        each.balloons[0].apply_impulse((0, -0.01, 0))
+        each.step(60)
+    assert not np.allclose(world.balloons[0].positions, start, atol=0.05)
+    for one, other in zip(world.balloons, twin.balloons, strict=True):
+        assert np.array_equal(one.positions, other.positions)
