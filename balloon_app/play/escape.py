@@ -51,5 +51,5 @@ def fly(stage: Stage, piece: Piece, neck_area: float, time: float) -> None:
     piece.torque += LEVERAGE * np.cross(neck, thrust)
     turning = GLANCING * unit(np.cross(nose + 0.3 * flapping, away)) * (nose @ away < 0.3)
     turning[2] += CURL * math.sin(1.7 * time + piece.key)
-    piece.torque += piece.turning_inertia * (turning - SPIN_DRAG * body.angular_velocity)
+    piece.spin_up(turning - SPIN_DRAG * body.angular_velocity)
     stage.events.append(piece.event(Happening.FLUTTER, 0.4 + 0.6 * tautness, piece.positions[piece.neck]))

@@ -9,6 +9,7 @@ import numpy as np
 from balloon_app.mesh.geometry import Floats, enclosed_volume, volume_gradient
 from balloon_app.mesh.skin import Skin
 from balloon_app.play import room
+from balloon_app.play.spatial import gyration
 
 MIN_SUBDIVISIONS = 3  # A coarser ball has too few vertices for a spike.
 
@@ -46,6 +47,10 @@ class Form:
     def reach(self) -> float:
         """From the middle to the furthest vertex, in m."""
         return float(np.linalg.norm(self.skin.vertices - self.skin.vertices.mean(axis=0), axis=1).max())
+
+    @cached_property
+    def gyration(self) -> Floats:
+        return gyration(self.skin.vertices)
 
     @cached_property
     def normals(self) -> Floats:

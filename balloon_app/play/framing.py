@@ -8,12 +8,13 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.play import room
 from balloon_app.play.events import Vector
 from balloon_app.play.poise import home_of
-from balloon_app.play.spatial import as_vector
+from balloon_app.play.spatial import as_vector, norm
 from balloon_app.play.stage import Stage
 from balloon_app.play.ticker import TICK
 
 CLOSE_UP = 0.3  # m of view round a balloon of no size; it grows more slowly than the balloon does
 WHOLE_ROOM = np.array([0.0, 0.92, 0.0, 1.28])
+HEADROOM = 0.16  # m, and more for a wider view, which keeps the eye under the ceiling
 RATE = 4.5  # rad/s, critically damped
 
 
@@ -60,5 +61,6 @@ class Framing:
         middle = (low + high) / 2
         # From far forward or low down, the camera would look past the floor's edge.
         middle[1], middle[2] = max(middle[1], room.HOME[1]), min(middle[2], 0.0)
+        middle[1] = min(middle[1], max(room.HEIGHT - HEADROOM - norm(high - low) / 4, WHOLE_ROOM[1]))
         spread = float(np.max(np.linalg.norm(centers - middle, axis=1) + extents))
         return np.array([*middle, min(math.hypot(CLOSE_UP, 1.1 * spread), 1.15 * WHOLE_ROOM[3])])

@@ -79,11 +79,6 @@ class Piece:
         return self.size * self.form.reach * (1 + max(raised, 1.4 * TAPER_HEIGHT * self.body.taper))
 
     @property
-    def turning_inertia(self) -> float:
-        """In kg·m², as a thin shell."""
-        return 2 / 3 * self.body.inertia * self.size**2 * self.form.radius * self.form.reach
-
-    @property
     def warning(self) -> float:
         """0..1; it bursts at 1."""
         return min(max((self.overfilled - QUIET_OVERFILL) / WARNED_OVERFILL, 0.0), 1.0)
@@ -95,6 +90,13 @@ class Piece:
     @property
     def tied(self) -> bool:
         return self.string is not None and self.string.anchor is not None
+
+    def spin_up(self, acceleration: Floats) -> None:
+        """Add the torque that gives this many rad/s²."""
+        tensor = self.form.gyration
+        if self.form.model:  # A ball's is the same however it is turned.
+            tensor = self.rotation @ tensor @ self.rotation.T
+        self.torque += self.body.inertia * self.size**2 * (tensor @ acceleration)
 
     def inflate(self, growth: float) -> None:
         """Multiply the inflation by e^growth, within its range. Blowing into an open neck knots it."""

@@ -31,9 +31,7 @@ def pull_towards(piece: Piece, point: Floats, rate: float, damping_ratio: float,
 
 def face_viewer(piece: Piece) -> None:
     spin = piece.body.angular_velocity
-    piece.torque += (
-        piece.turning_inertia * RIGHTING_RATE * (RIGHTING_RATE * turn_back(piece.rotation) - 1.8 * spin)
-    )
+    piece.spin_up(RIGHTING_RATE * (RIGHTING_RATE * turn_back(piece.rotation) - 1.8 * spin))
 
 
 def hover(piece: Piece) -> None:
@@ -46,4 +44,4 @@ def hang_from_knot(piece: Piece) -> None:
     """The knot is the heavy end: it hangs down in the air, and a fallen balloon lies on its side."""
     x, _, z = unit(piece.center - piece.positions[piece.neck])
     lean = np.array([-z, 0, x]) * (1.0 if piece.center[1] > 2 * piece.radius else FALLEN_LEAN)
-    piece.torque += piece.turning_inertia * KNOT_RATE * (KNOT_RATE * lean - 0.5 * piece.body.angular_velocity)
+    piece.spin_up(KNOT_RATE * (KNOT_RATE * lean - 0.5 * piece.body.angular_velocity))

@@ -111,7 +111,7 @@ class Poke(Press):
     def _steady(self, piece: Piece) -> None:
         self._meet_push(piece, STEADYING)
         pull_towards(piece, self._anchor, 10.0, 0.8, 40.0)
-        piece.torque -= 8.0 * piece.turning_inertia * piece.body.angular_velocity
+        piece.spin_up(-8.0 * piece.body.angular_velocity)
         piece.held = True
 
     def _withdraw(self) -> None:

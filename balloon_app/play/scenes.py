@@ -45,7 +45,7 @@ def _party() -> tuple[Placement, ...]:
             turn = index * 2.4
             position = (0.92 * side + 0.2 * math.cos(turn), 0.8 + 0.125 * index, -0.35 + 0.2 * math.sin(turn))
             spots.append((position, True, (0.92 * side, 0.0, -0.35)))
-    for index in range(9):  # drifting down
+    for index in (0, 1, 2, 4, 5, 6, 7, 8, 3):  # drifting down; the last, which may be a model, in plain view
         spots.append(
             ((-1.2 + 0.3 * index, 0.3 + 0.17 * (index * 4 % 5), 0.1 + 0.25 * (index * 2 % 3)), False, None)
         )

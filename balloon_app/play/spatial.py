@@ -41,6 +41,15 @@ def turn_back(rotation: Floats) -> Floats:
     return unit(axis) * angle
 
 
+def gyration(vertices: Floats) -> Floats:
+    """The inertia tensor of evenly spread vertices over their mass, in m².
+
+    A rod turns far more easily about its length, so a torque sized by one number would whirl it apart.
+    """
+    spread = np.cov(vertices.T, bias=True)
+    return np.trace(spread) * np.eye(3) - spread
+
+
 def inside_room(point: ArrayLike, margin: float) -> Floats:
     low = np.array([-room.HALF_WIDTH, 0, -room.HALF_DEPTH]) + margin
     high = np.array([room.HALF_WIDTH, room.HEIGHT, room.HALF_DEPTH]) - margin

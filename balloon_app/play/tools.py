@@ -53,7 +53,7 @@ class Pinch(Press):
         # A balloon is so light that it would follow without stretching, so it clings a little to where it is.
         self._anchor = piece.center + at_most(self._anchor - piece.center, PINCH_LEASH * piece.radius)
         pull_towards(piece, self._anchor, PINCH_RATE, 0.15, 40.0)
-        piece.torque -= 6.0 * piece.turning_inertia * piece.body.angular_velocity
+        piece.spin_up(-6.0 * piece.body.angular_velocity)
         piece.held = True
         self._show(target, self._forward, 0.15 * piece.radius)
 
@@ -90,7 +90,7 @@ class Fan(Press):
             spread = max(float(unit(offset) @ self._direction), 0.0) ** 3 / (1 + (norm(offset) / 0.9) ** 2)
             gust = np.sin(np.array([7.1, 5.3, 6.2]) * self.ticks * TICK + piece.key)
             piece.body.wind = (self._direction + 0.3 * gust) * (FAN_SPEED * spread)
-            piece.torque += np.roll(gust, 1) * (12.0 * spread * piece.turning_inertia)
+            piece.spin_up(np.roll(gust, 1) * (12.0 * spread))
 
     def lift(self) -> None:
         for piece in self.stage.pieces:

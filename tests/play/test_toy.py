@@ -29,6 +29,7 @@ from balloon_app.play.stage import MAX_BALLOONS
 from balloon_app.play.ticker import Ticker
 from balloon_app.play.toy import Toy
 from balloon_app.play.tuning import PRESETS, Tuning
+from balloon_app.render.camera import Camera
 
 HOME = np.array(room.HOME)
 RADIUS = room.BALLOON_RADIUS
@@ -326,3 +327,14 @@ def test_no_slider_explodes_the_balloon(tuning, helium):
     for _ in range(10):
         run(toy, 6)
         assert radii(only(toy)).max() < 1.4
+
+
+@pytest.mark.parametrize("notches", [-9, 0, 9])
+def test_the_view_of_a_balloon_on_the_ceiling_is_from_below_it(notches):
+    toy, camera = Toy(subdivisions=3), Camera()
+    for action in (SetHelium(True), Do.POP, Do.ADD_BALLOON, Puff(notches)):
+        do(toy, action)
+    run(toy, 420)
+    camera.follow(toy.frame())
+    assert only(toy).positions[:, 1].max() == approx(room.HEIGHT, abs=0.01)
+    assert camera.eye[1] < room.HEIGHT - 0.05

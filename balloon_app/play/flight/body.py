@@ -14,7 +14,7 @@ from balloon_app.physics.world import World
 from balloon_app.play.flight.rock import Rock
 from balloon_app.play.flight.space import Points, in_plane, in_space
 from balloon_app.play.frame import BalloonView, Colour, Look, Touch
-from balloon_app.play.spatial import as_vector, turn_back
+from balloon_app.play.spatial import as_vector, gyration, turn_back
 from balloon_app.play.ticker import TICK
 
 SUBDIVISIONS = 3  # 642 vertices: round at the size that it is seen
@@ -52,7 +52,7 @@ class Body:
         self.balloon = self._world.add(skin, _material(skin, radius), middle, inflation=FIRST_SCALE)
         self.usual_radius, self._key, self._neck = radius, key, neck_vertex(skin)
         offsets = skin.vertices - skin.vertices.mean(axis=0)
-        self._gyration = 2 / 3 * float(np.mean(np.sum(offsets**2, axis=1)))  # m², as a thin shell
+        self._gyration = gyration(skin.vertices)
         self._spans = np.linalg.norm(offsets, axis=1)
         self._touches: deque[tuple[int, float, float]] = deque(maxlen=8)
         self._age = 0.0  # s
@@ -66,10 +66,9 @@ class Body:
         balloon.force = balloon.inertia * np.array([acceleration.real, acceleration.imag, back])
         turn = turn_back(self.rotation)
         turn[2] += lean
-        turning_inertia = balloon.inertia * self._gyration * balloon.scale**2
-        balloon.torque = (
-            turning_inertia * RIGHTING_RATE * (RIGHTING_RATE * turn - 1.8 * balloon.angular_velocity)
-        )
+        righting = RIGHTING_RATE * (RIGHTING_RATE * turn - 1.8 * balloon.angular_velocity)  # rad/s²
+        tensor = self.rotation @ self._gyration @ self.rotation.T
+        balloon.torque = balloon.inertia * balloon.scale**2 * (tensor @ righting)
         self._before = (self.positions, self._middle, self.radius)
         self._world.step()
         self._age += TICK

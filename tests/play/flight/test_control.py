@@ -7,6 +7,7 @@ from cave_arena import BOTTOM, HALL, LEFT, RIGHT, TOP, Player, arena, standing
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from balloon_app import Skin
 from balloon_app.cave import Kind, generate_level
 from balloon_app.mesh.shapes import load_shape
 from balloon_app.play.flight.space import CELL, to_cells
@@ -246,3 +247,13 @@ def test_a_model_flies_like_the_ball():
     model.hold(4, lambda: model.place[1] > 47, steer=1, inflate=-1)
     assert model.place[1] > 47
     assert tilt(model) < 30
+
+
+@pytest.mark.parametrize("axes", [(1, 0.12, 0.12), (0.12, 1, 0.12)])
+def test_a_long_thin_model_keeps_its_shape(axes):
+    ball = Skin.icosphere(3)
+    player = Player(crack(1.9), skin=Skin(ball.vertices * axes, ball.faces))
+    player.hold(1, steer=-1)
+    view = player.frame.balloon
+    rest = (view.skin.vertices - view.skin.vertices.mean(axis=0)) @ view.rotation.T
+    assert np.abs(view.positions - view.center - rest).max() < 0.03 * np.ptp(rest, axis=0).max()
