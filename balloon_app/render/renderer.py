@@ -2,7 +2,7 @@
 
 import math
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import moderngl
 import numpy as np
@@ -87,8 +87,11 @@ class Renderer:
         camera: Camera,
         size: tuple[int, int],
         overlay: Overlay = Overlay(),
+        marked: bool = False,
     ) -> Image.Image:
-        """The frame as an RGB image."""
+        """The frame as an RGB image. Only if `marked` does it show which balloon the controls act on."""
+        if not marked:
+            frame = replace(frame, balloons=tuple(replace(one, selected=False) for one in frame.balloons))
         with keeping_framebuffer(self._ctx):
             pixels = self._paint(frame, camera, size, overlay, live=False).read(components=4)
         return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)

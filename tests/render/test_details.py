@@ -42,9 +42,13 @@ def test_pressure_arrows_point_outward_and_grow_with_pressure(renderer):
 
 @pytest.mark.parametrize("sign", [{"selected": True}, {"warning": 0.8}])
 def test_signs_show_beside_the_balloon(renderer, sign):
-    changes = Shot(renderer, frame(balloon(**sign))).changes(Shot(renderer, frame(balloon())))
+    changes = Shot(renderer, frame(balloon(**sign)), marked=True).changes(Shot(renderer, frame(balloon())))
     rows, columns = np.nonzero(changes)
     assert 50 < np.hypot(rows - 120, columns - 160).max() < 75
+
+
+def test_a_picture_leaves_out_the_selection_mark(renderer):
+    assert not Shot(renderer, frame(balloon(selected=True))).changes(Shot(renderer, frame(balloon()))).any()
 
 
 @pytest.mark.parametrize("tool", [Tool.POKE, Tool.PINCH, Tool.PIN, Tool.FAN])
