@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from balloon_app.app import level_command
-from balloon_app.app.launch import Launch, NoDisplay
+from balloon_app.app.launch import BadFlag, Launch, NoDisplay
 from balloon_app.errors import UserError
 from balloon_app.mesh import MODEL_SUFFIXES
 from balloon_app.play.frame import Look
@@ -136,7 +136,8 @@ def _launch(args: argparse.Namespace) -> Launch:
         elif file.suffix.lower() not in MODEL_SUFFIXES:
             raise UserError(f"cannot inflate {file}: its name must end in one of {', '.join(MODEL_SUFFIXES)}")
         elif not os.path.isfile(file):
-            raise UserError(f"cannot inflate {file}: there is no such file")
+            problem = "it is not a file" if os.path.exists(file) else "there is no such file"
+            raise UserError(f"cannot inflate {file}: {problem}")
         else:
             given["model"] = file
     if folder := getattr(args, "folder", None):
@@ -189,7 +190,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(args.run(args))
     except UserError as error:
         print(f"balloon: {error}", file=sys.stderr)
-        return NO_DISPLAY if isinstance(error, NoDisplay) else FAILED
+        return {NoDisplay: NO_DISPLAY, BadFlag: BAD_USAGE}.get(type(error), FAILED)
     except KeyboardInterrupt:
         print("balloon: interrupted", file=sys.stderr)
         return INTERRUPTED

@@ -9,6 +9,10 @@ from balloon_app.errors import UserError
 Report = Callable[[float], None]  # is told what share of some slow work is done
 
 
+class BadFlag(UserError):
+    """A flag's value is out of range."""
+
+
 class NoDisplay(UserError):
     """There is nowhere to open a window."""
 

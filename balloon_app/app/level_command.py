@@ -6,6 +6,7 @@ import os
 import secrets
 from pathlib import Path
 
+from balloon_app.app.launch import BadFlag
 from balloon_app.errors import UserError
 from balloon_app.files import atomic_write
 
@@ -37,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    output: Path = args.output
+    output: Path = args.output.expanduser()
     suffix = output.suffix.lower()
     if suffix not in (".png", ".json"):
         raise UserError(f"{output} must end in .png for a map or .json for the data")
@@ -53,8 +54,10 @@ def run(args: argparse.Namespace) -> int:
         stages = generate_stages(
             seed, _rows_and_columns(args.size, *SIDES), args.sample, args.difficulty, args.joining
         )
+    except UserError:
+        raise
     except ValueError as error:
-        raise UserError(str(error)) from error
+        raise BadFlag(str(error)) from error
     with atomic_write(output) as scratch:
         if suffix == ".json":
             scratch.write_text(
@@ -75,4 +78,4 @@ def _rows_and_columns(size: str, low: int, high: int) -> tuple[int, int]:
             return int(height), int(width)
     except ValueError:
         pass
-    raise UserError(f"--size must be like 96x96, with each side from {low} to {high} cells, not {size!r}")
+    raise BadFlag(f"--size must be like 96x96, with each side from {low} to {high} cells, not {size!r}")

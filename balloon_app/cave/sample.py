@@ -32,7 +32,9 @@ def load_sample(sample: Sample) -> tuple[str, NDArray[np.integer]]:
         built_in = (
             isinstance(sample, str) and sample.lower() in (*CAVES, "classic") and not os.path.isfile(sample)
         )
-        path = ASSETS / "caves" / f"{str(sample).lower()}.png" if built_in else Path(sample)
+        path = (
+            ASSETS / "caves" / f"{str(sample).lower()}.png" if built_in else Path(os.path.expanduser(sample))
+        )
         name, source, cells = path.stem, str(sample), _read(path)
     else:
         name, source, cells = "painted", "the sample", np.asarray(sample)
@@ -65,7 +67,7 @@ def _read(path: Path) -> NDArray[np.uint8]:
     except PermissionError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
     except (OSError, ValueError, SyntaxError, EOFError):
-        raise UserError(f"{path} is not an image, or is damaged: save it as PNG, BMP, GIF or JPEG") from None
+        raise UserError(f"{path} is damaged or in another format: save it as PNG, BMP, GIF or JPEG") from None
     colours = pixels[..., :3] * (pixels[..., 3:] >= 128)
     cells = _by_hue(colours, path)
     return _sharpened(cells, colours) if lossy and (cells == WALL).any() else cells

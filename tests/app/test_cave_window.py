@@ -28,10 +28,11 @@ def test_with_no_window_it_loads_no_gl_and_ends_with_a_line_of_json():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "complaint"), [("--seed -1", "seed must be"), ("--sample nowhere.png", "does not exist")]
+    ("arguments", "status", "complaint"),
+    [("--seed -1", 2, "seed must be"), ("--sample nowhere.png", 1, "does not exist")],
 )
-def test_bad_arguments_are_refused_before_a_window_opens(capsys, arguments, complaint):
-    assert main(["cave", *arguments.split()]) == 1
+def test_bad_arguments_are_refused_before_a_window_opens(capsys, arguments, status, complaint):
+    assert main(["cave", *arguments.split()]) == status
     assert complaint in capsys.readouterr().err
 
 

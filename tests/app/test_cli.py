@@ -142,3 +142,17 @@ def test_a_model_is_rendered_with_its_z_axis_up(run, tmp_path):
         pixels = np.asarray(image, int)
     rows, columns = np.nonzero((pixels[..., 0] > 2.5 * pixels[..., 1])[:, 60:100])
     assert rows.std() > 2 * columns.std()
+
+
+@pytest.mark.parametrize(
+    "arguments", ["level -o a.png --size 9", "level -o a.png --difficulty 5", "cave --seed -1"]
+)
+def test_a_bad_flag_exits_with_2(run, arguments):
+    assert run(*arguments.split())[0] == 2
+
+
+def test_level_understands_the_home_folder(run, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    assert run("level", "--output=~/map.json", "--size", "32x32") == (0, "")
+    assert [path.relative_to(tmp_path).parts for path in tmp_path.rglob("map.json")] == [("home", "map.json")]

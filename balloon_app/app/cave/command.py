@@ -3,8 +3,7 @@
 import argparse
 import json
 
-from balloon_app.app.launch import Launch
-from balloon_app.errors import UserError
+from balloon_app.app.launch import BadFlag, Launch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +28,7 @@ def run(args: argparse.Namespace, launch: Launch) -> int:
     try:
         seed = fresh_seed() if args.seed is None else checked_seed(args.seed)
     except ValueError as error:
-        raise UserError(str(error)) from None
+        raise BadFlag(str(error)) from None
     if args.sample is not None:
         load_sample(args.sample)  # Refuse a bad picture now, not after a wait.
     journey = Journey(Way.ENDLESS if args.endless else Way.SINGLE, 0, seed, args.sample)
