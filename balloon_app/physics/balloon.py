@@ -1,7 +1,5 @@
 """One balloon: its controls and its state."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -56,6 +54,9 @@ class Balloon:
 
         self._record["vertex_count"], self._record["block_count"] = len(skin.vertices), layout.block_count
         self._record["spike_slots"] = layout.slot_of[layout.spike_vertices]
+        if not layout.round:
+            at_rest = np.hstack([skin.vertices - skin.vertices[0], layout.normals])
+            self._state[:, arrays.REST_POSITION :] = layout.by_block(at_rest)
         self._material = material
         self._aim_memory()
         self._dress()
@@ -126,7 +127,7 @@ class Balloon:
         return tuple(zip(*self._targets[:_TAPER].reshape(2, -1).tolist(), strict=True))
 
     def finish_easing(self) -> None:
-        """Jump every control to its target, and put the skin in that shape, upright and moving as one."""
+        """Jump every control but memory to its target, and stand the skin in that shape, moving as one."""
         center, velocity = self.center, self.velocity
         self._controls[:] = self._targets
         self._controls[_MEMORY] = 1  # The rest shape holds only this much gas.
@@ -266,13 +267,14 @@ class Balloon:
         self._easing = True
 
     def _aim_memory(self) -> None:
-        memory = constitution.memory_of(self._layout, self._material)
-        self._targets[_MEMORY] = 1.0 if memory is None else memory
+        self._targets[_MEMORY] = 1.0 if self._memory() is None else self._material.memory
         self._easing |= bool(self._targets[_MEMORY] != self._controls[_MEMORY])
 
-    def _eased_material(self) -> Material:
-        memory = float(self._controls[_MEMORY])
-        return self._material if memory == self._material.memory else replace(self._material, memory=memory)
+    def _memory(self) -> float | None:
+        """How far shape memory has eased, or None where it plays no part."""
+        if constitution.has_memory(self._layout, self._material):
+            return float(self._controls[_MEMORY])
+        return None
 
     def _ease(self) -> None:
         left = self._targets - self._controls
@@ -307,9 +309,8 @@ class Balloon:
 
     def _recall(self) -> None:
         if not self._layout.round:
-            recall = constitution.recall_field(self._layout, self._eased_material(), self._shape)
-            fields = np.hstack([recall, self.skin.vertices - self.skin.vertices[0], self._layout.normals])
-            self._state[:, arrays.RECALL :] = self._layout.by_block(fields)
+            recall = constitution.recall_field(self._layout, self._material, self._shape, self._memory())
+            self._state[:, arrays.RECALL : arrays.RECALL + 3] = self._layout.by_block(recall)
 
     def _table_keys(self) -> dict[str, object]:
         """Balloons of one skin have the same table where these are equal."""
@@ -329,11 +330,12 @@ class Balloon:
         constitution.configure(
             self._record,
             self._layout,
-            self._eased_material(),
+            self._material,
             self._air,
             inflation=self.scale,
             shape_volume=self._shape_volume,
             fill=float(self._controls[_FILL]),
+            memory=self._memory(),
         )
 
     def __repr__(self) -> str:

@@ -25,14 +25,14 @@ def slackening(material: Material) -> float:
     return 1 / (1 + material.stretch) if material.nrt is None else 1.0
 
 
-def memory_of(layout: Layout, material: Material) -> float | None:
-    """None where shape memory plays no part: for a sphere, and in the classic model."""
-    return None if layout.round or material.nrt is not None else material.memory
+def has_memory(layout: Layout, material: Material) -> bool:
+    """Shape memory plays no part for a sphere, or in the classic model."""
+    return not layout.round and material.nrt is None
 
 
-def recall_field(layout: Layout, material: Material, shape: Floats) -> Floats:
+def recall_field(layout: Layout, material: Material, shape: Floats, memory: float | None) -> Floats:
     """What shape memory pulls with, such that at full memory the rest shape is in balance exactly."""
-    memory, slack = memory_of(layout, material) or 0.0, slackening(material)
+    memory, slack = memory or 0.0, slackening(material)
     springs = MEMORY_STIFFNESS * memory**2 * layout.even.shares[:, None] * shape
     return (springs - memory**2 * (1 - slack) * layout.imbalance) / slack
 
@@ -46,6 +46,7 @@ def configure(
     inflation: float,
     shape_volume: float,
     fill: float,
+    memory: float | None,
 ) -> None:
     """`shape_volume` is the rest shape's at an inflation of 1; `fill` is the share of the gas left."""
     fabric = fabric_of(layout, material)
@@ -56,7 +57,6 @@ def configure(
         taut_pressure * (1 - slackening(material)) if material.nrt is None else material.nrt / layout.volume
     )
 
-    memory = memory_of(layout, material)
     puff = 1.0 if memory is None else (PUFF * layout.ball_volume / layout.volume) ** (1 - memory)
     volume = shape_volume * puff * inflation**3
     carried = material.gas_density + ADDED_MASS * AIR_DENSITY * heat if air else 0.0  # kg/m³
