@@ -64,10 +64,6 @@ class Renderer:
         self._targets: Targets | None = None
         self._daylight, self._wanted_daylight, self._time = 1.0, 1.0, -math.inf
 
-    def prepare(self, size: tuple[int, int]) -> None:
-        """Set GL baking what the first frame will need, without waiting for it."""
-        self._prepare(size)
-
     def draw(
         self,
         frame: Frame,
@@ -87,11 +83,9 @@ class Renderer:
         camera: Camera,
         size: tuple[int, int],
         overlay: Overlay = Overlay(),
-        marked: bool = False,
     ) -> Image.Image:
-        """The frame as an RGB image. Only if `marked` does it show which balloon the controls act on."""
-        if not marked:
-            frame = replace(frame, balloons=tuple(replace(one, selected=False) for one in frame.balloons))
+        """The frame as an RGB image, without the mark on the balloon that the controls act on."""
+        frame = replace(frame, balloons=tuple(replace(one, selected=False) for one in frame.balloons))
         with keeping_framebuffer(self._ctx):
             pixels = self._paint(frame, camera, size, overlay, live=False).read(components=4)
         return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
@@ -106,7 +100,7 @@ class Renderer:
         self, frame: Frame, camera: Camera, size: tuple[int, int], overlay: Overlay, live: bool
     ) -> moderngl.Framebuffer:
         ctx = self._ctx
-        room_painter, targets = self._prepare(size)
+        room_painter, targets = self.prepare(size)
         started = time.perf_counter()
         aspect = size[0] / size[1]
         view = View(
@@ -152,8 +146,8 @@ class Renderer:
             if body.balloon and overlay.pressure:
                 self._details.draw_strokes(lab.pressure_arrows(body.balloon, body.surface), uniforms)
 
-    def _prepare(self, size: tuple[int, int]) -> tuple[room.RoomPainter, Targets]:
-        """Remake what depends on the size or the quality, if either has changed."""
+    def prepare(self, size: tuple[int, int]) -> tuple[room.RoomPainter, Targets]:
+        """Remake what depends on the size or the quality, if either has changed. Does not wait for GL."""
         budget = BUDGETS[self.quality]
         if self._room and self._targets and (self._targets.size, self._targets.budget) == (size, budget):
             return self._room, self._targets

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 from posed import RADIUS, Shot, balloon, frame, on_skin
 
 from balloon_app.play import room
@@ -40,9 +41,22 @@ def test_pressure_arrows_point_outward_and_grow_with_pressure(renderer):
     assert outline < reach(2.0) < reach(30.0) - 8
 
 
+class OnScreen:
+    """Gives a Shot what the window would show."""
+
+    def __init__(self, ctx, renderer):
+        self.ctx, self.renderer = ctx, renderer
+
+    def capture(self, frame, camera, size):
+        target = self.ctx.simple_framebuffer(size)
+        self.renderer.draw(frame, camera, target, size)
+        return Image.frombytes("RGB", size, target.read(), "raw", "RGB", 0, -1)
+
+
 @pytest.mark.parametrize("sign", [{"selected": True}, {"warning": 0.8}])
-def test_signs_show_beside_the_balloon(renderer, sign):
-    changes = Shot(renderer, frame(balloon(**sign)), marked=True).changes(Shot(renderer, frame(balloon())))
+def test_signs_show_beside_the_balloon(ctx, renderer, sign):
+    window = OnScreen(ctx, renderer)
+    changes = Shot(window, frame(balloon(**sign))).changes(Shot(window, frame(balloon())))
     rows, columns = np.nonzero(changes)
     assert 50 < np.hypot(rows - 120, columns - 160).max() < 75
 
