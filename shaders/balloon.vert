@@ -4,7 +4,7 @@
 #include SURROUNDINGS
 
 uniform vec4 neighbours[NEIGHBOURS];  // centres and radii of other balloons
-in vec4 a, b, c;  // the columns that balloon_app/render/kernels.py names
+in vec4 a, b, c;  // the columns that balloon_app/balloon/draw/kernels.py names
 in vec3 paint;
 out vec3 point, smooth_normal, home, colour;
 out vec4 state;  // stretch, openness, sunlight, coverage

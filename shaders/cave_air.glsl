@@ -1,4 +1,4 @@
-// The cave's colours, lamps and haze, in linear light. See balloon_app/render/cavern/palettes.py.
+// The cave's colours, lamps and haze, in linear light. See balloon_app/cave_game/draw/palettes.py.
 #include "view.glsl"
 #include "common.glsl"
 

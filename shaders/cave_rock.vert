@@ -3,7 +3,7 @@
 // ROLE is 0 for the front, 1 for the passage walls, 2 for a parallax layer and 3 for the distance.
 #include "cave_air.glsl"
 
-in vec4 a, b, c;  // the columns that balloon_app/render/cavern/sheets.py names
+in vec4 a, b, c;  // the columns that balloon_app/cave_game/draw/sheets.py names
 out vec4 place;   // in the stone texture; metres inside the outline; moss
 out vec4 light;   // and, for the front, how brightly its veins glow
 out vec3 towards, air;

@@ -1,5 +1,5 @@
 #version 330 core
-// A quad that faces the eye. balloon_app/render/cavern/sprites.py lays out its row.
+// A quad that faces the eye. balloon_app/cave_game/draw/sprites.py lays out its row.
 #include "cave_air.glsl"
 
 in vec4 a;  // place and angle

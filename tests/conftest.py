@@ -1,6 +1,10 @@
 import pytest
 from hypothesis import settings
 
+from balloon_app.render.context import headless_context
+from balloon_app.render.quality import Quality
+from balloon_app.toy.draw.renderer import Renderer
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
 settings.load_profile("seeded")
 
@@ -12,3 +16,32 @@ def private_folders(tmp_path_factory):
         patch.setenv("BALLOON_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
         patch.setenv("BALLOON_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def config(tmp_path, monkeypatch):
+    """Each test, and each process that it starts, begins with no settings..."""
+    monkeypatch.setenv("BALLOON_CONFIG_DIR", str(tmp_path / "config"))
+    return tmp_path / "config"
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """...and no cached models."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("BALLOON_CACHE_DIR", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def ctx():
+    context = headless_context()
+    yield context
+    context.release()
+
+
+@pytest.fixture(scope="module")
+def renderer(ctx):
+    made = Renderer(ctx, Quality.LOW)
+    yield made
+    made.release()

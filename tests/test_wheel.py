@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from desktop import App, Desktop, without_display
 from PIL import Image
+from support.desktop import App, Desktop, without_display
 
 ROOT = Path(__file__).parents[1]
 

@@ -12,8 +12,8 @@ from typing import Any
 
 from balloon_app.audio.clips import Clip, check_file, load_clip
 from balloon_app.audio.sound import MUSIC, Sound, checked_setting, suggestion
-from balloon_app.errors import UserError
-from balloon_app.resources import ASSETS
+from balloon_app.base.errors import UserError
+from balloon_app.base.resources import ASSETS
 
 BUILT_IN = ASSETS / "sounds" / "bank.toml"
 VERSION = 1

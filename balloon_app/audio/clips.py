@@ -14,8 +14,8 @@ from miniaudio import ffi, lib
 from numpy.typing import NDArray
 
 from balloon_app.audio.layout import PADDING, RATE
-from balloon_app.errors import UserError
-from balloon_app.files import atomic_write
+from balloon_app.base.errors import UserError
+from balloon_app.base.files import atomic_write
 
 MAX_BYTES = 256 * 2**20
 MAX_SAMPLES = 15 * 60 * RATE * 2  # a quarter of an hour of stereo

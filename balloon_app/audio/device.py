@@ -14,7 +14,7 @@ from miniaudio import Backend, ffi, get_enabled_backends, lib
 
 from balloon_app.audio.layout import RATE
 from balloon_app.audio.mixer import Mixer
-from balloon_app.errors import UserError
+from balloon_app.base.errors import UserError
 
 PERIOD_FRAMES = 480  # 10 ms
 STALL_SECONDS = 2.0

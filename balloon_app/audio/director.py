@@ -14,8 +14,8 @@ from balloon_app.audio.clips import Clip
 from balloon_app.audio.layout import MAX_STEP, RATE, Request
 from balloon_app.audio.listener import WORLD_LIMIT, Listener, Vector
 from balloon_app.audio.sound import Sound
+from balloon_app.base.tick import TICKS_PER_SECOND
 
-TICKS_PER_SECOND = 60
 OPEN_CUTOFF = 16_000  # Hz, from which a weak event's low-pass closes
 
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from balloon_app.errors import checked_array
+from balloon_app.base.errors import checked_array
 
 Vector = tuple[float, float, float]
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from balloon_app.audio.buses import BUSES
 from balloon_app.audio.layout import VOICES
-from balloon_app.errors import checked_integer, checked_number
+from balloon_app.base.errors import checked_integer, checked_number
 
 
 @dataclass(frozen=True)

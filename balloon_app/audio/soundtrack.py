@@ -7,11 +7,12 @@ from balloon_app.audio.bank import Bank
 from balloon_app.audio.buses import DEFAULT_VOLUMES
 from balloon_app.audio.clips import Frames, write_wav
 from balloon_app.audio.device import Device
-from balloon_app.audio.director import TICKS_PER_SECOND, Cue, Director, Heard
+from balloon_app.audio.director import Cue, Director, Heard
 from balloon_app.audio.layout import RATE
 from balloon_app.audio.listener import Listener
 from balloon_app.audio.mixer import SPACES, Mixer
-from balloon_app.errors import UserError, checked_integer, checked_number
+from balloon_app.base.errors import UserError, checked_integer, checked_number
+from balloon_app.base.tick import TICKS_PER_SECOND
 
 __all__ = ["RATE", "TICK_FRAMES", "Bank", "Cue", "Listener", "Soundtrack", "write_wav"]
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.errors import checked_integer
+from balloon_app.base.errors import checked_integer
 
 EMPTY, WALL, HAZARD = 0, 1, 2  # black, green and red in a sample
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from balloon_app.base.jit import kernel
 from balloon_app.cave.cells import Floats
-from balloon_app.jit import kernel
 
 SAMPLES_PER_CELL = 2
 _EXACT_BAND = 1  # samples each side of an outline that are measured to it; the rest borrow from neighbours

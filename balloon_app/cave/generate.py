@@ -5,23 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.base.errors import checked_number
+from balloon_app.cave.carve.parallax import make_layers
+from balloon_app.cave.carve.rooms import find_rooms
+from balloon_app.cave.carve.route import dig_route
+from balloon_app.cave.carve.squeezes import dig_squeezes
+from balloon_app.cave.carve.surface import march, trace_walls
+from balloon_app.cave.carve.tunnels import Joining, join_rooms
 from balloon_app.cave.cells import EMPTY, Floats, Integers, Mask, checked_seed, checked_size
-from balloon_app.cave.collapse import wave_function_collapse
 from balloon_app.cave.distance import measure_distance
-from balloon_app.cave.hazards import EnemyPlacer, HazardPlacer, exposed_hazards
+from balloon_app.cave.furnish.hazards import EnemyPlacer, HazardPlacer, exposed_hazards
+from balloon_app.cave.furnish.placement import Site, cell_of
+from balloon_app.cave.furnish.placers import AmbiencePlacer, DeadEndPlacer, RoutePlacer
+from balloon_app.cave.furnish.vents import Vents
 from balloon_app.cave.level import Level
-from balloon_app.cave.parallax import make_layers
-from balloon_app.cave.placers import AmbiencePlacer, DeadEndPlacer, RoutePlacer
-from balloon_app.cave.rooms import find_rooms
-from balloon_app.cave.route import dig_route
-from balloon_app.cave.sample import CAVES, Sample, load_sample
 from balloon_app.cave.search import distances
-from balloon_app.cave.site import Site, cell_of
-from balloon_app.cave.squeezes import dig_squeezes
-from balloon_app.cave.surface import march, trace_walls
-from balloon_app.cave.tunnels import Joining, join_rooms
-from balloon_app.cave.vents import Vents
-from balloon_app.errors import checked_number
+from balloon_app.cave.wfc.collapse import wave_function_collapse
+from balloon_app.cave.wfc.sample import CAVES, Sample, load_sample
 
 SIDES = (32, 512)  # cells: the least and the most that a level may have each way
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.cave.carve.parallax import Layer
 from balloon_app.cave.cells import BALLOON_RADIUS, Cell, Floats, Mask, Point
 from balloon_app.cave.distance import DistanceField
-from balloon_app.cave.parallax import Layer
 
 FORMAT_VERSION = 1
 

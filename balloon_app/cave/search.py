@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 
+from balloon_app.base.jit import kernel
 from balloon_app.cave.cells import Cell, Floats, Integers, Mask
-from balloon_app.jit import kernel
 
 _DIAGONAL = math.sqrt(2)
 # A heap of plain integers is quickest: the estimate in fixed point, then the cell in the low bits.

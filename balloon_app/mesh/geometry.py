@@ -63,8 +63,8 @@ def vertex_rings(faces: Indices) -> Indices:
 
 def unit_rows(vectors: Floats) -> Floats:
     """Each vector at length 1, or left at 0."""
-    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-    return np.asarray(vectors / np.maximum(lengths, 1e-30)[..., None])
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-30))
 
 
 def fitted(vertices: Floats, size: float) -> Floats:

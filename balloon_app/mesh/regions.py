@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balloon_app.mesh.geometry import Floats, Indices, vertex_areas, vertex_rings, volume_gradient
+from balloon_app.mesh.geometry import Floats, Indices, unit_rows, vertex_areas, vertex_rings, volume_gradient
 from balloon_app.mesh.skin import Skin, vertex_towards
 
 BUMP_WIDTH = 0.43  # rad from the centre to the foot; regions are 1.05 rad apart
@@ -57,15 +57,11 @@ def _raise(
     offsets = skin.vertices - skin.vertices[center]
     across = 2 * np.arcsin(np.minimum(np.linalg.norm(offsets, axis=1) / (2 * radius), 1)) / width
     inside = np.flatnonzero(across < 1)
-    normal = _unit(gradient[center] + (1 - across[inside]) @ gradient[inside])
+    normal = unit_rows(gradient[center] + (1 - across[inside]) @ gradient[inside])
     # The far side of a thin part stays where it is.
-    facing = np.clip(1.6 + 2 * (_unit(gradient[inside]) @ normal), 0, 1)
+    facing = np.clip(1.6 + 2 * (unit_rows(gradient[inside]) @ normal), 0, 1)
     heights = height * radius * profile(across[inside]) * facing
-    return Feature(inside, _unit(offsets[inside] + radius * normal) * heights[:, None])
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.finfo(float).tiny)
+    return Feature(inside, unit_rows(offsets[inside] + radius * normal) * heights[:, None])
 
 
 def features_of(skin: Skin) -> list[Feature]:
@@ -85,7 +81,7 @@ def spike_stays(skin: Skin) -> Indices:
     stays = []
     for center in skin.region_centers:
         tip, ring = skin.vertices[center], rings[center][rings[center] >= 0]
-        feet = tip + reach * _unit(skin.vertices[np.resize(ring, 6)] - tip)
+        feet = tip + reach * unit_rows(skin.vertices[np.resize(ring, 6)] - tip)
         distances = np.linalg.norm(skin.vertices - feet[:, None], axis=2)
         distances[:, center] = np.inf
         stays.append([center, *np.argmin(distances, axis=1)])

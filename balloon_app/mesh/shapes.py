@@ -1,4 +1,4 @@
-"""The skins that come with the toy. scripts/make_meshes.py makes them."""
+"""The skins that come with the toy. scripts/make_assets/meshes.py makes them."""
 
 from functools import cache
 from typing import TYPE_CHECKING

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from balloon_app.errors import UserError
-from balloon_app.files import atomic_write, cache_folder
+from balloon_app.base.errors import UserError
+from balloon_app.base.files import atomic_write, cache_folder
+from balloon_app.base.resources import ASSETS
 from balloon_app.mesh.geometry import Floats, Indices
-from balloon_app.resources import ASSETS
 
 
 def read_shipped(name: str) -> tuple[Floats, Indices, Floats | None]:

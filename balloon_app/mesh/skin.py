@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from balloon_app.errors import checked_array, checked_integer, checked_number
+from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, enclosed_volume, vertex_rings
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS, load_icosphere
 
@@ -62,7 +62,7 @@ class Skin:
         It is centred on the origin, and its longest side is `size` metres. The file's axes are kept, unless
         `up` is "z". `progress` is told the share done. A file that cannot be used raises a ValueError.
         """
-        from balloon_app.mesh.loading import load_skin  # Late, because it imports this module.
+        from balloon_app.making.loading import load_skin  # Late, because it imports this module.
 
         return load_skin(path, vertices, size, up, progress)
 

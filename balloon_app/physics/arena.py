@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.physics.balloon import Balloon
-from balloon_app.physics.kernels import arrays
-from balloon_app.physics.kernels.tethers import swing_strings
-from balloon_app.physics.kernels.tick import find_islands, measure, step_islands
-from balloon_app.physics.kernels.vectors import LANES
+from balloon_app.physics.kernels import state
+from balloon_app.physics.kernels.simd.vectors import LANES
+from balloon_app.physics.kernels.step import find_islands, measure, step_islands
+from balloon_app.physics.kernels.ties import swing_strings
 from balloon_app.physics.obstacle import Obstacle
 from balloon_app.physics.tether import Tether
 
@@ -51,31 +51,31 @@ class Arena:
         layouts = [balloon._layout for balloon in balloons]
         blocks = np.cumsum([0] + [layout.block_count for layout in layouts])
         rows = np.cumsum([0] + [len(layout.neighbours) for layout in layouts])
-        self.bodies = _adopt_records(balloons, arrays.BODY)
+        self.bodies = _adopt_records(balloons, state.BODY)
         self.bodies["first_block"] = blocks[:-1]
         self._state = _stack([balloon._state for balloon in balloons], np.float32)
         self._aheads: list[NDArray[np.float32]] = []  # xyzw scratch for one balloon, per thread
         self._first_rows = rows[:-1].tolist()
-        self._springs = arrays.Springs(
+        self._springs = state.Springs(
             np.concatenate([layout.rows for layout in layouts]),
             _stack([layout.neighbours for layout in layouts], np.int32),
             _stack([balloon._weights for balloon in balloons], np.float32),
             _stack([balloon._rest for balloon in balloons], np.float32),
         )
         for index, balloon in enumerate(balloons):
-            balloon._state = self._state.reshape(-1, arrays.FIELDS, LANES)[blocks[index] : blocks[index + 1]]
+            balloon._state = self._state.reshape(-1, state.FIELDS, LANES)[blocks[index] : blocks[index + 1]]
             balloon._weights = self._springs.weights[rows[index] : rows[index + 1]]
             balloon._rest = self._springs.rest[rows[index] : rows[index + 1]]
         self._members = np.zeros(len(balloons), np.int64)
         self._starts = np.zeros(len(balloons) + 1, np.int64)
-        self.nearby = arrays.Nearby(
+        self.nearby = state.Nearby(
             bounds=np.zeros((blocks[-1], 7)),
             owners=np.repeat(np.arange(len(balloons), dtype=np.int32), np.diff(blocks)),
             shortlist=np.zeros(blocks[-1], np.int32),
             obstacles=None,
             exposed=np.zeros(blocks[-1] * LANES, np.int32),
-            pairs=np.zeros(blocks[-1] * LANES, arrays.PAIR),
-            touches=np.zeros((len(balloons), arrays.MAX_TOUCHES + 1), arrays.TOUCH),
+            pairs=np.zeros(blocks[-1] * LANES, state.PAIR),
+            touches=np.zeros((len(balloons), state.MAX_TOUCHES + 1), state.TOUCH),
         )
         self._share_tables()
         self.furnish(obstacles)
@@ -83,10 +83,10 @@ class Arena:
 
     def furnish(self, obstacles: Sequence[Obstacle]) -> None:
         self.obstacles = sorted(obstacles, key=lambda obstacle: obstacle._record["kind"])
-        records = _adopt_records(self.obstacles, arrays.OBSTACLE)
+        records = _adopt_records(self.obstacles, state.OBSTACLE)
         samples = [np.zeros(0, np.float32), *(obstacle._samples for obstacle in self.obstacles)]
         records["first_sample"] = np.cumsum([len(grid) for grid in samples[:-1]])
-        self._scenery = arrays.Scenery(records, np.concatenate(samples))
+        self._scenery = state.Scenery(records, np.concatenate(samples))
         self.nearby = self.nearby._replace(
             obstacles=np.zeros((len(self.balloons), len(records), 2), np.int32)
         )
@@ -147,8 +147,8 @@ class Arena:
 
     def _fasten(self, tethers: list[Tether]) -> None:
         self._fastened = tethers
-        self._tethers = _adopt_records(tethers, arrays.TETHER)
-        self._grips = np.concatenate([np.zeros(0, arrays.GRIP), *(tether._grips for tether in tethers)])
+        self._tethers = _adopt_records(tethers, state.TETHER)
+        self._grips = np.concatenate([np.zeros(0, state.GRIP), *(tether._grips for tether in tethers)])
         sizes, counts = self._tethers["grip_count"], [len(balloon._tethers) for balloon in self.balloons]
         self._tethers["first_grip"] = np.cumsum(sizes) - sizes
         self._grips["slot"] += np.repeat(np.repeat(self.bodies["first_block"] * LANES, counts), sizes)

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
-from balloon_app.errors import checked_array
+from balloon_app.base.errors import checked_array
 from balloon_app.mesh.geometry import Floats
 
 MAX_SPEED = 1000.0  # m/s

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from balloon_app.errors import checked_array, checked_integer, checked_number
+from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.mesh.geometry import Floats, edge_lengths, enclosed_volume, volume_gradient
 from balloon_app.mesh.regions import displaced
 from balloon_app.mesh.skin import MAX_COORDINATE, REGION_COUNT, Skin
-from balloon_app.physics import constitution
+from balloon_app.physics import coefficients
 from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField
-from balloon_app.physics.kernels import arrays
-from balloon_app.physics.kernels.vectors import LANES
+from balloon_app.physics.kernels import state
+from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.layout import layout_of
 from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, Material
 from balloon_app.physics.tether import Grab, String, Tether
@@ -47,8 +47,8 @@ class Balloon:
         self._easing = False
         self._tethers: list[Tether] = []
         # The world's arena swaps these four for views of its own arrays.
-        self._record = np.zeros(1, arrays.BODY)[0]
-        self._state = np.zeros((layout.block_count, arrays.FIELDS, LANES), np.float32)
+        self._record = np.zeros(1, state.BODY)[0]
+        self._state = np.zeros((layout.block_count, state.FIELDS, LANES), np.float32)
         self._weights = np.zeros(layout.neighbours.shape, np.float32)
         self._rest = np.zeros(layout.neighbours.shape, np.float32)
 
@@ -56,7 +56,7 @@ class Balloon:
         self._record["spike_slots"] = layout.slot_of[layout.spike_vertices]
         if not layout.round:
             at_rest = np.hstack([skin.vertices - skin.vertices[0], layout.normals])
-            self._state[:, arrays.REST_POSITION :] = layout.by_block(at_rest)
+            self._state[:, state.REST_POSITION :] = layout.by_block(at_rest)
         self._material = material
         self._aim_memory()
         self._dress()
@@ -137,11 +137,11 @@ class Balloon:
 
     @property
     def positions(self) -> Floats:
-        return self._read(arrays.POSITION) + self._record["origin"]
+        return self._read(state.POSITION) + self._record["origin"]
 
     @property
     def velocities(self) -> Floats:
-        return self._read(arrays.VELOCITY) + self._record["velocity"]
+        return self._read(state.VELOCITY) + self._record["velocity"]
 
     @property
     def masses(self) -> Floats:
@@ -187,7 +187,7 @@ class Balloon:
     @property
     def rotation(self) -> Floats:
         """The 3×3 matrix that best turns the rest shape into the present one."""
-        blocks = self._state[:, arrays.POSITION : arrays.POSITION + 3]
+        blocks = self._state[:, state.POSITION : state.POSITION + 3]
         left, _, right = np.linalg.svd(
             blocks.transpose(1, 0, 2).reshape(3, -1) @ self._moments.reshape(-1, 3)
         )
@@ -197,7 +197,7 @@ class Balloon:
     @property
     def volume(self) -> float:
         """In m³, measured from the mesh."""
-        return enclosed_volume(self._read(arrays.POSITION), self.skin.faces)
+        return enclosed_volume(self._read(state.POSITION), self.skin.faces)
 
     @property
     def pressure(self) -> float:
@@ -256,7 +256,7 @@ class Balloon:
             offsets += _SEED_SCALE * self._shape
             gradient = volume_gradient(offsets, self.skin.faces)
         moving = np.hstack([offsets, velocities - record["velocity"], gradient])
-        self._state[:, arrays.POSITION : arrays.GRADIENT + 3] = self._layout.by_block(moving)
+        self._state[:, state.POSITION : state.GRADIENT + 3] = self._layout.by_block(moving)
         record["volume"] = np.sum(offsets * gradient) / 3
         record["spacing"] = edge_lengths(offsets, self.skin.edges).mean()
         record["support"], record["turn"] = 0, self.rotation.T
@@ -272,7 +272,7 @@ class Balloon:
 
     def _memory(self) -> float | None:
         """How far shape memory has eased, or None where it plays no part."""
-        if constitution.has_memory(self._layout, self._material):
+        if coefficients.has_memory(self._layout, self._material):
             return float(self._controls[_MEMORY])
         return None
 
@@ -309,8 +309,8 @@ class Balloon:
 
     def _recall(self) -> None:
         if not self._layout.round:
-            recall = constitution.recall_field(self._layout, self._material, self._shape, self._memory())
-            self._state[:, arrays.RECALL : arrays.RECALL + 3] = self._layout.by_block(recall)
+            recall = coefficients.recall_field(self._layout, self._material, self._shape, self._memory())
+            self._state[:, state.RECALL : state.RECALL + 3] = self._layout.by_block(recall)
 
     def _table_keys(self) -> dict[str, object]:
         """Balloons of one skin have the same table where these are equal."""
@@ -318,16 +318,16 @@ class Balloon:
         return {"ring_row": None, "weight_row": self._material.nrt is None, "rest_row": shape}
 
     def _dress(self) -> None:
-        fabric = constitution.fabric_of(self._layout, self._material)
+        fabric = coefficients.fabric_of(self._layout, self._material)
         self._shares = fabric.shares
         self._weights[:] = self._layout.by_ring(fabric.weights)
         shares = np.stack([fabric.shares, 1 / fabric.shares], axis=1)
-        self._state[:, arrays.SHARE : arrays.INVERSE_SHARE + 1] = self._layout.by_block(shares)
+        self._state[:, state.SHARE : state.INVERSE_SHARE + 1] = self._layout.by_block(shares)
         self._reshape()
         self._configure()
 
     def _configure(self) -> None:
-        constitution.configure(
+        coefficients.configure(
             self._record,
             self._layout,
             self._material,

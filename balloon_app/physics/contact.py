@@ -8,7 +8,7 @@ import numpy as np
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.arena import Arena
 from balloon_app.physics.balloon import Balloon
-from balloon_app.physics.kernels.arrays import TOUCH
+from balloon_app.physics.kernels.state import TOUCH
 from balloon_app.physics.obstacle import Obstacle
 
 

@@ -20,7 +20,7 @@ from balloon_app.mesh.geometry import (
 )
 from balloon_app.mesh.regions import features_of, spike_stays
 from balloon_app.mesh.skin import Skin
-from balloon_app.physics.kernels.vectors import LANES
+from balloon_app.physics.kernels.simd.vectors import LANES
 
 WEIGHT_RANGE = (0.2, 2.5)  # Slivers would otherwise give springs of negative or enormous stiffness...
 LEAST_SHARE = 0.5  # ...and vertices too light for the substep. This is of the mean.

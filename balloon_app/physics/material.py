@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from balloon_app.errors import checked_number
+from balloon_app.base.errors import checked_number
 
 AIR_PRESSURE = 101_325.0  # Pa
 AIR_DENSITY = 1.204  # kg/m³ at room temperature

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from balloon_app.errors import checked_array, checked_integer, checked_number
+from balloon_app.base.errors import checked_array, checked_integer, checked_number
+from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.skin import MAX_COORDINATE
 from balloon_app.physics.attributes import Absent, reading_of
-from balloon_app.physics.kernels import arrays
+from balloon_app.physics.kernels import state
 from balloon_app.physics.material import RANGES
 
 SIZE_RANGE = (1e-4, 1e5)  # m
@@ -22,7 +23,7 @@ class Obstacle:
     friction = Absent()
 
     def __init__(self, kind: int, position: ArrayLike, friction: float) -> None:
-        self._record = np.zeros(1, arrays.OBSTACLE)[0]
+        self._record = np.zeros(1, state.OBSTACLE)[0]
         self._record["kind"] = kind
         self._record["friction"] = checked_number("friction", friction, *RANGES["friction"])
         self._samples = np.zeros(0, np.float32)
@@ -37,7 +38,7 @@ class Obstacle:
     @position.setter
     def position(self, position: ArrayLike) -> None:
         self._goal = checked_array("position", position, (3,), MAX_COORDINATE, "m")
-        velocity = (self._goal - self._record["position"]) / arrays.TICK
+        velocity = (self._goal - self._record["position"]) / TICK
         self._moving = self._placed and bool(np.linalg.norm(velocity) <= JUMP_SPEED)
         if self._moving:
             self._record["velocity"] = velocity
@@ -55,7 +56,7 @@ class Plane(Obstacle):
     normal = Absent()
 
     def __init__(self, position: ArrayLike, normal: ArrayLike, *, friction: float = FRICTION) -> None:
-        super().__init__(arrays.PLANE, position, friction)
+        super().__init__(state.PLANE, position, friction)
         direction = checked_array("normal", normal, (3,), MAX_COORDINATE)
         size = checked_number(
             "the normal's length", float(np.linalg.norm(direction)), 1e-9, 2 * MAX_COORDINATE
@@ -67,7 +68,7 @@ class Sphere(Obstacle):
     radius = Absent()
 
     def __init__(self, position: ArrayLike, radius: float, *, friction: float = FRICTION) -> None:
-        super().__init__(arrays.SPHERE, position, friction)
+        super().__init__(state.SPHERE, position, friction)
         self._record["size"] = checked_number("radius", radius, *SIZE_RANGE, "m")
 
 
@@ -84,7 +85,7 @@ class Box(Obstacle):
         rotation: ArrayLike | None = None,
         friction: float = FRICTION,
     ) -> None:
-        super().__init__(arrays.BOX, position, friction)
+        super().__init__(state.BOX, position, friction)
         sides = checked_array("size", size, (3,), SIZE_RANGE[1], "m")
         checked_number("the shortest side", float(sides.min()), *SIZE_RANGE, "m")
         turn = np.eye(3) if rotation is None else checked_array("rotation", rotation, (3, 3), 1.001)
@@ -105,7 +106,7 @@ class DistanceField(Obstacle):
     def __init__(
         self, distances: ArrayLike, position: ArrayLike, spacing: float, *, friction: float = FRICTION
     ) -> None:
-        super().__init__(arrays.FIELD, position, friction)
+        super().__init__(state.FIELD, position, friction)
         checked_integer("the number of distances", int(np.size(distances)), 4, MAX_SAMPLES)
         grid = checked_array(
             "distances", distances, (-1,) * (2 if np.ndim(distances) == 2 else 3), MAX_COORDINATE, "m"

@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from balloon_app.errors import checked_array, checked_number
+from balloon_app.base.errors import checked_array, checked_number
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.skin import MAX_COORDINATE
 from balloon_app.physics.attributes import VectorField
-from balloon_app.physics.kernels import arrays
+from balloon_app.physics.kernels import state
 from balloon_app.physics.layout import Layout
 
 PATCH_RADIUS = 0.075  # √areas: about a quarter of a sphere's radius
@@ -26,9 +26,9 @@ class Tether:
         across = distances / (PATCH_RADIUS * math.sqrt(layout.area))
         patch = np.argsort(across, kind="stable")[: np.count_nonzero(across < 1)]
         weights = (1 - across[patch] ** 2) ** 2 * layout.even.shares[patch]
-        self._grips = np.zeros(len(patch), arrays.GRIP)
+        self._grips = np.zeros(len(patch), state.GRIP)
         self._grips["slot"], self._grips["weight"] = layout.slot_of[patch], weights / weights.sum()
-        self._record = np.zeros(1, arrays.TETHER)[0]
+        self._record = np.zeros(1, state.TETHER)[0]
         self._record["grip_count"], self._record["target"], self._record["length"] = (
             len(patch),
             target,
@@ -69,7 +69,7 @@ class String(Tether):
         end = knot - (0, length, 0) if anchor is None else _checked_anchor(anchor)
         super().__init__(siblings, layout, vertex, end, length)
         self._record["tied"] = anchor is not None
-        along = np.linspace(0, 1, arrays.STRING_POINTS)[:, None]
+        along = np.linspace(0, 1, state.STRING_POINTS)[:, None]
         # A slight bow gives a slack, upright string a side to fall to.
         points = knot + along * (end - knot) + np.sin(np.pi * along) * (0.01 * length, 0, 0)
         self._record["points"] = self._record["previous"] = points

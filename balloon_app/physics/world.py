@@ -9,14 +9,14 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from balloon_app.errors import checked_array, checked_integer, checked_number
-from balloon_app.jit import compile_progress
+from balloon_app.base.errors import checked_array, checked_integer, checked_number
+from balloon_app.base.jit import compile_progress
 from balloon_app.mesh.skin import MAX_COORDINATE, Skin
 from balloon_app.physics.arena import Arena
 from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField
 from balloon_app.physics.balloon import INFLATION_RANGE, Balloon
 from balloon_app.physics.contact import Contact, TickContacts
-from balloon_app.physics.kernels import arrays
+from balloon_app.physics.kernels import state
 from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, MATERIALS, Material
 from balloon_app.physics.obstacle import Obstacle, Plane
 
@@ -50,7 +50,7 @@ class World:
         if not isinstance(air, bool | np.bool_):
             raise ValueError(f"air must be True or False, not {air!r}")
         self._air = bool(air)
-        self._weather = np.zeros(1, arrays.WEATHER)
+        self._weather = np.zeros(1, state.WEATHER)
         self._record = self._weather[0]
         self._record["density"], self._record["pressure"] = air * AIR_DENSITY, air * AIR_PRESSURE
         self.gravity = gravity
@@ -148,8 +148,8 @@ class World:
         """Copies of views are no longer views, so a copy packs an arena of its own."""
         return vars(self) | {"_arena": None, "_contacts": deque(maxlen=CONTACT_HISTORY)}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
         self._record = self._weather[0]
         tethers = [tether for balloon in self._balloons for tether in balloon._tethers]
         owners: list[Any] = [*self._balloons, *self._obstacles, *tethers]

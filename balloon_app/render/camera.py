@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pyrr import matrix44
 
-from balloon_app.play import room
-from balloon_app.play.command import Ray
-from balloon_app.play.events import Vector
-from balloon_app.play.frame import Frame
+from balloon_app.toy.rules import room
+from balloon_app.toy.rules.command import Ray
+from balloon_app.toy.rules.events import Vector
+from balloon_app.toy.rules.frame import Frame
 
 FIELD_OF_VIEW = math.radians(38)  # across the window's shorter side
 START_PITCH = math.radians(6)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import moderngl
 
-from balloon_app.errors import UserError
+from balloon_app.base.errors import UserError
 
 GL_VERSION = 330
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")

@@ -9,7 +9,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.resources import SHADERS
+from balloon_app.base.resources import SHADERS
 
 Uniforms = Mapping[str, Any]
 PREMULTIPLIED = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)

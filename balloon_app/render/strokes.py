@@ -9,8 +9,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from balloon_app.play.frame import StringView
 from balloon_app.render.view import View
+from balloon_app.toy.rules.frame import StringView
 
 Rows = NDArray[np.float64]
 COLUMNS = 12

@@ -10,7 +10,7 @@ import pytest
 from balloon_app.audio import clips
 from balloon_app.audio.bank import Bank
 from balloon_app.audio.soundtrack import RATE, Cue, Soundtrack, write_wav
-from balloon_app.errors import UserError
+from balloon_app.base.errors import UserError
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "sounds"
 

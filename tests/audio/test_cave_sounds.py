@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from balloon_app.app.cave.hearing import EAR_DISTANCE, emitters
 from balloon_app.audio.soundtrack import RATE, Cue, Listener, Soundtrack
 from balloon_app.cave import generate_level
-from balloon_app.play.flight.events import CaveHappening
+from balloon_app.cave_game.hearing import EAR_DISTANCE, emitters
+from balloon_app.cave_game.rules.events import CaveEventKind
 
 LASTING = {"vent", "refill", "draught", "spider_walk", "mud_simmer", "fairy", "daylight"}
 WARNINGS = ("stalactite_crack", "spider_hiss", "gust_warning", "mud_swell")
@@ -24,7 +24,7 @@ def heard(built_in):
     return render
 
 
-@pytest.mark.parametrize("name", CaveHappening)
+@pytest.mark.parametrize("name", CaveEventKind)
 def test_every_event_is_audible_and_none_clips(built_in, heard, name):
     assert built_in.sounds[name].loop == (name in LASTING)
     assert 0.02 < np.abs(heard(name)).max() < 0.88

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balloon_app.audio.soundtrack import RATE, Cue, Listener, Soundtrack
-from balloon_app.play.events import Event, Happening
+from balloon_app.toy.rules.events import Event, EventKind
 
 
 @pytest.fixture
@@ -122,7 +122,7 @@ def test_changing_space_makes_no_click(studio):
 
 number = st.one_of(st.floats(-3, 3), st.floats())
 event = st.builds(
-    Event, st.sampled_from(Happening), st.tuples(*[number] * 3), number, number, st.integers(0, 3)
+    Event, st.sampled_from(EventKind), st.tuples(*[number] * 3), number, number, st.integers(0, 3)
 )
 
 
@@ -134,7 +134,7 @@ def test_any_events_give_bounded_sound_and_leave_the_mixer_working(built_in, tic
         assert np.abs(track.render()).max() <= 0.8901
     track.hear([])
     assert np.abs(track.render(420)[-800:]).max() < 1e-5
-    track.hear([Event(Happening.TAP, (0, 0.4, 0))])
+    track.hear([Event(EventKind.TAP, (0, 0.4, 0))])
     assert np.abs(track.render(3)).max() > 0.2
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from balloon_app.audio.clips import read_sound
 from balloon_app.audio.soundtrack import RATE, Soundtrack
-from balloon_app.play.events import Event, Happening
-from balloon_app.play.room import BALLOON_RADIUS, HOME
+from balloon_app.toy.rules.events import Event, EventKind
+from balloon_app.toy.rules.room import BALLOON_RADIUS, HOME
 
 LASTING = {"rub", "inflate", "deflate", "creak", "flutter", "hum", "fan"}
 
@@ -15,7 +15,7 @@ LASTING = {"rub", "inflate", "deflate", "creak", "flutter", "hum", "fan"}
 @pytest.fixture
 def sound_of(studio, built_in):
     def render(name, ticks=30, **settings):
-        event = Event(Happening(name), HOME, **settings)
+        event = Event(EventKind(name), HOME, **settings)
         when = {"held" if name in LASTING else "once": [event]}
         return studio.play(Soundtrack(built_in, live=False), ticks, **when)
 
@@ -31,7 +31,7 @@ def centroid(frames):
     return np.average(hz, weights=weights)
 
 
-@pytest.mark.parametrize("name", Happening)
+@pytest.mark.parametrize("name", EventKind)
 def test_every_event_has_variants_that_small_speakers_can_play(built_in, sound_of, name):
     assert built_in.problems == []
     assert len(built_in.sounds[name].files) >= 3
@@ -62,7 +62,7 @@ def test_a_harder_tap_is_louder_and_brighter(sound_of):
 def test_the_pop_is_sudden_and_the_loudest_sound(sound_of):
     pop = np.abs(sound_of("pop"))
     assert np.argmax(pop[:, 0] > 0.5 * pop.max()) < 0.005 * RATE
-    assert all(np.abs(sound_of(name)).max() < pop.max() for name in Happening if name != "pop")
+    assert all(np.abs(sound_of(name)).max() < pop.max() for name in EventKind if name != "pop")
 
 
 @pytest.mark.parametrize("scene", ["balloon", "demo", "party", "keepy-uppy", "lab"])
@@ -82,7 +82,7 @@ def test_no_built_in_loop_has_a_seam(studio, built_in):
 
 @pytest.mark.parametrize(("name", "error"), [("tap", 1e-3), ("flutter", 0.2)])
 def test_the_script_makes_the_sounds_that_ship(built_in, monkeypatch, name, error):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
-    made = importlib.import_module("make_sounds").synthesise(name, 0)
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts" / "make_assets")
+    made = importlib.import_module("sounds").synthesise(name, 0)
     shipped = read_sound(built_in.sounds[name].files[0])[0][:, 0]
     assert (made - shipped).std() < error * made.std()

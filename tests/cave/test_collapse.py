@@ -4,8 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.lib.stride_tricks import sliding_window_view
 
-from balloon_app.cave import CAVES, collapse, distance, search, tunnels, wave_function_collapse
-from balloon_app.cave.sample import load_sample
+from balloon_app.cave import CAVES, distance, search, wave_function_collapse
+from balloon_app.cave.carve import tunnels
+from balloon_app.cave.wfc import collapse
+from balloon_app.cave.wfc.sample import load_sample
 
 
 def windows(grid):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from balloon_app.cave.sample import load_sample
-from balloon_app.errors import UserError
+from balloon_app.base.errors import UserError
+from balloon_app.cave.wfc.sample import load_sample
 
 CELLS = load_sample("classic")[1]
 PAINTS = {

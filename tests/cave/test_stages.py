@@ -12,13 +12,13 @@ from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
 from scipy.spatial import KDTree, distance_matrix
 
 from balloon_app.cave import Tile, generate_level
-from balloon_app.cave.digging import dig_tunnel
+from balloon_app.cave.carve.digging import dig_tunnel
+from balloon_app.cave.carve.rooms import find_rooms
+from balloon_app.cave.carve.route import longest_crossing
+from balloon_app.cave.carve.surface import march
+from balloon_app.cave.carve.tunnels import kruskal, room_graph, salesman
 from balloon_app.cave.generate import generate_stages
-from balloon_app.cave.rooms import find_rooms
-from balloon_app.cave.route import longest_crossing
 from balloon_app.cave.search import distances, find_path, flood_fill, walking_cost
-from balloon_app.cave.surface import march
-from balloon_app.cave.tunnels import kruskal, room_graph, salesman
 
 seeds = st.integers(0, 10**6)
 

@@ -1,8 +1,8 @@
 import numpy as np
 import trimesh
 
+from balloon_app.base.resources import ASSETS
 from balloon_app.mesh.shipped import read_shipped
-from balloon_app.resources import ASSETS
 
 
 def is_the_file(name):

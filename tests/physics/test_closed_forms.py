@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 from scipy.optimize import brentq
-from solver_checks import (
+from support.solver_checks import (
     CLASSIC,
     LATEX,
     RADIUS,

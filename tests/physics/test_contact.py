@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy.spatial.transform import Rotation
-from solver_checks import KINDS, LATEX, RADIUS, fastest, lumpiness, momentum, overlap, weightless
+from support.solver_checks import KINDS, LATEX, RADIUS, fastest, lumpiness, momentum, overlap, weightless
 
 from balloon_app import Box, DistanceField, Plane, Skin, Sphere, World
 

@@ -8,9 +8,9 @@ import numba
 import numpy as np
 import pytest
 
-from balloon_app.jit import lean_kernel
-from balloon_app.physics.kernels.memory import gather, load3, scatter, store3
-from balloon_app.physics.kernels.vectors import cross, dot, root
+from balloon_app.base.jit import lean_kernel
+from balloon_app.physics.kernels.simd.access import gather, load3, scatter, store3
+from balloon_app.physics.kernels.simd.vectors import cross, dot, root
 
 
 def shuffle_and_mix(points, order, rows, out):
@@ -39,7 +39,7 @@ def test_a_solver_kernel_that_allocates_does_not_compile():
 
 
 def test_the_solver_imports_where_no_cache_can_be_written():
-    code = "from balloon_app.physics.kernels.tick import measure; print(type(measure._cache).__name__)"
+    code = "from balloon_app.physics.kernels.step import measure; print(type(measure._cache).__name__)"
     nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
     assert (
         subprocess.check_output([sys.executable, "-c", code], env=os.environ | nowhere, text=True)

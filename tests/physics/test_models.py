@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from pytest import approx
-from solver_checks import LATEX, fastest, horseshoe, normals
+from support.solver_checks import LATEX, fastest, horseshoe, normals
 
 from balloon_app import Skin, World
 from balloon_app.mesh.shapes import load_shape

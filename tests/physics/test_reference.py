@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import trimesh
-from solver_checks import CLASSIC
+from support.solver_checks import CLASSIC
 
 from balloon_app import Skin, World
 

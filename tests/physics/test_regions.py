@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from pytest import approx
-from solver_checks import KINDS, RADIUS, fastest, radii, weightless
+from support.solver_checks import KINDS, RADIUS, fastest, radii, weightless
 
 from balloon_app import MATERIALS, Skin, World
 

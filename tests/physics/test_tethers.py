@@ -1,6 +1,6 @@
 import numpy as np
 from pytest import approx
-from solver_checks import RADIUS, lumpiness, radii, weightless
+from support.solver_checks import RADIUS, lumpiness, radii, weightless
 
 from balloon_app import MATERIALS, Skin, World
 

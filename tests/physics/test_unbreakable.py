@@ -6,7 +6,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from pytest import approx
-from solver_checks import KINDS, fastest, lumpiness, radii, weightless
+from support.solver_checks import KINDS, fastest, lumpiness, radii, weightless
 
 from balloon_app import MATERIALS, Material, Plane, Skin, World
 from balloon_app.physics.material import RANGES

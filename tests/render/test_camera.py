@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from posed import frame
+from support.posed import frame
 
 from balloon_app.render.camera import Camera
 

@@ -1,1 +1,1 @@
-"""The compiled solver. `tick` is the place to start reading; `arrays` describes the data."""
+"""The compiled solver. `step` is the place to start reading; `state` describes the data."""

@@ -1,0 +1,1 @@
+"""One balloon as both modes see and draw it."""

@@ -1,0 +1,1 @@
+"""Draws balloons and their scraps, in any surroundings."""

@@ -1,0 +1,168 @@
+"""Per-vertex and per-face work for drawing a skin. Plain scalar loops, so that they compile quickly.
+
+`vertices` has one row of VERTEX_COLUMNS floats for each vertex, as shaders/balloon.vert reads it.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.base.jit import kernel
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.int32]
+
+POSITION, NORMAL, STRETCH, HOLLOW, HOME, COVERAGE, PAINT = 0, 3, 6, 7, 8, 11, 12
+VERTEX_COLUMNS = 15
+TINY = 1e-30
+
+# The corners of an outline's quads: how far along the edge, and whether on the faded side.
+STRAIGHT_CORNERS = np.array([(0.0, 0), (1, 0), (0, 1), (1, 1)])
+BOWED_CORNERS = np.vstack(
+    [
+        [(0, 0), (1, 0), (1 / 3, 0), (2 / 3, 0)],  # fills the bow
+        *((STRAIGHT_CORNERS + np.array([third, 0])) / (3, 1) for third in range(3)),
+    ]
+)
+LEAST_BOW = 0.25  # px
+
+
+@kernel
+def measure_faces(vertices: Floats, faces: Indices, face_vectors: Floats, areas: Floats) -> None:
+    """Fill in each face's normal times twice its area, and each vertex's normal and share of the area."""
+    for v in range(len(areas)):
+        areas[v] = vertices[v, NORMAL] = vertices[v, NORMAL + 1] = vertices[v, NORMAL + 2] = 0.0
+    for f in range(len(faces)):
+        a, b, c = faces[f, 0], faces[f, 1], faces[f, 2]
+        x, y, z = vertices[a, 0], vertices[a, 1], vertices[a, 2]
+        ux, uy, uz = vertices[b, 0] - x, vertices[b, 1] - y, vertices[b, 2] - z
+        wx, wy, wz = vertices[c, 0] - x, vertices[c, 1] - y, vertices[c, 2] - z
+        x, y, z = uy * wz - uz * wy, uz * wx - ux * wz, ux * wy - uy * wx
+        face_vectors[f, 0], face_vectors[f, 1], face_vectors[f, 2] = x, y, z
+        doubled_area = math.sqrt(x * x + y * y + z * z)
+        # Faces count alike, whatever their size: by area, a spike's long faces would streak its foot.
+        weight = 1 / (doubled_area + TINY)
+        for corner in range(3):
+            v = faces[f, corner]
+            vertices[v, NORMAL] += x * weight
+            vertices[v, NORMAL + 1] += y * weight
+            vertices[v, NORMAL + 2] += z * weight
+            areas[v] += doubled_area / 6
+    for v in range(len(areas)):
+        x, y, z = vertices[v, NORMAL], vertices[v, NORMAL + 1], vertices[v, NORMAL + 2]
+        weight = 1 / math.sqrt(x * x + y * y + z * z + TINY)
+        for axis in range(3):
+            vertices[v, NORMAL + axis] *= weight
+
+
+@kernel
+def measure_skin(vertices: Floats, rings: Indices, areas: Floats, rest_areas: Floats, radius: float) -> None:
+    """Fill in each vertex's stretch, and how hollow the skin is there: -1 on a sphere of this radius."""
+    for v in range(len(rings)):
+        rise = spread = TINY
+        for slot in range(rings.shape[1]):
+            other = rings[v, slot]
+            for axis in range(3):
+                step = vertices[other, axis] - vertices[v, axis]
+                rise += step * vertices[v, NORMAL + axis]
+                spread += step * step
+        vertices[v, HOLLOW] = 2 * radius * rise / spread
+        vertices[v, STRETCH] = math.sqrt(areas[v] / rest_areas[v])
+
+
+@kernel
+def relax(vertices: Floats, rings: Indices, first: int, last: int, scratch: Floats) -> None:
+    """Average columns `first` to `last` over each vertex's ring."""
+    for column in range(first, last + 1):
+        for v in range(len(rings)):
+            total = vertices[v, column]
+            for slot in range(rings.shape[1]):
+                total += vertices[rings[v, slot], column]
+            scratch[v] = total / (rings.shape[1] + 1)
+        for v in range(len(rings)):
+            vertices[v, column] = scratch[v]
+
+
+@kernel
+def face_the_eye(vertices: Floats, faces: Indices, face_vectors: Floats, eye: Floats, facing: Floats) -> None:
+    """Fill in a number for each face that is positive if the eye sees its outside."""
+    for f in range(len(faces)):
+        facing[f] = 0.0
+        for axis in range(3):
+            facing[f] += face_vectors[f, axis] * (eye[axis] - vertices[faces[f, 0], axis])
+
+
+@kernel
+def feather_outline(
+    vertices: Floats, hinges: Indices, facing: Floats, eye: Floats, pixel_angle: float, out: Floats
+) -> int:
+    """Write quads along the outline: a strip one pixel wide that fades outwards. Return the vertex count.
+
+    This gives exact coverage for a few hundred triangles, where multisampling doubles a software frame.
+    An edge that would show as a facet is also bowed out to the curve that its normals describe.
+    A row of `hinges` is an edge's two ends and the faces to its left and right (-1: none).
+    """
+    count = 0
+    for h in range(len(hinges)):
+        left_seen = facing[hinges[h, 2]] > 0
+        if hinges[h, 3] >= 0 and left_seen == (facing[hinges[h, 3]] > 0):
+            continue
+        a, b = hinges[h, 0], hinges[h, 1]
+        ux, uy, uz = eye[0] - vertices[a, 0], eye[1] - vertices[a, 1], eye[2] - vertices[a, 2]
+        wx, wy, wz = eye[0] - vertices[b, 0], eye[1] - vertices[b, 1], eye[2] - vertices[b, 2]
+        x, y, z = uy * wz - uz * wy, uz * wx - ux * wz, ux * wy - uy * wx
+        pixel = pixel_angle * math.sqrt(ux * ux + uy * uy + uz * uz + TINY)
+        outward = (pixel if left_seen else -pixel) / math.sqrt(x * x + y * y + z * z + TINY)
+        bow = 0.0  # px
+        for axis in range(3):
+            turn = vertices[b, NORMAL + axis] - vertices[a, NORMAL + axis]
+            bow += turn * (vertices[b, axis] - vertices[a, axis]) / (8 * pixel)
+        corners = BOWED_CORNERS if bow > LEAST_BOW and hinges[h, 3] >= 0 else STRAIGHT_CORNERS
+        if count + len(corners) > len(out):
+            break
+        for corner in range(len(corners)):
+            along, outside = corners[corner, 0], corners[corner, 1]
+            for column in range(VERTEX_COLUMNS):
+                out[count, column] = vertices[a, column] * (1 - along) + vertices[b, column] * along
+            shift = (outside + 4 * along * (1 - along) * bow) * outward
+            out[count, 0] += x * shift
+            out[count, 1] += y * shift
+            out[count, 2] += z * shift
+            out[count, COVERAGE] = 1 - outside
+            count += 1
+    return count
+
+
+@kernel
+def list_seen_faces(faces: Indices, facing: Floats, above: float, base: int, out: Indices) -> int:
+    """Copy the faces whose `facing` is above a threshold, adding `base` to their indices."""
+    count = 0
+    for f in range(len(faces)):
+        for corner in range(3):
+            out[count, corner] = faces[f, corner] + base
+        count += facing[f] > above
+    return count
+
+
+@kernel
+def splat_shadow(vertices: Floats, areas: Floats, to_tile: Floats, tile: Floats) -> None:
+    """Add each vertex's area, as the light sees it, to the four texels round it.
+
+    The rows of `to_tile` give the texel column and row of a point, then the weight of a normal.
+    """
+    last = len(tile) - 1.001
+    for v in range(len(areas)):
+        x, y, weight = to_tile[0, 3], to_tile[1, 3], to_tile[2, 3]
+        for axis in range(3):
+            x += to_tile[0, axis] * vertices[v, axis]
+            y += to_tile[1, axis] * vertices[v, axis]
+            weight += to_tile[2, axis] * vertices[v, NORMAL + axis]
+        if 0 <= x < last and 0 <= y < last:
+            column, row = int(x), int(y)
+            across, up = x - column, y - row
+            area = abs(weight) * areas[v]
+            tile[row, column] += area * (1 - across) * (1 - up)
+            tile[row, column + 1] += area * across * (1 - up)
+            tile[row + 1, column] += area * (1 - across) * up
+            tile[row + 1, column + 1] += area * across * up

@@ -1,0 +1,71 @@
+"""The neck, knot and rolled lip: small turned shapes that hang from a balloon's neck vertex."""
+
+from functools import cache
+
+import numpy as np
+
+from balloon_app.balloon.draw.surface import Surface
+from balloon_app.balloon.draw.topology import Topology
+from balloon_app.render.view import axes_round
+from balloon_app.toy.rules.frame import BalloonView, Look
+from balloon_app.toy.rules.room import BALLOON_RADIUS
+
+# Profiles: (distance from the axis, distance out from the skin), in mm on a balloon of the usual size.
+KNOT = (
+    (0, -7), (10.5, -5), (8, -0.8), (5.6, 2.5), (4.6, 5), (7.2, 6.6), (8.6, 9.5), (8.2, 12.5), (5.6, 15),
+    (4.6, 16.5), (6, 19.5), (8.6, 22.5), (11.2, 23.5), (12.2, 25.6), (11, 27.6), (8.6, 27.4), (6, 23),
+    (0, 21),
+)  # fmt: skip
+FAR_KNOT = ((11, -3), (4.8, 4.5), (9, 10.5), (4.8, 17), (12.5, 25.5), (0, 26))
+OPEN_NECK = (
+    (0, -7), (15, -5), (11.5, 0), (9.4, 6), (8.6, 13), (8.6, 20), (8.8, 26), (9.2, 30), (11.6, 31.5),
+    (12.6, 33.8), (11.4, 36), (8.8, 35.8), (7.4, 30), (0, 18),
+)  # fmt: skip
+KNOT_WAIST = 9.5  # mm out from the skin, where the tied turn is widest
+SIZES = {Look.CLASSIC: 0.9, Look.LATEX: 1.1, Look.FOIL: 0.9}
+TAPER_SINK = 0.003  # m, so that the flare at the top stays inside a pointed neck
+FINE_ABOVE = 60.0  # px of balloon radius
+
+
+def knot_surface(balloon: BalloonView, skin: Surface, pixels: float, time: float) -> Surface | None:
+    """The knot of a balloon whose radius shows as this many pixels. An orb has none."""
+    if balloon.look not in SIZES:
+        return None
+    normal = skin.normals[balloon.neck].astype(np.float64)
+    length = np.linalg.norm(normal)
+    if not length > 1e-6:
+        return None
+    # Built in the balloon's own axes, so that the knot turns with it; and with y last, so that the
+    # seam in `axes_round` lies far from a neck that points down.
+    axes = axes_round(normal @ balloon.rotation[:, [2, 0, 1]] / length)[:, [1, 2, 0]] @ balloon.rotation.T
+
+    shape = _turned(balloon.open_neck, pixels > FINE_ABOVE)
+    points = shape.rest
+    if balloon.open_neck and balloon.pressure > 0:  # The escaping gas flaps it.
+        points = points.copy()
+        points[:, 0] += 5 * np.sin(95 * time + balloon.key) * np.maximum(points[:, 2], 0) ** 2
+    # Rubber this thick hardly stretches, so the knot grows much less than the balloon.
+    scale = (
+        SIZES[balloon.look] * (balloon.radius / balloon.inflation / BALLOON_RADIUS) * balloon.inflation**0.3
+    )
+    sunk = TAPER_SINK if balloon.look == Look.LATEX else 0.0
+    knot = Surface(shape, (points - (0, 0, sunk)) @ (scale * axes) + skin.vertices[balloon.neck, :3])
+    knot.thicken(skin, balloon.neck, shape.rest[:, 2] / 0.006)
+    return knot
+
+
+@cache
+def _turned(open_neck: bool, fine: bool) -> Topology:
+    profile = np.array(OPEN_NECK if open_neck else KNOT if fine else FAR_KNOT, dtype=np.float64)
+    sides = 20 if fine else 6
+    angles = np.arange(sides) * 2 * np.pi / sides
+    radii, heights = profile[:, :1] + 0.01, profile[:, 1:] + 0 * angles
+    if not open_neck:  # A tied turn lies aslant, and the rubber below it gathers in folds.
+        turn = np.exp(-(((heights - KNOT_WAIST) / 5.5) ** 2))
+        radii = radii * (1 + 0.12 * turn * np.cos(angles + 1) + 0.05 * (heights > 15) * np.cos(5 * angles))
+        heights = heights + 1.6 * turn * np.sin(angles + 1)
+    points = np.stack([radii * np.cos(angles), radii * np.sin(angles), heights], axis=2).reshape(-1, 3)
+    ring, step = np.meshgrid(np.arange(len(profile) - 1) * sides, np.arange(sides), indexing="ij")
+    a, b = ring + step, ring + (step + 1) % sides
+    faces = np.stack([a, b, b + sides, a, b + sides, a + sides], axis=2).reshape(-1, 3)
+    return Topology(points / 1000, faces)

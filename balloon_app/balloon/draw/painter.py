@@ -1,0 +1,181 @@
+"""Draws balloons and their scraps, in any surroundings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.balloon.draw.kernels import STRETCH
+from balloon_app.balloon.draw.knot import knot_surface
+from balloon_app.balloon.draw.surface import SLACK, Batch, Span, Spans, Surface
+from balloon_app.balloon.draw.topology import Topology
+from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
+from balloon_app.render.quality import Budget
+from balloon_app.render.view import View, linear
+from balloon_app.toy.rules.frame import BalloonView, Colour, Look, ScrapView
+from balloon_app.toy.rules.room import BALLOON_RADIUS
+
+NEIGHBOURS = 6  # that shade each balloon
+TOUCHES = 4  # that ripple at once
+LIMP = (0.3, 0.5)  # inflations at which an untied balloon is wholly wrinkled, and just smooth
+SORT_ABOVE = 80.0  # px of radius, from which a bump is worth seeing through a round latex balloon
+SPARE_TOPOLOGIES = 8  # kept after their last use
+
+
+@dataclass(frozen=True)
+class Body:
+    """A balloon or its scraps, ready to draw and to cast a shadow."""
+
+    surface: Surface
+    center: NDArray[np.float64]
+    radius: float  # m, of the ball that shades or lights what is near it; 0 for scraps that do not glow
+    look: Look
+    colour: NDArray[np.float64]  # linear
+    spans: Spans
+    uniforms: dict[str, Any]
+    balloon: BalloonView | None = None
+
+    def balls(self) -> list[list[float]]:
+        """Centres and radii that stand in for it in contact shadows and halos."""
+        if self.balloon and not self.surface.topology.round:
+            return list(self.surface.balls().tolist())
+        return [[*self.center, self.radius]] if self.radius else []
+
+
+class BalloonPainter(Owner):
+    """`surroundings` names a file in shaders/ that defines the functions which shaders/balloon.frag lists.
+
+    All meshes share one pair of buffers, so balloons come and go without making any GL object.
+    """
+
+    def __init__(self, ctx: moderngl.Context, surroundings: str) -> None:
+        super().__init__(ctx)
+        self._surroundings = surroundings
+        self._batch = Batch()
+        self._vertices, self._triangles = self.stream(), self.stream()
+        self._arrays: dict[Look, moderngl.VertexArray] = {}
+        self._topologies: dict[int, tuple[object, Topology]] = {}
+
+    def upload(
+        self, balloons: Sequence[BalloonView], scraps: Sequence[ScrapView], view: View, budget: Budget
+    ) -> list[Body]:
+        """Send this frame's meshes to GL. The bodies come back farthest first."""
+        self._batch.clear()
+        bodies = [self._scrap(scrap, view) for scrap in scraps if len(scrap.faces)]
+        for balloon, near in zip(balloons, _neighbours(balloons, view), strict=True):
+            bodies.append(self._balloon(balloon, near, view, budget))
+        while len(self._topologies) > len(bodies) + SPARE_TOPOLOGIES:
+            del self._topologies[next(iter(self._topologies))]
+        refill(self._vertices, self._batch.vertices)
+        refill(self._triangles, self._batch.triangles)
+        return sorted(bodies, key=lambda body: -float(np.linalg.norm(body.center - view.eye)))
+
+    def draw(self, bodies: Sequence[Body], uniforms: Uniforms) -> None:
+        """Draw over what the framebuffer holds. Depth testing and premultiplied blending must be on."""
+        for look in {body.look for body in bodies}:
+            set_uniforms(self._array(look).program, uniforms)
+        for body in bodies:
+            array = self._array(body.look)
+            set_uniforms(array.program, body.uniforms)
+            _render(array, body.spans.body)
+            _render(array, body.spans.feather)
+
+    def _balloon(self, balloon: BalloonView, near: NDArray[Any], view: View, budget: Budget) -> Body:
+        topology = self._topology(balloon.skin.vertices, balloon.skin.faces)
+        paint, colour = _paint(balloon.colour, balloon.skin.colours if balloon.painted else None)
+        surface = drawn = Surface(topology, balloon.positions, paint)
+        if balloon.open_neck and balloon.inflation < LIMP[1]:
+            surface = drawn = surface.slumped(
+                balloon.radius, float(np.interp(balloon.inflation, LIMP, (1, 0)))
+            )
+        surface.measure_skin(balloon.radius)
+        center = np.array(balloon.center)
+        pixels = balloon.radius / (view.pixel_angle * max(float(np.linalg.norm(center - view.eye)), 1e-3))
+        corners = surface.bulge(balloon.radius) * pixels / balloon.radius
+        while corners > budget.facet_pixels and 4 * len(drawn.topology.faces) <= budget.smoothed_faces:
+            drawn, corners = drawn.subdivided(), corners / 4
+        knot = knot_surface(balloon, surface, pixels, view.time)
+        see_through = balloon.look == Look.LATEX and (pixels > SORT_ABOVE or not topology.round)
+        spans = self._batch.add([knot, drawn] if knot else [drawn], view, sort=see_through)
+        touches = np.zeros((2, TOUCHES, 4))
+        for slot, touch in enumerate(balloon.touches[-TOUCHES:]):
+            touches[0, slot] = (*topology.home[touch.vertex], touch.age)
+            touches[1, slot, 0] = touch.strength
+        reach = balloon.radius if topology.round else topology.rest_reach * balloon.inflation
+        uniforms = {
+            "ball": (*balloon.center, reach),
+            "rotation": balloon.rotation.T,
+            "neighbours": near,
+            "touches": touches[0],
+            "touch_strengths": touches[1, :, 0],
+            "warning": balloon.warning,
+            "torn": 0.0,
+            "seed": balloon.key * 0.618 % 1,
+        }
+        return Body(surface, center, balloon.radius, balloon.look, colour, spans, uniforms, balloon)
+
+    def _scrap(self, scrap: ScrapView, view: View) -> Body:
+        paint, colour = _paint(scrap.colour, scrap.colours)
+        surface = Surface(self._topology(scrap.positions, scrap.faces), scrap.positions, paint)
+        stretch = np.sqrt(surface.areas.sum() / (4 * np.pi)) / BALLOON_RADIUS
+        surface.vertices[:, STRETCH] = min(max(stretch, SLACK), 1.0)
+        center = scrap.positions.mean(axis=0, dtype=np.float64)
+        uniforms = {
+            "ball": (*center, 0.1),
+            "rotation": np.eye(3),
+            "neighbours": np.zeros((NEIGHBOURS, 4)),
+            "touch_strengths": np.zeros(TOUCHES),
+            "warning": 0.0,
+            "torn": 1.0,
+            "seed": 0.0,
+        }
+        spans = self._batch.add([surface], view, two_sided=True)
+        flash = 1.5 * BALLOON_RADIUS * max(float(stretch) - SLACK, 0.0) if scrap.look == Look.ORB else 0.0
+        return Body(surface, center, flash, scrap.look, colour, spans, uniforms)
+
+    def _topology(self, rest: NDArray[Any], faces: NDArray[Any]) -> Topology:
+        """Found by the identity of `faces`, which is held so that its id cannot be reused."""
+        entry = self._topologies.pop(id(faces), None) or (faces, Topology(rest, faces))
+        self._topologies[id(faces)] = entry
+        return entry[1]
+
+    def _array(self, look: Look) -> moderngl.VertexArray:
+        if look not in self._arrays:
+            program = self.program(
+                "balloon.vert",
+                "balloon.frag",
+                LOOK=f"look_{look}.glsl",
+                SURROUNDINGS=self._surroundings,
+                NEIGHBOURS=NEIGHBOURS,
+                TOUCHES=TOUCHES,
+            )
+            content = [(self._vertices, "4f 4f 4f 3f", "a", "b", "c", "paint")]
+            self._arrays[look] = self.own(self.ctx.vertex_array(program, content, self._triangles))
+        return self._arrays[look]
+
+
+def _paint(colour: Colour, colours: NDArray[Any] | None) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Linear colour for the vertices, and its average, which tints shadows and glow."""
+    paint = linear(colour if colours is None else colours)
+    return paint, paint if colours is None else paint.mean(axis=0)
+
+
+def _render(array: moderngl.VertexArray, span: Span) -> None:
+    if span[1]:
+        array.render(moderngl.TRIANGLES, first=3 * span[0], vertices=3 * span[1])
+
+
+def _neighbours(balloons: Sequence[BalloonView], view: View) -> NDArray[np.float64]:
+    """For each balloon, the centres and radii of those that shade it most, padded with zeros."""
+    near = np.zeros((len(balloons), NEIGHBOURS, 4))
+    if len(balloons) > 1:
+        balls = np.array([(*balloon.center, balloon.radius) for balloon in balloons])
+        offsets = balls[None, :, :3] - balls[:, None, :3]
+        gaps = np.linalg.norm(offsets, axis=2) - 0.3 * offsets @ view.light_direction - balls[None, :, 3]
+        np.fill_diagonal(gaps, np.inf)
+        count = min(NEIGHBOURS, len(balloons) - 1)
+        near[:, :count] = balls[np.argsort(gaps, axis=1)[:, :count]]
+    return near

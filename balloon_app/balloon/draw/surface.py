@@ -1,0 +1,174 @@
+"""Turns moving meshes into one stream of vertices and triangles for the frame."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from balloon_app.balloon.draw import kernels
+from balloon_app.balloon.draw.kernels import (
+    COVERAGE,
+    HOLLOW,
+    HOME,
+    NORMAL,
+    PAINT,
+    STRETCH,
+    VERTEX_COLUMNS,
+    Floats,
+)
+from balloon_app.balloon.draw.topology import Topology
+from balloon_app.render.view import View
+
+Span = tuple[int, int]  # the first triangle of a run, and how many there are
+SLACK = 0.35  # the stretch of rubber that holds no gas
+FEATHER_TRIANGLES = np.array([(0, 2, 1), (1, 2, 3)], np.int32)
+
+
+class Surface:
+    """One mesh at one instant, with what shading needs at each vertex."""
+
+    def __init__(self, topology: Topology, positions: ArrayLike, paint: ArrayLike = 1.0) -> None:
+        """`paint` is linear colour: one, or one for each vertex."""
+        self.topology = topology
+        self.vertices = np.empty((len(topology.rest), VERTEX_COLUMNS), np.float32)
+        self.vertices[:, :3] = positions
+        self.vertices[:, STRETCH : HOLLOW + 1] = (1.0, -1.0)
+        self.vertices[:, HOME : HOME + 3] = topology.home
+        self.vertices[:, COVERAGE] = 1.0
+        self.vertices[:, PAINT:] = paint
+        self.areas = np.empty(len(topology.rest), np.float32)
+        self.face_vectors = np.empty((len(topology.faces), 3), np.float32)
+        kernels.measure_faces(self.vertices, topology.faces, self.face_vectors, self.areas)
+
+    @property
+    def normals(self) -> Floats:
+        """Unit length or a little less."""
+        return self.vertices[:, NORMAL : NORMAL + 3]
+
+    def measure_skin(self, radius: float) -> None:
+        """Find where the skin is stretched and where it is hollow, and smooth out the mesh's grain."""
+        rings, scratch = self.topology.rings, np.empty_like(self.areas)
+        kernels.measure_skin(self.vertices, rings, self.areas, self.topology.rest_areas, float(radius))
+        kernels.relax(self.vertices, rings, NORMAL, HOLLOW, scratch)
+        for _ in range(min(len(rings) // 1000, 4)):
+            kernels.relax(self.vertices, rings, STRETCH, HOLLOW, scratch)
+
+    def balls(self) -> Floats:
+        """Rows of centre and radius: a few balls that together have this shape and area, roughly."""
+        lobes = self.topology.lobes
+        centers = lobes @ self.vertices[:, :3] / lobes.sum(axis=1, keepdims=True)
+        return np.column_stack([centers, np.sqrt(lobes @ self.areas / (4 * np.pi)) + 1e-6])
+
+    def bulge(self, radius: float) -> float:
+        """Metres between the middle of an edge and the curve that it stands for, where that is greatest."""
+        curves = np.abs(self.vertices[:, HOLLOW]) * self.vertices[:, STRETCH] ** 2
+        return float(curves.max()) * self.topology.rest_edge**2 / (8 * radius)
+
+    def thicken(self, skin: "Surface", vertex: int, amounts: ArrayLike) -> None:
+        """Shade as `skin` is at `vertex` where the amount is 0, and as slack, thick rubber from 1 up."""
+        joint = skin.vertices[vertex]
+        self.vertices[:, STRETCH] = np.interp(np.asarray(amounts), (0.0, 1.0), (joint[STRETCH], SLACK))
+        self.vertices[:, HOME : HOME + 3] = joint[HOME : HOME + 3]
+        self.vertices[:, PAINT:] = joint[PAINT:]
+
+    def slumped(self, radius: float, amount: float) -> "Surface":
+        """Flattened into the folds of empty rubber, which the springs are too coarse to make."""
+        x, y, z = self.topology.home.T
+        folds = np.abs(np.sin(5 * x + 0.9 * np.sin(3 * y + 2 * z))) * (0.7 + 0.3 * np.sin(4 * z + 3 * y))
+        upper = np.clip(2 * self.normals[:, 1] + 0.6, 0, 1)  # The underside lies on something.
+        lifts = self.normals * (0.3 * radius * amount * upper * (folds - 0.5))[:, None]
+        points = self.vertices[:, :3] + lifts
+        points[:, 1] -= 0.5 * amount * (points[:, 1] - points[:, 1].min())
+        return Surface(self.topology, points, self.vertices[:, PAINT:])
+
+    def subdivided(self) -> "Surface":
+        """Four times the faces, each new vertex lying on the cubic that its edge's normals describe."""
+        start, end = (self.vertices.take(self.topology.hinges[:, side], axis=0) for side in (0, 1))
+        middle = 0.5 * (start + end)
+        edge = end[:, :3] - start[:, :3]
+        for vertex, sign in ((start, -1 / 8), (end, 1 / 8)):
+            normal = vertex[:, NORMAL : NORMAL + 3]
+            middle[:, :3] += normal * (sign * np.einsum("ij,ij->i", edge, normal))[:, None]
+        vertices = np.vstack([self.vertices, middle])
+        finer = Surface(self.topology.finer, vertices[:, :3])
+        finer.vertices = vertices
+        kernels.relax(vertices, finer.topology.rings, NORMAL, HOLLOW, np.empty_like(finer.areas))
+        return finer
+
+
+@dataclass(frozen=True)
+class Spans:
+    body: Span
+    feather: Span  # the fading strip round the outline
+
+
+class Batch:
+    """Collects the faces that the eye sees. Its arrays are kept from frame to frame, and only grow."""
+
+    def __init__(self) -> None:
+        self._vertices = np.empty((0, VERTEX_COLUMNS), np.float32)
+        self._triangles = np.empty((0, 3), np.int32)
+        self._feather_triangles = np.empty((0, 3), np.int32)
+        self.clear()
+
+    def clear(self) -> None:
+        self._vertex_count = self._triangle_count = 0
+
+    @property
+    def vertices(self) -> Floats:
+        return self._vertices[: self._vertex_count]
+
+    @property
+    def triangles(self) -> kernels.Indices:
+        return self._triangles[: self._triangle_count]
+
+    def add(self, surfaces: list[Surface], view: View, two_sided: bool = False, sort: bool = False) -> Spans:
+        """Append surfaces that are shaded alike. `sort` puts far faces first, for near ones to blend over."""
+        self._reserve(surfaces)
+        eye = view.eye.astype(np.float32)
+        first = self._triangle_count
+        facings = [self._add_body(surface, eye, two_sided) for surface in surfaces]
+        body = (first, self._triangle_count - first)
+        if sort:
+            faces = self.triangles[first:]
+            faces[:] = faces[
+                np.argsort((self.vertices[:, :3] @ view.axes[2].astype(np.float32))[faces[:, 0]])
+            ]
+        base = self._vertex_count
+        for surface, facing in zip(surfaces, facings, strict=True):
+            self._vertex_count += kernels.feather_outline(
+                surface.vertices,
+                surface.topology.hinges,
+                facing,
+                eye,
+                view.pixel_angle,
+                self._vertices[self._vertex_count :][: 4 * len(surface.topology.hinges)],
+            )
+        first, count = self._triangle_count, (self._vertex_count - base) // 2
+        self._triangles[first : first + count] = self._feather_triangles[:count] + base
+        self._triangle_count += count
+        return Spans(body, (first, count))
+
+    def _add_body(self, surface: Surface, eye: Floats, two_sided: bool) -> Floats:
+        faces, base = surface.topology.faces, self._vertex_count
+        facing = np.empty(len(faces), np.float32)
+        kernels.face_the_eye(surface.vertices, faces, surface.face_vectors, eye, facing)
+        self._vertex_count += len(surface.vertices)
+        self._vertices[base : self._vertex_count] = surface.vertices
+        self._triangle_count += kernels.list_seen_faces(
+            faces, facing, -np.inf if two_sided else 0.0, base, self._triangles[self._triangle_count :]
+        )
+        return facing
+
+    def _reserve(self, surfaces: list[Surface]) -> None:
+        """Make room for a quad on every edge, which is far more than an outline needs."""
+        hinges = sum(len(surface.topology.hinges) for surface in surfaces)
+        vertices = self._vertex_count + sum(len(surface.vertices) for surface in surfaces) + 4 * hinges
+        triangles = self._triangle_count + 3 * hinges
+        if vertices > len(self._vertices):
+            self._vertices = np.resize(self._vertices, (2 * vertices, VERTEX_COLUMNS))
+        if triangles > len(self._triangles):
+            self._triangles = np.resize(self._triangles, (2 * triangles, 3))
+        if 2 * hinges > len(self._feather_triangles):
+            bases = 4 * np.arange(hinges, dtype=np.int32)
+            self._feather_triangles = (FEATHER_TRIANGLES + bases[:, None, None]).reshape(-1, 3)

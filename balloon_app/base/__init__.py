@@ -1,0 +1,1 @@
+"""What every package may use: files, text, errors, compiling, resources and the tick."""

@@ -1,0 +1,1 @@
+"""From a painted sample to a grid of cells."""

@@ -1,0 +1,249 @@
+"""What moves or changes in the cave, as sprites, strokes and lamps for one frame."""
+
+import math
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.cave_game.draw.palettes import FAIRY, GAS, GOLD, SUNLIGHT, Light
+from balloon_app.cave_game.draw.sprites import HANGING, Rows, Shape, angle_of, glows, sprites
+from balloon_app.cave_game.rules.frame import Act, CaveFrame, CheckpointView, DraughtView, Phase
+from balloon_app.render import strokes
+from balloon_app.render.gpu import Uniforms
+from balloon_app.render.view import View, linear
+from balloon_app.toy.rules.frame import BalloonView, Colour
+
+LAMPS = 4  # as in shaders/cave_air.glsl
+BLOOM_SECONDS = 2.2  # that a checkpoint's wave of light takes to die away
+_LANTERN_SIZE = 0.25  # m, a petal's length
+_MOTE_SPACING = 0.85  # m
+_STREAKS = 16  # in each draught
+_ALARM = np.array([1.0, 0.12, 0.04])
+
+
+def main_colour(balloon: BalloonView) -> Colour:
+    """A painted model's is the mean of its paint."""
+    if balloon.painted and balloon.skin.colours is not None:
+        return tuple(balloon.skin.colours.mean(axis=0).tolist())
+    return balloon.colour
+
+
+class Actors:
+    def __init__(self, frame: CaveFrame, view: View, slants: NDArray[np.float64], motes: int) -> None:
+        self.sprites: dict[Shape, list[Rows]] = defaultdict(list)
+        self.strokes = [np.zeros((0, strokes.COLUMNS))]
+        self._frame = frame
+        self._lamps: list[tuple[float, ...]] = []
+        self._bloom = (0.0, 0.0, 0.0, 0.0)
+        self._half_view = np.array(view.half_view) * view.eye[2]
+        self._balloon()
+        for checkpoint in sorted(frame.checkpoints, key=lambda c: -math.dist(c.center, frame.focus)):
+            if self._shows(checkpoint.center, 2.5):
+                self._checkpoint(checkpoint)
+        self._vents()
+        self._stalactites()
+        self._mud(slants)
+        self._spiders()
+        for draught in frame.draughts:
+            self._draught(draught)
+        self._guides()
+        for layer in range(motes):
+            self._motes(layer)
+
+    @property
+    def uniforms(self) -> Uniforms:
+        lamps = np.zeros((LAMPS, 8))
+        lamps[:, 3] = 1.0
+        nearest = sorted(self._lamps, key=lambda lamp: math.dist(lamp[:2], self._frame.position[:2]))[:LAMPS]
+        lamps[: len(nearest), :7] = np.reshape(nearest, (-1, 7))
+        balloon = self._frame.balloon
+        return {
+            "lamp_places": lamps[:, :4],
+            "lamp_colours": lamps[:, 4:],
+            "bloom": self._bloom,
+            "player": (*self._frame.position, balloon.radius if balloon else 0.0),
+        }
+
+    def _shows(self, place: tuple[float, ...], reach: float) -> bool:
+        return all(abs(place[i] - self._frame.focus[i]) < self._half_view[i] + reach for i in (0, 1))
+
+    def _lamp(self, place: tuple[float, ...], reach: float, colour: Light) -> None:
+        self._lamps.append((place[0], place[1], 0.14, reach, *colour))
+
+    def _balloon(self) -> None:
+        frame = self._frame
+        if balloon := frame.balloon:
+            dye = linear(main_colour(balloon))
+            glow = (0.62 * dye / max(dye.max(), 0.05) + (0.48, 0.32, 0.14)) * (1 - 0.45 * frame.mud)
+            self._lamp(frame.position, 0.46 + 1.5 * balloon.radius, 3.0 * glow)
+
+        elif frame.phase == Phase.POPPED:
+            self._lamp(frame.position, 0.9, 6.0 * math.exp(-5 * frame.phase_time) * SUNLIGHT)
+        if frame.grip:
+            self.sprites[Shape.GLOW].append(glows(frame.grip, 0.09, 0.7 * SUNLIGHT, 0.15))
+
+    def _checkpoint(self, checkpoint: CheckpointView) -> None:
+        anchor, age = np.array(checkpoint.anchor), checkpoint.lit_for
+        towards = np.subtract(checkpoint.center, anchor)
+        span = float(np.linalg.norm(towards))
+        stem = min(max(span - 0.3, 0.2), 0.55)
+        heart = anchor + towards * ((stem + 0.07) / max(span, 1e-6))
+        length = stem / _LANTERN_SIZE
+        self.sprites[Shape.LANTERN].append(
+            sprites(
+                anchor,
+                0.85 if age is None else 1.3,
+                length + 1.3,
+                0.12,
+                angle=angle_of(towards),
+                size=_LANTERN_SIZE,
+                colour=GOLD,
+                seed=checkpoint.asset * 0.618 % 1,
+                state=(length, -1.0 if age is None else age),
+            )
+        )
+        if age is None:
+            beckoning = 0.3 + 0.15 * math.sin(2.4 * self._frame.time)
+            self.sprites[Shape.HALO].append(glows(heart, 0.5, beckoning * GOLD))
+            return
+        flare = min(age / 0.12, 1.0) * math.exp(-1.9 * age)
+        steady = min(age / 0.3, 1.0) * (1.0 if checkpoint.current else 0.6)
+        self._lamp(tuple(heart), 0.85 + 0.8 * flare, (2.6 * steady + 5.0 * flare) * GOLD)
+        self._bloom = (heart[0], heart[1], age, steady)
+        ring = age / BLOOM_SECONDS if age < BLOOM_SECONDS else -1.0
+        reach = 0.8 + 1.7 * max(1 - (age / BLOOM_SECONDS) ** 4, 0.0)
+        self.sprites[Shape.RAYS].append(
+            sprites(heart, 1, 1, 1, size=reach, colour=(0.3 * steady + 0.7 * flare) * GOLD, state=(0.1, ring))
+        )
+        turns = np.arange(12) * 2.4
+        rise = (np.arange(12) / 12 + 0.16 * self._frame.time) % 1
+        offsets = np.stack([0.3 * rise**0.5 * np.sin(turns + 4 * rise), 0.75 * rise, 0 * rise], axis=1)
+        embers = np.outer(steady * np.sin(np.pi * rise), GOLD)
+        self.sprites[Shape.GLOW].append(glows(heart + offsets, 0.04, embers, 0.2))
+
+    def _vents(self) -> None:
+        for vent in self._frame.vents:
+            if self._shows(vent.mouth, vent.reach):
+                reach = max(vent.reach, 0.4)
+                self.sprites[Shape.VENT].append(
+                    sprites(
+                        np.subtract(vent.mouth, (0, 0, 0.04)),
+                        0.2,
+                        reach,
+                        0.2,
+                        angle=angle_of(vent.direction),
+                        colour=GAS,
+                        seed=vent.asset * 0.618 % 1,
+                        state=(reach, vent.refilling),
+                    )
+                )
+                if vent.refilling:
+                    self._lamp(tuple(np.add(vent.mouth, 0.2 * np.array(vent.direction))), 0.45, 1.2 * GAS)
+
+    def _stalactites(self) -> None:
+        for spike in self._frame.stalactites:
+            if spike.length < 0.01 or not self._shows(spike.root, 0.6):
+                continue
+            alarm = 1.0 if spike.act in (Act.WARNING, Act.STRIKING) else 0.0
+            self.sprites[Shape.STALACTITE].append(
+                sprites(
+                    spike.root,
+                    2.2 * spike.radius,
+                    spike.length + 0.02,
+                    0.24,
+                    angle=HANGING,
+                    colour=(spike.glint, alarm, spike.act == Act.STRIKING),
+                    seed=spike.asset * 0.618 % 1,
+                    state=(spike.length, spike.radius, spike.loose),
+                )
+            )
+            tip = np.subtract(spike.root, (0, spike.length - 0.015, 0))
+            shine = max(spike.glint, alarm)
+            self.sprites[Shape.GLOW].append(glows(tip, 0.1 + 0.08 * shine, (0.16 + 0.6 * shine) * _ALARM))
+
+    def _mud(self, slants: NDArray[np.float64]) -> None:
+        for mud in self._frame.muds:
+            seed = mud.asset * 0.618 % 1
+            if mud.radius > 0.004:
+                bursting = mud.progress if mud.act == Act.RECOVERING else 0.0
+                self.sprites[Shape.MUD].append(
+                    sprites(mud.center, 1.25, 1.25, 1.25, size=mud.radius, seed=seed, state=(1.0, bursting))
+                )
+            self.sprites[Shape.MUD].append(
+                sprites(
+                    mud.pool, 2.1, 1.0, 1.3, angle=np.clip(slants[mud.asset], -0.9, 0.9), size=0.09, seed=seed
+                )
+            )
+
+    def _spiders(self) -> None:
+        for spider in self._frame.spiders:
+            rearing = {Act.WARNING: min(3 * spider.progress, 1.0), Act.STRIKING: 1.0}.get(spider.act, 0.0)
+            hanging = spider.thread is not None or spider.act == Act.KNOCKED
+            self.sprites[Shape.SPIDER].append(
+                sprites(
+                    spider.center,
+                    2.6,
+                    2.2,
+                    2.2,
+                    angle=spider.angle,
+                    size=spider.radius,
+                    state=(spider.stride / spider.radius, spider.heading, rearing, hanging),
+                )
+            )
+            self.sprites[Shape.HALO].append(glows(spider.center, 0.3, (0.12 + 0.6 * rearing) * _ALARM))
+            if spider.thread:
+                top = np.add(spider.center, (0, spider.radius, 0))
+                self.strokes.append(
+                    strokes.segments(spider.thread, top, 0.002, 0.003, (0.9, 0.95, 1.0, 0.75))
+                )
+
+    def _draught(self, draught: DraughtView) -> None:
+        """Wisps that run along it: faint in the calm, and bright in a gust."""
+        path = draught.path.astype(np.float64)
+        marks = np.concatenate([[0], np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()])
+        if marks[-1] < 1e-3:
+            return
+        strength = max(draught.strength, 0.4 * draught.progress * (draught.act == Act.WARNING))
+        lanes, tail = np.arange(_STREAKS)[:, None], np.linspace(0, 1, 7)
+        travelled = (lanes * 0.618 + self._frame.time * (1.5 + lanes % 3 * 0.3) / marks[-1]) % 1
+        along = travelled * marks[-1] + (tail - 1) * (0.18 + 0.4 * strength)
+
+        def place(at: NDArray[np.float64]) -> NDArray[np.float64]:
+            return np.stack([np.interp(at, marks, path[:, axis]) for axis in range(3)], axis=-1)
+
+        ahead = place(along + 0.25) - place(along - 0.25)
+        across = ahead[..., [1, 0, 2]] * (-1, 1, 0) / (np.linalg.norm(ahead, axis=2, keepdims=True) + 1e-9)
+        offsets = draught.radius * (1.5 * (lanes + 0.5) / _STREAKS - 0.75) + 0.025 * np.sin(7 * along + lanes)
+        points = place(along) + across * offsets[..., None]
+        widths = np.broadcast_to(0.001 + 0.004 * np.sin(np.pi * tail**2), along.shape)
+        colours = np.full((_STREAKS, len(tail) - 1, 4), (0.85, 0.95, 1.0, 0.0))
+        colours[..., 3] = (0.13 + 0.6 * strength) * np.sin(np.pi * travelled)
+        ends = (points[:, :-1].reshape(-1, 3), points[:, 1:].reshape(-1, 3))
+        self.strokes.append(
+            strokes.segments(*ends, widths[:, :-1].ravel(), widths[:, 1:].ravel(), colours.reshape(-1, 4))
+        )
+
+    def _guides(self) -> None:
+        guides = self._frame.guides
+        if len(guides):
+            self.sprites[Shape.GLOW].append(glows(guides[:, :3], 0.12, np.outer(guides[:, 7], FAIRY), 0.14))
+            brightness = min(float(guides[:, 7].sum()) / 5, 1.0)
+            self._lamp(tuple(guides[:, :3].mean(axis=0)), 0.6, brightness * FAIRY)
+
+    def _motes(self, layer: int) -> None:
+        """Specks adrift in the air, one to each square of an endless grid."""
+        time, depth = self._frame.time, (0.25, 1.1, -0.9)[layer]
+        first = np.floor((self._frame.focus[:2] - 1.25 * self._half_view) / _MOTE_SPACING)
+        counts = (2.5 * self._half_view / _MOTE_SPACING).astype(int) + 2
+        squares = first + np.indices(tuple(counts)).reshape(2, -1).T
+        luck = np.sin(squares @ [[12.9, 41.3, 7.7], [78.2, 17.9, 53.1]] + layer) * 437.5 % 1
+        places = np.full((len(squares), 3), -depth)
+        places[:, :2] = (squares + luck[:, :2]) * _MOTE_SPACING
+        places[:, :2] += 0.16 * np.sin(time * (0.2 + 0.3 * luck[:, 1:]) + 40 * luck[:, :2])
+        twinkle = np.maximum(np.sin(time * (0.5 + luck[:, 0]) + 30 * luck[:, 2]), 0)
+        near = depth < 0  # out of focus
+        colours = np.outer((0.05 if near else 0.45) * twinkle, 0.5 * (FAIRY + SUNLIGHT))
+        self.sprites[Shape.GLOW if near else Shape.HALO].append(
+            glows(places, 0.03 + 0.025 * luck[:, 2], colours, 0.0 if near else 0.16)
+        )

@@ -1,0 +1,250 @@
+"""Draws a CaveFrame: rock, what grows on it, the balloon, hazards, and light in the air."""
+
+import math
+from dataclasses import astuple, dataclass, replace
+
+import moderngl
+import numpy as np
+from pyrr import matrix44
+
+from balloon_app.balloon.draw.painter import BalloonPainter
+from balloon_app.cave_game.draw import sky
+from balloon_app.cave_game.draw.actors import Actors
+from balloon_app.cave_game.draw.rock import RockPainter
+from balloon_app.cave_game.draw.scenery import Scenery
+from balloon_app.cave_game.draw.sheets import WALL_DEPTH, Role
+from balloon_app.cave_game.draw.sprites import COLUMNS, Rows, Shape, joined
+from balloon_app.cave_game.rules.frame import CaveFrame, Phase
+from balloon_app.render import strokes
+from balloon_app.render.gpu import PREMULTIPLIED, Owner, Quads, Uniforms, set_uniforms
+from balloon_app.render.quality import BUDGETS, Quality
+from balloon_app.render.view import View
+from balloon_app.toy.draw.details import DetailPainter
+from balloon_app.toy.rules.events import Vector
+from balloon_app.toy.rules.frame import BalloonView, Frame
+
+Size = tuple[int, int]
+
+EYE_DISTANCE = 3.4  # half heights of the view, from the plane of play
+WIDEST = 2.4  # a wider window shows less height, not more cave than the game keeps alive
+SHAKE = 0.05  # m
+_NEAR, _FAR = 0.3, 40.0  # m
+_KEY_LIGHT = np.array([-0.42, 0.64, 0.64]) / np.linalg.norm([-0.42, 0.64, 0.64])
+_BEHIND = {
+    Role.WALL: (Shape.HALO, Shape.CRYSTAL, Shape.MUSHROOM, Shape.DAYLIGHT),
+    Role.FRONT: (
+        Shape.HALO,
+        Shape.VINE,
+        Shape.VENT,
+        Shape.CRYSTAL,
+        Shape.MUSHROOM,
+        Shape.TUFT,
+        Shape.STALACTITE,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class CaveBudget:
+    stone_texels: int
+    detail: int  # see shaders/cave_rock.frag
+    motes: int  # layers of dust
+
+
+@dataclass(frozen=True)
+class Veil:
+    """What darkens the picture, for changes of scene and behind menus. Each is 0..1."""
+
+    iris: float = 1.0  # closes on the balloon at 0
+    dim: float = 0.0
+    left: float = 0.0  # shades the left side
+
+
+CAVE_BUDGETS = {
+    Quality.LOW: CaveBudget(stone_texels=1024, detail=0, motes=1),
+    Quality.MEDIUM: CaveBudget(stone_texels=1536, detail=1, motes=2),
+    Quality.HIGH: CaveBudget(stone_texels=2048, detail=2, motes=3),
+}
+
+
+def side_view(focus: tuple[float, ...], radius: float, size: Size, time: float, shake: float = 0.0) -> View:
+    """Looks along -z, and shows `radius` metres each way from the focus across the window's shorter side."""
+    aspect = size[0] / size[1]
+    half_height = min(max(1 / aspect, 1.0), WIDEST, WIDEST / aspect) / EYE_DISTANCE
+    jolt = SHAKE * shake
+    eye = np.array([focus[0] + jolt * math.sin(61 * time), focus[1] + jolt * math.sin(47 * time), 0.0])
+    eye[2] = EYE_DISTANCE * radius
+    right, top = _NEAR * half_height * aspect, _NEAR * half_height
+    lens = matrix44.create_perspective_projection_from_bounds(-right, right, -top, top, _NEAR, _FAR)
+    matrix = matrix44.create_from_translation(-eye) @ lens
+    return View(matrix, eye, np.eye(3), (half_height * aspect, half_height), size, time, _KEY_LIGHT)
+
+
+def _in_sight(props: Rows, view: View) -> Rows:
+    reach = props[:, 4:6].max(axis=1, keepdims=True) * props[:, 7:8]
+    half = (view.eye[2] - props[:, 2:3]) * view.half_view
+    return props[(np.abs(props[:, :2] - view.eye[:2]) < half + reach).all(axis=1)]
+
+
+class _Canvas(Owner):
+    """A picture with depth, made again when its size changes."""
+
+    size = (0, 0)
+
+    def begin(self, size: Size) -> moderngl.Framebuffer:
+        if size != self.size:
+            self.release()
+            self.size, self.texture = size, self.texture_of(size)
+            self._buffer = self.own(
+                self.ctx.framebuffer(self.texture, self.own(self.ctx.depth_renderbuffer(size)))
+            )
+        self.resume().clear()
+        self.ctx.blend_func = PREMULTIPLIED
+        return self._buffer
+
+    def resume(self) -> moderngl.Framebuffer:
+        self._buffer.depth_mask = True
+        self._buffer.use()
+        return self._buffer
+
+
+class CaveRenderer(Owner):
+    """Each way of drawing fills `target`, and leaves it in use with all GL tests off."""
+
+    def __init__(self, ctx: moderngl.Context, quality: Quality) -> None:
+        super().__init__(ctx)
+        self.quality = Quality(quality)
+        self.sharpness = 1.0  # Below 1, all that is behind the balloon is drawn smaller, and enlarged.
+        self._budget = CAVE_BUDGETS[self.quality]
+        self._rock = self.own(RockPainter(ctx, self._budget.stone_texels, self._budget.detail))
+        self._balloons = self.own(BalloonPainter(ctx, "cave_light.glsl"))
+        self._details = self.own(DetailPainter(ctx))
+        self._shapes = {
+            shape: self.own(Quads(ctx, "cave_sprite", COLUMNS, SHAPE=f"cave_shape_{shape}.glsl"))
+            for shape in Shape
+        }
+        self._sky = self.screen_filler("cave_sky.frag")
+        self._veil = self.screen_filler("cave_veil.frag")
+        self._enlarge = self.screen_filler("cave_enlarge.frag")
+        self._backdrop, self._enlarged = self.own(_Canvas(ctx)), self.own(_Canvas(ctx))
+        self._warm = False
+
+    def draw(
+        self,
+        scenery: Scenery,
+        frame: CaveFrame,
+        target: moderngl.Framebuffer,
+        size: Size,
+        veil: Veil = Veil(),
+    ) -> None:
+        view = side_view(frame.focus, frame.focus_radius, size, frame.time, frame.shake)
+        if veil.iris <= 0 and self._warm:  # Nothing shows, and a worker may want the CPU.
+            self._finish(self._enlarged.begin(size), target, view, frame.position, veil)
+            return
+        actors = Actors(frame, view, scenery.slants, self._budget.motes)
+        rough = self._rough(view)
+        uniforms = {**rough.uniforms, **scenery.palette.uniforms, **actors.uniforms}
+
+        seen = {
+            shape: joined([_in_sight(scenery.props[shape], view), *actors.sprites[shape]]) for shape in Shape
+        }
+
+        def draw_shapes(*shapes: Shape, far: bool | None = None) -> None:
+            """`far` picks those beyond the passage walls, or those within them."""
+            for shape in shapes:
+                rows = seen[shape] if far is None else seen[shape][(seen[shape][:, 2] < -WALL_DEPTH) == far]
+                if not self._warm:  # Drivers compile at the first draw, which must not come in mid-flight.
+                    rows = joined([rows, np.zeros((1, COLUMNS), np.float32)])
+                self._shapes[shape].draw(rows, uniforms)
+
+        scene = self._backdrop.begin(rough.size)
+        self._rock.draw(
+            scenery.sheets,
+            view,
+            uniforms,
+            scene,
+            lambda role: draw_shapes(*_BEHIND.get(role, ()), far=role == Role.WALL),
+        )
+        self.ctx.disable(moderngl.DEPTH_TEST)
+        draw_shapes(Shape.INLAY, Shape.RAYS, Shape.LANTERN)
+
+        scene = self._sharpen(size)
+        uniforms |= view.uniforms
+        self.ctx.enable_only(moderngl.BLEND)
+        self._details.draw_strokes(np.vstack(actors.strokes), uniforms)
+        balloons = (frame.balloon,) if frame.balloon else ()
+        if frame.balloon and frame.phase == Phase.ESCAPED:
+            balloons = (sky.departure(frame.balloon, scenery.exit, frame.phase_time),)
+        small = Frame(frame.time, frame.focus, 1.0, balloons, (), frame.scraps, frame.confetti, frame.sparks)
+        self._draw_balloons(small, view, {**uniforms, "outdoors": 0.0})
+        draw_shapes(Shape.MUD, Shape.SPIDER, Shape.GLOW)
+        self._details.draw(small, view, uniforms)
+        if not self._warm:
+            nothing = np.zeros((1, 8), np.float32)
+            self._details.draw(replace(small, confetti=nothing, sparks=nothing), view, uniforms)
+            self._details.draw_strokes(np.zeros((1, strokes.COLUMNS)), uniforms)
+        self._warm = True
+        self._finish(scene, target, view, frame.position, veil)
+
+    def draw_sky(
+        self,
+        balloon: BalloonView,
+        seconds: float,
+        target: moderngl.Framebuffer,
+        size: Size,
+        veil: Veil = Veil(),
+    ) -> None:
+        """The ending, `seconds` after the balloon left the ground."""
+        frame = sky.ascent(balloon, seconds)
+        view = side_view(frame.focus, frame.focus_radius, size, seconds)
+        uniforms = {**view.uniforms, "climb": sky.climb(seconds), "outdoors": 1.0}
+        rough = self._rough(view)
+        self._backdrop.begin(rough.size)
+        self.ctx.enable_only(moderngl.NOTHING)
+        set_uniforms(self._sky.program, {**uniforms, **rough.uniforms})
+        self._sky.render()
+        scene = self._sharpen(size)
+        self._draw_balloons(frame, view, uniforms)
+        self._details.draw(frame, view, uniforms)
+        self._finish(scene, target, view, frame.balloons[0].center, veil)
+
+    def _rough(self, view: View) -> View:
+        """The same view, at the size that the scenery is drawn."""
+        width, height = (max(round(side * self.sharpness), 1) for side in view.size)
+        return replace(view, size=(width, height))
+
+    def _sharpen(self, size: Size) -> moderngl.Framebuffer:
+        """Go on at full size, over the scenery, with depth written."""
+        if self._backdrop.size == size:
+            return self._backdrop.resume()
+        scene = self._enlarged.begin(size)
+        self.ctx.enable_only(moderngl.NOTHING)
+        self._backdrop.texture.use(0)
+        self._enlarge.render()
+        return scene
+
+    def _draw_balloons(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
+        bodies = self._balloons.upload(frame.balloons, frame.scraps, view, BUDGETS[self.quality])
+        self.ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
+        self._balloons.draw(bodies, uniforms)
+        self.ctx.enable_only(moderngl.BLEND)
+
+    def _finish(
+        self,
+        scene: moderngl.Framebuffer,
+        target: moderngl.Framebuffer,
+        view: View,
+        balloon: Vector,
+        veil: Veil,
+    ) -> None:
+        if max(1 - veil.iris, veil.dim, veil.left) > 0.004:
+            center = 0.5 + 0.5 * (balloon[:2] - view.eye[:2]) / view.eye[2] / view.half_view
+            self.ctx.enable_only(moderngl.BLEND)
+            set_uniforms(
+                self._veil.program, {**view.uniforms, "iris_center": center.clip(0, 1), "veil": astuple(veil)}
+            )
+            self._veil.render()
+        self.ctx.enable_only(moderngl.NOTHING)
+        self.ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
+        self.ctx.copy_framebuffer(target, scene)
+        target.use()

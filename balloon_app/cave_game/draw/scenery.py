@@ -1,0 +1,210 @@
+"""All that never changes in a level, made ready to draw. Needs no GL, so a worker thread can build it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.cave import Kind, Level, Tile
+from balloon_app.cave.noise import value_noise
+from balloon_app.cave_game.draw.palettes import FAIRY, GAS, SUNLIGHT, Palette, palette_for
+from balloon_app.cave_game.draw.sheets import (
+    EXIT_RADIUS,
+    MARGIN,
+    WALL_DEPTH,
+    Role,
+    Sheet,
+    blurred,
+    make_sheets,
+)
+from balloon_app.cave_game.draw.sprites import HANGING, Rows, Shape, angle_of, glows, joined, sprites
+from balloon_app.cave_game.rules.space import CELL, to_world
+
+Floats = NDArray[np.float64]
+
+_SPREADING = 36  # rounds in which light seeps from cell to cell
+_BEHIND = (0.0, 0.0, -0.05)  # m: where things stand, with their feet hidden by the front of the rock
+
+
+@dataclass(frozen=True, eq=False)
+class Scenery:
+    palette: Palette
+    sheets: tuple[Sheet, ...]  # nearest first
+    props: dict[Shape, Rows]
+    exit: Floats  # m, the middle of the hole
+    slants: Floats  # for each asset, the angle of the rock that it stands on
+
+
+def build_scenery(level: Level) -> Scenery:
+    random = np.random.default_rng(level.seed)
+    palette = palette_for(level.sample)
+    sheets = make_sheets(level, _bake_light(level, palette), random)
+    way_out = to_world(level.finish)
+    props: dict[Shape, list[Rows]] = {shape: [] for shape in Shape}
+    hole = way_out - (0, 0, WALL_DEPTH)
+    props[Shape.DAYLIGHT].append(sprites(hole - (0, 0, 0.45), 1.9, 1.9, 1.9, size=1.1 * EXIT_RADIUS))
+    props[Shape.RAYS].append(sprites(hole, 1, 1, 1, size=1.5, colour=0.5 * SUNLIGHT, state=(0.3, -1.0)))
+    _furnish(level, palette, random, props)
+    _overgrow(level, random, props)
+    _inlay(sheets[0], palette, random, props)
+    _plant_the_distance(sheets[2], palette, random, props)
+    props[Shape.HALO] += [_glow_worms(sheet, palette, random) for sheet in sheets if sheet.role == Role.LAYER]
+    slants = angle_of(_outwards(level, np.array([asset.anchor for asset in level.assets])))
+    return Scenery(palette, sheets, {shape: joined(parts) for shape, parts in props.items()}, hole, slants)
+
+
+def _bake_light(level: Level, palette: Palette) -> NDArray[np.floating]:
+    """What glowing things cast on each cell. It seeps far through the air and little through rock."""
+    lamps = {
+        Kind.CRYSTAL: 1.5 * palette.crystal,
+        Kind.MUSHROOM: 1.0 * palette.mushroom,
+        Kind.FAIRY_LIGHT: 0.55 * FAIRY,
+        Kind.GAS_VENT: 0.6 * GAS,
+        Kind.EXIT: 7.0 * SUNLIGHT,
+    }
+    walls = np.pad(level.walls, MARGIN, constant_values=True)
+    sources = np.zeros((*walls.shape, 3), np.float32)
+    for asset in level.assets:
+        if asset.kind in lamps:
+            row, column = np.add(asset.position, asset.facing) + MARGIN
+            sources[row, column] += lamps[asset.kind]
+    kept = np.where(walls, 0.9, 1.0).astype(np.float32)[..., None]
+    light = sources = np.asarray(blurred(sources), np.float32)
+    for _ in range(_SPREADING):
+        light = blurred(light) * kept + sources
+    return light
+
+
+def _furnish(
+    level: Level, palette: Palette, random: np.random.Generator, props: dict[Shape, list[Rows]]
+) -> None:
+    """The level's own ornaments."""
+    for asset in level.assets:
+        foot, size, seed = to_world(asset.anchor) + _BEHIND, CELL * asset.reach, random.random()
+        if asset.kind in (Kind.CRYSTAL, Kind.MUSHROOM):
+            shape = Shape(asset.kind.value)
+            colour = palette.crystal if shape == Shape.CRYSTAL else palette.mushroom
+            lean = 0.5 * angle_of(_outwards(level, np.array(asset.anchor)))
+            size *= 1.45
+            props[shape].append(
+                sprites(foot, 0.85, 1.1, 0.3, angle=lean, size=size, colour=colour, seed=seed)
+            )
+            props[Shape.HALO].append(glows(foot + (0, 0.55 * size, 0), 1.5 * size, 0.13 * colour))
+        elif asset.kind == Kind.FAIRY_LIGHT:
+            for across in (-0.09, -0.03, 0.03, 0.09):
+                length = size * random.uniform(0.5, 1.5)
+                props[Shape.VINE].append(_vines(foot + (across, 0, 0), length, random.random(), lit=1.0))
+            props[Shape.HALO].append(glows(foot - (0, size, 0), 0.34, 0.07 * FAIRY))
+
+
+def _overgrow(level: Level, random: np.random.Generator, props: dict[Shape, list[Rows]]) -> None:
+    """Grass along floor tiles and creepers under ceiling tiles, in patches."""
+    points = np.concatenate([loop[:-1] for loop in level.outlines])
+    tiles = level.tiles[tuple(points.astype(int).T)]
+    lushness = 0.5 + 0.5 * np.sin(0.55 * points[:, 1] + 2 * np.sin(0.31 * points[:, 0]))
+    outwards = _outwards(level, points)
+
+    grassy = np.isin(tiles, (Tile.FLOOR, Tile.SLOPE)) & (outwards[:, 1] > 0.55)
+    grassy &= random.random(len(points)) < 0.25 + 0.55 * lushness
+    count = int(grassy.sum())
+    props[Shape.TUFT].append(
+        sprites(
+            to_world(points[grassy]) + _BEHIND,
+            0.8,
+            1.05,
+            0.25,
+            angle=0.5 * angle_of(outwards[grassy]),
+            size=0.06 + 0.09 * lushness[grassy] * random.random(count),
+            seed=random.random(count),
+        )
+    )
+
+    draped = np.isin(tiles, (Tile.CEILING, Tile.OVERHANG)) & (outwards[:, 1] < -0.5)
+    draped &= random.random(len(points)) < 0.36 * lushness**2
+    draped &= level.distance.at(points + np.array([3.0, 0])) > 1.2
+    for asset in level.assets:  # Nothing may hide a hazard.
+        if asset.kind in (Kind.STALACTITE, Kind.SPIDER):
+            draped &= np.linalg.norm(points - asset.anchor, axis=1) > 2
+    count = int(draped.sum())
+    lengths = 0.1 + 0.42 * random.random(count) ** 2
+    props[Shape.VINE].append(
+        _vines(to_world(points[draped]) + _BEHIND, lengths, random.random(count), lit=0.0)
+    )
+
+
+def _inlay(
+    front: Sheet, palette: Palette, random: np.random.Generator, props: dict[Shape, list[Rows]]
+) -> None:
+    """Gems and the odd fossil, too deep in the rock to be taken for anything that matters."""
+    inside = front.vertices[..., 3]
+    places = _scattered(front, (inside > 0.36) & (inside < 0.9), 1.15, random)
+    count = len(places)
+    gems = random.random(count) < 0.72
+    props[Shape.INLAY].append(
+        sprites(
+            places,
+            1.1,
+            1.1,
+            1.1,
+            angle=random.uniform(0, 7, count),
+            size=np.where(gems, 0.1, 0.15) * random.uniform(0.8, 1.2, count),
+            colour=palette.crystal,
+            seed=random.random(count),
+            state=(gems,),
+        )
+    )
+
+
+def _plant_the_distance(
+    layer: Sheet, palette: Palette, random: np.random.Generator, props: dict[Shape, list[Rows]]
+) -> None:
+    """Giant mushrooms and crystals on a layer's ledges, where the haze half hides them."""
+    inside, upward = layer.vertices[..., 3], layer.vertices[..., 7]
+    places = _scattered(layer, (inside > 0.03) & (inside < 0.16) & (upward > 0.25), 1.3, random)
+    for start, (shape, colour) in enumerate(
+        ((Shape.MUSHROOM, palette.mushroom), (Shape.CRYSTAL, palette.crystal))
+    ):
+        feet = places[start::2]
+        sizes, seeds = random.uniform(0.4, 0.75, len(feet)), random.random(len(feet))
+        props[shape].append(sprites(feet, 0.85, 1.1, 0.05, size=sizes, colour=colour, seed=seeds))
+
+
+def _scattered(
+    sheet: Sheet, allowed: NDArray[np.bool_], spacing: float, random: np.random.Generator
+) -> Floats:
+    """Some of the allowed vertices: one in each block of a chequerboard, so that no two are close."""
+    found = random.permutation(np.argwhere(allowed))
+    blocks = (found * (sheet.step / (spacing / 2))).astype(int)
+    chosen = (blocks[:, 0] % 2 == 0) & ((blocks[:, 1] + blocks[:, 0] // 2) % 3 == 0)
+    rows, columns = found[chosen][np.unique(blocks[chosen] @ (1 << 20, 1), return_index=True)[1]].T
+    return np.column_stack(
+        [
+            columns * sheet.step - sheet.margin,
+            sheet.margin - rows * sheet.step,
+            sheet.vertices[rows, columns, 2],
+        ]
+    )
+
+
+def _glow_worms(layer: Sheet, palette: Palette, random: np.random.Generator) -> Rows:
+    """Constellations on the overhangs of a distant layer."""
+    inside, upward = layer.vertices[..., 3], layer.vertices[..., 7]
+    colonies = value_noise(inside.shape, (9.0, 9.0), random) > 0.25
+    rows, columns = np.nonzero(colonies & (inside > 0) & (inside < 0.25) & (upward < -0.15))
+    places = np.stack([columns, -rows, 0 * rows], axis=1) + random.uniform(-0.5, 0.5, (len(rows), 3))
+    places = places * layer.step + (-layer.margin, layer.margin, 0.1 - layer.depth)
+    colours = np.outer(random.random(len(rows)) ** 2 / (1 + 0.4 * layer.depth), palette.gleam)
+    return glows(places, 0.03 + 0.007 * layer.depth, colours, 0.25)
+
+
+def _vines(roots: Floats, length: Floats | float, seed: Floats | float, lit: float) -> Rows:
+    return sprites(
+        roots, 0.085, length + 0.06, 0.1, angle=HANGING, colour=FAIRY, seed=seed, state=(length, lit)
+    )
+
+
+def _outwards(level: Level, points: Floats) -> Floats:
+    """Unit vectors in the world, away from the rock at (..., 2) rows and columns."""
+    slopes = [level.distance.at(points + step) - level.distance.at(points - step) for step in 0.5 * np.eye(2)]
+    directions = to_world(np.stack(slopes, axis=-1))
+    return directions / (np.linalg.norm(directions, axis=-1, keepdims=True) + 1e-9)

@@ -1,0 +1,63 @@
+"""What the cave sounds like: its music, its echo and the things that murmur in it."""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from balloon_app.audio.director import Heard
+from balloon_app.audio.soundtrack import Cue, Listener, Soundtrack
+from balloon_app.cave import Kind, Level
+from balloon_app.cave_game.rules.events import CaveEventKind
+from balloon_app.cave_game.rules.space import to_world
+from balloon_app.shell.services import Services
+from balloon_app.toy.rules.events import Vector
+
+EAR_DISTANCE = 1.0  # m in front of the view's middle: nearer than the eye, so that left and right are plain
+_MURMURS = {Kind.CRYSTAL: "crystal", Kind.FAIRY_LIGHT: "glow_worms"}
+
+
+def emitters(level: Level) -> list[Cue]:
+    murmurs = [asset for asset in level.assets if asset.kind in _MURMURS]
+    return [Cue(_MURMURS[asset.kind], tuple(to_world(asset.position).tolist())) for asset in murmurs]
+
+
+class Hearing:
+    """Keeps the live soundtrack, and any that a clip is recording, in the right surroundings."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._listener = Listener()
+        self._clicks: list[Cue] = []
+        self._levels: WeakKeyDictionary[Soundtrack, Level | None] = WeakKeyDictionary()
+
+    def surround(self, level: Level | None, paused: bool) -> None:
+        """With this level, or with the open sky."""
+        for sound in self._services.soundtracks():
+            if sound not in self._levels or self._levels[sound] is not level:
+                self._levels[sound] = level
+                sound.set_scene("cave" if level else "sky")
+                sound.set_space("cave" if level else "dry")
+                sound.set_emitters(emitters(level) if level else ())
+            if sound.paused != paused:
+                sound.paused = paused
+
+    def hear_cave(self, events: Sequence[Heard], focus: Vector) -> None:
+        self._listener = Listener((focus[0], focus[1], EAR_DISTANCE))
+        self.hear([*events, Cue("cave_air")])
+
+    def hear_sky(self) -> None:
+        self._listener = Listener((0.0, 0.0, EAR_DISTANCE))
+        self.hear([Cue(CaveEventKind.DAYLIGHT)])
+
+    def hear(self, events: Sequence[Heard] = ()) -> None:
+        """One tick, with the menus' sounds since the last."""
+        clicks, self._clicks = self._clicks, []
+        self._services.hear([*events, *clicks], self._listener)
+
+    def click(self, name: str) -> None:
+        self._clicks.append(Cue(name))
+
+    def leave(self) -> None:
+        for sound in self._services.soundtracks():
+            sound.set_space("room")
+            sound.set_emitters(())
+            sound.paused = False

@@ -1,0 +1,60 @@
+"""Which level is being played, and which comes next."""
+
+import secrets
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+
+from balloon_app.cave.cells import MAX_SEED
+from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter, endless, single
+
+
+class Way(StrEnum):
+    CAMPAIGN = "campaign"
+    ENDLESS = "endless"
+    SINGLE = "single"
+
+
+def fresh_seed() -> int:
+    """Short enough to read out to a friend."""
+    return secrets.randbelow(1_000_000)
+
+
+@dataclass(frozen=True)
+class Journey:
+    way: Way
+    step: int = 0  # levels before this one
+    seed: int = 0
+    sample: str | None = None
+
+    @property
+    def chapter(self) -> Chapter:
+        if self.way == Way.CAMPAIGN:
+            return CAMPAIGN[self.step]
+        if self.way == Way.ENDLESS:
+            return endless(self.seed, self.step, self.sample)
+        return single(self.seed, self.sample)
+
+    @property
+    def following(self) -> "Journey | None":
+        """None after the campaign's last level."""
+        if self.way == Way.SINGLE:
+            return replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
+        return None if self.chapter.ending else replace(self, step=self.step + 1)
+
+    @property
+    def caption(self) -> str:
+        """What goes under the chapter's title."""
+        if self.way == Way.CAMPAIGN:
+            return f"Cave {self.step + 1} of {len(CAMPAIGN)}"
+        if self.way == Way.ENDLESS:
+            return f"Endless, seed {self.seed}"
+        return Path(self.sample).name if self.sample else "A cave to share"
+
+    @property
+    def command(self) -> str:
+        """The command line that plays the same caves; "" for the campaign, which everyone has."""
+        if self.way == Way.CAMPAIGN:
+            return ""
+        sample = f' --sample "{Path(self.sample).name}"' if self.sample else ""
+        return f"balloon cave{' --endless' * (self.way == Way.ENDLESS)} --seed {self.seed}{sample}"

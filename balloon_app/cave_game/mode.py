@@ -1,0 +1,293 @@
+"""The cave game in the window: which screen shows, and how one level gives way to the next."""
+
+import gc
+import math
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+
+import moderngl
+
+from balloon_app.base.errors import UserError
+from balloon_app.base.tick import LONGEST_FRAME, Ticker
+from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil
+from balloon_app.cave_game.hearing import Hearing
+from balloon_app.cave_game.journey import Journey, Way, fresh_seed
+from balloon_app.cave_game.pace import Pace
+from balloon_app.cave_game.prepared_level import Outfit, Stage, prepare_in_background
+from balloon_app.cave_game.progress import FILE_NAME, Best, Progress, read_progress, save_progress
+from balloon_app.cave_game.rules.frame import Phase
+from balloon_app.cave_game.screens.layout import Screen, Screens
+from balloon_app.cave_game.steering import Steering, menu_act
+from balloon_app.render.quality import Quality
+from balloon_app.shell.services import Services
+from balloon_app.shell.shell import Mode, Size
+from balloon_app.ui.canvas import Canvas
+from balloon_app.ui.inputs import Act, Drop, Focus, Input
+
+IRIS_SECONDS = 0.5  # to close or to open
+LINGER = 0.9  # s between reaching the exit and the results
+AUTOPILOT_WAIT = 3.0  # s that the autopilot leaves the results up
+TITLE_SHIFT = 0.45  # of the view's half width: the balloon flies beside the menu, not behind it
+
+
+def title_journey(step: int = 1) -> Journey:
+    return Journey(Way.CAMPAIGN, step)
+
+
+@dataclass(frozen=True)
+class _Order:
+    """A level that the worker has been asked for."""
+
+    journey: Journey
+    piloted: bool
+    stage: Future[Stage]
+
+
+class CaveMode:
+    cursor = ""
+
+    def __init__(
+        self,
+        services: Services,
+        outfit: Outfit,
+        stage: Stage,
+        back: Callable[[], Mode],
+        on_title: bool = False,
+    ) -> None:
+        self.services = services
+        self.renderer = CaveRenderer(services.ctx, services.quality)
+        self.steering = Steering(services.pad)
+        self.hearing = Hearing(services)
+        self.screens = Screens(self)
+        self.progress = Progress()
+        self.earlier_best: Best | None = None  # of the level that has just been finished
+        self.destination: Screen | None = None  # while the iris closes on the way there
+        self.iris = 0.0  # 1 is wide open
+        self._outfit, self._back = outfit, back
+        self._autopilot = stage.pilot is not None and not on_title
+        self._order: _Order | None = None
+        self._dim = self._side = 0.0
+        self._pace = Pace()
+        self._leaving = False
+        self._progress_path = services.settings.path.with_name(FILE_NAME)
+        try:
+            self.progress = read_progress(self._progress_path)
+        except UserError as error:
+            services.toasts.complain(f"{error}. It is left as it is, and new times are not saved.")
+        self._begin(stage, Screen.TITLE if on_title else Screen.PLAY)
+        gc.freeze()  # A full collection, over all that numba has made, would drop several frames.
+
+    def _begin(self, stage: Stage, screen: Screen | None) -> None:
+        self.stage, self.frame = stage, stage.flight.frame()
+        self._portrait = self.frame.balloon  # in its plain shape, for the ending
+        self._ticker = Ticker()
+        self._finished = False
+        self._dim, self._side = 0.0, float(screen != Screen.PLAY)
+        if screen:
+            self.show(screen)
+
+    def show(self, screen: Screen) -> None:
+        self.screen, self.screen_time = screen, 0.0
+        self.services.popup = ""
+
+    @property
+    def title(self) -> str:
+        if self.destination and not self.on_title:
+            return "Balloon: Cave Escape (loading)"
+        if self.screen in (Screen.TITLE, Screen.CAVES, Screen.ENDING):
+            return "Balloon: Cave Escape"
+        state = " (paused)" if self.paused else " (escaped)" if self._finished else ""
+        return f"Balloon: {self.stage.journey.chapter.title}{state}"
+
+    @property
+    def paused(self) -> bool:
+        return self.screen == Screen.PLAY and bool(self.services.popup)
+
+    @property
+    def on_title(self) -> bool:
+        """Whether the title's menu is up. It stays up while the level behind it changes."""
+        return self.screen in (Screen.TITLE, Screen.CAVES) and self.destination in (None, Screen.TITLE)
+
+    @property
+    def loading(self) -> bool:
+        return self._order is not None and not self._order.stage.done()
+
+    # Going places
+
+    def play(self, journey: Journey) -> None:
+        self._send_for(journey, self._autopilot)
+        self.destination = Screen.PLAY
+
+    def go_on(self) -> None:
+        if following := self.stage.journey.following:
+            self.play(following)
+        else:
+            self.destination = Screen.ENDING
+
+    def go_to_title(self, step: int = 1) -> None:
+        self._autopilot = False
+        self._send_for(title_journey(step), piloted=True)
+        self.destination = Screen.TITLE
+
+    def leave(self) -> None:
+        self._leaving = True
+
+    def _send_for(self, journey: Journey, piloted: bool) -> None:
+        if order := self._order:
+            failed = order.stage.done() and order.stage.exception()
+            if (order.journey, order.piloted) == (journey, piloted) and not failed:
+                return
+            order.stage.cancel()
+        self._order = _Order(journey, piloted, prepare_in_background(journey, self._outfit, piloted))
+
+    def _travel(self, seconds: float) -> None:
+        """Close the iris, wait for the worker, change the scene and open it again."""
+        self.iris = min(max(self.iris + seconds / IRIS_SECONDS * (-1 if self.destination else 1), 0.0), 1.0)
+        if not self.destination or self.iris > 0 or self.loading:
+            return
+        stays = self.on_title
+        destination, order, self.destination, self._order = self.destination, self._order, None, None
+        if order is None:
+            self.show(destination)
+        elif error := order.stage.exception():
+            cause = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+            self.services.toasts.complain(f"cannot make {order.journey.chapter.title}: {cause}")
+            self._autopilot = False  # It would only ask again.
+        else:
+            self._begin(order.stage.result(), None if stays else destination)
+
+    def _finish(self) -> None:
+        """The exit is reached: send for the next level, and keep the time."""
+        self._finished = True
+        stage, journey = self.stage, self.stage.journey
+        if self.screen != Screen.PLAY:
+            return
+        if journey.following and not self.destination:
+            self._send_for(journey.following, self._autopilot)
+        self.earlier_best = self.progress.best.get(stage.name)
+        if not stage.pilot:
+            news = Progress(
+                cleared=(journey.step + 1) * (journey.way == Way.CAMPAIGN),
+                deepest=(journey.step + 1) * (journey.way == Way.ENDLESS),
+                best={stage.name: Best(round(stage.flight.seconds, 2), stage.flight.pops)},
+            )
+            progress = self.progress = self.progress.merged(news)
+            self.services.in_background(lambda: save_progress(self._progress_path, progress))
+
+    # Input
+
+    def handle(self, event: Input) -> None:
+        match event:
+            case Act():
+                self.steering.act(event)
+                if event.down:
+                    self.steering.on_pad = False
+                    self._act(event.name)
+            case Drop(path):
+                self.play(Journey(Way.SINGLE, 0, fresh_seed(), str(path)))
+            case Focus(gained=False):
+                self.steering.let_go()
+                if self.screen == Screen.PLAY and not (self.stage.pilot or self.services.popup):
+                    self.services.popup = "menu"
+
+    def _act(self, name: str) -> None:
+        if self.destination and not self.on_title:
+            return
+        if self.screen == Screen.PLAY and not self.paused:
+            if name == "pause":
+                self.services.popup = "menu"
+        else:
+            self.screens.act(menu_act(name))
+
+    def _read_pad(self) -> None:
+        services = self.services
+        pointing = services.pad_as_pointer and services.popup == "settings"
+        for name in self.steering.take_pad(services.pad):
+            if pointing and name != "cancel":
+                continue
+            if name in ("menu", "help"):
+                services.request(name)
+            elif name == "reset":
+                self.steering.act(Act(name))
+                self.steering.act(Act(name, down=False))
+            else:
+                self._act(name)
+        # The settings need a pointer, but the press that opened them must not click in them.
+        services.pad_as_pointer = services.popup == "settings" and (pointing or not services.pad.held)
+
+    # Time
+
+    def update(self, seconds: float, size: Size) -> Mode:
+        if self.iris == 1:
+            self._pace.note(seconds, size)
+        seconds = min(seconds, LONGEST_FRAME)
+        self._read_pad()
+        if self._leaving:
+            self.services.popup = ""
+            return self._back()
+        if self.services.popup == "menu" and self.screen != Screen.PLAY:
+            self.services.popup = ""
+            self._act("cancel")
+        self._travel(seconds)
+        self.screen_time += 0.0 if self.paused else seconds
+        outdoors = self.screen == Screen.ENDING
+        self.hearing.surround(None if outdoors else self.stage.flight.level, self.paused)
+        if self.paused or self.screen != Screen.PLAY:
+            self.steering.forget_taps()
+        tick = self.hearing.hear if self.paused else self.hearing.hear_sky if outdoors else self._tick
+        for _ in range(self._ticker.advance(seconds)):
+            tick()
+        if not self.paused:
+            self.frame = self.stage.flight.frame(self._ticker.blend)
+        self._move_on()
+        easing = 1 - math.exp(-7 * seconds)
+        self._dim += easing * (0.68 * self.paused - self._dim)
+        self._side += easing / 2 * ((self.screen != Screen.PLAY) - self._side)
+        return self
+
+    def _tick(self) -> None:
+        flight, pilot = self.stage.flight, self.stage.pilot
+        self.hearing.hear_cave(
+            flight.tick(pilot.command() if pilot else self.steering.command()), self.frame.focus
+        )
+        if flight.phase == Phase.ESCAPED and not self._finished:
+            self._finish()
+
+    def _move_on(self) -> None:
+        """The changes of screen that nobody has to ask for."""
+        if self.destination or not self._finished or self.frame.phase_time < LINGER:
+            return
+        if self.screen == Screen.PLAY:
+            self.show(Screen.RESULTS)
+        elif self.screen == Screen.RESULTS and self._autopilot and self.screen_time > AUTOPILOT_WAIT:
+            self.go_on()
+        elif self.on_title:
+            self.go_to_title(self.stage.journey.step % 4 + 1)
+
+    def draw(self, target: moderngl.Framebuffer, size: Size) -> None:
+        if self.renderer.quality != self.services.quality:
+            self.renderer.release()
+            self.renderer = CaveRenderer(self.services.ctx, self.services.quality)
+        self.renderer.sharpness = self._pace.sharpness if self.renderer.quality == Quality.LOW else 1.0
+        veil, frame = Veil(self.iris, self._dim, self._side), self.frame
+        if self.screen == Screen.ENDING and self._portrait:
+            self.renderer.draw_sky(self._portrait, self.screen_time, target, size, Veil(self.iris))
+            return
+        if self._side > 0.001:
+            x, y, z = frame.focus
+            frame = replace(
+                frame,
+                focus=(x - self._side * TITLE_SHIFT * frame.focus_radius * min(size[0] / size[1], 2), y, z),
+            )
+        self.renderer.draw(self.stage.scenery, frame, target, size, veil)
+
+    def draw_controls(self, ui: Canvas) -> None:
+        self.screens.draw(ui)
+
+    def release(self) -> None:
+        if self._order:
+            self._order.stage.cancel()
+        gc.unfreeze()
+        self.hearing.leave()
+        self.renderer.release()

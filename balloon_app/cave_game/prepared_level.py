@@ -1,0 +1,72 @@
+"""A level made ready to play, on a worker thread."""
+
+import sys
+import threading
+import zlib
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+from balloon_app.cave_game.draw.scenery import Scenery, build_scenery
+from balloon_app.cave_game.journey import Journey, Way
+from balloon_app.cave_game.progress import chapter_name
+from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
+from balloon_app.cave_game.rules.game import Flight
+from balloon_app.mesh.skin import Skin
+from balloon_app.toy.rules.frame import COLOURS, Colour, Look
+
+# A frame gives up the GIL dozens of times, and each time waits this long (5 ms by default) for the worker.
+SWITCH_INTERVAL = 0.00005  # s
+_USUAL_INTERVAL = sys.getswitchinterval()
+_one_at_a_time = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Outfit:
+    """The player's balloon."""
+
+    look: Look = Look.CLASSIC
+    colour: Colour = COLOURS["red"]
+    skin: Skin | None = None  # a model, in place of the ball
+
+
+@dataclass(frozen=True)
+class Stage:
+    journey: Journey
+    flight: Flight
+    scenery: Scenery
+    pilot: Autopilot | None
+
+    @property
+    def name(self) -> str:
+        """What its best time is kept under. The rock tells apart the caves of one seed."""
+        if self.journey.way == Way.CAMPAIGN:
+            return chapter_name(self.journey.step)
+        level = self.flight.level
+        return f"seed {level.seed} rock {zlib.crc32(level.walls.tobytes()):08x}"
+
+
+def prepare(journey: Journey, outfit: Outfit, piloted: bool) -> Stage:
+    chapter = journey.chapter
+    level = chapter.generate()
+    teaches = chapter.teaches and not piloted
+    flight = Flight(level, teaches=teaches, skin=outfit.skin, look=outfit.look, colour=outfit.colour)
+    return Stage(journey, flight, build_scenery(level), Autopilot(flight) if piloted else None)
+
+
+def prepare_in_background(journey: Journey, outfit: Outfit, piloted: bool) -> Future[Stage]:
+    future: Future[Stage] = Future()
+
+    def work() -> None:
+        with _one_at_a_time:
+            if future.set_running_or_notify_cancel():
+                sys.setswitchinterval(SWITCH_INTERVAL)
+                try:
+                    future.set_result(prepare(journey, outfit, piloted))
+                except Exception as error:
+                    future.set_exception(error)
+                finally:
+                    sys.setswitchinterval(_USUAL_INTERVAL)
+
+    # The frame loop knows this name, and quits without waiting for it.
+    threading.Thread(target=work, name="loading", daemon=True).start()
+    return future

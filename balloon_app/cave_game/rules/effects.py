@@ -1,0 +1,132 @@
+"""Particles and scraps. They have a random stream of their own, and never change what happens in play."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from balloon_app.balloon.scraps import TornSkin
+from balloon_app.base.tick import TICK
+from balloon_app.cave_game.rules.space import Floats, in_plane, in_space
+from balloon_app.toy.rules.frame import COLOURS, BalloonView, Colour, ScrapView
+
+MOST_PARTICLES = 900  # of each of the two sorts; the oldest make way
+SCRAP_SECONDS = 1.25
+_SCRAP_HOME = np.array(
+    [0.0, 1.65, 0.0]
+)  # TornSkin lives in the toy's room: from here it has furthest to fall
+
+GOLD = ((1.0, 0.78, 0.25), (1.0, 0.92, 0.6), (1.0, 0.6, 0.2))
+
+
+@dataclass(frozen=True)
+class Spray:
+    colours: tuple[Colour, ...]
+    count: int
+    speed: tuple[float, float]  # m/s, least and most
+    size: tuple[float, float]  # m
+    life: tuple[float, float]  # s
+    gravity: float = 0.0  # m/s², downward
+    drag: float = 3.0  # 1/s
+    glows: bool = False  # a spark, rather than a flake
+
+
+CONFETTI = Spray(tuple(COLOURS.values()), 130, (0.5, 3.6), (0.008, 0.014), (1.2, 2.2), 2.2, 5.5)
+GRIT = Spray(((0.55, 0.5, 0.47), (0.38, 0.34, 0.33)), 6, (0.05, 0.5), (0.005, 0.011), (0.4, 0.8), 3.5, 2.0)
+SHARDS = Spray(((0.8, 0.42, 0.35), (0.5, 0.4, 0.38)), 36, (0.4, 1.8), (0.008, 0.022), (0.5, 1.0), 5.0, 1.5)
+MUD = Spray(((0.45, 0.28, 0.12), (0.6, 0.4, 0.18)), 34, (0.3, 1.3), (0.008, 0.018), (0.5, 0.9), 4.5, 2.0)
+MUD_DRIP = replace(MUD, count=1, speed=(0.0, 0.15))
+PUFF = Spray(((0.75, 0.85, 0.95),), 16, (0.2, 0.9), (0.01, 0.022), (0.25, 0.55), 0.0, 5.0, True)
+GAS = Spray(((0.45, 1.0, 0.8),), 1, (0.02, 0.15), (0.008, 0.018), (0.3, 0.6), -0.3, 3.0, True)
+STARS = Spray(GOLD, 22, (0.6, 1.6), (0.012, 0.024), (0.3, 0.6), 0.0, 5.0, True)
+SPLASH = Spray(((0.55, 0.8, 1.0),), 5, (0.15, 0.45), (0.005, 0.009), (0.25, 0.45), 3.5, 1.0, True)
+# A checkpoint: a fast ring, a slower fountain inside it, and embers that hang in the air.
+FANFARE = (
+    Spray(GOLD[1:2], 80, (3.3, 3.5), (0.018, 0.028), (0.7, 0.9), 0.0, 3.8, True),
+    Spray(GOLD, 130, (0.6, 2.7), (0.012, 0.032), (1.0, 1.9), 0.9, 2.8, True),
+    Spray((*GOLD, (1.0, 1.0, 1.0)), 50, (0.2, 1.5), (0.008, 0.02), (2.0, 3.4), -0.25, 2.5, True),
+)
+
+# Columns of a particle. The first eight are a row of CaveFrame.confetti or CaveFrame.sparks.
+_POSITION, _COLOUR, _SIZE, _ANGLE = slice(0, 3), slice(3, 6), 6, 7
+_VELOCITY, _GRAVITY, _DRAG, _LEFT, _LIFE = slice(8, 11), 11, 12, 13, 14
+_SPIN = 11.0  # rad/s
+
+
+class Effects:
+    def __init__(self, seed: int) -> None:
+        self._random = np.random.default_rng(seed)
+        self._particles = {glows: np.zeros((0, _LIFE + 1)) for glows in (False, True)}
+        self._torn: TornSkin | None = None
+        self._torn_shift = np.zeros(3)
+        self._torn_age = 0.0  # s
+        self.shake = 0.0
+
+    def spray(self, spray: Spray, point: complex, drift: complex = 0j, spread: float = 0.0) -> None:
+        """Throw particles every way in the plane, from a ring of radius `spread`."""
+        count, uniform = spray.count, self._random.uniform
+        angles = uniform(0, 2 * np.pi, count)
+        outward = np.column_stack([np.cos(angles), np.sin(angles), uniform(-0.15, 0.3, count)])
+        new = np.empty((count, _LIFE + 1))
+        new[:, _POSITION] = outward * spread + in_space(point)
+        new[:, _VELOCITY] = outward * uniform(*spray.speed, (count, 1)) + in_space(drift)
+        new[:, _COLOUR] = np.array(spray.colours)[self._random.integers(len(spray.colours), size=count)]
+        new[:, _SIZE], new[:, _ANGLE] = uniform(*spray.size, count), uniform(0, 2 * np.pi, count)
+        new[:, _GRAVITY], new[:, _DRAG] = spray.gravity, spray.drag
+        new[:, _LEFT] = new[:, _LIFE] = uniform(*spray.life, count)
+        self._particles[spray.glows] = np.vstack([self._particles[spray.glows], new])[-MOST_PARTICLES:]
+
+    def jolt(self, strength: float) -> None:
+        self.shake = max(self.shake, strength)
+
+    def burst(self, view: BalloonView, vertex: int, drift: complex) -> None:
+        """Tear the balloon open from this vertex."""
+        self._torn_shift, self._torn_age = view.center - _SCRAP_HOME, 0.0
+        moved = replace(
+            view, positions=_shifted(view.positions, -self._torn_shift), center=tuple(_SCRAP_HOME)
+        )
+        self._torn = TornSkin(moved, vertex, np.array(in_space(drift)), self._random)
+        self.spray(CONFETTI, in_plane(view.center), drift + 0.6j, 0.5 * view.radius)
+        self.jolt(1.0)
+
+    def tick(self) -> None:
+        self.shake = max(self.shake - 2.5 * TICK, 0.0)
+        if self._torn:
+            self._torn.tick()
+            self._torn_age += TICK
+            if self._torn_age > SCRAP_SECONDS:
+                self._torn = None
+        for glows, state in self._particles.items():
+            if len(state):
+                state[:, _VELOCITY] *= 1 - TICK * state[:, _DRAG, None]
+                state[:, _VELOCITY.start + 1] -= TICK * state[:, _GRAVITY]
+                state[:, _POSITION] += TICK * state[:, _VELOCITY]
+                state[:, _ANGLE] += TICK * _SPIN
+                state[:, _LEFT] -= TICK
+                self._particles[glows] = state[state[:, _LEFT] > 0]
+
+    def scraps(self, blend: float) -> tuple[ScrapView, ...]:
+        if self._torn is None:
+            return ()
+        view = self._torn.view(blend)
+        return (replace(view, positions=_shifted(view.positions, self._torn_shift)),)
+
+    def confetti(self, blend: float) -> NDArray[np.float32]:
+        rows, left = self._rows(False, blend)
+        rows[:, _SIZE] *= np.minimum(4 * left, 1)
+        return rows
+
+    def sparks(self, blend: float) -> NDArray[np.float32]:
+        rows, left = self._rows(True, blend)
+        rows[:, _ANGLE] = np.minimum(1.6 * left, 1) * (0.8 + 0.2 * np.sin(2 * rows[:, _ANGLE]))
+        return rows
+
+    def _rows(self, glows: bool, blend: float) -> tuple[NDArray[np.float32], Floats]:
+        state = self._particles[glows]
+        rows = state[:, : _ANGLE + 1].astype(np.float32)
+        rows[:, _POSITION] -= (1 - blend) * TICK * state[:, _VELOCITY]
+        return rows, state[:, _LEFT] / state[:, _LIFE]
+
+
+def _shifted(points: NDArray[np.float32], shift: ArrayLike) -> NDArray[np.float32]:
+    return points + np.asarray(shift, np.float32)

@@ -1,0 +1,149 @@
+"""One instant of the cave game, as plain data to draw. Lengths are metres, in world space.
+
+Rock, the exit, crystals, mushrooms and the fairy lights on ceilings never change: draw those from the level.
+Each `asset` is an index into `level.assets`. Only things within SIGHT of the focus are listed, but every
+checkpoint and vent is, for the map.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.toy.rules.events import Vector
+from balloon_app.toy.rules.frame import BalloonView, ScrapView
+
+SIGHT = 4.2  # m
+VIEW_RADIUS = 1.3  # m: half the height of the view, in ordinary flight
+
+
+class Phase(StrEnum):
+    READY = "ready"  # hovering at the start; the clock starts with the first input
+    FLYING = "flying"
+    POPPED = "popped"  # on the way back to the checkpoint
+    ESCAPED = "escaped"  # drifting out; go on ticking while the screen fades
+
+
+class Act(StrEnum):
+    """What a hazard is doing. Its `progress` runs from 0 to 1 through each timed act."""
+
+    IDLE = "idle"  # hanging, simmering, walking or calm
+    WARNING = "warning"  # shaking, swelling, rearing or stirring
+    STRIKING = "striking"  # falling, rising, dropping and dangling, or blowing
+    RECOVERING = "recovering"  # growing back, bursting, or climbing its thread
+    KNOCKED = "knocked"  # a spider, tumbling away
+
+
+@dataclass(frozen=True)
+class StalactiteView:
+    asset: int
+    root: Vector  # the middle of its wide end; it moves with the shaking and the fall
+    length: float  # straight down to the tip; short while it grows back
+    radius: float  # at the root
+    loose: bool  # a cracked one, which falls when the balloon comes below it
+    act: Act
+    progress: float
+    glint: float  # 0..1: the tip shines as the balloon nears it
+
+
+@dataclass(frozen=True)
+class MudView:
+    """A pool and its bubble."""
+
+    asset: int
+    pool: Vector  # on the floor
+    center: Vector  # of the bubble
+    radius: float  # of the bubble; 0 when there is none
+    act: Act
+    progress: float
+
+
+@dataclass(frozen=True)
+class SpiderView:
+    asset: int
+    center: Vector
+    radius: float  # of the body; the legs reach further, and are harmless
+    thread: Vector | None  # where its thread meets the ceiling, while it hangs from one
+    heading: float  # -1 left, 1 right
+    stride: float  # m walked so far, to move the legs by
+    angle: float  # rad about z, while it tumbles
+    act: Act
+    progress: float
+
+
+@dataclass(frozen=True)
+class VentView:
+    asset: int
+    mouth: Vector
+    direction: Vector
+    reach: float
+    refilling: bool
+
+
+@dataclass(frozen=True)
+class DraughtView:
+    """A stretch of passage where the wind blows in gusts."""
+
+    path: NDArray[np.float32]  # (n, 3), the way that it blows
+    radius: float
+    strength: float  # 0..1
+    act: Act
+    progress: float
+    steady: bool = False  # the breath that rises through a crack, which never drops
+
+
+@dataclass(frozen=True)
+class CheckpointView:
+    asset: int
+    anchor: Vector  # on the rock
+    center: Vector  # where the balloon comes back
+    lit_for: float | None  # s; None while it is dark
+    current: bool
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """`text` has no key names in it. Show the device's own keys for `controls` beside it."""
+
+    text: str
+    controls: tuple[str, ...] = ()  # of "steer", "up", "down", "bump", "spike" and "give_up"
+    region: int | None = None  # the region that a bump or spike would best go on
+    done: bool = False  # it has just been carried out, and is about to go
+
+
+def _no_particles() -> NDArray[np.float32]:
+    return np.zeros((0, 8), np.float32)
+
+
+@dataclass(frozen=True)
+class CaveFrame:
+    time: float  # s since the level appeared, for animation
+    phase: Phase
+    phase_time: float  # s in this phase
+    focus: Vector  # the camera looks here, along -z...
+    focus_radius: float  # ...and shows this much above and below it; both change smoothly
+    position: Vector  # of the balloon, or of where it popped
+    balloon: BalloonView | None  # None while it is popped
+    seconds: float  # on the level's clock
+    pops: int
+    gas: float  # 0..1
+    gas_low: bool
+    mud: float  # 0..1, of the most that the balloon can carry
+    progress: float  # 0..1 of the way to the exit
+    explored: NDArray[np.bool_]  # like level.walls; a new array whenever it changes, so compare with `is`
+    regions: tuple[tuple[float, float], ...] = ((0.0, 0.0),) * 6  # (bump, spike), 0..1 each
+    grip: Vector | None = None  # where a spike holds the rock
+    shake: float = 0.0  # 0..1, for the camera
+    prompt: Prompt | None = None
+    stalactites: tuple[StalactiteView, ...] = ()
+    muds: tuple[MudView, ...] = ()
+    spiders: tuple[SpiderView, ...] = ()
+    vents: tuple[VentView, ...] = ()
+    draughts: tuple[DraughtView, ...] = ()
+    checkpoints: tuple[CheckpointView, ...] = ()
+    scraps: tuple[ScrapView, ...] = ()
+    # Rows of x y z, r g b (sRGB), size, and one more number, as in the toy's Frame.
+    confetti: NDArray[np.float32] = field(default_factory=_no_particles)  # spin angle; also grit and mud
+    sparks: NDArray[np.float32] = field(default_factory=_no_particles)  # brightness; also drips
+    guides: NDArray[np.float32] = field(default_factory=_no_particles)  # brightness; the flying fairy lights

@@ -1,0 +1,209 @@
+"""One level of the cave game, a tick at a time."""
+
+import math
+
+import numpy as np
+
+from balloon_app.base.tick import TICK
+from balloon_app.cave import Kind, Level
+from balloon_app.cave_game.rules import effects
+from balloon_app.cave_game.rules.command import FlightCommand
+from balloon_app.cave_game.rules.events import CaveEvent, CaveEventKind
+from balloon_app.cave_game.rules.frame import VIEW_RADIUS, CaveFrame, Phase
+from balloon_app.cave_game.rules.furnishings import Furnishings
+from balloon_app.cave_game.rules.hero.body import player_skin
+from balloon_app.cave_game.rules.hero.flyer import LOW_GAS, Flyer
+from balloon_app.cave_game.rules.lessons import Moment, Teacher
+from balloon_app.cave_game.rules.scene import Scene
+from balloon_app.cave_game.rules.space import CELL, cell_at, clamp, in_space, point_at
+from balloon_app.cave_game.rules.waymarks import Chart, Checkpoint
+from balloon_app.mesh.skin import Skin
+from balloon_app.toy.rules.events import EventKind
+from balloon_app.toy.rules.frame import COLOURS, BalloonView, Colour, Look
+
+RESPAWN_SECONDS = 1.3
+LINGER_SECONDS = 0.55  # of those, the camera stays on the pop
+LOOK_AHEAD = 0.85  # s of flight that the camera aims ahead by
+CAMERA_RATE = 4.5  # rad/s
+RETURN_RATE = 9.0  # rad/s, on the way back to a checkpoint
+MUD_COLOUR = (0.36, 0.23, 0.11)
+NO_INPUT = FlightCommand()
+
+
+class Flight:
+    """The same level and commands always give the same flight.
+
+    `skin` is a model to fly as, of any size. With `teaches`, prompts introduce each control and hazard.
+    """
+
+    def __init__(
+        self,
+        level: Level,
+        *,
+        teaches: bool = False,
+        skin: Skin | None = None,
+        look: Look = Look.CLASSIC,
+        colour: Colour = COLOURS["red"],
+    ) -> None:
+        self.level = level
+        self.phase = Phase.READY
+        self.pops = 0
+        self._look, self._colour = look, colour
+        self._skin = player_skin(skin, level.balloon_radius * CELL)
+        self._ticks = self._clock_ticks = self._phase_ticks = 0
+
+        scene = self._scene = Scene(level)
+        self._things = Furnishings(scene)
+        self._teacher = Teacher(teaches)
+        self._exit = point_at(level.finish)
+        self._exit_radius = CELL * scene.assets(Kind.EXIT)[0][1].radius
+        self._chart = Chart(level)
+
+        self._checkpoint: Checkpoint | None = None
+        self._position = self._focus = self._last_focus = self._home
+        self._focus_velocity = 0j
+        self._progress = 0.0
+        self._gave_up = False  # on the last tick: a held key pops one balloon, not each new one
+        self._flyer: Flyer | None = self._new_flyer()
+        self._flyer.tick(NO_INPUT, 0j, False)  # The solver loads now, on the thread that builds the level.
+        self._chart.look_from(self._position)
+
+    @property
+    def seconds(self) -> float:
+        """On the level's clock, which runs from the first input to the exit."""
+        return self._clock_ticks * TICK
+
+    def tick(self, command: FlightCommand = NO_INPUT) -> list[CaveEvent]:
+        """Advance by 1/60 s, and return what happened."""
+        scene = self._scene
+        self._ticks += 1
+        self._phase_ticks += 1
+        if self.phase == Phase.READY and command != NO_INPUT:
+            self._enter(Phase.FLYING)
+        if self.phase == Phase.POPPED and self._phase_ticks * TICK >= RESPAWN_SECONDS:
+            self._flyer = self._new_flyer()
+            self._enter(Phase.FLYING)
+        self._clock_ticks += self.phase in (Phase.FLYING, Phase.POPPED)
+
+        scene.effects.tick()
+        in_play = self._flyer if self.phase == Phase.FLYING else None
+        self._fly(command, in_play)
+        self._things.live(in_play, self._ticks * TICK)
+        if in_play and (in_play.burst_at is not None or command.give_up > self._gave_up):
+            self._pop(in_play)
+        self._gave_up = command.give_up
+        if self.phase == Phase.FLYING:
+            self._mark_the_way()
+        if self._flyer and self.phase != Phase.ESCAPED:
+            self._teacher.tick(Moment(scene, self._things, self._flyer, command))
+        scene.emit(CaveEventKind.DAYLIGHT, self._exit)
+        self._follow()
+        events, scene.events = scene.events, []
+        return events
+
+    def frame(self, blend: float = 1.0) -> CaveFrame:
+        """What to draw. `blend` runs from 0, the tick before the last, to 1, the last."""
+        scene, things, flyer, near = self._scene, self._things, self._flyer, self._scene.near
+        time = max(self._ticks - 1 + blend, 0) * TICK
+        balloon = self._balloon_view(flyer, blend) if flyer else None
+        drips = np.array([drip.spark(time) for drip in things.drips if near(drip.top)], np.float32)
+        guides = [rows for dead_end in things.dead_ends for rows in dead_end.guides(time)]
+        return CaveFrame(
+            time=time,
+            phase=self.phase,
+            phase_time=max(self._phase_ticks - 1 + blend, 0) * TICK,
+            focus=in_space(self._last_focus + (self._focus - self._last_focus) * blend),
+            focus_radius=VIEW_RADIUS,
+            position=balloon.center if balloon else in_space(self._position),
+            balloon=balloon,
+            seconds=self.seconds,
+            pops=self.pops,
+            gas=flyer.gas if flyer else 0.0,
+            gas_low=flyer is not None and flyer.gas < LOW_GAS,
+            mud=flyer.mud if flyer else 0.0,
+            progress=self._progress,
+            explored=self._chart.explored,
+            regions=tuple((part.bump, part.spike) for part in flyer.regions) if flyer else CaveFrame.regions,
+            grip=in_space(flyer.grip[1]) if flyer and flyer.grip else None,
+            shake=scene.effects.shake,
+            prompt=self._teacher.prompt,
+            stalactites=tuple(one.view(blend) for one in things.stalactites if near(one.home)),
+            muds=tuple(one.view(blend) for one in things.muds if near(one.home)),
+            spiders=tuple(one.view(blend) for one in things.spiders if near(one.home) and one.present),
+            vents=tuple(vent.view() for vent in things.vents),
+            draughts=tuple(draught.view() for draught in things.draughts if near(draught.middle)),
+            checkpoints=tuple(one.view(time, one is self._checkpoint) for one in things.checkpoints),
+            scraps=scene.effects.scraps(blend),
+            confetti=scene.effects.confetti(blend),
+            sparks=np.vstack([scene.effects.sparks(blend), drips.reshape(-1, 8)]),
+            guides=np.vstack([np.zeros((0, 8), np.float32), *guides]),
+        )
+
+    @property
+    def _home(self) -> complex:
+        return self._checkpoint.center if self._checkpoint else point_at(self.level.start)
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase, self._phase_ticks = phase, 0
+        if phase != Phase.FLYING:
+            self._teacher.dismiss()
+
+    def _new_flyer(self) -> Flyer:
+        self._scene.listener = self._home
+        self._scene.effects.spray(effects.STARS, self._home, 0j, 0.08)
+        return Flyer(self._scene, self._skin, self._home, self.pops + 1)
+
+    def _fly(self, command: FlightCommand, in_play: Flyer | None) -> None:
+        wind, stirring = self._things.blow(in_play)
+        if self._flyer is None:
+            return
+        if self.phase == Phase.ESCAPED:  # The daylight draws it in, and up.
+            command, wind = NO_INPUT, 1.2 * (self._exit - self._position) + 0.22j
+        self._flyer.tick(command, wind, stirring)
+        self._position = self._flyer.body.center
+
+    def _pop(self, flyer: Flyer) -> None:
+        body = flyer.body
+        point = body.center + 1j * body.radius if flyer.burst_at is None else flyer.burst_at
+        flyer.emit(EventKind.POP)
+        self._scene.effects.burst(self._balloon_view(flyer, 1.0), body.vertex_near(point), body.velocity)
+        self._flyer = None
+        self.pops += 1
+        self._enter(Phase.POPPED)
+
+    def _mark_the_way(self) -> None:
+        scene, time, here = self._scene, self._ticks * TICK, self._position
+        self._chart.look_from(here)
+        left = float(self.level.to_finish[cell_at(here)] / self.level.to_finish[self.level.start])
+        if math.isfinite(left):
+            self._progress = clamp(1 - left)
+        for checkpoint in self._things.checkpoints:
+            best = self._checkpoint.to_finish if self._checkpoint else math.inf
+            if checkpoint.lights(here, time) and checkpoint.to_finish < best:
+                self._checkpoint = checkpoint
+        if abs(here - self._exit) < self._exit_radius:
+            self._progress = 1.0
+            self._enter(Phase.ESCAPED)
+            scene.emit(CaveEventKind.ESCAPE, self._exit)
+            for spray in (*effects.FANFARE, effects.CONFETTI):
+                scene.effects.spray(spray, here, 0j, 0.15)
+
+    def _follow(self) -> None:
+        """The camera is on a critically damped spring, aimed ahead of the balloon."""
+        aim, rate = self._position, CAMERA_RATE
+        if self._flyer:
+            velocity = self._flyer.body.velocity
+            aim += LOOK_AHEAD * velocity / max(abs(velocity) / 0.8, 1)
+        elif self._phase_ticks * TICK > LINGER_SECONDS:
+            aim, rate = self._home, RETURN_RATE
+        self._last_focus = self._focus
+        self._focus_velocity += TICK * rate * (rate * (aim - self._focus) - 2 * self._focus_velocity)
+        self._focus += TICK * self._focus_velocity
+        self._scene.listener = self._focus
+
+    def _balloon_view(self, flyer: Flyer, blend: float) -> BalloonView:
+        caked = 0.85 * math.sqrt(flyer.mud)
+        red, green, blue = (
+            own + (mud - own) * caked for own, mud in zip(self._colour, MUD_COLOUR, strict=True)
+        )
+        return flyer.body.view(blend, self._look, (red, green, blue), clean=flyer.mud < 0.3)

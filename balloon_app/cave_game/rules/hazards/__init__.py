@@ -1,0 +1,1 @@
+"""What hinders the balloon."""

@@ -1,0 +1,114 @@
+"""What the hazards share: a round of timed acts, and the ways of meeting the balloon."""
+
+import math
+from enum import Enum, auto
+
+import numpy as np
+
+from balloon_app.base.tick import TICK
+from balloon_app.cave_game.rules import effects
+from balloon_app.cave_game.rules.events import CaveEventKind
+from balloon_app.cave_game.rules.frame import Act
+from balloon_app.cave_game.rules.hero.flyer import Flyer
+from balloon_app.cave_game.rules.hero.regions import BUMP_REACH, SPIKE_REACH
+from balloon_app.cave_game.rules.scene import Scene
+from balloon_app.cave_game.rules.space import clamp, heading, nearest_on
+
+WARNING_SECONDS = (1.0, 0.7)  # at difficulty 0 and 1
+MERCY = 0.012  # m that a hazard may overlap the skin before it counts
+REBOUND_SPEED = 0.9  # m/s, off a cushioned hazard
+CUSHION_REST = 0.3  # s for which a bump lies flat after taking a blow
+CUSHION_GRACE = 0.42  # s in which that hazard cannot strike again: a held bump is back by then
+
+
+class Meeting(Enum):
+    SKIN = auto()
+    BUMP = auto()
+    SPIKE = auto()
+
+
+class Actor:
+    """Something that goes through acts."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.begin(Act.IDLE)
+
+    def begin(self, act: Act, seconds: float = math.inf) -> None:
+        self.act, self.elapsed, self.duration = act, 0.0, seconds
+
+    def advance(self) -> bool:
+        """Let a tick pass. Returns whether the act has run its time."""
+        self.elapsed += TICK
+        return self.elapsed >= self.duration
+
+    @property
+    def progress(self) -> float:
+        return clamp(self.elapsed / self.duration) if self.duration else 1.0
+
+
+class Hazard(Actor):
+    def __init__(self, scene: Scene, index: int, home: complex) -> None:
+        super().__init__(scene)
+        self.index, self.home = index, home
+        self.place = self.last_place = home
+        self._grace = 0.0  # s
+
+    def tick(self, flyer: Flyer | None) -> None:
+        self.last_place = self.place
+        self._grace = max(self._grace - TICK, 0.0)
+        self.perform(self.advance(), flyer)
+
+    def perform(self, finished: bool, flyer: Flyer | None) -> None:
+        raise NotImplementedError
+
+    def place_at(self, blend: float) -> complex:
+        return self.last_place + (self.place - self.last_place) * blend
+
+    def warn(self, signal: CaveEventKind) -> None:
+        self.begin(Act.WARNING, self.scene.scaled(WARNING_SECONDS))
+        self.scene.emit(signal, self.place, source=self.index)
+
+    def sees_below(self, flyer: Flyer | None, eye: complex, across: float, depth: float) -> bool:
+        """Is the balloon in plain sight, within this many m to either side and below?"""
+        if flyer is None:
+            return False
+        offset = flyer.body.center - eye
+        near = abs(offset.real) < across and -depth < offset.imag < flyer.body.radius
+        return near and self.scene.rock.in_sight(flyer.body.center, eye)
+
+    def meet(
+        self, flyer: Flyer, start: complex, end: complex, radii: tuple[float, float], spikes: bool = True
+    ) -> tuple[Meeting, complex] | None:
+        """What part of the balloon, if any, touches a rod with these radii at its ends, and where."""
+        body = flyer.body
+        point = nearest_on(start, end, body.center)
+        offset, span = point - body.center, end - start
+        gap = abs(offset) - (radii[0] + (radii[1] - radii[0]) * abs(point - start) / (abs(span) or 1))
+        if gap > SPIKE_REACH * body.radius or self._grace:
+            return None
+        guards = [region for region in flyer.regions if region.faces(offset)]
+        if spikes and any(region.spiked for region in guards):
+            return Meeting.SPIKE, point
+        if gap > BUMP_REACH * body.radius:
+            return None
+        if any(region.bumped for region in guards):
+            return Meeting.BUMP, point
+        skin = body.outline()
+        shares = np.clip(((skin - start) * span.conjugate()).real / (abs(span) ** 2 or 1), 0, 1)
+        gaps = np.abs(skin - start - shares * span) - (radii[0] + (radii[1] - radii[0]) * shares)
+        inside = gaps.min(initial=math.inf) < -MERCY or gap < 0.5 * body.radius
+        return (Meeting.SKIN, point) if inside else None
+
+    def cushion(self, flyer: Flyer, point: complex) -> None:
+        """The bump takes the blow, and lies flat for a moment."""
+        offset = point - flyer.body.center
+        for region in flyer.regions:
+            if region.bumped and region.faces(offset):
+                region.limp = CUSHION_REST
+        flyer.knock(-heading(offset), REBOUND_SPEED)
+        flyer.body.touch(point, 0.8)
+        flyer.emit(CaveEventKind.CUSHION, 1.0, point)
+        self._grace = CUSHION_GRACE
+        self.scene.effects.spray(effects.STARS, point)
+        self.scene.effects.jolt(0.35)

@@ -1,0 +1,58 @@
+"""The level's rock, as the rules and the solver meet it."""
+
+import numpy as np
+
+from balloon_app.cave import Level
+from balloon_app.cave_game.rules.space import CELL, heading
+from balloon_app.physics.obstacle import DistanceField
+
+FRICTION = 0.1  # Wet rock: the balloon slides along it rather than rolling or catching.
+_TOUCH = 0.004  # m: a ray ends this near to the rock
+
+
+class Rock:
+    def __init__(self, level: Level) -> None:
+        self._metres = level.distance.values * np.float32(CELL)
+        self._rows: list[list[float]] = self._metres.tolist()  # Single lookups are far quicker in lists.
+        self._spacing = CELL / level.distance.samples_per_cell
+
+    def obstacle(self) -> DistanceField:
+        bottom = -(len(self._rows) - 1) * self._spacing
+        return DistanceField(self._metres[::-1].T, (0, bottom, 0), self._spacing, friction=FRICTION)
+
+    def clearance(self, point: complex) -> float:
+        """The distance to the rock in m, negative inside it."""
+        row, column = -point.imag / self._spacing, point.real / self._spacing
+        if not (0 <= row < len(self._rows) - 1 and 0 <= column < len(self._rows[0]) - 1):
+            return -CELL
+        i, j = int(row), int(column)
+        upper, lower, across = self._rows[i], self._rows[i + 1], column - j
+        top = upper[j] + (upper[j + 1] - upper[j]) * across
+        return top + (lower[j] + (lower[j + 1] - lower[j]) * across - top) * (row - i)
+
+    def away(self, point: complex) -> complex:
+        """The direction that leads from the nearest rock."""
+        step = self._spacing
+        across, up = (self.clearance(point + way) - self.clearance(point - way) for way in (step, step * 1j))
+        return heading(complex(across, up))
+
+    def cast(self, start: complex, direction: complex, limit: float) -> float | None:
+        """How far a ray goes before it meets rock, or None if that is beyond the limit."""
+        travelled = 0.0
+        while travelled <= limit:
+            gap = self.clearance(start + direction * travelled)
+            if gap < _TOUCH:
+                return travelled
+            travelled += gap
+        return None
+
+    def half_gap(self, point: complex, limit: float) -> float:
+        """Half the way from the nearest rock to the rock opposite, up to a limit."""
+        near = self.clearance(point)
+        if not 0 < near < limit:
+            return limit if near > 0 else 0.0
+        far = self.cast(point, self.away(point), 2 * limit - near)
+        return limit if far is None else (near + far) / 2
+
+    def in_sight(self, start: complex, end: complex) -> bool:
+        return self.cast(start, heading(end - start), abs(end - start)) is None

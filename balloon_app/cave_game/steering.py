@@ -1,0 +1,113 @@
+"""From keys and the gamepad to one FlightCommand a tick, and to steps through a menu."""
+
+import math
+
+from balloon_app.cave_game.rules.command import FlightCommand
+from balloon_app.shell.input.keys import REGION_ACTIONS, Keymap
+from balloon_app.ui.inputs import Act, PadState
+
+DEAD_ZONE = 0.2  # of a stick's travel
+FULL_TILT = 0.9
+FIRM = 0.55  # far enough to choose a region or a menu's row
+SHORTEST_SHAPE = 14  # ticks that a tapped bump or spike stays up, so that it has time to rise
+
+# What each press of the pad stands for.
+_PAD_ACTS = {"start": "menu", "back": "help", "y": "reset", "a": "confirm", "b": "cancel"}
+_PAD_ACTS |= {"up": "previous", "down": "next"}
+_KEY_ACTS = {"add_balloon": "confirm", "pause": "confirm", "inflate": "previous", "deflate": "next"}
+_PAD_LABELS = {
+    "steer": ("Left stick",),
+    "up": ("RT",),
+    "down": ("LT",),
+    "bump": ("Right stick",),
+    "spike": ("RB", "Right stick"),
+    "give_up": ("Y",),
+    "pause": ("Start",),
+    "confirm": ("A",),
+}
+_KEY_ACTIONS = {
+    "steer": ("left", "right"),
+    "up": ("inflate",),
+    "down": ("deflate",),
+    "give_up": ("reset",),
+    "pause": ("menu",),
+    "confirm": ("pause",),
+}
+
+
+def menu_act(name: str) -> str:
+    """What an action means in a menu."""
+    return _KEY_ACTS.get(name, name)
+
+
+def _tilt(axis: float) -> float:
+    return math.copysign(min(max(abs(axis) - DEAD_ZONE, 0) / (FULL_TILT - DEAD_ZONE), 1), axis)
+
+
+class Steering:
+    def __init__(self, pad: PadState) -> None:
+        self.on_pad = False  # whether the pad was touched more lately than the keys
+        self._pad = pad
+        self._held: dict[str, bool] = {}  # each action that is down, and whether Shift was
+        self._tapped: dict[str, tuple[bool, int]] = {}  # the same, and the ticks that it is still owed
+
+    def act(self, act: Act) -> None:
+        if act.down:
+            self._held[act.name] = act.shift
+            self._tapped[act.name] = (act.shift, SHORTEST_SHAPE if act.name in REGION_ACTIONS else 1)
+        else:
+            self._held.pop(act.name, None)
+
+    def forget_taps(self) -> None:
+        self._tapped.clear()
+
+    def let_go(self) -> None:
+        self._held.clear()
+        self._tapped.clear()
+
+    def take_pad(self, pad: PadState) -> list[str]:
+        """Returns the actions of the buttons that have just gone down."""
+        before, self._pad = self._pad, pad
+        self.on_pad |= bool(pad.held) or math.hypot(*pad.left, *pad.right) > FIRM
+        return [_PAD_ACTS[name] for name in sorted(_presses(pad) - _presses(before)) if name in _PAD_ACTS]
+
+    def command(self) -> FlightCommand:
+        """A key that went down and up between two ticks still counts."""
+        tapped, pad = self._tapped, self._pad
+        down = {name: shift for name, (shift, _) in tapped.items()} | self._held
+        self._tapped = {name: (shift, left - 1) for name, (shift, left) in tapped.items() if left > 1}
+
+        def axis(more: str, less: str, pad_more: set[str], pad_less: set[str], stick: float) -> float:
+            pushed = (more in down or bool(pad.held & pad_more)) - (less in down or bool(pad.held & pad_less))
+            return float(pushed) or _tilt(stick)
+
+        shapes = {region: down[name] for region, name in enumerate(REGION_ACTIONS) if name in down}
+        if math.hypot(*pad.right) > FIRM:
+            region = round(math.atan2(-pad.right[1], pad.right[0]) / (math.pi / 3)) % 6
+            shapes[region] = bool(pad.held & {"lb", "rb"})
+        return FlightCommand(
+            steer=axis("right", "left", {"right"}, {"left"}, pad.left[0]),
+            inflate=axis("inflate", "deflate", {"rt", "up"}, {"lt", "down"}, -pad.left[1]),
+            bumps=frozenset(region for region, spike in shapes.items() if not spike),
+            spikes=frozenset(region for region, spike in shapes.items() if spike),
+            give_up="reset" in tapped,
+        )
+
+    def labels(self, control: str, keymap: Keymap, region: int | None = None) -> tuple[str, ...]:
+        """The keys or buttons for one of a Prompt's controls, on the device in hand."""
+        return pad_labels(control) if self.on_pad else key_labels(control, keymap, region)
+
+
+def _presses(pad: PadState) -> frozenset[str]:
+    """The buttons that are down, with the left stick standing in for the D-pad."""
+    return pad.held | ({"up"} if pad.left[1] < -FIRM else {"down"} if pad.left[1] > FIRM else set())
+
+
+def pad_labels(control: str) -> tuple[str, ...]:
+    return _PAD_LABELS[control]
+
+
+def key_labels(control: str, keymap: Keymap, region: int | None = None) -> tuple[str, ...]:
+    regions = REGION_ACTIONS if region is None else (REGION_ACTIONS[region],)
+    keys = tuple(keymap.label(action) for action in _KEY_ACTIONS.get(control, regions))
+    return ("Shift", *keys) if control == "spike" else keys

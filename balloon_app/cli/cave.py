@@ -1,0 +1,54 @@
+"""`balloon cave`: play the game, or have the autopilot fly a level. Light to import."""
+
+import argparse
+import json
+
+from balloon_app.shell.launch import BadFlag, Launch
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--seed", type=int, metavar="N", help="play this cave, in place of the title screen")
+    add(
+        "--sample",
+        metavar="IMAGE",
+        help="a picture (green walls, red hazards, black space), or grotto, galleries, chasms or warren",
+    )
+    add("--endless", action="store_true", help="one cave after another, each harder than the last")
+    add("--autopilot", action="store_true", help="watch the autopilot fly")
+    add("--no-window", action="store_true", help="the autopilot flies one level; prints a line of JSON")
+
+
+def run(args: argparse.Namespace, launch: Launch) -> int:
+    from balloon_app.cave.cells import checked_seed
+    from balloon_app.cave.wfc.sample import load_sample
+    from balloon_app.cave_game.journey import Journey, Way, fresh_seed
+    from balloon_app.shell.outputs import load_model
+
+    try:
+        seed = fresh_seed() if args.seed is None else checked_seed(args.seed)
+    except ValueError as error:
+        raise BadFlag(str(error)) from None
+    if args.sample is not None:
+        load_sample(args.sample)  # Refuse a bad picture now, not after a wait.
+    journey = Journey(Way.ENDLESS if args.endless else Way.SINGLE, 0, seed, args.sample)
+
+    if args.no_window:
+        from balloon_app.cave_game.rules.autopilot.pilot import fly
+
+        skin, level = load_model(launch), journey.chapter.generate()
+        print(f"Flying {level.sample}, seed {seed}", flush=True)
+        outcome = fly(level, skin)
+        print(
+            json.dumps(
+                {"escaped": outcome.escaped, "seconds": round(outcome.seconds, 2), "pops": outcome.pops}
+            )
+        )
+        return 0
+
+    from balloon_app.cave_game.entry import start_cave
+    from balloon_app.shell import loop
+
+    chosen = args.endless or args.seed is not None or args.sample is not None
+    first = journey if chosen else Journey(Way.CAMPAIGN) if args.autopilot else None
+    return loop.run(launch, lambda services: start_cave(services, first, args.autopilot))

@@ -1,0 +1,1 @@
+"""Skins from models; their cache; export."""

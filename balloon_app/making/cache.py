@@ -1,0 +1,57 @@
+"""Wrapped models, kept on disk. An entry that cannot be read or written just counts as missing."""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from balloon_app.base.errors import UserError
+from balloon_app.base.files import atomic_write, cache_folder
+from balloon_app.making.formats.references import Folder
+from balloon_app.mesh.skin import Skin
+
+VERSION = 1  # Raise it whenever the same file would give another skin.
+MAX_BYTES = 64 * 2**20
+
+
+def entry_path(data: bytes, suffix: str, vertices: int) -> Path:
+    digest = hashlib.sha256(data).hexdigest()[:32]
+    return cache_folder() / f"skin-v{VERSION}-{digest}-{suffix[1:]}-{vertices}.npz"
+
+
+def recall(path: Path, references: Folder) -> Skin | None:
+    """The stored skin, unless a material, texture or buffer of the model has changed since."""
+    try:
+        with path.open("rb") as file, np.load(file) as entry:
+            if any(
+                references.digest(name) != was for name, was in json.loads(str(entry["references"])).items()
+            ):
+                return None
+            skin = Skin(
+                entry["vertices"], entry["faces"], entry["colours"] if len(entry["colours"]) else None
+            )
+    except Exception:  # Damage shows as almost any error, from zipfile, numpy or json.
+        return None
+    with suppress(OSError):
+        path.touch()
+    return skin
+
+
+def remember(path: Path, references: Folder, skin: Skin) -> None:
+    with suppress(UserError, OSError):
+        with atomic_write(path) as scratch:
+            np.savez(
+                scratch,
+                vertices=skin.vertices,
+                faces=skin.faces.astype(np.int32),
+                colours=np.empty(0) if skin.colours is None else skin.colours,
+                references=json.dumps(references.digests()),
+            )
+        total = 0
+        for entry in sorted(path.parent.glob("skin-v*.npz"), key=os.path.getmtime, reverse=True):
+            total += entry.stat().st_size
+            if total > MAX_BYTES:
+                entry.unlink()

@@ -1,0 +1,162 @@
+"""The scene in a glTF or GLB file, posed as a viewer would first show it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from balloon_app.base.errors import UserError
+from balloon_app.making.formats.gltf_data import Document, Json
+from balloon_app.making.formats.polygons import checked_indices
+from balloon_app.making.formats.references import Folder
+from balloon_app.making.model import Part, Texture, check_count, to_srgb
+from balloon_app.mesh.geometry import Floats, Indices
+
+_POINTS, _TRIANGLES, _STRIP, _FAN = 0, 4, 5, 6
+_MAX_PARTS = 50_000
+
+
+def read_gltf(data: bytes, folder: Folder) -> list[Part]:
+    try:
+        return _read_scene(Document(data, folder))
+    except UserError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+        raise UserError(f"it is damaged: its glTF structure is not valid ({error!r:.80})") from None
+
+
+def _read_scene(document: Document) -> list[Part]:
+    nodes = document.json.get("nodes") or [
+        {"mesh": mesh} for mesh in range(len(document.json.get("meshes", ())))
+    ]
+    roots = sorted(set(range(len(nodes))) - {child for node in nodes for child in node.get("children", ())})
+    shown = roots
+    if document.json.get("scenes"):
+        shown = document.item("scenes", document.json.get("scene", 0)).get("nodes") or roots
+    poses = dict(_walk(nodes, roots))
+    parts: list[Part] = []
+    count = 0
+    for index, pose in _walk(nodes, shown):
+        node = nodes[index]
+        if "mesh" not in node:
+            continue
+        mesh = document.item("meshes", node["mesh"])
+        for primitive in mesh["primitives"]:
+            if "POSITION" not in primitive["attributes"]:
+                continue
+            vertices = _morphed(document, primitive, node.get("weights") or mesh.get("weights") or [])
+            faces = _faces(document, primitive, len(vertices))
+            placements = _instances(document, node)
+            count += len(faces) * len(placements)
+            check_count(count)
+            check_count(len(parts) + len(placements), "parts", _MAX_PARTS)
+            paint = _paint(document, primitive, faces)
+            if "skin" in node and "JOINTS_0" in primitive["attributes"]:
+                parts.append(
+                    Part(_skinned(document, primitive, node["skin"], poses, vertices)[faces], *paint)
+                )
+            else:
+                parts += [Part(_moved(pose @ placement, vertices[faces]), *paint) for placement in placements]
+    return parts
+
+
+def _walk(nodes: list[Json], roots: list[int]) -> Iterator[tuple[int, Floats]]:
+    """Each node under these roots, with its matrix in the world."""
+    waiting, seen = [(root, np.eye(4)) for root in roots], 0
+    while waiting:
+        index, parent = waiting.pop()
+        if (seen := seen + 1) > len(nodes) + _MAX_PARTS:
+            raise UserError("it is damaged: its nodes form a loop")
+        pose = parent @ _matrix(nodes[index])
+        yield index, pose
+        waiting += [(child, pose) for child in nodes[index].get("children", ())]
+
+
+def _matrix(node: Json) -> Floats:
+    if "matrix" in node:
+        return np.array(node["matrix"], float).reshape(4, 4).T
+    matrix = np.eye(4)
+    if any(node.get("rotation", ())):
+        matrix[:3, :3] = Rotation.from_quat(node["rotation"]).as_matrix()
+    matrix[:3, :3] *= node.get("scale", 1)
+    matrix[:3, 3] = node.get("translation", 0)
+    return matrix
+
+
+def _moved(matrix: Floats, points: Floats) -> Floats:
+    return np.asarray(np.einsum("...ij,...j->...i", matrix[..., :3, :3], points) + matrix[..., :3, 3])
+
+
+def _instances(document: Document, node: Json) -> list[Floats]:
+    attributes = node.get("extensions", {}).get("EXT_mesh_gpu_instancing", {}).get("attributes", {})
+    columns = {name.lower(): document.values(index) for name, index in attributes.items()}
+    count = min(map(len, columns.values()), default=1)
+    check_count(count, "parts", _MAX_PARTS)
+    return [_matrix({name: values[row] for name, values in columns.items()}) for row in range(count)]
+
+
+def _morphed(document: Document, primitive: Json, weights: list[float]) -> Floats:
+    vertices = document.values(primitive["attributes"]["POSITION"])
+    for weight, target in zip(weights, primitive.get("targets", ()), strict=False):
+        if weight and "POSITION" in target:
+            vertices += weight * document.values(target["POSITION"])
+    return vertices
+
+
+def _skinned(
+    document: Document, primitive: Json, index: int, poses: dict[int, Floats], vertices: Floats
+) -> Floats:
+    skin = document.item("skins", index)
+    bones = np.array([poses[joint] for joint in skin["joints"]])
+    if "inverseBindMatrices" in skin:
+        bones = (
+            bones
+            @ document.values(skin["inverseBindMatrices"]).reshape(-1, 4, 4).swapaxes(1, 2)[: len(bones)]
+        )
+    joints, weights = (document.values(primitive["attributes"][name]) for name in ("JOINTS_0", "WEIGHTS_0"))
+    weights[weights.sum(axis=1) == 0, 0] = 1
+    weights /= weights.sum(axis=1, keepdims=True)
+    return np.sum(
+        [weights[:, [k]] * _moved(bones[joints[:, k].astype(int)], vertices) for k in range(4)], axis=0
+    )
+
+
+def _faces(document: Document, primitive: Json, vertex_count: int) -> Indices:
+    """Triangles, or points as (n, 1). Lines give none."""
+    order = np.arange(vertex_count)
+    if "indices" in primitive:
+        order = checked_indices(document.values(primitive["indices"]).ravel(), vertex_count)
+    mode = primitive.get("mode", _TRIANGLES)
+    if mode in (_STRIP, _FAN) and len(order) > 2:
+        first = order[:-2] if mode == _STRIP else np.full(len(order) - 2, order[0])
+        return np.stack([first, order[1:-1], order[2:]], axis=1)
+    if mode == _POINTS:
+        return order[:, None]
+    return order[: len(order) // 3 * 3 if mode == _TRIANGLES else 0].reshape(-1, 3)
+
+
+def _paint(
+    document: Document, primitive: Json, faces: Indices
+) -> tuple[Floats | None, Floats | None, Texture | None]:
+    attributes, known = primitive["attributes"], range(len(document.json.get("materials", ())))
+    material = document.item("materials", primitive["material"]) if primitive.get("material") in known else {}
+    modern = material.get("pbrMetallicRoughness", {})
+    older = material.get("extensions", {}).get("KHR_materials_pbrSpecularGlossiness", {})
+    factor = modern.get("baseColorFactor") or older.get("diffuseFactor")
+    linear = None if factor is None else np.array(factor, float)[:3].reshape(3)
+    if "COLOR_0" in attributes:
+        linear = document.values(attributes["COLOR_0"])[:, [0, 1, 2]][faces] * (
+            1 if linear is None else linear
+        )
+    colours = None if linear is None else to_srgb(linear)
+
+    chosen = modern.get("baseColorTexture") or older.get("diffuseTexture") or {}
+    change = chosen.get("extensions", {}).get("KHR_texture_transform", {})
+    channel = f"TEXCOORD_{change.get('texCoord', chosen.get('texCoord', 0))}"
+    if chosen.get("index") not in range(len(document.json.get("textures", ()))) or channel not in attributes:
+        return colours, None, None
+    cosine, sine = np.cos(change.get("rotation", 0)), np.sin(change.get("rotation", 0))
+    uv = (document.values(attributes[channel]) * change.get("scale", 1)) @ np.array(
+        [[cosine, -sine], [sine, cosine]]
+    )
+    return colours, (uv + change.get("offset", 0))[faces], document.texture(chosen["index"])

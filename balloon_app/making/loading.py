@@ -1,0 +1,71 @@
+"""A model's file as a skin: read, sample, wrap, paint."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from balloon_app.base.errors import UserError, checked_integer, checked_number
+from balloon_app.making import cache
+from balloon_app.making.formats.references import Folder, read_file
+from balloon_app.mesh import MODEL_SUFFIXES
+from balloon_app.mesh.geometry import fitted
+from balloon_app.mesh.skin import RADIUS_RANGE, Skin
+
+VERTEX_RANGE = (100, 50_000)
+_UPRIGHT = {"y": np.eye(3), "z": np.array([(1, 0, 0), (0, 0, -1), (0, 1, 0)])}
+
+
+def load_skin(
+    path: str | os.PathLike[str],
+    vertices: int,
+    size: float,
+    up: str,
+    progress: Callable[[float], object] | None,
+) -> Skin:
+    vertices = checked_integer("vertices", vertices, *VERTEX_RANGE)
+    size = checked_number("size", size, 2 * RADIUS_RANGE[0], 2 * RADIUS_RANGE[1], "m")
+    if not isinstance(up, str) or up.lower() not in _UPRIGHT:
+        raise ValueError(f"up must be 'y' or 'z', not {up!r}")
+    if not isinstance(path, str | os.PathLike):
+        raise ValueError(f"path must be the name of a file, not {path!r:.60}")
+    if progress is not None and not callable(progress):
+        raise ValueError(f"progress must be a function or None, not {progress!r:.60}")
+    report = progress or (lambda _: None)
+    report(0.0)
+    try:
+        skin = _unit_skin(Path(path), vertices, report)
+    except UserError as error:
+        raise UserError(f"cannot inflate {path}: {error}") from None
+    except MemoryError:
+        raise UserError(f"cannot inflate {path}: there is not enough memory") from None
+    report(1.0)
+    return Skin(fitted(skin.vertices @ _UPRIGHT[up.lower()], size), skin.faces, skin.colours)
+
+
+def _unit_skin(path: Path, count: int, report: Callable[[float], object]) -> Skin:
+    suffix = path.suffix.lower()
+    if suffix not in MODEL_SUFFIXES:
+        raise UserError(f"a model's name must end in one of {', '.join(MODEL_SUFFIXES)}")
+    data = read_file(path)
+    entry = cache.entry_path(data, suffix, count)
+    if skin := cache.recall(entry, Folder(path.parent)):
+        return skin
+
+    # Late, so that a model from the cache does not wait for scipy and numba.
+    from balloon_app.making.formats.reading import read_parts
+    from balloon_app.making.shaping.cloud import colours_near, sample
+    from balloon_app.making.shaping.wrap import wrap
+
+    report(0.05)
+    folder = Folder(path.parent)
+    parts = read_parts(suffix, data, folder)
+    del data
+    report(0.15)
+    cloud = sample(parts)
+    report(0.25)
+    vertices, faces = wrap(cloud, count, lambda share: report(0.25 + 0.7 * share))
+    skin = Skin(vertices, faces, colours_near(cloud, parts, vertices))
+    cache.remember(entry, folder, skin)
+    return skin

@@ -1,0 +1,1 @@
+"""What acts on a skin from within, and from the air."""

@@ -1,0 +1,170 @@
+"""The balloon as a whole, once a tick: its frame, weight, drag and damping."""
+
+import math
+
+from balloon_app.base.jit import inline, stage
+from balloon_app.base.tick import TICK
+from balloon_app.physics.kernels.simd.access import at_most, length, load, load3, maximum, read, store3, write
+from balloon_app.physics.kernels.simd.vectors import (
+    LANES,
+    Vec3,
+    cross,
+    dot,
+    largest,
+    root,
+    splat,
+    total,
+    vec3,
+    xyz,
+)
+from balloon_app.physics.kernels.state import (
+    DRAG,
+    FIELDS,
+    GRADIENT,
+    POSITION,
+    SHARE,
+    VELOCITY,
+    Array,
+    Record,
+    blocks_of,
+    get,
+    put,
+)
+
+# On a sphere these add up to a drag coefficient of 4/3 · FORM_DRAG + 4 · SKIN_DRAG = 0.4.
+FORM_DRAG = 0.21
+SKIN_DRAG = 0.03
+STILL_AIR_SPEED = 0.15  # m/s: below this, drag is linear, so that a drift comes to an end
+ROLLING_RESISTANCE = 0.04  # the lever arm of the supporting force, in radii
+
+
+@inline
+def spin_from(body: Record, momentum: Vec3) -> Vec3:
+    rows = body.inverse_tensor
+    return vec3(dot(read(rows[0]), momentum), dot(read(rows[1]), momentum), dot(read(rows[2]), momentum))
+
+
+@stage
+def park_spare_slots(body: Record, state: Array) -> None:
+    """Put the spare slots on the last vertex, where they widen no bound."""
+    last = body.first_block * LANES + body.vertex_count - 1
+    for slot in range(last + 1, (body.first_block + body.block_count) * LANES):
+        put(state, slot, POSITION, get(state, last, POSITION))
+        put(state, slot, VELOCITY, get(state, last, VELOCITY))
+
+
+@stage
+def _invert_tensor(body: Record, squares: Vec3, products: Vec3) -> None:
+    xx, yy, zz = xyz(squares)
+    xy, yz, zx = xyz(products)
+    trace = (xx + yy + zz) * (1 + 1e-5) + 1e-18  # Still invertible with every vertex on one line.
+    a, b, c = vec3(trace - xx, -xy, -zx), vec3(-xy, trace - yy, -yz), vec3(-zx, -yz, trace - zz)
+    determinant = dot(a, cross(b, c))
+    write(body.inverse_tensor[0], cross(b, c) / determinant)
+    write(body.inverse_tensor[1], cross(c, a) / determinant)
+    write(body.inverse_tensor[2], cross(a, b) / determinant)
+
+
+@stage
+def recenter(body: Record, state: Array) -> None:
+    """Put the frame back on the centre of mass and measure the rigid motion.
+
+    If nothing pushed the skin, any change of momentum within the frame is round-off, and is taken out.
+    """
+    park_spare_slots(body, state)
+    zero = splat(vec3(0, 0, 0))
+    centers, drifts, turns, squares, products = zero, zero, zero, zero, zero
+    for block in blocks_of(body):
+        row = block * FIELDS
+        position, velocity = load3(state, row + POSITION), load3(state, row + VELOCITY)
+        share = load(state, row + SHARE)
+        weighted = position * share
+        x, y, z = xyz(position)
+        centers += weighted
+        drifts += velocity * share
+        turns += cross(weighted, velocity)
+        squares += weighted * position
+        products += weighted * vec3(y, z, x)
+    center, drift = total(centers), total(drifts)
+    cx, cy, cz = xyz(center)
+    _invert_tensor(body, total(squares) - center * center, total(products) - center * vec3(cy, cz, cx))
+    momentum = total(turns) - cross(center, drift)
+    if body.pushed:
+        write(body.origin, read(body.origin) + center)
+        write(body.velocity, read(body.velocity) + drift)
+        write(body.momentum, momentum)
+    write(body.spin, spin_from(body, read(body.momentum)))
+    correction = spin_from(body, read(body.momentum) - momentum)
+
+    furthest, fastest = splat(0), splat(0)
+    for block in blocks_of(body):
+        row = block * FIELDS
+        position = load3(state, row + POSITION) - center
+        velocity = load3(state, row + VELOCITY) - drift + cross(correction, position)
+        store3(state, row + POSITION, position)
+        store3(state, row + VELOCITY, velocity)
+        furthest = maximum(furthest, dot(position, position))
+        fastest = maximum(fastest, dot(velocity, velocity))
+    body.radius, body.speed = math.sqrt(largest(furthest)), math.sqrt(largest(fastest))
+
+
+@stage
+def feel_air(body: Record, state: Array, weather: Record) -> None:
+    """Work out this tick's drag on each vertex, and the frame's acceleration.
+
+    Drag follows the rigid motion only, so a balloon cannot swim by changing shape.
+    """
+    force, weight = read(body.force), body.mass
+    write(body.mean_drag, vec3(0, 0, 0))
+    body.drag_scale = 0.0
+    if weather.density > 0:
+        breeze, spin = read(weather.wind) + read(body.wind) - read(body.velocity), read(body.spin)
+        drags, torques, grips = splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0)), splat(0)
+        for block in blocks_of(body):
+            row = block * FIELDS
+            position, gradient = load3(state, row + POSITION), load3(state, row + GRADIENT)
+            flow = breeze - cross(spin, position)
+            flux = root(dot(flow, flow) + STILL_AIR_SPEED**2) * (0.5 * weather.density)
+            area = root(dot(gradient, gradient))
+            drag = (
+                gradient * (FORM_DRAG * dot(flow, gradient) / (area + 1e-20)) + flow * (SKIN_DRAG * area)
+            ) * flux
+            store3(state, row + DRAG, drag)
+            drags += drag
+            torques += cross(position, drag)
+            grips += flux * area
+        # Drag fades as it slows the balloon. This factor is exact for a sphere and never lets it overshoot.
+        rate = total(grips) * (FORM_DRAG / 3 + SKIN_DRAG) / body.inertia
+        body.drag_scale = 1 / max(1 + rate * TICK, 3 * rate * TICK)
+        write(body.mean_drag, total(drags) * (body.drag_scale / body.inertia))
+        write(body.momentum, read(body.momentum) + total(torques) * (body.drag_scale * TICK / body.inertia))
+        weight -= weather.density * min(max(body.volume, 0.0), body.nrt / weather.pressure)
+    write(body.acceleration, (read(weather.gravity) * weight + force) / body.inertia + read(body.mean_drag))
+
+
+@stage
+def damp_and_turn(body: Record, state: Array) -> None:
+    """Damp all motion that is not rigid, and apply the torque and the resistance to rolling."""
+    spin, momentum = read(body.spin), read(body.momentum)
+    change = read(body.torque) * (TICK / body.inertia)
+    # A slope or a lopsided weight adds about as much each tick as the last. Starting half of that behind
+    # leaves no turn at all over the tick, so a resting balloon does not creep.
+    creep = (momentum - read(body.rolling)) * 0.5
+    change -= at_most(
+        momentum + change + creep, ROLLING_RESISTANCE * body.radius * body.support / body.inertia
+    )
+    write(body.rolling, momentum + change)
+    write(body.momentum, momentum + change)
+    new_spin = spin + spin_from(body, change)
+    keep = math.exp(-body.damping * TICK)
+    for block in blocks_of(body):
+        row = block * FIELDS
+        position = load3(state, row + POSITION)
+        wobble = load3(state, row + VELOCITY) - cross(spin, position)
+        store3(state, row + VELOCITY, cross(new_spin, position) + wobble * keep)
+
+
+@inline
+def top_speed(body: Record) -> float:
+    """No vertex is faster than this in world space."""
+    return body.speed + length(read(body.velocity))

@@ -1,0 +1,115 @@
+"""Forces that keep a form which edge springs and gas alone would lose."""
+
+import math
+
+from balloon_app.base.jit import inline, stage
+from balloon_app.physics.kernels.collision.response import add_velocity, inverse_mass
+from balloon_app.physics.kernels.collision.shapes import direction
+from balloon_app.physics.kernels.simd.access import at_most, length, load, load3, read, scatter, store3, write
+from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, cross, dot, splat, total, vec3, xyz
+from balloon_app.physics.kernels.state import (
+    FIELDS,
+    GRADIENT,
+    INVERSE_SHARE,
+    POSITION,
+    RECALL,
+    SHARE,
+    SPIKES,
+    STAYS,
+    VELOCITY,
+    Array,
+    Record,
+    blocks_of,
+    get,
+)
+
+STAY_STIFFNESS = 1.0  # of an edge's
+TURN_ITERATIONS = 2
+LARGEST_TURN = 0.5  # rad per iteration
+
+
+@stage
+def brace_spikes(body: Record, state: Array, h: float) -> None:
+    """Springs from each tip to its spike's foot, which are slack unless the spike is crushed.
+
+    A cone's tip has the same edge lengths when it is turned inside out, and is too small for the gas to push
+    back.
+    """
+    first, stiffness = body.first_block * LANES, STAY_STIFFNESS * body.stiffness
+    for spike in range(SPIKES):
+        if body.stay_lengths[spike, 0] == 0:
+            continue
+        tip = first + body.spike_slots[spike, 0]
+        rise, outward = get(state, tip, POSITION) * STAYS, vec3(0, 0, 0)
+        for stay in range(STAYS):
+            foot = first + body.spike_slots[spike, 1 + stay]
+            rise -= get(state, foot, POSITION)
+            outward += get(state, foot, GRADIENT)
+        if dot(rise, outward) < 0:  # Pushed right in: stays would hold it there, and the gas can turn it out.
+            continue
+        for stay in range(STAYS):
+            foot = first + body.spike_slots[spike, 1 + stay]
+            span = get(state, tip, POSITION) - get(state, foot, POSITION)
+            crushed = body.stay_lengths[spike, stay] * body.scale - length(span)
+            if crushed > 0:
+                along = direction(span)
+                opening = dot(get(state, tip, VELOCITY) - get(state, foot, VELOCITY), along)
+                tip_give, foot_give = inverse_mass(body, state, tip), inverse_mass(body, state, foot)
+                # Implicit, so that stays do not add to the number of substeps.
+                impulse = max(crushed - h * opening, 0.0) / (1 / (h * stiffness) + h * (tip_give + foot_give))
+                add_velocity(state, tip, along * (impulse * tip_give))
+                add_velocity(state, foot, along * (-impulse * foot_give))
+
+
+@inline
+def _fit_turn(body: Record, along_x: Vec3, along_y: Vec3, along_z: Vec3) -> None:
+    """Turn the axes towards the rotation that best matches these three vectors."""
+    x, y, z = read(body.turn[0]), read(body.turn[1]), read(body.turn[2])
+    for _ in range(TURN_ITERATIONS):
+        torque = cross(x, along_x) + cross(y, along_y) + cross(z, along_z)
+        a, b, c = dot(x, along_x), dot(y, along_y), dot(z, along_z)
+        # Newton's step about each axis. The floor keeps it going the right way from a poor start.
+        floor = (
+            0.02 * math.sqrt(dot(along_x, along_x) + dot(along_y, along_y) + dot(along_z, along_z)) + 1e-30
+        )
+        step = x * (dot(torque, x) / max(b + c, floor)) + y * (dot(torque, y) / max(a + c, floor))
+        step = at_most(step + z * (dot(torque, z) / max(a + b, floor)), LARGEST_TURN)
+        x = direction(x + cross(step, x))
+        z = direction(cross(x, y + cross(step, y)))
+        y = cross(z, x)
+    write(body.turn[0], x)
+    write(body.turn[1], y)
+    write(body.turn[2], z)
+
+
+@stage
+def recall_shape(body: Record, state: Array, ahead: Array, h: float) -> None:
+    """Draw each vertex to its place in the best-fitting copy of the rest shape.
+
+    The fit minimises the same energy that the forces come from, so they add up to no force and no torque.
+    """
+    zero = splat(vec3(0, 0, 0))
+    centers, along_x, along_y, along_z = zero, zero, zero, zero
+    for block in blocks_of(body):
+        row = block * FIELDS
+        here = load3(state, row + POSITION) + load3(state, row + VELOCITY) * body.look_ahead
+        x, y, z = xyz(load3(state, row + RECALL))
+        centers += here * load(state, row + SHARE)
+        along_x, along_y, along_z = along_x + here * x, along_y + here * y, along_z + here * z
+    _fit_turn(body, total(along_x), total(along_y), total(along_z))
+
+    kick = h * body.recall * body.stiffness / body.inertia
+    center, inward, look_ahead = splat(total(centers)), splat(kick * body.memory), splat(body.look_ahead)
+    x_axis, y_axis, z_axis = (
+        splat(read(body.turn[0]) * (kick * body.scale)),
+        splat(read(body.turn[1]) * (kick * body.scale)),
+        splat(read(body.turn[2]) * (kick * body.scale)),
+    )
+    for block in blocks_of(body):
+        row = block * FIELDS
+        position, velocity = load3(state, row + POSITION), load3(state, row + VELOCITY)
+        offset = position + velocity * look_ahead - center
+        x, y, z = xyz(load3(state, row + RECALL) * load(state, row + INVERSE_SHARE))
+        velocity += x_axis * x + y_axis * y + z_axis * z - offset * inward
+        store3(state, row + VELOCITY, velocity)
+        scatter(ahead, (block - body.first_block) * LANES, position + velocity * look_ahead)

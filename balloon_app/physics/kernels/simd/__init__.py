@@ -1,0 +1,1 @@
+"""Eight vertices at once."""

@@ -1,0 +1,164 @@
+"""Moving Lanes and Vec3 values to and from arrays. Nothing here checks bounds."""
+
+import math
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from balloon_app.base.jit import inline, primitive
+from balloon_app.physics.kernels.simd.vectors import (
+    LANES,
+    LANES_IR,
+    Lanes,
+    LanesType,
+    Vec3,
+    Vec3Type,
+    dot,
+    if_less,
+    shuffle,
+    vec3,
+    xyz,
+)
+
+_XYZW_IR = ir.VectorType(ir.FloatType(), 4)
+# Within each half of a register, as the hardware's cheap shuffles work.
+_INTERLEAVE_LOW = [0, 8, 1, 9, 4, 12, 5, 13]
+_INTERLEAVE_HIGH = [2, 10, 3, 11, 6, 14, 7, 15]
+_PAIRS_LOW = [0, 1, 8, 9, 4, 5, 12, 13]
+_PAIRS_HIGH = [2, 3, 10, 11, 6, 7, 14, 15]
+
+
+def _rows(context: Any, builder: Any, signature: Any, values: Any, argument: int, row_type: Any) -> Any:
+    """An argument's data as a pointer to rows of `row_type`."""
+    array = context.make_array(signature.args[argument])(context, builder, values[argument])
+    return builder.bitcast(array.data, row_type.as_pointer())
+
+
+def _transpose(builder: Any, rows: list[Any]) -> list[Any]:
+    """Transpose two 4×4 matrices that lie side by side."""
+    low = [shuffle(builder, rows[i], rows[i + 1], _INTERLEAVE_LOW) for i in (0, 2)]
+    high = [shuffle(builder, rows[i], rows[i + 1], _INTERLEAVE_HIGH) for i in (0, 2)]
+    return [
+        shuffle(builder, half[0], half[1], pairs)
+        for half in (low, high)
+        for pairs in (_PAIRS_LOW, _PAIRS_HIGH)
+    ]
+
+
+@primitive
+def load(_typing: Any, array: Any, row: Any) -> Any:
+    """Row `row` of a float32 array of shape (rows, LANES)."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(
+            builder.gep(_rows(context, builder, signature, values, 0, LANES_IR), [values[1]]), align=4
+        )
+
+    return LanesType()(array, types.intp), lower
+
+
+@primitive
+def store(_typing: Any, array: Any, row: Any, lanes: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(
+            values[2], builder.gep(_rows(context, builder, signature, values, 0, LANES_IR), [values[1]]), 4
+        )
+
+    return types.void(array, types.intp, lanes), lower
+
+
+@primitive
+def gather(_typing: Any, points: Any, indices: Any, row: Any) -> Any:
+    """points[indices[row]], from xyzw points. Eight loads and a transpose beat the hardware's gather."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        source = _rows(context, builder, signature, values, 0, _XYZW_IR)
+        table = _rows(context, builder, signature, values, 1, ir.ArrayType(ir.IntType(32), LANES))
+        picks = [builder.load(builder.gep(table, [values[2], ir.IntType(32)(lane)])) for lane in range(LANES)]
+        loaded = [builder.load(builder.gep(source, [pick]), align=4) for pick in picks]
+        rows = [shuffle(builder, loaded[lane], loaded[lane + 4], list(range(LANES))) for lane in range(4)]
+        return cgutils.pack_array(builder, _transpose(builder, rows)[:3])
+
+    return Vec3Type(wide=True)(points, indices, types.intp), lower
+
+
+@primitive
+def scatter(_typing: Any, points: Any, first: Any, vector: Any) -> Any:
+    """Write eight consecutive xyzw points."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        target = builder.gep(_rows(context, builder, signature, values, 0, _XYZW_IR), [values[1]])
+        rows = _transpose(builder, [builder.extract_value(values[2], axis) for axis in (0, 1, 2, 2)])
+        for lane in range(LANES):
+            half = [lane // 4 * 4 + offset for offset in range(4)]
+            point = shuffle(builder, rows[lane % 4], rows[lane % 4], half)
+            builder.store(point, builder.gep(target, [ir.IntType(32)(lane)]), 4)
+
+    return types.void(points, types.intp, vector), lower
+
+
+@primitive
+def peek(_typing: Any, array: Any, index: Any) -> Any:
+    """array.flat[index], as a Vec3 whose components lie LANES apart."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        first = builder.gep(_rows(context, builder, signature, values, 0, ir.FloatType()), [values[1]])
+        parts = [builder.load(builder.gep(first, [ir.IntType(32)(axis * LANES)])) for axis in range(3)]
+        return cgutils.pack_array(builder, [builder.fpext(part, ir.DoubleType()) for part in parts])
+
+    return Vec3Type(wide=False)(array, types.intp), lower
+
+
+@primitive
+def poke(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
+    """The inverse of `peek`."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        first = builder.gep(_rows(context, builder, signature, values, 0, ir.FloatType()), [values[1]])
+        for axis in range(3):
+            part = builder.fptrunc(builder.extract_value(values[2], axis), ir.FloatType())
+            builder.store(part, builder.gep(first, [ir.IntType(32)(axis * LANES)]))
+
+    return types.void(array, types.intp, vector), lower
+
+
+@inline
+def load3(array: Any, row: int) -> Vec3:
+    return vec3(load(array, row), load(array, row + 1), load(array, row + 2))
+
+
+@inline
+def store3(array: Any, row: int, vector: Vec3) -> None:
+    x, y, z = xyz(vector)
+    store(array, row, x)
+    store(array, row + 1, y)
+    store(array, row + 2, z)
+
+
+@inline
+def read(triple: Any) -> Vec3:
+    return vec3(triple[0], triple[1], triple[2])
+
+
+@inline
+def write(triple: Any, vector: Vec3) -> None:
+    triple[0], triple[1], triple[2] = xyz(vector)
+
+
+@inline
+def length(vector: Vec3) -> float:
+    return math.sqrt(dot(vector, vector))
+
+
+@inline
+def at_most(vector: Vec3, limit: float) -> Vec3:
+    """The vector, shortened to `limit` if it is longer."""
+    squared = dot(vector, vector)
+    return vector * (limit / math.sqrt(squared)) if squared > limit * limit else vector
+
+
+@inline
+def maximum(left: Lanes, right: Lanes) -> Lanes:
+    return if_less(left, right, right, left)

@@ -1,0 +1,1 @@
+"""Recording the window, and writing clips."""

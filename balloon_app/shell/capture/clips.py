@@ -1,0 +1,144 @@
+"""Writing frames as GIF, WebP or MP4. Frames arrive one at a time and wait on disk, not in memory."""
+
+import importlib.util
+import itertools
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from balloon_app.base.errors import UserError
+from balloon_app.shell.launch import Report
+
+# Frames a second. Each divides the 60 ticks of a second, and a GIF's delays are whole hundredths.
+FRAME_RATES = {".gif": 20, ".webp": 30, ".mp4": 30}
+
+Shot = tuple[float, Image.Image]  # seconds from the start, and an RGB picture
+Sound = tuple[NDArray[np.float32], int]  # (n, 2) samples, and their rate
+
+_PALETTE_FRAMES = 24
+_BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
+_DITHER = 8  # levels of 255, from the darkest offset to the lightest
+
+
+def require_encoder(suffix: str) -> None:
+    if suffix == ".mp4" and importlib.util.find_spec("av") is None:
+        raise UserError(f'MP4 needs the mp4 extra: "{sys.executable}" -m pip install av')
+
+
+def write_clip(
+    path: Path,
+    shots: Iterable[Shot],
+    sound: Callable[[], Sound | None] = lambda: None,
+    report: Report = lambda done: None,
+) -> None:
+    """Write by `path`'s suffix. `sound` is called after the last shot, for formats that carry it.
+
+    `report` is told how much is done of any encoding that has to wait for the last shot.
+    """
+    suffix = path.suffix.lower()
+    if suffix == ".mp4":
+        _write_mp4(path, shots, sound)
+        return
+    with tempfile.TemporaryDirectory(prefix="balloon-") as folder:
+        files: list[Path] = []
+        times = []
+        for time, image in shots:
+            files.append(Path(folder, f"{len(files)}.png"))
+            image.save(files[-1], compress_level=1)
+            times.append(time)
+        times.append(times[-1] + 1 / FRAME_RATES[suffix])
+        write = _write_gif if suffix == ".gif" else _write_webp
+        write(path, files, times, report)
+
+
+def _delays(times: list[float], step: int) -> list[int]:
+    """Milliseconds in multiples of `step`, rounded so that errors do not add up."""
+    marks = [round(1000 * time / step) * step for time in times]
+    return [max(after - before, 20) for before, after in itertools.pairwise(marks)]
+
+
+def _load(file: Path) -> Image.Image:
+    with Image.open(file) as image:
+        return image.convert("RGB")
+
+
+def _write_gif(path: Path, files: list[Path], times: list[float], report: Report) -> None:
+    # One palette and a fixed dither pattern keep still pixels still: no flicker, and a small file.
+    chosen = files[:: max(1, len(files) // _PALETTE_FRAMES)]
+    samples = np.concatenate([np.asarray(_load(file))[::3, ::3] for file in chosen])
+    palette = Image.fromarray(samples).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=20)
+    width, height = _load(files[0]).size
+    offsets = (_BAYER * _DITHER // 16 - _DITHER // 2).astype(np.int16)
+    pattern = np.tile(offsets, (height // 4 + 1, width // 4 + 1))[:height, :width, None]
+
+    def indexed(index: int) -> Image.Image:
+        report((index + 1) / len(files))
+        dithered = (np.asarray(_load(files[index])) + pattern).clip(0, 255).astype(np.uint8)
+        return Image.fromarray(dithered).quantize(palette=palette, dither=Image.Dither.NONE)
+
+    delays = _delays(times, 10)
+    indexed(0).save(
+        path,
+        save_all=True,
+        append_images=map(indexed, range(1, len(files))),
+        duration=delays if len(delays) > 1 else delays[0],
+        loop=0,
+        palette=bytes(palette.getpalette() or ()),
+        optimize=True,
+    )
+
+
+class _Reel(Image.Image):
+    """Many files as one image of many frames, so that Pillow holds one of them at a time."""
+
+    def __init__(self, files: list[Path], report: Report) -> None:
+        super().__init__()
+        self._files, self._report = files, report
+        self.n_frames = len(files)
+        self.seek(0)
+
+    def seek(self, frame: int) -> None:
+        self._report((frame + 1) / self.n_frames)
+        image = _load(self._files[frame])
+        self.im, self._mode, self._size = image.im, image.mode, image.size
+
+
+def _write_webp(path: Path, files: list[Path], times: list[float], report: Report) -> None:
+    _Reel(files, report).save(path, save_all=True, duration=_delays(times, 1), loop=0, quality=82, method=2)
+
+
+def _write_mp4(path: Path, shots: Iterable[Shot], sound: Callable[[], Sound | None]) -> None:
+    import av
+
+    rate = FRAME_RATES[".mp4"]
+    with av.open(str(path), "w", options={"movflags": "+faststart"}) as container:
+        video = container.add_stream("libx264", rate, options={"crf": "19", "preset": "veryfast"})
+        # Players assume BT.709 for HD pictures, so convert with it and say so.
+        video.codec_context.colorspace = video.codec_context.color_primaries = 1
+        video.codec_context.color_trc = 1
+        packets = []  # Held back until it is known whether there is a sound stream.
+        last = -1
+        for time, image in shots:
+            if last < 0:
+                video.width, video.height = (side + side % 2 for side in image.size)  # H.264 wants even sides
+            frame = av.VideoFrame.from_image(image).reformat(
+                video.width, video.height, "yuv420p", dst_colorspace="ITU709"
+            )
+            last = max(last + 1, round(time * rate))
+            frame.pts, frame.time_base = last, Fraction(1, rate)
+            packets += video.encode(frame)
+        packets += video.encode()
+
+        if (track := sound()) is not None and len(track[0]):
+            samples, sample_rate = track
+            audio = container.add_stream("aac", sample_rate, layout="stereo")
+            block = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples.T), "fltp", "stereo")
+            block.sample_rate, block.pts = sample_rate, 0
+            packets += [*audio.encode(block), *audio.encode()]
+        container.mux(sorted(packets, key=lambda packet: float((packet.dts or 0) * (packet.time_base or 0))))

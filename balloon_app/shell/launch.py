@@ -1,0 +1,33 @@
+"""What the command line asks of the window or of an offline render. Light to import."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from balloon_app.base.errors import UserError
+
+Report = Callable[[float], None]  # is told what share of some slow work is done
+
+
+class BadFlag(UserError):
+    """A flag's value is out of range."""
+
+
+class NoDisplay(UserError):
+    """There is nowhere to open a window."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    """None leaves the choice to the settings, the scene or the screen."""
+
+    scene: str | None = None
+    saved: Path | None = None  # a scene file, in place of a named scene
+    model: Path | None = None
+    up: str = "y"  # the model's upward axis
+    look: str | None = None
+    subdivisions: int = 4
+    size: tuple[int, int] | None = None
+    quality: str | None = None
+    output: Path | None = None
+    mute: bool = False

@@ -1,0 +1,108 @@
+"""The files that the toy writes and opens: skins, models and scenes."""
+
+import json
+import os
+import secrets
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from balloon_app.base.errors import UserError
+from balloon_app.base.files import atomic_write, fresh_path
+from balloon_app.base.text import read_text
+from balloon_app.mesh.skin import Skin
+from balloon_app.shell.launch import Launch, Report
+from balloon_app.toy.rules.frame import BalloonView, Look
+
+if TYPE_CHECKING:
+    from balloon_app.toy.rules.toy import Toy
+
+SCENE_SUFFIX = ".json"
+SCENE_LIMIT = 128 * 2**20  # bytes
+SKIN_SUFFIXES = (".obj", ".stl", ".glb")
+MODEL_SIZE = 0.34  # m along its longest side
+
+
+def require_writable(folder: Path) -> None:
+    """Refuse a folder that files cannot go into, without making it."""
+    folder = folder.absolute()
+    try:
+        nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+        with tempfile.NamedTemporaryFile(dir=nearest):
+            pass
+    except (OSError, StopIteration) as error:
+        reason = getattr(error, "strerror", None) or "there is no such drive"
+        raise UserError(f"cannot write in {folder}: {reason}") from None
+
+
+def write_new(folder: Path, stem: str, suffix: str, write: Callable[[Path], object]) -> Path:
+    """Have `write` fill a new file. It is named last, as another writer may finish in the meantime."""
+    require_writable(folder)
+    draft = folder / f".{stem}-{secrets.token_hex(6)}{suffix}"
+    with atomic_write(draft) as scratch:
+        write(scratch)
+    try:
+        return draft.rename(fresh_path(folder, stem, suffix))
+    except OSError as error:
+        raise UserError(f"cannot write in {folder}: {error.strerror or error}") from error
+
+
+def write_skin(path: Path, balloon: BalloonView) -> None:
+    """A model's own colours go into OBJ and GLB; a plain colour goes into GLB alone."""
+    from balloon_app.making.export import write_mesh
+
+    plain = balloon.colour if path.suffix.lower() == ".glb" else None
+    write_mesh(
+        path, balloon.positions, balloon.skin.faces, balloon.skin.colours if balloon.painted else plain
+    )
+
+
+def selected_balloon(toy: "Toy") -> BalloonView:
+    chosen = toy.status().balloon
+    if chosen is None:
+        raise UserError("There is no balloon to export")
+    view = next(view for view in toy.frame().balloons if view.key == chosen.key)
+    return replace(view, positions=view.positions.copy())
+
+
+def write_scene(path: Path, data: dict[str, Any]) -> None:
+    path.write_text(json.dumps(data, separators=(",", ":")) + "\n", encoding="utf-8")
+
+
+def read_scene(path: Path) -> dict[str, Any]:
+    text = read_text(path, SCENE_LIMIT)
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path} is damaged, or is not a saved scene ({error})") from None
+    if not isinstance(data, dict):
+        raise UserError(f"{path} is not a saved scene")
+    return data
+
+
+def open_scene(path: Path) -> "Toy":
+    from balloon_app.toy.rules.saving import from_data
+
+    data = read_scene(path)
+    try:
+        return from_data(data)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def load_model(launch: Launch, report: Report = lambda done: None) -> Skin | None:
+    if launch.model is None:
+        return None
+    vertices = 10 * 4**launch.subdivisions + 2  # as many as the ball would have
+    return Skin.load(launch.model, vertices, MODEL_SIZE, up=launch.up, progress=report)
+
+
+def make_toy(launch: Launch, default_scene: str = "balloon", report: Report = lambda done: None) -> "Toy":
+    from balloon_app.toy.rules.toy import Toy
+
+    if launch.saved:
+        return open_scene(launch.saved)
+    look = Look(launch.look) if launch.look else None
+    return Toy(launch.scene or default_scene, look, launch.subdivisions, load_model(launch, report))

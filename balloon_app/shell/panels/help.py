@@ -1,0 +1,137 @@
+"""Every control on one sheet, where keys can also be changed."""
+
+from balloon_app.shell.input.keys import ACTIONS, REGION_ACTIONS
+from balloon_app.shell.services import Services
+from balloon_app.ui import theme, widgets
+from balloon_app.ui.canvas import Box, Canvas
+
+# An action's name, or a description and what to do.
+Row = str | tuple[str, str]
+Group = tuple[str, list[Row]]
+
+_MOUSE: Group = (
+    "Mouse",
+    [
+        ("Poke, or use a tool", "Left button"),
+        ("Pinch and throw", "Right drag"),
+        ("Inflate, deflate", "Wheel"),
+        ("Look around", "Drag the room"),
+        ("Zoom", "Ctrl + wheel"),
+    ],
+)
+_KEYS: list[Group] = [
+    ("Bumps (Shift for spikes)", [*REGION_ACTIONS, "plain"]),
+    (
+        "Balloon",
+        [
+            "inflate",
+            "deflate",
+            "add_balloon",
+            "let_go",
+            "pop",
+            "tie",
+            "helium",
+            "look",
+            "colour",
+            "left",
+            "right",
+        ],
+    ),
+    ("Tools", ["poke", "pinch", "pin", "fan", "string", "next_tool"]),
+    ("Time", ["reset", "pause", "slow", "step"]),
+    ("Keep", ["screenshot", "record", "export", "save", "open"]),
+    ("Window", ["lab", "mute", "fullscreen", "help", "menu", "quit"]),
+]
+_GAMEPAD: list[Group] = [
+    (
+        "Sticks",
+        [
+            ("Point", "Left stick"),
+            ("Look around", "Right stick"),
+            ("Bump", "LB + right stick"),
+            ("Spike", "RB + right stick"),
+            ("Pause", "Press left stick"),
+            ("Start again", "Press right stick"),
+        ],
+    ),
+    (
+        "Buttons",
+        [
+            ("Poke, or use a tool", "A"),
+            ("Pinch and throw", "X"),
+            ("Plain shape", "B"),
+            ("New balloon", "Y"),
+            ("Inflate, deflate", "RT, LT"),
+            ("Menu, help", "Start, Back"),
+        ],
+    ),
+    ("D-pad", [("Next look", "Up"), ("Next colour", "Left"), ("Next tool", "Right"), ("Let go", "Down")]),
+]
+_PAGES = {"Mouse and keys": [_MOUSE, *_KEYS], "Gamepad": _GAMEPAD}
+_ROW, _HEADING, _COLUMN, _GUTTER = 27.0, 38.0, 204.0, 28.0  # points
+
+
+def _height(groups: list[Group]) -> float:
+    return sum(_HEADING + _ROW * len(rows) for _, rows in groups)
+
+
+def _columns(groups: list[Group], count: int) -> list[list[Group]]:
+    """Keep the groups in order, and make the tallest column as short as can be."""
+    if count == 1 or len(groups) == 1:
+        return [groups]
+    ways = ([groups[:cut], *_columns(groups[cut:], count - 1)] for cut in range(1, len(groups)))
+    return min(ways, key=lambda columns: max(map(_height, columns)))
+
+
+class Help:
+    def __init__(self) -> None:
+        self._page = next(iter(_PAGES))
+
+    def draw(self, ui: Canvas, services: Services) -> None:
+        count = max(1, min(4, int((ui.window.w - 2 * theme.MARGIN - 48 + _GUTTER) // (_COLUMN + _GUTTER))))
+        columns = _columns(_PAGES[self._page], count)
+        height = max(map(_height, _columns(_PAGES["Mouse and keys"], count))) + 124
+        with widgets.sheet(ui, "help sheet", count * (_COLUMN + _GUTTER) - _GUTTER + 48, height) as page:
+            top = page._replace(h=32)
+            if widgets.title_bar(ui, "How to play", top):
+                services.toggle_popup("")
+            tabs = Box(top.right - 284, top.y, 240, 32)
+            self._page = widgets.choice(ui, "page", tabs, list(_PAGES), self._page) or self._page
+            body = Box(page.x, page.y + 38, page.w, 0)
+            for groups, box in zip(columns, widgets.split(body, len(columns), _GUTTER), strict=True):
+                column = widgets.Column(box)
+                for title, rows in groups:
+                    column.row(12)
+                    widgets.heading(ui, title, column.row(_HEADING - 12))
+                    for row in rows:
+                        self._row(ui, services, column.row(_ROW), row)
+            if self._page != "Gamepad":
+                note = (
+                    "Press the new key, or Esc to keep the old."
+                    if services.rebinding
+                    else "Click a key to change it."
+                )
+                ui.text(note, (page.x, page.bottom - 12), theme.MUTED, 16)
+            reset = Box(page.right - 116, page.bottom - 28, 116, 32)
+            if services.settings.keys and widgets.button(ui, "Default keys", reset):
+                services.settings.reset_keys()
+                services.save_settings()
+
+    def _row(self, ui: Canvas, services: Services, box: Box, row: Row) -> None:
+        end = (box.right, box.center[1])
+        ui.text(ACTIONS[row][0] if isinstance(row, str) else row[0], (box.x, end[1]), size=16)
+        if not isinstance(row, str):
+            ui.text(row[1], end, theme.MUTED, 15, 1)
+            return
+        waiting = services.rebinding == row
+        key = "?" if waiting else services.keymap.label(row) or "none"
+        width = widgets.key_width(ui, key)
+        cap = Box(box.right - width, end[1] - 12, width, 24)
+        press = ui.press(f"key {row}", cap)
+        if press.glow or waiting:
+            ui.rect(cap.inset(-2), theme.faded(theme.ACCENT, 1 if waiting else press.glow), 8)
+        widgets.keycap(ui, key, end, 1)
+        if row in REGION_ACTIONS:
+            widgets.keycap(ui, services.keymap.label(row, 1), (cap.x - 5, end[1]), 1)
+        if press.clicked:
+            services.rebinding = "" if waiting else row

@@ -1,0 +1,192 @@
+"""The user's settings and keys, kept in one TOML file."""
+
+import os
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from balloon_app.audio.buses import DEFAULT_VOLUMES
+from balloon_app.base.errors import UserError, checked_number
+from balloon_app.base.files import atomic_write
+from balloon_app.base.text import read_text
+from balloon_app.shell.input.keys import ACTIONS, Chord
+
+VERSION = 1
+SIZE_LIMIT = 2**20  # bytes
+QUALITIES = ("auto", "low", "medium", "high")
+CLIP_FORMATS = ("gif", "webp", "mp4")
+
+Check = Callable[[str, object], Any]
+
+
+def config_folder() -> Path:
+    chosen = os.environ.get("BALLOON_CONFIG_DIR")
+    return Path(chosen) if chosen else platformdirs.user_config_path("balloon", appauthor=False)
+
+
+def _one_of(choices: tuple[str, ...]) -> Check:
+    def check(name: str, value: object) -> str:
+        if not isinstance(value, str) or value.strip().lower() not in choices:
+            raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r:.40}")
+        return value.strip().lower()
+
+    return check
+
+
+def _between(low: float, high: float) -> Check:
+    return lambda name, value: checked_number(name, value, low, high)
+
+
+def _switch(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"{name} must be true or false, not {value!r:.40}")
+    return value
+
+
+def _folder(name: str, value: object) -> str:
+    if not isinstance(value, str) or not value or not value.isprintable():
+        raise ValueError(f"{name} must be a folder's name in single quotes, not {value!r:.40}")
+    return value
+
+
+def _chords(name: str, value: object) -> tuple[Chord, ...]:
+    texts = value if isinstance(value, list) else [value]
+    try:
+        return tuple(Chord.parse(str(text)) for text in texts if text != "")
+    except UserError as error:
+        raise ValueError(f"{name}: {error}") from None
+
+
+# "table.entry": (default, check, the note beside it in a new file)
+_ENTRIES: dict[str, tuple[Any, Check, str]] = {
+    "window.quality": ("auto", _one_of(QUALITIES), ", ".join(QUALITIES)),
+    "window.interface_size": (1.0, _between(0.5, 2), "0.5 to 2"),
+    "window.hints": (True, _switch, "the tips for newcomers"),
+    "files.output": ("output", _folder, "where pictures, clips and scenes go"),
+    "files.clip_format": ("gif", _one_of(CLIP_FORMATS), ", ".join(CLIP_FORMATS)),
+    "sound.mute": (False, _switch, "true or false"),
+    **{f"sound.{bus}": (volume, _between(0, 1), "0 to 1") for bus, volume in DEFAULT_VOLUMES.items()},
+    **{f"keys.{action}": (list(keys), _chords, about) for action, (about, keys) in ACTIONS.items()},
+}
+
+
+def _new_file() -> str:
+    import tomlkit
+
+    lines = [
+        "# Balloon's settings. Remove the # before an entry to change it.",
+        '# Under [keys], "R" is the key that bears R, and "[D]" is the key where a US keyboard has D.',
+        f"version = {VERSION}",
+    ]
+    for name, (default, _, note) in _ENTRIES.items():
+        table, entry = name.split(".")
+        if f"[{table}]" not in lines:
+            lines += ["", f"[{table}]"]
+        lines.append(f"# {entry} = {tomlkit.item(default).as_string()}".ljust(42) + f" # {note}")
+    return "\n".join(lines) + "\n"
+
+
+class Settings:
+    """Values by "table.entry". Whatever is wrong with the file is listed in `problems`; the rest applies."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.path = (folder or config_folder()) / "settings.toml"
+        self.problems: list[str] = []
+        self._values: dict[str, Any] = {}
+        self._unsaved: dict[str, object] = {}
+        try:
+            tables = tomllib.loads(self._text())
+        except UserError as error:
+            self.problems.append(f"{error}. Using the defaults, and leaving the file as it is.")
+            return
+        for table, entries in tables.items():
+            if isinstance(entries, dict):
+                for entry, value in entries.items():
+                    self._take(f"{table}.{entry}".lower(), value)
+            elif table.lower() != "version":
+                self._take(table, entries)
+        self._find_clashes()
+
+    def _text(self) -> str:
+        """The file's text, if it is sound and of a version that we know."""
+        if not os.path.exists(self.path):
+            return ""
+        text = read_text(self.path, SIZE_LIMIT)
+        try:
+            version = {key.lower(): value for key, value in tomllib.loads(text).items()}.get("version", 1)
+        except (ValueError, RecursionError) as error:
+            raise UserError(f"{self.path} is damaged: {error}") from None
+        if type(version) is not int or version < 1:
+            raise UserError(f"{self.path} is damaged: its version is {version!r:.40}")
+        if version > VERSION:
+            raise UserError(f"{self.path} comes from a newer Balloon (settings version {version})")
+        return text
+
+    def _take(self, name: str, value: object) -> None:
+        try:
+            if name not in _ENTRIES:
+                raise ValueError(f"there is no setting called {name!r:.60}")
+            self._values[name] = _ENTRIES[name][1](name, value)
+        except ValueError as error:
+            self.problems.append(f"{self.path}: {error}")
+
+    def _find_clashes(self) -> None:
+        owners: dict[Chord, str] = {}
+        for action, chords in self.keys.items():
+            for chord in chords:
+                if owners.setdefault(chord, action) != action:
+                    self.problems.append(
+                        f"{self.path}: {chord} is bound to both {owners[chord]} and {action}"
+                    )
+
+    def __getitem__(self, name: str) -> Any:
+        return self._values.get(name, _ENTRIES[name][0])
+
+    def __setitem__(self, name: str, value: object) -> None:
+        self._values[name] = _ENTRIES[name][1](name, value)
+        self._unsaved[name] = value
+
+    @property
+    def keys(self) -> dict[str, tuple[Chord, ...]]:
+        """The bindings that the user chose, by action."""
+        chosen = self._values.items()
+        return {name.removeprefix("keys."): chords for name, chords in chosen if name.startswith("keys.")}
+
+    def bind(self, action: str, chord: Chord) -> None:
+        """Make `chord` this action's one key, and no other action's."""
+        for other, chords in self.keys.items():
+            if chord in chords:
+                self[f"keys.{other}"] = [str(kept) for kept in chords if kept != chord]
+        self[f"keys.{action}"] = str(chord)
+
+    def reset_keys(self) -> None:
+        for action in self.keys:
+            del self._values[f"keys.{action}"]
+            self._unsaved[f"keys.{action}"] = None
+
+    def save(self) -> None:
+        """Write what changed into the file as it is now, keeping its comments; make the file if need be."""
+        if not self._unsaved and os.path.exists(self.path):
+            return
+        import tomlkit
+
+        changes, self._unsaved = self._unsaved, {}
+        document: Any = tomlkit.parse(self._text() or _new_file())
+        for name, value in changes.items():
+            table, entry = name.split(".")
+            entries = document.setdefault(_as_spelled(table, document), tomlkit.table())
+            if not isinstance(entries, dict):
+                raise UserError(f"{self.path}: {table} must be a [table], so the change was not saved")
+            if value is None:
+                entries.pop(_as_spelled(entry, entries), None)
+            else:
+                entries[_as_spelled(entry, entries)] = value
+        with atomic_write(self.path.resolve()) as scratch:  # Resolved, so that a link stays a link.
+            scratch.write_text(tomlkit.dumps(document), encoding="utf-8")
+
+
+def _as_spelled(name: str, table: dict[str, Any]) -> str:
+    return next((key for key in table if key.lower() == name), name)

@@ -1,0 +1,1 @@
+"""The toy: its rules, how it is drawn, its panels and its mode."""

@@ -1,0 +1,1 @@
+"""Draws a frame of the toy and never changes it."""

@@ -1,0 +1,60 @@
+"""A light sign of the tool being pressed, which leaves what it does to the balloon in view."""
+
+import numpy as np
+
+from balloon_app.render.strokes import Rows, path, segments
+from balloon_app.render.view import View, axes_round
+from balloon_app.toy.rules.command import Tool
+from balloon_app.toy.rules.frame import PointerView
+
+WHITE = (1.0, 1.0, 1.0)
+STEEL = (0.36, 0.40, 0.47, 1.0)
+PIN_HEAD = (1.0, 0.78, 0.18, 1.0)
+PIN_LENGTH = 0.075  # m
+WISPS, WISP_POINTS = 14, 10
+BREEZE_LENGTH = 0.8  # m
+BREEZE_RATE = 1.7  # trips that a wisp makes in a second
+
+
+def lift(pointer: PointerView) -> float:
+    """Metres to bring the sign forward in the depth test: a breeze goes behind things, a ring never does."""
+    return 0.0 if pointer.tool == Tool.FAN else 0.5
+
+
+def tool_strokes(pointer: PointerView, view: View) -> Rows:
+    position = np.array(pointer.position)
+    pixel = view.nominal_pixel(position)
+    if pointer.tool == Tool.FAN:
+        return _breeze(pointer, view.time)
+    if pointer.tool == Tool.PIN:
+        head = position + PIN_LENGTH * np.array([0.62, 0.62, 0.48]) @ view.axes
+        glint = head + 0.003 * np.array([-1.0, 1.0, 3.0]) @ view.axes
+        return np.vstack(
+            [
+                segments(position, head, 0.0003, 0.0015, STEEL),
+                segments(head, head, 0.0085, 0.0085, PIN_HEAD),
+                segments(glint, glint, 0.0022, 0.0022, (*WHITE, 0.9)),
+            ]
+        )
+    radius, opacity = (pointer.radius, 0.14) if pointer.tool == Tool.POKE else (9 * pixel, 0.7)
+    angles = np.linspace(0, 2 * np.pi, 41)
+    circle = position + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1) @ view.axes[:2]
+    return path(circle, 0.9 * pixel, (*WHITE, opacity))
+
+
+def _breeze(pointer: PointerView, time: float) -> Rows:
+    """Wisps that corkscrew away from the fan, spreading and fading."""
+    axes = axes_round(np.array(pointer.direction) / max(float(np.linalg.norm(pointer.direction)), 1e-9))
+    along = np.linspace(0, 1, WISP_POINTS)
+    rows = []
+    for wisp in range(WISPS):
+        trip, progress = divmod(time * BREEZE_RATE + wisp * 0.618, 1.0)
+        travel = 0.75 * progress + 0.25 * along
+        angles = 2.4 * wisp + 1.3 * trip + 3.4 * travel
+        spread = pointer.radius * (0.35 + 1.2 * travel) * (0.45 + 0.55 * (wisp * 0.37 % 1))
+        local = np.stack([spread * np.cos(angles), spread * np.sin(angles), BREEZE_LENGTH * travel], axis=1)
+        opacity = 0.8 * np.sin(np.pi * progress)
+        rows.append(
+            path(local @ axes + pointer.position, 0.0022 * np.sin(np.pi * along**2), (*WHITE, opacity))
+        )
+    return np.vstack(rows)

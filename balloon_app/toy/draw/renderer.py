@@ -1,0 +1,175 @@
+"""Draws a Frame: shade, the room, balloons, then everything small."""
+
+import math
+import time
+from dataclasses import dataclass, replace
+
+import moderngl
+import numpy as np
+from PIL import Image
+
+from balloon_app.balloon.draw.kernels import splat_shadow
+from balloon_app.balloon.draw.painter import BalloonPainter, Body
+from balloon_app.balloon.draw.surface import Batch, Surface
+from balloon_app.balloon.draw.topology import Topology
+from balloon_app.base.errors import UserError
+from balloon_app.render.camera import Camera
+from balloon_app.render.gpu import Owner, Uniforms, keeping_framebuffer
+from balloon_app.render.quality import BUDGETS, Quality
+from balloon_app.render.view import View
+from balloon_app.toy.draw import lab, room
+from balloon_app.toy.draw.details import DetailPainter
+from balloon_app.toy.draw.shade import Shade
+from balloon_app.toy.draw.targets import Targets
+from balloon_app.toy.rules.frame import Frame, Look
+
+DUSK_SECONDS = 0.25  # time constant of the room's dimming for an orb
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """The lab's views."""
+
+    springs: bool = False  # each spring, coloured by its strain
+    pressure: bool = False  # the gas's push on the skin, as arrows
+
+
+@dataclass(frozen=True)
+class Timings:
+    """Seconds that the calling thread spent on a frame. GL may still be working when `draw` returns."""
+
+    upload: float = 0.0
+    draw: float = 0.0
+
+
+def warm_up() -> None:
+    """Compile or load the drawing kernels, so that the first frame does not wait. Needs no GL."""
+    corners = np.vstack([np.zeros(3), np.eye(3)])
+    surface = Surface(Topology(corners, [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)]), corners)
+    surface.measure_skin(1.0)
+    Batch().add([surface], View(np.eye(4), np.ones(3), np.eye(3), (1.0, 1.0), (1, 1), 0.0, room.SUN))
+    splat_shadow(surface.vertices, surface.areas, np.zeros((3, 4), np.float32), np.zeros((2, 2), np.float32))
+
+
+class Renderer:
+    def __init__(self, ctx: moderngl.Context, quality: Quality = Quality.MEDIUM) -> None:
+        self.quality = Quality(quality)
+        self.timings = Timings()
+        self._ctx = ctx
+        self._parts = Owner(ctx)
+        self._balloons = self._parts.own(BalloonPainter(ctx, "room_light.glsl"))
+        self._shade = self._parts.own(Shade(ctx))
+        self._details = self._parts.own(DetailPainter(ctx))
+        self._room: room.RoomPainter | None = None
+        self._targets: Targets | None = None
+        self._daylight, self._wanted_daylight, self._time = 1.0, 1.0, -math.inf
+
+    def draw(
+        self,
+        frame: Frame,
+        camera: Camera,
+        target: moderngl.Framebuffer,
+        size: tuple[int, int],
+        overlay: Overlay = Overlay(),
+    ) -> None:
+        """Fill `target`, which is `size` pixels large, and leave it in use with all GL tests off."""
+        if min(size) > 0:
+            self._ctx.copy_framebuffer(target, self._paint(frame, camera, size, overlay, live=True))
+        target.use()
+
+    def capture(
+        self,
+        frame: Frame,
+        camera: Camera,
+        size: tuple[int, int],
+        overlay: Overlay = Overlay(),
+    ) -> Image.Image:
+        """The frame as an RGB image, without the mark on the balloon that the controls act on."""
+        frame = replace(frame, balloons=tuple(replace(one, selected=False) for one in frame.balloons))
+        with keeping_framebuffer(self._ctx):
+            pixels = self._paint(frame, camera, size, overlay, live=False).read(components=4)
+        return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
+
+    def release(self) -> None:
+        for part in (self._parts, self._room, self._targets):
+            if part:
+                part.release()
+        self._room = self._targets = None
+
+    def _paint(
+        self, frame: Frame, camera: Camera, size: tuple[int, int], overlay: Overlay, live: bool
+    ) -> moderngl.Framebuffer:
+        ctx = self._ctx
+        room_painter, targets = self.prepare(size)
+        started = time.perf_counter()
+        aspect = size[0] / size[1]
+        view = View(
+            camera.matrix(aspect),
+            camera.eye,
+            camera.axes,
+            camera.half_view(aspect),
+            size,
+            frame.time,
+            room.SUN,
+            self._ease_daylight(frame),
+        )
+        uniforms = {**view.uniforms, **room_painter.uniforms}
+        bodies = self._balloons.upload(frame.balloons, frame.scraps, view, targets.budget)
+        uploaded = time.perf_counter()
+
+        backdrop = targets.backdrop(view, live)
+        room_painter.refresh(backdrop, view)
+        self._shade.draw(bodies, view, targets.shade, uniforms)
+        targets.scene.use()
+        targets.scene.clear()
+        room_painter.draw(backdrop, targets.shade_texture, view)
+        self._details.draw_halos(bodies, uniforms)
+        ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
+        self._balloons.draw(bodies, {**uniforms, "dimming": 0.85 * overlay.springs})
+        targets.scene.depth_mask = False  # Soft edges must not hide one another.
+        targets.scene.use()
+        self._draw_overlay(bodies, overlay, view, uniforms)
+        self._details.draw(frame, view, uniforms)
+        targets.scene.depth_mask = True
+        ctx.enable_only(moderngl.NOTHING)
+        ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
+        targets.resolve()
+        self.timings = Timings(uploaded - started, time.perf_counter() - uploaded)
+        return targets.picture
+
+    def _draw_overlay(self, bodies: list[Body], overlay: Overlay, view: View, uniforms: Uniforms) -> None:
+        for body in bodies:
+            if body.balloon and overlay.springs:
+                self._details.draw_strokes(
+                    lab.springs(body.balloon, body.surface, view), uniforms, 0.05 * body.radius
+                )
+            if body.balloon and overlay.pressure:
+                self._details.draw_strokes(lab.pressure_arrows(body.balloon, body.surface), uniforms)
+
+    def prepare(self, size: tuple[int, int]) -> tuple[room.RoomPainter, Targets]:
+        """Remake what depends on the size or the quality, if either has changed. Does not wait for GL."""
+        budget = BUDGETS[self.quality]
+        if self._room and self._targets and (self._targets.size, self._targets.budget) == (size, budget):
+            return self._room, self._targets
+        largest = self._ctx.info["GL_MAX_TEXTURE_SIZE"]
+        if not 1 <= min(size) <= max(size) <= largest:
+            raise UserError(f"a picture's sides must be from 1 to {largest} pixels, not {size[0]}x{size[1]}")
+        if self._targets:
+            self._targets.release()
+            if self._room and self._targets.budget != budget:
+                self._room.release()
+                self._room = None
+        self._room = self._room or room.RoomPainter(self._ctx, budget)
+        self._targets = Targets(self._ctx, size, budget)
+        return self._room, self._targets
+
+    def _ease_daylight(self, frame: Frame) -> float:
+        """Dusk falls when most of what is in the room is orbs: gently in play, at once in a still."""
+        looks = [balloon.look for balloon in frame.balloons] or [scrap.look for scrap in frame.scraps]
+        wanted = 0.0 if 2 * looks.count(Look.ORB) > len(looks) else 1.0
+        elapsed = frame.time - self._time
+        if elapsed < 0 or (elapsed == 0 and wanted != self._wanted_daylight):
+            elapsed = math.inf
+        self._daylight = wanted + (self._daylight - wanted) * math.exp(-elapsed / DUSK_SECONDS)
+        self._wanted_daylight, self._time = wanted, frame.time
+        return self._daylight

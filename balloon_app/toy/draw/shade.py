@@ -1,0 +1,120 @@
+"""Shadows and glow on the room, drawn small into a buffer that the room's art is multiplied by.
+
+Its colour scales the light that comes from all round, and its alpha the light from the window.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.balloon.draw import kernels
+from balloon_app.balloon.draw.painter import Body
+from balloon_app.render.gpu import Owner, Quads, Uniforms
+from balloon_app.render.view import View, axes_round
+from balloon_app.toy.draw import room
+from balloon_app.toy.rules.frame import Look
+
+TILE = 48  # texels along each side of one body's shadow
+MAX_SHADOWS = 64
+TILE_UNIT = 4
+PENUMBRA = 0.022  # m of blur for each metre that a shadow is thrown
+CONTACT_REACH = 5.0  # radii within which a balloon darkens a wall
+# Light from all round is taken to come rather from the viewer's side, so that a hovering balloon's soft
+# shadow lies in view behind it and not below the picture's edge. A ball moves by this times its gap.
+FLOOR_SLANT = np.array([0.15, -0.68, -1.8])
+MAX_SLANTED_GAP = 0.28  # m
+GLOW_REACH = 16.0  # radii within which an orb lights a wall
+NIGHT = np.array([0.05, 0.065, 0.16])  # what is left of the light from all round while an orb shines
+TRANSMISSION = {Look.CLASSIC: 0.3, Look.LATEX: 0.75, Look.ORB: 1.0, Look.FOIL: 0.05}
+LIT_FACES = (1, 2, 4)  # the right wall, the floor and the back wall
+
+# Blend functions. moderngl takes separate factors for alpha, though its type stubs do not say so.
+MULTIPLY = (moderngl.ZERO, moderngl.SRC_COLOR)
+ADD_COLOUR_MULTIPLY_ALPHA: Any = (moderngl.ONE, moderngl.ONE, moderngl.ZERO, moderngl.SRC_ALPHA)
+SCREEN_COLOUR: Any = (moderngl.ONE_MINUS_DST_COLOR, moderngl.ONE, moderngl.ZERO, moderngl.ONE)
+
+
+class Shade(Owner):
+    def __init__(self, ctx: moderngl.Context) -> None:
+        super().__init__(ctx)
+        self._tiles = self.texture_of((TILE, TILE * MAX_SHADOWS), 1)
+        self._near = self.own(Quads(ctx, "shade_near", 12))
+        self._cast = self.own(Quads(ctx, "shade_cast", 12, TILE_COUNT=MAX_SHADOWS))
+        self._light_axes = axes_round(room.SUN)
+
+    def draw(
+        self, bodies: Sequence[Body], view: View, target: moderngl.Framebuffer, uniforms: Uniforms
+    ) -> None:
+        target.use()
+        red, green, blue = 0.5 * (NIGHT + (1 - NIGHT) * view.daylight)
+        target.clear(red, green, blue, 0.04 + 0.96 * view.daylight)
+        self.ctx.enable_only(moderngl.BLEND)
+        self.ctx.blend_func = MULTIPLY
+        solid = [body for body in bodies if body.look != Look.ORB or not body.radius]
+        self._near.draw(_near_rows(solid, CONTACT_REACH), {**uniforms, "glowing": 0.0})
+        self.ctx.blend_func = ADD_COLOUR_MULTIPLY_ALPHA
+        self._tiles.use(TILE_UNIT)
+        casting = {**uniforms, "tiles": TILE_UNIT, "light_axes": self._light_axes}
+        self._cast.draw(self._cast_rows(solid[-MAX_SHADOWS:]), casting)
+        self.ctx.blend_func = SCREEN_COLOUR
+        orbs = [body for body in bodies if body.look == Look.ORB]
+        share = 1 / max(len(orbs), 1)
+        self._near.draw(_near_rows(orbs, GLOW_REACH * share**0.25), {**uniforms, "glowing": share})
+
+    def _cast_rows(self, bodies: Sequence[Body]) -> NDArray[np.float64]:
+        """Picture each body as the light sees it, and list a quad for each face that it may fall on."""
+        if not bodies:
+            return np.zeros((0, 12))
+        tiles = np.zeros((len(bodies), TILE, TILE), np.float32)
+        blurs, rows = [], []
+        for index, body in enumerate(bodies):
+            surface = body.surface
+            flat = self._light_axes[:2].astype(np.float32) @ surface.vertices[:, :3].T
+            low, high = flat.min(axis=1), flat.max(axis=1)
+            throw = float(np.min((body.center - np.where(room.SUN > 0, room.LOW, room.HIGH)) / room.SUN))
+            grain = surface.topology.rest_edge * (body.balloon.inflation if body.balloon else 0.0)
+            blur = max(PENUMBRA * throw, 0.5 * grain, 0.003)
+            reach = float((high - low).max()) * 0.54 + 3 * blur
+            per_metre = TILE / (2 * reach)
+            to_tile = np.zeros((3, 4), np.float32)
+            to_tile[:, :3] = self._light_axes * per_metre
+            to_tile[2] *= per_metre * (0.5 if body.radius else 1.0)  # A closed skin has two layers.
+            middle = (low + high) / 2
+            to_tile[:2, 3] = (TILE - 1) / 2 - middle * per_metre
+            kernels.splat_shadow(surface.vertices, surface.areas, to_tile, tiles[index])
+            blurs.append(max(blur * per_metre, 0.7))
+            tint = body.colour * TRANSMISSION[body.look]
+            rows += [(*middle, reach, index, *tint, face, throw, 0, 0, 0) for face in LIT_FACES]
+        steps = np.arange(TILE, dtype=np.float32)
+        sigmas = np.array(blurs, np.float32)[:, None, None]
+        # Clipped, because weights much smaller than this become denormals, which are slow.
+        gauss = np.exp(-np.minimum(0.5 * ((steps[:, None] - steps) / sigmas) ** 2, 25)) / (2.5066 * sigmas)
+        texels = (np.clip(gauss @ tiles @ gauss, 0, 1) * 255).astype(np.uint8)
+        self._tiles.write(texels, viewport=(0, 0, TILE, TILE * len(bodies)))
+        return np.array(rows)
+
+
+def _balls(body: Body) -> list[list[float]]:
+    """Light spreads too widely for an orb's shape to matter."""
+    if body.look == Look.ORB and body.radius:
+        return [[*body.center, body.radius]]
+    return body.balls()
+
+
+def _near_rows(bodies: Sequence[Body], reach: float) -> NDArray[np.float64]:
+    """A quad for each ball and each face of the room within `reach` radii of it."""
+    balls = np.array(
+        [(*ball, *body.colour, TRANSMISSION[body.look]) for body in bodies for ball in _balls(body)]
+    )
+    if not len(balls):
+        return np.zeros((0, 12))
+    gaps = np.stack([balls[:, :3] - room.LOW, room.HIGH - balls[:, :3]], axis=2).reshape(-1, 6)
+    ball, face = np.nonzero(gaps < reach * balls[:, 3:4])
+    rows = np.zeros((len(ball), 12))
+    rows[:, :8], rows[:, 8], rows[:, 9] = balls[ball], face, reach * balls[ball, 3]
+    floor = face == room.FACES.index("floor")
+    rows[floor, :3] += np.outer(np.clip(rows[floor, 1] - rows[floor, 3], 0, MAX_SLANTED_GAP), FLOOR_SLANT)
+    return rows

@@ -1,0 +1,61 @@
+"""Turns a model's file into a skin while play goes on.
+
+The helper process reads a pickled Launch. It answers with pickles: shares done, then a skin or a UserError.
+"""
+
+import pickle
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from balloon_app.base.errors import UserError
+from balloon_app.base.worker_process import become_worker, start_worker
+from balloon_app.mesh.skin import Skin
+from balloon_app.shell.launch import Launch
+from balloon_app.shell.outputs import load_model
+
+
+class Inflating:
+    def __init__(self, launch: Launch, path: Path) -> None:
+        self.path = path.absolute()
+        self.progress = 0.0
+        self._worker = start_worker(__name__)
+        listener = ThreadPoolExecutor(1, "inflating")
+        self.skin: Future[Skin] = listener.submit(self._listen, replace(launch, model=self.path))
+        listener.shutdown(wait=False)
+
+    def _listen(self, launch: Launch) -> Skin:
+        with self._worker as helper:
+            assert helper.stdin and helper.stdout
+            try:
+                with helper.stdin:
+                    pickle.dump(launch, helper.stdin)
+                while isinstance(answer := pickle.load(helper.stdout), float):
+                    self.progress = answer
+            except (OSError, EOFError, pickle.UnpicklingError):
+                answer = UserError(f"cannot inflate {self.path}: the loader stopped early")
+        if isinstance(answer, UserError):
+            raise answer
+        return Skin(*answer)
+
+    def cancel(self) -> None:
+        self._worker.kill()
+
+
+def main() -> None:
+    requests, answers = become_worker()
+
+    def answer(message: object) -> None:
+        pickle.dump(message, answers)
+        answers.flush()
+
+    try:
+        skin = load_model(pickle.load(requests), lambda done: answer(float(done)))
+        assert skin
+        answer((skin.vertices, skin.faces, skin.colours))
+    except UserError as error:
+        answer(error)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+"""The two cards that open above the toolbar: look and colour, and shape."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from balloon_app.mesh.shapes import SHAPES, load_shape
+from balloon_app.toy.rules.command import SetSkin, SimpleAction
+from balloon_app.toy.rules.frame import COLOURS, Look
+from balloon_app.ui import theme, widgets
+from balloon_app.ui.canvas import Box, Canvas
+
+if TYPE_CHECKING:
+    from balloon_app.toy.mode import ToyMode
+
+HEIGHT = 162.0  # points
+_WIDTH = 324.0
+
+
+def _place(ui: Canvas, name: str, toolbar: Box) -> Box:
+    rise = ui.ease(f"popup {name}", 1, start=0)
+    return Box(toolbar.right - _WIDTH, toolbar.y - HEIGHT - 10 * rise, _WIDTH, HEIGHT)
+
+
+def looks(ui: Canvas, toy: "ToyMode", toolbar: Box) -> None:
+    def section(action: str) -> Box:
+        row = column.row(22, 6)
+        widgets.heading(ui, action.title(), row)
+        widgets.keycap(ui, toy.services.keymap.label(action), (row.right, row.center[1]), 1)
+        return column.row(34, 10)
+
+    balloon = toy.status.balloon
+    with ui.panel("look card", _place(ui, "looks", toolbar), raised=True) as page:
+        column = widgets.Column(page.inset(14))
+        chosen = balloon.look.title() if balloon else ""
+        if name := widgets.choice(ui, "look", section("look"), [look.title() for look in Look], chosen):
+            toy.choose(look=Look(name.lower()))
+        cells = widgets.split(section("colour"), len(COLOURS))
+        for (name, colour), cell in zip(COLOURS.items(), cells, strict=True):
+            press = ui.press(name, cell)
+            ui.disc(cell.center, 14 + 2 * press.glow, theme.packed(colour))
+            if balloon and balloon.colour == colour:
+                ui.icon("tick", cell.center, theme.WHITE, 17)
+            if press.clicked:
+                toy.choose(colour=colour)
+
+
+def shapes(ui: Canvas, toy: "ToyMode", toolbar: Box) -> None:
+    balloon = toy.status.balloon
+    with ui.panel("shape card", _place(ui, "shapes", toolbar), raised=True) as page:
+        column = widgets.Column(page.inset(14))
+        names = ("ball", *SHAPES)
+        for name, cell in zip(names, widgets.split(column.row(54, 10), len(names), 4), strict=True):
+            if widgets.icon_button(ui, f"shape {name}", cell, name, label=name.title()).clicked:
+                toy.hands.do(SetSkin(load_shape(name) if name in SHAPES else None))
+        row = column.row(28, 10)
+        if balloon and balloon.model:
+            memory, press = widgets.slider(ui, "Shape memory", row, balloon.tuning.memory, 104)
+            if press.held and memory != balloon.tuning.memory:
+                toy.choose(tuning=replace(balloon.tuning, memory=memory))
+        else:
+            ui.text("Or drop any 3D model on the window.", row.center, theme.MUTED, 16, 0.5)
+        cells = widgets.split(column.row(32), 2 if balloon and balloon.model else 1, 5)
+        if widgets.button(ui, "Open a model…", cells[0]):
+            toy.services.request("open")
+        if len(cells) > 1 and widgets.button(ui, "Turn upright", cells[1]):
+            toy.hands.do(SimpleAction.TURN_UPRIGHT)

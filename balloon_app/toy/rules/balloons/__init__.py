@@ -1,0 +1,1 @@
+"""A balloon in the toy, and what is done to it without a tool."""

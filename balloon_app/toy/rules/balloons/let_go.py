@@ -1,0 +1,55 @@
+"""A balloon that is let go: the gas that leaves its neck drives it."""
+
+import math
+
+import numpy as np
+
+from balloon_app.base.tick import TICK
+from balloon_app.physics.balloon import INFLATION_RANGE
+from balloon_app.toy.rules import room
+from balloon_app.toy.rules.balloons.toy_balloon import Piece
+from balloon_app.toy.rules.events import EventKind
+from balloon_app.toy.rules.playroom import Stage
+from balloon_app.toy.rules.spatial import inside_room, unit
+
+NECK_AREA = 0.9e-4  # m², at the usual size
+# Real rubber's, falling as it slackens. The solver's skin is far softer, so that its wobble can be seen.
+RUBBER_PRESSURE = 1300.0  # Pa
+FLAP = 0.6  # rad, by which the flapping neck turns the jet aside
+FLAP_RATES = np.array([5.3, 3.1, 7.1])  # rad/s
+LIMP_FILL = 0.25
+LEVERAGE = 0.12  # The floppy neck passes on only this much of its torque.
+SPIN_DRAG = 5.0  # 1/s
+CURL = 32.0  # rad/s²: a neck is never straight, so the flight loops, now one way and now the other
+GLANCING = 70.0  # rad/s², with which a wall turns the nose aside
+
+
+def let_go(piece: Piece) -> None:
+    if piece.jet is None:
+        piece.drop_string()
+        piece.jet = NECK_AREA * (piece.radius / room.BALLOON_RADIUS) ** 2
+
+
+def fly(stage: Stage, piece: Piece, neck_area: float, time: float) -> None:
+    body, smallest = piece.body, INFLATION_RANGE[0]
+    if body.inflation <= smallest:
+        body.fill = LIMP_FILL
+        return
+    tautness = min(body.inflation, 1.0) ** 2
+    density = body.material.gas_density
+    speed = math.sqrt(2 * RUBBER_PRESSURE * tautness / density)  # Bernoulli
+    flow = neck_area * speed  # m³/s
+    usual_volume = 4 / 3 * math.pi * piece.form.radius**3
+    body.inflation = max(math.cbrt(body.inflation**3 - flow * TICK / usual_volume), smallest)
+
+    neck = piece.positions[piece.neck] - piece.center
+    nose = -unit(neck)
+    flapping = FLAP * np.sin(FLAP_RATES * time + piece.key)
+    thrust = unit(nose + flapping) * (density * flow * speed)
+    away = unit(inside_room(piece.center, piece.extent + 0.15) - piece.center)
+    piece.force += thrust
+    piece.torque += LEVERAGE * np.cross(neck, thrust)
+    turning = GLANCING * unit(np.cross(nose + 0.3 * flapping, away)) * (nose @ away < 0.3)
+    turning[2] += CURL * math.sin(1.7 * time + piece.key)
+    piece.spin_up(turning - SPIN_DRAG * body.angular_velocity)
+    stage.events.append(piece.event(EventKind.FLUTTER, 0.4 + 0.6 * tautness, piece.positions[piece.neck]))

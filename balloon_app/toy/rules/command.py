@@ -1,0 +1,101 @@
+"""All the input for one tick, the same from a player, the demo or a test."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from balloon_app.mesh.skin import Skin
+from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.toy.rules.events import Vector
+from balloon_app.toy.rules.frame import Colour, Look
+
+
+class Tool(StrEnum):
+    POKE = "poke"  # a fingertip dents the balloon under the pointer
+    PINCH = "pinch"  # holds the patch first pressed; stretches, carries and throws
+    PIN = "pin"  # pops the balloon under the pointer
+    FAN = "fan"  # blows from the pointer, into the room
+    STRING = "string"  # cuts the string that the pointer crosses; a press on a balloon ties or unties it
+
+
+@dataclass(frozen=True)
+class Ray:
+    origin: Vector  # m
+    direction: Vector  # unit length
+
+
+@dataclass(frozen=True)
+class SetRegion:
+    """Ease one region towards these heights, 0..1 each."""
+
+    region: int
+    bump: float = 0.0
+    spike: float = 0.0
+
+
+@dataclass(frozen=True)
+class ToggleRegion:
+    """Raise a region's full bump or spike, or flatten it if that is already up."""
+
+    region: int
+    spike: bool = False
+
+
+@dataclass(frozen=True)
+class Puff:
+    """Inflate by this many wheel notches; negative deflates."""
+
+    notches: float
+
+
+@dataclass(frozen=True)
+class SetLook:
+    look: Look
+
+
+@dataclass(frozen=True)
+class SetColour:
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class SetHelium:
+    helium: bool
+
+
+@dataclass(frozen=True)
+class SetTuning:
+    tuning: Tuning
+
+
+@dataclass(frozen=True)
+class SetSkin:
+    """Swap the balloon for one of this shape; None is the plain ball."""
+
+    skin: Skin | None
+
+
+class SimpleAction(StrEnum):
+    """Actions that take no argument."""
+
+    PLAIN = "plain"  # flatten every region
+    RESET = "reset"  # start the scene again
+    ADD_BALLOON = "add_balloon"
+    POP = "pop"
+    LET_GO = "let_go"
+    TOGGLE_STRING = "toggle_string"
+    TURN_UPRIGHT = "turn_upright"  # stand a model on the next of its six sides
+
+
+Action = (
+    SetRegion | ToggleRegion | Puff | SetLook | SetColour | SetHelium | SetTuning | SetSkin | SimpleAction
+)
+
+
+@dataclass(frozen=True)
+class Command:
+    """`pointer`, `tool` and `inflate` are held states; `actions` happen once, to the balloon last touched."""
+
+    pointer: Ray | None = None
+    tool: Tool | None = None  # the tool being pressed at the pointer, if any
+    inflate: float = 0.0  # -1..1
+    actions: tuple[Action, ...] = ()

@@ -1,0 +1,170 @@
+"""A toy as plain data, and back. A balloon's pose and speed are kept; its wobble is not."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from balloon_app.base.errors import UserError, checked_array, checked_integer, checked_number
+from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
+from balloon_app.mesh.skin import REGION_COUNT, Skin
+from balloon_app.toy.rules import room
+from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
+from balloon_app.toy.rules.balloons.let_go import LIMP_FILL
+from balloon_app.toy.rules.balloons.toy_balloon import Piece
+from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.toy.rules.frame import Look
+from balloon_app.toy.rules.playroom import MAX_BALLOONS, Stage
+from balloon_app.toy.rules.scenes.scenes import Placement
+from balloon_app.toy.rules.spatial import as_vector, inside_room
+from balloon_app.toy.rules.toy import Toy
+
+FORMAT = "balloon-scene"
+VERSION = 1
+FURTHEST = 10 * room.HALF_WIDTH  # m
+
+
+def to_data(toy: Toy) -> dict[str, Any]:
+    forms = [toy.supply.form, *(piece.form for piece in toy.stage.pieces)]
+    models = list(dict.fromkeys(form.model for form in forms if form.model))
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "scene": toy.scene_name,
+        "look": toy.supply.look and str(toy.supply.look),
+        **_form_data(toy.supply.form, models),
+        "score": toy.rally.score,
+        "best": toy.rally.best,
+        "balloons": [_piece_data(toy.stage, piece, models) for piece in toy.stage.pieces],
+        "models": [_model_data(model) for model in models],
+    }
+
+
+def from_data(data: Any) -> Toy:
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise UserError("it is not a Balloon scene")
+    version = data.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise UserError(
+            f"it was saved by a newer Balloon (scene version {version}; this one reads up to {VERSION})"
+        )
+    try:
+        checked_integer("version", version, 1, VERSION)
+        return _restore(data)
+    except KeyError as error:
+        raise UserError(f"it is damaged: {error} is missing") from None
+    except (TypeError, ValueError) as error:
+        raise UserError(f"it is damaged: {error}") from None
+
+
+def _model_data(model: Skin) -> dict[str, Any]:
+    return {
+        "vertices": model.vertices.round(7).tolist(),
+        "faces": model.faces.tolist(),
+        "colours": None if model.colours is None else model.colours.round(4).tolist(),
+    }
+
+
+def _form_data(form: Form, models: list[Skin]) -> dict[str, Any]:
+    return {"subdivisions": form.subdivisions, "model": models.index(form.model) if form.model else None}
+
+
+def _piece_data(stage: Stage, piece: Piece, models: list[Skin]) -> dict[str, Any]:
+    body, string = piece.body, piece.string
+    anchor = string.anchor if string else None
+    return {
+        **_form_data(piece.form, models),
+        "look": str(piece.look),
+        "colour": list(piece.colour),
+        "painted": piece.painted,
+        "helium": piece.helium,
+        "tuning": asdict(piece.tuning),
+        "inflation": body.inflation,
+        "regions": [list(region) for region in body.regions],
+        "center": piece.center.tolist(),
+        "velocity": piece.velocity.tolist(),
+        "rotation": piece.rotation.tolist(),
+        "string": string and {"length": string.length, "anchor": None if anchor is None else anchor.tolist()},
+        "open_neck": piece.jet,
+        "limp": piece.limp,
+        "hovers": piece is stage.hero,
+        "selected": piece is stage.selected,
+    }
+
+
+def _restore(data: dict[str, Any]) -> Toy:
+    checked_integer("the number of models", len(data["models"]), 0, MAX_BALLOONS + 1)
+    models = [_restore_model(entry) for entry in data["models"]]
+    form = _restore_form(data, models)
+    toy = Toy(data["scene"], data["look"], form.subdivisions, form.model)
+    toy.rally.score, toy.rally.best = (
+        checked_integer(name, data[name], 0, 10**9) for name in ("score", "best")
+    )
+    checked_integer("the number of balloons", len(data["balloons"]), 0, MAX_BALLOONS)
+    stage = toy.stage
+    stage.clear()
+    selected = None
+    for entry in data["balloons"]:
+        piece = _restore_piece(stage, entry, _restore_form(entry, models))
+        stage.hero = piece if _flag(entry, "hovers") else stage.hero
+        selected = piece if _flag(entry, "selected") else selected
+    stage.selected = selected or stage.selected
+    if stage.selected:
+        toy.supply.remember(stage.selected)
+    toy.reframe()
+    return toy
+
+
+def _flag(entry: dict[str, Any], name: str) -> bool:
+    if not isinstance(entry[name], bool):
+        raise ValueError(f"{name} must be true or false, not {entry[name]!r:.40}")
+    return bool(entry[name])
+
+
+def _restore_model(entry: dict[str, Any]) -> Skin:
+    vertices = checked_array("a model's vertices", entry["vertices"], (-1, 3), room.HEIGHT / 2, "m")
+    return Skin(vertices, entry["faces"], entry["colours"])
+
+
+def _restore_form(entry: dict[str, Any], models: list[Skin]) -> Form:
+    subdivisions = checked_integer("subdivisions", entry["subdivisions"], MIN_SUBDIVISIONS, MAX_SUBDIVISIONS)
+    index = entry["model"]
+    return Form(
+        subdivisions, None if index is None else models[checked_integer("model", index, 0, len(models) - 1)]
+    )
+
+
+def _restore_piece(stage: Stage, entry: dict[str, Any], form: Form) -> Piece:
+    center = inside_room(checked_array("center", entry["center"], (3,), FURTHEST, "m"), 0)
+    red, green, blue = (checked_number("colour", channel, 0, 1) for channel in entry["colour"])
+    rotation = checked_array("rotation", entry["rotation"], (3, 3), 1.001)
+    if not np.allclose(rotation @ rotation.T, np.eye(3), atol=0.01) or np.linalg.det(rotation) < 0:
+        raise ValueError("rotation must be a rotation matrix")
+    piece = stage.add(
+        Placement(as_vector(center), (red, green, blue), _flag(entry, "helium"), entry["inflation"]),
+        Look(entry["look"]),
+        form,
+        Tuning(**entry["tuning"]),
+    )
+    piece.painted &= _flag(entry, "painted")
+    body = piece.body
+    for region, (bump, spike) in enumerate(checked_array("regions", entry["regions"], (REGION_COUNT, 2), 1)):
+        body.set_region(region, bump, spike)
+    body.finish_easing()
+    velocity = checked_array("velocity", entry["velocity"], (3,), 200, "m/s")
+    shape = body.rest_shape * (piece.size / body.scale)
+    body.set_state(shape @ rotation.T + center, np.broadcast_to(velocity, shape.shape))
+    piece.drop_string()
+    if string := entry["string"]:
+        anchor = (
+            None
+            if string["anchor"] is None
+            else inside_room(checked_array("anchor", string["anchor"], (3,), FURTHEST, "m"), 0)
+        )
+        piece.attach_string(anchor, string["length"])
+    if entry["open_neck"] is not None:
+        piece.jet = checked_number("open_neck", entry["open_neck"], 1e-6, 1e-2, "m²")
+    if _flag(entry, "limp"):
+        body.fill = LIMP_FILL
+    piece.observe(jumped=True)
+    return piece

@@ -1,0 +1,87 @@
+"""Small pieces of vector arithmetic that the rules share."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from balloon_app.mesh.geometry import Floats, Indices
+from balloon_app.toy.rules import room
+from balloon_app.toy.rules.command import Ray
+from balloon_app.toy.rules.events import Vector
+
+UP = np.array([0.0, 1.0, 0.0])
+
+
+def as_vector(array: Floats) -> Vector:
+    x, y, z = array.tolist()
+    return x, y, z
+
+
+def norm(vector: Floats) -> float:
+    return math.sqrt(vector @ vector)
+
+
+def unit(vector: Floats) -> Floats:
+    return vector / max(norm(vector), 1e-12)
+
+
+def at_most(vector: Floats, limit: float) -> Floats:
+    return vector * (limit / max(norm(vector), limit))
+
+
+def turn_back(rotation: Floats) -> Floats:
+    """The axis times the angle of the turn that undoes this rotation."""
+    axis = np.array(
+        [rotation[1, 2] - rotation[2, 1], rotation[2, 0] - rotation[0, 2], rotation[0, 1] - rotation[1, 0]]
+    )
+    angle = math.atan2(norm(axis), np.trace(rotation) - 1)
+    if angle > 3.1:  # Near half a turn the antisymmetric part vanishes, and the symmetric part has the axis.
+        axis = (rotation + np.eye(3))[:, np.argmax(np.diag(rotation))]
+    return unit(axis) * angle
+
+
+def gyration(vertices: Floats) -> Floats:
+    """The inertia tensor of evenly spread vertices over their mass, in m².
+
+    A rod turns far more easily about its length, so a torque sized by one number would whirl it apart.
+    """
+    spread = np.cov(vertices.T, bias=True)
+    return np.trace(spread) * np.eye(3) - spread
+
+
+def inside_room(point: ArrayLike, margin: float) -> Floats:
+    low = np.array([-room.HALF_WIDTH, 0, -room.HALF_DEPTH]) + margin
+    high = np.array([room.HALF_WIDTH, room.HEIGHT, room.HALF_DEPTH]) - margin
+    return np.clip(np.asarray(point, dtype=np.float64), low, high)
+
+
+def on_plane(ray: Ray, point: Floats, normal: Floats) -> Floats:
+    """Where a ray meets a plane that faces it."""
+    origin, direction = np.array(ray.origin), np.array(ray.direction)
+    return origin + direction * ((point - origin) @ normal / max(direction @ normal, 0.05))
+
+
+def across(ray: Ray, points: Floats) -> Floats:
+    """From the ray's line to each point, at right angles."""
+    offsets, direction = points - ray.origin, np.array(ray.direction)
+    return offsets - (offsets @ direction)[..., None] * direction
+
+
+def cast(ray: Ray, vertices: Floats, faces: Indices) -> tuple[Floats, int] | None:
+    """Where a ray first enters a mesh, and the nearest corner of that face."""
+    direction = np.array(ray.direction)
+    side = unit(np.cross(direction, np.eye(3)[np.argmin(np.abs(direction))]))
+    x, y, depth = np.array([side, np.cross(direction, side), direction]) @ (vertices - ray.origin).T
+    # Seen along the ray, a face is hit if it surrounds the origin. Signs alone rule out nearly all.
+    sides = ((x >= 0) * 1 + (x <= 0) * 2 + (y >= 0) * 4 + (y <= 0) * 8).astype(np.uint8)
+    near = faces[sides[faces[:, 0]] | sides[faces[:, 1]] | sides[faces[:, 2]] == 15]
+    ahead, behind = near[:, [1, 2, 0]], near[:, [2, 0, 1]]
+    weights = y[ahead] * x[behind] - x[ahead] * y[behind]
+    areas = weights.sum(axis=1)
+    depths = (weights * depth[near]).sum(axis=1) / np.maximum(areas, 1e-30)
+    entered = np.flatnonzero((weights >= -1e-9 * areas[:, None]).all(axis=1) & (areas > 0) & (depths > 0))
+    if not len(entered):
+        return None
+    first = entered[np.argmin(depths[entered])]
+    return ray.origin + direction * depths[first], int(near[first, np.argmax(weights[first])])

@@ -1,0 +1,35 @@
+"""What the on-screen controls show."""
+
+from dataclasses import dataclass
+
+from balloon_app.physics.material import Material
+from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.toy.rules.frame import Colour, Look
+
+
+@dataclass(frozen=True)
+class BalloonStatus:
+    key: int
+    regions: tuple[tuple[float, float], ...]  # (bump, spike), anticlockwise from the right
+    inflation: float
+    warning: float  # 0..1; it bursts at 1
+    pressure: float  # Pa above the outside
+    volume: float  # m³
+    helium: bool
+    tied: bool
+    look: Look
+    colour: Colour
+    tuning: Tuning
+    material: Material
+    model: bool = False  # it is not the plain ball
+    limp: bool = False
+
+
+@dataclass(frozen=True)
+class Status:
+    scene: str
+    balloon_count: int
+    balloon: BalloonStatus | None  # the one last touched
+    score: int | None = None
+    best: int | None = None
+    caption: str = ""

@@ -1,0 +1,91 @@
+"""Things that the window says: toasts, and the banner that holds a hint."""
+
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+
+from balloon_app.ui import theme, widgets
+from balloon_app.ui.canvas import Box, Canvas
+
+_MOST = 4  # toasts at once
+_FADE = 0.25  # s
+
+
+@dataclass
+class Toast:
+    text: str
+    problem: bool
+    left: float  # s
+    age: float = 0.0
+
+
+class Toasts:
+    def __init__(self) -> None:
+        self.showing: list[Toast] = []
+        self.clearance = theme.MARGIN  # points to leave free beneath them
+
+    def tell(self, text: str, problem: bool = False) -> None:
+        seconds = min(2.0 + len(text) / (12 if problem else 20), 15.0)
+        # Problems stay to be read; news gives way to the next.
+        others = [toast for toast in self.showing if toast.problem and toast.text != text]
+        self.showing = [*others, Toast(text, problem, seconds)][-_MOST:]
+
+    def announce(self, text: str) -> None:
+        """Tell the terminal too, where it can be copied."""
+        with suppress(OSError):  # The terminal may have gone.
+            print(text, flush=True)
+        self.tell(text)
+
+    def complain(self, problem: object) -> None:
+        text = str(problem)
+        with suppress(OSError):
+            print(f"balloon: {text}", file=sys.stderr, flush=True)
+        self.tell(text[0].upper() + text[1:] if text.startswith("cannot ") else text, problem=True)
+
+    def draw(self, ui: Canvas, seconds: float) -> None:
+        bottom = ui.window.h - ui.ease("toasts", self.clearance)
+        wrap = min(560.0, ui.window.w - 110)
+        for toast in reversed(self.showing):
+            step = min(seconds, _FADE)  # A stall does not use up reading time.
+            toast.age, toast.left = toast.age + step, toast.left - step
+            shown = min(1.0, toast.age / _FADE, max(toast.left, 0) / _FADE)
+            width, height = ui.measure(toast.text, wrap=wrap)
+            box = Box(
+                (ui.window.w - width - 58) / 2,
+                bottom - height - 22 + 8 * (1 - shown),
+                width + 58,
+                height + 22,
+            )
+            middle = box.center[1]
+            with ui.on_top():
+                ui.card(box, 14, theme.faded(theme.INK, shown))
+                icon = "alert" if toast.problem else "tick"
+                ui.icon(icon, (box.x + 23, middle), theme.faded(theme.SUN, shown), 20)
+                ui.text(toast.text, (box.x + 42, middle), theme.faded(theme.PAPER, shown), wrap=wrap)
+            bottom -= (box.h + 8) * shown
+        self.showing = [toast for toast in self.showing if toast.left > 0]
+
+
+def banner(ui: Canvas, top: float, parts: tuple[str, ...], room: Box, progress: float | None = None) -> None:
+    """One line in the middle of the window, moved aside to stay in `room`. Every other part is a key."""
+    parts = tuple(part.strip() for part in parts)
+    widths = [
+        widgets.key_width(ui, part) if index % 2 else ui.measure(part, 19)[0]
+        for index, part in enumerate(parts)
+    ]
+    width = sum(part + 5 for part in widths if part) + 31
+    shown = ui.ease(f"banner {parts}", 1, start=0)
+    left = max(min((ui.window.w - width) / 2, room.right - width), room.x)
+    box = Box(left, top - 8 * (1 - shown), width, 40)
+    ui.card(box, 20)
+    if progress is not None:
+        bar = Box(box.x + 18, box.bottom - 8, box.w - 36, 4)
+        ui.rect(bar, theme.WELL, 2)
+        ui.rect(bar._replace(w=4 + (bar.w - 4) * ui.ease("banner progress", progress)), theme.ACCENT, 2)
+    x = box.x + 18
+    for index, (part, part_width) in enumerate(zip(parts, widths, strict=True)):
+        if index % 2:
+            widgets.keycap(ui, part, (x, box.center[1]))
+        else:
+            ui.text(part, (x, box.center[1]), theme.faded(theme.INK, shown), 19)
+        x += part_width + 5 if part_width else 0

@@ -1,0 +1,152 @@
+"""Buttons, sliders and keycaps."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from balloon_app.ui import theme
+from balloon_app.ui.canvas import Box, Canvas, Press
+from balloon_app.ui.inputs import Point
+
+KEY_HEIGHT = 22.0  # points
+
+
+class Column:
+    """Hands out rows of a box, top to bottom."""
+
+    def __init__(self, box: Box) -> None:
+        self._box, self.y = box, box.y
+
+    def row(self, height: float, gap: float = 0) -> Box:
+        row = Box(self._box.x, self.y, self._box.w, height)
+        self.y += height + gap
+        return row
+
+
+def split(box: Box, count: int, gap: float = 0) -> list[Box]:
+    """Equal boxes, side by side."""
+    width = (box.w - gap * (count - 1)) / count
+    return [Box(box.x + index * (width + gap), box.y, width, box.h) for index in range(count)]
+
+
+def key_width(ui: Canvas, key: str) -> float:
+    return max(KEY_HEIGHT, ui.measure(key, 15)[0] + 12) if key else 0
+
+
+def keycap(ui: Canvas, key: str, at: Point, align: float = 0, on_dark: bool = False) -> float:
+    """Draw a key, if there is one, and return its width."""
+    width = key_width(ui, key)
+    if key:
+        box = Box(at[0] - align * width, at[1] - KEY_HEIGHT / 2 - 1, width, KEY_HEIGHT)
+        ui.rect(box._replace(y=box.y + 2), theme.MUTED if on_dark else theme.LINE, 6)
+        ui.rect(box, theme.PAPER if on_dark else theme.WELL, 6)
+        ui.text(key, box.center, size=15, align=0.5)
+    return width
+
+
+def tooltip(ui: Canvas, beside: Box, text: str, key: str = "") -> None:
+    """Above `beside`, or below it near the top of the window."""
+    width = ui.measure(text, 16)[0] + 24 + (key_width(ui, key) + 3 if key else 0)
+    x = min(max(beside.center[0] - width / 2, 6), ui.window.w - width - 6)
+    box = Box(x, beside.y - 46 if beside.y > 70 else beside.bottom + 12, width, 34)
+    with ui.on_top():
+        ui.rect(box, theme.INK, 11)
+        ui.text(text, (box.x + 12, box.center[1]), theme.PAPER, 16)
+        keycap(ui, key, (box.right - 7, box.center[1]), 1, on_dark=True)
+
+
+def _face(ui: Canvas, box: Box, press: Press, on: bool, radius: float, rest: int = theme.PAPER) -> int:
+    """Draw a button's background, and return the colour for what goes on it."""
+    hovered = theme.WELL if rest == theme.PAPER else theme.LINE
+    colour = theme.ACCENT if on else theme.mixed(rest, hovered, press.glow)
+    if colour != theme.PAPER:
+        ui.rect(box.inset(1.5 if press.held else 0), colour, radius)
+    return theme.WHITE if on else theme.INK
+
+
+def icon_button(
+    ui: Canvas,
+    name: str,
+    box: Box,
+    icon: str,
+    tip: str = "",
+    key: str = "",
+    on: bool = False,
+    label: str = "",
+) -> Press:
+    """An icon on a card; an `icon` in quotes is drawn as text, and `label` goes beneath."""
+    press = ui.press(name, box)
+    colour = _face(ui, box, press, on, 0.3 * box.w)
+    at = (box.center[0], box.center[1] - 8) if label else box.center
+    if icon.startswith('"'):
+        ui.text(icon.strip('"'), at, colour, 23, 0.5, display=True)
+    elif icon:
+        ui.icon(icon, at, colour, min(0.6 * box.w, 26))
+    if label:
+        ui.text(label, (at[0], box.bottom - 12), colour if on else theme.MUTED, 15, 0.5)
+    if tip and press.hovered and not press.held:
+        tooltip(ui, box, tip, key)
+    return press
+
+
+def button(ui: Canvas, label: str, box: Box, on: bool = False, name: str = "") -> bool:
+    press = ui.press(name or label, box)
+    ui.text(label, box.center, _face(ui, box, press, on, 10, theme.WELL), 16, 0.5)
+    return press.clicked
+
+
+def menu_row(ui: Canvas, label: str, box: Box, icon: str, key: str = "", name: str = "") -> bool:
+    press = ui.press(name or label, box)
+    _face(ui, box, press, False, 10)
+    middle = box.center[1]
+    ui.icon(icon, (box.x + 19, middle), theme.MUTED, 19)
+    ui.text(label, (box.x + 38, middle))
+    ui.text(key, (box.right - 10, middle), theme.MUTED, 15, 1)
+    return press.clicked
+
+
+def choice(ui: Canvas, name: str, box: Box, options: Sequence[str], chosen: str) -> str | None:
+    """A row of buttons with one lit. Returns the option that was clicked."""
+    picked = None
+    for option, cell in zip(options, split(box, len(options), 5), strict=True):
+        if button(ui, option, cell, option == chosen, f"{name} {option}"):
+            picked = option
+    return picked
+
+
+def slider(ui: Canvas, label: str, box: Box, value: float, label_width: float = 96) -> tuple[float, Press]:
+    """A labelled slider from 0 to 1, in steps of a hundredth."""
+    middle = box.center[1]
+    ui.text(label, (box.x, middle), size=16)
+    track = Box(box.x + label_width + 9, middle - 3, box.w - label_width - 18, 6)
+    press = ui.press(label, Box(track.x - 9, box.y, track.w + 18, box.h))
+    if press.held:
+        value = round(min(max((ui.pointer[0] - track.x) / track.w, 0.0), 1.0), 2)
+    ui.rect(track, theme.WELL, 3)
+    ui.rect(track._replace(w=max(6, track.w * value)), theme.ACCENT, 3)
+    knob = (track.x + track.w * value, middle)
+    ui.disc(knob, 8 + 1.5 * press.glow, theme.ACCENT)
+    ui.disc(knob, 4.5 + press.glow, theme.PAPER)
+    return value, press
+
+
+def heading(ui: Canvas, text: str, box: Box) -> None:
+    ui.text(text, (box.x, box.center[1]), theme.TEAL, 17, display=True)
+
+
+def title_bar(ui: Canvas, title: str, box: Box) -> bool:
+    """Returns whether its close button was clicked."""
+    ui.text(title, (box.x, box.center[1]), size=27, display=True)
+    return icon_button(ui, f"close {title}", Box(box.right - 30, box.center[1] - 17, 34, 34), "close").clicked
+
+
+@contextmanager
+def sheet(ui: Canvas, name: str, width: float, height: float) -> Iterator[Box]:
+    """A card in the middle of a dimmed window. Yields the space inside its margins."""
+    shown = ui.ease(f"sheet {name}", 1, start=0)
+    room = ui.window.inset(theme.MARGIN)
+    box = Box.around(
+        (room.center[0], room.center[1] + 14 * (1 - shown)), min(width, room.w), min(height, room.h)
+    )
+    ui.rect(ui.window, theme.faded(theme.SHADOW, 0.35 * shown))
+    with ui.panel(name, box, 24, height, raised=True) as page:
+        yield page.inset(24)

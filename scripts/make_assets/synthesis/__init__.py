@@ -1,0 +1,1 @@
+"""Synthesis of every sound in assets/sounds. scripts/make_assets/sounds.py runs it."""

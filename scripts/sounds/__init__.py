@@ -1,1 +1,0 @@
-"""Synthesis of every sound in assets/sounds. scripts/make_sounds.py runs it."""

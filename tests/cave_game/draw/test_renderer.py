@@ -1,0 +1,202 @@
+"""Pictures of the cave, checked against the level that they show."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support import posed
+
+from balloon_app.cave import Kind, generate_level
+from balloon_app.cave_game.draw.palettes import Palette
+from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil, side_view
+from balloon_app.cave_game.draw.scenery import build_scenery
+from balloon_app.cave_game.rules.frame import (
+    Act,
+    CaveFrame,
+    CheckpointView,
+    DraughtView,
+    MudView,
+    Phase,
+    SpiderView,
+    StalactiteView,
+    VentView,
+)
+from balloon_app.cave_game.rules.space import CELL, to_cells, to_world
+from balloon_app.render.quality import Quality
+from balloon_app.toy.rules.frame import Look
+
+SIZE = (320, 180)
+CLEAR = Veil()
+LEVEL = generate_level(4, (56, 64), "grotto")
+SCENERY = build_scenery(LEVEL)
+ROOMIEST = to_world(
+    np.array(np.unravel_index(LEVEL.distance.values.argmax(), LEVEL.distance.values.shape)) / 2
+)
+
+
+def frame(focus=ROOMIEST, **more):
+    focus = tuple(focus)
+    plain = CaveFrame(
+        3.0, Phase.FLYING, 3.0, focus, 1.3, focus, None, 3.0, 0, 1.0, False, 0.0, 0.0, LEVEL.walls
+    )
+    return replace(plain, **more)
+
+
+def points(focus, size=SIZE):
+    """Where each pixel's middle lies in the plane of play, by the view's own matrix."""
+    matrix = side_view(tuple(focus), 1.3, size, 0).matrix
+    clip = np.array([[*focus, 1], [*np.add(focus, (1, 1, 0)), 1]]) @ matrix
+    middle, stepped = clip[:, :2] / clip[:, 3:]
+    across, up = np.meshgrid(*((np.arange(side) + 0.5) / side * 2 - 1 for side in size))
+    return (np.stack([across, up], axis=2) - middle) / (stepped - middle) + focus[:2]
+
+
+def near(place, radius):
+    return np.linalg.norm(points(ROOMIEST) - place[:2], axis=2) < radius
+
+
+@pytest.fixture(scope="module")
+def cave(ctx):
+    made = CaveRenderer(ctx, Quality.LOW)
+    yield made
+    made.release()
+
+
+@pytest.fixture
+def shoot(ctx, cave):
+    def picture(shown, scenery=SCENERY, renderer=cave, size=SIZE, veil=CLEAR):
+        """Rows run from the bottom up."""
+        target = ctx.simple_framebuffer(size)
+        renderer.draw(scenery, shown, target, size, veil)
+        assert ctx.error == "GL_NO_ERROR"
+        return np.frombuffer(target.read(), np.uint8).reshape(size[1], size[0], 3).astype(float)
+
+    return picture
+
+
+@pytest.mark.parametrize("size", [SIZE, (120, 240), (400, 100)])
+@pytest.mark.parametrize("place", [LEVEL.start, LEVEL.route[len(LEVEL.route) // 2], (0, 0)], ids=str)
+def test_the_rock_is_drawn_where_the_balloon_meets_it_and_nothing_shows_through(shoot, place, size):
+    # Black rock before bright air. Only the front sheet has no haze on it.
+    dark, bright = np.zeros(3), np.array([0, 0, 30.0])
+    palette = Palette(dark, dark, dark, dark + (0, 0, 1e-4), bright, dark, dark, dark)
+    scenery = replace(
+        SCENERY, palette=palette, props={shape: rows[:0] for shape, rows in SCENERY.props.items()}
+    )
+    focus = to_world(place)
+    blue = shoot(frame(focus), scenery, size=size)[..., 2]
+    room = CELL * LEVEL.distance.at(to_cells(points(focus, size)))
+    pixel = np.ptp(points(focus, size)[0, :2, 0])
+    assert (blue[room < -0.04 - pixel] < 22).mean() > 0.995
+    assert (blue[room > 0.03 + pixel] > 22).all()
+
+
+def test_a_picture_does_not_depend_on_where_the_camera_came_from(shoot):
+    fresh = shoot(frame())
+    for step in ((0.12, 0, 0), (-0.12, 0.12, 0), (0, -0.12, 0)):
+        shoot(frame(ROOMIEST + 5))
+        shoot(frame(ROOMIEST + step))
+        assert (np.abs(shoot(frame()) - fresh).max(axis=2) > 6).mean() < 0.001
+
+
+def test_the_background_slides_by_more_slowly_than_the_rock(shoot):
+    moved = ROOMIEST + (20 * 2.6 / SIZE[1], 0, 0)
+    before, after = shoot(frame())[:, 20:], shoot(frame(moved))[:, :-20]
+    room = LEVEL.distance.at(to_cells(points(ROOMIEST)))[:, 20:]
+    change = np.abs(before - after).max(axis=2)
+    assert np.median(change[room > 2]) > 1.5 * np.median(change[(room < -0.3) & (room > -1)])
+
+
+@pytest.mark.parametrize("look", Look)
+def test_the_balloon_shows_and_casts_its_colour_on_the_rock(shoot, look):
+    rock = (LEVEL.distance.at(to_cells(points(ROOMIEST))) < 0) & near(ROOMIEST, 1.3)
+    empty = shoot(frame())
+    red, blue = (
+        shoot(frame(balloon=posed.balloon(look, name, ROOMIEST))) - empty for name in ("red", "blue")
+    )
+    assert np.abs(red[near(ROOMIEST, 0.13)]).max(axis=1).mean() > 60
+    assert red[rock, 0].mean() > max(1.5 * red[rock, 2].mean(), 2)
+    assert blue[rock, 2].mean() > 1.5 * red[rock, 2].mean()
+
+
+def test_a_checkpoint_floods_the_cave_with_gold_and_then_settles(shoot):
+    asset = next(asset for asset in LEVEL.assets if asset.kind == Kind.CHECKPOINT)
+    center = tuple(to_world(asset.position))
+    dark, flaring, settled = (
+        shoot(
+            frame(center, checkpoints=(CheckpointView(0, tuple(to_world(asset.anchor)), center, age, True),))
+        ).mean(axis=(0, 1))
+        for age in (None, 0.4, 6.0)
+    )
+    assert flaring[0] > settled[0] + 8 > dark[0] + 14
+    assert (flaring - dark)[0] > 2 * (flaring - dark)[2]
+
+
+HERE = tuple(ROOMIEST)
+THINGS = {
+    "stalactites": StalactiteView(0, tuple(ROOMIEST + (0, 0.1, 0)), 0.3, 0.06, True, Act.IDLE, 0, 0),
+    "muds": MudView(0, tuple(ROOMIEST - (0, 0.3, 0)), HERE, 0.09, Act.STRIKING, 0.5),
+    "spiders": SpiderView(0, HERE, 0.08, tuple(ROOMIEST + (0, 0.3, 0)), 1, 0, 0, Act.IDLE, 0),
+    "vents": VentView(0, tuple(ROOMIEST - (0, 0.1, 0)), (0, 1, 0), 0.4, False),
+}
+
+
+@pytest.mark.parametrize("kind", THINGS)
+def test_each_thing_is_drawn_in_its_place(shoot, kind):
+    change = np.abs(shoot(frame(**{kind: (THINGS[kind],)})) - shoot(frame())).max(axis=2)
+    assert change[near(ROOMIEST, 0.04)].mean() > 35
+    assert not change[~near(ROOMIEST, 0.5)].any()
+
+
+@pytest.mark.parametrize("kind", ["stalactites", "spiders"])
+def test_a_warning_glows_red(shoot, kind):
+    calm, roused = (
+        shoot(frame(**{kind: (replace(THINGS[kind], act=act, progress=0.5),)}))
+        for act in (Act.IDLE, Act.WARNING)
+    )
+    red, _, blue = (roused - calm)[near(ROOMIEST, 0.3)].mean(axis=0)
+    assert red > 4 and red > 2 * blue
+
+
+def test_a_gust_shows_more_than_the_calm(shoot):
+    path = (ROOMIEST + np.outer(np.linspace(-1, 1, 9), (1, 0, 0))).astype(np.float32)
+    calm, gust = (
+        (shoot(frame(draughts=(DraughtView(path, 0.3, strength, Act.IDLE, 0),))) - shoot(frame())).sum()
+        for strength in (0, 1)
+    )
+    assert gust > 4 * calm > 0
+
+
+def test_a_rough_picture_is_the_same_picture_with_a_sharp_balloon(shoot, cave, monkeypatch):
+    shown = frame(balloon=posed.balloon(center=ROOMIEST))
+    sharp = shoot(shown)
+    monkeypatch.setattr(cave, "sharpness", 0.5)
+    change = np.abs(shoot(shown) - sharp)
+    assert 0.2 < change.mean() < 4
+    assert not change[near(ROOMIEST, 0.13)].any()
+
+
+def test_the_iris_closes_on_the_balloon(shoot):
+    change = np.abs(shoot(frame(), veil=Veil(iris=0.3)) - shoot(frame())).max(axis=2)
+    assert not change[near(ROOMIEST, 0.35)].any()
+    assert (
+        shoot(frame(), veil=Veil(iris=0.3))[~near(ROOMIEST, 0.6)].max()
+        < 25
+        > shoot(frame(), veil=Veil(iris=0)).max()
+    )
+
+
+@pytest.mark.parametrize("quality", [Quality.MEDIUM, Quality.HIGH])
+def test_higher_qualities_add_detail_to_the_same_picture(ctx, shoot, quality):
+    renderer = CaveRenderer(ctx, quality)
+    assert 0.2 < np.abs(shoot(frame(), renderer=renderer) - shoot(frame())).mean() < 5
+    renderer.release()
+
+
+def test_the_smallest_and_the_emptiest_caves_have_scenery(shoot):
+    sample = np.zeros((8, 8), int)
+    sample[0, 0] = 1
+    for level in (generate_level(0, (32, 32), "warren"), generate_level(1, (32, 90), sample)):
+        scenery = build_scenery(level)
+        assert all(np.isfinite(sheet.vertices).all() for sheet in scenery.sheets)
+        assert shoot(frame(to_world(level.start)), scenery).std() > 10

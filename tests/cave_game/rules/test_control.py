@@ -1,0 +1,259 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.cave_arena import BOTTOM, HALL, LEFT, RIGHT, TOP, Player, arena, standing
+
+from balloon_app import Skin
+from balloon_app.cave import Kind, generate_level
+from balloon_app.cave_game.rules.space import CELL, to_cells
+from balloon_app.mesh.shapes import load_shape
+
+KEYS = [("steer", 0, 1), ("steer", 0, -1), ("inflate", 1, 1), ("inflate", 1, -1)]
+
+
+def tilt(player):
+    return math.degrees(math.acos(min((np.trace(player.frame.balloon.rotation) - 1) / 2, 1)))
+
+
+def depth_in_rock(player):
+    """Of the deepest vertex, in m."""
+    return -CELL * player.flight.level.distance.at(to_cells(player.frame.balloon.positions)).min()
+
+
+def test_it_hovers_with_no_keys_and_the_clock_waits():
+    player = Player(arena())
+    player.hold(3)
+    assert player.place == pytest.approx((22, 40), abs=0.1)
+    assert (player.frame.phase, player.frame.seconds) == ("ready", 0)
+    player.hold(0.5, steer=1)
+    assert (player.frame.phase, player.frame.seconds) == ("flying", pytest.approx(0.5))
+
+
+@pytest.mark.parametrize(("key", "axis", "sign"), KEYS)
+def test_input_shows_on_the_next_frame(key, axis, sign):
+    player = Player(arena())
+    player.hold(1 / 60, **{key: sign})
+    assert sign * player.velocity[axis] > 0.012
+    if key == "inflate":
+        assert sign * (player.frame.balloon.inflation - 1) > 0.02
+
+
+@pytest.mark.parametrize("feature", ["bumps", "spikes"])
+def test_each_region_key_raises_its_own_side_at_once(feature):
+    player = Player(arena())
+    for region in range(6):
+        way = (math.cos(region * math.pi / 3), math.sin(region * math.pi / 3), 0)
+        reaches = []
+        for seconds in (0, 1 / 60, 0.35):  # A tap is enough.
+            player.hold(seconds, **{feature: [region] if seconds < 0.1 else []})
+            balloon = player.frame.balloon
+            reaches.append(((balloon.positions - balloon.center) @ way).max() / balloon.radius)
+        assert reaches[1] > reaches[0] + 0.003
+        assert reaches[2] > (1.25 if feature == "bumps" else 1.55)
+        player.hold(0.9)
+
+
+@pytest.mark.parametrize(("key", "axis", "sign"), KEYS)
+def test_it_reverses_from_full_speed_within_six_tenths_of_a_second(key, axis, sign):
+    player = Player(arena())
+    player.hold(1.6, **{key: -sign})
+    backwards = -sign * player.velocity[axis]
+    stopped = player.hold(1, lambda: sign * player.velocity[axis] > 0, **{key: sign})
+    player.hold(0.6 - stopped, **{key: sign})
+    assert backwards > 0.55
+    assert stopped <= 0.25
+    assert sign * player.velocity[axis] > 0.8 * backwards
+
+
+def test_it_coasts_less_than_its_own_width():
+    player = Player(arena())
+    player.hold(1.5, steer=1)
+    before = player.place[1]
+    player.hold(2)
+    assert 1 < player.place[1] - before < 2.5
+
+
+def test_half_a_stick_gives_half_the_speed():
+    speeds = []
+    for steer in (0.5, 1, 7):
+        player = Player(arena())
+        player.hold(1.5, steer=steer)
+        speeds.append(player.velocity[0])
+    assert speeds == pytest.approx([speeds[1] / 2, speeds[1], speeds[1]], rel=0.05)
+
+
+def test_up_swells_it_and_down_shrinks_it():
+    player = Player(arena())
+    widths = []
+    for inflate in (1, 0, -1):
+        player.hold(1, inflate=inflate)
+        widths.append(np.ptp(player.frame.balloon.positions[:, 0]) / CELL)
+    assert widths == pytest.approx([3.2, 2.5, 1.5], rel=0.04)
+
+
+def test_it_squashes_against_the_rock():
+    player = Player(arena(start=(22, RIGHT - 6)))
+    widths = []
+    player.hold(1.5, lambda: widths.append(np.ptp(player.frame.balloon.positions[:, 0])), steer=1)
+    assert min(widths) < 0.9 * widths[0]
+    assert len(player.times("tap")) >= 1
+
+
+MASHING = st.lists(
+    st.tuples(
+        st.sampled_from([0.1, 0.4, 1.2]),
+        st.sampled_from([-1, 0, 1]),
+        st.sampled_from([-1, 0, 1]),
+        st.sets(st.integers(0, 5), max_size=3),
+        st.sets(st.integers(0, 5), max_size=2),
+    ),
+    min_size=12,
+    max_size=12,
+)
+
+
+@settings(max_examples=6)
+@given(st.integers(0, 99), MASHING)
+def test_whatever_is_pressed_it_stays_upright_out_of_the_rock_and_free(seed, presses):
+    player = Player(generate_level(seed, (40, 40), difficulty=0))
+
+    def check():
+        if player.ticks % 4 == 0 and player.frame.balloon:
+            assert tilt(player) < 30  # half the angle between two regions
+            assert depth_in_rock(player) < 0.002
+            assert abs(player.frame.position[2]) < 0.03
+
+    for seconds, steer, inflate, bumps, spikes in presses:
+        player.hold(seconds, check, steer, inflate, bumps, spikes)
+    player.hold(1.5)
+    places = []
+    for keys in ({"steer": 1}, {"steer": -1}, {"inflate": -1}):
+        player.hold(0.6, **keys)
+        places.append(player.place)
+    assert np.ptp(places, axis=0).max() > 1
+
+
+def test_a_shove_does_not_carry_it_through_a_thin_wall():
+    blade = [
+        (TOP, LEFT),
+        (TOP, 40),
+        (BOTTOM - 4, 40),
+        (BOTTOM - 4, 41),
+        (TOP, 41),
+        (TOP, LEFT + 80),
+        *HALL[2:],
+    ]
+    blade[0], blade[-1] = (TOP, 35), (BOTTOM, 35)
+    player = Player(arena(start=(15, 37), outline=blade, finish=(30, 80)))
+    columns = []
+    player.hold(4, lambda: columns.append(player.place[1]), steer=1, bumps=[0, 3])
+    assert len(player.times("shove")) >= 5
+    assert 35.5 < min(columns) < max(columns) < 39.5
+
+
+def crack(width):
+    """Two halls, joined at column 40 to 46 by a level crack with a funnel on the left."""
+    high, low = 22 - width / 2, 22 + width / 2
+    upper = [(TOP, LEFT), (TOP, 37), (high - 2, 37), (high, 40), (high, 46), (TOP, 46), (TOP, RIGHT)]
+    lower = [(BOTTOM, RIGHT), (BOTTOM, 46), (low, 46), (low, 40), (low + 2, 37), (BOTTOM, 37), (BOTTOM, LEFT)]
+    return arena(start=(22, 36), outline=upper + lower)
+
+
+def test_a_crack_holds_the_balloon_until_it_deflates():
+    player = Player(crack(1.9))
+    player.hold(4, steer=1)
+    assert player.place[1] < 42
+    player.hold(2, steer=1, inflate=-1)
+    assert player.place[1] > 47
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_a_generated_squeeze_needs_down(seed):
+    level = generate_level(seed)
+    squeeze = next(asset for asset in level.assets if asset.kind == Kind.SQUEEZE)
+    mouth, far_mouth = np.array(squeeze.path)
+    way = np.sign(far_mouth - mouth)
+    roomy = np.argwhere(np.isfinite(level.to_finish))
+    near_throat = tuple(roomy[np.linalg.norm(roomy - (squeeze.position - 4 * way), axis=1).argmin()].tolist())
+    player = Player(replace(level, start=near_throat))
+    player.hold(2.5, steer=way[1], inflate=-way[0])
+    assert (player.place - squeeze.position) @ way < 0.5
+    assert player.frame.prompt.controls == ("down",)
+    player.hold(1.5, steer=way[1], inflate=-1)
+    assert (player.place - squeeze.position) @ way > 2.5
+
+
+def test_swelling_inside_a_crack_does_not_trap_it():
+    player = Player(crack(1.9))
+    player.hold(0.5, steer=1)
+    player.hold(4, lambda: player.place[1] > 42, steer=1, inflate=-1)
+    player.hold(2, inflate=1, bumps=[1, 4], spikes=[2, 5])
+    assert depth_in_rock(player) < 0.002
+    player.hold(4, steer=1, inflate=-1)
+    assert player.place[1] > 47
+
+
+def test_a_bump_shoves_off_a_wall_faster_than_flying():
+    player = Player(arena(start=(22, LEFT + 2)))
+    player.hold(1, steer=-1)
+    player.hold(0.3, "shove", bumps=[3])
+    player.hold(0.05)
+    assert player.velocity[0] > 1.4
+    assert abs(player.velocity[1]) < 0.1
+
+
+def test_a_bump_in_the_open_moves_nothing():
+    player = Player(arena())
+    player.hold(1, bumps=[3])
+    assert player.place == pytest.approx((22, 40), abs=0.15)
+
+
+def test_gas_runs_out_and_a_vent_refills_it_and_blows_upward():
+    player = Player(arena(start=(BOTTOM - 3, 30), assets=[standing(Kind.GAS_VENT, 40, 8, 3)]))
+    assert player.hold(9, lambda: player.frame.gas == 0, inflate=-1, spikes=[0, 1, 2, 3]) > 5
+    assert len(player.times("gas_low")) == 1
+    assert "gas" in player.frame.prompt.text
+    player.hold(1.5, inflate=1, spikes=range(6))
+    assert 0.1 < player.velocity[1] < 0.3  # It is feeble, but not trapped.
+    assert sum(spike > 0 for _, spike in player.frame.regions) == 1
+
+    player.hold(3, lambda: player.place[1] > 38.5, steer=1)
+    row = player.place[0]
+    player.hold(3, "gas_full")
+    assert player.frame.gas > 0.99
+    assert player.place[0] < row - 1
+
+
+def test_rising_uses_gas_and_steering_does_not():
+    player = Player(arena())
+    player.hold(1, steer=1, inflate=-1)
+    assert player.frame.gas == 1
+    player.hold(2, inflate=1)
+    assert 0.75 < player.frame.gas < 0.9
+
+
+def test_a_model_flies_like_the_ball():
+    dog = load_shape("dog")
+    ball, model = Player(crack(1.9)), Player(crack(1.9), skin=dog)
+    assert np.array_equal(model.frame.balloon.skin.faces, dog.faces)
+    for player in (ball, model):
+        player.hold(1, steer=-1)
+    assert model.velocity == pytest.approx(ball.velocity, abs=0.12)
+    model.hold(2, steer=1)
+    model.hold(4, lambda: model.place[1] > 47, steer=1, inflate=-1)
+    assert model.place[1] > 47
+    assert tilt(model) < 30
+
+
+@pytest.mark.parametrize("axes", [(1, 0.12, 0.12), (0.12, 1, 0.12)])
+def test_a_long_thin_model_keeps_its_shape(axes):
+    ball = Skin.icosphere(3)
+    player = Player(crack(1.9), skin=Skin(ball.vertices * axes, ball.faces))
+    player.hold(1, steer=-1)
+    view = player.frame.balloon
+    rest = (view.skin.vertices - view.skin.vertices.mean(axis=0)) @ view.rotation.T
+    assert np.abs(view.positions - view.center - rest).max() < 0.03 * np.ptp(rest, axis=0).max()

@@ -1,0 +1,257 @@
+"""The cave game through the shell, off screen. Levels are made small, so that they are soon flown."""
+
+import threading
+import time
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from balloon_app.audio.soundtrack import Soundtrack
+from balloon_app.cave import generate_level
+from balloon_app.cave_game import prepared_level as stages
+from balloon_app.cave_game.journey import Journey, Way
+from balloon_app.cave_game.mode import CaveMode
+from balloon_app.cave_game.prepared_level import Outfit, prepare
+from balloon_app.cave_game.progress import FILE_NAME, read_progress
+from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
+from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter
+from balloon_app.cave_game.screens.layout import Screen
+from balloon_app.render.context import headless_context
+from balloon_app.shell.launch import Launch
+from balloon_app.shell.services import NoDesktop, Services
+from balloon_app.shell.settings import Settings
+from balloon_app.shell.shell import Shell
+from balloon_app.toy.mode import ToyMode
+from balloon_app.toy.rules.frame import COLOURS, Look
+from balloon_app.toy.rules.toy import Toy
+from balloon_app.ui.inputs import Button, Click, Drop, Focus, Key, Move, PadState
+
+SIZE = (400, 300)
+FIRST = Journey(Way.CAMPAIGN)
+
+
+class Player:
+    def __init__(self, ctx, folder):
+        self.services = Services(ctx, NoDesktop(), Settings(folder), Launch(quality="low"))
+        self.target = ctx.simple_framebuffer(SIZE)
+
+    def start(self, journey=FIRST, piloted=False, on_title=False):
+        stage = prepare(journey, Outfit(), piloted or on_title)
+        self.shell = Shell(self.services, CaveMode(self.services, Outfit(), stage, lambda: None, on_title))
+        self.wait(0.6)
+        return self.game
+
+    @property
+    def game(self):
+        return self.shell.mode
+
+    @property
+    def said(self):
+        return " ".join(toast.text for toast in self.services.toasts.showing)
+
+    def frame(self, *events):
+        self.shell.frame(events, 1 / 60, self.target, SIZE)
+
+    def wait(self, seconds):
+        for _ in range(round(10 * seconds)):
+            self.game.update(0.1, SIZE)
+
+    def until(self, condition):
+        deadline = time.monotonic() + 300  # s, for cold kernels
+        while not condition():
+            assert time.monotonic() < deadline
+            self.wait(0.1) if isinstance(self.game, CaveMode) else self.frame()
+            time.sleep(0.005 * getattr(self.game, "loading", 0))
+
+    def arrive(self):
+        self.until(lambda: not self.game.destination and self.game.iris == 1)
+
+    def press(self, *keys):
+        for key in keys:
+            self.frame(Key(key, True), Key(key, False))
+
+    def push(self, *buttons):
+        for button in buttons:
+            for held in ({button}, ()):
+                self.services.pad = PadState(frozenset(held))
+                self.frame()
+
+    def click(self, name):
+        self.frame()
+        at = self.shell.ui.spots[name]
+        for event in (Move(at), Click(at, Button.LEFT, True), Click(at, Button.LEFT, False)):
+            self.frame(event)
+        self.frame()
+
+    def fly_out(self):
+        """With the autopilot's hands on the player's controls."""
+        self.game.steering.command = Autopilot(self.game.stage.flight).command
+        self.until(lambda: self.game.screen == Screen.RESULTS)
+        del self.game.steering.command
+        self.wait(0.5)
+        self.services.collect(patiently=True)
+
+
+@pytest.fixture(scope="module")
+def ctx():
+    context = headless_context()
+    yield context
+    context.release()
+
+
+@pytest.fixture
+def player(ctx, config, monkeypatch):
+    monkeypatch.setattr(
+        Chapter, "generate", lambda self: generate_level(self.seed, (32, 32), self.sample, difficulty=0)
+    )
+    player = Player(ctx, config)
+    yield player
+    player.shell.close()
+
+
+def test_from_the_title_through_a_level_to_the_next_and_the_time_is_kept(player, config):
+    game = player.start(on_title=True)
+    player.wait(1)
+    assert game.frame.seconds > 0, "the autopilot flies behind the title"
+    player.press("Enter")
+    player.arrive()
+    assert (game.title, game.frame.seconds) == (f"Balloon: {CAMPAIGN[0].title}", 0)
+    assert game.frame.prompt
+    player.frame()
+
+    player.fly_out()
+    saved = read_progress(config / FILE_NAME)
+    assert saved.cleared == 1
+    assert saved.best["campaign 1"].seconds == pytest.approx(game.frame.seconds, abs=0.01)
+    player.press("Space")
+    player.arrive()
+    assert game.stage.journey == replace(FIRST, step=1)
+
+    player.press("Escape")
+    player.click("Title screen")
+    player.arrive()
+    player.click("Choose a cave")
+    player.click(CAMPAIGN[2].title)
+    assert not game.destination, "it is locked"
+    player.press("Escape")
+    assert "Continue" in player.shell.ui.spots
+
+
+def test_the_title_s_menu_works_while_the_level_behind_it_changes(player):
+    game = player.start(on_title=True)
+    first = game.stage
+    player.until(lambda: game.destination)
+    player.press("Down", "Enter")
+    player.arrive()
+    assert game.stage is not first and game.stage.pilot and game.screen == Screen.CAVES
+
+
+def test_the_last_level_ends_under_the_sky(player):
+    game = player.start(replace(FIRST, step=len(CAMPAIGN) - 1))
+    player.fly_out()
+    player.press("Enter")
+    player.arrive()
+    player.wait(5)
+    player.frame()
+    assert game.screen == Screen.ENDING
+    assert np.frombuffer(player.target.read(), np.uint8).mean() > 110
+    player.press("Enter")
+    player.arrive()
+    assert game.stage.journey.way == Way.ENDLESS
+
+
+def test_the_autopilot_goes_on_by_itself_and_sets_no_records(player, config):
+    game = player.start(Journey(Way.ENDLESS, 0, 5), piloted=True)
+    player.until(lambda: game.stage.journey.step == 1)
+    player.services.collect(patiently=True)
+    assert game.stage.pilot and not (config / FILE_NAME).exists()
+
+
+def test_pausing_and_losing_focus_stop_the_clock_and_the_seed_can_be_copied(player):
+    game = player.start(Journey(Way.SINGLE, 0, 41))
+    player.frame(Key("Right", True))
+    player.wait(0.3)
+    player.frame(Focus(gained=False))
+    stopped = game.frame
+    player.wait(1)
+    assert game.paused and game.frame.seconds == stopped.seconds > 0
+    player.press("Down", "Down", "Enter", "H", "Enter", "Escape")
+    assert player.services.desktop.clipboard == "balloon cave --seed 41"
+    assert not game.paused and not any(vars(game.steering.command()).values())
+
+
+def test_a_gamepad_reaches_everything(player):
+    game = player.start(on_title=True)
+    player.push("down", "down", "a")
+    player.arrive()
+    assert game.stage.journey.way == Way.ENDLESS and not player.services.pad_as_pointer
+    player.services.pad = PadState(frozenset({"rt", "rb"}), right=(1, 0))
+    player.wait(0.4)
+    assert game.frame.balloon.inflation > 1.05 and game.frame.regions[0][1] > 0.5
+    player.push("y")
+    assert game.frame.pops == 1
+    player.push("start", "up", "up", "up", "a")
+    assert player.services.popup == "settings" and player.services.pad_as_pointer
+    player.push("b", "b")
+    assert not game.paused and not player.services.pad_as_pointer
+
+
+def test_frames_go_on_while_a_level_is_made_and_quitting_does_not_wait_for_it(player, monkeypatch):
+    game, gate, threads = player.start(), threading.Event(), []
+    monkeypatch.setattr(
+        stages, "prepare", lambda *_: (threads.append(threading.current_thread()), gate.wait())
+    )
+    game.go_on()
+    player.wait(1)
+    pictures = set()
+    for _ in range(3):
+        player.frame()
+        pictures.add(player.target.read())
+    assert len(pictures) == 3, "the loading sign moves"
+    assert game.loading and game.iris == 0
+    player.until(lambda: threads)
+    player.frame(Key("Q", True, ctrl=True))
+    game.release()
+    assert player.services.desktop.closed and threads[0].is_alive() and threads[0].daemon
+    gate.set()
+
+
+def test_a_level_that_cannot_be_made_is_reported_and_can_be_tried_again(player, monkeypatch, tmp_path):
+    game = player.start()
+    stage = game.stage
+    player.frame(Drop(tmp_path / "missing.png"))
+    player.arrive()
+    assert "missing.png does not exist" in player.said
+    with monkeypatch.context() as broken:
+        broken.setattr(Chapter, "generate", lambda self: 1 / 0)
+        game.go_on()
+        player.arrive()
+    assert f"Cannot make {CAMPAIGN[1].title}: ZeroDivisionError" in player.said and game.stage is stage
+    game.go_on()
+    player.arrive()
+    assert game.stage.journey.step == 1
+
+
+def test_a_newer_progress_file_is_named_and_survives_a_win(player, config):
+    config.mkdir()
+    (config / FILE_NAME).write_text(newer := '{"format": "balloon-cave-progress", "version": 9}')
+    game = player.start()
+    assert "newer Balloon" in player.said
+    player.fly_out()
+    assert game.progress.cleared == 1 and (config / FILE_NAME).read_text() == newer
+
+
+def test_one_click_from_the_toy_and_one_back_with_the_same_balloon_and_room(player):
+    toy = Toy("balloon", Look.FOIL)
+    sound = player.services.sound = Soundtrack(live=False)
+    player.shell = Shell(player.services, ToyMode(player.services, toy))
+    player.game.choose(colour=COLOURS["teal"])
+    player.click("cave")
+    player.until(lambda: isinstance(player.game, CaveMode) and player.game.iris == 1)
+    assert (player.game.frame.balloon.look, player.game.frame.balloon.colour) == (Look.FOIL, COLOURS["teal"])
+    assert (sound._scene, sound._space) == ("cave", "cave") and sound._emitters
+    player.click("Back to the toy")
+    player.frame()
+    assert player.game.toy is toy and player.services.pad_as_pointer
+    assert (sound._scene, sound._space, sound._emitters) == ("balloon", "room", [])

@@ -1,0 +1,90 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from balloon_app.base.errors import UserError
+from balloon_app.cave_game import progress as module
+from balloon_app.cave_game.progress import Best, Progress, read_progress, save_progress
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "cave-progress-v1.json"
+TEXT = FIXTURE.read_text()
+
+times = st.builds(Best, st.floats(0, 1e4), st.integers(0, 99))
+progresses = st.builds(
+    Progress, st.integers(0, 6), st.integers(0, 50), st.dictionaries(st.sampled_from("abcé"), times)
+)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "cave-progress.json"
+
+
+def test_version_1_is_read_however_an_editor_saved_it(path):
+    progress = read_progress(FIXTURE)
+    assert (progress.cleared, progress.deepest, progress.best["campaign 2"]) == (2, 4, (88.25, 3))
+    for encoding in ("utf-8-sig", "utf-16"):
+        path.write_bytes(TEXT.replace("\n", "\r\n").encode(encoding))
+        assert read_progress(path) == progress
+
+
+@given(progresses, progresses)
+def test_two_windows_that_save_keep_the_best_of_both(tmp_path_factory, first, second):
+    path = tmp_path_factory.mktemp("progress") / "new folder" / "progress.json"
+    save_progress(path, first)
+    save_progress(path, second)
+    saved = read_progress(path)
+    assert saved.cleared == max(first.cleared, second.cleared)
+    assert saved.deepest == max(first.deepest, second.deepest)
+    assert saved.best.keys() == first.best.keys() | second.best.keys()
+    for name, best in saved.best.items():
+        assert best.seconds == min(one.best[name].seconds for one in (first, second) if name in one.best)
+
+
+def test_old_seeds_give_way_but_the_campaign_does_not(monkeypatch):
+    monkeypatch.setattr(module, "MOST_TIMES", 1)
+    merged = read_progress(FIXTURE).merged(Progress(best={"seed 8": Best(1, 0)}))
+    assert list(merged.best) == ["campaign 1", "campaign 2", "seed 8"]
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        (TEXT.replace('"version": 1', '"version": 2'), "newer Balloon"),
+        (TEXT[:90], "damaged"),
+        ("[]", "damaged"),
+        ("[" * 5000, "damaged"),
+        (TEXT.replace("41.5", "NaN"), "seconds must be"),
+        (TEXT.replace('"cleared": 2', '"cleared": -1'), "cleared must be"),
+        (TEXT.replace('"deepest"', '"deep"'), "lacks 'deepest'"),
+        (TEXT.replace("balloon-cave-progress", "balloon-level"), "format"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_damaged_or_newer_file_is_named_and_left_alone(path, text, complaint):
+    path.write_text(text)
+    with pytest.raises(UserError, match=complaint) as raised:
+        save_progress(path, Progress(cleared=1))
+    assert str(path) in str(raised.value)
+    assert path.read_text() == text
+
+
+def test_dying_halfway_through_a_write_loses_nothing(path):
+    path.write_text(TEXT)
+    script = """
+import os, pathlib, sys
+from balloon_app.cave_game.progress import Progress, save_progress
+def write_half(path, text, **_):
+    path.write_bytes(text[: len(text) // 2].encode())
+    os._exit(9)
+pathlib.Path.write_text = write_half
+save_progress(pathlib.Path(sys.argv[1]), Progress(cleared=5))
+"""
+    assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
+    assert read_progress(path) == read_progress(FIXTURE)
+    save_progress(path, Progress(cleared=5))
+    assert read_progress(path).cleared == 5

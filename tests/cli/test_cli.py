@@ -1,0 +1,158 @@
+import subprocess
+import sys
+import wave
+
+import av
+import numpy as np
+import pytest
+import trimesh
+from PIL import Image
+from support.desktop import without_display
+
+from balloon_app.cli.arguments import main
+
+TINY = ("--size", "160x90", "--quality", "low", "--subdivisions", "3")
+
+
+def balloon(*arguments, cwd, **env):
+    command = [sys.executable, "-m", "balloon_app", *arguments]
+    return subprocess.run(command, cwd=cwd, env=without_display() | env, capture_output=True, text=True)
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs the command line in this process, and gives its status and what it said on stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        try:
+            status = main(arguments)
+        except SystemExit as stop:
+            status = stop.code
+        return status, capsys.readouterr().err
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        ("--size big", "big"),
+        ("--size 0x0", "0x0"),
+        ("--size 99999x10", "8192"),
+        ("--quality ultra", "ultra"),
+        ("--subdivisions 9", "3 to 6"),
+        ("--scene moon", "party"),
+        ("--look wood", "foil"),
+        ("--output taken/below", "taken"),
+        ("missing.json", "missing.json"),
+        ("taken.json", "damaged"),
+        ("missing.glb", "missing.glb"),
+        ("old.png", ".obj"),
+        ("rendr", "render"),
+        ("--mute render -o a.png", "before"),
+        ("--up x", "--up"),
+        ("taken.json --scene lab", "--scene"),
+        ("render", "-o"),
+        ("render -o a.bmp", ".gif"),
+        ("render -o a.gif --seconds nan", "nan"),
+        ("render -o a.gif --seconds -1", "0 to 600"),
+        ("render -o a.gif --size 8000x8000", "too large"),
+        ("render -o taken/a.png", "taken"),
+        ("render -o old.png", "--force"),
+    ],
+)
+def test_bad_input_gets_one_line_that_names_it(run, tmp_path, arguments, named):
+    for name in ("taken", "taken.json", "old.png"):
+        (tmp_path / name).write_text("mine")
+    status, said = run(*arguments.split())
+    (line,) = said.splitlines()
+    assert status in (1, 2) and named in line
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"] * 3
+
+
+def test_mp4_without_its_extra_says_what_to_install(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    status, said = run("render", "-o", "a.mp4")
+    assert status == 1 and "pip install av" in said
+
+
+def test_a_picture_shows_the_balloon_at_rest_in_the_middle(run, tmp_path):
+    (tmp_path / "a.PNG").write_text("old")
+    assert run("render", "--size", "160x90", "-o", "a.PNG", "--force")[0] == 0
+    with Image.open(tmp_path / "a.PNG") as image:
+        pixels = np.asarray(image, int)
+    rows, columns = np.nonzero((pixels[..., 0] > 2.5 * pixels[..., 1])[20:])
+    assert pixels.shape == (90, 160, 3)
+    assert (rows.mean() + 20, columns.mean()) == pytest.approx((45, 80), abs=3)
+    assert rows.std() == pytest.approx(columns.std(), rel=0.1)
+
+
+@pytest.mark.parametrize("name", ["new/é.gif", "a.webp"])
+def test_a_clip_shows_the_demo_moving_with_a_progress_bar(run, tmp_path, name):
+    status, said = run("render", "-o", name, "--seconds", "2", *TINY)
+    assert status == 0 and "100%" in said
+    with Image.open(tmp_path / name) as clip:
+        length = 0
+        for index in range(clip.n_frames):
+            clip.seek(index)
+            clip.load()
+            length += clip.info["duration"]
+        assert clip.n_frames > 10 and length == pytest.approx(2000, abs=20)
+
+
+def test_an_mp4_carries_the_same_soundtrack_as_the_wav(run, tmp_path):
+    for name in ("a.wav", "a.mp4"):
+        assert run("render", "-o", name, "--seconds", "2", *TINY)[0] == 0
+    with wave.open(str(tmp_path / "a.wav")) as file:
+        assert (file.getnchannels(), file.getnframes()) == (2, 2 * file.getframerate())
+        left = np.frombuffer(file.readframes(-1), "<i2")[::2] / 32768
+    with av.open(tmp_path / "a.mp4") as clip:
+        carried = np.concatenate([block.to_ndarray()[0] for block in clip.decode(audio=0)])
+    assert left.std() > 0.003
+    assert np.corrcoef(left, carried[: len(left)])[0, 1] > 0.9
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_it_names_the_render_command(tmp_path):
+    done = balloon(cwd=tmp_path)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 3 and "balloon render -o" in line
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Mesa")
+def test_rendering_without_opengl_3_3_says_so_in_one_line(tmp_path):
+    done = balloon("render", "-o", "a.png", cwd=tmp_path, MESA_GL_VERSION_OVERRIDE="2.1")
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1 and "OpenGL 3.3" in line
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_window_comes_up_before_the_slow_libraries_load():
+    probe = "import sys, balloon_app.cli, balloon_app.app.loop; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout
+    assert not {"numba", "scipy", "trimesh", "av"} & set(loaded.split())
+
+
+def test_a_model_is_rendered_with_its_z_axis_up(run, tmp_path):
+    (tmp_path / "post.OFF").write_text(trimesh.creation.box((1, 1, 3)).export(file_type="off"))
+    assert run("render", "post.OFF", "--up", "Z", "-o", "a.png", *TINY)[0] == 0
+    with Image.open(tmp_path / "a.png") as image:
+        pixels = np.asarray(image, int)
+    rows, columns = np.nonzero((pixels[..., 0] > 2.5 * pixels[..., 1])[:, 60:100])
+    assert rows.std() > 2 * columns.std()
+
+
+@pytest.mark.parametrize(
+    "arguments", ["level -o a.png --size 9", "level -o a.png --difficulty 5", "cave --seed -1"]
+)
+def test_a_bad_flag_exits_with_2(run, arguments):
+    assert run(*arguments.split())[0] == 2
+
+
+def test_level_understands_the_home_folder(run, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    assert run("level", "--output=~/map.json", "--size", "32x32") == (0, "")
+    assert [path.relative_to(tmp_path).parts for path in tmp_path.rglob("map.json")] == [("home", "map.json")]

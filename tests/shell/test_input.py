@@ -1,0 +1,101 @@
+import itertools
+import math
+
+import glfw
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from balloon_app.shell.input.gamepad import Gamepad, read_pad
+from balloon_app.toy.command_builder import SHORTEST_PRESS, Hands
+from balloon_app.toy.rules.command import Ray, SetRegion, SimpleAction, Tool
+from balloon_app.ui.inputs import Act, Button, Click, Move, PadState, Turn
+
+SIZE = (800, 600)
+
+
+def ray(at):
+    return Ray((*at, 0.0), (0.0, 0.0, -1.0))
+
+
+def frame(hands, ticks):
+    return [hands.command(ray, left) for left in range(ticks, 0, -1)]
+
+
+@given(st.lists(st.tuples(st.integers(0, 99), st.integers(0, 9)), max_size=8))
+def test_every_instant_click_lands_where_it_was_made_whatever_the_frame_rate(clicks):
+    hands, commands = Hands(), []
+    for x, ticks in clicks:
+        hands.press(Tool.POKE, (x, 0))
+        hands.release()
+        hands.move((500, 500))
+        commands += frame(hands, ticks)
+    commands += frame(hands, 100)
+    presses = [list(run) for tool, run in itertools.groupby(commands, lambda command: command.tool) if tool]
+    assert [{command.pointer.origin[0] for command in run} for run in presses] == [{x} for x, _ in clicks]
+    assert all(len(run) == SHORTEST_PRESS for run in presses)
+
+
+def test_a_drag_is_spread_over_a_slow_frame_and_a_throw_does_not_stop_before_release():
+    hands = Hands()
+    hands.press(Tool.PINCH, (0, 0))
+    frame(hands, 10)
+    hands.move((40, 0))
+    hands.release()
+    commands = frame(hands, 4) + frame(hands, 1)
+    assert [command.pointer.origin[0] for command in commands[:4]] == [10, 20, 30, 40]
+    assert [command.tool for command in commands] == [Tool.PINCH] * 4 + [None]
+
+
+def test_a_tapped_key_inflates_briefly_and_a_held_one_until_focus_goes():
+    hands = Hands()
+    hands.pump(1, True)
+    hands.pump(1, False)
+    assert sum(command.inflate for command in frame(hands, 30)) == SHORTEST_PRESS
+    hands.pump(-1, True)
+    assert sum(command.inflate for command in frame(hands, 30)) == -30
+    hands.let_go()
+    assert sum(command.inflate for command in frame(hands, 30)) == 0
+
+
+def test_actions_wait_for_a_tick_and_happen_once():
+    hands = Hands()
+    hands.do(SetRegion(0, 0.1), SimpleAction.POP, SetRegion(1, 0.5), SetRegion(0, 0.9))
+    first, second = frame(hands, 2)
+    assert (first.actions, second.actions) == ((SimpleAction.POP, SetRegion(1, 0.5), SetRegion(0, 0.9)), ())
+
+
+def test_a_drifting_stick_does_nothing():
+    assert Gamepad().events(PadState(left=(0.1, -0.1), right=(0.15, 0)), 1, SIZE) == []
+
+
+def test_the_pad_points_clicks_and_pumps():
+    pad = Gamepad()
+    assert pad.events(PadState(frozenset({"a", "rt"})), 0.1, SIZE) == [
+        Move((400, 300)),
+        Click((400, 300), Button.LEFT, True),
+        Act("inflate"),
+    ]
+    assert pad.events(PadState(frozenset({"a", "rt"}), left=(1, 0)), 9, SIZE) == [Move((799, 300))]
+    unplugged = PadState()
+    assert pad.events(unplugged, 0.1, SIZE) == [Click((799, 300), Button.LEFT, False), Act("inflate", False)]
+
+
+@pytest.mark.parametrize("region", range(6))
+def test_a_flick_with_a_bumper_picks_the_region_that_it_points_at_once(region):
+    pad, stick = Gamepad(), (math.cos(region * math.pi / 3), -math.sin(region * math.pi / 3))
+    assert [type(event) for event in pad.events(PadState(right=stick), 0.1, SIZE)] == [Turn]
+    flick = PadState(frozenset({"rb"}), right=stick)
+    assert pad.events(flick, 0.1, SIZE) == [Act(f"region_{region + 1}", shift=True)]
+    assert pad.events(flick, 0.1, SIZE) == pad.events(PadState(right=stick), 0.1, SIZE) == []
+
+
+def test_glfw_s_buttons_and_axes_get_the_right_names(monkeypatch):
+    state = glfw._GLFWgamepadstate()
+    for button in (glfw.GAMEPAD_BUTTON_X, glfw.GAMEPAD_BUTTON_START, glfw.GAMEPAD_BUTTON_DPAD_LEFT):
+        state.buttons[button] = glfw.PRESS
+    state.axes[glfw.GAMEPAD_AXIS_LEFT_TRIGGER], state.axes[glfw.GAMEPAD_AXIS_RIGHT_TRIGGER] = -1, 0.5
+    state.axes[glfw.GAMEPAD_AXIS_LEFT_Y], state.axes[glfw.GAMEPAD_AXIS_RIGHT_X] = 0.25, -1
+    monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda joystick: joystick == 2)
+    monkeypatch.setattr(glfw, "get_gamepad_state", {2: state.unwrap()}.get)
+    assert read_pad() == PadState(frozenset({"x", "start", "left", "rt"}), (0, 0.25), (-1, 0))

@@ -1,0 +1,85 @@
+"""Plain caves with exact shapes, and a way to play them by hand, for the cave game's tests."""
+
+import numpy as np
+
+from balloon_app.cave import Asset, Kind, Level
+from balloon_app.cave.distance import measure_distance
+from balloon_app.cave_game.rules.command import FlightCommand
+from balloon_app.cave_game.rules.game import Flight
+from balloon_app.cave_game.rules.space import to_cells
+
+SHAPE = (48, 96)
+TOP, BOTTOM, LEFT, RIGHT = 4, 40, 4, 90
+HALL = [(TOP, LEFT), (TOP, RIGHT), (BOTTOM, RIGHT), (BOTTOM, LEFT)]
+UP, DOWN = (-1, 0), (1, 0)
+
+
+def arena(start=(22, 40), assets=(), outline=HALL, finish=(8, 87), route=None, difficulty=0.5, seed=0):
+    loop = np.array([*outline, outline[0]], np.float64)
+    distance = measure_distance((loop,), SHAPE)
+    walls = distance.values[::2, ::2] <= 0
+    rows, columns = np.indices(SHAPE)
+    return Level(
+        seed=seed,
+        sample="arena",
+        difficulty=difficulty,
+        walls=walls,
+        hazards=np.zeros(SHAPE, bool),
+        start=start,
+        finish=finish,
+        route=np.array([start, finish], np.float64) if route is None else route,
+        to_finish=np.hypot(rows - finish[0], columns - finish[1]),
+        tile_cases=np.zeros(SHAPE, np.uint8),
+        tiles=np.zeros(SHAPE, np.uint8),
+        outlines=(loop,),
+        distance=distance,
+        assets=(Asset(Kind.EXIT, finish, (TOP, finish[1]), DOWN, radius=2.5), *assets),
+        layers=(),
+        gas_range=50.0,
+    )
+
+
+def hanging(kind, column, reach, radius, path=()):
+    return Asset(kind, (TOP + 1, column), (TOP, column), DOWN, reach, radius, path)
+
+
+def standing(kind, column, reach, radius):
+    return Asset(kind, (BOTTOM - 1, column), (BOTTOM, column), UP, reach, radius)
+
+
+class Player:
+    """Knows only what the window does: frames and events. Places are (row, column)."""
+
+    def __init__(self, level, **options):
+        self.flight = Flight(level, **options)
+        self.log = []  # of (tick, event)
+        self.ticks = 0
+        self.hold(0.8)  # while the new balloon swells
+
+    def hold(self, seconds, until=None, steer=0.0, inflate=0.0, bumps=(), spikes=(), give_up=False):
+        """Hold these keys, or stop early at an event or a condition. Returns the seconds that passed."""
+        command = FlightCommand(steer, inflate, frozenset(bumps), frozenset(spikes), give_up)
+        ticks = 0
+        while ticks < round(60 * seconds):
+            events = self.flight.tick(command)
+            ticks, self.ticks = ticks + 1, self.ticks + 1
+            self.log += [(self.ticks, event) for event in events]
+            if until() if callable(until) else any(event.name == until for event in events):
+                break
+        return ticks / 60
+
+    def times(self, name):
+        return [tick / 60 for tick, event in self.log if event.name == name]
+
+    @property
+    def frame(self):
+        return self.flight.frame()
+
+    @property
+    def place(self):
+        return to_cells(self.frame.position)
+
+    @property
+    def velocity(self):
+        """In m/s over the last tick, with y up."""
+        return 60 * np.subtract(self.flight.frame(1).position, self.flight.frame(0).position)[:2]

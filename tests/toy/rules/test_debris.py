@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.posed import balloon, ring_skin
+
+from balloon_app.mesh.geometry import face_vectors
+from balloon_app.mesh.skin import Skin, vertex_towards
+from balloon_app.toy.rules import room
+from balloon_app.toy.rules.debris import Debris
+from balloon_app.toy.rules.frame import Look
+
+SKIN = Skin.icosphere(3)
+HALF_ROOM = np.array([room.HALF_WIDTH, room.HEIGHT / 2, room.HALF_DEPTH])
+
+
+def popped(view=None, vertex=0, velocity=(0, 0, 0), seed=1, ticks=0):
+    view = view or balloon(skin=SKIN)
+    debris = Debris(seed)
+    debris.burst(view, vertex, np.tile(velocity, (len(view.positions), 1)))
+    return run(debris, ticks)
+
+
+def run(debris, ticks):
+    for _ in range(ticks):
+        debris.tick()
+    return debris
+
+
+def everything(debris, blend=1.0):
+    scraps = [scrap.positions for scrap in debris.scraps(blend)]
+    return np.vstack([*scraps, debris.confetti(blend)[:, :3], debris.sparks(blend)[:, :3]])
+
+
+def area(scrap):
+    return np.linalg.norm(face_vectors(scrap.positions, scrap.faces), axis=1).sum()
+
+
+def test_the_scrap_starts_as_the_balloon_was():
+    view = balloon(Look.FOIL, "teal", skin=SKIN, lumps=[((1, 0, 0), 0.5)])
+    (scrap,) = popped(view).scraps()
+    assert scrap.positions[scrap.faces] == pytest.approx(view.positions[SKIN.faces], abs=1e-6)
+    assert (scrap.look, scrap.colour) == (view.look, view.colour)
+
+
+@pytest.mark.parametrize("direction", [(0, 0, 1), (-1, 0.3, 0), (0, 1, 0)])
+def test_the_tear_spreads_from_the_pin(direction):
+    debris = popped(vertex=vertex_towards(SKIN, direction))
+    (before,), (after,) = debris.scraps(), run(debris, 2).scraps()
+    moved = np.linalg.norm(after.positions - before.positions, axis=1)
+    towards_pin = (before.positions - room.HOME) @ direction
+    assert moved[towards_pin > 0.12].min() > 0.005 and moved[towards_pin < -0.1].max() < 1e-6
+
+
+def test_scraps_snap_back_land_lie_still_and_go():
+    debris = popped()
+    whole = area(debris.scraps()[0])
+    assert area(run(debris, 12).scraps()[0]) < 0.25 * whole
+    landed = run(debris, 240).scraps()[0]
+    assert landed.positions[:, 1].max() < 0.06 and debris.confetti()[:, 1].max() < 0.06
+    assert run(debris, 30).scraps()[0].positions == pytest.approx(landed.positions, abs=1e-4)
+    last = landed
+    while debris.scraps():
+        last = debris.scraps()[0]
+        debris.tick()
+    assert area(last) < 0.01 * area(landed)
+    assert len(everything(run(debris, 120))) == 0
+
+
+def test_scraps_keep_the_balloons_momentum_and_confetti_falls_more_slowly():
+    view = balloon(skin=SKIN, center=(0, 1.5, 0))
+    still, thrown = (popped(view, velocity=(speed, 0, 0), ticks=60) for speed in (0, 2))
+    assert thrown.scraps()[0].positions[:, 0].mean() > still.scraps()[0].positions[:, 0].mean() + 0.3
+    assert still.confetti()[:, 1].mean() > still.scraps()[0].positions[:, 1].mean() + 0.5
+
+
+@settings(max_examples=12)
+@given(
+    st.sampled_from([Skin.icosphere(0), SKIN, ring_skin()]),
+    st.sampled_from(Look),
+    st.integers(0, 11),
+    st.tuples(*[st.floats(-1, 1)] * 3),
+    st.tuples(*[st.floats(-20, 20)] * 3),
+)
+def test_everything_stays_in_the_room(skin, look, vertex, place, velocity):
+    middle = np.array([0, room.HEIGHT / 2, 0])
+    debris = popped(balloon(look, skin=skin, center=middle + place * (HALF_ROOM - 0.15)), vertex, velocity)
+    for _ in range(20):
+        assert (np.abs(everything(run(debris, 3), 0.5) - middle) <= HALF_ROOM).all()
+
+
+def test_blending_runs_from_the_last_tick_to_this_one():
+    debris = popped(ticks=3)
+    before = everything(debris)
+    assert everything(run(debris, 1), 0.0) == pytest.approx(before, abs=1e-6)
+    assert np.abs(everything(debris, 1.0) - before).max() > 0.01
+
+
+def test_a_seed_decides_everything():
+    first, again, other = (everything(popped(seed=seed, ticks=20))[-50:] for seed in (1, 1, 2))
+    assert np.array_equal(first, again) and not np.allclose(first, other)
+
+
+def test_sparks_grow_with_strength_and_fade():
+    weak, strong = Debris(), Debris()
+    weak.spark(room.HOME, 0.0, (1, 0, 0))
+    strong.spark(room.HOME, 1.0, (1, 0, 0))
+    assert 0 < len(weak.sparks()) < len(strong.sparks())
+    bright = strong.sparks()[:, 7].mean()
+    assert run(strong, 30).sparks()[:, 7].mean() < 0.8 * bright
+    assert len(run(strong, 120).sparks()) == 0
+
+
+def test_any_number_of_pops_stays_bounded():
+    debris, view, sizes = Debris(), balloon(skin=Skin.icosphere(1)), []
+    for _ in range(3):
+        for _ in range(40):
+            debris.burst(view, 0, np.zeros((42, 3)))
+            debris.spark(room.HOME, 1.0, view.colour)
+        sizes.append((len(debris.scraps()), len(debris.confetti()), len(debris.sparks())))
+    assert sizes[0] == sizes[1] == sizes[2]

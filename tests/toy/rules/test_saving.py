@@ -1,0 +1,94 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from support.toy_play import do, run
+
+from balloon_app.base.errors import UserError
+from balloon_app.mesh.shapes import load_shape
+from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.toy.rules.command import (
+    Puff,
+    SetHelium,
+    SetLook,
+    SetRegion,
+    SetSkin,
+    SetTuning,
+    SimpleAction,
+)
+from balloon_app.toy.rules.frame import Look
+from balloon_app.toy.rules.saving import from_data, to_data
+from balloon_app.toy.rules.toy import Toy
+
+
+def furnished(model=None):
+    toy = Toy("lab", subdivisions=3)
+    do(toy, SetRegion(2, 0.5, 0.25), Puff(3), SetTuning(Tuning(0.2, 0.3, 0.4, 0.9)), SetLook(Look.LATEX))
+    do(
+        toy,
+        SimpleAction.ADD_BALLOON,
+        SetSkin(model),
+        SetHelium(True),
+        SetLook(Look.ORB),
+        SimpleAction.TOGGLE_STRING,
+    )
+    run(toy, 200)
+    return toy
+
+
+def test_a_scene_comes_back_as_it_was():
+    toy = furnished(load_shape("heart"))
+    copy = from_data(json.loads(json.dumps(to_data(toy))))
+    for old, new in zip(toy.stage.pieces, copy.stage.pieces, strict=True):
+        for name in ("regions", "inflation", "helium", "tied", "look", "colour", "tuning", "model"):
+            assert getattr(new.status(), name) == getattr(old.status(), name)
+        assert np.abs(new.positions - old.positions).max() < 0.04
+        assert new.string.length == approx(old.string.length)
+    assert copy.stage.pieces[1].body.skin.colours == approx(toy.stage.pieces[1].body.skin.colours, abs=1e-4)
+    assert (copy.stage.hero, copy.stage.selected) == tuple(copy.stage.pieces)
+
+
+def test_a_version_1_scene_opens_whole():
+    toy = from_data(json.loads((Path(__file__).parents[2] / "fixtures" / "scene-v1.json").read_text("utf-8")))
+    ball, model = (piece.status() for piece in toy.stage.pieces)
+    assert toy.status().scene == "lab"
+    assert (ball.look, ball.regions[2], ball.tuning) == (
+        Look.LATEX,
+        (0.5, 0.25),
+        Tuning(0.2, 0.3, 0.4, 0.9, 1.0),
+    )
+    assert ball.inflation == approx(1.2337, abs=1e-4)
+    assert (model.look, model.model, model.helium, model.tied) == (Look.ORB, True, True, True)
+    assert toy.frame().balloons[1].skin.colours.shape == (42, 3)
+
+
+def test_a_newer_version_is_named():
+    with pytest.raises(UserError, match="newer"):
+        from_data(to_data(Toy(subdivisions=3)) | {"version": 2})
+
+
+SAVED = []
+JUNK = st.sampled_from([None, "x", -1, 1e300, float("nan"), [], {}, [1, 2], [[0]], True, 10**400])
+
+
+@given(st.data())
+def test_damage_is_refused_or_harmless(data):
+    if not SAVED:
+        SAVED.append(json.dumps(to_data(furnished())))
+    for _ in range(4):
+        scene = json.loads(SAVED[0])
+        holder = data.draw(st.sampled_from([scene, *scene["balloons"], scene["balloons"][1]["string"]]))
+        key = data.draw(st.sampled_from(sorted(holder)))
+        holder[key] = data.draw(JUNK)
+        if data.draw(st.booleans()) and holder[key] is None:
+            del holder[key]
+        try:
+            toy = from_data(scene)
+        except UserError:
+            continue
+        run(toy, 2)
+        assert all(np.isfinite(view.positions).all() for view in toy.frame().balloons)

@@ -1,0 +1,378 @@
+"""The on-screen controls, clicked and dragged in whole frames with no window."""
+
+import json
+from concurrent.futures import wait
+
+import av
+import numpy as np
+import pytest
+import trimesh
+from PIL import Image
+
+import balloon_app
+from balloon_app.render.context import headless_context
+from balloon_app.render.quality import Quality
+from balloon_app.shell.input.gamepad import Gamepad
+from balloon_app.shell.input.keys import ACTIONS
+from balloon_app.shell.launch import Launch
+from balloon_app.shell.services import NoDesktop, Services
+from balloon_app.shell.settings import Settings
+from balloon_app.shell.shell import Shell
+from balloon_app.shell.sound import make_soundtrack
+from balloon_app.toy.mode import ToyMode
+from balloon_app.toy.panels.coach import Coach
+from balloon_app.toy.rules.balloons.tuning import PRESETS
+from balloon_app.toy.rules.command import Tool
+from balloon_app.toy.rules.frame import COLOURS, Look
+from balloon_app.toy.rules.scenes.scenes import SCENES
+from balloon_app.toy.rules.toy import Toy
+from balloon_app.ui.inputs import Act, Button, Click, Drop, Focus, Key, Move, PadState, Wheel
+
+
+@pytest.fixture(scope="module")
+def target():
+    ctx = headless_context()
+    yield ctx.simple_framebuffer((1280, 720))
+    ctx.release()
+
+
+class Player:
+    def __init__(self, target, output):
+        self.services = Services(
+            target.ctx, NoDesktop(), Settings(), Launch(subdivisions=3, output=output, quality="low")
+        )
+        self.mode = ToyMode(self.services, Toy(subdivisions=3))
+        self.shell = Shell(self.services, self.mode)
+        self.target = target
+        self.size, self.density = (560, 400), 0.55
+        self.play(frames=2)
+
+    def play(self, *events, frames=1, seconds=1 / 20):
+        for frame in range(frames):
+            self.shell.frame(() if frame else events, seconds, self.target, self.size, self.density)
+
+    def drag(self, name, dx=0, dy=0, button=Button.LEFT, shift=False):
+        """Press, move and release, all between two frames."""
+        x, y = self.shell.ui.spots[name]
+        end = (x + dx * self.shell.ui.scale, y + dy * self.shell.ui.scale)
+        self.play(Click((x, y), button, True, shift), Move(end), Click(end, button, False), frames=4)
+
+    def click(self, *names):
+        for name in names:
+            self.drag(name)
+
+    def finish(self):
+        if self.mode.inflating:
+            wait([self.mode.inflating.skin])
+        self.play()
+        self.services.collect(patiently=True)
+        self.play()
+
+    def picture(self):
+        return Image.frombytes("RGB", self.size, self.target.read((0, 0, *self.size)), "raw", "RGB", 0, -1)
+
+    @property
+    def balloon(self):
+        return self.mode.toy.status().balloon
+
+    @property
+    def said(self):
+        return "\n".join(toast.text for toast in self.services.toasts.showing)
+
+
+@pytest.fixture
+def player(target, tmp_path):
+    player = Player(target, tmp_path / "out")
+    yield player
+    player.shell.close()
+    assert target.ctx.error == "GL_NO_ERROR"
+
+
+def test_clicks_step_a_region_through_bump_spike_and_flat(player):
+    for wanted in ((1, 0), (0, 1), (0, 0)):
+        player.click("region_3")
+        assert list(player.balloon.regions) == [(0, 0)] * 2 + [wanted] + [(0, 0)] * 3
+    player.drag("region_1", button=Button.RIGHT)
+    player.drag("region_2", shift=True)
+    assert list(player.balloon.regions[:2]) == [(0, 1), (0, 1)]
+    player.click("plain")
+    assert not np.any(player.balloon.regions)
+
+
+def test_a_drag_sets_a_region_part_way_and_leaves_the_camera_alone(player):
+    eye = player.mode.camera.axes
+    player.drag("region_4", dx=-18)
+    assert player.balloon.regions[3] == pytest.approx((0.5, 0), abs=0.06)
+    player.drag("region_4", dx=-400)
+    assert player.balloon.regions[3] == (1, 0)
+    assert np.allclose(player.mode.camera.axes, eye)
+
+
+def test_the_toolbar_changes_look_colour_and_gas_and_pops(player):
+    player.click("looks", "look Foil", "teal", "helium")
+    assert (player.balloon.look, player.balloon.colour, player.balloon.helium) == (
+        Look.FOIL,
+        COLOURS["teal"],
+        True,
+    )
+    player.play(Act("menu"))
+    player.click("pin")
+    x, y = player.mode.camera.project(player.mode.frame.balloons[0].center, player.size[0] / player.size[1])
+    at = (x * player.size[0], y * player.size[1])
+    player.play(Click(at, Button.LEFT, True), Click(at, Button.LEFT, False), frames=3)
+    assert player.balloon is None
+    player.play(Act("export"))
+    assert "no balloon" in player.said
+    player.click("add_balloon")
+    assert player.mode.status.balloon_count == 1
+
+
+def test_the_gauge_inflates_while_it_is_held(player):
+    at = player.shell.ui.spots["inflate"]
+    player.play(Click(at, Button.LEFT, True), frames=12)
+    player.play(Click(at, Button.LEFT, False), frames=25)
+    grown = player.balloon.inflation
+    player.play(frames=10)
+    assert 1.1 < grown == pytest.approx(player.balloon.inflation, abs=0.01)
+
+
+def test_losing_focus_ends_a_press(player):
+    player.play(Act("inflate"), Click((280, 200), Button.LEFT, True), frames=3)
+    assert player.mode.frame.pointer is not None
+    player.play(Focus(False), frames=30)
+    assert player.mode.frame.pointer is None and player.balloon.inflation < 1.3
+
+
+def test_two_taps_in_one_frame_count_twice(player):
+    player.play(*[Key("L", True), Key("L", False)] * 2)
+    assert player.balloon.look == list(Look)[2]
+
+
+def test_the_lab_tunes_the_balloon_and_copies_its_material(player):
+    assert "Softness" not in player.shell.ui.spots
+    player.click("lab")
+    player.play(frames=8)
+    player.click("preset Jelly")
+    assert player.balloon.tuning == PRESETS["Jelly"]
+    player.drag("Weight", dx=-900)
+    assert (player.balloon.tuning.weight, player.balloon.tuning.bounce) == (0, PRESETS["Jelly"].bounce)
+    player.click("copy")
+    assert (
+        eval(player.services.desktop.clipboard, {"Material": balloon_app.Material}) == player.balloon.material
+    )
+
+    middle = (240, 160, 320, 240)
+    plain = np.asarray(player.picture().crop(middle), int)
+    player.click("Springs by strain")
+    assert np.abs(np.asarray(player.picture().crop(middle)) - plain).mean() > 10
+
+
+def test_slow_motion_and_single_step(player):
+    start = player.mode.frame.time
+    player.play(Act("slow"), frames=10)
+    assert player.mode.frame.time - start == pytest.approx(0.1, abs=0.02)
+    player.play(Act("pause"))
+    start = player.mode.frame.time
+    player.play(Act("step"), Act("step"), frames=5)
+    assert player.mode.frame.time - start == pytest.approx(2 / 60)
+
+
+def test_the_menu_starts_each_scene(player):
+    for name in SCENES:
+        player.click("menu", f"scene {name}")
+        player.finish()
+        assert (player.mode.status.scene, player.mode.lab_open) == (name, name == "lab")
+
+
+def test_a_saved_scene_opens_from_the_list(player):
+    player.play(Act("region_5", shift=True), Act("save"))
+    player.finish()
+    player.play(Act("plain"), Act("open"), frames=10)
+    player.click("file 0")
+    player.finish()
+    assert player.balloon.regions[4] == (0, 1)
+
+
+def test_a_dropped_file_that_is_bad_is_named_and_changes_nothing(player, tmp_path):
+    player.play(Act("save"))
+    player.finish()
+    good = (tmp_path / "out" / "scene-001.json").read_text()
+    toy = player.mode.toy
+    newer = json.dumps(json.loads(good) | {"version": 999})
+    for index, text in enumerate((good[:200], newer, "", "[]", "{}", "[" * 10**5)):
+        path = tmp_path / f"100%s ## {index}.json"
+        path.write_text(text)
+        player.play(Drop(path))
+        player.finish()
+        assert str(path) in player.said and path.read_text() == text and player.mode.toy is toy
+    (tmp_path / "Windows.JSON").write_text(good, "utf-16", newline="\r\n")
+    player.play(Drop(tmp_path / "Windows.JSON"))
+    player.finish()
+    assert player.mode.toy is not toy
+
+
+def test_a_folder_that_cannot_be_written_is_named_and_play_goes_on(player, tmp_path):
+    (tmp_path / "out").write_text("a file")
+    for action in ("screenshot", "export", "save", "record"):
+        player.services.toasts.showing.clear()
+        player.play(Act(action))
+        player.finish()
+        assert player.said.startswith("Cannot write") and str(tmp_path / "out") in player.said
+
+
+def test_settings_act_at_once_and_are_kept(player):
+    sound = player.services.sound = make_soundtrack(player.services.settings, live=False)
+    player.click("mute", "menu", "settings")
+    player.play(frames=8)
+    player.drag("Music", dx=-900)
+    player.click("Quality Medium")
+    assert (sound.muted, sound.volumes["music"], player.mode.renderer.quality) == (True, 0, Quality.MEDIUM)
+    kept = Settings()
+    assert (kept["sound.mute"], kept["sound.music"], kept["window.quality"]) == (True, 0, "medium")
+
+
+def test_the_help_lists_every_action_and_rebinds_keys(player):
+    player.play(Act("help"), frames=10)
+    assert {f"key {action}" for action in ACTIONS} <= set(player.shell.ui.spots)
+    player.click("key region_1")
+    player.play(Key("R", True), Key("R", False))
+    assert not np.any(player.balloon.regions)
+    player.play(Key("R", True), Key("R", False), Key("D", True))
+    assert player.balloon.regions[0] == (1, 0)
+    assert list(Settings().keys) == ["region_1"]
+
+
+def test_the_wheel_scrolls_a_panel_that_does_not_fit_instead_of_inflating(player):
+    player.density = 1
+    player.play(Act("lab"), frames=10)
+    assert player.shell.ui.spots["Single step"][1] > player.size[1]
+    player.play(Move(player.shell.ui.spots["copy"]), Wheel(-20), frames=4)
+    player.click("Single step")
+    assert player.mode.paused and player.balloon.inflation == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("size", "density"), [((320, 240), 1), ((360, 700), 1), ((1200, 200), 1), ((1280, 720), 2)]
+)
+def test_every_control_can_be_reached_in_any_window(player, size, density):
+    player.size, player.density = size, density
+    player.play(frames=2)
+    spots = player.shell.ui.spots
+    assert all(0 < x < size[0] and 0 < y < size[1] for x, y in spots.values())
+    assert not player.shell.ui.covers((size[0] / 2, size[1] / 2))
+    player.click("region_6", "fan")
+    assert (player.balloon.regions[5], player.mode.tool) == ((1, 0), "fan")
+
+
+def test_a_kept_picture_of_a_panel_matches_its_triangles(player):
+    player.play(Act("pause"), frames=12)
+    kept = np.asarray(player.picture(), int)
+    player.size = (500, 300)
+    player.play()
+    player.size = (560, 400)
+    player.play()
+    assert np.abs(np.asarray(player.picture()) - kept).max() <= 3
+
+
+def test_a_recorded_mp4_keeps_real_time_and_carries_the_pop(player, tmp_path):
+    player.services.settings["files.clip_format"] = "mp4"
+    player.services.settings["sound.music"] = 0
+    player.services.sound = make_soundtrack(player.services.settings, live=False)
+    player.play(Act("record"), frames=10)
+    player.size = (400, 400)
+    player.play(Act("pop"), frames=10)
+    player.play(Act("record"))
+    player.finish()
+    with av.open(tmp_path / "out" / "clip-001.mp4") as clip:
+        frames = list(clip.decode(video=0))
+    assert (frames[-1].width, frames[-1].time) == (560, pytest.approx(1, abs=0.05))
+    with av.open(tmp_path / "out" / "clip-001.mp4") as clip:
+        sound = np.concatenate([block.to_ndarray()[0] for block in clip.decode(audio=0)])
+    assert np.abs(sound).max() > 0.1
+    assert np.abs(sound).argmax() / 48_000 == pytest.approx(0.5, abs=0.1)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (1280, 3), (5, 720)])
+def test_every_panel_survives_a_sliver_of_a_window(player, size):
+    toy, before = player.mode.toy, player.size
+    player.size = size
+    player.play(Act("lab"))
+    for popup in ("menu", "looks", "help", "settings", "open", ""):
+        player.services.popup = popup
+        player.play(frames=2)
+    player.size = before
+    player.play(frames=2)
+    player.click("region_2")
+    assert toy.status().balloon.regions[1] == (1, 0)
+
+
+def proportions(player):
+    extents = np.ptp(player.mode.frame.balloons[0].positions, axis=0)
+    return extents / extents.max()
+
+
+def test_a_dropped_model_becomes_the_balloon_and_can_be_turned_upright(player, tmp_path):
+    trimesh.creation.box((1, 1, 3)).export(tmp_path / "Brück.STL", "stl")
+    player.play(Drop(tmp_path / "Brück.STL"))
+    assert player.mode.inflating and not player.balloon.model
+    player.finish()
+    player.play(frames=30)
+    assert player.balloon.model and proportions(player) == pytest.approx((1 / 3, 1 / 3, 1), abs=0.15)
+    player.click("shapes")
+    player.play(frames=8)
+    player.click("Turn upright")
+    player.play(frames=30)
+    assert proportions(player) == pytest.approx((1 / 3, 1, 1 / 3), abs=0.15)
+
+
+def test_a_refused_model_is_named_and_the_balloon_stays(player, tmp_path):
+    key = player.balloon.key
+    for name in ("empty.glb", "notes.txt"):
+        (tmp_path / name).touch()
+        player.play(Drop(tmp_path / name))
+        player.finish()
+        assert f"Cannot inflate {tmp_path / name}" in player.said and player.balloon.key == key
+
+
+def test_a_shape_from_the_menu_puffs_up_exports_and_goes_to_the_next_scene(player, tmp_path):
+    player.click("shapes")
+    player.play(frames=8)
+    player.click("shape ring")
+    player.drag("Shape memory", dx=-900)
+    assert player.balloon.tuning.memory == 0
+    for name in ("OBJ", "STL", "GLB"):
+        player.click("menu", f"export {name}")
+        player.finish()
+        mesh = trimesh.load_mesh(tmp_path / "out" / f"balloon-001.{name.lower()}")
+        assert mesh.is_watertight and mesh.euler_number == 0
+    player.click("menu", "scene lab")
+    player.finish()
+    assert player.balloon.model
+
+
+def test_a_gamepad_reaches_the_toolbar(player):
+    pad = Gamepad()
+    pad.pointer = player.shell.ui.spots["helium"]
+    for held in ({"a"}, {"rt"}, {"rt"}, {"rt"}, set()):
+        player.play(*pad.events(PadState(frozenset(held)), 1 / 20, player.size))
+    assert player.balloon.helium and player.balloon.inflation > 1.02
+
+
+def test_hints_skip_what_was_done_early_and_explain_a_limp_balloon(player):
+    coach = Coach()
+    player.click("region_1")
+    coach.words(player.mode, 1)
+    player.play(Act("plain"), frames=2)
+    player.mode.tried.add(Tool.POKE)
+    said = {" ".join(coach.words(player.mode, time)) for time in range(2, 200)}
+    assert any("spike" in line for line in said) and not any("bump" in line for line in said)
+    player.play(Act("let_go"), frames=60, seconds=0.1)
+    assert "blow it up again" in " ".join(coach.words(player.mode, 200))
+
+
+def test_keepy_uppy_begins_with_the_finger(player):
+    player.play(Act("pin"))
+    assert player.mode.tool == Tool.PIN
+    player.mode.start_scene("keepy-uppy")
+    player.finish()
+    assert (player.mode.status.scene, player.mode.tool) == ("keepy-uppy", Tool.POKE)
