@@ -9,13 +9,13 @@ import moderngl
 from balloon_app.cave_game.screens import style
 from balloon_app.shell.launch import Report
 from balloon_app.shell.loading import PATIENCE, Loaded, Loading
-from balloon_app.shell.outputs import load_model
+from balloon_app.shell.mode import Mode, Size
+from balloon_app.shell.models import load_model
 from balloon_app.shell.services import Services
-from balloon_app.shell.shell import Mode, Size
 from balloon_app.toy import startup
 from balloon_app.toy.rules.frame import COLOURS, Colour, Look
 from balloon_app.ui import theme
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 
 if TYPE_CHECKING:
     from balloon_app.cave_game.journey import Journey
@@ -33,7 +33,7 @@ class _DarkLoading(Loading[Loaded]):
     def draw_controls(self, ui: Canvas) -> None:
         x, y = ui.window.center
         style.loading_sign(ui, (x, y), 44, theme.ACCENT)
-        bar = Box.around((x, y + 84), 180, 6)
+        bar = Rect.around((x, y + 84), 180, 6)
         style.pill(ui, bar, style.FAINT)
         style.pill(ui, bar._replace(w=bar.h + (bar.w - bar.h) * ui.ease("loaded", self._creep)), style.GOLD)
         if time.monotonic() - self._started > PATIENCE:

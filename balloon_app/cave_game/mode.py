@@ -20,10 +20,10 @@ from balloon_app.cave_game.rules.frame import Phase
 from balloon_app.cave_game.screens.layout import Screen, Screens
 from balloon_app.cave_game.steering import Steering, menu_act
 from balloon_app.render.quality import Quality
+from balloon_app.shell.mode import Mode, Size
 from balloon_app.shell.services import Services
-from balloon_app.shell.shell import Mode, Size
 from balloon_app.ui.canvas import Canvas
-from balloon_app.ui.inputs import Act, Drop, Focus, Input
+from balloon_app.ui.inputs import Drop, Focus, Input, Intent
 
 IRIS_SECONDS = 0.5  # to close or to open
 LINGER = 0.9  # s between reaching the exit and the results
@@ -179,7 +179,7 @@ class CaveMode:
 
     def handle(self, event: Input) -> None:
         match event:
-            case Act():
+            case Intent():
                 self.steering.act(event)
                 if event.down:
                     self.steering.on_pad = False
@@ -209,8 +209,8 @@ class CaveMode:
             if name in ("menu", "help"):
                 services.request(name)
             elif name == "reset":
-                self.steering.act(Act(name))
-                self.steering.act(Act(name, down=False))
+                self.steering.act(Intent(name))
+                self.steering.act(Intent(name, down=False))
             else:
                 self._act(name)
         # The settings need a pointer, but the press that opened them must not click in them.

@@ -4,7 +4,7 @@ import math
 
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.shell.input.keys import REGION_ACTIONS, Keymap
-from balloon_app.ui.inputs import Act, PadState
+from balloon_app.ui.inputs import Intent, PadState
 
 DEAD_ZONE = 0.2  # of a stick's travel
 FULL_TILT = 0.9
@@ -51,7 +51,7 @@ class Steering:
         self._held: dict[str, bool] = {}  # each action that is down, and whether Shift was
         self._tapped: dict[str, tuple[bool, int]] = {}  # the same, and the ticks that it is still owed
 
-    def act(self, act: Act) -> None:
+    def act(self, act: Intent) -> None:
         if act.down:
             self._held[act.name] = act.shift
             self._tapped[act.name] = (act.shift, SHORTEST_SHAPE if act.name in REGION_ACTIONS else 1)

@@ -23,7 +23,7 @@ def run(args: argparse.Namespace, launch: Launch) -> int:
     from balloon_app.cave.cells import checked_seed
     from balloon_app.cave.wfc.sample import load_sample
     from balloon_app.cave_game.journey import Journey, Way, fresh_seed
-    from balloon_app.shell.outputs import load_model
+    from balloon_app.shell.models import load_model
 
     try:
         seed = fresh_seed() if args.seed is None else checked_seed(args.seed)

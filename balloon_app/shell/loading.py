@@ -11,9 +11,9 @@ import moderngl
 import numpy as np
 
 from balloon_app.shell.launch import Report
-from balloon_app.shell.shell import Mode, Size
+from balloon_app.shell.mode import Mode, Size
 from balloon_app.ui import theme
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Input
 
 Loaded = TypeVar("Loaded")
@@ -94,7 +94,7 @@ class Loading(Generic[Loaded]):
         ui.polygon(neck + body, theme.ACCENT)
         ui.line(neck + 0.76 * body[28:42] + 0.12 * body[48], theme.mixed(theme.ACCENT, theme.WHITE, 0.65), 5)
         ui.text("Balloon", (x, y + 62), size=50, align=0.5, display=True)
-        bar = Box.around((x, y + 108), 220, 8)
+        bar = Rect.around((x, y + 108), 220, 8)
         ui.rect(bar, theme.LINE, 4)
         ui.rect(bar._replace(w=8 + (bar.w - 8) * done), theme.ACCENT, 4)
         slow = time.monotonic() - self._started > PATIENCE

@@ -13,12 +13,13 @@ from balloon_app.base.errors import UserError
 from balloon_app.shell.input.gamepad import Gamepad, read_pad
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.loading import Loading
+from balloon_app.shell.mode import Mode
 from balloon_app.shell.services import Services
 from balloon_app.shell.settings import Settings
-from balloon_app.shell.shell import Mode, Shell
+from balloon_app.shell.shell import Shell
 from balloon_app.shell.window import Window
 from balloon_app.toy.startup import importing_numba, load_toy
-from balloon_app.ui.inputs import Act, Click, Move, PadState
+from balloon_app.ui.inputs import Click, Intent, Move, PadState
 
 SHORTEST_FRAME = 1 / 250  # s; holds the pace where the driver ignores vertical sync
 
@@ -68,7 +69,7 @@ def _run_frames(window: Window, shell: Shell) -> None:
         if services.pad_as_pointer:
             events += pad_events
         else:
-            events += [event for event in pad_events if isinstance(event, Act | Click) and not event.down]
+            events += [event for event in pad_events if isinstance(event, Intent | Click) and not event.down]
             pad.pointer = None
         shell.pad_pointer = pad.pointer
         shell.frame(events, seconds, window.fbo, size, window.density)

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write, fresh_path
 from balloon_app.base.text import read_text
-from balloon_app.mesh.skin import Skin
 from balloon_app.shell.launch import Launch, Report
+from balloon_app.shell.models import load_model
 from balloon_app.toy.rules.frame import BalloonView, Look
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 SCENE_SUFFIX = ".json"
 SCENE_LIMIT = 128 * 2**20  # bytes
 SKIN_SUFFIXES = (".obj", ".stl", ".glb")
-MODEL_SIZE = 0.34  # m along its longest side
 
 
 def require_writable(folder: Path) -> None:
@@ -90,13 +89,6 @@ def open_scene(path: Path) -> "Toy":
         return from_data(data)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
-
-
-def load_model(launch: Launch, report: Report = lambda done: None) -> Skin | None:
-    if launch.model is None:
-        return None
-    vertices = 10 * 4**launch.subdivisions + 2  # as many as the ball would have
-    return Skin.load(launch.model, vertices, MODEL_SIZE, up=launch.up, progress=report)
 
 
 def make_toy(launch: Launch, default_scene: str = "balloon", report: Report = lambda done: None) -> "Toy":

@@ -16,7 +16,7 @@ from balloon_app.shell.input.keys import Keymap
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.outputs import write_new
 from balloon_app.shell.settings import Settings
-from balloon_app.ui.inputs import Act, PadState
+from balloon_app.ui.inputs import Intent, PadState
 from balloon_app.ui.notices import Toasts
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Services:
         self.tried: set[str] = set()  # what the player has found, so that hints can move on
         self.popup = ""  # the menu or sheet that is open
         self.rebinding = ""  # the action that the next key press will be bound to
-        self.requests: list[Act] = []  # from on-screen buttons, for the next frame
+        self.requests: list[Intent] = []  # from on-screen buttons, for the next frame
         self.controls_seconds = 0.0  # spent drawing the controls in the last frame
         self.find_keys()
         self._worker = ThreadPoolExecutor(1, "files")
@@ -88,7 +88,7 @@ class Services:
         self.keymap = Keymap(self.settings.keys, self.desktop.legends())
 
     def request(self, action: str) -> None:
-        self.requests.append(Act(action))
+        self.requests.append(Intent(action))
 
     def toggle_popup(self, name: str) -> None:
         self.popup, self.rebinding = "" if self.popup == name else name, ""

@@ -5,7 +5,6 @@ It needs no window, so tests and benchmarks run it on any framebuffer.
 
 import time
 from collections.abc import Iterable
-from typing import Protocol
 
 import moderngl
 from PIL import Image
@@ -13,36 +12,11 @@ from PIL import Image
 from balloon_app.base.errors import UserError
 from balloon_app.shell.capture.recorder import LONGEST, Recording
 from balloon_app.shell.input.keys import Chord
+from balloon_app.shell.mode import Mode, Size
 from balloon_app.shell.services import Services
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, fitting_scale
-from balloon_app.ui.inputs import Act, Button, Click, Focus, Input, Key, Move, Point, Wheel
-
-Size = tuple[int, int]
-
-
-class Mode(Protocol):
-    """Something that fills the window: the loading screen, the toy, a game."""
-
-    @property
-    def title(self) -> str: ...
-
-    @property
-    def cursor(self) -> str:
-        """The icon to point with, or "" for the arrow."""
-
-    def handle(self, event: Input) -> None:
-        """Take an event that the controls did not. Keys arrive as Acts."""
-
-    def update(self, seconds: float, size: Size) -> "Mode":
-        """Move on by this much real time, and return the mode to show: this one or its successor."""
-
-    def draw(self, target: moderngl.Framebuffer, size: Size) -> None:
-        """Draw the scene. Screenshots and clips hold this and no controls."""
-
-    def draw_controls(self, ui: Canvas) -> None: ...
-
-    def release(self) -> None: ...
+from balloon_app.ui.inputs import Button, Click, Focus, Input, Intent, Key, Move, Point, Wheel
 
 
 class Shell:
@@ -109,7 +83,7 @@ class Shell:
         match event:
             case Key():
                 self._key(event)
-            case Act():
+            case Intent():
                 self._act(event)
             case Click():
                 self._click(event)
@@ -145,7 +119,7 @@ class Shell:
         if not key.down:
             action = self._held_keys.pop(key.position, None)
             if action and action not in self._held_keys.values():
-                self._act(Act(action, down=False))
+                self._act(Intent(action, down=False))
         elif services.rebinding:
             if key.position != "Escape":
                 chord = Chord(key.position, key.ctrl, key.alt, key.shift, by_position=True)
@@ -156,9 +130,9 @@ class Shell:
             services.find_keys()
             if action := services.keymap.action(key):
                 self._held_keys[key.position] = action
-                self._act(Act(action, shift=key.shift))
+                self._act(Intent(action, shift=key.shift))
 
-    def _act(self, act: Act) -> None:
+    def _act(self, act: Intent) -> None:
         services = self.services
         match act.name if act.down else "":
             case "quit":

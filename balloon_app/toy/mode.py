@@ -14,8 +14,8 @@ from balloon_app.base.tick import LONGEST_FRAME, Ticker
 from balloon_app.render.camera import Camera
 from balloon_app.shell import outputs
 from balloon_app.shell.input.keys import REGION_ACTIONS
+from balloon_app.shell.mode import Mode, Size
 from balloon_app.shell.services import Services
-from balloon_app.shell.shell import Mode, Size
 from balloon_app.shell.sound import listener_at
 from balloon_app.toy.command_builder import Hands
 from balloon_app.toy.draw.renderer import Overlay, Renderer
@@ -37,7 +37,7 @@ from balloon_app.toy.rules.frame import COLOURS, Look
 from balloon_app.toy.rules.saving import to_data
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.canvas import Canvas
-from balloon_app.ui.inputs import Act, Button, Click, Drop, Focus, Input, Move, Point, Turn, Wheel
+from balloon_app.ui.inputs import Button, Click, Drop, Focus, Input, Intent, Move, Point, Turn, Wheel
 
 Item = TypeVar("Item")
 
@@ -169,11 +169,11 @@ class ToyMode:
                 self.camera.zoom(notches)
             case Wheel(notches) if notches:
                 self.hands.do(Puff(notches))
-            case Act("inflate" | "deflate"):
+            case Intent("inflate" | "deflate"):
                 self.hands.pump(1 if event.name == "inflate" else -1, event.down)
-            case Act("left" | "right"):
+            case Intent("left" | "right"):
                 self._turning[event.name] = event.down
-            case Act(down=True):
+            case Intent(down=True):
                 self._act(event)
             case Drop(path):
                 self.open(path)
@@ -196,7 +196,7 @@ class ToyMode:
         else:
             self._turning_from = click.at
 
-    def _act(self, act: Act) -> None:
+    def _act(self, act: Intent) -> None:
         balloon = self.status.balloon
         match act.name:
             case name if name in REGION_ACTIONS:

@@ -12,7 +12,7 @@ from balloon_app.base.errors import UserError
 from balloon_app.base.worker_process import become_worker, start_worker
 from balloon_app.mesh.skin import Skin
 from balloon_app.shell.launch import Launch
-from balloon_app.shell.outputs import load_model
+from balloon_app.shell.models import load_model
 
 
 class Inflating:

@@ -13,9 +13,9 @@ import moderngl
 
 from balloon_app.shell.launch import Report
 from balloon_app.shell.loading import Loading
+from balloon_app.shell.mode import Mode, Size
 from balloon_app.shell.outputs import make_toy
 from balloon_app.shell.services import Services
-from balloon_app.shell.shell import Mode, Size
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.frame import Frame
 

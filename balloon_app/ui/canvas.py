@@ -37,14 +37,14 @@ _AT_THE_BACK = imgui.WindowFlags.NO_BRING_TO_FRONT_ON_FOCUS | imgui.WindowFlags.
 _EITHER_BUTTON = imgui.ButtonFlags.MOUSE_BUTTON_LEFT | imgui.ButtonFlags.MOUSE_BUTTON_RIGHT
 
 
-class Box(NamedTuple):
+class Rect(NamedTuple):
     x: float
     y: float
     w: float
     h: float
 
     @classmethod
-    def around(cls, center: Point, w: float, h: float) -> "Box":
+    def around(cls, center: Point, w: float, h: float) -> "Rect":
         return cls(center[0] - w / 2, center[1] - h / 2, w, h)
 
     @property
@@ -59,14 +59,14 @@ class Box(NamedTuple):
     def center(self) -> Point:
         return self.x + self.w / 2, self.y + self.h / 2
 
-    def inset(self, by: float) -> "Box":
-        return Box(self.x + by, self.y + by, self.w - 2 * by, self.h - 2 * by)
+    def inset(self, by: float) -> "Rect":
+        return Rect(self.x + by, self.y + by, self.w - 2 * by, self.h - 2 * by)
 
     def holds(self, point: Point) -> bool:
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
 
 
-class Press(NamedTuple):
+class ControlState(NamedTuple):
     hovered: bool
     began: bool
     held: bool  # from the frame of the press to the frame of the release, both included
@@ -110,10 +110,10 @@ class Canvas:
         self._images: dict[str, tuple[Image.Image, int]] = {}
         self._eased: dict[str, float] = {}
         self._eased_before: dict[str, float] = {}
-        self._panels: list[Box] = []
+        self._panels: list[Rect] = []
         self.spots: dict[str, Point] = {}  # the middle of each control in the last frame, in pixels
         self.scale = 1.0
-        self.window = Box(0, 0, 1, 1)
+        self.window = Rect(0, 0, 1, 1)
         self.time = 0.0  # s
         self.shift = False  # whether Shift was down for the latest click
 
@@ -147,7 +147,7 @@ class Canvas:
     def right_button(self) -> bool:
         return self._io.mouse_down[1]
 
-    def press(self, name: str, box: Box) -> Press:
+    def press(self, name: str, box: Rect) -> ControlState:
         """Make `box` a control. Call it inside a panel."""
         (left, top), (right, bottom) = self._corners(box)
         self.spots[name] = ((left + right) / 2, (top + bottom) / 2)
@@ -155,7 +155,7 @@ class Canvas:
         clicked = imgui.invisible_button(name, (max(right - left, 1), max(bottom - top, 1)), _EITHER_BUTTON)
         hovered, ended = imgui.is_item_hovered(), imgui.is_item_deactivated()
         held = imgui.is_item_active() or ended
-        return Press(
+        return ControlState(
             hovered, imgui.is_item_activated(), held, ended, clicked, self.ease(name, hovered or held)
         )
 
@@ -176,7 +176,7 @@ class Canvas:
             for sprite in self._sprites.values():
                 self._backend.remove_texture(sprite)
             self._sprites.clear()
-        self.scale, self.window = scale, Box(0, 0, size[0] / scale, size[1] / scale)
+        self.scale, self.window = scale, Rect(0, 0, size[0] / scale, size[1] / scale)
         self.time += seconds
         self._eased_before, self._eased, self._panels, self.spots = self._eased, {}, [], {}
         imgui.set_current_context(self._context)
@@ -195,8 +195,8 @@ class Canvas:
 
     @contextmanager
     def panel(
-        self, name: str, box: Box, radius: float | None = 18, height: float = 0, raised: bool = False
-    ) -> Iterator[Box]:
+        self, name: str, box: Rect, radius: float | None = 18, height: float = 0, raised: bool = False
+    ) -> Iterator[Rect]:
         """A card (bare if `radius` is None) that takes the pointer.
 
         Yields the box to draw in, which scrolls if `height` is more than fits.
@@ -215,17 +215,17 @@ class Canvas:
         if scrolls := height > box.h + 1:
             self._scroll_bar(name, box, height, scroll)
             self._pen.push_clip_rect(*self._corners(box.inset(4)))
-        yield Box(box.x, box.y - scroll, box.w, max(height, box.h))
+        yield Rect(box.x, box.y - scroll, box.w, max(height, box.h))
         for _ in range(1 + scrolls):
             self._pen.pop_clip_rect()
         self._pen = before
         imgui.end()
 
-    def _scroll_bar(self, name: str, box: Box, height: float, scroll: float) -> None:
-        track = Box(box.right - 14, box.y + 16, 14, box.h - 32)
+    def _scroll_bar(self, name: str, box: Rect, height: float, scroll: float) -> None:
+        track = Rect(box.right - 14, box.y + 16, 14, box.h - 32)
         if self.press(f"{name} scroll", track).held:
             imgui.set_scroll_y(((self.pointer[1] - track.y) / track.h * height - box.h / 2) * self.scale)
-        thumb = Box(track.x + 5, track.y + track.h * scroll / height, 5, track.h * box.h / height)
+        thumb = Rect(track.x + 5, track.y + track.h * scroll / height, 5, track.h * box.h / height)
         self.rect(thumb, theme.LINE, 2.5)
 
     def release(self) -> None:
@@ -234,12 +234,12 @@ class Canvas:
 
     # Shapes
 
-    def _corners(self, box: Box) -> tuple[Point, Point]:
+    def _corners(self, box: Rect) -> tuple[Point, Point]:
         x, y, w, h = box
         scale = self.scale
         return (round(x * scale), round(y * scale)), (round((x + w) * scale), round((y + h) * scale))
 
-    def rect(self, box: Box, colour: int, radius: float = 0) -> None:
+    def rect(self, box: Rect, colour: int, radius: float = 0) -> None:
         self._pen.add_rect_filled(*self._corners(box), colour, radius * self.scale)
 
     def disc(self, center: Point, radius: float, colour: int) -> None:
@@ -268,7 +268,7 @@ class Canvas:
         sprite = self._sprite((name, pixels, paint), lambda: paint(name, pixels))
         self._pen.add_image(sprite, (left, top), (left + pixels, top + pixels), col=colour)
 
-    def image(self, name: str, image: Image.Image, box: Box) -> None:
+    def image(self, name: str, image: Image.Image, box: Rect) -> None:
         """Stretch an RGBA image over `box`. It is sent to GL again whenever it is a new object."""
         shown, texture = self._images.get(name, (None, 0))
         if shown is not image:
@@ -281,7 +281,7 @@ class Canvas:
     def icon(self, name: str, center: Point, colour: int = theme.INK, size: float = 24) -> None:
         self.picture(name, center, size, colour, icons.icon)
 
-    def card(self, box: Box, radius: float, colour: int = theme.PAPER) -> None:
+    def card(self, box: Rect, radius: float, colour: int = theme.PAPER) -> None:
         """A rounded rectangle with a soft shadow. Only the shadow's rim is drawn, to spare software GL."""
 
         def round_shadow() -> Image.Image:

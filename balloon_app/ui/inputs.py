@@ -23,7 +23,7 @@ class Key:
 
 
 @dataclass(frozen=True)
-class Act:
+class Intent:
     """One of keys.ACTIONS begins or ends, from a key, a gamepad or an on-screen button."""
 
     name: str
@@ -74,4 +74,4 @@ class PadState:
     right: Point = (0.0, 0.0)
 
 
-Input = Key | Act | Move | Click | Wheel | Turn | Drop | Focus
+Input = Key | Intent | Move | Click | Wheel | Turn | Drop | Focus

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from balloon_app.ui import theme, widgets
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 
 _MOST = 4  # toasts at once
 _FADE = 0.25  # s
@@ -50,7 +50,7 @@ class Toasts:
             toast.age, toast.left = toast.age + step, toast.left - step
             shown = min(1.0, toast.age / _FADE, max(toast.left, 0) / _FADE)
             width, height = ui.measure(toast.text, wrap=wrap)
-            box = Box(
+            box = Rect(
                 (ui.window.w - width - 58) / 2,
                 bottom - height - 22 + 8 * (1 - shown),
                 width + 58,
@@ -66,7 +66,7 @@ class Toasts:
         self.showing = [toast for toast in self.showing if toast.left > 0]
 
 
-def banner(ui: Canvas, top: float, parts: tuple[str, ...], room: Box, progress: float | None = None) -> None:
+def banner(ui: Canvas, top: float, parts: tuple[str, ...], room: Rect, progress: float | None = None) -> None:
     """One line in the middle of the window, moved aside to stay in `room`. Every other part is a key."""
     parts = tuple(part.strip() for part in parts)
     widths = [
@@ -76,10 +76,10 @@ def banner(ui: Canvas, top: float, parts: tuple[str, ...], room: Box, progress: 
     width = sum(part + 5 for part in widths if part) + 31
     shown = ui.ease(f"banner {parts}", 1, start=0)
     left = max(min((ui.window.w - width) / 2, room.right - width), room.x)
-    box = Box(left, top - 8 * (1 - shown), width, 40)
+    box = Rect(left, top - 8 * (1 - shown), width, 40)
     ui.card(box, 20)
     if progress is not None:
-        bar = Box(box.x + 18, box.bottom - 8, box.w - 36, 4)
+        bar = Rect(box.x + 18, box.bottom - 8, box.w - 36, 4)
         ui.rect(bar, theme.WELL, 2)
         ui.rect(bar._replace(w=4 + (bar.w - 4) * ui.ease("banner progress", progress)), theme.ACCENT, 2)
     x = box.x + 18

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from balloon_app.ui import theme
-from balloon_app.ui.canvas import Box, Canvas, Press
+from balloon_app.ui.canvas import Canvas, ControlState, Rect
 from balloon_app.ui.inputs import Point
 
 KEY_HEIGHT = 22.0  # points
@@ -13,19 +13,19 @@ KEY_HEIGHT = 22.0  # points
 class Column:
     """Hands out rows of a box, top to bottom."""
 
-    def __init__(self, box: Box) -> None:
+    def __init__(self, box: Rect) -> None:
         self._box, self.y = box, box.y
 
-    def row(self, height: float, gap: float = 0) -> Box:
-        row = Box(self._box.x, self.y, self._box.w, height)
+    def row(self, height: float, gap: float = 0) -> Rect:
+        row = Rect(self._box.x, self.y, self._box.w, height)
         self.y += height + gap
         return row
 
 
-def split(box: Box, count: int, gap: float = 0) -> list[Box]:
+def split(box: Rect, count: int, gap: float = 0) -> list[Rect]:
     """Equal boxes, side by side."""
     width = (box.w - gap * (count - 1)) / count
-    return [Box(box.x + index * (width + gap), box.y, width, box.h) for index in range(count)]
+    return [Rect(box.x + index * (width + gap), box.y, width, box.h) for index in range(count)]
 
 
 def key_width(ui: Canvas, key: str) -> float:
@@ -36,25 +36,27 @@ def keycap(ui: Canvas, key: str, at: Point, align: float = 0, on_dark: bool = Fa
     """Draw a key, if there is one, and return its width."""
     width = key_width(ui, key)
     if key:
-        box = Box(at[0] - align * width, at[1] - KEY_HEIGHT / 2 - 1, width, KEY_HEIGHT)
+        box = Rect(at[0] - align * width, at[1] - KEY_HEIGHT / 2 - 1, width, KEY_HEIGHT)
         ui.rect(box._replace(y=box.y + 2), theme.MUTED if on_dark else theme.LINE, 6)
         ui.rect(box, theme.PAPER if on_dark else theme.WELL, 6)
         ui.text(key, box.center, size=15, align=0.5)
     return width
 
 
-def tooltip(ui: Canvas, beside: Box, text: str, key: str = "") -> None:
+def tooltip(ui: Canvas, beside: Rect, text: str, key: str = "") -> None:
     """Above `beside`, or below it near the top of the window."""
     width = ui.measure(text, 16)[0] + 24 + (key_width(ui, key) + 3 if key else 0)
     x = min(max(beside.center[0] - width / 2, 6), ui.window.w - width - 6)
-    box = Box(x, beside.y - 46 if beside.y > 70 else beside.bottom + 12, width, 34)
+    box = Rect(x, beside.y - 46 if beside.y > 70 else beside.bottom + 12, width, 34)
     with ui.on_top():
         ui.rect(box, theme.INK, 11)
         ui.text(text, (box.x + 12, box.center[1]), theme.PAPER, 16)
         keycap(ui, key, (box.right - 7, box.center[1]), 1, on_dark=True)
 
 
-def _face(ui: Canvas, box: Box, press: Press, on: bool, radius: float, rest: int = theme.PAPER) -> int:
+def _face(
+    ui: Canvas, box: Rect, press: ControlState, on: bool, radius: float, rest: int = theme.PAPER
+) -> int:
     """Draw a button's background, and return the colour for what goes on it."""
     hovered = theme.WELL if rest == theme.PAPER else theme.LINE
     colour = theme.ACCENT if on else theme.mixed(rest, hovered, press.glow)
@@ -66,13 +68,13 @@ def _face(ui: Canvas, box: Box, press: Press, on: bool, radius: float, rest: int
 def icon_button(
     ui: Canvas,
     name: str,
-    box: Box,
+    box: Rect,
     icon: str,
     tip: str = "",
     key: str = "",
     on: bool = False,
     label: str = "",
-) -> Press:
+) -> ControlState:
     """An icon on a card; an `icon` in quotes is drawn as text, and `label` goes beneath."""
     press = ui.press(name, box)
     colour = _face(ui, box, press, on, 0.3 * box.w)
@@ -88,13 +90,13 @@ def icon_button(
     return press
 
 
-def button(ui: Canvas, label: str, box: Box, on: bool = False, name: str = "") -> bool:
+def button(ui: Canvas, label: str, box: Rect, on: bool = False, name: str = "") -> bool:
     press = ui.press(name or label, box)
     ui.text(label, box.center, _face(ui, box, press, on, 10, theme.WELL), 16, 0.5)
     return press.clicked
 
 
-def menu_row(ui: Canvas, label: str, box: Box, icon: str, key: str = "", name: str = "") -> bool:
+def menu_row(ui: Canvas, label: str, box: Rect, icon: str, key: str = "", name: str = "") -> bool:
     press = ui.press(name or label, box)
     _face(ui, box, press, False, 10)
     middle = box.center[1]
@@ -104,7 +106,7 @@ def menu_row(ui: Canvas, label: str, box: Box, icon: str, key: str = "", name: s
     return press.clicked
 
 
-def choice(ui: Canvas, name: str, box: Box, options: Sequence[str], chosen: str) -> str | None:
+def choice(ui: Canvas, name: str, box: Rect, options: Sequence[str], chosen: str) -> str | None:
     """A row of buttons with one lit. Returns the option that was clicked."""
     picked = None
     for option, cell in zip(options, split(box, len(options), 5), strict=True):
@@ -113,12 +115,14 @@ def choice(ui: Canvas, name: str, box: Box, options: Sequence[str], chosen: str)
     return picked
 
 
-def slider(ui: Canvas, label: str, box: Box, value: float, label_width: float = 96) -> tuple[float, Press]:
+def slider(
+    ui: Canvas, label: str, box: Rect, value: float, label_width: float = 96
+) -> tuple[float, ControlState]:
     """A labelled slider from 0 to 1, in steps of a hundredth."""
     middle = box.center[1]
     ui.text(label, (box.x, middle), size=16)
-    track = Box(box.x + label_width + 9, middle - 3, box.w - label_width - 18, 6)
-    press = ui.press(label, Box(track.x - 9, box.y, track.w + 18, box.h))
+    track = Rect(box.x + label_width + 9, middle - 3, box.w - label_width - 18, 6)
+    press = ui.press(label, Rect(track.x - 9, box.y, track.w + 18, box.h))
     if press.held:
         value = round(min(max((ui.pointer[0] - track.x) / track.w, 0.0), 1.0), 2)
     ui.rect(track, theme.WELL, 3)
@@ -129,22 +133,24 @@ def slider(ui: Canvas, label: str, box: Box, value: float, label_width: float = 
     return value, press
 
 
-def heading(ui: Canvas, text: str, box: Box) -> None:
+def heading(ui: Canvas, text: str, box: Rect) -> None:
     ui.text(text, (box.x, box.center[1]), theme.TEAL, 17, display=True)
 
 
-def title_bar(ui: Canvas, title: str, box: Box) -> bool:
+def title_bar(ui: Canvas, title: str, box: Rect) -> bool:
     """Returns whether its close button was clicked."""
     ui.text(title, (box.x, box.center[1]), size=27, display=True)
-    return icon_button(ui, f"close {title}", Box(box.right - 30, box.center[1] - 17, 34, 34), "close").clicked
+    return icon_button(
+        ui, f"close {title}", Rect(box.right - 30, box.center[1] - 17, 34, 34), "close"
+    ).clicked
 
 
 @contextmanager
-def sheet(ui: Canvas, name: str, width: float, height: float) -> Iterator[Box]:
+def sheet(ui: Canvas, name: str, width: float, height: float) -> Iterator[Rect]:
     """A card in the middle of a dimmed window. Yields the space inside its margins."""
     shown = ui.ease(f"sheet {name}", 1, start=0)
     room = ui.window.inset(theme.MARGIN)
-    box = Box.around(
+    box = Rect.around(
         (room.center[0], room.center[1] + 14 * (1 - shown)), min(width, room.w), min(height, room.h)
     )
     ui.rect(ui.window, theme.faded(theme.SHADOW, 0.35 * shown))

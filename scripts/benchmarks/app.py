@@ -30,7 +30,7 @@ from balloon_app.shell.sound import make_soundtrack
 from balloon_app.toy.mode import ToyMode
 from balloon_app.toy.rules.scenes.scenes import SCENES
 from balloon_app.toy.rules.toy import Toy
-from balloon_app.ui.inputs import Act, Button, Click, Input, Move, Wheel
+from balloon_app.ui.inputs import Button, Click, Input, Intent, Move, Wheel
 
 IMPORTS = "import numba, trimesh, moderngl_window; print(flush=True)"
 # The real command. The window's title drops "loading" once the toy's first frame has been shown.
@@ -103,11 +103,11 @@ def record(size: tuple[int, int] = (1280, 720), seconds: float = 5.0) -> None:
             return f"median {1000 * statistics.median(times):.0f} ms, longest {1000 * max(times):.0f} ms"
 
         frame_times()
-        print("not recording:", frame_times(Act("reset")))
+        print("not recording:", frame_times(Intent("reset")))
         for name in ("gif", "webp", "mp4"):
             shell.services.settings["files.clip_format"] = name
-            print(f"{name:>4} recording:", frame_times(Act("reset"), Act("record")))
-            print(f"{name:>4} saving:", frame_times(Act("reset"), Act("record")))
+            print(f"{name:>4} recording:", frame_times(Intent("reset"), Intent("record")))
+            print(f"{name:>4} saving:", frame_times(Intent("reset"), Intent("record")))
             shell.services.collect(patiently=True)
 
 
@@ -135,9 +135,9 @@ def random_input(dice: random.Random, size: tuple[int, int]) -> list[Input]:
         (0.6, Move(at)),
         (0.2, Click(at, dice.choice((Button.LEFT, Button.RIGHT)), dice.random() < 0.5)),
         (0.05, Wheel(dice.uniform(-3, 3), ctrl=dice.random() < 0.3)),
-        (0.4, Act(dice.choice(actions), dice.random() < 0.8, dice.random() < 0.4)),
-        (0.04, Act("add_balloon")),
-        (0.03, Act("pop")),
+        (0.4, Intent(dice.choice(actions), dice.random() < 0.8, dice.random() < 0.4)),
+        (0.04, Intent("add_balloon")),
+        (0.03, Intent("pop")),
     ]
     return [event for chance, event in events if dice.random() < chance]
 

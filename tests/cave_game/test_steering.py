@@ -5,7 +5,7 @@ import pytest
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.steering import SHORTEST_SHAPE, Steering
 from balloon_app.shell.input.keys import Chord, Keymap
-from balloon_app.ui.inputs import Act, PadState
+from balloon_app.ui.inputs import Intent, PadState
 
 
 @pytest.fixture
@@ -14,10 +14,10 @@ def steering():
 
 
 def test_held_keys_act_on_every_tick_and_opposites_cancel(steering):
-    for act in (Act("left"), Act("inflate"), Act("region_2"), Act("region_5", shift=True)):
+    for act in (Intent("left"), Intent("inflate"), Intent("region_2"), Intent("region_5", shift=True)):
         steering.act(act)
     assert {steering.command() for _ in range(40)} == {FlightCommand(-1, 1, frozenset({1}), frozenset({4}))}
-    steering.act(Act("right"))
+    steering.act(Intent("right"))
     assert steering.command().steer == 0
     steering.let_go()
     assert steering.command() == FlightCommand()
@@ -25,8 +25,8 @@ def test_held_keys_act_on_every_tick_and_opposites_cancel(steering):
 
 def test_a_tap_between_two_ticks_counts(steering):
     for name in ("right", "reset", "region_1"):
-        steering.act(Act(name))
-        steering.act(Act(name, down=False))
+        steering.act(Intent(name))
+        steering.act(Intent(name, down=False))
     commands = [steering.command() for _ in range(30)]
     assert commands[0] == FlightCommand(steer=1, bumps=frozenset({0}), give_up=True)
     assert commands[1] == FlightCommand(bumps=frozenset({0}))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from balloon_app.shell.input.gamepad import Gamepad, read_pad
 from balloon_app.toy.command_builder import SHORTEST_PRESS, Hands
 from balloon_app.toy.rules.command import Ray, SetRegion, SimpleAction, Tool
-from balloon_app.ui.inputs import Act, Button, Click, Move, PadState, Turn
+from balloon_app.ui.inputs import Button, Click, Intent, Move, PadState, Turn
 
 SIZE = (800, 600)
 
@@ -74,11 +74,14 @@ def test_the_pad_points_clicks_and_pumps():
     assert pad.events(PadState(frozenset({"a", "rt"})), 0.1, SIZE) == [
         Move((400, 300)),
         Click((400, 300), Button.LEFT, True),
-        Act("inflate"),
+        Intent("inflate"),
     ]
     assert pad.events(PadState(frozenset({"a", "rt"}), left=(1, 0)), 9, SIZE) == [Move((799, 300))]
     unplugged = PadState()
-    assert pad.events(unplugged, 0.1, SIZE) == [Click((799, 300), Button.LEFT, False), Act("inflate", False)]
+    assert pad.events(unplugged, 0.1, SIZE) == [
+        Click((799, 300), Button.LEFT, False),
+        Intent("inflate", False),
+    ]
 
 
 @pytest.mark.parametrize("region", range(6))
@@ -86,7 +89,7 @@ def test_a_flick_with_a_bumper_picks_the_region_that_it_points_at_once(region):
     pad, stick = Gamepad(), (math.cos(region * math.pi / 3), -math.sin(region * math.pi / 3))
     assert [type(event) for event in pad.events(PadState(right=stick), 0.1, SIZE)] == [Turn]
     flick = PadState(frozenset({"rb"}), right=stick)
-    assert pad.events(flick, 0.1, SIZE) == [Act(f"region_{region + 1}", shift=True)]
+    assert pad.events(flick, 0.1, SIZE) == [Intent(f"region_{region + 1}", shift=True)]
     assert pad.events(flick, 0.1, SIZE) == pad.events(PadState(right=stick), 0.1, SIZE) == []
 
 

@@ -26,7 +26,7 @@ from balloon_app.toy.rules.command import Tool
 from balloon_app.toy.rules.frame import COLOURS, Look
 from balloon_app.toy.rules.scenes.scenes import SCENES
 from balloon_app.toy.rules.toy import Toy
-from balloon_app.ui.inputs import Act, Button, Click, Drop, Focus, Key, Move, PadState, Wheel
+from balloon_app.ui.inputs import Button, Click, Drop, Focus, Intent, Key, Move, PadState, Wheel
 
 
 @pytest.fixture(scope="module")
@@ -115,13 +115,13 @@ def test_the_toolbar_changes_look_colour_and_gas_and_pops(player):
         COLOURS["teal"],
         True,
     )
-    player.play(Act("menu"))
+    player.play(Intent("menu"))
     player.click("pin")
     x, y = player.mode.camera.project(player.mode.frame.balloons[0].center, player.size[0] / player.size[1])
     at = (x * player.size[0], y * player.size[1])
     player.play(Click(at, Button.LEFT, True), Click(at, Button.LEFT, False), frames=3)
     assert player.balloon is None
-    player.play(Act("export"))
+    player.play(Intent("export"))
     assert "no balloon" in player.said
     player.click("add_balloon")
     assert player.mode.status.balloon_count == 1
@@ -137,7 +137,7 @@ def test_the_gauge_inflates_while_it_is_held(player):
 
 
 def test_losing_focus_ends_a_press(player):
-    player.play(Act("inflate"), Click((280, 200), Button.LEFT, True), frames=3)
+    player.play(Intent("inflate"), Click((280, 200), Button.LEFT, True), frames=3)
     assert player.mode.frame.pointer is not None
     player.play(Focus(False), frames=30)
     assert player.mode.frame.pointer is None and player.balloon.inflation < 1.3
@@ -169,11 +169,11 @@ def test_the_lab_tunes_the_balloon_and_copies_its_material(player):
 
 def test_slow_motion_and_single_step(player):
     start = player.mode.frame.time
-    player.play(Act("slow"), frames=10)
+    player.play(Intent("slow"), frames=10)
     assert player.mode.frame.time - start == pytest.approx(0.1, abs=0.02)
-    player.play(Act("pause"))
+    player.play(Intent("pause"))
     start = player.mode.frame.time
-    player.play(Act("step"), Act("step"), frames=5)
+    player.play(Intent("step"), Intent("step"), frames=5)
     assert player.mode.frame.time - start == pytest.approx(2 / 60)
 
 
@@ -185,16 +185,16 @@ def test_the_menu_starts_each_scene(player):
 
 
 def test_a_saved_scene_opens_from_the_list(player):
-    player.play(Act("region_5", shift=True), Act("save"))
+    player.play(Intent("region_5", shift=True), Intent("save"))
     player.finish()
-    player.play(Act("plain"), Act("open"), frames=10)
+    player.play(Intent("plain"), Intent("open"), frames=10)
     player.click("file 0")
     player.finish()
     assert player.balloon.regions[4] == (0, 1)
 
 
 def test_a_dropped_file_that_is_bad_is_named_and_changes_nothing(player, tmp_path):
-    player.play(Act("save"))
+    player.play(Intent("save"))
     player.finish()
     good = (tmp_path / "out" / "scene-001.json").read_text()
     toy = player.mode.toy
@@ -215,7 +215,7 @@ def test_a_folder_that_cannot_be_written_is_named_and_play_goes_on(player, tmp_p
     (tmp_path / "out").write_text("a file")
     for action in ("screenshot", "export", "save", "record"):
         player.services.toasts.showing.clear()
-        player.play(Act(action))
+        player.play(Intent(action))
         player.finish()
         assert player.said.startswith("Cannot write") and str(tmp_path / "out") in player.said
 
@@ -232,7 +232,7 @@ def test_settings_act_at_once_and_are_kept(player):
 
 
 def test_the_help_lists_every_action_and_rebinds_keys(player):
-    player.play(Act("help"), frames=10)
+    player.play(Intent("help"), frames=10)
     assert {f"key {action}" for action in ACTIONS} <= set(player.shell.ui.spots)
     player.click("key region_1")
     player.play(Key("R", True), Key("R", False))
@@ -244,7 +244,7 @@ def test_the_help_lists_every_action_and_rebinds_keys(player):
 
 def test_the_wheel_scrolls_a_panel_that_does_not_fit_instead_of_inflating(player):
     player.density = 1
-    player.play(Act("lab"), frames=10)
+    player.play(Intent("lab"), frames=10)
     assert player.shell.ui.spots["Single step"][1] > player.size[1]
     player.play(Move(player.shell.ui.spots["copy"]), Wheel(-20), frames=4)
     player.click("Single step")
@@ -265,7 +265,7 @@ def test_every_control_can_be_reached_in_any_window(player, size, density):
 
 
 def test_a_kept_picture_of_a_panel_matches_its_triangles(player):
-    player.play(Act("pause"), frames=12)
+    player.play(Intent("pause"), frames=12)
     kept = np.asarray(player.picture(), int)
     player.size = (500, 300)
     player.play()
@@ -278,10 +278,10 @@ def test_a_recorded_mp4_keeps_real_time_and_carries_the_pop(player, tmp_path):
     player.services.settings["files.clip_format"] = "mp4"
     player.services.settings["sound.music"] = 0
     player.services.sound = make_soundtrack(player.services.settings, live=False)
-    player.play(Act("record"), frames=10)
+    player.play(Intent("record"), frames=10)
     player.size = (400, 400)
-    player.play(Act("pop"), frames=10)
-    player.play(Act("record"))
+    player.play(Intent("pop"), frames=10)
+    player.play(Intent("record"))
     player.finish()
     with av.open(tmp_path / "out" / "clip-001.mp4") as clip:
         frames = list(clip.decode(video=0))
@@ -296,7 +296,7 @@ def test_a_recorded_mp4_keeps_real_time_and_carries_the_pop(player, tmp_path):
 def test_every_panel_survives_a_sliver_of_a_window(player, size):
     toy, before = player.mode.toy, player.size
     player.size = size
-    player.play(Act("lab"))
+    player.play(Intent("lab"))
     for popup in ("menu", "looks", "help", "settings", "open", ""):
         player.services.popup = popup
         player.play(frames=2)
@@ -362,16 +362,16 @@ def test_hints_skip_what_was_done_early_and_explain_a_limp_balloon(player):
     coach = Coach()
     player.click("region_1")
     coach.words(player.mode, 1)
-    player.play(Act("plain"), frames=2)
+    player.play(Intent("plain"), frames=2)
     player.mode.tried.add(Tool.POKE)
     said = {" ".join(coach.words(player.mode, time)) for time in range(2, 200)}
     assert any("spike" in line for line in said) and not any("bump" in line for line in said)
-    player.play(Act("let_go"), frames=60, seconds=0.1)
+    player.play(Intent("let_go"), frames=60, seconds=0.1)
     assert "blow it up again" in " ".join(coach.words(player.mode, 200))
 
 
 def test_keepy_uppy_begins_with_the_finger(player):
-    player.play(Act("pin"))
+    player.play(Intent("pin"))
     assert player.mode.tool == Tool.PIN
     player.mode.start_scene("keepy-uppy")
     player.finish()

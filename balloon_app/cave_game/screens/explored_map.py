@@ -12,7 +12,7 @@ from balloon_app.cave_game.rules.space import CELL, to_world
 from balloon_app.cave_game.screens import style
 from balloon_app.toy.rules.events import Vector
 from balloon_app.ui import theme
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Point
 
 REPAINT_SECONDS = 0.2
@@ -38,7 +38,7 @@ class Chart:
         self._picture = Image.new("RGBA", (1, 1))
         self._painted_at = -math.inf
 
-    def draw(self, ui: Canvas, room: Box, level: Level, frame: CaveFrame, colour: int, align: Point) -> None:
+    def draw(self, ui: Canvas, room: Rect, level: Level, frame: CaveFrame, colour: int, align: Point) -> None:
         """As large as fits in `room`; `align` runs from (0, 0), its top left, to (1, 1)."""
         stale = frame.explored is not self._explored and ui.time > self._painted_at + REPAINT_SECONDS
         if stale or level is not self._level:
@@ -47,7 +47,9 @@ class Chart:
         rows, columns = (side - 1 for side in level.walls.shape)
         scale = min((room.w - 12) / columns, (room.h - 12) / rows)
         width, height = columns * scale + 12, rows * scale + 12
-        card = Box(room.x + align[0] * (room.w - width), room.y + align[1] * (room.h - height), width, height)
+        card = Rect(
+            room.x + align[0] * (room.w - width), room.y + align[1] * (room.h - height), width, height
+        )
         ui.rect(card, style.GLASS, 14)
         page = card.inset(6)
         ui.image("cave map", self._picture, page)

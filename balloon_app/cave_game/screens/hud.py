@@ -7,9 +7,8 @@ from balloon_app.cave_game.journey import Journey
 from balloon_app.cave_game.rules.frame import CaveFrame, Prompt
 from balloon_app.cave_game.screens import style
 from balloon_app.shell.input.keys import REGION_ACTIONS, Keymap
-from balloon_app.toy.panels import hexagon
-from balloon_app.ui import theme
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui import portrait, theme
+from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.theme import MARGIN
 
 BAR = 40.0  # points high
@@ -19,16 +18,16 @@ _CHECKPOINT_SECONDS = 2.2
 
 
 def gas(ui: Canvas, left: float, frame: CaveFrame) -> None:
-    box = Box(left, MARGIN, min(220.0, ui.window.w / 2 - left - 66), BAR)
+    box = Rect(left, MARGIN, min(220.0, ui.window.w / 2 - left - 66), BAR)
     style.pill(ui, box)
     alarm = ui.ease("gas low", frame.gas_low) * (0.65 + 0.35 * math.sin(9 * ui.time))
     colour = theme.mixed(style.GAS, style.ALARM, 2 * alarm)
     ui.text("Gas", (box.x + 16, box.center[1]), theme.mixed(style.PALE, style.ALARM, alarm), 19, display=True)
-    track = Box(box.x + 56, box.center[1] - 7, box.w - 70, 14)
+    track = Rect(box.x + 56, box.center[1] - 7, box.w - 70, 14)
     style.pill(ui, track, theme.mixed(style.FAINT, style.ALARM, 0.3 * alarm))
     if (width := track.w * ui.ease("gas", frame.gas)) > 1:
         ui.rect(track._replace(w=width), colour, 7)
-        ui.rect(Box(track.x + 5, track.y + 3, max(width - 10, 0), 3), theme.faded(theme.WHITE, 0.5), 1.5)
+        ui.rect(Rect(track.x + 5, track.y + 3, max(width - 10, 0), 3), theme.faded(theme.WHITE, 0.5), 1.5)
     if any(vent.refilling for vent in frame.vents):
         ui.disc(
             (track.x + width, box.center[1]), 9 + 2 * math.sin(12 * ui.time), theme.faded(theme.WHITE, 0.5)
@@ -37,7 +36,7 @@ def gas(ui: Canvas, left: float, frame: CaveFrame) -> None:
 
 def timer(ui: Canvas, frame: CaveFrame) -> None:
     text = style.clock(frame.seconds)
-    box = Box.around((ui.window.w / 2, MARGIN + BAR / 2), 13.0 * len(text) + 28, BAR)
+    box = Rect.around((ui.window.w / 2, MARGIN + BAR / 2), 13.0 * len(text) + 28, BAR)
     style.pill(ui, box)
     x = box.center[0] - sum(13 if mark.isdigit() else 7 for mark in text) / 2
     for mark in text:  # Each in a box of its own, or the clock would jiggle.
@@ -52,7 +51,7 @@ def regions(ui: Canvas, frame: CaveFrame, colour: int, keymap: Keymap | None) ->
     """The balloon's shape, ringed by its keys, or by dots for a gamepad."""
     x, y = center = (ui.window.w - MARGIN - HEXAGON_RADIUS, ui.window.h - MARGIN - HEXAGON_RADIUS)
     ui.disc(center, HEXAGON_RADIUS, style.GLASS)
-    ui.polygon((hexagon.outline(center, frame.regions) - center) * 0.86 + center, colour)
+    ui.polygon((portrait.outline(center, frame.regions) - center) * 0.86 + center, colour)
     ui.disc((x - 7, y - 7), 4, theme.faded(theme.WHITE, 0.6))
     wanted = frame.prompt.region if frame.prompt and not frame.prompt.done else None
     for region, (bump, spike) in enumerate(frame.regions):
@@ -73,7 +72,7 @@ def prompt(ui: Canvas, lesson: Prompt, keys: Sequence[str]) -> None:
     wrap = max(room - lead - 44, 60)
     width, height = ui.measure(lesson.text, 21, wrap=wrap)
     shown = ui.ease(f"lesson {lesson.text}", 1, start=0)
-    box = Box(0, ui.window.h - MARGIN - height - 24 - 22 * shown, width + lead + 44, height + 24)
+    box = Rect(0, ui.window.h - MARGIN - height - 24 - 22 * shown, width + lead + 44, height + 24)
     box = box._replace(x=min((ui.window.w - box.w) / 2, MARGIN + room - box.w))
     ui.rect(box, theme.faded(style.DEEP, 0.9 * shown), 23)
     if lesson.done:

@@ -16,7 +16,7 @@ from balloon_app.cave_game.screens.menu import ROW, Choice, Menu
 from balloon_app.cave_game.steering import key_labels, pad_labels
 from balloon_app.shell.panels import sheets
 from balloon_app.ui import theme, widgets
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.theme import MARGIN
 
 if TYPE_CHECKING:
@@ -157,17 +157,17 @@ class Screens:
 
     def _flying(self, ui: Canvas) -> None:
         game, services, frame = self._game, self._services, self._game.frame
-        button = Box(MARGIN, MARGIN, hud.BAR, hud.BAR)
+        button = Rect(MARGIN, MARGIN, hud.BAR, hud.BAR)
         with ui.panel("pause", button, None):
             press = ui.press("pause", button)
             style.pill(ui, button, theme.mixed(style.GLASS, theme.INK, press.glow))
             for side in (-4.5, 4.5):
-                ui.rect(Box.around((button.center[0] + side, button.center[1]), 4.5, 15), style.PALE, 2)
+                ui.rect(Rect.around((button.center[0] + side, button.center[1]), 4.5, 15), style.PALE, 2)
             if press.clicked:
                 services.toggle_popup("menu")
         hud.gas(ui, button.right + 8, frame)
         hud.timer(ui, frame)
-        corner = Box(ui.window.w - MARGIN - 180, MARGIN, 180, 160)
+        corner = Rect(ui.window.w - MARGIN - 180, MARGIN, 180, 160)
         self._chart.draw(ui, corner, game.stage.flight.level, frame, self._colour, (1, 0))
         hud.regions(ui, frame, self._colour, None if game.steering.on_pad else services.keymap)
         hud.announcements(ui, game.stage.journey, frame, game.screen_time)
@@ -186,7 +186,7 @@ class Screens:
         caption = f"{game.stage.journey.caption}  ·  {style.clock(game.frame.seconds)}"
         ui.text(caption, (left + 20, top + 60), style.DIM, 18)
         if side > 150:
-            room = Box(left + width - side, (window.h - side) / 2, side, side)
+            room = Rect(left + width - side, (window.h - side) / 2, side, side)
             self._chart.draw(ui, room, game.stage.flight.level, game.frame, self._colour, (0.5, 0.5))
         self._menu.draw(ui, left, top + 96, _MENU_WIDTH, choices)
 
@@ -222,19 +222,19 @@ class Screens:
         if choices:
             top = ui.window.h - 3 * MARGIN - ROW * len(choices)
             ui.rect(
-                Box(x - _MENU_WIDTH / 2, top, _MENU_WIDTH, ROW * len(choices)).inset(-12), style.GLASS, 28
+                Rect(x - _MENU_WIDTH / 2, top, _MENU_WIDTH, ROW * len(choices)).inset(-12), style.GLASS, 28
             )
             self._menu.draw(ui, x - _MENU_WIDTH / 2, top, _MENU_WIDTH, choices)
 
     def _controls(self, ui: Canvas) -> None:
         keymap = self._services.keymap
-        box = Box.around(ui.window.center, min(660, ui.window.w - 2 * MARGIN), 150 + 36 * len(_CONTROLS))
+        box = Rect.around(ui.window.center, min(660, ui.window.w - 2 * MARGIN), 150 + 36 * len(_CONTROLS))
         with ui.panel("cave controls", box, None):
             ui.rect(box, style.DEEP, 28)
             column = widgets.Column(box.inset(26))
             top = column.row(36, 14)
             style.headline(ui, "Controls", (top.x, top.center[1]), 34, style.GOLD, 0)
-            if widgets.button(ui, "Done", Box(top.right - 76, top.y + 2, 76, 32)):
+            if widgets.button(ui, "Done", Rect(top.right - 76, top.y + 2, 76, 32)):
                 self.act("cancel")
             for control, meaning in _CONTROLS:
                 row = column.row(36)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from balloon_app.cave_game.screens import style
 from balloon_app.ui import theme
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 
 ROW = 40.0  # points
 
@@ -50,11 +50,11 @@ class Menu:
     def draw(self, ui: Canvas, x: float, y: float, width: float, choices: Sequence[Choice]) -> None:
         moved, self._pointer = ui.pointer != self._pointer, ui.pointer
         chosen = None
-        with ui.panel("cave menu", Box(x, y, width, ROW * len(choices)), None):
+        with ui.panel("cave menu", Rect(x, y, width, ROW * len(choices)), None):
             lit = ui.ease(f"row of {self._name}", self._row)
-            style.pill(ui, Box(x, y + ROW * lit + 1, width, ROW - 2), style.GOLD)
+            style.pill(ui, Rect(x, y + ROW * lit + 1, width, ROW - 2), style.GOLD)
             for row, choice in enumerate(choices):
-                box = Box(x, y + ROW * row, width, ROW)
+                box = Rect(x, y + ROW * row, width, ROW)
                 press = ui.press(choice.label, box)
                 if press.hovered and moved and choice.do:
                     self._select(row)

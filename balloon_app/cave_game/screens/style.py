@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from balloon_app.ui import theme, widgets
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Point
 
 NIGHT = (0.03, 0.027, 0.07)  # as in shaders/cave_veil.frag
@@ -80,5 +80,5 @@ def loading_sign(ui: Canvas, center: Point, radius: float, colour: int) -> None:
         )
 
 
-def pill(ui: Canvas, box: Box, colour: int = GLASS) -> None:
+def pill(ui: Canvas, box: Rect, colour: int = GLASS) -> None:
     ui.rect(box, colour, box.h / 2)

@@ -5,7 +5,7 @@ import math
 import glfw
 
 from balloon_app.shell.input.keys import REGION_ACTIONS
-from balloon_app.ui.inputs import Act, Button, Click, Input, Move, PadState, Point, Turn
+from balloon_app.ui.inputs import Button, Click, Input, Intent, Move, PadState, Point, Turn
 
 DEAD_ZONE = 0.2  # of a stick's travel
 FLICK = 0.6  # of a stick's travel: far enough to choose a region
@@ -75,7 +75,7 @@ class Gamepad:
             if name in _CLICKS:
                 events.append(Click(self.pointer or (0, 0), _CLICKS[name], name in state.held))
             elif name in _ACTIONS:
-                events.append(Act(_ACTIONS[name], name in state.held))
+                events.append(Intent(_ACTIONS[name], name in state.held))
         self._held = state.held
 
         shaping = bool(state.held & {"lb", "rb"})
@@ -84,7 +84,7 @@ class Gamepad:
             self._flicked = None
         elif shaping and tilt > FLICK and self._flicked is None:
             self._flicked = round(math.atan2(-state.right[1], state.right[0]) / (math.pi / 3)) % 6
-            events.append(Act(REGION_ACTIONS[self._flicked], shift="rb" in state.held))
+            events.append(Intent(REGION_ACTIONS[self._flicked], shift="rb" in state.held))
         elif not shaping and self._flicked is None and (by := _eased(state.right, TURN_SPEED * seconds)):
             events.append(Turn(by))
         return events

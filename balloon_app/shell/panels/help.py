@@ -3,7 +3,7 @@
 from balloon_app.shell.input.keys import ACTIONS, REGION_ACTIONS
 from balloon_app.shell.services import Services
 from balloon_app.ui import theme, widgets
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 
 # An action's name, or a description and what to do.
 Row = str | tuple[str, str]
@@ -95,9 +95,9 @@ class Help:
             top = page._replace(h=32)
             if widgets.title_bar(ui, "How to play", top):
                 services.toggle_popup("")
-            tabs = Box(top.right - 284, top.y, 240, 32)
+            tabs = Rect(top.right - 284, top.y, 240, 32)
             self._page = widgets.choice(ui, "page", tabs, list(_PAGES), self._page) or self._page
-            body = Box(page.x, page.y + 38, page.w, 0)
+            body = Rect(page.x, page.y + 38, page.w, 0)
             for groups, box in zip(columns, widgets.split(body, len(columns), _GUTTER), strict=True):
                 column = widgets.Column(box)
                 for title, rows in groups:
@@ -112,12 +112,12 @@ class Help:
                     else "Click a key to change it."
                 )
                 ui.text(note, (page.x, page.bottom - 12), theme.MUTED, 16)
-            reset = Box(page.right - 116, page.bottom - 28, 116, 32)
+            reset = Rect(page.right - 116, page.bottom - 28, 116, 32)
             if services.settings.keys and widgets.button(ui, "Default keys", reset):
                 services.settings.reset_keys()
                 services.save_settings()
 
-    def _row(self, ui: Canvas, services: Services, box: Box, row: Row) -> None:
+    def _row(self, ui: Canvas, services: Services, box: Rect, row: Row) -> None:
         end = (box.right, box.center[1])
         ui.text(ACTIONS[row][0] if isinstance(row, str) else row[0], (box.x, end[1]), size=16)
         if not isinstance(row, str):
@@ -126,7 +126,7 @@ class Help:
         waiting = services.rebinding == row
         key = "?" if waiting else services.keymap.label(row) or "none"
         width = widgets.key_width(ui, key)
-        cap = Box(box.right - width, end[1] - 12, width, 24)
+        cap = Rect(box.right - width, end[1] - 12, width, 24)
         press = ui.press(f"key {row}", cap)
         if press.glow or waiting:
             ui.rect(cap.inset(-2), theme.faded(theme.ACCENT, 1 if waiting else press.glow), 8)

@@ -9,7 +9,7 @@ from balloon_app.shell.outputs import SCENE_SUFFIX
 from balloon_app.shell.services import Services, chosen_quality
 from balloon_app.shell.settings import QUALITIES
 from balloon_app.ui import theme, widgets
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 
 # Label, setting, and its values by the words on their buttons.
 _CHOICES: list[tuple[str, str, dict[str, object]]] = [
@@ -30,7 +30,7 @@ def _tail(ui: Canvas, text: str, width: float, size: float) -> str:
     return shown
 
 
-def _path_row(ui: Canvas, row: Box, path: Path) -> None:
+def _path_row(ui: Canvas, row: Rect, path: Path) -> None:
     ui.text(_tail(ui, str(path), row.w, 15), (row.x, row.center[1]), theme.MUTED, 15)
 
 
@@ -60,7 +60,7 @@ def settings(ui: Canvas, services: Services) -> None:
                 value = services.quality  # The command line chose.
             chosen = next((word for word, option in options.items() if option == value), "")
             if word := widgets.choice(
-                ui, label, Box(row.x + 96, row.y, row.w - 96, row.h), list(options), chosen
+                ui, label, Rect(row.x + 96, row.y, row.w - 96, row.h), list(options), chosen
             ):
                 values[name] = options[word]
                 services.save_settings()

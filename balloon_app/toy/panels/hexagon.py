@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from balloon_app.shell.input.keys import REGION_ACTIONS, Keymap
@@ -14,28 +13,20 @@ from balloon_app.ui.canvas import (
     SHADOW_BLUR,
     SHADOW_COLOUR,
     SHADOW_DROP,
-    Box,
     Canvas,
+    Rect,
     coverage,
     shadow_at,
 )
 from balloon_app.ui.inputs import Point
+from balloon_app.ui.portrait import Heights, glint, outline
 
-WIDTH, HEIGHT = 172.0, 156.0  # points, as are the next five
+WIDTH, HEIGHT = 172.0, 156.0  # points, as are the next four
 _SPRITE = 200.0
 _ROUNDING = 24.0
-_BODY = 22.0
 _KEY_DISTANCE = 62.0
 _KEY_RADIUS = 14.0
 _TRAVEL = 36.0  # of a drag from flat to full
-
-_ANGLES = np.linspace(0, -math.tau, 144, endpoint=False)  # clockwise; each region's middle is among them
-_OUTWARD = np.stack([np.cos(_ANGLES), -np.sin(_ANGLES)], axis=1)
-_APART = np.abs((_ANGLES - np.arange(6)[:, None] * math.pi / 3 + math.pi) % math.tau - math.pi)
-_DOMES = 0.5 * np.cos(np.minimum(_APART / 0.5, 1) * math.pi / 2) ** 1.2
-_CONES = 0.95 * np.maximum(1 - _APART / 0.36, 0) ** 1.9
-
-Heights = tuple[float, float]  # bump, spike
 
 
 def _paint(name: str, pixels: int) -> Image.Image:
@@ -52,11 +43,6 @@ def _paint(name: str, pixels: int) -> Image.Image:
     )
 
 
-def outline(center: Point, regions: Sequence[Heights]) -> NDArray[np.float64]:
-    bumps, spikes = np.array(regions).T
-    return center + _OUTWARD * (_BODY * (1 + bumps @ _DOMES + spikes @ _CONES))[:, None]
-
-
 class Hexagon:
     """A click steps a region through flat, bump and spike; Shift or the right button toggles its spike.
 
@@ -70,7 +56,7 @@ class Hexagon:
         self._dragged = False
 
     def draw(
-        self, ui: Canvas, box: Box, regions: Sequence[Heights], colour: int, keymap: Keymap
+        self, ui: Canvas, box: Rect, regions: Sequence[Heights], colour: int, keymap: Keymap
     ) -> list[Action]:
         actions: list[Action] = []
         x, y = center = box.center
@@ -81,9 +67,9 @@ class Hexagon:
                 (ui.ease(f"bump {index}", bump), ui.ease(f"spike {index}", spike))
                 for index, (bump, spike) in enumerate(regions)
             ]
-            plain = ui.press("plain", Box.around(center, 36, 36))
+            plain = ui.press("plain", Rect.around(center, 36, 36))
             ui.polygon(outline(center, shown), theme.mixed(colour, theme.WHITE, 0.2 * plain.glow))
-            ui.line(center + _OUTWARD[82:102] * (_BODY - 5), theme.faded(theme.WHITE, 0.55), 2.5)
+            ui.line(glint(center), theme.faded(theme.WHITE, 0.55), 2.5)
             ui.text(keymap.label("plain"), center, theme.WHITE, 19, 0.5, display=True)
             if plain.clicked:
                 actions.append(SimpleAction.PLAIN)
@@ -93,10 +79,10 @@ class Hexagon:
                 actions += self._region(ui, box, index, heights, keymap.label(REGION_ACTIONS[index]))
         return actions
 
-    def _region(self, ui: Canvas, box: Box, index: int, heights: Heights, key: str) -> list[Action]:
+    def _region(self, ui: Canvas, box: Rect, index: int, heights: Heights, key: str) -> list[Action]:
         x, y = box.center
         dx, dy = math.cos(index * math.pi / 3), -math.sin(index * math.pi / 3)
-        press = ui.press(REGION_ACTIONS[index], Box.around((x + 54 * dx, y + 56 * dy), 52, 46))
+        press = ui.press(REGION_ACTIONS[index], Rect.around((x + 54 * dx, y + 56 * dy), 52, 46))
         bump, spike = heights
         fill = theme.INK if spike > 0 else theme.TEAL if bump > 0 else theme.WELL
         at = (x + _KEY_DISTANCE * dx, y + _KEY_DISTANCE * dy)
@@ -122,21 +108,21 @@ class Hexagon:
         return [SetRegion(index, *wanted)] if wanted != tuple(heights) else []
 
 
-def gauge(ui: Canvas, box: Box, level: float, warning: float, colour: int, keymap: Keymap) -> float:
+def gauge(ui: Canvas, box: Rect, level: float, warning: float, colour: int, keymap: Keymap) -> float:
     """How full the balloon is, 0..1, between two buttons to hold. Returns -1, 0 or 1 for the one held."""
     with ui.panel("gauge", box):
         side = box.w - 8
         more, less = (
-            widgets.icon_button(ui, name, Box(box.x + 4, y, side, side), icon, tip, keymap.label(name)).held
+            widgets.icon_button(ui, name, Rect(box.x + 4, y, side, side), icon, tip, keymap.label(name)).held
             for name, y, icon, tip in (
                 ("inflate", box.y + 4, "plus", "Hold to inflate"),
                 ("deflate", box.bottom - 4 - side, "minus", "Hold to deflate"),
             )
         )
-        track = Box.around(box.center, 12, box.h - 2 * box.w)
+        track = Rect.around(box.center, 12, box.h - 2 * box.w)
         ui.rect(track, theme.WELL, 6)
         height = 12 + (track.h - 12) * min(max(ui.ease("level", level), 0), 1)
         alarm = min(1.0, 3 * warning) * (0.5 + 0.5 * math.sin(14 * ui.time))
-        filled = Box(track.x, track.bottom - height, track.w, height).inset(-2 * alarm)
+        filled = Rect(track.x, track.bottom - height, track.w, height).inset(-2 * alarm)
         ui.rect(filled, theme.mixed(colour, theme.SUN, alarm), 8)
     return float(more) - float(less)

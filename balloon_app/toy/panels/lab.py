@@ -9,7 +9,7 @@ import numpy as np
 from balloon_app.toy.rules.balloons.tuning import PRESETS, Tuning
 from balloon_app.toy.rules.status import BalloonStatus
 from balloon_app.ui import theme, widgets
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 
 if TYPE_CHECKING:
     from balloon_app.toy.mode import ToyMode
@@ -34,7 +34,7 @@ class Lab:
         self._means = np.zeros(5)
         self._time = 0.0
 
-    def draw(self, ui: Canvas, toy: "ToyMode", room: Box) -> None:
+    def draw(self, ui: Canvas, toy: "ToyMode", room: Rect) -> None:
         balloon = toy.status.balloon
         slide = 24 * (1 - ui.ease("lab shown", 1, start=0))
         with ui.panel(
@@ -78,17 +78,17 @@ class Lab:
             toy.services.desktop.copy(repr(balloon.material))
             toy.services.toasts.announce(f"Copied {balloon.material!r}")
 
-    def _plot(self, ui: Canvas, box: Box, balloon: BalloonStatus | None) -> None:
+    def _plot(self, ui: Canvas, box: Rect, balloon: BalloonStatus | None) -> None:
         """Pressure against volume, with a tail that shows the way it came."""
         if balloon:
             point = (1000 * balloon.volume, balloon.pressure)
             if not self._trail or not np.allclose(point, self._trail[-1], rtol=1e-3):
                 self._trail.append(point)
-        area = Box(box.x + 42, box.y, box.w - 42, box.h - 18)
+        area = Rect(box.x + 42, box.y, box.w - 42, box.h - 18)
         ui.rect(area, theme.WELL, 8)
         for share in (0.25, 0.5, 0.75):
-            ui.rect(Box(area.x + share * area.w, area.y, 1, area.h), theme.PAPER)
-            ui.rect(Box(area.x, area.y + share * area.h, area.w, 1), theme.PAPER)
+            ui.rect(Rect(area.x + share * area.w, area.y, 1, area.h), theme.PAPER)
+            ui.rect(Rect(area.x, area.y + share * area.h, area.w, 1), theme.PAPER)
         ui.text("P, Pa", (area.x - 6, area.center[1]), theme.MUTED, 14, 1)
         ui.text("V, litres", (area.center[0], box.bottom - 8), theme.MUTED, 14, 0.5)
         if not self._trail:

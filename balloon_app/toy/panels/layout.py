@@ -9,7 +9,7 @@ from balloon_app.toy.panels import hexagon, menus, pickers
 from balloon_app.toy.panels.coach import Coach
 from balloon_app.toy.panels.lab import Lab
 from balloon_app.ui import theme, widgets
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.notices import banner
 from balloon_app.ui.theme import MARGIN
 
@@ -75,13 +75,13 @@ class ToyControls:
         colour = theme.packed(balloon.colour) if balloon else theme.LINE
 
         # The toolbar is centred if it can be, else left of the hexagon, else beneath it.
-        shape = Box(
+        shape = Rect(
             window.w - MARGIN - hexagon.WIDTH,
             window.h - MARGIN - hexagon.HEIGHT,
             hexagon.WIDTH,
             hexagon.HEIGHT,
         )
-        toolbar = Box(
+        toolbar = Rect(
             (window.w - _TOOLBAR_WIDTH) / 2,
             window.h - MARGIN - _TOOLBAR_HEIGHT,
             _TOOLBAR_WIDTH,
@@ -92,7 +92,7 @@ class ToyControls:
         else:
             toolbar = toolbar._replace(x=min(toolbar.x, shape.x - MARGIN - toolbar.w))
         height = min(180.0, shape.y - 10 - _BELOW_BAR)
-        gauge = Box(window.w - MARGIN - 46, shape.y - 10 - height, 46, height)
+        gauge = Rect(window.w - MARGIN - 46, shape.y - 10 - height, 46, height)
 
         left = menus.cave_button(ui, toy, menus.scene_button(ui, toy).right + 8)
         right = menus.corner_buttons(ui, services, toy.lab_open)
@@ -103,18 +103,18 @@ class ToyControls:
         level, warning = ((balloon.inflation - low) / (high - low), balloon.warning) if balloon else (0, 0)
         toy.hands.pumping = hexagon.gauge(ui, gauge, level, warning, colour, services.keymap)
 
-        room = Box(left.right + 10, MARGIN + 3, right.x - left.right - 20, 40)
+        room = Rect(left.right + 10, MARGIN + 3, right.x - left.right - 20, 40)
         if toy.lab_open and services.popup != "menu":
             floor = toolbar.y - 10 if toolbar.x < Lab.WIDTH + 2 * MARGIN else window.h - MARGIN
-            self._lab.draw(ui, toy, Box(MARGIN, _BELOW_BAR, Lab.WIDTH, floor - _BELOW_BAR))
+            self._lab.draw(ui, toy, Rect(MARGIN, _BELOW_BAR, Lab.WIDTH, floor - _BELOW_BAR))
         if room.w < 440:
-            room = Box(MARGIN, _BELOW_BAR, window.w - 2 * MARGIN, 40)
+            room = Rect(MARGIN, _BELOW_BAR, window.w - 2 * MARGIN, 40)
         if (words := self._coach.words(toy, ui.time)) and not (toy.lab_open and room.y == _BELOW_BAR):
             banner(ui, room.y, words, room, toy.inflating.progress if toy.inflating else None)
         if toy.status.score is not None:
             left_edge = 2 * MARGIN + Lab.WIDTH if toy.lab_open else MARGIN
             top = max(_BELOW_BAR, room.bottom + 10)
-            self._score(ui, Box(left_edge, top, 132, 88), toy.status.score, toy.status.best or 0)
+            self._score(ui, Rect(left_edge, top, 132, 88), toy.status.score, toy.status.best or 0)
 
         tooltip_room = 40 if toolbar.holds(ui.pointer) and not services.popup else 0
         services.toasts.clearance = window.h - toolbar.y + 12 + tooltip_room
@@ -124,19 +124,19 @@ class ToyControls:
             services.toasts.clearance += pickers.HEIGHT + 10
             picker(ui, toy, toolbar)
 
-    def _toolbar(self, ui: Canvas, box: Box, colour: int) -> None:
+    def _toolbar(self, ui: Canvas, box: Rect, colour: int) -> None:
         toy, services = self._toy, self._toy.services
         balloon = toy.status.balloon
         lit = (toy.tool, "helium" if balloon and balloon.helium else "")
         with ui.panel("toolbar", box, 21):
-            cell = Box(box.x + _PAD, box.y + _PAD, _BUTTON, box.h - 2 * _PAD)
+            cell = Rect(box.x + _PAD, box.y + _PAD, _BUTTON, box.h - 2 * _PAD)
             for group in _BUTTONS:
                 for action, icon, label, tip in group:
                     key = services.keymap.label(action)
                     if widgets.icon_button(ui, action, cell, icon, tip, key, action in lit, label).clicked:
                         services.request(action)
                     cell = cell._replace(x=cell.right)
-                ui.rect(Box(cell.x + _DIVIDER / 2 - 1, cell.y + 10, 2, cell.h - 20), theme.WELL)
+                ui.rect(Rect(cell.x + _DIVIDER / 2 - 1, cell.y + 10, 2, cell.h - 20), theme.WELL)
                 cell = cell._replace(x=cell.x + _DIVIDER)
             for popup, icon, label, tip in _PICKERS:
                 if widgets.icon_button(
@@ -148,7 +148,7 @@ class ToyControls:
             ui.disc(swatch, 13.5, colour)
             ui.icon("look", swatch, theme.WHITE, 17)
 
-    def _score(self, ui: Canvas, box: Box, score: int, best: int) -> None:
+    def _score(self, ui: Canvas, box: Rect, score: int, best: int) -> None:
         ui.card(box, 22)
         thump = 1 - ui.ease(f"score {score}", 1, start=0)
         colour = theme.mixed(theme.INK, theme.ACCENT, 3 * thump)

@@ -8,7 +8,7 @@ from balloon_app.shell.outputs import SKIN_SUFFIXES
 from balloon_app.shell.services import Services
 from balloon_app.toy.rules.scenes.scenes import SCENES
 from balloon_app.ui import theme, widgets
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.theme import MARGIN
 
 if TYPE_CHECKING:
@@ -20,9 +20,9 @@ _ROW = 32.0
 _MENU = (("reset", "save", "open", "export"), ("settings", "fullscreen", "quit"))
 
 
-def scene_button(ui: Canvas, toy: "ToyMode") -> Box:
+def scene_button(ui: Canvas, toy: "ToyMode") -> Rect:
     title = SCENES[toy.status.scene].title
-    box = Box(MARGIN, MARGIN, ui.measure(title, 22, display=True)[0] + 64, BAR_HEIGHT)
+    box = Rect(MARGIN, MARGIN, ui.measure(title, 22, display=True)[0] + 64, BAR_HEIGHT)
     with ui.panel("scene", box, 17):
         press = ui.press("menu", box)
         ui.rect(box.inset(4), theme.faded(theme.WELL, press.glow), 13)
@@ -35,8 +35,8 @@ def scene_button(ui: Canvas, toy: "ToyMode") -> Box:
     return box
 
 
-def cave_button(ui: Canvas, toy: "ToyMode", left: float) -> Box:
-    box = Box(left, MARGIN, 104, BAR_HEIGHT)
+def cave_button(ui: Canvas, toy: "ToyMode", left: float) -> Rect:
+    box = Rect(left, MARGIN, 104, BAR_HEIGHT)
     with ui.panel("cave button", box, None):
         press = ui.press("cave", box)
         ui.card(box, 17, theme.mixed(theme.INK, theme.ACCENT, press.glow))
@@ -49,7 +49,7 @@ def cave_button(ui: Canvas, toy: "ToyMode", left: float) -> Box:
     return box
 
 
-def corner_buttons(ui: Canvas, services: Services, lab_open: bool) -> Box:
+def corner_buttons(ui: Canvas, services: Services, lab_open: bool) -> Rect:
     recording = services.recording
     buttons = [
         ("record", "stop" if recording else "record", "Stop and save" if recording else "", bool(recording)),
@@ -60,7 +60,7 @@ def corner_buttons(ui: Canvas, services: Services, lab_open: bool) -> Box:
     ]
     clock_width = 62 if recording else 0
     width = len(buttons) * _BUTTON + 8 + clock_width
-    box = Box(ui.window.w - MARGIN - width, MARGIN, width, BAR_HEIGHT)
+    box = Rect(ui.window.w - MARGIN - width, MARGIN, width, BAR_HEIGHT)
     with ui.panel("corner", box, 17):
         if recording:
             minutes, seconds = divmod(int(recording.seconds), 60)
@@ -69,18 +69,18 @@ def corner_buttons(ui: Canvas, services: Services, lab_open: bool) -> Box:
             )
             ui.text(f"{minutes}:{seconds:02}", (box.x + 27, box.center[1]), size=19)
         for index, (action, icon, tip, on) in enumerate(buttons):
-            cell = Box(box.x + 4 + clock_width + index * _BUTTON, box.y + 4, _BUTTON, _BUTTON)
+            cell = Rect(box.x + 4 + clock_width + index * _BUTTON, box.y + 4, _BUTTON, _BUTTON)
             key = services.keymap.label(action)
             if widgets.icon_button(ui, action, cell, icon, tip or ACTIONS[action][0], key, on).clicked:
                 services.request(action)
     return box
 
 
-def _export_row(ui: Canvas, toy: "ToyMode", row: Box) -> None:
+def _export_row(ui: Canvas, toy: "ToyMode", row: Rect) -> None:
     ui.icon("export", (row.x + 19, row.center[1]), theme.MUTED, 19)
     ui.text("Export", (row.x + 38, row.center[1]))
     formats = [suffix[1:].upper() for suffix in SKIN_SUFFIXES]
-    if name := widgets.choice(ui, "export", Box(row.right - 138, row.y + 3, 132, row.h - 6), formats, ""):
+    if name := widgets.choice(ui, "export", Rect(row.right - 138, row.y + 3, 132, row.h - 6), formats, ""):
         toy.services.toggle_popup("")
         toy.export("." + name.lower())
 
@@ -89,7 +89,7 @@ def main_menu(ui: Canvas, toy: "ToyMode", top: float) -> None:
     services = toy.services
     height = (len(SCENES) + sum(map(len, _MENU))) * _ROW + 13 * len(_MENU) + 46
     top -= 10 * (1 - ui.ease("popup menu", 1, start=0))
-    box = Box(MARGIN, top, 250, min(height, ui.window.h - top - MARGIN))
+    box = Rect(MARGIN, top, 250, min(height, ui.window.h - top - MARGIN))
     with ui.panel("main menu", box, height=height, raised=True) as page:
         column = widgets.Column(page.inset(10))
         widgets.heading(ui, "Scenes", column.row(26).inset(10))
@@ -100,7 +100,7 @@ def main_menu(ui: Canvas, toy: "ToyMode", top: float) -> None:
                 toy.start_scene(name)
         for group in _MENU:
             gap = column.row(13)
-            ui.rect(Box(gap.x + 8, gap.y + 6, gap.w - 16, 1.5), theme.WELL)
+            ui.rect(Rect(gap.x + 8, gap.y + 6, gap.w - 16, 1.5), theme.WELL)
             for action in group:
                 if action == "export":
                     _export_row(ui, toy, column.row(_ROW))

@@ -7,7 +7,7 @@ from balloon_app.mesh.shapes import SHAPES, load_shape
 from balloon_app.toy.rules.command import SetSkin, SimpleAction
 from balloon_app.toy.rules.frame import COLOURS, Look
 from balloon_app.ui import theme, widgets
-from balloon_app.ui.canvas import Box, Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 
 if TYPE_CHECKING:
     from balloon_app.toy.mode import ToyMode
@@ -16,13 +16,13 @@ HEIGHT = 162.0  # points
 _WIDTH = 324.0
 
 
-def _place(ui: Canvas, name: str, toolbar: Box) -> Box:
+def _place(ui: Canvas, name: str, toolbar: Rect) -> Rect:
     rise = ui.ease(f"popup {name}", 1, start=0)
-    return Box(toolbar.right - _WIDTH, toolbar.y - HEIGHT - 10 * rise, _WIDTH, HEIGHT)
+    return Rect(toolbar.right - _WIDTH, toolbar.y - HEIGHT - 10 * rise, _WIDTH, HEIGHT)
 
 
-def looks(ui: Canvas, toy: "ToyMode", toolbar: Box) -> None:
-    def section(action: str) -> Box:
+def looks(ui: Canvas, toy: "ToyMode", toolbar: Rect) -> None:
+    def section(action: str) -> Rect:
         row = column.row(22, 6)
         widgets.heading(ui, action.title(), row)
         widgets.keycap(ui, toy.services.keymap.label(action), (row.right, row.center[1]), 1)
@@ -44,7 +44,7 @@ def looks(ui: Canvas, toy: "ToyMode", toolbar: Box) -> None:
                 toy.choose(colour=colour)
 
 
-def shapes(ui: Canvas, toy: "ToyMode", toolbar: Box) -> None:
+def shapes(ui: Canvas, toy: "ToyMode", toolbar: Rect) -> None:
     balloon = toy.status.balloon
     with ui.panel("shape card", _place(ui, "shapes", toolbar), raised=True) as page:
         column = widgets.Column(page.inset(14))
