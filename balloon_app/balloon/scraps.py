@@ -6,10 +6,11 @@ passes them, which is far cheaper than simulating torn rubber and takes the same
 
 import numpy as np
 
-from balloon_app.balloon.particles import ROOM_HIGH, ROOM_LOW, Floats
+from balloon_app.balloon.particles import Floats, clear_of
+from balloon_app.balloon.views import BalloonView, ScrapView
 from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import Bounds
 from balloon_app.mesh.geometry import unit_rows
-from balloon_app.toy.rules.frame import BalloonView, ScrapView
 
 PETALS = 5
 TEAR_SECONDS = 0.055  # for the tear to reach the far side; real rubber takes a millisecond
@@ -21,7 +22,11 @@ LIE_SECONDS, SHRINK_SECONDS = 6.5, 0.7
 
 
 class TornSkin:
-    def __init__(self, view: BalloonView, vertex: int, drift: Floats, random: np.random.Generator) -> None:
+    def __init__(
+        self, view: BalloonView, vertex: int, drift: Floats, bounds: Bounds, random: np.random.Generator
+    ) -> None:
+        """Tear it open from this vertex. The pieces stay within `bounds`, and land on its floor."""
+        self._low, self._high = clear_of(bounds)
         self._look, self._colour = view.look, view.colour
         self._center = np.array(view.center)
         offsets = view.positions - self._center
@@ -55,7 +60,8 @@ class TornSkin:
         for run, middle, turn in zip(self._runs, middles, _turns(self._axes, self._angles), strict=True):
             flat = (rounded[run] - middle) @ turn / view.radius
             self._crumpled[run] = _crumple(flat, random) * (SLACK_SIZE * view.radius / view.inflation**0.8)
-        self._rest_heights = np.array([np.abs(self._crumpled[run, 1]).mean() for run in self._runs]) + 0.004
+        thicknesses = np.array([np.abs(self._crumpled[run, 1]).mean() for run in self._runs])
+        self._rest_heights = bounds.low[1] + thicknesses + 0.004
         self._age = 0.0
         self._before = (self._age, self._places, self._angles)
 
@@ -72,8 +78,8 @@ class TornSkin:
         self._age += TICK
         self._velocities = self._velocities * (1 - DRAG * TICK) - (0, GRAVITY * TICK, 0)
         moved = self._places + self._velocities * TICK
-        self._places = np.clip(moved, ROOM_LOW + 0.03, ROOM_HIGH - 0.03)
-        self._places[:, 1] = np.clip(moved[:, 1], self._rest_heights, ROOM_HIGH[1])
+        self._places = np.clip(moved, self._low + 0.03, self._high - 0.03)
+        self._places[:, 1] = np.clip(moved[:, 1], self._rest_heights, self._high[1])
         self._velocities[self._places != moved] *= -0.15
         landed = moved[:, 1] <= self._rest_heights
         self._velocities[landed] *= 0.6
@@ -94,7 +100,7 @@ class TornSkin:
             points = self._center + _swing(
                 self._whole, points - self._center, (age - self._delays) / SNAP_SECONDS
             )
-        points = np.minimum(np.maximum(points, ROOM_LOW), ROOM_HIGH)
+        points = np.minimum(np.maximum(points, self._low), self._high)
         return ScrapView(points.astype(np.float32), self._faces, self._look, self._colour, self._colours)
 
 

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING
 
 import moderngl
 
+from balloon_app.balloon.colours import COLOURS, Colour
+from balloon_app.balloon.look import Look
+from balloon_app.balloon.looks import DEFAULT_LOOK, look_named
 from balloon_app.cave_game.screens import style
 from balloon_app.shell.launch import Report
 from balloon_app.shell.loading import PATIENCE, Loaded, Loading
@@ -13,7 +16,6 @@ from balloon_app.shell.mode import Mode, Size
 from balloon_app.shell.models import load_model
 from balloon_app.shell.services import Services
 from balloon_app.toy import startup
-from balloon_app.toy.rules.frame import COLOURS, Colour, Look
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, Rect
 
@@ -52,7 +54,7 @@ def start_cave(services: Services, first: "Journey | None", autopilot: bool) -> 
     launch = services.launch
     return _loading(
         services,
-        Look(launch.look or Look.CLASSIC),
+        look_named(launch.look) if launch.look else DEFAULT_LOOK,
         COLOURS["red"],
         lambda report: load_model(launch, report),
         lambda: startup.load_toy(services),

@@ -5,11 +5,11 @@ from weakref import WeakKeyDictionary
 
 from balloon_app.audio.director import Heard
 from balloon_app.audio.soundtrack import Cue, Listener, Soundtrack
+from balloon_app.base.vectors import Vector
 from balloon_app.cave import Kind, Level
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.space import to_world
 from balloon_app.shell.services import Services
-from balloon_app.toy.rules.events import Vector
 
 EAR_DISTANCE = 1.0  # m in front of the view's middle: nearer than the eye, so that left and right are plain
 _MURMURS = {Kind.CRYSTAL: "crystal", Kind.FAIRY_LIGHT: "glow_worms"}

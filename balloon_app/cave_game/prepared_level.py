@@ -6,13 +6,15 @@ import zlib
 from concurrent.futures import Future
 from dataclasses import dataclass
 
+from balloon_app.balloon.colours import COLOURS, Colour
+from balloon_app.balloon.look import Look
+from balloon_app.balloon.looks import DEFAULT_LOOK
 from balloon_app.cave_game.draw.scenery import Scenery, build_scenery
 from balloon_app.cave_game.journey import Journey, Way
 from balloon_app.cave_game.progress import chapter_name
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.game import Flight
 from balloon_app.mesh.skin import Skin
-from balloon_app.toy.rules.frame import COLOURS, Colour, Look
 
 # A frame gives up the GIL dozens of times, and each time waits this long (5 ms by default) for the worker.
 SWITCH_INTERVAL = 0.00005  # s
@@ -24,7 +26,7 @@ _one_at_a_time = threading.Lock()
 class Outfit:
     """The player's balloon."""
 
-    look: Look = Look.CLASSIC
+    look: Look = DEFAULT_LOOK
     colour: Colour = COLOURS["red"]
     skin: Skin | None = None  # a model, in place of the ball
 

@@ -9,12 +9,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.errors import UserError
 from balloon_app.cli import level
 from balloon_app.mesh import MODEL_SUFFIXES
 from balloon_app.render.quality import Quality
 from balloon_app.shell.launch import BadFlag, Launch, NoDisplay
-from balloon_app.toy.rules.frame import Look
 from balloon_app.toy.rules.scenes.scenes import SCENES
 
 FAILED, BAD_USAGE, NO_DISPLAY, INTERRUPTED = 1, 2, 3, 130
@@ -54,7 +54,7 @@ def _add_shared_arguments(parser: argparse.ArgumentParser, window: bool) -> None
     add = parser.add_argument
     add("file", nargs="?", type=Path, metavar="MODEL", help=f"to inflate: {' '.join(MODEL_SUFFIXES)}")
     add("--up", type=str.lower, choices=("y", "z"), default="y", help="the model's upward axis (default y)")
-    add("--look", type=str.lower, choices=[look.value for look in Look], metavar="NAME", help=", ".join(Look))
+    add("--look", type=str.lower, choices=list(LOOKS), metavar="NAME", help=", ".join(LOOKS))
     add("--size", type=_size, metavar="WxH", help="in pixels, such as 1280x720")
     add("--quality", type=str.lower, choices=[level.value for level in Quality], help="of the drawing")
     add("--mute", action="store_true", help="without sound")

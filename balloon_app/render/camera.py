@@ -1,15 +1,13 @@
 """A camera that orbits the frame's focus. Screen positions run from 0 to 1, from the top left."""
 
 import math
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from pyrr import matrix44
 
-from balloon_app.toy.rules import room
-from balloon_app.toy.rules.command import Ray
-from balloon_app.toy.rules.events import Vector
-from balloon_app.toy.rules.frame import Frame
+from balloon_app.base.vectors import Ray, Vector
 
 FIELD_OF_VIEW = math.radians(38)  # across the window's shorter side
 START_PITCH = math.radians(6)
@@ -18,12 +16,23 @@ ZOOM_PER_NOTCH = 1.12
 ZOOM_RANGE = (0.45, 5.0)  # times the distance that just fits the focus
 LOWEST_EYE = 0.04  # m above the floor
 NEAR, FAR = 0.03, 60.0  # m
+START_FOCUS, START_FOCUS_RADIUS = (0.0, 0.36, 0.0), 0.36  # m, until it follows a frame
+
+
+class Focused(Protocol):
+    """A frame: the point to look at, and the radius of the sphere round it to keep in view."""
+
+    @property
+    def focus(self) -> Vector: ...
+
+    @property
+    def focus_radius(self) -> float: ...
 
 
 class Camera:
     def __init__(self) -> None:
-        self._focus = np.array(room.HOME)
-        self._focus_radius = 2.4 * room.BALLOON_RADIUS
+        self._focus = np.array(START_FOCUS)
+        self._focus_radius = START_FOCUS_RADIUS
         self.reset()
 
     def reset(self) -> None:
@@ -40,7 +49,7 @@ class Camera:
         wanted = self._zoom * ZOOM_PER_NOTCH ** -min(max(notches, -100), 100)
         self._zoom = min(max(wanted, ZOOM_RANGE[0]), ZOOM_RANGE[1])
 
-    def follow(self, frame: Frame) -> None:
+    def follow(self, frame: Focused) -> None:
         self._focus = np.array(frame.focus, dtype=np.float64)
         self._focus_radius = frame.focus_radius
 

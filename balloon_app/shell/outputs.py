@@ -9,12 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from balloon_app.balloon.views import BalloonView
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write, fresh_path
 from balloon_app.base.text import read_text
 from balloon_app.shell.launch import Launch, Report
 from balloon_app.shell.models import load_model
-from balloon_app.toy.rules.frame import BalloonView, Look
 
 if TYPE_CHECKING:
     from balloon_app.toy.rules.toy import Toy
@@ -96,5 +96,4 @@ def make_toy(launch: Launch, default_scene: str = "balloon", report: Report = la
 
     if launch.saved:
         return open_scene(launch.saved)
-    look = Look(launch.look) if launch.look else None
-    return Toy(launch.scene or default_scene, look, launch.subdivisions, load_model(launch, report))
+    return Toy(launch.scene or default_scene, launch.look, launch.subdivisions, load_model(launch, report))

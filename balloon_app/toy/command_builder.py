@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from balloon_app.toy.rules.command import Action, Command, Ray, SetRegion, SetTuning, Tool
+from balloon_app.base.vectors import Ray
+from balloon_app.toy.rules.command import Action, Command, SetRegion, SetTuning, Tool
 from balloon_app.ui.inputs import Point
 
 SHORTEST_PRESS = 6  # ticks: even an instant click or key tap is felt for this long

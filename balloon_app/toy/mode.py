@@ -9,8 +9,11 @@ from typing import TypeVar
 
 import moderngl
 
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.looks import DEFAULT_LOOK, LOOKS
 from balloon_app.base.errors import UserError
 from balloon_app.base.tick import LONGEST_FRAME, Ticker
+from balloon_app.base.vectors import Ray
 from balloon_app.render.camera import Camera
 from balloon_app.shell import outputs
 from balloon_app.shell.input.keys import REGION_ACTIONS
@@ -23,7 +26,6 @@ from balloon_app.toy.model_loader import Inflating
 from balloon_app.toy.panels.layout import ToyControls
 from balloon_app.toy.rules.command import (
     Puff,
-    Ray,
     SetColour,
     SetHelium,
     SetLook,
@@ -33,7 +35,6 @@ from balloon_app.toy.rules.command import (
     ToggleRegion,
     Tool,
 )
-from balloon_app.toy.rules.frame import COLOURS, Look
 from balloon_app.toy.rules.saving import to_data
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.canvas import Canvas
@@ -128,7 +129,7 @@ class ToyMode:
         services, toy, balloon = self.services, self.toy, self.status.balloon
         self._successor = enter_cave(
             services,
-            look=balloon.look if balloon else Look.CLASSIC,
+            look=balloon.look if balloon else DEFAULT_LOOK,
             colour=balloon.colour if balloon else COLOURS["red"],
             skin=toy.supply.form.model,
             back=lambda: ToyMode(services, toy),
@@ -208,7 +209,7 @@ class ToyMode:
             case "next_tool":
                 self.tool = _after(self.tool, list(Tool)[:: -1 if act.shift else 1])
             case "look" if balloon:
-                self.choose(look=_after(balloon.look, list(Look)))
+                self.choose(look=_after(balloon.look, list(LOOKS.values())))
             case "colour" if balloon:
                 self.choose(colour=_after(balloon.colour, list(COLOURS.values())))
             case "helium" if balloon:

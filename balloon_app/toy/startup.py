@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import moderngl
 
+from balloon_app.balloon.views import BALLOON_RADIUS
 from balloon_app.shell.launch import Report
 from balloon_app.shell.loading import Loading
 from balloon_app.shell.mode import Mode, Size
@@ -80,7 +81,7 @@ def load_toy(services: Services) -> Mode:
             from balloon_app.render.camera import Camera
 
             can_draw.clear()
-            renderer().draw(Frame(0, room.HOME, room.BALLOON_RADIUS), Camera(), target, size)
+            renderer().draw(Frame(0, room.HOME, BALLOON_RADIUS), Camera(), target, size)
 
     def work(report: Report) -> "Toy":
         started = time.monotonic()

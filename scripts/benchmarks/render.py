@@ -8,6 +8,8 @@ from pathlib import Path
 
 import moderngl
 
+from balloon_app.balloon.look import Look
+from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.tick import TICK
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
@@ -16,7 +18,6 @@ from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.toy.mode import ToyMode
-from balloon_app.toy.rules.frame import Look
 from balloon_app.toy.rules.scenes.scenes import SCENES
 from balloon_app.toy.rules.toy import Toy
 
@@ -71,7 +72,7 @@ def positive(text: str) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scene", choices=SCENES, default="balloon")
-    parser.add_argument("--look", choices=[look.value for look in Look], help="default: all")
+    parser.add_argument("--look", choices=list(LOOKS), help="default: all")
     parser.add_argument("--quality", choices=[quality.value for quality in Quality], help="default: all")
     parser.add_argument("--subdivisions", type=int, choices=range(3, 7), default=4)
     parser.add_argument("--size", type=positive, nargs=2, default=(1280, 720), metavar=("WIDTH", "HEIGHT"))
@@ -85,7 +86,7 @@ def main() -> None:
     print("| Quality | Look | " + " | ".join(part.capitalize() for part in PARTS) + " | Total | CPU |")
     print("|---|---|" + "---:|" * (len(PARTS) + 2))
     for quality in [Quality(options.quality)] if options.quality else Quality:
-        for look in [Look(options.look)] if options.look else Look:
+        for look in [LOOKS[options.look]] if options.look else LOOKS.values():
             *parts, cpu = measure(target, look, quality, options)
             cells = " | ".join(f"{figure:.1f}" for figure in (*parts, sum(parts), cpu))
             print(f"| {quality} | {look} | {cells} |", flush=True)

@@ -4,6 +4,9 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.look import Look
+from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.files import atomic_write
 from balloon_app.mesh.shapes import load_shape
 from balloon_app.render.camera import Camera
@@ -19,7 +22,6 @@ from balloon_app.toy.rules.command import (
     ToggleRegion,
     Tool,
 )
-from balloon_app.toy.rules.frame import COLOURS, Look
 from balloon_app.toy.rules.toy import Toy
 
 FOLDER = Path(__file__).resolve().parents[2] / "docs" / "images"
@@ -50,18 +52,18 @@ class Sitting:
 
 def sittings() -> Iterator[tuple[str, Sitting]]:
     yield "classic", Sitting().play(30).play(40, tool=Tool.POKE, at=(0.56, 0.52))
-    yield "latex", Sitting(look=Look.LATEX, colour="pink").play(150)
+    yield "latex", Sitting(look=LOOKS["latex"], colour="pink").play(150)
     yield (
         "orb",
-        Sitting(look=Look.ORB, colour="violet").play(120).play(6, tool=Tool.POKE, at=(0.6, 0.4)).play(12),
+        Sitting(look=LOOKS["orb"], colour="violet").play(120).play(6, tool=Tool.POKE, at=(0.6, 0.4)).play(12),
     )
-    yield "foil", Sitting(look=Look.FOIL, colour="yellow").play(150)
+    yield "foil", Sitting(look=LOOKS["foil"], colour="yellow").play(150)
 
     regions = [ToggleRegion(region, spike=region % 2 == 1) for region in range(6)]
     yield "regions", Sitting(colour="blue").play(180, *regions)
     yield "pop", Sitting(zoom=1).play(30).play(4, SimpleAction.POP)
 
-    yield "dog", Sitting(look=Look.FOIL, zoom=3).play(180, SetSkin(load_shape("dog")))
+    yield "dog", Sitting(look=LOOKS["foil"], zoom=3).play(180, SetSkin(load_shape("dog")))
 
     lab = Sitting("lab", zoom=3).play(180, ToggleRegion(0), ToggleRegion(2, spike=True))
     lab.overlay = Overlay(springs=True, pressure=True)
@@ -71,7 +73,7 @@ def sittings() -> Iterator[tuple[str, Sitting]]:
     party.size = WIDE
     yield "party", party.play(420)
 
-    night = Sitting("party", Look.ORB, zoom=-0.5).play(420)
+    night = Sitting("party", LOOKS["orb"], zoom=-0.5).play(420)
     night.camera.orbit(-0.45, 0.02)
     yield "night", night
 

@@ -5,11 +5,12 @@ import pytest
 from scipy import ndimage
 from support.posed import RADIUS, Shot, balloon, frame, on_skin, ring_skin
 
+from balloon_app.balloon.looks import LOOKS
+from balloon_app.balloon.views import Touch
 from balloon_app.mesh.skin import Skin, vertex_towards
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.debris import Debris
-from balloon_app.toy.rules.frame import Look, Touch
 
 FRONT = on_skin((0, 0, 1))
 
@@ -18,14 +19,14 @@ def paleness(colour):
     return colour.min() / colour.max()
 
 
-@pytest.mark.parametrize("look", Look)
+@pytest.mark.parametrize("look", LOOKS.values(), ids=str)
 @pytest.mark.parametrize(("colour", "channel"), [("red", 0), ("green", 1), ("blue", 2)])
 def test_shows_its_colour(renderer, look, colour, channel):
     shot = Shot(renderer, frame(balloon(look, colour)))
     assert shot.at(FRONT, reach=20).argmax() == channel
 
 
-@pytest.mark.parametrize("look", [Look.CLASSIC, Look.LATEX])
+@pytest.mark.parametrize("look", [LOOKS["classic"], LOOKS["latex"]])
 def test_the_highlight_is_a_window_with_panes_on_the_lit_side(renderer, look):
     shot = Shot(renderer, frame(balloon(look), focus_radius=0.16), size=(480, 480))
     green = shot.pixels[90:390, 90:390, 1]
@@ -35,7 +36,7 @@ def test_the_highlight_is_a_window_with_panes_on_the_lit_side(renderer, look):
     assert ndimage.label(bright)[1] >= 4
 
 
-@pytest.mark.parametrize("look", [Look.CLASSIC, Look.LATEX])
+@pytest.mark.parametrize("look", [LOOKS["classic"], LOOKS["latex"]])
 def test_a_coarse_skin_is_shaded_like_a_fine_one(renderer, look):
     coarse, fine = (
         Shot(renderer, frame(balloon(look, skin=Skin.icosphere(level)), focus_radius=0.16))
@@ -44,14 +45,16 @@ def test_a_coarse_skin_is_shaded_like_a_fine_one(renderer, look):
     assert coarse.changes(fine, least=6)[45:195, 85:235].mean() < 0.03
 
 
-@pytest.mark.parametrize("look", Look)
+@pytest.mark.parametrize("look", LOOKS.values(), ids=str)
 def test_a_dent_shows_from_the_front(renderer, look):
     plain = balloon(look)
     dented = replace(plain, positions=balloon(lumps=[((0, 0, 1), -0.15)]).positions)
     assert Shot(renderer, frame(dented)).changes(Shot(renderer, frame(plain)), least=20).sum() > 60
 
 
-@pytest.mark.parametrize(("look", "seen"), [(Look.LATEX, True), (Look.CLASSIC, False), (Look.FOIL, False)])
+@pytest.mark.parametrize(
+    ("look", "seen"), [(LOOKS["latex"], True), (LOOKS["classic"], False), (LOOKS["foil"], False)]
+)
 def test_only_latex_shows_what_is_behind_it(renderer, look, seen):
     front = balloon(look, "yellow")
     dark, light = (
@@ -66,7 +69,7 @@ def test_latex_pales_with_inflation(renderer):
         Shot(
             renderer,
             frame(
-                balloon(Look.LATEX, center=(0, 1, 0), inflation=size),
+                balloon(LOOKS["latex"], center=(0, 1, 0), inflation=size),
                 focus=(0, 1, 0),
                 focus_radius=0.3 * size,
             ),
@@ -78,7 +81,7 @@ def test_latex_pales_with_inflation(renderer):
 
 
 def test_latex_pales_on_a_bump(renderer):
-    plain, bumped = (Shot(renderer, frame(balloon(Look.LATEX, lumps=[((0, 0, 1), h)]))) for h in (0, 0.4))
+    plain, bumped = (Shot(renderer, frame(balloon(LOOKS["latex"], lumps=[((0, 0, 1), h)]))) for h in (0, 0.4))
     assert paleness(bumped.at(on_skin((0, 0, 1), radius=1.4 * RADIUS))) > paleness(plain.at(FRONT)) + 0.03
 
 
@@ -100,7 +103,7 @@ def test_the_outline_of_a_coarse_skin_is_bowed_out_to_its_curve(renderer, monkey
     assert areas[0] == pytest.approx(areas[1], rel=0.012)  # The flat faces alone fall 2% short.
 
 
-@pytest.mark.parametrize("look", Look)
+@pytest.mark.parametrize("look", LOOKS.values(), ids=str)
 def test_a_painted_skin_shows_its_own_colours_whole_and_torn(renderer, look):
     ball = Skin.icosphere(3)
     skin = Skin(
@@ -125,7 +128,7 @@ def test_an_empty_balloon_wrinkles(renderer):
 
 
 def test_foil_mirrors_the_floor_below_and_the_wall_above(renderer):
-    shot = Shot(renderer, frame(balloon(Look.FOIL, (1.0, 1.0, 1.0))))
+    shot = Shot(renderer, frame(balloon(LOOKS["foil"], (1.0, 1.0, 1.0))))
     floor, wall = shot.at(on_skin((0, -0.35, 1))), shot.at(on_skin((-0.03, 0.17, 1)))
     assert floor[0] / floor[2] > wall[0] / wall[2] + 0.15
 
@@ -136,11 +139,11 @@ def test_an_orb_swirls_while_rubber_stays_still(renderer):
         first, later = (Shot(renderer, frame(view, time=time)) for time in (1.0, 2.0))
         return first.changes(later)[80:160, 120:200].mean()
 
-    assert motion(Look.ORB) > 0.3 and motion(Look.CLASSIC) == 0
+    assert motion(LOOKS["orb"]) > 0.3 and motion(LOOKS["classic"]) == 0
 
 
 def test_a_touch_on_an_orb_spreads_as_a_ring_and_dies_away(renderer):
-    orb = balloon(Look.ORB)
+    orb = balloon(LOOKS["orb"])
     still = Shot(renderer, frame(orb))
     vertex = vertex_towards(orb.skin, (0, 0, 1))
 
@@ -155,7 +158,7 @@ def test_a_touch_on_an_orb_spreads_as_a_ring_and_dies_away(renderer):
 def test_an_orb_dims_the_room_and_lights_the_floor_in_its_colour(renderer):
     day, red, green = (
         Shot(renderer, frame(view))
-        for view in (balloon(), balloon(Look.ORB, "red"), balloon(Look.ORB, "green"))
+        for view in (balloon(), balloon(LOOKS["orb"], "red"), balloon(LOOKS["orb"], "green"))
     )
     assert red.pixels[:100, :60].mean() < 0.5 * day.pixels[:100, :60].mean()
     assert red.at((0, 0, -0.1)).argmax() == 0 and green.at((0, 0, -0.1)).argmax() == 1
@@ -165,13 +168,13 @@ def test_an_orb_dims_the_room_and_lights_the_floor_in_its_colour(renderer):
 def test_dusk_falls_gradually_in_play(renderer):
     Shot(renderer, frame(balloon(), time=5.0))
     light = [
-        Shot(renderer, frame(balloon(Look.ORB), time=time)).pixels[:100, :60].mean()
+        Shot(renderer, frame(balloon(LOOKS["orb"]), time=time)).pixels[:100, :60].mean()
         for time in (5.02, 5.2, 7)
     ]
     assert light[0] > light[1] + 15 > light[2] + 30
 
 
-@pytest.mark.parametrize("look", Look)
+@pytest.mark.parametrize("look", LOOKS.values(), ids=str)
 def test_any_closed_mesh_is_drawn_hole_and_all(renderer, look):
     ring = Shot(renderer, frame(balloon(look, "blue", skin=ring_skin())), orbit=(0, 1.3))
     tube, hole = ring.at(np.add(room.HOME, (0.15, 0.05, 0))), ring.at(room.HOME)

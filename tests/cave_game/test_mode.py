@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 from balloon_app.audio.soundtrack import Soundtrack
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.looks import LOOKS
 from balloon_app.cave import generate_level
 from balloon_app.cave_game import prepared_level as stages
 from balloon_app.cave_game.journey import Journey, Way
@@ -23,7 +25,6 @@ from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.toy.mode import ToyMode
-from balloon_app.toy.rules.frame import COLOURS, Look
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.inputs import Button, Click, Drop, Focus, Key, Move, PadState
 
@@ -243,13 +244,16 @@ def test_a_newer_progress_file_is_named_and_survives_a_win(player, config):
 
 
 def test_one_click_from_the_toy_and_one_back_with_the_same_balloon_and_room(player):
-    toy = Toy("balloon", Look.FOIL)
+    toy = Toy("balloon", LOOKS["foil"])
     sound = player.services.sound = Soundtrack(live=False)
     player.shell = Shell(player.services, ToyMode(player.services, toy))
     player.game.choose(colour=COLOURS["teal"])
     player.click("cave")
     player.until(lambda: isinstance(player.game, CaveMode) and player.game.iris == 1)
-    assert (player.game.frame.balloon.look, player.game.frame.balloon.colour) == (Look.FOIL, COLOURS["teal"])
+    assert (player.game.frame.balloon.look, player.game.frame.balloon.colour) == (
+        LOOKS["foil"],
+        COLOURS["teal"],
+    )
     assert (sound._scene, sound._space) == ("cave", "cave") and sound._emitters
     player.click("Back to the toy")
     player.frame()

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from balloon_app.base.vectors import Ray
 from balloon_app.shell.input.gamepad import Gamepad, read_pad
 from balloon_app.toy.command_builder import SHORTEST_PRESS, Hands
-from balloon_app.toy.rules.command import Ray, SetRegion, SimpleAction, Tool
+from balloon_app.toy.rules.command import SetRegion, SimpleAction, Tool
 from balloon_app.ui.inputs import Button, Click, Intent, Move, PadState, Turn
 
 SIZE = (800, 600)

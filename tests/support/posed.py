@@ -4,18 +4,23 @@ import itertools
 
 import numpy as np
 
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.looks import LOOKS
+from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView
 from balloon_app.mesh.geometry import edge_lengths
 from balloon_app.mesh.skin import Skin, vertex_towards
 from balloon_app.render.camera import Camera
 from balloon_app.toy.rules import room
-from balloon_app.toy.rules.frame import COLOURS, BalloonView, Frame, Look
+from balloon_app.toy.rules.frame import Frame
 
 SIZE = (320, 240)
-RADIUS = room.BALLOON_RADIUS
+RADIUS = BALLOON_RADIUS
 _keys = itertools.count(1)
 
 
-def balloon(look=Look.CLASSIC, colour="red", center=room.HOME, inflation=1.0, skin=None, lumps=(), **more):
+def balloon(
+    look=LOOKS["classic"], colour="red", center=room.HOME, inflation=1.0, skin=None, lumps=(), **more
+):
     """`lumps` are (direction, height in radii): bumps, or dents if the height is negative."""
     skin = skin or Skin.icosphere(4)
     scale = np.full(len(skin.vertices), inflation)

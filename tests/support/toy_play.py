@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from balloon_app.toy.rules.command import Command, Ray, Tool
+from balloon_app.base.vectors import Ray
+from balloon_app.toy.rules.command import Command, Tool
 
 EYE = np.array([0.0, 0.47, 1.1])
 

@@ -10,6 +10,8 @@ import trimesh
 from PIL import Image
 
 import balloon_app
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.looks import LOOKS
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
 from balloon_app.shell.input.gamepad import Gamepad
@@ -23,7 +25,6 @@ from balloon_app.toy.mode import ToyMode
 from balloon_app.toy.panels.coach import Coach
 from balloon_app.toy.rules.balloons.tuning import PRESETS
 from balloon_app.toy.rules.command import Tool
-from balloon_app.toy.rules.frame import COLOURS, Look
 from balloon_app.toy.rules.scenes.scenes import SCENES
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.inputs import Button, Click, Drop, Focus, Intent, Key, Move, PadState, Wheel
@@ -111,7 +112,7 @@ def test_a_drag_sets_a_region_part_way_and_leaves_the_camera_alone(player):
 def test_the_toolbar_changes_look_colour_and_gas_and_pops(player):
     player.click("looks", "look Foil", "teal", "helium")
     assert (player.balloon.look, player.balloon.colour, player.balloon.helium) == (
-        Look.FOIL,
+        LOOKS["foil"],
         COLOURS["teal"],
         True,
     )
@@ -145,7 +146,7 @@ def test_losing_focus_ends_a_press(player):
 
 def test_two_taps_in_one_frame_count_twice(player):
     player.play(*[Key("L", True), Key("L", False)] * 2)
-    assert player.balloon.look == list(Look)[2]
+    assert player.balloon.look == list(LOOKS.values())[2]
 
 
 def test_the_lab_tunes_the_balloon_and_copies_its_material(player):

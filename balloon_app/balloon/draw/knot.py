@@ -6,9 +6,8 @@ import numpy as np
 
 from balloon_app.balloon.draw.surface import Surface
 from balloon_app.balloon.draw.topology import Topology
+from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView
 from balloon_app.render.view import axes_round
-from balloon_app.toy.rules.frame import BalloonView, Look
-from balloon_app.toy.rules.room import BALLOON_RADIUS
 
 # Profiles: (distance from the axis, distance out from the skin), in mm on a balloon of the usual size.
 KNOT = (
@@ -22,14 +21,12 @@ OPEN_NECK = (
     (12.6, 33.8), (11.4, 36), (8.8, 35.8), (7.4, 30), (0, 18),
 )  # fmt: skip
 KNOT_WAIST = 9.5  # mm out from the skin, where the tied turn is widest
-SIZES = {Look.CLASSIC: 0.9, Look.LATEX: 1.1, Look.FOIL: 0.9}
-TAPER_SINK = 0.003  # m, so that the flare at the top stays inside a pointed neck
 FINE_ABOVE = 60.0  # px of balloon radius
 
 
 def knot_surface(balloon: BalloonView, skin: Surface, pixels: float, time: float) -> Surface | None:
-    """The knot of a balloon whose radius shows as this many pixels. An orb has none."""
-    if balloon.look not in SIZES:
+    """The knot of a balloon whose radius shows as this many pixels, if its look has one."""
+    if not balloon.look.knot_size:
         return None
     normal = skin.normals[balloon.neck].astype(np.float64)
     length = np.linalg.norm(normal)
@@ -46,10 +43,13 @@ def knot_surface(balloon: BalloonView, skin: Surface, pixels: float, time: float
         points[:, 0] += 5 * np.sin(95 * time + balloon.key) * np.maximum(points[:, 2], 0) ** 2
     # Rubber this thick hardly stretches, so the knot grows much less than the balloon.
     scale = (
-        SIZES[balloon.look] * (balloon.radius / balloon.inflation / BALLOON_RADIUS) * balloon.inflation**0.3
+        balloon.look.knot_size
+        * (balloon.radius / balloon.inflation / BALLOON_RADIUS)
+        * balloon.inflation**0.3
     )
-    sunk = TAPER_SINK if balloon.look == Look.LATEX else 0.0
-    knot = Surface(shape, (points - (0, 0, sunk)) @ (scale * axes) + skin.vertices[balloon.neck, :3])
+    knot = Surface(
+        shape, (points - (0, 0, balloon.look.knot_sink)) @ (scale * axes) + skin.vertices[balloon.neck, :3]
+    )
     knot.thicken(skin, balloon.neck, shape.rest[:, 2] / 0.006)
     return knot
 

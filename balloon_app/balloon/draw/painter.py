@@ -8,15 +8,16 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.balloon.colours import Colour
 from balloon_app.balloon.draw.kernels import STRETCH
 from balloon_app.balloon.draw.knot import knot_surface
 from balloon_app.balloon.draw.surface import SLACK, Batch, Span, Spans, Surface
 from balloon_app.balloon.draw.topology import Topology
+from balloon_app.balloon.look import Look
+from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView, ScrapView
 from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
 from balloon_app.render.quality import Budget
 from balloon_app.render.view import View, linear
-from balloon_app.toy.rules.frame import BalloonView, Colour, Look, ScrapView
-from balloon_app.toy.rules.room import BALLOON_RADIUS
 
 NEIGHBOURS = 6  # that shade each balloon
 TOUCHES = 4  # that ripple at once
@@ -98,7 +99,7 @@ class BalloonPainter(Owner):
         while corners > budget.facet_pixels and 4 * len(drawn.topology.faces) <= budget.smoothed_faces:
             drawn, corners = drawn.subdivided(), corners / 4
         knot = knot_surface(balloon, surface, pixels, view.time)
-        see_through = balloon.look == Look.LATEX and (pixels > SORT_ABOVE or not topology.round)
+        see_through = balloon.look.see_through and (pixels > SORT_ABOVE or not topology.round)
         spans = self._batch.add([knot, drawn] if knot else [drawn], view, sort=see_through)
         touches = np.zeros((2, TOUCHES, 4))
         for slot, touch in enumerate(balloon.touches[-TOUCHES:]):
@@ -133,7 +134,7 @@ class BalloonPainter(Owner):
             "seed": 0.0,
         }
         spans = self._batch.add([surface], view, two_sided=True)
-        flash = 1.5 * BALLOON_RADIUS * max(float(stretch) - SLACK, 0.0) if scrap.look == Look.ORB else 0.0
+        flash = 1.5 * BALLOON_RADIUS * max(float(stretch) - SLACK, 0.0) if scrap.look.glows else 0.0
         return Body(surface, center, flash, scrap.look, colour, spans, uniforms)
 
     def _topology(self, rest: NDArray[Any], faces: NDArray[Any]) -> Topology:

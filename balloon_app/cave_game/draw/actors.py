@@ -6,13 +6,14 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.views import BalloonView
 from balloon_app.cave_game.draw.palettes import FAIRY, GAS, GOLD, SUNLIGHT, Light
 from balloon_app.cave_game.draw.sprites import HANGING, Rows, Shape, angle_of, glows, sprites
 from balloon_app.cave_game.rules.frame import Act, CaveFrame, CheckpointView, DraughtView, Phase
 from balloon_app.render import strokes
 from balloon_app.render.gpu import Uniforms
 from balloon_app.render.view import View, linear
-from balloon_app.toy.rules.frame import BalloonView, Colour
 
 LAMPS = 4  # as in shaders/cave_air.glsl
 BLOOM_SECONDS = 2.2  # that a checkpoint's wave of light takes to die away

@@ -8,6 +8,8 @@ import numpy as np
 from pyrr import matrix44
 
 from balloon_app.balloon.draw.painter import BalloonPainter
+from balloon_app.balloon.views import BalloonView
+from balloon_app.base.vectors import Vector
 from balloon_app.cave_game.draw import sky
 from balloon_app.cave_game.draw.actors import Actors
 from balloon_app.cave_game.draw.rock import RockPainter
@@ -20,8 +22,7 @@ from balloon_app.render.gpu import PREMULTIPLIED, Owner, Quads, Uniforms, set_un
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
 from balloon_app.toy.draw.details import DetailPainter
-from balloon_app.toy.rules.events import Vector
-from balloon_app.toy.rules.frame import BalloonView, Frame
+from balloon_app.toy.rules.frame import Frame
 
 Size = tuple[int, int]
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.toy.rules.frame import BalloonView, Frame, StringView
+from balloon_app.balloon.views import BalloonView, StringView
+from balloon_app.toy.rules.frame import Frame
 
 _VIEW_RADIUS = 0.85  # m
 _STRING = np.linspace(0, 1, 12)

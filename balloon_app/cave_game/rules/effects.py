@@ -3,18 +3,19 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from balloon_app.balloon.colours import COLOURS, Colour
 from balloon_app.balloon.scraps import TornSkin
+from balloon_app.balloon.views import BalloonView, ScrapView
 from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import Bounds
 from balloon_app.cave_game.rules.space import Floats, in_plane, in_space
-from balloon_app.toy.rules.frame import COLOURS, BalloonView, Colour, ScrapView
 
 MOST_PARTICLES = 900  # of each of the two sorts; the oldest make way
 SCRAP_SECONDS = 1.25
-_SCRAP_HOME = np.array(
-    [0.0, 1.65, 0.0]
-)  # TornSkin lives in the toy's room: from here it has furthest to fall
+# Scraps pass in front of the rock, so they keep to a band round the pop, this far below and above it.
+SCRAP_BAND = (-1.65, 0.35)  # m
 
 GOLD = ((1.0, 0.78, 0.25), (1.0, 0.92, 0.6), (1.0, 0.6, 0.2))
 
@@ -58,7 +59,6 @@ class Effects:
         self._random = np.random.default_rng(seed)
         self._particles = {glows: np.zeros((0, _LIFE + 1)) for glows in (False, True)}
         self._torn: TornSkin | None = None
-        self._torn_shift = np.zeros(3)
         self._torn_age = 0.0  # s
         self.shake = 0.0
 
@@ -81,11 +81,10 @@ class Effects:
 
     def burst(self, view: BalloonView, vertex: int, drift: complex) -> None:
         """Tear the balloon open from this vertex."""
-        self._torn_shift, self._torn_age = view.center - _SCRAP_HOME, 0.0
-        moved = replace(
-            view, positions=_shifted(view.positions, -self._torn_shift), center=tuple(_SCRAP_HOME)
-        )
-        self._torn = TornSkin(moved, vertex, np.array(in_space(drift)), self._random)
+        low, high = (view.center[1] + offset for offset in SCRAP_BAND)
+        band = Bounds((-np.inf, low, -np.inf), (np.inf, high, np.inf))
+        self._torn = TornSkin(view, vertex, np.array(in_space(drift)), band, self._random)
+        self._torn_age = 0.0
         self.spray(CONFETTI, in_plane(view.center), drift + 0.6j, 0.5 * view.radius)
         self.jolt(1.0)
 
@@ -106,10 +105,7 @@ class Effects:
                 self._particles[glows] = state[state[:, _LEFT] > 0]
 
     def scraps(self, blend: float) -> tuple[ScrapView, ...]:
-        if self._torn is None:
-            return ()
-        view = self._torn.view(blend)
-        return (replace(view, positions=_shifted(view.positions, self._torn_shift)),)
+        return (self._torn.view(blend),) if self._torn else ()
 
     def confetti(self, blend: float) -> NDArray[np.float32]:
         rows, left = self._rows(False, blend)
@@ -126,7 +122,3 @@ class Effects:
         rows = state[:, : _ANGLE + 1].astype(np.float32)
         rows[:, _POSITION] -= (1 - blend) * TICK * state[:, _VELOCITY]
         return rows, state[:, _LEFT] / state[:, _LIFE]
-
-
-def _shifted(points: NDArray[np.float32], shift: ArrayLike) -> NDArray[np.float32]:
-    return points + np.asarray(shift, np.float32)

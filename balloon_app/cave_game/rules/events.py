@@ -1,9 +1,6 @@
 """What happened during a tick of the cave game. Sound and the window react to these."""
 
-from dataclasses import dataclass
 from enum import StrEnum
-
-from balloon_app.toy.rules.events import EventKind, Vector
 
 
 class CaveEventKind(StrEnum):
@@ -38,14 +35,3 @@ class CaveEventKind(StrEnum):
     MUD_SIMMER = "mud_simmer"
     FAIRY = "fairy"  # guide lights are flying
     DAYLIGHT = "daylight"  # the wind and birds beyond the exit
-
-
-@dataclass(frozen=True)
-class CaveEvent:
-    """Has the fields of the toy's Event."""
-
-    name: CaveEventKind | EventKind
-    position: Vector  # m
-    strength: float = 1.0  # 0..1
-    size: float = 1.0  # the balloon's inflation, in its own events
-    source: int = 0  # tells lasting events of one name apart

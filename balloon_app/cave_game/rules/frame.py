@@ -11,8 +11,8 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.toy.rules.events import Vector
-from balloon_app.toy.rules.frame import BalloonView, ScrapView
+from balloon_app.balloon.views import BalloonView, ScrapView
+from balloon_app.base.vectors import Vector
 
 SIGHT = 4.2  # m
 VIEW_RADIUS = 1.3  # m: half the height of the view, in ordinary flight

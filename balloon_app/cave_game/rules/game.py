@@ -4,11 +4,15 @@ import math
 
 import numpy as np
 
+from balloon_app.balloon.colours import COLOURS, Colour
+from balloon_app.balloon.events import Event, EventKind
+from balloon_app.balloon.look import Look
+from balloon_app.balloon.looks import DEFAULT_LOOK
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Kind, Level
 from balloon_app.cave_game.rules import effects
 from balloon_app.cave_game.rules.command import FlightCommand
-from balloon_app.cave_game.rules.events import CaveEvent, CaveEventKind
+from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import VIEW_RADIUS, CaveFrame, Phase
 from balloon_app.cave_game.rules.furnishings import Furnishings
 from balloon_app.cave_game.rules.hero.body import player_skin
@@ -18,15 +22,12 @@ from balloon_app.cave_game.rules.scene import Scene
 from balloon_app.cave_game.rules.space import CELL, cell_at, clamp, in_space, point_at
 from balloon_app.cave_game.rules.waymarks import Chart, Checkpoint
 from balloon_app.mesh.skin import Skin
-from balloon_app.toy.rules.events import EventKind
-from balloon_app.toy.rules.frame import COLOURS, BalloonView, Colour, Look
 
 RESPAWN_SECONDS = 1.3
 LINGER_SECONDS = 0.55  # of those, the camera stays on the pop
 LOOK_AHEAD = 0.85  # s of flight that the camera aims ahead by
 CAMERA_RATE = 4.5  # rad/s
 RETURN_RATE = 9.0  # rad/s, on the way back to a checkpoint
-MUD_COLOUR = (0.36, 0.23, 0.11)
 NO_INPUT = FlightCommand()
 
 
@@ -42,7 +43,7 @@ class Flight:
         *,
         teaches: bool = False,
         skin: Skin | None = None,
-        look: Look = Look.CLASSIC,
+        look: Look = DEFAULT_LOOK,
         colour: Colour = COLOURS["red"],
     ) -> None:
         self.level = level
@@ -73,7 +74,7 @@ class Flight:
         """On the level's clock, which runs from the first input to the exit."""
         return self._clock_ticks * TICK
 
-    def tick(self, command: FlightCommand = NO_INPUT) -> list[CaveEvent]:
+    def tick(self, command: FlightCommand = NO_INPUT) -> list[Event]:
         """Advance by 1/60 s, and return what happened."""
         scene = self._scene
         self._ticks += 1
@@ -105,7 +106,7 @@ class Flight:
         """What to draw. `blend` runs from 0, the tick before the last, to 1, the last."""
         scene, things, flyer, near = self._scene, self._things, self._flyer, self._scene.near
         time = max(self._ticks - 1 + blend, 0) * TICK
-        balloon = self._balloon_view(flyer, blend) if flyer else None
+        balloon = flyer.view(blend) if flyer else None
         drips = np.array([drip.spark(time) for drip in things.drips if near(drip.top)], np.float32)
         guides = [rows for dead_end in things.dead_ends for rows in dead_end.guides(time)]
         return CaveFrame(
@@ -151,7 +152,7 @@ class Flight:
     def _new_flyer(self) -> Flyer:
         self._scene.listener = self._home
         self._scene.effects.spray(effects.STARS, self._home, 0j, 0.08)
-        return Flyer(self._scene, self._skin, self._home, self.pops + 1)
+        return Flyer(self._scene, self._skin, self._home, self.pops + 1, self._look, self._colour)
 
     def _fly(self, command: FlightCommand, in_play: Flyer | None) -> None:
         wind, stirring = self._things.blow(in_play)
@@ -166,7 +167,7 @@ class Flight:
         body = flyer.body
         point = body.center + 1j * body.radius if flyer.burst_at is None else flyer.burst_at
         flyer.emit(EventKind.POP)
-        self._scene.effects.burst(self._balloon_view(flyer, 1.0), body.vertex_near(point), body.velocity)
+        self._scene.effects.burst(flyer.view(1.0), body.dressed.vertex_near(in_space(point)), body.velocity)
         self._flyer = None
         self.pops += 1
         self._enter(Phase.POPPED)
@@ -200,10 +201,3 @@ class Flight:
         self._focus_velocity += TICK * rate * (rate * (aim - self._focus) - 2 * self._focus_velocity)
         self._focus += TICK * self._focus_velocity
         self._scene.listener = self._focus
-
-    def _balloon_view(self, flyer: Flyer, blend: float) -> BalloonView:
-        caked = 0.85 * math.sqrt(flyer.mud)
-        red, green, blue = (
-            own + (mud - own) * caked for own, mud in zip(self._colour, MUD_COLOUR, strict=True)
-        )
-        return flyer.body.view(blend, self._look, (red, green, blue), clean=flyer.mud < 0.3)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from balloon_app.balloon.events import Event, EventKind
 from balloon_app.cave import Asset, Kind, Level
 from balloon_app.cave_game.rules.effects import Effects
-from balloon_app.cave_game.rules.events import CaveEvent, CaveEventKind
+from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import SIGHT
 from balloon_app.cave_game.rules.rock import Rock
 from balloon_app.cave_game.rules.space import clamp, in_space, point_at
-from balloon_app.toy.rules.events import EventKind
 
 
 class Scene:
@@ -17,7 +17,7 @@ class Scene:
         self.rock = Rock(level)
         self.effects = Effects(level.seed)
         self.random = np.random.default_rng([level.seed, 1])  # for what matters in play
-        self.events: list[CaveEvent] = []
+        self.events: list[Event] = []
         self._assets = {
             kind: [pair for pair in enumerate(level.assets) if pair[1].kind == kind] for kind in Kind
         }
@@ -43,4 +43,4 @@ class Scene:
         source: int = 0,
     ) -> None:
         if self.near(point):
-            self.events.append(CaveEvent(name, in_space(point), clamp(strength), size, source))
+            self.events.append(Event(name, in_space(point), clamp(strength), size, source))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from balloon_app.toy.rules.events import Vector
+from balloon_app.base.vectors import Vector
 
 CELL = 0.12  # m, which gives the balloon the toy's radius of 0.15 m
 

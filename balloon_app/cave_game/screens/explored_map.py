@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from balloon_app.base.vectors import Vector
 from balloon_app.cave import Level
 from balloon_app.cave_game.rules.frame import CaveFrame
 from balloon_app.cave_game.rules.space import CELL, to_world
 from balloon_app.cave_game.screens import style
-from balloon_app.toy.rules.events import Vector
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Point

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.balloon.draw.painter import Body
+from balloon_app.balloon.draw.ribbons import ribbons
 from balloon_app.render import strokes
 from balloon_app.render.gpu import Owner, Quads, Uniforms
 from balloon_app.render.view import View, linear
 from balloon_app.toy.draw import marks, pointer
-from balloon_app.toy.rules.frame import Frame, Look
+from balloon_app.toy.rules.frame import Frame
 
 HALO_SIZE = 1.9  # radii
 SPARK, HALO = 0.0, 1.0  # kinds of glow in shaders/glow.frag
@@ -28,7 +29,7 @@ class DetailPainter(Owner):
 
     def draw_halos(self, bodies: Sequence[Body], uniforms: Uniforms) -> None:
         rows = []
-        for orb in (body for body in bodies if body.look == Look.ORB):
+        for orb in (body for body in bodies if body.look.glows):
             balls = orb.balls()
             size = HALO_SIZE * len(balls) ** 0.15  # Halos that overlap are wider and fainter.
             rows += [
@@ -41,7 +42,7 @@ class DetailPainter(Owner):
         self._strokes.draw(rows, {**uniforms, "lift": lift})
 
     def draw(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
-        self.draw_strokes(strokes.ribbons(frame.strings, view), uniforms)
+        self.draw_strokes(ribbons(frame.strings, view), uniforms)
         self._confetti.draw(frame.confetti, uniforms)
         self.draw_strokes(marks.balloon_marks(frame.balloons, view), uniforms, marks.LIFT)
         if frame.pointer:

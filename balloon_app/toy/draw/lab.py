@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from balloon_app.balloon.draw.surface import Surface
 from balloon_app.balloon.draw.topology import spread_points
+from balloon_app.balloon.views import BalloonView
 from balloon_app.mesh.skin import Skin
 from balloon_app.render.strokes import Rows, segments
 from balloon_app.render.view import View
-from balloon_app.toy.rules.frame import BalloonView
 
 # Strain (length over rest length, less one) and its sRGB colour.
 STRAIN_SCALE = (

@@ -21,7 +21,7 @@ from balloon_app.toy.draw import lab, room
 from balloon_app.toy.draw.details import DetailPainter
 from balloon_app.toy.draw.shade import Shade
 from balloon_app.toy.draw.targets import Targets
-from balloon_app.toy.rules.frame import Frame, Look
+from balloon_app.toy.rules.frame import Frame
 
 DUSK_SECONDS = 0.25  # time constant of the room's dimming for an orb
 
@@ -166,7 +166,7 @@ class Renderer:
     def _ease_daylight(self, frame: Frame) -> float:
         """Dusk falls when most of what is in the room is orbs: gently in play, at once in a still."""
         looks = [balloon.look for balloon in frame.balloons] or [scrap.look for scrap in frame.scraps]
-        wanted = 0.0 if 2 * looks.count(Look.ORB) > len(looks) else 1.0
+        wanted = 0.0 if 2 * sum(look.glows for look in looks) > len(looks) else 1.0
         elapsed = frame.time - self._time
         if elapsed < 0 or (elapsed == 0 and wanted != self._wanted_daylight):
             elapsed = math.inf

@@ -15,7 +15,6 @@ from balloon_app.balloon.draw.painter import Body
 from balloon_app.render.gpu import Owner, Quads, Uniforms
 from balloon_app.render.view import View, axes_round
 from balloon_app.toy.draw import room
-from balloon_app.toy.rules.frame import Look
 
 TILE = 48  # texels along each side of one body's shadow
 MAX_SHADOWS = 64
@@ -28,7 +27,6 @@ FLOOR_SLANT = np.array([0.15, -0.68, -1.8])
 MAX_SLANTED_GAP = 0.28  # m
 GLOW_REACH = 16.0  # radii within which an orb lights a wall
 NIGHT = np.array([0.05, 0.065, 0.16])  # what is left of the light from all round while an orb shines
-TRANSMISSION = {Look.CLASSIC: 0.3, Look.LATEX: 0.75, Look.ORB: 1.0, Look.FOIL: 0.05}
 LIT_FACES = (1, 2, 4)  # the right wall, the floor and the back wall
 
 # Blend functions. moderngl takes separate factors for alpha, though its type stubs do not say so.
@@ -53,14 +51,14 @@ class Shade(Owner):
         target.clear(red, green, blue, 0.04 + 0.96 * view.daylight)
         self.ctx.enable_only(moderngl.BLEND)
         self.ctx.blend_func = MULTIPLY
-        solid = [body for body in bodies if body.look != Look.ORB or not body.radius]
+        solid = [body for body in bodies if not (body.look.glows and body.radius)]
         self._near.draw(_near_rows(solid, CONTACT_REACH), {**uniforms, "glowing": 0.0})
         self.ctx.blend_func = ADD_COLOUR_MULTIPLY_ALPHA
         self._tiles.use(TILE_UNIT)
         casting = {**uniforms, "tiles": TILE_UNIT, "light_axes": self._light_axes}
         self._cast.draw(self._cast_rows(solid[-MAX_SHADOWS:]), casting)
         self.ctx.blend_func = SCREEN_COLOUR
-        orbs = [body for body in bodies if body.look == Look.ORB]
+        orbs = [body for body in bodies if body.look.glows]
         share = 1 / max(len(orbs), 1)
         self._near.draw(_near_rows(orbs, GLOW_REACH * share**0.25), {**uniforms, "glowing": share})
 
@@ -86,7 +84,7 @@ class Shade(Owner):
             to_tile[:2, 3] = (TILE - 1) / 2 - middle * per_metre
             kernels.splat_shadow(surface.vertices, surface.areas, to_tile, tiles[index])
             blurs.append(max(blur * per_metre, 0.7))
-            tint = body.colour * TRANSMISSION[body.look]
+            tint = body.colour * body.look.transmission
             rows += [(*middle, reach, index, *tint, face, throw, 0, 0, 0) for face in LIT_FACES]
         steps = np.arange(TILE, dtype=np.float32)
         sigmas = np.array(blurs, np.float32)[:, None, None]
@@ -99,7 +97,7 @@ class Shade(Owner):
 
 def _balls(body: Body) -> list[list[float]]:
     """Light spreads too widely for an orb's shape to matter."""
-    if body.look == Look.ORB and body.radius:
+    if body.look.glows and body.radius:
         return [[*body.center, body.radius]]
     return body.balls()
 
@@ -107,7 +105,7 @@ def _balls(body: Body) -> list[list[float]]:
 def _near_rows(bodies: Sequence[Body], reach: float) -> NDArray[np.float64]:
     """A quad for each ball and each face of the room within `reach` radii of it."""
     balls = np.array(
-        [(*ball, *body.colour, TRANSMISSION[body.look]) for body in bodies for ball in _balls(body)]
+        [(*ball, *body.colour, body.look.transmission) for body in bodies for ball in _balls(body)]
     )
     if not len(balls):
         return np.zeros((0, 12))

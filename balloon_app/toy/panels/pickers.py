@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.looks import LOOKS
 from balloon_app.mesh.shapes import SHAPES, load_shape
 from balloon_app.toy.rules.command import SetSkin, SimpleAction
-from balloon_app.toy.rules.frame import COLOURS, Look
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 
@@ -31,9 +32,10 @@ def looks(ui: Canvas, toy: "ToyMode", toolbar: Rect) -> None:
     balloon = toy.status.balloon
     with ui.panel("look card", _place(ui, "looks", toolbar), raised=True) as page:
         column = widgets.Column(page.inset(14))
-        chosen = balloon.look.title() if balloon else ""
-        if name := widgets.choice(ui, "look", section("look"), [look.title() for look in Look], chosen):
-            toy.choose(look=Look(name.lower()))
+        labelled = {look.label: look for look in LOOKS.values()}
+        chosen = balloon.look.label if balloon else ""
+        if label := widgets.choice(ui, "look", section("look"), list(labelled), chosen):
+            toy.choose(look=labelled[label])
         cells = widgets.split(section("colour"), len(COLOURS))
         for (name, colour), cell in zip(COLOURS.items(), cells, strict=True):
             press = ui.press(name, cell)

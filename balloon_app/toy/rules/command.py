@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.look import Look
+from balloon_app.base.vectors import Ray
 from balloon_app.mesh.skin import Skin
 from balloon_app.toy.rules.balloons.tuning import Tuning
-from balloon_app.toy.rules.events import Vector
-from balloon_app.toy.rules.frame import Colour, Look
 
 
 class Tool(StrEnum):
@@ -15,12 +16,6 @@ class Tool(StrEnum):
     PIN = "pin"  # pops the balloon under the pointer
     FAN = "fan"  # blows from the pointer, into the room
     STRING = "string"  # cuts the string that the pointer crosses; a press on a balloon ties or unties it
-
-
-@dataclass(frozen=True)
-class Ray:
-    origin: Vector  # m
-    direction: Vector  # unit length
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,16 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from balloon_app.balloon.colours import COLOURS, Colour
 from balloon_app.balloon.particles import CONFETTI, SPARKS, Particles
 from balloon_app.balloon.scraps import TornSkin
+from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView, ScrapView
 from balloon_app.toy.rules import room
-from balloon_app.toy.rules.frame import COLOURS, BalloonView, Colour, Look, ScrapView
 
 MAX_TORN_SKINS = 10
 MAX_TORN_VERTICES = 24_000  # in all but the newest skin
 CONFETTI_PER_POP = 190  # at the usual size
-SPARKS_PER_POP = 160  # from an orb
+SPARKS_PER_POP = 160  # from one that glows
 SPARKS_PER_TOUCH = 22  # at full strength
 
 
@@ -21,8 +22,8 @@ class Debris:
     def __init__(self, seed: int = 0) -> None:
         self._random = np.random.default_rng(seed)
         self._skins: list[TornSkin] = []
-        self._confetti = Particles(CONFETTI, self._random)
-        self._sparks = Particles(SPARKS, self._random)
+        self._confetti = Particles(CONFETTI, room.BOUNDS, self._random)
+        self._sparks = Particles(SPARKS, room.BOUNDS, self._random)
 
     def burst(self, view: BalloonView, vertex: int, velocities: ArrayLike) -> None:
         """Tear a balloon open from this vertex. `velocities` are its vertices', in m/s."""
@@ -32,14 +33,14 @@ class Debris:
             or sum(skin.vertex_count for skin in self._skins) > MAX_TORN_VERTICES
         ):
             del self._skins[0]
-        self._skins.append(TornSkin(view, vertex, drift, self._random))
+        self._skins.append(TornSkin(view, vertex, drift, room.BOUNDS, self._random))
 
-        size = view.radius / room.BALLOON_RADIUS
-        count = round(SPARKS_PER_POP if view.look == Look.ORB else CONFETTI_PER_POP * min(size, 2.0))
+        size = view.radius / BALLOON_RADIUS
+        count = round(SPARKS_PER_POP if view.look.glows else CONFETTI_PER_POP * min(size, 2.0))
         offsets = view.positions[self._random.integers(len(view.positions), size=count)] - view.center
         offsets *= self._random.uniform(0.15, 0.8, (count, 1))
         blast = offsets / view.radius * (3.9 * size**0.5) + drift + (0.0, 0.8, 0.0)
-        if view.look == Look.ORB:
+        if view.look.glows:
             self._sparks.add(offsets + view.center, blast, self._glints(view.colour, count))
         else:
             colours = self._random.choice(np.array([*COLOURS.values(), (1.0, 0.97, 0.9)]), count)

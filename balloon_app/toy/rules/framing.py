@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import as_vector, norm
 from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import Vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.hover import home_of
-from balloon_app.toy.rules.events import Vector
 from balloon_app.toy.rules.playroom import Stage
-from balloon_app.toy.rules.spatial import as_vector, norm
 
 CLOSE_UP = 0.3  # m of view round a balloon of no size; it grows more slowly than the balloon does
 WHOLE_ROOM = np.array([0.0, 0.92, 0.0, 1.28])

@@ -2,14 +2,13 @@
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import norm, unit
+from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
 from balloon_app.physics.contact import Contact
 from balloon_app.physics.obstacle import Sphere
 from balloon_app.toy.rules.balloons.toy_balloon import Piece
-from balloon_app.toy.rules.events import EventKind
-from balloon_app.toy.rules.frame import Look
 from balloon_app.toy.rules.playroom import Stage
-from balloon_app.toy.rules.spatial import norm, unit
 
 QUIETEST_TAP = 0.12  # m/s of closing speed
 LOUDEST_TAP = 0.07  # N·s of momentum brought to a stop
@@ -53,7 +52,7 @@ def _tap(stage: Stage, contact: Contact, piece: Piece, other: Piece | None) -> N
     stage.events.append(piece.event(EventKind.TAP, strength, contact.position))
     for struck in filter(None, (piece, other)):
         struck.touch(contact.position, strength)
-        if struck.look == Look.ORB:
+        if struck.look.glows:
             stage.debris.spark(contact.position, strength, struck.colour)
 
 

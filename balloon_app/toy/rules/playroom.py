@@ -4,6 +4,10 @@ import itertools
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import as_vector, norm
+from balloon_app.balloon.events import Event, EventKind
+from balloon_app.balloon.look import Look
+from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.contact import Contact
 from balloon_app.physics.obstacle import Plane
@@ -12,12 +16,9 @@ from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.form import Form
 from balloon_app.toy.rules.balloons.toy_balloon import Piece
 from balloon_app.toy.rules.balloons.tuning import Tuning
-from balloon_app.toy.rules.command import Ray
 from balloon_app.toy.rules.debris import Debris
-from balloon_app.toy.rules.events import Event, EventKind
-from balloon_app.toy.rules.frame import Look
 from balloon_app.toy.rules.scenes.scenes import Placement
-from balloon_app.toy.rules.spatial import across, as_vector, cast, inside_room, norm
+from balloon_app.toy.rules.spatial import across, cast, inside_room
 
 MAX_BALLOONS = 48
 FURTHEST_REACH = 2.0  # extents: no part of a balloon that is worth picking is further from its centre
@@ -54,7 +55,7 @@ class Stage:
         piece.observe(jumped=True)
         if placement.anchor:
             piece.tie_to(np.array(placement.anchor))
-        elif look == Look.LATEX and placement.helium:
+        elif look.trails_string and placement.helium:
             piece.attach_string(None)
         self.pieces.append(piece)
         self.selected = piece
@@ -114,7 +115,7 @@ class Stage:
 
     def crown(self, piece: Piece) -> None:
         self.hero = piece
-        if piece.look == Look.LATEX and not piece.string and piece.jet is None:
+        if piece.look.trails_string and not piece.string and piece.jet is None:
             piece.attach_string(None)
 
     def hovers(self, piece: Piece) -> bool:

@@ -1,8 +1,10 @@
 """The room that the toy is played in. The floor is y = 0 and the viewer starts on +z."""
 
+from balloon_app.base.vectors import Bounds
+
 HALF_WIDTH = 1.6  # m, along x
 HALF_DEPTH = 1.3  # m, along z
 HEIGHT = 2.0  # m
+BOUNDS = Bounds((-HALF_WIDTH, 0.0, -HALF_DEPTH), (HALF_WIDTH, HEIGHT, HALF_DEPTH))
 
-BALLOON_RADIUS = 0.15  # m, at normal inflation
 HOME = (0.0, 0.36, 0.0)  # m, where the single balloon hovers at normal inflation

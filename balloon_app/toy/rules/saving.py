@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.balloon.looks import look_named
 from balloon_app.base.errors import UserError, checked_array, checked_integer, checked_number
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
 from balloon_app.mesh.skin import REGION_COUNT, Skin
@@ -13,10 +15,9 @@ from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
 from balloon_app.toy.rules.balloons.let_go import LIMP_FILL
 from balloon_app.toy.rules.balloons.toy_balloon import Piece
 from balloon_app.toy.rules.balloons.tuning import Tuning
-from balloon_app.toy.rules.frame import Look
 from balloon_app.toy.rules.playroom import MAX_BALLOONS, Stage
 from balloon_app.toy.rules.scenes.scenes import Placement
-from balloon_app.toy.rules.spatial import as_vector, inside_room
+from balloon_app.toy.rules.spatial import inside_room
 from balloon_app.toy.rules.toy import Toy
 
 FORMAT = "balloon-scene"
@@ -142,7 +143,7 @@ def _restore_piece(stage: Stage, entry: dict[str, Any], form: Form) -> Piece:
         raise ValueError("rotation must be a rotation matrix")
     piece = stage.add(
         Placement(as_vector(center), (red, green, blue), _flag(entry, "helium"), entry["inflation"]),
-        Look(entry["look"]),
+        look_named(entry["look"]),
         form,
         Tuning(**entry["tuning"]),
     )

@@ -1,53 +1,14 @@
-"""Small pieces of vector arithmetic that the rules share."""
-
-import math
+"""Where points and rays lie in the room."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from balloon_app.balloon.arithmetic import unit
+from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats, Indices
 from balloon_app.toy.rules import room
-from balloon_app.toy.rules.command import Ray
-from balloon_app.toy.rules.events import Vector
 
 UP = np.array([0.0, 1.0, 0.0])
-
-
-def as_vector(array: Floats) -> Vector:
-    x, y, z = array.tolist()
-    return x, y, z
-
-
-def norm(vector: Floats) -> float:
-    return math.sqrt(vector @ vector)
-
-
-def unit(vector: Floats) -> Floats:
-    return vector / max(norm(vector), 1e-12)
-
-
-def at_most(vector: Floats, limit: float) -> Floats:
-    return vector * (limit / max(norm(vector), limit))
-
-
-def turn_back(rotation: Floats) -> Floats:
-    """The axis times the angle of the turn that undoes this rotation."""
-    axis = np.array(
-        [rotation[1, 2] - rotation[2, 1], rotation[2, 0] - rotation[0, 2], rotation[0, 1] - rotation[1, 0]]
-    )
-    angle = math.atan2(norm(axis), np.trace(rotation) - 1)
-    if angle > 3.1:  # Near half a turn the antisymmetric part vanishes, and the symmetric part has the axis.
-        axis = (rotation + np.eye(3))[:, np.argmax(np.diag(rotation))]
-    return unit(axis) * angle
-
-
-def gyration(vertices: Floats) -> Floats:
-    """The inertia tensor of evenly spread vertices over their mass, in m².
-
-    A rod turns far more easily about its length, so a torque sized by one number would whirl it apart.
-    """
-    spread = np.cov(vertices.T, bias=True)
-    return np.trace(spread) * np.eye(3) - spread
 
 
 def inside_room(point: ArrayLike, margin: float) -> Floats:

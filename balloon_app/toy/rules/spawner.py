@@ -2,18 +2,21 @@
 
 from dataclasses import replace
 
+from balloon_app.balloon.arithmetic import as_vector, norm
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.events import EventKind
+from balloon_app.balloon.look import Look
+from balloon_app.balloon.views import BALLOON_RADIUS
+from balloon_app.base.vectors import Vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.balloon import INFLATION_RANGE
-from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
 from balloon_app.toy.rules.balloons.toy_balloon import Piece
 from balloon_app.toy.rules.balloons.tuning import Tuning
-from balloon_app.toy.rules.events import EventKind, Vector
-from balloon_app.toy.rules.frame import COLOURS, Look
 from balloon_app.toy.rules.playroom import MAX_BALLOONS, Stage
 from balloon_app.toy.rules.scenes.scenes import Scene
-from balloon_app.toy.rules.spatial import as_vector, inside_room, norm
+from balloon_app.toy.rules.spatial import inside_room
 
 CROWD = 4  # Past this many, balloons are coarser, plain balls.
 
@@ -81,4 +84,4 @@ class Supply:
         offsets = self._stage.random.uniform((-1, 0, -0.4), (1, 0.6, 0.2), (8, 3)) * max(
             0.8 * view_radius, 0.45
         )
-        return as_vector(max(inside_room(offsets + focus, 1.5 * room.BALLOON_RADIUS), key=room_at))
+        return as_vector(max(inside_room(offsets + focus, 1.5 * BALLOON_RADIUS), key=room_at))

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.look import Look
 from balloon_app.physics.material import Material
 from balloon_app.toy.rules.balloons.tuning import Tuning
-from balloon_app.toy.rules.frame import Colour, Look
 
 
 @dataclass(frozen=True)

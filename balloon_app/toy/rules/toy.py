@@ -3,17 +3,20 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from balloon_app.balloon.events import Event, EventKind
+from balloon_app.balloon.look import Look
+from balloon_app.balloon.looks import LOOKS, look_named
 from balloon_app.base.errors import checked_integer
 from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import Ray
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.world import compile_kernels
 from balloon_app.toy.rules.balloons import hover, let_go
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
 from balloon_app.toy.rules.balloons.handling import Pump, handle
-from balloon_app.toy.rules.command import Action, Command, Puff, Ray, SetSkin, SimpleAction, Tool
-from balloon_app.toy.rules.events import Event, EventKind
-from balloon_app.toy.rules.frame import Frame, Look
+from balloon_app.toy.rules.command import Action, Command, Puff, SetSkin, SimpleAction, Tool
+from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.rules.framing import Framing
 from balloon_app.toy.rules.impacts import Impacts
 from balloon_app.toy.rules.playroom import Stage
@@ -31,7 +34,7 @@ class Toy:
     def __init__(
         self,
         scene: str = "balloon",
-        look: Look | None = None,
+        look: Look | str | None = None,
         subdivisions: int = 4,
         skin: Skin | None = None,
     ) -> None:
@@ -41,7 +44,7 @@ class Toy:
         subdivisions = checked_integer("subdivisions", subdivisions, MIN_SUBDIVISIONS, MAX_SUBDIVISIONS)
         self.stage = Stage()
         self.supply = Supply(
-            self.stage, self._scene, None if look is None else Look(look), Form(subdivisions, skin)
+            self.stage, self._scene, None if look is None else look_named(str(look)), Form(subdivisions, skin)
         )
         self.rally = Rally()
         self.ticks = 0
@@ -167,7 +170,7 @@ class Toy:
                 hover.hover(piece)
             else:
                 hover.hang_from_knot(piece)
-            if piece.look == Look.ORB and not piece.limp:
+            if piece.look.glows and not piece.limp:
                 stage.events.append(piece.event(EventKind.HUM))
             piece.commit_forces()
 
@@ -175,7 +178,7 @@ class Toy:
 def warm_up(report: Callable[[float], None]) -> None:
     """Compile or load every kernel that a toy needs, reporting the share that is done."""
     compile_kernels(lambda done: report(0.95 * done))
-    toy = Toy(look=Look.LATEX, subdivisions=MIN_SUBDIVISIONS)
+    toy = Toy(look=LOOKS["latex"], subdivisions=MIN_SUBDIVISIONS)
     for actions in ((), (SimpleAction.POP,), ()):
         toy.tick(Command(actions=actions))
         toy.frame()

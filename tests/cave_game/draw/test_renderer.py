@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from support import posed
 
+from balloon_app.balloon.looks import LOOKS
 from balloon_app.cave import Kind, generate_level
 from balloon_app.cave_game.draw.palettes import Palette
 from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil, side_view
@@ -23,7 +24,6 @@ from balloon_app.cave_game.rules.frame import (
 )
 from balloon_app.cave_game.rules.space import CELL, to_cells, to_world
 from balloon_app.render.quality import Quality
-from balloon_app.toy.rules.frame import Look
 
 SIZE = (320, 180)
 CLEAR = Veil()
@@ -107,7 +107,7 @@ def test_the_background_slides_by_more_slowly_than_the_rock(shoot):
     assert np.median(change[room > 2]) > 1.5 * np.median(change[(room < -0.3) & (room > -1)])
 
 
-@pytest.mark.parametrize("look", Look)
+@pytest.mark.parametrize("look", LOOKS.values(), ids=str)
 def test_the_balloon_shows_and_casts_its_colour_on_the_rock(shoot, look):
     rock = (LEVEL.distance.at(to_cells(points(ROOMIEST))) < 0) & near(ROOMIEST, 1.3)
     empty = shoot(frame())

@@ -5,10 +5,13 @@ import pytest
 from PIL import Image
 from support.posed import RADIUS, Shot, balloon, frame, on_skin
 
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.looks import LOOKS
+from balloon_app.balloon.views import ScrapView, StringView
 from balloon_app.toy.draw.renderer import Overlay
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.command import Tool
-from balloon_app.toy.rules.frame import COLOURS, Look, PointerView, ScrapView, StringView
+from balloon_app.toy.rules.frame import PointerView
 
 FRONT = on_skin((0, 0, 1))
 CLOSE = {"focus_radius": 0.17}
@@ -86,7 +89,7 @@ def test_a_string_follows_its_points_and_goes_behind_the_balloon(renderer):
 @pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0)])
 def test_scraps_show_from_both_sides(renderer, order):
     corners = np.array([(-0.1, 0.3, 0), (0.1, 0.3, 0), (0, 0.5, 0)], np.float32)
-    scrap = ScrapView(corners, np.array([order], np.int32), Look.LATEX, COLOURS["red"])
+    scrap = ScrapView(corners, np.array([order], np.int32), LOOKS["latex"], COLOURS["red"])
     red, green, _ = Shot(renderer, frame(scraps=(scrap,))).at(corners.mean(axis=0))
     assert red > 130 and red > 2 * green
 

@@ -7,6 +7,7 @@ import pytest
 from support.posed import RADIUS, SIZE, Shot, balloon, frame
 
 from balloon_app.balloon.draw import kernels
+from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.errors import UserError
 from balloon_app.mesh.skin import Skin
 from balloon_app.render import context
@@ -15,7 +16,6 @@ from balloon_app.render.quality import Quality
 from balloon_app.toy.draw.renderer import Overlay, Renderer, warm_up
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.debris import Debris
-from balloon_app.toy.rules.frame import Look
 
 MAKERS = ("buffer", "texture", "renderbuffer", "depth_renderbuffer", "framebuffer", "program", "vertex_array")
 
@@ -81,7 +81,7 @@ def test_draw_matches_capture_and_sharpens_when_the_camera_stops(ctx, renderer):
 
 def test_a_frame_leaves_no_trace_in_the_next(renderer):
     before = Shot(renderer, frame(balloon()))
-    Shot(renderer, frame(balloon(Look.ORB, pressure=500.0)), orbit=(2, 1), overlay=Overlay(True, True))
+    Shot(renderer, frame(balloon(LOOKS["orb"], pressure=500.0)), orbit=(2, 1), overlay=Overlay(True, True))
     assert np.array_equal(Shot(renderer, frame(balloon())).pixels, before.pixels)
 
 
@@ -95,7 +95,7 @@ def test_from_outside_the_near_walls_are_cut_away(renderer):
 
 
 def test_odd_frames_are_drawn_without_error(ctx, renderer):
-    flat = replace(balloon(Look.LATEX), positions=np.zeros((2562, 3), np.float32))
+    flat = replace(balloon(LOOKS["latex"]), positions=np.zeros((2562, 3), np.float32))
     round_the_eye = balloon(center=tuple(Camera().eye))
     crowd = [balloon(skin=Skin.icosphere(1), center=(x, 0.3, 0)) for x in np.linspace(-1.4, 1.4, 80)]
     for shown in (frame(), frame(flat), frame(round_the_eye), frame(*crowd)):
@@ -113,7 +113,7 @@ def test_a_picture_too_large_for_the_driver_is_refused(renderer):
 def test_gl_objects_and_memory_stay_flat_through_pops_and_resizes_and_are_all_released(ctx, alive):
     renderer, debris, counts = Renderer(ctx, Quality.LOW), Debris(1), []
     for pop in range(120):
-        view = balloon(list(Look)[pop % 4], skin=Skin.icosphere(1, 0.15 + pop / 1e4))
+        view = balloon(list(LOOKS.values())[pop % 4], skin=Skin.icosphere(1, 0.15 + pop / 1e4))
         debris.burst(view, pop % 42, np.zeros((42, 3)))
         debris.tick()
         renderer.capture(frame(view, scraps=debris.scraps()), Camera(), (32 + pop % 7, 24))
@@ -127,7 +127,7 @@ def test_gl_objects_and_memory_stay_flat_through_pops_and_resizes_and_are_all_re
 
 def test_warm_up_compiles_the_kernels_for_the_types_that_drawing_uses(renderer):
     warm_up()
-    Shot(renderer, frame(balloon(Look.LATEX, skin=Skin.icosphere(2))))
+    Shot(renderer, frame(balloon(LOOKS["latex"], skin=Skin.icosphere(2))))
     compiled = [thing for thing in vars(kernels).values() if hasattr(thing, "signatures")]
     assert compiled and all(len(kernel.signatures) == 1 for kernel in compiled)
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from support.posed import RADIUS, Shot, balloon, frame, on_skin, ring_skin
 
+from balloon_app.balloon.looks import LOOKS
 from balloon_app.toy.draw.room import SUN
 from balloon_app.toy.rules import room
-from balloon_app.toy.rules.frame import Look
 
 FROM_ABOVE = {"orbit": (0, 1.0)}
 WIDE = {"focus": (0.3, 0.1, -0.2), "focus_radius": 0.6}
@@ -56,7 +56,7 @@ def test_a_ring_on_the_floor_shades_the_floor_under_its_tube_more_than_in_its_ho
 
 def test_latex_tints_its_shadow(renderer):
     red, blue = (
-        Shot(renderer, frame(balloon(Look.LATEX, colour), **WIDE), **FROM_ABOVE).at(thrown(room.HOME))
+        Shot(renderer, frame(balloon(LOOKS["latex"], colour), **WIDE), **FROM_ABOVE).at(thrown(room.HOME))
         for colour in ("red", "blue")
     )
     assert red[0] > blue[0] + 5 and blue[2] > red[2] + 5

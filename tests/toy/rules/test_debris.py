@@ -4,11 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.posed import balloon, ring_skin
 
+from balloon_app.balloon.looks import LOOKS
 from balloon_app.mesh.geometry import face_vectors
 from balloon_app.mesh.skin import Skin, vertex_towards
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.debris import Debris
-from balloon_app.toy.rules.frame import Look
 
 SKIN = Skin.icosphere(3)
 HALF_ROOM = np.array([room.HALF_WIDTH, room.HEIGHT / 2, room.HALF_DEPTH])
@@ -37,7 +37,7 @@ def area(scrap):
 
 
 def test_the_scrap_starts_as_the_balloon_was():
-    view = balloon(Look.FOIL, "teal", skin=SKIN, lumps=[((1, 0, 0), 0.5)])
+    view = balloon(LOOKS["foil"], "teal", skin=SKIN, lumps=[((1, 0, 0), 0.5)])
     (scrap,) = popped(view).scraps()
     assert scrap.positions[scrap.faces] == pytest.approx(view.positions[SKIN.faces], abs=1e-6)
     assert (scrap.look, scrap.colour) == (view.look, view.colour)
@@ -77,7 +77,7 @@ def test_scraps_keep_the_balloons_momentum_and_confetti_falls_more_slowly():
 @settings(max_examples=12)
 @given(
     st.sampled_from([Skin.icosphere(0), SKIN, ring_skin()]),
-    st.sampled_from(Look),
+    st.sampled_from(list(LOOKS.values())),
     st.integers(0, 11),
     st.tuples(*[st.floats(-1, 1)] * 3),
     st.tuples(*[st.floats(-20, 20)] * 3),

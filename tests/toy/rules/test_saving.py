@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from support.toy_play import do, run
 
+from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.errors import UserError
 from balloon_app.mesh.shapes import load_shape
 from balloon_app.toy.rules.balloons.tuning import Tuning
@@ -20,20 +21,19 @@ from balloon_app.toy.rules.command import (
     SetTuning,
     SimpleAction,
 )
-from balloon_app.toy.rules.frame import Look
 from balloon_app.toy.rules.saving import from_data, to_data
 from balloon_app.toy.rules.toy import Toy
 
 
 def furnished(model=None):
     toy = Toy("lab", subdivisions=3)
-    do(toy, SetRegion(2, 0.5, 0.25), Puff(3), SetTuning(Tuning(0.2, 0.3, 0.4, 0.9)), SetLook(Look.LATEX))
+    do(toy, SetRegion(2, 0.5, 0.25), Puff(3), SetTuning(Tuning(0.2, 0.3, 0.4, 0.9)), SetLook(LOOKS["latex"]))
     do(
         toy,
         SimpleAction.ADD_BALLOON,
         SetSkin(model),
         SetHelium(True),
-        SetLook(Look.ORB),
+        SetLook(LOOKS["orb"]),
         SimpleAction.TOGGLE_STRING,
     )
     run(toy, 200)
@@ -57,12 +57,12 @@ def test_a_version_1_scene_opens_whole():
     ball, model = (piece.status() for piece in toy.stage.pieces)
     assert toy.status().scene == "lab"
     assert (ball.look, ball.regions[2], ball.tuning) == (
-        Look.LATEX,
+        LOOKS["latex"],
         (0.5, 0.25),
         Tuning(0.2, 0.3, 0.4, 0.9, 1.0),
     )
     assert ball.inflation == approx(1.2337, abs=1e-4)
-    assert (model.look, model.model, model.helium, model.tied) == (Look.ORB, True, True, True)
+    assert (model.look, model.model, model.helium, model.tied) == (LOOKS["orb"], True, True, True)
     assert toy.frame().balloons[1].skin.colours.shape == (42, 3)
 
 

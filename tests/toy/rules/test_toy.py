@@ -7,6 +7,9 @@ from hypothesis import strategies as st
 from pytest import approx
 from support.toy_play import do, names, only, press, radii, ray_to, run
 
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.looks import LOOKS
+from balloon_app.balloon.views import BALLOON_RADIUS
 from balloon_app.base.tick import Ticker
 from balloon_app.mesh.shapes import load_shape
 from balloon_app.render.camera import Camera
@@ -25,14 +28,13 @@ from balloon_app.toy.rules.command import (
     ToggleRegion,
     Tool,
 )
-from balloon_app.toy.rules.frame import COLOURS, Look
 from balloon_app.toy.rules.playroom import MAX_BALLOONS
 from balloon_app.toy.rules.scenes.demo import DEMO_TICKS
 from balloon_app.toy.rules.scenes.scenes import SCENES
 from balloon_app.toy.rules.toy import Toy
 
 HOME = np.array(room.HOME)
-RADIUS = room.BALLOON_RADIUS
+RADIUS = BALLOON_RADIUS
 
 
 def test_it_opens_on_one_round_balloon_at_rest():
@@ -166,7 +168,7 @@ def test_a_spike_pops_a_neighbour_that_it_hits_hard(spike, speed, left):
 
 @pytest.mark.parametrize("helium", [False, True])
 def test_let_go_rockets_about_then_drops_limp(helium):
-    toy = Toy(look=Look.LATEX, subdivisions=3)
+    toy = Toy(look=LOOKS["latex"], subdivisions=3)
     do(toy, SetHelium(helium), SimpleAction.LET_GO)
     path = np.array([(run(toy, 1), only(toy).center)[1] for _ in range(600)])
     assert np.linalg.norm(np.diff(path, axis=0), axis=1).sum() > 3
@@ -203,10 +205,10 @@ def test_controls_act_on_the_balloon_last_touched():
     do(toy, SimpleAction.ADD_BALLOON, SetColour(COLOURS["blue"]))
     run(toy, 60)
     press(toy, Tool.POKE, HOME)
-    do(toy, SetLook(Look.FOIL))
+    do(toy, SetLook(LOOKS["foil"]))
     assert [(view.look, view.colour, view.selected) for view in toy.frame().balloons] == [
-        (Look.FOIL, COLOURS["red"], True),
-        (Look.CLASSIC, COLOURS["blue"], False),
+        (LOOKS["foil"], COLOURS["red"], True),
+        (LOOKS["classic"], COLOURS["blue"], False),
     ]
     do(toy, *[SimpleAction.ADD_BALLOON] * 60)
     assert toy.status().balloon_count == MAX_BALLOONS
@@ -244,7 +246,7 @@ def test_the_demo_shows_everything_and_loops():
 def test_a_taps_strength_follows_its_impulse():
     strengths = []
     for speed in (0.5, 1.0):
-        toy = Toy("keepy-uppy", Look.CLASSIC, 3)
+        toy = Toy("keepy-uppy", LOOKS["classic"], 3)
         piece = toy.stage.pieces[0]
         piece.body.set_state(piece.body.rest_shape + (0, 0.155, 0), np.tile((0, -speed, 0), (642, 1)))
         piece.observe(jumped=True)
@@ -287,7 +289,7 @@ ACTIONS = st.one_of(
     st.sampled_from(SimpleAction),
     st.builds(SetTuning, TUNINGS),
     st.builds(SetHelium, st.booleans()),
-    st.builds(SetLook, st.sampled_from(Look)),
+    st.builds(SetLook, st.sampled_from(list(LOOKS.values()))),
     st.builds(Puff, st.floats(-30, 30)),
     st.builds(ToggleRegion, st.integers(0, 5), st.booleans()),
 )

@@ -2,17 +2,21 @@
 
 import cmath
 import math
+from dataclasses import replace
 
+from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.events import EventKind
+from balloon_app.balloon.look import Look
+from balloon_app.balloon.views import BalloonView
 from balloon_app.base.tick import TICK
 from balloon_app.cave_game.rules import effects
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.events import CaveEventKind
-from balloon_app.cave_game.rules.hero.body import Body
+from balloon_app.cave_game.rules.hero.body import PlanarBody
 from balloon_app.cave_game.rules.hero.regions import BUMP_REACH, DIRECTIONS, SPIKE_REACH, Region, wishes
 from balloon_app.cave_game.rules.scene import Scene
 from balloon_app.cave_game.rules.space import CELL, along, clamp, heading
 from balloon_app.mesh.skin import REGION_COUNT, Skin
-from balloon_app.toy.rules.events import EventKind
 
 # The velocity through the air closes on what the keys ask for, at a rate.
 STEER_SPEED = 0.74  # m/s
@@ -39,6 +43,7 @@ LAST_BREATH = 0.35  # of Up still works on an empty tank, so that nowhere is a t
 MUD_SINK = 0.42  # m/s, under a full load
 MUD_DRAG = 0.25  # of the steering is lost
 MUD_SECONDS = 7.0  # for a full load to drip off
+MUD_COLOUR = (0.36, 0.23, 0.11)
 
 SHOVE_SPEED = 1.75  # m/s
 SHOVE_SLACK = 0.3  # radii beyond a bump from which it finds the rock
@@ -56,9 +61,11 @@ QUIETEST_RUB = 0.3  # m/s
 class Flyer:
     """One life of the player's balloon."""
 
-    def __init__(self, scene: Scene, skin: Skin, place: complex, key: int) -> None:
+    def __init__(
+        self, scene: Scene, skin: Skin, place: complex, key: int, look: Look, colour: Colour
+    ) -> None:
         self._scene, self._key = scene, key
-        self.body = Body(skin, scene.level.balloon_radius * CELL, scene.rock, place, key)
+        self.body = PlanarBody(skin, scene.level.balloon_radius * CELL, scene.rock, place, key, look, colour)
         self.regions = [Region(direction) for direction in DIRECTIONS]
         self.gas = 1.0
         self.mud = 0.0
@@ -90,6 +97,14 @@ class Flyer:
         point = self.body.center if at is None else at
         self._scene.emit(name, point, strength, self.body.balloon.scale, self._key)
 
+    def view(self, blend: float) -> BalloonView:
+        """Mud cakes it, and hides a model's own colours."""
+        view, caked = self.body.dressed.view(blend), 0.85 * math.sqrt(self.mud)
+        red, green, blue = (
+            own + (mud - own) * caked for own, mud in zip(view.colour, MUD_COLOUR, strict=True)
+        )
+        return replace(view, colour=(red, green, blue), painted=view.painted and self.mud < 0.3)
+
     def refill(self) -> bool:
         """A tick over a vent. Returns whether the tank had room."""
         if self.gas > 0.99:
@@ -111,7 +126,9 @@ class Flyer:
         """The largest inflation that fits a little way off in this direction, or just here for none."""
         body = self.body
         point = body.center + (FORESIGHT * body.radius * heading(direction) if direction else 0)
-        return self._scene.rock.half_gap(point, LARGEST * body.usual_radius) / body.usual_radius
+        return (
+            self._scene.rock.half_gap(point, LARGEST * body.dressed.usual_radius) / body.dressed.usual_radius
+        )
 
     def _feel_pinch(self, room: float, room_ahead: float) -> None:
         """The skin could ooze through any crack, so two walls hold it unless it is backing out."""

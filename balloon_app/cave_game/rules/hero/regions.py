@@ -3,12 +3,12 @@
 import cmath
 import math
 
+from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.space import along, clamp
 from balloon_app.mesh.regions import BUMP_HEIGHT, SPIKE_HEIGHT
 from balloon_app.mesh.skin import REGION_COUNT
-from balloon_app.toy.rules.events import EventKind
 
 DIRECTIONS = tuple(cmath.rect(1, 2 * math.pi * region / REGION_COUNT) for region in range(REGION_COUNT))
 GUARD_ANGLE = math.radians(48)  # each way: either upper region guards what comes from straight above

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import gyration
+from balloon_app.balloon.views import BALLOON_RADIUS
 from balloon_app.mesh.geometry import Floats, enclosed_volume, volume_gradient
 from balloon_app.mesh.skin import Skin
-from balloon_app.toy.rules import room
-from balloon_app.toy.rules.spatial import gyration
 
 MIN_SUBDIVISIONS = 3  # A coarser ball has too few vertices for a spike.
 
@@ -34,13 +34,13 @@ class Form:
 
     @cached_property
     def skin(self) -> Skin:
-        return self.model or Skin.icosphere(self.subdivisions, room.BALLOON_RADIUS)
+        return self.model or Skin.icosphere(self.subdivisions, BALLOON_RADIUS)
 
     @cached_property
     def radius(self) -> float:
         """Of a sphere of the same volume, in m."""
         if self.model is None:
-            return room.BALLOON_RADIUS
+            return BALLOON_RADIUS
         return math.cbrt(enclosed_volume(self.model.vertices, self.model.faces) * 3 / (4 * math.pi))
 
     @cached_property

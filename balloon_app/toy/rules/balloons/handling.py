@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.skin import REGION_COUNT
 from balloon_app.physics.balloon import INFLATION_RANGE
@@ -17,7 +18,6 @@ from balloon_app.toy.rules.command import (
     SimpleAction,
     ToggleRegion,
 )
-from balloon_app.toy.rules.events import EventKind
 from balloon_app.toy.rules.playroom import Stage
 
 INFLATING_RATE = 0.6  # 1/s, of the logarithm of the size

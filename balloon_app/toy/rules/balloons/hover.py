@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import at_most, turn_back, unit
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.toy_balloon import Piece
-from balloon_app.toy.rules.spatial import UP, at_most, turn_back, unit
+from balloon_app.toy.rules.spatial import UP
 
 GRAVITY = 9.81  # m/s²
 HOMING_RATE = 2.4  # rad/s

@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import unit
+from balloon_app.balloon.events import EventKind
+from balloon_app.balloon.views import BALLOON_RADIUS
 from balloon_app.base.tick import TICK
 from balloon_app.physics.balloon import INFLATION_RANGE
-from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.toy_balloon import Piece
-from balloon_app.toy.rules.events import EventKind
 from balloon_app.toy.rules.playroom import Stage
-from balloon_app.toy.rules.spatial import inside_room, unit
+from balloon_app.toy.rules.spatial import inside_room
 
 NECK_AREA = 0.9e-4  # m², at the usual size
 # Real rubber's, falling as it slackens. The solver's skin is far softer, so that its wobble can be seen.
@@ -27,7 +28,7 @@ GLANCING = 70.0  # rad/s², with which a wall turns the nose aside
 def let_go(piece: Piece) -> None:
     if piece.jet is None:
         piece.drop_string()
-        piece.jet = NECK_AREA * (piece.radius / room.BALLOON_RADIUS) ** 2
+        piece.jet = NECK_AREA * (piece.radius / BALLOON_RADIUS) ** 2
 
 
 def fly(stage: Stage, piece: Piece, neck_area: float, time: float) -> None:

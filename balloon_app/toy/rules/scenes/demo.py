@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import as_vector, unit
+from balloon_app.balloon.views import BALLOON_RADIUS
 from balloon_app.base.tick import TICKS_PER_SECOND
+from balloon_app.base.vectors import Ray
 from balloon_app.toy.rules import room
-from balloon_app.toy.rules.command import Action, Command, Ray, SetRegion, SimpleAction, Tool
-from balloon_app.toy.rules.spatial import as_vector, unit
+from balloon_app.toy.rules.command import Action, Command, SetRegion, SimpleAction, Tool
 
 _EYE = np.add(room.HOME, (0.0, 0.11, 1.05))
 
@@ -23,7 +25,7 @@ class Act:
 
 def _aim(tool: Tool, x: float, y: float) -> Command:
     """Press at a point measured in radii from where the balloon hovers."""
-    point = np.add(room.HOME, np.array([x, y, 0.0]) * room.BALLOON_RADIUS)
+    point = np.add(room.HOME, np.array([x, y, 0.0]) * BALLOON_RADIUS)
     return Command(Ray(as_vector(_EYE), as_vector(unit(point - _EYE))), tool)
 
 

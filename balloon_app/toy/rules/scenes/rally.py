@@ -1,6 +1,6 @@
 """Keepy-uppy: count the hits until a balloon lands."""
 
-from balloon_app.toy.rules.events import EventKind
+from balloon_app.balloon.events import EventKind
 from balloon_app.toy.rules.playroom import Stage
 
 CENTRING = 3.0  # 1/s²: keeps the game in one plane, where it is easy to aim

@@ -3,9 +3,11 @@
 import math
 from dataclasses import dataclass
 
+from balloon_app.balloon.colours import COLOURS, Colour
+from balloon_app.balloon.look import Look
+from balloon_app.balloon.looks import DEFAULT_LOOK, LOOKS
+from balloon_app.base.vectors import Vector
 from balloon_app.toy.rules import room
-from balloon_app.toy.rules.events import Vector
-from balloon_app.toy.rules.frame import COLOURS, Colour, Look
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Placement:
 @dataclass(frozen=True)
 class Scene:
     title: str
-    look: Look = Look.CLASSIC
+    look: Look = DEFAULT_LOOK
     placements: tuple[Placement, ...] = (Placement(),)
     view: tuple[Vector, float] | None = (
         None  # A fixed focus and radius. Without one, a balloon hovers in view.
@@ -57,7 +59,7 @@ def _party() -> tuple[Placement, ...]:
             helium,
             0.85 + 0.05 * (index * 2 % 5),
             anchor,
-            Look.FOIL if index in (13, 20) else None,
+            LOOKS["foil"] if index in (13, 20) else None,
         )
         for index, (position, helium, anchor) in enumerate(spots)
     )
@@ -66,10 +68,10 @@ def _party() -> tuple[Placement, ...]:
 SCENES = {
     "balloon": Scene("One balloon"),
     "demo": Scene("Demo", scripted=True),
-    "party": Scene("Party", Look.LATEX, _party(), view=((0.0, 0.92, 0.0), 1.28)),
+    "party": Scene("Party", LOOKS["latex"], _party(), view=((0.0, 0.92, 0.0), 1.28)),
     "keepy-uppy": Scene(
         "Keepy-uppy",
-        Look.LATEX,
+        LOOKS["latex"],
         (Placement((0.0, 1.5, 0.0), COLOURS["yellow"]),),
         ((0.0, 0.85, 0.0), 1.2),
         scored=True,

@@ -2,16 +2,17 @@
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import as_vector, at_most, norm, unit
+from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.obstacle import Sphere
 from balloon_app.toy.rules.balloons.hover import pull_towards
 from balloon_app.toy.rules.balloons.toy_balloon import Piece
-from balloon_app.toy.rules.command import Ray, Tool
-from balloon_app.toy.rules.events import EventKind
-from balloon_app.toy.rules.frame import Look
+from balloon_app.toy.rules.command import Tool
 from balloon_app.toy.rules.playroom import Stage
-from balloon_app.toy.rules.spatial import UP, across, as_vector, at_most, cast, norm, unit
+from balloon_app.toy.rules.spatial import UP, across, cast
 from balloon_app.toy.rules.tools.press import Press
 
 FINGER_RADIUS = 0.26  # radii
@@ -77,7 +78,7 @@ class Poke(Press):
         self._slide(piece, point, vertex, ray)
         piece.touch(point, 0.8)
         self.stage.events.append(piece.event(EventKind.TAP, 0.55, point))
-        if piece.look == Look.ORB:
+        if piece.look.glows:
             self.stage.debris.spark(point, 0.8, piece.colour)
 
     def _slide(self, piece: Piece, point: Floats, vertex: int, ray: Ray) -> None:
@@ -99,7 +100,7 @@ class Poke(Press):
             self.stage.events.append(piece.event(EventKind.RUB, speed / 5, tip))
             if self._pressed % 12 == 0:
                 piece.touch(tip, 0.35)
-            if piece.look == Look.ORB:
+            if piece.look.glows:
                 self.stage.debris.spark(piece.center + self._spot, 0.08, piece.colour)
 
     def _meet_push(self, piece: Piece, share: float) -> None:

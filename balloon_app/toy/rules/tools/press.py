@@ -1,10 +1,11 @@
 """One press of a tool, from button down to button up."""
 
+from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
-from balloon_app.toy.rules.command import Ray, Tool
+from balloon_app.toy.rules.command import Tool
 from balloon_app.toy.rules.frame import PointerView
 from balloon_app.toy.rules.playroom import Stage
-from balloon_app.toy.rules.spatial import as_vector
 
 
 class Press:

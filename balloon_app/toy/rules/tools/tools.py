@@ -4,14 +4,16 @@ import math
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import as_vector, at_most, norm, unit
+from balloon_app.balloon.events import Event, EventKind
 from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.tether import Grab
 from balloon_app.toy.rules.balloons.hover import pull_towards
 from balloon_app.toy.rules.balloons.toy_balloon import Piece
-from balloon_app.toy.rules.command import Ray, Tool
-from balloon_app.toy.rules.events import Event, EventKind
-from balloon_app.toy.rules.spatial import UP, as_vector, at_most, inside_room, norm, on_plane, unit
+from balloon_app.toy.rules.command import Tool
+from balloon_app.toy.rules.spatial import UP, inside_room, on_plane
 from balloon_app.toy.rules.tools.poke import Poke
 from balloon_app.toy.rules.tools.press import Press
 

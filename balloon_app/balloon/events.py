@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-Vector = tuple[float, float, float]
+from balloon_app.base.vectors import Vector
 
 
 class EventKind(StrEnum):
@@ -31,7 +31,7 @@ class EventKind(StrEnum):
 
 @dataclass(frozen=True)
 class Event:
-    name: EventKind
+    name: StrEnum  # an EventKind, or one of the cave game's own
     position: Vector  # m
     strength: float = 1.0  # 0..1; for a tap, in proportion to its impulse
     size: float = 1.0  # the balloon's radius over the usual radius: 0.4..2.5

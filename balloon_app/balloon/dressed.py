@@ -1,0 +1,97 @@
+"""A balloon of the solver's as both modes see it: with a look, a colour and touches, drawn between ticks."""
+
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.look import Look
+from balloon_app.balloon.views import BalloonView, Points, Touch
+from balloon_app.base.tick import TICK
+from balloon_app.mesh.geometry import Floats
+from balloon_app.mesh.regions import neck_vertex
+from balloon_app.physics.balloon import Balloon
+from balloon_app.physics.material import ROOM_TEMPERATURE
+
+TOUCH_MEMORY = 2.0  # s
+MOST_TOUCHES = 8
+
+
+class _Pose(NamedTuple):
+    points: Points
+    center: Floats
+    radius: float
+
+
+class DressedBalloon:
+    """Call `observe` after each step of the world; `positions`, `center` and `velocity` are as of then."""
+
+    def __init__(self, key: int, body: Balloon, usual_radius: float, look: Look, colour: Colour) -> None:
+        self.key, self.body, self.look, self.colour = key, body, look, colour
+        self.usual_radius = usual_radius  # m, of a sphere of the same volume at normal inflation
+        self.painted = body.skin.colours is not None  # until a colour is chosen
+        self.neck = neck_vertex(body.skin)
+        self._touches: deque[tuple[int, float, float]] = deque(maxlen=MOST_TOUCHES)
+        self._age = 0.0  # s
+        self._rotation: Floats | None = None
+        self.observe(jumped=True)
+
+    @property
+    def rotation(self) -> Floats:
+        """Worked out at most once a tick."""
+        if self._rotation is None:
+            self._rotation = self.body.rotation
+        return self._rotation
+
+    @property
+    def size(self) -> float:
+        """The radius over the usual radius."""
+        return self.body.scale * (self.body.material.temperature / ROOM_TEMPERATURE) ** (1 / 3)
+
+    @property
+    def radius(self) -> float:
+        return self.size * self.usual_radius
+
+    def vertex_near(self, point: ArrayLike) -> int:
+        offsets = self.positions - np.asarray(point)
+        return int(np.argmin(np.einsum("ij,ij->i", offsets, offsets)))
+
+    def touch(self, point: ArrayLike, strength: float) -> None:
+        self._touches.append((self.vertex_near(point), self._age, strength))
+
+    def observe(self, jumped: bool = False) -> None:
+        """Read the body, and keep the state before to draw between the two, unless it `jumped` here."""
+        body = self.body
+        self.positions, self.center, self.velocity = body.positions, body.center, body.velocity
+        self._rotation = None
+        pose = _Pose(self.positions.astype(np.float32), self.center, self.radius)
+        self._poses: tuple[_Pose, _Pose] = (pose if jumped else self._poses[1], pose)
+        self._age += TICK
+
+    def view(self, blend: float) -> BalloonView:
+        """`blend` runs from 0, the tick before the last, to 1, the last."""
+        old, new = self._poses
+        now = self._age - (1 - blend) * TICK
+        return BalloonView(
+            key=self.key,
+            skin=self.body.skin,
+            positions=old.points + (new.points - old.points) * np.float32(blend),
+            rest_lengths=self.body.rest_lengths,
+            center=as_vector(old.center + (new.center - old.center) * blend),
+            radius=old.radius + (new.radius - old.radius) * blend,
+            rotation=self.rotation,
+            neck=self.neck,
+            look=self.look,
+            colour=self.colour,
+            inflation=self.body.scale,
+            pressure=self.body.overpressure,
+            touches=tuple(
+                Touch(vertex, max(now - when, 0.0), strength)
+                for vertex, when, strength in self._touches
+                if now - when < TOUCH_MEMORY
+            ),
+            painted=self.painted,
+        )

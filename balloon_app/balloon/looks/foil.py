@@ -1,0 +1,5 @@
+"""Coloured metal film."""
+
+from balloon_app.balloon.look import Look
+
+LOOK = Look("foil", "Shiny metal film", order=40, transmission=0.05, taper=0.35)

@@ -1,0 +1,59 @@
+"""A balloon, its string and its scraps at one instant, as plain data to draw. Metres, in world space."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.look import Look
+from balloon_app.base.vectors import Vector
+from balloon_app.mesh.skin import Skin
+
+Points = NDArray[np.float32]  # (n, 3)
+BALLOON_RADIUS = 0.15  # m, of the usual balloon at normal inflation
+
+
+@dataclass(frozen=True)
+class Touch:
+    vertex: int
+    age: float  # s
+    strength: float  # 0..1
+
+
+@dataclass(frozen=True)
+class BalloonView:
+    key: int  # never reused within a toy or a flight
+    skin: Skin  # the same object for as long as the balloon lives
+    positions: Points
+    rest_lengths: NDArray[np.float64]  # in the order of skin.edges
+    center: Vector
+    radius: float  # of a sphere of the same volume, without bumps and spikes
+    rotation: NDArray[np.float64]  # (3, 3), from the skin's axes to the world's
+    neck: int  # the vertex that carries the knot
+    look: Look
+    colour: Colour
+    inflation: float = 1.0  # the radius over its usual one, as far as it has eased
+    pressure: float = 0.0  # Pa above the outside
+    warning: float = 0.0  # 0..1; it bursts at 1
+    open_neck: bool = False  # let go: there is no knot
+    touches: tuple[Touch, ...] = ()  # the last two seconds' worth, newest last
+    selected: bool = False  # last touched, and one of several
+    painted: bool = False  # show skin.colours in place of `colour`
+
+
+@dataclass(frozen=True)
+class StringView:
+    points: Points  # from the knot outwards
+    tied: bool  # whether the far end is fixed
+
+
+@dataclass(frozen=True)
+class ScrapView:
+    """The torn skin of one popped balloon."""
+
+    positions: Points
+    faces: NDArray[np.int32]
+    look: Look
+    colour: Colour
+    colours: NDArray[np.float32] | None = None  # sRGB for each vertex, in place of `colour`
