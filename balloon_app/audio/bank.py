@@ -1,10 +1,8 @@
 """The sound bank: the built-in TOML file, with the user's laid over it."""
 
-import codecs
 import fnmatch
 import os
 import tomllib
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +12,7 @@ from balloon_app.audio.clips import Clip, check_file, load_clip
 from balloon_app.audio.sound import MUSIC, Sound, checked_setting, suggestion
 from balloon_app.base.errors import UserError
 from balloon_app.base.resources import ASSETS
+from balloon_app.base.text import folded, read_text
 
 BUILT_IN = ASSETS / "sounds" / "bank.toml"
 VERSION = 1
@@ -24,21 +23,9 @@ SUFFIXES = (".wav", ".flac", ".ogg", ".mp3")
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, MAX_BYTES, called="it")
     try:
-        if not path.is_file():
-            raise UserError("it is not a file")
-        if path.stat().st_size > MAX_BYTES:
-            raise UserError(f"it is larger than {MAX_BYTES // 2**20} MB")
-        content = path.read_bytes()
-    except OSError as error:
-        raise UserError(f"it cannot be read: {error.strerror}") from None
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = content.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    try:
-        document = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         hint = "; write paths with / or in 'single quotes'" if "\\" in text else ""
         raise UserError(f"it is not valid TOML: {error}{hint}") from None
@@ -49,18 +36,14 @@ def _read_toml(path: Path) -> dict[str, Any]:
     return document
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
-
-
 def _find(folder: Path, pattern: str) -> list[Path]:
     """The files that a name means, whatever its letter case. The last part may hold * and ?."""
     path = folder / Path(pattern.replace("\\", "/")).expanduser()
     if path.exists():
         return [path]
     parent = path.parent if path.parent == path else _find(path.parent.parent, path.parent.name)[0]
-    wanted = _folded(path.name).replace("[", "[[]")
-    found = [each for each in sorted(parent.iterdir()) if fnmatch.fnmatchcase(_folded(each.name), wanted)]
+    wanted = folded(path.name).replace("[", "[[]")
+    found = [each for each in sorted(parent.iterdir()) if fnmatch.fnmatchcase(folded(each.name), wanted)]
     if "*" in wanted or "?" in wanted:
         found = [each for each in found if each.suffix.lower() in SUFFIXES and not each.name.startswith(".")]
     if not found:

@@ -1,25 +1,40 @@
-"""Reading the small text files that people edit by hand."""
+"""Text files, however an editor saved them."""
 
 import codecs
+import unicodedata
 from pathlib import Path
 
 from balloon_app.base.errors import UserError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # The last takes any bytes.
 
-def read_text(path: Path, limit: int) -> str:
-    """The file's text, however an editor encoded it. One of more than `limit` bytes is refused."""
+
+def decode(data: bytes) -> str:
+    """Bytes as text, without any byte order mark."""
+    from charset_normalizer import from_bytes  # Late, so that a start with no text to read does not wait.
+
+    # Given no sample to judge, it takes the first encoding that fits. By looks, it reads UTF-8's € as cp1252.
+    text = data.removeprefix(codecs.BOM_UTF8)
+    return str(
+        from_bytes(text, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    )
+
+
+def folded(name: str) -> str:
+    """A name for comparing, whatever its letter case and however its accents are composed."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def read_text(path: Path, limit: int, called: str = "") -> str:
+    """The file's text, with \\n ending each line. One of more than `limit` bytes is refused."""
+    name = called or path
     try:
         if path.exists() and not path.is_file():
-            raise UserError(f"{path} is not a file")
+            raise UserError(f"{name} is not a file")
         with path.open("rb") as file:
             raw = file.read(limit + 1)
     except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror or error}") from error
+        raise UserError(f"cannot read {name}: {error.strerror or error}") from error
     if len(raw) > limit:
-        raise UserError(f"{path} is larger than the limit of {limit // 2**20} MB")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        raise UserError(f"{name} is larger than {limit // 2**20} MB, which is the limit")
+    return decode(raw).replace("\r\n", "\n").replace("\r", "\n")

@@ -1,4 +1,4 @@
-"""From a painted sample to a level. docs/caves.md describes the stages and the data."""
+"""From a painted sample to a level. docs/cave-generator.md describes the stages and the data."""
 
 from balloon_app.cave.carve.surface import Tile
 from balloon_app.cave.generate import generate_level

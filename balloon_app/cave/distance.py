@@ -14,7 +14,7 @@ _EXACT_BAND = 1  # samples each side of an outline that are measured to it; the 
 
 
 @dataclass(frozen=True, eq=False)
-class DistanceField:
+class RockDistance:
     """Cells to the nearest outline: positive in the open, negative in rock.
 
     `values[i, j]` is at (row, column) = (i, j) / `samples_per_cell`.
@@ -38,7 +38,7 @@ class DistanceField:
         return upper * (1 - down) + lower * down
 
 
-def measure_distance(outlines: tuple[Floats, ...], shape: tuple[int, ...]) -> DistanceField:
+def measure_distance(outlines: tuple[Floats, ...], shape: tuple[int, ...]) -> RockDistance:
     size = tuple((side - 1) * SAMPLES_PER_CELL + 1 for side in shape)
     segments = np.concatenate([np.hstack([loop[:-1], loop[1:]]) for loop in outlines]) * SAMPLES_PER_CELL
     nearest = np.full((*size, 3), 1e9, np.float32)  # row, column, squared distance
@@ -47,7 +47,7 @@ def measure_distance(outlines: tuple[Floats, ...], shape: tuple[int, ...]) -> Di
     _spread(nearest)
     distance = np.sqrt(nearest[..., 2]) / np.float32(SAMPLES_PER_CELL)
     # Each row starts in rock, and changes side wherever it crosses an outline.
-    return DistanceField(np.where(np.logical_xor.accumulate(crossings, axis=1), distance, -distance))
+    return RockDistance(np.where(np.logical_xor.accumulate(crossings, axis=1), distance, -distance))
 
 
 @kernel

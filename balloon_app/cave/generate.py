@@ -15,7 +15,7 @@ from balloon_app.cave.carve.tunnels import Joining, join_rooms
 from balloon_app.cave.cells import EMPTY, Floats, Integers, Mask, checked_seed, checked_size
 from balloon_app.cave.distance import measure_distance
 from balloon_app.cave.furnish.hazards import EnemyPlacer, HazardPlacer, exposed_hazards
-from balloon_app.cave.furnish.placement import Site, cell_of
+from balloon_app.cave.furnish.placement import Placement, cell_of
 from balloon_app.cave.furnish.placers import AmbiencePlacer, DeadEndPlacer, RoutePlacer
 from balloon_app.cave.furnish.vents import Vents
 from balloon_app.cave.level import Level
@@ -95,14 +95,14 @@ def after_collapse(
     distance = measure_distance(outlines, walls.shape)
 
     red = exposed_hazards(collapsed, walls)
-    site = Site(walls, distance, route, squeezes, difficulty, furniture)
-    HazardPlacer(red).place(site)
-    EnemyPlacer().place(site)
-    vents = Vents(site)
-    RoutePlacer(vents).place(site)
-    DeadEndPlacer(vents).place(site)
+    placement = Placement(walls, distance, route, squeezes, difficulty, furniture)
+    HazardPlacer(red).place(placement)
+    EnemyPlacer().place(placement)
+    vents = Vents(placement)
+    RoutePlacer(vents).place(placement)
+    DeadEndPlacer(vents).place(placement)
     gas_range = vents.cover()
-    AmbiencePlacer().place(site)
+    AmbiencePlacer().place(placement)
 
     level = Level(
         seed=seed,
@@ -110,15 +110,15 @@ def after_collapse(
         difficulty=difficulty,
         walls=walls,
         hazards=red,
-        start=site.start,
-        finish=site.finish,
+        start=placement.start,
+        finish=placement.finish,
         route=route,
-        to_finish=distances(vents.cost, site.finish),
+        to_finish=distances(vents.cost, placement.finish),
         tile_cases=tile_cases,
         tiles=tiles,
         outlines=outlines,
         distance=distance,
-        assets=tuple(site.assets),
+        assets=tuple(placement.assets),
         layers=make_layers(walls.shape, backdrop),
         gas_range=gas_range,
     )

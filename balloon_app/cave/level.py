@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from balloon_app.cave.carve.parallax import Layer
 from balloon_app.cave.cells import BALLOON_RADIUS, Cell, Floats, Mask, Point
-from balloon_app.cave.distance import DistanceField
+from balloon_app.cave.distance import RockDistance
 
 FORMAT_VERSION = 1
 
@@ -31,7 +31,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Asset:
-    """One thing in a level. docs/caves.md says what `reach`, `radius` and `path` are for each kind."""
+    """One thing in a level. docs/cave-generator.md explains `reach`, `radius` and `path` for each kind."""
 
     kind: Kind
     position: Cell  # always an open cell
@@ -56,7 +56,7 @@ class Level:
     tile_cases: NDArray[np.uint8]  # marching-squares case of the square below and right of each cell's centre
     tiles: NDArray[np.uint8]  # its Tile
     outlines: tuple[Floats, ...]  # closed (n, 2) loops, with rock on the right of each step
-    distance: DistanceField
+    distance: RockDistance
     assets: tuple[Asset, ...]
     layers: tuple[Layer, ...]  # nearest first
     gas_range: float  # no place is a longer flight than this from a vent

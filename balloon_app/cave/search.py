@@ -1,4 +1,4 @@
-"""Flood fill, Dijkstra and A* on the grid."""
+"""Dijkstra and A* on the grid."""
 
 import heapq
 import math
@@ -12,31 +12,6 @@ _DIAGONAL = math.sqrt(2)
 # A heap of plain integers is quickest: the estimate in fixed point, then the cell in the low bits.
 _CELL_BITS = 20
 _STEPS_PER_CELL = 2.0**20
-
-
-@kernel
-def flood_fill(mask: Mask) -> tuple[Integers, int]:
-    """Number the pieces of a mask from 1, and count them. Cells join by their sides."""
-    rows, columns = mask.shape
-    labels = np.zeros((rows, columns), np.int64)
-    stack = np.zeros(rows * columns, np.int64)
-    count = 0
-    for first_row in range(rows):
-        for first_column in range(columns):
-            if not mask[first_row, first_column] or labels[first_row, first_column]:
-                continue
-            count += 1
-            labels[first_row, first_column] = count
-            stack[0], height = first_row << 16 | first_column, 1
-            while height:
-                height -= 1
-                row, column = stack[height] >> 16, stack[height] & 0xFFFF
-                for r, c in ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)):
-                    if 0 <= r < rows and 0 <= c < columns and mask[r, c] and not labels[r, c]:
-                        labels[r, c] = count
-                        stack[height] = r << 16 | c
-                        height += 1
-    return labels, count
 
 
 def walking_cost(passable: Mask) -> Floats:

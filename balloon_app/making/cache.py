@@ -11,7 +11,7 @@ import numpy as np
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write, cache_folder
 from balloon_app.making.formats.references import Folder
-from balloon_app.mesh.skin import Skin
+from balloon_app.mesh.geometry import MeshArrays
 
 VERSION = 1  # Raise it whenever the same file would give another skin.
 MAX_BYTES = 64 * 2**20
@@ -22,7 +22,7 @@ def entry_path(data: bytes, suffix: str, vertices: int) -> Path:
     return cache_folder() / f"skin-v{VERSION}-{digest}-{suffix[1:]}-{vertices}.npz"
 
 
-def recall(path: Path, references: Folder) -> Skin | None:
+def recall(path: Path, references: Folder) -> MeshArrays | None:
     """The stored skin, unless a material, texture or buffer of the model has changed since."""
     try:
         with path.open("rb") as file, np.load(file) as entry:
@@ -30,7 +30,7 @@ def recall(path: Path, references: Folder) -> Skin | None:
                 references.digest(name) != was for name, was in json.loads(str(entry["references"])).items()
             ):
                 return None
-            skin = Skin(
+            skin = MeshArrays(
                 entry["vertices"], entry["faces"], entry["colours"] if len(entry["colours"]) else None
             )
     except Exception:  # Damage shows as almost any error, from zipfile, numpy or json.
@@ -40,7 +40,7 @@ def recall(path: Path, references: Folder) -> Skin | None:
     return skin
 
 
-def remember(path: Path, references: Folder, skin: Skin) -> None:
+def remember(path: Path, references: Folder, skin: MeshArrays) -> None:
     with suppress(UserError, OSError):
         with atomic_write(path) as scratch:
             np.savez(

@@ -1,21 +1,18 @@
 """Writing a skin as OBJ, STL or GLB."""
 
-import json
 import os
-import struct
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import trimesh
 from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import UserError, checked_array
 from balloon_app.base.files import atomic_write
 from balloon_app.making.model import to_linear
-from balloon_app.mesh.geometry import Floats, Indices, face_vectors, unit_rows, volume_gradient
-from balloon_app.mesh.skin import MAX_COORDINATE, checked_colours, checked_faces
-
-_FLOAT, _UNSIGNED_INT, _ARRAY_BUFFER, _INDEX_BUFFER = 5126, 5125, 34962, 34963  # glTF's codes
+from balloon_app.mesh.checks import MAX_COORDINATE, checked_colours, checked_faces
+from balloon_app.mesh.geometry import Floats
 
 
 def write_mesh(
@@ -32,63 +29,37 @@ def write_mesh(
     triangles = checked_faces(faces, len(points))
     if colours is not None and np.shape(colours) == (3,):
         colours = np.tile(colours, (len(points), 1))
-    data = _WRITERS[path.suffix.lower()](points, triangles, checked_colours(colours, len(points)))
+    mesh = trimesh.Trimesh(points, triangles, process=False, metadata={"name": "balloon"})
+    data = _WRITERS[path.suffix.lower()](mesh, checked_colours(colours, len(points)))
     with atomic_write(path) as scratch:
         scratch.write_bytes(data)
 
 
-def _obj(vertices: Floats, faces: Indices, colours: Floats | None) -> bytes:
-    rows = vertices if colours is None else np.hstack([vertices, colours])
-    lines = ["# A balloon's skin, in metres, with y up.", "o balloon"]
-    lines += ["v " + " ".join(f"{number:.6f}" for number in row) for row in rows.tolist()]
-    lines += ["s 1", *(f"f {a} {b} {c}" for a, b, c in (faces + 1).tolist()), ""]
-    return "\n".join(lines).encode()
-
-
-def _stl(vertices: Floats, faces: Indices, colours: Floats | None) -> bytes:
-    records = np.zeros(len(faces), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
-    records["normal"], records["corners"] = unit_rows(face_vectors(vertices, faces)), vertices[faces]
-    return struct.pack("<80sI", b"A balloon's skin, in metres, with y up.", len(faces)) + records.tobytes()
-
-
-def _glb(vertices: Floats, faces: Indices, colours: Floats | None) -> bytes:
-    attributes = {"POSITION": vertices, "NORMAL": unit_rows(volume_gradient(vertices, faces))}
+def _obj(mesh: trimesh.Trimesh, colours: Floats | None) -> bytes:
     if colours is not None:
-        attributes["COLOR_0"] = to_linear(colours)
-    arrays = [*(values.astype("<f4") for values in attributes.values()), faces.ravel().astype("<u4")]
-    binary = b""
-    views: list[dict[str, Any]] = []
-    accessors: list[dict[str, Any]] = []
-    for array in arrays:
-        kind, component, target = (
-            ("VEC3", _FLOAT, _ARRAY_BUFFER) if array.ndim == 2 else ("SCALAR", _UNSIGNED_INT, _INDEX_BUFFER)
-        )
-        accessors.append(
-            {"bufferView": len(views), "componentType": component, "count": len(array), "type": kind}
-        )
-        views.append({"buffer": 0, "byteOffset": len(binary), "byteLength": array.nbytes, "target": target})
-        binary += array.tobytes()
-    accessors[0] |= {"min": arrays[0].min(axis=0).tolist(), "max": arrays[0].max(axis=0).tolist()}
-    numbered = {name: number for number, name in enumerate(attributes)}
-    document = {
-        "asset": {"version": "2.0", "generator": "Balloon"},
-        "scene": 0,
-        "scenes": [{"nodes": [0]}],
-        "nodes": [{"mesh": 0, "name": "balloon"}],
-        "meshes": [{"primitives": [{"attributes": numbered, "indices": len(numbered), "material": 0}]}],
-        "materials": [
-            {"name": "latex", "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 0.3}}
-        ],
-        "accessors": accessors,
-        "bufferViews": views,
-        "buffers": [{"byteLength": len(binary)}],
-    }
-    text = json.dumps(document, separators=(",", ":")).encode()
-    text += b" " * (-len(text) % 4)
-    chunks = (
-        struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(binary), b"BIN") + binary
+        mesh.visual = trimesh.visual.ColorVisuals(mesh, vertex_colors=np.rint(255 * colours).astype(np.uint8))
+    header = "A balloon's skin, in metres, with y up."
+    return str(trimesh.exchange.obj.export_obj(mesh, include_normals=True, digits=6, header=header)).encode()
+
+
+def _stl(mesh: trimesh.Trimesh, colours: Floats | None) -> bytes:
+    return trimesh.exchange.stl.export_stl(mesh)
+
+
+def _glb(mesh: trimesh.Trimesh, colours: Floats | None) -> bytes:
+    latex = trimesh.visual.material.PBRMaterial(name="latex", metallicFactor=0, roughnessFactor=0.3)
+    mesh.visual = trimesh.visual.TextureVisuals(material=latex)
+    if colours is not None:
+        # trimesh's own colours are bytes, too coarse for dark linear ones, so these go in as custom data.
+        mesh.vertex_attributes["_COLOR_0"] = to_linear(colours).astype(np.float32)
+    return trimesh.exchange.gltf.export_glb(
+        trimesh.Scene(mesh), include_normals=True, tree_postprocessor=_name_colours
     )
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
+def _name_colours(document: dict[str, Any]) -> None:
+    primitive = document["meshes"][0]["primitives"][0]
+    primitive["attributes"] = {name.lstrip("_"): index for name, index in primitive["attributes"].items()}
 
 
 _WRITERS = {".obj": _obj, ".stl": _stl, ".glb": _glb}

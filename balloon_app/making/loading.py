@@ -10,20 +10,20 @@ from balloon_app.base.errors import UserError, checked_integer, checked_number
 from balloon_app.making import cache
 from balloon_app.making.formats.references import Folder, read_file
 from balloon_app.mesh import MODEL_SUFFIXES
-from balloon_app.mesh.geometry import fitted
-from balloon_app.mesh.skin import RADIUS_RANGE, Skin
+from balloon_app.mesh.checks import RADIUS_RANGE
+from balloon_app.mesh.geometry import MeshArrays, fitted
 
 VERTEX_RANGE = (100, 50_000)
 _UPRIGHT = {"y": np.eye(3), "z": np.array([(1, 0, 0), (0, 0, -1), (0, 1, 0)])}
 
 
-def load_skin(
+def load_model(
     path: str | os.PathLike[str],
     vertices: int,
     size: float,
     up: str,
     progress: Callable[[float], object] | None,
-) -> Skin:
+) -> MeshArrays:
     vertices = checked_integer("vertices", vertices, *VERTEX_RANGE)
     size = checked_number("size", size, 2 * RADIUS_RANGE[0], 2 * RADIUS_RANGE[1], "m")
     if not isinstance(up, str) or up.lower() not in _UPRIGHT:
@@ -41,10 +41,10 @@ def load_skin(
     except MemoryError:
         raise UserError(f"cannot inflate {path}: there is not enough memory") from None
     report(1.0)
-    return Skin(fitted(skin.vertices @ _UPRIGHT[up.lower()], size), skin.faces, skin.colours)
+    return skin._replace(vertices=fitted(skin.vertices @ _UPRIGHT[up.lower()], size))
 
 
-def _unit_skin(path: Path, count: int, report: Callable[[float], object]) -> Skin:
+def _unit_skin(path: Path, count: int, report: Callable[[float], object]) -> MeshArrays:
     suffix = path.suffix.lower()
     if suffix not in MODEL_SUFFIXES:
         raise UserError(f"a model's name must end in one of {', '.join(MODEL_SUFFIXES)}")
@@ -66,6 +66,6 @@ def _unit_skin(path: Path, count: int, report: Callable[[float], object]) -> Ski
     cloud = sample(parts)
     report(0.25)
     vertices, faces = wrap(cloud, count, lambda share: report(0.25 + 0.7 * share))
-    skin = Skin(vertices, faces, colours_near(cloud, parts, vertices))
+    skin = MeshArrays(vertices, faces, colours_near(cloud, parts, vertices))
     cache.remember(entry, folder, skin)
     return skin

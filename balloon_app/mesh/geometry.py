@@ -1,10 +1,20 @@
 """Measures of a triangle mesh."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
+
+
+class MeshArrays(NamedTuple):
+    """What a Skin is built from."""
+
+    vertices: Floats
+    faces: Indices
+    colours: Floats | None = None
 
 
 def face_vectors(vertices: Floats, faces: Indices) -> Floats:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.mesh.geometry import unit_rows
 from balloon_app.mesh.shipped import read_shipped
 
 MAX_SUBDIVISIONS = 6
@@ -31,4 +32,4 @@ def load_icosphere(subdivisions: int) -> Mesh:
         return build_icosphere(subdivisions)
     vertices, faces, _ = read_shipped(f"icosphere_{subdivisions}")
     # PLY holds float32.
-    return vertices / np.linalg.norm(vertices, axis=1, keepdims=True), faces
+    return unit_rows(vertices), faces

@@ -9,10 +9,10 @@ import numpy as np
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write, cache_folder
 from balloon_app.base.resources import ASSETS
-from balloon_app.mesh.geometry import Floats, Indices
+from balloon_app.mesh.geometry import Floats, Indices, MeshArrays
 
 
-def read_shipped(name: str) -> tuple[Floats, Indices, Floats | None]:
+def read_shipped(name: str) -> MeshArrays:
     """Vertices, faces and any colours, in the file's order."""
     path = ASSETS / "meshes" / f"{name}.ply"
     entry = cache_folder() / f"{name}-{hashlib.sha256(path.read_bytes()).hexdigest()[:32]}.npz"
@@ -23,7 +23,7 @@ def read_shipped(name: str) -> tuple[Floats, Indices, Floats | None]:
         vertices, faces, colours = _parse(path)
         with suppress(UserError), atomic_write(entry) as scratch:
             np.savez(scratch, vertices=vertices, faces=faces, colours=colours)
-    return vertices, faces, colours if len(colours) else None
+    return MeshArrays(vertices, faces, colours if len(colours) else None)
 
 
 def _parse(path: Path) -> tuple[Floats, Indices, Floats]:

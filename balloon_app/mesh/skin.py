@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
+from balloon_app.mesh.checks import MAX_COORDINATE, RADIUS_RANGE, checked_colours, checked_faces
 from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, enclosed_volume, vertex_rings
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS, load_icosphere
 
 REGION_COUNT = 6
 MAX_VERTICES = 200_000
 MAX_VALENCE = 512  # edges at one vertex
-MAX_COORDINATE = 1e6  # m
-RADIUS_RANGE = (0.005, 100.0)  # m
 
 
 class Skin:
@@ -62,9 +61,9 @@ class Skin:
         It is centred on the origin, and its longest side is `size` metres. The file's axes are kept, unless
         `up` is "z". `progress` is told the share done. A file that cannot be used raises a ValueError.
         """
-        from balloon_app.making.loading import load_skin  # Late, because it imports this module.
+        from balloon_app.making.loading import load_model  # Late: making/ lies above mesh/.
 
-        return load_skin(path, vertices, size, up, progress)
+        return Skin(*load_model(path, vertices, size, up, progress))
 
     @property
     def vertices(self) -> Floats:
@@ -110,31 +109,6 @@ def vertex_towards(skin: Skin, direction: ArrayLike) -> int:
 def _icosphere(subdivisions: int, radius: float) -> Skin:
     vertices, faces = load_icosphere(subdivisions)
     return Skin(vertices * radius, faces)
-
-
-def checked_colours(colours: ArrayLike | None, vertex_count: int) -> Floats | None:
-    if colours is None:
-        return None
-    values = checked_array("colours", colours, (vertex_count, 3), np.inf)
-    outside = (values < 0) | (values > 1)
-    if outside.any():
-        raise ValueError(f"colours must hold numbers from 0 to 1, not {values[outside][0]:g}")
-    values.flags.writeable = False
-    return values
-
-
-def checked_faces(faces: ArrayLike, vertex_count: int) -> Indices:
-    numbers = checked_array("faces", faces, (-1, 3), np.iinfo(np.int32).max)
-    triangles = numbers.astype(np.int64)
-    wrong = (triangles != numbers) | (triangles < 0) | (triangles >= vertex_count)
-    if wrong.any():
-        raise ValueError(
-            f"faces must hold whole numbers from 0 to {vertex_count - 1}, not {numbers[wrong][0]:g}"
-        )
-    unused = np.setdiff1d(np.arange(vertex_count), triangles)
-    if len(unused):
-        raise ValueError(f"every vertex must belong to a face, but vertex {unused[0]} does not")
-    return triangles
 
 
 def _closed_edges(faces: Indices, vertex_count: int) -> Indices:

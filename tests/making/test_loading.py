@@ -14,6 +14,7 @@ from balloon_app.making.export import write_mesh
 from balloon_app.making.formats.references import Folder
 from balloon_app.making.model import MAX_FILE_BYTES
 from balloon_app.making.shaping import wrap
+from balloon_app.mesh.geometry import MeshArrays
 from balloon_app.mesh.shapes import load_shape
 
 TRIANGLE = np.eye(3, dtype=np.float32)
@@ -151,11 +152,11 @@ def test_a_full_cache_drops_its_least_used_entries_and_nothing_else(cache_folder
     folder, other = Folder(cache_folder), written(cache_folder, "other.npz", "not ours")
     used, unused, new = (cache.entry_path(data, ".obj", 42) for data in (b"a", b"b", b"c"))
     for age, entry in enumerate((used, unused)):
-        cache.remember(entry, folder, Skin.icosphere(2))
+        cache.remember(entry, folder, MeshArrays(BALL.vertices, BALL.faces))
         os.utime(entry, (age, age))
     assert cache.recall(used, folder)
     monkeypatch.setattr(cache, "MAX_BYTES", 2.5 * used.stat().st_size)
-    cache.remember(new, folder, Skin.icosphere(2))
+    cache.remember(new, folder, MeshArrays(BALL.vertices, BALL.faces))
     assert set(cache_folder.iterdir()) == {used, new, other}
 
 

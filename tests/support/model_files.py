@@ -1,4 +1,4 @@
-"""Small models for the tests of mesh/. trimesh writes and measures them, independently of our readers."""
+"""Small models for the tests of making/. trimesh writes and measures them, independently of our readers."""
 
 import base64
 import io

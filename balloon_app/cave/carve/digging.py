@@ -3,10 +3,10 @@
 import math
 
 import numpy as np
+from scipy import ndimage
 
 from balloon_app.base.jit import kernel
 from balloon_app.cave.cells import BORDER, Floats, Mask, Point, block_counts
-from balloon_app.cave.search import flood_fill
 
 TUNNEL_RADIUS = 2.3  # cells; the least that leaves a free 3×3 block round each cell that a curve crosses
 SMALLEST_ROCK = 14  # cells; smaller islands look like litter
@@ -58,5 +58,5 @@ def crumble(walls: Mask) -> None:
     """Wear away spurs, slivers and small islands."""
     inner = np.s_[BORDER:-BORDER, BORDER:-BORDER]
     walls[inner] &= block_counts(walls)[inner] > 3
-    labels, _ = flood_fill(walls)
+    labels, _ = ndimage.label(walls)
     walls &= (np.bincount(labels.ravel()) >= SMALLEST_ROCK)[labels]

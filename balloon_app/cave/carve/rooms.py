@@ -1,11 +1,11 @@
 """Stage 2: seal the cave, and find the rooms that the balloon can move about in."""
 
 import numpy as np
+from scipy import ndimage
 
 from balloon_app.cave.carve.digging import crumble, paint_blob
 from balloon_app.cave.cells import BORDER, Integers, Mask, block_counts, body_fits
 from balloon_app.cave.noise import value_noise
-from balloon_app.cave.search import flood_fill
 
 SMALLEST_ROOM = 10  # cells that the balloon's centre can visit
 _BLANK_SIDE = 24  # cells; a square this big with nothing in it is dull, and out of reach of gas
@@ -20,13 +20,13 @@ def find_rooms(walls: Mask, random: np.random.Generator) -> tuple[Integers, int]
     walls[:] = block_counts(walls) > 4
     crumble(walls)
     _seal(walls, random)
-    labels, _ = flood_fill(body_fits(walls))
+    labels, _ = ndimage.label(body_fits(walls))
     kept = np.bincount(labels.ravel()) >= SMALLEST_ROOM
     kept[0] = False
     if not kept.any():
         walls[:] = True
         paint_blob(walls, (walls.shape[0] / 2, walls.shape[1] / 2), 5, False, random)
-        return flood_fill(body_fits(walls))
+        return ndimage.label(body_fits(walls))
     rooms: Integers = np.where(kept, np.cumsum(kept), 0)[labels]
     walls[:] = block_counts(rooms > 0) == 0
     return rooms, int(kept.sum())

@@ -3,10 +3,11 @@
 import itertools
 
 import numpy as np
+from scipy import ndimage
 
 from balloon_app.cave.carve.digging import crumble, dig_tunnel, paint, paint_blob
 from balloon_app.cave.cells import BORDER, Cell, Floats, Mask, block_counts, body_fits
-from balloon_app.cave.search import distances, find_path, flood_fill, walking_cost
+from balloon_app.cave.search import distances, find_path, walking_cost
 
 # Radius in cells of the brush that clears the route, for difficulty 0 and 1.
 _ROUTE_RADIUS = (3.0, 2.5)
@@ -17,7 +18,7 @@ _SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9
 
 def longest_crossing(walls: Mask) -> list[tuple[Cell, Cell]]:
     """The two corners farthest apart on foot, the lower first: each as (corner, the cave's nearest cell)."""
-    labels, _ = flood_fill(body_fits(walls))
+    labels, _ = ndimage.label(body_fits(walls))
     cave = labels == np.bincount(labels.ravel())[1:].argmax() + 1
     rows, columns = np.nonzero(cave)
     sides = [(side - 1 - _CORNER_INSET, _CORNER_INSET) for side in walls.shape]

@@ -65,19 +65,11 @@ def _closest_cells(cells: Integers, first: Integers, low: Integers, high: Intege
 
 
 def kruskal(gaps: Floats) -> list[tuple[int, int]]:
-    """The pairs of a minimum spanning tree."""
-    firsts, seconds = np.triu_indices(len(gaps), 1)
-    order = np.argsort(gaps[firsts, seconds], kind="stable")
-    group = list(range(len(gaps)))
-    pairs: list[tuple[int, int]] = []
-    for a, b in zip(firsts[order].tolist(), seconds[order].tolist(), strict=True):
-        if group[a] != group[b]:
-            pairs.append((a, b))
-            if len(pairs) == len(gaps) - 1:
-                break
-            old, new = group[a], group[b]
-            group = [new if member == old else member for member in group]
-    return pairs
+    """The pairs of a minimum spanning tree, the narrowest gap first."""
+    from scipy.sparse.csgraph import minimum_spanning_tree  # Late: slow to import, and many caves do without.
+
+    pairs = np.argwhere(minimum_spanning_tree(np.triu(gaps)).toarray()).tolist()
+    return sorted(((a, b) for a, b in pairs), key=gaps.item)
 
 
 def salesman(gaps: Floats) -> list[tuple[int, int]]:

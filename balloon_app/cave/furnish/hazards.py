@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.cave.cells import EMPTY, HAZARD, Cell, Floats, Mask, block_counts
-from balloon_app.cave.furnish.placement import DOWN, UP, Site, cell_of, line, mark
+from balloon_app.cave.furnish.placement import DOWN, UP, Placement, cell_of, line, mark
 from balloon_app.cave.level import Kind
 
 STALACTITE_RADIUS = 0.5  # cells, at its root
@@ -37,50 +37,54 @@ class HazardPlacer:
     def __init__(self, red: Mask) -> None:
         self.red = red
 
-    def place(self, site: Site) -> None:
-        self._line_the_route(site)
+    def place(self, placement: Placement) -> None:
+        self._line_the_route(placement)
         for facing, add in ((DOWN, self._stalactite), (UP, self._mud)):
-            for cell in site.shuffled(
-                ~site.walls & np.roll(self.red, facing, (0, 1)), site.scaled(self.SHARE)
+            for cell in placement.shuffled(
+                ~placement.walls & np.roll(self.red, facing, (0, 1)), placement.scaled(self.SHARE)
             ):
-                if not site.taken[cell]:
-                    add(site, cell)
+                if not placement.taken[cell]:
+                    add(placement, cell)
 
-    def _line_the_route(self, site: Site) -> None:
+    def _line_the_route(self, placement: Placement) -> None:
         """Digging the route wore its red away. Put some back, of the kinds that the cave has elsewhere."""
         kinds = [
             (facing, add)
             for facing, add in ((DOWN, self._stalactite), (UP, self._mud))
-            if (~site.walls & np.roll(self.red, facing, (0, 1))).any()
+            if (~placement.walls & np.roll(self.red, facing, (0, 1))).any()
         ]
-        each = round(site.scaled(self.ROUTE_EACH))
-        for first in range(each // 2, len(site.route), each):
+        each = round(placement.scaled(self.ROUTE_EACH))
+        for first in range(each // 2, len(placement.route), each):
             kinds.reverse()
             for point, (facing, add) in itertools.product(
-                site.route[first : first + each : 3].tolist(), kinds
+                placement.route[first : first + each : 3].tolist(), kinds
             ):
                 row, column = cell_of(point)
-                gap = int(site.walls[row :: -facing[0], column].argmax())
+                gap = int(placement.walls[row :: -facing[0], column].argmax())
                 rock, cell = ((row - steps * facing[0], column) for steps in (gap, gap - 1))
-                if self.ROUTE_GAP[0] <= gap <= self.ROUTE_GAP[1] and not site.taken[cell] and add(site, cell):
+                if (
+                    self.ROUTE_GAP[0] <= gap <= self.ROUTE_GAP[1]
+                    and not placement.taken[cell]
+                    and add(placement, cell)
+                ):
                     self.red[rock] = True
                     break
 
-    def _stalactite(self, site: Site, cell: Cell) -> bool:
-        anchor, span = site.footing(cell, DOWN)
+    def _stalactite(self, placement: Placement, cell: Cell) -> bool:
+        anchor, span = placement.footing(cell, DOWN)
         shortest = self.STALACTITE_LENGTH[0]
-        for length in (site.random.uniform(*self.STALACTITE_LENGTH), shortest):
+        for length in (placement.random.uniform(*self.STALACTITE_LENGTH), shortest):
             body = line(anchor, DOWN, length)
-            if span > length + 2 and site.admit_hazard(body, STALACTITE_RADIUS, body):
-                site.add(Kind.STALACTITE, cell, DOWN, length, STALACTITE_RADIUS)
+            if span > length + 2 and placement.admit_hazard(body, STALACTITE_RADIUS, body):
+                placement.add(Kind.STALACTITE, cell, DOWN, length, STALACTITE_RADIUS)
                 return True
         return False
 
-    def _mud(self, site: Site, cell: Cell) -> bool:
-        anchor, span = site.footing(cell, UP)
+    def _mud(self, placement: Placement, cell: Cell) -> bool:
+        anchor, span = placement.footing(cell, UP)
         rise = min(span - MUD_RADIUS, self.MUD_RISE)
-        if rise > 3 and site.admit_hazard(np.array([anchor, cell]), MUD_RADIUS, line(anchor, UP, rise)):
-            site.add(Kind.MUD_BUBBLE, cell, UP, rise, MUD_RADIUS, spacing=3.5)
+        if rise > 3 and placement.admit_hazard(np.array([anchor, cell]), MUD_RADIUS, line(anchor, UP, rise)):
+            placement.add(Kind.MUD_BUBBLE, cell, UP, rise, MUD_RADIUS, spacing=3.5)
             return True
         return False
 
@@ -92,44 +96,54 @@ class EnemyPlacer:
     PATROL = 2  # cells each way, at most
     DROP = 9.0  # cells, at most
 
-    def place(self, site: Site) -> None:
-        over_route = np.zeros_like(site.walls)
-        mark(over_route, site.route - (4, 0), 3.0)
-        ceilings = site.surface(DOWN)
-        crowded = np.zeros_like(site.walls)
-        on_route = max(round(len(site.route) / site.scaled(self.ROUTE_EACH)), 1)
+    def place(self, placement: Placement) -> None:
+        over_route = np.zeros_like(placement.walls)
+        mark(over_route, placement.route - (4, 0), 3.0)
+        ceilings = placement.surface(DOWN)
+        crowded = np.zeros_like(placement.walls)
+        on_route = max(round(len(placement.route) / placement.scaled(self.ROUTE_EACH)), 1)
         for region, wanted in ((over_route, on_route), (~over_route, on_route // 2)):
-            for cell in site.shuffled(ceilings & region)[: 25 * wanted]:
-                if wanted and not (crowded[cell] or site.taken[cell]) and self._spider(site, cell, ceilings):
+            for cell in placement.shuffled(ceilings & region)[: 25 * wanted]:
+                if (
+                    wanted
+                    and not (crowded[cell] or placement.taken[cell])
+                    and self._spider(placement, cell, ceilings)
+                ):
                     mark(crowded, cell, 10.0)
                     wanted -= 1
 
-    def _spider(self, site: Site, cell: Cell, ceilings: Mask) -> bool:
+    def _spider(self, placement: Placement, cell: Cell, ceilings: Mask) -> bool:
         spot = np.array([cell], np.float64)
-        if site.in_the_way(spot, SPIDER_RADIUS, spot) or site.footing(cell, DOWN)[1] < 5:
+        if placement.in_the_way(spot, SPIDER_RADIUS, spot) or placement.footing(cell, DOWN)[1] < 5:
             return False
-        beat = [*self._walk(site, cell, -1, ceilings)[::-1], cell, *self._walk(site, cell, 1, ceilings)]
-        anchors, spans = zip(*(site.footing(step, DOWN) for step in beat), strict=True)
+        beat = [
+            *self._walk(placement, cell, -1, ceilings)[::-1],
+            cell,
+            *self._walk(placement, cell, 1, ceilings),
+        ]
+        anchors, spans = zip(*(placement.footing(step, DOWN) for step in beat), strict=True)
         drop = min(min(spans) - 2 * SPIDER_RADIUS, self.DROP)
         if len(beat) < 3 or drop < 3:
             return False
         path: Floats = np.array(anchors)
         sweep = (path[:, None] + line((0, 0), DOWN, drop)).reshape(-1, 2)
-        if not site.admit_hazard(
+        if not placement.admit_hazard(
             np.vstack([path + np.array([SPIDER_RADIUS, 0]), cell]), SPIDER_RADIUS, sweep
         ):
             return False
-        site.add(Kind.SPIDER, cell, DOWN, drop, SPIDER_RADIUS, path)
-        mark(site.taken, path, 1.5)
+        placement.add(Kind.SPIDER, cell, DOWN, drop, SPIDER_RADIUS, path)
+        mark(placement.taken, path, 1.5)
         return True
 
-    def _walk(self, site: Site, cell: Cell, way: int, ceilings: Mask) -> list[Cell]:
+    def _walk(self, placement: Placement, cell: Cell, way: int, ceilings: Mask) -> list[Cell]:
         """The free ceiling cells to one side, for as long as the slope is gentle."""
         row, column = cell
         cells: list[Cell] = []
         while len(cells) < self.PATROL:
             column += way
-            rows = [r for r in (row, row - 1, row + 1) if ceilings[r, column] and not site.taken[r, column]]
+            rows = [
+                r for r in (row, row - 1, row + 1) if ceilings[r, column] and not placement.taken[r, column]
+            ]
             if not rows:
                 break
             row = rows[0]

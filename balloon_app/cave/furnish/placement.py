@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
 from balloon_app.base.jit import kernel
 from balloon_app.cave.carve.digging import paint
 from balloon_app.cave.cells import BALLOON_RADIUS, Cell, Floats, Integers, Mask, Point, body_fits
-from balloon_app.cave.distance import SAMPLES_PER_CELL, DistanceField
+from balloon_app.cave.distance import SAMPLES_PER_CELL, RockDistance
 from balloon_app.cave.level import Asset, Kind
-from balloon_app.cave.search import flood_fill
 
 UP, DOWN, LEFT, RIGHT = (-1, 0), (1, 0), (0, -1), (0, 1)
 
@@ -53,11 +53,11 @@ def mark(mask: Mask, points: Floats | Point, radius: float, value: bool = True) 
     paint(mask, centres, np.full(len(centres), radius), value, 0)
 
 
-class Site:
+class Placement:
     def __init__(
         self,
         walls: Mask,
-        distance: DistanceField,
+        distance: RockDistance,
         route: Floats,
         squeezes: list[Floats],
         difficulty: float,
@@ -71,12 +71,12 @@ class Site:
         self.assets: list[Asset] = []
         self.clearance = distance.values[:: distance.samples_per_cell, :: distance.samples_per_cell]
         self.start, self.finish = cell_of(route[0]), cell_of(route[-1])
-        labels, _ = flood_fill(body_fits(walls) & (self.clearance >= BALLOON_RADIUS + 0.05))
+        labels, _ = ndimage.label(body_fits(walls) & (self.clearance >= BALLOON_RADIUS + 0.05))
         self.passable = labels == labels[self.start]  # where the balloon's centre can get to
         self.danger = np.zeros_like(walls)  # where a hazard can touch it
         self.taken = np.zeros_like(walls)  # too near to something for another thing to be put
         # Checkpoints are sited before the hazards, which then keep away from them.
-        self.checkpoints = self._site_checkpoints()
+        self.checkpoints = self._choose_checkpoints()
         self._havens = np.array([self.start, *self.checkpoints, self.finish], np.float64)
 
     def scaled(self, easiest_and_hardest: tuple[float, float]) -> float:
@@ -141,13 +141,13 @@ class Site:
         before = self.passable[top:bottom, left:right].copy()
         after = before.copy()
         mark(after, body - (top, left), touch + _ELBOW_ROOM, False)
-        if flood_fill(after)[1] != flood_fill(before)[1]:
+        if ndimage.label(after)[1] != ndimage.label(before)[1]:
             return False
         self.passable[top:bottom, left:right] = after
         mark(self.danger, sweep, touch + 0.5)
         return True
 
-    def _site_checkpoints(self) -> list[Cell]:
+    def _choose_checkpoints(self) -> list[Cell]:
         """Evenly along the route, each in the best place near its mark."""
         count = len(self.route)
         legs = max(round(count / self.scaled(_CHECKPOINT_SPACING)), 2)

@@ -1,9 +1,10 @@
 """Stage 6, passes 3 to 5: what helps the player, and what makes the cave worth looking at."""
 
 import numpy as np
+from scipy import ndimage
 
 from balloon_app.cave.cells import BALLOON_RADIUS, Cell, Floats, Integers, block_counts
-from balloon_app.cave.furnish.placement import DOWN, UP, Site, cell_of, line, mark
+from balloon_app.cave.furnish.placement import DOWN, UP, Placement, cell_of, line, mark
 from balloon_app.cave.furnish.vents import Vents
 from balloon_app.cave.level import Kind
 from balloon_app.cave.search import distances, find_path
@@ -18,33 +19,36 @@ class RoutePlacer:
     def __init__(self, vents: Vents) -> None:
         self.vents = vents
 
-    def place(self, site: Site) -> None:
-        for cell in site.checkpoints:
-            facing = site.nearest_facing(cell)
+    def place(self, placement: Placement) -> None:
+        for cell in placement.checkpoints:
+            facing = placement.nearest_facing(cell)
             # The zone reaches past the nearest walls, so that flying by is enough.
-            site.add(Kind.CHECKPOINT, cell, facing, radius=float(site.clearance[cell]) + 2.5, spacing=2.5)
-        site.add(Kind.EXIT, site.finish, DOWN, radius=self.EXIT_RADIUS, spacing=3.0)
-        for mouths in site.squeezes:
-            self._mark_squeeze(site, mouths)
+            placement.add(
+                Kind.CHECKPOINT, cell, facing, radius=float(placement.clearance[cell]) + 2.5, spacing=2.5
+            )
+        placement.add(Kind.EXIT, placement.finish, DOWN, radius=self.EXIT_RADIUS, spacing=3.0)
+        for mouths in placement.squeezes:
+            self._mark_squeeze(placement, mouths)
 
-        for cell in (site.start, *site.checkpoints, site.finish):  # no draught where the balloon appears
-            mark(site.taken, line(cell, DOWN, min(site.rock_from(cell, DOWN)[1], 9.0)), 2.4)
-        for cell in (site.start, *site.checkpoints):
+        # No draught where the balloon appears.
+        for cell in (placement.start, *placement.checkpoints, placement.finish):
+            mark(placement.taken, line(cell, DOWN, min(placement.rock_from(cell, DOWN)[1], 9.0)), 2.4)
+        for cell in (placement.start, *placement.checkpoints):
             self.vents.add_near(cell, 14.0)
-        spacing = site.scaled(self.VENT_SPACING)
-        for cell in map(cell_of, site.route[:-8:4].tolist()):
-            if self.vents.to_gas[cell] > spacing and site.passable[cell]:
+        spacing = placement.scaled(self.VENT_SPACING)
+        for cell in map(cell_of, placement.route[:-8:4].tolist()):
+            if self.vents.to_gas[cell] > spacing and placement.passable[cell]:
                 self.vents.add_near(cell, spacing)
 
-    def _mark_squeeze(self, site: Site, mouths: Floats) -> None:
+    def _mark_squeeze(self, placement: Placement, mouths: Floats) -> None:
         length = float(np.ptp(mouths, axis=0).sum())
         middle = line(tuple(mouths[0]), cell_of((mouths[1] - mouths[0]) / length), length)
-        room = site.distance.at(middle)
+        room = placement.distance.at(middle)
         inside = middle[room < BALLOON_RADIUS]
         if len(inside):
             cell = cell_of(inside[len(inside) // 2])
-            site.add(Kind.SQUEEZE, cell, site.nearest_facing(cell), radius=room.min(), path=mouths)
-            mark(site.taken, middle, 2.0)
+            placement.add(Kind.SQUEEZE, cell, placement.nearest_facing(cell), radius=room.min(), path=mouths)
+            mark(placement.taken, middle, 2.0)
 
 
 class DeadEndPlacer:
@@ -57,12 +61,12 @@ class DeadEndPlacer:
     def __init__(self, vents: Vents) -> None:
         self.vents = vents
 
-    def place(self, site: Site) -> None:
+    def place(self, placement: Placement) -> None:
         cost = self.vents.cost
-        route = np.rint(site.route).astype(np.int64)
-        depth = distances(cost, route[site.passable[tuple(route.T)]])
+        route = np.rint(placement.route).astype(np.int64)
+        depth = distances(cost, route[placement.passable[tuple(route.T)]])
         to_zone = np.full(depth.shape, np.inf)
-        for tip in self._tips(np.where(site.passable, depth, 0)):
+        for tip in self._tips(np.where(placement.passable, depth, 0)):
             if to_zone[tip] < np.inf:
                 continue
             way_back = find_path(cost, tip, self._junction(depth, tip))
@@ -70,18 +74,18 @@ class DeadEndPlacer:
                 cost, way_back[: max(len(way_back) - int(self.SEPARATION), 1)], self.SEPARATION, to_zone
             )
             if self._is_blind(cost, depth, way_back):
-                cell = max(map(cell_of, way_back[:4]), key=lambda near: site.clearance[near])
+                cell = max(map(cell_of, way_back[:4]), key=lambda near: placement.clearance[near])
                 for within in (7.0, 14.0, 28.0):
                     if self.vents.to_gas[cell] <= within or self.vents.add_near(cell, within):
                         break
                 path = way_back[(way_back == cell).all(axis=1).argmax() :].astype(np.float64)
-                site.add(Kind.DEAD_END, cell, site.nearest_facing(cell), 0, self.ZONE_RADIUS, path, spacing=0)
+                placement.add(
+                    Kind.DEAD_END, cell, placement.nearest_facing(cell), 0, self.ZONE_RADIUS, path, spacing=0
+                )
 
     def _tips(self, depth: Floats) -> list[Cell]:
         """The cells that are deeper than all their neighbours, deepest first."""
-        tall = np.maximum(np.maximum(depth[:-2], depth[2:]), depth[1:-1])
-        peak = np.maximum(np.maximum(tall[:, :-2], tall[:, 2:]), tall[:, 1:-1])
-        tips = np.argwhere((depth[1:-1, 1:-1] == peak) & (peak >= self.LEAST_DEPTH)) + 1
+        tips = np.argwhere((depth == ndimage.maximum_filter(depth, 3)) & (depth >= self.LEAST_DEPTH))
         return [cell_of(tip) for tip in tips[np.argsort(-depth[tuple(tips.T)], kind="stable")]]
 
     def _junction(self, depth: Floats, cell: Cell) -> Cell:
@@ -117,11 +121,11 @@ class AmbiencePlacer:
         (Kind.MUSHROOM, UP, 0.06, (0.8, 1.5)),
     )
 
-    def place(self, site: Site) -> None:
-        in_view = block_counts(site.clearance > BALLOON_RADIUS) > 0
+    def place(self, placement: Placement) -> None:
+        in_view = block_counts(placement.clearance > BALLOON_RADIUS) > 0
         for kind, facing, share, sizes in self.DECORATIONS:
-            for cell in site.shuffled(site.surface(facing) & in_view & ~site.taken, share):
-                span = site.footing(cell, facing)[1]
-                if not site.taken[cell] and span > 4:
-                    reach = span if kind is Kind.DRIP else site.random.uniform(*sizes)
-                    site.add(kind, cell, facing, reach, spacing=2.2)
+            for cell in placement.shuffled(placement.surface(facing) & in_view & ~placement.taken, share):
+                span = placement.footing(cell, facing)[1]
+                if not placement.taken[cell] and span > 4:
+                    reach = span if kind is Kind.DRIP else placement.random.uniform(*sizes)
+                    placement.add(kind, cell, facing, reach, spacing=2.2)

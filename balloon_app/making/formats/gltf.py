@@ -1,4 +1,7 @@
-"""The scene in a glTF or GLB file, posed as a viewer would first show it."""
+"""The scene in a glTF or GLB file, posed as a viewer would first show it.
+
+trimesh ignores skins, drops fans, misreads quantised positions, and takes linear colours for sRGB.
+"""
 
 from collections.abc import Iterator
 

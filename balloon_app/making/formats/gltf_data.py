@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.text import decode
 from balloon_app.making.formats.references import Folder, texture_from
-from balloon_app.making.formats.text import decode, without_mark
 from balloon_app.making.model import MAX_FACES, Texture, check_count
 from balloon_app.mesh.geometry import Floats
 
@@ -30,7 +30,7 @@ class Document:
     def __init__(self, data: bytes, folder: Folder) -> None:
         text, self._embedded = _split_glb(data) if data.startswith(b"glTF") else (data, None)
         try:
-            self.json: Json = json.loads(decode(without_mark(text)).rstrip("\0"))
+            self.json: Json = json.loads(decode(text).rstrip("\0"))
         except (ValueError, RecursionError):
             raise UserError("it is cut off, or is not a glTF file") from None
         if str(self.json.get("asset", {}).get("version", "2")).startswith("1"):

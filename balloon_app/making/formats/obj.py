@@ -1,13 +1,17 @@
-"""Wavefront OBJ, with vertex colours or an MTL file's colours and textures."""
+"""Wavefront OBJ, with vertex colours or an MTL file's colours and textures.
+
+trimesh fails on CR line ends, tabs, capitals, decimal commas, texture options and files that are cut off.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.text import decode
 from balloon_app.making.formats.polygons import checked_indices, runs, triangulate
 from balloon_app.making.formats.references import Folder, texture_from
-from balloon_app.making.formats.text import Lines, decode, scan, without_mark
+from balloon_app.making.formats.text import Lines, scan
 from balloon_app.making.model import Part, Texture, unit_colours
 from balloon_app.mesh.geometry import Floats, Indices
 
@@ -114,13 +118,13 @@ def _read_libraries(lines: Lines, folder: Folder) -> dict[str, _Material]:
 def _read_library(data: bytes, home: str, folder: Folder) -> dict[str, _Material]:
     materials: dict[str, _Material] = {}
     material = _Material()
-    for line in without_mark(data).splitlines():
-        keyword, *words = decode(line).split() or [""]
+    for line in decode(data).splitlines():
+        keyword, *words = line.split() or [""]
         match keyword.lower():
             case "newmtl":
                 material = materials[" ".join(words)] = _Material()
             case "kd":
-                numbers = scan(line).numbers[1:4]
+                numbers = scan(line.encode()).numbers[1:4]
                 if len(numbers) in (1, 3) and np.isfinite(numbers).all():
                     material.colour = unit_colours(numbers)
             case "map_kd":

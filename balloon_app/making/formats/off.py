@@ -1,4 +1,4 @@
-"""OFF, with colours on vertices or faces."""
+"""OFF, with colours on vertices or faces. trimesh drops the colours, and fails on decimal commas."""
 
 import re
 

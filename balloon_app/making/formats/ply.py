@@ -1,4 +1,7 @@
-"""PLY, binary or text, as a mesh or a point cloud."""
+"""PLY, binary or text, as a mesh or a point cloud.
+
+trimesh fails on binary faces of mixed sizes, and on CR line ends, UTF-16, tabs, capitals and decimal commas.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -8,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.text import decode
 from balloon_app.making.formats.polygons import checked_indices, runs, triangulate
 from balloon_app.making.formats.references import Folder, texture_from
-from balloon_app.making.formats.text import decode, scan, without_mark
+from balloon_app.making.formats.text import scan
 from balloon_app.making.model import MAX_FACES, Part, check_count, unit_colours
 from balloon_app.mesh.geometry import Floats, Indices
 
@@ -27,6 +31,7 @@ _OLD_TYPES = {
 _TYPES = _OLD_TYPES | {np.dtype(code).name: code for code in (*_OLD_TYPES.values(), "i8", "u8")}
 _ORDERS = {"ascii": "", "binary_little_endian": "<", "binary_big_endian": ">"}
 _UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))
+_MAX_HEADER = 2**20  # bytes
 _CUT_OFF = "it is cut off: it holds less than its header promises"
 
 
@@ -99,7 +104,7 @@ class _Body:
 
 
 def read_ply(data: bytes, folder: Folder) -> list[Part]:
-    elements, picture = _read_elements(without_mark(data))
+    elements, picture = _read_elements(data)
     vertex, face = elements.get("vertex", {}), elements.get("face", {})
     vertices, colours = _columns(vertex, ("x", "y", "z")), _colours(vertex)
     if vertices is None:
@@ -126,14 +131,16 @@ def read_ply(data: bytes, folder: Folder) -> list[Part]:
 
 def _read_elements(data: bytes) -> tuple[dict[str, Element], str]:
     """Each element by name, and the name of the texture."""
-    if data[:64].lstrip()[:3].lower() != b"ply":
+    if not re.search(rb"(?i)format\s+binary", data[:_MAX_HEADER]):
+        data = decode(data).encode()
+    if decode(data[:64]).lstrip()[:3].lower() != "ply":
         raise UserError("it does not start as a PLY file does")
-    end = re.search(rb"(?im)end_header[ \t]*(\r\n|\n|\r|\Z)", data[: 2**20])
+    end = re.search(rb"(?im)end_header[ \t]*(\r\n|\n|\r|\Z)", data[:_MAX_HEADER])
     if end is None:
         raise UserError("it is cut off in its header")
     order, picture = "", ""
     listed: list[tuple[str, int, Element]] = []
-    for line in map(decode, data[: end.start()].splitlines()):
+    for line in decode(data[: end.start()]).splitlines():
         match line.lower().split():
             case ["format", name, *_] if name in _ORDERS:
                 order = _ORDERS[name]

@@ -4,7 +4,6 @@ import hashlib
 import io
 import os
 import stat
-import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.text import folded
 from balloon_app.making.model import MAX_FILE_BYTES, Texture
 
 _PICTURE_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "PPM", "TGA")
@@ -32,10 +32,6 @@ def read_file(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise UserError(f"it cannot be read ({error.strerror})") from None
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 class Folder:
@@ -78,7 +74,7 @@ class Folder:
                 if step == "..":
                     path = path.parent
                 else:
-                    matches = [name for name in os.listdir(path) if _folded(name) == _folded(step)]
+                    matches = [name for name in os.listdir(path) if folded(name) == folded(step)]
                     path = (path / (step if step in matches else min(matches))).resolve()
                 if not path.is_relative_to(self._root):
                     return None

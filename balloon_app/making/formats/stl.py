@@ -1,10 +1,11 @@
-"""STL, binary or text."""
+"""STL, binary or text. trimesh fails on CR line ends and decimal commas, and drops the colours."""
 
 import numpy as np
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.text import decode
 from balloon_app.making.formats.references import Folder
-from balloon_app.making.formats.text import scan, without_mark
+from balloon_app.making.formats.text import scan
 from balloon_app.making.model import UNPAINTED, Part, check_count
 from balloon_app.mesh.geometry import Floats, Indices
 
@@ -16,8 +17,8 @@ def read_stl(data: bytes, folder: Folder) -> list[Part]:
     # Many binary files start with "solid" too, and some give their count as 0.
     count = int.from_bytes(data[80:_HEADER], "little")
     room, spare = divmod(len(data) - _HEADER, _RECORD.itemsize)
-    start = without_mark(data[:1024]).lower()
-    if (count, spare) != (room, 0) and b"\0" not in start and (b"solid" in start or b"facet" in start):
+    start = decode(data[:1024]).lower()
+    if (count, spare) != (room, 0) and "\0" not in start and ("solid" in start or "facet" in start):
         return [_read_text(data)]
     if count > room:
         raise UserError("it is cut off, or is not an STL file: it ends before its last face")

@@ -1,6 +1,5 @@
 """Text files as tables of numbers, scanned without holding the GIL."""
 
-import codecs
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import NDArray
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.jit import kernel
+from balloon_app.base.text import decode
 from balloon_app.making.model import check_count
 from balloon_app.mesh.geometry import Floats, Indices
 
@@ -24,7 +24,7 @@ _POWERS = np.array([float(f"1e{power}") for power in range(-308, 309)])
 class Lines:
     """The lines that hold words. A # starts a comment, and a final backslash continues a line."""
 
-    data: bytes
+    data: bytes  # UTF-8
     numbers: Floats  # every word's value, or NaN
     seconds: NDArray[np.float32]  # the number after a word's first slash, or NaN
     firsts: Indices  # each line's first word
@@ -52,22 +52,8 @@ class Lines:
         return decode(self.data[start : start + 4096].splitlines()[0]).split()
 
 
-def decode(data: bytes) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
-
-
-def without_mark(data: bytes) -> bytes:
-    """Text that starts with a byte order mark, as plain UTF-8."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace").encode()
-    return data.removeprefix(codecs.BOM_UTF8)
-
-
 def scan(data: bytes) -> Lines:
-    data = without_mark(data)
+    data = decode(data).encode()
     text = np.frombuffer(data, np.uint8)
     words, lines = _scan(text, _POWERS, np.empty(0), np.empty(0, np.float32), np.empty((3, 0), np.int64))
     check_count(words, "words", _MAX_WORDS)

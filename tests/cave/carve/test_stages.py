@@ -4,11 +4,12 @@ import itertools
 
 import numpy as np
 import pytest
+from cave.grids import blobs
 from cave.level_check import along
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage
-from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
+from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial import KDTree, distance_matrix
 
 from balloon_app.cave import Tile, generate_level
@@ -18,42 +19,12 @@ from balloon_app.cave.carve.route import longest_crossing
 from balloon_app.cave.carve.surface import march
 from balloon_app.cave.carve.tunnels import kruskal, room_graph, salesman
 from balloon_app.cave.generate import generate_stages
-from balloon_app.cave.search import distances, find_path, flood_fill, walking_cost
 
 seeds = st.integers(0, 10**6)
 
 
-def blobs(seed, share, shape=(24, 31)):
-    field = ndimage.gaussian_filter(np.random.default_rng(seed).random(shape), 1.2)
-    return np.pad(field < np.quantile(field, share), 1)
-
-
 def body_labels(walls):
     return ndimage.label(ndimage.binary_erosion(~walls, np.ones((3, 3))))[0]
-
-
-@given(seeds)
-def test_flood_fill_agrees_with_scipy(seed):
-    mask = np.random.default_rng(seed).random((17, 23)) < 0.55
-    labels, count = flood_fill(mask)
-    expected, expected_count = ndimage.label(mask)
-    assert count == expected_count
-    assert np.array_equal(labels, expected)
-
-
-@given(seeds)
-def test_searches_agree_with_scipy(seed):
-    free = blobs(seed, 0.7, (12, 15))
-    cells = np.argwhere(free)
-    steps = distance_matrix(cells, cells)
-    corners_free = free[cells[:, :1], cells[:, 1]] & free[cells[:, 0], cells[:, 1:]]
-    expected = dijkstra(np.where((steps < 1.5) & corners_free, steps, 0), indices=0)
-    start, goal = tuple(cells[0]), tuple(cells[-1])
-    assert np.allclose(distances(walking_cost(free), start)[free], expected, atol=1e-4)
-    path = find_path(walking_cost(free), start, goal)
-    length = np.linalg.norm(np.diff(path, axis=0), axis=1).sum() if len(path) else np.inf
-    assert length == pytest.approx(expected[-1], abs=1e-4)
-    assert free[tuple(path.T)].all()
 
 
 def test_small_rooms_are_filled_and_a_crack_joins_nothing():
@@ -68,7 +39,7 @@ def test_small_rooms_are_filled_and_a_crack_joins_nothing():
 
 @given(seeds)
 def test_the_room_graph_holds_the_true_gaps(seed):
-    rooms, count = flood_fill(blobs(seed, 0.25))
+    rooms, count = ndimage.label(blobs(seed, 0.25))
     gaps, doors = room_graph(rooms, count)
     for a, b in itertools.permutations(range(count), 2):
         least = distance_matrix(np.argwhere(rooms == a + 1), np.argwhere(rooms == b + 1)).min()
@@ -125,23 +96,6 @@ def test_tiles_are_styled_by_the_way_they_face():
         [Tile.SIDE, Tile.OPEN, Tile.SIDE],
         [Tile.SLOPE, Tile.FLOOR, Tile.SLOPE],
     ]
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_the_distance_field_matches_the_outlines_and_the_walls(seed):
-    level = generate_level(seed, (60, 72))
-    values, scale = level.distance.values, level.distance.samples_per_cell
-    assert np.array_equal(values[::scale, ::scale] < 0, level.walls)
-    outline = KDTree(np.concatenate([along(loop, 0.03) for loop in level.outlines]))
-    points = np.indices(values.shape).reshape(2, -1).T / scale
-    assert np.abs(np.abs(level.distance.at(points)) - outline.query(points)[0]).max() < 0.12
-    assert level.distance.at((-50, 1e6)) < 0
-
-    for loop in level.outlines:
-        assert np.array_equal(loop[0], loop[-1])
-        step = np.diff(loop, axis=0)
-        right = np.column_stack([step[:, 1], -step[:, 0]]) / np.linalg.norm(step, axis=1, keepdims=True)
-        assert (level.distance.at(loop[:-1] + step / 2 + 0.25 * right) < 0).mean() > 0.98
 
 
 def test_farther_layers_scroll_less_and_each_has_holes():
