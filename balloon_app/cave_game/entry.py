@@ -21,7 +21,7 @@ from balloon_app.ui.canvas import Canvas, Rect
 
 if TYPE_CHECKING:
     from balloon_app.cave_game.journey import Journey
-    from balloon_app.cave_game.prepared_level import Outfit, Stage
+    from balloon_app.cave_game.prepared_level import Outfit, PreparedLevel
     from balloon_app.mesh.skin import Skin
 
 
@@ -75,7 +75,7 @@ def _loading(
     for sound in services.soundtracks():
         sound.hear(())  # The toy's lasting sounds end here.
 
-    def work(report: Report) -> "tuple[Outfit, Stage]":
+    def work(report: Report) -> "tuple[Outfit, PreparedLevel]":
         """Compiles everything here, as the compiler holds the GIL and would freeze the game."""
         from balloon_app.cave_game.mode import title_journey
         from balloon_app.cave_game.prepared_level import Outfit, prepare
@@ -91,7 +91,7 @@ def _loading(
         startup.prepare_sound(services)
         return outfit, stage
 
-    def finish(loaded: "tuple[Outfit, Stage]") -> Mode:
+    def finish(loaded: "tuple[Outfit, PreparedLevel]") -> Mode:
         from balloon_app.cave_game.mode import CaveMode
 
         return CaveMode(services, *loaded, back, on_title=first is None)

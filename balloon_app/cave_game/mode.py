@@ -14,7 +14,7 @@ from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil
 from balloon_app.cave_game.hearing import Hearing
 from balloon_app.cave_game.journey import Journey, Way, fresh_seed
 from balloon_app.cave_game.pace import Pace
-from balloon_app.cave_game.prepared_level import Outfit, Stage, prepare_in_background
+from balloon_app.cave_game.prepared_level import Outfit, PreparedLevel, prepare_in_background
 from balloon_app.cave_game.progress import FILE_NAME, Best, Progress, read_progress, save_progress
 from balloon_app.cave_game.rules.frame import Phase
 from balloon_app.cave_game.screens.layout import Screen, Screens
@@ -41,7 +41,7 @@ class _Order:
 
     journey: Journey
     piloted: bool
-    stage: Future[Stage]
+    stage: Future[PreparedLevel]
 
 
 class CaveMode:
@@ -51,7 +51,7 @@ class CaveMode:
         self,
         services: Services,
         outfit: Outfit,
-        stage: Stage,
+        stage: PreparedLevel,
         back: Callable[[], Mode],
         on_title: bool = False,
     ) -> None:
@@ -78,7 +78,7 @@ class CaveMode:
         self._begin(stage, Screen.TITLE if on_title else Screen.PLAY)
         gc.freeze()  # A full collection, over all that numba has made, would drop several frames.
 
-    def _begin(self, stage: Stage, screen: Screen | None) -> None:
+    def _begin(self, stage: PreparedLevel, screen: Screen | None) -> None:
         self.stage, self.frame = stage, stage.flight.frame()
         self._portrait = self.frame.balloon  # in its plain shape, for the ending
         self._ticker = Ticker()

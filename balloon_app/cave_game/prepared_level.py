@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from balloon_app.balloon.colours import COLOURS, Colour
 from balloon_app.balloon.look import Look
 from balloon_app.balloon.looks import DEFAULT_LOOK
-from balloon_app.cave_game.draw.scenery import Scenery, build_scenery
+from balloon_app.cave_game.draw.scenery import LevelArt, build_scenery
 from balloon_app.cave_game.journey import Journey, Way
 from balloon_app.cave_game.progress import chapter_name
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
@@ -32,10 +32,10 @@ class Outfit:
 
 
 @dataclass(frozen=True)
-class Stage:
+class PreparedLevel:
     journey: Journey
     flight: Flight
-    scenery: Scenery
+    scenery: LevelArt
     pilot: Autopilot | None
 
     @property
@@ -47,16 +47,16 @@ class Stage:
         return f"seed {level.seed} rock {zlib.crc32(level.walls.tobytes()):08x}"
 
 
-def prepare(journey: Journey, outfit: Outfit, piloted: bool) -> Stage:
+def prepare(journey: Journey, outfit: Outfit, piloted: bool) -> PreparedLevel:
     chapter = journey.chapter
     level = chapter.generate()
     teaches = chapter.teaches and not piloted
     flight = Flight(level, teaches=teaches, skin=outfit.skin, look=outfit.look, colour=outfit.colour)
-    return Stage(journey, flight, build_scenery(level), Autopilot(flight) if piloted else None)
+    return PreparedLevel(journey, flight, build_scenery(level), Autopilot(flight) if piloted else None)
 
 
-def prepare_in_background(journey: Journey, outfit: Outfit, piloted: bool) -> Future[Stage]:
-    future: Future[Stage] = Future()
+def prepare_in_background(journey: Journey, outfit: Outfit, piloted: bool) -> Future[PreparedLevel]:
+    future: Future[PreparedLevel] = Future()
 
     def work() -> None:
         with _one_at_a_time:

@@ -24,7 +24,10 @@ Owned = TypeVar("Owned", bound=Releasable)
 
 
 def shader_source(name: str, defines: Mapping[str, object]) -> str:
-    """A file from shaders/, with each `#include "file"` or `#include DEFINED_NAME` put in once."""
+    """A file from shaders/, with each `#include "file"` or `#include DEFINED_NAME` put in once.
+
+    Defines that are text name files to include; the rest become macros.
+    """
     seen = set()
 
     def expanded(file: str) -> str:
@@ -35,7 +38,8 @@ def shader_source(name: str, defines: Mapping[str, object]) -> str:
         return _INCLUDE.sub(lambda found: expanded(str(defines.get(found[1], found[1].strip('"')))), text)
 
     version, body = expanded(name).split("\n", 1)
-    return "\n".join([version, *(f"#define {key} {value}" for key, value in defines.items()), body])
+    macros = [f"#define {key} {value}" for key, value in defines.items() if not isinstance(value, str)]
+    return "\n".join([version, *macros, body])
 
 
 def set_uniforms(program: moderngl.Program, uniforms: Uniforms) -> None:
@@ -96,7 +100,7 @@ class Owner:
 
     def screen_filler(self, fragment: str, **defines: object) -> moderngl.VertexArray:
         """Runs a fragment shader over the whole viewport."""
-        filler = self.own(self.ctx.vertex_array(self.program("screen.vert", fragment, **defines), []))
+        filler = self.own(self.ctx.vertex_array(self.program("common/screen.vert", fragment, **defines), []))
         filler.vertices = 3
         return filler
 

@@ -1,4 +1,4 @@
-"""Lines with a width, for shaders/stroke.vert.
+"""Lines with a width, for shaders/common/stroke.vert.
 
 A row holds the start and its half width (m), the end and its half width, and sRGB colour with opacity.
 """

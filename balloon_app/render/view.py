@@ -31,7 +31,7 @@ class View:
 
     @cached_property
     def uniforms(self) -> Uniforms:
-        """The values that shaders/view.glsl declares."""
+        """The values that shaders/common/view.glsl declares."""
         return {
             "world_to_clip": self.matrix,
             "eye": self.eye,

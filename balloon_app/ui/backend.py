@@ -48,8 +48,8 @@ class Backend:
     def __init__(self, ctx: moderngl.Context) -> None:
         self._ctx: Any = ctx  # Its stubs know of no blending with a separate alpha.
         self._program = ctx.program(
-            vertex_shader=(SHADERS / "ui.vert").read_text("utf-8"),
-            fragment_shader=(SHADERS / "ui.frag").read_text("utf-8"),
+            vertex_shader=(SHADERS / "ui/canvas.vert").read_text("utf-8"),
+            fragment_shader=(SHADERS / "ui/canvas.frag").read_text("utf-8"),
         )
         self._vertices = ctx.buffer(reserve=1, dynamic=True)
         self._indices = ctx.buffer(reserve=1, dynamic=True)

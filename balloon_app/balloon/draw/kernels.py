@@ -1,6 +1,6 @@
 """Per-vertex and per-face work for drawing a skin. Plain scalar loops, so that they compile quickly.
 
-`vertices` has one row of VERTEX_COLUMNS floats for each vertex, as shaders/balloon.vert reads it.
+`vertices` has one row of VERTEX_COLUMNS floats for each vertex, as shaders/balloon/skin.vert reads it.
 """
 
 import math

@@ -27,7 +27,7 @@ SPARE_TOPOLOGIES = 8  # kept after their last use
 
 
 @dataclass(frozen=True)
-class Body:
+class DrawnSkin:
     """A balloon or its scraps, ready to draw and to cast a shadow."""
 
     surface: Surface
@@ -47,7 +47,7 @@ class Body:
 
 
 class BalloonPainter(Owner):
-    """`surroundings` names a file in shaders/ that defines the functions which shaders/balloon.frag lists.
+    """`surroundings` names the shader file that defines the functions which balloon/skin.frag lists.
 
     All meshes share one pair of buffers, so balloons come and go without making any GL object.
     """
@@ -62,7 +62,7 @@ class BalloonPainter(Owner):
 
     def upload(
         self, balloons: Sequence[BalloonView], scraps: Sequence[ScrapView], view: View, budget: Budget
-    ) -> list[Body]:
+    ) -> list[DrawnSkin]:
         """Send this frame's meshes to GL. The bodies come back farthest first."""
         self._batch.clear()
         bodies = [self._scrap(scrap, view) for scrap in scraps if len(scrap.faces)]
@@ -74,7 +74,7 @@ class BalloonPainter(Owner):
         refill(self._triangles, self._batch.triangles)
         return sorted(bodies, key=lambda body: -float(np.linalg.norm(body.center - view.eye)))
 
-    def draw(self, bodies: Sequence[Body], uniforms: Uniforms) -> None:
+    def draw(self, bodies: Sequence[DrawnSkin], uniforms: Uniforms) -> None:
         """Draw over what the framebuffer holds. Depth testing and premultiplied blending must be on."""
         for look in {body.look for body in bodies}:
             set_uniforms(self._array(look).program, uniforms)
@@ -84,7 +84,7 @@ class BalloonPainter(Owner):
             _render(array, body.spans.body)
             _render(array, body.spans.feather)
 
-    def _balloon(self, balloon: BalloonView, near: NDArray[Any], view: View, budget: Budget) -> Body:
+    def _balloon(self, balloon: BalloonView, near: NDArray[Any], view: View, budget: Budget) -> DrawnSkin:
         topology = self._topology(balloon.skin.vertices, balloon.skin.faces)
         paint, colour = _paint(balloon.colour, balloon.skin.colours if balloon.painted else None)
         surface = drawn = Surface(topology, balloon.positions, paint)
@@ -116,9 +116,9 @@ class BalloonPainter(Owner):
             "torn": 0.0,
             "seed": balloon.key * 0.618 % 1,
         }
-        return Body(surface, center, balloon.radius, balloon.look, colour, spans, uniforms, balloon)
+        return DrawnSkin(surface, center, balloon.radius, balloon.look, colour, spans, uniforms, balloon)
 
-    def _scrap(self, scrap: ScrapView, view: View) -> Body:
+    def _scrap(self, scrap: ScrapView, view: View) -> DrawnSkin:
         paint, colour = _paint(scrap.colour, scrap.colours)
         surface = Surface(self._topology(scrap.positions, scrap.faces), scrap.positions, paint)
         stretch = np.sqrt(surface.areas.sum() / (4 * np.pi)) / BALLOON_RADIUS
@@ -135,7 +135,7 @@ class BalloonPainter(Owner):
         }
         spans = self._batch.add([surface], view, two_sided=True)
         flash = 1.5 * BALLOON_RADIUS * max(float(stretch) - SLACK, 0.0) if scrap.look.glows else 0.0
-        return Body(surface, center, flash, scrap.look, colour, spans, uniforms)
+        return DrawnSkin(surface, center, flash, scrap.look, colour, spans, uniforms)
 
     def _topology(self, rest: NDArray[Any], faces: NDArray[Any]) -> Topology:
         """Found by the identity of `faces`, which is held so that its id cannot be reused."""
@@ -146,9 +146,9 @@ class BalloonPainter(Owner):
     def _array(self, look: Look) -> moderngl.VertexArray:
         if look not in self._arrays:
             program = self.program(
-                "balloon.vert",
-                "balloon.frag",
-                LOOK=f"look_{look}.glsl",
+                "balloon/skin.vert",
+                "balloon/skin.frag",
+                LOOK=f"looks/{look}.glsl",
                 SURROUNDINGS=self._surroundings,
                 NEIGHBOURS=NEIGHBOURS,
                 TOUCHES=TOUCHES,
@@ -156,6 +156,15 @@ class BalloonPainter(Owner):
             content = [(self._vertices, "4f 4f 4f 3f", "a", "b", "c", "paint")]
             self._arrays[look] = self.own(self.ctx.vertex_array(program, content, self._triangles))
         return self._arrays[look]
+
+
+def warm_up_painter() -> Surface:
+    """Compile or load the painter's kernels by preparing a tiny surface, which is returned. Needs no GL."""
+    corners = np.vstack([np.zeros(3), np.eye(3)])
+    surface = Surface(Topology(corners, [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)]), corners)
+    surface.measure_skin(1.0)
+    Batch().add([surface], View(np.eye(4), np.ones(3), np.eye(3), (1.0, 1.0), (1, 1), 0.0, np.eye(3)[1]))
+    return surface
 
 
 def _paint(colour: Colour, colours: NDArray[Any] | None) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -10,12 +10,12 @@ from balloon_app.balloon.colours import Colour
 from balloon_app.balloon.views import BalloonView
 from balloon_app.cave_game.draw.palettes import FAIRY, GAS, GOLD, SUNLIGHT, Light
 from balloon_app.cave_game.draw.sprites import HANGING, Rows, Shape, angle_of, glows, sprites
-from balloon_app.cave_game.rules.frame import Act, CaveFrame, CheckpointView, DraughtView, Phase
+from balloon_app.cave_game.rules.frame import CaveFrame, CheckpointView, DraughtView, HazardState, Phase
 from balloon_app.render import strokes
 from balloon_app.render.gpu import Uniforms
 from balloon_app.render.view import View, linear
 
-LAMPS = 4  # as in shaders/cave_air.glsl
+LAMPS = 4  # as in shaders/cave/air.glsl
 BLOOM_SECONDS = 2.2  # that a checkpoint's wave of light takes to die away
 _LANTERN_SIZE = 0.25  # m, a petal's length
 _MOTE_SPACING = 0.85  # m
@@ -146,7 +146,7 @@ class Actors:
         for spike in self._frame.stalactites:
             if spike.length < 0.01 or not self._shows(spike.root, 0.6):
                 continue
-            alarm = 1.0 if spike.act in (Act.WARNING, Act.STRIKING) else 0.0
+            alarm = 1.0 if spike.act in (HazardState.WARNING, HazardState.STRIKING) else 0.0
             self.sprites[Shape.STALACTITE].append(
                 sprites(
                     spike.root,
@@ -154,7 +154,7 @@ class Actors:
                     spike.length + 0.02,
                     0.24,
                     angle=HANGING,
-                    colour=(spike.glint, alarm, spike.act == Act.STRIKING),
+                    colour=(spike.glint, alarm, spike.act == HazardState.STRIKING),
                     seed=spike.asset * 0.618 % 1,
                     state=(spike.length, spike.radius, spike.loose),
                 )
@@ -167,7 +167,7 @@ class Actors:
         for mud in self._frame.muds:
             seed = mud.asset * 0.618 % 1
             if mud.radius > 0.004:
-                bursting = mud.progress if mud.act == Act.RECOVERING else 0.0
+                bursting = mud.progress if mud.act == HazardState.RECOVERING else 0.0
                 self.sprites[Shape.MUD].append(
                     sprites(mud.center, 1.25, 1.25, 1.25, size=mud.radius, seed=seed, state=(1.0, bursting))
                 )
@@ -179,8 +179,10 @@ class Actors:
 
     def _spiders(self) -> None:
         for spider in self._frame.spiders:
-            rearing = {Act.WARNING: min(3 * spider.progress, 1.0), Act.STRIKING: 1.0}.get(spider.act, 0.0)
-            hanging = spider.thread is not None or spider.act == Act.KNOCKED
+            rearing = {HazardState.WARNING: min(3 * spider.progress, 1.0), HazardState.STRIKING: 1.0}.get(
+                spider.act, 0.0
+            )
+            hanging = spider.thread is not None or spider.act == HazardState.KNOCKED
             self.sprites[Shape.SPIDER].append(
                 sprites(
                     spider.center,
@@ -205,7 +207,7 @@ class Actors:
         marks = np.concatenate([[0], np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()])
         if marks[-1] < 1e-3:
             return
-        strength = max(draught.strength, 0.4 * draught.progress * (draught.act == Act.WARNING))
+        strength = max(draught.strength, 0.4 * draught.progress * (draught.act == HazardState.WARNING))
         lanes, tail = np.arange(_STREAKS)[:, None], np.linspace(0, 1, 7)
         travelled = (lanes * 0.618 + self._frame.time * (1.5 + lanes % 3 * 0.3) / marks[-1]) % 1
         along = travelled * marks[-1] + (tail - 1) * (0.18 + 0.4 * strength)

@@ -24,7 +24,7 @@ FAIRY = _light("e4ff9a")
 
 
 @dataclass(frozen=True, eq=False)
-class Palette:
+class CaveColours:
     rock: Light
     seam: Light  # the rock's other strata
     moss: Light
@@ -39,8 +39,8 @@ class Palette:
         return {f"{field.name}_colour": getattr(self, field.name) for field in fields(self)}
 
 
-def _palette(codes: str) -> Palette:
-    return Palette(*map(_light, codes.split()))
+def _palette(codes: str) -> CaveColours:
+    return CaveColours(*map(_light, codes.split()))
 
 
 PALETTES = {
@@ -51,7 +51,7 @@ PALETTES = {
 }
 
 
-def palette_for(sample: str) -> Palette:
+def palette_for(sample: str) -> CaveColours:
     """A painted cave borrows one, by its name."""
     choices = list(PALETTES.values())
     return PALETTES.get(sample) or choices[zlib.crc32(sample.encode(errors="replace")) % len(choices)]

@@ -1,19 +1,21 @@
 """Draws a CaveFrame: rock, what grows on it, the balloon, hazards, and light in the air."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 
 import moderngl
 import numpy as np
 from pyrr import matrix44
 
+from balloon_app.balloon.draw.details import DetailPainter
 from balloon_app.balloon.draw.painter import BalloonPainter
-from balloon_app.balloon.views import BalloonView
+from balloon_app.balloon.views import BalloonView, ScrapView
 from balloon_app.base.vectors import Vector
 from balloon_app.cave_game.draw import sky
 from balloon_app.cave_game.draw.actors import Actors
 from balloon_app.cave_game.draw.rock import RockPainter
-from balloon_app.cave_game.draw.scenery import Scenery
+from balloon_app.cave_game.draw.scenery import LevelArt
 from balloon_app.cave_game.draw.sheets import WALL_DEPTH, Role
 from balloon_app.cave_game.draw.sprites import COLUMNS, Rows, Shape, joined
 from balloon_app.cave_game.rules.frame import CaveFrame, Phase
@@ -21,8 +23,6 @@ from balloon_app.render import strokes
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Quads, Uniforms, set_uniforms
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
-from balloon_app.toy.draw.details import DetailPainter
-from balloon_app.toy.rules.frame import Frame
 
 Size = tuple[int, int]
 
@@ -48,7 +48,7 @@ _BEHIND = {
 @dataclass(frozen=True)
 class CaveBudget:
     stone_texels: int
-    detail: int  # see shaders/cave_rock.frag
+    detail: int  # see shaders/cave/rock.frag
     motes: int  # layers of dust
 
 
@@ -87,7 +87,7 @@ def _in_sight(props: Rows, view: View) -> Rows:
     return props[(np.abs(props[:, :2] - view.eye[:2]) < half + reach).all(axis=1)]
 
 
-class _Canvas(Owner):
+class _Picture(Owner):
     """A picture with depth, made again when its size changes."""
 
     size = (0, 0)
@@ -118,21 +118,21 @@ class CaveRenderer(Owner):
         self.sharpness = 1.0  # Below 1, all that is behind the balloon is drawn smaller, and enlarged.
         self._budget = CAVE_BUDGETS[self.quality]
         self._rock = self.own(RockPainter(ctx, self._budget.stone_texels, self._budget.detail))
-        self._balloons = self.own(BalloonPainter(ctx, "cave_light.glsl"))
+        self._balloons = self.own(BalloonPainter(ctx, "cave/light.glsl"))
         self._details = self.own(DetailPainter(ctx))
         self._shapes = {
-            shape: self.own(Quads(ctx, "cave_sprite", COLUMNS, SHAPE=f"cave_shape_{shape}.glsl"))
+            shape: self.own(Quads(ctx, "cave/sprite", COLUMNS, SHAPE=f"cave/shapes/{shape}.glsl"))
             for shape in Shape
         }
-        self._sky = self.screen_filler("cave_sky.frag")
-        self._veil = self.screen_filler("cave_veil.frag")
-        self._enlarge = self.screen_filler("cave_enlarge.frag")
-        self._backdrop, self._enlarged = self.own(_Canvas(ctx)), self.own(_Canvas(ctx))
+        self._sky = self.screen_filler("cave/sky.frag")
+        self._veil = self.screen_filler("cave/veil.frag")
+        self._enlarge = self.screen_filler("cave/enlarge.frag")
+        self._backdrop, self._enlarged = self.own(_Picture(ctx)), self.own(_Picture(ctx))
         self._warm = False
 
     def draw(
         self,
-        scenery: Scenery,
+        scenery: LevelArt,
         frame: CaveFrame,
         target: moderngl.Framebuffer,
         size: Size,
@@ -176,13 +176,14 @@ class CaveRenderer(Owner):
         balloons = (frame.balloon,) if frame.balloon else ()
         if frame.balloon and frame.phase == Phase.ESCAPED:
             balloons = (sky.departure(frame.balloon, scenery.exit, frame.phase_time),)
-        small = Frame(frame.time, frame.focus, 1.0, balloons, (), frame.scraps, frame.confetti, frame.sparks)
-        self._draw_balloons(small, view, {**uniforms, "outdoors": 0.0})
+        self._draw_balloons(balloons, frame.scraps, view, {**uniforms, "outdoors": 0.0})
         draw_shapes(Shape.MUD, Shape.SPIDER, Shape.GLOW)
-        self._details.draw(small, view, uniforms)
+        self._details.draw_confetti(frame.confetti, uniforms)
+        self._details.draw_sparks(frame.sparks, uniforms)
         if not self._warm:
             nothing = np.zeros((1, 8), np.float32)
-            self._details.draw(replace(small, confetti=nothing, sparks=nothing), view, uniforms)
+            self._details.draw_confetti(nothing, uniforms)
+            self._details.draw_sparks(nothing, uniforms)
             self._details.draw_strokes(np.zeros((1, strokes.COLUMNS)), uniforms)
         self._warm = True
         self._finish(scene, target, view, frame.position, veil)
@@ -196,8 +197,8 @@ class CaveRenderer(Owner):
         veil: Veil = Veil(),
     ) -> None:
         """The ending, `seconds` after the balloon left the ground."""
-        frame = sky.ascent(balloon, seconds)
-        view = side_view(frame.focus, frame.focus_radius, size, seconds)
+        flown, string = sky.ascent(balloon, seconds)
+        view = side_view((0.0, 0.0, 0.0), sky.VIEW_RADIUS, size, seconds)
         uniforms = {**view.uniforms, "climb": sky.climb(seconds), "outdoors": 1.0}
         rough = self._rough(view)
         self._backdrop.begin(rough.size)
@@ -205,9 +206,9 @@ class CaveRenderer(Owner):
         set_uniforms(self._sky.program, {**uniforms, **rough.uniforms})
         self._sky.render()
         scene = self._sharpen(size)
-        self._draw_balloons(frame, view, uniforms)
-        self._details.draw(frame, view, uniforms)
-        self._finish(scene, target, view, frame.balloons[0].center, veil)
+        self._draw_balloons([flown], (), view, uniforms)
+        self._details.draw_strings([string], view, uniforms)
+        self._finish(scene, target, view, flown.center, veil)
 
     def _rough(self, view: View) -> View:
         """The same view, at the size that the scenery is drawn."""
@@ -224,8 +225,10 @@ class CaveRenderer(Owner):
         self._enlarge.render()
         return scene
 
-    def _draw_balloons(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
-        bodies = self._balloons.upload(frame.balloons, frame.scraps, view, BUDGETS[self.quality])
+    def _draw_balloons(
+        self, balloons: Sequence[BalloonView], scraps: Sequence[ScrapView], view: View, uniforms: Uniforms
+    ) -> None:
+        bodies = self._balloons.upload(balloons, scraps, view, BUDGETS[self.quality])
         self.ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
         self._balloons.draw(bodies, uniforms)
         self.ctx.enable_only(moderngl.BLEND)

@@ -45,12 +45,12 @@ class _Patch(Owner):
 
 
 class RockPainter(Owner):
-    """`detail` is 0, 1 or 2: see shaders/cave_rock.frag."""
+    """`detail` is 0, 1 or 2: see shaders/cave/rock.frag."""
 
     def __init__(self, ctx: moderngl.Context, texels: int, detail: int) -> None:
         super().__init__(ctx)
         self._programs = {
-            role: self.program("cave_rock.vert", "cave_rock.frag", ROLE=int(role), DETAIL=detail)
+            role: self.program("cave/rock.vert", "cave/rock.frag", ROLE=int(role), DETAIL=detail)
             for role in Role
         }
         self._patches: dict[tuple[int, Role], _Patch] = {}
@@ -58,7 +58,7 @@ class RockPainter(Owner):
         with keeping_framebuffer(ctx):
             self.own(ctx.framebuffer(self._stone)).use()
             ctx.enable_only(moderngl.NOTHING)
-            self.screen_filler("cave_stone.frag").render()
+            self.screen_filler("cave/stone.frag").render()
         if detail:
             self._stone.build_mipmaps()
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from balloon_app.cave import Kind, Level, Tile
 from balloon_app.cave.noise import value_noise
-from balloon_app.cave_game.draw.palettes import FAIRY, GAS, SUNLIGHT, Palette, palette_for
+from balloon_app.cave_game.draw.palettes import FAIRY, GAS, SUNLIGHT, CaveColours, palette_for
 from balloon_app.cave_game.draw.sheets import (
     EXIT_RADIUS,
     MARGIN,
@@ -27,15 +27,15 @@ _BEHIND = (0.0, 0.0, -0.05)  # m: where things stand, with their feet hidden by 
 
 
 @dataclass(frozen=True, eq=False)
-class Scenery:
-    palette: Palette
+class LevelArt:
+    palette: CaveColours
     sheets: tuple[Sheet, ...]  # nearest first
     props: dict[Shape, Rows]
     exit: Floats  # m, the middle of the hole
     slants: Floats  # for each asset, the angle of the rock that it stands on
 
 
-def build_scenery(level: Level) -> Scenery:
+def build_scenery(level: Level) -> LevelArt:
     random = np.random.default_rng(level.seed)
     palette = palette_for(level.sample)
     sheets = make_sheets(level, _bake_light(level, palette), random)
@@ -50,10 +50,10 @@ def build_scenery(level: Level) -> Scenery:
     _plant_the_distance(sheets[2], palette, random, props)
     props[Shape.HALO] += [_glow_worms(sheet, palette, random) for sheet in sheets if sheet.role == Role.LAYER]
     slants = angle_of(_outwards(level, np.array([asset.anchor for asset in level.assets])))
-    return Scenery(palette, sheets, {shape: joined(parts) for shape, parts in props.items()}, hole, slants)
+    return LevelArt(palette, sheets, {shape: joined(parts) for shape, parts in props.items()}, hole, slants)
 
 
-def _bake_light(level: Level, palette: Palette) -> NDArray[np.floating]:
+def _bake_light(level: Level, palette: CaveColours) -> NDArray[np.floating]:
     """What glowing things cast on each cell. It seeps far through the air and little through rock."""
     lamps = {
         Kind.CRYSTAL: 1.5 * palette.crystal,
@@ -76,7 +76,7 @@ def _bake_light(level: Level, palette: Palette) -> NDArray[np.floating]:
 
 
 def _furnish(
-    level: Level, palette: Palette, random: np.random.Generator, props: dict[Shape, list[Rows]]
+    level: Level, palette: CaveColours, random: np.random.Generator, props: dict[Shape, list[Rows]]
 ) -> None:
     """The level's own ornaments."""
     for asset in level.assets:
@@ -133,7 +133,7 @@ def _overgrow(level: Level, random: np.random.Generator, props: dict[Shape, list
 
 
 def _inlay(
-    front: Sheet, palette: Palette, random: np.random.Generator, props: dict[Shape, list[Rows]]
+    front: Sheet, palette: CaveColours, random: np.random.Generator, props: dict[Shape, list[Rows]]
 ) -> None:
     """Gems and the odd fossil, too deep in the rock to be taken for anything that matters."""
     inside = front.vertices[..., 3]
@@ -156,7 +156,7 @@ def _inlay(
 
 
 def _plant_the_distance(
-    layer: Sheet, palette: Palette, random: np.random.Generator, props: dict[Shape, list[Rows]]
+    layer: Sheet, palette: CaveColours, random: np.random.Generator, props: dict[Shape, list[Rows]]
 ) -> None:
     """Giant mushrooms and crystals on a layer's ledges, where the haze half hides them."""
     inside, upward = layer.vertices[..., 3], layer.vertices[..., 7]
@@ -186,7 +186,7 @@ def _scattered(
     )
 
 
-def _glow_worms(layer: Sheet, palette: Palette, random: np.random.Generator) -> Rows:
+def _glow_worms(layer: Sheet, palette: CaveColours, random: np.random.Generator) -> Rows:
     """Constellations on the overhangs of a distant layer."""
     inside, upward = layer.vertices[..., 3], layer.vertices[..., 7]
     colonies = value_noise(inside.shape, (9.0, 9.0), random) > 0.25

@@ -31,7 +31,7 @@ _LAYER_MARGIN = 24  # cells, mirrored
 
 
 class Role(IntEnum):
-    """As in shaders/cave_rock.vert."""
+    """As in shaders/cave/rock.vert."""
 
     FRONT = 0  # the rock that the balloon touches
     WALL = 1  # its sides, running back into the dark

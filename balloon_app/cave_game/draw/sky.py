@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.balloon.views import BalloonView, StringView
-from balloon_app.toy.rules.frame import Frame
 
-_VIEW_RADIUS = 0.85  # m
+VIEW_RADIUS = 0.85  # m
 _STRING = np.linspace(0, 1, 12)
 
 
@@ -39,7 +38,7 @@ def _posed(balloon: BalloonView, center: NDArray[np.float64], scale: float, lean
     )
 
 
-def ascent(balloon: BalloonView, seconds: float) -> Frame:
+def ascent(balloon: BalloonView, seconds: float) -> tuple[BalloonView, StringView]:
     """The balloon as it left the cave, swaying up into the left of the view."""
     risen = 1 - math.exp(-seconds / 2.2)
     center = np.array([-0.62 * risen + 0.04 * math.sin(0.7 * seconds), 1.05 * risen - 0.9, 0.0])
@@ -52,4 +51,4 @@ def ascent(balloon: BalloonView, seconds: float) -> Frame:
     )
     knot = flown.positions[balloon.neck] - (0, 0.07 * flown.radius, 0)
     string = StringView((knot + trail * flown.radius).astype(np.float32), tied=False)
-    return Frame(seconds, (0.0, 0.0, 0.0), _VIEW_RADIUS, (flown,), (string,))
+    return flown, string

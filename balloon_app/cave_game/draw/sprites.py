@@ -1,4 +1,4 @@
-"""Rows for shaders/cave_sprite.vert: flat things whose shader paints them as if they were round."""
+"""Rows for shaders/cave/sprite.vert: flat things whose shader paints them as if they were round."""
 
 from enum import StrEnum
 
@@ -11,7 +11,7 @@ HANGING = np.pi  # the angle of what hangs from a ceiling
 
 
 class Shape(StrEnum):
-    """Each is painted by shaders/cave_shape_NAME.glsl, which says what its `state` holds."""
+    """Each is painted by shaders/cave/shapes/NAME.glsl, which says what its `state` holds."""
 
     DAYLIGHT = "daylight"
     VINE = "vine"

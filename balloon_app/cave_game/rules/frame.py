@@ -25,7 +25,7 @@ class Phase(StrEnum):
     ESCAPED = "escaped"  # drifting out; go on ticking while the screen fades
 
 
-class Act(StrEnum):
+class HazardState(StrEnum):
     """What a hazard is doing. Its `progress` runs from 0 to 1 through each timed act."""
 
     IDLE = "idle"  # hanging, simmering, walking or calm
@@ -42,7 +42,7 @@ class StalactiteView:
     length: float  # straight down to the tip; short while it grows back
     radius: float  # at the root
     loose: bool  # a cracked one, which falls when the balloon comes below it
-    act: Act
+    act: HazardState
     progress: float
     glint: float  # 0..1: the tip shines as the balloon nears it
 
@@ -55,7 +55,7 @@ class MudView:
     pool: Vector  # on the floor
     center: Vector  # of the bubble
     radius: float  # of the bubble; 0 when there is none
-    act: Act
+    act: HazardState
     progress: float
 
 
@@ -68,7 +68,7 @@ class SpiderView:
     heading: float  # -1 left, 1 right
     stride: float  # m walked so far, to move the legs by
     angle: float  # rad about z, while it tumbles
-    act: Act
+    act: HazardState
     progress: float
 
 
@@ -88,7 +88,7 @@ class DraughtView:
     path: NDArray[np.float32]  # (n, 3), the way that it blows
     radius: float
     strength: float  # 0..1
-    act: Act
+    act: HazardState
     progress: float
     steady: bool = False  # the breath that rises through a crack, which never drops
 

@@ -11,6 +11,7 @@ from balloon_app.balloon.looks import DEFAULT_LOOK
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Kind, Level
 from balloon_app.cave_game.rules import effects
+from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import VIEW_RADIUS, CaveFrame, Phase
@@ -18,9 +19,8 @@ from balloon_app.cave_game.rules.furnishings import Furnishings
 from balloon_app.cave_game.rules.hero.body import player_skin
 from balloon_app.cave_game.rules.hero.flyer import LOW_GAS, Flyer
 from balloon_app.cave_game.rules.lessons import Moment, Teacher
-from balloon_app.cave_game.rules.scene import Scene
 from balloon_app.cave_game.rules.space import CELL, cell_at, clamp, in_space, point_at
-from balloon_app.cave_game.rules.waymarks import Chart, Checkpoint
+from balloon_app.cave_game.rules.waymarks import Checkpoint, SeenCells
 from balloon_app.mesh.skin import Skin
 
 RESPAWN_SECONDS = 1.3
@@ -53,12 +53,12 @@ class Flight:
         self._skin = player_skin(skin, level.balloon_radius * CELL)
         self._ticks = self._clock_ticks = self._phase_ticks = 0
 
-        scene = self._scene = Scene(level)
-        self._things = Furnishings(scene)
+        cavern = self._cavern = Cavern(level)
+        self._things = Furnishings(cavern)
         self._teacher = Teacher(teaches)
         self._exit = point_at(level.finish)
-        self._exit_radius = CELL * scene.assets(Kind.EXIT)[0][1].radius
-        self._chart = Chart(level)
+        self._exit_radius = CELL * cavern.assets(Kind.EXIT)[0][1].radius
+        self._chart = SeenCells(level)
 
         self._checkpoint: Checkpoint | None = None
         self._position = self._focus = self._last_focus = self._home
@@ -76,7 +76,7 @@ class Flight:
 
     def tick(self, command: FlightCommand = NO_INPUT) -> list[Event]:
         """Advance by 1/60 s, and return what happened."""
-        scene = self._scene
+        cavern = self._cavern
         self._ticks += 1
         self._phase_ticks += 1
         if self.phase == Phase.READY and command != NO_INPUT:
@@ -86,7 +86,7 @@ class Flight:
             self._enter(Phase.FLYING)
         self._clock_ticks += self.phase in (Phase.FLYING, Phase.POPPED)
 
-        scene.effects.tick()
+        cavern.effects.tick()
         in_play = self._flyer if self.phase == Phase.FLYING else None
         self._fly(command, in_play)
         self._things.live(in_play, self._ticks * TICK)
@@ -96,15 +96,15 @@ class Flight:
         if self.phase == Phase.FLYING:
             self._mark_the_way()
         if self._flyer and self.phase != Phase.ESCAPED:
-            self._teacher.tick(Moment(scene, self._things, self._flyer, command))
-        scene.emit(CaveEventKind.DAYLIGHT, self._exit)
+            self._teacher.tick(Moment(cavern, self._things, self._flyer, command))
+        cavern.emit(CaveEventKind.DAYLIGHT, self._exit)
         self._follow()
-        events, scene.events = scene.events, []
+        events, cavern.events = cavern.events, []
         return events
 
     def frame(self, blend: float = 1.0) -> CaveFrame:
         """What to draw. `blend` runs from 0, the tick before the last, to 1, the last."""
-        scene, things, flyer, near = self._scene, self._things, self._flyer, self._scene.near
+        cavern, things, flyer, near = self._cavern, self._things, self._flyer, self._cavern.near
         time = max(self._ticks - 1 + blend, 0) * TICK
         balloon = flyer.view(blend) if flyer else None
         drips = np.array([drip.spark(time) for drip in things.drips if near(drip.top)], np.float32)
@@ -126,7 +126,7 @@ class Flight:
             explored=self._chart.explored,
             regions=tuple((part.bump, part.spike) for part in flyer.regions) if flyer else CaveFrame.regions,
             grip=in_space(flyer.grip[1]) if flyer and flyer.grip else None,
-            shake=scene.effects.shake,
+            shake=cavern.effects.shake,
             prompt=self._teacher.prompt,
             stalactites=tuple(one.view(blend) for one in things.stalactites if near(one.home)),
             muds=tuple(one.view(blend) for one in things.muds if near(one.home)),
@@ -134,9 +134,9 @@ class Flight:
             vents=tuple(vent.view() for vent in things.vents),
             draughts=tuple(draught.view() for draught in things.draughts if near(draught.middle)),
             checkpoints=tuple(one.view(time, one is self._checkpoint) for one in things.checkpoints),
-            scraps=scene.effects.scraps(blend),
-            confetti=scene.effects.confetti(blend),
-            sparks=np.vstack([scene.effects.sparks(blend), drips.reshape(-1, 8)]),
+            scraps=cavern.effects.scraps(blend),
+            confetti=cavern.effects.confetti(blend),
+            sparks=np.vstack([cavern.effects.sparks(blend), drips.reshape(-1, 8)]),
             guides=np.vstack([np.zeros((0, 8), np.float32), *guides]),
         )
 
@@ -150,9 +150,9 @@ class Flight:
             self._teacher.dismiss()
 
     def _new_flyer(self) -> Flyer:
-        self._scene.listener = self._home
-        self._scene.effects.spray(effects.STARS, self._home, 0j, 0.08)
-        return Flyer(self._scene, self._skin, self._home, self.pops + 1, self._look, self._colour)
+        self._cavern.listener = self._home
+        self._cavern.effects.spray(effects.STARS, self._home, 0j, 0.08)
+        return Flyer(self._cavern, self._skin, self._home, self.pops + 1, self._look, self._colour)
 
     def _fly(self, command: FlightCommand, in_play: Flyer | None) -> None:
         wind, stirring = self._things.blow(in_play)
@@ -167,13 +167,13 @@ class Flight:
         body = flyer.body
         point = body.center + 1j * body.radius if flyer.burst_at is None else flyer.burst_at
         flyer.emit(EventKind.POP)
-        self._scene.effects.burst(flyer.view(1.0), body.dressed.vertex_near(in_space(point)), body.velocity)
+        self._cavern.effects.burst(flyer.view(1.0), body.dressed.vertex_near(in_space(point)), body.velocity)
         self._flyer = None
         self.pops += 1
         self._enter(Phase.POPPED)
 
     def _mark_the_way(self) -> None:
-        scene, time, here = self._scene, self._ticks * TICK, self._position
+        cavern, time, here = self._cavern, self._ticks * TICK, self._position
         self._chart.look_from(here)
         left = float(self.level.to_finish[cell_at(here)] / self.level.to_finish[self.level.start])
         if math.isfinite(left):
@@ -185,9 +185,9 @@ class Flight:
         if abs(here - self._exit) < self._exit_radius:
             self._progress = 1.0
             self._enter(Phase.ESCAPED)
-            scene.emit(CaveEventKind.ESCAPE, self._exit)
+            cavern.emit(CaveEventKind.ESCAPE, self._exit)
             for spray in (*effects.FANFARE, effects.CONFETTI):
-                scene.effects.spray(spray, here, 0j, 0.15)
+                cavern.effects.spray(spray, here, 0j, 0.15)
 
     def _follow(self) -> None:
         """The camera is on a critically damped spring, aimed ahead of the balloon."""
@@ -200,4 +200,4 @@ class Flight:
         self._last_focus = self._focus
         self._focus_velocity += TICK * rate * (rate * (aim - self._focus) - 2 * self._focus_velocity)
         self._focus += TICK * self._focus_velocity
-        self._scene.listener = self._focus
+        self._cavern.listener = self._focus

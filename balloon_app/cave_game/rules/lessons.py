@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Kind
+from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.events import CaveEventKind
-from balloon_app.cave_game.rules.frame import Act, Prompt
+from balloon_app.cave_game.rules.frame import HazardState, Prompt
 from balloon_app.cave_game.rules.furnishings import Furnishings
 from balloon_app.cave_game.rules.hero.flyer import Flyer
 from balloon_app.cave_game.rules.hero.regions import region_towards
-from balloon_app.cave_game.rules.scene import Scene
 from balloon_app.cave_game.rules.space import in_plane, point_at
 
 NOTICE = 1.5  # m: far enough to read the prompt before reaching its subject
@@ -24,7 +24,7 @@ PRACTICE_SECONDS = 0.35  # of a held key
 
 @dataclass(frozen=True)
 class Moment:
-    scene: Scene
+    cavern: Cavern
     things: Furnishings
     flyer: Flyer
     command: FlightCommand
@@ -34,16 +34,16 @@ class Moment:
         return self.flyer.body.center
 
     def heard(self, name: CaveEventKind) -> complex | None:
-        return next((in_plane(event.position) for event in self.scene.events if event.name == name), None)
+        return next((in_plane(event.position) for event in self.cavern.events if event.name == name), None)
 
     def nearest(self, places: Iterable[complex], within: float = NOTICE) -> complex | None:
         """Of those in plain sight."""
         near = sorted((p for p in places if abs(p - self.here) < within), key=lambda p: abs(p - self.here))
-        return next((place for place in near if self.scene.rock.in_sight(self.here, place)), None)
+        return next((place for place in near if self.cavern.rock.in_sight(self.here, place)), None)
 
     def wall(self, within: float = NOTICE) -> complex | None:
-        gap = self.scene.rock.clearance(self.here)
-        return self.here - gap * self.scene.rock.away(self.here) if gap < within else None
+        gap = self.cavern.rock.clearance(self.here)
+        return self.here - gap * self.cavern.rock.away(self.here) if gap < within else None
 
     def in_draught(self) -> bool:
         """Or about to be."""
@@ -52,7 +52,7 @@ class Moment:
         return mouth is not None or any(draught.flow(self.here) for draught in gusty)
 
     def squeezes(self, mouths: bool = False) -> list[complex]:
-        assets = [asset for _, asset in self.scene.assets(Kind.SQUEEZE)]
+        assets = [asset for _, asset in self.cavern.assets(Kind.SQUEEZE)]
         return [point_at(asset.path[0] if mouths else asset.position) for asset in assets]
 
     def spiked_a_bubble(self) -> bool:
@@ -109,7 +109,7 @@ _COURSE = (
     Lesson(
         "Knock the spider away with a spike, or wait until it climbs",
         ("spike",),
-        lambda now: now.nearest(one.place for one in now.things.spiders if one.act != Act.KNOCKED),
+        lambda now: now.nearest(one.place for one in now.things.spiders if one.act != HazardState.KNOCKED),
         _event(CaveEventKind.SPIDER_KNOCKED),
     ),
     Lesson(

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Asset, Level
 from balloon_app.cave_game.rules import effects
+from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import CheckpointView
-from balloon_app.cave_game.rules.scene import Scene
 from balloon_app.cave_game.rules.space import CELL, cell_at, in_space, point_at, points_at
 
 GUIDE_COUNT = 28
@@ -23,24 +23,24 @@ MAP_SIGHT = 15  # cells
 
 
 class Checkpoint:
-    def __init__(self, scene: Scene, index: int, asset: Asset) -> None:
-        self._scene, self._index = scene, index
+    def __init__(self, cavern: Cavern, index: int, asset: Asset) -> None:
+        self._cavern, self._index = cavern, index
         self.center, self._anchor = point_at(asset.position), point_at(asset.anchor)
         self._radius = asset.radius * CELL
-        self.to_finish = float(scene.level.to_finish[asset.position])
+        self.to_finish = float(cavern.level.to_finish[asset.position])
         self.lit_at: float | None = None  # s
 
     def lights(self, point: complex, time: float) -> bool:
         """Light up if the balloon has come, and say so."""
-        scene = self._scene
+        cavern = self._cavern
         if self.lit_at is not None or abs(point - self.center) > self._radius:
             return False
-        if not scene.rock.in_sight(point, self.center):
+        if not cavern.rock.in_sight(point, self.center):
             return False
         self.lit_at = time
-        scene.emit(CaveEventKind.CHECKPOINT, self.center, source=self._index)
+        cavern.emit(CaveEventKind.CHECKPOINT, self.center, source=self._index)
         for spray in effects.FANFARE:
-            scene.effects.spray(spray, self.center, 0j, 0.04)
+            cavern.effects.spray(spray, self.center, 0j, 0.04)
         return True
 
     def view(self, time: float, current: bool) -> CheckpointView:
@@ -51,8 +51,8 @@ class Checkpoint:
 class DeadEnd:
     """Sends a string of lights back along the passage, again and again while the balloon stays."""
 
-    def __init__(self, scene: Scene, index: int, asset: Asset) -> None:
-        self._scene, self._index = scene, index
+    def __init__(self, cavern: Cavern, index: int, asset: Asset) -> None:
+        self._cavern, self._index = cavern, index
         self._center, self._radius = point_at(asset.position), asset.radius * CELL
         path = np.pad(points_at(asset.path), 2, "edge")
         self._path = np.convolve(path, np.full(5, 0.2), "valid")
@@ -60,20 +60,20 @@ class DeadEnd:
         self._flights: list[float] = []  # when each string set off
 
     def tick(self, point: complex | None, time: float) -> None:
-        scene, leaving = self._scene, GUIDE_COUNT * GUIDE_STAGGER
+        cavern, leaving = self._cavern, GUIDE_COUNT * GUIDE_STAGGER
         if self._flights and time - self._flights[0] > leaving + self._marks[-1] / GUIDE_SPEED:
             del self._flights[0]
         if self._flights:
             ahead = GUIDE_SPEED * (time - self._flights[-1] - 0.4 * leaving)
             middle = complex(np.interp(ahead, self._marks, self._path))
-            scene.emit(CaveEventKind.FAIRY, middle, source=self._index)
+            cavern.emit(CaveEventKind.FAIRY, middle, source=self._index)
         if point is None or abs(point - self._center) > self._radius:
             return
-        if (not self._flights or time - self._flights[-1] > leaving) and scene.rock.in_sight(
+        if (not self._flights or time - self._flights[-1] > leaving) and cavern.rock.in_sight(
             point, self._center
         ):
             if not self._flights:
-                scene.emit(CaveEventKind.DEAD_END, self._center, source=self._index)
+                cavern.emit(CaveEventKind.DEAD_END, self._center, source=self._index)
             self._flights.append(time)
 
     def guides(self, time: float) -> list[NDArray[np.float32]]:
@@ -97,16 +97,16 @@ class DeadEnd:
 class Drip:
     """A drop gathers on the ceiling, and falls."""
 
-    def __init__(self, scene: Scene, index: int, asset: Asset) -> None:
-        self._scene, self._index = scene, index
+    def __init__(self, cavern: Cavern, index: int, asset: Asset) -> None:
+        self._cavern, self._index = cavern, index
         self.top, self._height = point_at(asset.anchor), asset.reach * CELL
         self._gathering = 1.6 + 0.37 * (index % 7)  # s
         self._period = self._gathering + math.sqrt(2 * self._height / DRIP_GRAVITY)
 
     def tick(self, time: float) -> None:
-        if time % self._period < TICK and self._scene.near(floor := self.top - 1j * self._height):
-            self._scene.emit(CaveEventKind.DRIP, floor, source=self._index)
-            self._scene.effects.spray(effects.SPLASH, floor, 0.45j)
+        if time % self._period < TICK and self._cavern.near(floor := self.top - 1j * self._height):
+            self._cavern.emit(CaveEventKind.DRIP, floor, source=self._index)
+            self._cavern.effects.spray(effects.SPLASH, floor, 0.45j)
 
     def spark(self, time: float) -> tuple[float, ...]:
         age = time % self._period
@@ -115,7 +115,7 @@ class Drip:
         return (*in_space(self.top - 1j * (fallen + size)), *DRIP_COLOUR, size, 0.7)
 
 
-class Chart:
+class SeenCells:
     """The cells that the balloon has had in sight, and the rock that bounds them."""
 
     def __init__(self, level: Level) -> None:

@@ -31,7 +31,7 @@ def _paint(level: Level, explored: NDArray[np.bool_]) -> Image.Image:
     return picture
 
 
-class Chart:
+class ExploredMap:
     def __init__(self) -> None:
         self._level: Level | None = None
         self._explored: object = None

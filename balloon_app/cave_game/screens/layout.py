@@ -11,7 +11,7 @@ from balloon_app.cave_game.progress import chapter_name
 from balloon_app.cave_game.rules.campaign import CAMPAIGN
 from balloon_app.cave_game.rules.frame import Phase
 from balloon_app.cave_game.screens import hud, style
-from balloon_app.cave_game.screens.explored_map import Chart
+from balloon_app.cave_game.screens.explored_map import ExploredMap
 from balloon_app.cave_game.screens.menu import ROW, Choice, Menu
 from balloon_app.cave_game.steering import key_labels, pad_labels
 from balloon_app.shell.panels import sheets
@@ -48,7 +48,7 @@ class Screens:
     def __init__(self, game: "CaveMode") -> None:
         self._game, self._services = game, game.services
         self._menu = Menu(game.hearing.click)
-        self._chart = Chart()
+        self._chart = ExploredMap()
         self._colour = theme.ACCENT
 
     # What can be chosen

@@ -9,7 +9,7 @@ from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Point
 
-NIGHT = (0.03, 0.027, 0.07)  # as in shaders/cave_veil.frag
+NIGHT = (0.03, 0.027, 0.07)  # as in shaders/cave/veil.frag
 GLASS = theme.packed((0.07, 0.07, 0.15), 0.78)
 DEEP = theme.packed((0.06, 0.05, 0.13), 0.92)
 PALE = theme.PAPER

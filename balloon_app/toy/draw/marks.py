@@ -11,7 +11,7 @@ from balloon_app.render.view import View
 LIFT = 0.5  # m nearer the eye in the depth test
 CHEVRON = np.array([(-7.0, 6.0), (0.0, 0.0), (7.0, 6.0)])  # px on a picture 720 px high
 TREMOR_ANGLES = np.radians([25, 155, 215, 325])  # where the arcs of a trembling balloon sit
-TREMOR_RATE = 25.0  # rad/s, in step with the throb in shaders/balloon.frag
+TREMOR_RATE = 25.0  # rad/s, in step with the throb in shaders/balloon/skin.frag
 
 
 def balloon_marks(balloons: Sequence[BalloonView], view: View) -> Rows:

@@ -8,17 +8,15 @@ import moderngl
 import numpy as np
 from PIL import Image
 
+from balloon_app.balloon.draw.details import DetailPainter
 from balloon_app.balloon.draw.kernels import splat_shadow
-from balloon_app.balloon.draw.painter import BalloonPainter, Body
-from balloon_app.balloon.draw.surface import Batch, Surface
-from balloon_app.balloon.draw.topology import Topology
+from balloon_app.balloon.draw.painter import BalloonPainter, DrawnSkin, warm_up_painter
 from balloon_app.base.errors import UserError
 from balloon_app.render.camera import Camera
 from balloon_app.render.gpu import Owner, Uniforms, keeping_framebuffer
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
-from balloon_app.toy.draw import lab, room
-from balloon_app.toy.draw.details import DetailPainter
+from balloon_app.toy.draw import lab, marks, pointer, room
 from balloon_app.toy.draw.shade import Shade
 from balloon_app.toy.draw.targets import Targets
 from balloon_app.toy.rules.frame import Frame
@@ -44,10 +42,7 @@ class Timings:
 
 def warm_up() -> None:
     """Compile or load the drawing kernels, so that the first frame does not wait. Needs no GL."""
-    corners = np.vstack([np.zeros(3), np.eye(3)])
-    surface = Surface(Topology(corners, [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)]), corners)
-    surface.measure_skin(1.0)
-    Batch().add([surface], View(np.eye(4), np.ones(3), np.eye(3), (1.0, 1.0), (1, 1), 0.0, room.SUN))
+    surface = warm_up_painter()
     splat_shadow(surface.vertices, surface.areas, np.zeros((3, 4), np.float32), np.zeros((2, 2), np.float32))
 
 
@@ -57,7 +52,7 @@ class Renderer:
         self.timings = Timings()
         self._ctx = ctx
         self._parts = Owner(ctx)
-        self._balloons = self._parts.own(BalloonPainter(ctx, "room_light.glsl"))
+        self._balloons = self._parts.own(BalloonPainter(ctx, "room/light.glsl"))
         self._shade = self._parts.own(Shade(ctx))
         self._details = self._parts.own(DetailPainter(ctx))
         self._room: room.RoomPainter | None = None
@@ -129,7 +124,7 @@ class Renderer:
         targets.scene.depth_mask = False  # Soft edges must not hide one another.
         targets.scene.use()
         self._draw_overlay(bodies, overlay, view, uniforms)
-        self._details.draw(frame, view, uniforms)
+        self._draw_details(frame, view, uniforms)
         targets.scene.depth_mask = True
         ctx.enable_only(moderngl.NOTHING)
         ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
@@ -137,7 +132,20 @@ class Renderer:
         self.timings = Timings(uploaded - started, time.perf_counter() - uploaded)
         return targets.picture
 
-    def _draw_overlay(self, bodies: list[Body], overlay: Overlay, view: View, uniforms: Uniforms) -> None:
+    def _draw_details(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
+        details = self._details
+        details.draw_strings(frame.strings, view, uniforms)
+        details.draw_confetti(frame.confetti, uniforms)
+        details.draw_strokes(marks.balloon_marks(frame.balloons, view), uniforms, marks.LIFT)
+        if frame.pointer:
+            details.draw_strokes(
+                pointer.tool_strokes(frame.pointer, view), uniforms, pointer.lift(frame.pointer)
+            )
+        details.draw_sparks(frame.sparks, uniforms)
+
+    def _draw_overlay(
+        self, bodies: list[DrawnSkin], overlay: Overlay, view: View, uniforms: Uniforms
+    ) -> None:
         for body in bodies:
             if body.balloon and overlay.springs:
                 self._details.draw_strokes(

@@ -48,10 +48,10 @@ class RoomPainter(Owner):
             "room_view": VIEW_UNIT,
         }
         self._art = self.texture_of((3 * texels, 2 * texels))
-        self._caster = self.screen_filler("room_view.frag", RAYS=budget.room_rays)
-        self._shader = self.screen_filler("room.frag")
+        self._caster = self.screen_filler("room/view.frag", RAYS=budget.room_rays)
+        self._shader = self.screen_filler("room/shaded.frag")
         self._bulbs = self.own(
-            ctx.vertex_array(self.program("fairy_lights.vert", "glow.frag", BULBS=BULBS), [])
+            ctx.vertex_array(self.program("room/fairy_lights.vert", "balloon/glow.frag", BULBS=BULBS), [])
         )
         self._bake(texels)
         self._has_mipmaps = False
@@ -93,7 +93,7 @@ class RoomPainter(Owner):
             self.ctx.enable_only(moderngl.NOTHING)
             for face in range(len(FACES)):
                 target.viewport = (face // 2 * texels, face % 2 * texels, texels, texels)
-                filler = scaffold.screen_filler("room_bake.frag", FACE=face)
+                filler = scaffold.screen_filler("room/bake.frag", FACE=face)
                 set_uniforms(filler.program, {**self.uniforms, "light_direction": SUN})
                 filler.render()
         scaffold.release()

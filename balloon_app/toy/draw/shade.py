@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.balloon.draw import kernels
-from balloon_app.balloon.draw.painter import Body
+from balloon_app.balloon.draw.painter import DrawnSkin
 from balloon_app.render.gpu import Owner, Quads, Uniforms
 from balloon_app.render.view import View, axes_round
 from balloon_app.toy.draw import room
@@ -39,12 +39,12 @@ class Shade(Owner):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
         self._tiles = self.texture_of((TILE, TILE * MAX_SHADOWS), 1)
-        self._near = self.own(Quads(ctx, "shade_near", 12))
-        self._cast = self.own(Quads(ctx, "shade_cast", 12, TILE_COUNT=MAX_SHADOWS))
+        self._near = self.own(Quads(ctx, "room/shade_near", 12))
+        self._cast = self.own(Quads(ctx, "room/shade_cast", 12, TILE_COUNT=MAX_SHADOWS))
         self._light_axes = axes_round(room.SUN)
 
     def draw(
-        self, bodies: Sequence[Body], view: View, target: moderngl.Framebuffer, uniforms: Uniforms
+        self, bodies: Sequence[DrawnSkin], view: View, target: moderngl.Framebuffer, uniforms: Uniforms
     ) -> None:
         target.use()
         red, green, blue = 0.5 * (NIGHT + (1 - NIGHT) * view.daylight)
@@ -62,7 +62,7 @@ class Shade(Owner):
         share = 1 / max(len(orbs), 1)
         self._near.draw(_near_rows(orbs, GLOW_REACH * share**0.25), {**uniforms, "glowing": share})
 
-    def _cast_rows(self, bodies: Sequence[Body]) -> NDArray[np.float64]:
+    def _cast_rows(self, bodies: Sequence[DrawnSkin]) -> NDArray[np.float64]:
         """Picture each body as the light sees it, and list a quad for each face that it may fall on."""
         if not bodies:
             return np.zeros((0, 12))
@@ -95,14 +95,14 @@ class Shade(Owner):
         return np.array(rows)
 
 
-def _balls(body: Body) -> list[list[float]]:
+def _balls(body: DrawnSkin) -> list[list[float]]:
     """Light spreads too widely for an orb's shape to matter."""
     if body.look.glows and body.radius:
         return [[*body.center, body.radius]]
     return body.balls()
 
 
-def _near_rows(bodies: Sequence[Body], reach: float) -> NDArray[np.float64]:
+def _near_rows(bodies: Sequence[DrawnSkin], reach: float) -> NDArray[np.float64]:
     """A quad for each ball and each face of the room within `reach` radii of it."""
     balls = np.array(
         [(*ball, *body.colour, body.look.transmission) for body in bodies for ball in _balls(body)]

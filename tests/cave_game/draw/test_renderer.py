@@ -8,14 +8,14 @@ from support import posed
 
 from balloon_app.balloon.looks import LOOKS
 from balloon_app.cave import Kind, generate_level
-from balloon_app.cave_game.draw.palettes import Palette
+from balloon_app.cave_game.draw.palettes import CaveColours
 from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil, side_view
 from balloon_app.cave_game.draw.scenery import build_scenery
 from balloon_app.cave_game.rules.frame import (
-    Act,
     CaveFrame,
     CheckpointView,
     DraughtView,
+    HazardState,
     MudView,
     Phase,
     SpiderView,
@@ -79,7 +79,7 @@ def shoot(ctx, cave):
 def test_the_rock_is_drawn_where_the_balloon_meets_it_and_nothing_shows_through(shoot, place, size):
     # Black rock before bright air. Only the front sheet has no haze on it.
     dark, bright = np.zeros(3), np.array([0, 0, 30.0])
-    palette = Palette(dark, dark, dark, dark + (0, 0, 1e-4), bright, dark, dark, dark)
+    palette = CaveColours(dark, dark, dark, dark + (0, 0, 1e-4), bright, dark, dark, dark)
     scenery = replace(
         SCENERY, palette=palette, props={shape: rows[:0] for shape, rows in SCENERY.props.items()}
     )
@@ -134,9 +134,9 @@ def test_a_checkpoint_floods_the_cave_with_gold_and_then_settles(shoot):
 
 HERE = tuple(ROOMIEST)
 THINGS = {
-    "stalactites": StalactiteView(0, tuple(ROOMIEST + (0, 0.1, 0)), 0.3, 0.06, True, Act.IDLE, 0, 0),
-    "muds": MudView(0, tuple(ROOMIEST - (0, 0.3, 0)), HERE, 0.09, Act.STRIKING, 0.5),
-    "spiders": SpiderView(0, HERE, 0.08, tuple(ROOMIEST + (0, 0.3, 0)), 1, 0, 0, Act.IDLE, 0),
+    "stalactites": StalactiteView(0, tuple(ROOMIEST + (0, 0.1, 0)), 0.3, 0.06, True, HazardState.IDLE, 0, 0),
+    "muds": MudView(0, tuple(ROOMIEST - (0, 0.3, 0)), HERE, 0.09, HazardState.STRIKING, 0.5),
+    "spiders": SpiderView(0, HERE, 0.08, tuple(ROOMIEST + (0, 0.3, 0)), 1, 0, 0, HazardState.IDLE, 0),
     "vents": VentView(0, tuple(ROOMIEST - (0, 0.1, 0)), (0, 1, 0), 0.4, False),
 }
 
@@ -152,7 +152,7 @@ def test_each_thing_is_drawn_in_its_place(shoot, kind):
 def test_a_warning_glows_red(shoot, kind):
     calm, roused = (
         shoot(frame(**{kind: (replace(THINGS[kind], act=act, progress=0.5),)}))
-        for act in (Act.IDLE, Act.WARNING)
+        for act in (HazardState.IDLE, HazardState.WARNING)
     )
     red, _, blue = (roused - calm)[near(ROOMIEST, 0.3)].mean(axis=0)
     assert red > 4 and red > 2 * blue
@@ -161,7 +161,9 @@ def test_a_warning_glows_red(shoot, kind):
 def test_a_gust_shows_more_than_the_calm(shoot):
     path = (ROOMIEST + np.outer(np.linspace(-1, 1, 9), (1, 0, 0))).astype(np.float32)
     calm, gust = (
-        (shoot(frame(draughts=(DraughtView(path, 0.3, strength, Act.IDLE, 0),))) - shoot(frame())).sum()
+        (
+            shoot(frame(draughts=(DraughtView(path, 0.3, strength, HazardState.IDLE, 0),))) - shoot(frame())
+        ).sum()
         for strength in (0, 1)
     )
     assert gust > 4 * calm > 0

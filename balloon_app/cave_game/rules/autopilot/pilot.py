@@ -9,7 +9,7 @@ from balloon_app.base.tick import TICK
 from balloon_app.cave import Level
 from balloon_app.cave_game.rules.autopilot.navigation import slopes_of
 from balloon_app.cave_game.rules.command import FlightCommand
-from balloon_app.cave_game.rules.frame import Act, CaveFrame, Phase
+from balloon_app.cave_game.rules.frame import CaveFrame, HazardState, Phase
 from balloon_app.cave_game.rules.game import NO_INPUT, Flight
 from balloon_app.cave_game.rules.hero.flyer import MUD_SINK, RISE_SPEED, STEER_SPEED
 from balloon_app.cave_game.rules.hero.regions import region_towards
@@ -94,7 +94,9 @@ class Autopilot:
     def _shelter(self, frame: CaveFrame, here: complex) -> complex | None:
         """The way to the nearest rock, if a gust is about to catch it."""
         for draught in frame.draughts:
-            gusty = draught.act == Act.STRIKING or (draught.act == Act.WARNING and draught.progress > 0.55)
+            gusty = draught.act == HazardState.STRIKING or (
+                draught.act == HazardState.WARNING and draught.progress > 0.55
+            )
             if gusty and not draught.steady:
                 gaps = np.abs(draught.path[:, 0] + 1j * draught.path[:, 1] - here)
                 if gaps.min() < draught.radius + (0.4 if frame.grip else 0.1) and gaps.argmin() > 0:
@@ -105,7 +107,11 @@ class Autopilot:
         """Wait beside a stalactite that is coming down, or get out from under it."""
         for one in frame.stalactites:
             offset = here - in_plane(one.root)
-            if one.act in (Act.WARNING, Act.STRIKING) and offset.imag < 0 and abs(offset.real) < 0.6:
+            if (
+                one.act in (HazardState.WARNING, HazardState.STRIKING)
+                and offset.imag < 0
+                and abs(offset.real) < 0.6
+            ):
                 side = 1.0 if offset.real > 0 else -1.0
                 if (
                     self._rock.clearance(here - offset.real + side * FALL_GAP) < 0.08
@@ -124,16 +130,18 @@ def _guard(frame: CaveFrame, here: complex, velocity: complex) -> tuple[set[int]
     radius, soon = frame.balloon.radius, here + 0.15 * velocity
     bumps, spikes = set(), set()
     for one in frame.stalactites:
-        root, falling = in_plane(one.root), one.act == Act.STRIKING
+        root, falling = in_plane(one.root), one.act == HazardState.STRIKING
         point = nearest_on(root, root - 1j * one.length, soon)
         coming = falling and abs((point - soon).real) < radius + 0.07 and point.imag > here.imag
-        if one.act != Act.RECOVERING and (coming or abs(point - soon) < radius + 0.08):
+        if one.act != HazardState.RECOVERING and (coming or abs(point - soon) < radius + 0.08):
             bumps.add(region_towards(point - here))
     for spider in frame.spiders:
         offset = in_plane(spider.center) - here
-        dropping = spider.act == Act.STRIKING or (spider.act == Act.WARNING and spider.progress > 0.8)
+        dropping = spider.act == HazardState.STRIKING or (
+            spider.act == HazardState.WARNING and spider.progress > 0.8
+        )
         coming = dropping and offset.imag > 0 and abs(offset.real) < 2.2 * radius + spider.radius
-        if spider.act != Act.KNOCKED and (coming or abs(offset) < 2.6 * radius + spider.radius):
+        if spider.act != HazardState.KNOCKED and (coming or abs(offset) < 2.6 * radius + spider.radius):
             spikes.add(region_towards(complex(offset.real, min(offset.imag, 2 * radius))))
     for mud in frame.muds:
         offset = in_plane(mud.center) - here

@@ -3,11 +3,11 @@
 import numpy as np
 
 from balloon_app.cave import Asset
+from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
-from balloon_app.cave_game.rules.frame import Act, DraughtView, VentView
+from balloon_app.cave_game.rules.frame import DraughtView, HazardState, VentView
 from balloon_app.cave_game.rules.hazards.hazard import Actor
 from balloon_app.cave_game.rules.hero.flyer import Flyer
-from balloon_app.cave_game.rules.scene import Scene
 from balloon_app.cave_game.rules.space import CELL, Floats, Points, clamp, in_space, point_at
 
 PLUME_SPEED = 0.85  # m/s at the mouth, fading to nothing at its reach
@@ -23,8 +23,8 @@ EDGE = 0.2  # m over which a draught fades at its sides and ends
 
 
 class Vent:
-    def __init__(self, scene: Scene, index: int, asset: Asset) -> None:
-        self._scene, self._index = scene, index
+    def __init__(self, cavern: Cavern, index: int, asset: Asset) -> None:
+        self._cavern, self._index = cavern, index
         self.mouth, self._direction = point_at(asset.anchor), point_at(asset.facing) / CELL
         self._middle, self._radius = point_at(asset.position), asset.radius * CELL
         self._reach = asset.reach * CELL
@@ -33,7 +33,7 @@ class Vent:
     def tick(self, flyer: Flyer | None) -> complex:
         """Returns the wind that the balloon feels."""
         self._refilling = False
-        self._scene.emit(CaveEventKind.VENT, self.mouth, source=self._index)
+        self._cavern.emit(CaveEventKind.VENT, self.mouth, source=self._index)
         if flyer is None:
             return 0j
         center = flyer.body.center
@@ -41,7 +41,7 @@ class Vent:
         in_plume = 0 < local.real < self._reach and abs(local.imag) < PLUME_WIDTH
         near = abs(center - self._middle) < self._radius + flyer.body.radius
         if not (
-            (in_plume or near) and self._scene.rock.in_sight(center, self.mouth + self._direction * CELL)
+            (in_plume or near) and self._cavern.rock.in_sight(center, self.mouth + self._direction * CELL)
         ):
             return 0j
         self._refilling = flyer.refill()
@@ -56,8 +56,8 @@ class Vent:
 class Draught(Actor):
     """Wind along a path, out to `radii` from it. It comes in gusts unless it is `steady`."""
 
-    def __init__(self, scene: Scene, index: int, path: Points, radii: Floats, steady: bool = False) -> None:
-        super().__init__(scene)
+    def __init__(self, cavern: Cavern, index: int, path: Points, radii: Floats, steady: bool = False) -> None:
+        super().__init__(cavern)
         self._index, self.path, self._radii, self.steady = index, path, radii, steady
         self.middle = complex(path[len(path) // 2])
         self._bound = float(np.abs(path - self.middle).max() + radii.max())
@@ -65,35 +65,35 @@ class Draught(Actor):
         self._ways = steps / np.abs(steps)
         self._drawn = np.column_stack([path.real, path.imag, np.zeros(len(path))]).astype(np.float32)
         if steady:
-            self.begin(Act.STRIKING)
+            self.begin(HazardState.STRIKING)
         else:
-            self.begin(Act.IDLE, scene.random.uniform(0.5, 4.0))
+            self.begin(HazardState.IDLE, cavern.random.uniform(0.5, 4.0))
 
     @property
     def strength(self) -> float:
         if self.steady:
             return 0.5
-        if self.act == Act.STRIKING:
+        if self.act == HazardState.STRIKING:
             return max(clamp(min(self.elapsed, self.duration - self.elapsed) / 0.3), STIR_STRENGTH)
-        return STIR_STRENGTH * self.progress if self.act == Act.WARNING else 0.0
+        return STIR_STRENGTH * self.progress if self.act == HazardState.WARNING else 0.0
 
     @property
     def speed(self) -> float:
-        return CRACK_SPEED if self.steady else self.scene.scaled(GUST_SPEED) * self.strength
+        return CRACK_SPEED if self.steady else self.cavern.scaled(GUST_SPEED) * self.strength
 
     def tick(self) -> None:
-        scene = self.scene
+        cavern = self.cavern
         finished = self.advance()
-        if finished and self.act == Act.IDLE:
-            self.begin(Act.WARNING, STIR_SECONDS)
-            scene.emit(CaveEventKind.GUST_WARNING, self._nearest(scene.listener), source=self._index)
-        elif finished and self.act == Act.WARNING:
-            self.begin(Act.STRIKING, GUST_SECONDS)
+        if finished and self.act == HazardState.IDLE:
+            self.begin(HazardState.WARNING, STIR_SECONDS)
+            cavern.emit(CaveEventKind.GUST_WARNING, self._nearest(cavern.listener), source=self._index)
+        elif finished and self.act == HazardState.WARNING:
+            self.begin(HazardState.STRIKING, GUST_SECONDS)
         elif finished:
-            self.begin(Act.IDLE, scene.scaled(CALM_SECONDS))
-        if self.strength and scene.near(self.middle):
-            scene.emit(
-                CaveEventKind.DRAUGHT, self._nearest(scene.listener), self.strength, source=self._index
+            self.begin(HazardState.IDLE, cavern.scaled(CALM_SECONDS))
+        if self.strength and cavern.near(self.middle):
+            cavern.emit(
+                CaveEventKind.DRAUGHT, self._nearest(cavern.listener), self.strength, source=self._index
             )
 
     def flow(self, point: complex) -> complex:

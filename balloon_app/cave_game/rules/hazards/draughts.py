@@ -4,8 +4,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from balloon_app.cave import Kind, Level
+from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.hazards.air import EDGE, Draught
-from balloon_app.cave_game.rules.scene import Scene
 from balloon_app.cave_game.rules.space import CELL, Floats, points_at
 
 ROUTE_EACH = (220.0, 110.0)  # cells of route for each gusty stretch, at difficulty 0 and 1
@@ -18,18 +18,20 @@ HAZARD_GAP = 4.0  # cells from anything that pops it
 CRACK_RADIUS = 0.12  # m
 
 
-def draughts_of(scene: Scene) -> list[Draught]:
-    level, draughts = scene.level, []
-    wanted = max(round(len(level.route) / scene.scaled(ROUTE_EACH)), 1)
-    for stretch in _stretches(level, round(scene.scaled(LENGTH)), wanted):
+def draughts_of(cavern: Cavern) -> list[Draught]:
+    level, draughts = cavern.level, []
+    wanted = max(round(len(level.route) / cavern.scaled(ROUTE_EACH)), 1)
+    for stretch in _stretches(level, round(cavern.scaled(LENGTH)), wanted):
         cells = level.route[stretch][::-1]
         radii = CELL * (level.distance.at(cells) + 0.5) + EDGE
-        draughts.append(Draught(scene, len(level.assets) + stretch.start, points_at(cells), radii))
-    for index, asset in scene.assets(Kind.SQUEEZE):
+        draughts.append(Draught(cavern, len(level.assets) + stretch.start, points_at(cells), radii))
+    for index, asset in cavern.assets(Kind.SQUEEZE):
         first, last = points_at(asset.path)
         if last.imag > first.imag + CELL:  # A deflated balloon sinks, so a short cut upward needs a wind.
             path = np.linspace(first, last, 12)
-            draughts.append(Draught(scene, index, path, np.full(len(path), CRACK_RADIUS + EDGE), steady=True))
+            draughts.append(
+                Draught(cavern, index, path, np.full(len(path), CRACK_RADIUS + EDGE), steady=True)
+            )
     return draughts
 
 

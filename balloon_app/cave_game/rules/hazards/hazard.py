@@ -7,11 +7,11 @@ import numpy as np
 
 from balloon_app.base.tick import TICK
 from balloon_app.cave_game.rules import effects
+from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
-from balloon_app.cave_game.rules.frame import Act
+from balloon_app.cave_game.rules.frame import HazardState
 from balloon_app.cave_game.rules.hero.flyer import Flyer
 from balloon_app.cave_game.rules.hero.regions import BUMP_REACH, SPIKE_REACH
-from balloon_app.cave_game.rules.scene import Scene
 from balloon_app.cave_game.rules.space import clamp, heading, nearest_on
 
 WARNING_SECONDS = (1.0, 0.7)  # at difficulty 0 and 1
@@ -30,11 +30,11 @@ class Meeting(Enum):
 class Actor:
     """Something that goes through acts."""
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
-        self.begin(Act.IDLE)
+    def __init__(self, cavern: Cavern) -> None:
+        self.cavern = cavern
+        self.begin(HazardState.IDLE)
 
-    def begin(self, act: Act, seconds: float = math.inf) -> None:
+    def begin(self, act: HazardState, seconds: float = math.inf) -> None:
         self.act, self.elapsed, self.duration = act, 0.0, seconds
 
     def advance(self) -> bool:
@@ -48,8 +48,8 @@ class Actor:
 
 
 class Hazard(Actor):
-    def __init__(self, scene: Scene, index: int, home: complex) -> None:
-        super().__init__(scene)
+    def __init__(self, cavern: Cavern, index: int, home: complex) -> None:
+        super().__init__(cavern)
         self.index, self.home = index, home
         self.place = self.last_place = home
         self._grace = 0.0  # s
@@ -66,8 +66,8 @@ class Hazard(Actor):
         return self.last_place + (self.place - self.last_place) * blend
 
     def warn(self, signal: CaveEventKind) -> None:
-        self.begin(Act.WARNING, self.scene.scaled(WARNING_SECONDS))
-        self.scene.emit(signal, self.place, source=self.index)
+        self.begin(HazardState.WARNING, self.cavern.scaled(WARNING_SECONDS))
+        self.cavern.emit(signal, self.place, source=self.index)
 
     def sees_below(self, flyer: Flyer | None, eye: complex, across: float, depth: float) -> bool:
         """Is the balloon in plain sight, within this many m to either side and below?"""
@@ -75,7 +75,7 @@ class Hazard(Actor):
             return False
         offset = flyer.body.center - eye
         near = abs(offset.real) < across and -depth < offset.imag < flyer.body.radius
-        return near and self.scene.rock.in_sight(flyer.body.center, eye)
+        return near and self.cavern.rock.in_sight(flyer.body.center, eye)
 
     def meet(
         self, flyer: Flyer, start: complex, end: complex, radii: tuple[float, float], spikes: bool = True
@@ -110,5 +110,5 @@ class Hazard(Actor):
         flyer.body.touch(point, 0.8)
         flyer.emit(CaveEventKind.CUSHION, 1.0, point)
         self._grace = CUSHION_GRACE
-        self.scene.effects.spray(effects.STARS, point)
-        self.scene.effects.jolt(0.35)
+        self.cavern.effects.spray(effects.STARS, point)
+        self.cavern.effects.jolt(0.35)

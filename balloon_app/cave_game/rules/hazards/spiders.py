@@ -7,11 +7,11 @@ import numpy as np
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Asset
 from balloon_app.cave_game.rules import effects
+from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
-from balloon_app.cave_game.rules.frame import Act, SpiderView
+from balloon_app.cave_game.rules.frame import HazardState, SpiderView
 from balloon_app.cave_game.rules.hazards.hazard import Hazard, Meeting
 from balloon_app.cave_game.rules.hero.flyer import Flyer
-from balloon_app.cave_game.rules.scene import Scene
 from balloon_app.cave_game.rules.space import CELL, clamp, heading, in_space, points_at
 
 WALK_SPEED = 0.16  # m/s
@@ -27,11 +27,11 @@ RETURN_GAP = 1.2  # m: it does not come back with the balloon this near
 
 
 class Spider(Hazard):
-    def __init__(self, scene: Scene, index: int, asset: Asset) -> None:
+    def __init__(self, cavern: Cavern, index: int, asset: Asset) -> None:
         self._beat = points_at(asset.path)  # along the ceiling, from left to right
         self._radius, self._reach = asset.radius * CELL, asset.reach * CELL
-        self._across = float(scene.random.uniform(self._beat[0].real, self._beat[-1].real))
-        super().__init__(scene, index, self._ceiling())
+        self._across = float(cavern.random.uniform(self._beat[0].real, self._beat[-1].real))
+        super().__init__(cavern, index, self._ceiling())
         self.place = self.last_place = self.home - 1j * self._radius
         self._heading = 1.0
         self._stride = 0.0  # m
@@ -42,33 +42,33 @@ class Spider(Hazard):
 
     @property
     def present(self) -> bool:
-        return self.act != Act.KNOCKED or self.elapsed < TUMBLE_SECONDS
+        return self.act != HazardState.KNOCKED or self.elapsed < TUMBLE_SECONDS
 
     def perform(self, finished: bool, flyer: Flyer | None) -> None:
-        if self.act == Act.KNOCKED:
+        if self.act == HazardState.KNOCKED:
             self._tumble(finished, flyer)
             return
-        if self.act == Act.IDLE:
+        if self.act == HazardState.IDLE:
             self._patrol(flyer)
-        elif self.act == Act.WARNING and finished:
+        elif self.act == HazardState.WARNING and finished:
             self._let_go(flyer)
-        elif self.act == Act.STRIKING:
-            fallen = clamp(self.elapsed * self.scene.scaled(DROP_SPEED) / self._drop)
+        elif self.act == HazardState.STRIKING:
+            fallen = clamp(self.elapsed * self.cavern.scaled(DROP_SPEED) / self._drop)
             self._depth = self._drop * fallen * fallen * (3 - 2 * fallen)
             if finished:
                 self._climb()
-        elif self.act == Act.RECOVERING:
+        elif self.act == HazardState.RECOVERING:
             self._depth = max(self._depth - CLIMB_SPEED * TICK, 0.0)
             self._stride += CLIMB_SPEED * TICK
             if finished:
-                self._depth, self._rest = 0.0, self.scene.scaled(REST_SECONDS)
-                self.begin(Act.IDLE)
+                self._depth, self._rest = 0.0, self.cavern.scaled(REST_SECONDS)
+                self.begin(HazardState.IDLE)
         self.place = self.home - 1j * (self._radius + self._depth)
         if flyer:
             self._strike(flyer)
 
     def view(self, blend: float) -> SpiderView:
-        knocked = self.act == Act.KNOCKED
+        knocked = self.act == HazardState.KNOCKED
         tumbled = clamp(self.elapsed / TUMBLE_SECONDS) if knocked else 0.0
         return SpiderView(
             asset=self.index,
@@ -99,27 +99,27 @@ class Spider(Hazard):
             self._heading = 1.0 if self._across == left else -1.0
         self.home = self._ceiling()
         self._stride += WALK_SPEED * TICK
-        self.scene.emit(CaveEventKind.SPIDER_WALK, self.place, source=self.index)
+        self.cavern.emit(CaveEventKind.SPIDER_WALK, self.place, source=self.index)
 
     def _let_go(self, flyer: Flyer | None) -> None:
         """It drops to the height where the balloon is now."""
         aim = (self.place - flyer.body.center).imag if flyer else self._reach
         self._drop = clamp(aim, 0.4 * self._reach, self._reach)
-        scaled = self.scene.scaled
-        self.begin(Act.STRIKING, self._drop / scaled(DROP_SPEED) + scaled(DANGLE_SECONDS))
-        self.scene.emit(CaveEventKind.SPIDER_DROP, self.place, source=self.index)
+        scaled = self.cavern.scaled
+        self.begin(HazardState.STRIKING, self._drop / scaled(DROP_SPEED) + scaled(DANGLE_SECONDS))
+        self.cavern.emit(CaveEventKind.SPIDER_DROP, self.place, source=self.index)
 
     def _climb(self) -> None:
-        self.begin(Act.RECOVERING, self._depth / CLIMB_SPEED)
+        self.begin(HazardState.RECOVERING, self._depth / CLIMB_SPEED)
 
     def _strike(self, flyer: Flyer) -> None:
         match self.meet(flyer, self.place, self.place, (self._radius, self._radius)):
             case Meeting.SPIKE, point:
                 self._velocity = KNOCK_SPEED * heading(point - flyer.body.center) + 0.4j
-                self.begin(Act.KNOCKED, AWAY_SECONDS)
-                self.scene.emit(CaveEventKind.SPIDER_KNOCKED, point, source=self.index)
-                self.scene.effects.spray(effects.STARS, point)
-                self.scene.effects.jolt(0.3)
+                self.begin(HazardState.KNOCKED, AWAY_SECONDS)
+                self.cavern.emit(CaveEventKind.SPIDER_KNOCKED, point, source=self.index)
+                self.cavern.effects.spray(effects.STARS, point)
+                self.cavern.effects.jolt(0.3)
             case Meeting.BUMP, point:
                 self.cushion(flyer, point)
                 self._climb()
@@ -127,7 +127,7 @@ class Spider(Hazard):
                 flyer.burst_at = point
 
     def _tumble(self, finished: bool, flyer: Flyer | None) -> None:
-        rock = self.scene.rock
+        rock = self.cavern.rock
         if self.present:
             self._velocity -= 1j * GRAVITY * TICK
             self.place += self._velocity * TICK
@@ -137,7 +137,7 @@ class Spider(Hazard):
                 self._velocity = complex(0.5 * abs(turned.real), 0.8 * turned.imag) * normal
                 self.place += normal * overlap
         elif finished and not (flyer and abs(flyer.body.center - self.home) < RETURN_GAP):
-            self._depth, self._rest = 0.0, self.scene.scaled(REST_SECONDS)
+            self._depth, self._rest = 0.0, self.cavern.scaled(REST_SECONDS)
             self.place = self.last_place = self.home - 1j * self._radius
-            self.scene.effects.spray(effects.GRIT, self.place)
-            self.begin(Act.IDLE)
+            self.cavern.effects.spray(effects.GRIT, self.place)
+            self.begin(HazardState.IDLE)

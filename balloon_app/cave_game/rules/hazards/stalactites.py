@@ -5,11 +5,11 @@ import math
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Asset, Kind
 from balloon_app.cave_game.rules import effects
+from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
-from balloon_app.cave_game.rules.frame import Act, StalactiteView
+from balloon_app.cave_game.rules.frame import HazardState, StalactiteView
 from balloon_app.cave_game.rules.hazards.hazard import Hazard, Meeting
 from balloon_app.cave_game.rules.hero.flyer import Flyer
-from balloon_app.cave_game.rules.scene import Scene
 from balloon_app.cave_game.rules.space import CELL, clamp, in_space, nearest_on, point_at
 
 LOOSE_SHARE = (0.5, 0.8)  # at difficulty 0 and 1
@@ -24,19 +24,19 @@ TIP_RADIUS = 0.015  # m
 
 
 class Stalactite(Hazard):
-    def __init__(self, scene: Scene, index: int, asset: Asset) -> None:
-        super().__init__(scene, index, point_at(asset.anchor))
+    def __init__(self, cavern: Cavern, index: int, asset: Asset) -> None:
+        super().__init__(cavern, index, point_at(asset.anchor))
         self._length, self._radius = asset.reach * CELL, asset.radius * CELL
         tip = self.home - 1j * self._length
-        self._fall = scene.rock.cast(tip, -1j, math.inf) or 0.0
-        havens = [scene.level.start, *(asset.position for _, asset in scene.assets(Kind.CHECKPOINT))]
+        self._fall = cavern.rock.cast(tip, -1j, math.inf) or 0.0
+        havens = [cavern.level.start, *(asset.position for _, asset in cavern.assets(Kind.CHECKPOINT))]
         gap = min(abs(nearest_on(tip, tip - 1j * self._fall, spot) - spot) for spot in map(point_at, havens))
-        self.loose = bool(scene.random.random() < scene.scaled(LOOSE_SHARE)) and gap > HAVEN_GAP
+        self.loose = bool(cavern.random.random() < cavern.scaled(LOOSE_SHARE)) and gap > HAVEN_GAP
         self._glint = 0.0
 
     @property
     def length(self) -> float:
-        if self.act != Act.RECOVERING:
+        if self.act != HazardState.RECOVERING:
             return self._length
         return self._length * clamp((self.elapsed - GONE_SECONDS) / GROW_SECONDS)
 
@@ -44,24 +44,24 @@ class Stalactite(Hazard):
         tip = self.place - 1j * self._length
         distance = abs(flyer.body.center - tip) if flyer else math.inf
         self._glint = clamp(1.4 * (1 - distance / GLINT_RANGE))
-        if self.act == Act.IDLE:
+        if self.act == HazardState.IDLE:
             if self.loose and self.sees_below(flyer, tip, NOTICE, min(self._fall, LONGEST_FALL)):
                 self.warn(CaveEventKind.STALACTITE_CRACK)
-        elif self.act == Act.WARNING:
+        elif self.act == HazardState.WARNING:
             self.place = self.home + SHAKE * (0.4 + 0.6 * self.progress) * math.sin(70 * self.elapsed)
             if round(self.elapsed / TICK) % 9 == 1:
-                self.scene.effects.spray(effects.GRIT, self.home - 0.04j, 0j, self._radius)
+                self.cavern.effects.spray(effects.GRIT, self.home - 0.04j, 0j, self._radius)
             if finished:
-                self.begin(Act.STRIKING, math.sqrt(2 * self._fall / GRAVITY))
-        elif self.act == Act.STRIKING:
+                self.begin(HazardState.STRIKING, math.sqrt(2 * self._fall / GRAVITY))
+        elif self.act == HazardState.STRIKING:
             self.place = self.home - 1j * self._fall * self.progress**2
             if finished:
                 self._shatter()
         elif finished:
-            self.begin(Act.IDLE)
+            self.begin(HazardState.IDLE)
         elif distance < 0.45:  # It never grows into the balloon.
             self.elapsed = max(self.elapsed - 2 * TICK, min(self.elapsed - TICK, GONE_SECONDS))
-        if flyer and self.act != Act.RECOVERING:
+        if flyer and self.act != HazardState.RECOVERING:
             self._strike(flyer)
 
     def view(self, blend: float) -> StalactiteView:
@@ -76,16 +76,16 @@ class Stalactite(Hazard):
         match self.meet(flyer, self.place, tip, (self._radius, TIP_RADIUS), spikes=False):
             case Meeting.BUMP, point:
                 self.cushion(flyer, point)
-                if self.act == Act.STRIKING:
+                if self.act == HazardState.STRIKING:
                     self._shatter()
             case Meeting.SKIN, point:
                 flyer.burst_at = point
 
     def _shatter(self) -> None:
         tip = self.place - 1j * self._length
-        self.scene.emit(CaveEventKind.STALACTITE_SHATTER, tip, source=self.index)
+        self.cavern.emit(CaveEventKind.STALACTITE_SHATTER, tip, source=self.index)
         for share in (0.1, 0.6):
-            self.scene.effects.spray(effects.SHARDS, tip + 1j * share * self._length, 0.6j, 0.03)
-        self.scene.effects.jolt(0.4 * clamp(1.5 - abs(tip - self.scene.listener)))
+            self.cavern.effects.spray(effects.SHARDS, tip + 1j * share * self._length, 0.6j, 0.03)
+        self.cavern.effects.jolt(0.4 * clamp(1.5 - abs(tip - self.cavern.listener)))
         self.place = self.last_place = self.home
-        self.begin(Act.RECOVERING, GONE_SECONDS + GROW_SECONDS)
+        self.begin(HazardState.RECOVERING, GONE_SECONDS + GROW_SECONDS)

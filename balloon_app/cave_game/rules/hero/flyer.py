@@ -10,11 +10,11 @@ from balloon_app.balloon.look import Look
 from balloon_app.balloon.views import BalloonView
 from balloon_app.base.tick import TICK
 from balloon_app.cave_game.rules import effects
+from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.hero.body import PlanarBody
 from balloon_app.cave_game.rules.hero.regions import BUMP_REACH, DIRECTIONS, SPIKE_REACH, Region, wishes
-from balloon_app.cave_game.rules.scene import Scene
 from balloon_app.cave_game.rules.space import CELL, along, clamp, heading
 from balloon_app.mesh.skin import REGION_COUNT, Skin
 
@@ -62,10 +62,12 @@ class Flyer:
     """One life of the player's balloon."""
 
     def __init__(
-        self, scene: Scene, skin: Skin, place: complex, key: int, look: Look, colour: Colour
+        self, cavern: Cavern, skin: Skin, place: complex, key: int, look: Look, colour: Colour
     ) -> None:
-        self._scene, self._key = scene, key
-        self.body = PlanarBody(skin, scene.level.balloon_radius * CELL, scene.rock, place, key, look, colour)
+        self._cavern, self._key = cavern, key
+        self.body = PlanarBody(
+            skin, cavern.level.balloon_radius * CELL, cavern.rock, place, key, look, colour
+        )
         self.regions = [Region(direction) for direction in DIRECTIONS]
         self.gas = 1.0
         self.mud = 0.0
@@ -95,7 +97,7 @@ class Flyer:
 
     def emit(self, name: CaveEventKind | EventKind, strength: float = 1.0, at: complex | None = None) -> None:
         point = self.body.center if at is None else at
-        self._scene.emit(name, point, strength, self.body.balloon.scale, self._key)
+        self._cavern.emit(name, point, strength, self.body.balloon.scale, self._key)
 
     def view(self, blend: float) -> BalloonView:
         """Mud cakes it, and hides a model's own colours."""
@@ -114,7 +116,7 @@ class Flyer:
         self.emit(CaveEventKind.REFILL, self.gas)
         if self.gas > 0.99:
             self.emit(CaveEventKind.GAS_FULL)
-        self._scene.effects.spray(effects.GAS, self.body.center, self.body.velocity, 1.15 * self.body.radius)
+        self._cavern.effects.spray(effects.GAS, self.body.center, self.body.velocity, 1.15 * self.body.radius)
         return True
 
     def knock(self, direction: complex, speed: float) -> None:
@@ -127,7 +129,7 @@ class Flyer:
         body = self.body
         point = body.center + (FORESIGHT * body.radius * heading(direction) if direction else 0)
         return (
-            self._scene.rock.half_gap(point, LARGEST * body.dressed.usual_radius) / body.dressed.usual_radius
+            self._cavern.rock.half_gap(point, LARGEST * body.dressed.usual_radius) / body.dressed.usual_radius
         )
 
     def _feel_pinch(self, room: float, room_ahead: float) -> None:
@@ -165,7 +167,7 @@ class Flyer:
 
     def _rock_within(self, region: Region, radii: float) -> complex | None:
         """The nearest rock that a region can reach, straight ahead of it or a little to one side."""
-        body, rock = self.body, self._scene.rock
+        body, rock = self.body, self._cavern.rock
         if rock.clearance(body.center) > radii * body.radius:
             return None
         ways = [region.direction * turn for turn in FAN]
@@ -182,13 +184,13 @@ class Flyer:
             ready = region.raised == EventKind.BUMP and region.bumped and not region.spent
             reach = 1 + (BUMP_REACH - 1) * region.bump + SHOVE_SLACK
             if ready and (wall := self._rock_within(region, reach)) is not None:
-                away = heading(self._scene.rock.away(self.body.center) - region.direction)
+                away = heading(self._cavern.rock.away(self.body.center) - region.direction)
                 self.knock(away, SHOVE_SPEED)
                 region.spent, self._glide = SHOVE_REST, SHOVE_GLIDE
                 self.emit(CaveEventKind.SHOVE, 1.0, wall)
-                self._scene.effects.spray(effects.PUFF, wall, 0.4 * away)
+                self._cavern.effects.spray(effects.PUFF, wall, 0.4 * away)
                 if self.mud:
-                    self._scene.effects.spray(effects.MUD, self.body.center, 0j, self.body.radius)
+                    self._cavern.effects.spray(effects.MUD, self.body.center, 0j, self.body.radius)
                     self.mud = 0.0
 
     def _hold_on(self, willing: bool) -> None:
@@ -199,7 +201,7 @@ class Flyer:
             if ready and (hold := self._rock_within(region, SPIKE_REACH + GRIP_SLACK)) is not None:
                 self.grip = region, hold
                 self.emit(CaveEventKind.GRIP, 1.0, hold)
-                self._scene.effects.spray(effects.GRIT, hold, -0.4 * region.direction)
+                self._cavern.effects.spray(effects.GRIT, hold, -0.4 * region.direction)
                 return
 
     def _shed_mud(self) -> None:
@@ -207,7 +209,9 @@ class Flyer:
             self.mud = max(self.mud - TICK / MUD_SECONDS, 0.0)
             if self._ticks % 5 == 0:
                 below = self.body.center - 0.8j * self.body.radius
-                self._scene.effects.spray(effects.MUD_DRIP, below, self.body.velocity, 0.3 * self.body.radius)
+                self._cavern.effects.spray(
+                    effects.MUD_DRIP, below, self.body.velocity, 0.3 * self.body.radius
+                )
 
     def _drive(self, steer: float, inflate: float, wind: complex) -> complex:
         """The acceleration of free flight."""
@@ -240,7 +244,7 @@ class Flyer:
             self.emit(EventKind.TAP, closing / LOUDEST_TAP, point)
             self.body.touch(point, clamp(closing / LOUDEST_TAP))
             if closing > 0.5:
-                self._scene.effects.spray(effects.GRIT, point, -0.2 * inward)
+                self._cavern.effects.spray(effects.GRIT, point, -0.2 * inward)
         elif sliding > QUIETEST_RUB:
             self.emit(EventKind.RUB, 0.3 * sliding, point)
         self._since_touch = 0.0

@@ -1,0 +1,58 @@
+#version 330 core
+// SURROUNDINGS names a file that defines, in linear light:
+//   vec3 main_light()                                 the light from light_direction
+//   vec3 ambient(vec3 normal)                         the light from all round
+//   float openness(vec3 point, vec3 normal)           how little of that the scenery hides
+//   vec3 highlights(vec3 point, vec3 ray, float blur) the lamps and windows along a ray; blur is in radians
+//   vec3 mirrored(vec3 point, vec3 ray, float blur)   the scenery along a ray
+//   vec3 vantage(vec3 point)                          where rubber at this point takes its reflections from
+//   vec3 confined(vec3 point)                         the nearest point not in the scenery, for knots that dip in
+// LOOK names one that defines `vec4 look(Spot)`: light and opacity.
+#include "common/view.glsl"
+#include "common/maths.glsl"
+#include SURROUNDINGS
+
+uniform vec4 ball;      // centre and radius
+uniform float warning;  // 0..1; it bursts at 1
+uniform float torn;     // 1 for scraps
+uniform float dimming;  // 0..1, towards the slate that the lab draws springs on
+uniform float seed;     // 0..1, different for each balloon
+in vec3 point, smooth_normal, colour;
+in vec3 home;  // where this point of the skin lies at rest, in radii
+in vec4 state;
+out vec4 pixel;
+
+struct Spot {
+    vec3 normal, to_eye;
+    float facing;    // the cosine between those two
+    float blur;      // radians that a reflection turns through in one pixel
+    float stretch;   // 1 at normal inflation
+    float open;      // the share of the ambient light that arrives
+    float sunlight;  // the share of the main light that arrives
+};
+
+float fresnel(float facing) { return (1.0 - facing) * square(square(1.0 - facing)); }
+
+#include LOOK
+
+void main() {
+    Spot spot;
+    spot.to_eye = normalize(eye - point);
+    spot.normal = normalize(smooth_normal + 1e-9);
+    float facing = dot(spot.normal, spot.to_eye);
+    spot.normal *= facing * torn < 0.0 ? -1.0 : 1.0;
+    // What changes within the outline's last pixel would sparkle, so it takes that pixel's average.
+    float pixel_in_radii = pixel_angle * distance(eye, point) / ball.w;
+    spot.facing = min(sqrt(facing * facing + 2.5 * pixel_in_radii), 1.0);
+    spot.blur = 2.0 * max(length(fwidth(spot.normal)), pixel_in_radii / spot.facing);
+    spot.stretch = state.x;
+    spot.open = state.y;
+    spot.sunlight = state.z;
+    vec4 seen = look(spot);
+    seen = mix(seen, vec4(vec3(0.012, 0.016, 0.026), 1.0), dimming);
+
+    float rim = square(1.0 - spot.facing);
+    float throb = warning * (0.6 + 0.4 * sin(time * 25.0));
+    seen.rgb += throb * (vec3(0.22, 0.10, 0.06) + rim * vec3(2.2, 0.7, 0.25));
+    pixel = vec4(develop(seen.rgb), 1.0) * (seen.a * saturate(state.w));
+}

@@ -1,0 +1,48 @@
+#version 330 core
+// A sheet of rock. All lamps are summed here into one light from one direction, so that pixels are cheap.
+// ROLE is 0 for the front, 1 for the passage walls, 2 for a parallax layer and 3 for the distance.
+#include "cave/air.glsl"
+
+in vec4 a, b, c;  // the columns that balloon_app/cave_game/draw/sheets.py names
+out vec4 place;   // in the stone texture; metres inside the outline; moss
+out vec4 light;   // and, for the front, how brightly its veins glow
+out vec3 towards, air;
+out vec2 slope;
+
+const float STONE_TILE = 3.6;  // m
+
+void main() {
+    vec3 point = a.xyz;
+    gl_Position = world_to_clip * vec4(point, 1.0);
+    float dim = vignette(gl_Position), depth = -point.z;
+    vec2 uv = point.xy + vec2(0.0, 0.16 * point.x + 0.1 * sin(0.9 * point.x));  // The strata dip and fold.
+    slope = b.xy;
+
+#if ROLE == 0
+    vec3 leak = (0.42 * gleam_colour + 0.5 * haze_colour + 0.3) * (0.72 + 0.42 * b.w) + 2.2 * c.rgb;
+    towards = normalize(vec3(b.zw + vec2(-0.15, 0.45), 0.55)) * brightness(leak);
+    vec3 lit = leak + 1.25 * lamplight(point - vec3(0.0, 0.0, 0.1), towards);
+    air = (0.24 * gloom_colour + vec3(0.001, 0.0, 0.002)) * dim;
+    float since = bloomed(point.xy), reach = 1.0 / (1.0 + square(square(distance(point.xy, bloom.xy) / 1.25)));
+    float wave = 2.6 * exp(-2.6 * max(since, 0.0)) * sqrt(sqrt(reach));
+    light = vec4(lit * dim, bloom.w * saturate(8.0 * since) * (wave + reach * (0.6 + 0.15 * sin(2.0 * time))));
+#else
+    vec3 leak = (0.2 * gleam_colour + 0.55 * haze_colour) + 1.1 * c.rgb;
+    towards = normalize(vec3(0.8 * b.zw + vec2(-0.4, 0.6), 0.45)) * brightness(leak);
+    vec3 lit = leak + 0.9 * lamplight(point * vec3(1.0, 1.0, ROLE == 1 ? 0.6 : 1.3), towards);
+    towards /= 1.0 + 0.22 * brightness(lit);  // However it is lit, it must not pass for the front.
+    float fog = ROLE == 3 ? 1.0 : ROLE == 1 ? 0.05 + 0.26 * depth : 1.0 - exp(-0.2 * depth);
+    air = (mix(gloom_colour, haze(point), fog) * min(0.45 + 2.0 * fog, 1.0) + halos(point) + 0.06 * c.rgb) * dim;
+    light = vec4(lit * (square(1.0 - fog) * dim * (ROLE == 1 ? 0.36 : 0.6)), 0.0);
+    uv = ROLE == 1 ? uv.yx * vec2(0.9, 1.5) + 0.25 * depth * b.wz : uv.yx * vec2(0.55, 0.9) + depth;
+    // Whatever stands in the passage is in front of its walls.
+    vec4 pushed = world_to_clip * vec4(point.xy, point.z - 0.4, 1.0);
+    gl_Position.z = pushed.z / pushed.w * gl_Position.w;
+#endif
+    towards /= brightness(lit) + 1e-4;
+#if ROLE == 3 || ROLE == 2 && DETAIL == 0
+    float facing = saturate(0.1 + 0.95 * dot(normalize(vec3(slope, 1.0)), towards));
+    air = exposed(air + light.rgb * mix(seam_colour, rock_colour, 0.5) * (facing * facing));
+#endif
+    place = vec4(uv / STONE_TILE, a.w, c.w);
+}

@@ -1,2 +1,0 @@
-// A glow that is drawn behind the rock and what stands on it.
-#include "cave_shape_glow.glsl"

@@ -1,0 +1,25 @@
+// Looks up the baked room: three columns of faces, with the high side of each axis above the low.
+#include "room/shape.glsl"
+
+uniform sampler2D room_art;
+uniform float room_texels;  // along each side of a face
+
+// How far a ray goes before it leaves through each pair of faces.
+vec3 room_exits(vec3 origin, vec3 ray) {
+    return (mix(room_low, room_high, greaterThan(ray, vec3(0.0))) - origin) / ray;
+}
+
+// Linear light where a ray leaves the room, blurred over `width` metres.
+// Alpha is the share of it that comes straight from the window.
+vec4 room_seen(vec3 origin, vec3 ray, vec3 exits, float width) {
+    float travel = smallest(exits);
+    float texels = clamp(width * room_texels / (room_high.z - room_low.z), 1.0, 32.0);
+    float margin = texels / room_texels;
+    vec3 at = clamp((origin + ray * travel - room_low) / (room_high - room_low), margin, 1.0 - margin);
+    vec3 side = step(0.0, ray);
+    vec2 tile = exits.x == travel ? vec2(at.z, at.y + side.x)
+              : exits.y == travel ? vec2(at.x + 1.0, at.z + side.y)
+                                  : vec2(at.x + 2.0, at.y + side.z);
+    vec4 art = textureLod(room_art, tile * vec2(1.0 / 3.0, 0.5), log2(texels));
+    return vec4(art.rgb * art.rgb * ART_RANGE, art.a);
+}
