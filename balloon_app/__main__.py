@@ -1,6 +1,6 @@
 import sys
 
-from balloon_app.cli.arguments import main
+from balloon_app.cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

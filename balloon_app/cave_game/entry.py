@@ -15,7 +15,6 @@ from balloon_app.shell.loading import PATIENCE, Loaded, Loading
 from balloon_app.shell.mode import Mode, Size
 from balloon_app.shell.models import load_model
 from balloon_app.shell.services import Services
-from balloon_app.toy import startup
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, Rect
 
@@ -49,7 +48,9 @@ def enter_cave(
     return _loading(services, look, colour, lambda report: skin, back, None, autopilot=False)
 
 
-def start_cave(services: Services, first: "Journey | None", autopilot: bool) -> Mode:
+def start_cave(
+    services: Services, first: "Journey | None", autopilot: bool, back: Callable[[], Mode]
+) -> Mode:
     """From the command line. With no `first` level, it opens on the title."""
     launch = services.launch
     return _loading(
@@ -57,7 +58,7 @@ def start_cave(services: Services, first: "Journey | None", autopilot: bool) -> 
         look_named(launch.look) if launch.look else DEFAULT_LOOK,
         COLOURS["red"],
         lambda report: load_model(launch, report),
-        lambda: startup.load_toy(services),
+        back,
         first,
         autopilot,
     )
@@ -72,23 +73,23 @@ def _loading(
     first: "Journey | None",
     autopilot: bool,
 ) -> Mode:
-    for sound in services.soundtracks():
+    for sound in services.speakers.tracks():
         sound.hear(())  # The toy's lasting sounds end here.
 
     def work(report: Report) -> "tuple[Outfit, PreparedLevel]":
         """Compiles everything here, as the compiler holds the GIL and would freeze the game."""
+        from balloon_app.balloon.draw.painter import warm_up_painter
         from balloon_app.cave_game.mode import title_journey
         from balloon_app.cave_game.prepared_level import Outfit, prepare
-        from balloon_app.toy.draw.renderer import warm_up as warm_up_drawing
-        from balloon_app.toy.rules.toy import warm_up
+        from balloon_app.physics.world import compile_kernels
 
-        warm_up(lambda done: report(0.1 + 0.4 * done))
-        warm_up_drawing()
+        compile_kernels(lambda done: report(0.1 + 0.4 * done))
+        warm_up_painter()
         outfit = Outfit(look, colour, find_skin(lambda done: report(0.55 + 0.1 * done)))
         report(0.65)
         stage = prepare(first or title_journey(), outfit, autopilot or first is None)
         report(0.9)
-        startup.prepare_sound(services)
+        services.speakers.load()
         return outfit, stage
 
     def finish(loaded: "tuple[Outfit, PreparedLevel]") -> Mode:

@@ -31,7 +31,7 @@ class Hearing:
 
     def surround(self, level: Level | None, paused: bool) -> None:
         """With this level, or with the open sky."""
-        for sound in self._services.soundtracks():
+        for sound in self._services.speakers.tracks():
             if sound not in self._levels or self._levels[sound] is not level:
                 self._levels[sound] = level
                 sound.set_scene("cave" if level else "sky")
@@ -51,13 +51,13 @@ class Hearing:
     def hear(self, events: Sequence[Heard] = ()) -> None:
         """One tick, with the menus' sounds since the last."""
         clicks, self._clicks = self._clicks, []
-        self._services.hear([*events, *clicks], self._listener)
+        self._services.speakers.hear([*events, *clicks], self._listener)
 
     def click(self, name: str) -> None:
         self._clicks.append(Cue(name))
 
     def leave(self) -> None:
-        for sound in self._services.soundtracks():
+        for sound in self._services.speakers.tracks():
             sound.set_space("room")
             sound.set_emitters(())
             sound.paused = False

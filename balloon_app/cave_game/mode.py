@@ -173,7 +173,7 @@ class CaveMode:
                 best={stage.name: Best(round(stage.flight.seconds, 2), stage.flight.pops)},
             )
             progress = self.progress = self.progress.merged(news)
-            self.services.in_background(lambda: save_progress(self._progress_path, progress))
+            self.services.jobs.run(lambda: save_progress(self._progress_path, progress))
 
     # Input
 

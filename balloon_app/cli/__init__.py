@@ -1,5 +1,5 @@
 """Arguments in, exit status out: one file for each command."""
 
-from balloon_app.cli.arguments import main
+from balloon_app.cli.dispatch import main
 
 __all__ = ["main"]

@@ -3,7 +3,8 @@
 import argparse
 import json
 
-from balloon_app.shell.launch import BadFlag, Launch
+from balloon_app.cli.flags import add_shared_arguments, launch_from
+from balloon_app.shell.launch import BadFlag
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,9 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--endless", action="store_true", help="one cave after another, each harder than the last")
     add("--autopilot", action="store_true", help="watch the autopilot fly")
     add("--no-window", action="store_true", help="the autopilot flies one level; prints a line of JSON")
+    add_shared_arguments(parser, window=True)
 
 
-def run(args: argparse.Namespace, launch: Launch) -> int:
+def run(args: argparse.Namespace) -> int:
+    launch = launch_from(args)
     from balloon_app.cave.cells import checked_seed
     from balloon_app.cave.wfc.sample import load_sample
     from balloon_app.cave_game.journey import Journey, Way, fresh_seed
@@ -47,8 +50,10 @@ def run(args: argparse.Namespace, launch: Launch) -> int:
         return 0
 
     from balloon_app.cave_game.entry import start_cave
-    from balloon_app.shell import loop
+    from balloon_app.cli.modes import open_toy, run_window
 
     chosen = args.endless or args.seed is not None or args.sample is not None
     first = journey if chosen else Journey(Way.CAMPAIGN) if args.autopilot else None
-    return loop.run(launch, lambda services: start_cave(services, first, args.autopilot))
+    return run_window(
+        launch, lambda services: start_cave(services, first, args.autopilot, lambda: open_toy(services))
+    )

@@ -1,1 +1,1 @@
-"""The window: frame loop, input, on-screen controls and settings."""
+"""The window, its frame loop, input, settings and capture. It knows a mode only by its protocol."""

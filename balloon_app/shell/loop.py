@@ -6,11 +6,13 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
 
 from balloon_app.base.errors import UserError
 from balloon_app.shell.input.gamepad import Gamepad, read_pad
+from balloon_app.shell.input.keys import Actions
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.loading import Loading
 from balloon_app.shell.mode import Mode
@@ -18,17 +20,27 @@ from balloon_app.shell.services import Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.shell.window import Window
-from balloon_app.toy.startup import importing_numba, load_toy
 from balloon_app.ui.inputs import Click, Intent, Move, PadState
 
 SHORTEST_FRAME = 1 / 250  # s; holds the pace where the driver ignores vertical sync
 
 
-def run(launch: Launch, first_mode: Callable[[Services], Mode] = load_toy) -> int:
+@contextmanager
+def _importing_numba() -> Iterator[None]:
+    """Import numba while the block waits for the window system."""
+    thread = threading.Thread(target=import_module, args=("numba",))
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()  # Two threads inside its circular imports could see half a module.
+
+
+def run(launch: Launch, actions: Actions, first_mode: Callable[[Services], Mode]) -> int:
     gc.set_threshold(50_000)  # Loading makes a million objects and little garbage.
-    with importing_numba():
+    with _importing_numba():
         window = Window(Loading.title, launch.size)
-    settings = Settings()
+    settings = Settings(actions=actions)
     with suppress(UserError):  # Only a courtesy: the file shows what can be set.
         settings.save()
     services = Services(window.ctx, window, settings, launch)

@@ -1,27 +1,15 @@
-"""The files that the toy writes and opens: skins, models and scenes."""
+"""The folder that pictures, clips, scenes and models go into."""
 
-import json
 import os
 import secrets
 import tempfile
 from collections.abc import Callable
-from dataclasses import replace
+from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from balloon_app.balloon.views import BalloonView
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write, fresh_path
-from balloon_app.base.text import read_text
-from balloon_app.shell.launch import Launch, Report
-from balloon_app.shell.models import load_model
-
-if TYPE_CHECKING:
-    from balloon_app.toy.rules.toy import Toy
-
-SCENE_SUFFIX = ".json"
-SCENE_LIMIT = 128 * 2**20  # bytes
-SKIN_SUFFIXES = (".obj", ".stl", ".glb")
+from balloon_app.shell.jobs import Jobs
 
 
 def require_writable(folder: Path) -> None:
@@ -48,52 +36,18 @@ def write_new(folder: Path, stem: str, suffix: str, write: Callable[[Path], obje
         raise UserError(f"cannot write in {folder}: {error.strerror or error}") from error
 
 
-def write_skin(path: Path, balloon: BalloonView) -> None:
-    """A model's own colours go into OBJ and GLB; a plain colour goes into GLB alone."""
-    from balloon_app.making.export import write_mesh
+class OutputFolder:
+    """Writes new files in the background, and says where they are."""
 
-    plain = balloon.colour if path.suffix.lower() == ".glb" else None
-    write_mesh(
-        path, balloon.positions, balloon.skin.faces, balloon.skin.colours if balloon.painted else plain
-    )
+    def __init__(self, path: Path, jobs: Jobs, say: Callable[[str], None]) -> None:
+        self.path, self._jobs, self._say = path, jobs, say
 
+    def write(self, stem: str, suffix: str, write: Callable[[Path], object]) -> None:
+        self._jobs.run(lambda: write_new(self.path, stem, suffix, write), self._say_saved)
 
-def selected_balloon(toy: "Toy") -> BalloonView:
-    chosen = toy.status().balloon
-    if chosen is None:
-        raise UserError("There is no balloon to export")
-    view = next(view for view in toy.frame().balloons if view.key == chosen.key)
-    return replace(view, positions=view.positions.copy())
+    def announce(self, saved: Future[Path]) -> None:
+        """Of a file that something else is writing."""
+        self._jobs.when_done(saved, self._say_saved)
 
-
-def write_scene(path: Path, data: dict[str, Any]) -> None:
-    path.write_text(json.dumps(data, separators=(",", ":")) + "\n", encoding="utf-8")
-
-
-def read_scene(path: Path) -> dict[str, Any]:
-    text = read_text(path, SCENE_LIMIT)
-    try:
-        data = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{path} is damaged, or is not a saved scene ({error})") from None
-    if not isinstance(data, dict):
-        raise UserError(f"{path} is not a saved scene")
-    return data
-
-
-def open_scene(path: Path) -> "Toy":
-    from balloon_app.toy.rules.saving import from_data
-
-    data = read_scene(path)
-    try:
-        return from_data(data)
-    except UserError as error:
-        raise UserError(f"{path}: {error}") from None
-
-
-def make_toy(launch: Launch, default_scene: str = "balloon", report: Report = lambda done: None) -> "Toy":
-    from balloon_app.toy.rules.toy import Toy
-
-    if launch.saved:
-        return open_scene(launch.saved)
-    return Toy(launch.scene or default_scene, launch.look, launch.subdivisions, load_model(launch, report))
+    def _say_saved(self, path: Path) -> None:
+        self._say(f"Saved {path}")

@@ -12,7 +12,7 @@ from balloon_app.audio.buses import DEFAULT_VOLUMES
 from balloon_app.base.errors import UserError, checked_number
 from balloon_app.base.files import atomic_write
 from balloon_app.base.text import read_text
-from balloon_app.shell.input.keys import ACTIONS, Chord
+from balloon_app.shell.input.keys import SHARED_ACTIONS, Actions, Chord
 
 VERSION = 1
 SIZE_LIMIT = 2**20  # bytes
@@ -20,6 +20,7 @@ QUALITIES = ("auto", "low", "medium", "high")
 CLIP_FORMATS = ("gif", "webp", "mp4")
 
 Check = Callable[[str, object], Any]
+Entries = dict[str, tuple[Any, Check, str]]  # "table.entry": (default, check, its note in a new file)
 
 
 def config_folder() -> Path:
@@ -60,8 +61,7 @@ def _chords(name: str, value: object) -> tuple[Chord, ...]:
         raise ValueError(f"{name}: {error}") from None
 
 
-# "table.entry": (default, check, the note beside it in a new file)
-_ENTRIES: dict[str, tuple[Any, Check, str]] = {
+_ENTRIES: Entries = {
     "window.quality": ("auto", _one_of(QUALITIES), ", ".join(QUALITIES)),
     "window.interface_size": (1.0, _between(0.5, 2), "0.5 to 2"),
     "window.hints": (True, _switch, "the tips for newcomers"),
@@ -69,11 +69,10 @@ _ENTRIES: dict[str, tuple[Any, Check, str]] = {
     "files.clip_format": ("gif", _one_of(CLIP_FORMATS), ", ".join(CLIP_FORMATS)),
     "sound.mute": (False, _switch, "true or false"),
     **{f"sound.{bus}": (volume, _between(0, 1), "0 to 1") for bus, volume in DEFAULT_VOLUMES.items()},
-    **{f"keys.{action}": (list(keys), _chords, about) for action, (about, keys) in ACTIONS.items()},
 }
 
 
-def _new_file() -> str:
+def _new_file(entries: Entries) -> str:
     import tomlkit
 
     lines = [
@@ -81,7 +80,7 @@ def _new_file() -> str:
         '# Under [keys], "R" is the key that bears R, and "[D]" is the key where a US keyboard has D.',
         f"version = {VERSION}",
     ]
-    for name, (default, _, note) in _ENTRIES.items():
+    for name, (default, _, note) in entries.items():
         table, entry = name.split(".")
         if f"[{table}]" not in lines:
             lines += ["", f"[{table}]"]
@@ -92,7 +91,11 @@ def _new_file() -> str:
 class Settings:
     """Values by "table.entry". Whatever is wrong with the file is listed in `problems`; the rest applies."""
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, actions: Actions = SHARED_ACTIONS) -> None:
+        self.actions = actions
+        self._entries = _ENTRIES | {
+            f"keys.{action}": (list(keys), _chords, about) for action, (about, keys) in actions.items()
+        }
         self.path = (folder or config_folder()) / "settings.toml"
         self.problems: list[str] = []
         self._values: dict[str, Any] = {}
@@ -127,9 +130,9 @@ class Settings:
 
     def _take(self, name: str, value: object) -> None:
         try:
-            if name not in _ENTRIES:
+            if name not in self._entries:
                 raise ValueError(f"there is no setting called {name!r:.60}")
-            self._values[name] = _ENTRIES[name][1](name, value)
+            self._values[name] = self._entries[name][1](name, value)
         except ValueError as error:
             self.problems.append(f"{self.path}: {error}")
 
@@ -143,10 +146,10 @@ class Settings:
                     )
 
     def __getitem__(self, name: str) -> Any:
-        return self._values.get(name, _ENTRIES[name][0])
+        return self._values.get(name, self._entries[name][0])
 
     def __setitem__(self, name: str, value: object) -> None:
-        self._values[name] = _ENTRIES[name][1](name, value)
+        self._values[name] = self._entries[name][1](name, value)
         self._unsaved[name] = value
 
     @property
@@ -174,7 +177,7 @@ class Settings:
         import tomlkit
 
         changes, self._unsaved = self._unsaved, {}
-        document: Any = tomlkit.parse(self._text() or _new_file())
+        document: Any = tomlkit.parse(self._text() or _new_file(self._entries))
         for name, value in changes.items():
             table, entry = name.split(".")
             entries = document.setdefault(_as_spelled(table, document), tomlkit.table())

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from balloon_app.base.vectors import Ray
-from balloon_app.toy.rules.command import Action, Command, SetRegion, SetTuning, Tool
+from balloon_app.toy.rules.command import Action, Command, SetRegion, SetTuning
 from balloon_app.ui.inputs import Point
 
 SHORTEST_PRESS = 6  # ticks: even an instant click or key tap is felt for this long
@@ -14,14 +14,14 @@ _MOST_WAITING = 8  # presses; more than that arrive only during a stall
 
 @dataclass
 class _Stroke:
-    tool: Tool
+    tool: str
     at: Point  # where the toy last saw it
     goal: Point  # where the pointer is, or was on release
     ticks: int = 0
     released: bool = False
 
 
-class Hands:
+class CommandBuilder:
     def __init__(self) -> None:
         self.pointer: Point | None = None
         self.pumping = 0.0  # from the on-screen gauge
@@ -31,7 +31,7 @@ class Hands:
         self._owed = {1: 0, -1: 0}  # ticks that each still lasts after a short tap
 
     @property
-    def tool(self) -> Tool | None:
+    def tool(self) -> str | None:
         """The tool that is being pressed."""
         return self._strokes[-1].tool if self._strokes and not self._strokes[-1].released else None
 
@@ -40,7 +40,7 @@ class Hands:
         if self.tool:
             self._strokes[-1].goal = to
 
-    def press(self, tool: Tool, at: Point) -> None:
+    def press(self, tool: str, at: Point) -> None:
         self.release()
         self._strokes.append(_Stroke(tool, at, at))
 

@@ -1,29 +1,38 @@
 """The toy in the window: input becomes commands, ticks become frames and sound."""
 
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 import moderngl
 
 from balloon_app.balloon.colours import COLOURS
 from balloon_app.balloon.looks import DEFAULT_LOOK, LOOKS
-from balloon_app.base.errors import UserError
-from balloon_app.base.tick import LONGEST_FRAME, Ticker
-from balloon_app.base.vectors import Ray
 from balloon_app.render.camera import Camera
-from balloon_app.shell import outputs
 from balloon_app.shell.input.keys import REGION_ACTIONS
 from balloon_app.shell.mode import Mode, Size
+from balloon_app.shell.panels.actions import ShellAction
 from balloon_app.shell.services import Services
 from balloon_app.shell.sound import listener_at
-from balloon_app.toy.command_builder import Hands
+from balloon_app.toy.actions import SCENE_ACTIONS
+from balloon_app.toy.cave_door import CaveDoor
+from balloon_app.toy.command_builder import CommandBuilder
 from balloon_app.toy.draw.renderer import Overlay, Renderer
-from balloon_app.toy.model_loader import Inflating
+from balloon_app.toy.file_desk import FileDesk
+from balloon_app.toy.panels.actions import (
+    EnterCave,
+    Export,
+    HoldPump,
+    OpenFile,
+    PanelAction,
+    SetOverlay,
+    StartScene,
+)
 from balloon_app.toy.panels.layout import ToyControls
+from balloon_app.toy.panels.status import PanelStatus
+from balloon_app.toy.play_clock import PlayClock
 from balloon_app.toy.rules.command import (
     Puff,
     SetColour,
@@ -33,18 +42,15 @@ from balloon_app.toy.rules.command import (
     SetTuning,
     SimpleAction,
     ToggleRegion,
-    Tool,
 )
-from balloon_app.toy.rules.saving import to_data
+from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.view_control import ViewControl
 from balloon_app.ui.canvas import Canvas
-from balloon_app.ui.inputs import Button, Click, Drop, Focus, Input, Intent, Move, Point, Turn, Wheel
+from balloon_app.ui.inputs import Button, Click, Drop, Focus, Input, Intent, Move, Wheel
 
 Item = TypeVar("Item")
 
-TURN_PER_HEIGHT = 2.6  # radians for a drag as long as the window is high
-KEY_TURN_SPEED = 0.6  # window heights of drag a second
-SLOW_MOTION = 0.2
 _DEEDS = {
     "plain": SimpleAction.PLAIN,
     "add_balloon": SimpleAction.ADD_BALLOON,
@@ -59,234 +65,200 @@ def _after(current: Item, items: Sequence[Item]) -> Item:
 
 
 class ToyMode:
-    def __init__(self, services: Services, toy: Toy, renderer: Renderer | None = None) -> None:
+    def __init__(
+        self, services: Services, toy: Toy, renderer: Renderer | None = None, cave: CaveDoor | None = None
+    ) -> None:
         self.services = services
         self.renderer = renderer or Renderer(services.ctx, services.quality)
         self.camera = Camera()
+        self.clock = PlayClock()
+        self.desk = FileDesk(services)
         self.overlay = Overlay()
-        self.tool = Tool.POKE
-        self.slow = self.lab_open = False
-        self.simulation_seconds = self.drawing_seconds = 0.0  # spent on the last frame
-        self.tried = services.tried
-        self.controls = ToyControls(self)
-        self.inflating: Inflating | None = None
+        self.tool = next(iter(TOOLS))
+        self.lab_open = False
         self.after_first_frame: Callable[[], None] | None = None
+        self._view = ViewControl(self.camera)
+        self._controls = ToyControls()
+        self._cave = cave
         self._successor: Mode = self
-        self._frames = 0
-        self._turning: Counter[str] = Counter()  # which of "left" and "right" are held
-        self._size = (1, 1)
+        self._frames = self._plays = 0
+        self._simulation_seconds = self._drawing_seconds = 0.0  # spent on the last frame
         self._button: Button | None = None  # the one that is down
-        self._turning_from: Point | None = None
-        self._after_ticks: deque[Callable[[], None]] = deque()
+        self._after_ticks: deque[Callable[[Toy], None]] = deque()
         services.pad_as_pointer = True
         self._start(toy)
 
     def _start(self, toy: Toy) -> None:
         self.toy, self.status, self.frame = toy, toy.status(), toy.frame()
-        self.hands = Hands()
-        self.paused = False
-        if self.status.score is not None:  # A game must not begin with the pin in hand.
-            self.tool = Tool.POKE
-        self.lab_open |= self.status.scene == "lab"
-        self._ticker = Ticker()
-        self._steps = 0
+        self._commands = CommandBuilder()
+        self._plays += 1
+        self.tool = toy.scene.tool or self.tool
+        self.lab_open |= toy.scene.opens_lab
+        self.clock.restart()
         self.camera.reset()
         self.camera.follow(self.frame)
 
     def start_scene(self, name: str) -> None:
-        form = self.toy.supply.form
-        self.lab_open &= self.status.scene != "lab"
-        self.services.in_background(lambda: Toy(name, None, form.subdivisions, form.model), self._start)
+        form = self.toy.spawner.form
+        self.lab_open &= not self.toy.scene.opens_lab
+        self.services.jobs.run(lambda: Toy(name, None, form.subdivisions, form.model), self._start)
 
-    def open(self, path: Path) -> None:
-        """Open a saved scene, or inflate a model."""
-
-        def opened(toy: Toy) -> None:
-            self._start(toy)
-            self.services.toasts.announce(f"Opened {path}")
-
-        if path.suffix.lower() == outputs.SCENE_SUFFIX:
-            self.services.in_background(lambda: outputs.open_scene(path), opened)
-            return
-        if self.inflating:
-            self.inflating.cancel()
-        self.inflating = Inflating(self.services.launch, path)
-
-    def _take_model(self) -> None:
-        if self.inflating and self.inflating.skin.done():
-            inflated, self.inflating = self.inflating, None
-            try:
-                self.hands.do(SetSkin(inflated.skin.result()))
-                self.paused = False
-                self.services.toasts.announce(f"Inflated {inflated.path.name}")
-            except UserError as error:
-                self.services.toasts.complain(error)
-
-    def enter_cave(self) -> None:
-        from balloon_app.cave_game.entry import enter_cave
-
-        self.services.toggle_popup("")
+    def _enter_cave(self, cave: CaveDoor) -> None:
         services, toy, balloon = self.services, self.toy, self.status.balloon
-        self._successor = enter_cave(
+        services.toggle_popup("")
+        self._successor = cave(
             services,
             look=balloon.look if balloon else DEFAULT_LOOK,
             colour=balloon.colour if balloon else COLOURS["red"],
-            skin=toy.supply.form.model,
-            back=lambda: ToyMode(services, toy),
+            skin=toy.spawner.form.model,
+            back=lambda: ToyMode(services, toy, cave=cave),
         )
 
     @property
     def title(self) -> str:
-        return "Balloon (paused)" if self.paused else "Balloon"
+        return "Balloon (paused)" if self.clock.paused else "Balloon"
 
     @property
     def cursor(self) -> str:
-        pointer = self.hands.pointer
-        if self.hands.tool or self.tool in (Tool.FAN, Tool.STRING, Tool.PIN):
-            return self.hands.tool or self.tool
-        return self.tool if pointer and not self._turning_from and self.toy.hit(self.ray(pointer)) else ""
-
-    def ray(self, at: Point) -> Ray:
-        width, height = self._size
-        return self.camera.ray(at[0] / width, at[1] / height, width / height)
+        pointer, pressed = self._commands.pointer, self._commands.tool
+        tool = TOOLS[pressed or self.tool]
+        if pressed or tool.always_cursor:
+            return tool.icon
+        over_balloon = pointer and not self._view.dragged_from and self.toy.hit(self._view.ray(pointer))
+        return tool.icon if over_balloon else ""
 
     # Input
 
     def handle(self, event: Input) -> None:
+        self._view.handle(event)
         match event:
             case Move(at):
-                self.hands.move(at)
-                if start := self._turning_from:
-                    self._turn((at[0] - start[0]) / self._size[1], (at[1] - start[1]) / self._size[1])
-                    self._turning_from = at
-            case Turn(by):
-                self._turn(*by)
+                self._commands.move(at)
             case Click(down=True):
                 self._press(event)
             case Click() if event.button == self._button:
-                self._button = self._turning_from = None
-                self.hands.release()
-            case Wheel(notches, ctrl=True):
-                self.camera.zoom(notches)
-            case Wheel(notches) if notches:
-                self.hands.do(Puff(notches))
+                self._button = self._view.dragged_from = None
+                self._commands.release()
+            case Wheel(notches, ctrl=False) if notches:
+                self._commands.do(Puff(notches))
             case Intent("inflate" | "deflate"):
-                self.hands.pump(1 if event.name == "inflate" else -1, event.down)
-            case Intent("left" | "right"):
-                self._turning[event.name] = event.down
+                self._commands.pump(1 if event.name == "inflate" else -1, event.down)
             case Intent(down=True):
-                self._act(event)
+                self._obey(event)
             case Drop(path):
-                self.open(path)
+                self.perform(OpenFile(path))
             case Focus(gained=False):
-                self._button = self._turning_from = None
-                self.hands.let_go()
-                self._turning.clear()
-
-    def _turn(self, dx: float, dy: float) -> None:
-        self.camera.orbit(TURN_PER_HEIGHT * dx, TURN_PER_HEIGHT * dy)
+                self._button = None
+                self._commands.let_go()
 
     def _press(self, click: Click) -> None:
-        tool = Tool.PINCH if click.button == Button.RIGHT else self.tool
-        aimed = tool in (Tool.FAN, Tool.STRING) or self.toy.hit(self.ray(click.at))
-        self._button, self._turning_from = click.button, None
-        self.hands.release()
+        tool = TOOLS["pinch" if click.button == Button.RIGHT else self.tool]
+        aimed = not tool.needs_balloon or self.toy.hit(self._view.ray(click.at))
+        self._button, self._view.dragged_from = click.button, None
+        self._commands.release()
         if aimed and click.button != Button.MIDDLE:
-            self.hands.press(tool, click.at)
-            self.tried.add(tool)
+            self._commands.press(tool.name, click.at)
+            self.services.tried.add(tool.name)
         else:
-            self._turning_from = click.at
+            self._view.dragged_from = click.at
 
-    def _act(self, act: Intent) -> None:
-        balloon = self.status.balloon
-        match act.name:
+    def _obey(self, intent: Intent) -> None:
+        balloon, clock = self.status.balloon, self.clock
+        match intent.name:
             case name if name in REGION_ACTIONS:
-                self.hands.do(ToggleRegion(REGION_ACTIONS.index(name), spike=act.shift))
+                self.perform(ToggleRegion(REGION_ACTIONS.index(name), spike=intent.shift))
             case name if name in _DEEDS:
-                self.hands.do(_DEEDS[name])
-            case name if name in tuple(Tool):
-                self.tool = Tool(name)
+                self.perform(_DEEDS[name])
+            case name if name in TOOLS:
+                self.tool = name
+            case name if name in SCENE_ACTIONS:
+                self.start_scene(SCENE_ACTIONS[name].name)
             case "next_tool":
-                self.tool = _after(self.tool, list(Tool)[:: -1 if act.shift else 1])
+                self.tool = _after(self.tool, list(TOOLS)[:: -1 if intent.shift else 1])
             case "look" if balloon:
-                self.choose(look=_after(balloon.look, list(LOOKS.values())))
+                self.perform(SetLook(_after(balloon.look, list(LOOKS.values()))))
             case "colour" if balloon:
-                self.choose(colour=_after(balloon.colour, list(COLOURS.values())))
+                self.perform(SetColour(_after(balloon.colour, list(COLOURS.values()))))
             case "helium" if balloon:
-                self.choose(helium=not balloon.helium)
+                self.perform(SetHelium(not balloon.helium))
                 self.services.toasts.tell("Filled with air" if balloon.helium else "Filled with helium")
             case "reset":
-                self.hands.do(SimpleAction.RESET)
+                self.perform(SimpleAction.RESET)
                 self.camera.reset()
-                self.paused = False
+                clock.paused = False
             case "pause":
-                self.paused = not self.paused
+                clock.paused = not clock.paused
             case "slow":
-                self.slow = not self.slow
+                clock.slow = not clock.slow
             case "step":
-                self.paused, self._steps = True, self._steps + 1
+                clock.step()
             case "lab":
                 self.lab_open = not self.lab_open
             case "export":
-                self._after_ticks.append(self.export)
+                self._after_ticks.append(self.desk.export)
             case "save":
-                self._after_ticks.append(self._save)
+                self._after_ticks.append(self.desk.save)
             case "open":
                 self.services.toggle_popup("open")
 
-    def choose(self, **choices: object) -> None:
-        """Set the balloon's look, colour, helium or tuning. The status shows it before the next tick."""
-        if self.status.balloon:
-            balloon = replace(self.status.balloon, **choices)  # type: ignore[arg-type]
-            self.status = replace(self.status, balloon=balloon)
-            setters = {"look": SetLook, "colour": SetColour, "helium": SetHelium, "tuning": SetTuning}
-            self.hands.do(*(setters[name](value) for name, value in choices.items()))
-            if choices.keys() & {"look", "colour"}:
-                self._steps = 1  # so that it shows during a pause too
-
-    def export(self, suffix: str = ".obj") -> None:
-        try:
-            balloon = outputs.selected_balloon(self.toy)
-        except UserError as error:
-            self.services.toasts.tell(str(error), problem=True)
-        else:
-            self.services.write("balloon", suffix, lambda path: outputs.write_skin(path, balloon))
-
-    def _save(self) -> None:
-        data = to_data(self.toy)
-        self.services.write("scene", outputs.SCENE_SUFFIX, lambda path: outputs.write_scene(path, data))
+    def perform(self, action: PanelAction) -> None:
+        match action:
+            case StartScene(name):
+                self.start_scene(name)
+            case OpenFile(path):
+                self.desk.open(path, self._start)
+            case Export(suffix):
+                self.desk.export(self.toy, suffix)
+            case SetOverlay(overlay):
+                self.overlay = overlay
+            case HoldPump(rate):
+                self._commands.pumping = rate
+            case EnterCave():
+                if self._cave:
+                    self._enter_cave(self._cave)
+            case SetLook() | SetColour() | SetHelium() | SetTuning():
+                if balloon := self.status.balloon:  # The status shows the choice before the next tick.
+                    self.status = replace(self.status, balloon=replace(balloon, **vars(action)))
+                    self._commands.do(action)
+                    if isinstance(action, SetLook | SetColour):
+                        self.clock.show_change()
+            case _ if isinstance(action, ShellAction):
+                self.services.perform(action)
+            case _:
+                self._commands.do(action)
 
     # Time
 
     def update(self, seconds: float, size: Size) -> Mode:
         started = time.perf_counter()
-        self._size = size
+        clock, speakers = self.clock, self.services.speakers
         self._frames += 1
         if self._frames == 2 and self.after_first_frame:
             self.after_first_frame()
-        self._take_model()
-        if way := self._turning["right"] - self._turning["left"]:
-            self._turn(KEY_TURN_SPEED * way * min(seconds, LONGEST_FRAME), 0)
-        if not self.paused:
-            ticks = self._ticker.advance(min(seconds, LONGEST_FRAME) * (SLOW_MOTION if self.slow else 1))
-        elif not (ticks := self._steps):
-            self.hands.forget_finished()
-        self._steps = 0
-        for sound in self.services.soundtracks():
+        if skin := self.desk.take_model():
+            self._commands.do(SetSkin(skin))
+            clock.paused = False
+        self._view.update(seconds, size)
+        ticks = clock.advance(seconds)
+        if clock.paused and not ticks:
+            self._commands.forget_finished()
+        for sound in speakers.tracks():
             sound.set_scene(self.status.scene)
-            if sound.paused != self.paused:
-                sound.paused = self.paused
+            if sound.paused != clock.paused:
+                sound.paused = clock.paused
         listener = listener_at(self.camera)
         for left in range(ticks, 0, -1):
-            self.services.hear(self.toy.tick(self.hands.command(self.ray, left)), listener)
+            speakers.hear(self.toy.tick(self._commands.command(self._view.ray, left)), listener)
         if ticks:
             self.status = self.toy.status()
-        self.frame = self.toy.frame(1.0 if self.paused else self._ticker.blend)
+        self.frame = self.toy.frame(clock.blend)
         self.camera.follow(self.frame)
-        self.simulation_seconds = time.perf_counter() - started
+        self._simulation_seconds = time.perf_counter() - started
         while self._after_ticks:
-            self._after_ticks.popleft()()
+            self._after_ticks.popleft()(self.toy)
         return self._successor
+
+    # Drawing
 
     def draw(self, target: moderngl.Framebuffer, size: Size) -> None:
         started = time.perf_counter()
@@ -296,12 +268,45 @@ class ToyMode:
         )
         if self.lab_open:  # Wait for GL, so that the lab's timings include its work.
             self.services.ctx.finish()
-        self.drawing_seconds = time.perf_counter() - started
+        self._drawing_seconds = time.perf_counter() - started
+
+    def panel_status(self) -> PanelStatus:
+        services, loader, upload = self.services, self.desk.loader, self.renderer.timings.upload
+        recording = services.capture.recording
+        return PanelStatus(
+            toy=self.status,
+            play=self._plays,
+            tool=self.tool,
+            paused=self.clock.paused,
+            slow=self.clock.slow,
+            lab_open=self.lab_open,
+            overlay=self.overlay,
+            inflating=(loader.path.name, loader.progress) if loader else None,
+            timings=(
+                self._simulation_seconds,
+                upload,
+                self._drawing_seconds - upload,
+                services.controls_seconds,
+            ),
+            popup=services.popup,
+            keymap=services.keymap,
+            rebinding=services.keyboard.rebinding,
+            own_keys=bool(services.settings.keys),
+            hints=services.settings["window.hints"],
+            tried=frozenset(services.tried),
+            muted=services.speakers.muted,
+            recorded=recording.seconds if recording else None,
+            output=services.output.path,
+        )
 
     def draw_controls(self, ui: Canvas) -> None:
-        self.controls.draw(ui)
+        self._commands.pumping = 0
+        if self.services.popup == "help":
+            self.services.tried.add("help")
+        for action in self._controls.draw(ui, self.panel_status()):
+            self.perform(action)
+        self.services.toasts.clearance = self._controls.clearance
 
     def release(self) -> None:
-        if self.inflating:
-            self.inflating.cancel()
+        self.desk.cancel()
         self.renderer.release()

@@ -1,6 +1,6 @@
 """Turns a model's file into a skin while play goes on.
 
-The helper process reads a pickled Launch. It answers with pickles: shares done, then a skin or a UserError.
+The worker process reads a pickled Launch. It answers with pickles: shares done, then a skin or a UserError.
 """
 
 import pickle
@@ -15,7 +15,7 @@ from balloon_app.shell.launch import Launch
 from balloon_app.shell.models import load_model
 
 
-class Inflating:
+class ModelLoader:
     def __init__(self, launch: Launch, path: Path) -> None:
         self.path = path.absolute()
         self.progress = 0.0
@@ -25,12 +25,12 @@ class Inflating:
         listener.shutdown(wait=False)
 
     def _listen(self, launch: Launch) -> Skin:
-        with self._worker as helper:
-            assert helper.stdin and helper.stdout
+        with self._worker as worker:
+            assert worker.stdin and worker.stdout
             try:
-                with helper.stdin:
-                    pickle.dump(launch, helper.stdin)
-                while isinstance(answer := pickle.load(helper.stdout), float):
+                with worker.stdin:
+                    pickle.dump(launch, worker.stdin)
+                while isinstance(answer := pickle.load(worker.stdout), float):
                     self.progress = answer
             except (OSError, EOFError, pickle.UnpicklingError):
                 answer = UserError(f"cannot inflate {self.path}: the loader stopped early")

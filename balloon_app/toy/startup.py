@@ -3,8 +3,6 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -15,8 +13,9 @@ from balloon_app.balloon.views import BALLOON_RADIUS
 from balloon_app.shell.launch import Report
 from balloon_app.shell.loading import Loading
 from balloon_app.shell.mode import Mode, Size
-from balloon_app.shell.outputs import make_toy
 from balloon_app.shell.services import Services
+from balloon_app.toy.cave_door import CaveDoor
+from balloon_app.toy.files import make_toy
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.frame import Frame
 
@@ -25,17 +24,6 @@ if TYPE_CHECKING:
     from balloon_app.toy.rules.toy import Toy
 
 COLD = 4.0  # s: loading that takes longer than this is compiling
-
-
-@contextmanager
-def importing_numba() -> Iterator[None]:
-    """Import numba while the block waits for the window system."""
-    thread = threading.Thread(target=import_module, args=("numba",))
-    thread.start()
-    try:
-        yield
-    finally:
-        thread.join()  # Two threads inside its circular imports could see half a module.
 
 
 def _skip_blas_probe() -> None:
@@ -48,18 +36,7 @@ def _skip_blas_probe() -> None:
             del sys.modules["scipy.linalg"]
 
 
-def prepare_sound(services: Services) -> None:
-    """Load the sound, unless it is loaded. For a worker thread."""
-    from balloon_app.shell.sound import make_soundtrack
-
-    with services.sound_lock:
-        if services.sound is None:
-            sound = make_soundtrack(services.settings, live=True)
-            sound.muted = services.muted
-            services.sound = sound
-
-
-def load_toy(services: Services) -> Mode:
+def load_toy(services: Services, cave: CaveDoor) -> Mode:
     """The loading screen that becomes the toy."""
 
     can_draw = threading.Event()
@@ -97,14 +74,14 @@ def load_toy(services: Services) -> Mode:
         toy = make_toy(services.launch, report=lambda done: report(0.65 + 0.25 * done))
         if time.monotonic() - started > COLD:  # Compiling the mixer during play would make it stutter.
             report(0.9)
-            prepare_sound(services)
+            services.speakers.load()
         return toy
 
     def finish(toy: "Toy") -> Mode:
         from balloon_app.toy.mode import ToyMode
 
-        mode = ToyMode(services, toy, renderer())
-        mode.after_first_frame = lambda: services.in_background(lambda: prepare_sound(services))
+        mode = ToyMode(services, toy, renderer(), cave)
+        mode.after_first_frame = lambda: services.jobs.run(services.speakers.load)
         return mode
 
     return Loading(work, finish, paint_the_room)

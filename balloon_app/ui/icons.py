@@ -1,4 +1,8 @@
-"""Line icons, drawn at the size that they are shown. They also make the cursors and the window's icon."""
+"""Line icons, drawn at the size that they are shown. They also make the cursors and the window's icon.
+
+An icon is one of the names below, or a path on a 24-unit square. M, L, C and Z are as in SVG; "O x y r" is a
+circle; F fills the shape before it; "P x y" is where it points as a cursor, if not with its middle.
+"""
 
 import math
 import re
@@ -8,17 +12,6 @@ from PIL import Image, ImageDraw, ImageFilter
 
 Outline = list[tuple[float, float]]
 
-# On a 24-unit square. M, L, C and Z are as in SVG; "O x y r" is a circle; F fills the shape before it.
-_HAND = (
-    "M8.5 14 L8.5 4.2 C8.5 1.8 12 1.8 12 4.2 L12 9.6 C12 7.8 15.2 7.8 15.2 10.2 C15.2 8.6 18.2 8.8 18.2 11.2 "
-    "C18.2 9.8 21 10 21 12.2 L21 15.5 C21 19.5 18.5 22 14.5 22 C11 22 9.4 20.8 7.8 18.8 L4.2 14.4 "
-    "C2.8 12.4 5 10.8 6.6 12.2 Z"
-)
-_FIST = (
-    "M6.8 13 L6.8 8 C6.8 5.6 10.2 5.6 10.2 7.6 C10.2 4.6 13.6 4.6 13.6 7.2 C13.6 5 17 5 17 8 "
-    "C17 6.4 20.2 6.6 20.2 9.2 L20.2 13.5 C20.2 18 17.5 20.5 13 20.5 C8 20.5 3.4 18 3.4 13.2 "
-    "C3.4 11 5 10.2 6.8 10.2 Z"
-)
 _SPEAKER = "M3.5 9.5 L7 9.5 L11.5 5.5 L11.5 18.5 L7 14.5 L3.5 14.5 Z F"
 _BALLOON = (
     "M12 2 C15.8 2 18.4 4.8 18.4 8.4 C18.4 12.4 15 15.6 12 15.6 "
@@ -26,13 +19,6 @@ _BALLOON = (
 )
 _TAIL = " M12 16.2 L11.2 17.6 L12.8 17.6 Z F M12 18 C10.2 20 13.8 20.6 12 22.6"
 _ICONS = {
-    "poke": _HAND + " M12 9.6 L12 12 M15.2 10.2 L15.2 12.4 M18.2 11.2 L18.2 12.8",
-    "pinch": _FIST + " M10.2 7.6 L10.2 10 M13.6 7.2 L13.6 10 M17 8 L17 10.2",
-    "pin": "O16.8 7.2 4 F M13.5 10.5 L3 21",
-    "fan": "M2.5 8.5 L11 8.5 C15 8.5 15 3.5 11.6 3.5 C10.4 3.5 9.6 4.2 9.3 5 "
-    "M2.5 12.5 L18 12.5 C22.6 12.5 22.6 6.8 18.8 6.8 C17.8 6.8 17 7.3 16.6 8 "
-    "M2.5 16.5 L13.5 16.5 C17.5 16.5 17.5 21.5 14.1 21.5 C12.9 21.5 12.1 20.8 11.8 20",
-    "string": "O6.5 18 3 O17.5 18 3 M8.4 15.6 L18 3 M15.6 15.6 L6 3",
     "add_balloon": _BALLOON + _TAIL + " M12 6.2 L12 11.2 M9.5 8.7 L14.5 8.7",
     "let_go": "M20 4 C22.4 6.4 22 10 19.8 12.2 C17.4 14.6 13.4 14.8 11.3 12.7 "
     "C9.2 10.6 9.4 6.6 11.8 4.2 C14 2 17.6 1.6 20 4 Z M11 13 L9 13.6 L10.4 15 Z F "
@@ -74,7 +60,6 @@ _ICONS = {
     "quit": "M12 3 L12 11.5 M7 6 C1 11 4.6 20.8 12 20.8 C19.4 20.8 23 11 17 6",
     "up": "M12 19 L12 5 M6.5 10.5 L12 5 L17.5 10.5",
 }
-_HOTSPOTS = {"poke": (10.2, 2), "pin": (3, 21), "string": (12, 7)}  # others point with their middle
 _STROKE = 1.9  # units
 _SUPERSAMPLE = 4
 _INK, _PAPER, _RED = (61, 48, 80), (255, 250, 242), (238, 54, 72)
@@ -131,15 +116,17 @@ def _tinted(mask: Image.Image, colour: tuple[int, int, int]) -> Image.Image:
 
 def icon(name: str, size: int) -> Image.Image:
     """White on clear, to be tinted."""
-    return _tinted(_mask(_ICONS[name], size), (255, 255, 255))
+    return _tinted(_mask(_ICONS.get(name, name), size), (255, 255, 255))
 
 
 def cursor(name: str, size: int) -> tuple[Image.Image, tuple[int, int]]:
     """Dark lines with a light edge, which show on anything; and the pixel that points."""
-    border = 2
-    image = _tinted(_mask(_ICONS[name], size, 3.8, border, solid=True), _PAPER)
-    image.alpha_composite(_tinted(_mask(_ICONS[name], size, 1.5, border), _INK))
-    x, y = (round((value + border) * size / (24 + 2 * border)) for value in _HOTSPOTS.get(name, (12, 12)))
+    path, border = _ICONS.get(name, name), 2
+    hotspot = re.search(r"P(\S+) (\S+)", path)
+    image = _tinted(_mask(path, size, 3.8, border, solid=True), _PAPER)
+    image.alpha_composite(_tinted(_mask(path, size, 1.5, border), _INK))
+    at = map(float, hotspot.groups()) if hotspot else (12, 12)
+    x, y = (round((value + border) * size / (24 + 2 * border)) for value in at)
     return image, (x, y)
 
 

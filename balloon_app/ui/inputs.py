@@ -24,7 +24,7 @@ class Key:
 
 @dataclass(frozen=True)
 class Intent:
-    """One of keys.ACTIONS begins or ends, from a key, a gamepad or an on-screen button."""
+    """A named action begins or ends, from a key, a gamepad or an on-screen button."""
 
     name: str
     down: bool = True

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, ControlState, Rect
@@ -90,9 +91,11 @@ def icon_button(
     return press
 
 
-def button(ui: Canvas, label: str, box: Rect, on: bool = False, name: str = "") -> bool:
+def button(ui: Canvas, label: str, box: Rect, on: bool = False, name: str = "", tip: str = "") -> bool:
     press = ui.press(name or label, box)
     ui.text(label, box.center, _face(ui, box, press, on, 10, theme.WELL), 16, 0.5)
+    if tip and press.hovered and not press.held:
+        tooltip(ui, box, tip)
     return press.clicked
 
 
@@ -156,3 +159,16 @@ def sheet(ui: Canvas, name: str, width: float, height: float) -> Iterator[Rect]:
     ui.rect(ui.window, theme.faded(theme.SHADOW, 0.35 * shown))
     with ui.panel(name, box, 24, height, raised=True) as page:
         yield page.inset(24)
+
+
+def fitting_end(ui: Canvas, text: str, width: float, size: float) -> str:
+    """As much of the end of `text` as fits."""
+    shown = text
+    while text and ui.measure(shown, size)[0] > width:
+        text = text[1 + len(text) // 16 :]
+        shown = "…" + text
+    return shown
+
+
+def path_row(ui: Canvas, row: Rect, path: Path) -> None:
+    ui.text(fitting_end(ui, str(path), row.w, 15), (row.x, row.center[1]), theme.MUTED, 15)

@@ -19,6 +19,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 import moderngl
+from balloon_app.toy.rules.scenes.scenes import SCENES
 
 from balloon_app.render.context import headless_context
 from balloon_app.shell.input.keys import ACTIONS
@@ -28,7 +29,6 @@ from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.shell.sound import make_soundtrack
 from balloon_app.toy.mode import ToyMode
-from balloon_app.toy.rules.scenes.scenes import SCENES
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.inputs import Button, Click, Input, Intent, Move, Wheel
 

@@ -18,7 +18,7 @@ from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.toy.mode import ToyMode
-from balloon_app.toy.rules.scenes.scenes import SCENES
+from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.toy import Toy
 
 PARTS = ("simulation", "upload", "draw", "panel")

@@ -20,7 +20,6 @@ from balloon_app.toy.rules.command import (
     SetSkin,
     SimpleAction,
     ToggleRegion,
-    Tool,
 )
 from balloon_app.toy.rules.toy import Toy
 
@@ -40,7 +39,7 @@ class Sitting:
             self.play(1, SetColour(COLOURS[colour]))
 
     def play(
-        self, ticks: int, *actions: Action, tool: Tool | None = None, at: tuple[float, float] = (0.5, 0.5)
+        self, ticks: int, *actions: Action, tool: str | None = None, at: tuple[float, float] = (0.5, 0.5)
     ) -> "Sitting":
         """Do the actions, then hold the tool at a place on the screen for this many ticks."""
         for tick in range(ticks):
@@ -51,11 +50,11 @@ class Sitting:
 
 
 def sittings() -> Iterator[tuple[str, Sitting]]:
-    yield "classic", Sitting().play(30).play(40, tool=Tool.POKE, at=(0.56, 0.52))
+    yield "classic", Sitting().play(30).play(40, tool="poke", at=(0.56, 0.52))
     yield "latex", Sitting(look=LOOKS["latex"], colour="pink").play(150)
     yield (
         "orb",
-        Sitting(look=LOOKS["orb"], colour="violet").play(120).play(6, tool=Tool.POKE, at=(0.6, 0.4)).play(12),
+        Sitting(look=LOOKS["orb"], colour="violet").play(120).play(6, tool="poke", at=(0.6, 0.4)).play(12),
     )
     yield "foil", Sitting(look=LOOKS["foil"], colour="yellow").play(150)
 

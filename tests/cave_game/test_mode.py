@@ -12,6 +12,7 @@ from balloon_app.balloon.colours import COLOURS
 from balloon_app.balloon.looks import LOOKS
 from balloon_app.cave import generate_level
 from balloon_app.cave_game import prepared_level as stages
+from balloon_app.cave_game.entry import enter_cave
 from balloon_app.cave_game.journey import Journey, Way
 from balloon_app.cave_game.mode import CaveMode
 from balloon_app.cave_game.prepared_level import Outfit, prepare
@@ -25,6 +26,7 @@ from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.toy.mode import ToyMode
+from balloon_app.toy.rules.command import SetColour
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.inputs import Button, Click, Drop, Focus, Key, Move, PadState
 
@@ -91,7 +93,7 @@ class Player:
         self.until(lambda: self.game.screen == Screen.RESULTS)
         del self.game.steering.command
         self.wait(0.5)
-        self.services.collect(patiently=True)
+        self.services.jobs.collect(patiently=True)
 
 
 @pytest.fixture(scope="module")
@@ -165,7 +167,7 @@ def test_the_last_level_ends_under_the_sky(player):
 def test_the_autopilot_goes_on_by_itself_and_sets_no_records(player, config):
     game = player.start(Journey(Way.ENDLESS, 0, 5), piloted=True)
     player.until(lambda: game.stage.journey.step == 1)
-    player.services.collect(patiently=True)
+    player.services.jobs.collect(patiently=True)
     assert game.stage.pilot and not (config / FILE_NAME).exists()
 
 
@@ -245,9 +247,9 @@ def test_a_newer_progress_file_is_named_and_survives_a_win(player, config):
 
 def test_one_click_from_the_toy_and_one_back_with_the_same_balloon_and_room(player):
     toy = Toy("balloon", LOOKS["foil"])
-    sound = player.services.sound = Soundtrack(live=False)
-    player.shell = Shell(player.services, ToyMode(player.services, toy))
-    player.game.choose(colour=COLOURS["teal"])
+    sound = player.services.speakers.live = Soundtrack(live=False)
+    player.shell = Shell(player.services, ToyMode(player.services, toy, cave=enter_cave))
+    player.game.perform(SetColour(COLOURS["teal"]))
     player.click("cave")
     player.until(lambda: isinstance(player.game, CaveMode) and player.game.iris == 1)
     assert (player.game.frame.balloon.look, player.game.frame.balloon.colour) == (

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from support.desktop import COMPILE_PATIENCE, App, Desktop, without_display
 
-from balloon_app.cli.arguments import main
+from balloon_app.cli import main
 
 
 def test_with_no_window_it_loads_no_gl_and_ends_with_a_line_of_json():

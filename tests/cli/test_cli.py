@@ -9,7 +9,7 @@ import trimesh
 from PIL import Image
 from support.desktop import without_display
 
-from balloon_app.cli.arguments import main
+from balloon_app.cli import main
 
 TINY = ("--size", "160x90", "--quality", "low", "--subdivisions", "3")
 
@@ -130,7 +130,7 @@ def test_rendering_without_opengl_3_3_says_so_in_one_line(tmp_path):
 
 
 def test_the_window_comes_up_before_the_slow_libraries_load():
-    probe = "import sys, balloon_app.cli, balloon_app.shell.loop; print(*sys.modules)"
+    probe = "import sys, balloon_app.cli, balloon_app.cli.modes; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout
     assert not {"numba", "scipy", "trimesh", "av"} & set(loaded.split())
 

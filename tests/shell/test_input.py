@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from balloon_app.base.vectors import Ray
 from balloon_app.shell.input.gamepad import Gamepad, read_pad
-from balloon_app.toy.command_builder import SHORTEST_PRESS, Hands
-from balloon_app.toy.rules.command import SetRegion, SimpleAction, Tool
+from balloon_app.toy.command_builder import SHORTEST_PRESS, CommandBuilder
+from balloon_app.toy.rules.command import SetRegion, SimpleAction
 from balloon_app.ui.inputs import Button, Click, Intent, Move, PadState, Turn
 
 SIZE = (800, 600)
@@ -19,50 +19,50 @@ def ray(at):
     return Ray((*at, 0.0), (0.0, 0.0, -1.0))
 
 
-def frame(hands, ticks):
-    return [hands.command(ray, left) for left in range(ticks, 0, -1)]
+def frame(builder, ticks):
+    return [builder.command(ray, left) for left in range(ticks, 0, -1)]
 
 
 @given(st.lists(st.tuples(st.integers(0, 99), st.integers(0, 9)), max_size=8))
 def test_every_instant_click_lands_where_it_was_made_whatever_the_frame_rate(clicks):
-    hands, commands = Hands(), []
+    builder, commands = CommandBuilder(), []
     for x, ticks in clicks:
-        hands.press(Tool.POKE, (x, 0))
-        hands.release()
-        hands.move((500, 500))
-        commands += frame(hands, ticks)
-    commands += frame(hands, 100)
+        builder.press("poke", (x, 0))
+        builder.release()
+        builder.move((500, 500))
+        commands += frame(builder, ticks)
+    commands += frame(builder, 100)
     presses = [list(run) for tool, run in itertools.groupby(commands, lambda command: command.tool) if tool]
     assert [{command.pointer.origin[0] for command in run} for run in presses] == [{x} for x, _ in clicks]
     assert all(len(run) == SHORTEST_PRESS for run in presses)
 
 
 def test_a_drag_is_spread_over_a_slow_frame_and_a_throw_does_not_stop_before_release():
-    hands = Hands()
-    hands.press(Tool.PINCH, (0, 0))
-    frame(hands, 10)
-    hands.move((40, 0))
-    hands.release()
-    commands = frame(hands, 4) + frame(hands, 1)
+    builder = CommandBuilder()
+    builder.press("pinch", (0, 0))
+    frame(builder, 10)
+    builder.move((40, 0))
+    builder.release()
+    commands = frame(builder, 4) + frame(builder, 1)
     assert [command.pointer.origin[0] for command in commands[:4]] == [10, 20, 30, 40]
-    assert [command.tool for command in commands] == [Tool.PINCH] * 4 + [None]
+    assert [command.tool for command in commands] == ["pinch"] * 4 + [None]
 
 
 def test_a_tapped_key_inflates_briefly_and_a_held_one_until_focus_goes():
-    hands = Hands()
-    hands.pump(1, True)
-    hands.pump(1, False)
-    assert sum(command.inflate for command in frame(hands, 30)) == SHORTEST_PRESS
-    hands.pump(-1, True)
-    assert sum(command.inflate for command in frame(hands, 30)) == -30
-    hands.let_go()
-    assert sum(command.inflate for command in frame(hands, 30)) == 0
+    builder = CommandBuilder()
+    builder.pump(1, True)
+    builder.pump(1, False)
+    assert sum(command.inflate for command in frame(builder, 30)) == SHORTEST_PRESS
+    builder.pump(-1, True)
+    assert sum(command.inflate for command in frame(builder, 30)) == -30
+    builder.let_go()
+    assert sum(command.inflate for command in frame(builder, 30)) == 0
 
 
 def test_actions_wait_for_a_tick_and_happen_once():
-    hands = Hands()
-    hands.do(SetRegion(0, 0.1), SimpleAction.POP, SetRegion(1, 0.5), SetRegion(0, 0.9))
-    first, second = frame(hands, 2)
+    builder = CommandBuilder()
+    builder.do(SetRegion(0, 0.1), SimpleAction.POP, SetRegion(1, 0.5), SetRegion(0, 0.9))
+    first, second = frame(builder, 2)
     assert (first.actions, second.actions) == ((SimpleAction.POP, SetRegion(1, 0.5), SetRegion(0, 0.9)), ())
 
 

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balloon_app.base.errors import UserError
-from balloon_app.shell.input.keys import ACTIONS, KEY_NAMES, Chord, Keymap
+from balloon_app.shell.input.keys import KEY_NAMES, Chord, Keymap
 from balloon_app.shell.settings import Settings
+from balloon_app.toy.actions import ACTIONS
 from balloon_app.ui.inputs import Key
 
 FIXTURE = (Path(__file__).parents[1] / "fixtures" / "settings-v1.toml").read_text("utf-8")
@@ -23,13 +24,13 @@ LAYOUTS = {
 
 
 def keymap(layout="us", chosen=None):
-    return Keymap(chosen or {}, dict(zip(US, LAYOUTS[layout], strict=True)))
+    return Keymap(chosen or {}, dict(zip(US, LAYOUTS[layout], strict=True)), ACTIONS)
 
 
 def load(config, contents):
     config.mkdir(exist_ok=True)
     (config / "settings.toml").write_bytes(contents if isinstance(contents, bytes) else contents.encode())
-    return Settings()
+    return Settings(actions=ACTIONS)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,10 @@ def test_a_version_1_file_is_read_however_it_was_saved(config, contents):
 
     settings["window.quality"] = "low"
     settings.save()
-    assert (Settings()["window.quality"], Settings()["files.output"]) == ("low", "Bälle")
+    assert (Settings(actions=ACTIONS)["window.quality"], Settings(actions=ACTIONS)["files.output"]) == (
+        "low",
+        "Bälle",
+    )
 
 
 def test_saving_keeps_comments_and_edits_made_meanwhile(config):
@@ -71,7 +75,7 @@ def test_saving_keeps_comments_and_edits_made_meanwhile(config):
 
 
 def test_a_new_file_lists_the_defaults_ready_to_uncomment(config):
-    defaults = Settings()
+    defaults = Settings(actions=ACTIONS)
     defaults.save()
     lines = defaults.path.read_text().splitlines()
     uncommented = "\n".join(line[2:] if line.startswith("# ") and " = " in line else line for line in lines)
@@ -128,12 +132,12 @@ def test_binding_a_key_takes_it_from_its_last_owner(config):
     settings = load(config, FIXTURE)
     settings.bind("pop", Chord("F5"))
     settings.save()
-    assert Settings().problems == []
-    keys = keymap(chosen=Settings().keys)
+    assert Settings(actions=ACTIONS).problems == []
+    keys = keymap(chosen=Settings(actions=ACTIONS).keys)
     assert (keys.label("pop"), keys.label("reset")) == ("F5", "Ctrl+R")
     settings.reset_keys()
     settings.save()
-    assert Settings().keys == {}
+    assert Settings(actions=ACTIONS).keys == {}
 
 
 @given(st.builds(Chord, st.sampled_from(sorted(KEY_NAMES)), *[st.booleans()] * 4))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from balloon_app.base.vectors import Ray
-from balloon_app.toy.rules.command import Command, Tool
+from balloon_app.toy.rules.command import Command
 
 EYE = np.array([0.0, 0.47, 1.1])
 
@@ -21,7 +21,7 @@ def do(toy, *actions):
     return toy.tick(Command(actions=actions))
 
 
-def press(toy, tool: Tool, point, ticks=1):
+def press(toy, tool: str, point, ticks=1):
     return run(toy, ticks, Command(ray_to(point), tool))
 
 

@@ -15,17 +15,16 @@ from balloon_app.balloon.looks import LOOKS
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
 from balloon_app.shell.input.gamepad import Gamepad
-from balloon_app.shell.input.keys import ACTIONS
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.shell.sound import make_soundtrack
+from balloon_app.toy.actions import ACTIONS
 from balloon_app.toy.mode import ToyMode
 from balloon_app.toy.panels.coach import Coach
 from balloon_app.toy.rules.balloons.tuning import PRESETS
-from balloon_app.toy.rules.command import Tool
-from balloon_app.toy.rules.scenes.scenes import SCENES
+from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.inputs import Button, Click, Drop, Focus, Intent, Key, Move, PadState, Wheel
 
@@ -40,7 +39,10 @@ def target():
 class Player:
     def __init__(self, target, output):
         self.services = Services(
-            target.ctx, NoDesktop(), Settings(), Launch(subdivisions=3, output=output, quality="low")
+            target.ctx,
+            NoDesktop(),
+            Settings(actions=ACTIONS),
+            Launch(subdivisions=3, output=output, quality="low"),
         )
         self.mode = ToyMode(self.services, Toy(subdivisions=3))
         self.shell = Shell(self.services, self.mode)
@@ -63,10 +65,10 @@ class Player:
             self.drag(name)
 
     def finish(self):
-        if self.mode.inflating:
-            wait([self.mode.inflating.skin])
+        if self.mode.desk.loader:
+            wait([self.mode.desk.loader.skin])
         self.play()
-        self.services.collect(patiently=True)
+        self.services.jobs.collect(patiently=True)
         self.play()
 
     def picture(self):
@@ -222,13 +224,13 @@ def test_a_folder_that_cannot_be_written_is_named_and_play_goes_on(player, tmp_p
 
 
 def test_settings_act_at_once_and_are_kept(player):
-    sound = player.services.sound = make_soundtrack(player.services.settings, live=False)
+    sound = player.services.speakers.live = make_soundtrack(player.services.settings, live=False)
     player.click("mute", "menu", "settings")
     player.play(frames=8)
     player.drag("Music", dx=-900)
     player.click("Quality Medium")
     assert (sound.muted, sound.volumes["music"], player.mode.renderer.quality) == (True, 0, Quality.MEDIUM)
-    kept = Settings()
+    kept = Settings(actions=ACTIONS)
     assert (kept["sound.mute"], kept["sound.music"], kept["window.quality"]) == (True, 0, "medium")
 
 
@@ -240,7 +242,7 @@ def test_the_help_lists_every_action_and_rebinds_keys(player):
     assert not np.any(player.balloon.regions)
     player.play(Key("R", True), Key("R", False), Key("D", True))
     assert player.balloon.regions[0] == (1, 0)
-    assert list(Settings().keys) == ["region_1"]
+    assert list(Settings(actions=ACTIONS).keys) == ["region_1"]
 
 
 def test_the_wheel_scrolls_a_panel_that_does_not_fit_instead_of_inflating(player):
@@ -249,7 +251,7 @@ def test_the_wheel_scrolls_a_panel_that_does_not_fit_instead_of_inflating(player
     assert player.shell.ui.spots["Single step"][1] > player.size[1]
     player.play(Move(player.shell.ui.spots["copy"]), Wheel(-20), frames=4)
     player.click("Single step")
-    assert player.mode.paused and player.balloon.inflation == pytest.approx(1)
+    assert player.mode.clock.paused and player.balloon.inflation == pytest.approx(1)
 
 
 @pytest.mark.parametrize(
@@ -278,7 +280,7 @@ def test_a_kept_picture_of_a_panel_matches_its_triangles(player):
 def test_a_recorded_mp4_keeps_real_time_and_carries_the_pop(player, tmp_path):
     player.services.settings["files.clip_format"] = "mp4"
     player.services.settings["sound.music"] = 0
-    player.services.sound = make_soundtrack(player.services.settings, live=False)
+    player.services.speakers.live = make_soundtrack(player.services.settings, live=False)
     player.play(Intent("record"), frames=10)
     player.size = (400, 400)
     player.play(Intent("pop"), frames=10)
@@ -315,7 +317,7 @@ def proportions(player):
 def test_a_dropped_model_becomes_the_balloon_and_can_be_turned_upright(player, tmp_path):
     trimesh.creation.box((1, 1, 3)).export(tmp_path / "Brück.STL", "stl")
     player.play(Drop(tmp_path / "Brück.STL"))
-    assert player.mode.inflating and not player.balloon.model
+    assert player.mode.desk.loader and not player.balloon.model
     player.finish()
     player.play(frames=30)
     assert player.balloon.model and proportions(player) == pytest.approx((1 / 3, 1 / 3, 1), abs=0.15)
@@ -362,18 +364,18 @@ def test_a_gamepad_reaches_the_toolbar(player):
 def test_hints_skip_what_was_done_early_and_explain_a_limp_balloon(player):
     coach = Coach()
     player.click("region_1")
-    coach.words(player.mode, 1)
+    coach.words(player.mode.panel_status(), 1)
     player.play(Intent("plain"), frames=2)
-    player.mode.tried.add(Tool.POKE)
-    said = {" ".join(coach.words(player.mode, time)) for time in range(2, 200)}
+    player.services.tried.add("poke")
+    said = {" ".join(coach.words(player.mode.panel_status(), time)) for time in range(2, 200)}
     assert any("spike" in line for line in said) and not any("bump" in line for line in said)
     player.play(Intent("let_go"), frames=60, seconds=0.1)
-    assert "blow it up again" in " ".join(coach.words(player.mode, 200))
+    assert "blow it up again" in " ".join(coach.words(player.mode.panel_status(), 200))
 
 
 def test_keepy_uppy_begins_with_the_finger(player):
     player.play(Intent("pin"))
-    assert player.mode.tool == Tool.PIN
+    assert player.mode.tool == "pin"
     player.mode.start_scene("keepy-uppy")
     player.finish()
-    assert (player.mode.status.scene, player.mode.tool) == ("keepy-uppy", Tool.POKE)
+    assert (player.mode.status.scene, player.mode.tool) == ("keepy-uppy", "poke")

@@ -14,7 +14,6 @@ from balloon_app.cave_game.screens import hud, style
 from balloon_app.cave_game.screens.explored_map import ExploredMap
 from balloon_app.cave_game.screens.menu import ROW, Choice, Menu
 from balloon_app.cave_game.steering import key_labels, pad_labels
-from balloon_app.shell.panels import sheets
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.theme import MARGIN
@@ -131,7 +130,7 @@ class Screens:
             if game.destination:
                 style.loading_sign(ui, ui.window.center, 44, theme.faded(self._colour, 1 - 3 * game.iris))
         elif services.popup == "settings":
-            sheets.settings(ui, services)
+            pass  # The shell draws that sheet.
         elif services.popup == "help":
             self._controls(ui)
         elif game.on_title:
@@ -174,7 +173,7 @@ class Screens:
         if (lesson := frame.prompt) and frame.phase != Phase.ESCAPED and not game.stage.pilot:
             labels = (game.steering.labels(name, services.keymap, lesson.region) for name in lesson.controls)
             hud.prompt(ui, lesson, [key for keys in labels for key in keys])
-        status = "Recording" if services.recording else "Autopilot" if game.stage.pilot else ""
+        status = "Recording" if services.capture.recording else "Autopilot" if game.stage.pilot else ""
         style.headline(ui, status, (MARGIN + 6, ui.window.h - MARGIN - 12), 19, style.DIM, 0)
 
     def _pause(self, ui: Canvas, choices: list[Choice]) -> None:

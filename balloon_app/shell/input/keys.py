@@ -12,8 +12,10 @@ from dataclasses import dataclass, replace
 from balloon_app.base.errors import UserError
 from balloon_app.ui.inputs import Key
 
-# Name: (description, default bindings). Regions run anticlockwise from the right.
-ACTIONS: dict[str, tuple[str, tuple[str, ...]]] = {
+Actions = Mapping[str, tuple[str, tuple[str, ...]]]  # name: (description, default bindings)
+
+# Those that every mode has; a mode may add its own. Regions run anticlockwise from the right.
+SHARED_ACTIONS: Actions = {
     "inflate": ("Inflate", ("Up",)),
     "deflate": ("Deflate", ("Down",)),
     "left": ("Turn or steer left", ("Left",)),
@@ -24,30 +26,11 @@ ACTIONS: dict[str, tuple[str, tuple[str, ...]]] = {
     "region_4": ("Left side", ("[A]", "[4]", "Keypad4")),
     "region_5": ("Lower left", ("[Z]", "[5]", "Keypad5")),
     "region_6": ("Lower right", ("[X]", "[6]", "Keypad6")),
-    "plain": ("Plain shape", ("[S]",)),
-    "poke": ("Poke", ("K",)),
-    "pinch": ("Pinch", ("I",)),
-    "pin": ("Pin", ("J",)),
-    "fan": ("Fan", ("F",)),
-    "string": ("String", ("Y",)),
-    "next_tool": ("Next tool", ("Tab",)),
     "add_balloon": ("New balloon", ("N", "Enter")),
-    "let_go": ("Let go", ("G",)),
-    "pop": ("Pop", ("Backspace", "Delete")),
-    "tie": ("Tie or untie", ("T",)),
-    "helium": ("Air or helium", ("U",)),
-    "look": ("Next look", ("L",)),
-    "colour": ("Next colour", ("C",)),
     "reset": ("Start again", ("R",)),
     "pause": ("Pause", ("Space",)),
-    "slow": ("Slow motion", (",",)),
-    "step": ("Single step", (".",)),
-    "lab": ("Lab", ("B", "F2")),
     "screenshot": ("Screenshot", ("P",)),
     "record": ("Record a clip", ("V",)),
-    "export": ("Export as .obj", ("O",)),
-    "save": ("Save scene", ("Ctrl+S",)),
-    "open": ("Open a file", ("Ctrl+O",)),
     "mute": ("Mute", ("M",)),
     "fullscreen": ("Fullscreen", ("F11",)),
     "help": ("Help", ("H", "F1")),
@@ -102,10 +85,15 @@ class Keymap:
     `legends` gives what each key bears, by position, where that is known.
     """
 
-    def __init__(self, chosen: Mapping[str, Sequence[Chord]], legends: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        chosen: Mapping[str, Sequence[Chord]],
+        legends: Mapping[str, str],
+        actions: Actions = SHARED_ACTIONS,
+    ) -> None:
         defaults = [
             (action, Chord.parse(text))
-            for action, (_, texts) in ACTIONS.items()
+            for action, (_, texts) in actions.items()
             for text in texts
             if action not in chosen
         ]

@@ -1,1 +1,1 @@
-"""The sheets that every mode can open."""
+"""What is drawn over every mode."""

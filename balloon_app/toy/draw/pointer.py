@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from balloon_app.render.strokes import Rows, path, segments
+from balloon_app.render.strokes import COLUMNS, Rows, path, segments
 from balloon_app.render.view import View, axes_round
-from balloon_app.toy.rules.command import Tool
 from balloon_app.toy.rules.frame import PointerView
+from balloon_app.toy.rules.tools import TOOLS
+from balloon_app.toy.rules.tools.signs import BreezeSign, RingSign, RodSign, Sign
 
 WHITE = (1.0, 1.0, 1.0)
-STEEL = (0.36, 0.40, 0.47, 1.0)
-PIN_HEAD = (1.0, 0.78, 0.18, 1.0)
-PIN_LENGTH = 0.075  # m
 WISPS, WISP_POINTS = 14, 10
 BREEZE_LENGTH = 0.8  # m
 BREEZE_RATE = 1.7  # trips that a wisp makes in a second
@@ -18,28 +16,27 @@ BREEZE_RATE = 1.7  # trips that a wisp makes in a second
 
 def lift(pointer: PointerView) -> float:
     """Metres to bring the sign forward in the depth test: a breeze goes behind things, a ring never does."""
-    return 0.0 if pointer.tool == Tool.FAN else 0.5
+    return 0.0 if BreezeSign() in TOOLS[pointer.tool].signs else 0.5
 
 
 def tool_strokes(pointer: PointerView, view: View) -> Rows:
+    rows = [_strokes(sign, pointer, view) for sign in TOOLS[pointer.tool].signs]
+    return np.vstack(rows) if rows else np.zeros((0, COLUMNS))
+
+
+def _strokes(sign: Sign, pointer: PointerView, view: View) -> Rows:
     position = np.array(pointer.position)
-    pixel = view.nominal_pixel(position)
-    if pointer.tool == Tool.FAN:
-        return _breeze(pointer, view.time)
-    if pointer.tool == Tool.PIN:
-        head = position + PIN_LENGTH * np.array([0.62, 0.62, 0.48]) @ view.axes
-        glint = head + 0.003 * np.array([-1.0, 1.0, 3.0]) @ view.axes
-        return np.vstack(
-            [
-                segments(position, head, 0.0003, 0.0015, STEEL),
-                segments(head, head, 0.0085, 0.0085, PIN_HEAD),
-                segments(glint, glint, 0.0022, 0.0022, (*WHITE, 0.9)),
-            ]
-        )
-    radius, opacity = (pointer.radius, 0.14) if pointer.tool == Tool.POKE else (9 * pixel, 0.7)
-    angles = np.linspace(0, 2 * np.pi, 41)
-    circle = position + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1) @ view.axes[:2]
-    return path(circle, 0.9 * pixel, (*WHITE, opacity))
+    match sign:
+        case BreezeSign():
+            return _breeze(pointer, view.time)
+        case RodSign(start, end, radii, colour):
+            return segments(position + start @ view.axes, position + end @ view.axes, *radii, colour)
+        case RingSign(opacity, pixels):
+            pixel = view.nominal_pixel(position)
+            radius = pointer.radius if pixels is None else pixels * pixel
+            angles = np.linspace(0, 2 * np.pi, 41)
+            circle = position + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1) @ view.axes[:2]
+            return path(circle, 0.9 * pixel, (*WHITE, opacity))
 
 
 def _breeze(pointer: PointerView, time: float) -> Rows:

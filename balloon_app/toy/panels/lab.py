@@ -1,18 +1,20 @@
 """The lab: the material in plain terms, what the gas is doing, and where the time goes."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from balloon_app.shell.panels.actions import CopyText
+from balloon_app.toy.panels.actions import PanelAction, SetOverlay
+from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.rules.balloons.tuning import PRESETS, Tuning
+from balloon_app.toy.rules.command import SetTuning
 from balloon_app.toy.rules.status import BalloonStatus
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
-
-if TYPE_CHECKING:
-    from balloon_app.toy.mode import ToyMode
+from balloon_app.ui.inputs import Intent
 
 _SLIDERS = {"softness": "Softness", "bounce": "Bounce", "weight": "Weight", "temperature": "Gas temperature"}
 _TRAIL = 300  # points of the P–V plot
@@ -34,32 +36,32 @@ class Lab:
         self._means = np.zeros(5)
         self._time = 0.0
 
-    def draw(self, ui: Canvas, toy: "ToyMode", room: Rect) -> None:
-        balloon = toy.status.balloon
+    def draw(self, ui: Canvas, status: PanelStatus, room: Rect) -> Iterator[PanelAction]:
+        balloon = status.toy.balloon
         slide = 24 * (1 - ui.ease("lab shown", 1, start=0))
         with ui.panel(
             "lab panel", room._replace(x=room.x - slide, h=min(room.h, _HEIGHT)), 20, _HEIGHT
         ) as page:
             column = widgets.Column(page.inset(16))
             widgets.heading(ui, "Material", column.row(20, 6))
-            self._material(ui, toy, column, balloon)
+            yield from self._material(ui, status, column, balloon)
             widgets.heading(ui, "Gas", row := column.row(24, 4))
             if balloon:
                 readout = (
                     f"{_figure(balloon.pressure)} Pa above outside    {_figure(1000 * balloon.volume)} litres"
                 )
                 ui.text(readout, (row.right, row.center[1]), size=16, align=1)
-            if (subject := (id(toy.toy), balloon and balloon.key)) != self._subject:
+            if (subject := (status.play, balloon and balloon.key)) != self._subject:
                 self._subject = subject
                 self._trail.clear()
             self._plot(ui, column.row(124, 10), balloon)
             widgets.heading(ui, "View", column.row(24, 4))
-            self._view(ui, toy, column)
-            self._timings(ui, toy, column)
+            yield from self._view(ui, status, column)
+            self._timings(ui, status, column)
 
     def _material(
-        self, ui: Canvas, toy: "ToyMode", column: widgets.Column, balloon: BalloonStatus | None
-    ) -> None:
+        self, ui: Canvas, status: PanelStatus, column: widgets.Column, balloon: BalloonStatus | None
+    ) -> Iterator[PanelAction]:
         before = tuning = balloon.tuning if balloon else Tuning()
         chosen = next(
             (name for name, preset in PRESETS.items() if preset == replace(tuning, memory=preset.memory)), ""
@@ -72,11 +74,10 @@ class Lab:
             value, _ = widgets.slider(ui, label, column.row(27), getattr(tuning, field), 112)
             tuning = replace(tuning, **{field: value})
         if tuning != before:
-            toy.choose(tuning=tuning)
+            yield SetTuning(tuning)
         column.row(4)
         if widgets.button(ui, "Copy Material(...) as Python", column.row(28, 10), name="copy") and balloon:
-            toy.services.desktop.copy(repr(balloon.material))
-            toy.services.toasts.announce(f"Copied {balloon.material!r}")
+            yield CopyText(repr(balloon.material))
 
     def _plot(self, ui: Canvas, box: Rect, balloon: BalloonStatus | None) -> None:
         """Pressure against volume, with a tail that shows the way it came."""
@@ -107,33 +108,25 @@ class Lab:
         ui.line(points[-40:], theme.ACCENT, 2)
         ui.disc(tuple(points[-1]), 4, theme.INK)
 
-    def _view(self, ui: Canvas, toy: "ToyMode", column: widgets.Column) -> None:
-        overlay = toy.overlay
+    def _view(self, ui: Canvas, status: PanelStatus, column: widgets.Column) -> Iterator[PanelAction]:
+        overlay = status.overlay
         springs, pressure = widgets.split(column.row(28, 5), 2, 5)
         if widgets.button(ui, "Springs by strain", springs, overlay.springs):
-            toy.overlay = replace(overlay, springs=not overlay.springs)
+            yield SetOverlay(replace(overlay, springs=not overlay.springs))
         if widgets.button(ui, "Pressure arrows", pressure, overlay.pressure):
-            toy.overlay = replace(overlay, pressure=not overlay.pressure)
+            yield SetOverlay(replace(overlay, pressure=not overlay.pressure))
         buttons = (
-            ("slow", "Slow motion", toy.slow),
-            ("pause", "Pause", toy.paused),
+            ("slow", "Slow motion", status.slow),
+            ("pause", "Pause", status.paused),
             ("step", "Single step", False),
         )
         for (action, label, on), cell in zip(buttons, widgets.split(column.row(28, 10), 3, 5), strict=True):
             if widgets.button(ui, label, cell, on):
-                toy.services.request(action)
+                yield Intent(action)
 
-    def _timings(self, ui: Canvas, toy: "ToyMode", column: widgets.Column) -> None:
-        upload, whole = toy.renderer.timings.upload, min(ui.time - self._time, 0.5)
+    def _timings(self, ui: Canvas, status: PanelStatus, column: widgets.Column) -> None:
+        self._sums += (*status.timings, min(ui.time - self._time, 0.5), 1)
         self._time = ui.time
-        self._sums += (
-            toy.simulation_seconds,
-            upload,
-            toy.drawing_seconds - upload,
-            toy.services.controls_seconds,
-            whole,
-            1,
-        )
         if self._sums[4] >= 0.5:  # Figures that change on every frame cannot be read.
             self._means, self._sums = 1000 * self._sums[:5] / self._sums[5], np.zeros(6)
         total = max(self._means[4], self._means[:4].sum(), 1e-3)

@@ -1,17 +1,17 @@
 """The two cards that open above the toolbar: look and colour, and shape."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from balloon_app.balloon.colours import COLOURS
 from balloon_app.balloon.looks import LOOKS
 from balloon_app.mesh.shapes import SHAPES, load_shape
-from balloon_app.toy.rules.command import SetSkin, SimpleAction
+from balloon_app.toy.panels.actions import PanelAction
+from balloon_app.toy.panels.status import PanelStatus
+from balloon_app.toy.rules.command import SetColour, SetLook, SetSkin, SetTuning, SimpleAction
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
-
-if TYPE_CHECKING:
-    from balloon_app.toy.mode import ToyMode
+from balloon_app.ui.inputs import Intent
 
 HEIGHT = 162.0  # points
 _WIDTH = 324.0
@@ -22,20 +22,20 @@ def _place(ui: Canvas, name: str, toolbar: Rect) -> Rect:
     return Rect(toolbar.right - _WIDTH, toolbar.y - HEIGHT - 10 * rise, _WIDTH, HEIGHT)
 
 
-def looks(ui: Canvas, toy: "ToyMode", toolbar: Rect) -> None:
+def looks(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelAction]:
     def section(action: str) -> Rect:
         row = column.row(22, 6)
         widgets.heading(ui, action.title(), row)
-        widgets.keycap(ui, toy.services.keymap.label(action), (row.right, row.center[1]), 1)
+        widgets.keycap(ui, status.keymap.label(action), (row.right, row.center[1]), 1)
         return column.row(34, 10)
 
-    balloon = toy.status.balloon
+    balloon = status.toy.balloon
     with ui.panel("look card", _place(ui, "looks", toolbar), raised=True) as page:
         column = widgets.Column(page.inset(14))
-        labelled = {look.label: look for look in LOOKS.values()}
-        chosen = balloon.look.label if balloon else ""
-        if label := widgets.choice(ui, "look", section("look"), list(labelled), chosen):
-            toy.choose(look=labelled[label])
+        for look, cell in zip(LOOKS.values(), widgets.split(section("look"), len(LOOKS), 5), strict=True):
+            on = balloon is not None and balloon.look == look
+            if widgets.button(ui, look.label, cell, on, f"look {look.label}", look.hint):
+                yield SetLook(look)
         cells = widgets.split(section("colour"), len(COLOURS))
         for (name, colour), cell in zip(COLOURS.items(), cells, strict=True):
             press = ui.press(name, cell)
@@ -43,26 +43,26 @@ def looks(ui: Canvas, toy: "ToyMode", toolbar: Rect) -> None:
             if balloon and balloon.colour == colour:
                 ui.icon("tick", cell.center, theme.WHITE, 17)
             if press.clicked:
-                toy.choose(colour=colour)
+                yield SetColour(colour)
 
 
-def shapes(ui: Canvas, toy: "ToyMode", toolbar: Rect) -> None:
-    balloon = toy.status.balloon
+def shapes(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelAction]:
+    balloon = status.toy.balloon
     with ui.panel("shape card", _place(ui, "shapes", toolbar), raised=True) as page:
         column = widgets.Column(page.inset(14))
         names = ("ball", *SHAPES)
         for name, cell in zip(names, widgets.split(column.row(54, 10), len(names), 4), strict=True):
             if widgets.icon_button(ui, f"shape {name}", cell, name, label=name.title()).clicked:
-                toy.hands.do(SetSkin(load_shape(name) if name in SHAPES else None))
+                yield SetSkin(load_shape(name) if name in SHAPES else None)
         row = column.row(28, 10)
         if balloon and balloon.model:
             memory, press = widgets.slider(ui, "Shape memory", row, balloon.tuning.memory, 104)
             if press.held and memory != balloon.tuning.memory:
-                toy.choose(tuning=replace(balloon.tuning, memory=memory))
+                yield SetTuning(replace(balloon.tuning, memory=memory))
         else:
             ui.text("Or drop any 3D model on the window.", row.center, theme.MUTED, 16, 0.5)
         cells = widgets.split(column.row(32), 2 if balloon and balloon.model else 1, 5)
         if widgets.button(ui, "Open a model…", cells[0]):
-            toy.services.request("open")
+            yield Intent("open")
         if len(cells) > 1 and widgets.button(ui, "Turn upright", cells[1]):
-            toy.hands.do(SimpleAction.TURN_UPRIGHT)
+            yield SimpleAction.TURN_UPRIGHT

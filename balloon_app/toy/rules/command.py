@@ -1,21 +1,18 @@
 """All the input for one tick, the same from a player, the demo or a test."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from balloon_app.balloon.colours import Colour
 from balloon_app.balloon.look import Look
 from balloon_app.base.vectors import Ray
 from balloon_app.mesh.skin import Skin
-from balloon_app.toy.rules.balloons.tuning import Tuning
 
-
-class Tool(StrEnum):
-    POKE = "poke"  # a fingertip dents the balloon under the pointer
-    PINCH = "pinch"  # holds the patch first pressed; stretches, carries and throws
-    PIN = "pin"  # pops the balloon under the pointer
-    FAN = "fan"  # blows from the pointer, into the room
-    STRING = "string"  # cuts the string that the pointer crosses; a press on a balloon ties or unties it
+if TYPE_CHECKING:
+    from balloon_app.toy.rules.balloons.tuning import Tuning
 
 
 @dataclass(frozen=True)
@@ -91,6 +88,6 @@ class Command:
     """`pointer`, `tool` and `inflate` are held states; `actions` happen once, to the balloon last touched."""
 
     pointer: Ray | None = None
-    tool: Tool | None = None  # the tool being pressed at the pointer, if any
+    tool: str | None = None  # the name of the tool being pressed at the pointer, if any
     inflate: float = 0.0  # -1..1
     actions: tuple[Action, ...] = ()

@@ -13,7 +13,7 @@ from balloon_app.base.vectors import Vector
 class PointerView:
     """Where a pressed tool acts."""
 
-    tool: str  # a Tool's value
+    tool: str  # its name
     position: Vector
     direction: Vector  # the way that it pushes or blows
     radius: float

@@ -10,7 +10,7 @@ from balloon_app.base.vectors import Vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.hover import home_of
-from balloon_app.toy.rules.playroom import Stage
+from balloon_app.toy.rules.playroom import Playroom
 
 CLOSE_UP = 0.3  # m of view round a balloon of no size; it grows more slowly than the balloon does
 WHOLE_ROOM = np.array([0.0, 0.92, 0.0, 1.28])
@@ -21,10 +21,10 @@ RATE = 4.5  # rad/s, critically damped
 class Framing:
     """A sphere, as x, y, z and radius, that glides after the balloons."""
 
-    def __init__(self, stage: Stage, fixed: tuple[Vector, float] | None) -> None:
+    def __init__(self, playroom: Playroom, fixed: tuple[Vector, float] | None) -> None:
         self._fixed = np.array([*fixed[0], fixed[1]]) if fixed else None
         self._goal = np.array([*room.HOME, CLOSE_UP])
-        self._before = self._now = self._goal = self._wanted(stage)
+        self._before = self._now = self._goal = self._wanted(playroom)
         self._speed = np.zeros(4)
 
     @property
@@ -35,10 +35,10 @@ class Framing:
     def radius(self) -> float:
         return float(self._now[3])
 
-    def tick(self, stage: Stage, steady: bool) -> None:
+    def tick(self, playroom: Playroom, steady: bool) -> None:
         """While `steady` it takes no new goal, because a moving view would move the player's aim."""
         if not steady:
-            self._goal = self._wanted(stage)
+            self._goal = self._wanted(playroom)
         self._speed += (RATE**2 * (self._goal - self._now) - 2 * RATE * self._speed) * TICK
         self._before, self._now = self._now, self._now + self._speed * TICK
 
@@ -46,17 +46,20 @@ class Framing:
         sphere = self._before + (self._now - self._before) * blend
         return as_vector(sphere[:3]), float(sphere[3])
 
-    def _wanted(self, stage: Stage) -> Floats:
+    def _wanted(self, playroom: Playroom) -> Floats:
         if self._fixed is not None:
             return self._fixed
-        if not stage.pieces:
+        if not playroom.balloons:
             return self._goal
-        if any(piece.jet is not None for piece in stage.pieces):
+        if any(balloon.jet is not None for balloon in playroom.balloons):
             return WHOLE_ROOM
         centers = np.array(
-            [home_of(piece) if stage.hovers(piece) else piece.center for piece in stage.pieces]
+            [
+                home_of(balloon) if playroom.hovers(balloon) else balloon.center
+                for balloon in playroom.balloons
+            ]
         )
-        extents = np.array([piece.extent for piece in stage.pieces])
+        extents = np.array([balloon.extent for balloon in playroom.balloons])
         low, high = (centers - extents[:, None]).min(axis=0), (centers + extents[:, None]).max(axis=0)
         middle = (low + high) / 2
         # From far forward or low down, the camera would look past the floor's edge.

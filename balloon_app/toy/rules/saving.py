@@ -13,10 +13,10 @@ from balloon_app.mesh.skin import REGION_COUNT, Skin
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
 from balloon_app.toy.rules.balloons.let_go import LIMP_FILL
-from balloon_app.toy.rules.balloons.toy_balloon import Piece
+from balloon_app.toy.rules.balloons.spec import BalloonSpec
+from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.balloons.tuning import Tuning
-from balloon_app.toy.rules.playroom import MAX_BALLOONS, Stage
-from balloon_app.toy.rules.scenes.scenes import Placement
+from balloon_app.toy.rules.playroom import MAX_BALLOONS, Playroom
 from balloon_app.toy.rules.spatial import inside_room
 from balloon_app.toy.rules.toy import Toy
 
@@ -26,17 +26,17 @@ FURTHEST = 10 * room.HALF_WIDTH  # m
 
 
 def to_data(toy: Toy) -> dict[str, Any]:
-    forms = [toy.supply.form, *(piece.form for piece in toy.stage.pieces)]
+    forms = [toy.spawner.form, *(balloon.form for balloon in toy.playroom.balloons)]
     models = list(dict.fromkeys(form.model for form in forms if form.model))
     return {
         "format": FORMAT,
         "version": VERSION,
-        "scene": toy.scene_name,
-        "look": toy.supply.look and str(toy.supply.look),
-        **_form_data(toy.supply.form, models),
-        "score": toy.rally.score,
-        "best": toy.rally.best,
-        "balloons": [_piece_data(toy.stage, piece, models) for piece in toy.stage.pieces],
+        "scene": toy.scene.name,
+        "look": toy.spawner.look and str(toy.spawner.look),
+        **_form_data(toy.spawner.form, models),
+        "score": toy.rules.score,
+        "best": toy.rules.best,
+        "balloons": [_balloon_data(toy.playroom, balloon, models) for balloon in toy.playroom.balloons],
         "models": [_model_data(model) for model in models],
     }
 
@@ -70,26 +70,26 @@ def _form_data(form: Form, models: list[Skin]) -> dict[str, Any]:
     return {"subdivisions": form.subdivisions, "model": models.index(form.model) if form.model else None}
 
 
-def _piece_data(stage: Stage, piece: Piece, models: list[Skin]) -> dict[str, Any]:
-    body, string = piece.body, piece.string
+def _balloon_data(playroom: Playroom, balloon: ToyBalloon, models: list[Skin]) -> dict[str, Any]:
+    body, string = balloon.body, balloon.string
     anchor = string.anchor if string else None
     return {
-        **_form_data(piece.form, models),
-        "look": str(piece.look),
-        "colour": list(piece.colour),
-        "painted": piece.painted,
-        "helium": piece.helium,
-        "tuning": asdict(piece.tuning),
+        **_form_data(balloon.form, models),
+        "look": str(balloon.look),
+        "colour": list(balloon.colour),
+        "painted": balloon.painted,
+        "helium": balloon.helium,
+        "tuning": asdict(balloon.tuning),
         "inflation": body.inflation,
         "regions": [list(region) for region in body.regions],
-        "center": piece.center.tolist(),
-        "velocity": piece.velocity.tolist(),
-        "rotation": piece.rotation.tolist(),
+        "center": balloon.center.tolist(),
+        "velocity": balloon.velocity.tolist(),
+        "rotation": balloon.rotation.tolist(),
         "string": string and {"length": string.length, "anchor": None if anchor is None else anchor.tolist()},
-        "open_neck": piece.jet,
-        "limp": piece.limp,
-        "hovers": piece is stage.hero,
-        "selected": piece is stage.selected,
+        "open_neck": balloon.jet,
+        "limp": balloon.limp,
+        "hovers": balloon is playroom.hero,
+        "selected": balloon is playroom.selected,
     }
 
 
@@ -98,20 +98,20 @@ def _restore(data: dict[str, Any]) -> Toy:
     models = [_restore_model(entry) for entry in data["models"]]
     form = _restore_form(data, models)
     toy = Toy(data["scene"], data["look"], form.subdivisions, form.model)
-    toy.rally.score, toy.rally.best = (
+    toy.rules.score, toy.rules.best = (
         checked_integer(name, data[name], 0, 10**9) for name in ("score", "best")
     )
     checked_integer("the number of balloons", len(data["balloons"]), 0, MAX_BALLOONS)
-    stage = toy.stage
-    stage.clear()
+    playroom = toy.playroom
+    playroom.clear()
     selected = None
     for entry in data["balloons"]:
-        piece = _restore_piece(stage, entry, _restore_form(entry, models))
-        stage.hero = piece if _flag(entry, "hovers") else stage.hero
-        selected = piece if _flag(entry, "selected") else selected
-    stage.selected = selected or stage.selected
-    if stage.selected:
-        toy.supply.remember(stage.selected)
+        balloon = _restore_balloon(playroom, entry, _restore_form(entry, models))
+        playroom.hero = balloon if _flag(entry, "hovers") else playroom.hero
+        selected = balloon if _flag(entry, "selected") else selected
+    playroom.selected = selected or playroom.selected
+    if playroom.selected:
+        toy.spawner.remember(playroom.selected)
     toy.reframe()
     return toy
 
@@ -135,37 +135,37 @@ def _restore_form(entry: dict[str, Any], models: list[Skin]) -> Form:
     )
 
 
-def _restore_piece(stage: Stage, entry: dict[str, Any], form: Form) -> Piece:
+def _restore_balloon(playroom: Playroom, entry: dict[str, Any], form: Form) -> ToyBalloon:
     center = inside_room(checked_array("center", entry["center"], (3,), FURTHEST, "m"), 0)
     red, green, blue = (checked_number("colour", channel, 0, 1) for channel in entry["colour"])
     rotation = checked_array("rotation", entry["rotation"], (3, 3), 1.001)
     if not np.allclose(rotation @ rotation.T, np.eye(3), atol=0.01) or np.linalg.det(rotation) < 0:
         raise ValueError("rotation must be a rotation matrix")
-    piece = stage.add(
-        Placement(as_vector(center), (red, green, blue), _flag(entry, "helium"), entry["inflation"]),
+    balloon = playroom.add(
+        BalloonSpec(as_vector(center), (red, green, blue), _flag(entry, "helium"), entry["inflation"]),
         look_named(entry["look"]),
         form,
         Tuning(**entry["tuning"]),
     )
-    piece.painted &= _flag(entry, "painted")
-    body = piece.body
+    balloon.painted &= _flag(entry, "painted")
+    body = balloon.body
     for region, (bump, spike) in enumerate(checked_array("regions", entry["regions"], (REGION_COUNT, 2), 1)):
         body.set_region(region, bump, spike)
     body.finish_easing()
     velocity = checked_array("velocity", entry["velocity"], (3,), 200, "m/s")
-    shape = body.rest_shape * (piece.size / body.scale)
+    shape = body.rest_shape * (balloon.size / body.scale)
     body.set_state(shape @ rotation.T + center, np.broadcast_to(velocity, shape.shape))
-    piece.drop_string()
+    balloon.drop_string()
     if string := entry["string"]:
         anchor = (
             None
             if string["anchor"] is None
             else inside_room(checked_array("anchor", string["anchor"], (3,), FURTHEST, "m"), 0)
         )
-        piece.attach_string(anchor, string["length"])
+        balloon.attach_string(anchor, string["length"])
     if entry["open_neck"] is not None:
-        piece.jet = checked_number("open_neck", entry["open_neck"], 1e-6, 1e-2, "m²")
+        balloon.jet = checked_number("open_neck", entry["open_neck"], 1e-6, 1e-2, "m²")
     if _flag(entry, "limp"):
         body.fill = LIMP_FILL
-    piece.observe(jumped=True)
-    return piece
+    balloon.observe(jumped=True)
+    return balloon

@@ -12,76 +12,76 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.balloon import INFLATION_RANGE
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
-from balloon_app.toy.rules.balloons.toy_balloon import Piece
+from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.balloons.tuning import Tuning
-from balloon_app.toy.rules.playroom import MAX_BALLOONS, Stage
-from balloon_app.toy.rules.scenes.scenes import Scene
+from balloon_app.toy.rules.playroom import MAX_BALLOONS, Playroom
+from balloon_app.toy.rules.scenes.scene import ToyScene
 from balloon_app.toy.rules.spatial import inside_room
 
 CROWD = 4  # Past this many, balloons are coarser, plain balls.
 
 
-class Supply:
-    def __init__(self, stage: Stage, scene: Scene, look: Look | None, form: Form) -> None:
+class Spawner:
+    def __init__(self, playroom: Playroom, scene: ToyScene, look: Look | None, form: Form) -> None:
         self.look, self.form = look, form  # as chosen by the player; no look means the scene's
-        self._stage, self._scene = stage, scene
+        self._playroom, self._scene = playroom, scene
         self._coarse = Form(max(min(form.subdivisions, 5) - 1, MIN_SUBDIVISIONS))
 
-    def fill_stage(self) -> None:
-        stage, scene = self._stage, self._scene
-        stage.clear()
-        for left, placement in zip(range(len(scene.placements), 0, -1), scene.placements, strict=True):
-            featured = len(scene.placements) <= CROWD or (self.form.model is not None and left == 1)
-            look = self.look or placement.look or scene.look
-            piece = stage.add(placement, look, self.form if featured else self._coarse, Tuning())
+    def set_out(self) -> None:
+        playroom, scene = self._playroom, self._scene
+        playroom.clear()
+        for left, spec in zip(range(len(scene.balloons), 0, -1), scene.balloons, strict=True):
+            featured = len(scene.balloons) <= CROWD or (self.form.model is not None and left == 1)
+            look = self.look or spec.look or scene.look
+            balloon = playroom.add(spec, look, self.form if featured else self._coarse, Tuning())
         if scene.view is None:
-            stage.crown(piece)
-        self.remember(piece)
+            playroom.crown(balloon)
+        self.remember(balloon)
 
-    def remember(self, piece: Piece) -> None:
+    def remember(self, balloon: ToyBalloon) -> None:
         """New balloons will be like this one."""
-        self._placement = replace(
-            self._scene.placements[0], colour=piece.colour, helium=piece.helium, anchor=None
+        self._spec = replace(
+            self._scene.balloons[0], colour=balloon.colour, helium=balloon.helium, anchor=None
         )
-        self._next_look, self._tuning = piece.look, piece.tuning
+        self._next_look, self._tuning = balloon.look, balloon.tuning
 
     def add(self, focus: Floats, view_radius: float) -> None:
         """In the middle if that is free; else beside the others, in another colour."""
-        stage = self._stage
-        for spent in [piece for piece in stage.pieces if piece.limp]:
-            stage.remove(spent)
-        if len(stage.pieces) >= MAX_BALLOONS:
+        playroom = self._playroom
+        for spent in [balloon for balloon in playroom.balloons if balloon.limp]:
+            playroom.remove(spent)
+        if len(playroom.balloons) >= MAX_BALLOONS:
             return
-        placement = replace(self._placement, inflation=INFLATION_RANGE[0])
-        is_hero = self._scene.view is None and stage.hero is None
-        if stage.pieces and not is_hero:
-            colour = list(COLOURS.values())[stage.pieces[-1].key * 3 % len(COLOURS)]
-            placement = replace(placement, position=self._free_spot(focus, view_radius), colour=colour)
-        form = self.form if is_hero or len(stage.pieces) < CROWD else self._coarse
-        piece = stage.add(placement, self._next_look, form, self._tuning)
-        piece.body.inflation = 1.0
+        spec = replace(self._spec, inflation=INFLATION_RANGE[0])
+        is_hero = self._scene.view is None and playroom.hero is None
+        if playroom.balloons and not is_hero:
+            colour = list(COLOURS.values())[playroom.balloons[-1].key * 3 % len(COLOURS)]
+            spec = replace(spec, position=self._free_spot(focus, view_radius), colour=colour)
+        form = self.form if is_hero or len(playroom.balloons) < CROWD else self._coarse
+        balloon = playroom.add(spec, self._next_look, form, self._tuning)
+        balloon.body.inflation = 1.0
         if is_hero:
-            stage.crown(piece)
-        stage.events.append(piece.event(EventKind.APPEAR))
+            playroom.crown(balloon)
+        playroom.events.append(balloon.event(EventKind.APPEAR))
 
     def change_model(self, model: Skin | None, focus: Floats, view_radius: float) -> None:
         self.form = Form(self.form.subdivisions, model)
-        if self._stage.selected:
-            self._stage.reshape(self._stage.selected, self.form)
+        if self._playroom.selected:
+            self._playroom.reshape(self._playroom.selected, self.form)
         else:
             self.add(focus, view_radius)
 
     def turn_upright(self) -> None:
-        piece = self._stage.selected
-        if piece and piece.form.model:
-            self.form = piece.form.turned()
-            self._stage.reshape(piece, self.form).painted = piece.painted
+        balloon = self._playroom.selected
+        if balloon and balloon.form.model:
+            self.form = balloon.form.turned()
+            self._playroom.reshape(balloon, self.form).painted = balloon.painted
 
     def _free_spot(self, focus: Floats, view_radius: float) -> Vector:
         def room_at(spot: Floats) -> float:
-            return min(norm(spot - piece.center) - piece.extent for piece in self._stage.pieces)
+            return min(norm(spot - balloon.center) - balloon.extent for balloon in self._playroom.balloons)
 
-        offsets = self._stage.random.uniform((-1, 0, -0.4), (1, 0.6, 0.2), (8, 3)) * max(
+        offsets = self._playroom.random.uniform((-1, 0, -0.4), (1, 0.6, 0.2), (8, 3)) * max(
             0.8 * view_radius, 0.45
         )
         return as_vector(max(inside_room(offsets + focus, 1.5 * BALLOON_RADIUS), key=room_at))

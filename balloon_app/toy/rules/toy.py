@@ -1,7 +1,6 @@
 """The toy: commands in, state and events out, one tick at a time."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from balloon_app.balloon.events import Event, EventKind
 from balloon_app.balloon.look import Look
@@ -15,19 +14,16 @@ from balloon_app.physics.world import compile_kernels
 from balloon_app.toy.rules.balloons import hover, let_go
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
 from balloon_app.toy.rules.balloons.handling import Pump, handle
-from balloon_app.toy.rules.command import Action, Command, Puff, SetSkin, SimpleAction, Tool
+from balloon_app.toy.rules.command import Action, Command, Puff, SetSkin, SimpleAction
 from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.rules.framing import Framing
 from balloon_app.toy.rules.impacts import Impacts
-from balloon_app.toy.rules.playroom import Stage
-from balloon_app.toy.rules.scenes import demo
-from balloon_app.toy.rules.scenes.rally import Rally
-from balloon_app.toy.rules.scenes.scenes import SCENES
-from balloon_app.toy.rules.spawner import Supply
+from balloon_app.toy.rules.playroom import Playroom
+from balloon_app.toy.rules.scenes import SCENES
+from balloon_app.toy.rules.spawner import Spawner
 from balloon_app.toy.rules.status import Status
-from balloon_app.toy.rules.tools.poke import Bat
-from balloon_app.toy.rules.tools.press import Press
-from balloon_app.toy.rules.tools.tools import PRESSES
+from balloon_app.toy.rules.tools import TOOLS
+from balloon_app.toy.rules.tools.tool import ToolPress
 
 
 class Toy:
@@ -40,91 +36,86 @@ class Toy:
     ) -> None:
         if scene not in SCENES:
             raise ValueError(f"scene must be one of {', '.join(SCENES)}, not {scene!r}")
-        self.scene_name, self._scene = scene, SCENES[scene]
+        self.scene = SCENES[scene]
         subdivisions = checked_integer("subdivisions", subdivisions, MIN_SUBDIVISIONS, MAX_SUBDIVISIONS)
-        self.stage = Stage()
-        self.supply = Supply(
-            self.stage, self._scene, None if look is None else look_named(str(look)), Form(subdivisions, skin)
+        self.playroom = Playroom()
+        self.spawner = Spawner(
+            self.playroom,
+            self.scene,
+            None if look is None else look_named(str(look)),
+            Form(subdivisions, skin),
         )
-        self.rally = Rally()
+        self.rules = self.scene.rules(self.playroom)
         self.ticks = 0
         self._impacts = Impacts()
-        self._press: Press | None = None
-        self._pump = Pump(self.stage)
+        self._press: ToolPress | None = None
+        self._pump = Pump(self.playroom)
         self._reset()
         self.reframe()
 
     def reframe(self) -> None:
         """Cut straight to the view that suits the balloons."""
-        self._framing = Framing(self.stage, self._scene.view)
+        self._framing = Framing(self.playroom, self.scene.view)
 
     def tick(self, command: Command) -> list[Event]:
-        stage = self.stage
-        stage.events, stage.batted = [], []
-        if self._scene.scripted:
-            command = self._with_script(command)
+        playroom = self.playroom
+        playroom.events = []
+        command = self.rules.steer(command)
         for action in command.actions:
             self._perform(action)
         self._pump.tick(command.inflate)
         self._use_tool(command)
         self._apply_rules()
 
-        stage.world.step()
-        stage.contacts = stage.world.contacts
-        pierced = dict(self._impacts.react(stage))
-        for piece in stage.pieces:
-            piece.observe()
-        for piece, vertex in pierced.items():
-            stage.pop(piece, vertex)
-        stage.debris.tick()
-        self._framing.tick(stage, steady=self._press is not None and not all(map(stage.hovers, stage.pieces)))
+        playroom.world.step()
+        playroom.contacts = playroom.world.contacts
+        pierced = dict(self._impacts.react(playroom))
+        for balloon in playroom.balloons:
+            balloon.observe()
+        for balloon, vertex in pierced.items():
+            playroom.pop(balloon, vertex)
+        playroom.debris.tick()
+        self._framing.tick(
+            playroom, steady=self._press is not None and not all(map(playroom.hovers, playroom.balloons))
+        )
         self.ticks += 1
-        return stage.events
+        return playroom.events
 
     def frame(self, blend: float = 1.0) -> Frame:
         """The state `blend` of the way from the tick before the last to the last."""
-        stage = self.stage
-        several = len(stage.pieces) > 1
+        playroom = self.playroom
+        several = len(playroom.balloons) > 1
         return Frame(
             (self.ticks - 1 + blend) * TICK,
             *self._framing.at(blend),
-            balloons=tuple(piece.view(blend, several and piece is stage.selected) for piece in stage.pieces),
-            strings=tuple(piece.string_view(blend) for piece in stage.pieces if piece.string),
-            scraps=stage.debris.scraps(blend),
-            confetti=stage.debris.confetti(blend),
-            sparks=stage.debris.sparks(blend),
+            balloons=tuple(
+                balloon.view(blend, several and balloon is playroom.selected) for balloon in playroom.balloons
+            ),
+            strings=tuple(balloon.string_view(blend) for balloon in playroom.balloons if balloon.string),
+            scraps=playroom.debris.scraps(blend),
+            confetti=playroom.debris.confetti(blend),
+            sparks=playroom.debris.sparks(blend),
             pointer=self._press.pointer if self._press else None,
         )
 
     def hit(self, ray: Ray) -> bool:
-        return self.stage.pick(ray) is not None
+        return self.playroom.pick(ray) is not None
 
     def status(self) -> Status:
-        selected, scored = self.stage.selected, self._scene.scored
+        selected, scored = self.playroom.selected, self.scene.scored
         return Status(
-            self.scene_name,
-            len(self.stage.pieces),
+            self.scene.name,
+            len(self.playroom.balloons),
             selected.status() if selected else None,
-            self.rally.score if scored else None,
-            self.rally.best if scored else None,
-            demo.act_at(self.ticks - self._started)[0].caption if self._scene.scripted else "",
-        )
-
-    def _with_script(self, command: Command) -> Command:
-        elapsed = self.ticks - self._started
-        act, tick = demo.act_at(elapsed)
-        script = act.play(tick)
-        if elapsed == demo.DEMO_TICKS:
-            script = replace(script, actions=(SimpleAction.RESET,))
-        hand = command if command.tool else script
-        return Command(
-            hand.pointer, hand.tool, command.inflate or script.inflate, script.actions + command.actions
+            self.rules.score if scored else None,
+            self.rules.best if scored else None,
+            self.rules.caption,
         )
 
     def _reset(self) -> None:
         self._lift()
-        self.supply.fill_stage()
-        self.rally.score, self._started = 0, self.ticks
+        self.spawner.set_out()
+        self.rules.start()
 
     def _perform(self, action: Action) -> None:
         framing = self._framing
@@ -132,16 +123,16 @@ class Toy:
             case SimpleAction.RESET:
                 self._reset()
             case SimpleAction.ADD_BALLOON:
-                self.supply.add(framing.focus, framing.radius)
+                self.spawner.add(framing.focus, framing.radius)
             case SetSkin(skin):
-                self.supply.change_model(skin, framing.focus, framing.radius)
+                self.spawner.change_model(skin, framing.focus, framing.radius)
             case SimpleAction.TURN_UPRIGHT:
-                self.supply.turn_upright()
+                self.spawner.turn_upright()
             case Puff(notches):
                 self._pump.puff(notches)
-            case _ if piece := self.stage.selected:
-                handle(self.stage, piece, action)
-                self.supply.remember(piece)
+            case _ if balloon := self.playroom.selected:
+                handle(self.playroom, balloon, action)
+                self.spawner.remember(balloon)
 
     def _use_tool(self, command: Command) -> None:
         tool = command.tool if command.pointer else None
@@ -149,8 +140,7 @@ class Toy:
             self._lift()
         if tool and command.pointer:
             if self._press is None:
-                kind = Bat if tool == Tool.POKE and self._scene.scored else PRESSES[tool]
-                self._press = kind(self.stage, tool, self._framing.focus)
+                self._press = self.rules.press(TOOLS[tool], self._framing.focus)
             self._press.act(command.pointer)
             self._press.ticks += 1
 
@@ -160,19 +150,18 @@ class Toy:
         self._press = None
 
     def _apply_rules(self) -> None:
-        stage = self.stage
-        if self._scene.scored:
-            self.rally.tick(stage)
-        for piece in stage.pieces:
-            if piece.jet is not None:
-                let_go.fly(stage, piece, piece.jet, self.ticks * TICK)
-            elif stage.hovers(piece):
-                hover.hover(piece)
+        playroom = self.playroom
+        self.rules.tick()
+        for balloon in playroom.balloons:
+            if balloon.jet is not None:
+                let_go.fly(playroom, balloon, balloon.jet, self.ticks * TICK)
+            elif playroom.hovers(balloon):
+                hover.hover(balloon)
             else:
-                hover.hang_from_knot(piece)
-            if piece.look.glows and not piece.limp:
-                stage.events.append(piece.event(EventKind.HUM))
-            piece.commit_forces()
+                hover.hang_from_knot(balloon)
+            if balloon.look.glows and not balloon.limp:
+                playroom.events.append(balloon.event(EventKind.HUM))
+            balloon.commit_forces()
 
 
 def warm_up(report: Callable[[float], None]) -> None:

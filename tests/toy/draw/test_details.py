@@ -10,7 +10,6 @@ from balloon_app.balloon.looks import LOOKS
 from balloon_app.balloon.views import ScrapView, StringView
 from balloon_app.toy.draw.renderer import Overlay
 from balloon_app.toy.rules import room
-from balloon_app.toy.rules.command import Tool
 from balloon_app.toy.rules.frame import PointerView
 
 FRONT = on_skin((0, 0, 1))
@@ -68,7 +67,7 @@ def test_a_picture_leaves_out_the_selection_mark(renderer):
     assert not Shot(renderer, frame(balloon(selected=True))).changes(Shot(renderer, frame(balloon()))).any()
 
 
-@pytest.mark.parametrize("tool", [Tool.POKE, Tool.PINCH, Tool.PIN, Tool.FAN])
+@pytest.mark.parametrize("tool", ["poke", "pinch", "pin", "fan"])
 def test_a_pressed_tool_shows_without_hiding_the_balloon(renderer, tool):
     pointer = PointerView(tool, tuple(FRONT), (0.8, 0, 0.6), 0.05)
     bare, pressed = (Shot(renderer, frame(balloon(), pointer=shown, **CLOSE)) for shown in (None, pointer))

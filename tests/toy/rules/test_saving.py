@@ -43,18 +43,20 @@ def furnished(model=None):
 def test_a_scene_comes_back_as_it_was():
     toy = furnished(load_shape("heart"))
     copy = from_data(json.loads(json.dumps(to_data(toy))))
-    for old, new in zip(toy.stage.pieces, copy.stage.pieces, strict=True):
+    for old, new in zip(toy.playroom.balloons, copy.playroom.balloons, strict=True):
         for name in ("regions", "inflation", "helium", "tied", "look", "colour", "tuning", "model"):
             assert getattr(new.status(), name) == getattr(old.status(), name)
         assert np.abs(new.positions - old.positions).max() < 0.04
         assert new.string.length == approx(old.string.length)
-    assert copy.stage.pieces[1].body.skin.colours == approx(toy.stage.pieces[1].body.skin.colours, abs=1e-4)
-    assert (copy.stage.hero, copy.stage.selected) == tuple(copy.stage.pieces)
+    assert copy.playroom.balloons[1].body.skin.colours == approx(
+        toy.playroom.balloons[1].body.skin.colours, abs=1e-4
+    )
+    assert (copy.playroom.hero, copy.playroom.selected) == tuple(copy.playroom.balloons)
 
 
 def test_a_version_1_scene_opens_whole():
     toy = from_data(json.loads((Path(__file__).parents[2] / "fixtures" / "scene-v1.json").read_text("utf-8")))
-    ball, model = (piece.status() for piece in toy.stage.pieces)
+    ball, model = (balloon.status() for balloon in toy.playroom.balloons)
     assert toy.status().scene == "lab"
     assert (ball.look, ball.regions[2], ball.tuning) == (
         LOOKS["latex"],

@@ -26,11 +26,11 @@ from balloon_app.toy.rules.command import (
     SetTuning,
     SimpleAction,
     ToggleRegion,
-    Tool,
 )
 from balloon_app.toy.rules.playroom import MAX_BALLOONS
+from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.scenes.demo import DEMO_TICKS
-from balloon_app.toy.rules.scenes.scenes import SCENES
+from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.toy.rules.toy import Toy
 
 HOME = np.array(room.HOME)
@@ -48,16 +48,13 @@ def test_frame_rate_and_stalls_change_nothing():
     def play(frame_times):
         toy, ticker = Toy("demo", subdivisions=3), Ticker()
         for seconds in frame_times:
-            run(toy, min(ticker.advance(seconds), 120 - toy.ticks))
+            run(toy, ticker.advance(seconds))
             toy.frame(ticker.blend)
         assert toy.ticks == 120
         return only(toy).positions.tobytes()
 
-    assert (
-        play([1 / 15] * 30)
-        == play([1 / 144] * 288)
-        == play([0.01] * 90 + [30, 0, float("nan"), -1] + [0.01] * 90)
-    )
+    stalled = [0.01] * 90 + [30, 0, float("nan"), -1] + [0.01] * 90  # The stall counts as 0.2 s.
+    assert play([1 / 15] * 30) == play([1 / 144] * 288) == play(stalled)
 
 
 def test_frames_between_ticks_lie_between_them():
@@ -78,7 +75,7 @@ def test_a_poke_dents_follows_the_pointer_and_springs_back(notches):
     eye = center + (0, 0, 1.5)
     for x in (0.5, -0.5):
         ray = ray_to(center + (x * radius, 0, 0), eye)
-        run(toy, 40, Command(ray, Tool.POKE))
+        run(toy, 40, Command(ray, "poke"))
         view = only(toy)
         dent = view.positions[np.argmin(radii(view))]
         assert radii(view).min() < 0.8
@@ -92,13 +89,13 @@ def test_the_background_is_not_the_balloon():
     toy = Toy()
     assert toy.hit(ray_to(HOME + (0.14, 0, 0)))
     assert not toy.hit(ray_to(HOME + (0.16, 0, 0)))
-    assert press(toy, Tool.POKE, HOME + (0.3, 0, 0), 20) == []
+    assert press(toy, "poke", HOME + (0.3, 0, 0), 20) == []
 
 
 def test_a_pinch_stretches_carries_and_throws_and_the_balloon_comes_home_upright():
     toy, longest = Toy(), 0
     for tick in range(25):
-        press(toy, Tool.PINCH, HOME + (0.1 + 0.0012 * tick**2, 0.08, 0))
+        press(toy, "pinch", HOME + (0.1 + 0.0012 * tick**2, 0.08, 0))
         longest = max(longest, radii(only(toy)).max())
     released = only(toy).center[0]
     run(toy, 10)
@@ -111,7 +108,7 @@ def test_a_pinch_stretches_carries_and_throws_and_the_balloon_comes_home_upright
 
 def test_a_balloon_upside_down_rights_itself():
     toy = Toy(subdivisions=3)
-    body = toy.stage.pieces[0].body
+    body = toy.playroom.balloons[0].body
     body.set_state((body.positions - HOME) * (-1, -1, 1) + HOME, body.velocities)
     run(toy, 300)
     assert only(toy).rotation == approx(np.eye(3), abs=0.02)
@@ -149,8 +146,8 @@ def test_letting_off_in_time_saves_it():
 
 def test_a_pin_pops_only_what_it_touches():
     toy = Toy(subdivisions=3)
-    assert press(toy, Tool.PIN, HOME + (0.3, 0, 0), 5) == []
-    assert names(press(toy, Tool.PIN, HOME, 5)) == ["pop"]
+    assert press(toy, "pin", HOME + (0.3, 0, 0), 5) == []
+    assert names(press(toy, "pin", HOME, 5)) == ["pop"]
 
 
 @pytest.mark.parametrize(("spike", "speed", "left"), [(1, 3.0, 1), (1, 0.6, 2), (0, 3.0, 2)])
@@ -158,12 +155,12 @@ def test_a_spike_pops_a_neighbour_that_it_hits_hard(spike, speed, left):
     toy = Toy(subdivisions=3)
     do(toy, SetRegion(0, spike=spike), SimpleAction.ADD_BALLOON)
     run(toy, 60)
-    hero, other = (piece.body for piece in toy.stage.pieces)
+    hero, other = (balloon.body for balloon in toy.playroom.balloons)
     other.set_state(other.rest_shape + HOME + (0.48, 0.01, 0), np.tile((-speed, 0, 0), (642, 1)))
-    toy.stage.pieces[1].observe(jumped=True)
+    toy.playroom.balloons[1].observe(jumped=True)
     assert "tap" in names(run(toy, 40))
     assert toy.status().balloon_count == left
-    assert toy.stage.pieces[0].body is hero
+    assert toy.playroom.balloons[0].body is hero
 
 
 @pytest.mark.parametrize("helium", [False, True])
@@ -180,7 +177,7 @@ def test_let_go_rockets_about_then_drops_limp(helium):
 
 def test_the_fan_blows_it_away_until_it_is_lifted():
     toy = Toy(subdivisions=3)
-    assert "fan" in names(press(toy, Tool.FAN, HOME + (-0.35, 0, 0), 90))
+    assert "fan" in names(press(toy, "fan", HOME + (-0.35, 0, 0), 90))
     assert only(toy).center[0] > 0.15
     run(toy, 360)
     assert only(toy).center == approx(room.HOME, abs=0.01)
@@ -192,8 +189,8 @@ def test_helium_strains_at_a_string_and_rises_when_it_is_cut():
     run(toy, 240)
     assert 0.6 < only(toy).center[1] < 0.8
     on_string = toy.frame().strings[0].points[10]
-    heard = press(toy, Tool.STRING, on_string + np.array([-0.2, 0, 0])) + press(
-        toy, Tool.STRING, on_string + np.array([0.2, 0, 0])
+    heard = press(toy, "string", on_string + np.array([-0.2, 0, 0])) + press(
+        toy, "string", on_string + np.array([0.2, 0, 0])
     )
     assert names(heard) == ["snip"]
     run(toy, 300)
@@ -204,7 +201,7 @@ def test_controls_act_on_the_balloon_last_touched():
     toy = Toy(subdivisions=3)
     do(toy, SimpleAction.ADD_BALLOON, SetColour(COLOURS["blue"]))
     run(toy, 60)
-    press(toy, Tool.POKE, HOME)
+    press(toy, "poke", HOME)
     do(toy, SetLook(LOOKS["foil"]))
     assert [(view.look, view.colour, view.selected) for view in toy.frame().balloons] == [
         (LOOKS["foil"], COLOURS["red"], True),
@@ -228,7 +225,7 @@ def test_keepy_uppy_counts_hits_until_it_lands():
     for _ in range(4):
         while only(toy).center[1] > 0.8:
             run(toy, 1)
-        press(toy, Tool.POKE, only(toy).center, 20)
+        press(toy, "poke", only(toy).center, 20)
         run(toy, 20)
     assert toy.status().score == 4
     assert "drop" in names(run(toy, 420))
@@ -247,9 +244,9 @@ def test_a_taps_strength_follows_its_impulse():
     strengths = []
     for speed in (0.5, 1.0):
         toy = Toy("keepy-uppy", LOOKS["classic"], 3)
-        piece = toy.stage.pieces[0]
-        piece.body.set_state(piece.body.rest_shape + (0, 0.155, 0), np.tile((0, -speed, 0), (642, 1)))
-        piece.observe(jumped=True)
+        balloon = toy.playroom.balloons[0]
+        balloon.body.set_state(balloon.body.rest_shape + (0, 0.155, 0), np.tile((0, -speed, 0), (642, 1)))
+        balloon.observe(jumped=True)
         (tap,) = run(toy, 5)
         strengths.append(tap.strength)
     assert strengths[1] == approx(2 * strengths[0], rel=0.05)
@@ -277,7 +274,7 @@ def test_a_poke_dents_a_model_without_going_through():
     run(toy, 60)
     before = only(toy)
     front = np.argmax(before.positions[:, 2])
-    press(toy, Tool.POKE, before.positions[front], 40)
+    press(toy, "poke", before.positions[front], 40)
     now = only(toy)
     sunk = ((before.positions[front] - before.center) - (now.positions[front] - now.center) @ now.rotation)[2]
     assert 0.01 < sunk < 0.7 * np.ptp(ring.vertices[:, 2])
@@ -297,7 +294,7 @@ RAYS = st.tuples(st.floats(-0.4, 0.4), st.floats(0, 0.8), st.just(0.0)).map(ray_
 COMMANDS = st.builds(
     Command,
     RAYS,
-    st.none() | st.sampled_from(Tool),
+    st.none() | st.sampled_from(list(TOOLS)),
     st.floats(-1, 1),
     st.lists(ACTIONS, max_size=3).map(tuple),
 )

@@ -1,12 +1,18 @@
 """The unseen hands that keep a balloon in the middle of the view and the right way up."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from balloon_app.balloon.arithmetic import at_most, turn_back, unit
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
-from balloon_app.toy.rules.balloons.toy_balloon import Piece
 from balloon_app.toy.rules.spatial import UP
+
+if TYPE_CHECKING:
+    from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 
 GRAVITY = 9.81  # m/s²
 HOMING_RATE = 2.4  # rad/s
@@ -17,32 +23,32 @@ FALLEN_LEAN = 0.15  # of the usual turn
 KNOT_RATE = 3.0  # rad/s, of the swing that the knot's weight gives
 
 
-def home_of(piece: Piece) -> Floats:
+def home_of(balloon: ToyBalloon) -> Floats:
     x, y, z = room.HOME
-    return np.array([x, min(max(y, piece.extent + FLOOR_CLEARANCE), room.HEIGHT / 2), z])
+    return np.array([x, min(max(y, balloon.extent + FLOOR_CLEARANCE), room.HEIGHT / 2), z])
 
 
-def pull_towards(piece: Piece, point: Floats, rate: float, damping_ratio: float, limit: float) -> None:
+def pull_towards(balloon: ToyBalloon, point: Floats, rate: float, damping_ratio: float, limit: float) -> None:
     """Carry the balloon's weight, and draw it to a point by a damped spring."""
-    acceleration = rate**2 * (point - piece.center) - 2 * damping_ratio * rate * piece.velocity
-    piece.force += piece.body.inertia * at_most(acceleration, limit) + UP * (
-        GRAVITY * piece.body.apparent_mass
+    acceleration = rate**2 * (point - balloon.center) - 2 * damping_ratio * rate * balloon.velocity
+    balloon.force += balloon.body.inertia * at_most(acceleration, limit) + UP * (
+        GRAVITY * balloon.body.apparent_mass
     )
 
 
-def face_viewer(piece: Piece) -> None:
-    spin = piece.body.angular_velocity
-    piece.spin_up(RIGHTING_RATE * (RIGHTING_RATE * turn_back(piece.rotation) - 1.8 * spin))
+def face_viewer(balloon: ToyBalloon) -> None:
+    spin = balloon.body.angular_velocity
+    balloon.spin_up(RIGHTING_RATE * (RIGHTING_RATE * turn_back(balloon.rotation) - 1.8 * spin))
 
 
-def hover(piece: Piece) -> None:
-    face_viewer(piece)
-    if not piece.held:
-        pull_towards(piece, home_of(piece), HOMING_RATE, 0.8, HOMING_LIMIT)
+def hover(balloon: ToyBalloon) -> None:
+    face_viewer(balloon)
+    if not balloon.held:
+        pull_towards(balloon, home_of(balloon), HOMING_RATE, 0.8, HOMING_LIMIT)
 
 
-def hang_from_knot(piece: Piece) -> None:
+def hang_from_knot(balloon: ToyBalloon) -> None:
     """The knot is the heavy end: it hangs down in the air, and a fallen balloon lies on its side."""
-    x, _, z = unit(piece.center - piece.positions[piece.neck])
-    lean = np.array([-z, 0, x]) * (1.0 if piece.center[1] > 2 * piece.radius else FALLEN_LEAN)
-    piece.spin_up(KNOT_RATE * (KNOT_RATE * lean - 0.5 * piece.body.angular_velocity))
+    x, _, z = unit(balloon.center - balloon.positions[balloon.neck])
+    lean = np.array([-z, 0, x]) * (1.0 if balloon.center[1] > 2 * balloon.radius else FALLEN_LEAN)
+    balloon.spin_up(KNOT_RATE * (KNOT_RATE * lean - 0.5 * balloon.body.angular_velocity))

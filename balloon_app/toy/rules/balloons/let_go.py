@@ -9,8 +9,8 @@ from balloon_app.balloon.events import EventKind
 from balloon_app.balloon.views import BALLOON_RADIUS
 from balloon_app.base.tick import TICK
 from balloon_app.physics.balloon import INFLATION_RANGE
-from balloon_app.toy.rules.balloons.toy_balloon import Piece
-from balloon_app.toy.rules.playroom import Stage
+from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
+from balloon_app.toy.rules.playroom import Playroom
 from balloon_app.toy.rules.spatial import inside_room
 
 NECK_AREA = 0.9e-4  # m², at the usual size
@@ -25,14 +25,14 @@ CURL = 32.0  # rad/s²: a neck is never straight, so the flight loops, now one w
 GLANCING = 70.0  # rad/s², with which a wall turns the nose aside
 
 
-def let_go(piece: Piece) -> None:
-    if piece.jet is None:
-        piece.drop_string()
-        piece.jet = NECK_AREA * (piece.radius / BALLOON_RADIUS) ** 2
+def let_go(balloon: ToyBalloon) -> None:
+    if balloon.jet is None:
+        balloon.drop_string()
+        balloon.jet = NECK_AREA * (balloon.radius / BALLOON_RADIUS) ** 2
 
 
-def fly(stage: Stage, piece: Piece, neck_area: float, time: float) -> None:
-    body, smallest = piece.body, INFLATION_RANGE[0]
+def fly(playroom: Playroom, balloon: ToyBalloon, neck_area: float, time: float) -> None:
+    body, smallest = balloon.body, INFLATION_RANGE[0]
     if body.inflation <= smallest:
         body.fill = LIMP_FILL
         return
@@ -40,17 +40,19 @@ def fly(stage: Stage, piece: Piece, neck_area: float, time: float) -> None:
     density = body.material.gas_density
     speed = math.sqrt(2 * RUBBER_PRESSURE * tautness / density)  # Bernoulli
     flow = neck_area * speed  # m³/s
-    usual_volume = 4 / 3 * math.pi * piece.form.radius**3
+    usual_volume = 4 / 3 * math.pi * balloon.form.radius**3
     body.inflation = max(math.cbrt(body.inflation**3 - flow * TICK / usual_volume), smallest)
 
-    neck = piece.positions[piece.neck] - piece.center
+    neck = balloon.positions[balloon.neck] - balloon.center
     nose = -unit(neck)
-    flapping = FLAP * np.sin(FLAP_RATES * time + piece.key)
+    flapping = FLAP * np.sin(FLAP_RATES * time + balloon.key)
     thrust = unit(nose + flapping) * (density * flow * speed)
-    away = unit(inside_room(piece.center, piece.extent + 0.15) - piece.center)
-    piece.force += thrust
-    piece.torque += LEVERAGE * np.cross(neck, thrust)
+    away = unit(inside_room(balloon.center, balloon.extent + 0.15) - balloon.center)
+    balloon.force += thrust
+    balloon.torque += LEVERAGE * np.cross(neck, thrust)
     turning = GLANCING * unit(np.cross(nose + 0.3 * flapping, away)) * (nose @ away < 0.3)
-    turning[2] += CURL * math.sin(1.7 * time + piece.key)
-    piece.spin_up(turning - SPIN_DRAG * body.angular_velocity)
-    stage.events.append(piece.event(EventKind.FLUTTER, 0.4 + 0.6 * tautness, piece.positions[piece.neck]))
+    turning[2] += CURL * math.sin(1.7 * time + balloon.key)
+    balloon.spin_up(turning - SPIN_DRAG * body.angular_velocity)
+    playroom.events.append(
+        balloon.event(EventKind.FLUTTER, 0.4 + 0.6 * tautness, balloon.positions[balloon.neck])
+    )

@@ -26,7 +26,7 @@ QUIET_OVERFILL = 0.6  # s of inflating at the limit before the warning starts...
 WARNED_OVERFILL = 3.0  # s ...and from then to the burst
 
 
-class Piece(DressedBalloon):
+class ToyBalloon(DressedBalloon):
     def __init__(
         self, key: int, body: Balloon, form: Form, look: Look, colour: Colour, helium: bool, tuning: Tuning
     ) -> None:

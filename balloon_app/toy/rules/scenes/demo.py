@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,19 +11,20 @@ from balloon_app.balloon.views import BALLOON_RADIUS
 from balloon_app.base.tick import TICKS_PER_SECOND
 from balloon_app.base.vectors import Ray
 from balloon_app.toy.rules import room
-from balloon_app.toy.rules.command import Action, Command, SetRegion, SimpleAction, Tool
+from balloon_app.toy.rules.command import Action, Command, SetRegion, SimpleAction
+from balloon_app.toy.rules.scenes.scene import SceneRules, ToyScene
 
 _EYE = np.add(room.HOME, (0.0, 0.11, 1.05))
 
 
 @dataclass(frozen=True)
-class Act:
+class DemoStep:
     caption: str
     ticks: int
-    play: Callable[[int], Command]  # given the ticks since the act began
+    play: Callable[[int], Command]  # given the ticks since the step began
 
 
-def _aim(tool: Tool, x: float, y: float) -> Command:
+def _aim(tool: str, x: float, y: float) -> Command:
     """Press at a point measured in radii from where the balloon hovers."""
     point = np.add(room.HOME, np.array([x, y, 0.0]) * BALLOON_RADIUS)
     return Command(Ray(as_vector(_EYE), as_vector(unit(point - _EYE))), tool)
@@ -35,7 +36,7 @@ def _smooth(tick: int, start: int, end: int) -> float:
 
 def _poke(tick: int) -> Command:
     turn = 0.6 + 3.6 * _smooth(tick, 35, 90)
-    return _aim(Tool.POKE, 0.62 * math.cos(turn), 0.62 * math.sin(turn)) if 18 <= tick < 95 else Command()
+    return _aim("poke", 0.62 * math.cos(turn), 0.62 * math.sin(turn)) if 18 <= tick < 95 else Command()
 
 
 def _raise_in_turn(bump: float, spike: float) -> Callable[[int], Command]:
@@ -56,7 +57,7 @@ def _breathe(tick: int) -> Command:
 def _pinch(tick: int) -> Command:
     out, back = _smooth(tick, 8, 40), _smooth(tick, 48, 76)
     return (
-        _aim(Tool.PINCH, 0.75 + 1.3 * out - 2.3 * back, 0.3 + 0.6 * out + 0.2 * back)
+        _aim("pinch", 0.75 + 1.3 * out - 2.3 * back, 0.3 + 0.6 * out + 0.2 * back)
         if 4 <= tick < 68
         else Command()
     )
@@ -64,26 +65,51 @@ def _pinch(tick: int) -> Command:
 
 def _pop(tick: int) -> Command:
     actions: tuple[Action, ...] = (SimpleAction.ADD_BALLOON,) if tick == 100 else ()
-    return _aim(Tool.PIN, 0.3, 0.2) if 4 <= tick < 10 else Command(actions=actions)
+    return _aim("pin", 0.3, 0.2) if 4 <= tick < 10 else Command(actions=actions)
 
 
-ACTS = (
-    Act("Poke it", 125, _poke),
-    Act("Raise bumps", 80, _raise_in_turn(1, 0)),
-    Act("…or spikes", 85, _raise_in_turn(0, 1)),
-    Act("Blow it up", 145, _breathe),
-    Act("Pinch and throw", 175, _pinch),
-    Act("Pop!", 170, _pop),
+STEPS = (
+    DemoStep("Poke it", 125, _poke),
+    DemoStep("Raise bumps", 80, _raise_in_turn(1, 0)),
+    DemoStep("…or spikes", 85, _raise_in_turn(0, 1)),
+    DemoStep("Blow it up", 145, _breathe),
+    DemoStep("Pinch and throw", 175, _pinch),
+    DemoStep("Pop!", 170, _pop),
 )
-DEMO_TICKS = sum(act.ticks for act in ACTS)
-DEMO_SECONDS = DEMO_TICKS / TICKS_PER_SECOND
+DEMO_TICKS = sum(step.ticks for step in STEPS)
 
 
-def act_at(tick: int) -> tuple[Act, int]:
-    """The act that is on at this tick of the endless loop, and the ticks since it began."""
+def step_at(tick: int) -> tuple[DemoStep, int]:
+    """The step that is on at this tick of the endless loop, and the ticks since it began."""
     tick %= DEMO_TICKS
-    for act in ACTS[:-1]:
-        if tick < act.ticks:
-            return act, tick
-        tick -= act.ticks
-    return ACTS[-1], tick
+    for step in STEPS[:-1]:
+        if tick < step.ticks:
+            return step, tick
+        tick -= step.ticks
+    return STEPS[-1], tick
+
+
+class Demo(SceneRules):
+    def start(self) -> None:
+        self._elapsed = 0  # ticks
+
+    @property
+    def caption(self) -> str:
+        return step_at(self._elapsed)[0].caption
+
+    def steer(self, command: Command) -> Command:
+        """The player may join in, and takes the pointer by pressing."""
+        step, tick = step_at(self._elapsed)
+        script = step.play(tick)
+        if self._elapsed == DEMO_TICKS:
+            script = replace(script, actions=(SimpleAction.RESET,))
+        hand = command if command.tool else script
+        return Command(
+            hand.pointer, hand.tool, command.inflate or script.inflate, script.actions + command.actions
+        )
+
+    def tick(self) -> None:
+        self._elapsed += 1
+
+
+SCENE = ToyScene("demo", "Demo", order=20, rules=Demo, seconds=DEMO_TICKS / TICKS_PER_SECOND)

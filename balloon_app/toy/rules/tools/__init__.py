@@ -1,1 +1,6 @@
-"""One file for each tool."""
+"""One file for each tool, which sets TOOL."""
+
+from balloon_app.toy.rules.registry import collect
+from balloon_app.toy.rules.tools.tool import Tool
+
+TOOLS: dict[str, Tool] = collect(__name__, "TOOL")

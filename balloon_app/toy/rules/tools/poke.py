@@ -1,5 +1,9 @@
 """The fingertip."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from balloon_app.balloon.arithmetic import as_vector, at_most, norm, unit
@@ -7,13 +11,14 @@ from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
-from balloon_app.physics.obstacle import Sphere
 from balloon_app.toy.rules.balloons.hover import pull_towards
-from balloon_app.toy.rules.balloons.toy_balloon import Piece
-from balloon_app.toy.rules.command import Tool
-from balloon_app.toy.rules.playroom import Stage
-from balloon_app.toy.rules.spatial import UP, across, cast
-from balloon_app.toy.rules.tools.press import Press
+from balloon_app.toy.rules.spatial import UP, cast
+from balloon_app.toy.rules.tools.signs import RingSign
+from balloon_app.toy.rules.tools.tool import Tool, ToolPress
+
+if TYPE_CHECKING:
+    from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
+    from balloon_app.toy.rules.playroom import Playroom
 
 FINGER_RADIUS = 0.26  # radii
 FINGER_DEPTH = 0.36  # radii
@@ -22,127 +27,125 @@ FINGER_FRICTION = 0.02
 STEADYING = 0.7  # of the finger's push is met by an unseen palm; a spring takes the rest
 TAP_TICKS = 12  # A shorter press bats a free balloon away.
 TAP_SPEED = 1.3  # m/s
-BAT_SPEED = 1.9  # m/s, upward, in keepy-uppy
+_HAND = (
+    "M8.5 14 L8.5 4.2 C8.5 1.8 12 1.8 12 4.2 L12 9.6 C12 7.8 15.2 7.8 15.2 10.2 C15.2 8.6 18.2 8.8 18.2 11.2 "
+    "C18.2 9.8 21 10 21 12.2 L21 15.5 C21 19.5 18.5 22 14.5 22 C11 22 9.4 20.8 7.8 18.8 L4.2 14.4 "
+    "C2.8 12.4 5 10.8 6.6 12.2 Z"
+)
 
 
-def _deepest(piece: Piece, vertex: int) -> float:
+def _deepest(balloon: ToyBalloon, vertex: int) -> float:
     """How far the finger goes in here, in radii. In a thin part it stops short of the far side."""
-    if piece.form.model is None:
+    if balloon.form.model is None:
         return FINGER_DEPTH
-    skin, inward = piece.form.model, -piece.form.normals[vertex]
+    skin, inward = balloon.form.model, -balloon.form.normals[vertex]
     start = skin.vertices[vertex] + 1e-4 * inward
     far_side = cast(Ray(as_vector(start), as_vector(inward)), skin.vertices, skin.faces[:, ::-1])
     return (
-        min(FINGER_DEPTH, 0.55 * norm(far_side[0] - start) / piece.form.radius) if far_side else FINGER_DEPTH
+        min(FINGER_DEPTH, 0.55 * norm(far_side[0] - start) / balloon.form.radius)
+        if far_side
+        else FINGER_DEPTH
     )
 
 
-class Poke(Press):
+class Poke(ToolPress):
     """A small sphere pressed into the balloon's rest shape, under the pointer."""
 
-    def __init__(self, stage: Stage, tool: Tool, focus: Floats) -> None:
-        super().__init__(stage, tool, focus)
-        self._piece: Piece | None = None
+    def __init__(self, playroom: Playroom, tool: str, focus: Floats) -> None:
+        super().__init__(playroom, tool, focus)
+        self._balloon: ToyBalloon | None = None
 
     def act(self, ray: Ray) -> None:
-        hit = self._piece and self._piece in self.stage.pieces and self._aim(self._piece, ray)
+        hit = self._balloon and self._balloon in self.playroom.balloons and self._aim(self._balloon, ray)
         if not hit:
             self._withdraw()
-            if (picked := self.stage.pick(ray)) is None:
+            if (picked := self.playroom.pick(ray)) is None:
                 return
             self._touch(*picked, ray)
             return
-        assert self._piece
-        self._slide(self._piece, *hit, ray)
-        self._steady(self._piece)
+        assert self._balloon
+        self._slide(self._balloon, *hit, ray)
+        self._steady(self._balloon)
 
     def lift(self) -> None:
-        piece = self._piece
-        if piece and self._pressed < TAP_TICKS and not self.stage.hovers(piece):
-            piece.body.apply_impulse(unit(self._inward + 0.5 * UP) * (TAP_SPEED * piece.body.inertia))
+        balloon = self._balloon
+        if balloon and self._pressed < TAP_TICKS and not self.playroom.hovers(balloon):
+            balloon.body.apply_impulse(unit(self._inward + 0.5 * UP) * (TAP_SPEED * balloon.body.inertia))
         self._withdraw()
 
-    def _aim(self, piece: Piece, ray: Ray) -> tuple[Floats, int] | None:
+    def _aim(self, balloon: ToyBalloon, ray: Ray) -> tuple[Floats, int] | None:
         # The dent itself must not move the target, so aim at the shape that the balloon would have without
         # it.
-        shape = piece.body.rest_shape @ piece.rotation.T * (piece.size / piece.body.scale)
-        return cast(ray, shape + piece.center, piece.body.skin.faces)
+        shape = balloon.body.rest_shape @ balloon.rotation.T * (balloon.size / balloon.body.scale)
+        return cast(ray, shape + balloon.center, balloon.body.skin.faces)
 
-    def _touch(self, piece: Piece, point: Floats, vertex: int, ray: Ray) -> None:
-        self._piece = self.stage.selected = piece
-        self._anchor, self._spot, self._depth, self._pressed = piece.center, point - piece.center, 0.0, 0
-        self._radius = FINGER_RADIUS * piece.radius
-        self._inward = -piece.rotation @ piece.form.normals[vertex]
+    def _touch(self, balloon: ToyBalloon, point: Floats, vertex: int, ray: Ray) -> None:
+        from balloon_app.physics.obstacle import Sphere
+
+        self._balloon = self.playroom.selected = balloon
+        self._anchor, self._spot, self._depth, self._pressed = balloon.center, point - balloon.center, 0.0, 0
+        self._radius = FINGER_RADIUS * balloon.radius
+        self._inward = -balloon.rotation @ balloon.form.normals[vertex]
         self._finger = Sphere(point - self._inward * self._radius, self._radius, friction=FINGER_FRICTION)
-        self.stage.world.add_obstacle(self._finger)
-        self._slide(piece, point, vertex, ray)
-        piece.touch(point, 0.8)
-        self.stage.events.append(piece.event(EventKind.TAP, 0.55, point))
-        if piece.look.glows:
-            self.stage.debris.spark(point, 0.8, piece.colour)
+        self.playroom.world.add_obstacle(self._finger)
+        self._slide(balloon, point, vertex, ray)
+        balloon.touch(point, 0.8)
+        self.playroom.events.append(balloon.event(EventKind.TAP, 0.55, point))
+        if balloon.look.glows:
+            self.playroom.debris.spark(point, 0.8, balloon.colour)
 
-    def _slide(self, piece: Piece, point: Floats, vertex: int, ray: Ray) -> None:
-        goal = point - piece.center
-        step = at_most(goal - self._spot, FINGER_SPEED[1] * piece.radius)
+    def _slide(self, balloon: ToyBalloon, point: Floats, vertex: int, ray: Ray) -> None:
+        goal = point - balloon.center
+        step = at_most(goal - self._spot, FINGER_SPEED[1] * balloon.radius)
         # Go round the balloon, not through it.
         reach = norm(self._spot) + (norm(goal) - norm(self._spot)) * norm(step) / max(
             norm(goal - self._spot), 1e-9
         )
         self._spot = unit(self._spot + step) * reach
-        normal = piece.form.normals[vertex]
-        self._depth = min(self._depth + FINGER_SPEED[0], _deepest(piece, vertex))
-        self._inward = unit(self._inward + 0.5 * np.array(ray.direction) - piece.rotation @ normal)
-        tip = piece.center + piece.velocity * TICK + self._spot + self._inward * (self._depth * piece.radius)
+        normal = balloon.form.normals[vertex]
+        self._depth = min(self._depth + FINGER_SPEED[0], _deepest(balloon, vertex))
+        self._inward = unit(self._inward + 0.5 * np.array(ray.direction) - balloon.rotation @ normal)
+        tip = (
+            balloon.center
+            + balloon.velocity * TICK
+            + self._spot
+            + self._inward * (self._depth * balloon.radius)
+        )
         self._finger.position = tip - self._inward * self._radius
         self._pressed += 1
         self._show(self._finger.position, self._inward, self._radius)
-        if (speed := norm(step) / piece.radius / TICK) > 0.3:
-            self.stage.events.append(piece.event(EventKind.RUB, speed / 5, tip))
+        if (speed := norm(step) / balloon.radius / TICK) > 0.3:
+            self.playroom.events.append(balloon.event(EventKind.RUB, speed / 5, tip))
             if self._pressed % 12 == 0:
-                piece.touch(tip, 0.35)
-            if piece.look.glows:
-                self.stage.debris.spark(piece.center + self._spot, 0.08, piece.colour)
+                balloon.touch(tip, 0.35)
+            if balloon.look.glows:
+                self.playroom.debris.spark(balloon.center + self._spot, 0.08, balloon.colour)
 
-    def _meet_push(self, piece: Piece, share: float) -> None:
-        for contact in self.stage.contacts:
-            if contact.other is self._finger and contact.balloon is piece.body:
-                piece.force -= contact.impulse * (share / TICK)
-                piece.torque -= np.cross(contact.position - piece.center, contact.impulse) * (0.9 / TICK)
+    def _meet_push(self, balloon: ToyBalloon, share: float) -> None:
+        for contact in self.playroom.contacts:
+            if contact.other is self._finger and contact.balloon is balloon.body:
+                balloon.force -= contact.impulse * (share / TICK)
+                balloon.torque -= np.cross(contact.position - balloon.center, contact.impulse) * (0.9 / TICK)
 
-    def _steady(self, piece: Piece) -> None:
-        self._meet_push(piece, STEADYING)
-        pull_towards(piece, self._anchor, 10.0, 0.8, 40.0)
-        piece.spin_up(-8.0 * piece.body.angular_velocity)
-        piece.held = True
+    def _steady(self, balloon: ToyBalloon) -> None:
+        self._meet_push(balloon, STEADYING)
+        pull_towards(balloon, self._anchor, 10.0, 0.8, 40.0)
+        balloon.spin_up(-8.0 * balloon.body.angular_velocity)
+        balloon.held = True
 
     def _withdraw(self) -> None:
-        if self._piece:
-            self.stage.world.remove(self._finger)
-        self._piece = self.pointer = None
+        if self._balloon:
+            self.playroom.world.remove(self._finger)
+        self._balloon = self.pointer = None
 
 
-class Bat(Poke):
-    """The poke of keepy-uppy: it knocks the balloon up, once a press, and does not hold it."""
-
-    batted = False
-
-    def act(self, ray: Ray) -> None:
-        if self.batted and (self._piece is None or self._pressed >= TAP_TICKS // 2):
-            self._withdraw()
-        else:
-            super().act(ray)
-
-    def lift(self) -> None:
-        self._withdraw()
-
-    def _touch(self, piece: Piece, point: Floats, vertex: int, ray: Ray) -> None:
-        super()._touch(piece, point, vertex, ray)
-        if not self.batted:
-            away = across(ray, piece.center) / piece.radius
-            wanted = (UP + 0.7 * (away - UP * away[1])) * BAT_SPEED
-            piece.body.apply_impulse((wanted - piece.velocity) * piece.body.inertia)
-            self.stage.batted.append(piece)
-        self.batted = True
-
-    def _steady(self, piece: Piece) -> None:
-        self._meet_push(piece, 1.0)
+TOOL = Tool(
+    "poke",
+    "Poke",
+    order=10,
+    key="K",
+    icon=_HAND + " M12 9.6 L12 12 M15.2 10.2 L15.2 12.4 M18.2 11.2 L18.2 12.8 P10.2 2",
+    tip="Press a fingertip into it",
+    press=Poke,
+    signs=(RingSign(0.14),),
+)

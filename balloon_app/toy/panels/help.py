@@ -1,7 +1,13 @@
 """Every control on one sheet, where keys can also be changed."""
 
-from balloon_app.shell.input.keys import ACTIONS, REGION_ACTIONS
-from balloon_app.shell.services import Services
+from collections.abc import Iterator
+
+from balloon_app.shell.input.keys import REGION_ACTIONS
+from balloon_app.shell.panels.actions import Rebind, ResetKeys, TogglePopup
+from balloon_app.toy.actions import ACTIONS, SCENE_ACTIONS
+from balloon_app.toy.panels.actions import PanelAction
+from balloon_app.toy.panels.status import PanelStatus
+from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 
@@ -37,7 +43,8 @@ _KEYS: list[Group] = [
             "right",
         ],
     ),
-    ("Tools", ["poke", "pinch", "pin", "fan", "string", "next_tool"]),
+    ("Tools", [*TOOLS, "next_tool"]),
+    ("Scenes", [*SCENE_ACTIONS]),
     ("Time", ["reset", "pause", "slow", "step"]),
     ("Keep", ["screenshot", "record", "export", "save", "open"]),
     ("Window", ["lab", "mute", "fullscreen", "help", "menu", "quit"]),
@@ -67,7 +74,7 @@ _GAMEPAD: list[Group] = [
     ),
     ("D-pad", [("Next look", "Up"), ("Next colour", "Left"), ("Next tool", "Right"), ("Let go", "Down")]),
 ]
-_PAGES = {"Mouse and keys": [_MOUSE, *_KEYS], "Gamepad": _GAMEPAD}
+_PAGES = {"Mouse and keys": [_MOUSE, *(group for group in _KEYS if group[1])], "Gamepad": _GAMEPAD}
 _ROW, _HEADING, _COLUMN, _GUTTER = 27.0, 38.0, 204.0, 28.0  # points
 
 
@@ -87,14 +94,14 @@ class Help:
     def __init__(self) -> None:
         self._page = next(iter(_PAGES))
 
-    def draw(self, ui: Canvas, services: Services) -> None:
+    def draw(self, ui: Canvas, status: PanelStatus) -> Iterator[PanelAction]:
         count = max(1, min(4, int((ui.window.w - 2 * theme.MARGIN - 48 + _GUTTER) // (_COLUMN + _GUTTER))))
         columns = _columns(_PAGES[self._page], count)
         height = max(map(_height, _columns(_PAGES["Mouse and keys"], count))) + 124
         with widgets.sheet(ui, "help sheet", count * (_COLUMN + _GUTTER) - _GUTTER + 48, height) as page:
             top = page._replace(h=32)
             if widgets.title_bar(ui, "How to play", top):
-                services.toggle_popup("")
+                yield TogglePopup()
             tabs = Rect(top.right - 284, top.y, 240, 32)
             self._page = widgets.choice(ui, "page", tabs, list(_PAGES), self._page) or self._page
             body = Rect(page.x, page.y + 38, page.w, 0)
@@ -104,27 +111,26 @@ class Help:
                     column.row(12)
                     widgets.heading(ui, title, column.row(_HEADING - 12))
                     for row in rows:
-                        self._row(ui, services, column.row(_ROW), row)
+                        yield from self._row(ui, status, column.row(_ROW), row)
             if self._page != "Gamepad":
                 note = (
                     "Press the new key, or Esc to keep the old."
-                    if services.rebinding
+                    if status.rebinding
                     else "Click a key to change it."
                 )
                 ui.text(note, (page.x, page.bottom - 12), theme.MUTED, 16)
             reset = Rect(page.right - 116, page.bottom - 28, 116, 32)
-            if services.settings.keys and widgets.button(ui, "Default keys", reset):
-                services.settings.reset_keys()
-                services.save_settings()
+            if status.own_keys and widgets.button(ui, "Default keys", reset):
+                yield ResetKeys()
 
-    def _row(self, ui: Canvas, services: Services, box: Rect, row: Row) -> None:
+    def _row(self, ui: Canvas, status: PanelStatus, box: Rect, row: Row) -> Iterator[PanelAction]:
         end = (box.right, box.center[1])
         ui.text(ACTIONS[row][0] if isinstance(row, str) else row[0], (box.x, end[1]), size=16)
         if not isinstance(row, str):
             ui.text(row[1], end, theme.MUTED, 15, 1)
             return
-        waiting = services.rebinding == row
-        key = "?" if waiting else services.keymap.label(row) or "none"
+        waiting = status.rebinding == row
+        key = "?" if waiting else status.keymap.label(row) or "none"
         width = widgets.key_width(ui, key)
         cap = Rect(box.right - width, end[1] - 12, width, 24)
         press = ui.press(f"key {row}", cap)
@@ -132,6 +138,6 @@ class Help:
             ui.rect(cap.inset(-2), theme.faded(theme.ACCENT, 1 if waiting else press.glow), 8)
         widgets.keycap(ui, key, end, 1)
         if row in REGION_ACTIONS:
-            widgets.keycap(ui, services.keymap.label(row, 1), (cap.x - 5, end[1]), 1)
+            widgets.keycap(ui, status.keymap.label(row, 1), (cap.x - 5, end[1]), 1)
         if press.clicked:
-            services.rebinding = "" if waiting else row
+            yield Rebind("" if waiting else row)

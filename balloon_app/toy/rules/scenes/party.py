@@ -1,38 +1,16 @@
-"""The named scenes, as plain data."""
+"""Thirty balloons: on the ceiling, in two bunches, and drifting down."""
 
 import math
-from dataclasses import dataclass
 
-from balloon_app.balloon.colours import COLOURS, Colour
-from balloon_app.balloon.look import Look
-from balloon_app.balloon.looks import DEFAULT_LOOK, LOOKS
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.vectors import Vector
 from balloon_app.toy.rules import room
+from balloon_app.toy.rules.balloons.spec import BalloonSpec
+from balloon_app.toy.rules.scenes.scene import ToyScene
 
 
-@dataclass(frozen=True)
-class Placement:
-    position: Vector = room.HOME
-    colour: Colour = COLOURS["red"]
-    helium: bool = False
-    inflation: float = 1.0
-    anchor: Vector | None = None
-    look: Look | None = None  # None: the scene's
-
-
-@dataclass(frozen=True)
-class Scene:
-    title: str
-    look: Look = DEFAULT_LOOK
-    placements: tuple[Placement, ...] = (Placement(),)
-    view: tuple[Vector, float] | None = (
-        None  # A fixed focus and radius. Without one, a balloon hovers in view.
-    )
-    scripted: bool = False
-    scored: bool = False
-
-
-def _party() -> tuple[Placement, ...]:
+def _party() -> tuple[BalloonSpec, ...]:
     spots: list[tuple[Vector, bool, Vector | None]] = []
     for index in range(11):  # under the ceiling
         spots.append(
@@ -53,7 +31,7 @@ def _party() -> tuple[Placement, ...]:
         )
     colours = list(COLOURS.values())
     return tuple(
-        Placement(
+        BalloonSpec(
             position,
             colours[index * 3 % len(colours)],
             helium,
@@ -65,16 +43,13 @@ def _party() -> tuple[Placement, ...]:
     )
 
 
-SCENES = {
-    "balloon": Scene("One balloon"),
-    "demo": Scene("Demo", scripted=True),
-    "party": Scene("Party", LOOKS["latex"], _party(), view=((0.0, 0.92, 0.0), 1.28)),
-    "keepy-uppy": Scene(
-        "Keepy-uppy",
-        LOOKS["latex"],
-        (Placement((0.0, 1.5, 0.0), COLOURS["yellow"]),),
-        ((0.0, 0.85, 0.0), 1.2),
-        scored=True,
-    ),
-    "lab": Scene("Lab", placements=(Placement(colour=COLOURS["teal"]),)),
-}
+SCENE = ToyScene(
+    "party",
+    "Party",
+    order=30,
+    look=LOOKS["latex"],
+    balloons=_party(),
+    view=((0.0, 0.92, 0.0), 1.28),
+    hint="Try the pin or the fan below",
+    hint_until=("pin", "fan"),
+)

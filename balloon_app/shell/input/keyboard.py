@@ -1,0 +1,36 @@
+"""Turns key presses into intents, or into new bindings."""
+
+from collections.abc import Callable
+
+from balloon_app.shell.input.keys import Chord, Keymap
+from balloon_app.shell.settings import Settings
+from balloon_app.ui.inputs import Intent, Key
+
+
+class Keyboard:
+    def __init__(self, settings: Settings, legends: Callable[[], dict[str, str]]) -> None:
+        self.rebinding = ""  # the action that the next key press will be bound to
+        self._settings, self._legends = settings, legends
+        self._held: dict[str, str] = {}  # the action that each began, by position
+        self.lay_out()
+
+    def lay_out(self) -> None:
+        """Lay the bindings out on the keyboard as it is now."""
+        self.keymap = Keymap(self._settings.keys, self._legends(), self._settings.actions)
+
+    def intent(self, key: Key) -> Intent | None:
+        if not key.down:
+            action = self._held.pop(key.position, None)
+            return Intent(action, down=False) if action and action not in self._held.values() else None
+        self.lay_out()
+        if action := self.keymap.action(key):
+            self._held[key.position] = action
+            return Intent(action, shift=key.shift)
+        return None
+
+    def rebind(self, key: Key) -> None:
+        """Give this key to the action that waits for one. Escape keeps the old."""
+        if key.position != "Escape":
+            chord = Chord(key.position, key.ctrl, key.alt, key.shift, by_position=True)
+            self._settings.bind(self.rebinding, chord)
+        self.rebinding = ""

@@ -1,0 +1,26 @@
+"""Everything in the toy that a key can be bound to."""
+
+from balloon_app.shell.input.keys import SHARED_ACTIONS, Actions
+from balloon_app.toy.rules.scenes import SCENES
+from balloon_app.toy.rules.tools import TOOLS
+
+SCENE_ACTIONS = {f"scene_{name}": scene for name, scene in SCENES.items() if scene.key}
+ACTIONS: Actions = {
+    **SHARED_ACTIONS,
+    **{name: (tool.label, (tool.key,) if tool.key else ()) for name, tool in TOOLS.items()},
+    **{action: (scene.title, (scene.key,)) for action, scene in SCENE_ACTIONS.items()},
+    "plain": ("Plain shape", ("[S]",)),
+    "next_tool": ("Next tool", ("Tab",)),
+    "let_go": ("Let go", ("G",)),
+    "pop": ("Pop", ("Backspace", "Delete")),
+    "tie": ("Tie or untie", ("T",)),
+    "helium": ("Air or helium", ("U",)),
+    "look": ("Next look", ("L",)),
+    "colour": ("Next colour", ("C",)),
+    "slow": ("Slow motion", (",",)),
+    "step": ("Single step", (".",)),
+    "lab": ("Lab", ("B", "F2")),
+    "export": ("Export as .obj", ("O",)),
+    "save": ("Save scene", ("Ctrl+S",)),
+    "open": ("Open a file", ("Ctrl+O",)),
+}

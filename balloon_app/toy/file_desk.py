@@ -1,0 +1,59 @@
+"""Opening, saving and exporting from the window, without making it wait."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from balloon_app.base.errors import UserError
+from balloon_app.mesh.skin import Skin
+from balloon_app.shell.services import Services
+from balloon_app.toy import files
+from balloon_app.toy.model_loader import ModelLoader
+from balloon_app.toy.rules.saving import to_data
+from balloon_app.toy.rules.toy import Toy
+
+
+class FileDesk:
+    def __init__(self, services: Services) -> None:
+        self.loader: ModelLoader | None = None
+        self._services = services
+
+    def open(self, path: Path, start: Callable[[Toy], None]) -> None:
+        """A saved scene goes to `start`. A model comes out of `take_model` when it is ready."""
+
+        def opened(toy: Toy) -> None:
+            start(toy)
+            self._services.toasts.announce(f"Opened {path}")
+
+        if path.suffix.lower() == files.SCENE_SUFFIX:
+            self._services.jobs.run(lambda: files.open_scene(path), opened)
+        else:
+            self.cancel()
+            self.loader = ModelLoader(self._services.launch, path)
+
+    def take_model(self) -> Skin | None:
+        if not self.loader or not self.loader.skin.done():
+            return None
+        loader, self.loader = self.loader, None
+        try:
+            skin = loader.skin.result()
+        except UserError as error:
+            self._services.toasts.complain(error)
+            return None
+        self._services.toasts.announce(f"Inflated {loader.path.name}")
+        return skin
+
+    def cancel(self) -> None:
+        if self.loader:
+            self.loader.cancel()
+
+    def export(self, toy: Toy, suffix: str = ".obj") -> None:
+        try:
+            balloon = files.selected_balloon(toy)
+        except UserError as error:
+            self._services.toasts.tell(str(error), problem=True)
+        else:
+            self._services.output.write("balloon", suffix, lambda path: files.write_skin(path, balloon))
+
+    def save(self, toy: Toy) -> None:
+        data = to_data(toy)
+        self._services.output.write("scene", files.SCENE_SUFFIX, lambda path: files.write_scene(path, data))

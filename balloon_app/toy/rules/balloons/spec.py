@@ -1,0 +1,18 @@
+"""A balloon that is yet to be made."""
+
+from dataclasses import dataclass
+
+from balloon_app.balloon.colours import COLOURS, Colour
+from balloon_app.balloon.look import Look
+from balloon_app.base.vectors import Vector
+from balloon_app.toy.rules import room
+
+
+@dataclass(frozen=True)
+class BalloonSpec:
+    position: Vector = room.HOME
+    colour: Colour = COLOURS["red"]
+    helium: bool = False
+    inflation: float = 1.0
+    anchor: Vector | None = None
+    look: Look | None = None  # None: the scene's

@@ -1,0 +1,5 @@
+"""One balloon, hovering."""
+
+from balloon_app.toy.rules.scenes.scene import ToyScene
+
+SCENE = ToyScene("balloon", "One balloon", order=10)

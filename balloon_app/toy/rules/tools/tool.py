@@ -1,0 +1,50 @@
+"""What a tool is: how it is offered to the player, and what one press of it does."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.base.vectors import Ray
+from balloon_app.mesh.geometry import Floats
+from balloon_app.toy.rules.frame import PointerView
+from balloon_app.toy.rules.tools.signs import Sign
+
+if TYPE_CHECKING:
+    from balloon_app.toy.rules.playroom import Playroom
+
+
+class ToolPress:
+    """From button down to button up."""
+
+    def __init__(self, playroom: Playroom, tool: str, focus: Floats) -> None:
+        self.playroom, self.tool, self.focus = playroom, tool, focus
+        self.pointer: PointerView | None = None
+        self.ticks = 0
+
+    def act(self, ray: Ray) -> None:
+        """On every tick of the press."""
+        raise NotImplementedError
+
+    def lift(self) -> None:
+        """The press ends."""
+
+    def _show(self, position: Floats, direction: Floats, radius: float) -> None:
+        """Draw the tool's signs here."""
+        self.pointer = PointerView(self.tool, as_vector(position), as_vector(direction), radius)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str  # in commands, and under [keys] in the settings
+    label: str  # on the toolbar and in the help
+    order: float  # on the toolbar
+    key: str
+    icon: str  # also the cursor; see ui/icons.py
+    tip: str  # beside its button
+    press: type[ToolPress]
+    hint: str = ""  # shown while it is in hand, until it has been tried
+    signs: tuple[Sign, ...] = ()
+    needs_balloon: bool = True  # A press beside every balloon turns the view instead.
+    always_cursor: bool = False  # Otherwise the cursor is an arrow beside the balloons.
