@@ -1,1 +1,1 @@
-"""The cave game in the window. docs/cave-playing.md describes its screens and controls."""
+"""The cave game in the window. docs/cave-controls.md describes its screens and controls."""

@@ -3,8 +3,7 @@
 import gc
 import math
 from collections.abc import Callable
-from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import moderngl
 
@@ -14,34 +13,37 @@ from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil
 from balloon_app.cave_game.hearing import Hearing
 from balloon_app.cave_game.journey import Journey, Way, fresh_seed
 from balloon_app.cave_game.pace import Pace
-from balloon_app.cave_game.prepared_level import Outfit, PreparedLevel, prepare_in_background
+from balloon_app.cave_game.prepared_level import LevelMaker, Outfit, PreparedLevel
 from balloon_app.cave_game.progress import FILE_NAME, Best, Progress, read_progress, save_progress
 from balloon_app.cave_game.rules.frame import Phase
-from balloon_app.cave_game.screens.layout import Screen, Screens
+from balloon_app.cave_game.screens.actions import (
+    CaveAction,
+    Fly,
+    FlyFreshSeed,
+    MenuAction,
+    MenuSound,
+    ShowPopup,
+    ShowScreen,
+)
+from balloon_app.cave_game.screens.layout import Screens
+from balloon_app.cave_game.screens.status import CaveStatus, Screen
 from balloon_app.cave_game.steering import Steering, menu_act
 from balloon_app.render.quality import Quality
 from balloon_app.shell.mode import Mode, Size
 from balloon_app.shell.services import Services
 from balloon_app.ui.canvas import Canvas
 from balloon_app.ui.inputs import Drop, Focus, Input, Intent
+from balloon_app.ui.theme import MARGIN
 
 IRIS_SECONDS = 0.5  # to close or to open
 LINGER = 0.9  # s between reaching the exit and the results
 AUTOPILOT_WAIT = 3.0  # s that the autopilot leaves the results up
+HUD_CLEARANCE = 90  # points that toasts keep from the edge in flight
 TITLE_SHIFT = 0.45  # of the view's half width: the balloon flies beside the menu, not behind it
 
 
 def title_journey(step: int = 1) -> Journey:
     return Journey(Way.CAMPAIGN, step)
-
-
-@dataclass(frozen=True)
-class _Order:
-    """A level that the worker has been asked for."""
-
-    journey: Journey
-    piloted: bool
-    stage: Future[PreparedLevel]
 
 
 class CaveMode:
@@ -59,14 +61,13 @@ class CaveMode:
         self.renderer = CaveRenderer(services.ctx, services.quality)
         self.steering = Steering(services.pad)
         self.hearing = Hearing(services)
-        self.screens = Screens(self)
+        self.screens = Screens()
         self.progress = Progress()
         self.earlier_best: Best | None = None  # of the level that has just been finished
         self.destination: Screen | None = None  # while the iris closes on the way there
         self.iris = 0.0  # 1 is wide open
-        self._outfit, self._back = outfit, back
+        self._maker, self._back = LevelMaker(outfit), back
         self._autopilot = stage.pilot is not None and not on_title
-        self._order: _Order | None = None
         self._dim = self._side = 0.0
         self._pace = Pace()
         self._leaving = False
@@ -111,12 +112,57 @@ class CaveMode:
 
     @property
     def loading(self) -> bool:
-        return self._order is not None and not self._order.stage.done()
+        return self._maker.busy
+
+    @property
+    def status(self) -> CaveStatus:
+        return CaveStatus(
+            screen=self.screen,
+            screen_time=self.screen_time,
+            popup=self.services.popup,
+            paused=self.paused,
+            on_title=self.on_title,
+            iris=self.iris,
+            departing=self.destination is not None,
+            loading=self.loading,
+            journey=self.stage.journey,
+            level=self.stage.flight.level,
+            frame=self.frame,
+            piloted=self.stage.pilot is not None,
+            progress=self.progress,
+            earlier_best=self.earlier_best,
+            keymap=self.services.keymap,
+            on_pad=self.steering.on_pad,
+            recording=bool(self.services.capture.recording),
+        )
+
+    def _carry_out(self, actions: list[CaveAction]) -> None:
+        for action in actions:
+            match action:
+                case Fly(journey):
+                    self.play(journey)
+                case FlyFreshSeed(way):
+                    self.play(Journey(way, 0, fresh_seed()))
+                case ShowScreen(screen):
+                    self.show(screen)
+                case ShowPopup(name):
+                    self.services.toggle_popup(name)
+                case MenuSound(name):
+                    self.hearing.click(name)
+                case MenuAction.GO_ON:
+                    self.go_on()
+                case MenuAction.TITLE:
+                    self.go_to_title()
+                case MenuAction.COPY_SEED:
+                    self.services.desktop.copy(command := self.stage.journey.command)
+                    self.services.toasts.announce(f"Copied: {command}")
+                case MenuAction.LEAVE:
+                    self._leaving = True
 
     # Going places
 
     def play(self, journey: Journey) -> None:
-        self._send_for(journey, self._autopilot)
+        self._maker.send_for(journey, self._autopilot)
         self.destination = Screen.PLAY
 
     def go_on(self) -> None:
@@ -127,19 +173,8 @@ class CaveMode:
 
     def go_to_title(self, step: int = 1) -> None:
         self._autopilot = False
-        self._send_for(title_journey(step), piloted=True)
+        self._maker.send_for(title_journey(step), piloted=True)
         self.destination = Screen.TITLE
-
-    def leave(self) -> None:
-        self._leaving = True
-
-    def _send_for(self, journey: Journey, piloted: bool) -> None:
-        if order := self._order:
-            failed = order.stage.done() and order.stage.exception()
-            if (order.journey, order.piloted) == (journey, piloted) and not failed:
-                return
-            order.stage.cancel()
-        self._order = _Order(journey, piloted, prepare_in_background(journey, self._outfit, piloted))
 
     def _travel(self, seconds: float) -> None:
         """Close the iris, wait for the worker, change the scene and open it again."""
@@ -147,15 +182,15 @@ class CaveMode:
         if not self.destination or self.iris > 0 or self.loading:
             return
         stays = self.on_title
-        destination, order, self.destination, self._order = self.destination, self._order, None, None
+        destination, order, self.destination = self.destination, self._maker.collect(), None
         if order is None:
             self.show(destination)
-        elif error := order.stage.exception():
+        elif error := order.level.exception():
             cause = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
             self.services.toasts.complain(f"cannot make {order.journey.chapter.title}: {cause}")
             self._autopilot = False  # It would only ask again.
         else:
-            self._begin(order.stage.result(), None if stays else destination)
+            self._begin(order.level.result(), None if stays else destination)
 
     def _finish(self) -> None:
         """The exit is reached: send for the next level, and keep the time."""
@@ -164,15 +199,10 @@ class CaveMode:
         if self.screen != Screen.PLAY:
             return
         if journey.following and not self.destination:
-            self._send_for(journey.following, self._autopilot)
+            self._maker.send_for(journey.following, self._autopilot)
         self.earlier_best = self.progress.best.get(stage.name)
         if not stage.pilot:
-            news = Progress(
-                cleared=(journey.step + 1) * (journey.way == Way.CAMPAIGN),
-                deepest=(journey.step + 1) * (journey.way == Way.ENDLESS),
-                best={stage.name: Best(round(stage.flight.seconds, 2), stage.flight.pops)},
-            )
-            progress = self.progress = self.progress.merged(news)
+            progress = self.progress = self.progress.merged(stage.achieved())
             self.services.jobs.run(lambda: save_progress(self._progress_path, progress))
 
     # Input
@@ -198,7 +228,7 @@ class CaveMode:
             if name == "pause":
                 self.services.popup = "menu"
         else:
-            self.screens.act(menu_act(name))
+            self._carry_out(self.screens.act(menu_act(name), self.status))
 
     def _read_pad(self) -> None:
         services = self.services
@@ -283,11 +313,11 @@ class CaveMode:
         self.renderer.draw(self.stage.scenery, frame, target, size, veil)
 
     def draw_controls(self, ui: Canvas) -> None:
-        self.screens.draw(ui)
+        self.services.toasts.clearance = HUD_CLEARANCE if self.screen == Screen.PLAY else MARGIN
+        self._carry_out(self.screens.draw(ui, self.status))
 
     def release(self) -> None:
-        if self._order:
-            self._order.stage.cancel()
+        self._maker.cancel()
         gc.unfreeze()
         self.hearing.leave()
         self.renderer.release()

@@ -11,7 +11,7 @@ from balloon_app.balloon.look import Look
 from balloon_app.balloon.looks import DEFAULT_LOOK
 from balloon_app.cave_game.draw.scenery import LevelArt, build_scenery
 from balloon_app.cave_game.journey import Journey, Way
-from balloon_app.cave_game.progress import chapter_name
+from balloon_app.cave_game.progress import Best, Progress, chapter_name
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.game import Flight
 from balloon_app.mesh.skin import Skin
@@ -46,6 +46,15 @@ class PreparedLevel:
         level = self.flight.level
         return f"seed {level.seed} rock {zlib.crc32(level.walls.tobytes()):08x}"
 
+    def achieved(self) -> Progress:
+        """What reaching its exit, as the flight now has, adds to the player's progress."""
+        way, levels = self.journey.way, self.journey.step + 1
+        return Progress(
+            cleared=levels * (way == Way.CAMPAIGN),
+            deepest=levels * (way == Way.ENDLESS),
+            best={self.name: Best(round(self.flight.seconds, 2), self.flight.pops)},
+        )
+
 
 def prepare(journey: Journey, outfit: Outfit, piloted: bool) -> PreparedLevel:
     chapter = journey.chapter
@@ -55,7 +64,7 @@ def prepare(journey: Journey, outfit: Outfit, piloted: bool) -> PreparedLevel:
     return PreparedLevel(journey, flight, build_scenery(level), Autopilot(flight) if piloted else None)
 
 
-def prepare_in_background(journey: Journey, outfit: Outfit, piloted: bool) -> Future[PreparedLevel]:
+def _prepare_in_background(journey: Journey, outfit: Outfit, piloted: bool) -> Future[PreparedLevel]:
     future: Future[PreparedLevel] = Future()
 
     def work() -> None:
@@ -72,3 +81,39 @@ def prepare_in_background(journey: Journey, outfit: Outfit, piloted: bool) -> Fu
     # The frame loop knows this name, and quits without waiting for it.
     threading.Thread(target=work, name="loading", daemon=True).start()
     return future
+
+
+@dataclass(frozen=True)
+class LevelOrder:
+    journey: Journey
+    piloted: bool
+    level: Future[PreparedLevel]
+
+
+class LevelMaker:
+    """Has at most one level on order."""
+
+    def __init__(self, outfit: Outfit) -> None:
+        self._outfit = outfit
+        self._order: LevelOrder | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._order is not None and not self._order.level.done()
+
+    def send_for(self, journey: Journey, piloted: bool) -> None:
+        """Asking again for the level on order costs nothing, unless it could not be made."""
+        if order := self._order:
+            failed = order.level.done() and order.level.exception()
+            if (order.journey, order.piloted) == (journey, piloted) and not failed:
+                return
+        self.cancel()
+        self._order = LevelOrder(journey, piloted, _prepare_in_background(journey, self._outfit, piloted))
+
+    def collect(self) -> LevelOrder | None:
+        order, self._order = self._order, None
+        return order
+
+    def cancel(self) -> None:
+        if order := self.collect():
+            order.level.cancel()

@@ -93,14 +93,15 @@ class Steering:
             give_up="reset" in tapped,
         )
 
-    def labels(self, control: str, keymap: Keymap, region: int | None = None) -> tuple[str, ...]:
-        """The keys or buttons for one of a Prompt's controls, on the device in hand."""
-        return pad_labels(control) if self.on_pad else key_labels(control, keymap, region)
-
 
 def _presses(pad: PadState) -> frozenset[str]:
     """The buttons that are down, with the left stick standing in for the D-pad."""
     return pad.held | ({"up"} if pad.left[1] < -FIRM else {"down"} if pad.left[1] > FIRM else set())
+
+
+def control_labels(control: str, keymap: Keymap, on_pad: bool, region: int | None = None) -> tuple[str, ...]:
+    """The keys or buttons for one of a Prompt's controls, on the device in hand."""
+    return pad_labels(control) if on_pad else key_labels(control, keymap, region)
 
 
 def pad_labels(control: str) -> tuple[str, ...]:

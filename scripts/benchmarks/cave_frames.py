@@ -19,7 +19,7 @@ from balloon_app.cave_game.mode import CaveMode
 from balloon_app.cave_game.prepared_level import Outfit, prepare
 from balloon_app.cave_game.rules.frame import Phase
 from balloon_app.cave_game.rules.space import to_world
-from balloon_app.cave_game.screens.layout import Screen
+from balloon_app.cave_game.screens.status import Screen
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
 from balloon_app.shell.launch import Launch

@@ -19,7 +19,7 @@ from balloon_app.cave_game.prepared_level import Outfit, prepare
 from balloon_app.cave_game.progress import FILE_NAME, read_progress
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter
-from balloon_app.cave_game.screens.layout import Screen
+from balloon_app.cave_game.screens.status import Screen
 from balloon_app.render.context import headless_context
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from balloon_app.cave_game.rules.command import FlightCommand
-from balloon_app.cave_game.steering import SHORTEST_SHAPE, Steering
+from balloon_app.cave_game.steering import SHORTEST_SHAPE, Steering, control_labels
 from balloon_app.shell.input.keys import Chord, Keymap
 from balloon_app.ui.inputs import Intent, PadState
 
@@ -58,7 +58,7 @@ def test_a_button_that_was_already_down_is_not_a_press():
 
 def test_prompts_name_the_keys_as_bound_or_the_pad_once_it_is_used(steering):
     keymap = Keymap({"left": [Chord.parse("J")]}, {})
-    assert steering.labels("steer", keymap) == ("J", "Right")
-    assert steering.labels("spike", keymap, region=3) == ("Shift", "A")
+    assert control_labels("steer", keymap, steering.on_pad) == ("J", "Right")
+    assert control_labels("spike", keymap, steering.on_pad, region=3) == ("Shift", "A")
     steering.take_pad(PadState(left=(1, 0)))
-    assert steering.labels("steer", keymap) == ("Left stick",)
+    assert control_labels("steer", keymap, steering.on_pad) == ("Left stick",)

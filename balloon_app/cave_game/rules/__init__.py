@@ -1,1 +1,1 @@
-"""The rules of the cave game. docs/cave-game.md describes them; `game.Flight` plays one level."""
+"""The rules of the cave game. docs/cave-rules.md describes them; `game.Flight` plays one level."""
