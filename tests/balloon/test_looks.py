@@ -139,7 +139,6 @@ def test_a_balloon_that_is_let_go_wrinkles_once_it_is_empty(renderer):
         if toy.status().balloon.limp:
             break
     run(toy, 60)
-    print(only(toy).inflation, wrinkled_share(only(toy)))
     assert wrinkled_share(only(toy)) > 0.2
 
 

@@ -21,7 +21,8 @@ from balloon_app.render.view import View, linear
 
 NEIGHBOURS = 6  # that shade each balloon
 TOUCHES = 4  # that ripple at once
-LIMP = (0.3, 0.5)  # inflations at which an untied balloon is wholly wrinkled, and just smooth
+LIMP = (0.4, 0.5)  # inflations at which a balloon that was let go is empty, and still just smooth
+SLUMP = 0.5  # of an empty one
 SORT_ABOVE = 80.0  # px of radius, from which a bump is worth seeing through a round latex balloon
 SPARE_TOPOLOGIES = 8  # kept after their last use
 
@@ -90,7 +91,7 @@ class BalloonPainter(Owner):
         surface = drawn = Surface(topology, balloon.positions, paint)
         if balloon.open_neck and balloon.inflation < LIMP[1]:
             surface = drawn = surface.slumped(
-                balloon.radius, float(np.interp(balloon.inflation, LIMP, (1, 0)))
+                balloon.radius, float(np.interp(balloon.inflation, LIMP, (SLUMP, 0)))
             )
         surface.measure_skin(balloon.radius)
         center = np.array(balloon.center)
