@@ -1,55 +1,119 @@
-"""Imports point one way."""
+"""Imports point one way, and a class's name means one thing."""
 
 import ast
+import graphlib
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
-PACKAGE = Path(__file__).parents[1] / "balloon_app"
+ROOT = Path(__file__).parents[1]
 LAYERS = [
     "__main__",
     "cli",
-    "app",
+    "toy",
+    "cave_game",
+    "shell",
+    "ui",
+    "balloon",
     "render",
     "audio",
-    "play",
     "physics",
+    "making",
     "mesh",
     "cave",
-    "resources",
-    "files",
-    "jit",
-    "errors",
+    "base",
 ]
 DEVICES = {"glfw", "moderngl", "moderngl_window", "slimgui", "miniaudio", "pyglet"}
-PURE = LAYERS[LAYERS.index("play") :]
-MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
+CLOCKS = {"time", "datetime"}
+TREES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
+        path.read_text("utf-8")
+    )
+    for path in sorted((ROOT / "balloon_app").rglob("*.py"))
+}
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def imported_by(nodes):
+    for node in nodes:
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            assert node.level == 0, f"{path} has a relative import"
-            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+            assert node.level == 0, "imports are absolute"
+            for alias in node.names:
+                whole = f"{node.module}.{alias.name}"
+                yield whole if whole in TREES else node.module
 
 
-def layer_of(path):
-    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+# Those inside functions and under TYPE_CHECKING too.
+IMPORTS = {module: set(imported_by(ast.walk(tree))) for module, tree in TREES.items()}
+OURS = {module: names & TREES.keys() for module, names in IMPORTS.items()}
+INNER = [module for module in TREES if module != "balloon_app"]
+
+
+def layer_of(module):
+    return module.partition(".")[2].partition(".")[0]
+
+
+def reached_from(module):
+    reached, waiting = set(), [module]
+    while waiting:
+        reached.add(latest := waiting.pop())
+        waiting += OURS[latest] - reached
+    return reached
+
+
+def is_a_factory_of_skin(module, name):
+    """The one way up: Skin's factory methods import what makes skins when they are called."""
+    late = name not in imported_by(TREES[module].body)
+    return module == "balloon_app.mesh.skin" and layer_of(name) == "making" and late
 
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_from_below(layer):
-    assert set(map(layer_of, MODULES)) == set(LAYERS)
-    for path in (path for path in MODULES if layer_of(path) == layer):
-        for parts in imports(path):
-            if parts[0] == "balloon_app":
-                assert parts[1] in LAYERS[LAYERS.index(layer) :], f"{path} imports {'.'.join(parts)}"
-            elif layer in PURE:
-                assert parts[0] not in DEVICES | {"time", "datetime"}, f"{path} imports {parts[0]}"
+    assert set(map(layer_of, INNER)) == set(LAYERS)
+    allowed = set(LAYERS[LAYERS.index(layer) :]) - ({"cave_game"} if layer == "toy" else set())
+    upward = [
+        (module, name)
+        for module in INNER
+        for name in OURS[module]
+        if layer_of(module) == layer and layer_of(name) not in allowed
+        if not is_a_factory_of_skin(module, name)
+    ]
+    assert upward == []
+
+
+def test_what_makes_skins_does_not_know_skin():
+    makers = [module for module in INNER if layer_of(module) == "making"]
+    assert makers and [module for module in makers if "balloon_app.mesh.skin" in reached_from(module)] == []
+
+
+def test_no_files_import_each_other_in_a_circle():
+    graphlib.TopologicalSorter(OURS).prepare()
+
+
+def test_rules_and_all_from_physics_down_reach_no_window_gl_clock_or_sound():
+    low = LAYERS[LAYERS.index("physics") :]
+    pure = [module for module in INNER if layer_of(module) in low or "rules" in module.split(".")]
+    found = {
+        (reached, name)
+        for module in pure
+        for reached in reached_from(module)
+        for name in IMPORTS[reached]
+        if name.partition(".")[0] in DEVICES | CLOCKS
+    }
+    assert found == set()
+
+
+def test_no_class_name_is_used_twice():
+    homes = defaultdict(list)
+    for module, tree in TREES.items():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name.lstrip("_")].append(module)
+    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
 
 
 def test_using_the_solver_loads_no_window_gl_or_sound():

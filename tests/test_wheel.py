@@ -41,7 +41,7 @@ def test_it_holds_every_shader_and_asset_and_finds_them_there(site, tmp_path):
     for folder in ("shaders", "assets"):
         wanted = {path.relative_to(ROOT) for path in (ROOT / folder).rglob("*") if path.is_file()}
         assert wanted and all((site / "balloon_app" / path).is_file() for path in wanted)
-    probe = "from balloon_app.resources import ASSETS; print(ASSETS)"
+    probe = "from balloon_app.base.resources import ASSETS; print(ASSETS)"
     found = subprocess.check_output(
         [sys.executable, "-c", probe], cwd=tmp_path, env=os.environ | installed(site, tmp_path), text=True
     )

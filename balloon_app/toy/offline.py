@@ -27,7 +27,7 @@ SIZES = {".png": (1280, 720), ".gif": (640, 360), ".webp": (640, 360), ".mp4": (
 GIF_PIXELS = 10**9  # in all frames together: Pillow holds them in memory
 
 
-class _Take:
+class _Performance:
     """A toy that plays by itself, and the sound that it makes."""
 
     def __init__(self, launch: Launch, default_scene: str, with_sound: bool) -> None:
@@ -87,14 +87,14 @@ def _counted(label: str, ticks: int) -> Iterator[int]:
         report(1)
 
 
-def _photographer(launch: Launch, size: tuple[int, int]) -> Callable[[_Take], Image.Image]:
+def _photographer(launch: Launch, size: tuple[int, int]) -> Callable[[_Performance], Image.Image]:
     from balloon_app.render.context import headless_context
     from balloon_app.render.quality import Quality
     from balloon_app.toy.draw.renderer import Renderer
 
     renderer = Renderer(headless_context(), Quality(launch.quality or "medium"))
 
-    def photograph(take: _Take) -> Image.Image:
+    def photograph(take: _Performance) -> Image.Image:
         frame = take.toy.frame()
         take.camera.follow(frame)
         return renderer.capture(frame, take.camera, size)
@@ -126,11 +126,11 @@ def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> No
     if suffix == ".wav":
         from balloon_app.audio.soundtrack import write_wav
 
-        take = _Take(launch, scene, with_sound=True)
+        take = _Performance(launch, scene, with_sound=True)
         write_wav(path, (block for _ in _counted(label, ticks) if (block := take.tick()) is not None))
         return
     photograph = _photographer(launch, size)
-    take = _Take(launch, scene, with_sound=suffix == ".mp4" and not launch.mute)
+    take = _Performance(launch, scene, with_sound=suffix == ".mp4" and not launch.mute)
     with atomic_write(path) as scratch:
         if still:
             for _ in _counted(label, ticks):
@@ -140,7 +140,9 @@ def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> No
             _film(scratch, take, photograph, _counted(label, ticks))
 
 
-def _film(path: Path, take: _Take, photograph: Callable[[_Take], Image.Image], ticks: Iterator[int]) -> None:
+def _film(
+    path: Path, take: _Performance, photograph: Callable[[_Performance], Image.Image], ticks: Iterator[int]
+) -> None:
     from balloon_app.shell.sound import joined
 
     blocks = []

@@ -20,13 +20,13 @@ _VERTEX = np.dtype([("position", "f4", 2), ("uv", "f4", 2), ("tint", "u4")])
 _PIXELS_PER_VERTEX = 600  # in a layer sparser than this, the triangles cost less than a picture would
 
 
-class _Layer(NamedTuple):
+class _DrawList(NamedTuple):
     vertices: bytes
     indices: bytes
     commands: tuple[tuple[int, tuple[float, ...], int, int], ...]  # texture, clip, index count, first index
 
     @classmethod
-    def of(cls, layer: Any) -> "_Layer":
+    def of(cls, layer: Any) -> "_DrawList":
         return cls(
             ctypes.string_at(layer.vtx_buffer_data, layer.vtx_buffer_size * imgui.VERTEX_SIZE),
             ctypes.string_at(layer.idx_buffer_data, layer.idx_buffer_size * imgui.INDEX_SIZE),
@@ -41,7 +41,7 @@ class _Layer(NamedTuple):
 class _Still(NamedTuple):
     framebuffer: moderngl.Framebuffer
     texture: int  # with premultiplied alpha
-    quad: _Layer
+    quad: _DrawList
 
 
 class Backend:
@@ -60,7 +60,7 @@ class Backend:
             imgui.INDEX_SIZE,
         )
         self._textures: dict[int, moderngl.Texture] = {}
-        self._stills: dict[_Layer, _Still | None] = {}  # the last frame's layers
+        self._stills: dict[_DrawList, _Still | None] = {}  # the last frame's layers
         imgui.get_io().backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
 
     def add_texture(self, image: Image.Image) -> int:
@@ -94,7 +94,7 @@ class Backend:
         self._ctx.enable_only(moderngl.BLEND)
         window = (0, 0, *size)
         before, self._stills = self._stills, {}
-        for layer in (_Layer.of(found) for found in data.commands_lists if found.idx_buffer_size):
+        for layer in (_DrawList.of(found) for found in data.commands_lists if found.idx_buffer_size):
             still = (before.pop(layer) or self._make_still(layer, window)) if layer in before else None
             self._stills[layer] = still
             if still:
@@ -106,7 +106,7 @@ class Backend:
         self._ctx.blend_func = moderngl.DEFAULT_BLENDING
 
     def _paint(
-        self, layer: _Layer, target: moderngl.Framebuffer, view: Area, weight: int = moderngl.SRC_ALPHA
+        self, layer: _DrawList, target: moderngl.Framebuffer, view: Area, weight: int = moderngl.SRC_ALPHA
     ) -> None:
         """`view` is the part of the window that `target` covers."""
         x, y, width, height = self._program["view"] = view
@@ -129,7 +129,7 @@ class Backend:
                 self._array.render(moderngl.TRIANGLES, count, first)
         target.scissor = None  # type: ignore[assignment]
 
-    def _make_still(self, layer: _Layer, window: Area) -> _Still | None:
+    def _make_still(self, layer: _DrawList, window: Area) -> _Still | None:
         """A picture of the layer, if one would be quicker to draw."""
         points = np.frombuffer(layer.vertices, _VERTEX)["position"]
         left, top = np.floor(points.min(axis=0)).clip(0, window[2:]).astype(int).tolist()
@@ -144,12 +144,12 @@ class Backend:
         self._paint(layer, framebuffer, (left, top, *size))
         corners = [((x, y), (x == right, y == top), 0xFFFFFFFF) for y in (top, bottom) for x in (left, right)]
         indices = np.array([0, 1, 2, 2, 1, 3], f"u{imgui.INDEX_SIZE}").tobytes()
-        quad = _Layer(
+        quad = _DrawList(
             np.array(corners, _VERTEX).tobytes(), indices, ((name, (left, top, right, bottom), 6, 0),)
         )
         return _Still(framebuffer, name, quad)
 
-    def _release_stills(self, stills: dict[_Layer, _Still | None]) -> None:
+    def _release_stills(self, stills: dict[_DrawList, _Still | None]) -> None:
         for still in filter(None, stills.values()):
             still.framebuffer.release()
             self.remove_texture(still.texture)

@@ -98,5 +98,5 @@ def test_bad_input_is_named_and_writes_nothing(tmp_path, name, arguments, messag
 
 
 def test_the_command_is_light_to_import():
-    code = "import sys, balloon_app.app.level_command; sys.exit('numba' in sys.modules)"
+    code = "import sys, balloon_app.cli.level; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,13 +1,12 @@
 """The on-screen controls, clicked and dragged in whole frames with no window."""
 
 import json
-from concurrent.futures import wait
 
 import av
 import numpy as np
 import pytest
 import trimesh
-from PIL import Image
+from support.toy_window import Player
 
 import balloon_app
 from balloon_app.balloon.colours import COLOURS
@@ -15,17 +14,12 @@ from balloon_app.balloon.looks import LOOKS
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
 from balloon_app.shell.input.gamepad import Gamepad
-from balloon_app.shell.launch import Launch
-from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
-from balloon_app.shell.shell import Shell
 from balloon_app.shell.sound import make_soundtrack
 from balloon_app.toy.actions import ACTIONS
-from balloon_app.toy.mode import ToyMode
 from balloon_app.toy.panels.coach import Coach
 from balloon_app.toy.rules.balloons.tuning import PRESETS
 from balloon_app.toy.rules.scenes import SCENES
-from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.inputs import Button, Click, Drop, Focus, Intent, Key, Move, PadState, Wheel
 
 
@@ -34,53 +28,6 @@ def target():
     ctx = headless_context()
     yield ctx.simple_framebuffer((1280, 720))
     ctx.release()
-
-
-class Player:
-    def __init__(self, target, output):
-        self.services = Services(
-            target.ctx,
-            NoDesktop(),
-            Settings(actions=ACTIONS),
-            Launch(subdivisions=3, output=output, quality="low"),
-        )
-        self.mode = ToyMode(self.services, Toy(subdivisions=3))
-        self.shell = Shell(self.services, self.mode)
-        self.target = target
-        self.size, self.density = (560, 400), 0.55
-        self.play(frames=2)
-
-    def play(self, *events, frames=1, seconds=1 / 20):
-        for frame in range(frames):
-            self.shell.frame(() if frame else events, seconds, self.target, self.size, self.density)
-
-    def drag(self, name, dx=0, dy=0, button=Button.LEFT, shift=False):
-        """Press, move and release, all between two frames."""
-        x, y = self.shell.ui.spots[name]
-        end = (x + dx * self.shell.ui.scale, y + dy * self.shell.ui.scale)
-        self.play(Click((x, y), button, True, shift), Move(end), Click(end, button, False), frames=4)
-
-    def click(self, *names):
-        for name in names:
-            self.drag(name)
-
-    def finish(self):
-        if self.mode.desk.loader:
-            wait([self.mode.desk.loader.skin])
-        self.play()
-        self.services.jobs.collect(patiently=True)
-        self.play()
-
-    def picture(self):
-        return Image.frombytes("RGB", self.size, self.target.read((0, 0, *self.size)), "raw", "RGB", 0, -1)
-
-    @property
-    def balloon(self):
-        return self.mode.toy.status().balloon
-
-    @property
-    def said(self):
-        return "\n".join(toast.text for toast in self.services.toasts.showing)
 
 
 @pytest.fixture

@@ -49,13 +49,14 @@ class ToyControls:
             hexagon.WIDTH,
             hexagon.HEIGHT,
         )
+        width = min(toolbar.WIDTH, window.w - 2 * MARGIN)
         bar = Rect(
-            (window.w - toolbar.WIDTH) / 2,
+            (window.w - width) / 2,
             window.h - MARGIN - toolbar.HEIGHT,
-            toolbar.WIDTH,
+            width,
             toolbar.HEIGHT,
         )
-        if shape.x < toolbar.WIDTH + 2 * MARGIN:
+        if shape.x < width + 2 * MARGIN:
             shape = shape._replace(y=bar.y - 10 - shape.h)
         else:
             bar = bar._replace(x=min(bar.x, shape.x - MARGIN - bar.w))

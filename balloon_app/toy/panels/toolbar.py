@@ -29,7 +29,9 @@ _PICKERS = (
 )
 
 
-WIDTH = (sum(map(len, _BUTTONS)) + len(_PICKERS)) * _BUTTON + len(_BUTTONS) * _DIVIDER + 2 * _PAD
+_COUNT = sum(map(len, _BUTTONS)) + len(_PICKERS)
+_GAPS = len(_BUTTONS) * _DIVIDER + 2 * _PAD
+WIDTH = _COUNT * _BUTTON + _GAPS  # where there is room; otherwise the buttons are narrower
 HEIGHT = _BUTTON + 2 + 2 * _PAD
 
 
@@ -37,7 +39,7 @@ def draw(ui: Canvas, status: PanelStatus, box: Rect, colour: int) -> Iterator[Pa
     balloon = status.toy.balloon
     lit = (status.tool, "helium" if balloon and balloon.helium else "")
     with ui.panel("toolbar", box, 21):
-        cell = Rect(box.x + _PAD, box.y + _PAD, _BUTTON, box.h - 2 * _PAD)
+        cell = Rect(box.x + _PAD, box.y + _PAD, (box.w - _GAPS) / _COUNT, box.h - 2 * _PAD)
         for group in _BUTTONS:
             for action, icon, label, tip in group:
                 key = status.keymap.label(action)
