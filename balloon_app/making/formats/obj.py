@@ -17,7 +17,7 @@ from balloon_app.mesh.geometry import Floats, Indices
 
 
 @dataclass
-class _Material:
+class _MtlEntry:
     colour: Floats | None = None
     texture: Texture | None = None
 
@@ -58,7 +58,7 @@ def read_obj(data: bytes, folder: Folder) -> list[Part]:
     for name, mine in zip(
         names, np.split(order, np.searchsorted(used[order], range(1, len(names)))), strict=True
     ):
-        material = materials.get(name, _Material())
+        material = materials.get(name, _MtlEntry())
         own_uv = None if uv is None else uv[places[mine]]
         if (
             own_uv is not None
@@ -104,8 +104,8 @@ def _texture_places(lines: Lines, words: Indices, face_lines: Indices, sides: In
     return np.vstack([uv, (np.nan, np.nan)])[rows]
 
 
-def _read_libraries(lines: Lines, folder: Folder) -> dict[str, _Material]:
-    materials: dict[str, _Material] = {}
+def _read_libraries(lines: Lines, folder: Folder) -> dict[str, _MtlEntry]:
+    materials: dict[str, _MtlEntry] = {}
     for names in dict.fromkeys(tuple(lines.words(line)[1:]) for line in lines.starting("mtllib")):
         # One name with spaces in it, or several names.
         for name in [" ".join(names)] if folder.read(" ".join(names)) else names:
@@ -115,14 +115,14 @@ def _read_libraries(lines: Lines, folder: Folder) -> dict[str, _Material]:
     return materials
 
 
-def _read_library(data: bytes, home: str, folder: Folder) -> dict[str, _Material]:
-    materials: dict[str, _Material] = {}
-    material = _Material()
+def _read_library(data: bytes, home: str, folder: Folder) -> dict[str, _MtlEntry]:
+    materials: dict[str, _MtlEntry] = {}
+    material = _MtlEntry()
     for line in decode(data).splitlines():
         keyword, *words = line.split() or [""]
         match keyword.lower():
             case "newmtl":
-                material = materials[" ".join(words)] = _Material()
+                material = materials[" ".join(words)] = _MtlEntry()
             case "kd":
                 numbers = scan(line.encode()).numbers[1:4]
                 if len(numbers) in (1, 3) and np.isfinite(numbers).all():
