@@ -1,6 +1,6 @@
 """Contacts, as events."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.arena import Arena
 from balloon_app.physics.balloon import Balloon
-from balloon_app.physics.kernels.state import TOUCH
+from balloon_app.physics.kernels.collision.records import TOUCH
 from balloon_app.physics.obstacle import Obstacle
 
 
@@ -26,18 +26,15 @@ class Contact:
 class TickContacts:
     """A copy of one tick's raw records, which become `Contact`s only if someone asks."""
 
-    def __init__(self, arena: Arena) -> None:
-        self._balloons, self._obstacles = arena.balloons, arena.obstacles
-        self._counts = arena.bodies["touch_count"].tolist()
-        # Plain bytes copy many times faster than records.
-        used = max(self._counts) * TOUCH.itemsize
-        self._bytes = arena.nearby.touches.view(np.uint8)[:, :used].copy()
+    def __init__(self, arena: Arena, balloons: Sequence[Balloon], obstacles: Sequence[Obstacle]) -> None:
+        self._balloons, self._obstacles = balloons, obstacles
+        self._counts, self._bytes = arena.touches()
 
     def __iter__(self) -> Iterator[Contact]:
         if not self._bytes.size:
             return
         table = self._bytes.view(TOUCH)
-        listed = np.arange(table.shape[1]) < np.array(self._counts)[:, None]
+        listed = np.arange(table.shape[1]) < self._counts[:, None]
         foreign = table["other"] != np.arange(len(self._counts))[:, None]
         owners, places = np.nonzero(listed & foreign & (table["weight"] > 0))
         touches = table[owners, places]

@@ -1,8 +1,10 @@
 """A skin rearranged for the kernels. Balloons of one skin share it."""
 
 import math
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import lru_cache
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +23,14 @@ from balloon_app.mesh.geometry import (
 from balloon_app.mesh.regions import features_of, spike_stays
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.kernels.simd.vectors import LANES
+from balloon_app.physics.storage import aligned
 
 WEIGHT_RANGE = (0.2, 2.5)  # Slivers would otherwise give springs of negative or enormous stiffness...
 LEAST_SHARE = 0.5  # ...and vertices too light for the substep. This is of the mean.
 ROUND = 0.99  # A skin that holds this share of a sphere's volume needs no help to keep its shape.
+
+Table = NDArray[np.float32]
+_TABLES: WeakValueDictionary[Hashable, Table] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,14 @@ class Layout:
         np.add.at(self.imbalance, starts, pulls)
         np.add.at(self.imbalance, ends, -pulls)
 
-    def by_ring(self, per_edge: Floats) -> NDArray[np.float32]:
+    def shared_table(self, key: Hashable, columns: Callable[[], list[Table]]) -> Table:
+        """The columns as (rows, columns, LANES). Balloons with one key share one, so it stays in the cache."""
+        table = _TABLES.get((self, key))
+        if table is None:
+            table = _TABLES[self, key] = aligned(np.stack(columns(), axis=1))
+        return table
+
+    def by_ring(self, per_edge: Floats) -> Table:
         """One value per edge as a (rows, LANES) table, with 0 for padding."""
         return np.append(per_edge, 0).astype(np.float32).take(self._ring_edges)
 
@@ -110,8 +123,8 @@ class Layout:
         used = (ring_edges >= 0).any(axis=2)
         ends = np.cumsum(used.sum(axis=1))
         return (
-            np.stack([ends - used.sum(axis=1), ends], axis=1).astype(np.int32),
-            ring_slots[used].astype(np.int32),
+            aligned(np.stack([ends - used.sum(axis=1), ends], axis=1).astype(np.int32)),
+            aligned(ring_slots[used].astype(np.int32)),
             ring_edges[used],
         )
 

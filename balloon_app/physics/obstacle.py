@@ -5,11 +5,13 @@ from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.base.tick import TICK
+from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.geometry import Floats
-from balloon_app.mesh.skin import MAX_COORDINATE
 from balloon_app.physics.attributes import Absent, reading_of
-from balloon_app.physics.kernels import state
+from balloon_app.physics.kernels.collision import records
+from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.material import RANGES
+from balloon_app.physics.storage import Storage
 
 SIZE_RANGE = (1e-4, 1e5)  # m
 MAX_SAMPLES = 1 << 26
@@ -23,10 +25,9 @@ class Obstacle:
     friction = Absent()
 
     def __init__(self, kind: int, position: ArrayLike, friction: float) -> None:
-        self._record = np.zeros(1, state.OBSTACLE)[0]
+        self._storage = Storage(records.OBSTACLE)
         self._record["kind"] = kind
         self._record["friction"] = checked_number("friction", friction, *RANGES["friction"])
-        self._samples = np.zeros(0, np.float32)
         self._placed = False
         self.position = position
 
@@ -45,9 +46,39 @@ class Obstacle:
         else:
             self._arrive()
 
+    @property
+    def _record(self) -> Record:
+        return self._storage.record
+
     def _arrive(self) -> None:
         self._record["position"], self._record["velocity"] = self._goal, 0
         self._moving = False
+
+
+class Scenery:
+    """The obstacles of one world."""
+
+    def __init__(self) -> None:
+        self.obstacles: list[Obstacle] = []
+
+    def add(self, obstacle: Obstacle) -> None:
+        if obstacle._placed:
+            raise ValueError("obstacle must not be in a world already")
+        obstacle._placed = True
+        self.obstacles.append(obstacle)
+
+    def remove(self, obstacle: Obstacle) -> None:
+        self.obstacles.remove(obstacle)
+        obstacle._placed = False
+        obstacle._arrive()
+
+    def in_solving_order(self) -> dict[Obstacle, Storage]:
+        return {each: each._storage for each in sorted(self.obstacles, key=lambda each: each._record["kind"])}
+
+    def end_tick(self) -> None:
+        for obstacle in self.obstacles:
+            if obstacle._moving:
+                obstacle._arrive()
 
 
 class Plane(Obstacle):
@@ -56,7 +87,7 @@ class Plane(Obstacle):
     normal = Absent()
 
     def __init__(self, position: ArrayLike, normal: ArrayLike, *, friction: float = FRICTION) -> None:
-        super().__init__(state.PLANE, position, friction)
+        super().__init__(records.PLANE, position, friction)
         direction = checked_array("normal", normal, (3,), MAX_COORDINATE)
         size = checked_number(
             "the normal's length", float(np.linalg.norm(direction)), 1e-9, 2 * MAX_COORDINATE
@@ -68,7 +99,7 @@ class Sphere(Obstacle):
     radius = Absent()
 
     def __init__(self, position: ArrayLike, radius: float, *, friction: float = FRICTION) -> None:
-        super().__init__(state.SPHERE, position, friction)
+        super().__init__(records.SPHERE, position, friction)
         self._record["size"] = checked_number("radius", radius, *SIZE_RANGE, "m")
 
 
@@ -85,7 +116,7 @@ class Box(Obstacle):
         rotation: ArrayLike | None = None,
         friction: float = FRICTION,
     ) -> None:
-        super().__init__(state.BOX, position, friction)
+        super().__init__(records.BOX, position, friction)
         sides = checked_array("size", size, (3,), SIZE_RANGE[1], "m")
         checked_number("the shortest side", float(sides.min()), *SIZE_RANGE, "m")
         turn = np.eye(3) if rotation is None else checked_array("rotation", rotation, (3, 3), 1.001)
@@ -106,7 +137,7 @@ class DistanceField(Obstacle):
     def __init__(
         self, distances: ArrayLike, position: ArrayLike, spacing: float, *, friction: float = FRICTION
     ) -> None:
-        super().__init__(state.FIELD, position, friction)
+        super().__init__(records.FIELD, position, friction)
         checked_integer("the number of distances", int(np.size(distances)), 4, MAX_SAMPLES)
         grid = checked_array(
             "distances", distances, (-1,) * (2 if np.ndim(distances) == 2 else 3), MAX_COORDINATE, "m"
@@ -114,4 +145,4 @@ class DistanceField(Obstacle):
         checked_integer("the shortest side of distances", min(grid.shape), 2, MAX_SAMPLES)
         self._record["size"] = checked_number("spacing", spacing, *SIZE_RANGE, "m")
         self._record["shape"] = (*grid.shape, 1)[:3]
-        self._samples = grid.astype(np.float32).ravel()
+        self._storage["samples"] = grid.astype(np.float32).ravel()

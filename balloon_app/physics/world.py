@@ -11,19 +11,22 @@ from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.base.jit import compile_progress
-from balloon_app.mesh.skin import MAX_COORDINATE, Skin
+from balloon_app.mesh.checks import MAX_COORDINATE
+from balloon_app.mesh.skin import Skin
 from balloon_app.physics.arena import Arena
 from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField
 from balloon_app.physics.balloon import INFLATION_RANGE, Balloon
 from balloon_app.physics.contact import Contact, TickContacts
 from balloon_app.physics.kernels import state
+from balloon_app.physics.layout import layout_of
 from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, MATERIALS, Material
-from balloon_app.physics.obstacle import Obstacle, Plane
+from balloon_app.physics.obstacle import Obstacle, Plane, Scenery
+from balloon_app.physics.soft_body import SoftBody
 
 MAX_GRAVITY = 1000.0  # m/s²
 MAX_THREADS = 1024
 MAX_TICKS = 10**9
-MAX_WORLD_VERTICES = 8_000_000  # Kernels hold slot numbers in float32.
+MAX_WORLD_VERTICES = 8_000_000
 COMPILED_FUNCTIONS = 110  # about; only the progress bar depends on it
 CONTACT_HISTORY = 600  # ticks of one `step` whose contacts are kept
 
@@ -57,8 +60,8 @@ class World:
         self._threads = checked_integer(
             "threads", vars(numba.config)["NUMBA_NUM_THREADS"] if threads is None else threads, 1, MAX_THREADS
         )
-        self._balloons: list[Balloon] = []
-        self._obstacles: list[Obstacle] = []
+        self._balloons: dict[Balloon, SoftBody] = {}
+        self._scenery = Scenery()
         self._arena: Arena | None = None
         self._contacts: deque[TickContacts] = deque(maxlen=CONTACT_HISTORY)
         if floor is not None:
@@ -72,7 +75,7 @@ class World:
     @property
     def obstacles(self) -> tuple[Obstacle, ...]:
         """In the order added. The floor, if there is one, comes first."""
-        return tuple(self._obstacles)
+        return tuple(self._scenery.obstacles)
 
     @property
     def contacts(self) -> list[Contact]:
@@ -94,67 +97,52 @@ class World:
                 raise ValueError(f"{name} must be a {kind.__name__}, not {value!r}")
         vertices = len(skin.vertices) + sum(len(balloon.skin.vertices) for balloon in self._balloons)
         checked_integer("the number of vertices in a world", vertices, 0, MAX_WORLD_VERTICES)
-        balloon = Balloon(
-            skin,
-            material,
-            self._air,
-            checked_array("position", position, (3,), MAX_COORDINATE, "m"),
-            checked_array("velocity", velocity, (3,), MAX_SPEED, "m/s"),
-            checked_number("inflation", inflation, *INFLATION_RANGE),
-        )
-        self._balloons.append(balloon)
+        position = checked_array("position", position, (3,), MAX_COORDINATE, "m")
+        velocity = checked_array("velocity", velocity, (3,), MAX_SPEED, "m/s")
+        inflation = checked_number("inflation", inflation, *INFLATION_RANGE)
+        body = SoftBody(layout_of(skin))
+        balloon = Balloon(body, material, self._air, position, velocity, inflation)
+        self._balloons[balloon] = body
         self._arena = None
         return balloon
 
     def add_obstacle(self, obstacle: Obstacle) -> None:
         if not isinstance(obstacle, Obstacle):
             raise ValueError(f"obstacle must be a Plane, Sphere, Box or DistanceField, not {obstacle!r}")
-        if obstacle._placed:
-            raise ValueError("obstacle must not be in a world already")
-        obstacle._placed = True
-        self._obstacles.append(obstacle)
-        if self._arena:
-            self._arena.furnish(self._obstacles)
+        self._scenery.add(obstacle)
+        self._arena = None
 
     def remove(self, thing: Balloon | Obstacle) -> None:
         """Take out a balloon, which keeps its last state, or an obstacle."""
         if isinstance(thing, Balloon) and thing in self._balloons:
-            self._balloons.remove(thing)
-            self._arena = None
-        elif isinstance(thing, Obstacle) and thing in self._obstacles:
-            self._obstacles.remove(thing)
-            thing._placed = False
-            thing._arrive()
-            if self._arena:
-                self._arena.furnish(self._obstacles)
+            del self._balloons[thing]
+        elif isinstance(thing, Obstacle) and thing in self._scenery.obstacles:
+            self._scenery.remove(thing)
         else:
             raise ValueError(f"the thing to remove must be in this world, but {thing!r} is not")
+        self._arena = None
 
     def step(self, ticks: int = 1) -> None:
         """Advance by whole ticks of 1/60 s."""
         ticks = checked_integer("ticks", ticks, 0, MAX_TICKS)
         self._contacts.clear()
         if self._arena is None and self._balloons:
-            self._arena = Arena(self._balloons, self._obstacles)
+            obstacles = self._scenery.in_solving_order()
+            self._arena = Arena(list(self._balloons.values()), list(obstacles.values()))
+            self._cast = self.balloons, tuple(obstacles)  # what the arena's indices stand for
         for _ in range(ticks):
             if self._arena:
                 self._arena.step(self._weather, self._threads)
-                self._contacts.append(TickContacts(self._arena))
-            for obstacle in self._obstacles:
-                if obstacle._moving:
-                    obstacle._arrive()
+                self._contacts.append(TickContacts(self._arena, *self._cast))
+            self._scenery.end_tick()
 
     def __getstate__(self) -> dict[str, Any]:
-        """Copies of views are no longer views, so a copy packs an arena of its own."""
+        """A copy lies at other addresses, so it makes an arena of its own."""
         return vars(self) | {"_arena": None, "_contacts": deque(maxlen=CONTACT_HISTORY)}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
         self._record = self._weather[0]
-        tethers = [tether for balloon in self._balloons for tether in balloon._tethers]
-        owners: list[Any] = [*self._balloons, *self._obstacles, *tethers]
-        for owner in owners:  # A record that has been pickled alone takes no writes.
-            owner._record = np.array([owner._record])[0]
 
     def __copy__(self) -> "World":
         """Two worlds cannot share balloons."""

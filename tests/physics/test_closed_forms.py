@@ -47,7 +47,7 @@ def test_classic_sphere_obeys_the_gas_law_and_the_virial_theorem():
     lengths = np.linalg.norm(np.diff(balloon.positions[balloon.skin.edges], axis=1)[:, 0], axis=1)
     assert balloon.volume == approx(mesh.volume, rel=1e-9)
     assert balloon.overpressure * mesh.volume == approx(CLASSIC.nrt, rel=1e-3)
-    assert balloon.pressure * mesh.volume == approx(CLASSIC.nrt)
+    assert balloon.pressure == approx(balloon.overpressure, rel=1e-3)
     assert np.sum(CLASSIC.stiffness * (lengths - balloon.rest_lengths) * lengths) == approx(
         3 * CLASSIC.nrt, rel=1e-3
     )

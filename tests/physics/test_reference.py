@@ -1,38 +1,14 @@
-"""The vector kernels against a plain float64 NumPy solver, written edge by edge from docs/physics.md."""
+"""The vector kernels against the plain NumPy solver."""
 
 import numpy as np
 import pytest
 import trimesh
+from support.reference import classic, soft
 from support.solver_checks import CLASSIC
 
-from balloon_app import Skin, World
+from balloon_app import MATERIALS, Skin, World
 
-
-def reference_tick(x, v, skin, rest, masses, material, gravity, substeps):
-    h, (i, j), m = 1 / 60 / substeps, skin.edges.T, masses[:, None]
-    beta = 0.1 * h
-    arm, drift = x - masses @ x / masses.sum(), masses @ v / masses.sum()
-    tensor = np.sum(m * arm**2) * np.eye(3) - (m * arm).T @ arm
-    rigid = drift + np.cross(np.linalg.solve(tensor, masses @ np.cross(arm, v)), arm)
-    v = rigid + (v - rigid) * np.exp(-material.damping / 60)
-    for _ in range(substeps):
-        ahead = x + beta * v
-        span = ahead[j] - ahead[i]
-        length = np.linalg.norm(span, axis=1, keepdims=True)
-        pull = material.stiffness * (length - rest[:, None]) * span / length
-        force, gradient = np.zeros_like(x), np.zeros_like(x)
-        np.add.at(force, i, pull)
-        np.add.at(force, j, -pull)
-        a, b, c = ahead[skin.faces].transpose(1, 0, 2)
-        np.add.at(gradient, skin.faces, np.cross(b - a, c - a)[:, None] / 6)
-        volume = np.sum(a * np.cross(b, c)) / 6
-        free = v + h * force / m
-        predicted = volume + np.sum(gradient * (h * free - beta * v))
-        give = h * h * np.sum(gradient**2 / m)
-        pressure = material.nrt / ((predicted + np.sqrt(predicted**2 + 4 * give * material.nrt)) / 2)
-        v = free + h * (pressure * gradient / m + gravity)
-        x = x + h * v
-    return x, v
+GRAVITY = np.array([0.5, -9.81, 0])
 
 
 def uneven(mesh):
@@ -47,19 +23,31 @@ SKINS = {
 }
 
 
-@pytest.mark.parametrize("name", SKINS)
-def test_kernels_follow_the_reference(name):
-    skin, gravity = SKINS[name](), np.array([0.5, -9.81, 0])
-    world = World(gravity, floor=None, air=False)
-    balloon = world.add(skin, CLASSIC, (3, 2, 1))
-    balloon.set_state(balloon.positions, np.random.default_rng(1).normal(0, 0.3, skin.vertices.shape))
+def follow(world, balloon, reference, stir, tolerance):
+    """Stir the skin, and let both solvers go on for a fifth of a second."""
+    balloon.set_state(
+        balloon.positions, np.random.default_rng(1).normal(0, stir, balloon.positions.shape) + stir
+    )
     x, v = balloon.positions, balloon.velocities
     start = x - x.mean(axis=0)
     for _ in range(12):
-        x, v = reference_tick(
-            x, v, skin, balloon.rest_lengths, balloon.masses, CLASSIC, gravity, balloon.substeps
-        )
+        x, v = reference.tick(x, v, balloon.substeps, world.gravity, world.wind)
     world.step(12)
-    assert np.abs(x - x.mean(axis=0) - start).max() > 0.01
-    np.testing.assert_allclose(balloon.positions, x, atol=2e-4)
-    np.testing.assert_allclose(balloon.velocities, v, atol=1e-2)
+    assert np.abs(x - x.mean(axis=0) - start).max() > 50 * tolerance
+    np.testing.assert_allclose(balloon.positions, x, atol=tolerance)
+    np.testing.assert_allclose(balloon.velocities, v, atol=50 * tolerance)
+
+
+@pytest.mark.parametrize("name", SKINS)
+def test_the_classic_model_in_a_vacuum(name):
+    world = World(GRAVITY, floor=None, air=False)
+    balloon = world.add(SKINS[name](), CLASSIC, (3, 2, 1))
+    follow(world, balloon, classic(balloon.skin, CLASSIC), stir=0.3, tolerance=2e-4)
+
+
+@pytest.mark.parametrize("name", MATERIALS)
+def test_the_default_materials_in_a_wind(name):
+    world = World(GRAVITY, floor=None)
+    world.wind = (2, 0, -1)
+    balloon = world.add(Skin.icosphere(3), MATERIALS[name], (3, 2, 1))
+    follow(world, balloon, soft(balloon.skin, MATERIALS[name]), stir=0.3, tolerance=8e-5)

@@ -1,12 +1,29 @@
 """Grabs and strings: a patch of skin held at, or within some length of, a point."""
 
-from balloon_app.base.jit import lean_kernel, stage
+import numpy as np
+
+from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.tick import TICK
+from balloon_app.physics.kernels.addresses import array_at, record_at
+from balloon_app.physics.kernels.collision.lists import (
+    obstacle_at,
+)
+from balloon_app.physics.kernels.collision.records import (
+    GRIP,
+    STRING_POINTS,
+    TIE,
+)
 from balloon_app.physics.kernels.collision.response import add_velocity, inverse_mass
 from balloon_app.physics.kernels.collision.shapes import direction, distance_to
+from balloon_app.physics.kernels.fields import Array, Record
 from balloon_app.physics.kernels.simd.access import at_most, length, read, write
 from balloon_app.physics.kernels.simd.vectors import Vec3, dot, vec3
-from balloon_app.physics.kernels.state import POSITION, STRING_POINTS, VELOCITY, Array, Record, Scenery, get
+from balloon_app.physics.kernels.state import (
+    POSITION,
+    VELOCITY,
+    balloon_at,
+    get,
+)
 
 CLOSING_RATE = 45.0  # 1/s: quick, yet slow enough to smooth a target that moves once a tick
 TOP_SPEED = 25.0  # m/s
@@ -21,32 +38,40 @@ STRING_DRAG = 5.0  # 1/s
 STRING_RADIUS = 0.002  # m
 
 
+@inline
+def tie_of(balloon: Record, number: int) -> Record:
+    return record_at(array_at(balloon.nearby.ties, balloon.nearby.tie_count, np.int64)[number], TIE)
+
+
 @stage
-def pull_tether(body: Record, state: Array, tether: Record, grips: Array, h: float) -> None:
-    patch = grips[tether.first_grip : tether.first_grip + tether.grip_count]
-    position, velocity, give = vec3(0, 0, 0), read(body.velocity), 0.0
+def pull_tie(balloon: Record, tie: Record, h: float) -> None:
+    state = balloon.mesh.state
+    patch = array_at(tie.grips, tie.grip_count, GRIP)
+    position, velocity, give = vec3(0, 0, 0), read(balloon.frame.velocity), 0.0
     for grip in patch:
         position += get(state, grip.slot, POSITION) * grip.weight
         velocity += get(state, grip.slot, VELOCITY) * grip.weight
-        give += inverse_mass(body, state, grip.slot) * grip.weight**2
-    offset = read(tether.offset)
+        give += inverse_mass(balloon, grip.slot) * grip.weight**2
+    offset = read(tie.offset)
     offset += (get(state, patch[0].slot, POSITION) - position - offset) * min(OFFSET_RATE * h, 1.0)
-    write(tether.offset, offset)
-    error = read(tether.target) - (position + offset + read(body.origin))
+    write(tie.offset, offset)
+    error = read(tie.target) - (position + offset + read(balloon.frame.origin))
     rate = min(CLOSING_RATE, 0.5 / h)
-    if tether.length == 0:
+    if tie.length == 0:
         change = at_most(error * rate, TOP_SPEED) - velocity
     else:
         inward = direction(error)
-        push = min((length(error) - tether.length) * rate, TOP_SPEED) - dot(velocity, inward)
+        push = min((length(error) - tie.length) * rate, TOP_SPEED) - dot(velocity, inward)
         if push <= 0:
             return
         change = inward * push
-    strength = max(STRETCH_LIMIT * body.stiffness * body.rest_size, LIFT_LIMIT * body.inertia)
+    strength = max(
+        STRETCH_LIMIT * balloon.film.stiffness * balloon.mesh.rest_size, LIFT_LIMIT * balloon.frame.inertia
+    )
     impulse = at_most(change / give, strength * h)
     for grip in patch:
-        add_velocity(state, grip.slot, impulse * (grip.weight * inverse_mass(body, state, grip.slot)))
-    body.pushed = 1
+        add_velocity(state, grip.slot, impulse * (grip.weight * inverse_mass(balloon, grip.slot)))
+    balloon.frame.pushed = 1
 
 
 @stage
@@ -69,7 +94,7 @@ def _tighten(string: Record, knot: Vec3) -> None:
 
 
 @stage
-def _swing(string: Record, knot: Vec3, wind: Vec3, weather: Record, scenery: Scenery) -> None:
+def _swing(string: Record, knot: Vec3, wind: Vec3, weather: Record, obstacles: Array) -> None:
     """One tick of a light chain, by Verlet's method."""
     h, points, previous = TICK / STRING_SUBSTEPS, string.points, string.previous
     drag = STRING_DRAG * h
@@ -83,19 +108,21 @@ def _swing(string: Record, knot: Vec3, wind: Vec3, weather: Record, scenery: Sce
         for _ in range(STRING_PASSES):
             _tighten(string, start)
         for index in range(1, STRING_POINTS - string.tied):
-            for obstacle in scenery.obstacles:
-                gap, normal = distance_to(obstacle, scenery.samples, read(points[index]), TICK)
+            for number in range(len(obstacles)):
+                gap, normal = distance_to(obstacle_at(obstacles, number), read(points[index]), TICK)
                 if gap < STRING_RADIUS:
                     write(points[index], read(points[index]) + normal * (STRING_RADIUS - gap))
                     write(previous[index], read(points[index]))
 
 
 @lean_kernel
-def swing_strings(
-    bodies: Array, state: Array, tethers: Array, grips: Array, weathers: Array, scenery: Scenery
-) -> None:
-    for body in bodies:
-        for tether in tethers[body.first_tether : body.first_tether + body.tether_count]:
-            if tether.length > 0:
-                knot = get(state, grips[tether.first_grip].slot, POSITION) + read(body.origin)
-                _swing(tether, knot, read(weathers[0].wind) + read(body.wind), weathers[0], scenery)
+def swing_strings(balloons: Array, weathers: Array, obstacles: Array) -> None:
+    for index in range(len(balloons)):
+        balloon = balloon_at(balloons, index)
+        for number in range(balloon.nearby.tie_count):
+            tie = tie_of(balloon, number)
+            if tie.length > 0:
+                knot = get(balloon.mesh.state, record_at(tie.grips, GRIP).slot, POSITION) + read(
+                    balloon.frame.origin
+                )
+                _swing(tie, knot, read(weathers[0].wind) + read(balloon.load.wind), weathers[0], obstacles)

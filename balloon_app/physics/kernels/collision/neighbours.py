@@ -3,6 +3,11 @@
 import math
 
 from balloon_app.base.jit import inline, stage
+from balloon_app.physics.kernels.collision.lists import (
+    bounds_of,
+    pairs_of,
+    shortlist_of,
+)
 from balloon_app.physics.kernels.collision.response import (
     PARTING_SPEED,
     add_velocity,
@@ -13,11 +18,23 @@ from balloon_app.physics.kernels.collision.response import (
     with_friction,
 )
 from balloon_app.physics.kernels.collision.shapes import depth_in, direction
+from balloon_app.physics.kernels.fields import Array, Record
 from balloon_app.physics.kernels.simd.access import load, load3, maximum, read, store, write
-from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, dot, if_less, root, splat, total, vec3
+from balloon_app.physics.kernels.simd.vectors import (
+    LANES,
+    Lanes,
+    Vec3,
+    dot,
+    if_less,
+    root,
+    splat,
+    total,
+    vec3,
+)
 from balloon_app.physics.kernels.state import (
     FIELDS,
     GRADIENT,
+    NEAREST_OWNER,
     NEAREST_SLOT,
     NEAREST_SQUARED,
     POSITION,
@@ -25,10 +42,7 @@ from balloon_app.physics.kernels.state import (
     REST_POSITION,
     SHARE,
     VELOCITY,
-    Array,
-    Nearby,
-    Record,
-    blocks_of,
+    balloon_at,
     get,
     get_number,
 )
@@ -52,76 +66,89 @@ def _within(center: Vec3, other_center: Vec3, distance: float) -> bool:
 
 
 @stage
-def _tangled(body: Record, other: Record, state: Array) -> bool:
+def _tangled(balloon: Record, other: Record) -> bool:
     """Whether either centre, or the point between them, is well inside both."""
-    deep = TANGLE_DEPTH * min(body.spacing, other.spacing)
-    for share in (body.radius / (body.radius + other.radius), 0.0, 1.0):
-        point = read(body.origin) + (read(other.origin) - read(body.origin)) * share
-        shared = _within(point, read(body.origin), body.radius) and _within(
-            point, read(other.origin), other.radius
+    deep = TANGLE_DEPTH * min(balloon.mesh.spacing, other.mesh.spacing)
+    for share in (balloon.frame.radius / (balloon.frame.radius + other.frame.radius), 0.0, 1.0):
+        point = read(balloon.frame.origin) + (read(other.frame.origin) - read(balloon.frame.origin)) * share
+        shared = _within(point, read(balloon.frame.origin), balloon.frame.radius) and _within(
+            point, read(other.frame.origin), other.frame.radius
         )
-        if shared and depth_in(body, state, point) > deep and depth_in(other, state, point) > deep:
+        if shared and depth_in(balloon, point) > deep and depth_in(other, point) > deep:
             return True
     return False
 
 
 @stage
-def _push_apart(body: Record, other: Record, turn: float) -> None:
+def _push_apart(balloon: Record, other: Record, turn: float) -> None:
     """Part two balloons that overlap too deeply for their skins to tell which way is out."""
-    nudge = vec3(math.cos(turn), 0.3 * math.sin(3 * turn), math.sin(turn)) * (1e-3 * body.radius)
-    normal = direction(read(body.origin) - read(other.origin) + nudge)
-    speed = max(PARTING_SPEED, UNTANGLING_RATE * min(body.radius, other.radius))
-    push = speed - dot(read(body.velocity) - read(other.velocity), normal)
+    nudge = vec3(math.cos(turn), 0.3 * math.sin(3 * turn), math.sin(turn)) * (1e-3 * balloon.frame.radius)
+    normal = direction(read(balloon.frame.origin) - read(other.frame.origin) + nudge)
+    speed = max(PARTING_SPEED, UNTANGLING_RATE * min(balloon.frame.radius, other.frame.radius))
+    push = speed - dot(read(balloon.frame.velocity) - read(other.frame.velocity), normal)
     if push > 0:
-        impulse = normal * (push / (1 / body.inertia + 1 / other.inertia))
-        write(body.velocity, read(body.velocity) + impulse / body.inertia)
-        write(other.velocity, read(other.velocity) - impulse / other.inertia)
+        impulse = normal * (push / (1 / balloon.frame.inertia + 1 / other.frame.inertia))
+        write(balloon.frame.velocity, read(balloon.frame.velocity) + impulse / balloon.frame.inertia)
+        write(other.frame.velocity, read(other.frame.velocity) - impulse / other.frame.inertia)
 
 
 @stage
-def _shortlist(body: Record, other: Record, bounds: Array, shortlist: Array, reach: float) -> int:
-    """List the blocks of `body` that come within reach of the sphere round `other`."""
-    count = 0
-    for block in blocks_of(body):
-        shortlist[body.first_block + count] = block
-        count += _within(read(bounds[block]), read(other.origin), bounds[block, 3] + other.radius + reach)
+def _shortlist(balloon: Record, other: Record, reach: float) -> int:
+    """List the blocks of `balloon` that come within reach of the sphere round `other`."""
+    bounds, shortlist, count = bounds_of(balloon), shortlist_of(balloon), 0
+    for block in range(balloon.mesh.block_count):
+        shortlist[count] = block
+        count += _within(
+            read(bounds[block]), read(other.frame.origin), bounds[block, 3] + other.frame.radius + reach
+        )
     return count
 
 
 @inline
-def _compare_blocks(state: Array, block: int, other_block: int, shift: Vec3) -> None:
+def _keep_nearest(state: int, row: int, least: Lanes, nearest: Lanes, owner: int) -> None:
+    owners = if_less(least, load(state, row + NEAREST_SQUARED), owner, load(state, row + NEAREST_OWNER))
+    store(state, row + NEAREST_OWNER, owners)
+    store(state, row + NEAREST_SQUARED, least)
+    store(state, row + NEAREST_SLOT, nearest)
+
+
+@inline
+def _compare_blocks(
+    state: int, block: int, other_state: int, other_block: int, owner: int, shift: Vec3
+) -> None:
     row = block * FIELDS
     positions = load3(state, row + POSITION) + shift
     least, nearest = load(state, row + NEAREST_SQUARED), load(state, row + NEAREST_SLOT)
     for lane in range(LANES):
         slot = other_block * LANES + lane
-        offsets = positions - get(state, slot, POSITION)
+        offsets = positions - get(other_state, slot, POSITION)
         squared = dot(offsets, offsets)
         nearest = if_less(squared, least, slot, nearest)
         least = if_less(squared, least, squared, least)
-    store(state, row + NEAREST_SQUARED, least)
-    store(state, row + NEAREST_SLOT, nearest)
+    _keep_nearest(state, row, least, nearest, owner)
 
 
 @stage
-def _find_nearest(
-    body: Record, other: Record, state: Array, bounds: Array, shortlist: Array, reach: float
-) -> None:
-    ours, theirs = (
-        _shortlist(body, other, bounds, shortlist, reach),
-        _shortlist(other, body, bounds, shortlist, reach),
+def _find_nearest(balloons: Array, index: int, other_index: int, reach: float) -> None:
+    balloon, other = balloon_at(balloons, index), balloon_at(balloons, other_index)
+    ours, theirs = _shortlist(balloon, other, reach), _shortlist(other, balloon, reach)
+    bounds, other_bounds, state, other_state = (
+        bounds_of(balloon),
+        bounds_of(other),
+        balloon.mesh.state,
+        other.mesh.state,
     )
-    shift = read(body.origin) - read(other.origin)
-    for block in shortlist[body.first_block : body.first_block + ours]:
+    shift = read(balloon.frame.origin) - read(other.frame.origin)
+    for block in shortlist_of(balloon)[:ours]:
         center, radius = read(bounds[block]), bounds[block, 3] + reach
-        for other_block in shortlist[other.first_block : other.first_block + theirs]:
-            if _within(center, read(bounds[other_block]), radius + bounds[other_block, 3]):
-                _compare_blocks(state, block, other_block, shift)
-                _compare_blocks(state, other_block, block, shift * -1)
+        for other_block in shortlist_of(other)[:theirs]:
+            if _within(center, read(other_bounds[other_block]), radius + other_bounds[other_block, 3]):
+                _compare_blocks(state, block, other_state, other_block, other_index, shift)
+                _compare_blocks(other_state, other_block, state, block, index, shift * -1)
 
 
 @inline
-def _compare_folds(state: Array, block: int, other_block: int, crease: float) -> None:
+def _compare_folds(state: int, block: int, other_block: int, owner: int, crease: float) -> None:
     """As `_compare_blocks`, among vertices that can meet across the outside.
 
     The two sides of a thin part also have opposed normals, but at rest each lies behind the other.
@@ -144,111 +171,122 @@ def _compare_folds(state: Array, block: int, other_block: int, crease: float) ->
         squared = if_less(dot(gradients, direction(get(state, slot, GRADIENT))), opposed, squared, least)
         nearest = if_less(squared, least, slot, nearest)
         least = if_less(squared, least, squared, least)
-    store(state, row + NEAREST_SQUARED, least)
-    store(state, row + NEAREST_SLOT, nearest)
+    _keep_nearest(state, row, least, nearest, owner)
 
 
 @stage
-def _find_folds(body: Record, state: Array, bounds: Array, reach: float) -> None:
-    crease = CREASE * body.spacing / body.scale
-    for block in blocks_of(body):
+def _find_folds(balloon: Record, index: int, reach: float) -> None:
+    state = balloon.mesh.state
+    bounds = bounds_of(balloon)
+    crease = CREASE * balloon.mesh.spacing / balloon.film.scale
+    for block in range(balloon.mesh.block_count):
         gradients = load3(state, block * FIELDS + GRADIENT)
         write(bounds[block, 4:], total(gradients) / (total(root(dot(gradients, gradients))) + 1e-30))
-    for block in blocks_of(body):
+    for block in range(balloon.mesh.block_count):
         center, radius, normal = read(bounds[block]), bounds[block, 3] + reach, read(bounds[block, 4:])
-        for other_block in range(body.first_block, block):
+        for other_block in range(block):
             other = bounds[other_block]
             if _within(center, read(other), radius + other[3]) and dot(normal, read(other[4:])) < ALIGNED:
-                _compare_folds(state, block, other_block, crease)
-                _compare_folds(state, other_block, block, crease)
+                _compare_folds(state, block, other_block, index, crease)
+                _compare_folds(state, other_block, block, index, crease)
 
 
 @stage
-def _list_pairs(bodies: Array, index: int, state: Array, nearby: Nearby, margin: float) -> None:
-    body = bodies[index]
-    first = body.first_block * LANES
-    for slot in range(first, first + body.vertex_count):
+def _list_pairs(balloons: Array, index: int, touches: Array, margin: float) -> None:
+    balloon = balloon_at(balloons, index)
+    state = balloon.mesh.state
+    for slot in range(balloon.mesh.vertex_count):
         other_slot = int(get_number(state, slot, NEAREST_SLOT))
         if other_slot < 0:
             continue
-        other_index = nearby.owners[other_slot // LANES]
-        other = bodies[other_index]
+        other_index = int(get_number(state, slot, NEAREST_OWNER))
+        other = balloon_at(balloons, other_index)
+        other_state = other.mesh.state
         # A spare slot stands for the last vertex, on which it is parked.
-        other_slot = min(other_slot, other.first_block * LANES + other.vertex_count - 1)
-        mutual = get_number(state, other_slot, NEAREST_SLOT) == slot
-        if mutual and other_slot < slot:
+        other_slot = min(other_slot, other.mesh.vertex_count - 1)
+        mutual = (
+            get_number(other_state, other_slot, NEAREST_SLOT) == slot
+            and get_number(other_state, other_slot, NEAREST_OWNER) == index
+        )
+        if mutual and (other_index, other_slot) < (index, slot):
             continue  # Two vertices that chose each other need only one pair.
         offset = (
             get(state, slot, POSITION)
-            - get(state, other_slot, POSITION)
-            + read(body.origin)
-            - read(other.origin)
+            - get(other_state, other_slot, POSITION)
+            + read(balloon.frame.origin)
+            - read(other.frame.origin)
         )
-        normal = direction(get(state, other_slot, GRADIENT))
+        normal = direction(get(other_state, other_slot, GRADIENT))
         if mutual:
             normal = direction(normal - direction(get(state, slot, GRADIENT)))
         gap = dot(offset, normal)
-        spacing = max(body.spacing, other.spacing)
+        spacing = max(balloon.mesh.spacing, other.mesh.spacing)
         if (
             gap < margin + SKIN_GAP * spacing
             and dot(offset, offset) - gap * gap < (PATCH_RADIUS * spacing) ** 2
         ):
-            pair = nearby.pairs[first + body.pair_count]
+            pair = pairs_of(balloon)[balloon.nearby.pair_count]
             pair.slot, pair.other_slot, pair.other = slot, other_slot, other_index
-            pair.touch = open_touch(body, nearby.touches[index], other_index)
+            pair.touch = open_touch(balloon, touches, other_index)
             write(pair.normal, normal)
-            give, other_give = inverse_mass(body, state, slot), inverse_mass(other, state, other_slot)
+            give, other_give = inverse_mass(balloon, slot), inverse_mass(other, other_slot)
             pair.mass, pair.share = 1 / (give + other_give), give / (give + other_give)
-            pair.friction = math.sqrt(body.friction * other.friction)
-            body.pair_count += 1
+            pair.friction = math.sqrt(balloon.nearby.friction * other.nearby.friction)
+            balloon.nearby.pair_count += 1
 
 
 @stage
-def find_pairs(bodies: Array, members: Array, state: Array, nearby: Nearby, margin: float) -> None:
+def find_pairs(balloons: Array, members: Array, touches: Array, margin: float) -> None:
     """List the vertices of an island that could meet another balloon once the two close by `margin`."""
     widest = 0.0
     for index in members:
-        widest = max(widest, bodies[index].spacing)
+        widest = max(widest, balloon_at(balloons, index).mesh.spacing)
     for index in members:
-        bodies[index].pair_count = 0
-        for block in blocks_of(bodies[index]):
+        balloon = balloon_at(balloons, index)
+        state, balloon.nearby.pair_count = balloon.mesh.state, 0
+        for block in range(balloon.mesh.block_count):
             store(state, block * FIELDS + NEAREST_SQUARED, splat(margin**2 + (PATCH_RADIUS * widest) ** 2))
             store(state, block * FIELDS + NEAREST_SLOT, splat(-1))
     for place, index in enumerate(members):
-        body = bodies[index]
-        if body.folds:
-            _find_folds(body, state, nearby.bounds, math.hypot(margin, PATCH_RADIUS * body.spacing))
+        balloon = balloon_at(balloons, index)
+        if balloon.nearby.folds:
+            _find_folds(balloon, index, math.hypot(margin, PATCH_RADIUS * balloon.mesh.spacing))
         for other_index in members[:place]:
-            other = bodies[other_index]
-            reach = math.hypot(margin, PATCH_RADIUS * max(body.spacing, other.spacing))
-            if not _within(read(body.origin), read(other.origin), body.radius + other.radius + reach):
+            other = balloon_at(balloons, other_index)
+            reach = math.hypot(margin, PATCH_RADIUS * max(balloon.mesh.spacing, other.mesh.spacing))
+            if not _within(
+                read(balloon.frame.origin),
+                read(other.frame.origin),
+                balloon.frame.radius + other.frame.radius + reach,
+            ):
                 continue
-            if _tangled(body, other, state):
-                _push_apart(body, other, GOLDEN_ANGLE * (index + other_index))
+            if _tangled(balloon, other):
+                _push_apart(balloon, other, GOLDEN_ANGLE * (index + other_index))
             else:
-                _find_nearest(body, other, state, nearby.bounds, nearby.shortlist, reach)
+                _find_nearest(balloons, index, other_index, reach)
     for index in members:
-        _list_pairs(bodies, index, state, nearby, margin)
+        _list_pairs(balloons, index, touches[index], margin)
 
 
 @stage
-def meet_neighbours(bodies: Array, index: int, state: Array, pairs: Array, touches: Array, h: float) -> None:
-    body, rate = bodies[index], 1 / h
-    first = body.first_block * LANES
-    for number in range(first, first + body.pair_count):
-        pair = pairs[number]
-        other, normal = bodies[pair.other], read(pair.normal)
-        here = get(state, pair.slot, POSITION) + read(body.origin)
-        gap = dot(here - get(state, pair.other_slot, POSITION) - read(other.origin), normal)
-        velocity = get(state, pair.slot, VELOCITY) - get(state, pair.other_slot, VELOCITY)
-        velocity += read(body.velocity) - read(other.velocity)
-        push = shortfall(gap - SKIN_GAP * min(body.spacing, other.spacing), normal, velocity, rate)
+def meet_neighbours(balloons: Array, index: int, touches: Array, h: float) -> None:
+    balloon, rate = balloon_at(balloons, index), 1 / h
+    state = balloon.mesh.state
+    for pair in pairs_of(balloon)[: balloon.nearby.pair_count]:
+        other, normal = balloon_at(balloons, pair.other), read(pair.normal)
+        here = get(state, pair.slot, POSITION) + read(balloon.frame.origin)
+        gap = dot(here - get(other.mesh.state, pair.other_slot, POSITION) - read(other.frame.origin), normal)
+        velocity = get(state, pair.slot, VELOCITY) - get(other.mesh.state, pair.other_slot, VELOCITY)
+        velocity += read(balloon.frame.velocity) - read(other.frame.velocity)
+        push = shortfall(
+            gap - SKIN_GAP * min(balloon.mesh.spacing, other.mesh.spacing), normal, velocity, rate
+        )
         if pair.other == index:
             push = min(push, UNFOLDING_SPEED - dot(velocity, normal))
         if push > 0:
             change, slip = with_friction(push, normal, velocity, pair.friction)
             add_velocity(state, pair.slot, change * pair.share)
-            add_velocity(state, pair.other_slot, change * (pair.share - 1))
+            add_velocity(other.mesh.state, pair.other_slot, change * (pair.share - 1))
             record_touch(touches[pair.touch], here, normal, change * pair.mass, push * pair.mass, slip)
             if pair.other != index:  # A skin cannot turn itself: `recenter` takes out any torque.
-                body.pushed = other.pushed = 1
+                balloon.frame.pushed = other.frame.pushed = 1

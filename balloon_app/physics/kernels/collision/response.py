@@ -3,14 +3,19 @@
 import math
 
 from balloon_app.base.jit import inline, stage
+from balloon_app.physics.kernels.collision.lists import (
+    obstacle_at,
+)
+from balloon_app.physics.kernels.collision.records import (
+    MAX_TOUCHES,
+)
+from balloon_app.physics.kernels.fields import Array, Record
 from balloon_app.physics.kernels.simd.access import length, read, write
 from balloon_app.physics.kernels.simd.vectors import Vec3, dot, vec3
 from balloon_app.physics.kernels.state import (
     INVERSE_SHARE,
-    MAX_TOUCHES,
     VELOCITY,
-    Array,
-    Record,
+    balloon_at,
     get,
     get_number,
     put,
@@ -42,30 +47,30 @@ def with_friction(push: float, normal: Vec3, velocity: Vec3, friction: float) ->
 
 
 @inline
-def inverse_mass(body: Record, state: Array, slot: int) -> float:
-    return get_number(state, slot, INVERSE_SHARE) / body.inertia
+def inverse_mass(balloon: Record, slot: int) -> float:
+    return get_number(balloon.mesh.state, slot, INVERSE_SHARE) / balloon.frame.inertia
 
 
 @inline
-def add_velocity(state: Array, slot: int, change: Vec3) -> None:
+def add_velocity(state: int, slot: int, change: Vec3) -> None:
     put(state, slot, VELOCITY, get(state, slot, VELOCITY) + change)
 
 
 @stage
-def open_touch(body: Record, touches: Array, other: int) -> int:
-    """The index of this tick's record for `other` in a body's row of touches."""
-    for index in range(body.touch_count):
+def open_touch(balloon: Record, touches: Array, other: int) -> int:
+    """The index of this tick's record for `other` in a balloon's row of touches."""
+    for index in range(balloon.nearby.touch_count):
         if touches[index].other == other:
             return index
-    if body.touch_count == MAX_TOUCHES:
+    if balloon.nearby.touch_count == MAX_TOUCHES:
         return MAX_TOUCHES
-    touch = touches[body.touch_count]
+    touch = touches[balloon.nearby.touch_count]
     touch.other, touch.weight, touch.slip_sum = other, 0.0, 0.0
     write(touch.impulse, vec3(0, 0, 0))
     write(touch.push, vec3(0, 0, 0))
     write(touch.position_sum, vec3(0, 0, 0))
-    body.touch_count += 1
-    return body.touch_count - 1
+    balloon.nearby.touch_count += 1
+    return balloon.nearby.touch_count - 1
 
 
 @inline
@@ -80,28 +85,30 @@ def record_touch(
 
 
 @stage
-def absorb_rebound(bodies: Array, index: int, touches: Array, obstacles: Array) -> None:
+def absorb_rebound(balloons: Array, index: int, touches: Array, obstacles: Array) -> None:
     """Take back part of each push that the balloon received while it was already moving away.
 
     A bounce hardly stretches the springs, so their damping barely touches it. This stands for the losses in
     the rubber and the air, and makes the speed out about `bounce` times the speed in.
     """
-    body = bodies[index]
-    for touch in touches[: body.touch_count]:
+    balloon = balloon_at(balloons, index)
+    for touch in touches[: balloon.nearby.touch_count]:
         push = length(read(touch.push))
         if push == 0:
             continue
-        normal, give, bounce = read(touch.push) / push, 1 / body.inertia, body.bounce
+        normal, give, bounce = read(touch.push) / push, 1 / balloon.frame.inertia, balloon.nearby.bounce
         if touch.other < 0:
-            parting = dot(read(body.velocity) - read(obstacles[-1 - touch.other].velocity), normal)
+            parting = dot(
+                read(balloon.frame.velocity) - read(obstacle_at(obstacles, -1 - touch.other).velocity), normal
+            )
         else:
-            other = bodies[touch.other]
-            parting = dot(read(body.velocity) - read(other.velocity), normal)
-            give, bounce = give + 1 / other.inertia, (bounce + other.bounce) / 2
+            other = balloon_at(balloons, touch.other)
+            parting = dot(read(balloon.frame.velocity) - read(other.frame.velocity), normal)
+            give, bounce = give + 1 / other.frame.inertia, (bounce + other.nearby.bounce) / 2
         if parting > 0:
             impulse = normal * -min((1 - bounce**2) * push, parting / give)
             write(touch.impulse, read(touch.impulse) + impulse)
-            write(body.velocity, read(body.velocity) + impulse / body.inertia)
+            write(balloon.frame.velocity, read(balloon.frame.velocity) + impulse / balloon.frame.inertia)
             if touch.other >= 0:
-                other = bodies[touch.other]
-                write(other.velocity, read(other.velocity) - impulse / other.inertia)
+                other = balloon_at(balloons, touch.other)
+                write(other.frame.velocity, read(other.frame.velocity) - impulse / other.frame.inertia)

@@ -5,6 +5,7 @@ import math
 from balloon_app.base.jit import inline, stage
 from balloon_app.physics.kernels.collision.response import add_velocity, inverse_mass
 from balloon_app.physics.kernels.collision.shapes import direction
+from balloon_app.physics.kernels.fields import Array, Record
 from balloon_app.physics.kernels.simd.access import at_most, length, load, load3, read, scatter, store3, write
 from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, cross, dot, splat, total, vec3, xyz
 from balloon_app.physics.kernels.state import (
@@ -17,9 +18,6 @@ from balloon_app.physics.kernels.state import (
     SPIKES,
     STAYS,
     VELOCITY,
-    Array,
-    Record,
-    blocks_of,
     get,
 )
 
@@ -29,32 +27,33 @@ LARGEST_TURN = 0.5  # rad per iteration
 
 
 @stage
-def brace_spikes(body: Record, state: Array, h: float) -> None:
+def brace_spikes(balloon: Record, h: float) -> None:
     """Springs from each tip to its spike's foot, which are slack unless the spike is crushed.
 
     A cone's tip has the same edge lengths when it is turned inside out, and is too small for the gas to push
     back.
     """
-    first, stiffness = body.first_block * LANES, STAY_STIFFNESS * body.stiffness
+    state = balloon.mesh.state
+    stiffness = STAY_STIFFNESS * balloon.film.stiffness
     for spike in range(SPIKES):
-        if body.stay_lengths[spike, 0] == 0:
+        if balloon.form.stay_lengths[spike, 0] == 0:
             continue
-        tip = first + body.spike_slots[spike, 0]
+        tip = balloon.form.spike_slots[spike, 0]
         rise, outward = get(state, tip, POSITION) * STAYS, vec3(0, 0, 0)
         for stay in range(STAYS):
-            foot = first + body.spike_slots[spike, 1 + stay]
+            foot = balloon.form.spike_slots[spike, 1 + stay]
             rise -= get(state, foot, POSITION)
             outward += get(state, foot, GRADIENT)
         if dot(rise, outward) < 0:  # Pushed right in: stays would hold it there, and the gas can turn it out.
             continue
         for stay in range(STAYS):
-            foot = first + body.spike_slots[spike, 1 + stay]
+            foot = balloon.form.spike_slots[spike, 1 + stay]
             span = get(state, tip, POSITION) - get(state, foot, POSITION)
-            crushed = body.stay_lengths[spike, stay] * body.scale - length(span)
+            crushed = balloon.form.stay_lengths[spike, stay] * balloon.film.scale - length(span)
             if crushed > 0:
                 along = direction(span)
                 opening = dot(get(state, tip, VELOCITY) - get(state, foot, VELOCITY), along)
-                tip_give, foot_give = inverse_mass(body, state, tip), inverse_mass(body, state, foot)
+                tip_give, foot_give = inverse_mass(balloon, tip), inverse_mass(balloon, foot)
                 # Implicit, so that stays do not add to the number of substeps.
                 impulse = max(crushed - h * opening, 0.0) / (1 / (h * stiffness) + h * (tip_give + foot_give))
                 add_velocity(state, tip, along * (impulse * tip_give))
@@ -62,9 +61,9 @@ def brace_spikes(body: Record, state: Array, h: float) -> None:
 
 
 @inline
-def _fit_turn(body: Record, along_x: Vec3, along_y: Vec3, along_z: Vec3) -> None:
+def _fit_turn(balloon: Record, along_x: Vec3, along_y: Vec3, along_z: Vec3) -> None:
     """Turn the axes towards the rotation that best matches these three vectors."""
-    x, y, z = read(body.turn[0]), read(body.turn[1]), read(body.turn[2])
+    x, y, z = read(balloon.form.turn[0]), read(balloon.form.turn[1]), read(balloon.form.turn[2])
     for _ in range(TURN_ITERATIONS):
         torque = cross(x, along_x) + cross(y, along_y) + cross(z, along_z)
         a, b, c = dot(x, along_x), dot(y, along_y), dot(z, along_z)
@@ -77,39 +76,44 @@ def _fit_turn(body: Record, along_x: Vec3, along_y: Vec3, along_z: Vec3) -> None
         x = direction(x + cross(step, x))
         z = direction(cross(x, y + cross(step, y)))
         y = cross(z, x)
-    write(body.turn[0], x)
-    write(body.turn[1], y)
-    write(body.turn[2], z)
+    write(balloon.form.turn[0], x)
+    write(balloon.form.turn[1], y)
+    write(balloon.form.turn[2], z)
 
 
 @stage
-def recall_shape(body: Record, state: Array, ahead: Array, h: float) -> None:
+def recall_shape(balloon: Record, ahead: Array, h: float) -> None:
     """Draw each vertex to its place in the best-fitting copy of the rest shape.
 
     The fit minimises the same energy that the forces come from, so they add up to no force and no torque.
     """
+    state = balloon.mesh.state
     zero = splat(vec3(0, 0, 0))
     centers, along_x, along_y, along_z = zero, zero, zero, zero
-    for block in blocks_of(body):
+    for block in range(balloon.mesh.block_count):
         row = block * FIELDS
-        here = load3(state, row + POSITION) + load3(state, row + VELOCITY) * body.look_ahead
+        here = load3(state, row + POSITION) + load3(state, row + VELOCITY) * balloon.film.look_ahead
         x, y, z = xyz(load3(state, row + RECALL))
         centers += here * load(state, row + SHARE)
         along_x, along_y, along_z = along_x + here * x, along_y + here * y, along_z + here * z
-    _fit_turn(body, total(along_x), total(along_y), total(along_z))
+    _fit_turn(balloon, total(along_x), total(along_y), total(along_z))
 
-    kick = h * body.recall * body.stiffness / body.inertia
-    center, inward, look_ahead = splat(total(centers)), splat(kick * body.memory), splat(body.look_ahead)
-    x_axis, y_axis, z_axis = (
-        splat(read(body.turn[0]) * (kick * body.scale)),
-        splat(read(body.turn[1]) * (kick * body.scale)),
-        splat(read(body.turn[2]) * (kick * body.scale)),
+    kick = h * balloon.form.recall * balloon.film.stiffness / balloon.frame.inertia
+    center, inward, look_ahead = (
+        splat(total(centers)),
+        splat(kick * balloon.form.memory),
+        splat(balloon.film.look_ahead),
     )
-    for block in blocks_of(body):
+    x_axis, y_axis, z_axis = (
+        splat(read(balloon.form.turn[0]) * (kick * balloon.film.scale)),
+        splat(read(balloon.form.turn[1]) * (kick * balloon.film.scale)),
+        splat(read(balloon.form.turn[2]) * (kick * balloon.film.scale)),
+    )
+    for block in range(balloon.mesh.block_count):
         row = block * FIELDS
         position, velocity = load3(state, row + POSITION), load3(state, row + VELOCITY)
         offset = position + velocity * look_ahead - center
         x, y, z = xyz(load3(state, row + RECALL) * load(state, row + INVERSE_SHARE))
         velocity += x_axis * x + y_axis * y + z_axis * z - offset * inward
         store3(state, row + VELOCITY, velocity)
-        scatter(ahead, (block - body.first_block) * LANES, position + velocity * look_ahead)
+        scatter(ahead, block * LANES, position + velocity * look_ahead)

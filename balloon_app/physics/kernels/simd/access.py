@@ -1,4 +1,4 @@
-"""Moving Lanes and Vec3 values to and from arrays. Nothing here checks bounds."""
+"""Moving Lanes and Vec3 values to and from arrays, or their addresses. Nothing here checks bounds."""
 
 import math
 from typing import Any
@@ -32,6 +32,8 @@ _PAIRS_HIGH = [2, 3, 10, 11, 6, 7, 14, 15]
 
 def _rows(context: Any, builder: Any, signature: Any, values: Any, argument: int, row_type: Any) -> Any:
     """An argument's data as a pointer to rows of `row_type`."""
+    if isinstance(signature.args[argument], types.Integer):
+        return builder.inttoptr(values[argument], row_type.as_pointer())
     array = context.make_array(signature.args[argument])(context, builder, values[argument])
     return builder.bitcast(array.data, row_type.as_pointer())
 
@@ -109,6 +111,18 @@ def peek(_typing: Any, array: Any, index: Any) -> Any:
         return cgutils.pack_array(builder, [builder.fpext(part, ir.DoubleType()) for part in parts])
 
     return Vec3Type(wide=False)(array, types.intp), lower
+
+
+@primitive
+def peek_number(_typing: Any, array: Any, index: Any) -> Any:
+    """array.flat[index]."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(
+            builder.gep(_rows(context, builder, signature, values, 0, ir.FloatType()), [values[1]])
+        )
+
+    return types.float32(array, types.intp), lower
 
 
 @primitive

@@ -15,7 +15,7 @@ from balloon_app.balloon.views import BalloonView, StringView
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.regions import SPIKE_HEIGHT, TAPER_HEIGHT
 from balloon_app.physics.balloon import INFLATION_RANGE, Balloon
-from balloon_app.physics.tether import String
+from balloon_app.physics.ties import String
 from balloon_app.toy.rules.balloons.form import Form
 from balloon_app.toy.rules.balloons.tuning import Tuning
 from balloon_app.toy.rules.spatial import inside_room

@@ -16,7 +16,7 @@ from balloon_app.toy.rules.tools.signs import RingSign
 from balloon_app.toy.rules.tools.tool import Tool, ToolPress
 
 if TYPE_CHECKING:
-    from balloon_app.physics.tether import Grab
+    from balloon_app.physics.ties import Grab
 
 PINCH_LIFT = 0.12  # radii towards the viewer, so that a pinch shows before it moves
 PINCH_LEASH = 0.35  # radii that the body gives before it slips and follows the hand

@@ -4,6 +4,7 @@ import math
 
 from balloon_app.base.jit import inline, stage
 from balloon_app.base.tick import TICK
+from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.simd.access import at_most, length, load, load3, maximum, read, store3, write
 from balloon_app.physics.kernels.simd.vectors import (
     LANES,
@@ -24,9 +25,6 @@ from balloon_app.physics.kernels.state import (
     POSITION,
     SHARE,
     VELOCITY,
-    Array,
-    Record,
-    blocks_of,
     get,
     put,
 )
@@ -39,42 +37,44 @@ ROLLING_RESISTANCE = 0.04  # the lever arm of the supporting force, in radii
 
 
 @inline
-def spin_from(body: Record, momentum: Vec3) -> Vec3:
-    rows = body.inverse_tensor
+def spin_from(balloon: Record, momentum: Vec3) -> Vec3:
+    rows = balloon.frame.inverse_tensor
     return vec3(dot(read(rows[0]), momentum), dot(read(rows[1]), momentum), dot(read(rows[2]), momentum))
 
 
 @stage
-def park_spare_slots(body: Record, state: Array) -> None:
+def park_spare_slots(balloon: Record) -> None:
     """Put the spare slots on the last vertex, where they widen no bound."""
-    last = body.first_block * LANES + body.vertex_count - 1
-    for slot in range(last + 1, (body.first_block + body.block_count) * LANES):
+    state = balloon.mesh.state
+    last = balloon.mesh.vertex_count - 1
+    for slot in range(last + 1, balloon.mesh.block_count * LANES):
         put(state, slot, POSITION, get(state, last, POSITION))
         put(state, slot, VELOCITY, get(state, last, VELOCITY))
 
 
 @stage
-def _invert_tensor(body: Record, squares: Vec3, products: Vec3) -> None:
+def _invert_tensor(balloon: Record, squares: Vec3, products: Vec3) -> None:
     xx, yy, zz = xyz(squares)
     xy, yz, zx = xyz(products)
     trace = (xx + yy + zz) * (1 + 1e-5) + 1e-18  # Still invertible with every vertex on one line.
     a, b, c = vec3(trace - xx, -xy, -zx), vec3(-xy, trace - yy, -yz), vec3(-zx, -yz, trace - zz)
     determinant = dot(a, cross(b, c))
-    write(body.inverse_tensor[0], cross(b, c) / determinant)
-    write(body.inverse_tensor[1], cross(c, a) / determinant)
-    write(body.inverse_tensor[2], cross(a, b) / determinant)
+    write(balloon.frame.inverse_tensor[0], cross(b, c) / determinant)
+    write(balloon.frame.inverse_tensor[1], cross(c, a) / determinant)
+    write(balloon.frame.inverse_tensor[2], cross(a, b) / determinant)
 
 
 @stage
-def recenter(body: Record, state: Array) -> None:
+def recenter(balloon: Record) -> None:
     """Put the frame back on the centre of mass and measure the rigid motion.
 
     If nothing pushed the skin, any change of momentum within the frame is round-off, and is taken out.
     """
-    park_spare_slots(body, state)
+    state = balloon.mesh.state
+    park_spare_slots(balloon)
     zero = splat(vec3(0, 0, 0))
     centers, drifts, turns, squares, products = zero, zero, zero, zero, zero
-    for block in blocks_of(body):
+    for block in range(balloon.mesh.block_count):
         row = block * FIELDS
         position, velocity = load3(state, row + POSITION), load3(state, row + VELOCITY)
         share = load(state, row + SHARE)
@@ -87,17 +87,17 @@ def recenter(body: Record, state: Array) -> None:
         products += weighted * vec3(y, z, x)
     center, drift = total(centers), total(drifts)
     cx, cy, cz = xyz(center)
-    _invert_tensor(body, total(squares) - center * center, total(products) - center * vec3(cy, cz, cx))
+    _invert_tensor(balloon, total(squares) - center * center, total(products) - center * vec3(cy, cz, cx))
     momentum = total(turns) - cross(center, drift)
-    if body.pushed:
-        write(body.origin, read(body.origin) + center)
-        write(body.velocity, read(body.velocity) + drift)
-        write(body.momentum, momentum)
-    write(body.spin, spin_from(body, read(body.momentum)))
-    correction = spin_from(body, read(body.momentum) - momentum)
+    if balloon.frame.pushed:
+        write(balloon.frame.origin, read(balloon.frame.origin) + center)
+        write(balloon.frame.velocity, read(balloon.frame.velocity) + drift)
+        write(balloon.frame.momentum, momentum)
+    write(balloon.frame.spin, spin_from(balloon, read(balloon.frame.momentum)))
+    correction = spin_from(balloon, read(balloon.frame.momentum) - momentum)
 
     furthest, fastest = splat(0), splat(0)
-    for block in blocks_of(body):
+    for block in range(balloon.mesh.block_count):
         row = block * FIELDS
         position = load3(state, row + POSITION) - center
         velocity = load3(state, row + VELOCITY) - drift + cross(correction, position)
@@ -105,22 +105,26 @@ def recenter(body: Record, state: Array) -> None:
         store3(state, row + VELOCITY, velocity)
         furthest = maximum(furthest, dot(position, position))
         fastest = maximum(fastest, dot(velocity, velocity))
-    body.radius, body.speed = math.sqrt(largest(furthest)), math.sqrt(largest(fastest))
+    balloon.frame.radius, balloon.frame.speed = math.sqrt(largest(furthest)), math.sqrt(largest(fastest))
 
 
 @stage
-def feel_air(body: Record, state: Array, weather: Record) -> None:
+def feel_air(balloon: Record, weather: Record) -> None:
     """Work out this tick's drag on each vertex, and the frame's acceleration.
 
     Drag follows the rigid motion only, so a balloon cannot swim by changing shape.
     """
-    force, weight = read(body.force), body.mass
-    write(body.mean_drag, vec3(0, 0, 0))
-    body.drag_scale = 0.0
+    state = balloon.mesh.state
+    force, weight = read(balloon.load.force), balloon.load.mass
+    write(balloon.load.mean_drag, vec3(0, 0, 0))
+    balloon.load.drag_scale = 0.0
     if weather.density > 0:
-        breeze, spin = read(weather.wind) + read(body.wind) - read(body.velocity), read(body.spin)
+        breeze, spin = (
+            read(weather.wind) + read(balloon.load.wind) - read(balloon.frame.velocity),
+            read(balloon.frame.spin),
+        )
         drags, torques, grips = splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0)), splat(0)
-        for block in blocks_of(body):
+        for block in range(balloon.mesh.block_count):
             row = block * FIELDS
             position, gradient = load3(state, row + POSITION), load3(state, row + GRADIENT)
             flow = breeze - cross(spin, position)
@@ -134,30 +138,39 @@ def feel_air(body: Record, state: Array, weather: Record) -> None:
             torques += cross(position, drag)
             grips += flux * area
         # Drag fades as it slows the balloon. This factor is exact for a sphere and never lets it overshoot.
-        rate = total(grips) * (FORM_DRAG / 3 + SKIN_DRAG) / body.inertia
-        body.drag_scale = 1 / max(1 + rate * TICK, 3 * rate * TICK)
-        write(body.mean_drag, total(drags) * (body.drag_scale / body.inertia))
-        write(body.momentum, read(body.momentum) + total(torques) * (body.drag_scale * TICK / body.inertia))
-        weight -= weather.density * min(max(body.volume, 0.0), body.nrt / weather.pressure)
-    write(body.acceleration, (read(weather.gravity) * weight + force) / body.inertia + read(body.mean_drag))
+        rate = total(grips) * (FORM_DRAG / 3 + SKIN_DRAG) / balloon.frame.inertia
+        balloon.load.drag_scale = 1 / max(1 + rate * TICK, 3 * rate * TICK)
+        write(balloon.load.mean_drag, total(drags) * (balloon.load.drag_scale / balloon.frame.inertia))
+        write(
+            balloon.frame.momentum,
+            read(balloon.frame.momentum)
+            + total(torques) * (balloon.load.drag_scale * TICK / balloon.frame.inertia),
+        )
+        weight -= weather.density * min(max(balloon.gas.volume, 0.0), balloon.gas.nrt / weather.pressure)
+    write(
+        balloon.load.acceleration,
+        (read(weather.gravity) * weight + force) / balloon.frame.inertia + read(balloon.load.mean_drag),
+    )
 
 
 @stage
-def damp_and_turn(body: Record, state: Array) -> None:
+def damp_and_turn(balloon: Record) -> None:
     """Damp all motion that is not rigid, and apply the torque and the resistance to rolling."""
-    spin, momentum = read(body.spin), read(body.momentum)
-    change = read(body.torque) * (TICK / body.inertia)
+    state = balloon.mesh.state
+    spin, momentum = read(balloon.frame.spin), read(balloon.frame.momentum)
+    change = read(balloon.load.torque) * (TICK / balloon.frame.inertia)
     # A slope or a lopsided weight adds about as much each tick as the last. Starting half of that behind
     # leaves no turn at all over the tick, so a resting balloon does not creep.
-    creep = (momentum - read(body.rolling)) * 0.5
+    creep = (momentum - read(balloon.frame.rolling)) * 0.5
     change -= at_most(
-        momentum + change + creep, ROLLING_RESISTANCE * body.radius * body.support / body.inertia
+        momentum + change + creep,
+        ROLLING_RESISTANCE * balloon.frame.radius * balloon.nearby.support / balloon.frame.inertia,
     )
-    write(body.rolling, momentum + change)
-    write(body.momentum, momentum + change)
-    new_spin = spin + spin_from(body, change)
-    keep = math.exp(-body.damping * TICK)
-    for block in blocks_of(body):
+    write(balloon.frame.rolling, momentum + change)
+    write(balloon.frame.momentum, momentum + change)
+    new_spin = spin + spin_from(balloon, change)
+    keep = math.exp(-balloon.film.damping * TICK)
+    for block in range(balloon.mesh.block_count):
         row = block * FIELDS
         position = load3(state, row + POSITION)
         wobble = load3(state, row + VELOCITY) - cross(spin, position)
@@ -165,6 +178,6 @@ def damp_and_turn(body: Record, state: Array) -> None:
 
 
 @inline
-def top_speed(body: Record) -> float:
+def top_speed(balloon: Record) -> float:
     """No vertex is faster than this in world space."""
-    return body.speed + length(read(body.velocity))
+    return balloon.frame.speed + length(read(balloon.frame.velocity))

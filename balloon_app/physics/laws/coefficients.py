@@ -4,7 +4,7 @@ import math
 
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats
-from balloon_app.physics.kernels.state import Record
+from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.layout import Fabric, Layout
 from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, ROOM_TEMPERATURE, Material
 
@@ -39,7 +39,7 @@ def recall_field(layout: Layout, material: Material, shape: Floats, memory: floa
 
 
 def configure(
-    body: Record,
+    record: Record,
     layout: Layout,
     material: Material,
     air: bool,
@@ -68,23 +68,29 @@ def configure(
     )
     nrt = (overpressure * stiffening / inflation + air * AIR_PRESSURE) * volume * fill
 
-    body["inertia"] = inertia
-    body["mass"] = material.mass + air * material.gas_density * nrt / AIR_PRESSURE
-    body["stiffness"] = material.stiffness * stiffening
-    body["scale"] = inflation * slackening(material)
-    body["rest_size"] = inflation * math.sqrt(layout.area)
+    record["frame"]["inertia"] = inertia
+    record["load"]["mass"] = material.mass + air * material.gas_density * nrt / AIR_PRESSURE
+    record["film"]["stiffness"] = material.stiffness * stiffening
+    record["film"]["scale"] = inflation * slackening(material)
+    record["mesh"]["rest_size"] = inflation * math.sqrt(layout.area)
     if air:  # Gas that comes in displaces air at once, so blowing adds no weight.
-        body["volume"] += (nrt * heat - body["nrt"]) / AIR_PRESSURE
-    body["nrt"] = nrt * heat
-    body["pressure_limit"] = PRESSURE_HEADROOM * taut_pressure * stiffening * math.sqrt(layout.area)
-    body["memory"] = MEMORY_STIFFNESS * (memory or 0.0) ** 2
-    body["recall"] = fill**4 if memory else 0.0
-    body["folds"] = not layout.round and fill > CRUMPLED
-    body["damping"], body["friction"], body["bounce"] = material.damping, material.friction, material.bounce
+        record["gas"]["volume"] += (nrt * heat - record["gas"]["nrt"]) / AIR_PRESSURE
+    record["gas"]["nrt"] = nrt * heat
+    record["gas"]["pressure_limit"] = PRESSURE_HEADROOM * taut_pressure * stiffening * math.sqrt(layout.area)
+    record["form"]["memory"] = MEMORY_STIFFNESS * (memory or 0.0) ** 2
+    record["form"]["recall"] = fill**4 if memory else 0.0
+    record["nearby"]["folds"] = not layout.round and fill > CRUMPLED
+    record["film"]["damping"], record["nearby"]["friction"], record["nearby"]["bounce"] = (
+        material.damping,
+        material.friction,
+        material.bounce,
+    )
 
     # Symplectic Euler with damping β·ω² is stable while (h·ω)² · (1 + 2β/h) < 4.
-    top_mode = fabric.top_mode * (1 + PRESSURE_STIFFENING / math.sqrt(len(fabric.shares))) + body["memory"]
+    top_mode = (
+        fabric.top_mode * (1 + PRESSURE_STIFFENING / math.sqrt(len(fabric.shares))) + record["form"]["memory"]
+    )
     longest = 2 / math.sqrt(top_mode * material.stiffness * stiffening / inertia * (1 + 2 * SPRING_DAMPING))
     substeps = math.ceil(TICK / longest)
-    body["substeps"] = substeps
-    body["look_ahead"] = SPRING_DAMPING * TICK / substeps
+    record["film"]["substeps"] = substeps
+    record["film"]["look_ahead"] = SPRING_DAMPING * TICK / substeps

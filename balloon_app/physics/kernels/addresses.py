@@ -1,0 +1,49 @@
+"""Records and arrays by address. Each balloon, obstacle and tie owns its memory, and kernels are told where.
+
+So a world grows without copying anything, and balloons that are alike share their tables. Nothing here checks
+bounds or keeps memory alive: `physics.storage` does the latter.
+"""
+
+from typing import Any
+
+from numba import njit, types
+from numba.core import cgutils
+
+from balloon_app.base.jit import primitive
+
+# Without its runtime, numba lets no function return an array. One marked thus is pasted into its callers.
+array_getter: Any = njit(inline="always")
+
+
+@primitive
+def record_at(_typing: Any, address: Any, dtype: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
+
+    return dtype.dtype(types.int64, dtype), lower
+
+
+@primitive
+def array_at(_typing: Any, address: Any, shape: Any, dtype: Any) -> Any:
+    """As numba's `carray`, from a number."""
+    sides = getattr(shape, "types", (shape,))
+    kind = types.Array(dtype.dtype, len(sides), "C")
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        counts = (
+            cgutils.unpack_tuple(builder, values[1]) if isinstance(shape, types.BaseTuple) else values[1:2]
+        )
+        counts = [context.cast(builder, *pair, types.intp) for pair in zip(counts, sides, strict=True)]
+        array = context.make_array(kind)(context, builder)
+        strides = [
+            context.get_constant(types.intp, context.get_abi_sizeof(context.get_data_type(kind.dtype)))
+        ]
+        for count in counts[:0:-1]:
+            strides.insert(0, builder.mul(strides[0], count))
+        data = builder.inttoptr(values[0], array.data.type)
+        context.populate_array(
+            array, data=data, shape=counts, strides=strides, itemsize=strides[-1], meminfo=None
+        )
+        return array._getvalue()
+
+    return kind(types.int64, shape, dtype), lower
