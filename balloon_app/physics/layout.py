@@ -78,7 +78,7 @@ class Layout:
         np.add.at(self.imbalance, ends, -pulls)
 
     def shared_table(self, key: Hashable, columns: Callable[[], list[Table]]) -> Table:
-        """The columns as (rows, columns, LANES). Balloons with one key share one, so it stays in the cache."""
+        """The columns as (rows, columns, LANES). Balloons with one key share one table."""
         table = _TABLES.get((self, key))
         if table is None:
             table = _TABLES[self, key] = aligned(np.stack(columns(), axis=1))
