@@ -1,13 +1,11 @@
-"""What the application costs: a warm launch, frames while recording, and a long run of random input.
+"""What the application costs: frames while recording, and a long run of random input.
 
-python scripts/benchmarks/app.py launch       needs a display; `xvfb-run` will do
 python scripts/benchmarks/app.py record
 python scripts/benchmarks/app.py soak [--minutes 30]
 """
 
 import argparse
 import ctypes
-import os
 import random
 import statistics
 import subprocess
@@ -31,46 +29,6 @@ from balloon_app.shell.sound import make_soundtrack
 from balloon_app.toy.mode import ToyMode
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.inputs import Button, Click, Input, Intent, Move, Wheel
-
-IMPORTS = "import numba, trimesh, moderngl_window; print(flush=True)"
-# The real command. The window's title drops "loading" once the toy's first frame has been shown.
-LAUNCH = """
-from balloon_app.cli import arguments
-from balloon_app.shell.window import Window
-def retitle(window, title):
-    window.ctx.finish()
-    print(flush=True)
-    window.close()
-Window.title = Window.title.setter(retitle)
-arguments.main([])
-"""
-
-
-def seconds_to_first_line(code: str) -> float:
-    started = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as process:
-        assert process.stdout
-        line = process.stdout.readline()
-        seconds = time.perf_counter() - started
-        _, errors = process.communicate()
-    if not line:
-        sys.exit(errors.decode())
-    return seconds
-
-
-def launch(repeats: int = 15) -> None:
-    with tempfile.TemporaryDirectory() as config:
-        os.environ["BALLOON_CONFIG_DIR"] = config
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Without bytecode, no launch is warm.
-        seconds_to_first_line(LAUNCH)  # Fills the caches.
-        runs = [(seconds_to_first_line(IMPORTS), seconds_to_first_line(LAUNCH)) for _ in range(repeats)]
-    for name, pick in (("best", min), ("median", statistics.median)):
-        imports, launched = (pick(column) for column in zip(*runs, strict=True))
-        print(
-            f"{name}: imports {imports:.2f} s, first frame {launched:.2f} s, ratio {launched / imports:.2f}"
-        )
 
 
 @contextmanager
@@ -186,7 +144,7 @@ def soak(minutes: int, size: tuple[int, int] = (640, 360), rate: int = 5) -> Non
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=("launch", "record", "soak"))
+    parser.add_argument("what", choices=("record", "soak"))
     parser.add_argument("--minutes", type=int, default=30, help="of the soak, in game time")
     args = parser.parse_args()
     if args.what == "soak":
@@ -194,7 +152,7 @@ def main() -> None:
             parser.error("the soak reads memory and GL objects in ways that need Linux")
         soak(args.minutes)
     else:
-        launch() if args.what == "launch" else record()
+        record()
 
 
 if __name__ == "__main__":

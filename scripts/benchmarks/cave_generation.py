@@ -1,4 +1,4 @@
-"""Time cave generation beside npm's wavefunctioncollapse, and check many levels.
+"""Time cave generation beside npm's wavefunctioncollapse, on one core, and check many levels.
 
 The peer needs node and npm. Exits with 1 if a level fails the check or a target is missed.
 """
@@ -14,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from measuring import pin_to_one_core
 from PIL import Image
 from tqdm import tqdm
 
@@ -32,11 +33,10 @@ PEER = """
 const { OverlappingModel } = require("wavefunctioncollapse");
 require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
     const { pixels, width, height, side } = JSON.parse(line);
-    const before = process.cpuUsage();
+    const before = performance.now();
     const model = new OverlappingModel(Uint8Array.from(pixels), width, height, 3, side, side, true, false, 2);
     const solved = model.generate();
-    const { user, system } = process.cpuUsage(before);
-    console.log(JSON.stringify({ solved, seconds: (user + system) / 1e6 }));
+    console.log(JSON.stringify({ solved, seconds: (performance.now() - before) / 1e3 }));
 });
 """
 
@@ -57,7 +57,7 @@ def start_peer(folder: str) -> subprocess.Popen[str]:
 
 
 def time_peer(peer: subprocess.Popen[str]) -> float:
-    """CPU seconds for a run that succeeds. Runs that end in a contradiction are not charged."""
+    """Seconds for a run that succeeds. Runs that end in a contradiction are not charged."""
     assert peer.stdin and peer.stdout
     with Image.open(SAMPLE) as image:
         pixels = list(image.convert("RGBA").tobytes())
@@ -70,14 +70,14 @@ def time_peer(peer: subprocess.Popen[str]) -> float:
 
 
 def time_stages(side: int, seeds: range) -> tuple[float, float]:
-    """Mean CPU seconds for the collapse, and for all the later stages."""
+    """Mean seconds for the collapse, and for all the later stages."""
     name, sample = load_sample(SAMPLE)
-    began = time.process_time()
+    began = time.perf_counter()
     grids = [wave_function_collapse(sample, (side, side), seed, symmetry=2) for seed in seeds]
-    collapsed = time.process_time()
+    collapsed = time.perf_counter()
     for seed, grid in zip(seeds, grids, strict=True):
         after_collapse(name, sample, grid, seed, 0.5, Joining.SALESMAN)
-    return (collapsed - began) / len(seeds), (time.process_time() - collapsed) / len(seeds)
+    return (collapsed - began) / len(seeds), (time.perf_counter() - collapsed) / len(seeds)
 
 
 def measure_speed(rounds: int, peer: subprocess.Popen[str] | None) -> bool:
@@ -152,6 +152,7 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=7, help="timing rounds; 0 skips (default: %(default)s)")
     parser.add_argument("--no-peer", action="store_true", help="leave out npm's package")
     args = parser.parse_args()
+    pin_to_one_core()
     if args.rounds <= 0:
         fast = True
     elif args.no_peer:

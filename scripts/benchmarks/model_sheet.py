@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from scipy.spatial.transform import Rotation
 
-from balloon_app import MATERIALS, Skin, World
+from balloon_app import Skin, World
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write
 from balloon_app.making.formats.reading import read_parts
@@ -19,6 +19,7 @@ from balloon_app.making.shaping.cloud import colours_near, sample
 from balloon_app.making.shaping.quality import corner_angles, count_crossings
 from balloon_app.mesh import MODEL_SUFFIXES
 from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, face_vectors, fitted, unit_rows
+from balloon_app.toy.rules.balloons.tuning import Tuning
 
 SIZE = 0.3  # m
 TILE = 210  # pixels
@@ -79,9 +80,9 @@ def split_large(corners: Floats, longest: float = 0.06) -> Floats:
 
 
 def settle(skin: Skin) -> Floats:
-    """The skin under pressure, moved and turned back onto its first shape."""
+    """The skin in the toy's own material, moved and turned back onto its first shape."""
     world = World(gravity=(0, 0, 0), floor=None)
-    balloon = world.add(skin, MATERIALS["latex"])
+    balloon = world.add(skin, Tuning().material())
     world.step(SETTLING_TICKS)
     middle, settled = skin.vertices.mean(axis=0), balloon.positions - balloon.positions.mean(axis=0)
     return np.asarray(Rotation.align_vectors(skin.vertices - middle, settled)[0].apply(settled) + middle)
