@@ -17,16 +17,16 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 import moderngl
-from balloon_app.toy.rules.scenes.scenes import SCENES
 
 from balloon_app.render.context import headless_context
-from balloon_app.shell.input.keys import ACTIONS
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.shell.sound import make_soundtrack
+from balloon_app.toy.actions import ACTIONS
 from balloon_app.toy.mode import ToyMode
+from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.inputs import Button, Click, Input, Intent, Move, Wheel
 
@@ -39,7 +39,7 @@ def application(size: tuple[int, int]) -> Iterator[tuple[Shell, ToyMode, moderng
         services = Services(
             ctx, NoDesktop(), Settings(Path(folder)), Launch(output=Path(folder), quality="low")
         )
-        services.sound = make_soundtrack(services.settings, live=False)
+        services.speakers.live = make_soundtrack(services.settings, live=False)
         mode = ToyMode(services, Toy("demo"))
         shell = Shell(services, mode)
         yield shell, mode, ctx.simple_framebuffer(size)
@@ -66,7 +66,7 @@ def record(size: tuple[int, int] = (1280, 720), seconds: float = 5.0) -> None:
             shell.services.settings["files.clip_format"] = name
             print(f"{name:>4} recording:", frame_times(Intent("reset"), Intent("record")))
             print(f"{name:>4} saving:", frame_times(Intent("reset"), Intent("record")))
-            shell.services.collect(patiently=True)
+            shell.services.jobs.collect(patiently=True)
 
 
 def megabytes() -> tuple[float, float]:
@@ -114,13 +114,13 @@ def soak(minutes: int, size: tuple[int, int] = (640, 360), rate: int = 5) -> Non
         def frame(events: list[Input]) -> None:
             with redirect_stdout(None):
                 shell.frame(events, 1 / rate, target, size)
-            mode.paused = mode.slow = False
-            assert services.sound
-            services.sound.render(60 // rate)
+            mode.clock.paused = mode.clock.slow = False
+            assert services.speakers.live
+            services.speakers.live.render(60 // rate)
 
         def start(scene: str) -> None:
             mode.start_scene(scene)
-            services.collect(patiently=True)
+            services.jobs.collect(patiently=True)
 
         for minute in range(1, minutes + 1):
             start(list(SCENES)[minute % len(SCENES)])

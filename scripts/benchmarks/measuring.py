@@ -3,11 +3,14 @@
 import os
 import platform
 import sys
+import time
 import timeit
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
+
+UNDISTURBED = 0.9  # of the wall clock's time, at least, goes to this process on a quiet machine
 
 
 class Stepping(Protocol):
@@ -41,7 +44,10 @@ def tick_times(makers: Sequence[Callable[[], Stepping]], ticks: int, rounds: int
 
     Every round does the same work, so each tick counts at its best: what else the machine did drops out.
     """
+    wall, working = time.perf_counter(), time.process_time()
     seconds = np.array([[_time_ticks(make(), ticks) for make in makers] for _ in range(rounds)])
+    if time.process_time() - working < UNDISTURBED * (time.perf_counter() - wall):
+        print("Do not trust the next row: other programs were using the core.")
     return list(1e3 * seconds.min(axis=0).mean(axis=1))
 
 

@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import os
+import timeit
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,22 +12,26 @@ from measuring import print_heading, print_machine, print_row, tick_times
 from balloon_app import Plane, Skin, World
 
 TICKS = 30
+PACKED = 0.31  # m between centres
+
+
+def stacked(
+    count: int, subdivisions: int, across: int, pen: bool, floor: float | None = 0.0, threads: int | None = 1
+) -> World:
+    """Party balloons in square layers: all but touching in a `pen`, and otherwise a metre apart."""
+    world, jitter = World(floor=floor, threads=threads), np.random.default_rng(0)
+    skin, spacing = Skin.icosphere(subdivisions), PACKED if pen else 1.0
+    for normal in ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)) * pen:
+        world.add_obstacle(Plane(-(across * spacing / 2 + 0.005) * np.array(normal), normal))
+    for index in range(count):
+        cell = np.array([index % across, index // across**2, index // across % across])
+        spot = spacing * (cell - np.array([1, 0, 1]) * (across - 1) / 2) + (0, 0.16, 0)
+        world.add(skin, position=spot + jitter.uniform(-0.004, 0.004, 3))
+    return world
 
 
 def resting(count: int, subdivisions: int, piled: bool, threads: int = 1) -> World:
-    """Party balloons that have come to rest on the floor: a metre apart, or piled up in a narrow pen."""
-    world, jitter = World(threads=threads), np.random.default_rng(0)
-    for normal in ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)) * piled:
-        world.add_obstacle(Plane(-0.47 * np.array(normal), normal))
-    for index in range(count):
-        spot = (
-            0.31 * np.array([index % 3 - 1, index // 9, index // 3 % 3 - 1])
-            if piled
-            else np.array([index % 10, 0, index // 10])
-        )
-        world.add(
-            Skin.icosphere(subdivisions), position=spot + (0, 0.16, 0) + jitter.uniform(-0.004, 0.004, 3)
-        )
+    world = stacked(count, subdivisions, 3 if piled else 10, piled, threads=threads)
     world.step(300 if piled else 30)
     return world
 
@@ -52,7 +57,23 @@ def piled() -> None:
         print_row(vertices, f"{alone:.1f}", f"{together:.1f}", len(pile.contacts), f"{together / alone:.2f}×")
 
 
-TABLES = {"apart": apart, "piled": piled}
+def thousand() -> None:
+    """On every core. A settling pile never does the same work twice, so these are plain means."""
+
+    def milliseconds(world: World, ticks: int) -> float:
+        return 1e3 * timeit.timeit(world.step, number=ticks) / ticks
+
+    falling = stacked(1000, 2, 10, False, floor=None, threads=None)
+    pile = stacked(1000, 2, 10, True, threads=None)
+    for world in (falling, pile):
+        world.step()
+    free, settling, later = milliseconds(falling, 60), milliseconds(pile, 300), milliseconds(pile, 60)
+    print_heading("1,000 balloons of 162 vertices", "ms per tick", "Over free fall")
+    for name, spent in (("In free fall", free), ("In a pen, the first 5 s", settling), ("After that", later)):
+        print_row(name, f"{spent:.1f}", f"{spent / free:.1f}×")
+
+
+TABLES = {"apart": apart, "piled": piled, "thousand": thousand}
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ Jolt needs Python 3.12 or later: pip install ".[benchmark]"
 import argparse
 import importlib.util
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -82,7 +83,7 @@ def race(vertices: int, floors: list[Floor], rounds: int) -> list[tuple[int, flo
     substeps, jolt_error = fewest_jolt_substeps(skin, truth)
     rows = []
     for floor in floors:
-        entrants = [
+        entrants: list[Callable[[], Ours | Jolt]] = [
             partial(Ours, skin, floor),
             partial(Jolt, skin, floor, substeps),
             partial(Ours, toy_skin, floor, toy=True),
