@@ -215,3 +215,26 @@ def test_a_balloon_made_in_the_floor_climbs_out_gently():
         world.step()
         assert balloon.velocity[1] < 1.5
     assert balloon.positions[:, 1].min() > -1e-4
+
+
+@pytest.mark.parametrize("length", [0.01, 7])
+def test_the_length_of_a_planes_normal_does_not_matter(length):
+    def landed(normal):
+        world = World(floor=None)
+        world.add_obstacle(Plane((0, 0, 0), normal))
+        balloon = world.add(Skin.icosphere(2), position=(0, 0.2, 0), velocity=(0, -2, 0))
+        world.step(20)
+        return balloon.positions
+
+    np.testing.assert_allclose(landed((0, length, 0)), landed((0, 1, 0)), atol=1e-6)
+
+
+@pytest.mark.parametrize(("speed", "struck"), [(45, True), (55, False)])
+def test_an_obstacle_that_moves_too_fast_jumps_over_a_balloon(speed, struck):
+    world = World(gravity=(0, 0, 0), floor=None)
+    wall = Box((-0.3, 0, 0), (0.02, 2, 2))
+    world.add_obstacle(wall)
+    balloon = world.add(Skin.icosphere(2), position=(0, 0, 0))
+    wall.position = (-0.3 + speed / 60, 0, 0)
+    world.step()
+    assert (balloon.velocity[0] > 1) == struck

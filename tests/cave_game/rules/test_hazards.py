@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.cave_arena import BOTTOM, LEFT, RIGHT, TOP, UP, Player, arena, hanging, standing
+from support.cave_arena import BOTTOM, HALL, LEFT, RIGHT, TOP, UP, Player, arena, hanging, standing
 
 from balloon_app.cave import Asset, Kind
 
@@ -51,7 +51,7 @@ def test_only_a_bump_on_that_side_cushions_a_stalactite(bumps, spikes, pops):
         assert player.velocity[0] < -0.4
 
 
-@pytest.mark.parametrize(("bumps", "pops"), [([], 1), ([1], 0), ([2], 0), ([4], 1)])
+@pytest.mark.parametrize(("bumps", "pops"), [([], 1), ([1], 0), ([2], 0), ([0, 3], 1), ([4], 1)])
 def test_a_loose_stalactite_shakes_before_it_falls(bumps, pops):
     player = under_stalactite(True, (TOP + 12, 30))
     stop_at(player, 40)
@@ -72,6 +72,17 @@ def test_waiting_lets_a_stalactite_fall_and_it_grows_back():
     player.hold(3.5)
     assert player.frame.pops == 0
     assert player.frame.stalactites[0].length == pytest.approx(0.36)
+
+
+@pytest.mark.parametrize("screened", [False, True])
+def test_a_spider_cannot_see_through_rock(screened):
+    curtain = [(TOP, 37.5), (TOP + 14, 37.5), (TOP + 14, 38.5), (TOP, 38.5)] * screened
+    beat = ((TOP, 39.9), (TOP, 40), (TOP, 40.1))
+    spider = hanging(Kind.SPIDER, 40, 9, 0.7, beat)
+    player = Player(arena((TOP + 6, 30), [spider], [HALL[0], *curtain, *HALL[1:]], difficulty=1.0))
+    player.hold(3, lambda: player.place[1] > 36.3, steer=0.5)
+    player.hold(1)
+    assert bool(player.times("spider_hiss")) != screened
 
 
 def test_a_spider_hisses_drops_and_bites():

@@ -150,17 +150,45 @@ def test_a_pin_pops_only_what_it_touches():
     assert names(press(toy, "pin", HOME, 5)) == ["pop"]
 
 
-@pytest.mark.parametrize(("spike", "speed", "left"), [(1, 3.0, 1), (1, 0.6, 2), (0, 3.0, 2)])
-def test_a_spike_pops_a_neighbour_that_it_hits_hard(spike, speed, left):
+def throw_neighbour(region, offset, velocity):
+    """At a hero with this region raised. Returns the toy."""
     toy = Toy(subdivisions=3)
-    do(toy, SetRegion(0, spike=spike), SimpleAction.ADD_BALLOON)
+    do(toy, region, SimpleAction.ADD_BALLOON)
     run(toy, 60)
     hero, other = (balloon.body for balloon in toy.playroom.balloons)
-    other.set_state(other.rest_shape + HOME + (0.48, 0.01, 0), np.tile((-speed, 0, 0), (642, 1)))
+    other.set_state(other.rest_shape + HOME + offset, np.tile(velocity, (642, 1)))
     toy.playroom.balloons[1].observe(jumped=True)
     assert "tap" in names(run(toy, 40))
-    assert toy.status().balloon_count == left
     assert toy.playroom.balloons[0].body is hero
+    return toy
+
+
+@pytest.mark.parametrize(("spike", "speed", "left"), [(1, 3.0, 1), (1, 0.6, 2), (0, 3.0, 2)])
+def test_a_spike_pops_a_neighbour_that_it_hits_hard(spike, speed, left):
+    toy = throw_neighbour(SetRegion(0, spike=spike), (0.48, 0.01, 0), (-speed, 0, 0))
+    assert toy.status().balloon_count == left
+
+
+def test_a_bump_pops_nothing():
+    assert throw_neighbour(SetRegion(0, bump=1), (0.48, 0.01, 0), (-3, 0, 0)).status().balloon_count == 2
+
+
+def test_a_blow_across_a_spike_pops_nothing():
+    assert throw_neighbour(SetRegion(0, spike=1), (0.36, 0.3, 0), (0, -3, 0)).status().balloon_count == 2
+
+
+def test_the_pin_pops_the_nearer_of_two_in_line():
+    toy = throw_neighbour(SetRegion(0), (0.31, 0, 0), (-1, 0, 0))
+    hero, other = (balloon.body for balloon in toy.playroom.balloons)
+    toy.tick(Command(ray_to(hero.center, eye=3 * other.center - 2 * hero.center), "pin"))
+    assert [balloon.body for balloon in toy.playroom.balloons] == [hero]
+
+
+def test_let_go_sets_off_away_from_its_neck():
+    toy = Toy(look=LOOKS["latex"], subdivisions=3)
+    do(toy, SimpleAction.LET_GO)
+    run(toy, 6)
+    assert only(toy).center[1] > HOME[1] + 0.02
 
 
 @pytest.mark.parametrize("helium", [False, True])
