@@ -31,6 +31,11 @@ def test_turning_round_swaps_the_ears(studio, drone):
     assert away == pytest.approx(facing[::-1], rel=0.01)
 
 
+def test_facing_along_x_puts_z_on_the_right(studio, drone):
+    turned = settled(studio, drone, (0, 0, 2), Listener((0, 0, 0), (1, 0, 0)))
+    assert turned == pytest.approx(settled(studio, drone, (2, 0, 0)), rel=0.01)
+
+
 def test_only_the_relative_position_matters(studio, drone):
     here = settled(studio, drone, (1, 0, -2))
     there = settled(studio, drone, (1001, 50, -2), Listener((1000, 50, 0)))

@@ -27,3 +27,10 @@ def test_it_has_a_floor_and_recovers():
     assert settle(pace, 1.0, (320, 200)) == {1}
     settle(pace, 1.0)
     assert settle(pace, 0.015) == {1}
+
+
+def test_a_stall_changes_nothing():
+    pace = Pace()
+    for seconds in [0.01] * 10 + [1.0]:
+        pace.note(seconds, SIZE)
+    assert pace.sharpness == 1
