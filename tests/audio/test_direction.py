@@ -32,8 +32,9 @@ def test_turning_round_swaps_the_ears(studio, drone):
 
 
 def test_facing_along_x_puts_z_on_the_right(studio, drone):
+    ahead = settled(studio, drone, (2, 0, 0))
     turned = settled(studio, drone, (0, 0, 2), Listener((0, 0, 0), (1, 0, 0)))
-    assert turned == pytest.approx(settled(studio, drone, (2, 0, 0)), rel=0.01)
+    assert turned == pytest.approx(ahead, rel=0.01)
 
 
 def test_only_the_relative_position_matters(studio, drone):
