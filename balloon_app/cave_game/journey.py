@@ -1,6 +1,8 @@
 """Which level is being played, and which comes next."""
 
 import secrets
+import shlex
+import sys
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -18,6 +20,12 @@ class Way(StrEnum):
 def fresh_seed() -> int:
     """Short enough to read out to a friend."""
     return secrets.randbelow(1_000_000)
+
+
+def _as_argument(file_name: str) -> str:
+    """Written so that this system's shell, and then `balloon`, take it for that file."""
+    path = f"./{file_name}" if file_name.startswith(("-", "~")) else file_name
+    return f'"{path}"' if sys.platform == "win32" else shlex.quote(path)  # Windows' names hold no ".
 
 
 @dataclass(frozen=True)
@@ -56,5 +64,5 @@ class Journey:
         """The command line that plays the same caves; "" for the campaign, which everyone has."""
         if self.way == Way.CAMPAIGN:
             return ""
-        sample = f' --sample "{Path(self.sample).name}"' if self.sample else ""
+        sample = f" --sample {_as_argument(Path(self.sample).name)}" if self.sample else ""
         return f"balloon cave{' --endless' * (self.way == Way.ENDLESS)} --seed {self.seed}{sample}"

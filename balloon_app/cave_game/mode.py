@@ -77,7 +77,10 @@ class CaveMode:
         except UserError as error:
             services.toasts.complain(f"{error}. It is left as it is, and new times are not saved.")
         self._begin(stage, Screen.TITLE if on_title else Screen.PLAY)
-        gc.freeze()  # A full collection, over all that numba has made, would drop several frames.
+        # A full collection, over all that numba has made, would drop several frames. So it is done now,
+        # in the dark, and later ones skip all that is alive. Garbage that was frozen would stay for good.
+        gc.collect()
+        gc.freeze()
 
     def _begin(self, stage: PreparedLevel, screen: Screen | None) -> None:
         self.stage, self.frame = stage, stage.flight.frame()

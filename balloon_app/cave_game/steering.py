@@ -68,7 +68,7 @@ class Steering:
     def take_pad(self, pad: PadState) -> list[str]:
         """Returns the actions of the buttons that have just gone down."""
         before, self._pad = self._pad, pad
-        self.on_pad |= bool(pad.held) or math.hypot(*pad.left, *pad.right) > FIRM
+        self.on_pad |= bool(pad.held - before.held) or math.hypot(*pad.left, *pad.right) > FIRM
         return [_PAD_ACTS[name] for name in sorted(_presses(pad) - _presses(before)) if name in _PAD_ACTS]
 
     def command(self) -> FlightCommand:
@@ -78,8 +78,12 @@ class Steering:
         self._tapped = {name: (shift, left - 1) for name, (shift, left) in tapped.items() if left > 1}
 
         def axis(more: str, less: str, pad_more: set[str], pad_less: set[str], stick: float) -> float:
-            pushed = (more in down or bool(pad.held & pad_more)) - (less in down or bool(pad.held & pad_less))
-            return float(pushed) or _tilt(stick)
+            """Keys come first, so that no pad, whatever it reports, can cancel them."""
+            keys, buttons = (
+                (more in down) - (less in down),
+                bool(pad.held & pad_more) - bool(pad.held & pad_less),
+            )
+            return float(keys or buttons) or _tilt(stick)
 
         shapes = {region: down[name] for region, name in enumerate(REGION_ACTIONS) if name in down}
         if math.hypot(*pad.right) > FIRM:

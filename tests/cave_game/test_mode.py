@@ -1,7 +1,9 @@
 """The cave game through the shell, off screen. Levels are made small, so that they are soon flown."""
 
+import gc
 import threading
 import time
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +22,6 @@ from balloon_app.cave_game.progress import FILE_NAME, read_progress
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter
 from balloon_app.cave_game.screens.status import Screen
-from balloon_app.render.context import headless_context
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
@@ -94,13 +95,6 @@ class Player:
         del self.game.steering.command
         self.wait(0.5)
         self.services.jobs.collect(patiently=True)
-
-
-@pytest.fixture(scope="module")
-def ctx():
-    context = headless_context()
-    yield context
-    context.release()
 
 
 @pytest.fixture
@@ -261,3 +255,19 @@ def test_one_click_from_the_toy_and_one_back_with_the_same_balloon_and_room(play
     player.frame()
     assert player.game.toy is toy and player.services.pad_as_pointer
     assert (sound._scene, sound._space, sound._emitters) == ("balloon", "room", [])
+
+
+def test_trips_from_the_toy_and_back_do_not_pile_up_levels(player):
+    """With no collection but the game's own: in the window they are rare."""
+    player.shell = Shell(player.services, ToyMode(player.services, Toy(subdivisions=3), cave=enter_cave))
+    flights = []
+    gc.disable()
+    try:
+        for _ in range(3):
+            player.click("cave")
+            player.until(lambda: isinstance(player.game, CaveMode) and player.game.iris == 1)
+            flights.append(weakref.ref(player.game.stage.flight))
+            player.click("Back to the toy")
+    finally:
+        gc.enable()
+    assert isinstance(player.game, ToyMode) and [flight() for flight in flights[:-1]] == [None, None]

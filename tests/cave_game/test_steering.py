@@ -62,3 +62,13 @@ def test_prompts_name_the_keys_as_bound_or_the_pad_once_it_is_used(steering):
     assert control_labels("spike", keymap, steering.on_pad, region=3) == ("Shift", "A")
     steering.take_pad(PadState(left=(1, 0)))
     assert control_labels("steer", keymap, steering.on_pad) == ("Left stick",)
+
+
+@pytest.mark.parametrize("stuck", [{"lt", "rt"}, {"lt"}, {"rt"}])
+@pytest.mark.parametrize(("key", "inflate"), [("inflate", 1), ("deflate", -1)])
+def test_triggers_that_read_as_held_neither_cancel_the_keys_nor_take_over_the_prompts(stuck, key, inflate):
+    pad = PadState(frozenset(stuck))
+    steering = Steering(pad)
+    steering.act(Intent(key))
+    steering.take_pad(pad)
+    assert steering.command().inflate == inflate and not steering.on_pad
