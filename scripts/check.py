@@ -5,12 +5,12 @@ from __future__ import annotations
 import subprocess
 import sys
 
-from environment import GRAPHICS, ROOT, WINDOW_TESTS, prepare, provide, say
+from environment import GRAPHICS, ROOT, TEST_TOOLS, prepare, provide, say
 
 
 def main() -> int:
     python = prepare(("dev", "mp4"))
-    if not provide({**GRAPHICS, **WINDOW_TESTS}):
+    if not provide({**GRAPHICS, **TEST_TOOLS}):
         return 1
     checks = [
         ["ruff", "check"],

@@ -7,20 +7,29 @@ import hashlib
 import importlib.util
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 OLDEST_PYTHON = (3, 11)
+# Where every library has a wheel. Elsewhere pip would try for many minutes to compile them.
+PLATFORMS = {
+    "linux-x86_64": "Linux on x86-64",
+    "win-amd64": "Windows on x86-64",
+    "macos-arm64": "macOS on Apple silicon",
+}
 
 # A library or program, and the Debian packages that bring it.
 GRAPHICS = {
     "libGL.so.1": ["libgl1", "libglx-mesa0", "libgl1-mesa-dri"],
     "libEGL.so.1": ["libegl1", "libegl-mesa0", "libgl1-mesa-dri"],
 }
-WINDOW_TESTS = {
+TEST_TOOLS = {
+    "glslangValidator": ["glslang-tools"],
     "libEGL_mesa.so.0": ["libegl-mesa0", "libgl1-mesa-dri"],
     "libGLX_mesa.so.0": ["libglx-mesa0"],
     "libXcursor.so.1": ["libxcursor1"],
@@ -68,6 +77,16 @@ def provide(needs: dict[str, list[str]]) -> bool:
     return not missing or install_system_packages(missing)
 
 
+def refuse_unsupported_platform() -> None:
+    """Goes by what this Python was built for, which under emulation is not what the machine is."""
+    here = f"macos-{platform.machine()}" if sys.platform == "darwin" else sysconfig.get_platform()
+    if here not in PLATFORMS:
+        sys.exit(
+            f"Balloon's libraries have no ready-made packages for this Python, which is built for {here}.\n"
+            f"It needs a 64-bit Python for one of: {'; '.join(PLATFORMS.values())}."
+        )
+
+
 def _create(folder: Path) -> None:
     if sys.platform == "linux" and importlib.util.find_spec("ensurepip") is None:
         package = f"python{sys.version_info.major}.{sys.version_info.minor}-venv"
@@ -99,6 +118,7 @@ def prepare(extras: tuple[str, ...] = ()) -> str:
     except (OSError, ValueError):
         pass
 
+    refuse_unsupported_platform()
     if not _works(python):
         _create(folder)
     say("Installing Balloon and its libraries. This happens once.")

@@ -75,3 +75,31 @@ def test_with_no_display_run_renders_the_demo_under_a_new_name(commands, monkeyp
     assert run.main() == 0
     assert commands[-1].endswith(f"balloon_app render -o {tmp_path / 'demo-2.gif'} --scene party")
     assert "no display" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("system", "built_for", "machine", "supported"),
+    [
+        ("linux", "linux-x86_64", "x86_64", True),
+        ("linux", "linux-aarch64", "aarch64", False),
+        ("win32", "win-amd64", "AMD64", True),
+        ("win32", "win-amd64", "ARM64", True),  # emulated
+        ("win32", "win-arm64", "ARM64", False),
+        ("win32", "win32", "AMD64", False),
+        ("darwin", "macosx-10.13-universal2", "arm64", True),
+        ("darwin", "macosx-10.13-universal2", "x86_64", False),
+    ],
+)
+def test_where_wheels_are_lacking_it_says_so_and_builds_nothing(
+    environment, commands, monkeypatch, system, built_for, machine, supported
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", system)
+        patch.setattr(environment.sysconfig, "get_platform", lambda: built_for)
+        patch.setattr(environment.platform, "machine", lambda: machine)
+        if supported:
+            environment.prepare()
+        else:
+            with pytest.raises(SystemExit, match=r"(?s)no ready-made packages.*Apple silicon"):
+                environment.prepare()
+    assert bool(commands) == supported
