@@ -1,3 +1,4 @@
+import moderngl
 import pytest
 from hypothesis import settings
 
@@ -31,6 +32,21 @@ def cache_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("BALLOON_CACHE_DIR", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def strict_gl(request, monkeypatch):
+    """Any GL error fails the test, and so does a blit of depth, which only some drivers forgive."""
+    blit = moderngl.Context.copy_framebuffer
+
+    def colour_only_blit(ctx, target, source):
+        assert source.depth_attachment is None, "a blit of depth needs the window's own depth format"
+        blit(ctx, target, source)
+
+    monkeypatch.setattr(moderngl.Context, "copy_framebuffer", colour_only_blit)
+    context = request.getfixturevalue("ctx") if "ctx" in request.fixturenames else None
+    yield
+    assert context is None or context.error == "GL_NO_ERROR"
 
 
 @pytest.fixture(scope="module")

@@ -56,5 +56,9 @@ def _hidden_window_context() -> moderngl.Context:
         raise OSError("no window has OpenGL 3.3")
     glfw.make_context_current(window)
     # moderngl's own loader needs development symlinks on Linux; glfw's works everywhere.
-    moderngl.init_context(SimpleNamespace(load_opengl_function=lambda name: glfw.get_proc_address(name) or 0))
+    loader = SimpleNamespace(
+        load_opengl_function=lambda name: glfw.get_proc_address(name) or 0,
+        release=lambda: glfw.destroy_window(window),  # Context.release calls this.
+    )
+    moderngl.init_context(loader)
     return moderngl.get_context()

@@ -1,7 +1,7 @@
 """Shader files, and ownership of GL objects."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
@@ -13,6 +13,7 @@ from balloon_app.base.resources import SHADERS
 
 Uniforms = Mapping[str, Any]
 PREMULTIPLIED = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
+_GL_BACK, _GL_COLOR_ATTACHMENT0 = 0x0405, 0x8CE0
 _INCLUDE = re.compile(r"^#include (\S+)$", re.MULTILINE)
 
 
@@ -60,6 +61,13 @@ def refill(buffer: moderngl.Buffer, data: NDArray[Any]) -> None:
         buffer.write(np.ascontiguousarray(data))
 
 
+def read_rgba(source: moderngl.Framebuffer, size: tuple[int, int]) -> bytes:
+    """Its pixels, bottom row first. It may be the window's."""
+    # moderngl counts from GL_COLOR_ATTACHMENT0, which is an error in a window: that has only a back buffer.
+    attachment = 0 if source.glo else _GL_BACK - _GL_COLOR_ATTACHMENT0
+    return source.read((0, 0, *size), 4, attachment)
+
+
 @contextmanager
 def keeping_framebuffer(ctx: moderngl.Context) -> Iterator[None]:
     """Put back the framebuffer in use. moderngl rebinds the last one used at times, even once it is freed."""
@@ -89,6 +97,19 @@ class Owner:
     def program(self, vertex: str, fragment: str, **defines: object) -> moderngl.Program:
         return self.own(self.ctx.program(shader_source(vertex, defines), shader_source(fragment, defines)))
 
+    def vertex_array(
+        self,
+        program: moderngl.Program,
+        vertices: moderngl.Buffer,
+        layout: str,
+        names: Iterable[str],
+        indices: moderngl.Buffer | None = None,
+    ) -> moderngl.VertexArray:
+        """Binds the attributes that the program has: drivers differ in which unused ones they drop."""
+        return self.own(
+            self.ctx.vertex_array(program, [(vertices, layout, *names)], indices, skip_errors=True)
+        )
+
     def stream(self) -> moderngl.Buffer:
         """A buffer to `refill` on every frame."""
         return self.own(self.ctx.buffer(reserve=16, dynamic=True))
@@ -114,7 +135,7 @@ class Quads(Owner):
         self._rows = self.stream()
         names = "abcd"[: columns // 4]
         layout = " ".join("4f" for _ in names) + "/i"
-        self._array = self.own(ctx.vertex_array(self._program, [(self._rows, layout, *names)]))
+        self._array = self.vertex_array(self._program, self._rows, layout, names)
 
     def draw(self, rows: NDArray[Any], uniforms: Uniforms) -> None:
         if len(rows):

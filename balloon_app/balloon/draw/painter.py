@@ -154,8 +154,9 @@ class BalloonPainter(Owner):
                 NEIGHBOURS=NEIGHBOURS,
                 TOUCHES=TOUCHES,
             )
-            content = [(self._vertices, "4f 4f 4f 3f", "a", "b", "c", "paint")]
-            self._arrays[look] = self.own(self.ctx.vertex_array(program, content, self._triangles))
+            self._arrays[look] = self.vertex_array(
+                program, self._vertices, "4f 4f 4f 3f", ("a", "b", "c", "paint"), self._triangles
+            )
         return self._arrays[look]
 
 

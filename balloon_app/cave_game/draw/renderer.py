@@ -96,6 +96,7 @@ class _Picture(Owner):
         if size != self.size:
             self.release()
             self.size, self.texture = size, self.texture_of(size)
+            self._colour_only = self.own(self.ctx.framebuffer(self.texture))
             self._buffer = self.own(
                 self.ctx.framebuffer(self.texture, self.own(self.ctx.depth_renderbuffer(size)))
             )
@@ -107,6 +108,10 @@ class _Picture(Owner):
         self._buffer.depth_mask = True
         self._buffer.use()
         return self._buffer
+
+    def copy_to(self, target: moderngl.Framebuffer) -> None:
+        """Without depth: moderngl would blit that too, which is an error unless the two formats match."""
+        self.ctx.copy_framebuffer(target, self._colour_only)
 
 
 class CaveRenderer(Owner):
@@ -140,7 +145,8 @@ class CaveRenderer(Owner):
     ) -> None:
         view = side_view(frame.focus, frame.focus_radius, size, frame.time, frame.shake)
         if veil.iris <= 0 and self._warm:  # Nothing shows, and a worker may want the CPU.
-            self._finish(self._enlarged.begin(size), target, view, frame.position, veil)
+            self._enlarged.begin(size)
+            self._finish(self._enlarged, target, view, frame.position, veil)
             return
         actors = Actors(frame, view, scenery.slants, self._budget.motes)
         rough = self._rough(view)
@@ -158,12 +164,12 @@ class CaveRenderer(Owner):
                     rows = joined([rows, np.zeros((1, COLUMNS), np.float32)])
                 self._shapes[shape].draw(rows, uniforms)
 
-        scene = self._backdrop.begin(rough.size)
+        backdrop = self._backdrop.begin(rough.size)
         self._rock.draw(
             scenery.sheets,
             view,
             uniforms,
-            scene,
+            backdrop,
             lambda role: draw_shapes(*_BEHIND.get(role, ()), far=role == Role.WALL),
         )
         self.ctx.disable(moderngl.DEPTH_TEST)
@@ -215,15 +221,16 @@ class CaveRenderer(Owner):
         width, height = (max(round(side * self.sharpness), 1) for side in view.size)
         return replace(view, size=(width, height))
 
-    def _sharpen(self, size: Size) -> moderngl.Framebuffer:
+    def _sharpen(self, size: Size) -> _Picture:
         """Go on at full size, over the scenery, with depth written."""
         if self._backdrop.size == size:
-            return self._backdrop.resume()
-        scene = self._enlarged.begin(size)
+            self._backdrop.resume()
+            return self._backdrop
+        self._enlarged.begin(size)
         self.ctx.enable_only(moderngl.NOTHING)
         self._backdrop.texture.use(0)
         self._enlarge.render()
-        return scene
+        return self._enlarged
 
     def _draw_balloons(
         self, balloons: Sequence[BalloonView], scraps: Sequence[ScrapView], view: View, uniforms: Uniforms
@@ -235,7 +242,7 @@ class CaveRenderer(Owner):
 
     def _finish(
         self,
-        scene: moderngl.Framebuffer,
+        scene: _Picture,
         target: moderngl.Framebuffer,
         view: View,
         balloon: Vector,
@@ -250,5 +257,5 @@ class CaveRenderer(Owner):
             self._veil.render()
         self.ctx.enable_only(moderngl.NOTHING)
         self.ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
-        self.ctx.copy_framebuffer(target, scene)
+        scene.copy_to(target)
         target.use()

@@ -22,8 +22,7 @@ class _Patch(Owner):
     def __init__(self, ctx: moderngl.Context, program: moderngl.Program) -> None:
         super().__init__(ctx)
         self._vertices, self._triangles = self.stream(), self.stream()
-        content = [(self._vertices, "4f 4f 4f", "a", "b", "c")]
-        self._array = self.own(ctx.vertex_array(program, content, self._triangles, skip_errors=True))
+        self._array = self.vertex_array(program, self._vertices, "4f 4f 4f", "abc", self._triangles)
         self._sheet: Sheet | None = None
         self._box = np.zeros(4)  # what was in view when it was cut
         self._solid = self._count = 0

@@ -68,7 +68,6 @@ def shoot(ctx, cave):
         """Rows run from the bottom up."""
         target = ctx.simple_framebuffer(size)
         renderer.draw(scenery, shown, target, size, veil)
-        assert ctx.error == "GL_NO_ERROR"
         return np.frombuffer(target.read(), np.uint8).reshape(size[1], size[0], 3).astype(float)
 
     return picture

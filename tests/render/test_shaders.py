@@ -1,0 +1,64 @@
+"""Every variant of every shader, against Khronos's reference compiler, which forgives less than Mesa."""
+
+import shutil
+import subprocess
+import sys
+from unittest.mock import MagicMock
+
+import pytest
+from support.posed import balloon, frame
+
+from balloon_app.balloon.looks import LOOKS
+from balloon_app.base.resources import SHADERS
+from balloon_app.cave_game.draw.renderer import CaveRenderer
+from balloon_app.mesh.skin import Skin
+from balloon_app.render.camera import Camera
+from balloon_app.render.quality import Quality
+from balloon_app.toy.draw.renderer import Renderer
+
+needs_validator = pytest.mark.skipif(
+    sys.platform != "linux" and not shutil.which("glslangValidator"), reason="needs glslangValidator"
+)
+
+
+@pytest.fixture(scope="module")
+def programs():
+    """The sources that the renderers hand to GL, at each quality and for each look."""
+    gl = MagicMock(info={"GL_MAX_TEXTURE_SIZE": 4096}, max_samples=8)
+    balloons = [balloon(look, skin=Skin.icosphere(1)) for look in LOOKS.values()]
+    for quality in Quality:
+        Renderer(gl, quality).draw(frame(*balloons), Camera(), MagicMock(), (8, 8))
+        cave = CaveRenderer(gl, quality)
+        for one in balloons:
+            cave.draw_sky(one, 0.0, MagicMock(), (8, 8))
+    canvas = tuple((SHADERS / f"ui/canvas.{stage}").read_text("utf-8") for stage in ("vert", "frag"))
+    return sorted({canvas, *(call.args for call in gl.program.call_args_list)})
+
+
+def complaints(folder, vertex, fragment):
+    for stage, source in (("vert", vertex), ("frag", fragment)):
+        (folder / f"shader.{stage}").write_text(source, "utf-8")
+    command = ["glslangValidator", "-l", "shader.vert", "shader.frag"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return [
+        line for line in done.stdout.splitlines() if not line.startswith("shader.") and line
+    ] or done.returncode
+
+
+def test_every_shader_file_is_in_some_program(programs):
+    used = {line for program in programs for source in program for line in source.splitlines()}
+    for path in SHADERS.rglob("*.*"):
+        lines = {line for line in path.read_text("utf-8").splitlines() if not line.startswith("#include")}
+        assert lines <= used, f"{path} is never compiled"
+
+
+@needs_validator
+def test_every_program_compiles_and_links_without_a_warning(programs, tmp_path):
+    for vertex, fragment in programs:
+        assert not complaints(tmp_path, vertex, fragment), fragment[-300:]
+
+
+@needs_validator
+def test_the_validator_refuses_what_glsl_330_lacks(programs, tmp_path):
+    vertex, fragment = programs[0]
+    assert complaints(tmp_path, vertex, fragment + "float fused(float x) { return fma(x, x, x); }")
