@@ -10,10 +10,9 @@ from balloon_app.base.errors import UserError, checked_integer, checked_number
 from balloon_app.making import cache
 from balloon_app.making.formats.references import Folder, read_file
 from balloon_app.mesh import MODEL_SUFFIXES
-from balloon_app.mesh.checks import RADIUS_RANGE
+from balloon_app.mesh.checks import SIZE_RANGE, VERTEX_RANGE
 from balloon_app.mesh.geometry import MeshArrays, fitted
 
-VERTEX_RANGE = (100, 50_000)
 _UPRIGHT = {"y": np.eye(3), "z": np.array([(1, 0, 0), (0, 0, -1), (0, 1, 0)])}
 
 
@@ -25,7 +24,7 @@ def load_model(
     progress: Callable[[float], object] | None,
 ) -> MeshArrays:
     vertices = checked_integer("vertices", vertices, *VERTEX_RANGE)
-    size = checked_number("size", size, 2 * RADIUS_RANGE[0], 2 * RADIUS_RANGE[1], "m")
+    size = checked_number("size", size, *SIZE_RANGE, "m")
     if not isinstance(up, str) or up.lower() not in _UPRIGHT:
         raise ValueError(f"up must be 'y' or 'z', not {up!r}")
     if not isinstance(path, str | os.PathLike):

@@ -8,6 +8,8 @@ from balloon_app.mesh.geometry import Floats, Indices
 
 MAX_COORDINATE = 1e6  # m
 RADIUS_RANGE = (0.005, 100.0)  # m
+SIZE_RANGE = (2 * RADIUS_RANGE[0], 2 * RADIUS_RANGE[1])  # m, the longest side
+VERTEX_RANGE = (100, 50_000)  # that a made skin can be asked to have
 
 
 def checked_colours(colours: ArrayLike | None, vertex_count: int) -> Floats | None:

@@ -1,16 +1,17 @@
 """The frozen shape and topology that any number of balloons can share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
-from balloon_app.mesh.checks import MAX_COORDINATE, RADIUS_RANGE, checked_colours, checked_faces
+from balloon_app.mesh.checks import MAX_COORDINATE, RADIUS_RANGE, VERTEX_RANGE, checked_colours, checked_faces
 from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, enclosed_volume, vertex_rings
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS, load_icosphere
+from balloon_app.mesh.tube import tube
 
 REGION_COUNT = 6
 MAX_VERTICES = 200_000
@@ -46,6 +47,20 @@ class Skin:
             checked_integer("subdivisions", subdivisions, 0, MAX_SUBDIVISIONS),
             checked_number("radius", radius, *RADIUS_RANGE, "m"),
         )
+
+    @staticmethod
+    def tube(length: float = 0.2, radius: float = 0.006, vertices: int = 1200) -> "Skin":
+        """An unstretched long balloon along x, about the origin, `length` from one round tip to the other."""
+        radius = checked_number("radius", radius, RADIUS_RANGE[0] / 5, RADIUS_RANGE[1], "m")
+        length = checked_number("length", length, 2 * radius, 1000 * radius, "m")
+        return Skin(*tube(length, radius, checked_integer("vertices", vertices, *VERTEX_RANGE)))
+
+    @staticmethod
+    def from_outline(rings: Iterable[ArrayLike], vertices: int = 2562) -> "Skin":
+        """Two flat sheets in x-y, cut along (n, 2) rings by the even-odd rule and sewn at the rim."""
+        from balloon_app.making.sewing import sew_outline
+
+        return Skin(*sew_outline(rings, vertices))
 
     @staticmethod
     def load(
