@@ -22,14 +22,11 @@ def site(tmp_path_factory):
     (wheel,) = folder.glob("*.whl")
     site = folder / "site"
     subprocess.run([*pip, "install", "--no-deps", "--no-compile", "--target", site, wheel], check=True)
-    # Lend it the checkout's compiled kernels, which numba takes if the sources' dates match.
-    for source in (ROOT / "balloon_app").rglob("*"):
-        twin = site / source.relative_to(ROOT)
-        if source.suffix == ".py":
-            shutil.copystat(source, twin)
-        elif source.suffix in (".nbi", ".nbc") and twin.parent.parent.exists():
+    for compiled in (ROOT / "balloon_app").rglob("*.kernel"):  # Lend it the checkout's, to save time.
+        twin = site / compiled.relative_to(ROOT)
+        if twin.parent.parent.exists():
             twin.parent.mkdir(exist_ok=True)
-            shutil.copy(source, twin)
+            shutil.copy(compiled, twin)
     return site
 
 

@@ -24,13 +24,7 @@ from balloon_app.audio.layout import (
 )
 from balloon_app.audio.listener import Listener
 from balloon_app.audio.master import hand_over, limit, reverberate
-from balloon_app.audio.native import (
-    entry_point,
-    load_acquire,
-    source_checksum,
-    state_at,
-    store_release,
-)
+from balloon_app.audio.native import load_acquire, state_at, store_release
 from balloon_app.audio.voices import (
     add_to_mix,
     advance,
@@ -41,6 +35,7 @@ from balloon_app.audio.voices import (
     resample,
     start_voice,
 )
+from balloon_app.base.jit import c_function
 
 WRITTEN, READ = (STATE.fields[name][1] for name in ("written", "read"))  # type: ignore[index]
 
@@ -62,11 +57,8 @@ DELAYS = np.array([2129, 2593, 3011, 3499, 4051, 4597, 5279, 6037, 331, 467, 733
 
 @functools.cache
 def _compile() -> tuple[Any, Any]:
-    checksum = source_checksum()
-
     def fill(device: Any, output: Any, _input: Any, frames: int) -> None:
         """miniaudio's data callback. The word before the device holds the address of the state."""
-        _ = checksum
         address = device[-1]
         state = state_at(address)
         written = load_acquire(address + WRITTEN)
@@ -93,13 +85,12 @@ def _compile() -> tuple[Any, Any]:
         state.callbacks += 1
 
     def publish(address: int, count: int) -> None:
-        _ = checksum
         store_release(address, count)
 
     device, buffer = types.CPointer(types.int64), types.CPointer(types.float32)
     return (
-        entry_point(fill, device, buffer, types.voidptr, types.uint32),
-        entry_point(publish, types.int64, types.int64),
+        c_function(fill, device, buffer, types.voidptr, types.uint32),
+        c_function(publish, types.int64, types.int64),
     )
 
 

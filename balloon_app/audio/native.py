@@ -1,8 +1,5 @@
-"""What compiled audio code needs beyond plain numba: raw addresses, ordered counters, C entry points."""
+"""What compiled audio code needs beyond plain numba: raw addresses and ordered counters."""
 
-import zlib
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numba
@@ -14,21 +11,6 @@ from balloon_app.audio.layout import STATE
 operation: Any = intrinsic  # called without the typing context that its definition takes
 # A stage is compiled into the entry point that calls it, and cached with that. None allocates.
 stage = register_jitable(error_model="numpy", fastmath=True, _nrt=False)
-
-
-def source_checksum() -> int:
-    """Numba notices changes to an entry point's own file only. Closing over this covers its stages too."""
-    modules = ("layout", "native", "voices", "master")
-    return zlib.crc32(b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in modules))
-
-
-def entry_point(function: Callable[..., None], *arguments: Any) -> Any:
-    """Compile `function` as a C function that never touches the interpreter."""
-    signature = types.void(*arguments)
-    try:
-        return numba.cfunc(signature, cache=True, error_model="numpy")(function)
-    except RuntimeError:  # No cache folder is writable.
-        return numba.cfunc(signature, error_model="numpy")(function)
 
 
 def _word_at(context: Any, builder: Any, address: Any) -> Any:

@@ -1,38 +1,32 @@
 """The ways that this project compiles code."""
 
-import hashlib
-import inspect
 import itertools
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.ccallback import CFunc
 from numba.extending import intrinsic
+
+from balloon_app.base.kernel_cache import KernelCache
+from balloon_app.base.stage_compiler import StageDispatcher
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _njit: Any = numba.njit  # Its type hints leave out some of the options below.
 _COMMON = {"nogil": True, "error_model": "numpy"}
 # Without numba's runtime there is no reference counting, and code that allocates does not compile.
-_LEAN = {"_nrt": False, "no_cfunc_wrapper": True}
+_LEAN = {"_nrt": False}
 
 
 def _cached(function: Function, **options: Any) -> Function:
-    try:
-        return cast(Function, _njit(function, cache=True, **_COMMON, **options))
-    except RuntimeError:  # No cache folder is writable: compile on every start instead.
-        return cast(Function, _njit(function, **_COMMON, **options))
-
-
-@cache
-def _source_digest(folder: Path) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.rglob("*.py")))).hexdigest()[
-        :8
-    ]
+    dispatcher = _njit(function, no_cfunc_wrapper=True, **_COMMON, **options)
+    if os.path.exists(function.__code__.co_filename):  # not one typed at a prompt
+        dispatcher._cache = KernelCache(function)
+    return cast(Function, dispatcher)
 
 
 def kernel(function: Function) -> Function:
@@ -41,22 +35,26 @@ def kernel(function: Function) -> Function:
 
 
 def lean_kernel(function: Function) -> Function:
-    """A kernel that cannot allocate, and that may call stages from any file of its `kernels` package."""
-    # numba names the cache after the function and notices edits to that function's file only.
-    folders = Path(inspect.getfile(function)).parents
-    home = next((folder for folder in folders[:3] if folder.name == "kernels"), folders[0])
-    function.__qualname__ += "_" + _source_digest(home)
+    """A kernel that cannot allocate."""
     return _cached(function, **_LEAN)
 
 
 def stage(function: Function) -> Function:
-    """A part of a lean kernel. Python cannot call it."""
-    return cast(Function, _njit(function, no_cpython_wrapper=True, **_COMMON, **_LEAN))
+    """A part of a kernel. It cannot allocate, and Python cannot call it."""
+    return cast(Function, StageDispatcher(function, **_COMMON, **_LEAN))
 
 
 def inline(function: Function) -> Function:
     """A stage that is small enough to copy into each caller."""
-    return cast(Function, _njit(function, no_cpython_wrapper=True, forceinline=True, **_COMMON, **_LEAN))
+    return cast(Function, StageDispatcher(function, forceinline=True, **_COMMON, **_LEAN))
+
+
+def c_function(function: Callable[..., None], *arguments: Any) -> Any:
+    """Compile now, or load, a function that C can call and that never touches the interpreter."""
+    compiled: Any = CFunc(function, (arguments, numba.types.void), {}, {"error_model": "numpy"})
+    compiled._cache = KernelCache(function)
+    compiled.compile()
+    return compiled
 
 
 def primitive(function: Callable[..., Any]) -> Any:

@@ -1,0 +1,112 @@
+"""Compiled kernels, kept on disk.
+
+numba's own cache notices edits to a kernel's own file only, fails for good on a damaged entry, and probes
+folders in a way that all but hangs on Windows where they are not writable. This one takes its place.
+"""
+
+import hashlib
+import inspect
+import os
+import pickle
+import re
+import sys
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
+
+from balloon_app.base.errors import UserError
+from balloon_app.base.files import atomic_write, cache_folder
+
+_IMPORT = re.compile(rb"^(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)
+_TAG = sys.implementation.cache_tag
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]
+
+
+@cache
+def _read(module: str) -> tuple[str, list[str]]:
+    """A digest of a loaded module's file, and the modules of its own package that it imports."""
+    source = Path(inspect.getfile(sys.modules[module])).read_bytes()
+    named = []
+    for plain, origin, names in _IMPORT.findall(source):
+        named += [plain or origin, *(origin + b"." + name for name in re.findall(rb"\w+", names))]
+    package = module.partition(".")[0]
+    ours = (name for name in map(bytes.decode, named) if name.partition(".")[0] == package)
+    return _digest(source), [name for name in ours if name in sys.modules]
+
+
+@cache
+def _source_digest(module: str) -> str:
+    """Changes with numba, and with any file that the module's constants and stages could come from."""
+    reached = [module]
+    for name in reached:
+        reached += [other for other in dict.fromkeys(_read(name)[1]) if other not in reached]
+    return _digest("".join([numba.__version__, *(_read(name)[0] for name in reached)]).encode())
+
+
+class KernelCache(NullCache):
+    """One file for each signature of a function. What cannot be read or written counts as missing."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function, self._source = function, Path(inspect.getfile(function))
+        # Taken as the module is imported, so that it describes the code that will be compiled.
+        self._version = _source_digest(function.__module__)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        name = self._name(signature, context)
+        for folder in self._folders():
+            with suppress(Exception):  # Unpickling can raise anything.
+                data = (folder / name).read_bytes()
+                if data[:4] == _checksum(data[4:]):  # Damaged machine code would load, and then crash.
+                    rtsys.initialize(context)
+                    return CompileResult._rebuild(context, *pickle.loads(data[4:]))
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if result.library.has_dynamic_globals:  # It holds addresses that are good in this process only.
+            return
+        name, data = self._name(signature, result.target_context), serialize.dumps(result._reduce())
+        for folder in self._folders():
+            with suppress(UserError, OSError):
+                with atomic_write(folder / name) as scratch:
+                    scratch.write_bytes(_checksum(data) + data)
+                self._remove_stale(folder)
+                return
+
+    def _name(self, signature: Any, context: Any) -> str:
+        captured = serialize.dumps([cell.cell_contents for cell in self._function.__closure__ or ()])
+        line, processor = self._function.__code__.co_firstlineno, context.codegen().magic_tuple()
+        variant = repr((line, captured, signature, processor))
+        return f"{self._source.stem}.{_TAG}.{self._version}.{_digest(variant.encode())}.kernel"
+
+    def _folders(self) -> list[Path]:
+        home = self._source.parent
+        own = f"{home.name}-{_digest(os.fsencode(home))}"
+        if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+            return [Path(chosen, own)]
+        return [home / "__pycache__", cache_folder() / "kernels" / own]
+
+    def _remove_stale(self, folder: Path) -> None:
+        """Entries from other versions of this module, from modules that are gone, and from numba's cache."""
+        for entry in folder.glob("*.*.*.*.kernel"):
+            module, tag, version = entry.name.split(".")[:3]
+            older = (module, tag) == (self._source.stem, _TAG) and version != self._version
+            if older or not self._source.with_name(f"{module}.py").exists():
+                entry.unlink(missing_ok=True)
+        for entry in folder.glob(f"{self._source.stem}.*.nb[ic]"):
+            entry.unlink(missing_ok=True)
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)
