@@ -10,8 +10,11 @@ if TYPE_CHECKING:
     from balloon_app.mesh.skin import Skin
     from balloon_app.physics.balloon import Balloon
     from balloon_app.physics.contact import Contact
+    from balloon_app.physics.laws.foil import Foil
+    from balloon_app.physics.laws.rubber import Rubber
     from balloon_app.physics.material import MATERIALS, Material
     from balloon_app.physics.obstacle import Box, DistanceField, Plane, Sphere
+    from balloon_app.physics.openings import Pipe, Vent
     from balloon_app.physics.world import World
 
 __all__ = [
@@ -20,10 +23,14 @@ __all__ = [
     "Box",
     "Contact",
     "DistanceField",
+    "Foil",
     "Material",
+    "Pipe",
     "Plane",
+    "Rubber",
     "Skin",
     "Sphere",
+    "Vent",
     "World",
 ]
 
@@ -31,6 +38,9 @@ _MODULES = {
     "mesh.skin": ("Skin",),
     "physics.balloon": ("Balloon",),
     "physics.contact": ("Contact",),
+    "physics.laws.foil": ("Foil",),
+    "physics.laws.rubber": ("Rubber",),
+    "physics.openings": ("Pipe", "Vent"),
     "physics.material": ("MATERIALS", "Material"),
     "physics.obstacle": ("Box", "DistanceField", "Plane", "Sphere"),
     "physics.world": ("World",),

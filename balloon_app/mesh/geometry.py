@@ -49,6 +49,16 @@ def volume_gradient(vertices: Floats, faces: Indices) -> Floats:
     )
 
 
+def principal_stretches(rest: Floats, vertices: Floats, faces: Indices) -> Floats:
+    """The most that any line on each face is longer than at rest, as a ratio."""
+    before, after = (points[faces[:, 1:]] - points[faces[:, :1]] for points in (rest, vertices))
+    (a, b), (_, c) = np.einsum("fik,fjk->ijf", before, before)
+    (d, e), (_, f) = np.einsum("fik,fjk->ijf", after, after)
+    area_squared = np.maximum(a * c - b * b, 1e-60)
+    mean, product = (c * d - 2 * b * e + a * f) / (2 * area_squared), (d * f - e * e) / area_squared
+    return np.asarray(np.sqrt(mean + np.sqrt(np.maximum(mean**2 - product, 0))))
+
+
 def edge_keys(starts: Indices, ends: Indices) -> Indices:
     """One sortable number per directed edge."""
     return starts.astype(np.int64) << 32 | ends

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.physics.kernels.collision.records import MAX_TOUCHES, TOUCH, Meetings
+from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.kernels.step import count_touches, count_work, find_islands, step_islands
 from balloon_app.physics.kernels.ties import swing_strings
@@ -38,7 +39,7 @@ class Arena:
             touches=np.zeros((len(balloons), MAX_TOUCHES + 1), TOUCH),
         )
 
-    def step(self, weather: NDArray[np.void], threads: int) -> None:
+    def step(self, weather: Record, threads: int) -> None:
         for balloon in self._owners[0]:
             balloon.prepare()
         islands = find_islands(self._balloons, self._members, self._starts)
@@ -57,10 +58,11 @@ class Arena:
             self._starts[: islands + 1],
         )
         others = [
-            _pool().submit(advance, self._aheads[worker], worker, workers) for worker in range(1, workers)
+            _pool().submit(advance, self._aheads[worker].ctypes.data, worker, workers)
+            for worker in range(1, workers)
         ]
         try:
-            advance(self._aheads[0], 0, workers)
+            advance(self._aheads[0].ctypes.data, 0, workers)
         finally:
             for other in others:
                 other.result()

@@ -1,23 +1,42 @@
 """One balloon: its controls and its state."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.mesh.checks import MAX_COORDINATE
-from balloon_app.mesh.geometry import Floats, enclosed_volume
+from balloon_app.mesh.geometry import Floats, enclosed_volume, principal_stretches
 from balloon_app.mesh.skin import REGION_COUNT, Skin
 from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField
 from balloon_app.physics.kernels import state
 from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.laws.soft import FILL, INFLATION, TAPER, SoftLaw
-from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, Material
+from balloon_app.physics.laws.law import FILL, INFLATION, TAPER, Law
+from balloon_app.physics.laws.real import RealLaw, RealMaterial
+from balloon_app.physics.laws.soft import SoftLaw
+from balloon_app.physics.layout import Layout
+from balloon_app.physics.material import CONTENTS, Material
+from balloon_app.physics.openings import Pipe, Vent
 from balloon_app.physics.soft_body import SoftBody
 from balloon_app.physics.ties import Grab, String
 
 INFLATION_RANGE = (0.4, 2.5)
 MAX_FORCE = 1e6  # N, and N·m
+MAX_STRETCHED = 1e6  # times what the skin holds unstretched
 MAX_SPREAD = 1e4  # m, from the centre to a vertex
+
+
+def check_material(material: object, layout: Layout) -> None:
+    if not isinstance(material, Material | RealMaterial):
+        raise ValueError(f"material must be a Material, Rubber or Foil, not {material!r}")
+
+
+def _kind(material: Material | RealMaterial) -> tuple[type, float]:
+    """Between materials of one kind, the contents carry over as they are."""
+    if isinstance(material, Material):
+        return Material, 0.0
+    return type(material), CONTENTS[material.contents].molar_volume
 
 
 class Balloon:
@@ -31,14 +50,19 @@ class Balloon:
     def __init__(
         self,
         body: SoftBody,
-        material: Material,
-        air: bool,
+        material: Material | RealMaterial,
         position: Floats,
         velocity: Floats,
         inflation: float,
     ) -> None:
-        self._body, self._air = body, air
-        self._law = SoftLaw(body, material, air, inflation)
+        self._body = body
+        self._law: Law
+        if isinstance(material, Material):
+            self._law = SoftLaw(body, inflation)
+        else:
+            self._law = RealLaw(body, material.contents, body.layout.volume, material.temperature)
+        self._law.dress(material)
+        self._check(INFLATION, inflation)
         vertices = self.skin.vertices
         body.place(vertices * inflation + position, np.broadcast_to(velocity, vertices.shape))
 
@@ -47,18 +71,44 @@ class Balloon:
         return self._body.layout.skin
 
     @property
-    def material(self) -> Material:
-        """Can be replaced at any time."""
+    def material(self) -> Any:
+        """A `Material`, `Rubber` or `Foil`. It can be replaced at any time."""
         return self._law.material
 
     @material.setter
-    def material(self, material: Material) -> None:
-        if not isinstance(material, Material):
-            raise ValueError(f"material must be a Material, not {material!r}")
-        respread = (material.nrt is None) != (self.material.nrt is None)
+    def material(self, material: Material | RealMaterial) -> None:
+        body, old = self._body, self._law
+        check_material(material, body.layout)
+        if _kind(material) != _kind(old.material):
+            if body.openings or body.piped_from:
+                raise ValueError("material must stay of one kind while the balloon has a vent or a pipe")
+            if isinstance(material, Material):
+                self._law = SoftLaw(body, 1.0)
+            else:
+                self._law = RealLaw(body, material.contents, self.volume, material.temperature)
+            if isinstance(material, Material) or material._takes_features:
+                self._law.controls[:INFLATION] = old.controls[:INFLATION]
+                for control, target in enumerate(old.targets[:INFLATION]):
+                    self._law.aim(control, target)
+        shares = body.shares
         self._law.dress(material)
-        if respread:
-            self._body.place(self.positions, self.velocities)
+        if body.shares is not shares:
+            body.place(self.positions, self.velocities)
+
+    @property
+    def moles(self) -> float:
+        """What it holds. For a real material, set it: the difference flows in or out within a second."""
+        if isinstance(self._law, RealLaw):
+            return self._law.moles
+        return float(self._body.record["gas"]["moles"])
+
+    @moles.setter
+    def moles(self, moles: float) -> None:
+        law = self._real("`moles` cannot be set; use `inflation` and `fill`")
+        molar_volume = CONTENTS[law.material.contents].molar_volume or 0.024
+        law.moles = checked_number(
+            "moles", moles, 0, MAX_STRETCHED * self._body.layout.ball_volume / molar_volume
+        )
 
     @property
     def inflation(self) -> float:
@@ -67,7 +117,7 @@ class Balloon:
 
     @inflation.setter
     def inflation(self, scale: float) -> None:
-        self._law.aim(INFLATION, checked_number("inflation", scale, *INFLATION_RANGE))
+        self._aim(INFLATION, checked_number("inflation", scale, *INFLATION_RANGE))
 
     @property
     def scale(self) -> float:
@@ -81,7 +131,7 @@ class Balloon:
 
     @taper.setter
     def taper(self, amount: float) -> None:
-        self._law.aim(TAPER, checked_number("taper", amount, 0, 1))
+        self._aim(TAPER, checked_number("taper", amount, 0, 1))
 
     @property
     def fill(self) -> float:
@@ -90,12 +140,13 @@ class Balloon:
 
     @fill.setter
     def fill(self, share: float) -> None:
-        self._law.aim(FILL, checked_number("fill", share, 0, 1))
+        self._aim(FILL, checked_number("fill", share, 0, 1))
 
     def set_region(self, region: int, bump: float = 0.0, spike: float = 0.0) -> None:
         """Ease one of the six regions towards these heights, 0..1 each."""
         region = checked_integer("region", region, 0, REGION_COUNT - 1)
         bump, spike = checked_number("bump", bump, 0, 1), checked_number("spike", spike, 0, 1)
+        self._check(region, bump + spike)
         self._law.aim(region, bump)
         self._law.aim(REGION_COUNT + region, spike)
 
@@ -107,8 +158,9 @@ class Balloon:
     def finish_easing(self) -> None:
         """Jump every control but memory to its target, and stand the skin in that shape, moving as one."""
         center, velocity = self.center, self.velocity
-        self._law.finish_easing()
-        self._body.place(self.rest_shape + center, np.broadcast_to(velocity, self._body.shape.shape))
+        shape = self._law.finish_easing()
+        if shape is not None:
+            self._body.place(shape + center, np.broadcast_to(velocity, shape.shape))
 
     @property
     def positions(self) -> Floats:
@@ -121,7 +173,7 @@ class Balloon:
     @property
     def masses(self) -> Floats:
         """Inertia per vertex in kg: the skin, the gas, and the air that is carried along."""
-        return self._body.shares * self._body.frame["inertia"]
+        return self._body.shares * self.inertia
 
     @property
     def rest_lengths(self) -> Floats:
@@ -135,13 +187,13 @@ class Balloon:
     @property
     def apparent_mass(self) -> float:
         """Skin and gas less the displaced air, in kg. A balloon rises if this is negative."""
-        record = self._body.record
-        displaced_volume = min(max(record["gas"]["volume"], 0.0), record["gas"]["nrt"] / AIR_PRESSURE)
-        return float(record["load"]["mass"] - self._air * AIR_DENSITY * displaced_volume)
+        self._body.weigh()
+        return float(self._body.record["load"]["apparent_mass"])
 
     @property
     def inertia(self) -> float:
         """The sum of `masses`."""
+        self._body.weigh()
         return float(self._body.frame["inertia"])
 
     @property
@@ -171,18 +223,19 @@ class Balloon:
 
     @property
     def pressure(self) -> float:
-        """Of the gas, nRT/V in Pa."""
-        volume = self.volume
-        return float(
-            self._body.record["gas"]["nrt"] / volume
-            if volume > 0
-            else self._air * AIR_PRESSURE + self.overpressure
-        )
+        """Of the contents, in Pa: the outside's, plus `overpressure`."""
+        return float(self._body.record["gas"]["outside"]) + self.overpressure
 
     @property
     def overpressure(self) -> float:
         """How far the gas stood above the outside air in the last substep, in Pa."""
         return float(self._body.record["gas"]["overpressure"])
+
+    @property
+    def stretches(self) -> Floats:
+        """The larger principal stretch of each face: 1 where it is not stretched."""
+        rest = self._body.shape * self._body.record["film"]["scale"]
+        return principal_stretches(rest, self._body.read(state.POSITION), self.skin.faces)
 
     @property
     def substeps(self) -> int:
@@ -197,7 +250,7 @@ class Balloon:
 
     def apply_impulse(self, impulse: ArrayLike) -> None:
         """Add this momentum, in N·s, to the balloon as a whole."""
-        inertia = self._body.frame["inertia"]
+        inertia = self.inertia
         self._body.frame["velocity"] += (
             checked_array("impulse", impulse, (3,), MAX_SPEED * inertia, "N·s") / inertia
         )
@@ -209,6 +262,32 @@ class Balloon:
     def tie(self, vertex: int, anchor: ArrayLike | None, length: float) -> String:
         """Tie a string to a vertex. With no anchor it dangles."""
         return String(self._body, self._checked_vertex(vertex), self.positions[vertex], anchor, length)
+
+    def vent(self, vertex: int, area: float) -> Vent:
+        """Open a hole of `area` m² at a vertex. The contents leave as a jet, which drives the balloon."""
+        self._real("it has no vent; use `fill`")
+        return Vent(self._body, area, self._checked_vertex(vertex))
+
+    def _pipe_to(self, other: "Balloon", area: float) -> Pipe:
+        laws = [balloon._real("it takes no pipe") for balloon in (self, other)]
+        if len({CONTENTS[law.material.contents].molar_volume for law in laws}) > 1:
+            raise ValueError("a pipe must join two balloons of gas or two of water, not one of each")
+        return Pipe(self._body, area, other._body)
+
+    def _real(self, otherwise: str) -> RealLaw:
+        if not isinstance(self._law, RealLaw):
+            raise ValueError(
+                f"a balloon of a soft Material holds the gas that suits its shape, so {otherwise}"
+            )
+        return self._law
+
+    def _check(self, control: int, value: float) -> None:
+        if refusal := self._law.refusal(control, value):
+            raise ValueError(refusal)
+
+    def _aim(self, control: int, value: float) -> None:
+        self._check(control, value)
+        self._law.aim(control, value)
 
     def _checked_vertex(self, vertex: int) -> int:
         return checked_integer("vertex", vertex, 0, len(self.skin.vertices) - 1)

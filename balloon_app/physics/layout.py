@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -20,7 +20,7 @@ from balloon_app.mesh.geometry import (
     vertex_rings,
     volume_gradient,
 )
-from balloon_app.mesh.regions import features_of, spike_stays
+from balloon_app.mesh.regions import Feature, features_of, spike_stays
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.storage import aligned
@@ -49,7 +49,6 @@ class Layout:
         self.skin = skin
         self.volume = enclosed_volume(skin.vertices, skin.faces)
         self.lengths = edge_lengths(skin.vertices, skin.edges)
-        self.features = features_of(skin)
         self.block_count = math.ceil(count / LANES)
         self.vertex_at = _cluster(skin.vertices, np.arange(count))
         self.slot_of = np.argsort(self.vertex_at)
@@ -57,18 +56,19 @@ class Layout:
 
         areas = vertex_areas(skin.vertices, skin.faces)
         self.area = float(areas.sum())
-        sides = self._edge_numbers(np.roll(skin.faces, -1, axis=1), np.roll(skin.faces, -2, axis=1))
+        self._sides = sides = self._edge_numbers(
+            np.roll(skin.faces, -1, axis=1), np.roll(skin.faces, -2, axis=1)
+        )
         gradient = volume_gradient(skin.vertices, skin.faces)
         self.normals = gradient / np.maximum(
             np.linalg.norm(gradient, axis=1, keepdims=True), 1e-12 * self.area
         )
         self.ball_volume = self.area**1.5 / (6 * math.sqrt(math.pi))  # of the sphere with the same area
-        self.round = self.volume > ROUND * self.ball_volume
-        self.spike_vertices = spike_stays(skin)
-        self.classic = self._weave(np.ones(count), np.ones(len(skin.edges)), sides)
-        self.even = self._weave(
-            np.maximum(areas, LEAST_SHARE * areas.mean()), self._film_weights(sides), sides
-        )
+        self.radius = float(np.linalg.norm(skin.vertices - skin.vertices.mean(axis=0), axis=1).max())
+        self.fullness = self.volume / self.ball_volume
+        self.round = self.fullness > ROUND
+        self.classic = self._weave(np.ones(count), np.ones(len(skin.edges)))
+        self.even = self._weave(np.maximum(areas, LEAST_SHARE * areas.mean()), self._film_weights(sides))
 
         # The force on each vertex if every spring pulled with weight × length against the matching pressure.
         starts, ends = skin.edges.T
@@ -76,6 +76,31 @@ class Layout:
         self.imbalance = gradient * (self.even.spring_area / (3 * self.volume))
         np.add.at(self.imbalance, starts, pulls)
         np.add.at(self.imbalance, ends, -pulls)
+
+    @cached_property
+    def features(self) -> list[Feature]:
+        return features_of(self.skin)
+
+    @cached_property
+    def spike_vertices(self) -> Indices:
+        return spike_stays(self.skin)
+
+    def ring_faces(self, shape: Floats) -> tuple[Floats, Floats, NDArray[np.bool_]]:
+        """For each step round the rings: an edge of `shape`, the next, and whether they span a face."""
+        points = self.by_block(shape).transpose(0, 2, 1)
+        centers = np.repeat(points, np.diff(self.rows)[:, 0], axis=0)
+        edges = points.reshape(-1, 3)[self.neighbours] - centers
+        following = np.arange(1, len(edges) + 1)
+        following[self.rows[:, 1] - 1] = self.rows[:, 0]
+        return edges, edges[following], self._ring_edges >= 0
+
+    def top_mode(self, weights: Floats, shares: Floats) -> float:
+        """No mode of springs with these weights has an ω² above this times stiffness / inertia."""
+        # However it is bent, a spring is no stiffer than k in any direction. So the weighted graph Laplacian
+        # bounds the stiffness matrix, and the top eigenvalue of each face's part bounds the Laplacian.
+        a, b, c = weights[self._sides].T / 2
+        per_face = a + b + c + np.sqrt(((a - b) ** 2 + (b - c) ** 2 + (c - a) ** 2) / 2)
+        return float(np.max(np.bincount(self.skin.faces.ravel(), np.repeat(per_face, 3)) / shares))
 
     def shared_table(self, key: Hashable, columns: Callable[[], list[Table]]) -> Table:
         """The columns as (rows, columns, LANES). Balloons with one key share one table."""
@@ -137,14 +162,11 @@ class Layout:
         )
         return np.clip(np.bincount(sides.ravel(), cotangents.ravel()) * math.sqrt(3) / 2, *WEIGHT_RANGE)
 
-    def _weave(self, masses: Floats, weights: Floats, sides: Indices) -> Fabric:
-        # However it is bent, a spring is no stiffer than k in any direction. So the weighted graph Laplacian
-        # bounds the stiffness matrix, and the top eigenvalue of each face's part bounds the Laplacian.
-        a, b, c = weights[sides].T / 2
-        per_face = a + b + c + np.sqrt(((a - b) ** 2 + (b - c) ** 2 + (c - a) ** 2) / 2)
+    def _weave(self, masses: Floats, weights: Floats) -> Fabric:
         shares = masses / masses.sum()
-        top_mode = np.max(np.bincount(self.skin.faces.ravel(), np.repeat(per_face, 3)) / shares)
-        return Fabric(shares, weights, float(top_mode), float(np.sum(weights * self.lengths**2)))
+        return Fabric(
+            shares, weights, self.top_mode(weights, shares), float(np.sum(weights * self.lengths**2))
+        )
 
 
 @lru_cache(maxsize=8)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
+from typing import NamedTuple
 
 from balloon_app.base.errors import checked_number
 
@@ -10,6 +11,18 @@ AIR_PRESSURE = 101_325.0  # Pa
 AIR_DENSITY = 1.204  # kg/m³ at room temperature
 HELIUM_DENSITY = 0.166  # kg/m³ at room temperature
 ROOM_TEMPERATURE = 293.15  # K
+
+
+class Substance(NamedTuple):
+    molar_mass: float  # kg/mol
+    molar_volume: float  # m³/mol; 0 for a gas
+
+
+CONTENTS = {
+    "air": Substance(0.028962, 0.0),
+    "helium": Substance(0.0040026, 0.0),
+    "water": Substance(0.018015, 1.8048e-5),
+}
 
 RANGES = {
     "mass": (1e-4, 1e3, "kg"),

@@ -4,12 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from balloon_app.mesh.geometry import Floats, edge_lengths, volume_gradient
+from balloon_app.mesh.geometry import Floats, edge_lengths, enclosed_volume, volume_gradient
 from balloon_app.physics.kernels import state
+from balloon_app.physics.kernels.addresses import address_of
 from balloon_app.physics.kernels.collision.records import PAIR
 from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.forces.flow import let_flow
+from balloon_app.physics.kernels.forces.gas import GAS_CONSTANT, weigh
 from balloon_app.physics.kernels.simd.vectors import LANES
-from balloon_app.physics.kernels.step import measure
+from balloon_app.physics.kernels.skin import measure
 from balloon_app.physics.layout import Layout
 from balloon_app.physics.storage import Storage, addresses_of
 
@@ -19,12 +22,15 @@ _SEED_SCALE = 1e-4  # of the rest shape
 class SoftBody:
     shares: Floats  # of the inertia, per vertex
     shape: Floats  # m: the rest shape about its centre of mass, before any scale
+    link: Callable[[], None]  # called before a tick, after `relink`
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+    def __init__(self, layout: Layout, weather: Storage) -> None:
+        self.layout, self._weather = layout, weather
+        self.openings: dict[Storage, SoftBody | None] = {}  # and where each leads
+        self.piped_from: list[SoftBody] = []
         self.ties: list[Storage] = []
         self.ease: Callable[[], None] | None = None  # called before each tick, while a control is on its way
-        self._unmeasured = self._retied = True
+        self._unmeasured = self._retied = self._unlinked = True
         count, blocks = len(layout.skin.vertices), layout.block_count
         self.storage = storage = Storage(state.BALLOON)
         storage["mesh.state"] = np.zeros((blocks, state.FIELDS, LANES), np.float32)
@@ -35,7 +41,8 @@ class SoftBody:
         )
         storage["nearby.exposed"], storage["nearby.pairs"] = np.zeros(count, np.int32), np.zeros(count, PAIR)
         self.record["mesh"]["vertex_count"], self.record["mesh"]["block_count"] = count, blocks
-        self.record["form"]["spike_slots"] = layout.slot_of[layout.spike_vertices]
+        self.record["film"]["firmness"] = self.record["film"]["tangent"] = 1
+        self.record["gas"]["outside"] = self.record["gas"]["final_outside"] = self.air_pressure
         if not layout.round:
             self.write(state.REST_POSITION, layout.skin.vertices - layout.skin.vertices[0])
             self.write(state.REST_NORMAL, layout.normals)
@@ -47,6 +54,16 @@ class SoftBody:
     @property
     def frame(self) -> Record:
         return self.storage.record["frame"]
+
+    @property
+    def air_pressure(self) -> float:
+        return float(self._weather.record["pressure"])
+
+    def weigh(self) -> None:
+        weigh(self.record, self._weather.record["density"])
+
+    def shape_volume(self) -> float:
+        return enclosed_volume(self.shape, self.layout.skin.faces)
 
     def read(self, field: int) -> Floats:
         """A vector for each vertex, in the skin's order."""
@@ -88,10 +105,14 @@ class SoftBody:
             offsets += _SEED_SCALE * self.shape
             gradient = volume_gradient(offsets, skin.faces)
         self.write(state.POSITION, np.hstack([offsets, velocities - frame["velocity"], gradient]))
-        record["gas"]["volume"] = np.sum(offsets * gradient) / 3
+        gas, volume = record["gas"], np.sum(offsets * gradient) / 3
+        gas["volume"], gas["area"] = volume, np.linalg.norm(gradient, axis=1).sum()
+        if volume > 0 and not gas["molar_volume"]:
+            gas["overpressure"] = gas["moles"] * GAS_CONSTANT * gas["temperature"] / volume - gas["outside"]
         record["mesh"]["spacing"] = edge_lengths(offsets, skin.edges).mean()
         record["nearby"]["support"], record["form"]["turn"] = 0, self.rotation().T
         self._unmeasured = True
+        self.wake()
 
     def fasten(self, tie: Storage) -> None:
         self.ties.append(tie)
@@ -102,17 +123,58 @@ class SoftBody:
             self.ties.remove(tie)
             self._retied = True
 
+    def open(self, opening: Storage, other: "SoftBody | None") -> None:
+        self.openings[opening] = other
+        if other:
+            other.piped_from.append(self)
+        self.relink()
+
+    def close(self, opening: Storage) -> None:
+        if other := self.openings.pop(opening, None):
+            other.piped_from.remove(self)
+        opening.record["flow"] = opening.record["thrust"] = 0
+        self.relink()
+
+    def close_pipes(self) -> None:
+        for body in {self, *self.piped_from}:
+            for opening, other in list(body.openings.items()):
+                if other and self in (body, other):
+                    body.close(opening)
+
+    def relink(self) -> None:
+        """The kernels or openings that it needs may have changed."""
+        self._unlinked = True
+        self.wake()
+
+    def wake(self) -> None:
+        """Something that acts on it has been changed from outside."""
+
     def prepare(self) -> None:
         """Take in what has been changed from outside since the last tick."""
         if self._unmeasured:
-            measure(self.storage.address)
+            measure(self.record)
             self._unmeasured = False
         if self.ease:
             self.ease()
+        if self._unlinked:
+            self.link()
+            self._link_openings()
+            self._unlinked = False
         if self._retied:
             self.storage["nearby.ties"] = addresses_of(self.ties)
             self.record["nearby"]["tie_count"] = len(self.ties)
             self._retied = False
 
+    def _link_openings(self) -> None:
+        gas = self.record["gas"]
+        gas["opening_count"] = len(self.openings)
+        if self.openings:
+            for opening, other in self.openings.items():
+                opening.record["other"] = other.storage.address if other else 0
+            self.storage["gas.openings"] = addresses_of(self.openings)
+            gas["flow_kernel"] = address_of(let_flow, self.record, 0.0)
+
     def __setstate__(self, saved: dict[str, object]) -> None:
-        vars(self).update(saved, _retied=True)  # The copy's ties lie at other addresses.
+        vars(self).update(
+            saved, _retied=True, _unlinked=True
+        )  # What a copy refers to lies at other addresses.

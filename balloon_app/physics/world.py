@@ -15,15 +15,20 @@ from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.arena import Arena
 from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField
-from balloon_app.physics.balloon import INFLATION_RANGE, Balloon
+from balloon_app.physics.balloon import INFLATION_RANGE, Balloon, check_material
 from balloon_app.physics.contact import Contact, TickContacts
 from balloon_app.physics.kernels import state
+from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.laws.real import RealMaterial
 from balloon_app.physics.layout import layout_of
 from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, MATERIALS, Material
 from balloon_app.physics.obstacle import Obstacle, Plane, Scenery
+from balloon_app.physics.openings import Pipe
 from balloon_app.physics.soft_body import SoftBody
+from balloon_app.physics.storage import Storage
 
 MAX_GRAVITY = 1000.0  # m/s²
+MAX_AIR_PRESSURE = 1e7  # Pa
 MAX_THREADS = 1024
 MAX_TICKS = 10**9
 MAX_WORLD_VERTICES = 8_000_000
@@ -52,10 +57,8 @@ class World:
     ) -> None:
         if not isinstance(air, bool | np.bool_):
             raise ValueError(f"air must be True or False, not {air!r}")
-        self._air = bool(air)
-        self._weather = np.zeros(1, state.WEATHER)
-        self._record = self._weather[0]
-        self._record["density"], self._record["pressure"] = air * AIR_DENSITY, air * AIR_PRESSURE
+        self._weather = Storage(state.WEATHER)
+        self.air_pressure = AIR_PRESSURE if air else 0.0
         self.gravity = gravity
         self._threads = checked_integer(
             "threads", vars(numba.config)["NUMBA_NUM_THREADS"] if threads is None else threads, 1, MAX_THREADS
@@ -67,6 +70,16 @@ class World:
         if floor is not None:
             height = checked_number("floor", floor, -MAX_COORDINATE, MAX_COORDINATE, "m")
             self.add_obstacle(Plane((0, height, 0), (0, 1, 0)))
+
+    @property
+    def air_pressure(self) -> float:
+        """In Pa. The air's density follows at once, and balloons feel the change over most of a second."""
+        return float(self._record["pressure"])
+
+    @air_pressure.setter
+    def air_pressure(self, pressure: float) -> None:
+        pressure = checked_number("air_pressure", pressure, 0, MAX_AIR_PRESSURE, "Pa")
+        self._record["pressure"], self._record["density"] = pressure, AIR_DENSITY * pressure / AIR_PRESSURE
 
     @property
     def balloons(self) -> tuple[Balloon, ...]:
@@ -85,26 +98,34 @@ class World:
     def add(
         self,
         skin: Skin,
-        material: Material = MATERIALS["latex"],
+        material: Material | RealMaterial = MATERIALS["latex"],
         position: ArrayLike = (0, 1, 0),
         velocity: ArrayLike = (0, 0, 0),
         *,
         inflation: float = 1.0,
     ) -> Balloon:
         """Add a balloon with its skin's origin at `position`."""
-        for name, value, kind in (("skin", skin, Skin), ("material", material, Material)):
-            if not isinstance(value, kind):
-                raise ValueError(f"{name} must be a {kind.__name__}, not {value!r}")
+        if not isinstance(skin, Skin):
+            raise ValueError(f"skin must be a Skin, not {skin!r}")
+        check_material(material, layout_of(skin))
         vertices = len(skin.vertices) + sum(len(balloon.skin.vertices) for balloon in self._balloons)
         checked_integer("the number of vertices in a world", vertices, 0, MAX_WORLD_VERTICES)
         position = checked_array("position", position, (3,), MAX_COORDINATE, "m")
         velocity = checked_array("velocity", velocity, (3,), MAX_SPEED, "m/s")
         inflation = checked_number("inflation", inflation, *INFLATION_RANGE)
-        body = SoftBody(layout_of(skin))
-        balloon = Balloon(body, material, self._air, position, velocity, inflation)
+        body = SoftBody(layout_of(skin), self._weather)
+        balloon = Balloon(body, material, position, velocity, inflation)
         self._balloons[balloon] = body
         self._arena = None
         return balloon
+
+    def connect(self, first: Balloon, second: Balloon, area: float) -> Pipe:
+        """Join two balloons of real materials by a pipe whose narrowest part is `area` m²."""
+        if first is second or not all(
+            isinstance(end, Balloon) and end in self._balloons for end in (first, second)
+        ):
+            raise ValueError(f"a pipe must join two balloons of this world, not {first!r} and {second!r}")
+        return first._pipe_to(second, area)
 
     def add_obstacle(self, obstacle: Obstacle) -> None:
         if not isinstance(obstacle, Obstacle):
@@ -115,7 +136,7 @@ class World:
     def remove(self, thing: Balloon | Obstacle) -> None:
         """Take out a balloon, which keeps its last state, or an obstacle."""
         if isinstance(thing, Balloon) and thing in self._balloons:
-            del self._balloons[thing]
+            self._balloons.pop(thing).close_pipes()
         elif isinstance(thing, Obstacle) and thing in self._scenery.obstacles:
             self._scenery.remove(thing)
         else:
@@ -132,7 +153,7 @@ class World:
             self._cast = self.balloons, tuple(obstacles)  # what the arena's indices stand for
         for _ in range(ticks):
             if self._arena:
-                self._arena.step(self._weather, self._threads)
+                self._arena.step(self._record, self._threads)
                 self._contacts.append(TickContacts(self._arena, *self._cast))
             self._scenery.end_tick()
 
@@ -140,9 +161,9 @@ class World:
         """A copy lies at other addresses, so it makes an arena of its own."""
         return vars(self) | {"_arena": None, "_contacts": deque(maxlen=CONTACT_HISTORY)}
 
-    def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved)
-        self._record = self._weather[0]
+    @property
+    def _record(self) -> Record:
+        return self._weather.record
 
     def __copy__(self) -> "World":
         """Two worlds cannot share balloons."""
@@ -153,5 +174,8 @@ def compile_kernels(report: Callable[[float], None]) -> None:
     """Compile the solver, or load it from the cache, reporting the share that is done."""
     with compile_progress(COMPILED_FUNCTIONS, report):
         world = World()
-        world.add(Skin.icosphere(2)).tie(0, None, 1.0)
+        ball = Skin.icosphere(2)
+        balloon = world.add(Skin(ball.vertices * (1, 0.5, 1), ball.faces))
+        balloon.set_region(0, spike=1)
+        balloon.tie(0, None, 1.0)
         world.step()

@@ -6,7 +6,7 @@ bounds or keeps memory alive: `physics.storage` does the latter.
 
 from typing import Any
 
-from numba import njit, types
+from numba import njit, typeof, types
 from numba.core import cgutils
 
 from balloon_app.base.jit import primitive
@@ -47,3 +47,27 @@ def array_at(_typing: Any, address: Any, shape: Any, dtype: Any) -> Any:
         return array._getvalue()
 
     return kind(types.int64, shape, dtype), lower
+
+
+@primitive
+def call_linked(_typing: Any, address: Any, *arguments: Any) -> Any:
+    """Call a kernel that returns nothing by its `address_of`, so that it is compiled only if it is used."""
+    kinds = [types.unliteral(kind) for kind in arguments]
+
+    def lower(context: Any, builder: Any, _signature: Any, values: Any) -> None:
+        function = context.call_conv.get_function_type(types.none, kinds)
+        callee = builder.inttoptr(values[0], function.as_pointer())
+        context.call_conv.call_function(
+            builder, callee, types.none, kinds, cgutils.unpack_tuple(builder, values[1])
+        )
+
+    return types.void(types.int64, types.StarArgTuple.from_types(kinds)), lower
+
+
+def address_of(kernel: Any, *arguments: Any) -> int:
+    """Compile a lean kernel, or load it, for arguments like these. `call_linked` must pass the same types."""
+    kinds = tuple(map(typeof, arguments))
+    if kinds not in kernel.overloads:
+        kernel.compile(kinds)
+    compiled = kernel.overloads[kinds]
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))

@@ -1,10 +1,11 @@
-"""The balloon as a whole, once a tick: its frame, weight, drag and damping."""
+"""The rigid part of a balloon's motion."""
 
 import math
 
 from balloon_app.base.jit import inline, stage
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.impulses import spin_from
 from balloon_app.physics.kernels.simd.access import at_most, length, load, load3, maximum, read, store3, write
 from balloon_app.physics.kernels.simd.vectors import (
     LANES,
@@ -12,16 +13,13 @@ from balloon_app.physics.kernels.simd.vectors import (
     cross,
     dot,
     largest,
-    root,
     splat,
     total,
     vec3,
     xyz,
 )
 from balloon_app.physics.kernels.state import (
-    DRAG,
     FIELDS,
-    GRADIENT,
     POSITION,
     SHARE,
     VELOCITY,
@@ -29,17 +27,7 @@ from balloon_app.physics.kernels.state import (
     put,
 )
 
-# On a sphere these add up to a drag coefficient of 4/3 · FORM_DRAG + 4 · SKIN_DRAG = 0.4.
-FORM_DRAG = 0.21
-SKIN_DRAG = 0.03
-STILL_AIR_SPEED = 0.15  # m/s: below this, drag is linear, so that a drift comes to an end
 ROLLING_RESISTANCE = 0.04  # the lever arm of the supporting force, in radii
-
-
-@inline
-def spin_from(balloon: Record, momentum: Vec3) -> Vec3:
-    rows = balloon.frame.inverse_tensor
-    return vec3(dot(read(rows[0]), momentum), dot(read(rows[1]), momentum), dot(read(rows[2]), momentum))
 
 
 @stage
@@ -93,8 +81,8 @@ def recenter(balloon: Record) -> None:
         write(balloon.frame.origin, read(balloon.frame.origin) + center)
         write(balloon.frame.velocity, read(balloon.frame.velocity) + drift)
         write(balloon.frame.momentum, momentum)
-    write(balloon.frame.spin, spin_from(balloon, read(balloon.frame.momentum)))
-    correction = spin_from(balloon, read(balloon.frame.momentum) - momentum)
+    write(balloon.frame.spin, spin_from(balloon.frame, read(balloon.frame.momentum)))
+    correction = spin_from(balloon.frame, read(balloon.frame.momentum) - momentum)
 
     furthest, fastest = splat(0), splat(0)
     for block in range(balloon.mesh.block_count):
@@ -109,52 +97,24 @@ def recenter(balloon: Record) -> None:
 
 
 @stage
-def feel_air(balloon: Record, weather: Record) -> None:
-    """Work out this tick's drag on each vertex, and the frame's acceleration.
-
-    Drag follows the rigid motion only, so a balloon cannot swim by changing shape.
-    """
-    state = balloon.mesh.state
-    force, weight = read(balloon.load.force), balloon.load.mass
-    write(balloon.load.mean_drag, vec3(0, 0, 0))
-    balloon.load.drag_scale = 0.0
-    if weather.density > 0:
-        breeze, spin = (
-            read(weather.wind) + read(balloon.load.wind) - read(balloon.frame.velocity),
-            read(balloon.frame.spin),
-        )
-        drags, torques, grips = splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0)), splat(0)
-        for block in range(balloon.mesh.block_count):
-            row = block * FIELDS
-            position, gradient = load3(state, row + POSITION), load3(state, row + GRADIENT)
-            flow = breeze - cross(spin, position)
-            flux = root(dot(flow, flow) + STILL_AIR_SPEED**2) * (0.5 * weather.density)
-            area = root(dot(gradient, gradient))
-            drag = (
-                gradient * (FORM_DRAG * dot(flow, gradient) / (area + 1e-20)) + flow * (SKIN_DRAG * area)
-            ) * flux
-            store3(state, row + DRAG, drag)
-            drags += drag
-            torques += cross(position, drag)
-            grips += flux * area
-        # Drag fades as it slows the balloon. This factor is exact for a sphere and never lets it overshoot.
-        rate = total(grips) * (FORM_DRAG / 3 + SKIN_DRAG) / balloon.frame.inertia
-        balloon.load.drag_scale = 1 / max(1 + rate * TICK, 3 * rate * TICK)
-        write(balloon.load.mean_drag, total(drags) * (balloon.load.drag_scale / balloon.frame.inertia))
-        write(
-            balloon.frame.momentum,
-            read(balloon.frame.momentum)
-            + total(torques) * (balloon.load.drag_scale * TICK / balloon.frame.inertia),
-        )
-        weight -= weather.density * min(max(balloon.gas.volume, 0.0), balloon.gas.nrt / weather.pressure)
-    write(
-        balloon.load.acceleration,
-        (read(weather.gravity) * weight + force) / balloon.frame.inertia + read(balloon.load.mean_drag),
-    )
+def fold_twist(balloon: Record) -> None:
+    """Pass the frame's twist on to the vertices, and measure the tensor again for the next twist."""
+    state, twist = balloon.mesh.state, splat(read(balloon.frame.twist))
+    squares, products = splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
+    for block in range(balloon.mesh.block_count):
+        row = block * FIELDS
+        position = load3(state, row + POSITION)
+        store3(state, row + VELOCITY, load3(state, row + VELOCITY) + cross(twist, position))
+        weighted = position * load(state, row + SHARE)
+        x, y, z = xyz(position)
+        squares += weighted * position
+        products += weighted * vec3(y, z, x)
+    _invert_tensor(balloon, total(squares), total(products))
+    write(balloon.frame.twist, vec3(0, 0, 0))
 
 
 @stage
-def damp_and_turn(balloon: Record) -> None:
+def damp_and_turn(balloon: Record, damping: float) -> None:
     """Damp all motion that is not rigid, and apply the torque and the resistance to rolling."""
     state = balloon.mesh.state
     spin, momentum = read(balloon.frame.spin), read(balloon.frame.momentum)
@@ -168,8 +128,8 @@ def damp_and_turn(balloon: Record) -> None:
     )
     write(balloon.frame.rolling, momentum + change)
     write(balloon.frame.momentum, momentum + change)
-    new_spin = spin + spin_from(balloon, change)
-    keep = math.exp(-balloon.film.damping * TICK)
+    new_spin = spin + spin_from(balloon.frame, change)
+    keep = math.exp(-damping * TICK)
     for block in range(balloon.mesh.block_count):
         row = block * FIELDS
         position = load3(state, row + POSITION)

@@ -19,16 +19,17 @@ POSITION = 0  # 3 rows, m
 VELOCITY = 3  # 3 rows, m/s
 GRADIENT = 6  # 3 rows, dV/dx in m²: the outward normal times the vertex's area
 DRAG = 9  # 3 rows, N, held for one tick
-SHARE = 12  # of the balloon's inertia
-INVERSE_SHARE = 13
-NEAREST_SLOT = 14  # of the nearest vertex of another balloon; -1 for none
-NEAREST_OWNER = 15  # that balloon's index
-NEAREST_SQUARED = 16  # m², the squared distance to it
+FORCE = 12  # 3 rows, N: all but the gas, during one substep
+SHARE = 15  # of the balloon's inertia
+INVERSE_SHARE = 16
+NEAREST_SLOT = 17  # of the nearest vertex of another balloon; -1 for none
+NEAREST_OWNER = 18  # that balloon's index
+NEAREST_SQUARED = 19  # m², the squared distance to it
 # Only for a skin that is no sphere:
-RECALL = 17  # 3 rows, m: shape memory pulls with the stiffness times this, turned with the balloon
-REST_POSITION = 20  # 3 rows, m
-REST_NORMAL = 23  # 3 rows
-FIELDS = 26
+RECALL = 20  # 3 rows, m: shape memory pulls with the stiffness times this, turned with the balloon
+REST_POSITION = 23  # 3 rows, m
+REST_NORMAL = 26  # 3 rows
+FIELDS = 29
 
 SPIKES = 6
 STAYS = 6  # per spike
@@ -38,6 +39,9 @@ FRAME = record_type(
     origin=VECTOR,  # m
     velocity=VECTOR,  # m/s
     inertia=float,  # kg: skin, gas and added mass
+    skin_inertia=float,  # kg: of deformation; see `stability`
+    rigid_give=float,  # 1/kg: 1 / inertia − 1 / skin_inertia
+    twist=VECTOR,  # rad/s that the vertices have yet to take up; see `impulses`
     spin=VECTOR,  # rad/s
     momentum=VECTOR,  # m²/s: angular momentum over inertia
     inverse_tensor=MATRIX,  # 1/m²: turns `momentum` into `spin`
@@ -58,27 +62,83 @@ MESH = record_type(
     spacing=float,  # m: a typical edge, now
 )
 
-# How the skin resists stretching.
+# How the skin resists stretching. Its law sets the first part, and measures the second.
 FILM = record_type(
-    table=ADDRESS,  # float32 (rows, 2, LANES): each edge's relative stiffness, 0 for padding, and rest length
-    stiffness=float,  # N/m, of a spring of weight 1
-    scale=float,  # of the rest lengths
-    look_ahead=float,  # s: each spring's damping over its stiffness
-    damping=float,  # 1/s
-    substeps=int,  # the fewest that are stable
+    kernel=ADDRESS,
+    table=ADDRESS,  # float32 (rows, columns, LANES), as the kernel describes
+    mass=float,  # kg
+    stiffness=float,  # N/m, while it is at its softest
+    top_mode=float,  # No mode's ω² exceeds this times the stiffness, firmness and tangent, over skin_inertia.
+    scale=float,  # of the rest shape
+    limit=float,  # Gent's Jm
+    damping=float,  # 1/s, of a wobble, at the least...
+    damping_ratio=float,  # ...and as a share of what would stop the slowest one
+    fewest_substeps=int,
+    most_substeps=int,
+    least_inertia=float,  # kg, of deformation...
+    sloshing=float,  # ...which is also more than the balloon's by this share of the contents
+    soft_strain=float,  # Past this the skin firms...
+    firming_strain=float,  # ...by a factor of e for each this much more...
+    most_firmness=float,  # ...as far as this.
+    far_radius=float,  # m: if not 0, the strain is how far the radius has gone past this
+    strain=float,
+    tangent=float,  # the slope of the law where it is steepest, over its stiffness
+    # Chosen by `stability`.
+    firmness=float,  # multiplies the stiffness
+    substeps=int,
+    look_ahead=float,  # s: the skin's damping over its stiffness
+    peak_stiffness=float,  # N/m, during this tick
+    peak_strain=float,
 )
 
+# The contents, which may also be a liquid.
 GAS = record_type(
-    nrt=float,  # J
-    pressure_limit=float,  # Pa·m: the greatest overpressure times √area
+    moles=float,
+    mass=float,  # kg
+    temperature=float,  # K
+    outside=float,  # Pa
+    molar_mass=float,  # kg/mol, of what is blown in
+    molar_volume=float,  # m³/mol of a liquid; 0 for a gas
+    settling=float,  # s left in which to bring about the next three
+    pending_moles=float,
+    final_temperature=float,
+    final_outside=float,
+    pump=float,  # Pa: if not 0, the overpressure is held at this, and the amount follows
+    openings=ADDRESS,  # the addresses of OPENINGs
+    opening_count=int,
+    flow_kernel=ADDRESS,
+    pressure_limit=float,  # Pa·m: the overpressure that `top_mode` allows for, times √area
+    allowance=float,  # Pa: a higher one, for which the skin has been given inertia
+    insistent=int,  # whether that is always granted, or...
+    squeezed=int,  # ...only when something pressed on the skin during the last tick
+    suction=float,  # Pa: the most that the contents may fall below the outside
+    # Measured.
     volume=float,  # m³
+    area=float,  # m², about
+    growth=float,  # m³/s
+    squeeze=float,  # kg·m³/s²: the volume's acceleration with no overpressure, times skin_inertia
     overpressure=float,  # Pa
+    peak_overpressure=float,  # Pa, during this tick
+    compliance=float,  # m³/Pa, over one substep
+    density=float,  # kg/m³
+)
+
+# A pipe to another balloon, or a vent.
+OPENING = record_type(
+    other=ADDRESS,  # a BALLOON; 0 for a vent
+    slot=int,  # of a vent
+    area=float,  # m²
+    flow=float,  # m³/s, outward
+    thrust=float,  # N
 )
 
 # What keeps a form that the film and the gas alone would lose.
 FORM = record_type(
     spike_slots=(np.int64, (SPIKES, 1 + STAYS)),  # a tip, then the stays' feet
     stay_lengths=(np.float64, (SPIKES, STAYS)),  # m, before `scale`; 0 while there is no spike
+    spiked=int,
+    stay_kernel=ADDRESS,
+    recall_kernel=ADDRESS,
     memory=float,  # of the stiffness: the pull towards the centre that RECALL balances
     recall=float,  # 0..1, of the whole effect of shape memory
     turn=MATRIX,  # rows: where shape memory takes the rest shape's axes to point
@@ -86,12 +146,16 @@ FORM = record_type(
 
 # What acts from outside, other than contact.
 LOAD = record_type(
-    mass=float,  # kg: skin and gas
+    apparent_mass=float,  # kg: skin and contents less the displaced air
     wind=VECTOR,  # m/s, added to the world's
     force=VECTOR,  # N
     torque=VECTOR,  # N·m
     acceleration=VECTOR,  # m/s², of the frame during this tick
-    mean_drag=VECTOR,  # m/s²: the part of `acceleration` that is drag
+    hydrostatic=float,  # 1 if the overpressure changes with height, or 0
+    head=VECTOR,  # Pa/m: how it changes
+    felt_gravity=VECTOR,  # m/s²: gravity less the balloon's recent acceleration
+    start_velocity=VECTOR,  # m/s, as the tick began
+    drag=VECTOR,  # N
     drag_scale=float,
 )
 

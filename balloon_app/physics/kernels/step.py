@@ -21,10 +21,10 @@ from balloon_app.physics.kernels.collision.records import (
 )
 from balloon_app.physics.kernels.collision.response import absorb_rebound
 from balloon_app.physics.kernels.fields import Array, Record
-from balloon_app.physics.kernels.forces.shape_matching import brace_spikes, recall_shape
-from balloon_app.physics.kernels.forces.springs import move, pull_springs, push_gas
-from balloon_app.physics.kernels.frame import damp_and_turn, feel_air, recenter, top_speed
+from balloon_app.physics.kernels.forces.flow import opening_of
+from balloon_app.physics.kernels.frame import top_speed
 from balloon_app.physics.kernels.simd.access import length, read
+from balloon_app.physics.kernels.skin import accelerate, begin_tick, end_tick, move
 from balloon_app.physics.kernels.state import (
     BALLOON,
     balloon_at,
@@ -45,6 +45,12 @@ def _leader(balloons: Array, index: int) -> int:
 
 
 @stage
+def _join(balloons: Array, index: int, other_index: int) -> None:
+    ours, theirs = _leader(balloons, index), _leader(balloons, other_index)
+    balloon_at(balloons, max(ours, theirs)).nearby.island = min(ours, theirs)
+
+
+@stage
 def _reach(balloon: Record) -> float:
     return balloon.frame.radius + balloon.mesh.spacing + balloon.frame.speed * TICK
 
@@ -54,7 +60,7 @@ def find_islands(balloons: Array, members: Array, starts: Array) -> int:
     """Group the balloons that may touch this tick. Island i is members[starts[i]:starts[i + 1]]."""
     for index in range(len(balloons)):
         balloon = balloon_at(balloons, index)
-        balloon.nearby.island = index
+        balloon.nearby.island = balloon.nearby.index = index
         for other_index in range(index):
             other = balloon_at(balloons, other_index)
             closing = length(read(balloon.frame.velocity) - read(other.frame.velocity)) * TICK
@@ -62,8 +68,13 @@ def find_islands(balloons: Array, members: Array, starts: Array) -> int:
                 length(read(balloon.frame.origin) - read(other.frame.origin))
                 < _reach(balloon) + _reach(other) + closing
             ):
-                ours, theirs = _leader(balloons, index), _leader(balloons, other_index)
-                balloon_at(balloons, max(ours, theirs)).nearby.island = min(ours, theirs)
+                _join(balloons, index, other_index)
+    for index in range(len(balloons)):
+        balloon = balloon_at(balloons, index)
+        for number in range(balloon.gas.opening_count):
+            piped = opening_of(balloon, number).other
+            if piped:
+                _join(balloons, index, record_at(piped, BALLOON).nearby.index)
     for index in range(len(balloons)):
         balloon = balloon_at(balloons, index)
         balloon.nearby.island = _leader(balloons, index)
@@ -143,12 +154,8 @@ def _list_neighbours(balloons: Array, members: Array, meetings: Meetings, margin
 
 
 @stage
-def _accelerate(balloon: Record, ahead: Array, weather: Record, h: float) -> None:
-    if balloon.form.recall > 0:
-        recall_shape(balloon, ahead, h)
-    free_volume, give = pull_springs(balloon, ahead, h)
-    push_gas(balloon, weather.pressure, free_volume, give, h)
-    brace_spikes(balloon, h)
+def _accelerate(balloon: Record, ahead: int, h: float) -> None:
+    accelerate(balloon, ahead, h)
     for number in range(balloon.nearby.tie_count):
         tie = tie_of(balloon, number)
         if tie.tied:
@@ -160,22 +167,20 @@ def step_islands(
     balloons: Array,
     obstacles: Array,
     meetings: Meetings,
-    weathers: Array,
+    weather: Record,
     all_members: Array,
     starts: Array,
-    ahead: Array,
+    ahead: int,
     worker: int,
     workers: int,
 ) -> None:
     """Advance every `workers`-th island. Islands share no data, so threads cannot change the result."""
-    weather = weathers[0]
     for island in range(worker, len(starts) - 1, workers):
         members = all_members[starts[island] : starts[island + 1]]
         for index in members:
             balloon = balloon_at(balloons, index)
-            damp_and_turn(balloon)
-            feel_air(balloon, weather)
-            balloon.frame.pushed = balloon.nearby.touch_count = 0
+            begin_tick(balloon, weather)
+            balloon.nearby.touch_count = 0
             balloon.nearby.support = 0.0
 
         substeps = _count_substeps(balloons, members, obstacles)
@@ -184,7 +189,7 @@ def step_islands(
         to_obstacles = to_neighbours = -1.0
         for index in members:
             move(balloon_at(balloons, index), ahead, 0.0)
-            _accelerate(balloon_at(balloons, index), ahead, weather, h)
+            _accelerate(balloon_at(balloons, index), ahead, h)
         for substep in range(substeps):
             outer, inner = _top_speeds(balloons, members)
             if outer * h > to_obstacles:
@@ -202,20 +207,12 @@ def step_islands(
                 meet_obstacles(balloon_at(balloons, index), index, obstacles, meetings, substep * h, h)
                 move(balloon_at(balloons, index), ahead, h)
                 if substep + 1 < substeps:
-                    _accelerate(balloon_at(balloons, index), ahead, weather, h)
+                    _accelerate(balloon_at(balloons, index), ahead, h)
 
         for index in members:
-            recenter(balloon_at(balloons, index))
+            end_tick(balloon_at(balloons, index), weather)
         for index in members:
             absorb_rebound(balloons, index, meetings.touches[index], obstacles)
-
-
-@lean_kernel
-def measure(address: int) -> None:
-    """Bring the measured fields up to date after the state was set from outside."""
-    balloon = record_at(address, BALLOON)
-    balloon.frame.pushed = 1
-    recenter(balloon)
 
 
 @lean_kernel

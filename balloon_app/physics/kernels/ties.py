@@ -13,10 +13,15 @@ from balloon_app.physics.kernels.collision.records import (
     STRING_POINTS,
     TIE,
 )
-from balloon_app.physics.kernels.collision.response import add_velocity, inverse_mass
-from balloon_app.physics.kernels.collision.shapes import direction, distance_to
+from balloon_app.physics.kernels.collision.shapes import distance_to
 from balloon_app.physics.kernels.fields import Array, Record
-from balloon_app.physics.kernels.simd.access import at_most, length, read, write
+from balloon_app.physics.kernels.impulses import (
+    add_velocity,
+    frame_give,
+    inverse_mass,
+    push_frame,
+)
+from balloon_app.physics.kernels.simd.access import at_most, direction, length, read, write
 from balloon_app.physics.kernels.simd.vectors import Vec3, dot, vec3
 from balloon_app.physics.kernels.state import (
     POSITION,
@@ -66,9 +71,12 @@ def pull_tie(balloon: Record, tie: Record, h: float) -> None:
             return
         change = inward * push
     strength = max(
-        STRETCH_LIMIT * balloon.film.stiffness * balloon.mesh.rest_size, LIFT_LIMIT * balloon.frame.inertia
+        STRETCH_LIMIT * balloon.film.stiffness * balloon.film.firmness * balloon.mesh.rest_size,
+        LIFT_LIMIT * balloon.frame.inertia,
     )
+    give += frame_give(balloon.frame, position, direction(change))
     impulse = at_most(change / give, strength * h)
+    push_frame(balloon.frame, position, impulse)
     for grip in patch:
         add_velocity(state, grip.slot, impulse * (grip.weight * inverse_mass(balloon, grip.slot)))
     balloon.frame.pushed = 1
@@ -116,7 +124,7 @@ def _swing(string: Record, knot: Vec3, wind: Vec3, weather: Record, obstacles: A
 
 
 @lean_kernel
-def swing_strings(balloons: Array, weathers: Array, obstacles: Array) -> None:
+def swing_strings(balloons: Array, weather: Record, obstacles: Array) -> None:
     for index in range(len(balloons)):
         balloon = balloon_at(balloons, index)
         for number in range(balloon.nearby.tie_count):
@@ -125,4 +133,4 @@ def swing_strings(balloons: Array, weathers: Array, obstacles: Array) -> None:
                 knot = get(balloon.mesh.state, record_at(tie.grips, GRIP).slot, POSITION) + read(
                     balloon.frame.origin
                 )
-                _swing(tie, knot, read(weathers[0].wind) + read(balloon.load.wind), weathers[0], obstacles)
+                _swing(tie, knot, read(weather.wind) + read(balloon.load.wind), weather, obstacles)

@@ -10,16 +10,20 @@ from balloon_app.physics.kernels.collision.lists import (
 )
 from balloon_app.physics.kernels.collision.response import (
     PARTING_SPEED,
-    add_velocity,
-    inverse_mass,
     open_touch,
     record_touch,
     shortfall,
     with_friction,
 )
-from balloon_app.physics.kernels.collision.shapes import depth_in, direction
+from balloon_app.physics.kernels.collision.shapes import depth_in
 from balloon_app.physics.kernels.fields import Array, Record
-from balloon_app.physics.kernels.simd.access import load, load3, maximum, read, store, write
+from balloon_app.physics.kernels.impulses import (
+    add_velocity,
+    frame_give,
+    inverse_mass,
+    push_frame,
+)
+from balloon_app.physics.kernels.simd.access import direction, load, load3, maximum, read, store, write
 from balloon_app.physics.kernels.simd.vectors import (
     LANES,
     Lanes,
@@ -229,8 +233,6 @@ def _list_pairs(balloons: Array, index: int, touches: Array, margin: float) -> N
             pair.slot, pair.other_slot, pair.other = slot, other_slot, other_index
             pair.touch = open_touch(balloon, touches, other_index)
             write(pair.normal, normal)
-            give, other_give = inverse_mass(balloon, slot), inverse_mass(other, other_slot)
-            pair.mass, pair.share = 1 / (give + other_give), give / (give + other_give)
             pair.friction = math.sqrt(balloon.nearby.friction * other.nearby.friction)
             balloon.nearby.pair_count += 1
 
@@ -285,8 +287,23 @@ def meet_neighbours(balloons: Array, index: int, touches: Array, h: float) -> No
             push = min(push, UNFOLDING_SPEED - dot(velocity, normal))
         if push > 0:
             change, slip = with_friction(push, normal, velocity, pair.friction)
-            add_velocity(state, pair.slot, change * pair.share)
-            add_velocity(other.mesh.state, pair.other_slot, change * (pair.share - 1))
-            record_touch(touches[pair.touch], here, normal, change * pair.mass, push * pair.mass, slip)
+            give, other_give = inverse_mass(balloon, pair.slot), inverse_mass(other, pair.other_slot)
+            mass = 1 / (give + other_give)
+            if pair.other != index and balloon.frame.rigid_give + other.frame.rigid_give > 0:
+                arm, other_arm, along = (
+                    here - read(balloon.frame.origin),
+                    here - read(other.frame.origin),
+                    direction(change),
+                )
+                mass = 1 / (
+                    1 / mass
+                    + frame_give(balloon.frame, arm, along)
+                    + frame_give(other.frame, other_arm, along)
+                )
+                push_frame(balloon.frame, arm, change * mass)
+                push_frame(other.frame, other_arm, change * -mass)
+            add_velocity(state, pair.slot, change * (mass * give))
+            add_velocity(other.mesh.state, pair.other_slot, change * (-mass * other_give))
+            record_touch(touches[pair.touch], here, normal, change * mass, push * mass, slip)
             if pair.other != index:  # A skin cannot turn itself: `recenter` takes out any torque.
                 balloon.frame.pushed = other.frame.pushed = 1

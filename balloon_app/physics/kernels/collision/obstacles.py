@@ -20,8 +20,6 @@ from balloon_app.physics.kernels.collision.records import (
     Meetings,
 )
 from balloon_app.physics.kernels.collision.response import (
-    add_velocity,
-    inverse_mass,
     open_touch,
     record_touch,
     shortfall,
@@ -30,7 +28,14 @@ from balloon_app.physics.kernels.collision.response import (
 from balloon_app.physics.kernels.collision.shapes import depth_in, distance_to
 from balloon_app.physics.kernels.fields import Array, Record
 from balloon_app.physics.kernels.frame import park_spare_slots
-from balloon_app.physics.kernels.simd.access import length, load3, read, write
+from balloon_app.physics.kernels.impulses import (
+    add_velocity,
+    frame_give,
+    frame_velocity,
+    inverse_mass,
+    push_frame,
+)
+from balloon_app.physics.kernels.simd.access import direction, length, load3, read, write
 from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, dot, largest, total
 from balloon_app.physics.kernels.state import (
     FIELDS,
@@ -130,15 +135,20 @@ def _stop(
 ) -> bool:
     """Keep one vertex on the open side of a plane that is `gap` away. Returns whether that took a push."""
     state = balloon.mesh.state
-    velocity = get(state, slot, VELOCITY) + read(balloon.frame.velocity) - read(obstacle.velocity)
+    frame, arm = balloon.frame, get(state, slot, POSITION)
+    velocity = get(state, slot, VELOCITY) + frame_velocity(frame, arm) - read(obstacle.velocity)
     push = shortfall(gap, normal, velocity, rate)
     if push <= 0:
         return False
     change, slip = with_friction(
         push, normal, velocity, math.sqrt(balloon.nearby.friction * obstacle.friction)
     )
-    add_velocity(state, slot, change)
-    mass = 1 / inverse_mass(balloon, slot)
+    give = inverse_mass(balloon, slot)
+    mass = 1 / give
+    if frame.rigid_give > 0:
+        mass = 1 / (give + max(frame_give(frame, arm, normal), frame_give(frame, arm, direction(change))))
+        push_frame(frame, arm, change * mass)
+    add_velocity(state, slot, change * (mass * give))
     point = get(state, slot, POSITION) + read(balloon.frame.origin) - normal * gap
     record_touch(touch, point, normal, change * mass, push * mass, slip)
     balloon.nearby.support += push * mass
@@ -171,7 +181,9 @@ def _stop_edge(
     push = shortfall(gap, normal, velocity + read(balloon.frame.velocity) - read(obstacle.velocity), 1 / h)
     if push > 0:
         give_a, give_b = inverse_mass(balloon, a) * (1 - along), inverse_mass(balloon, b) * along
-        impulse = push / (give_a * (1 - along) + give_b * along)
+        arm = start + edge * along - read(balloon.frame.origin)
+        impulse = push / (give_a * (1 - along) + give_b * along + frame_give(balloon.frame, arm, normal))
+        push_frame(balloon.frame, arm, normal * impulse)
         add_velocity(state, a, normal * (impulse * give_a))
         add_velocity(state, b, normal * (impulse * give_b))
         record_touch(touch, start + edge * along, normal, normal * impulse, impulse, 0.0)

@@ -40,8 +40,6 @@ PAIR = record_type(
     other=np.int32,
     touch=np.int32,
     normal=VECTOR,
-    mass=float,  # kg, reduced
-    share=float,  # of a change in their relative velocity that falls to this vertex
     friction=float,
 )
 
@@ -65,6 +63,7 @@ NEARBY = record_type(
     ties=ADDRESS,  # the addresses of TIEs
     tie_count=int,
     # Scratch for one tick.
+    index=int,  # among the balloons of its world
     island=int,  # the lowest index among the balloons that it may touch, directly or not
     bounds=ADDRESS,  # float64 (blocks, 7): a sphere round each block, in world space, and its mean normal
     shortlist=ADDRESS,  # int32 (blocks,)

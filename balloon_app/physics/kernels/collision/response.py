@@ -13,12 +13,7 @@ from balloon_app.physics.kernels.fields import Array, Record
 from balloon_app.physics.kernels.simd.access import length, read, write
 from balloon_app.physics.kernels.simd.vectors import Vec3, dot, vec3
 from balloon_app.physics.kernels.state import (
-    INVERSE_SHARE,
-    VELOCITY,
     balloon_at,
-    get,
-    get_number,
-    put,
 )
 
 PARTING_SPEED = 0.6  # m/s: things that overlap part no faster, so that they do not explode
@@ -44,16 +39,6 @@ def with_friction(push: float, normal: Vec3, velocity: Vec3, friction: float) ->
         return normal * push - sliding, 0.0
     speed = math.sqrt(squared)
     return normal * push - sliding * (grip / speed), speed - grip
-
-
-@inline
-def inverse_mass(balloon: Record, slot: int) -> float:
-    return get_number(balloon.mesh.state, slot, INVERSE_SHARE) / balloon.frame.inertia
-
-
-@inline
-def add_velocity(state: int, slot: int, change: Vec3) -> None:
-    put(state, slot, VELOCITY, get(state, slot, VELOCITY) + change)
 
 
 @stage

@@ -12,7 +12,7 @@ from balloon_app.physics.kernels.collision.records import (
     SPHERE,
 )
 from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import length, load3, read
+from balloon_app.physics.kernels.simd.access import direction, length, load3, read
 from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, dot, if_less, largest, splat, vec3, xyz
 from balloon_app.physics.kernels.state import (
     FIELDS,
@@ -20,13 +20,6 @@ from balloon_app.physics.kernels.state import (
     POSITION,
     get,
 )
-
-
-@inline
-def direction(vector: Vec3) -> Vec3:
-    """The unit vector; up, if there is no direction."""
-    size = length(vector)
-    return vector / size if size > 1e-30 else vec3(0, 1, 0)
 
 
 @inline

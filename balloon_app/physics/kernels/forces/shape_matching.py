@@ -2,11 +2,23 @@
 
 import math
 
-from balloon_app.base.jit import inline, stage
-from balloon_app.physics.kernels.collision.response import add_velocity, inverse_mass
-from balloon_app.physics.kernels.collision.shapes import direction
-from balloon_app.physics.kernels.fields import Array, Record
-from balloon_app.physics.kernels.simd.access import at_most, length, load, load3, read, scatter, store3, write
+from balloon_app.base.jit import inline, lean_kernel
+from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.impulses import (
+    add_velocity,
+    inverse_mass,
+)
+from balloon_app.physics.kernels.simd.access import (
+    at_most,
+    direction,
+    length,
+    load,
+    load3,
+    read,
+    scatter,
+    store3,
+    write,
+)
 from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, cross, dot, splat, total, vec3, xyz
 from balloon_app.physics.kernels.state import (
     FIELDS,
@@ -26,7 +38,7 @@ TURN_ITERATIONS = 2
 LARGEST_TURN = 0.5  # rad per iteration
 
 
-@stage
+@lean_kernel
 def brace_spikes(balloon: Record, h: float) -> None:
     """Springs from each tip to its spike's foot, which are slack unless the spike is crushed.
 
@@ -34,7 +46,7 @@ def brace_spikes(balloon: Record, h: float) -> None:
     back.
     """
     state = balloon.mesh.state
-    stiffness = STAY_STIFFNESS * balloon.film.stiffness
+    stiffness = STAY_STIFFNESS * balloon.film.stiffness * balloon.film.firmness
     for spike in range(SPIKES):
         if balloon.form.stay_lengths[spike, 0] == 0:
             continue
@@ -81,8 +93,8 @@ def _fit_turn(balloon: Record, along_x: Vec3, along_y: Vec3, along_z: Vec3) -> N
     write(balloon.form.turn[2], z)
 
 
-@stage
-def recall_shape(balloon: Record, ahead: Array, h: float) -> None:
+@lean_kernel
+def recall_shape(balloon: Record, ahead: int, h: float) -> None:
     """Draw each vertex to its place in the best-fitting copy of the rest shape.
 
     The fit minimises the same energy that the forces come from, so they add up to no force and no torque.
@@ -98,7 +110,9 @@ def recall_shape(balloon: Record, ahead: Array, h: float) -> None:
         along_x, along_y, along_z = along_x + here * x, along_y + here * y, along_z + here * z
     _fit_turn(balloon, total(along_x), total(along_y), total(along_z))
 
-    kick = h * balloon.form.recall * balloon.film.stiffness / balloon.frame.inertia
+    kick = (
+        h * balloon.form.recall * balloon.film.stiffness * balloon.film.firmness / balloon.frame.skin_inertia
+    )
     center, inward, look_ahead = (
         splat(total(centers)),
         splat(kick * balloon.form.memory),

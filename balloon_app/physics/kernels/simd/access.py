@@ -176,3 +176,15 @@ def at_most(vector: Vec3, limit: float) -> Vec3:
 @inline
 def maximum(left: Lanes, right: Lanes) -> Lanes:
     return if_less(left, right, right, left)
+
+
+@inline
+def minimum(left: Lanes, right: Lanes) -> Lanes:
+    return if_less(left, right, left, right)
+
+
+@inline
+def direction(vector: Vec3) -> Vec3:
+    """The unit vector; up, if there is no direction."""
+    size = length(vector)
+    return vector / size if size > 1e-30 else vec3(0, 1, 0)

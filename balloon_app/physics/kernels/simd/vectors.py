@@ -208,3 +208,14 @@ def largest(_typing: Any, value: Any) -> Any:
         return [_fold(builder, parts[0], lambda a, b: builder.select(builder.fcmp_ordered("<", a, b), b, a))]
 
     return types.float64(value), _lowering(formula)
+
+
+@primitive
+def any_less(_typing: Any, left: Any, right: Any) -> Any:
+    """Whether left < right in any lane."""
+
+    def formula(builder: Any, a: list[Any], b: list[Any]) -> list[Any]:
+        bits = builder.bitcast(builder.fcmp_ordered("<", a[0], b[0]), ir.IntType(LANES))
+        return [builder.icmp_unsigned("!=", bits, bits.type(0))]
+
+    return types.boolean(left, right), _lowering(formula)

@@ -1,0 +1,90 @@
+"""Flow through an opening, by Bernoulli's law: into another balloon, or out as a jet."""
+
+import math
+
+import numpy as np
+
+from balloon_app.base.jit import inline, lean_kernel
+from balloon_app.physics.kernels.addresses import array_at, record_at
+from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.forces.gas import GAS_CONSTANT
+from balloon_app.physics.kernels.impulses import spin_from
+from balloon_app.physics.kernels.simd.access import direction, read, write
+from balloon_app.physics.kernels.simd.vectors import cross
+from balloon_app.physics.kernels.state import BALLOON, GRADIENT, OPENING, POSITION, get
+
+CREEPING = 0.05  # Pa: below this, flow is in proportion to pressure, so that it comes to an end
+STEADINESS = 0.8  # The skin is taken to go on following this much of the last flow. At 1 the flow would ring.
+CHOKING = 0.25  # of a gas's pressure: a greater difference drives no more mass through
+
+
+@inline
+def opening_of(balloon: Record, number: int) -> Record:
+    return record_at(array_at(balloon.gas.openings, balloon.gas.opening_count, np.int64)[number], OPENING)
+
+
+@inline
+def _molar_volume(gas: Record) -> float:
+    if gas.molar_volume > 0:
+        return gas.molar_volume
+    return GAS_CONSTANT * gas.temperature / max(gas.outside + gas.overpressure, 1e-6)
+
+
+@inline
+def _conductance(source: Record, area: float, difference: float) -> float:
+    """m³/s for each pascal."""
+    drive = difference = max(abs(difference), CREEPING)
+    if source.molar_volume == 0:
+        drive = min(drive, CHOKING * max(source.outside + source.overpressure, 1e-6))
+    density = source.mass / (source.moles * _molar_volume(source))
+    return area * math.sqrt(2 * drive / density) / difference
+
+
+@inline
+def _drain(
+    source: Record, opening: Record, difference: float, resistance: float, h: float
+) -> tuple[float, float]:
+    """Take a substep's moles and mass from the source, which loses `resistance` pascals for each m³."""
+    if source.moles < 1e-30:
+        opening.flow = 0.0
+        return 0.0, 0.0
+    passing = _conductance(source, opening.area, difference) * h
+    steady = STEADINESS * max(opening.flow * math.copysign(h, difference), 0.0)
+    volume = passing * (abs(difference) + resistance * steady) / (1 + passing * resistance)
+    moles = min(volume / _molar_volume(source), 0.5 * source.moles)
+    mass = source.mass * moles / source.moles
+    opening.flow = math.copysign(moles * _molar_volume(source) / h, difference)
+    source.moles, source.mass = source.moles - moles, source.mass - mass
+    return moles, mass
+
+
+@inline
+def _pipe(gas: Record, other: Record, opening: Record, h: float) -> None:
+    difference = gas.outside + gas.overpressure - other.outside - other.overpressure
+    source, sink = (gas, other) if difference > 0 else (other, gas)
+    moles, mass = _drain(source, opening, difference, 1 / gas.compliance + 1 / other.compliance, h)
+    sink.moles, sink.mass = sink.moles + moles, sink.mass + mass
+
+
+@inline
+def _jet(balloon: Record, opening: Record, h: float) -> None:
+    gas, frame, state = balloon.gas, balloon.frame, balloon.mesh.state
+    _, mass = _drain(gas, opening, max(gas.overpressure, 0.0), 1 / gas.compliance, h)
+    impulse = mass * opening.flow / opening.area
+    opening.thrust = impulse / h
+    kick = direction(get(state, opening.slot, GRADIENT)) * (-impulse / frame.inertia)
+    turn = cross(get(state, opening.slot, POSITION), kick)
+    write(frame.velocity, read(frame.velocity) + kick)
+    write(frame.momentum, read(frame.momentum) + turn)
+    write(frame.twist, read(frame.twist) + spin_from(frame, turn))
+
+
+@lean_kernel
+def let_flow(balloon: Record, h: float) -> None:
+    """A pipe is listed at one of its two ends."""
+    for number in range(balloon.gas.opening_count):
+        opening = opening_of(balloon, number)
+        if opening.other:
+            _pipe(balloon.gas, record_at(opening.other, BALLOON).gas, opening, h)
+        else:
+            _jet(balloon, opening, h)

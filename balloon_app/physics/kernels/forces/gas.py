@@ -1,0 +1,75 @@
+"""What a balloon holds: an ideal gas or a liquid, conserved, and solved for implicitly."""
+
+import math
+
+from balloon_app.base.jit import inline, stage
+from balloon_app.physics.kernels.fields import Record
+
+GAS_CONSTANT = 8.314462618  # J/(mol·K)
+BULK_MODULUS = 2.2e9  # Pa, of water
+SETTLING_TIME = 0.7  # s that a change of amount, temperature or outside pressure is spread over
+ADDED_MASS = 0.5  # of the displaced air, as for a sphere
+
+
+def weigh(balloon: Record, air_density: float) -> None:
+    """Weight and inertia follow the contents. This runs as Python too, for readings before the first tick."""
+    gas = balloon["gas"]
+    if gas["molar_volume"] > 0:
+        volume = gas["moles"] * gas["molar_volume"]
+    else:
+        pressure = gas["outside"] + max(min(gas["overpressure"], gas["peak_overpressure"]), 0.0)
+        volume = gas["moles"] * GAS_CONSTANT * gas["temperature"] / pressure if pressure > 0 else 0.0
+    mass = balloon["film"]["mass"] + gas["mass"]
+    gas["density"] = gas["mass"] / volume if volume > 0 else 0.0
+    balloon["load"]["apparent_mass"] = mass - air_density * volume
+    balloon["frame"]["inertia"] = mass + ADDED_MASS * air_density * volume
+
+
+weigh_contents = stage(weigh)
+
+
+@inline
+def add_moles(gas: Record, moles: float) -> None:
+    """Fresh contents come in, and whatever mixture is there goes out."""
+    moles = max(moles, -gas.moles)
+    gas.mass += moles * (gas.molar_mass if moles >= 0 else gas.mass / gas.moles)
+    gas.moles += moles
+
+
+@stage
+def settle(gas: Record, h: float) -> None:
+    """Take a substep's share of the changes that were asked for. All at once, they would be an explosion."""
+    share = min(h / gas.settling, 1.0)
+    gas.settling = max(gas.settling - h, 0.0)
+    add_moles(gas, gas.pending_moles * share)
+    gas.pending_moles *= 1 - share
+    gas.temperature += (gas.final_temperature - gas.temperature) * share
+    gas.outside += (gas.final_outside - gas.outside) * share
+
+
+@inline
+def _gas_pressure(nrt: float, outside: float, free_volume: float, give: float) -> float:
+    """The P for which P·V = nRT at the end of the substep, where V = free_volume + give·(P − outside)."""
+    empty_volume = free_volume - give * outside
+    radical = math.sqrt(empty_volume**2 + 4 * give * nrt)
+    if empty_volume > 0:  # Two forms of one root, each free of cancellation on its side.
+        return 2 * nrt / (radical + empty_volume)
+    return (radical - empty_volume) / (2 * give) if give > 0 else outside
+
+
+@stage
+def wanted_overpressure(gas: Record, free_volume: float, give: float) -> float:
+    """With none, the substep would end at `free_volume`. Each pascal adds `give` to that."""
+    if gas.molar_volume > 0:
+        if gas.pump > 0:
+            add_moles(gas, gas.volume / gas.molar_volume - gas.moles)
+            return gas.pump
+        content = gas.moles * gas.molar_volume
+        gas.compliance = give + content / BULK_MODULUS + 1e-30
+        return (content - free_volume) / gas.compliance
+    thermal = GAS_CONSTANT * gas.temperature
+    gas.compliance = give + max(gas.volume, 0.0) / max(gas.outside + gas.overpressure, 1e-6) + 1e-30
+    if gas.pump > 0:
+        add_moles(gas, (gas.outside + gas.pump) * gas.volume / thermal - gas.moles)
+        return gas.pump
+    return _gas_pressure(gas.moles * thermal, gas.outside, free_volume, give) - gas.outside

@@ -1,0 +1,48 @@
+"""How a balloon answers an impulse at a point.
+
+A stiff skin's deformation has more inertia than the balloon, `skin_inertia`, so a vertex alone takes too
+little of an impulse. The frame takes the rest, which keeps the rigid motion true. A vertex's velocity is its
+own, plus the frame's, plus `twist` × its position.
+"""
+
+from balloon_app.base.jit import inline
+from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.simd.access import read, write
+from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, vec3
+from balloon_app.physics.kernels.state import INVERSE_SHARE, VELOCITY, get, get_number, put
+
+
+@inline
+def inverse_mass(balloon: Record, slot: int) -> float:
+    """Of the vertex alone."""
+    return get_number(balloon.mesh.state, slot, INVERSE_SHARE) / balloon.frame.skin_inertia
+
+
+@inline
+def add_velocity(state: int, slot: int, change: Vec3) -> None:
+    put(state, slot, VELOCITY, get(state, slot, VELOCITY) + change)
+
+
+@inline
+def spin_from(frame: Record, momentum: Vec3) -> Vec3:
+    """`momentum` is angular momentum over inertia."""
+    rows = frame.inverse_tensor
+    return vec3(dot(read(rows[0]), momentum), dot(read(rows[1]), momentum), dot(read(rows[2]), momentum))
+
+
+@inline
+def frame_velocity(frame: Record, arm: Vec3) -> Vec3:
+    return read(frame.velocity) + cross(read(frame.twist), arm)
+
+
+@inline
+def frame_give(frame: Record, arm: Vec3, direction: Vec3) -> float:
+    """The speed along a unit direction that the frame gains at `arm` from 1 N·s there."""
+    lever = cross(arm, direction)
+    return frame.rigid_give * (1 + dot(lever, spin_from(frame, lever)))
+
+
+@inline
+def push_frame(frame: Record, arm: Vec3, impulse: Vec3) -> None:
+    write(frame.velocity, read(frame.velocity) + impulse * frame.rigid_give)
+    write(frame.twist, read(frame.twist) + spin_from(frame, cross(arm, impulse)) * frame.rigid_give)

@@ -1,0 +1,1 @@
+"""One file for each law of a skin. Each is compiled apart, when a balloon first uses it."""

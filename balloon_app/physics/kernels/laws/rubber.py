@@ -1,0 +1,98 @@
+"""A Gent membrane on every face, which wrinkles instead of bearing compression.
+
+With the principal stretches λ₁ and λ₂, a face is known by its `trace`, λ₁² + λ₂², and its `determinant`,
+λ₁²·λ₂². Its stress along λ₁ is `along + across`·λ₂², and the same with the two swapped. The table's columns
+are the inverse of the face's metric at rest, as a, b, c, and its area at rest, which is 0 for padding.
+"""
+
+from balloon_app.base.jit import inline, lean_kernel
+from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.laws.walk import begin_walk, end_ring, end_walk, position_ahead
+from balloon_app.physics.kernels.simd.access import gather, load, maximum, minimum
+from balloon_app.physics.kernels.simd.vectors import (
+    Lanes,
+    any_less,
+    cross,
+    dot,
+    if_less,
+    largest,
+    root,
+    splat,
+    vec3,
+)
+from balloon_app.physics.kernels.state import FIELDS, ring_rows
+
+LOCK = 0.985  # of Gent's limit: from here the stiffening goes on in a straight line, and so stays finite
+WRINKLING = 0.02  # A face resists compression with this share of its modulus, so that it keeps its size.
+
+
+@inline
+def _stiffening(excess: Lanes) -> Lanes:
+    """Gent's factor 1 / (1 − excess), where excess is (I₁ − 3) / Jm."""
+    capped = minimum(excess, splat(LOCK))
+    return 1 / (1 - capped) + (excess - capped) * (1 / (1 - LOCK) ** 2)
+
+
+@inline
+def _wrinkled(trace: Lanes, determinant: Lanes, inverse_limit: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """Tension field theory: a direction that is shorter than it would be if left free carries no stress."""
+    spread = root(maximum(trace * trace - determinant * 4, splat(0)))
+    major, minor = (trace + spread) * 0.5, (trace - spread) * 0.5
+    taut_major = maximum(major, splat(1))
+    taut_minor = maximum(minor, 1 / root(taut_major))
+    thinning = 1 / (taut_major * taut_minor)
+    excess = (taut_major + taut_minor + thinning - 3) * inverse_limit
+    factor, relief = _stiffening(excess), thinning * thinning
+    major_stress = factor * (1 - relief * taut_minor) + minimum(major - 1, splat(0)) * WRINKLING
+    minor_stress = factor * (1 - relief * taut_major) + minimum(minor - 1, splat(0)) * WRINKLING
+    across = (minor_stress - major_stress) / (spread + 1e-4)
+    return major_stress - across * minor, across, excess, relief * taut_major
+
+
+@lean_kernel
+def pull_rubber(balloon: Record, ahead: int) -> None:
+    state, rings, table = balloon.mesh.state, balloon.mesh.neighbours, balloon.film.table
+    rows, inverse_limit = ring_rows(balloon), splat(1 / balloon.film.limit)
+    most_excess, most_slack = splat(0), splat(0)
+    scales, sums = begin_walk(balloon)
+    for block in range(balloon.mesh.block_count):
+        here = position_ahead(state, block * FIELDS, scales)
+        first, end = rows[block, 0], rows[block, 1]
+        opening = gather(ahead, rings, first) - here
+        edge, pull, fan = opening, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
+        for ring in range(first, end):
+            following = gather(ahead, rings, ring + 1) - here if ring + 1 < end else opening
+            a, b, c = load(table, 4 * ring), load(table, 4 * ring + 1), load(table, 4 * ring + 2)
+            area, normal, inverse_area_squared = (
+                load(table, 4 * ring + 3),
+                cross(edge, following),
+                a * c - b * b,
+            )
+            ee, ef, ff = dot(edge, edge), dot(edge, following), dot(following, following)
+            # Padding is given a stretch that takes the quick way.
+            trace = if_less(0, area, a * ee + b * (ef + ef) + c * ff, 8)
+            determinant = if_less(0, area, inverse_area_squared * dot(normal, normal), 16)
+            if any_less(minimum(determinant + 1 - trace, trace - 2), 0):  # λ₂ < 1
+                along, across, excess, slack = _wrinkled(trace, determinant, inverse_limit)
+            else:
+                slack = 1 / determinant
+                excess = (trace + slack - 3) * inverse_limit
+                along = _stiffening(excess)
+                across = 0 - along * slack * slack
+            most_excess, most_slack = (
+                maximum(most_excess, if_less(0, area, excess, 0)),
+                maximum(most_slack, slack),
+            )
+            along, across = along * area, across * area * inverse_area_squared
+            pull += edge * (along * (a + b) + across * (ff - ef))
+            pull += following * (along * (c + b) + across * (ee - ef))
+            fan += normal
+            edge = following
+        sums = end_ring(state, block * FIELDS, here, pull, fan, scales, sums)
+    end_walk(balloon, sums)
+
+    # The greatest second derivative of any face's energy, over the modulus.
+    film, worst = balloon.film, largest(most_excess)
+    factor, steepest = largest(_stiffening(most_excess)), 1 / (1 - min(worst, LOCK))
+    film.tangent = factor * (1 + 5 * largest(most_slack)) + 2 * steepest**2 * (worst + 3 / film.limit)
+    film.strain = (worst * film.limit / 3) ** 0.5  # as for a pull one way

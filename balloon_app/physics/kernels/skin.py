@@ -1,0 +1,122 @@
+"""One balloon's own part in a tick: `begin_tick`, then `accelerate` and `move` in turn, then `end_tick`."""
+
+import math
+
+from balloon_app.base.jit import inline, lean_kernel, stage
+from balloon_app.base.tick import TICK
+from balloon_app.physics.kernels.addresses import call_linked
+from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.forces.air import feel_air
+from balloon_app.physics.kernels.forces.gas import SETTLING_TIME, settle, wanted_overpressure, weigh_contents
+from balloon_app.physics.kernels.frame import damp_and_turn, fold_twist, recenter
+from balloon_app.physics.kernels.impulses import spin_from
+from balloon_app.physics.kernels.simd.access import length, load, load3, maximum, read, scatter, store3, write
+from balloon_app.physics.kernels.simd.vectors import LANES, dot, largest, splat
+from balloon_app.physics.kernels.stability import keep_stable, plan_tick, pressure_limit
+from balloon_app.physics.kernels.state import FIELDS, FORCE, GRADIENT, INVERSE_SHARE, POSITION, VELOCITY
+
+BEARABLE_LOAD = 1.0  # times the stiffness times the rest size: a soft skin firms under more
+WOBBLE = 16 * math.pi  # A sphere's slowest wobble has ω² = this × tension / inertia.
+SLOSHING_TIME = 0.2  # s over which a liquid comes to feel what holds it up
+
+
+@stage
+def begin_tick(balloon: Record, weather: Record) -> None:
+    frame, film, gas, outer = balloon.frame, balloon.film, balloon.gas, balloon.load
+    if gas.final_outside != weather.pressure:
+        gas.final_outside, gas.settling = weather.pressure, SETTLING_TIME
+    weigh_contents(balloon, weather.density)
+    tension = max(gas.overpressure, 0.0) * math.sqrt(gas.area / (16 * math.pi))
+    ringing = math.sqrt(WOBBLE * tension / max(frame.skin_inertia, frame.inertia))
+    damp_and_turn(balloon, max(film.damping, 2 * film.damping_ratio * ringing))
+
+    drag, torque = feel_air(balloon, weather)
+    steady = read(weather.gravity) * outer.apparent_mass + read(outer.force)
+    write(outer.acceleration, (steady + drag) / frame.inertia)
+    write(outer.start_velocity, read(frame.velocity))
+    borne = length(drag)
+    if frame.pushed or balloon.nearby.tie_count:  # Only then does a steady force pass through the skin.
+        borne = max(borne, length(steady))
+    if film.far_radius > 0:
+        film.peak_strain = frame.radius / film.far_radius - 1
+    plan_tick(balloon, borne / (BEARABLE_LOAD * film.stiffness * balloon.mesh.rest_size))
+    write(frame.momentum, read(frame.momentum) + torque * (TICK / frame.inertia))
+    write(frame.twist, spin_from(frame, torque) * (TICK * frame.rigid_give))
+    gas.squeezed, frame.pushed = frame.pushed, 0
+
+
+@inline
+def _overpressure(balloon: Record, h: float) -> float:
+    """Within what is stable. Where the contents want more, later substeps are made ready for it."""
+    gas, kick = balloon.gas, h / balloon.frame.skin_inertia
+    free_volume = gas.volume + gas.growth * (h - balloon.film.look_ahead) + gas.squeeze * kick * h
+    wanted, limit = wanted_overpressure(gas, free_volume, kick * h * gas.area**2), pressure_limit(balloon)
+    if wanted > limit and (gas.squeezed or gas.insistent):
+        gas.allowance = limit * (1 + (400 if gas.insistent else 20) * h)
+    gas.overpressure = min(max(wanted, -min(limit, gas.suction)), limit)
+    gas.peak_overpressure = max(gas.peak_overpressure, gas.overpressure)
+    return gas.overpressure
+
+
+@stage
+def accelerate(balloon: Record, ahead: int, h: float) -> None:
+    """By every force but contact and ties. `ahead` is scratch, as `move` left it."""
+    state, frame, gas = balloon.mesh.state, balloon.frame, balloon.gas
+    if gas.settling > 0:
+        settle(gas, h)
+    if balloon.form.recall > 0:
+        call_linked(balloon.form.recall_kernel, balloon, ahead, h)
+    call_linked(balloon.film.kernel, balloon, ahead)
+    keep_stable(balloon)
+    overpressure, kick = splat(_overpressure(balloon, h)), splat(h / frame.skin_inertia)
+    # The frame takes the sum of the forces from outside, so the skin must not take it again.
+    net = splat(read(balloon.load.drag) + read(balloon.load.head) * gas.volume)
+    fastest = splat(0)
+    for block in range(balloon.mesh.block_count):
+        row = block * FIELDS
+        force = load3(state, row + FORCE) + load3(state, row + GRADIENT) * overpressure
+        velocity = load3(state, row + VELOCITY) + (force * load(state, row + INVERSE_SHARE) - net) * kick
+        store3(state, row + VELOCITY, velocity)
+        fastest = maximum(fastest, dot(velocity, velocity))
+    frame.speed = math.sqrt(largest(fastest))
+    write(frame.velocity, read(frame.velocity) + read(balloon.load.acceleration) * h)
+    if balloon.form.spiked:
+        call_linked(balloon.form.stay_kernel, balloon, h)
+    if gas.opening_count:
+        call_linked(gas.flow_kernel, balloon, h)
+
+
+@stage
+def move(balloon: Record, ahead: int, h: float) -> None:
+    """Advance the positions, and leave `ahead` ready for this balloon's next `accelerate`."""
+    state, frame = balloon.mesh.state, balloon.frame
+    if dot(read(frame.twist), read(frame.twist)) > 0:
+        fold_twist(balloon)
+    look_ahead = splat(balloon.film.look_ahead)
+    for block in range(balloon.mesh.block_count):
+        row = block * FIELDS
+        velocity = load3(state, row + VELOCITY)
+        position = load3(state, row + POSITION) + velocity * h
+        store3(state, row + POSITION, position)
+        scatter(ahead, block * LANES, position + velocity * look_ahead)
+    write(frame.origin, read(frame.origin) + read(frame.velocity) * h)
+    frame.radius += frame.speed * h
+
+
+@stage
+def end_tick(balloon: Record, weather: Record) -> None:
+    recenter(balloon)
+    outer = balloon.load
+    felt = read(weather.gravity) - (read(balloon.frame.velocity) - read(outer.start_velocity)) / TICK
+    write(
+        outer.felt_gravity,
+        read(outer.felt_gravity) + (felt - read(outer.felt_gravity)) * (TICK / SLOSHING_TIME),
+    )
+
+
+@lean_kernel
+def measure(balloon: Record) -> None:
+    """Bring the measured fields up to date after the state was set from outside."""
+    balloon.frame.pushed = 1
+    recenter(balloon)
+    balloon.frame.pushed = 0

@@ -1,0 +1,45 @@
+"""Metallised plastic film, which bends and wrinkles but does not stretch."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from balloon_app.mesh.geometry import Floats, edge_lengths
+from balloon_app.physics.kernels.laws.foil import pull_foil
+from balloon_app.physics.laws.real import Film, RealMaterial
+from balloon_app.physics.layout import Layout
+
+DENSITY = 1150.0  # kg/m³, of nylon
+YOUNGS_MODULUS = 2.5e9  # Pa
+FIRM_STRAIN = 0.018
+SUBSTEPS = 24
+DAMPING = 12.0  # 1/s
+
+
+@dataclass(frozen=True)
+class Foil(RealMaterial):
+    """The skin is the film as it was cut. A new balloon is pumped until it is taut, and then tied."""
+
+    thickness: float = 2e-5  # m
+    overpressure: float = 300.0  # Pa, to which it is pumped; with 0 it keeps only what its skin encloses
+
+    _kernel = pull_foil
+    _ranges: ClassVar = {"thickness": (2e-6, 1e-3, "m"), "overpressure": (0.0, 5000.0, "Pa")}
+    _takes_features = False
+
+    def _film(self, layout: Layout, shape: Floats) -> Film:
+        lengths = edge_lengths(shape, layout.skin.edges)
+        weights = np.ones(len(lengths))
+        return Film(
+            [layout.by_ring(weights), layout.by_ring(lengths)],
+            layout.top_mode(weights, layout.even.shares),
+            stiffness=YOUNGS_MODULUS * self.thickness,
+            areal_density=DENSITY * self.thickness,
+            firm_strain=FIRM_STRAIN,
+            substeps=SUBSTEPS,
+            damping=DAMPING,
+        )
+
+    def _filling(self) -> float:
+        return self.overpressure

@@ -1,0 +1,72 @@
+"""Latex, as a Gent membrane."""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from balloon_app.mesh.geometry import Floats, face_vectors
+from balloon_app.physics.kernels.laws.rubber import pull_rubber
+from balloon_app.physics.laws.real import Film, RealMaterial
+from balloon_app.physics.layout import Layout
+
+DENSITY = 920.0  # kg/m³
+FIRM_STRAIN = 0.012
+SUBSTEPS = 48
+DAMPING = 5.0  # 1/s
+SLIVER = (
+    1e-3  # of the mean area: a smaller face has no shape that float32 could follow, and carries no stress
+)
+
+
+@dataclass(frozen=True)
+class Rubber(RealMaterial):
+    """The skin is the unstretched shape. It starts just full; set the balloon's `moles` to blow it up."""
+
+    shear_modulus: float = 4e5  # Pa
+    thickness: float = 2.5e-4  # m, unstretched
+    limit: float = 97.0  # Gent's Jm: a sphere can stretch about √(limit / 2) times
+
+    _kernel = pull_rubber
+    _ranges: ClassVar = {
+        "shear_modulus": (1e3, 1e8, "Pa"),
+        "thickness": (1e-5, 0.02, "m"),
+        "limit": (2.0, 1e6, ""),
+    }
+
+    def _film(self, layout: Layout, shape: Floats) -> Film:
+        faces = layout.skin.faces
+        areas = np.linalg.norm(face_vectors(shape, faces), axis=1)
+        least = SLIVER * areas.mean()
+        edge, following, real = layout.ring_faces(shape)
+        ee, ef, ff = (
+            np.sum(a * b, axis=-1) for a, b in ((edge, edge), (edge, following), (following, following))
+        )
+        determinant = np.maximum(ee * ff - ef**2, (least / 2) ** 2)
+        real &= determinant > (2 * least) ** 2
+        columns = [ff / determinant, -ef / determinant, ee / determinant, np.sqrt(determinant) / 2]
+        # A face's cotangent Laplacian has this trace, and its two eigenvalues multiply to 3/4.
+        traces = np.sum(np.diff(shape[faces[:, [0, 1, 2, 0]]], axis=1) ** 2, axis=(1, 2)) / (
+            4 * np.maximum(areas, least)
+        )
+        tops = (traces / 2 + np.sqrt(np.maximum(traces**2 / 4 - 0.75, 0))) * (areas > least / 2)
+        top_mode = np.max(np.bincount(faces.ravel(), np.repeat(tops, 3)) / layout.even.shares)
+        return Film(
+            [(column * real).astype(np.float32) for column in columns],
+            float(top_mode),
+            stiffness=self.shear_modulus * self.thickness,
+            areal_density=DENSITY * self.thickness,
+            firm_strain=FIRM_STRAIN,
+            substeps=SUBSTEPS,
+            damping=DAMPING,
+            limit=self.limit,
+        )
+
+    def _stretch_holding(self, volume: float, area: float, nrt: float, outside: float) -> float:
+        """Exact for a sphere."""
+        stretches = np.geomspace(1, math.sqrt(self.limit / 2 + 1.5), 4000)
+        room = np.maximum(1 - (2 * stretches**2 + stretches**-4 - 3) / self.limit, 1e-3)
+        tensions = self.shear_modulus * self.thickness * (1 - stretches**-6) / room
+        held = outside * volume * stretches**3 + 2 / 3 * tensions * area * stretches**2  # the virial theorem
+        return float(np.interp(nrt, held, stretches))
