@@ -32,6 +32,12 @@ def check_material(material: object, layout: Layout) -> None:
         raise ValueError(f"material must be a Material, Rubber or Foil, not {material!r}")
 
 
+def _law_for(body: SoftBody, material: Material | RealMaterial, volume: float, inflation: float) -> Law:
+    if isinstance(material, Material):
+        return SoftLaw(body, inflation)
+    return RealLaw(body, material.contents, volume, material.temperature)
+
+
 def _kind(material: Material | RealMaterial) -> tuple[type, float]:
     """Between materials of one kind, the contents carry over as they are."""
     if isinstance(material, Material):
@@ -56,11 +62,7 @@ class Balloon:
         inflation: float,
     ) -> None:
         self._body = body
-        self._law: Law
-        if isinstance(material, Material):
-            self._law = SoftLaw(body, inflation)
-        else:
-            self._law = RealLaw(body, material.contents, body.layout.volume, material.temperature)
+        self._law = _law_for(body, material, body.layout.volume, inflation)
         self._law.dress(material)
         self._check(INFLATION, inflation)
         vertices = self.skin.vertices
@@ -82,10 +84,7 @@ class Balloon:
         if _kind(material) != _kind(old.material):
             if body.openings or body.piped_from:
                 raise ValueError("material must stay of one kind while the balloon has a vent or a pipe")
-            if isinstance(material, Material):
-                self._law = SoftLaw(body, 1.0)
-            else:
-                self._law = RealLaw(body, material.contents, self.volume, material.temperature)
+            self._law = _law_for(body, material, self.volume, 1.0)
             if isinstance(material, Material) or material._takes_features:
                 self._law.controls[:INFLATION] = old.controls[:INFLATION]
                 for control, target in enumerate(old.targets[:INFLATION]):

@@ -109,6 +109,7 @@ class SoftBody:
         gas["volume"], gas["area"] = volume, np.linalg.norm(gradient, axis=1).sum()
         if volume > 0 and not gas["molar_volume"]:
             gas["overpressure"] = gas["moles"] * GAS_CONSTANT * gas["temperature"] / volume - gas["outside"]
+            gas["peak_overpressure"] = min(gas["overpressure"], 0.1 * gas["outside"])
         record["mesh"]["spacing"] = edge_lengths(offsets, skin.edges).mean()
         record["nearby"]["support"], record["form"]["turn"] = 0, self.rotation().T
         self._unmeasured = True

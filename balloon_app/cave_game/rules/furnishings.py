@@ -3,7 +3,7 @@
 from balloon_app.cave import Kind
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.frame import HazardState
-from balloon_app.cave_game.rules.hazards.air import Vent
+from balloon_app.cave_game.rules.hazards.air import GasVent
 from balloon_app.cave_game.rules.hazards.draughts import draughts_of
 from balloon_app.cave_game.rules.hazards.mud import MudPool
 from balloon_app.cave_game.rules.hazards.spiders import Spider
@@ -20,7 +20,7 @@ class Furnishings:
         self.stalactites = [Stalactite(cavern, *found) for found in cavern.assets(Kind.STALACTITE)]
         self.muds = [MudPool(cavern, *found) for found in cavern.assets(Kind.MUD_BUBBLE)]
         self.spiders = [Spider(cavern, *found) for found in cavern.assets(Kind.SPIDER)]
-        self.vents = [Vent(cavern, *found) for found in cavern.assets(Kind.GAS_VENT)]
+        self.vents = [GasVent(cavern, *found) for found in cavern.assets(Kind.GAS_VENT)]
         self.draughts = draughts_of(cavern)
         self.checkpoints = [Checkpoint(cavern, *found) for found in cavern.assets(Kind.CHECKPOINT)]
         self.dead_ends = [DeadEnd(cavern, *found) for found in cavern.assets(Kind.DEAD_END)]

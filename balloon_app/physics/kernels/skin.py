@@ -38,7 +38,7 @@ def begin_tick(balloon: Record, weather: Record) -> None:
     if frame.pushed or balloon.nearby.tie_count:  # Only then does a steady force pass through the skin.
         borne = max(borne, length(steady))
     if film.far_radius > 0:
-        film.peak_strain = frame.radius / film.far_radius - 1
+        film.peak_strain = math.log(frame.radius / film.far_radius + 1e-9)
     plan_tick(balloon, borne / (BEARABLE_LOAD * film.stiffness * balloon.mesh.rest_size))
     write(frame.momentum, read(frame.momentum) + torque * (TICK / frame.inertia))
     write(frame.twist, spin_from(frame, torque) * (TICK * frame.rigid_give))

@@ -20,7 +20,7 @@ INERTIA_MARGIN = 1.1  # Extra inertia comes in steps this large, so that a skin 
 LIGHTENING = 0.85  # ...and goes by this factor a tick.
 NEGLIGIBLE = 1.02  # of the inertia
 BACKLASH = 1.5  # Firmness ignores a fall that is smaller than this, or it would hunt...
-SOFTENING = 0.93  # ...and follows a larger one by this factor a tick.
+SOFTENING = 0.1  # ...and follows a larger one by this share of its logarithm, and of 1, each tick.
 
 
 @inline
@@ -75,7 +75,7 @@ def _firm(film: Record, least: float) -> None:
     if wanted > film.firmness:
         film.firmness = wanted
     elif wanted == 1 or wanted * BACKLASH < film.firmness:
-        film.firmness = max(film.firmness * SOFTENING, wanted)
+        film.firmness = max(film.firmness * (wanted / (math.e * film.firmness)) ** SOFTENING, wanted)
 
 
 @stage

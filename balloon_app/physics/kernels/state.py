@@ -80,7 +80,7 @@ FILM = record_type(
     soft_strain=float,  # Past this the skin firms...
     firming_strain=float,  # ...by a factor of e for each this much more...
     most_firmness=float,  # ...as far as this.
-    far_radius=float,  # m: if not 0, the strain is how far the radius has gone past this
+    far_radius=float,  # m: if not 0, the strain is the logarithm of the radius over this
     strain=float,
     tangent=float,  # the slope of the law where it is steepest, over its stiffness
     # Chosen by `stability`.

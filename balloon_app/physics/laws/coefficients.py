@@ -17,7 +17,7 @@ CRUMPLED = 0.75  # With less of its gas, a skin's creases are finer than contact
 PUFF = 1.5  # With no memory, the gas would fill a sphere of the skin's area this many times.
 THIN = 0.3  # of a ball's volume. At full tension, a thinner skin would need a pressure that buckles it.
 FAR = 2.5  # times its radius: a skin that is stretched further firms...
-FIRMING = 0.15  # ...by a factor of e for each this much more.
+FIRMING = 0.25  # ...as the fourth power of its radius.
 
 
 def fabric_of(layout: Layout, material: Material) -> Fabric:

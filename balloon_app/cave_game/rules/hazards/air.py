@@ -22,7 +22,7 @@ CRACK_SPEED = 1.25  # m/s: it lifts a deflated balloon
 EDGE = 0.2  # m over which a draught fades at its sides and ends
 
 
-class Vent:
+class GasVent:
     def __init__(self, cavern: Cavern, index: int, asset: Asset) -> None:
         self._cavern, self._index = cavern, index
         self.mouth, self._direction = point_at(asset.anchor), point_at(asset.facing) / CELL
