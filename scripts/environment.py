@@ -36,6 +36,7 @@ TEST_TOOLS = {
     "libXrandr.so.2": ["libxrandr2"],
     "Xvfb": ["xvfb"],
     "xdotool": ["xdotool"],
+    "xprop": ["x11-utils"],
     "openbox": ["openbox"],
     "setxkbmap": ["x11-xkb-utils"],
 }

@@ -11,6 +11,7 @@ from typing import Any
 from balloon_app.audio.clips import Clip, check_file, load_clip
 from balloon_app.audio.sound import MUSIC, Sound, checked_setting, suggestion
 from balloon_app.base.errors import UserError
+from balloon_app.base.files import user_path
 from balloon_app.base.resources import ASSETS
 from balloon_app.base.text import folded, read_text
 
@@ -38,7 +39,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
 
 def _find(folder: Path, pattern: str) -> list[Path]:
     """The files that a name means, whatever its letter case. The last part may hold * and ?."""
-    path = folder / Path(pattern.replace("\\", "/")).expanduser()
+    path = folder / user_path(pattern.replace("\\", "/"))
     if path.exists():
         return [path]
     parent = path.parent if path.parent == path else _find(path.parent.parent, path.parent.name)[0]

@@ -1,23 +1,27 @@
 """Runs one of our modules as a second process, for work that would hold the GIL and stall the window."""
 
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 _PACKAGE_HOME = Path(__file__).parents[2]  # Run elsewhere, `-m` would import any stray .py file there.
 
 
 def start_worker(module: str) -> "subprocess.Popen[bytes]":
     command = [sys.executable, "-m", module]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=_PACKAGE_HOME)
+    # In a group of its own, it does not hear Ctrl+C: the window decides what is finished.
+    apart: dict[str, Any] = {"process_group": 0}
+    if sys.platform == "win32":
+        apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=_PACKAGE_HOME, **apart
+    )
 
 
 def become_worker() -> tuple[BinaryIO, BinaryIO]:
     """The pipes from and to the window. Whatever a library prints goes to stderr."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl+C, the window decides what is finished.
     if hasattr(os, "nice"):
         os.nice(5)
     answers, sys.stdout = sys.stdout.buffer, sys.stderr

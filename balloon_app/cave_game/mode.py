@@ -29,7 +29,7 @@ from balloon_app.cave_game.screens.layout import Screens
 from balloon_app.cave_game.screens.status import CaveStatus, Screen
 from balloon_app.cave_game.steering import Steering, menu_act
 from balloon_app.render.quality import Quality
-from balloon_app.shell.mode import Mode, Size
+from balloon_app.shell.mode import Activity, Mode, Size
 from balloon_app.shell.services import Services
 from balloon_app.ui.canvas import Canvas
 from balloon_app.ui.inputs import Drop, Focus, Input, Intent
@@ -38,6 +38,7 @@ from balloon_app.ui.theme import MARGIN
 IRIS_SECONDS = 0.5  # to close or to open
 LINGER = 0.9  # s between reaching the exit and the results
 AUTOPILOT_WAIT = 3.0  # s that the autopilot leaves the results up
+PAUSED_DIM = 0.68
 HUD_CLEARANCE = 90  # points that toasts keep from the edge in flight
 TITLE_SHIFT = 0.45  # of the view's half width: the balloon flies beside the menu, not behind it
 
@@ -107,6 +108,13 @@ class CaveMode:
     @property
     def paused(self) -> bool:
         return self.screen == Screen.PLAY and bool(self.services.popup)
+
+    @property
+    def activity(self) -> Activity:
+        if self.iris < 1:
+            return Activity.LOADING
+        dimmed = self.paused and self._dim > 0.99 * PAUSED_DIM
+        return Activity.PAUSED if dimmed and not self.destination else Activity.MOVING
 
     @property
     def on_title(self) -> bool:
@@ -252,7 +260,7 @@ class CaveMode:
     # Time
 
     def update(self, seconds: float, size: Size) -> Mode:
-        if self.iris == 1:
+        if self.iris == 1 and not self.services.throttled:
             self._pace.note(seconds, size)
         seconds = min(seconds, LONGEST_FRAME)
         self._read_pad()
@@ -275,7 +283,7 @@ class CaveMode:
             self.frame = self.stage.flight.frame(self._ticker.blend)
         self._move_on()
         easing = 1 - math.exp(-7 * seconds)
-        self._dim += easing * (0.68 * self.paused - self._dim)
+        self._dim += easing * (PAUSED_DIM * self.paused - self._dim)
         self._side += easing / 2 * ((self.screen != Screen.PLAY) - self._side)
         return self
 

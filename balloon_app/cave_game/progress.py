@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from balloon_app.base.errors import UserError, checked_integer, checked_number
-from balloon_app.base.files import atomic_write
+from balloon_app.base.files import updating
 from balloon_app.base.text import read_text
 
 FILE_NAME = "cave-progress.json"
@@ -79,13 +79,13 @@ def read_progress(path: Path) -> Progress:
 
 def save_progress(path: Path, progress: Progress) -> None:
     """Add to what the file holds now, as another window may have written it. A bad file is kept."""
-    progress = read_progress(path).merged(progress)
-    data = {
-        "format": FORMAT,
-        "version": VERSION,
-        "cleared": progress.cleared,
-        "deepest": progress.deepest,
-        "best": {name: time._asdict() for name, time in progress.best.items()},
-    }
-    with atomic_write(path.resolve()) as scratch:  # Resolved, so that a link stays a link.
+    with updating(path) as scratch:
+        progress = read_progress(path).merged(progress)
+        data = {
+            "format": FORMAT,
+            "version": VERSION,
+            "cleared": progress.cleared,
+            "deepest": progress.deepest,
+            "best": {name: time._asdict() for name, time in progress.best.items()},
+        }
         scratch.write_text(json.dumps(data, indent=1) + "\n", encoding="utf-8")

@@ -1,5 +1,14 @@
 """Arguments in, exit status out: one file for each command."""
 
-from balloon_app.cli.dispatch import main
+from collections.abc import Sequence
 
-__all__ = ["main"]
+from balloon_app.cli.interruption import interruptible
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    def run() -> int:
+        from balloon_app.cli.dispatch import dispatch  # Late, so that Ctrl+C is already taken care of.
+
+        return dispatch(argv)
+
+    return interruptible(run)

@@ -10,7 +10,7 @@ from balloon_app.base.errors import UserError
 from balloon_app.cli import cave, level, play, render
 from balloon_app.shell.launch import BadFlag, NoDisplay
 
-FAILED, BAD_USAGE, NO_DISPLAY, INTERRUPTED = 1, 2, 3, 130
+FAILED, BAD_USAGE, NO_DISPLAY = 1, 2, 3
 
 
 class _Parser(argparse.ArgumentParser):
@@ -28,9 +28,9 @@ class _Version(argparse.Action):
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     """argparse cannot tell a command from a file's name, so the first word chooses the parser."""
-    if argv and argv[0] in _COMMANDS:
-        about, command = _COMMANDS[argv[0]]
-        parser = _Parser(prog=f"balloon {argv[0]}", description=about.capitalize() + ".")
+    if argv and (name := argv[0].lower()) in _COMMANDS:
+        about, command = _COMMANDS[name]
+        parser = _Parser(prog=f"balloon {name}", description=about.capitalize() + ".")
         command.add_arguments(parser)
         parser.set_defaults(run=command.run)
         return parser.parse_args(argv[1:])
@@ -63,7 +63,7 @@ _COMMANDS = {
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def dispatch(argv: Sequence[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A file's name may not fit the terminal's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
     args = _parse(sys.argv[1:] if argv is None else argv)
@@ -72,6 +72,3 @@ def main(argv: Sequence[str] | None = None) -> int:
     except UserError as error:
         print(f"balloon: {error}", file=sys.stderr)
         return {NoDisplay: NO_DISPLAY, BadFlag: BAD_USAGE}.get(type(error), FAILED)
-    except KeyboardInterrupt:
-        print("balloon: interrupted", file=sys.stderr)
-        return INTERRUPTED

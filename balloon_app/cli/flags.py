@@ -8,6 +8,7 @@ from pathlib import Path
 
 from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.errors import UserError
+from balloon_app.base.files import user_path
 from balloon_app.mesh import MODEL_SUFFIXES
 from balloon_app.render.quality import Quality
 from balloon_app.shell.launch import Launch
@@ -65,7 +66,7 @@ def launch_from(args: argparse.Namespace) -> Launch:
 
     names = ("scene", "look", "subdivisions", "size", "quality", "mute", "up")
     given = {name: value for name in names if (value := getattr(args, name, None))}
-    if file := args.file and args.file.expanduser():
+    if file := args.file and user_path(args.file):
         if file.suffix.lower() == SCENE_SUFFIX and hasattr(args, "scene"):
             if clash := given.keys() & {"scene", "look", "subdivisions"}:
                 raise UserError(f"--{min(clash)} cannot go with a saved scene, which holds its own")
@@ -79,6 +80,6 @@ def launch_from(args: argparse.Namespace) -> Launch:
         else:
             given["model"] = file
     if folder := getattr(args, "folder", None):
-        given["output"] = folder.expanduser()
+        given["output"] = user_path(folder)
         require_writable(given["output"])
     return Launch(**given)

@@ -7,7 +7,7 @@ import secrets
 from pathlib import Path
 
 from balloon_app.base.errors import UserError
-from balloon_app.base.files import atomic_write
+from balloon_app.base.files import atomic_write, user_path
 from balloon_app.shell.launch import BadFlag
 
 
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    output: Path = args.output.expanduser()
+    output: Path = user_path(args.output)
     suffix = output.suffix.lower()
     if suffix not in (".png", ".json"):
         raise UserError(f"{output} must end in .png for a map or .json for the data")

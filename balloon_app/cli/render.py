@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from balloon_app.base.files import user_path
 from balloon_app.cli.flags import add_toy_arguments, launch_from, number
 
 LONGEST = 600  # s
@@ -19,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from balloon_app.toy.offline import render
 
-    path = args.output.expanduser()
+    path = user_path(args.output)
     render(launch_from(args), path, args.seconds, args.force)
     print(f"Saved {path}")
     return 0

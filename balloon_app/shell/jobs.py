@@ -22,6 +22,11 @@ class Jobs:
     def when_done(self, job: Future[Result], then: Callable[[Result], object]) -> None:
         self._waiting.append((job, then))
 
+    @property
+    def ready(self) -> bool:
+        """Whether there is a result to collect."""
+        return any(job.done() for job, _ in self._waiting)
+
     def collect(self, patiently: bool = False) -> None:
         """Take the results of finished work; `patiently`, of all of it."""
         finished = wait([job for job, _ in self._waiting], None if patiently else 0).done

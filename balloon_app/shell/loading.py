@@ -11,7 +11,7 @@ import moderngl
 import numpy as np
 
 from balloon_app.shell.launch import Report
-from balloon_app.shell.mode import Mode, Size
+from balloon_app.shell.mode import Activity, Mode, Size
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Input
@@ -35,6 +35,7 @@ class Loading(Generic[Loaded]):
 
     title = "Balloon (loading)"
     cursor = ""
+    activity = Activity.LOADING
 
     def __init__(
         self,
@@ -77,8 +78,7 @@ class Loading(Generic[Loaded]):
     def draw(self, target: moderngl.Framebuffer, size: Size) -> None:
         self._meanwhile(target, size)
         target.use()
-        red, green, blue, _ = (part / 255 for part in theme.WELL.to_bytes(4, "little"))
-        target.clear(red, green, blue, 1.0, viewport=(0, 0, *size))
+        target.clear(*theme.unpacked(theme.WELL), viewport=(0, 0, *size))
 
     def draw_controls(self, ui: Canvas) -> None:
         x, y = ui.window.center

@@ -1,5 +1,6 @@
 """All that the shell knows of the toy, the game or a loading screen."""
 
+from enum import Enum, auto
 from typing import Protocol
 
 import moderngl
@@ -8,6 +9,13 @@ from balloon_app.ui.canvas import Canvas
 from balloon_app.ui.inputs import Input
 
 Size = tuple[int, int]
+
+
+class Activity(Enum):
+    LOADING = auto()  # its frames say nothing about the cost of drawing
+    MOVING = auto()
+    STILL = auto()  # time runs, but nothing can be seen to move
+    PAUSED = auto()  # nothing changes without input
 
 
 class Mode(Protocol):
@@ -19,6 +27,10 @@ class Mode(Protocol):
     @property
     def cursor(self) -> str:
         """The icon to point with, or "" for the arrow."""
+
+    @property
+    def activity(self) -> Activity:
+        """Decides how often it is drawn."""
 
     def handle(self, event: Input) -> None:
         """Take an event that the controls did not. Keys arrive as Intents."""

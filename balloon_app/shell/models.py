@@ -1,5 +1,6 @@
 """The model that a launch names, as a skin."""
 
+from balloon_app.balloon.broadside import broadside
 from balloon_app.mesh.skin import Skin
 from balloon_app.shell.launch import Launch, Report
 
@@ -10,4 +11,4 @@ def load_model(launch: Launch, report: Report = lambda done: None) -> Skin | Non
     if launch.model is None:
         return None
     vertices = 10 * 4**launch.subdivisions + 2  # as many as the ball would have
-    return Skin.load(launch.model, vertices, MODEL_SIZE, up=launch.up, progress=report)
+    return broadside(Skin.load(launch.model, vertices, MODEL_SIZE, up=launch.up, progress=report))

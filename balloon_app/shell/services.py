@@ -1,13 +1,14 @@
 """The parts that every mode shares, put together."""
 
-from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import moderngl
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.files import user_path
 from balloon_app.render.context import is_software
 from balloon_app.render.quality import Quality
+from balloon_app.shell.capture.clips import missing_encoder
 from balloon_app.shell.capture.window_capture import Capture
 from balloon_app.shell.input.keyboard import Keyboard
 from balloon_app.shell.input.keys import Keymap
@@ -49,12 +50,6 @@ class NoDesktop:
         self.closed = True
 
 
-def chosen_quality(ctx: moderngl.Context, name: str) -> Quality:
-    if name != "auto":
-        return Quality(name)
-    return Quality.LOW if is_software(ctx) else Quality.HIGH
-
-
 class Services:
     def __init__(self, ctx: moderngl.Context, desktop: Desktop, settings: Settings, launch: Launch) -> None:
         self.ctx, self.desktop, self.settings, self.launch = ctx, desktop, settings, launch
@@ -62,11 +57,12 @@ class Services:
         self.jobs = Jobs(self.toasts.complain)
         self.keyboard = Keyboard(settings, desktop.legends)
         self.speakers = Speakers(settings, launch.mute or settings["sound.mute"])
-        folder = launch.output or Path(settings["files.output"]).expanduser()
+        folder = launch.output or user_path(settings["files.output"])
         self.output = OutputFolder(folder.absolute(), self.jobs, self.toasts.announce)
         self.capture = Capture(self.output, self.speakers, self.toasts)
 
-        self.quality = chosen_quality(ctx, launch.quality or settings["window.quality"])
+        self._choose_quality(launch.quality or settings["window.quality"])
+        self.throttled = False  # whether this frame was put off to save power
         self.pad = PadState()
         self.pad_as_pointer = True  # False while a mode reads `pad` itself
         self.tried: set[str] = set()  # what the player has found, so that hints can move on
@@ -93,10 +89,7 @@ class Services:
             case TogglePopup(name):
                 self.toggle_popup(name)
             case SetSetting(name, value, save):
-                self.settings[name] = value
-                self._apply(name)
-                if save:
-                    self.save_settings()
+                self._change(name, value, save)
             case Rebind(name):
                 self.keyboard.rebinding = name
             case ResetKeys():
@@ -106,16 +99,27 @@ class Services:
                 self.desktop.copy(text)
                 self.toasts.announce(f"Copied {text}")
 
-    def _apply(self, name: str) -> None:
-        """Most settings are read where they are used. These are not."""
-        value = self.settings[name]
+    def _change(self, name: str, value: Any, save: bool) -> None:
+        if name == "files.clip_format" and (problem := missing_encoder(f".{value}")):
+            self.toasts.complain(problem)
+            return
+        self.settings[name] = value
+        # Most settings are read where they are used. These are not.
         if name == "window.quality":
-            self.quality = chosen_quality(self.ctx, value)
+            self._choose_quality(value)
         elif name == "sound.mute":
             self.speakers.muted = value
         elif name.startswith("sound."):
             for sound in self.speakers.tracks():
                 sound.set_volume(name.removeprefix("sound."), value)
+        if save:
+            self.save_settings()
+
+    def _choose_quality(self, name: str) -> None:
+        self.quality_choice = name
+        if name == "auto":  # where the governor starts
+            name = Quality.LOW if is_software(self.ctx) else Quality.HIGH
+        self.quality = Quality(name)
 
     def save_settings(self) -> None:
         self.keyboard.lay_out()

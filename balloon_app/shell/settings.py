@@ -10,7 +10,7 @@ import platformdirs
 
 from balloon_app.audio.buses import DEFAULT_VOLUMES
 from balloon_app.base.errors import UserError, checked_number
-from balloon_app.base.files import atomic_write
+from balloon_app.base.files import updating, user_path
 from balloon_app.base.text import read_text
 from balloon_app.shell.input.keys import SHARED_ACTIONS, Actions, Chord
 
@@ -25,7 +25,7 @@ Entries = dict[str, tuple[Any, Check, str]]  # "table.entry": (default, check, i
 
 def config_folder() -> Path:
     chosen = os.environ.get("BALLOON_CONFIG_DIR")
-    return Path(chosen) if chosen else platformdirs.user_config_path("balloon", appauthor=False)
+    return user_path(chosen) if chosen else platformdirs.user_config_path("balloon", appauthor=False)
 
 
 def _one_of(choices: tuple[str, ...]) -> Check:
@@ -177,19 +177,28 @@ class Settings:
         import tomlkit
 
         changes, self._unsaved = self._unsaved, {}
-        document: Any = tomlkit.parse(self._text() or _new_file(self._entries))
-        for name, value in changes.items():
-            table, entry = name.split(".")
-            entries = document.setdefault(_as_spelled(table, document), tomlkit.table())
-            if not isinstance(entries, dict):
-                raise UserError(f"{self.path}: {table} must be a [table], so the change was not saved")
-            if value is None:
-                entries.pop(_as_spelled(entry, entries), None)
-            else:
-                entries[_as_spelled(entry, entries)] = value
-        with atomic_write(self.path.resolve()) as scratch:  # Resolved, so that a link stays a link.
+        with updating(self.path) as scratch:
+            document = tomlkit.parse(self._text() or _new_file(self._entries))
+            for name, value in changes.items():
+                self._put(document, name, value)
             scratch.write_text(tomlkit.dumps(document), encoding="utf-8")
 
+    def _put(self, document: Any, name: str, value: object) -> None:
+        """Set an entry, or with None remove it, under every spelling that the file has for it."""
+        table, entry = name.split(".")
+        if not _spellings(table, document):
+            document[table] = {}
+        tables = [document[spelling] for spelling in _spellings(table, document)]
+        if not all(isinstance(entries, dict) for entries in tables):
+            raise UserError(f"{self.path}: {table} must be a [table], so the change was not saved")
+        places = [(entries, spelling) for entries in tables for spelling in _spellings(entry, entries)]
+        if value is None:
+            for entries, spelling in places:
+                del entries[spelling]
+        else:
+            for entries, spelling in places or [(tables[0], entry)]:
+                entries[spelling] = value
 
-def _as_spelled(name: str, table: dict[str, Any]) -> str:
-    return next((key for key in table if key.lower() == name), name)
+
+def _spellings(name: str, table: dict[str, Any]) -> list[str]:
+    return [key for key in table if key.lower() == name]

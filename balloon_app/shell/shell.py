@@ -8,13 +8,15 @@ from collections.abc import Iterable
 
 import moderngl
 
-from balloon_app.shell.mode import Mode, Size
+from balloon_app.shell.mode import Activity, Mode, Size
 from balloon_app.shell.panels.actions import SetSetting
 from balloon_app.shell.panels.settings_sheet import settings_sheet
-from balloon_app.shell.services import Services, chosen_quality
+from balloon_app.shell.quality_governor import QualityGovernor
+from balloon_app.shell.services import Services
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, fitting_scale
 from balloon_app.ui.inputs import Button, Click, Focus, Input, Intent, Key, Move, Point, Wheel
+from balloon_app.ui.notices import banner
 
 
 class Shell:
@@ -22,12 +24,21 @@ class Shell:
         self.services, self.mode = services, mode
         self.ui = Canvas(services.ctx)
         self.pad_pointer: Point | None = None
+        self._governor = QualityGovernor()
         self._pointer: Point = (-1, -1)
         self._held_buttons: dict[Button, bool] = {}  # whether each went down on a control
 
     @property
     def cursor(self) -> str:
         return "" if self._on_controls() else self.mode.cursor
+
+    @property
+    def longest_wait(self) -> float:
+        """Seconds that the next frame may be put off, for all that the shell itself shows or does."""
+        services = self.services
+        if services.capture.recording or services.requests or services.jobs.ready or self.ui.easing:
+            return 0.0
+        return services.toasts.steady_for
 
     def frame(
         self,
@@ -48,9 +59,21 @@ class Shell:
             self.mode.release()
             self.mode = following
         self._tend_sound()
-        self.mode.draw(target, size)
+        self._draw_scene(seconds, target, size)
         services.capture.offer(target, size, seconds, services.settings["files.clip_format"])
         self.draw_controls(seconds, target, size, density)
+
+    def _draw_scene(self, seconds: float, target: moderngl.Framebuffer, size: Size) -> None:
+        services = self.services
+        governed = services.quality_choice == "auto" and self.mode.activity == Activity.MOVING
+        if not (governed and self._governor.wants_sample(seconds)):
+            self.mode.draw(target, size)
+            return
+        services.ctx.finish()
+        started = time.perf_counter()
+        self.mode.draw(target, size)
+        services.ctx.finish()
+        services.quality = self._governor.judge(services.quality, size, time.perf_counter() - started)
 
     def draw_controls(
         self, seconds: float, target: moderngl.Framebuffer, size: Size, density: float = 1
@@ -72,11 +95,18 @@ class Shell:
 
     def _draw_settings(self) -> None:
         services = self.services
-        quality = services.settings["window.quality"]
-        if chosen_quality(services.ctx, quality) != services.quality:
-            quality = services.quality  # The command line chose.
-        for action in list(settings_sheet(self.ui, services.settings, quality)):
+        for action in list(settings_sheet(self.ui, services.settings, services.quality_choice)):
             services.perform(action)
+
+    def draw_saving(
+        self, progress: float, seconds: float, target: moderngl.Framebuffer, size: Size, density: float
+    ) -> None:
+        """In place of a frame, when all that is left to do is to finish a clip."""
+        self._tend_sound(audible=False)
+        target.use()
+        target.clear(*theme.unpacked(theme.WELL), viewport=(0, 0, *size))
+        with self.ui.frame(target, size, fitting_scale(size, density), seconds):
+            banner(self.ui, self.ui.window.center[1] - 20, ("Saving the clip…",), self.ui.window, progress)
 
     def rest(self) -> None:
         """In place of a frame, while nothing can be seen: time stands still and sound stops."""

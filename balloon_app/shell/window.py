@@ -6,6 +6,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from balloon_app.shell.input.wheel import WheelMeter
+
 # Under Wayland, X11 (where there is one) gives the window a frame, an icon and its place after fullscreen.
 if os.environ.get("DISPLAY"):
     os.environ.setdefault("PYGLFW_LIBRARY_VARIANT", "x11")
@@ -29,6 +31,8 @@ _MODIFIER_KEYS = {
 }
 _CURSOR_SIZE = 32  # px, at normal density
 
+Area = tuple[int, int, int, int]  # left, top, width, height
+
 
 def _current_context() -> moderngl.Context:
     # Asking glfw for the functions works with GLX, EGL, WGL and NSGL alike.
@@ -39,12 +43,15 @@ def _current_context() -> moderngl.Context:
 
 class Window(GlfwWindow):
     def __init__(self, title: str, size: tuple[int, int] | None) -> None:
-        """Open a window of this size, or of one that suits the screen."""
+        """Open a window of this many pixels, or of one that suits the screen."""
         self._events: list[Input] = []
         self._pointer: Point = (-1.0, -1.0)
         self._modifiers_held = 0
         self._cursors: dict[str, Any] = {"": None}
         self._cursor_name = ""
+        self._wheel = WheelMeter(smooth=sys.platform == "darwin")
+        self._windowed: Area | None = None  # its place before fullscreen
+        self._exposed = False
 
         glfw.ERROR_REPORTING = "ignore"  # Such errors as matter show in return values.
         if not glfw.init():
@@ -52,14 +59,22 @@ class Window(GlfwWindow):
         glfw.window_hint_string(glfw.X11_CLASS_NAME, "Balloon")
         try:
             super().__init__(
-                title=title, size=size or _comfortable_size(), context_creation_func=_current_context
+                title=title,
+                size=size or _comfortable_size(),
+                visible=False,
+                context_creation_func=_current_context,
             )
         except ValueError:
             raise UserError(
                 "cannot open a window with OpenGL 3.3; update the graphics driver (on Linux, install Mesa)"
             ) from None
+        if size and self.pixels != size:  # The system took them for points.
+            width, height = (round(side / self._pixels_per_unit()) for side in size)
+            glfw.set_window_size(self._window, width, height)
+        glfw.set_window_refresh_callback(self._window, self._refresh)
         glfw.set_drop_callback(self._window, self._dropped)  # type: ignore[arg-type]
         glfw.set_window_icon(self._window, 1, icons.window_icon())  # type: ignore[arg-type]
+        self.visible = True
 
     def take_events(self, wait: float = 0.0) -> list[Input]:
         """All that happened since the last call, waiting up to `wait` seconds for something to."""
@@ -69,6 +84,11 @@ class Window(GlfwWindow):
             glfw.poll_events()
         events, self._events = self._events, []
         return events
+
+    def take_exposure(self) -> bool:
+        """Whether the system has asked for the picture again since the last call."""
+        exposed, self._exposed = self._exposed, False
+        return exposed
 
     def present(self) -> None:
         glfw.swap_buffers(self._window)
@@ -101,8 +121,16 @@ class Window(GlfwWindow):
         return {name: legend.upper()[:1] for name, legend in borne.items() if legend}
 
     def toggle_fullscreen(self) -> None:
-        if glfw.get_primary_monitor():
-            self.fullscreen = not self.fullscreen
+        """It fills the monitor that holds most of it."""
+        if area := self._windowed:
+            self._windowed = None
+            glfw.set_window_monitor(self._window, None, *area, glfw.DONT_CARE)  # type: ignore[arg-type]
+        elif monitors := glfw.get_monitors():
+            self._windowed = area = (*glfw.get_window_pos(self._window), *glfw.get_window_size(self._window))
+            monitor = max(monitors, key=lambda monitor: _overlap(area, _area_of(monitor)))
+            mode = glfw.get_video_mode(monitor)
+            glfw.set_window_monitor(self._window, monitor, 0, 0, *mode.size, mode.refresh_rate)
+        glfw.swap_interval(1)  # Some drivers forget it.
 
     def copy(self, text: str) -> None:
         glfw.set_clipboard_string(self._window, text)
@@ -118,7 +146,9 @@ class Window(GlfwWindow):
             glfw.set_cursor(self._window, self._cursors[icon])
 
     def _pixels_per_unit(self) -> float:
-        return self.buffer_width / self.width if self.width and self.buffer_width else 1.0
+        """Asked each time: scaling, or a move to another monitor, changes it without a word."""
+        pixels, units = self.pixels[0], glfw.get_window_size(self._window)[0]
+        return float(pixels / units) if pixels and units else 1.0
 
     def set_default_viewport(self) -> None:
         """Each frame sets its own; the inherited one divides by zero in a window with no height."""
@@ -148,13 +178,31 @@ class Window(GlfwWindow):
             self._events.append(Click(self._pointer, Button(button), action == glfw.PRESS, shift))
 
     def glfw_mouse_scroll_callback(self, window: Any, x_offset: float, y_offset: float) -> None:
-        self._events.append(Wheel(y_offset, bool(self._modifiers_held & _CONTROL)))
+        self._events.append(
+            Wheel(self._wheel.notches(y_offset, glfw.get_time()), bool(self._modifiers_held & _CONTROL))
+        )
 
     def glfw_window_focus(self, window: Any, focused: int) -> None:
         self._events.append(Focus(bool(focused)))
 
+    def _refresh(self, window: Any) -> None:
+        self._exposed = True
+
     def _dropped(self, window: Any, paths: list[str]) -> None:
         self._events += [Drop(Path(path)) for path in paths[:1]]
+
+
+def _area_of(monitor: Any) -> Area:
+    (left, top), (width, height) = glfw.get_monitor_pos(monitor), glfw.get_video_mode(monitor).size
+    return left, top, width, height
+
+
+def _overlap(first: Area, second: Area) -> int:
+    width, height = (
+        min(first[axis] + first[axis + 2], second[axis] + second[axis + 2]) - max(first[axis], second[axis])
+        for axis in (0, 1)
+    )
+    return max(width, 0) * max(height, 0)
 
 
 def _comfortable_size() -> tuple[int, int]:

@@ -12,7 +12,7 @@ from balloon_app.balloon.colours import COLOURS
 from balloon_app.balloon.looks import DEFAULT_LOOK, LOOKS
 from balloon_app.render.camera import Camera
 from balloon_app.shell.input.keys import REGION_ACTIONS
-from balloon_app.shell.mode import Mode, Size
+from balloon_app.shell.mode import Activity, Mode, Size
 from balloon_app.shell.panels.actions import ShellAction
 from balloon_app.shell.services import Services
 from balloon_app.shell.sound import listener_at
@@ -45,6 +45,7 @@ from balloon_app.toy.rules.command import (
 )
 from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.stillness import Stillness
 from balloon_app.toy.view_control import ViewControl
 from balloon_app.ui.canvas import Canvas
 from balloon_app.ui.inputs import Button, Click, Drop, Focus, Input, Intent, Move, Wheel
@@ -78,6 +79,7 @@ class ToyMode:
         self.lab_open = False
         self.after_first_frame: Callable[[], None] | None = None
         self._view = ViewControl(self.camera)
+        self._stillness = Stillness()
         self._controls = ToyControls()
         self._cave = cave
         self._successor: Mode = self
@@ -117,6 +119,14 @@ class ToyMode:
     @property
     def title(self) -> str:
         return "Balloon (paused)" if self.clock.paused else "Balloon"
+
+    @property
+    def activity(self) -> Activity:
+        if self.desk.loader or not self._stillness.still:
+            return Activity.MOVING
+        if self.clock.paused:
+            return Activity.PAUSED
+        return Activity.MOVING if self.lab_open else Activity.STILL  # The lab shows the frame rate.
 
     @property
     def cursor(self) -> str:
@@ -253,6 +263,7 @@ class ToyMode:
             self.status = self.toy.status()
         self.frame = self.toy.frame(clock.blend)
         self.camera.follow(self.frame)
+        self._stillness.watch(self.frame, self.camera.eye, seconds, clock.paused)
         self._simulation_seconds = time.perf_counter() - started
         while self._after_ticks:
             self._after_ticks.popleft()(self.toy)

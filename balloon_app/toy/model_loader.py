@@ -3,6 +3,7 @@
 The worker process reads a pickled Launch. It answers with pickles: shares done, then a skin or a UserError.
 """
 
+import os
 import pickle
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -46,8 +47,11 @@ def main() -> None:
     requests, answers = become_worker()
 
     def answer(message: object) -> None:
-        pickle.dump(message, answers)
-        answers.flush()
+        try:
+            pickle.dump(message, answers)
+            answers.flush()
+        except OSError:
+            os._exit(1)  # The window has gone.
 
     try:
         skin = load_model(pickle.load(requests), lambda done: answer(float(done)))

@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -79,7 +79,7 @@ def _progress(label: str, delay: float = 0) -> Iterator[Report]:
             bar.close()
 
 
-def _counted(label: str, ticks: int) -> Iterator[int]:
+def _counted(label: str, ticks: int) -> Generator[int, None, None]:
     with _progress(label) as report:
         for tick in range(ticks):
             report(tick / ticks)
@@ -122,22 +122,23 @@ def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> No
     if suffix == ".gif" and size[0] * size[1] * seconds * clips.FRAME_RATES[suffix] > GIF_PIXELS:
         raise UserError("that GIF would be too large; lower --size or --seconds, or write .webp or .mp4")
 
-    label = f"Rendering {path.name}"
-    if suffix == ".wav":
-        from balloon_app.audio.soundtrack import write_wav
+    # Closed here, so that the bar ends its line before any error is told.
+    with closing(_counted(f"Rendering {path.name}", ticks)) as counted:
+        if suffix == ".wav":
+            from balloon_app.audio.soundtrack import write_wav
 
-        take = _Performance(launch, scene, with_sound=True)
-        write_wav(path, (block for _ in _counted(label, ticks) if (block := take.tick()) is not None))
-        return
-    photograph = _photographer(launch, size)
-    take = _Performance(launch, scene, with_sound=suffix == ".mp4" and not launch.mute)
-    with atomic_write(path) as scratch:
-        if still:
-            for _ in _counted(label, ticks):
-                take.tick()
-            photograph(take).save(scratch)
-        else:
-            _film(scratch, take, photograph, _counted(label, ticks))
+            take = _Performance(launch, scene, with_sound=True)
+            write_wav(path, (block for _ in counted if (block := take.tick()) is not None))
+            return
+        photograph = _photographer(launch, size)
+        take = _Performance(launch, scene, with_sound=suffix == ".mp4" and not launch.mute)
+        with atomic_write(path) as scratch:
+            if still:
+                for _ in counted:
+                    take.tick()
+                photograph(take).save(scratch)
+            else:
+                _film(scratch, take, photograph, counted)
 
 
 def _film(

@@ -22,6 +22,7 @@ SHADOW_BLUR = 10.0  # points
 SHADOW_DROP = 3.0  # points
 SHADOW_COLOUR = theme.faded(theme.SHADOW, 0.2)
 
+_AT_REST = 0.004  # an eased value this near its target is there
 _ROOMY = (900, 500)  # points: smaller windows shrink the controls...
 _TIGHT = (584, 440)  # ...which then rearrange, and shrink further only below this
 _VAST = (1500, 850)  # larger windows enlarge them
@@ -115,6 +116,7 @@ class Canvas:
         self.scale = 1.0
         self.window = Rect(0, 0, 1, 1)
         self.time = 0.0  # s
+        self.easing = False  # whether anything in the last frame was still on its way
         self.shift = False  # whether Shift was down for the latest click
 
     @property
@@ -163,7 +165,8 @@ class Canvas:
         """A value that follows `target` smoothly for as long as it is asked for in every frame."""
         value = self._eased_before.get(name, target if start is None else start)
         value += (target - value) * (1 - math.exp(-16 * self._io.delta_time))
-        self._eased[name] = value = target if abs(target - value) < 0.004 else value
+        self._eased[name] = value = target if abs(target - value) < _AT_REST else value
+        self.easing |= abs(target - value) > _AT_REST
         return value
 
     # Frames and layers
@@ -177,7 +180,7 @@ class Canvas:
                 self._backend.remove_texture(sprite)
             self._sprites.clear()
         self.scale, self.window = scale, Rect(0, 0, size[0] / scale, size[1] / scale)
-        self.time += seconds
+        self.time, self.easing = self.time + seconds, False
         self._eased_before, self._eased, self._panels, self.spots = self._eased, {}, [], {}
         imgui.set_current_context(self._context)
         self._io.display_size, self._io.delta_time = size, max(seconds, 1e-4)

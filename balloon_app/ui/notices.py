@@ -1,5 +1,6 @@
 """Things that the window says: toasts, and the banner that holds a hint."""
 
+import math
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,6 +24,13 @@ class Toasts:
     def __init__(self) -> None:
         self.showing: list[Toast] = []
         self.clearance = theme.MARGIN  # points to leave free beneath them
+
+    @property
+    def steady_for(self) -> float:
+        """Seconds until they need drawing again."""
+        if any(min(toast.age, toast.left - _FADE) < _FADE for toast in self.showing):
+            return 0.0
+        return _FADE if self.showing else math.inf
 
     def tell(self, text: str, problem: bool = False) -> None:
         seconds = min(2.0 + len(text) / (12 if problem else 20), 15.0)

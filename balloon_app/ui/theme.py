@@ -8,6 +8,11 @@ def packed(colour: Sequence[float], alpha: float = 1.0) -> int:
     return int.from_bytes(bytes(round(255 * part) for part in (*colour, alpha)), "little")
 
 
+def unpacked(colour: int) -> tuple[float, float, float, float]:
+    red, green, blue, alpha = (part / 255 for part in colour.to_bytes(4, "little"))
+    return red, green, blue, alpha
+
+
 def _hex(code: str) -> int:
     return int.from_bytes(bytes.fromhex(code + "ff"), "little")
 

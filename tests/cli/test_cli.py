@@ -156,3 +156,45 @@ def test_level_understands_the_home_folder(run, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     assert run("level", "--output=~/map.json", "--size", "32x32") == (0, "")
     assert [path.relative_to(tmp_path).parts for path in tmp_path.rglob("map.json")] == [("home", "map.json")]
+
+
+def test_a_name_that_begins_with_a_tilde_is_a_name(run, tmp_path):
+    status, said = run("~duck.obj")
+    assert status == 1 and "~duck.obj: there is no such file" in said
+    assert run("Render", "-o", "~Pictures/a.png", *TINY)[0] == 0
+    assert (tmp_path / "~Pictures" / "a.png").exists()
+
+
+def test_an_error_does_not_share_the_progress_bar_s_line(run, monkeypatch):
+    def fail(*_, **__):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Image.Image, "save", fail)
+    status, said = run("render", "-o", "a.gif", "--seconds", "1", *TINY)
+    assert status == 1 and said.split("\n")[-2].startswith("balloon: cannot write the clip's frames in")
+
+
+@pytest.mark.parametrize(
+    ("module", "how"), [("argparse", "raised"), ("numpy", "disguised"), ("PIL", "swallowed")]
+)
+def test_ctrl_c_during_any_import_gives_one_line(tmp_path, module, how):
+    code = f"""
+import signal, sys
+class Trap:
+    def find_spec(self, name, *_):
+        if name == "{module}":
+            {how}()
+def raised(*_):
+    signal.raise_signal(signal.SIGINT)
+def disguised():
+    try:
+        raised()
+    except KeyboardInterrupt:
+        raise ImportError("a C extension failed") from None
+swallowed = type("Finalised", (), {{"__del__": raised}})
+sys.meta_path.insert(0, Trap())
+from balloon_app.cli import main
+sys.exit(main(["render", "-o", "a.wav"]))
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "balloon: interrupted\n")

@@ -1,10 +1,13 @@
+import tempfile
+
 import av
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from balloon_app.base.errors import UserError
+from balloon_app.base.files import write_new
 from balloon_app.shell.capture.clips import write_clip
-from balloon_app.shell.outputs import write_new
 
 TIMES = [0.0, 0.1, 0.2, 0.5, 0.6]  # with a stall
 
@@ -78,3 +81,9 @@ def test_a_slow_file_does_not_replace_one_that_finished_meanwhile(tmp_path):
     write_new(tmp_path, "clip", ".gif", slowly)
     found = {path.name: path.read_text() for path in tmp_path.iterdir()}
     assert found == {"clip-001.gif": "quick", "clip-002.gif": "slow"}
+
+
+def test_a_temporary_folder_that_fails_is_the_one_that_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    with pytest.raises(UserError, match=r"frames in .*gone"):
+        write_new(tmp_path, "clip", ".gif", lambda path: write_clip(path, [(0.0, picture(0))]))

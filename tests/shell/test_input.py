@@ -1,5 +1,6 @@
 import itertools
 import math
+from types import SimpleNamespace
 
 import glfw
 import pytest
@@ -7,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balloon_app.base.vectors import Ray
-from balloon_app.shell.input.gamepad import Gamepad, read_pad
+from balloon_app.shell.input.gamepad import Gamepad, PadReader
+from balloon_app.shell.input.wheel import WheelMeter
+from balloon_app.shell.window import Window
 from balloon_app.toy.command_builder import SHORTEST_PRESS, CommandBuilder
 from balloon_app.toy.rules.command import SetRegion, SimpleAction
 from balloon_app.ui.inputs import Button, Click, Intent, Move, PadState, Turn
@@ -102,4 +105,41 @@ def test_glfw_s_buttons_and_axes_get_the_right_names(monkeypatch):
     state.axes[glfw.GAMEPAD_AXIS_LEFT_Y], state.axes[glfw.GAMEPAD_AXIS_RIGHT_X] = 0.25, -1
     monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda joystick: joystick == 2)
     monkeypatch.setattr(glfw, "get_gamepad_state", {2: state.unwrap()}.get)
-    assert read_pad() == PadState(frozenset({"x", "start", "left", "rt"}), (0, 0.25), (-1, 0))
+    assert PadReader().read() == PadState(frozenset({"x", "start", "left", "rt"}), (0, 0.25), (-1, 0))
+
+
+def test_a_trigger_that_the_pad_lacks_is_never_held_and_a_real_one_is_held_half_way(monkeypatch):
+    reader, state = PadReader(), glfw._GLFWgamepadstate()
+    monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda joystick: True)
+    monkeypatch.setattr(glfw, "get_gamepad_state", lambda joystick: state.unwrap())
+    for axis, held in ((0, set()), (-1, set()), (0, {"rt"}), (1, {"rt"}), (-1, set())):
+        state.axes[glfw.GAMEPAD_AXIS_RIGHT_TRIGGER] = axis
+        assert reader.read().held == held
+
+
+@pytest.mark.parametrize("rate", [60, 120])
+def test_a_trackpad_s_swipe_is_a_few_notches_and_a_wheel_s_click_is_one(rate):
+    meter = WheelMeter(smooth=True)
+    swipe = sum(meter.notches(-30 / rate, step / rate) for step in range(rate))  # 300 points in a second
+    assert swipe == pytest.approx(-5, abs=0.5)
+    assert [meter.notches(1, time) for time in (5, 5.2, 5.4)] == [1, 1, 1]
+    assert [WheelMeter(smooth=False).notches(offset, 0) for offset in (3, -0.5)] == [3, -0.5]
+
+
+@pytest.mark.parametrize(("left", "wanted"), [(100, "near"), (1700, "far"), (1300, "near")])
+def test_fullscreen_fills_the_monitor_that_the_window_is_on_and_comes_back(monkeypatch, left, wanted):
+    mode, calls = SimpleNamespace(size=(1920, 1080), refresh_rate=60), []
+    for name, stand_in in {
+        "get_monitors": lambda: ["near", "far"],
+        "get_monitor_pos": {"near": (0, 0), "far": (1920, 0)}.get,
+        "get_video_mode": lambda monitor: mode,
+        "get_window_pos": lambda window: (left, 50),
+        "get_window_size": lambda window: (800, 600),
+        "set_window_monitor": lambda window, *place: calls.append(place[:5]),
+        "swap_interval": lambda frames: None,
+    }.items():
+        monkeypatch.setattr(glfw, name, stand_in)
+    window = SimpleNamespace(_window=None, _windowed=None)
+    Window.toggle_fullscreen(window)
+    Window.toggle_fullscreen(window)
+    assert calls == [(wanted, 0, 0, 1920, 1080), (None, left, 50, 800, 600)]

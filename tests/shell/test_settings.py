@@ -163,3 +163,37 @@ def test_quit_is_on_the_key_that_bears_q(layout, position):
 
 def test_letters_follow_the_layout():
     assert keymap("azerty").action(Key(";", True)) == "mute"
+
+
+def test_a_write_protected_file_is_named_and_kept(config):
+    settings = load(config, FIXTURE)
+    settings.path.chmod(0o444)
+    settings["sound.music"] = 0.75
+    with pytest.raises(UserError, match=r"settings\.toml: it is write-protected"):
+        settings.save()
+    assert settings.path.read_text("utf-8") == FIXTURE
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "[sound]\nmusic = 0.1\n[Sound]\nmusic = 0.2\n[keys]\n[KEYS]\nPop = 'F5'",
+        "[sound]\nmute = true\n[Sound]\nMusic = 0.2\nmusic = 0.3",
+        "sound.mute = true\nSOUND = {music = 0.2}",
+        "[window]\nhints = false",
+    ],
+)
+def test_a_change_holds_however_many_ways_the_file_spells_it(config, contents):
+    settings = load(config, contents)
+    settings["sound.music"] = 0.75
+    settings.reset_keys()
+    settings.save()
+    kept = Settings(actions=ACTIONS)
+    assert (kept["sound.music"], kept.keys, kept.problems) == (0.75, {}, [])
+
+
+def test_alt_enter_is_fullscreen_and_enter_is_still_a_new_balloon():
+    assert [keymap().action(Key("Enter", True, alt=alt)) for alt in (True, False)] == [
+        "fullscreen",
+        "add_balloon",
+    ]

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +37,7 @@ class Desktop:
         self._server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **quiet)
         self.display = ":" + self._server.stdout.readline().strip()
         self.env = without_display() | {"DISPLAY": self.display, "BALLOON_CONFIG_DIR": str(home / "config")}
+        self.env["MESA_DEBUG"] = "1"  # Mesa then prints each GL error.
         own = {"HOME": str(home), "XDG_CONFIG_HOME": str(home), "XDG_CACHE_HOME": str(home)}
         self._manager = subprocess.Popen(["openbox"], env=self.env | own, stdout=subprocess.DEVNULL, **quiet)
         wait_for(lambda: self.xdotool("get_num_desktops"))
@@ -45,6 +47,17 @@ class Desktop:
             ["xdotool", *words.split()], env=self.env, capture_output=True, timeout=PATIENCE
         )
         return done.stdout.decode().strip()
+
+    @contextmanager
+    def scaled(self, percent):
+        """For the programs that start meanwhile."""
+        xprop, name = ["xprop", "-root"], "RESOURCE_MANAGER"
+        setting = f"Xft.dpi: {96 * percent // 100}"
+        subprocess.run([*xprop, "-f", name, "8s", "-set", name, setting], env=self.env, check=True)
+        try:
+            yield
+        finally:
+            subprocess.run([*xprop, "-remove", name], env=self.env, check=True)
 
     def close(self):
         for process in (self._manager, self._server):
@@ -134,3 +147,5 @@ class App:
         self.process.kill()
         self.exit_status()
         self.process.stdout.close()
+        errors = {line for line in self.said if "User error: GL_" in line}
+        assert not errors, errors

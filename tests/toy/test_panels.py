@@ -1,6 +1,7 @@
 """The on-screen controls, clicked and dragged in whole frames with no window."""
 
 import json
+import sys
 
 import av
 import numpy as np
@@ -14,6 +15,7 @@ from balloon_app.balloon.looks import LOOKS
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
 from balloon_app.shell.input.gamepad import Gamepad
+from balloon_app.shell.mode import Activity
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.sound import make_soundtrack
 from balloon_app.toy.actions import ACTIONS
@@ -267,10 +269,10 @@ def test_a_dropped_model_becomes_the_balloon_and_can_be_turned_upright(player, t
     assert player.mode.desk.loader and not player.balloon.model
     player.finish()
     player.play(frames=30)
-    assert player.balloon.model and proportions(player) == pytest.approx((1 / 3, 1 / 3, 1), abs=0.15)
+    assert player.balloon.model and proportions(player) == pytest.approx((1, 1 / 3, 1 / 3), abs=0.15)
     player.click("shapes")
     player.play(frames=8)
-    player.click("Turn upright")
+    player.click(*["Turn upright"] * 4)  # The fourth turn brings its x axis to the top.
     player.play(frames=30)
     assert proportions(player) == pytest.approx((1 / 3, 1, 1 / 3), abs=0.15)
 
@@ -326,3 +328,22 @@ def test_keepy_uppy_begins_with_the_finger(player):
     player.mode.start_scene("keepy-uppy")
     player.finish()
     assert (player.mode.status.scene, player.mode.tool) == ("keepy-uppy", "poke")
+
+
+def test_mp4_cannot_be_chosen_without_its_encoder(player, monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    player.click("menu", "settings")
+    player.play(frames=8)
+    player.click("Clips MP4")
+    assert "pip install av" in player.said and player.services.settings["files.clip_format"] == "gif"
+
+
+def test_the_toy_knows_when_it_is_still_and_when_it_is_paused(player):
+    def after(*events, frames=16):
+        player.play(*events, frames=frames)
+        return player.mode.activity
+
+    assert after() == Activity.STILL
+    assert after(Intent("region_1"), frames=2) == Activity.MOVING
+    assert after(Intent("pause")) == Activity.PAUSED
+    assert after(Intent("left")) == Activity.MOVING  # The view turns.

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -185,7 +186,7 @@ def test_it_stays_round_and_centred_through_resizes_and_fullscreen(app):
     app.do("key F11")
     shows(*SCREEN)
     assert not differs(app.screen().crop((650, 100, 700, 300)), picture(app).crop((650, 100, 700, 300)))
-    app.do("key F11")
+    app.do("key alt+Return")
     shows(WIDTH, HEIGHT)
 
 
@@ -197,6 +198,7 @@ def test_a_saved_scene_reopens_and_quitting_finishes_a_clip(app, desktop, tmp_pa
         second.do("key v key s")
         second.wait_for(lambda: radii(second.skin()).max() < 1.05)
         second.do("key ctrl+q")
+        second.wait_for(lambda: "saving the clip" in second.title)
         assert second.exit_status() == 0
     with Image.open(tmp_path / "out" / "clip-001.gif") as clip:
         assert clip.size == (WIDTH, HEIGHT) and clip.n_frames > 1
@@ -237,3 +239,30 @@ def test_without_opengl_3_3_it_says_so_in_one_line(desktop):
     assert done.returncode == 1
     (line,) = done.stderr.splitlines()
     assert "OpenGL 3.3" in line
+
+
+@pytest.mark.parametrize("percent", [100, 125, 150, 200])
+def test_with_display_scaling_the_size_is_in_pixels_and_clicks_land(desktop, tmp_path, percent):
+    with desktop.scaled(percent), App(desktop, tmp_path / "out", *SMALL) as app:
+        assert app.loaded().size == picture(app).size == (WIDTH, HEIGHT)
+        app.point(WIDTH / 2, HEIGHT / 2, "mousedown 1")
+        app.wait_for(lambda: np.median(found := radii(app.skin())) - found.min() > 0.15)
+        skin = app.skin()
+        assert np.abs((skin - skin.mean(axis=0))[radii(skin).argmin(), :2]).max() < 0.25 * RADIUS
+        app.do("mouseup 1")
+
+
+def test_a_paused_window_draws_nothing_until_it_is_touched(app):
+    def cpu_ticks():
+        return sum(map(int, Path(f"/proc/{app.process.pid}/stat").read_text().split()[13:15]))
+
+    def rests():
+        before = cpu_ticks()
+        time.sleep(0.5)
+        return cpu_ticks() - before <= 1
+
+    app.do("key space")
+    app.wait_for(rests)
+    shown = red(app.screen()).sum()
+    app.do("key c")
+    app.wait_for(lambda: red(app.screen()).sum() < 0.8 * shown)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.files import user_path
 from balloon_app.base.resources import ASSETS
 from balloon_app.cave.cells import EMPTY, HAZARD, WALL
 from balloon_app.cave.wfc.collapse import MAX_SAMPLE_SIDE
@@ -32,9 +33,7 @@ def load_sample(sample: Sample) -> tuple[str, NDArray[np.integer]]:
         built_in = (
             isinstance(sample, str) and sample.lower() in (*CAVES, "classic") and not os.path.isfile(sample)
         )
-        path = (
-            ASSETS / "caves" / f"{str(sample).lower()}.png" if built_in else Path(os.path.expanduser(sample))
-        )
+        path = ASSETS / "caves" / f"{str(sample).lower()}.png" if built_in else user_path(sample)
         name, source, cells = path.stem, str(sample), _read(path)
     else:
         name, source, cells = "painted", "the sample", np.asarray(sample)

@@ -3,8 +3,8 @@
 import importlib.util
 import itertools
 import sys
-import tempfile
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from balloon_app.base.errors import UserError
+from balloon_app.shell.capture.frame_store import FrameStore
 from balloon_app.shell.launch import Report
 
 # Frames a second. Each divides the 60 ticks of a second, and a GIF's delays are whole hundredths.
@@ -26,9 +27,16 @@ _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]
 _DITHER = 8  # levels of 255, from the darkest offset to the lightest
 
 
-def require_encoder(suffix: str) -> None:
+def missing_encoder(suffix: str) -> str:
+    """What has to be installed to write this format, or ""."""
     if suffix == ".mp4" and importlib.util.find_spec("av") is None:
-        raise UserError(f'MP4 needs the mp4 extra: "{sys.executable}" -m pip install av')
+        return f'MP4 needs the mp4 extra: "{sys.executable}" -m pip install av'
+    return ""
+
+
+def require_encoder(suffix: str) -> None:
+    if problem := missing_encoder(suffix):
+        raise UserError(problem)
 
 
 def write_clip(
@@ -45,16 +53,14 @@ def write_clip(
     if suffix == ".mp4":
         _write_mp4(path, shots, sound)
         return
-    with tempfile.TemporaryDirectory(prefix="balloon-") as folder:
-        files: list[Path] = []
+    with closing(FrameStore()) as frames:
         times = []
         for time, image in shots:
-            files.append(Path(folder, f"{len(files)}.png"))
-            image.save(files[-1], compress_level=1)
+            frames.append(image)
             times.append(time)
         times.append(times[-1] + 1 / FRAME_RATES[suffix])
         write = _write_gif if suffix == ".gif" else _write_webp
-        write(path, files, times, report)
+        write(path, frames, times, report)
 
 
 def _delays(times: list[float], step: int) -> list[int]:
@@ -63,30 +69,25 @@ def _delays(times: list[float], step: int) -> list[int]:
     return [max(after - before, 20) for before, after in itertools.pairwise(marks)]
 
 
-def _load(file: Path) -> Image.Image:
-    with Image.open(file) as image:
-        return image.convert("RGB")
-
-
-def _write_gif(path: Path, files: list[Path], times: list[float], report: Report) -> None:
+def _write_gif(path: Path, frames: FrameStore, times: list[float], report: Report) -> None:
     # One palette and a fixed dither pattern keep still pixels still: no flicker, and a small file.
-    chosen = files[:: max(1, len(files) // _PALETTE_FRAMES)]
-    samples = np.concatenate([np.asarray(_load(file))[::3, ::3] for file in chosen])
+    chosen = range(0, len(frames), max(1, len(frames) // _PALETTE_FRAMES))
+    samples = np.concatenate([np.asarray(frames[index])[::3, ::3] for index in chosen])
     palette = Image.fromarray(samples).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=20)
-    width, height = _load(files[0]).size
+    width, height = frames[0].size
     offsets = (_BAYER * _DITHER // 16 - _DITHER // 2).astype(np.int16)
     pattern = np.tile(offsets, (height // 4 + 1, width // 4 + 1))[:height, :width, None]
 
     def indexed(index: int) -> Image.Image:
-        report((index + 1) / len(files))
-        dithered = (np.asarray(_load(files[index])) + pattern).clip(0, 255).astype(np.uint8)
+        report((index + 1) / len(frames))
+        dithered = (np.asarray(frames[index]) + pattern).clip(0, 255).astype(np.uint8)
         return Image.fromarray(dithered).quantize(palette=palette, dither=Image.Dither.NONE)
 
     delays = _delays(times, 10)
     indexed(0).save(
         path,
         save_all=True,
-        append_images=map(indexed, range(1, len(files))),
+        append_images=map(indexed, range(1, len(frames))),
         duration=delays if len(delays) > 1 else delays[0],
         loop=0,
         palette=bytes(palette.getpalette() or ()),
@@ -95,22 +96,22 @@ def _write_gif(path: Path, files: list[Path], times: list[float], report: Report
 
 
 class _Reel(Image.Image):
-    """Many files as one image of many frames, so that Pillow holds one of them at a time."""
+    """Stored frames as one image, so that Pillow holds one of them at a time."""
 
-    def __init__(self, files: list[Path], report: Report) -> None:
+    def __init__(self, frames: FrameStore, report: Report) -> None:
         super().__init__()
-        self._files, self._report = files, report
-        self.n_frames = len(files)
+        self._frames, self._report = frames, report
+        self.n_frames = len(frames)
         self.seek(0)
 
     def seek(self, frame: int) -> None:
         self._report((frame + 1) / self.n_frames)
-        image = _load(self._files[frame])
+        image = self._frames[frame]
         self.im, self._mode, self._size = image.im, image.mode, image.size
 
 
-def _write_webp(path: Path, files: list[Path], times: list[float], report: Report) -> None:
-    _Reel(files, report).save(path, save_all=True, duration=_delays(times, 1), loop=0, quality=82, method=2)
+def _write_webp(path: Path, frames: FrameStore, times: list[float], report: Report) -> None:
+    _Reel(frames, report).save(path, save_all=True, duration=_delays(times, 1), loop=0, quality=82, method=2)
 
 
 def _write_mp4(path: Path, shots: Iterable[Shot], sound: Callable[[], Sound | None]) -> None:

@@ -1,21 +1,24 @@
 """The process that turns a recording into a file. Encoders hold the GIL, so a thread would stall the window.
 
 It reads pickles from the window that started it: the request, each frame, None, and then the sound.
-It answers with one line of JSON: the file's path, or a problem.
+It answers with lines of JSON: shares that are done, and then the file's path or a problem.
 """
 
 import json
+import os
 import pickle
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import BinaryIO
 
 from PIL import Image
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.files import write_new
 from balloon_app.base.worker_process import become_worker
 from balloon_app.shell.capture.clips import Shot, write_clip
-from balloon_app.shell.outputs import write_new
 
 
 def _shots(stream: BinaryIO, size: tuple[int, int]) -> Iterator[Shot]:
@@ -32,19 +35,21 @@ def _shots(stream: BinaryIO, size: tuple[int, int]) -> Iterator[Shot]:
 
 def main() -> None:
     stream, answers = become_worker()
+
+    def answer(**fields: object) -> None:
+        with suppress(OSError):  # With the window gone, the clip is still worth finishing.
+            os.write(answers.fileno(), json.dumps(fields).encode() + b"\n")
+
+    def write(path: Path) -> None:
+        write_clip(path, _shots(stream, size), lambda: pickle.load(stream), lambda done: answer(done=done))
+
     try:
         folder, suffix, size = pickle.load(stream)
-        shots = _shots(stream, size)
-        path = write_new(
-            folder, "clip", suffix, lambda to: write_clip(to, shots, lambda: pickle.load(stream))
-        )
-        answer = {"path": str(path)}
+        answer(path=str(write_new(folder, "clip", suffix, write)))
     except UserError as error:
-        answer = {"problem": str(error)}
+        answer(problem=str(error))
     except (EOFError, pickle.UnpicklingError):
         sys.exit(1)  # The window was killed.
-    answers.write(json.dumps(answer).encode())
-    answers.flush()
 
 
 if __name__ == "__main__":

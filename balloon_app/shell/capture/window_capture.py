@@ -4,6 +4,7 @@ import moderngl
 from PIL import Image
 
 from balloon_app.base.errors import UserError
+from balloon_app.render.gpu import read_rgba
 from balloon_app.shell.capture.recorder import LONGEST, Recording
 from balloon_app.shell.outputs import OutputFolder
 from balloon_app.shell.speakers import Speakers
@@ -14,8 +15,14 @@ class Capture:
     def __init__(self, output: OutputFolder, speakers: Speakers, toasts: Toasts) -> None:
         self.recording: Recording | None = None
         self._output, self._speakers, self._toasts = output, speakers, toasts
+        self._saving: list[Recording] = []
         self._screenshots = 0
         self._toggled = False
+
+    def saving(self) -> float | None:
+        """The progress of the slowest clip that is still being encoded, if there is one."""
+        self._saving = [clip for clip in self._saving if not clip.saved.done()]
+        return min((clip.progress for clip in self._saving), default=None)
 
     def take_screenshot(self) -> None:
         self._screenshots += 1
@@ -26,7 +33,7 @@ class Capture:
     def offer(self, target: moderngl.Framebuffer, size: tuple[int, int], seconds: float, clip: str) -> None:
         """Keep what is wanted of the frame in `target`. A new recording is in the format `clip`."""
         for _ in range(self._screenshots):
-            picture = Image.frombytes("RGB", size, target.read((0, 0, *size), 4), "raw", "RGBX", 0, -1)
+            picture = Image.frombytes("RGB", size, read_rgba(target, size), "raw", "RGBX", 0, -1)
             self._output.write("balloon", ".png", picture.save)
         toggled, self._toggled, self._screenshots = self._toggled, False, 0
         if recording := self.recording:
@@ -46,5 +53,6 @@ class Capture:
         if recording := self.recording:
             self.recording = self._speakers.recorded = None
             recording.stop()
+            self._saving.append(recording)
             self._toasts.announce("Saving the clip…")
             self._output.announce(recording.saved)

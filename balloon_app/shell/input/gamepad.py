@@ -9,6 +9,7 @@ from balloon_app.ui.inputs import Button, Click, Input, Intent, Move, PadState, 
 
 DEAD_ZONE = 0.2  # of a stick's travel
 FLICK = 0.6  # of a stick's travel: far enough to choose a region
+TRIGGER_PRESSED = -0.4  # from -1 to 1
 POINTER_SPEED = 1.1  # window heights a second
 TURN_SPEED = 0.7  # window heights of drag a second
 
@@ -36,15 +37,29 @@ _ACTIONS = {
 }
 
 
-def read_pad() -> PadState:
-    """The first gamepad that is plugged in now, or one at rest."""
-    for joystick in range(glfw.JOYSTICK_LAST + 1):
-        if glfw.joystick_is_gamepad(joystick) and (state := glfw.get_gamepad_state(joystick)):
-            axes = state.axes
-            held = {name for name, down in zip(_BUTTONS, state.buttons, strict=True) if down}
-            held |= {name for name, axis in (("lt", axes[4]), ("rt", axes[5])) if axis > -0.4}  # -1 at rest
-            return PadState(frozenset(held), (axes[0], axes[1]), (axes[2], axes[3]))
-    return PadState()
+class PadReader:
+    def __init__(self) -> None:
+        # A trigger rests at -1. One that the pad lacks, or that has not reported yet, reads 0: half pressed.
+        self._real_triggers: set[tuple[int, str]] = set()
+
+    def read(self) -> PadState:
+        """The first gamepad that is plugged in now, or one at rest."""
+        for joystick in range(glfw.JOYSTICK_LAST + 1):
+            if glfw.joystick_is_gamepad(joystick) and (state := glfw.get_gamepad_state(joystick)):
+                axes = state.axes
+                held = {name for name, down in zip(_BUTTONS, state.buttons, strict=True) if down}
+                for name, axis in (("lt", axes[4]), ("rt", axes[5])):
+                    if abs(axis) > DEAD_ZONE:
+                        self._real_triggers.add((joystick, name))
+                    if axis > TRIGGER_PRESSED and (joystick, name) in self._real_triggers:
+                        held.add(name)
+                return PadState(frozenset(held), (axes[0], axes[1]), (axes[2], axes[3]))
+        self._real_triggers.clear()
+        return PadState()
+
+
+def is_touched(pad: PadState) -> bool:
+    return bool(pad.held) or max(math.hypot(*pad.left), math.hypot(*pad.right)) > DEAD_ZONE
 
 
 def _eased(stick: Point, full: float) -> Point | None:

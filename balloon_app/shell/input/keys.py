@@ -6,6 +6,7 @@ a US keyboard has D.
 
 import re
 import string
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,6 +14,9 @@ from balloon_app.base.errors import UserError
 from balloon_app.ui.inputs import Key
 
 Actions = Mapping[str, tuple[str, tuple[str, ...]]]  # name: (description, default bindings)
+
+# macOS keeps F11 for itself. The first is the one that is shown.
+_FULLSCREEN_KEYS = ("Alt+Enter", "F11") if sys.platform == "darwin" else ("F11", "Alt+Enter")
 
 # Those that every mode has; a mode may add its own. Regions run anticlockwise from the right.
 SHARED_ACTIONS: Actions = {
@@ -32,7 +36,7 @@ SHARED_ACTIONS: Actions = {
     "screenshot": ("Screenshot", ("P",)),
     "record": ("Record a clip", ("V",)),
     "mute": ("Mute", ("M",)),
-    "fullscreen": ("Fullscreen", ("F11",)),
+    "fullscreen": ("Fullscreen", _FULLSCREEN_KEYS),
     "help": ("Help", ("H", "F1")),
     "menu": ("Menu", ("Escape",)),
     "quit": ("Quit", ("Ctrl+Q",)),

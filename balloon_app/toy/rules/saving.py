@@ -22,6 +22,8 @@ from balloon_app.toy.rules.toy import Toy
 
 FORMAT = "balloon-scene"
 VERSION = 1
+PUFFING_TICKS = (10, 240)  # at least and at most, for a model to swell from its rest shape
+PUFFED = 2e-4  # of its volume a tick: it has all but stopped
 FURTHEST = 10 * room.HALF_WIDTH  # m
 
 
@@ -97,7 +99,7 @@ def _restore(data: dict[str, Any]) -> Toy:
     checked_integer("the number of models", len(data["models"]), 0, MAX_BALLOONS + 1)
     models = [_restore_model(entry) for entry in data["models"]]
     form = _restore_form(data, models)
-    toy = Toy(data["scene"], data["look"], form.subdivisions, form.model)
+    toy = Toy(str(data["scene"]).lower(), data["look"], form.subdivisions, form.model)
     toy.rules.score, toy.rules.best = (
         checked_integer(name, data[name], 0, 10**9) for name in ("score", "best")
     )
@@ -109,11 +111,34 @@ def _restore(data: dict[str, Any]) -> Toy:
         balloon = _restore_balloon(playroom, entry, _restore_form(entry, models))
         playroom.hero = balloon if _flag(entry, "hovers") else playroom.hero
         selected = balloon if _flag(entry, "selected") else selected
+    _puff_up(playroom)
     playroom.selected = selected or playroom.selected
     if playroom.selected:
         toy.spawner.remember(playroom.selected)
     toy.reframe()
     return toy
+
+
+def _puff_up(playroom: Playroom) -> None:
+    """A model is fuller than its rest shape. Let it swell now, with every balloon held where it was saved."""
+    models = [balloon.body for balloon in playroom.balloons if balloon.form.model]
+    if not models:
+        return
+    poses = [(balloon, balloon.center, balloon.rotation, balloon.velocity) for balloon in playroom.balloons]
+    for tick in range(PUFFING_TICKS[1]):
+        volumes = [body.volume for body in models]
+        playroom.world.step()
+        done = tick >= PUFFING_TICKS[0] and np.allclose([body.volume for body in models], volumes, PUFFED, 0)
+        for balloon, center, rotation, _ in poses:
+            body = balloon.body
+            points = (body.positions - body.center) @ body.rotation @ rotation.T + center
+            body.set_state(points, np.zeros_like(points))
+        if done:
+            break
+    for balloon, _, _, velocity in poses:
+        points = balloon.body.positions
+        balloon.body.set_state(points, np.broadcast_to(velocity, points.shape))
+        balloon.observe(jumped=True)
 
 
 def _flag(entry: dict[str, Any], name: str) -> bool:

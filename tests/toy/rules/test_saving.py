@@ -94,3 +94,21 @@ def test_damage_is_refused_or_harmless(data):
             continue
         run(toy, 2)
         assert all(np.isfinite(view.positions).all() for view in toy.frame().balloons)
+
+
+@pytest.mark.parametrize(("name", "memory"), [("dog", 0.75), ("star", 0.0)])
+def test_a_model_reopens_as_full_as_it_was_and_stays_so(name, memory):
+    toy = Toy(skin=load_shape(name))
+    do(toy, SetTuning(Tuning(memory=memory)), Puff(3))
+    run(toy, 120)
+    copy = from_data(to_data(toy))
+    for ticks in (0, 10):
+        run(copy, ticks)
+        assert copy.status().balloon.volume == approx(toy.status().balloon.volume, rel=0.01)
+        assert np.abs(copy.frame(0).balloons[0].positions - toy.frame().balloons[0].positions).max() < 0.003
+
+
+def test_names_are_read_in_any_letter_case():
+    data = to_data(Toy("lab", "latex", 3))
+    toy = from_data(json.loads(json.dumps(data).replace('"latex"', '"Latex"').replace('"lab"', '"LAB"')))
+    assert (toy.status().scene, toy.status().balloon.look.name) == ("lab", "latex")

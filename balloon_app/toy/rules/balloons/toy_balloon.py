@@ -113,7 +113,7 @@ class ToyBalloon(DressedBalloon):
     def observe(self, jumped: bool = False) -> None:
         super().observe(jumped)
         if self.string:
-            self._strings = (self._strings[1], self.string.points)
+            self._strings = (self.string.points if jumped else self._strings[1], self.string.points)
 
     def view(self, blend: float, selected: bool = False) -> BalloonView:
         return replace(
