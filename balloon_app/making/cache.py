@@ -13,7 +13,7 @@ from balloon_app.base.files import atomic_write, cache_folder
 from balloon_app.making.formats.references import Folder
 from balloon_app.mesh.geometry import MeshArrays
 
-VERSION = 1  # Raise it whenever the same file would give another skin.
+VERSION = 2  # Raise it whenever the same file would give another skin.
 MAX_BYTES = 64 * 2**20
 
 
@@ -22,8 +22,8 @@ def entry_path(data: bytes, suffix: str, vertices: int) -> Path:
     return cache_folder() / f"skin-v{VERSION}-{digest}-{suffix[1:]}-{vertices}.npz"
 
 
-def recall(path: Path, references: Folder) -> MeshArrays | None:
-    """The stored skin, unless a material, texture or buffer of the model has changed since."""
+def recall(path: Path, references: Folder) -> tuple[MeshArrays, list[str]] | None:
+    """The stored skin and notes, unless a material, texture or buffer of the model has changed since."""
     try:
         with path.open("rb") as file, np.load(file) as entry:
             if any(
@@ -33,14 +33,15 @@ def recall(path: Path, references: Folder) -> MeshArrays | None:
             skin = MeshArrays(
                 entry["vertices"], entry["faces"], entry["colours"] if len(entry["colours"]) else None
             )
+            notes = json.loads(str(entry["notes"]))
     except Exception:  # Damage shows as almost any error, from zipfile, numpy or json.
         return None
     with suppress(OSError):
         path.touch()
-    return skin
+    return skin, notes
 
 
-def remember(path: Path, references: Folder, skin: MeshArrays) -> None:
+def remember(path: Path, references: Folder, skin: MeshArrays, notes: list[str]) -> None:
     with suppress(UserError, OSError):
         with atomic_write(path) as scratch:
             np.savez(
@@ -49,6 +50,7 @@ def remember(path: Path, references: Folder, skin: MeshArrays) -> None:
                 faces=skin.faces.astype(np.int32),
                 colours=np.empty(0) if skin.colours is None else skin.colours,
                 references=json.dumps(references.digests()),
+                notes=json.dumps(notes),
             )
         total = 0
         for entry in sorted(path.parent.glob("skin-v*.npz"), key=os.path.getmtime, reverse=True):

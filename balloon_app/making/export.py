@@ -10,17 +10,23 @@ from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import UserError, checked_array
 from balloon_app.base.files import atomic_write
-from balloon_app.making.model import to_linear
+from balloon_app.making.paint import to_linear
 from balloon_app.mesh.checks import MAX_COORDINATE, checked_colours, checked_faces
 from balloon_app.mesh.geometry import Floats
 
 
 def write_mesh(
-    path: str | os.PathLike[str], vertices: ArrayLike, faces: ArrayLike, colours: ArrayLike | None = None
+    path: str | os.PathLike[str],
+    vertices: ArrayLike,
+    faces: ArrayLike,
+    colours: ArrayLike | None = None,
+    *,
+    millimetres: bool = False,
 ) -> None:
     """Write, or replace, a file in the format that its extension names.
 
-    `colours` is sRGB 0..1: one for each vertex, or one for all. STL cannot hold them.
+    `colours` is sRGB 0..1: one for each vertex, or one for all. STL cannot hold them. The file is in
+    metres, unless `millimetres` is set: that is what slicers expect.
     """
     path = Path(path)
     if path.suffix.lower() not in _WRITERS:
@@ -29,7 +35,10 @@ def write_mesh(
     triangles = checked_faces(faces, len(points))
     if colours is not None and np.shape(colours) == (3,):
         colours = np.tile(colours, (len(points), 1))
-    mesh = trimesh.Trimesh(points, triangles, process=False, metadata={"name": "balloon"})
+    mesh = trimesh.Trimesh(
+        1000 * points if millimetres else points, triangles, process=False, metadata={"name": "balloon"}
+    )
+    mesh.units = "millimetres" if millimetres else "metres"
     data = _WRITERS[path.suffix.lower()](mesh, checked_colours(colours, len(points)))
     with atomic_write(path) as scratch:
         scratch.write_bytes(data)
@@ -38,7 +47,7 @@ def write_mesh(
 def _obj(mesh: trimesh.Trimesh, colours: Floats | None) -> bytes:
     if colours is not None:
         mesh.visual = trimesh.visual.ColorVisuals(mesh, vertex_colors=np.rint(255 * colours).astype(np.uint8))
-    header = "A balloon's skin, in metres, with y up."
+    header = f"A balloon's skin, in {mesh.units}, with y up."
     return str(trimesh.exchange.obj.export_obj(mesh, include_normals=True, digits=6, header=header)).encode()
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from balloon_app.base.errors import UserError, checked_integer, checked_number
 from balloon_app.making import cache
+from balloon_app.making.formats.names import checked_suffix
 from balloon_app.making.formats.references import Folder, read_file
-from balloon_app.mesh import MODEL_SUFFIXES
 from balloon_app.mesh.checks import SIZE_RANGE, VERTEX_RANGE
 from balloon_app.mesh.geometry import MeshArrays, fitted
 
@@ -22,7 +22,8 @@ def load_model(
     size: float,
     up: str,
     progress: Callable[[float], object] | None,
-) -> MeshArrays:
+) -> tuple[MeshArrays, list[str]]:
+    """The skin, and what the user should be told of it, such as colour that was left out."""
     vertices = checked_integer("vertices", vertices, *VERTEX_RANGE)
     size = checked_number("size", size, *SIZE_RANGE, "m")
     if not isinstance(up, str) or up.lower() not in _UPRIGHT:
@@ -34,37 +35,39 @@ def load_model(
     report = progress or (lambda _: None)
     report(0.0)
     try:
-        skin = _unit_skin(Path(path), vertices, report)
+        skin, notes = _unit_skin(Path(path), vertices, report)
     except UserError as error:
         raise UserError(f"cannot inflate {path}: {error}") from None
     except MemoryError:
         raise UserError(f"cannot inflate {path}: there is not enough memory") from None
     report(1.0)
-    return skin._replace(vertices=fitted(skin.vertices @ _UPRIGHT[up.lower()], size))
+    placed = skin._replace(vertices=fitted(skin.vertices @ _UPRIGHT[up.lower()], size))
+    return placed, [f"{Path(path).name}: {note}" for note in notes]
 
 
-def _unit_skin(path: Path, count: int, report: Callable[[float], object]) -> MeshArrays:
-    suffix = path.suffix.lower()
-    if suffix not in MODEL_SUFFIXES:
-        raise UserError(f"a model's name must end in one of {', '.join(MODEL_SUFFIXES)}")
+def _unit_skin(path: Path, count: int, report: Callable[[float], object]) -> tuple[MeshArrays, list[str]]:
+    suffix = checked_suffix(path.name)
     data = read_file(path)
     entry = cache.entry_path(data, suffix, count)
-    if skin := cache.recall(entry, Folder(path.parent)):
-        return skin
+    if known := cache.recall(entry, Folder(path.parent)):
+        return known
 
     # Late, so that a model from the cache does not wait for scipy and numba.
-    from balloon_app.making.formats.reading import read_parts
+    from balloon_app.making.formats.reading import read_parts, unwrapped
     from balloon_app.making.shaping.cloud import colours_near, sample
+    from balloon_app.making.shaping.visible import visible
     from balloon_app.making.shaping.wrap import wrap
 
     report(0.05)
     folder = Folder(path.parent)
-    parts = read_parts(suffix, data, folder)
+    suffix, data, files = unwrapped(suffix, data, folder)
+    with np.errstate(all="ignore"):
+        parts = visible(read_parts(suffix, data, files))
     del data
     report(0.15)
     cloud = sample(parts)
     report(0.25)
     vertices, faces = wrap(cloud, count, lambda share: report(0.25 + 0.7 * share))
     skin = MeshArrays(vertices, faces, colours_near(cloud, parts, vertices))
-    cache.remember(entry, folder, skin)
-    return skin
+    cache.remember(entry, folder, skin, files.notes())
+    return skin, files.notes()

@@ -1,3 +1,4 @@
 """Skins: the closed triangle meshes that balloons are made of."""
 
-MODEL_SUFFIXES = (".obj", ".stl", ".ply", ".off", ".glb", ".gltf")  # what Skin.load reads, in any letter case
+# What Skin.load reads, in any letter case.
+MODEL_SUFFIXES = (".obj", ".stl", ".ply", ".off", ".glb", ".gltf", ".fbx", ".dae", ".zae", ".3mf", ".zip")

@@ -1,6 +1,7 @@
 """The frozen shape and topology that any number of balloons can share."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 
@@ -71,14 +72,18 @@ class Skin:
         up: str = "y",
         progress: Callable[[float], object] | None = None,
     ) -> "Skin":
-        """An even, closed skin in the shape of an OBJ, STL, PLY, OFF, GLB or glTF file.
+        """An even, closed skin in the shape of a model: OBJ, STL, PLY, OFF, glTF, FBX, DAE, 3MF or a zip.
 
         It is centred on the origin, and its longest side is `size` metres. The file's axes are kept, unless
         `up` is "z". `progress` is told the share done. A file that cannot be used raises a ValueError.
+        Where colour is left out, a UserWarning says why.
         """
         from balloon_app.making.loading import load_model  # Late: making/ lies above mesh/.
 
-        return Skin(*load_model(path, vertices, size, up, progress))
+        arrays, notes = load_model(path, vertices, size, up, progress)
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return Skin(*arrays)
 
     @property
     def vertices(self) -> Floats:

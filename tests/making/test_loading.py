@@ -38,7 +38,15 @@ REFUSED = {
     "three points.ply": (PLY.format(3) + "0 0 0\n1 0 0\n0 1 0\n", "too few points"),
     "vast.ply": (PLY.format(10**12), "limit"),
     "vast.off": ("OFF\n3 99999999999 0\n", "limit"),
-    "draco.gltf": ('{"extensionsRequired": ["KHR_draco_mesh_compression"]}', "Draco"),
+    "meshopt.gltf": ('{"extensionsRequired": ["EXT_meshopt_compression"]}', "meshopt: export it"),
+    "old.gltf": ('{"asset": {"version": "1.0"}}', "glTF 1: export it"),
+    "scene.blend": ("BLENDER", "open it in Blender, and export it as GLB"),
+    "part.STEP": ("ISO", "FreeCAD"),
+    "models.rar": ("Rar!", "unpack it"),
+    "page.zip": ("<html>", "not a zip file"),
+    "page.3mf": ("<html>", "not a zip file"),
+    "page.fbx": ("<html>", "export it from there as GLB"),
+    "page.dae": ("<html>", "export it from there as GLB"),
     "list.gltf": ("[1]", "damaged"),
     "loop.gltf": ('{"scenes": [{"nodes": [0]}], "nodes": [{"children": [0]}]}', "loop"),
 }
@@ -127,9 +135,11 @@ def wraps(monkeypatch):
 def test_the_cache_follows_content_and_references(tmp_path, wraps):
     written(tmp_path, "a.mtl", "newmtl a\nKd 0 0 1\nmap_Kd a.png\n")
     shares = []
-    first = Skin.load(written(tmp_path, "a.obj", MODEL), 100, progress=shares.append)
+    with pytest.warns(UserWarning, match=r"a\.obj: some colour was left out: the texture 'a.png' is missing"):
+        first = Skin.load(written(tmp_path, "a.obj", MODEL), 100, progress=shares.append)
     assert shares == sorted(shares) and (shares[0], shares[-1]) == (0, 1) and len(shares) > 4
-    again = Skin.load(written(tmp_path, "copy.obj", MODEL), 100, size=0.6)
+    with pytest.warns(UserWarning, match=r"copy\.obj: .*'a.png' is missing"):
+        again = Skin.load(written(tmp_path, "copy.obj", MODEL), 100, size=0.6)
     assert len(wraps) == 1
     assert np.array_equal(again.vertices, 2 * first.vertices) and np.allclose(again.colours, BLUE)
     written(tmp_path, "a.png", picture())
@@ -139,6 +149,7 @@ def test_the_cache_follows_content_and_references(tmp_path, wraps):
 
 
 def test_a_damaged_or_unwritable_cache_is_harmless(tmp_path, cache_folder, monkeypatch):
+    written(tmp_path, "a.mtl", "newmtl a\nKd 0 0 1\n")
     path = written(tmp_path, "a.obj", MODEL)
     first = Skin.load(path, 100)
     (entry,) = cache_folder.iterdir()
@@ -152,18 +163,18 @@ def test_a_full_cache_drops_its_least_used_entries_and_nothing_else(cache_folder
     folder, other = Folder(cache_folder), written(cache_folder, "other.npz", "not ours")
     used, unused, new = (cache.entry_path(data, ".obj", 42) for data in (b"a", b"b", b"c"))
     for age, entry in enumerate((used, unused)):
-        cache.remember(entry, folder, MeshArrays(BALL.vertices, BALL.faces))
+        cache.remember(entry, folder, MeshArrays(BALL.vertices, BALL.faces), [])
         os.utime(entry, (age, age))
     assert cache.recall(used, folder)
     monkeypatch.setattr(cache, "MAX_BYTES", 2.5 * used.stat().st_size)
-    cache.remember(new, folder, MeshArrays(BALL.vertices, BALL.faces))
+    cache.remember(new, folder, MeshArrays(BALL.vertices, BALL.faces), [])
     assert set(cache_folder.iterdir()) == {used, new, other}
 
 
 def test_a_stored_entry_of_this_version_still_reads(tmp_path):
     stored = Path(__file__).parents[1] / "fixtures" / f"skin-v{cache.VERSION}.npz"
-    skin = cache.recall(written(tmp_path, "entry.npz", stored.read_bytes()), Folder(tmp_path))
-    assert len(skin.vertices) == 12 and np.allclose(skin.colours, RED)
+    skin, notes = cache.recall(written(tmp_path, "entry.npz", stored.read_bytes()), Folder(tmp_path))
+    assert len(skin.vertices) == 12 and np.allclose(skin.colours, RED) and notes == ["a note"]
 
 
 @pytest.mark.parametrize("suffix", [".obj", ".STL", ".glb"])
@@ -182,6 +193,16 @@ def test_glb_colours_are_linear_and_one_may_serve_for_all(tmp_path):
     write_mesh(tmp_path / "a.glb", ball.vertices, ball.faces, (0.5, 0, 1))
     (mesh,) = trimesh.load_scene(tmp_path / "a.glb").geometry.values()
     assert np.allclose(mesh.visual.vertex_attributes["color"][:, :3], (0.214, 0, 1), atol=0.005)
+
+
+@pytest.mark.parametrize("name", ["a.stl", "a.obj"])
+def test_an_export_may_be_in_millimetres(tmp_path, name):
+    ball = Skin.icosphere(2, radius=0.15)
+    for millimetres, radius in ((False, 0.15), (True, 150)):
+        write_mesh(tmp_path / name, ball.vertices, ball.faces, millimetres=millimetres)
+        assert np.linalg.norm(trimesh.load_mesh(tmp_path / name).vertices, axis=1) == pytest.approx(
+            radius, rel=1e-4
+        )
 
 
 def test_export_refuses_other_formats(tmp_path):

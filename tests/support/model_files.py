@@ -3,19 +3,30 @@
 import base64
 import io
 import json
+import zipfile
 
 import numpy as np
 import trimesh
 from PIL import Image
 
-from balloon_app.making.formats.reading import read_parts
+from balloon_app.making.formats.reading import read_parts, unwrapped
 from balloon_app.making.formats.references import Folder
+from balloon_app.making.shaping.visible import visible
 
 RED, BLUE = (1, 0, 0), (0, 0, 1)
 
 
 def read(path):
-    return read_parts(path.suffix.lower(), path.read_bytes(), Folder(path.parent))
+    return read_with_notes(path)[0]
+
+
+def read_with_notes(path):
+    """The parts that show, and what the user is told once their textures have been needed."""
+    suffix, data, files = unwrapped(path.suffix.lower(), path.read_bytes(), Folder(path.parent))
+    parts = visible(read_parts(suffix, data, files))
+    for part in parts:
+        part.paint_at(np.zeros(1, int), np.full((1, 3), 1 / 3))
+    return parts, " ".join(files.notes())
 
 
 def triangles_in(path):
@@ -45,6 +56,19 @@ def written(folder, name, content):
     (folder / name).parent.mkdir(parents=True, exist_ok=True)
     (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
     return folder / name
+
+
+def zipped(folder, members, name="model.zip"):
+    with zipfile.ZipFile(folder / name, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in members.items():
+            archive.writestr(path, content)
+    return folder / name
+
+
+def png(pixels):
+    file = io.BytesIO()
+    Image.fromarray(np.uint8(pixels)).save(file, "png")
+    return file.getvalue()
 
 
 def picture(top=RED, bottom=BLUE):

@@ -4,24 +4,25 @@ trimesh ignores skins, drops fans, misreads quantised positions, and takes linea
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from balloon_app.base.errors import UserError
 from balloon_app.making.formats.gltf_data import Document, Json
+from balloon_app.making.formats.gltf_paint import painted
 from balloon_app.making.formats.polygons import checked_indices
-from balloon_app.making.formats.references import Folder
-from balloon_app.making.model import Part, Texture, check_count, to_srgb
+from balloon_app.making.formats.references import References
+from balloon_app.making.model import MAX_PARTS, Part, check_count
 from balloon_app.mesh.geometry import Floats, Indices
 
 _POINTS, _TRIANGLES, _STRIP, _FAN = 0, 4, 5, 6
-_MAX_PARTS = 50_000
 
 
-def read_gltf(data: bytes, folder: Folder) -> list[Part]:
+def read_gltf(data: bytes, files: References) -> list[Part]:
     try:
-        return _read_scene(Document(data, folder))
+        return _read_scene(Document(data, files))
     except UserError:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -39,28 +40,36 @@ def _read_scene(document: Document) -> list[Part]:
     poses = dict(_walk(nodes, roots))
     parts: list[Part] = []
     count = 0
+    hidden = dict(_walk(nodes, [index for index, node in enumerate(nodes) if _is_hidden(node)]))
     for index, pose in _walk(nodes, shown):
         node = nodes[index]
-        if "mesh" not in node:
+        if "mesh" not in node or index in hidden:
             continue
         mesh = document.item("meshes", node["mesh"])
         for primitive in mesh["primitives"]:
             if "POSITION" not in primitive["attributes"]:
                 continue
+            primitive = document.decompressed(primitive)
             vertices = _morphed(document, primitive, node.get("weights") or mesh.get("weights") or [])
             faces = _faces(document, primitive, len(vertices))
             placements = _instances(document, node)
             count += len(faces) * len(placements)
             check_count(count)
-            check_count(len(parts) + len(placements), "parts", _MAX_PARTS)
-            paint = _paint(document, primitive, faces)
+            check_count(len(parts) + len(placements), "parts", MAX_PARTS)
             if "skin" in node and "JOINTS_0" in primitive["attributes"]:
-                parts.append(
-                    Part(_skinned(document, primitive, node["skin"], poses, vertices)[faces], *paint)
+                vertices, placements = (
+                    _skinned(document, primitive, node["skin"], poses, vertices),
+                    [np.eye(4)],
                 )
             else:
-                parts += [Part(_moved(pose @ placement, vertices[faces]), *paint) for placement in placements]
+                placements = [pose @ placement for placement in placements]
+            part = painted(document, primitive, vertices, faces)
+            parts += [replace(part, corners=_moved(placement, part.corners)) for placement in placements]
     return parts
+
+
+def _is_hidden(node: Json) -> bool:
+    return not node.get("extensions", {}).get("KHR_node_visibility", {}).get("visible", True)
 
 
 def _walk(nodes: list[Json], roots: list[int]) -> Iterator[tuple[int, Floats]]:
@@ -68,7 +77,7 @@ def _walk(nodes: list[Json], roots: list[int]) -> Iterator[tuple[int, Floats]]:
     waiting, seen = [(root, np.eye(4)) for root in roots], 0
     while waiting:
         index, parent = waiting.pop()
-        if (seen := seen + 1) > len(nodes) + _MAX_PARTS:
+        if (seen := seen + 1) > len(nodes) + MAX_PARTS:
             raise UserError("it is damaged: its nodes form a loop")
         pose = parent @ _matrix(nodes[index])
         yield index, pose
@@ -94,7 +103,7 @@ def _instances(document: Document, node: Json) -> list[Floats]:
     attributes = node.get("extensions", {}).get("EXT_mesh_gpu_instancing", {}).get("attributes", {})
     columns = {name.lower(): document.values(index) for name, index in attributes.items()}
     count = min(map(len, columns.values()), default=1)
-    check_count(count, "parts", _MAX_PARTS)
+    check_count(count, "parts", MAX_PARTS)
     return [_matrix({name: values[row] for name, values in columns.items()}) for row in range(count)]
 
 
@@ -136,30 +145,3 @@ def _faces(document: Document, primitive: Json, vertex_count: int) -> Indices:
     if mode == _POINTS:
         return order[:, None]
     return order[: len(order) // 3 * 3 if mode == _TRIANGLES else 0].reshape(-1, 3)
-
-
-def _paint(
-    document: Document, primitive: Json, faces: Indices
-) -> tuple[Floats | None, Floats | None, Texture | None]:
-    attributes, known = primitive["attributes"], range(len(document.json.get("materials", ())))
-    material = document.item("materials", primitive["material"]) if primitive.get("material") in known else {}
-    modern = material.get("pbrMetallicRoughness", {})
-    older = material.get("extensions", {}).get("KHR_materials_pbrSpecularGlossiness", {})
-    factor = modern.get("baseColorFactor") or older.get("diffuseFactor")
-    linear = None if factor is None else np.array(factor, float)[:3].reshape(3)
-    if "COLOR_0" in attributes:
-        linear = document.values(attributes["COLOR_0"])[:, [0, 1, 2]][faces] * (
-            1 if linear is None else linear
-        )
-    colours = None if linear is None else to_srgb(linear)
-
-    chosen = modern.get("baseColorTexture") or older.get("diffuseTexture") or {}
-    change = chosen.get("extensions", {}).get("KHR_texture_transform", {})
-    channel = f"TEXCOORD_{change.get('texCoord', chosen.get('texCoord', 0))}"
-    if chosen.get("index") not in range(len(document.json.get("textures", ()))) or channel not in attributes:
-        return colours, None, None
-    cosine, sine = np.cos(change.get("rotation", 0)), np.sin(change.get("rotation", 0))
-    uv = (document.values(attributes[channel]) * change.get("scale", 1)) @ np.array(
-        [[cosine, -sine], [sine, cosine]]
-    )
-    return colours, (uv + change.get("offset", 0))[faces], document.texture(chosen["index"])

@@ -3,26 +3,22 @@
 trimesh fails on CR line ends, tabs, capitals, decimal commas, texture options and files that are cut off.
 """
 
-from dataclasses import dataclass
+import re
 
 import numpy as np
 
 from balloon_app.base.errors import UserError
-from balloon_app.base.text import decode
+from balloon_app.base.text import folded
+from balloon_app.making.formats.mtl import MtlMaterial, read_library
 from balloon_app.making.formats.polygons import checked_indices, runs, triangulate
-from balloon_app.making.formats.references import Folder, texture_from
+from balloon_app.making.formats.references import References
 from balloon_app.making.formats.text import Lines, scan
-from balloon_app.making.model import Part, Texture, unit_colours
+from balloon_app.making.model import MAX_PARTS, Part, check_count
+from balloon_app.making.paint import UNPAINTED, unit_colours
 from balloon_app.mesh.geometry import Floats, Indices
 
 
-@dataclass
-class _MtlEntry:
-    colour: Floats | None = None
-    texture: Texture | None = None
-
-
-def read_obj(data: bytes, folder: Folder) -> list[Part]:
+def read_obj(data: bytes, files: References) -> list[Part]:
     lines = scan(data)
     vertex_lines, face_lines = lines.starting("v"), lines.starting("f")
     if len(face_lines) == 0:
@@ -40,38 +36,60 @@ def read_obj(data: bytes, folder: Folder) -> list[Part]:
     places, owners = triangulate(vertices, corners, sides)
     faces = corners[places]
 
-    colours = None
-    if (lines.lengths[vertex_lines] >= 7).all():
-        colours = unit_colours(lines.numbers[lines.firsts[vertex_lines, None] + np.arange(4, 7)])
-    materials = _read_libraries(lines, folder)
+    colours = _vertex_colours(lines, vertex_lines, files)
+    materials = _read_libraries(lines, files)
     if not materials:
         return [Part(vertices[faces], None if colours is None else colours[faces])]
-    textured = any(material.texture for material in materials.values())
-    uv = _texture_places(lines, words, face_lines, sides) if textured else None
+    uv = _texture_places(lines, words, face_lines, sides) if len(lines.starting("vt")) else None
     switches = lines.starting("usemtl")
     names, used = np.unique(
         ["", *(" ".join(lines.words(line)[1:]) for line in switches)], return_inverse=True
     )
     used = used[np.searchsorted(switches, face_lines)][owners]
     order = np.argsort(used, kind="stable")
+    check_count(len(names), "materials", MAX_PARTS)
     parts = []
     for name, mine in zip(
-        names, np.split(order, np.searchsorted(used[order], range(1, len(names)))), strict=True
+        names.tolist(), np.split(order, np.searchsorted(used[order], range(1, len(names)))), strict=True
     ):
-        material = materials.get(name, _MtlEntry())
-        own_uv = None if uv is None else uv[places[mine]]
-        if (
-            own_uv is not None
-            and not np.isnan(own_uv).all()
-            and material.texture
-            and material.texture() is not None
-        ):
-            parts.append(Part(vertices[faces[mine]], None, own_uv, material.texture))
-        else:
-            parts.append(
-                Part(vertices[faces[mine]], material.colour if colours is None else colours[faces[mine]])
+        if len(mine):
+            material = materials.get(name) or materials.get(folded(name)) or MtlMaterial(files)
+            if not material.statements and name and colours is None:
+                files.lose(f"the material {name!r:.60} is not defined")
+            tints, own_uv = (
+                None if colours is None else colours[faces[mine]],
+                None if uv is None else uv[places[mine]],
             )
+            parts.append(_part(vertices[faces[mine]], tints, own_uv, material))
     return parts
+
+
+def _part(corners: Floats, tints: Floats | None, uv: Floats | None, material: MtlMaterial) -> Part:
+    """A texture counts before the vertices' colours, and they before the material's."""
+    colours, texture = material.colour if tints is None else tints, material.texture
+    if uv is None or np.isnan(uv).all():
+        if texture:
+            material.files.lose("a texture has no places on its mesh")
+        return Part(corners, colours, opacity=material.opacity)
+    shown = texture and texture.picture() is not None
+    return Part(corners, None if shown else colours, uv, texture, material.opacity, material.stencil)
+
+
+def _vertex_colours(lines: Lines, vertex_lines: Indices, files: References) -> Floats | None:
+    """After a vertex's position, or in ZBrush's comments: a mask, red, green and blue, in hexadecimal."""
+    painted = lines.lengths[vertex_lines] >= 7
+    if painted.any():
+        colours = np.full((len(vertex_lines), 3), UNPAINTED)
+        colours[painted] = unit_colours(
+            lines.numbers[lines.firsts[vertex_lines[painted], None] + np.arange(4, 7)]
+        )
+        return colours
+    digits = b"".join(re.findall(rb"#(?i:MRGB)[ \t]+((?:[0-9a-fA-F]{8})+)", lines.data))
+    if len(digits) == 8 * len(vertex_lines):
+        return np.frombuffer(bytes.fromhex(digits.decode()), np.uint8).reshape(-1, 4)[:, 1:] / 255
+    if digits:
+        files.lose("its polypaint does not have one colour for each vertex")
+    return None
 
 
 def _from_zero(numbers: Floats, targets: Indices, face_lines: Indices, sides: Indices) -> Floats:
@@ -98,37 +116,17 @@ def _stops_short(lines: Lines, corners: Indices, sides: Indices, last_face: int,
 def _texture_places(lines: Lines, words: Indices, face_lines: Indices, sides: Indices) -> Floats:
     """(corners, 2), NaN where a corner has none."""
     uv_lines = lines.starting("vt")
-    uv = lines.numbers.take(lines.firsts[uv_lines, None] + np.arange(1, 3), mode="clip") * (1, -1) + (0, 1)
+    uv = lines.numbers.take(lines.firsts[uv_lines, None] + np.arange(1, 3), mode="clip")
     chosen = _from_zero(lines.seconds[words].astype(float), uv_lines, face_lines, sides)
     rows = np.where((chosen >= 0) & (chosen < len(uv)), chosen, -1).astype(np.int64)
     return np.vstack([uv, (np.nan, np.nan)])[rows]
 
 
-def _read_libraries(lines: Lines, folder: Folder) -> dict[str, _MtlEntry]:
-    materials: dict[str, _MtlEntry] = {}
+def _read_libraries(lines: Lines, files: References) -> dict[str, MtlMaterial]:
+    materials: dict[str, MtlMaterial] = {}
     for names in dict.fromkeys(tuple(lines.words(line)[1:]) for line in lines.starting("mtllib")):
         # One name with spaces in it, or several names.
-        for name in [" ".join(names)] if folder.read(" ".join(names)) else names:
-            materials |= _read_library(
-                folder.read(name) or b"", name[: name.replace("\\", "/").rfind("/") + 1], folder
-            )
-    return materials
-
-
-def _read_library(data: bytes, home: str, folder: Folder) -> dict[str, _MtlEntry]:
-    materials: dict[str, _MtlEntry] = {}
-    material = _MtlEntry()
-    for line in decode(data).splitlines():
-        keyword, *words = line.split() or [""]
-        match keyword.lower():
-            case "newmtl":
-                material = materials[" ".join(words)] = _MtlEntry()
-            case "kd":
-                numbers = scan(line.encode()).numbers[1:4]
-                if len(numbers) in (1, 3) and np.isfinite(numbers).all():
-                    material.colour = unit_colours(numbers)
-            case "map_kd":
-                # Options come first, and the name may hold spaces.
-                names = (home + " ".join(words[skipped:]) for skipped in range(min(len(words), 24)))
-                material.texture = texture_from(next(filter(None, map(folder.read, names)), None))
+        whole = " ".join(names)
+        for name in [whole] if files.read(whole) or not any(map(files.read, names)) else names:
+            materials |= read_library(name, files)
     return materials

@@ -6,14 +6,15 @@ import numpy as np
 
 from balloon_app.base.errors import UserError
 from balloon_app.making.formats.polygons import checked_indices, runs, triangulate
-from balloon_app.making.formats.references import Folder
+from balloon_app.making.formats.references import References
 from balloon_app.making.formats.text import scan
-from balloon_app.making.model import UNPAINTED, Part, check_count, unit_colours
+from balloon_app.making.model import Part, check_count
+from balloon_app.making.paint import UNPAINTED, unit_colours
 
 _HEADER = re.compile(r"(?:(?:ST)?(C?)(N?)OFF)?\s*(\d{1,18})\s+(\d{1,18})\b", re.IGNORECASE)
 
 
-def read_off(data: bytes, folder: Folder) -> list[Part]:
+def read_off(data: bytes, files: References) -> list[Part]:
     lines = scan(data)
     # The counts may follow the keyword on its line, even with no space between.
     start = 2 if len(lines.firsts) > 1 and lines.lengths[0] == 1 else 1
@@ -46,6 +47,8 @@ def read_off(data: bytes, folder: Folder) -> list[Part]:
     corners = checked_indices(lines.numbers[runs(lines.firsts[face_lines] + 1, sides)], vertex_count)
     places, owners = triangulate(vertices, corners, sides)
     painted = lines.lengths[face_lines] >= sides + 4
+    if colours is None and (lines.lengths[face_lines] == sides + 2).any():
+        files.lose("its faces' colours are numbers in a palette that the file does not hold")
     if colours is not None:
         colours = colours[corners[places]]
     elif painted.any():

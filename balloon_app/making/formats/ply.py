@@ -4,7 +4,7 @@ trimesh fails on binary faces of mixed sizes, and on CR line ends, UTF-16, tabs,
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import decode
 from balloon_app.making.formats.polygons import checked_indices, runs, triangulate
-from balloon_app.making.formats.references import Folder, texture_from
+from balloon_app.making.formats.references import References
 from balloon_app.making.formats.text import scan
-from balloon_app.making.model import MAX_FACES, Part, check_count, unit_colours
+from balloon_app.making.model import MAX_FACES, Part, check_count
+from balloon_app.making.paint import Texture, unit_colours
 from balloon_app.mesh.geometry import Floats, Indices
 
 _OLD_TYPES = {
@@ -31,6 +32,7 @@ _OLD_TYPES = {
 _TYPES = _OLD_TYPES | {np.dtype(code).name: code for code in (*_OLD_TYPES.values(), "i8", "u8")}
 _ORDERS = {"ascii": "", "binary_little_endian": "<", "binary_big_endian": ">"}
 _UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))
+_SPLAT_SCALE = 0.28209479  # the constant spherical harmonic
 _MAX_HEADER = 2**20  # bytes
 _CUT_OFF = "it is cut off: it holds less than its header promises"
 
@@ -103,8 +105,8 @@ class _Body:
         return True
 
 
-def read_ply(data: bytes, folder: Folder) -> list[Part]:
-    elements, picture = _read_elements(data)
+def read_ply(data: bytes, files: References) -> list[Part]:
+    elements, pictures = _read_elements(data)
     vertex, face = elements.get("vertex", {}), elements.get("face", {})
     vertices, colours = _columns(vertex, ("x", "y", "z")), _colours(vertex)
     if vertices is None:
@@ -112,7 +114,7 @@ def read_ply(data: bytes, folder: Folder) -> list[Part]:
     # Exporters disagree on the name of a face's list of vertices.
     lists = next((column for name, column in face.items() if column.count_kind and name != "texcoord"), None)
     if lists is None or len(lists.values) == 0:
-        return [Part(vertices[:, None], None if colours is None else colours[:, None])]
+        return [_tinted(vertices[:, None], colours, _opacity(vertex), np.arange(len(vertices))[:, None])]
     corners = checked_indices(lists.values, len(vertices))
     places, owners = triangulate(vertices, corners, lists.lengths)
     faces = corners[places]
@@ -120,17 +122,33 @@ def read_ply(data: bytes, folder: Folder) -> list[Part]:
     uv = next((found[faces] for names in _UV_NAMES if (found := _columns(vertex, names)) is not None), None)
     if "texcoord" in face and len(face["texcoord"].values) == 2 * len(corners):
         uv = face["texcoord"].values.reshape(-1, 2)[places].astype(float)
-    texture = texture_from(folder.read(picture)) if picture else None
-    if uv is not None and texture and texture() is not None:
-        return [Part(vertices[faces], None, uv * (1, -1) + (0, 1), texture)]
     if colours is not None:
-        return [Part(vertices[faces], colours[faces])]
-    colours = _colours(face)
-    return [Part(vertices[faces], None if colours is None else colours[owners, None])]
+        part = _tinted(vertices[faces], colours, _opacity(vertex), faces)
+    else:
+        part = _tinted(vertices[faces], _colours(face), _opacity(face), owners[:, None])
+    if uv is None or not pictures:
+        return [part]
+    part, chosen = replace(part, uv=uv), _columns(face, ("texnumber",))
+    chosen = (
+        np.zeros(len(faces))
+        if chosen is None
+        else np.nan_to_num(chosen[owners, 0]).clip(0, len(pictures) - 1)
+    )
+    parts = []
+    for number in np.unique(chosen):
+        mine, picture = part.pieces(np.flatnonzero(chosen == number)), files.picture(pictures[int(number)])
+        parts.append(mine if picture() is None else replace(mine, colours=None, texture=Texture(picture)))
+    return parts
 
 
-def _read_elements(data: bytes) -> tuple[dict[str, Element], str]:
-    """Each element by name, and the name of the texture."""
+def _tinted(corners: Floats, colours: Floats | None, opacity: Floats | None, rows: Indices) -> Part:
+    return Part(
+        corners, None if colours is None else colours[rows], opacity=1.0 if opacity is None else opacity[rows]
+    )
+
+
+def _read_elements(data: bytes) -> tuple[dict[str, Element], list[str]]:
+    """Each element by name, and the names of the textures."""
     if not re.search(rb"(?i)format\s+binary", data[:_MAX_HEADER]):
         data = decode(data).encode()
     if decode(data[:64]).lstrip()[:3].lower() != "ply":
@@ -138,14 +156,14 @@ def _read_elements(data: bytes) -> tuple[dict[str, Element], str]:
     end = re.search(rb"(?im)end_header[ \t]*(\r\n|\n|\r|\Z)", data[:_MAX_HEADER])
     if end is None:
         raise UserError("it is cut off in its header")
-    order, picture = "", ""
+    order, pictures = "", []
     listed: list[tuple[str, int, Element]] = []
     for line in decode(data[: end.start()]).splitlines():
         match line.lower().split():
             case ["format", name, *_] if name in _ORDERS:
                 order = _ORDERS[name]
             case ["comment", "texturefile", _, *_]:
-                picture = picture or line.split(maxsplit=2)[2].strip()
+                pictures.append(line.split(maxsplit=2)[2].strip())
             case ["element", name, rows] if rows.isdecimal() and len(rows) < 19:
                 check_count(int(rows), f"{name} entries", 3 * MAX_FACES if name != "face" else MAX_FACES)
                 listed.append((name, int(rows), {}))
@@ -160,7 +178,7 @@ def _read_elements(data: bytes) -> tuple[dict[str, Element], str]:
     body, at = _Body(data[end.end() :], order), 0
     for _, count, element in listed:
         at = body.read(element, count, at) if element else at
-    return {name: element for name, _, element in listed}, picture
+    return {name: element for name, _, element in listed}, pictures
 
 
 def _columns(element: Element, names: tuple[str, ...]) -> Floats | None:
@@ -169,13 +187,39 @@ def _columns(element: Element, names: tuple[str, ...]) -> Floats | None:
     return np.stack([element[name].values for name in names], axis=1).astype(float)
 
 
+def _shares(element: Element, names: tuple[str, ...]) -> Floats | None:
+    """Columns that run from 0 to 1. Scanners often put 0 to 255 in wider numbers."""
+    if (values := _columns(element, names)) is None:
+        return None
+    kind = _TYPES[element[names[0]].kind]
+    return (
+        values / (65535 if values.max(initial=0) > 255 else 255) if kind[0] == "u" else unit_colours(values)
+    )
+
+
 def _colours(element: Element) -> Floats | None:
     for names in (
         ("red", "green", "blue"),
         ("diffuse_red", "diffuse_green", "diffuse_blue"),
         ("r", "g", "b"),
     ):
-        if (values := _columns(element, names)) is not None:
-            full = {"u1": 255, "u2": 65535}.get(_TYPES[element[names[0]].kind])
-            return values / full if full else unit_colours(values)
+        if (values := _shares(element, names)) is not None:
+            return values
+    if (values := _columns(element, ("f_dc_0", "f_dc_1", "f_dc_2"))) is not None:  # Gaussian splats
+        return 0.5 + _SPLAT_SCALE * values
+    for name in ("rgb", "rgba"):  # The Point Cloud Library packs three bytes into one number, even a float.
+        if name in element and not element[name].count_kind:
+            column = element[name]
+            bits = (
+                column.values.astype(np.float32).view(np.uint32)
+                if _TYPES[column.kind] == "f4"
+                else column.values
+            )
+            return (bits.astype(np.int64)[:, None] >> np.array([16, 8, 0]) & 255) / 255
     return None
+
+
+def _opacity(element: Element) -> Floats | None:
+    if "f_dc_0" in element and (logits := _columns(element, ("opacity",))) is not None:
+        return 1 / (1 + np.exp(-logits))
+    return _shares(element, ("alpha",))

@@ -4,16 +4,17 @@ import numpy as np
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import decode
-from balloon_app.making.formats.references import Folder
+from balloon_app.making.formats.references import References
 from balloon_app.making.formats.text import scan
-from balloon_app.making.model import UNPAINTED, Part, check_count
+from balloon_app.making.model import Part, check_count
+from balloon_app.making.paint import UNPAINTED
 from balloon_app.mesh.geometry import Floats, Indices
 
 _HEADER = 84  # bytes
 _RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("colour", "<u2")])
 
 
-def read_stl(data: bytes, folder: Folder) -> list[Part]:
+def read_stl(data: bytes, files: References) -> list[Part]:
     # Many binary files start with "solid" too, and some give their count as 0.
     count = int.from_bytes(data[80:_HEADER], "little")
     room, spare = divmod(len(data) - _HEADER, _RECORD.itemsize)

@@ -9,7 +9,8 @@ from scipy.spatial import KDTree
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.jit import kernel
-from balloon_app.making.model import UNPAINTED, Part
+from balloon_app.making.model import Part
+from balloon_app.making.paint import UNPAINTED
 from balloon_app.making.shaping.field import Mask
 from balloon_app.making.shaping.inside import sealed_off
 from balloon_app.mesh.geometry import Floats, Indices, fitted
