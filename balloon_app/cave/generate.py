@@ -65,11 +65,11 @@ def generate_stages(
 ) -> Stages:
     seed, size = checked_seed(seed), checked_size(size, *SIDES)
     difficulty = checked_number("difficulty", difficulty, 0, 1)
-    if joining not in tuple(Joining):
+    if not isinstance(joining, str) or joining.lower() not in tuple(Joining):
         raise ValueError(f"joining must be {' or '.join(Joining)}, not {joining!r}")
     name, cells = load_sample(CAVES[seed % len(CAVES)] if sample is None else sample)
     collapsed = wave_function_collapse(cells, size, seed, symmetry=2)
-    return after_collapse(name, cells, collapsed, seed, difficulty, Joining(joining))
+    return after_collapse(name, cells, collapsed, seed, difficulty, Joining(joining.lower()))
 
 
 def after_collapse(

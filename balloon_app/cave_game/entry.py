@@ -13,7 +13,7 @@ from balloon_app.cave_game.screens import style
 from balloon_app.shell.launch import Report
 from balloon_app.shell.loading import PATIENCE, Loaded, Loading
 from balloon_app.shell.mode import Mode, Size
-from balloon_app.shell.models import load_model
+from balloon_app.shell.models import Tell, load_model
 from balloon_app.shell.services import Services
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, Rect
@@ -45,7 +45,7 @@ def enter_cave(
     services: Services, *, look: Look, colour: Colour, skin: "Skin | None", back: Callable[[], Mode]
 ) -> Mode:
     """From the toy, with its balloon. `back` makes the mode to return to."""
-    return _loading(services, look, colour, lambda report: skin, back, None, autopilot=False)
+    return _loading(services, look, colour, lambda report, tell: skin, back, None, autopilot=False)
 
 
 def start_cave(
@@ -57,7 +57,7 @@ def start_cave(
         services,
         look_named(launch.look) if launch.look else DEFAULT_LOOK,
         COLOURS["red"],
-        lambda report: load_model(launch, report),
+        lambda report, tell: load_model(launch, report, tell),
         back,
         first,
         autopilot,
@@ -68,13 +68,14 @@ def _loading(
     services: Services,
     look: Look,
     colour: Colour,
-    find_skin: "Callable[[Report], Skin | None]",
+    find_skin: "Callable[[Report, Tell], Skin | None]",
     back: Callable[[], Mode],
     first: "Journey | None",
     autopilot: bool,
 ) -> Mode:
     for sound in services.speakers.tracks():
         sound.hear(())  # The toy's lasting sounds end here.
+    notes: list[str] = []
 
     def work(report: Report) -> "tuple[Outfit, PreparedLevel]":
         """Compiles everything here, as the compiler holds the GIL and would freeze the game."""
@@ -85,7 +86,7 @@ def _loading(
 
         compile_kernels(lambda done: report(0.1 + 0.4 * done))
         warm_up_painter()
-        outfit = Outfit(look, colour, find_skin(lambda done: report(0.55 + 0.1 * done)))
+        outfit = Outfit(look, colour, find_skin(lambda done: report(0.55 + 0.1 * done), notes.append))
         report(0.65)
         stage = prepare(first or title_journey(), outfit, autopilot or first is None)
         report(0.9)
@@ -95,6 +96,8 @@ def _loading(
     def finish(loaded: "tuple[Outfit, PreparedLevel]") -> Mode:
         from balloon_app.cave_game.mode import CaveMode
 
+        for note in notes:
+            services.toasts.complain(note)
         return CaveMode(services, *loaded, back, on_title=first is None)
 
     return _DarkLoading(work, finish)

@@ -9,6 +9,7 @@ from pathlib import Path
 from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import user_path
+from balloon_app.making.formats.names import name_problem
 from balloon_app.mesh import MODEL_SUFFIXES
 from balloon_app.render.quality import Quality
 from balloon_app.shell.launch import Launch
@@ -72,8 +73,8 @@ def launch_from(args: argparse.Namespace) -> Launch:
                 raise UserError(f"--{min(clash)} cannot go with a saved scene, which holds its own")
             read_scene(file)
             given["saved"] = file
-        elif file.suffix.lower() not in MODEL_SUFFIXES:
-            raise UserError(f"cannot inflate {file}: its name must end in one of {', '.join(MODEL_SUFFIXES)}")
+        elif problem := name_problem(file.name):
+            raise UserError(f"cannot inflate {file}: {problem}")
         elif not os.path.isfile(file):
             problem = "it is not a file" if os.path.exists(file) else "there is no such file"
             raise UserError(f"cannot inflate {file}: {problem}")

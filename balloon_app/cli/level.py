@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--joining",
+        type=str.lower,
         choices=("salesman", "kruskal"),
         default="salesman",
         help="how tunnels join the rooms; 11 or more always use kruskal (default: %(default)s)",

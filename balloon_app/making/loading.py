@@ -8,7 +8,7 @@ import numpy as np
 
 from balloon_app.base.errors import UserError, checked_integer, checked_number
 from balloon_app.making import cache
-from balloon_app.making.formats.names import checked_suffix
+from balloon_app.making.formats.names import name_problem
 from balloon_app.making.formats.references import Folder, read_file
 from balloon_app.mesh.checks import SIZE_RANGE, VERTEX_RANGE
 from balloon_app.mesh.geometry import MeshArrays, fitted
@@ -46,7 +46,9 @@ def load_model(
 
 
 def _unit_skin(path: Path, count: int, report: Callable[[float], object]) -> tuple[MeshArrays, list[str]]:
-    suffix = checked_suffix(path.name)
+    if problem := name_problem(path.name):
+        raise UserError(problem)
+    suffix = path.suffix.lower()
     data = read_file(path)
     entry = cache.entry_path(data, suffix, count)
     if known := cache.recall(entry, Folder(path.parent)):

@@ -40,6 +40,8 @@ class FileDesk:
             self._services.toasts.complain(error)
             return None
         self._services.toasts.announce(f"Inflated {loader.path.name}")
+        for note in loader.notes:
+            self._services.toasts.complain(note)
         return skin
 
     def cancel(self) -> None:

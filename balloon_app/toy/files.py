@@ -9,7 +9,7 @@ from balloon_app.balloon.views import BalloonView
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import read_text
 from balloon_app.shell.launch import Launch, Report
-from balloon_app.shell.models import load_model
+from balloon_app.shell.models import Tell, load_model, tell_terminal
 
 if TYPE_CHECKING:
     from balloon_app.toy.rules.toy import Toy
@@ -62,9 +62,16 @@ def open_scene(path: Path) -> "Toy":
         raise UserError(f"{path}: {error}") from None
 
 
-def make_toy(launch: Launch, default_scene: str = "balloon", report: Report = lambda done: None) -> "Toy":
+def make_toy(
+    launch: Launch,
+    default_scene: str = "balloon",
+    report: Report = lambda done: None,
+    tell: Tell = tell_terminal,
+) -> "Toy":
     from balloon_app.toy.rules.toy import Toy
 
     if launch.saved:
         return open_scene(launch.saved)
-    return Toy(launch.scene or default_scene, launch.look, launch.subdivisions, load_model(launch, report))
+    return Toy(
+        launch.scene or default_scene, launch.look, launch.subdivisions, load_model(launch, report, tell)
+    )

@@ -1,6 +1,7 @@
 """Turns a model's file into a skin while play goes on.
 
-The worker process reads a pickled Launch. It answers with pickles: shares done, then a skin or a UserError.
+The worker process reads a pickled Launch. It answers with pickles: shares done, any notes for the user, and
+then a skin or a UserError.
 """
 
 import os
@@ -20,6 +21,7 @@ class ModelLoader:
     def __init__(self, launch: Launch, path: Path) -> None:
         self.path = path.absolute()
         self.progress = 0.0
+        self.notes: list[str] = []
         self._worker = start_worker(__name__)
         listener = ThreadPoolExecutor(1, "inflating")
         self.skin: Future[Skin] = listener.submit(self._listen, replace(launch, model=self.path))
@@ -31,8 +33,11 @@ class ModelLoader:
             try:
                 with worker.stdin:
                     pickle.dump(launch, worker.stdin)
-                while isinstance(answer := pickle.load(worker.stdout), float):
-                    self.progress = answer
+                while isinstance(answer := pickle.load(worker.stdout), float | str):
+                    if isinstance(answer, str):
+                        self.notes.append(answer)
+                    else:
+                        self.progress = answer
             except (OSError, EOFError, pickle.UnpicklingError):
                 answer = UserError(f"cannot inflate {self.path}: the loader stopped early")
         if isinstance(answer, UserError):
@@ -54,7 +59,7 @@ def main() -> None:
             os._exit(1)  # The window has gone.
 
     try:
-        skin = load_model(pickle.load(requests), lambda done: answer(float(done)))
+        skin = load_model(pickle.load(requests), lambda done: answer(float(done)), answer)
         assert skin
         answer((skin.vertices, skin.faces, skin.colours))
     except UserError as error:

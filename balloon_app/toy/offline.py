@@ -16,6 +16,7 @@ from balloon_app.base.tick import TICKS_PER_SECOND
 from balloon_app.render.camera import Camera
 from balloon_app.shell.capture import clips
 from balloon_app.shell.launch import Launch, Report
+from balloon_app.shell.models import tell_terminal
 from balloon_app.shell.outputs import require_writable
 from balloon_app.shell.settings import Settings
 from balloon_app.toy.actions import ACTIONS
@@ -37,16 +38,18 @@ class _Performance:
         with _progress("Compiling (first run only)", delay=2) as report:
             report(0)
             warm_up(report)
+        problems: list[str] = []
         with _progress("Inflating", delay=0.5) as report:
-            self.toy = make_toy(launch, default_scene, report)
+            self.toy = make_toy(launch, default_scene, report, problems.append)
         self.camera = Camera()
         self.sound = None
         if with_sound:
             settings = Settings(actions=ACTIONS)
             self.sound = make_soundtrack(settings, live=False)
             self.sound.set_scene(self.toy.status().scene)
-            for problem in (*settings.problems, *self.sound.problems):
-                print(f"balloon: {problem}", file=sys.stderr)
+            problems += [*settings.problems, *self.sound.problems]
+        for problem in problems:
+            tell_terminal(problem)
 
     def tick(self) -> np.ndarray | None:
         """Play one tick, and return its sound."""

@@ -29,6 +29,12 @@ def layout(data):
     return [layout(item) for item in data[:1]] if isinstance(data, list) else type(data)
 
 
+def test_joining_is_named_in_any_letter_case(tmp_path):
+    assert run("-o", tmp_path / "a.json", "--seed", 9, "--size", "50x40", "--joining", "Kruskal") == 0
+    walls = json.loads((tmp_path / "a.json").read_bytes())["walls"]
+    assert np.array_equal(walls, generate_level(9, (40, 50), joining="KRUSKAL").walls)
+
+
 def test_json_holds_the_level(tmp_path):
     assert run("-o", tmp_path / "a.JSON", "--seed", 9, "--size", "50x40", "--sample", "Warren") == 0
     data = json.loads((tmp_path / "a.JSON").read_bytes())

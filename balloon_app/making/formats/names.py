@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 
-from balloon_app.base.errors import UserError
 from balloon_app.mesh import MODEL_SUFFIXES
 
 _ADVICE = {
@@ -28,13 +27,14 @@ def advice(names: Iterable[str]) -> tuple[str, str] | None:
     return next(known, None)
 
 
-def checked_suffix(name: str) -> str:
+def name_problem(name: str) -> str | None:
+    """Why a file of this name is not read, and what to do about it."""
     suffix = os.path.splitext(name)[1].lower()
     if suffix in MODEL_SUFFIXES:
-        return suffix
+        return None
     if known := advice([name]):
-        raise UserError(f"{suffix} files are not read: {known[1]}")
-    raise UserError(
+        return f"{suffix} files are not read: {known[1]}"
+    return (
         f"its name must end in one of {', '.join(MODEL_SUFFIXES)}: "
         "export it as one of these from the program that made it"
     )
