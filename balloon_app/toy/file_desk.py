@@ -48,13 +48,16 @@ class FileDesk:
         if self.loader:
             self.loader.cancel()
 
-    def export(self, toy: Toy, suffix: str = ".obj") -> None:
+    def export(self, toy: Toy, suffix: str = ".obj", for_printing: bool = False) -> None:
         try:
             balloon = files.selected_balloon(toy)
         except UserError as error:
             self._services.toasts.tell(str(error), problem=True)
         else:
-            self._services.output.write("balloon", suffix, lambda path: files.write_skin(path, balloon))
+            stem, write = (
+                ("print", files.write_for_printing) if for_printing else ("balloon", files.write_skin)
+            )
+            self._services.output.write(stem, suffix, lambda path: write(path, balloon))
 
     def save(self, toy: Toy) -> None:
         data = to_data(toy)

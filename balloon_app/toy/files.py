@@ -29,6 +29,14 @@ def write_skin(path: Path, balloon: BalloonView) -> None:
     )
 
 
+def write_for_printing(path: Path, balloon: BalloonView) -> None:
+    """As slicers expect it: in millimetres, with z up, standing on the middle of the bed."""
+    from balloon_app.making.export import write_mesh
+
+    points = (balloon.positions - balloon.center)[:, (0, 2, 1)] * (1, -1, 1)
+    write_mesh(path, points - (0, 0, points[:, 2].min()), balloon.skin.faces, millimetres=True)
+
+
 def selected_balloon(toy: "Toy") -> BalloonView:
     chosen = toy.status().balloon
     if chosen is None:

@@ -217,8 +217,8 @@ class ToyMode:
                 self.start_scene(name)
             case OpenFile(path):
                 self.desk.open(path, self._start)
-            case Export(suffix):
-                self.desk.export(self.toy, suffix)
+            case Export(suffix, for_printing):
+                self.desk.export(self.toy, suffix, for_printing)
             case SetOverlay(overlay):
                 self.overlay = overlay
             case HoldPump(rate):

@@ -347,3 +347,15 @@ def test_the_toy_knows_when_it_is_still_and_when_it_is_paused(player):
     assert after(Intent("region_1"), frames=2) == Activity.MOVING
     assert after(Intent("pause")) == Activity.PAUSED
     assert after(Intent("left")) == Activity.MOVING  # The view turns.
+
+
+def test_the_printer_s_stl_is_in_millimetres_and_stands_on_the_bed(player, tmp_path):
+    player.play(Intent("region_2", shift=True), frames=20)
+    player.click("menu", "print", "menu", "export STL")
+    player.finish()
+    printed, plain = (
+        trimesh.load_mesh(tmp_path / "out" / f"{name}-001.stl") for name in ("print", "balloon")
+    )
+    assert printed.is_volume and printed.volume == pytest.approx(1e9 * plain.volume, rel=0.01)
+    assert printed.extents == pytest.approx(1000 * plain.extents[[0, 2, 1]], rel=0.02)
+    assert printed.bounds[0, 2] == pytest.approx(0, abs=1e-3) and printed.center_mass[2] < 160  # spike up

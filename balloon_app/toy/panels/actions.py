@@ -21,6 +21,7 @@ class OpenFile:
 @dataclass(frozen=True)
 class Export:
     suffix: str
+    for_printing: bool = False
 
 
 @dataclass(frozen=True)

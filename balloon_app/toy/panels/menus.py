@@ -17,7 +17,7 @@ from balloon_app.ui.theme import MARGIN
 BAR_HEIGHT = 46.0  # points
 _BUTTON = BAR_HEIGHT - 8
 _ROW = 32.0
-_MENU = (("reset", "save", "open", "export"), ("settings", "fullscreen", "quit"))
+_MENU = (("reset", "save", "open", "export", "print"), ("settings", "fullscreen", "quit"))
 
 
 def top_bar(ui: Canvas, status: PanelStatus) -> Generator[PanelAction, None, Rect]:
@@ -108,11 +108,17 @@ def main_menu(ui: Canvas, status: PanelStatus, top: float) -> Iterator[PanelActi
             gap = column.row(13)
             ui.rect(Rect(gap.x + 8, gap.y + 6, gap.w - 16, 1.5), theme.WELL)
             for action in group:
-                if action == "export":
-                    yield from _export_row(ui, column.row(_ROW))
-                    continue
-                label = ACTIONS[action][0] if action in ACTIONS else action.title()
-                if widgets.menu_row(ui, label, column.row(_ROW), action, status.keymap.label(action), action):
-                    yield TogglePopup("" if action in ACTIONS else action)
-                    if action in ACTIONS:
-                        yield Intent(action)
+                yield from _menu_item(ui, status, action, column.row(_ROW))
+
+
+def _menu_item(ui: Canvas, status: PanelStatus, name: str, row: Rect) -> Iterator[PanelAction]:
+    if name == "export":
+        yield from _export_row(ui, row)
+    elif name == "print":
+        if widgets.menu_row(ui, "For a 3D printer", row, "printer", "STL in mm", name):
+            yield from (TogglePopup(), Export(".stl", for_printing=True))
+    elif name == "settings":
+        if widgets.menu_row(ui, "Settings", row, name, name=name):
+            yield TogglePopup(name)
+    elif widgets.menu_row(ui, ACTIONS[name][0], row, name, status.keymap.label(name), name):
+        yield from (TogglePopup(), Intent(name))
