@@ -85,7 +85,7 @@ class Balloon:
             if body.openings or body.piped_from:
                 raise ValueError("material must stay of one kind while the balloon has a vent or a pipe")
             self._law = _law_for(body, material, self.volume, 1.0)
-            if isinstance(material, Material) or material._takes_features:
+            if isinstance(material, Material) or material._feature_height:
                 self._law.controls[:INFLATION] = old.controls[:INFLATION]
                 for control, target in enumerate(old.targets[:INFLATION]):
                     self._law.aim(control, target)

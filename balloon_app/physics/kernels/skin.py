@@ -15,7 +15,9 @@ from balloon_app.physics.kernels.simd.vectors import LANES, dot, largest, splat
 from balloon_app.physics.kernels.stability import keep_stable, plan_tick, pressure_limit
 from balloon_app.physics.kernels.state import FIELDS, FORCE, GRADIENT, INVERSE_SHARE, POSITION, VELOCITY
 
-BEARABLE_LOAD = 1.0  # times the stiffness times the rest size: a soft skin firms under more
+# A skin firms under a load of more than its stiffness times its rest size times:
+SUDDEN_LOAD, LASTING_LOAD = 3.0, 0.4
+LASTING_TIME = 0.4  # s
 WOBBLE = 16 * math.pi  # A sphere's slowest wobble has ω² = this × tension / inertia.
 SLOSHING_TIME = 0.2  # s over which a liquid comes to feel what holds it up
 
@@ -39,7 +41,9 @@ def begin_tick(balloon: Record, weather: Record) -> None:
         borne = max(borne, length(steady))
     if film.far_radius > 0:
         film.peak_strain = math.log(frame.radius / film.far_radius + 1e-9)
-    plan_tick(balloon, borne / (BEARABLE_LOAD * film.stiffness * balloon.mesh.rest_size))
+    outer.lasting += (borne - outer.lasting) * (TICK / LASTING_TIME)
+    borne = max(borne / SUDDEN_LOAD, outer.lasting / LASTING_LOAD)
+    plan_tick(balloon, borne / (film.stiffness * balloon.mesh.rest_size))
     write(frame.momentum, read(frame.momentum) + torque * (TICK / frame.inertia))
     write(frame.twist, spin_from(frame, torque) * (TICK * frame.rigid_give))
     gas.squeezed, frame.pushed = frame.pushed, 0
@@ -50,7 +54,7 @@ def _overpressure(balloon: Record, h: float) -> float:
     """Within what is stable. Where the contents want more, later substeps are made ready for it."""
     gas, kick = balloon.gas, h / balloon.frame.skin_inertia
     free_volume = gas.volume + gas.growth * (h - balloon.film.look_ahead) + gas.squeeze * kick * h
-    wanted, limit = wanted_overpressure(gas, free_volume, kick * h * gas.area**2), pressure_limit(balloon)
+    wanted, limit = wanted_overpressure(balloon, free_volume, kick * h * gas.area**2), pressure_limit(balloon)
     if wanted > limit and (gas.squeezed or gas.insistent):
         gas.allowance = limit * (1 + (400 if gas.insistent else 20) * h)
     gas.overpressure = min(max(wanted, -min(limit, gas.suction)), limit)
@@ -63,9 +67,11 @@ def accelerate(balloon: Record, ahead: int, h: float) -> None:
     """By every force but contact and ties. `ahead` is scratch, as `move` left it."""
     state, frame, gas = balloon.mesh.state, balloon.frame, balloon.gas
     if gas.settling > 0:
-        settle(gas, h)
+        settle(balloon, h)
     if balloon.form.recall > 0:
         call_linked(balloon.form.recall_kernel, balloon, ahead, h)
+    if balloon.form.bending > 0 and gas.volume < balloon.form.taut_volume:
+        call_linked(balloon.form.bending_kernel, balloon, ahead, h)
     call_linked(balloon.film.kernel, balloon, ahead)
     keep_stable(balloon)
     overpressure, kick = splat(_overpressure(balloon, h)), splat(h / frame.skin_inertia)

@@ -68,9 +68,14 @@ def keep_stable(balloon: Record) -> None:
 
 
 @inline
+def _rise(film: Record, onset: float) -> float:
+    return math.exp(min(max(film.peak_strain - onset, 0.0) / film.firming_strain, 30.0))
+
+
+@inline
 def _firm(film: Record, least: float) -> None:
     """A skin is as soft as it can be while its strain stays small: see "Firmness" in docs/physics.md."""
-    wanted = math.exp(min(max(film.peak_strain - film.soft_strain, 0.0) / film.firming_strain, 30.0))
+    wanted = min(_rise(film, film.soft_strain), film.working_firmness) * _rise(film, film.hard_strain)
     wanted = min(max(wanted, least), film.most_firmness)
     if wanted > film.firmness:
         film.firmness = wanted

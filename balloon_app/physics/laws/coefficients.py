@@ -84,6 +84,7 @@ def configure(
     gas["temperature"] = gas["final_temperature"] = material.temperature
     gas["pressure_limit"] = PRESSURE_HEADROOM * taut_pressure * stiffening * size * _plumpness(layout)
     gas["molar_volume"] = gas["pending_moles"] = gas["pump"] = gas["insistent"] = 0
+    form["bending"] = 0
     gas["suction"], record["load"]["hydrostatic"] = math.inf, 0
     record["mesh"]["rest_size"] = inflation * size
     form["memory"], form["recall"] = MEMORY_STIFFNESS * (memory or 0.0) ** 2, fill**4 if memory else 0.0
@@ -92,10 +93,11 @@ def configure(
 
     film["mass"], film["stiffness"] = material.mass, material.stiffness * stiffening
     film["scale"], film["damping"] = inflation * slackening(layout, material), material.damping
-    film["damping_ratio"] = film["sloshing"] = film["soft_strain"] = 0
+    film["damping_ratio"] = film["sloshing"] = 0
     swelling = 1 + math.sqrt(3 * (material.nrt or 0.0) * heat / (material.stiffness * fabric.spring_area))
     film["far_radius"] = FAR * swelling * inflation * layout.radius
     film["firming_strain"], film["most_firmness"], film["tangent"] = FIRMING, 1e12, 1
+    film["working_firmness"], film["hard_strain"] = 1, 0
     top_mode = fabric.top_mode * (1 + PRESSURE_STIFFENING / math.sqrt(len(fabric.shares))) + form["memory"]
     # A limp or thin skin carries little air. It deforms as if it had more, which saves many substeps.
     least = max(inertia, material.mass + carried * THIN * layout.ball_volume * inflation**3)

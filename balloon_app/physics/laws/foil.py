@@ -12,7 +12,8 @@ from balloon_app.physics.layout import Layout
 
 DENSITY = 1150.0  # kg/m³, of nylon
 YOUNGS_MODULUS = 2.5e9  # Pa
-FIRM_STRAIN = 0.018
+FIRMING_STRAIN = 0.0008
+WRINKLING = 0.15
 SUBSTEPS = 24
 DAMPING = 12.0  # 1/s
 
@@ -26,7 +27,7 @@ class Foil(RealMaterial):
 
     _kernel = pull_foil
     _ranges: ClassVar = {"thickness": (2e-6, 1e-3, "m"), "overpressure": (0.0, 5000.0, "Pa")}
-    _takes_features = False
+    _feature_height = 0.0
 
     def _film(self, layout: Layout, shape: Floats) -> Film:
         lengths = edge_lengths(shape, layout.skin.edges)
@@ -36,7 +37,8 @@ class Foil(RealMaterial):
             layout.top_mode(weights, layout.even.shares),
             stiffness=YOUNGS_MODULUS * self.thickness,
             areal_density=DENSITY * self.thickness,
-            firm_strain=FIRM_STRAIN,
+            firming_strain=FIRMING_STRAIN,
+            wrinkling=WRINKLING,
             substeps=SUBSTEPS,
             damping=DAMPING,
         )

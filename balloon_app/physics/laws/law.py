@@ -69,9 +69,10 @@ class Law(ABC):
         self.controls = np.where(np.abs(left) <= step, self.targets, self.controls + np.copysign(step, left))
         self._follow(left)
 
-    def _raise_features(self) -> bytes:
+    def _raise_features(self, height: float = 1.0) -> bytes:
         """Make the rest shape a copy of the skin with its features raised. Returns a key to that shape."""
-        body, layout, heights = self.body, self.body.layout, self.controls[:INFLATION]
+        body, layout, heights = self.body, self.body.layout, self.controls[:INFLATION].copy()
+        heights[:TAPER] *= height
         body.set_shape(
             displaced(layout.skin, layout.features, heights) if heights.any() else layout.skin.vertices
         )

@@ -5,12 +5,17 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
+
 from balloon_app.base.errors import checked_number
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.kernels.addresses import address_of
+from balloon_app.physics.kernels.forces.bending import resist_bending
 from balloon_app.physics.kernels.forces.gas import GAS_CONSTANT, SETTLING_TIME
+from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.kernels.stability import LOOK_AHEAD, PRESSURE_STIFFNESS
 from balloon_app.physics.laws.law import FILL, INFLATION, Law
+from balloon_app.physics.laws.pump import SOFT_STRAIN, Pump
 from balloon_app.physics.layout import Layout, Table
 from balloon_app.physics.material import CONTENTS, RANGES, ROOM_TEMPERATURE
 from balloon_app.physics.soft_body import SoftBody
@@ -18,8 +23,9 @@ from balloon_app.physics.soft_body import SoftBody
 FEWEST_SUBSTEPS = 8
 REFERENCE_VERTICES = 2562  # A finer skin takes more substeps than its law names, by the square root.
 PRESSURE_SHARE = 0.1  # of a skin's stiffness, set aside for the pressure
-SOFT_STRAIN = 0.002  # Below this a skin is at its softest.
-SUCTION = 0.25  # of the softest stiffness over √area: enough to crumple a skin round what it holds
+SUCTION = 2.0  # times the resistance to wrinkling over √area: enough to crumple a skin round what it holds
+WRINKLES = 600.0  # (2π·√area / wavelength)², for wrinkles that bending holds out
+TAUT = 1.05  # times the volume at rest
 DAMPING_RATIO = 0.06
 SLOSHING = 0.5  # Spread over its skin, a drop needs half its mass again to wobble at Rayleigh's frequency.
 LIQUID_DAMPING = 2.0  # 1/s
@@ -32,9 +38,11 @@ class Film(NamedTuple):
     top_mode: float  # No mode's ω² exceeds this times the stiffness, over the inertia.
     stiffness: float  # N/m, the real one
     areal_density: float  # kg/m²
-    firm_strain: float  # at which the skin has its real stiffness
+    firming_strain: float  # A slack skin firms by a factor of e for each this much.
     substeps: int  # the most that are worth taking
     damping: float  # 1/s
+    wrinkling: float  # of its softest stiffness, with which it resists compression at the least
+    rigidity: float = 0.0  # N·m, in bending
     limit: float = 0.0  # for its kernel
 
 
@@ -49,7 +57,7 @@ class RealMaterial(ABC):
 
     _kernel: ClassVar[Any]
     _ranges: ClassVar[dict[str, tuple[float, float, str]]]
-    _takes_features: ClassVar[bool] = True
+    _feature_height: ClassVar[float] = 1.0  # of bumps and spikes in the rest shape; 0 refuses them
 
     def __post_init__(self) -> None:
         if not isinstance(self.contents, str) or self.contents not in CONTENTS:
@@ -76,12 +84,12 @@ class RealMaterial(ABC):
 
 class RealLaw(Law):
     material: RealMaterial
-    PUMP_RAMP, PUMP_TICKS = 36, 90  # ticks to full pressure, and until the neck is tied
 
     def __init__(self, body: SoftBody, contents: str, volume: float, temperature: float) -> None:
         """It starts with `volume` of its contents, at the outside pressure."""
         super().__init__(body)
-        self._pumped: int | None = 0  # ticks
+        self._pump: Pump | None = None
+        self._dressed = False
         gas, held = body.record["gas"], CONTENTS[contents]
         gas["temperature"], gas["pending_moles"], gas["overpressure"] = temperature, 0, 0
         molar_volume = held.molar_volume or GAS_CONSTANT * temperature / max(gas["outside"], 1e-30)
@@ -103,10 +111,9 @@ class RealLaw(Law):
         body.spread_inertia(body.layout.even.shares)
         self._reshape()
         body.weigh()
-        if self._pumped is not None and material._filling():
-            body.ease = self._pump
-        else:
-            self._tie_neck()
+        if material._filling() and not self._dressed:
+            self._pump = Pump(body, material._filling())
+        self._dressed = True
 
     @property
     def moles(self) -> float:
@@ -115,7 +122,8 @@ class RealLaw(Law):
 
     @moles.setter
     def moles(self, moles: float) -> None:
-        self._tie_neck()
+        if self._pump:
+            self._pump.stop()
         gas = self.body.record["gas"]
         gas["pending_moles"], gas["settling"] = moles - gas["moles"], SETTLING_TIME
         self.body.wake()
@@ -124,7 +132,7 @@ class RealLaw(Law):
         kind = type(self.material).__name__
         if control in (INFLATION, FILL) and value != 1:
             return f"a {kind} balloon swells by what it holds: set `moles`"
-        if control < INFLATION and value and not self.material._takes_features:
+        if control < INFLATION and value and not self.material._feature_height:
             return f"{kind} does not stretch, so it has only the shape that it was cut to"
         return None
 
@@ -153,24 +161,12 @@ class RealLaw(Law):
     def _link(self) -> None:
         super()._link()
         self.body.record["film"]["kernel"] = address_of(type(self.material)._kernel, self.body.record, 0)
-
-    def _pump(self) -> None:
-        """The pressure starts at what the skin can hold at its softest."""
-        assert self._pumped is not None
-        self._pumped += 1
-        gas, full = self.body.record["gas"], self.material._filling()
-        gas["pump"] = full * min(gas["suction"] / full, 1) ** max(1 - self._pumped / self.PUMP_RAMP, 0)
-        if self._pumped > self.PUMP_TICKS:
-            self._tie_neck()
-
-    def _tie_neck(self) -> None:
-        self._pumped, self.body.record["gas"]["pump"] = None, 0
-        if self.body.ease == self._pump:
-            self.body.ease = None
+        if self.body.record["form"]["bending"]:
+            self.body.record["form"]["bending_kernel"] = address_of(resist_bending, self.body.record, 0, 0.0)
 
     def _reshape(self) -> None:
         body, layout, record = self.body, self.body.layout, self.body.record
-        key = type(self.material), self._raise_features()
+        key = type(self.material), self._raise_features(self.material._feature_height)
         made = self.material._film(layout, body.shape)
         body.storage["film.table"] = layout.shared_table(key, lambda: made.columns)
         film, gas, count = record["film"], record["gas"], len(body.shares)
@@ -182,8 +178,10 @@ class RealLaw(Law):
         firmness = film["firmness"] * film["stiffness"] / softest
         film["mass"], film["stiffness"], film["top_mode"] = mass, softest, top_mode
         film["firmness"], film["most_firmness"] = min(max(firmness, 1), most_firmness), most_firmness
-        film["soft_strain"], film["far_radius"], film["scale"], film["limit"] = SOFT_STRAIN, 0, 1, made.limit
-        film["firming_strain"] = (made.firm_strain - SOFT_STRAIN) / max(math.log(most_firmness), 1e-3)
+        film["far_radius"], film["scale"], film["limit"] = 0, 1, made.limit
+        film["firming_strain"] = made.firming_strain
+        if self._pump is None:
+            film["soft_strain"], film["hard_strain"], film["working_firmness"] = SOFT_STRAIN, 1, most_firmness
         film["fewest_substeps"], film["most_substeps"], film["least_inertia"] = FEWEST_SUBSTEPS, substeps, 0
         film["substeps"] = film["substeps"] or substeps
         liquid = gas["molar_volume"] > 0
@@ -193,4 +191,19 @@ class RealLaw(Law):
         gas["pressure_limit"] = (
             PRESSURE_SHARE * made.top_mode / (PRESSURE_STIFFNESS * math.sqrt(count)) * softest
         )
-        gas["suction"] = SUCTION * softest / size
+        wrinkling = max(made.wrinkling * softest, WRINKLES * made.rigidity / layout.area)
+        film["wrinkling"] = min(wrinkling, softest)
+        gas["suction"] = SUCTION * film["wrinkling"] / size
+        self._set_bending(made.rigidity, PRESSURE_SHARE * softest * made.top_mode)
+
+    def _set_bending(self, rigidity: float, spare_stiffness: float) -> None:
+        """A slack skin has no pressure, so bending may use the stiffness that was set aside for that."""
+        body, layout, form = self.body, self.body.layout, self.body.record["form"]
+        # The weights are √3 times the cotangent Laplacian's, and are used twice.
+        form["bending"] = min(rigidity / (3 * layout.area), spare_stiffness / layout.even.top_mode**2)
+        if rigidity:
+            form["taut_volume"] = TAUT * body.shape_volume()
+            body.storage["form.bending_weights"] = layout.shared_table(
+                "bending", lambda: [layout.by_ring(layout.even.weights)]
+            )
+            body.storage["form.curvatures"] = np.zeros((layout.block_count * LANES, 4), np.float32)

@@ -12,7 +12,8 @@ from balloon_app.physics.laws.real import Film, RealMaterial
 from balloon_app.physics.layout import Layout
 
 DENSITY = 920.0  # kg/m³
-FIRM_STRAIN = 0.012
+FIRMING_STRAIN = 0.008
+WRINKLING = 0.005
 SUBSTEPS = 48
 DAMPING = 5.0  # 1/s
 SLIVER = (
@@ -29,6 +30,7 @@ class Rubber(RealMaterial):
     limit: float = 97.0  # Gent's Jm: a sphere can stretch about √(limit / 2) times
 
     _kernel = pull_rubber
+    _feature_height = 2.5  # Like the fingers of a glove, they stay small as the rest swells.
     _ranges: ClassVar = {
         "shear_modulus": (1e3, 1e8, "Pa"),
         "thickness": (1e-5, 0.02, "m"),
@@ -57,7 +59,9 @@ class Rubber(RealMaterial):
             float(top_mode),
             stiffness=self.shear_modulus * self.thickness,
             areal_density=DENSITY * self.thickness,
-            firm_strain=FIRM_STRAIN,
+            firming_strain=FIRMING_STRAIN,
+            rigidity=self.shear_modulus * self.thickness**3 / 3,
+            wrinkling=WRINKLING,
             substeps=SUBSTEPS,
             damping=DAMPING,
             limit=self.limit,

@@ -3,7 +3,7 @@
 from balloon_app.base.jit import inline, stage
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import load3, read, store3, write
+from balloon_app.physics.kernels.simd.access import length, load3, read, store3, write
 from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, root, splat, total, vec3
 from balloon_app.physics.kernels.state import DRAG, FIELDS, GRADIENT, POSITION
 
@@ -11,6 +11,7 @@ from balloon_app.physics.kernels.state import DRAG, FIELDS, GRADIENT, POSITION
 FORM_DRAG = 0.21
 SKIN_DRAG = 0.03
 STILL_AIR_SPEED = 0.15  # m/s: below this, drag is linear, so that a drift comes to an end
+WEATHERVANE = 0.1  # radii that drag may move the balloon in a tick before its torque is held back
 
 
 @inline
@@ -50,4 +51,6 @@ def feel_air(balloon: Record, weather: Record) -> tuple[Vec3, Vec3]:
     outer.drag_scale = 1 / max(1 + rate * TICK, 3 * rate * TICK)
     write(outer.drag, total(drags) * outer.drag_scale)
     write(outer.head, head)
-    return read(outer.drag), total(drag_torques) * outer.drag_scale + total(head_torques)
+    # In a gale, a torque held for a whole tick would swing the balloon further each time, as a weathervane.
+    swing = length(read(outer.drag)) * TICK**2 / (WEATHERVANE * frame.inertia * frame.radius + 1e-30)
+    return read(outer.drag), total(drag_torques) * (outer.drag_scale / max(swing, 1.0)) + total(head_torques)

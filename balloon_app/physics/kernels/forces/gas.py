@@ -7,7 +7,10 @@ from balloon_app.physics.kernels.fields import Record
 
 GAS_CONSTANT = 8.314462618  # J/(mol·K)
 BULK_MODULUS = 2.2e9  # Pa, of water
-SETTLING_TIME = 0.7  # s that a change of amount, temperature or outside pressure is spread over
+SETTLING_TIME = 0.8  # s that a change of amount, temperature or outside pressure is spread over
+PUMP_SPEED = 0.012  # edges a substep, of the whole skin: any faster, and coming taut would jerk it
+EASING = 2.5  # What is left of the change falls as this power of the time that is left.
+SLACK_SPEED, TAUT_SPEED = 0.004, 0.05  # edges a substep that a skin is let down at: slack, and per strain
 ADDED_MASS = 0.5  # of the displaced air, as for a sphere
 
 
@@ -37,12 +40,18 @@ def add_moles(gas: Record, moles: float) -> None:
 
 
 @stage
-def settle(gas: Record, h: float) -> None:
+def settle(balloon: Record, h: float) -> None:
     """Take a substep's share of the changes that were asked for. All at once, they would be an explosion."""
-    share = min(h / gas.settling, 1.0)
+    gas = balloon.gas
+    share = min(EASING * h / gas.settling, 1.0)
     gas.settling = max(gas.settling - h, 0.0)
-    add_moles(gas, gas.pending_moles * share)
-    gas.pending_moles *= 1 - share
+    moles = gas.pending_moles * share
+    # A skin that came slack at speed would crush itself, with the extra inertia that it has.
+    travel = (SLACK_SPEED + TAUT_SPEED * balloon.film.strain) * balloon.mesh.spacing
+    if moles * gas.volume < -gas.moles * travel * gas.area:
+        moles, gas.settling = -gas.moles * travel * gas.area / gas.volume, max(gas.settling, h)
+    add_moles(gas, moles)
+    gas.pending_moles -= moles
     gas.temperature += (gas.final_temperature - gas.temperature) * share
     gas.outside += (gas.final_outside - gas.outside) * share
 
@@ -58,18 +67,18 @@ def _gas_pressure(nrt: float, outside: float, free_volume: float, give: float) -
 
 
 @stage
-def wanted_overpressure(gas: Record, free_volume: float, give: float) -> float:
+def wanted_overpressure(balloon: Record, free_volume: float, give: float) -> float:
     """With none, the substep would end at `free_volume`. Each pascal adds `give` to that."""
-    if gas.molar_volume > 0:
-        if gas.pump > 0:
-            add_moles(gas, gas.volume / gas.molar_volume - gas.moles)
-            return gas.pump
-        content = gas.moles * gas.molar_volume
-        gas.compliance = give + content / BULK_MODULUS + 1e-30
-        return (content - free_volume) / gas.compliance
-    thermal = GAS_CONSTANT * gas.temperature
-    gas.compliance = give + max(gas.volume, 0.0) / max(gas.outside + gas.overpressure, 1e-6) + 1e-30
+    gas = balloon.gas
+    thermal, liquid = GAS_CONSTANT * gas.temperature, gas.molar_volume > 0
+    modulus = BULK_MODULUS if liquid else max(gas.outside + gas.overpressure, 1e-6)
+    gas.compliance = give + max(gas.volume, 0.0) / modulus + 1e-30
     if gas.pump > 0:
-        add_moles(gas, (gas.outside + gas.pump) * gas.volume / thermal - gas.moles)
-        return gas.pump
+        fullest = gas.volume + PUMP_SPEED * balloon.mesh.spacing * gas.area
+        pumped = min(max((fullest - free_volume) / gas.compliance, 0.0), gas.pump)
+        moles = gas.volume / gas.molar_volume if liquid else (gas.outside + pumped) * gas.volume / thermal
+        add_moles(gas, moles - gas.moles)
+        return pumped
+    if liquid:
+        return (gas.moles * gas.molar_volume - free_volume) / gas.compliance
     return _gas_pressure(gas.moles * thermal, gas.outside, free_volume, give) - gas.outside

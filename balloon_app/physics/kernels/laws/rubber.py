@@ -23,7 +23,6 @@ from balloon_app.physics.kernels.simd.vectors import (
 from balloon_app.physics.kernels.state import FIELDS, ring_rows
 
 LOCK = 0.985  # of Gent's limit: from here the stiffening goes on in a straight line, and so stays finite
-WRINKLING = 0.02  # A face resists compression with this share of its modulus, so that it keeps its size.
 
 
 @inline
@@ -34,7 +33,9 @@ def _stiffening(excess: Lanes) -> Lanes:
 
 
 @inline
-def _wrinkled(trace: Lanes, determinant: Lanes, inverse_limit: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+def _wrinkled(
+    trace: Lanes, determinant: Lanes, inverse_limit: Lanes, wrinkling: Lanes
+) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     """Tension field theory: a direction that is shorter than it would be if left free carries no stress."""
     spread = root(maximum(trace * trace - determinant * 4, splat(0)))
     major, minor = (trace + spread) * 0.5, (trace - spread) * 0.5
@@ -43,8 +44,8 @@ def _wrinkled(trace: Lanes, determinant: Lanes, inverse_limit: Lanes) -> tuple[L
     thinning = 1 / (taut_major * taut_minor)
     excess = (taut_major + taut_minor + thinning - 3) * inverse_limit
     factor, relief = _stiffening(excess), thinning * thinning
-    major_stress = factor * (1 - relief * taut_minor) + minimum(major - 1, splat(0)) * WRINKLING
-    minor_stress = factor * (1 - relief * taut_major) + minimum(minor - 1, splat(0)) * WRINKLING
+    major_stress = factor * (1 - relief * taut_minor) + minimum(major - 1, splat(0)) * wrinkling
+    minor_stress = factor * (1 - relief * taut_major) + minimum(minor - 1, splat(0)) * wrinkling
     across = (minor_stress - major_stress) / (spread + 1e-4)
     return major_stress - across * minor, across, excess, relief * taut_major
 
@@ -53,7 +54,11 @@ def _wrinkled(trace: Lanes, determinant: Lanes, inverse_limit: Lanes) -> tuple[L
 def pull_rubber(balloon: Record, ahead: int) -> None:
     state, rings, table = balloon.mesh.state, balloon.mesh.neighbours, balloon.film.table
     rows, inverse_limit = ring_rows(balloon), splat(1 / balloon.film.limit)
-    most_excess, most_slack = splat(0), splat(0)
+    most_excess, most_slack, wrinkling = (
+        splat(0),
+        splat(0),
+        splat(balloon.film.wrinkling / (balloon.film.stiffness * balloon.film.firmness)),
+    )
     scales, sums = begin_walk(balloon)
     for block in range(balloon.mesh.block_count):
         here = position_ahead(state, block * FIELDS, scales)
@@ -73,7 +78,7 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
             trace = if_less(0, area, a * ee + b * (ef + ef) + c * ff, 8)
             determinant = if_less(0, area, inverse_area_squared * dot(normal, normal), 16)
             if any_less(minimum(determinant + 1 - trace, trace - 2), 0):  # λ₂ < 1
-                along, across, excess, slack = _wrinkled(trace, determinant, inverse_limit)
+                along, across, excess, slack = _wrinkled(trace, determinant, inverse_limit, wrinkling)
             else:
                 slack = 1 / determinant
                 excess = (trace + slack - 3) * inverse_limit
