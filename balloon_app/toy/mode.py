@@ -33,6 +33,7 @@ from balloon_app.toy.panels.actions import (
 from balloon_app.toy.panels.layout import ToyControls
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.play_clock import PlayClock
+from balloon_app.toy.pointing import Pointing
 from balloon_app.toy.rules.command import (
     Puff,
     SetColour,
@@ -48,7 +49,7 @@ from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.stillness import Stillness
 from balloon_app.toy.view_control import ViewControl
 from balloon_app.ui.canvas import Canvas
-from balloon_app.ui.inputs import Button, Click, Drop, Focus, Input, Intent, Move, Wheel
+from balloon_app.ui.inputs import Drop, Focus, Input, Intent, Wheel
 
 Item = TypeVar("Item")
 
@@ -75,26 +76,25 @@ class ToyMode:
         self.clock = PlayClock()
         self.desk = FileDesk(services)
         self.overlay = Overlay()
-        self.tool = next(iter(TOOLS))
         self.lab_open = False
         self.after_first_frame: Callable[[], None] | None = None
         self._view = ViewControl(self.camera)
         self._stillness = Stillness()
+        self.pointing = Pointing(self._view, services.tried)
         self._controls = ToyControls()
         self._cave = cave
         self._successor: Mode = self
         self._frames = self._plays = 0
         self._simulation_seconds = self._drawing_seconds = 0.0  # spent on the last frame
-        self._button: Button | None = None  # the one that is down
         self._after_ticks: deque[Callable[[Toy], None]] = deque()
         services.pad_as_pointer = True
         self._start(toy)
 
     def _start(self, toy: Toy) -> None:
         self.toy, self.status, self.frame = toy, toy.status(), toy.frame()
-        self._commands = CommandBuilder()
+        self._commands = self.pointing.commands = CommandBuilder()
         self._plays += 1
-        self.tool = toy.scene.tool or self.tool
+        self.pointing.tool = toy.scene.tool or self.pointing.tool
         self.lab_open |= toy.scene.opens_lab
         self.clock.restart()
         self.camera.reset()
@@ -130,25 +130,13 @@ class ToyMode:
 
     @property
     def cursor(self) -> str:
-        pointer, pressed = self._commands.pointer, self._commands.tool
-        tool = TOOLS[pressed or self.tool]
-        if pressed or tool.always_cursor:
-            return tool.icon
-        over_balloon = pointer and not self._view.dragged_from and self.toy.hit(self._view.ray(pointer))
-        return tool.icon if over_balloon else ""
+        return self.pointing.cursor(self.toy)
 
     # Input
 
     def handle(self, event: Input) -> None:
-        self._view.handle(event)
+        self.pointing.handle(event, self.toy)
         match event:
-            case Move(at):
-                self._commands.move(at)
-            case Click(down=True):
-                self._press(event)
-            case Click() if event.button == self._button:
-                self._button = self._view.dragged_from = None
-                self._commands.release()
             case Wheel(notches, ctrl=False) if notches:
                 self._commands.do(Puff(notches))
             case Intent("inflate" | "deflate"):
@@ -158,19 +146,7 @@ class ToyMode:
             case Drop(path):
                 self.perform(OpenFile(path))
             case Focus(gained=False):
-                self._button = None
                 self._commands.let_go()
-
-    def _press(self, click: Click) -> None:
-        tool = TOOLS["pinch" if click.button == Button.RIGHT else self.tool]
-        aimed = not tool.needs_balloon or self.toy.hit(self._view.ray(click.at))
-        self._button, self._view.dragged_from = click.button, None
-        self._commands.release()
-        if aimed and click.button != Button.MIDDLE:
-            self._commands.press(tool.name, click.at)
-            self.services.tried.add(tool.name)
-        else:
-            self._view.dragged_from = click.at
 
     def _obey(self, intent: Intent) -> None:
         balloon, clock = self.status.balloon, self.clock
@@ -180,11 +156,11 @@ class ToyMode:
             case name if name in _DEEDS:
                 self.perform(_DEEDS[name])
             case name if name in TOOLS:
-                self.tool = name
+                self.pointing.tool = name
             case name if name in SCENE_ACTIONS:
                 self.start_scene(SCENE_ACTIONS[name].name)
             case "next_tool":
-                self.tool = _after(self.tool, list(TOOLS)[:: -1 if intent.shift else 1])
+                self.pointing.tool = _after(self.pointing.tool, list(TOOLS)[:: -1 if intent.shift else 1])
             case "look" if balloon:
                 self.perform(SetLook(_after(balloon.look, list(LOOKS.values()))))
             case "colour" if balloon:
@@ -287,7 +263,7 @@ class ToyMode:
         return PanelStatus(
             toy=self.status,
             play=self._plays,
-            tool=self.tool,
+            tool=self.pointing.tool,
             paused=self.clock.paused,
             slow=self.clock.slow,
             lab_open=self.lab_open,

@@ -213,7 +213,7 @@ def test_every_control_can_be_reached_in_any_window(player, size, density):
     assert all(0 < x < size[0] and 0 < y < size[1] for x, y in spots.values())
     assert not player.shell.ui.covers((size[0] / 2, size[1] / 2))
     player.click("region_6", "fan")
-    assert (player.balloon.regions[5], player.mode.tool) == ((1, 0), "fan")
+    assert (player.balloon.regions[5], player.mode.pointing.tool) == ((1, 0), "fan")
 
 
 def test_a_kept_picture_of_a_panel_matches_its_triangles(player):
@@ -324,10 +324,10 @@ def test_hints_skip_what_was_done_early_and_explain_a_limp_balloon(player):
 
 def test_keepy_uppy_begins_with_the_finger(player):
     player.play(Intent("pin"))
-    assert player.mode.tool == "pin"
+    assert player.mode.pointing.tool == "pin"
     player.mode.start_scene("keepy-uppy")
     player.finish()
-    assert (player.mode.status.scene, player.mode.tool) == ("keepy-uppy", "poke")
+    assert (player.mode.status.scene, player.mode.pointing.tool) == ("keepy-uppy", "poke")
 
 
 def test_mp4_cannot_be_chosen_without_its_encoder(player, monkeypatch):
