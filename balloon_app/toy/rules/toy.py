@@ -13,7 +13,7 @@ from balloon_app.mesh.skin import Skin
 from balloon_app.physics.world import compile_kernels
 from balloon_app.toy.rules.balloons import hover, let_go
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
-from balloon_app.toy.rules.balloons.handling import Pump, handle
+from balloon_app.toy.rules.balloons.handling import Inflater, handle
 from balloon_app.toy.rules.command import Action, Command, Puff, SetSkin, SimpleAction
 from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.rules.framing import Framing
@@ -49,7 +49,7 @@ class Toy:
         self.ticks = 0
         self._impacts = Impacts()
         self._press: ToolPress | None = None
-        self._pump = Pump(self.playroom)
+        self._inflater = Inflater(self.playroom)
         self._reset()
         self.reframe()
 
@@ -63,7 +63,7 @@ class Toy:
         command = self.rules.steer(command)
         for action in command.actions:
             self._perform(action)
-        self._pump.tick(command.inflate)
+        self._inflater.tick(command.inflate)
         self._use_tool(command)
         self._apply_rules()
 
@@ -129,7 +129,7 @@ class Toy:
             case SimpleAction.TURN_UPRIGHT:
                 self.spawner.turn_upright()
             case Puff(notches):
-                self._pump.puff(notches)
+                self._inflater.puff(notches)
             case _ if balloon := self.playroom.selected:
                 handle(self.playroom, balloon, action)
                 self.spawner.remember(balloon)

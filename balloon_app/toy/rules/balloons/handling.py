@@ -66,7 +66,7 @@ def _shape(playroom: Playroom, balloon: ToyBalloon, region: int, bump: float, sp
         playroom.events.append(balloon.event(EventKind.FLATTEN, at=tip))
 
 
-class Pump:
+class Inflater:
     """Inflates and deflates, and bursts a balloon that is pumped for too long at its limit."""
 
     def __init__(self, playroom: Playroom) -> None:
