@@ -30,10 +30,9 @@ def _read_toml(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         hint = "; write paths with / or in 'single quotes'" if "\\" in text else ""
         raise UserError(f"it is not valid TOML: {error}{hint}") from None
-    document = {key.lower(): value for key, value in document.items()}
-    version = document.pop("version", VERSION)
-    if version not in (VERSION, str(VERSION)):
-        raise UserError(f"it has version {version!r:.20}, and this release reads version {VERSION}")
+    for key in [key for key in document if key.lower() == "version"]:
+        if (version := document.pop(key)) not in (VERSION, str(VERSION)):
+            raise UserError(f"it has version {version!r:.20}, and this release reads version {VERSION}")
     return document
 
 
@@ -100,20 +99,20 @@ class Bank:
             if name not in entries and "files" not in table:
                 self._report(f"{where} is not built in and has no files{suggestion(name, entries)}")
                 continue
-            if extends and name not in entries and (hint := suggestion(name, entries)):
-                self._report(f"{where} is not built in{hint}")
+            if extends and name not in entries:
+                self._report(f"{where} is not built in, so nothing plays it{suggestion(name, entries)}")
             if section == "music" and table.pop("loop", True) is not True:
                 self._report(f"{where} music always loops")
             entries[name] = self._amend(entries.get(name, default), table, path.parent, where)
 
     def _entries(self, path: Path, document: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:
         for section, tables in document.items():
-            if section not in ("sounds", "music") or not isinstance(tables, dict):
+            if section.lower() not in ("sounds", "music") or not isinstance(tables, dict):
                 self._report(f"{path.name}: {section!r:.60} must be written [sounds.NAME] or [music.SCENE]")
                 continue
             for name, table in tables.items():
                 if isinstance(table, dict):
-                    yield section, name.lower(), {key.lower(): value for key, value in table.items()}
+                    yield section.lower(), name.lower(), {key.lower(): value for key, value in table.items()}
                 else:
                     self._report(f"{path.name}: {name!r:.60} must be a table, as in [{section}.{name:.60}]")
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 import wave
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,7 +22,9 @@ MAX_BYTES = 256 * 2**20
 MAX_SAMPLES = 15 * 60 * RATE * 2  # a quarter of an hour of stereo
 LOWEST_DIRECT_RATE = 22_050  # Hz; from here to RATE the mixer's own interpolation is clean enough
 SEAM_SECONDS = 0.004
+RATES = (1000, 768_000)  # Hz
 WAV_MAX_BYTES = 2**32 - 64
+_WAV_RATE = re.compile(rb"fmt .\0\0\0.{4}(.{4})", re.DOTALL)  # after the chunk's size, coding and channels
 
 Frames = NDArray[np.float32]  # (frames, channels), −1..1
 
@@ -38,8 +41,8 @@ class Clip:
 
 
 @contextmanager
-def _decoder(path: Path) -> Iterator[Any]:
-    """Python reads the file, so any name works on any system, and the content decides the format."""
+def _decoder(path: Path) -> Iterator[tuple[Any, int]]:
+    """And its rate. Python reads the file, so any name works anywhere, and the content decides the format."""
     try:
         if not path.is_file():
             raise UserError(f"{path} is not a file" if path.exists() else f"{path} does not exist")
@@ -48,14 +51,20 @@ def _decoder(path: Path) -> Iterator[Any]:
         content = path.read_bytes()
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
+    rate = None
+    if content[8:12] == b"WAVE" and (header := _WAV_RATE.search(content, 12)):
+        # miniaudio takes a WAV above 384 kHz for a damaged one, so it is not told the rate.
+        rate = int.from_bytes(header[1], "little")
+        content = content[: header.start(1)] + RATE.to_bytes(4, "little") + content[header.end(1) :]
     decoder = ffi.new("ma_decoder *")
     config = lib.ma_decoder_config_init(lib.ma_format_f32, 0, 0)  # as many channels and Hz as the file has
     if lib.ma_decoder_init_memory(content, len(content), ffi.addressof(config), decoder) != lib.MA_SUCCESS:
         raise UserError(f"{path} is damaged, or is not WAV, FLAC, Ogg Vorbis or MP3")
     try:
-        if not 1000 <= decoder.outputSampleRate <= 768_000:
-            raise UserError(f"{path} claims a rate of {decoder.outputSampleRate} Hz")
-        yield decoder
+        rate = decoder.outputSampleRate if rate is None else rate
+        if not RATES[0] <= rate <= RATES[1]:
+            raise UserError(f"{path} has a rate of {rate:,} Hz: save it at {RATES[0]:,} to {RATES[1]:,} Hz")
+        yield decoder, rate
     finally:
         lib.ma_decoder_uninit(decoder)
 
@@ -69,15 +78,15 @@ def _read(decoder: Any, frames: int) -> Frames:
 
 def check_file(path: Path) -> None:
     """Raise UserError unless the file starts like a sound. Much quicker than decoding it."""
-    with _decoder(path) as decoder:
+    with _decoder(path) as (decoder, _):
         if not len(_read(decoder, 1)):
             raise UserError(f"{path} holds no sound")
 
 
 def read_sound(path: Path) -> tuple[Frames, int]:
     """The frames of a WAV, FLAC, Ogg Vorbis or MP3 file, and their rate."""
-    with _decoder(path) as decoder:
-        channels, rate = decoder.outputChannels, decoder.outputSampleRate
+    with _decoder(path) as (decoder, rate):
+        channels = decoder.outputChannels
         most = MAX_SAMPLES * min(rate, RATE) // RATE  # a low rate is raised afterwards
         chunks, total = [], 0
         while len(chunk := _read(decoder, 2**18 // channels)):

@@ -2,11 +2,13 @@
 
 import ctypes
 import functools
+import math
 import sys
 import threading
 import time
 import weakref
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,7 @@ PERIOD_FRAMES = 480  # 10 ms
 STALL_SECONDS = 2.0
 STALL_CHECKS = 10  # a computer that wakes from sleep has let seconds pass, but no checks
 CLOSE_SECONDS = 0.5
+RETRY_SECONDS = 2.0  # between looks for a device
 HEADER_WORDS = 8  # before the device, keeping it aligned
 
 # The null backend only pretends to play. JACK prints when it finds no server, and ALSA reaches it anyway.
@@ -80,7 +83,7 @@ class Device:
         name = ffi.new("char[]", b"Balloon")
         context = self._start(config, name, REAL_BACKENDS if backends is None else backends)
         self.close = weakref.finalize(self, _closer(self._device, context, (memory, name, mixer, owner)))
-        self._mixer = mixer
+        self.mixer = mixer
         self._callbacks, self._heard_at, self._checks = -1, time.monotonic(), 0
 
     def _start(self, config: Any, name: Any, backends: Sequence[Backend]) -> Any:
@@ -101,8 +104,31 @@ class Device:
 
     def is_playing(self) -> bool:
         """Whether it still asks for sound. Drivers do not reliably announce that they have stopped."""
-        callbacks, now = self._mixer.callbacks, time.monotonic()
+        callbacks, now = self.mixer.callbacks, time.monotonic()
         if callbacks != self._callbacks:
             self._callbacks, self._heard_at, self._checks = callbacks, now, 0
         self._checks += 1
         return self._checks < STALL_CHECKS or now - self._heard_at < STALL_SECONDS
+
+
+class DeviceSearch:
+    """Looks for a device now and then, on another thread: asking a driver can take a second.
+
+    Each device gets a mixer of its own, so that a lost one which wakes up cannot race with it.
+    """
+
+    def __init__(self, owner: object) -> None:
+        self._owner = owner
+        self._found: Device | None = None
+        self._due = time.monotonic() + RETRY_SECONDS
+
+    def poll(self) -> Device | None:
+        if self._found is None and time.monotonic() >= self._due:
+            self._due = math.inf
+            threading.Thread(target=self._look, name="sound-search", daemon=True).start()
+        return self._found
+
+    def _look(self) -> None:
+        with suppress(UserError, RuntimeError):  # No device yet, or the interpreter is exiting.
+            self._found = Device(Mixer(), self._owner)
+        self._due = time.monotonic() + RETRY_SECONDS

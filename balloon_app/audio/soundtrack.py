@@ -1,12 +1,13 @@
 """Everything that a game needs of sound, played live or rendered to arrays."""
 
+import threading
 from collections.abc import Iterable
 from pathlib import Path
 
 from balloon_app.audio.bank import Bank
 from balloon_app.audio.buses import DEFAULT_VOLUMES
 from balloon_app.audio.clips import Frames, write_wav
-from balloon_app.audio.device import Device
+from balloon_app.audio.device import Device, DeviceSearch
 from balloon_app.audio.director import Cue, Director, Heard
 from balloon_app.audio.layout import RATE
 from balloon_app.audio.listener import Listener
@@ -34,7 +35,7 @@ class Soundtrack:
         self._director = Director(self._bank, seed, patient=not live)
         self._mixer = Mixer()
         self._volumes = dict(DEFAULT_VOLUMES)
-        self._muted = self._paused = self._lost = False
+        self._muted = self._paused = self._lost = self._closed = False
         self._scene: str | None = None
         self._space = ""
         self._emitters: list[Heard] = []
@@ -44,11 +45,12 @@ class Soundtrack:
         self.set_space("room")
         self._notice: str | None = None
         self._device: Device | None = None
+        self._search: DeviceSearch | None = None
         if live:
             try:
                 self._device = Device(self._mixer, self._bank)
             except UserError as error:
-                self._notice = str(error)
+                self._lost, self._notice = True, str(error)
 
     @property
     def problems(self) -> list[str]:
@@ -137,6 +139,7 @@ class Soundtrack:
 
     def close(self) -> None:
         """Let go of the device. Later calls are harmless, and silent."""
+        self._closed, self._search = True, None
         if self._device:
             self._device.close()
             self._device = None
@@ -146,10 +149,24 @@ class Soundtrack:
         self._mixer.set_gains(gains | {"master": 0.0} if self._muted else gains)
 
     def _is_heard(self) -> bool:
-        """Whether anything reads the mixer. A device that comes back simply plays again."""
-        if self._device is None:
+        """Whether anything reads the mixer. While nothing does, it looks for a device."""
+        if not self._live or self._closed:
             return not self._live
-        playing = self._device.is_playing()
-        if not playing and not self._lost:
+        if self._device and self._device.is_playing():
+            self._search = None
+            return True
+        if not self._lost:
             self._lost, self._notice = True, "The sound device went away: playing without sound"
-        return playing
+        self._search = self._search or DeviceSearch(self._bank)
+        if device := self._search.poll():
+            self._move_to(device)
+        return device is not None
+
+    def _move_to(self, device: Device) -> None:
+        if self._device:  # Closing one that has gone can hang.
+            threading.Thread(target=self._device.close, name="sound-close", daemon=True).start()
+        self._device, self._mixer, self._search = device, device.mixer, None
+        self._mixer.set_listener(self._listener)
+        self._mixer.set_space(SPACES[self._space])
+        self._apply_volumes()
+        self.set_scene(self._scene)

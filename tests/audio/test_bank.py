@@ -19,7 +19,8 @@ FIXTURES = Path(__file__).parents[1] / "fixtures" / "sounds"
 def override(studio):
     """Lays text or bytes over a bank of two tones."""
     base, path = studio.folder / "base.toml", studio.folder / "sounds.toml"
-    base.write_text(f'[sounds.tap]\nfiles = "{studio.tone(600)}"\n[sounds.pop]\nfiles = "{studio.tone(900)}"')
+    tones = f'[sounds.tap]\nfiles = "{studio.tone(600)}"\n[sounds.pop]\nfiles = "{studio.tone(900)}"'
+    base.write_text(f"{tones}\n[music.lab]\nfiles = []")
 
     def load(content):
         content = content.encode() if isinstance(content, str) else content
@@ -85,6 +86,24 @@ def test_a_bank_as_people_save_it(studio, override, encoding):
     assert pitch_of(studio, bank, "tap") == 1500
 
 
+def test_sections_that_differ_only_in_case_all_count(studio, override):
+    bank = override("VERSION = 1\n[Sounds.TAP]\nPitch = 12\n[sounds.pop]\npitch = 12\nBus = 'Effects'")
+    assert bank.problems == []
+    assert [pitch_of(studio, bank, name) for name in ("tap", "pop")] == pytest.approx([1200, 1800], abs=1)
+
+
+@pytest.mark.parametrize("rate", [384_000, 705_600, 768_000])
+def test_the_highest_rates_play_at_their_pitch(studio, override, rate):
+    bank = override(f"[sounds.tap]\nfiles = '{studio.tone(1000, 0.5, rate=rate)}'")
+    assert bank.problems == []
+    assert pitch_of(studio, bank, "tap") == pytest.approx(1000, abs=1)
+
+
+def test_a_rate_past_the_limit_is_named(studio, override):
+    (problem,) = override(f"[sounds.tap]\nfiles = '{studio.tone(1000, 0.01, rate=1_536_000)}'").problems
+    assert "has a rate of 1,536,000 Hz" in problem
+
+
 def test_a_pattern_takes_only_sound_files(studio, override):
     (studio.folder / "mine").mkdir()
     for name in ("a.mp3", "B.MP3", "notes.txt", "._a.mp3"):
@@ -112,6 +131,8 @@ def test_a_pattern_takes_only_sound_files(studio, override):
         ("[music.lab]\nfiles = 'base.toml'", "base.toml is damaged, or is not WAV"),
         ("[music.lab]\nfiles = []\nloop = false", "music always loops"),
         ("[sounds.taps]\ngain = 1", "did you mean tap?"),
+        ("[sounds.explosion]\nfiles = []", "[sounds.explosion] is not built in, so nothing plays it"),
+        ("[music.disco]\nfiles = []", "[music.disco] is not built in"),
         ("[sounds]\ntap = 'a.wav'", "as in [sounds.tap]"),
         ("[tap]\ngain = 1", "must be written [sounds.NAME]"),
     ],

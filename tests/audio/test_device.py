@@ -59,6 +59,32 @@ def test_a_device_that_goes_away_is_reported_once_and_may_come_back(live, monkey
     assert eventually(lambda: live.hear([Cue("rub")]) or live._mixer.voices == 1)
 
 
+@pytest.mark.parametrize("at_start", [True, False], ids=["unplugged", "never there"])
+def test_a_device_that_is_plugged_in_is_picked_up(built_in, monkeypatch, at_start):
+    monkeypatch.setattr(device, "STALL_SECONDS", 0.05)
+    monkeypatch.setattr(device, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(device, "REAL_BACKENDS", [Backend.NULL] if at_start else [])
+    track = Soundtrack(built_in)
+    track.set_scene("party")
+    track.set_volume("master", 0.5)
+    device.REAL_BACKENDS = []
+    if at_start:
+        lib.ma_device_stop(track._device._device)
+    assert "without sound" in eventually(track.notice)
+    deaf = track._mixer
+    for _ in range(20):
+        time.sleep(0.005)
+        assert track.notice() is None and track._mixer is deaf
+
+    device.REAL_BACKENDS = [Backend.NULL]
+    assert eventually(
+        lambda: track.hear([Cue("rub")]) or (track._mixer is not deaf and track._mixer.voices == 2)
+    )
+    assert eventually(lambda: track.hear([Cue("rub")]) or np.abs(track._mixer._state["output"]).max() > 0.003)
+    assert track._mixer._state["master_gain"] == 0.25
+    track.close()
+
+
 def test_closing_stops_the_callbacks_and_later_calls_are_harmless(live):
     live.close()
     callbacks = live._mixer.callbacks
