@@ -7,11 +7,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
+from PIL.JpegImagePlugin import JpegImageFile
+from scipy import ndimage
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import user_path
 from balloon_app.base.resources import ASSETS
-from balloon_app.cave.cells import EMPTY, HAZARD, WALL
+from balloon_app.cave.cells import EMPTY, HAZARD, WALL, Floats, Mask
 from balloon_app.cave.wfc.collapse import MAX_SAMPLE_SIDE
 
 CAVES = ("grotto", "galleries", "chasms", "warren")  # the built-in samples, from gentle to cramped
@@ -20,11 +22,12 @@ Sample = str | os.PathLike[str] | NDArray[np.integer]
 
 _FORMATS = ("PNG", "BMP", "GIF", "JPEG")
 _KEY = "paint walls green, hazards red and open space black"
-_LEAST_CHROMA = 48  # of 255; anything greyer is bare canvas, whether black or white
-_MOST_STRAY = 0.15  # share of pixels that may be of other hues: soft brush edges, JPEG fringes
-_STOCK_RED = (245, 14, 18)
-# JPEG keeps each pixel's brightness but smears its colour over its neighbours, so colour counts for less.
-_JPEG_AXES = np.array([[0.299, 0.587, 0.114], [-0.034, -0.066, 0.1], [0.1, -0.084, -0.016]])
+# Chroma, of 255. Below the first is bare canvas. So is below the second, unless it is green or red.
+_FAINT_CHROMA, _CLEAR_CHROMA = 12, 48
+_MOST_STRAY = 0.15  # share of pixels that may be of other hues: soft brush edges
+_LEAST_SPACE = 0.03  # share of pixels; with less, the canvas itself must be tinted
+_FEW_SHADES = 3  # of one colour; a soft brush leaves more
+_EDGE = 0.45  # of a paint's chroma, where a soft brush's stroke ends
 
 
 def load_sample(sample: Sample) -> tuple[str, NDArray[np.integer]]:
@@ -57,8 +60,7 @@ def _read(path: Path) -> NDArray[np.uint8]:
             if max(image.size) > MAX_SAMPLE_SIDE or min(image.size) < 3:
                 fault = "small" if max(image.size) <= MAX_SAMPLE_SIDE else "large"
                 raise UserError(f"{path} is too {fault} at {image.width}×{image.height} pixels: {shrink}")
-            lossy = image.format in ("JPEG", "MPO")
-            pixels = np.asarray(ImageOps.exif_transpose(image).convert("RGBA"), np.float64)
+            pixels = np.asarray(_as_shown(image).convert("RGBA"), np.float64)
     except UserError:
         raise
     except Image.DecompressionBombError:
@@ -67,30 +69,46 @@ def _read(path: Path) -> NDArray[np.uint8]:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
     except (OSError, ValueError, SyntaxError, EOFError):
         raise UserError(f"{path} is damaged or in another format: save it as PNG, BMP, GIF or JPEG") from None
-    colours = pixels[..., :3] * (pixels[..., 3:] >= 128)
-    cells = _by_hue(colours, path)
-    return _sharpened(cells, colours) if lossy and (cells == WALL).any() else cells
+    return _by_hue(pixels[..., :3] * (pixels[..., 3:] >= 128), path)
 
 
-def _by_hue(colours: NDArray[np.float64], path: Path) -> NDArray[np.uint8]:
+def _as_shown(image: Image.Image) -> Image.Image:
+    if isinstance(image, JpegImageFile) and image.mode == "RGB" and image.info.get("adobe_transform") != 0:
+        from balloon_app.cave.wfc.jpeg import flat_paints  # Late, because few samples need it.
+
+        exif, image = image.getexif(), Image.fromarray(flat_paints(image))
+        image.info["exif"] = exif.tobytes()
+    return ImageOps.exif_transpose(image)
+
+
+def _by_hue(colours: Floats, path: Path) -> NDArray[np.uint8]:
     red, green, blue = np.moveaxis(colours, 2, 0)
     chroma = np.ptp(colours, axis=2)
     hue = np.degrees(np.arctan2(np.sqrt(3) * (green - blue), 2 * red - green - blue))  # red 0, green 120
-    # A soft brush fades to black, and the edge is where it is at half strength.
-    strong = chroma[chroma >= _LEAST_CHROMA]
-    painted = chroma >= max(_LEAST_CHROMA, 0.45 * np.median(strong) if strong.size else 0)
-    hazard = painted & (hue > -35) & (hue < 40)
-    stray = painted & ~hazard & ~((hue > 65) & (hue < 170))
+    reddish = (hue > -35) & (hue < 40)
+    greenish = (hue > np.where(green < 180, 55, 65)) & (hue < 170)  # Olive is a green, and yellow is not.
+    stray = (chroma >= _CLEAR_CHROMA) & ~reddish & ~greenish
     if stray.mean() > _MOST_STRAY:
         example = "#{:02x}{:02x}{:02x}".format(*colours[stray][0].astype(int))
         raise UserError(f"{stray.mean():.0%} of {path} is in other colours, such as {example}: {_KEY}")
-    return np.select([hazard, painted], [HAZARD, WALL], EMPTY).astype(np.uint8)
+    touched = stray | (chroma >= _FAINT_CHROMA) & (reddish | greenish)
+    if (
+        touched.mean() > 1 - _LEAST_SPACE
+        or (reddish & (chroma < _CLEAR_CHROMA) & touched).mean() > _MOST_STRAY
+    ):
+        touched &= chroma >= min(_CLEAR_CHROMA, 0.75 * chroma[greenish].max(initial=0))
+    deep = ndimage.binary_erosion(touched, np.ones((5, 5)), border_value=1)
+    hazards, walls = (_painted(touched & each, chroma, deep) for each in (reddish, ~reddish))
+    # What is too faint to be red is still rock, if it lies within the rock.
+    return np.select([hazards, walls | deep], [HAZARD, WALL], EMPTY).astype(np.uint8)
 
 
-def _sharpened(cells: NDArray[np.uint8], colours: NDArray[np.float64]) -> NDArray[np.uint8]:
-    """Undo JPEG's smear: give each pixel the nearest of the three paints, mostly by brightness."""
-    bright = (cells == EMPTY).any() and np.median(colours[cells == EMPTY]) > 127  # a white canvas
-    paints = np.array([(255 * bright,) * 3, np.median(colours[cells == WALL], axis=0), _STOCK_RED])
-    return (
-        np.linalg.norm((colours[:, :, None] - paints) @ _JPEG_AXES.T, axis=3).argmin(axis=2).astype(np.uint8)
-    )
+def _painted(touched: Mask, chroma: Floats, deep: Mask) -> Mask:
+    """Without a soft brush's fringe: what is under half as strong as the colour's faintest true shade."""
+    if len(np.unique(chroma[touched])) <= _FEW_SHADES:
+        return touched
+    flat = touched & (ndimage.maximum_filter(chroma, 3) == ndimage.minimum_filter(chroma, 3))
+    shades = [np.quantile(chroma[touched], 0.75), chroma[flat].min(initial=np.inf)]
+    if (touched & deep).sum() > touched.sum() / 10:
+        shades.append(np.quantile(chroma[touched & deep], 0.05))
+    return touched & (chroma >= _EDGE * min(shades))
