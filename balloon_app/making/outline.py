@@ -93,6 +93,18 @@ def bridges(shape: Shape, spacing: float) -> list[Floats]:
     return lines
 
 
+def pinches(shape: Shape, width: float) -> Floats:
+    """Points where the rim comes within `width` of another part of it, other than at a corner."""
+    rims = [evenly(ring, width / 3) for ring in shape]
+    sizes = np.array([len(rim) for rim in rims])
+    labels, points = np.repeat(np.arange(len(rims)), sizes), np.concatenate(rims)
+    first, second = KDTree(points).query_pairs(width, output_type="ndarray").T
+    steps = np.minimum(second - first, sizes[labels[first]] - (second - first))
+    far = (labels[first] != labels[second]) | (steps > 3 * _MITRE_LIMIT + 4)
+    middles = (points[first[far]] + points[second[far]]) / 2
+    return np.asarray(middles[np.unique(np.rint(middles / width), axis=0, return_index=True)[1]])
+
+
 def contains(shape: Shape, points: Floats) -> np.ndarray:
     """Which points lie inside, by the even-odd rule."""
     starts, ends = np.concatenate(shape), np.concatenate([np.roll(ring, -1, axis=0) for ring in shape])

@@ -20,6 +20,7 @@ _MAX_LENGTH = 100  # sizes, of all rings together
 _TOLERANCE = 1e-4  # of the size
 _FINEST = 0.3  # edges: the radius of the narrowest part or gap that is kept
 _TAB_WIDTH = 1.8  # edges: room for one row of points
+_MAX_PATCHINGS = 4
 _MAX_CHANGE = 0.1  # of the area, in leaving out what is too fine
 
 
@@ -81,9 +82,12 @@ def _sewable(shape: Shape, vertices: int, join: bool) -> Shape:
                 f"or joined too thinly for {vertices} vertices"
             )
         kept = coarse(outline.union(kept, outline.stroked(lines, _TAB_WIDTH * edge)))
-    if len(outline.pieces(kept)) != 1:
-        raise UserError(f"the outline is too intricate for {vertices} vertices")
-    return kept
+    for _ in range(_MAX_PATCHINGS):
+        pinches = outline.pinches(kept, 1.7 * _FINEST * edge)
+        if not len(pinches) and len(outline.pieces(kept)) == 1:
+            return kept
+        kept = coarse(outline.union(kept, outline.stroked(list(pinches[:, None]), _TAB_WIDTH * edge)))
+    raise UserError(f"the outline is too intricate for {vertices} vertices")
 
 
 def _checked_rings(rings: Iterable[ArrayLike]) -> list[Floats]:
