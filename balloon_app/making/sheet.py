@@ -36,7 +36,7 @@ def triangulate(shape: Shape, vertices: int) -> Sheet:
     sheet = _conforming(rims, inner)
     for _ in range(_ROUNDS):
         sheet = _conforming(rims, _relaxed(sheet, rims))
-    return sheet
+    return _smoothed(sheet)
 
 
 def _rim(ring: Floats, edge: float) -> Floats:
@@ -132,9 +132,25 @@ def _relaxed(sheet: Sheet, rims: Shape) -> Floats:
         spans = points[starts] - points[ends]
         lengths = abs(spans)
         push = spans * np.maximum(1.2 * np.sqrt(np.mean(lengths**2)) / lengths - 1, 0)
-        points[count:] += (
-            0.25 * (np.bincount(starts, push.real) + 1j * np.bincount(starts, push.imag))[count:]
-        )
+        points[count:] += 0.25 * _totals(starts, push)[count:]
     inner = np.stack([points.real, points.imag], axis=1)[count:]
     edge = float(lengths.mean())
     return inner[outline.contains(rims, inner) & (_depths(inner, rims, edge) > _MARGIN * edge)]
+
+
+def _smoothed(sheet: Sheet) -> Sheet:
+    """Inner points drawn to the middle of their neighbours, which evens out those that broke chords."""
+    starts, ends = sheet.faces.ravel(), np.roll(sheet.faces, -1, axis=1).ravel()
+    points, count = sheet.points @ (1, 1j), sheet.rim_count
+    for _ in range(_STEPS // 2):
+        middles = _totals(starts, points[ends]) / np.bincount(starts)
+        moved = np.concatenate([points[:count], (0.3 * points + 0.7 * middles)[count:]])
+        a, b, c = moved[sheet.faces].T
+        if ((c - a) / (b - a)).imag.min() <= 0:
+            break
+        points = moved
+    return sheet._replace(points=np.column_stack([points.real, points.imag]))
+
+
+def _totals(indices: Indices, values: np.ndarray) -> np.ndarray:
+    return np.asarray(np.bincount(indices, values.real) + 1j * np.bincount(indices, values.imag))
