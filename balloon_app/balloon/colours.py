@@ -12,3 +12,10 @@ COLOURS: dict[str, Colour] = {
     "violet": (0.58, 0.32, 0.92),
     "pink": (1.00, 0.45, 0.68),
 }
+
+# For the foil look.
+METALS: dict[str, Colour] = {
+    "gold": (1.00, 0.79, 0.33),
+    "silver": (0.90, 0.91, 0.94),
+    "rose gold": (0.98, 0.68, 0.60),
+}

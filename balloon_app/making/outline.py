@@ -59,9 +59,23 @@ def area(shape: Shape) -> float:
     return float(sum(np.sum(_cross(ring, np.roll(ring, -1, axis=0))) for ring in shape) / 2)
 
 
-def pieces(shape: Shape) -> Shape:
-    """The outer ring of each separate piece, largest first."""
-    return sorted((ring for ring in shape if area([ring]) > 0), key=lambda ring: -area([ring]))
+def perimeter(shape: Shape) -> float:
+    return float(sum(distances_along(ring)[-1] for ring in shape))
+
+
+def stroke_width(shape: Shape) -> float:
+    """The mean width of a shape that is made of long strokes."""
+    return 2 * area(shape) / perimeter(shape)
+
+
+def parts(shape: Shape) -> list[Shape]:
+    """Each separate piece, largest first: its outer ring, then its holes."""
+    rings = sorted(shape, key=lambda ring: -area([ring]))
+    found = [[ring] for ring in rings if area([ring]) > 0]
+    for hole in rings[len(found) :]:
+        around = (part for part in found[::-1] if contains(part[:1], hole).mean() > 0.5)
+        next(around, found[0]).append(hole)
+    return found
 
 
 def bounds(shape: Shape) -> tuple[Floats, Floats]:
@@ -71,16 +85,9 @@ def bounds(shape: Shape) -> tuple[Floats, Floats]:
 
 def bridges(shape: Shape, spacing: float) -> list[Floats]:
     """The shortest lines, true to `spacing`, that make one piece of a shape."""
-    rims = [evenly(ring, spacing) for ring in shape]
-    labels = np.repeat(np.arange(len(rims)), [len(rim) for rim in rims])
-    points = np.concatenate(rims)
-    outer = [index for index, ring in enumerate(shape) if area([ring]) > 0]
-    owners = np.arange(len(shape))
-    for hole in set(owners) - set(outer):
-        around = [index for index in outer if contains([shape[index]], shape[hole][:1])[0]]
-        owners[hole] = min(around, key=lambda index: area([shape[index]]), default=outer[0])
-    labels = owners[labels]
-    reached, lines = labels == outer[0], []
+    rims = [rim_points(part, spacing) for part in parts(shape)]
+    labels, points = np.repeat(np.arange(len(rims)), [len(rim) for rim in rims]), np.concatenate(rims)
+    reached, lines = labels == 0, []
     while not reached.all():
         here, there = points[reached], points[~reached]
         gaps, nearest = KDTree(here).query(there)
@@ -143,6 +150,10 @@ def points_along(ring: Floats, distances: Floats) -> Floats:
 def evenly(ring: Floats, spacing: float) -> Floats:
     length = distances_along(ring)[-1]
     return points_along(ring, np.linspace(0, length, max(3, round(length / spacing)), endpoint=False))
+
+
+def rim_points(shape: Shape, spacing: float) -> Floats:
+    return np.concatenate([evenly(ring, spacing) for ring in shape])
 
 
 def turns(ring: Floats) -> Floats:

@@ -38,7 +38,7 @@ def sew_outline(rings: Iterable[ArrayLike], vertices: int) -> MeshArrays:
 
 def enclosed(rings: Shape) -> Shape:
     """What rings of about unit size enclose, however they cross."""
-    if sum(outline.distances_along(ring)[-1] for ring in rings) > _MAX_LENGTH:
+    if outline.perimeter(rings) > _MAX_LENGTH:
         raise UserError(f"the outline is too tangled: it is over {_MAX_LENGTH} times as long as it is wide")
     rings = [outline.simplified(ring, _TOLERANCE) for ring in rings]
     if sum(map(len, rings)) > outline.MAX_BENDS or outline.crossings(rings) > _MAX_CROSSINGS:
@@ -51,8 +51,9 @@ def enclosed(rings: Shape) -> Shape:
 
 def sew(shape: Shape, vertices: int, *, join: bool = False) -> MeshArrays:
     """The skin for a shape of about unit size. With `join`, tabs hold separate pieces together."""
-    shape = _sewable(shape, vertices, join)
-    points, front, rim_count = triangulate(shape, vertices)
+    shape = sewable(shape, vertices, join)
+    points, front, rim_sizes = triangulate(shape, vertices)
+    rim_count = sum(rim_sizes)
     heights = np.full(len(points), SHEET_GAP * np.ptp(points, axis=0).max())
     heights[:rim_count] = 0
     top = np.column_stack([points, heights])
@@ -60,7 +61,7 @@ def sew(shape: Shape, vertices: int, *, join: bool = False) -> MeshArrays:
     return MeshArrays(np.concatenate([top, top[rim_count:] * (1, 1, -1)]), np.concatenate([front, back]))
 
 
-def _sewable(shape: Shape, vertices: int, join: bool) -> Shape:
+def sewable(shape: Shape, vertices: int, join: bool) -> Shape:
     """In one piece, and with nothing so fine that it would need tiny triangles."""
     area = outline.area(shape)
     edge = edge_length(area, vertices)
@@ -74,7 +75,7 @@ def _sewable(shape: Shape, vertices: int, join: bool) -> Shape:
     changed = outline.area(outline.without(shape, kept)) + outline.area(outline.without(kept, shape))
     if changed > _MAX_CHANGE * area:
         raise UserError(f"the outline is too thin or too intricate for {vertices} vertices")
-    if (count := len(outline.pieces(kept))) > 1:
+    if (count := len(outline.parts(kept))) > 1:
         lines = outline.bridges(kept, edge / 2)
         if not join and max(np.linalg.norm(end - start) for start, end in lines) > 3 * edge:
             raise UserError(
@@ -84,7 +85,7 @@ def _sewable(shape: Shape, vertices: int, join: bool) -> Shape:
         kept = coarse(outline.union(kept, outline.stroked(lines, _TAB_WIDTH * edge)))
     for _ in range(_MAX_PATCHINGS):
         pinches = outline.pinches(kept, 1.7 * _FINEST * edge)
-        if not len(pinches) and len(outline.pieces(kept)) == 1:
+        if not len(pinches) and len(outline.parts(kept)) == 1:
             return kept
         kept = coarse(outline.union(kept, outline.stroked(list(pinches[:, None]), _TAB_WIDTH * edge)))
     raise UserError(f"the outline is too intricate for {vertices} vertices")

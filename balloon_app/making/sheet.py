@@ -20,12 +20,16 @@ _MAX_REPAIRS = 12
 class Sheet(NamedTuple):
     points: Floats  # the rim's come first
     faces: Indices  # anticlockwise; only the rim's own edges join two of its points
-    rim_count: int
+    rim_sizes: list[int]  # points in each ring
 
 
 def edge_length(area: float, vertices: int) -> float:
     """The side of the equilateral triangles that give two sewn sheets of this area so many vertices."""
     return float(np.sqrt(4 * area / (np.sqrt(3) * vertices)))
+
+
+def vertex_count(area: float, edge: float) -> int:
+    return round((edge_length(area, 1) / edge) ** 2)
 
 
 def triangulate(shape: Shape, vertices: int) -> Sheet:
@@ -74,7 +78,7 @@ def _lattice(rims: Shape, edge: float, count: int) -> Floats:
 
 def _depths(points: Floats, rims: Shape, edge: float) -> Floats:
     """The distance to the rim, up to two edges."""
-    rim = np.concatenate([outline.evenly(ring, edge / 4) for ring in rims])
+    rim = outline.rim_points(rims, edge / 4)
     return np.asarray(np.minimum(KDTree(rim).query(points, distance_upper_bound=2 * edge)[0], 2 * edge))
 
 
@@ -110,7 +114,7 @@ def _conforming(rims: Shape, inner: Floats) -> Sheet:
         elif chords.any():
             inner = np.concatenate([inner, _chord_points(points[starts[chords]], points[ends[chords]])])
         else:
-            return Sheet(points, faces, count)
+            return Sheet(points, faces, sizes)
     raise UserError("the outline has parts too fine to sew: simplify it, or ask for more vertices")
 
 
@@ -127,7 +131,7 @@ def _chord_points(starts: Floats, ends: Floats) -> Floats:
 def _relaxed(sheet: Sheet, rims: Shape) -> Floats:
     """The inner points, pushed apart by edges that are all a little too short, as in DistMesh."""
     starts, ends = sheet.faces.ravel(), np.roll(sheet.faces, -1, axis=1).ravel()
-    points, count = sheet.points @ (1, 1j), sheet.rim_count
+    points, count = sheet.points @ (1, 1j), sum(sheet.rim_sizes)
     for _ in range(_STEPS):
         spans = points[starts] - points[ends]
         lengths = abs(spans)
@@ -141,7 +145,7 @@ def _relaxed(sheet: Sheet, rims: Shape) -> Floats:
 def _smoothed(sheet: Sheet) -> Sheet:
     """Inner points drawn to the middle of their neighbours, which evens out those that broke chords."""
     starts, ends = sheet.faces.ravel(), np.roll(sheet.faces, -1, axis=1).ravel()
-    points, count = sheet.points @ (1, 1j), sheet.rim_count
+    points, count = sheet.points @ (1, 1j), sum(sheet.rim_sizes)
     for _ in range(_STEPS // 2):
         middles = _totals(starts, points[ends]) / np.bincount(starts)
         moved = np.concatenate([points[:count], (0.3 * points + 0.7 * middles)[count:]])

@@ -64,6 +64,25 @@ class Skin:
         return Skin(*sew_outline(rings, vertices))
 
     @staticmethod
+    def letter(
+        character: str,
+        height: float = 0.35,
+        *,
+        font: str | os.PathLike[str] | None = None,
+        vertices: int | None = None,
+    ) -> "Skin":
+        """The flat pattern that `Foil` inflates to a character, in a size whose capitals are `height` tall.
+
+        `font` names a TrueType, OpenType or WOFF file. By default a capital has about 900 vertices.
+        """
+        from balloon_app.making.letters import letter
+
+        mesh = letter(character, height, font, vertices).mesh
+        if mesh is None:
+            raise ValueError(f"character must have a shape, but {character!r} is blank")
+        return Skin(*mesh)
+
+    @staticmethod
     def load(
         path: str | os.PathLike[str],
         vertices: int = 2562,

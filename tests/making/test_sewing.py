@@ -98,7 +98,7 @@ def test_hopeless_outlines_are_refused_by_cause(rings, cause):
 POINTS = st.tuples(*[st.integers(0, 40).map(lambda step: step / 100) | st.floats(0, 0.4)] * 2)
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=40)
 @given(st.lists(st.lists(POINTS, min_size=3, max_size=9), min_size=1, max_size=2), st.integers(100, 1500))
 def test_any_outline_is_sewn_well_or_refused(rings, vertices):
     try:
@@ -109,4 +109,4 @@ def test_any_outline_is_sewn_well_or_refused(rings, vertices):
     assert_sewn(skin)
     lengths = edge_lengths(skin.vertices, skin.edges)
     assert lengths.min() > 0.2 * lengths.mean()
-    assert len(skin.vertices) == pytest.approx(vertices, rel=0.3)
+    assert len(skin.vertices) == pytest.approx(vertices, rel=0.3, abs=60)

@@ -1,0 +1,156 @@
+"""A character as the pattern of a foil letter."""
+
+import unicodedata
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree, Voronoi
+
+from balloon_app.base.errors import UserError, checked_integer, checked_number
+from balloon_app.making import outline
+from balloon_app.making.fonts import FontPath, Typeface, typeface
+from balloon_app.making.outline import Shape
+from balloon_app.making.pattern import pattern_for
+from balloon_app.making.sewing import sew, sewable
+from balloon_app.making.sheet import vertex_count
+from balloon_app.mesh.checks import SIZE_RANGE, VERTEX_RANGE
+from balloon_app.mesh.geometry import Floats, MeshArrays
+
+# Lengths are in heights of an inflated capital.
+_STROKE = 0.25  # the width of a capital's stroke
+_THINNEST = 0.15  # of a stroke in a crowded character
+_CROWDING = 0.68  # the most of its box that a character's strokes may cover
+_ACCENT = 0.14  # the width of an accent's stroke
+_DOT = 0.24
+_WIDENING = 1.14  # A fat letter needs more room than the font gave it.
+_GAP = 0.06  # the least between two strokes
+_TAB = 0.1  # the width of what holds a dot or an accent on
+_SPACING = 0.07  # between letters
+_SPACE = 0.45
+_SAMPLING = 0.02
+_DRAFT_EDGE = 0.042  # of the mesh on which the pattern is worked out
+_EDGE = 0.047  # of the skin, unless a number of vertices is asked for
+_FEWEST_VERTICES = 200
+_MAX_ACCENTS = 3
+
+
+class Letter(NamedTuple):
+    """In metres. Left to inflate where it is, it stands on y = 0 and fills x from 0 to `advance`."""
+
+    mesh: MeshArrays | None  # None for a space
+    advance: float
+
+
+def characters(text: str) -> list[str]:
+    """What each balloon of a text shows: a letter with its accents. Invisible formatting is left out."""
+    found: list[str] = []
+    for one in unicodedata.normalize("NFC", text):
+        if unicodedata.category(one) == "Cf" or "VARIATION SELECTOR" in unicodedata.name(one, ""):
+            continue
+        if found and unicodedata.category(one).startswith("M"):
+            found[-1] += one
+        else:
+            found.append(one)
+    return found
+
+
+def letter(character: str, height: float, font: FontPath = None, vertices: int | None = None) -> Letter:
+    height = checked_number("height", height, *SIZE_RANGE, "m")
+    if vertices is not None:
+        vertices = checked_integer("vertices", vertices, _FEWEST_VERTICES, VERTEX_RANGE[1])
+    found = characters(character) if isinstance(character, str) else []
+    if len(found) != 1 or len(found[0]) > 1 + _MAX_ACCENTS:
+        raise ValueError(f"character must be one character, not {character!r:.60}")
+    mesh, advance = _unit_letter(found[0], typeface(font), vertices)
+    return Letter(mesh and mesh._replace(vertices=mesh.vertices * height), advance * height)
+
+
+@lru_cache(maxsize=256)
+def _unit_letter(character: str, face: Typeface, vertices: int | None) -> Letter:
+    drawn = [] if character.isspace() else face.shape(character)
+    if not drawn:
+        return Letter(None, _SPACE)
+    try:
+        wanted = inflated_outline(drawn, face.stroke)
+        draft = vertex_count(outline.area(wanted), _DRAFT_EDGE)
+        pattern = pattern_for(sewable(wanted, draft, join=True), draft)
+        usual = max(vertex_count(outline.area(pattern), _EDGE), _FEWEST_VERTICES)
+        mesh = sew(pattern, vertices or usual, join=True)
+    except UserError as error:
+        raise UserError(f"cannot make a balloon of {character!r}: {error}") from None
+    return Letter(mesh, float(outline.bounds(wanted)[1][0]) + _SPACING / 2)
+
+
+def inflated_outline(drawn: Shape, stroke: float) -> Shape:
+    """How a character should look once it is full: fat and round, with open gaps, in one piece.
+
+    `stroke` is the width of the font's own strokes.
+    """
+    swell = max(_STROKE - stroke, 0) / 2
+    scale = (1 - 2 * swell) * np.array([_WIDENING if swell else 1, 1])
+    parts = outline.parts([ring * scale + (0, swell) for ring in drawn])
+    largest = outline.area(parts[0])
+    shape = _parted([_fattened(part, outline.area(part) < largest / 3) for part in parts], parts)
+    shape = outline.union(shape, outline.stroked(outline.bridges(shape, _SAMPLING), _TAB))
+    return [ring + (_SPACING / 2 - outline.bounds(shape)[0][0], 0) for ring in shape]
+
+
+def _fattened(part: Shape, minor: bool) -> Shape:
+    low, high = outline.bounds(part)
+    stroke, length = outline.stroke_width(part), outline.perimeter(part) / 2
+    if outline.area(part) > 0.6 * (high - low).max() ** 2:
+        return outline.grown(part, max(_DOT - (high - low).max(), 0) / 2)
+    roomy = _CROWDING * np.prod(high - low + _STROKE - stroke) / length
+    width = _ACCENT if minor else np.clip(roomy, _THINNEST, _STROKE)
+    swell = max(width - stroke, _SAMPLING) / 2
+    shape = outline.without(outline.grown(part, swell), outline.stroked(_gaps(part, swell), _GAP))
+    radius = min(0.3 * width, swell)
+    return outline.grown(outline.grown(shape, -radius), radius)
+
+
+def _gaps(part: Shape, swell: float) -> list[Floats]:
+    """Lines midway between strokes that face each other and would touch: pieces of the medial axis."""
+    points = outline.rim_points(part, _SAMPLING)
+    cells = Voronoi(points, qhull_options="Qbb QJ")
+    ends = np.array(cells.ridge_vertices)
+    finite = (ends >= 0).all(axis=1)
+    lines, sides = cells.vertices[ends[finite]], points[cells.ridge_points[finite]]
+    clearance = np.linalg.norm(lines - sides[:, :1], axis=2)
+    across = np.linalg.norm(sides[:, 0] - sides[:, 1], axis=1) / 2
+    near = (across > 0.9 * clearance.max(axis=1)) & (across > 0.7 * swell) & (across < swell + _GAP)
+    lines = lines[near][~outline.contains(part, lines[near].mean(axis=1))]
+    # A hole stays open at its widest, however small it is.
+    for hole in part[1:]:
+        inside = cells.vertices[outline.contains([hole], cells.vertices)]
+        if len(inside):
+            widest = inside[KDTree(points).query(inside)[0].argmax()]
+            lines = np.concatenate(
+                [lines, widest + _GAP / 4 * np.array([[(0, -1), (0, 1)], [(-1, 0), (1, 0)]])]
+            )
+    return list(lines)
+
+
+def _parted(fat: list[Shape], thin: list[Shape]) -> Shape:
+    """Fattened parts, moved clear of each other. A much larger one stays put."""
+    rims, cores = ([outline.rim_points(part, _SAMPLING) for part in parts] for parts in (fat, thin))
+    moves = np.zeros((len(fat), 2))
+    for _ in range(3):
+        for first, second in combinations(range(len(fat)), 2):
+            gaps, nearest = KDTree(cores[first] + moves[first]).query(cores[second] + moves[second])
+            if gaps.min() > _STROKE + _GAP:
+                continue
+            close = gaps < gaps.min() + _SAMPLING
+            away = (
+                (cores[second][close] - cores[first][nearest[close]]).mean(axis=0)
+                + moves[second]
+                - moves[first]
+            )
+            swells = sum(KDTree(cores[index]).query(rims[index])[0].mean() for index in (first, second))
+            if np.linalg.norm(away) > gaps.min() / 2:  # Otherwise one surrounds the other.
+                push = away / np.linalg.norm(away) * max(swells + _GAP - gaps.min(), 0)
+                share = 0.5 if outline.area(fat[first]) < 2 * outline.area(fat[second]) else 0.0
+                moves[first] -= share * push
+                moves[second] += (1 - share) * push
+    return outline.union(*([ring + move for ring in part] for part, move in zip(fat, moves, strict=True)))
