@@ -1,7 +1,7 @@
 """The flat pattern that inflates to a wanted outline.
 
-A stroke narrows to 2/π of its cut width as it fills, and a bend in it closes. So the filled form is worked out
-first, and then laid flat. Film can wrinkle but not stretch, so no line may come out shorter than it is there.
+A stroke narrows to 2/π of its cut width as it fills, and a bend in it closes. So the filled form is worked
+out first, and then laid flat. Film can wrinkle but not stretch, so no line may come out shorter.
 """
 
 import numpy as np
