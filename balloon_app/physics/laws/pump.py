@@ -5,12 +5,14 @@ from collections import deque
 from balloon_app.physics.soft_body import SoftBody
 
 SOFT_STRAIN = 0.002  # Below this a skin is at its softest.
-WORKING_STRAIN = 0.012  # The full skin is made as firm as gives this. It is a store against new wrinkles.
-HARD_STRAIN = 0.015
+WORKING_STRAIN = 0.011  # The full skin is made as firm as gives this. It is a store against new wrinkles.
+HARD_STRAIN = 0.014
+# A long shape curls slowly as it fills. With more substeps and less damping, it gets there in a second or two.
+HURRY, DAMPING = 3, 5.0  # times the substeps; 1/s
 GAIN = 0.08  # per tick, of the logarithm of the strain's error
 STEADY = 1e-3  # The neck is tied once the volume has changed by less than this share...
 STEADY_TICKS = 20  # ...over this many ticks...
-LONGEST = 240  # ...or after this many.
+LONGEST = 150  # ...or after this many.
 
 
 class Pump:
@@ -27,12 +29,16 @@ class Pump:
         )
         self._hold(stiffness / film["stiffness"])
         film["soft_strain"], film["hard_strain"] = -1, 1
+        self._usual = film["most_substeps"], film["damping"]
+        film["most_substeps"], film["damping"] = HURRY * film["most_substeps"], DAMPING
         body.record["gas"]["pump"], body.ease = overpressure, self._tick
 
     def stop(self) -> None:
         body = self._body
         if body.ease == self._tick:
-            body.record["film"]["soft_strain"], body.record["film"]["hard_strain"] = SOFT_STRAIN, HARD_STRAIN
+            film = body.record["film"]
+            film["soft_strain"], film["hard_strain"] = SOFT_STRAIN, HARD_STRAIN
+            film["most_substeps"], film["damping"] = self._usual
             body.record["gas"]["pump"], body.ease = 0, None
 
     def _hold(self, firmness: float) -> None:

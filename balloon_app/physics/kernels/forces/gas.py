@@ -8,7 +8,7 @@ from balloon_app.physics.kernels.fields import Record
 GAS_CONSTANT = 8.314462618  # J/(mol·K)
 BULK_MODULUS = 2.2e9  # Pa, of water
 SETTLING_TIME = 0.8  # s that a change of amount, temperature or outside pressure is spread over
-PUMP_SPEED = 0.012  # edges a substep, of the whole skin: any faster, and coming taut would jerk it
+PUMP_SPEED = 0.003  # edges a substep, of the whole skin: any faster, and coming taut would jerk it
 EASING = 2.5  # What is left of the change falls as this power of the time that is left.
 SLACK_SPEED, TAUT_SPEED = 0.004, 0.05  # edges a substep that a skin is let down at: slack, and per strain
 ADDED_MASS = 0.5  # of the displaced air, as for a sphere
@@ -75,7 +75,7 @@ def wanted_overpressure(balloon: Record, free_volume: float, give: float) -> flo
     gas.compliance = give + max(gas.volume, 0.0) / modulus + 1e-30
     if gas.pump > 0:
         fullest = gas.volume + PUMP_SPEED * balloon.mesh.spacing * gas.area
-        pumped = min(max((fullest - free_volume) / gas.compliance, 0.0), gas.pump)
+        pumped = min(max((fullest - free_volume) / (give + 1e-30), 0.0), gas.pump)
         moles = gas.volume / gas.molar_volume if liquid else (gas.outside + pumped) * gas.volume / thermal
         add_moles(gas, moles - gas.moles)
         return pumped

@@ -17,7 +17,7 @@ from balloon_app.physics.kernels.simd.vectors import (
 )
 from balloon_app.physics.kernels.state import FIELDS, ring_rows
 
-BUCKLING = 0.5  # of its stiffness, with which an edge resists shortening: finer wrinkles take the rest
+BUCKLING = 0.15  # of its stiffness, with which an edge resists shortening: finer wrinkles take the rest
 
 
 @lean_kernel
