@@ -13,6 +13,7 @@ from balloon_app.physics.kernels.forces.flow import let_flow
 from balloon_app.physics.kernels.forces.gas import GAS_CONSTANT, weigh
 from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.kernels.skin import measure
+from balloon_app.physics.kernels.stability import PRESSURE_MARGIN
 from balloon_app.physics.layout import Layout
 from balloon_app.physics.storage import Storage, addresses_of
 
@@ -110,6 +111,8 @@ class SoftBody:
         if volume > 0 and not gas["molar_volume"]:
             gas["overpressure"] = gas["moles"] * GAS_CONSTANT * gas["temperature"] / volume - gas["outside"]
             gas["peak_overpressure"] = min(gas["overpressure"], 0.1 * gas["outside"])
+            if gas["insistent"]:
+                gas["allowance"] = gas["peak_overpressure"] = max(gas["overpressure"], 0) * PRESSURE_MARGIN
         record["mesh"]["spacing"] = edge_lengths(offsets, skin.edges).mean()
         record["nearby"]["support"], record["form"]["turn"] = 0, self.rotation().T
         self._unmeasured = True

@@ -3,10 +3,14 @@
 import numpy as np
 import pytest
 import trimesh
-from support.reference import classic, soft
+from hypothesis import given
+from hypothesis import strategies as st
+from support.reference import blown_rubber, classic, film, gent, soft
 from support.solver_checks import CLASSIC
 
-from balloon_app import MATERIALS, Skin, World
+from balloon_app import MATERIALS, Foil, Rubber, Skin, World
+from balloon_app.physics.kernels import state
+from balloon_app.physics.kernels.laws.foil import BUCKLING
 
 GRAVITY = np.array([0.5, -9.81, 0])
 
@@ -51,3 +55,48 @@ def test_the_default_materials_in_a_wind(name):
     world.wind = (2, 0, -1)
     balloon = world.add(Skin.icosphere(3), MATERIALS[name], (3, 2, 1))
     follow(world, balloon, soft(balloon.skin, MATERIALS[name]), stir=0.3, tolerance=8e-5)
+
+
+def test_rubber_in_motion():
+    world, rubber = World(GRAVITY, floor=None, air=False), Rubber(2e4, 0.01)
+    balloon = world.add(Skin.icosphere(2, 0.5), rubber)
+    balloon.moles = 0.8
+    balloon.finish_easing()
+    world.step(60)
+    follow(world, balloon, blown_rubber(balloon.skin, rubber, 0.8), stir=1.0, tolerance=1e-4)
+
+
+def skin_forces(skin, material, positions):
+    """What the material's kernel makes of these positions, and the coefficients that it was given."""
+    balloon = World().add(skin, material)
+    balloon.set_state(positions, 0 * positions)
+    body = balloon._body
+    ahead = np.zeros((body.layout.block_count * 8, 4), np.float32)
+    ahead[body.layout.slot_of, :3] = body.read(state.POSITION)
+    type(material)._kernel(body.record, ahead.ctypes.data)
+    return body.read(state.FORCE), body.record["film"]
+
+
+def mangled(skin, axes, noise, seed):
+    edge = np.linalg.norm(np.diff(skin.vertices[skin.edges], axis=1), axis=2).min()
+    return (skin.vertices + np.random.default_rng(seed).normal(0, noise * edge, skin.vertices.shape)) * axes
+
+
+SHAPES = st.sampled_from(sorted(SKINS)).map(lambda name: SKINS[name]())
+SEEDS = st.integers(0, 99)
+
+
+@given(SHAPES, st.tuples(*[st.floats(0.3, 5)] * 3), st.floats(0.01, 0.08), SEEDS)
+def test_rubbers_forces_taut_or_wrinkled(skin, axes, noise, seed):
+    positions = mangled(skin, axes, noise, seed)
+    forces, made = skin_forces(skin, Rubber(), positions)
+    expected = gent(skin, Rubber(), made["stiffness"] * made["firmness"], made["wrinkling"])(positions)
+    np.testing.assert_allclose(forces, expected, atol=2e-3 * np.abs(expected).max())
+
+
+@given(SHAPES, st.tuples(*[st.floats(0.8, 1.05)] * 3), st.floats(0.01, 0.2), SEEDS)
+def test_foils_forces_taut_or_buckled(skin, axes, noise, seed):
+    positions = mangled(skin, axes, noise, seed)
+    forces, made = skin_forces(skin, Foil(), positions)
+    expected = film(skin, made["stiffness"] * made["firmness"], BUCKLING)(positions)
+    np.testing.assert_allclose(forces, expected, atol=2e-3 * np.abs(expected).max())

@@ -108,3 +108,51 @@ def soft(skin, material):
     return Reference(
         skin.faces, springs(skin, stiffness, rest), masses, weight, nrt, material.damping, air=True
     )
+
+
+def gent_pressure(stretch, rubber, radius):
+    """Of a sphere."""
+    room = 1 - (2 * stretch**2 + stretch**-4 - 3) / rubber.limit
+    return 2 * rubber.shear_modulus * rubber.thickness / radius * (1 / stretch - stretch**-7) / room
+
+
+def gent(skin, rubber, modulus, wrinkling):
+    """Face by face, from the singular values of the deformation. `modulus` and `wrinkling` are in N/m."""
+    sides = (skin.vertices[skin.faces[:, 1:]] - skin.vertices[skin.faces[:, :1]]).transpose(0, 2, 1)
+    flat = np.linalg.qr(sides)[1]
+    areas, inverse = np.abs(np.linalg.det(flat)) / 2, np.linalg.inv(flat)
+
+    def forces(x):
+        deformation = (x[skin.faces[:, 1:]] - x[skin.faces[:, :1]]).transpose(0, 2, 1) @ inverse
+        left, stretches, right = np.linalg.svd(deformation, full_matrices=False)
+        major = np.maximum(stretches[:, 0], 1)
+        taut = np.column_stack([major, np.maximum(stretches[:, 1], major**-0.5)])
+        thinning = np.prod(taut, axis=1, keepdims=True) ** -2
+        room = 1 - (np.sum(taut**2, axis=1, keepdims=True) + thinning - 3) / rubber.limit
+        stress = modulus * (taut - thinning / taut) / room + wrinkling * stretches * np.minimum(
+            stretches**2 - 1, 0
+        )
+        pulls = -areas[:, None, None] * (left * stress[:, None]) @ right @ inverse.transpose(0, 2, 1)
+        force = np.zeros_like(x)
+        np.add.at(force, skin.faces[:, 1:], pulls.transpose(0, 2, 1))
+        np.add.at(force, skin.faces[:, 0], -pulls.sum(axis=2))
+        return force
+
+    return forces
+
+
+def film(skin, stiffness, buckling):
+    """Springs that push with only a share of the stiffness that they pull with."""
+    rest = lengths(skin.vertices, skin)
+    return lambda x: springs(skin, np.where(lengths(x, skin) > rest, 1, buckling) * stiffness, rest)(x)
+
+
+def blown_rubber(skin, rubber, moles):
+    """In a vacuum, and too slow to need more inertia or damping than it has."""
+    a, b, c = skin.vertices[skin.faces].transpose(1, 0, 2)
+    mass = (
+        920 * rubber.thickness * np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2 + 0.028962 * moles
+    )
+    forces = gent(skin, rubber, rubber.shear_modulus * rubber.thickness, 0)
+    nrt = moles * 8.314462618 * rubber.temperature
+    return Reference(skin.faces, forces, mass * area_shares(skin), mass, nrt, 5.0, air=False)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import cKDTree
 
-from balloon_app import MATERIALS, Material, Skin, World
+from balloon_app import MATERIALS, Material, Rubber, Skin, World
 
 CLASSIC = Material(mass=1.0, stiffness=200.0, nrt=320.0)
 LATEX = MATERIALS["latex"]
@@ -104,3 +104,19 @@ def horseshoe(gap=0.05):
         (here[-1], beside[-1], np.full(sides, here.size + 1)),
     ]
     return Skin(vertices, np.vstack([np.stack(corners, axis=-1).reshape(-1, 3) for corners in faces]))
+
+
+def blown(world, moles, material=None, subdivisions=3, radius=0.025, position=(0, 0, 0)):
+    """A rubber ball that already holds this much."""
+    balloon = world.add(Skin.icosphere(subdivisions, radius), material or Rubber(), position)
+    balloon.moles = moles
+    balloon.finish_easing()
+    return balloon
+
+
+def space():
+    return World(gravity=(0, 0, 0), floor=None)
+
+
+def extent(balloon):
+    return np.ptp(balloon.positions, axis=0)

@@ -7,7 +7,7 @@ from balloon_app.physics.soft_body import SoftBody
 SOFT_STRAIN = 0.002  # Below this a skin is at its softest.
 WORKING_STRAIN = 0.011  # The full skin is made as firm as gives this. It is a store against new wrinkles.
 HARD_STRAIN = 0.014
-# A long shape curls slowly as it fills. With more substeps and less damping, it gets there in a second or two.
+# A long shape curls slowly as it fills. With more substeps and less damping it takes a second or two.
 HURRY, DAMPING = 3, 5.0  # times the substeps; 1/s
 GAIN = 0.08  # per tick, of the logarithm of the strain's error
 STEADY = 1e-3  # The neck is tied once the volume has changed by less than this share...

@@ -14,7 +14,8 @@ from balloon_app.physics.kernels.simd.vectors import cross
 from balloon_app.physics.kernels.state import BALLOON, GRADIENT, OPENING, POSITION, get
 
 CREEPING = 0.05  # Pa: below this, flow is in proportion to pressure, so that it comes to an end
-STEADINESS = 0.8  # The skin is taken to go on following this much of the last flow. At 1 the flow would ring.
+STEADINESS = 0.9  # The skin is taken to go on following this much of the last flow. At 1 the flow would ring.
+CAUTION = 2.0  # The pressures are a substep old, so they are taken to answer this much more strongly.
 CHOKING = 0.25  # of a gas's pressure: a greater difference drives no more mass through
 
 
@@ -62,14 +63,16 @@ def _drain(
 def _pipe(gas: Record, other: Record, opening: Record, h: float) -> None:
     difference = gas.outside + gas.overpressure - other.outside - other.overpressure
     source, sink = (gas, other) if difference > 0 else (other, gas)
-    moles, mass = _drain(source, opening, difference, 1 / gas.compliance + 1 / other.compliance, h)
+    moles, mass = _drain(
+        source, opening, difference, CAUTION * (1 / gas.compliance + 1 / other.compliance), h
+    )
     sink.moles, sink.mass = sink.moles + moles, sink.mass + mass
 
 
 @inline
 def _jet(balloon: Record, opening: Record, h: float) -> None:
     gas, frame, state = balloon.gas, balloon.frame, balloon.mesh.state
-    _, mass = _drain(gas, opening, max(gas.overpressure, 0.0), 1 / gas.compliance, h)
+    _, mass = _drain(gas, opening, max(gas.overpressure, 0.0), CAUTION / gas.compliance, h)
     impulse = mass * opening.flow / opening.area
     opening.thrust = impulse / h
     kick = direction(get(state, opening.slot, GRADIENT)) * (-impulse / frame.inertia)
