@@ -13,10 +13,11 @@ from scipy.spatial.transform import Rotation
 from balloon_app import Skin, World
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write
-from balloon_app.making.formats.reading import read_parts
+from balloon_app.making.formats.reading import read_parts, unwrapped
 from balloon_app.making.formats.references import Folder
 from balloon_app.making.shaping.cloud import colours_near, sample
 from balloon_app.making.shaping.quality import corner_angles, count_crossings
+from balloon_app.making.shaping.visible import visible
 from balloon_app.mesh import MODEL_SUFFIXES
 from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, face_vectors, fitted, unit_rows
 from balloon_app.toy.rules.balloons.tuning import Tuning
@@ -92,7 +93,7 @@ def examine(path: Path, vertices: int, settling: bool) -> tuple[list[str], list[
     started = time.process_time()
     skin = Skin.load(path, vertices, SIZE)
     seconds = time.process_time() - started
-    parts = read_parts(path.suffix.lower(), path.read_bytes(), Folder(path.parent))
+    parts = visible(read_parts(*unwrapped(path.suffix.lower(), path.read_bytes(), Folder(path.parent))))
     cloud, source = sample(parts), np.concatenate([part.corners for part in parts])
     shown = split_large(fitted(source.reshape(-1, 3), 1).reshape(source.shape))
     tiles = [

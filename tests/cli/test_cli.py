@@ -8,6 +8,7 @@ import pytest
 import trimesh
 from PIL import Image
 from support.desktop import without_display
+from support.model_files import without_its_materials
 
 from balloon_app.cli import main
 
@@ -69,6 +70,16 @@ def test_bad_input_gets_one_line_that_names_it(run, tmp_path, arguments, named):
     (line,) = said.splitlines()
     assert status in (1, 2) and named in line
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"] * 3
+
+
+def test_colour_that_is_left_out_is_named_on_a_line_of_its_own(run, tmp_path):
+    model = str(without_its_materials(tmp_path))
+    status, said = run("render", model, "-o", "a.png", "--size", "64x64", "--subdivisions", "3")
+    assert status == 0
+    assert (
+        "balloon: a.obj: some colour was left out: the material file 'gone.mtl' is missing"
+        in said.splitlines()
+    )
 
 
 def test_mp4_without_its_extra_says_what_to_install(run, monkeypatch):

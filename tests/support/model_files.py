@@ -58,6 +58,10 @@ def written(folder, name, content):
     return folder / name
 
 
+def without_its_materials(folder):
+    return written(folder, "a.obj", "mtllib gone.mtl\n" + trimesh.creation.box().export(file_type="obj"))
+
+
 def zipped(folder, members, name="model.zip"):
     with zipfile.ZipFile(folder / name, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, content in members.items():

@@ -7,6 +7,7 @@ import av
 import numpy as np
 import pytest
 import trimesh
+from support.model_files import without_its_materials
 from support.toy_window import Player
 
 import balloon_app
@@ -275,6 +276,12 @@ def test_a_dropped_model_becomes_the_balloon_and_can_be_turned_upright(player, t
     player.click(*["Turn upright"] * 4)  # The fourth turn brings its x axis to the top.
     player.play(frames=30)
     assert proportions(player) == pytest.approx((1 / 3, 1, 1 / 3), abs=0.15)
+
+
+def test_a_dropped_model_says_what_colour_it_lost(player, tmp_path):
+    player.play(Drop(without_its_materials(tmp_path)))
+    player.finish()
+    assert player.balloon.model and "'gone.mtl' is missing" in player.said
 
 
 def test_a_refused_model_is_named_and_the_balloon_stays(player, tmp_path):
