@@ -3,11 +3,10 @@
 import io
 import posixpath
 import zipfile
-from collections import defaultdict
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import decode, folded
-from balloon_app.making.formats.references import References, namesake, steps_of
+from balloon_app.making.formats.references import References, by_stem, namesake, stem_of, steps_of
 from balloon_app.making.model import MAX_FILE_BYTES, check_count
 
 MAX_MEMBERS = 10_000
@@ -66,9 +65,7 @@ class Archive(References):
                 }
                 if self._models():
                     break
-        self._by_stem = defaultdict(list)
-        for path in self._members:
-            self._by_stem[_stem(path)].append(path)
+        self._by_stem = by_stem(self._members)
         self.paths = list(self._members)
         self.model = min(self._models(), key=self._rank, default=None)
 
@@ -78,7 +75,7 @@ class Archive(References):
         return _suffix(self.model), unpack(self._members[self.model])
 
     def notes(self) -> list[str]:
-        count = len({_stem(path) for path in self._models()})
+        count = len({stem_of(path) for path in self._models()})
         chosen = [f"it holds {count} models, and {self.model!r:.80} was taken"] if count > 1 else []
         return chosen + super().notes()
 
@@ -91,7 +88,7 @@ class Archive(References):
     def _find(self, steps: list[str]) -> bytes | None:
         """Wherever it lies: of several, the one whose path has most in common with the one asked for."""
         wanted = folded(posixpath.normpath(posixpath.join(posixpath.dirname(self.model or ""), *steps)))
-        alike = self._by_stem[_stem(steps[-1])]
+        alike = self._by_stem[stem_of(steps[-1])]
         name = folded(namesake(steps[-1], map(posixpath.basename, alike)) or "")
         found = [path for path in alike if folded(posixpath.basename(path)) == name]
         best = max(found, key=lambda path: len(posixpath.commonprefix([folded(path), wanted])), default=None)
@@ -100,7 +97,3 @@ class Archive(References):
 
 def _suffix(path: str) -> str:
     return posixpath.splitext(path)[1].lower()
-
-
-def _stem(path: str) -> str:
-    return folded(posixpath.splitext(posixpath.basename(path))[0])

@@ -18,6 +18,7 @@ from balloon_app.base.worker_process import start_worker
 from balloon_app.making.formats.pictures import as_stencil
 from balloon_app.making.formats.polygons import checked_indices
 from balloon_app.making.formats.references import References, steps_of
+from balloon_app.making.formats.text import as_utf_8
 from balloon_app.making.model import FAINT, Part, check_count
 from balloon_app.making.paint import Texture, Wrap, from_below, is_black
 
@@ -28,7 +29,7 @@ _CONVERT = "if another program opens it, export it from there as GLB"
 
 
 def read_fbx(data: bytes, files: References) -> list[Part]:
-    return _read(data if data.startswith(b"Kaydara FBX Binary") else decode(data).encode(), "fbx", files)
+    return _read(data if data.startswith(b"Kaydara FBX Binary") else as_utf_8(data), "fbx", files)
 
 
 def read_dae(data: bytes, files: References) -> list[Part]:

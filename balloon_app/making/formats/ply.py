@@ -14,7 +14,7 @@ from balloon_app.base.errors import UserError
 from balloon_app.base.text import decode
 from balloon_app.making.formats.polygons import checked_indices, runs, triangulate
 from balloon_app.making.formats.references import References
-from balloon_app.making.formats.text import scan
+from balloon_app.making.formats.text import as_utf_8, scan
 from balloon_app.making.model import MAX_FACES, Part, check_count
 from balloon_app.making.paint import Texture, unit_colours
 from balloon_app.mesh.geometry import Floats, Indices
@@ -150,7 +150,7 @@ def _tinted(corners: Floats, colours: Floats | None, opacity: Floats | None, row
 def _read_elements(data: bytes) -> tuple[dict[str, Element], list[str]]:
     """Each element by name, and the names of the textures."""
     if not re.search(rb"(?i)format\s+binary", data[:_MAX_HEADER]):
-        data = decode(data).encode()
+        data = as_utf_8(data)
     if decode(data[:64]).lstrip()[:3].lower() != "ply":
         raise UserError("it does not start as a PLY file does")
     end = re.search(rb"(?im)end_header[ \t]*(\r\n|\n|\r|\Z)", data[:_MAX_HEADER])

@@ -7,6 +7,7 @@ import hashlib
 import os
 import stat
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -40,6 +41,17 @@ def read_file(path: Path) -> bytes:
 
 def steps_of(name: str) -> list[str]:
     return [step for step in name.strip("\"'").replace("\\", "/").split("/") if step not in ("", ".")]
+
+
+def stem_of(name: str) -> str:
+    return folded(os.path.splitext(name.rpartition("/")[2])[0])
+
+
+def by_stem(names: Iterable[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for name in names:
+        found[stem_of(name)].append(name)
+    return found
 
 
 def namesake(name: str, names: Iterable[str]) -> str | None:
@@ -107,6 +119,7 @@ class Folder(References):
     def __init__(self, root: Path) -> None:
         super().__init__()
         self._root = root.resolve()
+        self._listing = cache(lambda path: by_stem(os.listdir(path)))
 
     def digest(self, name: str) -> str:
         data = self.read(name)
@@ -122,26 +135,25 @@ class Folder(References):
         if steps[-1].lower().endswith(PICTURE_SUFFIXES):
             beside = [self._root.parent / name for name in ("textures", "Textures")]
             places += [(top, way) for top in beside for way in (steps[2:], steps[-1:])]
-        found = next(filter(None, (_follow(top, way) for top, way in places)), None)
+        found = next(filter(None, (self._follow(top, way) for top, way in places)), None)
         try:
             return read_file(found) if found else None
         except UserError:
             return None
 
-
-def _follow(top: Path, steps: list[str]) -> Path | None:
-    """Walks by listing folders, so that no name from the model is ever handed to the system."""
-    path = top
-    try:
-        for step in steps:
-            if step == "..":
-                path = path.parent
-            elif name := namesake(step, os.listdir(path)):
-                path = (path / name).resolve()
-            else:
-                return None
-            if not path.is_relative_to(top):
-                return None
-        return path if steps and path.is_file() else None
-    except (OSError, ValueError, RuntimeError):
-        return None
+    def _follow(self, top: Path, steps: list[str]) -> Path | None:
+        """Walks by listing folders, so that no name from the model is ever handed to the system."""
+        path = top
+        try:
+            for step in steps:
+                if step == "..":
+                    path = path.parent
+                elif name := namesake(step, self._listing(path)[stem_of(step)]):
+                    path = (path / name).resolve()
+                else:
+                    return None
+                if not path.is_relative_to(top):
+                    return None
+            return path if steps and path.is_file() else None
+        except (OSError, ValueError, RuntimeError):
+            return None

@@ -49,11 +49,16 @@ class Lines:
 
     def words(self, line: int) -> list[str]:
         start = self.offsets[line]
-        return decode(self.data[start : start + 4096].splitlines()[0]).split()
+        return self.data[start : start + 4096].splitlines()[0].decode(errors="ignore").split()
+
+
+def as_utf_8(data: bytes) -> bytes:
+    """ASCII is that already, which spares two copies of a large model."""
+    return data if data.isascii() else decode(data).encode()
 
 
 def scan(data: bytes) -> Lines:
-    data = decode(data).encode()
+    data = as_utf_8(data)
     text = np.frombuffer(data, np.uint8)
     words, lines = _scan(text, _POWERS, np.empty(0), np.empty(0, np.float32), np.empty((3, 0), np.int64))
     check_count(words, "words", _MAX_WORDS)
