@@ -1,7 +1,6 @@
 """The ways that this project compiles code."""
 
 import itertools
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar, cast
@@ -11,7 +10,7 @@ from numba.core import event
 from numba.core.ccallback import CFunc
 from numba.extending import intrinsic
 
-from balloon_app.base.kernel_cache import KernelCache
+from balloon_app.base.kernel_cache import cache_for
 from balloon_app.base.stage_compiler import StageDispatcher
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,8 +23,7 @@ _LEAN = {"_nrt": False}
 
 def _cached(function: Function, **options: Any) -> Function:
     dispatcher = _njit(function, no_cfunc_wrapper=True, **_COMMON, **options)
-    if os.path.exists(function.__code__.co_filename):  # not one typed at a prompt
-        dispatcher._cache = KernelCache(function)
+    dispatcher._cache = cache_for(function)
     return cast(Function, dispatcher)
 
 
@@ -52,7 +50,7 @@ def inline(function: Function) -> Function:
 def c_function(function: Callable[..., None], *arguments: Any) -> Any:
     """Compile now, or load, a function that C can call and that never touches the interpreter."""
     compiled: Any = CFunc(function, (arguments, numba.types.void), {}, {"error_model": "numpy"})
-    compiled._cache = KernelCache(function)
+    compiled._cache = cache_for(function)
     compiled.compile()
     return compiled
 
@@ -63,17 +61,24 @@ def primitive(function: Callable[..., Any]) -> Any:
 
 
 @contextmanager
-def compile_progress(expected: int, report: Callable[[float], None]) -> Iterator[None]:
-    """Report 0..1 as numba finishes each of about `expected` functions, and 1 at the end."""
-    finished = itertools.count(1)
+def on_compile(notify: Callable[[], None]) -> Iterator[None]:
+    """Call `notify` as numba begins each function that it found in no cache."""
 
-    class Counter(event.Listener):
+    class Notifier(event.Listener):
         def on_start(self, _: Any) -> None:
-            pass
+            notify()
 
         def on_end(self, _: Any) -> None:
-            report(min(next(finished) / expected, 0.99))
+            pass
 
-    with event.install_listener("numba:compile", Counter()):
+    with event.install_listener("numba:compile", Notifier()):
+        yield
+
+
+@contextmanager
+def compile_progress(expected: int, report: Callable[[float], None]) -> Iterator[None]:
+    """Report 0..1 as numba comes to each of about `expected` functions, and 1 at the end."""
+    begun = itertools.count()
+    with on_compile(lambda: report(min(next(begun) / expected, 0.99))):
         yield
     report(1.0)

@@ -69,20 +69,26 @@ class KernelCache(NullCache):
             with suppress(Exception):  # Unpickling can raise anything.
                 data = (folder / name).read_bytes()
                 if data[:4] == _checksum(data[4:]):  # Damaged machine code would load, and then crash.
-                    rtsys.initialize(context)
-                    return CompileResult._rebuild(context, *pickle.loads(data[4:]))
+                    return self._unpack(pickle.loads(data[4:]), context)
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if result.library.has_dynamic_globals:  # It holds addresses that are good in this process only.
             return
-        name, data = self._name(signature, result.target_context), serialize.dumps(result._reduce())
+        name, data = self._name(signature, result.target_context), serialize.dumps(self._pack(result))
         for folder in self._folders():
             with suppress(UserError, OSError):
                 with atomic_write(folder / name) as scratch:
                     scratch.write_bytes(_checksum(data) + data)
                 self._remove_stale(folder)
                 return
+
+    def _pack(self, result: Any) -> Any:
+        return result._reduce()
+
+    def _unpack(self, packed: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # Of all that numba loads in order to compile, running needs only this.
+        return CompileResult._rebuild(context, *packed)
 
     def _name(self, signature: Any, context: Any) -> str:
         captured = serialize.dumps([cell.cell_contents for cell in self._function.__closure__ or ()])
@@ -106,6 +112,11 @@ class KernelCache(NullCache):
                 entry.unlink(missing_ok=True)
         for entry in folder.glob(f"{self._source.stem}.*.nb[ic]"):
             entry.unlink(missing_ok=True)
+
+
+def cache_for(function: Callable[..., Any], kind: type[KernelCache] = KernelCache) -> NullCache:
+    """A function that was typed at a prompt has no file, and is not kept."""
+    return kind(function) if os.path.exists(function.__code__.co_filename) else NullCache()
 
 
 def _checksum(data: bytes) -> bytes:

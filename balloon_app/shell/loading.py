@@ -18,7 +18,7 @@ from balloon_app.ui.inputs import Input
 
 Loaded = TypeVar("Loaded")
 
-FRAME_SECONDS = 1 / 20  # Drawing faster would only slow the worker down.
+FRAME_SECONDS = 1 / 12  # Drawing faster would only slow the worker down.
 BRIEF = 1.5  # s: a warm start is over by then, so it gets only a few frames
 PATIENCE = 4.0  # s before the wait is explained
 

@@ -1,7 +1,7 @@
 """The folder that pictures, clips, scenes and models go into."""
 
 import os
-import tempfile
+import secrets
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
@@ -16,8 +16,10 @@ def require_writable(folder: Path) -> None:
     folder = folder.absolute()
     try:
         nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
-        with tempfile.NamedTemporaryFile(dir=nearest):
-            pass
+        # On Windows, tempfile would meet a refusal with all but endless retries.
+        probe = nearest / f".{secrets.token_hex(6)}"
+        probe.touch(exist_ok=False)
+        probe.unlink()
     except (OSError, StopIteration) as error:
         reason = getattr(error, "strerror", None) or "there is no such drive"
         raise UserError(f"cannot write in {folder}: {reason}") from None

@@ -4,8 +4,10 @@ import importlib
 import sys
 
 import pytest
+from numba.core.event import install_recorder
 
 from balloon_app.base import kernel_cache
+from balloon_app.base.stage_compiler import backwards
 
 FILES = {
     "__init__": "",
@@ -55,6 +57,10 @@ def start(argument=10, module="top"):
             del sys.modules[name]
 
 
+def modules_in(folder):
+    return sorted(path.name.partition(".")[0] for path in folder.rglob("*.kernel"))
+
+
 def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
@@ -73,7 +79,7 @@ def test_an_edit_in_any_file_is_noticed_and_leaves_nothing_stale(package, name, 
     start(), start(0.25)
     edit(package / f"{name}.py", old, new)
     assert start() == (answer, True)
-    assert len(list((package / "__pycache__").iterdir())) == 1
+    assert modules_in(package / "__pycache__") == ["stages"] * (2 if name == "top" else 1) + ["top"]
 
 
 @pytest.mark.parametrize(
@@ -87,8 +93,8 @@ def test_an_edit_in_any_file_is_noticed_and_leaves_nothing_stale(package, name, 
 )
 def test_a_damaged_entry_is_rebuilt(package, damage):
     start()
-    (entry,) = (package / "__pycache__").iterdir()
-    entry.write_bytes(damage(entry.read_bytes()))
+    for entry in (package / "__pycache__").iterdir():
+        entry.write_bytes(damage(entry.read_bytes()))
     assert [start(), start()] == [(21, True), (21, False)]
 
 
@@ -98,13 +104,61 @@ def test_entries_of_a_renamed_module_and_of_numba_are_removed_and_no_other_file(
     for name in ("summit.answer-4.py311.nbi", "summit.answer-4.py311.1.nbc", "summit.cpython-311.pyc"):
         (package / "__pycache__" / name).touch()
     start(module="summit")
-    assert sorted(path.suffix for path in (package / "__pycache__").iterdir()) == [".kernel", ".pyc"]
+    assert modules_in(package) == ["stages", "summit"]
+    assert {path.suffix for path in (package / "__pycache__").iterdir()} == {".kernel", ".pyc"}
+
+
+NESTED = """
+import numpy as np
+from balloon_app.base.jit import kernel, stage
+@stage
+def halve(x) -> float:
+    return x / 2
+@stage
+def add(out, x) -> None:
+    out[0] += x
+@stage
+def square(out) -> None:
+    out[0] *= out[0]
+@stage
+def both(out, x) -> None:
+    add(out, halve(x))
+    square(out)
+@stage
+def negate(out) -> None:
+    out[0] = -out[0]
+@kernel
+def answer(x):
+    out = np.ones(1)
+    both(out, x)
+    negate(out)
+    return out[0]
+"""
+
+
+def order_of_compiling():
+    with install_recorder("numba:compile") as recorder:
+        assert start(module="nested") == (-36, True)
+    functions = [event.data["dispatcher"].py_func for _, event in recorder.buffer if event.is_end]
+    return [function.__name__ for function in functions if function.__module__ == "sample.nested"]
+
+
+def test_backwards_takes_the_last_stage_first_and_a_later_run_reuses_them(package):
+    (package / "nested.py").write_text(NESTED)
+    with backwards():
+        assert order_of_compiling() == ["negate", "halve", "square", "add", "both", "answer"]
+    entries = list((package / "__pycache__").iterdir())
+    max(entries, key=lambda entry: entry.stat().st_size).unlink()  # the kernel's, with its machine code
+    assert order_of_compiling() == ["answer"]
+    for entry in entries:
+        entry.unlink()
+    assert order_of_compiling() == ["halve", "add", "square", "both", "negate", "answer"]
 
 
 def test_where_the_package_cannot_be_written_the_users_cache_serves(package, cache_folder):
     (package / "__pycache__").touch()  # A file in the way stops root too.
     assert [start(), start()] == [(21, True), (21, False)]
-    assert len(list(cache_folder.rglob("*.kernel"))) == 1
+    assert modules_in(cache_folder) == ["stages", "top"]
 
 
 def test_where_nothing_can_be_written_it_compiles_every_time(package, monkeypatch):

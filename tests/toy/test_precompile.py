@@ -1,0 +1,23 @@
+from balloon_app.base.worker_process import start_worker
+from balloon_app.toy import precompile
+
+
+def test_the_worker_reports_the_sound_and_finishes():
+    with start_worker(precompile.__name__) as process:
+        assert process.stdout.read() == b"."
+        assert process.wait() == 0
+
+
+def test_the_worker_ends_with_the_window(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    with start_worker(precompile.__name__) as process:
+        process.stdin.close()
+        assert process.stdout.read() == b""
+        assert process.wait() == 0
+
+
+def test_the_sound_does_not_wait_for_a_worker_that_cannot_start(monkeypatch):
+    monkeypatch.setattr("sys.executable", "no-such-python")
+    precompiler = precompile.Precompiler()
+    precompiler.start()
+    assert precompiler._sound_compiled.wait(10)
