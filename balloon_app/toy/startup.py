@@ -27,6 +27,7 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
 
     can_draw = threading.Event()
     baking = False
+    notes: list[str] = []
     precompiler = Precompiler()
 
     @cache
@@ -58,7 +59,7 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
         with on_compile(precompiler.start):
             warm_up(lambda done: report(0.1 + 0.7 * done))
             warm_up_drawing()
-        return make_toy(services.launch, report=lambda done: report(0.8 + 0.2 * done))
+        return make_toy(services.launch, report=lambda done: report(0.8 + 0.2 * done), tell=notes.append)
 
     def load_sound() -> None:
         precompiler.wait_for_sound()
@@ -67,6 +68,8 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
     def finish(toy: "Toy") -> Mode:
         from balloon_app.toy.mode import ToyMode
 
+        for note in notes:
+            services.toasts.complain(note)
         mode = ToyMode(services, toy, renderer(), cave)
         mode.after_first_frame = lambda: services.jobs.run(load_sound)
         return mode
