@@ -11,7 +11,7 @@ from scipy.sparse.linalg import spsolve
 
 from balloon_app.making import outline
 from balloon_app.making.outline import Shape
-from balloon_app.making.sheet import Sheet, triangulate
+from balloon_app.making.sheet import FlatMesh, triangulate
 from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, vertex_areas
 
 _SLACK_WEIGHT = 0.1  # how much a line that is too long counts, beside one that is too short
@@ -37,7 +37,7 @@ def pattern_for(shape: Shape, vertices: int) -> Shape:
     )
 
 
-def _heights(sheet: Sheet, edges: Indices) -> Floats:
+def _heights(sheet: FlatMesh, edges: Indices) -> Floats:
     """From ∇²(z²) = −2, which makes a round tube of a strip."""
     count, rim = len(sheet.points), sum(sheet.rim_sizes)
     differences = _differences(edges, np.ones((len(edges), 1)), count)[:, rim:]

@@ -17,7 +17,7 @@ _ROUNDS, _STEPS = 4, 8  # triangulations, and steps of relaxation after each
 _MAX_REPAIRS = 12
 
 
-class Sheet(NamedTuple):
+class FlatMesh(NamedTuple):
     points: Floats  # the rim's come first
     faces: Indices  # anticlockwise; only the rim's own edges join two of its points
     rim_sizes: list[int]  # points in each ring
@@ -32,7 +32,7 @@ def vertex_count(area: float, edge: float) -> int:
     return round((edge_length(area, 1) / edge) ** 2)
 
 
-def triangulate(shape: Shape, vertices: int) -> Sheet:
+def triangulate(shape: Shape, vertices: int) -> FlatMesh:
     """One of two sheets that have about `vertices` between them, counting the rim once."""
     edge = edge_length(outline.area(shape), vertices)
     rims = [_rim(outline.simplified(ring, edge / 100), edge) for ring in shape]
@@ -82,7 +82,7 @@ def _depths(points: Floats, rims: Shape, edge: float) -> Floats:
     return np.asarray(np.minimum(KDTree(rim).query(points, distance_upper_bound=2 * edge)[0], 2 * edge))
 
 
-def _conforming(rims: Shape, inner: Floats) -> Sheet:
+def _conforming(rims: Shape, inner: Floats) -> FlatMesh:
     """Delaunay's triangles inside the rims, which gain a point wherever one of their edges is missed.
 
     An edge across the sheet from rim to rim would seal it there, so it gains a point too.
@@ -114,7 +114,7 @@ def _conforming(rims: Shape, inner: Floats) -> Sheet:
         elif chords.any():
             inner = np.concatenate([inner, _chord_points(points[starts[chords]], points[ends[chords]])])
         else:
-            return Sheet(points, faces, sizes)
+            return FlatMesh(points, faces, sizes)
     raise UserError("the outline has parts too fine to sew: simplify it, or ask for more vertices")
 
 
@@ -128,7 +128,7 @@ def _chord_points(starts: Floats, ends: Floats) -> Floats:
     return np.asarray(middles[chosen])
 
 
-def _relaxed(sheet: Sheet, rims: Shape) -> Floats:
+def _relaxed(sheet: FlatMesh, rims: Shape) -> Floats:
     """The inner points, pushed apart by edges that are all a little too short, as in DistMesh."""
     starts, ends = sheet.faces.ravel(), np.roll(sheet.faces, -1, axis=1).ravel()
     points, count = sheet.points @ (1, 1j), sum(sheet.rim_sizes)
@@ -142,7 +142,7 @@ def _relaxed(sheet: Sheet, rims: Shape) -> Floats:
     return inner[outline.contains(rims, inner) & (_depths(inner, rims, edge) > _MARGIN * edge)]
 
 
-def _smoothed(sheet: Sheet) -> Sheet:
+def _smoothed(sheet: FlatMesh) -> FlatMesh:
     """Inner points drawn to the middle of their neighbours, which evens out those that broke chords."""
     starts, ends = sheet.faces.ravel(), np.roll(sheet.faces, -1, axis=1).ravel()
     points, count = sheet.points @ (1, 1j), sum(sheet.rim_sizes)

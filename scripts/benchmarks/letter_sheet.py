@@ -46,7 +46,6 @@ def inflated(skin: Skin, colour: Colour) -> BalloonView:
         neck=0,
         look=LOOKS["foil"],
         colour=colour,
-        open_neck=True,
         painted=skin.colours is not None,
     )
 

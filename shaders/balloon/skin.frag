@@ -19,6 +19,7 @@ uniform float dimming;  // 0..1, towards the slate that the lab draws springs on
 uniform float seed;     // 0..1, different for each balloon
 in vec3 point, smooth_normal, colour;
 in vec3 home;  // where this point of the skin lies at rest, in radii
+in vec3 seam;  // the nearest point of its seam, and the signed distance from there: see draw/seam.py
 in vec4 state;
 out vec4 pixel;
 

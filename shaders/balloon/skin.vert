@@ -5,14 +5,15 @@
 
 uniform vec4 neighbours[NEIGHBOURS];  // centres and radii of other balloons
 in vec4 a, b, c;  // the columns that balloon_app/balloon/draw/kernels.py names
-in vec3 paint;
-out vec3 point, smooth_normal, home, colour;
+in vec3 d, paint;
+out vec3 point, smooth_normal, home, seam, colour;
 out vec4 state;  // stretch, openness, sunlight, coverage
 
 void main() {
     point = confined(a.xyz);
     smooth_normal = vec3(a.w, b.xy);
     home = c.xyz;
+    seam = d;
     colour = paint;
     float hollow = smoothstep(-0.7, 3.5, b.w);
     float open = openness(point, smooth_normal) * (1.0 - 0.5 * hollow);

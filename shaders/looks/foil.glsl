@@ -1,28 +1,51 @@
-// Coloured metal film: a mirror, puckered along the seam where its two sheets are welded.
+// Coloured metal film: a mirror, crinkled beside the seam where its two sheets are welded.
 
 uniform mat3 rotation;
+uniform float sewn;  // 1 if the skin really is two sheets
+
+// The slope of folds that run away from the seam, each to its own distance.
+float crinkles(vec2 foot, float depth, float reach) {
+    float fold = noise(foot + 0.9 * depth);
+    return (2.0 * fold - 1.0) * (1.0 - smoothstep(0.0, reach * (0.4 + noise(0.6 * foot + 9.0)), depth));
+}
+
+// Metal looks bright only beside dark, and a room is too even: so these lamps and shades go with the eye.
+float studio(vec3 ray, float blur) {
+    vec3 r = vec3(dot(ray, eye_right), dot(ray, eye_up), dot(ray, eye_back));
+    float key = smoothstep(0.82 - blur, 0.90 + blur, dot(r, vec3(-0.50, 0.62, 0.60)));
+    float side = smoothstep(0.84 - blur, 0.92 + blur, dot(r, vec3(0.93, 0.20, 0.30)));
+    float front = smoothstep(-0.2, 1.0, dot(r, vec3(-0.15, 0.35, 0.92)));
+    float shade = smoothstep(0.66 - blur, 0.90 + blur, dot(r, vec3(0.45, -0.72, 0.53)));
+    float back = smoothstep(0.2, 0.9, -r.z);
+    return (0.40 + 1.1 * front * front + 0.8 * back) * (1.0 - 0.75 * shade) + 4.2 * key + 2.4 * side;
+}
 
 vec4 look(Spot spot) {
-    float around = atan(home.y, home.x + 1e-6);
-    float off_seam = max(abs(home.z), abs(dot(spot.normal, rotation[2])));  // A flat face stays smooth.
-    float wave = 26.0 * around + 2.6 * sin(7.0 * around + 6.0 * seed + 5.0 * off_seam) + 1.5 * sin(13.0 * around);
-    float reach = 0.76 + 0.11 * sin(9.0 * around + 1.0) + 0.07 * sin(23.0 * around);
-    float pucker = (1.0 - smoothstep(0.1, reach, off_seam)) * sin(wave) * saturate(1.2 - 3.0 * spot.blur);
-    vec3 along_seam = rotation * vec3(-home.y, home.x, 0.0);
-    vec3 normal = normalize(spot.normal + along_seam * (0.55 * pucker / square(square(max(spot.stretch, 1.0)))));
+    // An unsewn skin may have a flat face in the plane of its seam, which stays smooth.
+    float depth = max(abs(seam.z), (1.0 - sewn) * abs(dot(spot.normal, rotation[2])));
+    float grain = length(fwidth(seam));
+    // Where the skin has less room than film, the rest is in folds too fine for its mesh.
+    float slack = sewn * saturate(7.0 * (1.0 - spot.stretch));
+    float taut = square(square(max(spot.stretch, 1.0)));
+    vec2 foot = seam.xy + 17.0 * seed + 0.37 * sign(seam.z);
+    float slope = (0.35 + 0.6 * slack) * crinkles(5.5 * foot, depth, 0.85 + 0.35 * slack) * saturate(1.6 - 5.0 * grain);
+    slope += 0.75 * crinkles(14.0 * foot, depth, 0.7) * saturate(1.6 - 11.0 * grain);
+    vec3 along_seam = cross(rotation[2], spot.normal);
+    along_seam *= inversesqrt(length(along_seam) + 0.05);
+    vec3 normal = normalize(spot.normal + along_seam * (slope / taut));
 
-    float blur = 0.012 + 2.0 * length(fwidth(normal));
+    float blur = 0.01 + 0.8 * length(fwidth(normal));
     vec3 ray = reflect(-spot.to_eye, normal);
-    vec3 metal = mix(0.05 + 0.92 * colour, vec3(1.0), 0.3 * fresnel(spot.facing));
-    vec3 scenery = mirrored(point, ray, blur);
-    scenery = mix(scenery, vec3(dot(scenery, vec3(0.3, 0.5, 0.2))), 0.95 - 0.5 * smallest(colour));  // or a red foil would turn teal walls grey
-    scenery *= vec3(1.06, 0.96, 1.0);
-    float sheen = square(square(saturate(0.5 + 0.5 * dot(ray, light_direction))));
-    vec3 light = scenery * (0.12 + 2.6 * min(scenery, 1.2)) * spot.open * spot.open;
-    light += main_light() * (0.9 * sheen * sheen * sheen * spot.sunlight);
-    light += highlights(point, ray, blur) * (0.2 * spot.sunlight);
-    metal = mix(metal, vec3(1.0), 0.5 * saturate(0.35 * light.g - 0.7));
-    light *= 0.55 + 0.45 * saturate(2.2 * spot.facing - 0.2);
-    float weld = inside(off_seam - 0.008, 0.01 + spot.blur) * saturate(4.0 * spot.facing - 1.0) * (1.0 - torn);
-    return vec4(metal * light * (1.0 - 0.4 * weld), 1.0);
+    vec3 scenery = mirrored(point, ray, 0.05 + blur);
+    scenery = mix(scenery, vec3(dot(scenery, vec3(0.3, 0.5, 0.2))), 0.95 - 0.3 * smallest(colour));  // or a red foil would turn teal walls grey
+    vec3 light = (0.75 * scenery + 0.16 * largest(main_light()) * spot.sunlight) * (1.25 * studio(ray, blur));
+    light += highlights(point, ray, blur) * (0.12 * spot.sunlight);
+    float weld = inside(depth - 0.012, 0.01 + fwidth(depth)) * (1.0 - torn);
+    light = mix(light, ambient(normal).ggg * (1.5 - 1.2 * slope), 0.7 * weld) * spot.open;
+
+    // What is dark has bounced twice and is deeper in hue; what is bright or grazing is paler.
+    vec3 metal = 0.015 + 0.97 * colour;
+    metal *= mix(metal / largest(metal), vec3(1.0), 0.35 + 0.65 * saturate(1.3 * light.g));
+    metal = mix(metal, vec3(1.0), 0.2 * fresnel(spot.facing) + 0.3 * saturate(0.5 * light.g - 0.6));
+    return vec4(metal * light, 1.0);
 }

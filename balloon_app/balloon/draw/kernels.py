@@ -13,8 +13,8 @@ from balloon_app.base.jit import kernel
 Floats = NDArray[np.float32]
 Indices = NDArray[np.int32]
 
-POSITION, NORMAL, STRETCH, HOLLOW, HOME, COVERAGE, PAINT = 0, 3, 6, 7, 8, 11, 12
-VERTEX_COLUMNS = 15
+POSITION, NORMAL, STRETCH, HOLLOW, HOME, COVERAGE, SEAM, PAINT = 0, 3, 6, 7, 8, 11, 12, 15
+VERTEX_COLUMNS = 18
 TINY = 1e-30
 
 # The corners of an outline's quads: how far along the edge, and whether on the faded side.

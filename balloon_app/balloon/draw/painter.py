@@ -99,9 +99,10 @@ class BalloonPainter(Owner):
         corners = surface.bulge(balloon.radius) * pixels / balloon.radius
         while corners > budget.facet_pixels and 4 * len(drawn.topology.faces) <= budget.smoothed_faces:
             drawn, corners = drawn.subdivided(), corners / 4
-        knot = knot_surface(balloon, surface, pixels, view.time)
+        # Sewn sheets have a flat valve, and no knot.
+        trim = drawn.hem() if len(topology.rim) else knot_surface(balloon, surface, pixels, view.time)
         see_through = balloon.look.see_through and (pixels > SORT_ABOVE or not topology.round)
-        spans = self._batch.add([knot, drawn] if knot else [drawn], view, sort=see_through)
+        spans = self._batch.add([trim, drawn] if trim else [drawn], view, sort=see_through)
         touches = np.zeros((2, TOUCHES, 4))
         for slot, touch in enumerate(balloon.touches[-TOUCHES:]):
             touches[0, slot] = (*topology.home[touch.vertex], touch.age)
@@ -115,6 +116,7 @@ class BalloonPainter(Owner):
             "touch_strengths": touches[1, :, 0],
             "warning": balloon.warning,
             "torn": 0.0,
+            "sewn": float(len(topology.rim) > 0),
             "seed": balloon.key * 0.618 % 1,
         }
         return DrawnSkin(surface, center, balloon.radius, balloon.look, colour, spans, uniforms, balloon)
@@ -132,6 +134,7 @@ class BalloonPainter(Owner):
             "touch_strengths": np.zeros(TOUCHES),
             "warning": 0.0,
             "torn": 1.0,
+            "sewn": 0.0,
             "seed": 0.0,
         }
         spans = self._batch.add([surface], view, two_sided=True)
@@ -155,7 +158,7 @@ class BalloonPainter(Owner):
                 TOUCHES=TOUCHES,
             )
             self._arrays[look] = self.vertex_array(
-                program, self._vertices, "4f 4f 4f 3f", ("a", "b", "c", "paint"), self._triangles
+                program, self._vertices, "4f 4f 4f 3f 3f", ("a", "b", "c", "d", "paint"), self._triangles
             )
         return self._arrays[look]
 

@@ -12,6 +12,7 @@ from balloon_app.balloon.draw.kernels import (
     HOME,
     NORMAL,
     PAINT,
+    SEAM,
     STRETCH,
     VERTEX_COLUMNS,
     Floats,
@@ -21,6 +22,7 @@ from balloon_app.render.view import View
 
 Span = tuple[int, int]  # the first triangle of a run, and how many there are
 SLACK = 0.35  # the stretch of rubber that holds no gas
+HEM = (-0.01, 0.024)  # of the skin's mean radius: from where to where, outside its rim
 FEATHER_TRIANGLES = np.array([(0, 2, 1), (1, 2, 3)], np.int32)
 
 
@@ -35,6 +37,7 @@ class Surface:
         self.vertices[:, STRETCH : HOLLOW + 1] = (1.0, -1.0)
         self.vertices[:, HOME : HOME + 3] = topology.home
         self.vertices[:, COVERAGE] = 1.0
+        self.vertices[:, SEAM:PAINT] = topology.seam
         self.vertices[:, PAINT:] = paint
         self.areas = np.empty(len(topology.rest), np.float32)
         self.face_vectors = np.empty((len(topology.faces), 3), np.float32)
@@ -69,7 +72,16 @@ class Surface:
         joint = skin.vertices[vertex]
         self.vertices[:, STRETCH] = np.interp(np.asarray(amounts), (0.0, 1.0), (joint[STRETCH], SLACK))
         self.vertices[:, HOME : HOME + 3] = joint[HOME : HOME + 3]
-        self.vertices[:, PAINT:] = joint[PAINT:]
+        self.vertices[:, SEAM:] = joint[SEAM:]
+
+    def hem(self) -> "Surface":
+        """The flat margin that is left where two sheets are welded."""
+        rim, topology = self.topology.hem
+        rows = self.vertices[rim]
+        outward = rows[:, NORMAL : NORMAL + 3] * self.topology.rest_radius
+        hem = Surface(topology, np.vstack([rows[:, :3] + reach * outward for reach in 2 * HEM]))
+        hem.vertices[:, HOME:] = np.tile(rows[:, HOME:], (4, 1))
+        return hem
 
     def slumped(self, radius: float, amount: float) -> "Surface":
         """Flattened into the folds of empty rubber, which the springs are too coarse to make."""

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from balloon_app.balloon.draw.kernels import Floats, Indices
+from balloon_app.balloon.draw.seam import rim_edges, seam_places
 from balloon_app.mesh.geometry import enclosed_volume, vertex_areas
 
 MAX_RING = 8  # neighbours kept for each vertex
@@ -31,6 +32,23 @@ class Topology:
         self.rest_reach = self.rest_radius * float(np.percentile(distances, 85))  # m, holding most of it
         self.hinges, self._face_hinges = _hinges(self.faces, len(self.rest))
         self.rings = _rings(self.hinges, len(self.rest))
+        self.rim = rim_edges(self.rest, self.hinges)
+        self.seam = seam_places(self.home, self.rim)
+
+    @cached_property
+    def hem(self) -> tuple[Indices, "Topology"]:
+        """The flat margin outside a sewn skin's rim: the rim's vertices, and a strip with four for each.
+
+        Those are the inner and the outer edge of its front, and then of its back.
+        """
+        around = np.stack([self.faces, np.roll(self.faces, -1, axis=1)], axis=2)
+        around = around[self.rest[self.faces, 2].sum(axis=1) > 0]
+        vertices, ends = np.unique(around[(self.rest[around, 2] == 0).all(axis=2)], return_inverse=True)
+        (a, b), count = ends.reshape(-1, 2).T, len(vertices)
+        front = np.stack([b, a, a + count, b, a + count, b + count], axis=1).reshape(-1, 3)
+        rest = np.tile(self.rest[vertices], (4, 1))
+        rest[:, 2] = np.repeat([1, 2, 3, 4], count) * self.rest_edge  # Only its faces matter.
+        return vertices.astype(np.int32), Topology(rest, np.vstack([front, front[:, ::-1] + 2 * count]))
 
     @cached_property
     def lobes(self) -> Floats:
