@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from balloon_app.physics.openings import Pipe, Vent
     from balloon_app.physics.world import World
 
+__version__ = "0.2.0"
+
 __all__ = [
     "MATERIALS",
     "Balloon",
@@ -47,11 +49,15 @@ _MODULES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> Any:
     for module, names in _MODULES.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # A type checker would take it to promise every name.
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:

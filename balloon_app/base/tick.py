@@ -7,13 +7,14 @@ _ROUND_OFF = 1e-6  # ticks
 
 
 class Ticker:
-    def __init__(self) -> None:
+    def __init__(self, longest_frame: float = LONGEST_FRAME) -> None:
+        self._longest_frame = longest_frame
         self._owed = 0.0  # ticks
 
     def advance(self, seconds: float) -> int:
         """Let this much time pass, and return how many ticks are due."""
         if seconds > 0:
-            self._owed += min(seconds, LONGEST_FRAME) * TICKS_PER_SECOND
+            self._owed += min(seconds, self._longest_frame) * TICKS_PER_SECOND
         due = int(self._owed + _ROUND_OFF)
         self._owed -= due
         return due

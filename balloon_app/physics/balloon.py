@@ -1,6 +1,8 @@
 """One balloon: its controls and its state."""
 
-from typing import Any
+import warnings
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -51,7 +53,20 @@ class Balloon:
     force = VectorField("force", MAX_FORCE, "N", "A steady force on the whole balloon, in N.")
     torque = VectorField("torque", MAX_FORCE, "N·m", "A steady torque on the whole balloon, in N·m.")
     wind = VectorField("wind", MAX_SPEED, "m/s", "A breeze that only this balloon feels, in m/s.")
-    position = Absent("read `center`, and move it with `set_state`")
+
+    if not TYPE_CHECKING:  # so that a type checker refuses what would fail
+        position = Absent("read `center`, and move it with `set_state`")
+
+        def __setattr__(self, name: str, value: object) -> None:
+            if not name.startswith("_"):
+                if hasattr(Balloon, name):
+                    self._warn_if_removed()
+                elif name in {field.name for field in fields(self.material)}:
+                    advice = f"balloon.material = dataclasses.replace(balloon.material, {name}=...)"
+                    warnings.warn(
+                        f"setting `{name}` on a balloon changes nothing: write {advice}", stacklevel=2
+                    )
+            super().__setattr__(name, value)
 
     def __init__(
         self,
@@ -143,6 +158,7 @@ class Balloon:
 
     def set_region(self, region: int, bump: float = 0.0, spike: float = 0.0) -> None:
         """Ease one of the six regions towards these heights, 0..1 each."""
+        self._warn_if_removed()
         region = checked_integer("region", region, 0, REGION_COUNT - 1)
         bump, spike = checked_number("bump", bump, 0, 1), checked_number("spike", spike, 0, 1)
         self._check(region, bump + spike)
@@ -156,6 +172,7 @@ class Balloon:
 
     def finish_easing(self) -> None:
         """Jump every control but memory to its target, and stand the skin in that shape, moving as one."""
+        self._warn_if_removed()
         center, velocity = self.center, self.velocity
         shape = self._law.finish_easing()
         if shape is not None:
@@ -164,6 +181,11 @@ class Balloon:
     @property
     def positions(self) -> Floats:
         return self._body.positions()
+
+    def positions_at(self, alpha: float) -> Floats:
+        """Between the tick before the last, at 0, and the last, at 1. `World.advance` returns `alpha`."""
+        alpha = checked_number("alpha", alpha, 0, 1)
+        return (1 - alpha) * self._body.previous_positions() + alpha * self.positions
 
     @property
     def velocities(self) -> Floats:
@@ -242,6 +264,7 @@ class Balloon:
         return int(self._body.record["film"]["substeps"])
 
     def set_state(self, positions: ArrayLike, velocities: ArrayLike) -> None:
+        self._warn_if_removed()
         shape = self.skin.vertices.shape
         points = checked_array("positions", positions, shape, MAX_COORDINATE, "m")
         checked_array("positions, from their mean,", points - points.mean(axis=0), shape, MAX_SPREAD, "m")
@@ -249,6 +272,7 @@ class Balloon:
 
     def apply_impulse(self, impulse: ArrayLike) -> None:
         """Add this momentum, in N·s, to the balloon as a whole."""
+        self._warn_if_removed()
         inertia = self.inertia
         self._body.frame["velocity"] += (
             checked_array("impulse", impulse, (3,), MAX_SPEED * inertia, "N·s") / inertia
@@ -273,6 +297,14 @@ class Balloon:
             raise ValueError("a pipe must join two balloons of gas or two of water, not one of each")
         return Pipe(self._body, area, other._body)
 
+    def _warn_if_removed(self, depth: int = 1) -> None:
+        if self._body.removed:
+            advice = "use `world.add` for a new one, and `set_state` to give it this one's pose"
+            warnings.warn(
+                f"this balloon was removed from its world, so it no longer moves: {advice}",
+                stacklevel=depth + 2,
+            )
+
     def _real(self, otherwise: str) -> RealLaw:
         if not isinstance(self._law, RealLaw):
             raise ValueError(
@@ -289,6 +321,7 @@ class Balloon:
         self._law.aim(control, value)
 
     def _checked_vertex(self, vertex: int) -> int:
+        self._warn_if_removed(depth=2)
         return checked_integer("vertex", vertex, 0, len(self.skin.vertices) - 1)
 
     @property

@@ -29,6 +29,7 @@ class SoftBody:
         self.layout, self._weather = layout, weather
         self.openings: dict[Storage, SoftBody | None] = {}  # and where each leads
         self.piped_from: list[SoftBody] = []
+        self.removed = False
         self.ties: list[Storage] = []
         self.ease: Callable[[], None] | None = None  # called before each tick, while a control is on its way
         self._unmeasured = self._retied = self._unlinked = True
@@ -75,6 +76,12 @@ class SoftBody:
 
     def positions(self) -> Floats:
         return self.read(state.POSITION) + self.frame["origin"]
+
+    def previous_positions(self) -> Floats:
+        """As the last tick began."""
+        if self._unmeasured:  # It has been put where it is since then.
+            return self.positions()
+        return self.read(state.PREVIOUS) + self.record["load"]["start_origin"]
 
     def velocities(self) -> Floats:
         return self.read(state.VELOCITY) + self.frame["velocity"]
@@ -139,7 +146,9 @@ class SoftBody:
         opening.record["flow"] = opening.record["thrust"] = 0
         self.relink()
 
-    def close_pipes(self) -> None:
+    def remove(self) -> None:
+        """It has left its world, and with that its pipes."""
+        self.removed = True
         for body in {self, *self.piped_from}:
             for opening, other in list(body.openings.items()):
                 if other and self in (body, other):

@@ -1,9 +1,10 @@
 """A place for balloons: gravity, air, obstacles and time."""
 
 import copy
+import math
 from collections import deque
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numba
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.base.jit import compile_progress
+from balloon_app.base.tick import TICKS_PER_SECOND, Ticker
 from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.arena import Arena
@@ -45,7 +47,8 @@ class World:
 
     gravity = VectorField("gravity", MAX_GRAVITY, "m/s²", "In m/s².")
     wind = VectorField("wind", MAX_SPEED, "m/s", "The velocity of the air, in m/s.")
-    floor, air, threads = Absent(), Absent(), Absent()
+    if not TYPE_CHECKING:
+        air, threads = Absent("set `air_pressure`"), Absent()
 
     def __init__(
         self,
@@ -67,9 +70,22 @@ class World:
         self._scenery = Scenery()
         self._arena: Arena | None = None
         self._contacts: deque[TickContacts] = deque(maxlen=CONTACT_HISTORY)
+        self._ticks, self._ticker = 0, Ticker(longest_frame=math.inf)
+        self._floor: Plane | None = None
         if floor is not None:
             height = checked_number("floor", floor, -MAX_COORDINATE, MAX_COORDINATE, "m")
-            self.add_obstacle(Plane((0, height, 0), (0, 1, 0)))
+            self._floor = Plane((0, height, 0), (0, 1, 0))
+            self.add_obstacle(self._floor)
+
+    @property
+    def floor(self) -> float | None:
+        """Its height in m, or None if there is none. It is the first of `obstacles`, and is moved as one."""
+        return float(self._floor.position[1]) if self._floor in self.obstacles and self._floor else None
+
+    @property
+    def time(self) -> float:
+        """The seconds that have been simulated: the number of ticks over 60."""
+        return self._ticks / TICKS_PER_SECOND
 
     @property
     def air_pressure(self) -> float:
@@ -136,7 +152,7 @@ class World:
     def remove(self, thing: Balloon | Obstacle) -> None:
         """Take out a balloon, which keeps its last state, or an obstacle."""
         if isinstance(thing, Balloon) and thing in self._balloons:
-            self._balloons.pop(thing).close_pipes()
+            self._balloons.pop(thing).remove()
         elif isinstance(thing, Obstacle) and thing in self._scenery.obstacles:
             self._scenery.remove(thing)
         else:
@@ -156,6 +172,13 @@ class World:
                 self._arena.step(self._record, self._threads)
                 self._contacts.append(TickContacts(self._arena, *self._cast))
             self._scenery.end_tick()
+            self._ticks += 1
+
+    def advance(self, seconds: float) -> float:
+        """Step by the whole ticks that are due. Returns the part of one that is left, for `positions_at`."""
+        due = self._ticker.advance(checked_number("seconds", seconds, 0, MAX_TICKS / TICKS_PER_SECOND, "s"))
+        self.step(due)
+        return self._ticker.blend
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy lies at other addresses, so it makes an arena of its own."""

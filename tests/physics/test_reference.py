@@ -58,7 +58,7 @@ def test_the_default_materials_in_a_wind(name):
 
 
 def test_rubber_in_motion():
-    world, rubber = World(GRAVITY, floor=None, air=False), Rubber(2e4, 0.01)
+    world, rubber = World((0, 0, 0), floor=None, air=False), Rubber(2e4, 0.01)
     balloon = world.add(Skin.icosphere(2, 0.5), rubber)
     balloon.moles = 0.8
     balloon.finish_easing()

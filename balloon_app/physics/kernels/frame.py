@@ -21,6 +21,7 @@ from balloon_app.physics.kernels.simd.vectors import (
 from balloon_app.physics.kernels.state import (
     FIELDS,
     POSITION,
+    PREVIOUS,
     SHARE,
     VELOCITY,
     get,
@@ -133,6 +134,7 @@ def damp_and_turn(balloon: Record, damping: float) -> None:
     for block in range(balloon.mesh.block_count):
         row = block * FIELDS
         position = load3(state, row + POSITION)
+        store3(state, row + PREVIOUS, position)
         wobble = load3(state, row + VELOCITY) - cross(spin, position)
         store3(state, row + VELOCITY, cross(new_spin, position) + wobble * keep)
 

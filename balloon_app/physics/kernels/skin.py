@@ -35,6 +35,7 @@ def begin_tick(balloon: Record, weather: Record) -> None:
     drag, torque = feel_air(balloon, weather)
     steady = read(weather.gravity) * outer.apparent_mass + read(outer.force)
     write(outer.acceleration, (steady + drag) / frame.inertia)
+    write(outer.start_origin, read(frame.origin))
     write(outer.start_velocity, read(frame.velocity))
     borne = length(drag)
     if frame.pushed or balloon.nearby.tie_count:  # Only then does a steady force pass through the skin.
