@@ -1,13 +1,17 @@
 """A balloon of the solver's as both modes see it: with a look, a colour and touches, drawn between ticks."""
 
 from collections import deque
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.balloon.arithmetic import as_vector, unit
 from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.decor.decoration import BARE, Decoration, Placement
+from balloon_app.balloon.decor.home import front_of, home_skin
+from balloon_app.balloon.face import Character
 from balloon_app.balloon.look import Look
 from balloon_app.balloon.views import BalloonView, Points, Touch
 from balloon_app.base.tick import TICK
@@ -18,6 +22,8 @@ from balloon_app.physics.material import ROOM_TEMPERATURE
 
 TOUCH_MEMORY = 2.0  # s
 MOST_TOUCHES = 8
+STARTLING = 0.6  # the strength of a touch at which a face flinches
+KEEN = 1.5  # The eyes turn this much further than they need, so that it shows.
 
 
 class _Pose(NamedTuple):
@@ -34,10 +40,24 @@ class DressedBalloon:
         self.usual_radius = usual_radius  # m, of a sphere of the same volume at normal inflation
         self.painted = body.skin.colours is not None  # until a colour is chosen
         self.neck = neck_vertex(body.skin)
+        self.character = Character(key)
+        self._decoration = BARE
         self._touches: deque[tuple[int, float, float]] = deque(maxlen=MOST_TOUCHES)
         self._age = 0.0  # s
         self._rotation: Floats | None = None
         self.observe(jumped=True)
+
+    @property
+    def decoration(self) -> Decoration:
+        return self._decoration
+
+    @decoration.setter
+    def decoration(self, decoration: Decoration) -> None:
+        self._decoration = decoration
+
+    def toggle_face(self) -> None:
+        face = None if self._decoration.face else front_of(self.body.skin)
+        self.decoration = replace(self._decoration, face=face)
 
     @property
     def rotation(self) -> Floats:
@@ -61,6 +81,8 @@ class DressedBalloon:
 
     def touch(self, point: ArrayLike, strength: float) -> None:
         self._touches.append((self.vertex_near(point), self._age, strength))
+        if strength >= STARTLING:
+            self.character.flinch()
 
     def observe(self, jumped: bool = False) -> None:
         """Read the body, and keep the state before to draw between the two, unless it `jumped` here."""
@@ -70,6 +92,19 @@ class DressedBalloon:
         pose = _Pose(self.positions.astype(np.float32), self.center, self.radius)
         self._poses: tuple[_Pose, _Pose] = (pose if jumped else self._poses[1], pose)
         self._age += TICK
+        if face := self._decoration.face:
+            self.character.tick(self._gaze(face))
+
+    def _gaze(self, face: Placement) -> tuple[float, float] | None:
+        watched = self.character.feelings.watching
+        if watched is None:
+            return None
+        offsets = home_skin(self.body.skin).points - face.center
+        between_eyes = self.positions[np.argmin(np.einsum("ij,ij->i", offsets, offsets))]
+        way = unit(watched - between_eyes) @ self.rotation
+        x, y = (KEEN * float(way @ unit(np.array(axis))) for axis in (face.right, face.up))
+        reach = max(float(np.hypot(x, y)), 1.0)
+        return x / reach, y / reach
 
     def view(self, blend: float) -> BalloonView:
         """`blend` runs from 0, the tick before the last, to 1, the last."""
@@ -94,4 +129,6 @@ class DressedBalloon:
                 if now - when < TOUCH_MEMORY
             ),
             painted=self.painted,
+            decoration=self._decoration,
+            expression=self.character.expression,
         )

@@ -41,6 +41,7 @@ class TornSkin:
         self._runs = [slice(*ends) for ends in zip(starts, [*starts[1:], len(keys)], strict=True)]
         self._faces = faces.reshape(-1, 3).astype(np.int32)
         self._whole = offsets[source]
+        self._origin = view, view.skin.vertices[source]
         colours = view.skin.colours if view.painted else None
         self._colours = None if colours is None else colours[source].astype(np.float32)
         self._delays = TEAR_SECONDS * np.arccos(np.clip(directions[source] @ hole, -1, 1)) / np.pi
@@ -101,7 +102,9 @@ class TornSkin:
                 self._whole, points - self._center, (age - self._delays) / SNAP_SECONDS
             )
         points = np.minimum(np.maximum(points, self._low), self._high)
-        return ScrapView(points.astype(np.float32), self._faces, self._look, self._colour, self._colours)
+        return ScrapView(
+            points.astype(np.float32), self._faces, self._look, self._colour, self._colours, *self._origin
+        )
 
 
 def _cut(directions: Floats, hole: Floats, random: np.random.Generator) -> np.ndarray:

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.decor.decoration import BARE, Decoration
+from balloon_app.balloon.face import CONTENT, Expression
 from balloon_app.balloon.look import Look
 from balloon_app.base.vectors import Vector
 from balloon_app.mesh.skin import Skin
@@ -39,7 +41,9 @@ class BalloonView:
     open_neck: bool = False  # let go: there is no knot
     touches: tuple[Touch, ...] = ()  # the last two seconds' worth, newest last
     selected: bool = False  # last touched, and one of several
-    painted: bool = False  # show skin.colours in place of `colour`
+    painted: bool = False  # show the skin's own colours and texture in place of `colour`
+    decoration: Decoration = BARE
+    expression: Expression = CONTENT  # of its face, if it has one
 
 
 @dataclass(frozen=True)
@@ -57,3 +61,5 @@ class ScrapView:
     look: Look
     colour: Colour
     colours: NDArray[np.float32] | None = None  # sRGB for each vertex, in place of `colour`
+    whole: BalloonView | None = None  # the balloon as it burst, whose ink and face the scraps carry
+    rest: NDArray[np.float64] | None = None  # with `whole`: where each vertex lies on whole.skin

@@ -1,0 +1,67 @@
+"""A skin in home space, and where on it there is room for a face or a print."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.balloon.decor.decoration import Placement
+from balloon_app.mesh.geometry import Floats, face_vectors, unit_rows, vertex_areas, volume_gradient
+from balloon_app.mesh.skin import Skin
+
+_CANDIDATES = 600  # vertices that are tried as the middle of the front
+_LEAST_FACING = 0.05  # the cosine below which the skin has turned away from the front
+_HIGHER = 0.12  # how much roomier a place counts as, for each radius of height
+
+
+class HomeSkin:
+    def __init__(self, skin: Skin) -> None:
+        self.skin, self.faces = skin, skin.faces
+        offsets = skin.vertices - skin.vertices.mean(axis=0)
+        self.radius = float(np.linalg.norm(offsets, axis=1).mean())  # m in one unit
+        self.points = offsets / self.radius
+        areas = vertex_areas(self.points, self.faces)
+        self.girth = float(np.sqrt(areas.sum() / (4 * np.pi)))  # the radius of a ball of this area
+        # Shorter where the skin folds, and nothing at the rim of two flat sheets.
+        self.normals = volume_gradient(self.points, self.faces) / areas[:, None]
+        self.face_normals = unit_rows(face_vectors(self.points, self.faces))
+
+    @cached_property
+    def front(self) -> Placement:
+        """The square round the largest disc that can be seen from +z, upright."""
+        points, facing = self.points, self.normals[:, 2] > _LEAST_FACING
+        if facing.all() or not facing.any():
+            facing = points[:, 2] == points[:, 2].max()
+        edges = self.skin.edges[facing[self.skin.edges].sum(axis=1) == 1]
+        outline = points[np.unique(edges[~facing[edges]])]
+        tried = points[facing][:: max(int(facing.sum()) // _CANDIDATES, 1)]
+        rooms = np.linalg.norm(tried[:, None] - outline[:: max(len(outline) // 400, 1)], axis=2).min(axis=1)
+        scores = rooms * (1 + _HIGHER * tried[:, 1])
+        best = tried[np.argmax(scores)]
+        near = (scores > 0.9 * scores.max()) & (np.linalg.norm(tried - best, axis=1) < 0.6 * rooms.max())
+        center = np.append(tried[near, :2].mean(axis=0), best[2])
+        if np.linalg.norm(center[:2]) < 0.2 * rooms.max():
+            center[:2] = 0
+        beside = outline[np.linalg.norm(outline - center, axis=1) < 1.5 * rooms.max()]
+        reach = float(np.linalg.norm(beside[:, :2] - center[:2], axis=1).min())
+        reach = max(reach, 0.6 * float(rooms[np.argmax(scores)]))
+        return Placement(as_vector(center), (reach, 0.0, 0.0), (0.0, reach, 0.0))
+
+
+@lru_cache(maxsize=64)
+def home_skin(skin: Skin) -> HomeSkin:
+    return HomeSkin(skin)
+
+
+def front_of(skin: Skin, share: float = 1.0) -> Placement:
+    """Where a face or a print goes unless it is put somewhere, `share` as wide as there is room for."""
+    front = home_skin(skin).front
+    return Placement(front.center, *map(as_vector, share * np.array([front.right, front.up])))
+
+
+def projection(placement: Placement) -> Floats:
+    """(3, 4): takes (x, y, z, 1) to right, up and out of the square, whose edges lie at ±1."""
+    across = np.cross(placement.right, placement.up)
+    out = across / np.sqrt(np.linalg.norm(across))
+    inverse = np.linalg.inv(np.column_stack([placement.right, placement.up, out]))
+    return np.column_stack([inverse, -inverse @ placement.center])

@@ -1,0 +1,108 @@
+"""A decoration as data that JSON can hold, and back. Photos are kept apart, as the bytes of WebP files."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.decor.art import art_pixels
+from balloon_app.balloon.decor.decoration import (
+    MOST_MARKS,
+    MOST_PULLS,
+    Art,
+    Decoration,
+    Lettering,
+    Mark,
+    PenLine,
+    Photo,
+    Placement,
+    Pull,
+    Stamp,
+    Sticker,
+)
+from balloon_app.base.errors import checked_array, checked_integer, checked_number
+from balloon_app.base.vectors import Vector
+
+_FURTHEST = 100.0  # radii
+_SMALLEST = 1e-4
+
+
+def decoration_data(decoration: Decoration, pictures: list[bytes]) -> dict[str, Any]:
+    """Photos that `pictures` lacks are added to it, and are referred to by their place in it."""
+    return {
+        "marks": [_mark_data(mark, pictures) for mark in decoration.marks],
+        "face": decoration.face and asdict(decoration.face),
+        "pulls": [asdict(pull) for pull in decoration.pulls],
+    }
+
+
+def decoration_from(data: Any, pictures: Sequence[bytes]) -> Decoration:
+    """Damage raises KeyError, TypeError or ValueError."""
+    checked_integer("the number of marks", len(data["marks"]), 0, MOST_MARKS)
+    checked_integer("the number of pulls", len(data["pulls"]), 0, MOST_PULLS)
+    return Decoration(
+        tuple(_mark(entry, pictures) for entry in data["marks"]),
+        None if data["face"] is None else _placement(data["face"]),
+        tuple(_pull(entry) for entry in data["pulls"]),
+    )
+
+
+def _mark_data(mark: Mark, pictures: list[bytes]) -> dict[str, Any]:
+    if isinstance(mark, PenLine):
+        path = mark.path.astype(float).round(5).reshape(-1, 6).tolist()
+        return {"path": path, "radius": mark.radius, "colour": mark.colour}
+    art: dict[str, Any]
+    match mark.art:
+        case Sticker(name):
+            art = {"sticker": name}
+        case Lettering(text, colour):
+            art = {"text": text, "colour": colour}
+        case Photo(data):
+            if data not in pictures:
+                pictures.append(data)
+            art = {"picture": pictures.index(data)}
+    return art | asdict(mark.placement)
+
+
+def _mark(entry: dict[str, Any], pictures: Sequence[bytes]) -> Mark:
+    if "path" in entry:
+        path = checked_array("a line's path", entry["path"], (-1, 6), _FURTHEST).reshape(-1, 2, 3)
+        colour = None if entry["colour"] is None else _colour(entry)
+        return PenLine(path.astype(np.float32), _radius(entry), colour)
+    art: Art
+    if "sticker" in entry:
+        art = Sticker(str(entry["sticker"]))
+    elif "text" in entry:
+        art = Lettering(str(entry["text"]), _colour(entry))
+    else:
+        art = Photo(pictures[checked_integer("picture", entry["picture"], 0, len(pictures) - 1)])
+    art_pixels(art)  # Refuse now what could not be drawn later.
+    return Stamp(art, _placement(entry))
+
+
+def _placement(entry: dict[str, Any]) -> Placement:
+    placement = Placement(*_vectors(entry, "center", "right", "up"))
+    if np.linalg.norm(np.cross(placement.right, placement.up)) < _SMALLEST**2:
+        raise ValueError("right and up must span a square")
+    return placement
+
+
+def _pull(entry: dict[str, Any]) -> Pull:
+    center, normal, offset = _vectors(entry, "center", "normal", "offset")
+    return Pull(center, normal, offset, _radius(entry))
+
+
+def _vectors(entry: dict[str, Any], *names: str) -> list[Vector]:
+    return [as_vector(checked_array(name, entry[name], (3,), _FURTHEST)) for name in names]
+
+
+def _radius(entry: dict[str, Any]) -> float:
+    return checked_number("radius", entry["radius"], _SMALLEST, _FURTHEST)
+
+
+def _colour(entry: dict[str, Any]) -> Colour:
+    red, green, blue = (checked_number("colour", channel, 0, 1) for channel in entry["colour"])
+    return red, green, blue
