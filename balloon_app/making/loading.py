@@ -1,4 +1,4 @@
-"""A model's file as a skin: read, sample, wrap, paint."""
+"""A file as a skin. A model is read, sampled, wrapped and painted; a picture is cut out and sewn."""
 
 import os
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from balloon_app.base.errors import UserError, checked_integer, checked_number
 from balloon_app.making import cache
 from balloon_app.making.formats.names import name_problem
 from balloon_app.making.formats.references import Folder, read_file
+from balloon_app.mesh import PICTURE_SUFFIXES
 from balloon_app.mesh.checks import SIZE_RANGE, VERTEX_RANGE
 from balloon_app.mesh.geometry import MeshArrays, fitted
 
@@ -41,7 +42,8 @@ def load_model(
     except MemoryError:
         raise UserError(f"cannot inflate {path}: there is not enough memory") from None
     report(1.0)
-    placed = skin._replace(vertices=fitted(skin.vertices @ _UPRIGHT[up.lower()], size))
+    turn = _UPRIGHT["y" if Path(path).suffix.lower() in PICTURE_SUFFIXES else up.lower()]
+    placed = skin._replace(vertices=fitted(skin.vertices @ turn, size))
     return placed, [f"{Path(path).name}: {note}" for note in notes]
 
 
@@ -50,6 +52,11 @@ def _unit_skin(path: Path, count: int, report: Callable[[float], object]) -> tup
         raise UserError(problem)
     suffix = path.suffix.lower()
     data = read_file(path)
+    if suffix in PICTURE_SUFFIXES:
+        from balloon_app.making.pictures.printing import printed_skin
+
+        printed = printed_skin(data, suffix, count, 1.0)
+        return printed.mesh, printed.notes
     entry = cache.entry_path(data, suffix, count)
     if known := cache.recall(entry, Folder(path.parent)):
         return known

@@ -1,6 +1,7 @@
 """Two flat sheets, cut to an outline and sewn at the rim."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +22,10 @@ _TOLERANCE = 1e-4  # of the size
 _FINEST = 0.4  # edges: the radius of the narrowest part or gap that is kept
 _TAB_WIDTH = 1.8  # edges: room for one row of points
 _MAX_PATCHINGS = 4
+_MARGINS = (0, 0.01, 0.02, 0.04, 0.08, 0.2, 0.5)  # of the size, tried in turn
+_SPECK = 0.01  # of the largest piece
+_MAX_PARTS = 12
+_STURDY_TAB = 0.06  # of the size
 _MAX_CHANGE = 0.1  # of the area, in leaving out what is too fine
 
 
@@ -59,6 +64,21 @@ def sew(shape: Shape, vertices: int, *, join: bool = False) -> MeshArrays:
     top = np.column_stack([points, heights])
     back = np.where(front < rim_count, front, front + len(points) - rim_count)[:, ::-1]
     return MeshArrays(np.concatenate([top, top[rim_count:] * (1, 1, -1)]), np.concatenate([front, back]))
+
+
+def sturdy(shape: Shape, vertices: int) -> Shape:
+    """A loose shape in one sewable piece: specks go, tabs join the rest, and a margin saves thin parts."""
+    low, high = outline.bounds(shape)
+    size = (high - low).max()
+    for margin in _MARGINS:
+        parts = outline.parts(outline.grown(shape, margin * size) if margin else shape)
+        kept = [part for part in parts if outline.area(part) > _SPECK * outline.area(parts[0])]
+        if len(kept) <= _MAX_PARTS:
+            whole = [ring for part in kept for ring in part]
+            tabs = outline.stroked(outline.bridges(whole, size / 100), _STURDY_TAB * size)
+            with suppress(UserError):
+                return sewable(outline.union(whole, tabs), vertices, join=True)
+    raise UserError(f"the outline is too intricate for {vertices} vertices")
 
 
 def sewable(shape: Shape, vertices: int, join: bool) -> Shape:

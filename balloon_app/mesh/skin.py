@@ -93,6 +93,7 @@ class Skin:
     ) -> "Skin":
         """An even, closed skin in the shape of a model: OBJ, STL, PLY, OFF, glTF, FBX, DAE, 3MF or a zip.
 
+        A picture gives its outline, as two flat sheets for `Foil`, upright in x-y and in its colours.
         It is centred on the origin, and its longest side is `size` metres. The file's axes are kept, unless
         `up` is "z". `progress` is told the share done. A file that cannot be used raises a ValueError.
         Where colour is left out, a UserWarning says why.

@@ -15,14 +15,14 @@ float studio(vec3 ray, float blur) {
     float key = smoothstep(0.82 - blur, 0.90 + blur, dot(r, vec3(-0.50, 0.62, 0.60)));
     float side = smoothstep(0.84 - blur, 0.92 + blur, dot(r, vec3(0.93, 0.20, 0.30)));
     float front = smoothstep(-0.2, 1.0, dot(r, vec3(-0.15, 0.35, 0.92)));
-    float shade = smoothstep(0.66 - blur, 0.90 + blur, dot(r, vec3(0.45, -0.72, 0.53)));
+    float shade = smoothstep(0.60 - blur, 0.90 + blur, dot(r, vec3(0.50, -0.78, 0.37)));
     float back = smoothstep(0.2, 0.9, -r.z);
-    return (0.40 + 1.1 * front * front + 0.8 * back) * (1.0 - 0.75 * shade) + 4.2 * key + 2.4 * side;
+    return (0.40 + 1.1 * front * front + 0.8 * back) * (1.0 - 0.7 * shade) + 4.2 * key + 2.4 * side;
 }
 
 vec4 look(Spot spot) {
     // An unsewn skin may have a flat face in the plane of its seam, which stays smooth.
-    float depth = max(abs(seam.z), (1.0 - sewn) * abs(dot(spot.normal, rotation[2])));
+    float depth = sewn > 0.5 ? abs(seam.z) : 0.55 * max(abs(seam.z), abs(dot(spot.normal, rotation[2])));
     float grain = length(fwidth(seam));
     // Where the skin has less room than film, the rest is in folds too fine for its mesh.
     float slack = sewn * saturate(7.0 * (1.0 - spot.stretch));
@@ -31,7 +31,7 @@ vec4 look(Spot spot) {
     float slope = (0.35 + 0.6 * slack) * crinkles(5.5 * foot, depth, 0.85 + 0.35 * slack) * saturate(1.6 - 5.0 * grain);
     slope += 0.75 * crinkles(14.0 * foot, depth, 0.7) * saturate(1.6 - 11.0 * grain);
     vec3 along_seam = cross(rotation[2], spot.normal);
-    along_seam *= inversesqrt(length(along_seam) + 0.05);
+    along_seam *= mix(1.0, inversesqrt(length(along_seam) + 0.05), sewn);
     vec3 normal = normalize(spot.normal + along_seam * (slope / taut));
 
     float blur = 0.01 + 0.8 * length(fwidth(normal));

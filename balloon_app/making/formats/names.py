@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from balloon_app.mesh import MODEL_SUFFIXES
+from balloon_app.mesh import MODEL_SUFFIXES, PICTURE_SUFFIXES
 
 _ADVICE = {
     (".blend",): "open it in Blender, and export it as GLB",
@@ -30,11 +30,11 @@ def advice(names: Iterable[str]) -> tuple[str, str] | None:
 def name_problem(name: str) -> str | None:
     """Why a file of this name is not read, and what to do about it."""
     suffix = os.path.splitext(name)[1].lower()
-    if suffix in MODEL_SUFFIXES:
+    if suffix in MODEL_SUFFIXES + PICTURE_SUFFIXES:
         return None
     if known := advice([name]):
         return f"{suffix} files are not read: {known[1]}"
     return (
-        f"its name must end in one of {', '.join(MODEL_SUFFIXES)}: "
+        f"its name must end in one of {', '.join(MODEL_SUFFIXES + PICTURE_SUFFIXES)}: "
         "export it as one of these from the program that made it"
     )

@@ -1,0 +1,1 @@
+"""A picture as a printed foil balloon: read, cut out, sew."""

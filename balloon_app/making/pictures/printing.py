@@ -1,0 +1,131 @@
+"""A picture's outline as a flat skin, and the picture as it is printed on that."""
+
+from typing import Literal, NamedTuple
+
+import contourpy
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from balloon_app.making import outline
+from balloon_app.making.outline import Shape
+from balloon_app.making.pictures.reading import read_picture
+from balloon_app.making.pictures.subject import Mask, subject_of
+from balloon_app.making.sewing import sew, sturdy
+from balloon_app.mesh.geometry import Floats, MeshArrays
+
+Blank = Literal["round", "heart"]  # for a photo with no outline of its own
+
+_WORKING_SIDE = 512  # pixels
+_SURROUND = 0.08  # of the subject's size: how much of the picture is kept round it
+_TURNS = np.linspace(0, 2 * np.pi, 240, endpoint=False)
+
+
+class Print(NamedTuple):
+    """A picture, and the rectangle that it covers in a skin's x-y."""
+
+    image: Image.Image  # RGB
+    low: Floats  # m, its bottom left
+    high: Floats
+
+    def uv(self, vertices: Floats) -> Floats:
+        """From 0 to 1, from the top left. The back sheet shows the picture as if through the front."""
+        return np.asarray((vertices[:, :2] - self.low) / (self.high - self.low) * (1, -1) + (0, 1))
+
+
+class PrintedSkin(NamedTuple):
+    mesh: MeshArrays
+    picture: Print
+    notes: list[str]  # what the user should be told
+
+
+def printed_skin(data: bytes, suffix: str, vertices: int, size: float, blank: Blank = "round") -> PrintedSkin:
+    """Upright in x-y and centred on the origin, with a longest side of `size` metres."""
+    notes: list[str] = []
+    if suffix == ".svg":
+        from balloon_app.making.pictures.svg import read_svg
+
+        image, notes = read_svg(data)
+    else:
+        image = read_picture(data)
+    pixels = _working_copy(image)
+    mask = subject_of(pixels)
+    if mask is not None and (box := _surround(mask, image.size)):
+        closer = image.crop(box)
+        closer_pixels = _working_copy(closer)
+        if (closer_mask := subject_of(closer_pixels)) is not None:
+            image, pixels, mask = closer, closer_pixels, closer_mask
+    extent = np.array(image.size) / max(image.size)
+    if mask is None:
+        shape, mask = _blank(blank, extent), np.ones(pixels.shape[:2], dtype=bool)
+    else:
+        shape = sturdy(_traced(mask, extent), vertices)
+    mesh = sew(shape, vertices, join=True)
+    low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
+    middle, scale = (low + high) / 2, size / (high - low).max()
+    points = (mesh.vertices - middle) * scale
+    colours = _bled(pixels, mask)
+    picture = Print(_backed(image, colours), -middle[:2] * scale, (extent - middle[:2]) * scale)
+    places = picture.uv(points)[:, ::-1] * mask.shape - 0.5
+    blur = 0.35 * np.sqrt(2 * mask.sum() / len(points))
+    paint = [
+        ndimage.map_coordinates(ndimage.gaussian_filter(channel, blur), places.T, order=1, mode="nearest")
+        for channel in colours.transpose(2, 0, 1)
+    ]
+    return PrintedSkin(MeshArrays(points, mesh.faces, np.column_stack(paint).clip(0, 1)), picture, notes)
+
+
+def _working_copy(image: Image.Image) -> Floats:
+    width, height = (max(round(side * _WORKING_SIDE / max(image.size)), 1) for side in image.size)
+    return np.asarray(image.resize((width, height), Image.Resampling.BILINEAR)) / 255
+
+
+def _surround(mask: Mask, size: tuple[int, ...]) -> tuple[int, int, int, int] | None:
+    """The box of pixels round a subject that is small in its picture, and so needs a closer look."""
+    places = np.argwhere(mask)[:, ::-1]
+    low, high = places.min(axis=0), places.max(axis=0) + 1
+    if (span := (high - low).max()) > 0.6 * _WORKING_SIDE:
+        return None
+    scale, room = np.array(size) / mask.shape[::-1], _SURROUND * span + 1
+    left, top = np.floor((low - room) * scale).clip(0).astype(int).tolist()
+    right, bottom = np.minimum(np.ceil((high + room) * scale), size).astype(int).tolist()
+    return left, top, right, bottom
+
+
+def _traced(mask: Mask, extent: Floats) -> Shape:
+    smooth = ndimage.gaussian_filter(np.pad(mask[::-1], 4).astype(float), 1.0)
+    lines = contourpy.contour_generator(z=smooth).lines(min(0.5, 0.6 * smooth.max()))
+    return outline.filled([(np.asarray(line) - 3.5) * extent / mask.shape[::-1] for line in lines])
+
+
+def _blank(blank: Blank, extent: Floats) -> Shape:
+    """The largest of its kind in the middle of a picture."""
+    sine, cosine = np.sin(_TURNS), np.cos(_TURNS)
+    shape = [np.column_stack([cosine, sine])]
+    if blank == "heart":
+        # Cut plump, for filling draws in its sides and deepens its cleft.
+        lobes = [0.6 * shape[0] + (side, 0.36) for side in (-0.44, 0.44)]
+        tip = np.array([(0, -0.9), (0.52, -0.55), (0.93, 0.01), (-0.93, 0.01), (-0.52, -0.55)])
+        shape = outline.rounded(outline.union(lobes, [tip]), 0.2, 0.1)
+    low, high = outline.bounds(shape)
+    return [(ring - (low + high) / 2) * (extent / (high - low)).min() + extent / 2 for ring in shape]
+
+
+def _bled(pixels: Floats, mask: Mask) -> Floats:
+    """The subject on white, with its colours carried on beyond its edge, so that the seam has no fringe."""
+    alpha = pixels[..., 3:] / pixels[..., 3].max()
+    core = ndimage.binary_erosion(mask, iterations=4, border_value=1)
+    rows, columns = ndimage.distance_transform_edt(
+        ~(core if core.any() else mask), return_distances=False, return_indices=True
+    )
+    return np.asarray((pixels[..., :3] * alpha + 1 - alpha)[rows, columns])
+
+
+def _backed(image: Image.Image, colours: Floats) -> Image.Image:
+    if image.getchannel("A").getextrema() == (255, 255):
+        return image.convert("RGB")
+    backing = Image.fromarray(np.rint(255 * colours).astype(np.uint8)).resize(
+        image.size, Image.Resampling.BILINEAR
+    )
+    backing.paste(image, mask=image)
+    return backing

@@ -1,0 +1,75 @@
+"""A picture's bytes as upright sRGB pixels, whatever its name says that it is."""
+
+import io
+import warnings
+
+import numpy as np
+from PIL import Image, ImageCms, ImageOps
+
+from balloon_app.base.errors import UserError
+
+MAX_PIXELS = 120_000_000
+KEPT_SIDE = 4096  # pixels
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
+_TOO_LARGE = f"it is too large: the limit is {MAX_PIXELS // 10**6} megapixels"
+
+
+def read_picture(data: bytes) -> Image.Image:
+    """RGBA, of at most KEPT_SIDE pixels a side. Of an animation, the first frame."""
+    picture = opened(data)
+    try:
+        scale = min(0.75 * KEPT_SIDE / max(picture.size), 1)
+        picture.draft(None, (max(int(picture.width * scale), 1), max(int(picture.height * scale), 1)))
+        ImageOps.exif_transpose(picture, in_place=True)
+        profile = picture.info.get("icc_profile")
+        picture = _eight_bit(picture).reduce(-(-max(picture.size) // KEPT_SIDE))
+        return _srgb(picture, profile)
+    except MemoryError:
+        raise
+    except Exception as error:  # Pillow's decoders raise many kinds.
+        raise UserError(f"it is damaged ({error})") from None
+
+
+def opened(data: bytes) -> Image.Image:
+    """Only the header is read, and its size is checked."""
+    formats: tuple[str, ...] = _FORMATS
+    if data[4:8] == b"ftyp":
+        import pi_heif  # Late: its decoder is under the LGPL, and only such a file needs it.
+
+        pi_heif.register_heif_opener()
+        formats = ("HEIF",)
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            picture = Image.open(io.BytesIO(data), formats=formats)
+    except Image.DecompressionBombError:
+        raise UserError(_TOO_LARGE) from None
+    except Exception:
+        raise UserError("it is damaged, or is not a PNG, JPEG, WebP, GIF, BMP or HEIC picture") from None
+    if picture.width * picture.height > MAX_PIXELS:
+        raise UserError(_TOO_LARGE)
+    return picture
+
+
+def _eight_bit(picture: Image.Image) -> Image.Image:
+    if picture.mode.startswith("I"):
+        values = np.asarray(picture)
+        grey = Image.fromarray((values >> 8).astype(np.uint8))
+        if "transparency" in picture.info:
+            grey.putalpha(Image.fromarray(values != picture.info["transparency"]))
+        return grey
+    if picture.has_transparency_data:
+        return picture.convert("RGBA")
+    return picture if picture.mode in ("L", "RGB", "CMYK") else picture.convert("RGB")
+
+
+def _srgb(picture: Image.Image, profile: bytes | None) -> Image.Image:
+    if profile:
+        try:
+            ours = ImageCms.createProfile("sRGB")
+            mode = "RGBA" if picture.mode == "RGBA" else "RGB"
+            picture = (
+                ImageCms.profileToProfile(picture, io.BytesIO(profile), ours, outputMode=mode) or picture
+            )
+        except ImageCms.PyCMSError:
+            pass  # Viewers, too, show a picture whose profile does not fit it as if it had none.
+    return picture.convert("RGBA")
