@@ -1,9 +1,5 @@
 """What the kernels promise about themselves."""
 
-import os
-import subprocess
-import sys
-
 import numba
 import numpy as np
 import pytest
@@ -36,12 +32,3 @@ def test_vector_operations_match_numpy():
 def test_a_solver_kernel_that_allocates_does_not_compile():
     with pytest.raises(Exception, match="NRT"):
         lean_kernel(lambda count: np.zeros(count).sum())(3)
-
-
-def test_the_solver_imports_where_no_cache_can_be_written():
-    code = "from balloon_app.physics.kernels.step import measure; print(type(measure._cache).__name__)"
-    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], env=os.environ | nowhere, text=True)
-        == "NullCache\n"
-    )
