@@ -1,5 +1,6 @@
 """The parts that every mode shares, put together."""
 
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import moderngl
@@ -28,6 +29,7 @@ class Desktop(Protocol):
     def legends(self) -> dict[str, str]: ...
     def toggle_fullscreen(self) -> None: ...
     def copy(self, text: str) -> None: ...
+    def pasted(self) -> str: ...
     def close(self) -> None: ...
 
 
@@ -45,6 +47,9 @@ class NoDesktop:
 
     def copy(self, text: str) -> None:
         self.clipboard = text
+
+    def pasted(self) -> str:
+        return self.clipboard
 
     def close(self) -> None:
         self.closed = True
@@ -65,6 +70,7 @@ class Services:
         self.throttled = False  # whether this frame was put off to save power
         self.pad = PadState()
         self.pad_as_pointer = True  # False while a mode reads `pad` itself
+        self.wants_text: Callable[[], bool] = lambda: False  # Keys that type then fire no actions.
         self.tried: set[str] = set()  # what the player has found, so that hints can move on
         self.popup = ""  # the menu or sheet that is open
         self.requests: list[Intent] = []  # from on-screen buttons, for the next frame

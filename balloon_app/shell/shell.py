@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 import moderngl
 
+from balloon_app.shell.input.keyboard import types
 from balloon_app.shell.mode import Activity, Mode, Size
 from balloon_app.shell.panels.actions import SetSetting
 from balloon_app.shell.panels.settings_sheet import settings_sheet
@@ -15,7 +16,7 @@ from balloon_app.shell.quality_governor import QualityGovernor
 from balloon_app.shell.services import Services
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, fitting_scale
-from balloon_app.ui.inputs import Button, Click, Focus, Input, Intent, Key, Move, Point, Wheel
+from balloon_app.ui.inputs import Button, Click, Focus, Input, Intent, Key, Move, Point, Typed, Wheel
 from balloon_app.ui.notices import banner
 
 
@@ -117,6 +118,8 @@ class Shell:
         match event:
             case Key():
                 self._key(event)
+            case Typed() if not self._typing():
+                pass
             case Intent():
                 self._act(event)
             case Click():
@@ -148,11 +151,18 @@ class Shell:
             on_controls = self._held_buttons.pop(event.button, False)
         (self.ui if on_controls else self.mode).handle(event)
 
+    def _typing(self) -> bool:
+        return not self.services.popup and self.services.wants_text()
+
     def _key(self, key: Key) -> None:
         keyboard = self.services.keyboard
         if key.down and keyboard.rebinding:
             keyboard.rebind(key)
             self.services.save_settings()
+        elif key.down and self._typing() and keyboard.is_paste(key):
+            self.mode.handle(Typed(self.services.desktop.pasted()))
+        elif key.down and self._typing() and types(key):
+            pass
         elif intent := keyboard.intent(key):
             self._act(intent)
 

@@ -20,7 +20,7 @@ from balloon_app.base.errors import UserError
 from balloon_app.shell.input.keys import KEY_NAMES
 from balloon_app.shell.launch import NoDisplay
 from balloon_app.ui import icons
-from balloon_app.ui.inputs import Button, Click, Drop, Focus, Input, Key, Move, Point, Wheel
+from balloon_app.ui.inputs import Button, Click, Drop, Focus, Input, Key, Move, Point, Typed, Wheel
 
 _CODES = {name: getattr(glfw, f"KEY_{constant}") for name, constant in KEY_NAMES.items()}
 _NAMES = {code: name for name, code in _CODES.items()}
@@ -29,6 +29,7 @@ _MODIFIER_KEYS = {
     **dict.fromkeys((glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL), glfw.MOD_CONTROL),
     **dict.fromkeys((glfw.KEY_LEFT_SUPER, glfw.KEY_RIGHT_SUPER), glfw.MOD_SUPER),
 }
+_TYPING_KEYS = {glfw.KEY_BACKSPACE: "\b", glfw.KEY_ENTER: "\n", glfw.KEY_KP_ENTER: "\n"}
 _CURSOR_SIZE = 32  # px, at normal density
 
 Area = tuple[int, int, int, int]  # left, top, width, height
@@ -135,6 +136,9 @@ class Window(GlfwWindow):
     def copy(self, text: str) -> None:
         glfw.set_clipboard_string(self._window, text)
 
+    def pasted(self) -> str:
+        return (glfw.get_clipboard_string(self._window) or b"").decode(errors="replace")  # type: ignore[union-attr]
+
     def show_cursor(self, icon: str) -> None:
         """Point with this icon, or with the system's arrow for ""."""
         if icon not in self._cursors:
@@ -160,6 +164,11 @@ class Window(GlfwWindow):
         if key in _NAMES and action != glfw.REPEAT:
             shift, ctrl, alt = (bool(mods & bit) for bit in (glfw.MOD_SHIFT, _CONTROL, glfw.MOD_ALT))
             self._events.append(Key(_NAMES[key], action == glfw.PRESS, shift, ctrl, alt))
+        if key in _TYPING_KEYS and action != glfw.RELEASE and not mods & glfw.MOD_ALT:
+            self._events.append(Typed(_TYPING_KEYS[key]))
+
+    def glfw_char_callback(self, window: Any, codepoint: int) -> None:
+        self._events.append(Typed(chr(codepoint)))
 
     def glfw_mouse_event_callback(self, window: Any, xpos: float, ypos: float) -> None:
         scale = self._pixels_per_unit()

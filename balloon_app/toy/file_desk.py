@@ -8,7 +8,7 @@ from balloon_app.mesh.skin import Skin
 from balloon_app.shell.services import Services
 from balloon_app.toy import files
 from balloon_app.toy.model_loader import ModelLoader
-from balloon_app.toy.rules.saving import to_data
+from balloon_app.toy.rules.saving import prepare_data
 from balloon_app.toy.rules.toy import Toy
 
 
@@ -60,5 +60,5 @@ class FileDesk:
             self._services.output.write(stem, suffix, lambda path: write(path, balloon))
 
     def save(self, toy: Toy) -> None:
-        data = to_data(toy)
-        self._services.output.write("scene", files.SCENE_SUFFIX, lambda path: files.write_scene(path, data))
+        data = prepare_data(toy)
+        self._services.output.write("scene", files.SCENE_SUFFIX, lambda path: files.write_scene(path, data()))

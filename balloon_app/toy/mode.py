@@ -39,17 +39,19 @@ from balloon_app.toy.rules.command import (
     SetColour,
     SetHelium,
     SetLook,
+    SetOption,
     SetSkin,
     SetTuning,
     SimpleAction,
     ToggleRegion,
 )
-from balloon_app.toy.rules.tools import TOOLS
+from balloon_app.toy.rules.tools import TOOLS, tools_behind
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.stillness import Stillness
+from balloon_app.toy.text_entry import retyped
 from balloon_app.toy.view_control import ViewControl
 from balloon_app.ui.canvas import Canvas
-from balloon_app.ui.inputs import Drop, Focus, Input, Intent, Wheel
+from balloon_app.ui.inputs import Drop, Focus, Input, Intent, Typed, Wheel
 
 Item = TypeVar("Item")
 
@@ -59,6 +61,8 @@ _DEEDS = {
     "pop": SimpleAction.POP,
     "let_go": SimpleAction.LET_GO,
     "tie": SimpleAction.TOGGLE_STRING,
+    "undo": SimpleAction.UNDO,
+    "redo": SimpleAction.REDO,
 }
 
 
@@ -88,6 +92,7 @@ class ToyMode:
         self._simulation_seconds = self._drawing_seconds = 0.0  # spent on the last frame
         self._after_ticks: deque[Callable[[Toy], None]] = deque()
         services.pad_as_pointer = True
+        services.wants_text = lambda: self._successor is self and bool(TOOLS[self.pointing.tool].text_option)
         self._start(toy)
 
     def _start(self, toy: Toy) -> None:
@@ -143,13 +148,18 @@ class ToyMode:
                 self._commands.pump(1 if event.name == "inflate" else -1, event.down)
             case Intent(down=True):
                 self._obey(event)
+            case Typed(keys) if option := TOOLS[self.pointing.tool].text_option:
+                text, problem = retyped(self.toy.playroom.options.get(option, ""), keys)
+                self.perform(SetOption(option, text))
+                if problem:
+                    self.services.toasts.tell(problem, problem=True)
             case Drop(path):
                 self.perform(OpenFile(path))
             case Focus(gained=False):
                 self._commands.let_go()
 
     def _obey(self, intent: Intent) -> None:
-        balloon, clock = self.status.balloon, self.clock
+        balloon, clock, door = self.status.balloon, self.clock, TOOLS[self.pointing.tool].door
         match intent.name:
             case name if name in REGION_ACTIONS:
                 self.perform(ToggleRegion(REGION_ACTIONS.index(name), spike=intent.shift))
@@ -160,7 +170,10 @@ class ToyMode:
             case name if name in SCENE_ACTIONS:
                 self.start_scene(SCENE_ACTIONS[name].name)
             case "next_tool":
-                self.pointing.tool = _after(self.pointing.tool, list(TOOLS)[:: -1 if intent.shift else 1])
+                names = [tool.name for tool in tools_behind(door)]
+                self.pointing.tool = _after(self.pointing.tool, names[:: -1 if intent.shift else 1])
+            case "make" if tools := tools_behind("" if door == "make" else "make"):
+                self.pointing.tool = tools[0].name
             case "look" if balloon:
                 self.perform(SetLook(_after(balloon.look, list(LOOKS.values()))))
             case "colour" if balloon:
@@ -197,6 +210,8 @@ class ToyMode:
                 self.desk.export(self.toy, suffix, for_printing)
             case SetOverlay(overlay):
                 self.overlay = overlay
+            case SetOption(name, value):  # At once, so that it shows during a pause too.
+                self.toy.playroom.options[name] = value
             case HoldPump(rate):
                 self._commands.pumping = rate
             case EnterCave():

@@ -1,7 +1,7 @@
 """The tool in hand, and whether a press uses it or turns the view."""
 
 from balloon_app.toy.command_builder import CommandBuilder
-from balloon_app.toy.rules.tools import TOOLS
+from balloon_app.toy.rules.tools import TOOLS, tools_behind
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.view_control import ViewControl
 from balloon_app.ui.inputs import Button, Click, Focus, Input, Move
@@ -9,7 +9,7 @@ from balloon_app.ui.inputs import Button, Click, Focus, Input, Move
 
 class Pointing:
     def __init__(self, view: ViewControl, tried: set[str]) -> None:
-        self.tool = next(iter(TOOLS))
+        self.tool = tools_behind("")[0].name
         self.commands = CommandBuilder()
         self._view, self._tried = view, tried
         self._button: Button | None = None  # the one that is down

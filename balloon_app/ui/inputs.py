@@ -23,6 +23,13 @@ class Key:
 
 
 @dataclass(frozen=True)
+class Typed:
+    """Characters, as the keyboard's layout composed them, or as pasted. "\\b" rubs one out."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Intent:
     """A named action begins or ends, from a key, a gamepad or an on-screen button."""
 
@@ -74,4 +81,4 @@ class PadState:
     right: Point = (0.0, 0.0)
 
 
-Input = Key | Intent | Move | Click | Wheel | Turn | Drop | Focus
+Input = Key | Typed | Intent | Move | Click | Wheel | Turn | Drop | Focus

@@ -7,6 +7,14 @@ from balloon_app.shell.settings import Settings
 from balloon_app.ui.inputs import Intent, Key
 
 
+def types(key: Key) -> bool:
+    """Whether a key is used in typing. Windows reports AltGr as Ctrl and Alt."""
+    if key.position in ("Enter", "Backspace", "Delete"):
+        return not key.alt
+    bears_one = len(key.position) == 1 or key.position.startswith(("Space", "Keypad"))
+    return bears_one and (key.alt or not key.ctrl)
+
+
 class Keyboard:
     def __init__(self, settings: Settings, legends: Callable[[], dict[str, str]]) -> None:
         self.rebinding = ""  # the action that the next key press will be bound to
@@ -27,6 +35,10 @@ class Keyboard:
             self._held[key.position] = action
             return Intent(action, shift=key.shift)
         return None
+
+    def is_paste(self, key: Key) -> bool:
+        legend = self._legends().get(key.position, "")
+        return key.ctrl and not key.alt and (legend if legend.isascii() and legend else key.position) == "V"
 
     def rebind(self, key: Key) -> None:
         """Give this key to the action that waits for one. Escape keeps the old."""

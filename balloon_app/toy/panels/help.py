@@ -43,7 +43,7 @@ _KEYS: list[Group] = [
             "right",
         ],
     ),
-    ("Tools", [*TOOLS, "next_tool"]),
+    ("Tools", [*(name for name, tool in TOOLS.items() if tool.key), "next_tool", "make", "undo", "redo"]),
     ("Scenes", [*SCENE_ACTIONS]),
     ("Time", ["reset", "pause", "slow", "step"]),
     ("Keep", ["screenshot", "record", "export", "save", "open"]),

@@ -1,15 +1,17 @@
 """Lays out everything that floats over the toy."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from balloon_app.physics.balloon import INFLATION_RANGE
-from balloon_app.toy.panels import hexagon, menus, pickers, toolbar
+from balloon_app.toy.panels import hexagon, make_bar, menus, pickers, toolbar
 from balloon_app.toy.panels.actions import HoldPump, PanelAction
 from balloon_app.toy.panels.browser import Browser
 from balloon_app.toy.panels.coach import Coach
 from balloon_app.toy.panels.help import Help
 from balloon_app.toy.panels.lab import Lab
+from balloon_app.toy.panels.options import TOOL_OPTIONS
 from balloon_app.toy.panels.status import PanelStatus
+from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.notices import banner
@@ -39,6 +41,33 @@ class ToyControls:
 
     def _draw_round_the_edge(self, ui: Canvas, status: PanelStatus) -> Iterator[PanelAction]:
         window = ui.window
+        room = yield from menus.top_bar(ui, status)
+        making = TOOLS[status.tool].door == "make"
+        bar = yield from (self._make_bar if making else self._play_bar)(ui, status)
+        top_edge = yield from self._options(ui, status, bar)
+
+        if status.lab_open and status.popup != "menu":
+            floor = bar.y - 10 if bar.x < Lab.WIDTH + 2 * MARGIN else window.h - MARGIN
+            yield from self._lab.draw(ui, status, Rect(MARGIN, _BELOW_BAR, Lab.WIDTH, floor - _BELOW_BAR))
+        if room.w < 440:
+            room = Rect(MARGIN, _BELOW_BAR, window.w - 2 * MARGIN, 40)
+        if (words := self._coach.words(status, ui.time)) and not (status.lab_open and room.y == _BELOW_BAR):
+            banner(ui, room.y, words, room, status.inflating[1] if status.inflating else None)
+        if status.toy.score is not None:
+            left_edge = 2 * MARGIN + Lab.WIDTH if status.lab_open else MARGIN
+            top = max(_BELOW_BAR, room.bottom + 10)
+            self._score(ui, Rect(left_edge, top, 132, 88), status.toy.score, status.toy.best or 0)
+
+        tooltip_room = 40 if bar.holds(ui.pointer) and not status.popup else 0
+        self.clearance = window.h - top_edge + 12 + tooltip_room
+        if status.popup == "menu":
+            yield from menus.main_menu(ui, status, _BELOW_BAR)
+        elif picker := {"looks": pickers.looks, "shapes": pickers.shapes}.get(status.popup):
+            self.clearance += pickers.HEIGHT + 10
+            yield from picker(ui, status, bar)
+
+    def _play_bar(self, ui: Canvas, status: PanelStatus) -> Generator[PanelAction, None, Rect]:
+        window = ui.window
         balloon = status.toy.balloon
         colour = theme.packed(balloon.colour) if balloon else theme.LINE
 
@@ -63,7 +92,6 @@ class ToyControls:
         height = min(180.0, shape.y - 10 - _BELOW_BAR)
         gauge = Rect(window.w - MARGIN - 46, shape.y - 10 - height, 46, height)
 
-        room = yield from menus.top_bar(ui, status)
         yield from toolbar.draw(ui, status, bar, colour)
         regions = balloon.regions if balloon else [(0.0, 0.0)] * 6
         yield from self._hexagon.draw(ui, shape, regions, colour, status.keymap)
@@ -71,26 +99,26 @@ class ToyControls:
         level, warning = ((balloon.inflation - low) / (high - low), balloon.warning) if balloon else (0, 0)
         if rate := hexagon.gauge(ui, gauge, level, warning, colour, status.keymap):
             yield HoldPump(rate)
+        return bar
 
-        if status.lab_open and status.popup != "menu":
-            floor = bar.y - 10 if bar.x < Lab.WIDTH + 2 * MARGIN else window.h - MARGIN
-            yield from self._lab.draw(ui, status, Rect(MARGIN, _BELOW_BAR, Lab.WIDTH, floor - _BELOW_BAR))
-        if room.w < 440:
-            room = Rect(MARGIN, _BELOW_BAR, window.w - 2 * MARGIN, 40)
-        if (words := self._coach.words(status, ui.time)) and not (status.lab_open and room.y == _BELOW_BAR):
-            banner(ui, room.y, words, room, status.inflating[1] if status.inflating else None)
-        if status.toy.score is not None:
-            left_edge = 2 * MARGIN + Lab.WIDTH if status.lab_open else MARGIN
-            top = max(_BELOW_BAR, room.bottom + 10)
-            self._score(ui, Rect(left_edge, top, 132, 88), status.toy.score, status.toy.best or 0)
+    def _make_bar(self, ui: Canvas, status: PanelStatus) -> Generator[PanelAction, None, Rect]:
+        window = ui.window
+        width = min(make_bar.WIDTH, window.w - 2 * MARGIN)
+        bar = Rect((window.w - width) / 2, window.h - MARGIN - toolbar.HEIGHT, width, toolbar.HEIGHT)
+        yield from make_bar.draw(ui, status, bar)
+        return bar
 
-        tooltip_room = 40 if bar.holds(ui.pointer) and not status.popup else 0
-        self.clearance = window.h - bar.y + 12 + tooltip_room
-        if status.popup == "menu":
-            yield from menus.main_menu(ui, status, _BELOW_BAR)
-        elif picker := {"looks": pickers.looks, "shapes": pickers.shapes}.get(status.popup):
-            self.clearance += pickers.HEIGHT + 10
-            yield from picker(ui, status, bar)
+    def _options(self, ui: Canvas, status: PanelStatus, bar: Rect) -> Generator[PanelAction, None, float]:
+        """Returns the top of what lies along the bottom of the window."""
+        options = TOOL_OPTIONS.get(status.tool)
+        if options is None or status.popup in ("looks", "shapes"):
+            return bar.y
+        width, height = min(options.width + 24, ui.window.w - 2 * MARGIN), options.height + 24
+        rise = ui.ease(f"options {status.tool}", 1, start=0)
+        box = Rect(max(bar.center[0] - width / 2, MARGIN), bar.y - height - 8 * rise, width, height)
+        with ui.panel("options", box) as page:
+            yield from options.draw(ui, status, page.inset(12))
+        return box.y
 
     def _score(self, ui: Canvas, box: Rect, score: int, best: int) -> None:
         ui.card(box, 22)

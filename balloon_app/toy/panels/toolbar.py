@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.rules.tools import TOOLS
+from balloon_app.toy.rules.tools import tools_behind
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
@@ -13,10 +13,14 @@ from balloon_app.ui.inputs import Intent
 _BUTTON = 52.0  # points, as are the rest
 _PAD = 6.0
 _DIVIDER = 11.0
+_WAND = (
+    "M3.5 20.5 L12 12 M16 2.6 L17.5 6.5 L21.4 8 L17.5 9.5 L16 13.4 L14.5 9.5 L10.6 8 L14.5 6.5 Z F "
+    "O6.5 6 0.5 F O18.5 17.5 0.5 F"
+)
 
 # The toolbar's groups: each button's action, icon, label and tip.
 _BUTTONS = (
-    tuple((tool.name, tool.icon, tool.label, tool.tip) for tool in TOOLS.values()),
+    tuple((tool.name, tool.icon, tool.label, tool.tip) for tool in tools_behind("")),
     (
         ("add_balloon", "add_balloon", "New", "Add a balloon"),
         ("let_go", "let_go", "Let go", "Open its neck"),
@@ -29,8 +33,8 @@ _PICKERS = (
 )
 
 
-_COUNT = sum(map(len, _BUTTONS)) + len(_PICKERS)
-_GAPS = len(_BUTTONS) * _DIVIDER + 2 * _PAD
+_COUNT = sum(map(len, _BUTTONS)) + len(_PICKERS) + 1
+_GAPS = (len(_BUTTONS) + 1) * _DIVIDER + 2 * _PAD
 WIDTH = _COUNT * _BUTTON + _GAPS  # where there is room; otherwise the buttons are narrower
 HEIGHT = _BUTTON + 2 + 2 * _PAD
 
@@ -55,3 +59,15 @@ def draw(ui: Canvas, status: PanelStatus, box: Rect, colour: int) -> Iterator[Pa
         swatch = (cell.x - cell.w / 2, cell.center[1] - 8)
         ui.disc(swatch, 13.5, colour)
         ui.icon("look", swatch, theme.WHITE, 17)
+        yield from _make_button(ui, status, cell._replace(x=cell.x + _DIVIDER / 2, w=cell.w + _DIVIDER / 2))
+
+
+def _make_button(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
+    press = ui.press("make", box)
+    ui.rect(box.inset(1.5 if press.held else 0), theme.mixed(theme.SUN, theme.WHITE, 0.3 * press.glow), 16)
+    ui.icon(_WAND, (box.center[0], box.center[1] - 8), size=26)
+    ui.text("Make", (box.center[0], box.bottom - 12), size=15, align=0.5)
+    if press.hovered and not press.held:
+        widgets.tooltip(ui, box, "Your own words, drawings and photos", status.keymap.label("make"))
+    if press.clicked:
+        yield Intent("make")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from balloon_app.balloon.colours import Colour
 from balloon_app.balloon.look import Look
@@ -66,6 +66,27 @@ class SetSkin:
     skin: Skin | None
 
 
+class Edit:
+    """An action that carries itself out, so that a feature needs no line elsewhere."""
+
+    def apply(self, rules: Any) -> None:
+        """`rules` are the SceneRules, which hold the playroom."""
+        raise NotImplementedError
+
+    @property
+    def gesture(self) -> object:
+        """Edits with one gesture that come in quick succession, as from a slider, are undone as one."""
+        return None
+
+
+@dataclass(frozen=True)
+class SetOption:
+    """Choose something for a tool, which finds it in `playroom.options`."""
+
+    name: str
+    value: object
+
+
 class SimpleAction(StrEnum):
     """Actions that take no argument."""
 
@@ -76,10 +97,22 @@ class SimpleAction(StrEnum):
     LET_GO = "let_go"
     TOGGLE_STRING = "toggle_string"
     TURN_UPRIGHT = "turn_upright"  # stand a model on the next of its six sides
+    UNDO = "undo"
+    REDO = "redo"
 
 
 Action = (
-    SetRegion | ToggleRegion | Puff | SetLook | SetColour | SetHelium | SetTuning | SetSkin | SimpleAction
+    SetRegion
+    | ToggleRegion
+    | Puff
+    | SetLook
+    | SetColour
+    | SetHelium
+    | SetTuning
+    | SetSkin
+    | SetOption
+    | Edit
+    | SimpleAction
 )
 
 

@@ -1,6 +1,7 @@
 """The room with its balloons: what every rule acts on."""
 
-import itertools
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.balloons.tuning import Tuning
 from balloon_app.toy.rules.debris import Debris
 from balloon_app.toy.rules.spatial import across, cast, inside_room
+from balloon_app.toy.rules.stuffs import STUFFS
 
 MAX_BALLOONS = 48
 FURTHEST_REACH = 2.0  # extents: no part of a balloon that is worth picking is further from its centre
@@ -45,12 +47,23 @@ class Playroom:
         self.contacts: list[Contact] = []  # of the last step
         self.debris = Debris()
         self.random = np.random.default_rng(0)
-        self._keys = itertools.count(1)
+        self.options: dict[str, Any] = {}  # what the player has chosen for the tools
+        self.before_change: Callable[[], None] = lambda: None  # marks a step for undo
+        self._last_key = 0
+
+    def find(self, identity: object) -> ToyBalloon | None:
+        return next((balloon for balloon in self.balloons if balloon.identity == identity), None)
+
+    def claim(self, identity: int) -> int:
+        """No new balloon will be given this identity."""
+        self._last_key = max(self._last_key, identity)
+        return identity
 
     def add(self, spec: BalloonSpec, look: Look, form: Form, tuning: Tuning) -> ToyBalloon:
-        body = self.world.add(form.skin, position=spec.position, inflation=spec.inflation)
-        balloon = ToyBalloon(next(self._keys), body, form, look, spec.colour, spec.helium, tuning)
-        body.finish_easing()
+        stuff = STUFFS["foil" if form.sewn else spec.stuff](self.world, form, spec.position, spec.inflation)
+        self._last_key += 1
+        balloon = ToyBalloon(self._last_key, stuff, form, look, spec.colour, spec.helium, tuning)
+        stuff.body.finish_easing()
         balloon.observe(jumped=True)
         if spec.anchor:
             balloon.tie_to(np.array(spec.anchor))
@@ -72,7 +85,7 @@ class Playroom:
         """Swap a balloon for one of another form, which grows in its place."""
         position = as_vector(inside_room(old.center, form.reach))
         balloon = self.add(BalloonSpec(position, old.colour, old.helium, 0.6), old.look, form, old.tuning)
-        balloon.body.inflation = 1.0
+        balloon.stuff.inflation, balloon.station = 1.0, old.station
         if self.hero is old:
             self.crown(balloon)
         self.remove(old)
@@ -87,6 +100,7 @@ class Playroom:
 
     def pop(self, balloon: ToyBalloon, vertex: int | None = None) -> None:
         """Tear it open from a vertex, or from high on the side that faces the viewer."""
+        self.before_change()
         if vertex is None:
             vertex = balloon.vertex_near(balloon.center + np.array([0.3, 0.5, 0.8]) * balloon.radius)
         if not balloon.limp:
@@ -118,4 +132,4 @@ class Playroom:
             balloon.attach_string(None)
 
     def hovers(self, balloon: ToyBalloon) -> bool:
-        return balloon is self.hero and not balloon.helium and balloon.jet is None
+        return balloon is self.hero and not (balloon.helium or balloon.station) and balloon.jet is None

@@ -18,7 +18,7 @@ from balloon_app.toy.rules.playroom import MAX_BALLOONS, Playroom
 from balloon_app.toy.rules.scenes.scene import ToyScene
 from balloon_app.toy.rules.spatial import inside_room
 
-CROWD = 4  # Past this many, balloons are coarser, plain balls.
+CROWD = 4  # Past this many, plain balls are coarser.
 
 
 class Spawner:
@@ -57,9 +57,9 @@ class Spawner:
         if playroom.balloons and not is_hero:
             colour = list(COLOURS.values())[playroom.balloons[-1].key * 3 % len(COLOURS)]
             spec = replace(spec, position=self._free_spot(focus, view_radius), colour=colour)
-        form = self.form if is_hero or len(playroom.balloons) < CROWD else self._coarse
+        form = self.form if is_hero or self.form.model or len(playroom.balloons) < CROWD else self._coarse
         balloon = playroom.add(spec, self._next_look, form, self._tuning)
-        balloon.body.inflation = 1.0
+        balloon.stuff.inflation = 1.0
         if is_hero:
             playroom.crown(balloon)
         playroom.events.append(balloon.event(EventKind.APPEAR))

@@ -1,6 +1,8 @@
 """What the on-screen controls show."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from balloon_app.balloon.colours import Colour
 from balloon_app.balloon.look import Look
@@ -24,6 +26,8 @@ class BalloonStatus:
     material: Material
     model: bool = False  # it is not the plain ball
     limp: bool = False
+    stuff: str = "wobbly"
+    stationed: bool = False  # held in place
 
 
 @dataclass(frozen=True)
@@ -34,3 +38,6 @@ class Status:
     score: int | None = None
     best: int | None = None
     caption: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)  # the tools'
+    can_undo: bool = False
+    can_redo: bool = False

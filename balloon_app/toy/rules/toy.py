@@ -14,10 +14,22 @@ from balloon_app.physics.world import compile_kernels
 from balloon_app.toy.rules.balloons import hover, let_go
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
 from balloon_app.toy.rules.balloons.handling import Inflater, handle
-from balloon_app.toy.rules.command import Action, Command, Puff, SetSkin, SimpleAction
+from balloon_app.toy.rules.command import (
+    Action,
+    Command,
+    Edit,
+    Puff,
+    SetColour,
+    SetOption,
+    SetRegion,
+    SetSkin,
+    SetTuning,
+    SimpleAction,
+)
 from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.rules.framing import Framing
 from balloon_app.toy.rules.impacts import Impacts
+from balloon_app.toy.rules.keeping.history import History
 from balloon_app.toy.rules.playroom import Playroom
 from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.spawner import Spawner
@@ -50,7 +62,9 @@ class Toy:
         self._impacts = Impacts()
         self._press: ToolPress | None = None
         self._inflater = Inflater(self.playroom)
+        self.history = History(self.rules)
         self._reset()
+        self.playroom.before_change = self._mark
         self.reframe()
 
     def reframe(self) -> None:
@@ -63,6 +77,8 @@ class Toy:
         command = self.rules.steer(command)
         for action in command.actions:
             self._perform(action)
+        if command.inflate:
+            self._mark(Puff)
         self._inflater.tick(command.inflate)
         self._use_tool(command)
         self._apply_rules()
@@ -110,6 +126,9 @@ class Toy:
             self.rules.score if scored else None,
             self.rules.best if scored else None,
             self.rules.caption,
+            self.playroom.options,
+            self.history.can_undo,
+            self.history.can_redo,
         )
 
     def _reset(self) -> None:
@@ -117,7 +136,26 @@ class Toy:
         self.spawner.set_out()
         self.rules.start()
 
+    def _mark(self, gesture: object = None) -> None:
+        if not self._press:  # All that one press does is one step.
+            self.history.mark(self.ticks, gesture)
+
     def _perform(self, action: Action) -> None:
+        match action:
+            case SimpleAction.UNDO | SimpleAction.REDO:
+                self._lift()
+                self.history.undo() if action == SimpleAction.UNDO else self.history.redo()
+            case SetOption(name, value):
+                self.playroom.options[name] = value
+            case Edit():
+                self._mark(action.gesture)
+                action.apply(self.rules)
+            case _:
+                dragged = isinstance(action, Puff | SetColour | SetRegion | SetTuning)
+                self._mark(type(action) if dragged else None)
+                self._change(action)
+
+    def _change(self, action: Action) -> None:
         framing = self._framing
         match action:
             case SimpleAction.RESET:
@@ -140,6 +178,7 @@ class Toy:
             self._lift()
         if tool and command.pointer:
             if self._press is None:
+                self._mark()
                 self._press = self.rules.press(TOOLS[tool], self._framing.focus)
             self._press.act(command.pointer)
             self._press.ticks += 1
@@ -155,12 +194,15 @@ class Toy:
         for balloon in playroom.balloons:
             if balloon.jet is not None:
                 let_go.fly(playroom, balloon, balloon.jet, self.ticks * TICK)
+            elif balloon.station:
+                hover.keep_station(balloon, balloon.station)
             elif playroom.hovers(balloon):
                 hover.hover(balloon)
             else:
                 hover.hang_from_knot(balloon)
             if balloon.look.glows and not balloon.limp:
                 playroom.events.append(balloon.event(EventKind.HUM))
+            balloon.stuff.tick()
             balloon.commit_forces()
 
 

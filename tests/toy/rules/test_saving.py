@@ -70,7 +70,7 @@ def test_a_version_1_scene_opens_whole():
 
 def test_a_newer_version_is_named():
     with pytest.raises(UserError, match="newer"):
-        from_data(to_data(Toy(subdivisions=3)) | {"version": 2})
+        from_data(to_data(Toy(subdivisions=3)) | {"version": 3})
 
 
 SAVED = []

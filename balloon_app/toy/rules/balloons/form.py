@@ -8,9 +8,12 @@ import numpy as np
 
 from balloon_app.balloon.arithmetic import gyration
 from balloon_app.balloon.views import BALLOON_RADIUS
-from balloon_app.mesh.geometry import Floats, enclosed_volume, volume_gradient
+from balloon_app.mesh.geometry import Floats, enclosed_volume, face_vectors, volume_gradient
 from balloon_app.mesh.skin import Skin
 
+SCALE_RANGE = (0.3, 5.0)
+FLAT = 0.03  # A skin is a sewn one if its volume is under this share of a ball's of the same area...
+SEWN_FULLNESS = 0.35  # ...and fills to about this share.
 MIN_SUBDIVISIONS = 3  # A coarser ball has too few vertices for a spike.
 
 # Each turn brings another of the file's axes to the top: +y, +z, -y, -z, +x, -x.
@@ -31,17 +34,40 @@ class Form:
     subdivisions: int  # of the ball
     model: Skin | None = None
     stance: int = 0
+    scale: float = 1.0
 
     @cached_property
     def skin(self) -> Skin:
-        return self.model or Skin.icosphere(self.subdivisions, BALLOON_RADIUS)
+        if self.model is None:
+            return Skin.icosphere(self.subdivisions, self.scale * BALLOON_RADIUS)
+        model = self.model
+        return model if self.scale == 1 else Skin(model.vertices * self.scale, model.faces, model.colours)
+
+    @property
+    def painted(self) -> bool:
+        return self.skin.colours is not None
+
+    @cached_property
+    def sewn(self) -> bool:
+        """Whether it is two flat sheets, which only foil can fill."""
+        return self.model is not None and self._volume < FLAT * self._ball_volume
+
+    @cached_property
+    def _volume(self) -> float:
+        return enclosed_volume(self.skin.vertices, self.skin.faces)
+
+    @cached_property
+    def _ball_volume(self) -> float:
+        area = np.linalg.norm(face_vectors(self.skin.vertices, self.skin.faces), axis=1).sum()
+        return float(area**1.5 / (6 * math.sqrt(math.pi)))
 
     @cached_property
     def radius(self) -> float:
         """Of a sphere of the same volume, in m."""
         if self.model is None:
-            return BALLOON_RADIUS
-        return math.cbrt(enclosed_volume(self.model.vertices, self.model.faces) * 3 / (4 * math.pi))
+            return self.scale * BALLOON_RADIUS
+        volume = SEWN_FULLNESS * self._ball_volume if self.sewn else self._volume
+        return math.cbrt(volume * 3 / (4 * math.pi))
 
     @cached_property
     def reach(self) -> float:
@@ -62,4 +88,6 @@ class Form:
             return self
         stance = (self.stance + 1) % len(_STANCES)
         vertices = self.model.vertices @ _STANCES[self.stance] @ _STANCES[stance].T
-        return Form(self.subdivisions, Skin(vertices, self.model.faces, self.model.colours), stance)
+        return Form(
+            self.subdivisions, Skin(vertices, self.model.faces, self.model.colours), stance, self.scale
+        )

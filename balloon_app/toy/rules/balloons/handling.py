@@ -5,7 +5,6 @@ import numpy as np
 from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.skin import REGION_COUNT
-from balloon_app.physics.balloon import INFLATION_RANGE
 from balloon_app.toy.rules.balloons import let_go
 from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.command import (
@@ -54,6 +53,8 @@ def handle(playroom: Playroom, balloon: ToyBalloon, action: Action) -> None:
 
 
 def _shape(playroom: Playroom, balloon: ToyBalloon, region: int, bump: float, spike: float) -> None:
+    if not balloon.stuff.has_regions:
+        return
     old_bump, old_spike = balloon.body.regions[region]
     balloon.body.set_region(region, bump, spike)
     tip = balloon.positions[balloon.body.skin.region_centers[region]]
@@ -82,9 +83,10 @@ class Inflater:
         playroom, balloon = self._playroom, self._playroom.selected
         blowing = inflate or float(np.sign(self._puffing))
         self._puffing -= int(np.sign(self._puffing))
-        low, high = INFLATION_RANGE
         for other in playroom.balloons:
-            straining = other is balloon and blowing > 0 and other.body.inflation >= high
+            straining = (
+                other is balloon and blowing > 0 and other.stuff.inflation >= other.stuff.inflation_range[1]
+            )
             other.overfilled = other.overfilled + TICK if straining else max(other.overfilled - 2 * TICK, 0.0)
         if balloon is None:
             return
@@ -92,7 +94,7 @@ class Inflater:
             balloon.inflate(INFLATING_RATE * TICK * inflate)
         if blowing > 0:
             playroom.events.append(balloon.event(EventKind.INFLATE, blowing))
-        elif blowing < 0 and balloon.body.inflation > low:
+        elif blowing < 0 and balloon.stuff.inflation > balloon.stuff.inflation_range[0]:
             playroom.events.append(balloon.event(EventKind.DEFLATE, -blowing))
         if balloon.warning >= 1:
             playroom.pop(balloon)

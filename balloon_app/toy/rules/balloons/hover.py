@@ -9,6 +9,7 @@ import numpy as np
 from balloon_app.balloon.arithmetic import at_most, turn_back, unit
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
+from balloon_app.toy.rules.balloons.station import Station
 from balloon_app.toy.rules.spatial import UP
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ GRAVITY = 9.81  # m/s²
 HOMING_RATE = 2.4  # rad/s
 HOMING_LIMIT = 3.0  # m/s²: gentle enough for a throw or the fan to win for a while
 RIGHTING_RATE = 3.0  # rad/s
+STATION_RATE = 5.0  # rad/s
+STATION_LIMIT = 12.0  # m/s²
 FLOOR_CLEARANCE = 0.1  # m
 FALLEN_LEAN = 0.15  # of the usual turn
 KNOT_RATE = 3.0  # rad/s, of the swing that the knot's weight gives
@@ -45,6 +48,13 @@ def hover(balloon: ToyBalloon) -> None:
     face_viewer(balloon)
     if not balloon.held:
         pull_towards(balloon, home_of(balloon), HOMING_RATE, 0.8, HOMING_LIMIT)
+
+
+def keep_station(balloon: ToyBalloon, station: Station) -> None:
+    turn = turn_back(balloon.rotation @ station.rotation.T)
+    balloon.spin_up(STATION_RATE * (STATION_RATE * turn - 1.5 * balloon.body.angular_velocity))
+    if not balloon.held:
+        pull_towards(balloon, np.array(station.position), STATION_RATE, 0.75, STATION_LIMIT)
 
 
 def hang_from_knot(balloon: ToyBalloon) -> None:

@@ -16,3 +16,4 @@ class BalloonSpec:
     inflation: float = 1.0
     anchor: Vector | None = None
     look: Look | None = None  # None: the scene's
+    stuff: str = "wobbly"  # see stuffs/; a sewn skin is always foil

@@ -14,12 +14,13 @@ from balloon_app.balloon.look import Look
 from balloon_app.balloon.views import BalloonView, StringView
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.regions import SPIKE_HEIGHT, TAPER_HEIGHT
-from balloon_app.physics.balloon import INFLATION_RANGE, Balloon
 from balloon_app.physics.ties import String
 from balloon_app.toy.rules.balloons.form import Form
+from balloon_app.toy.rules.balloons.station import Station
 from balloon_app.toy.rules.balloons.tuning import Tuning
 from balloon_app.toy.rules.spatial import inside_room
 from balloon_app.toy.rules.status import BalloonStatus
+from balloon_app.toy.rules.stuffs.stuff import Stuff
 
 LOOSE_STRING = 0.55  # m
 QUIET_OVERFILL = 0.6  # s of inflating at the limit before the warning starts...
@@ -28,29 +29,35 @@ WARNED_OVERFILL = 3.0  # s ...and from then to the burst
 
 class ToyBalloon(DressedBalloon):
     def __init__(
-        self, key: int, body: Balloon, form: Form, look: Look, colour: Colour, helium: bool, tuning: Tuning
+        self, key: int, stuff: Stuff, form: Form, look: Look, colour: Colour, helium: bool, tuning: Tuning
     ) -> None:
-        self.form = form
+        self.form, self.stuff = form, stuff
+        self.identity = key  # Unlike its key, this outlasts an undo, a resizing and a saved scene.
+        self.station: Station | None = None  # where it is held in place
         self.string: String | None = None
         self.overfilled = 0.0  # s of inflating at the limit
         self.jet: float | None = None  # m², the open neck's area, once it is let go
         self.held = False  # by a tool, which then takes over from hovering
         self.force = np.zeros(3)  # N; the rules add to these two during a tick
         self.torque = np.zeros(3)  # N·m
-        super().__init__(key, body, form.radius, look, colour)
+        super().__init__(key, stuff.body, form.radius, look, colour)
         self.refill(helium, tuning)
         self.dress(look)
         self.observe(jumped=True)
 
     def refill(self, helium: bool, tuning: Tuning) -> None:
         self.helium, self.tuning = helium, tuning
-        self.body.material = tuning.material(helium)
+        self.stuff.refill(helium, tuning)
 
     def dress(self, look: Look) -> None:
         self.look = look
-        self.body.taper = 0.0 if self.form.model else look.taper
+        self.stuff.taper(0.0 if self.form.model else look.taper)
         if self.string and not self.tied and not look.trails_string:
             self.drop_string()
+
+    @property
+    def size(self) -> float:
+        return self.stuff.size
 
     @property
     def extent(self) -> float:
@@ -65,7 +72,7 @@ class ToyBalloon(DressedBalloon):
 
     @property
     def limp(self) -> bool:
-        return self.body.fill < 1
+        return self.stuff.limp
 
     @property
     def tied(self) -> bool:
@@ -81,9 +88,9 @@ class ToyBalloon(DressedBalloon):
     def inflate(self, growth: float) -> None:
         """Multiply the inflation by e^growth, within its range. Blowing into an open neck knots it."""
         if growth > 0:
-            self.jet, self.body.fill = None, 1.0
-        low, high = INFLATION_RANGE
-        self.body.inflation = min(max(self.body.inflation * math.exp(min(max(growth, -9), 9)), low), high)
+            self.jet, self.stuff.limp = None, False
+        low, high = self.stuff.inflation_range
+        self.stuff.inflation = min(max(self.stuff.inflation * math.exp(min(max(growth, -9), 9)), low), high)
 
     def attach_string(self, anchor: ArrayLike | None, length: float = LOOSE_STRING) -> None:
         self.drop_string()
@@ -129,7 +136,7 @@ class ToyBalloon(DressedBalloon):
         return BalloonStatus(
             self.key,
             body.regions,
-            body.inflation,
+            self.stuff.inflation,
             self.warning,
             body.overpressure,
             body.volume,
@@ -141,4 +148,6 @@ class ToyBalloon(DressedBalloon):
             body.material,
             self.form.model is not None,
             self.limp,
+            self.stuff.name,
+            self.station is not None,
         )

@@ -76,7 +76,7 @@ class Poke(ToolPress):
     def _aim(self, balloon: ToyBalloon, ray: Ray) -> tuple[Floats, int] | None:
         # The dent itself must not move the target, so aim at the shape that the balloon would have without
         # it.
-        shape = balloon.body.rest_shape @ balloon.rotation.T * (balloon.size / balloon.body.scale)
+        shape = balloon.stuff.calm_shape() @ balloon.rotation.T
         return cast(ray, shape + balloon.center, balloon.body.skin.faces)
 
     def _touch(self, balloon: ToyBalloon, point: Floats, vertex: int, ray: Ray) -> None:

@@ -1,0 +1,62 @@
+"""Undo and redo. The scene is marked before whatever may change it, and idle marks are passed over."""
+
+from collections import deque
+
+from balloon_app.toy.rules.keeping.snapshot import Snapshot, restore, take_snapshot
+from balloon_app.toy.rules.scenes.scene import SceneRules
+
+MOST_STEPS = 200
+MOST_KEPT_BALLOONS = 20_000  # in all steps together
+SAME_GESTURE = 40  # ticks: marks with one cause that come faster than this are one step
+
+
+class History:
+    def __init__(self, rules: SceneRules) -> None:
+        self._rules = rules
+        self._past: deque[Snapshot] = deque(maxlen=MOST_STEPS)
+        self._future: list[Snapshot] = []
+        self._landed: Snapshot | None = None  # where the last undo or redo left the scene
+        self._cause: object = None
+        self._marked_at = -1  # tick
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def mark(self, tick: int, cause: object = None) -> None:
+        since, self._marked_at = tick - self._marked_at, tick
+        cause, self._cause = self._cause, cause
+        if since == 0 or (cause is not None and cause == self._cause and since < SAME_GESTURE):
+            return
+        now = take_snapshot(self._rules)
+        if now != self._landed:
+            self._future.clear()
+        if self._past and self._past[-1] == now:
+            self._past.pop()
+        self._past.append(now)
+        while len(self._past) > 1 and sum(len(step.balloons) for step in self._past) > MOST_KEPT_BALLOONS:
+            self._past.popleft()
+
+    def undo(self) -> None:
+        now = take_snapshot(self._rules)
+        while self._past and self._past[-1] == now:
+            self._past.pop()
+        if self._past:
+            self._future = [*(self._future if now == self._landed else ()), now]
+            self._go_to(self._past.pop())
+
+    def redo(self) -> None:
+        now = take_snapshot(self._rules)
+        if now != self._landed:  # Something else has been done since.
+            self._future.clear()
+        if self._future:
+            self._past.append(now)
+            self._go_to(self._future.pop())
+
+    def _go_to(self, snapshot: Snapshot) -> None:
+        restore(self._rules, snapshot)
+        self._landed, self._cause, self._marked_at = take_snapshot(self._rules), None, -1

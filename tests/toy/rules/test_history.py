@@ -1,0 +1,73 @@
+import json
+
+import numpy as np
+from support.toy_play import do, only, press, run
+
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.mesh.shapes import load_shape
+from balloon_app.mesh.skin import Skin
+from balloon_app.toy.rules import room
+from balloon_app.toy.rules.command import Puff, SetColour, SetSkin, SimpleAction, ToggleRegion
+from balloon_app.toy.rules.keeping.snapshot import take_snapshot
+from balloon_app.toy.rules.saving import from_data, to_data
+from balloon_app.toy.rules.toy import Toy
+
+UNDO, REDO = SimpleAction.UNDO, SimpleAction.REDO
+SQUARE = [np.array([(-0.1, -0.1), (0.1, -0.1), (0.1, 0.1), (-0.1, 0.1)])]
+
+
+def test_every_step_is_undone_and_redone_in_order():
+    toy = Toy(subdivisions=3)
+    steps = [take_snapshot(toy.rules)]
+    for action in (
+        ToggleRegion(1),
+        SetColour(COLOURS["blue"]),
+        SimpleAction.ADD_BALLOON,
+        Puff(2),
+        SetSkin(load_shape("heart")),
+        SimpleAction.TOGGLE_STRING,
+        SimpleAction.POP,
+        SimpleAction.RESET,
+    ):
+        do(toy, action)
+        steps.append(take_snapshot(toy.rules))
+    for action, expected in [(UNDO, step) for step in steps[-2::-1]] + [(REDO, step) for step in steps[1:]]:
+        do(toy, action)
+        assert take_snapshot(toy.rules) == expected
+
+
+def test_a_poke_is_no_step_and_a_pinprick_is_one():
+    toy = Toy(subdivisions=3)
+    do(toy, ToggleRegion(0))
+    for tool in ("poke", "pin"):
+        press(toy, tool, room.HOME, 30)
+        run(toy, 2)
+    assert not toy.playroom.balloons
+    do(toy, UNDO)
+    assert toy.status().balloon.regions[0] == (1, 0)
+    do(toy, UNDO)
+    assert toy.status().balloon.regions[0] == (0, 0)
+
+
+def test_a_new_change_ends_what_could_be_redone():
+    toy = Toy(subdivisions=3)
+    for action in (ToggleRegion(0), UNDO, ToggleRegion(3), REDO):
+        do(toy, action)
+    assert [bump for bump, _ in toy.status().balloon.regions] == [0, 0, 0, 1, 0, 0]
+
+
+def test_foil_is_let_down_filled_again_and_comes_back_full():
+    toy = Toy(skin=Skin.from_outline(SQUARE, 400))
+    run(toy, 90)
+    full, shape = toy.status().balloon.volume, only(toy).positions
+    assert full > 0.15 * 0.2**3  # A square cushion holds about 0.19 of its side cubed.
+    copy = from_data(json.loads(json.dumps(to_data(toy))))
+    assert np.abs(only(copy).positions - shape).max() < 1e-5
+    run(copy, 30)
+    assert abs(copy.status().balloon.volume / full - 1) < 0.03
+    do(toy, Puff(-8))
+    run(toy, 90)
+    assert toy.status().balloon.volume < 0.3 * full
+    do(toy, Puff(9))
+    run(toy, 90)
+    assert abs(toy.status().balloon.volume / full - 1) < 0.05
