@@ -60,6 +60,7 @@ class Snapshot:
 
 def keep(playroom: Playroom, balloon: ToyBalloon) -> KeptBalloon:
     string, stuff = balloon.string, balloon.stuff
+    anchor = as_vector(np.asarray(string.anchor)) if string and balloon.tied else None
     points = balloon.positions - balloon.center if stuff.keeps_points else None
     return KeptBalloon(
         identity=balloon.identity,
@@ -72,7 +73,7 @@ def keep(playroom: Playroom, balloon: ToyBalloon) -> KeptBalloon:
         tuning=balloon.tuning,
         inflation=stuff.inflation,
         regions=balloon.body.regions,
-        string=string and (as_vector(np.asarray(string.anchor)) if balloon.tied else None, string.length),
+        string=(anchor, string.length) if string else None,
         jet=balloon.jet,
         limp=stuff.limp,
         hovers=balloon is playroom.hero,
@@ -122,7 +123,7 @@ def take_snapshot(rules: SceneRules) -> Snapshot:
     return Snapshot(
         {balloon.identity: keep(playroom, balloon) for balloon in playroom.balloons},
         {name: value for name, part in SCENE_PARTS.items() if (value := part.take(rules)) is not None},
-        playroom.selected and playroom.selected.identity,
+        playroom.selected.identity if playroom.selected else None,
     )
 
 
