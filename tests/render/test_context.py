@@ -20,5 +20,4 @@ for red in (1.0, 0.0):
 def test_a_hidden_window_s_context_can_be_released_and_made_again(tmp_path):
     with ExitStack() as stack:
         env = stack.enter_context(closing(Desktop(tmp_path))).env if sys.platform == "linux" else None
-        done = subprocess.run([sys.executable, "-c", SCRIPT], env=env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+        assert subprocess.call([sys.executable, "-c", SCRIPT], env=env) == 0
