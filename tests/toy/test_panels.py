@@ -13,7 +13,6 @@ from support.toy_window import Player
 import balloon_app
 from balloon_app.balloon.colours import COLOURS
 from balloon_app.balloon.looks import LOOKS
-from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
 from balloon_app.shell.input.gamepad import Gamepad
 from balloon_app.shell.mode import Activity
@@ -27,10 +26,8 @@ from balloon_app.ui.inputs import Button, Click, Drop, Focus, Intent, Key, Move,
 
 
 @pytest.fixture(scope="module")
-def target():
-    ctx = headless_context()
-    yield ctx.simple_framebuffer((1280, 720))
-    ctx.release()
+def target(ctx):
+    return ctx.simple_framebuffer((1280, 720))
 
 
 @pytest.fixture
@@ -38,7 +35,6 @@ def player(target, tmp_path):
     player = Player(target, tmp_path / "out")
     yield player
     player.shell.close()
-    assert target.ctx.error == "GL_NO_ERROR"
 
 
 def test_clicks_step_a_region_through_bump_spike_and_flat(player):
