@@ -2,6 +2,7 @@
 
 import threading
 from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import moderngl
@@ -59,6 +60,7 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
         with on_compile(precompiler.start):
             warm_up(lambda done: report(0.1 + 0.7 * done))
             warm_up_drawing()
+        import_module("balloon_app.toy.mode")  # now, while the window waits for GL
         return make_toy(services.launch, report=lambda done: report(0.8 + 0.2 * done), tell=notes.append)
 
     def load_sound() -> None:

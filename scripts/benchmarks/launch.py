@@ -21,7 +21,7 @@ IMPORTS = "import numba, moderngl_window; print(flush=True)"  # what any program
 # The middle of the window is then pressed, and the clock stops when the next frame has been drawn.
 POKE = """
 from balloon_app.cli import main
-import glfw, moderngl, sys, time
+import glfw, moderngl
 def press(window, title):
     glfw.set_window_title, glfw.swap_buffers = lambda *_: None, finish
     x, y = (side / 2 for side in glfw.get_window_size(window))
@@ -31,18 +31,16 @@ def press(window, title):
 def finish(window):
     moderngl.get_context().finish()
     print(flush=True)
-    time.sleep(float(sys.argv[1]))
     glfw.set_window_should_close(window, True)
 glfw.set_window_title = press
 main([])
 """
-LINGER = 5  # s that a first start stays open, as a player would, while the rest is compiled behind it
 
 
-def seconds_to_first_line(code: str, checkout: Path, caches: Path, linger: float = 0) -> float:
+def seconds_to_first_line(code: str, checkout: Path, caches: Path) -> float:
     environment = os.environ | {name: str(caches / name) for name in CACHES} | {"PYTHONPATH": str(checkout)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Without bytecode, no start is warm.
-    command, pipe = [sys.executable, "-c", code, str(linger)], subprocess.PIPE
+    command, pipe = [sys.executable, "-c", code], subprocess.PIPE
     started = time.perf_counter()
     with subprocess.Popen(command, cwd=checkout, env=environment, stdout=pipe, stderr=pipe) as process:
         assert process.stdout
@@ -65,7 +63,7 @@ def main() -> None:
     print_machine()
     with tempfile.TemporaryDirectory() as folder:
         setups = [(checkout, Path(folder, str(index))) for index, checkout in enumerate(checkouts)]
-        firsts = [seconds_to_first_line(POKE, *setup, LINGER) for setup in setups]
+        firsts = [seconds_to_first_line(POKE, *setup) for setup in setups]
         starts = [(IMPORTS, *setups[0]), *((POKE, *setup) for setup in setups)]
         runs = [[seconds_to_first_line(*start) for start in starts] for _ in range(options.repeats)]
     imports, *laters = map(statistics.median, zip(*runs, strict=True))

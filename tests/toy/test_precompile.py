@@ -4,16 +4,16 @@ from balloon_app.toy import precompile
 
 def test_the_worker_reports_the_sound_and_finishes():
     with start_worker(precompile.__name__) as process:
-        assert process.stdout.read() == b"."
+        assert process.stdout.read().strip(precompile.WORKING) == precompile.SOUND_COMPILED
         assert process.wait() == 0
 
 
 def test_the_worker_ends_with_the_window(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     with start_worker(precompile.__name__) as process:
-        process.stdin.close()
-        assert process.stdout.read() == b""
+        process.stdout.close()
         assert process.wait() == 0
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_the_sound_does_not_wait_for_a_worker_that_cannot_start(monkeypatch):
