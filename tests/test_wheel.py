@@ -1,5 +1,6 @@
 """The wheel, installed and run from another folder."""
 
+import ctypes
 import os
 import shutil
 import subprocess
@@ -12,6 +13,10 @@ from PIL import Image
 from support.desktop import App, Desktop, without_display
 
 ROOT = Path(__file__).parents[1]
+pytestmark = pytest.mark.skipif(
+    sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"),
+    reason="pip cannot build a wheel under Wine, which lacks CopyFile2",
+)
 
 
 @pytest.fixture(scope="module")
