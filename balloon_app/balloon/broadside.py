@@ -21,4 +21,8 @@ def broadside(skin: Skin) -> Skin:
         turn = np.array([(x, 0, -z), (0, 1, 0), (z, 0, x)])
     if points[:, 1].std() < LYING_FLAT * math.sqrt(narrow):
         turn = turn @ _STAND_UP
-    return skin if np.array_equal(turn, np.eye(3)) else Skin(skin.vertices @ turn, skin.faces, skin.colours)
+    return (
+        skin
+        if np.array_equal(turn, np.eye(3))
+        else Skin(skin.vertices @ turn, skin.faces, skin.colours, skin.texture)
+    )

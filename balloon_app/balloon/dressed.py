@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from balloon_app.balloon.arithmetic import as_vector, unit
 from balloon_app.balloon.colours import Colour
 from balloon_app.balloon.decor.decoration import BARE, Decoration, Placement
-from balloon_app.balloon.decor.home import front_of, home_skin
+from balloon_app.balloon.decor.home import face_place, home_skin
 from balloon_app.balloon.face import Character
 from balloon_app.balloon.look import Look
 from balloon_app.balloon.views import BalloonView, Points, Touch
@@ -56,7 +56,7 @@ class DressedBalloon:
         self._decoration = decoration
 
     def toggle_face(self) -> None:
-        face = None if self._decoration.face else front_of(self.body.skin)
+        face = None if self._decoration.face else face_place(self.body.skin)
         self.decoration = replace(self._decoration, face=face)
 
     @property

@@ -51,7 +51,7 @@ class Expression(NamedTuple):
 
 
 CONTENT = Expression()
-_JOY = Expression(beaming=1, gape=0.9, width=1.25, puff=0.25, worry=0.3)
+_JOY = Expression(beaming=1, gape=0.9, width=1.1, puff=0.25, worry=0.3)
 _DROWSINESS = Expression(lids=0.8, worry=0.6, smile=-0.2, gape=0.2, width=0.45)
 _FEAR = Expression(wide=1, worry=1, smile=-0.75, gape=0.4, width=0.85, quiver=1, sweat=1)
 _STRAIN = Expression(wide=0.7, worry=0.7, smile=-0.15, width=0.5, quiver=0.7, puff=1, sweat=0.8)

@@ -14,6 +14,7 @@ class Look:
     taper: float = 0.0  # 0..1: how far a ball's skin is drawn out to the neck
     knot_size: float = 0.9  # 0 for no knot
     knot_sink: float = 0.0  # m into the skin
+    ink_cover: float = 0.85  # 0 where ink only dyes it, 1 where ink hides it
     see_through: bool = False  # its far side shows, so its faces are sorted
     trails_string: bool = False  # comes with a loose string
     glows: bool = False  # lights a darkened room, hums, and throws sparks in place of confetti

@@ -11,6 +11,7 @@ from balloon_app.balloon.face import CONTENT, Expression
 from balloon_app.balloon.look import Look
 from balloon_app.base.vectors import Vector
 from balloon_app.mesh.skin import Skin
+from balloon_app.mesh.texture import SkinTexture
 
 Points = NDArray[np.float32]  # (n, 3)
 BALLOON_RADIUS = 0.15  # m, of the usual balloon at normal inflation
@@ -44,6 +45,10 @@ class BalloonView:
     painted: bool = False  # show the skin's own colours and texture in place of `colour`
     decoration: Decoration = BARE
     expression: Expression = CONTENT  # of its face, if it has one
+
+    @property
+    def texture(self) -> SkinTexture | None:
+        return self.skin.texture if self.painted else None
 
 
 @dataclass(frozen=True)

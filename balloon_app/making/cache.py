@@ -12,9 +12,10 @@ from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write, cache_folder
 from balloon_app.making.formats.references import Folder
 from balloon_app.mesh.geometry import MeshArrays
+from balloon_app.mesh.texture import SkinTexture
 
-VERSION = 2  # Raise it whenever the same file would give another skin.
-MAX_BYTES = 64 * 2**20
+VERSION = 3  # Raise it whenever the same file would give another skin.
+MAX_BYTES = 128 * 2**20
 
 
 def entry_path(data: bytes, suffix: str, vertices: int) -> Path:
@@ -31,7 +32,10 @@ def recall(path: Path, references: Folder) -> tuple[MeshArrays, list[str]] | Non
             ):
                 return None
             skin = MeshArrays(
-                entry["vertices"], entry["faces"], entry["colours"] if len(entry["colours"]) else None
+                entry["vertices"],
+                entry["faces"],
+                entry["colours"] if len(entry["colours"]) else None,
+                SkinTexture(entry["pixels"], entry["uv"]) if "uv" in entry else None,
             )
             notes = json.loads(str(entry["notes"]))
     except Exception:  # Damage shows as almost any error, from zipfile, numpy or json.
@@ -51,6 +55,7 @@ def remember(path: Path, references: Folder, skin: MeshArrays, notes: list[str])
                 colours=np.empty(0) if skin.colours is None else skin.colours,
                 references=json.dumps(references.digests()),
                 notes=json.dumps(notes),
+                **(vars(skin.texture) if skin.texture else {}),
             )
         total = 0
         for entry in sorted(path.parent.glob("skin-v*.npz"), key=os.path.getmtime, reverse=True):

@@ -64,6 +64,7 @@ def _unit_skin(path: Path, count: int, report: Callable[[float], object]) -> tup
     # Late, so that a model from the cache does not wait for scipy and numba.
     from balloon_app.making.formats.reading import read_parts, unwrapped
     from balloon_app.making.shaping.cloud import colours_near, sample
+    from balloon_app.making.shaping.texturing import texture_near
     from balloon_app.making.shaping.visible import visible
     from balloon_app.making.shaping.wrap import wrap
 
@@ -77,6 +78,8 @@ def _unit_skin(path: Path, count: int, report: Callable[[float], object]) -> tup
     cloud = sample(parts)
     report(0.25)
     vertices, faces = wrap(cloud, count, lambda share: report(0.25 + 0.7 * share))
-    skin = MeshArrays(vertices, faces, colours_near(cloud, parts, vertices))
+    colours = colours_near(cloud, parts, vertices)
+    texture = None if colours is None else texture_near(cloud, parts, vertices, faces)
+    skin = MeshArrays(vertices, faces, colours, texture)
     cache.remember(entry, folder, skin, files.notes())
     return skin, files.notes()

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.mesh.texture import SkinTexture
+
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 
@@ -15,6 +17,7 @@ class MeshArrays(NamedTuple):
     vertices: Floats
     faces: Indices
     colours: Floats | None = None
+    texture: SkinTexture | None = None
 
 
 def face_vectors(vertices: Floats, faces: Indices) -> Floats:

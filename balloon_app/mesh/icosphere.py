@@ -30,6 +30,6 @@ def load_icosphere(subdivisions: int) -> Mesh:
     """The unit icosphere from assets/meshes/, or a built one for sizes that are not shipped."""
     if subdivisions not in SHIPPED_SUBDIVISIONS:
         return build_icosphere(subdivisions)
-    vertices, faces, _ = read_shipped(f"icosphere_{subdivisions}")
+    vertices, faces, *_ = read_shipped(f"icosphere_{subdivisions}")
     # PLY holds float32.
     return unit_rows(vertices), faces

@@ -12,6 +12,7 @@ from balloon_app.base.errors import checked_array, checked_integer, checked_numb
 from balloon_app.mesh.checks import MAX_COORDINATE, RADIUS_RANGE, VERTEX_RANGE, checked_colours, checked_faces
 from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, enclosed_volume, vertex_rings
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS, load_icosphere
+from balloon_app.mesh.texture import SkinTexture, checked_texture
 from balloon_app.mesh.tube import tube
 
 REGION_COUNT = 6
@@ -22,7 +23,13 @@ MAX_VALENCE = 512  # edges at one vertex
 class Skin:
     """A closed triangle mesh, in metres. Faces that all wind inward are turned outward."""
 
-    def __init__(self, vertices: ArrayLike, faces: ArrayLike, colours: ArrayLike | None = None) -> None:
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        faces: ArrayLike,
+        colours: ArrayLike | None = None,
+        texture: SkinTexture | None = None,
+    ) -> None:
         points = checked_array("vertices", vertices, (-1, 3), MAX_COORDINATE, "m")
         checked_integer("the number of vertices", len(points), 4, MAX_VERTICES)
         triangles = checked_faces(faces, len(points))
@@ -40,6 +47,7 @@ class Skin:
             array.flags.writeable = False
         self._vertices, self._faces, self._edges = points, triangles, edges
         self._colours = checked_colours(colours, len(points))
+        self._texture = checked_texture(texture, len(triangles), flipped=volume < 0)
 
     @staticmethod
     def icosphere(subdivisions: int = 4, radius: float = 0.15) -> "Skin":
@@ -124,6 +132,11 @@ class Skin:
     def colours(self) -> Floats | None:
         """(n, 3) sRGB from 0 to 1, or None for a skin that has none of its own."""
         return self._colours
+
+    @property
+    def texture(self) -> SkinTexture | None:
+        """A loaded model's or picture's colours in full detail: `.pixels`, and `.uv` for each face."""
+        return self._texture
 
     @cached_property
     def region_centers(self) -> Indices:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.mesh.geometry import Floats, Indices
+from balloon_app.base.errors import checked_array
 
 Pixels = NDArray[np.uint8]
-_ATLAS_SIDE = 1536  # texels, about
+_ATLAS_SIDE = 1280  # texels, about
 _CELL_RANGE = (6, 96)  # texels along the square that two faces share
 _SAMPLES_AT_ONCE = 250_000
 
@@ -23,7 +23,22 @@ class SkinTexture:
     uv: NDArray[np.float32]  # (f, 3, 2) for each face's corners, 0..1 from the top left
 
 
-def baked_texture(face_count: int, colours_at: Callable[[Indices, Floats], Pixels]) -> SkinTexture:
+def checked_texture(texture: object, face_count: int, flipped: bool) -> SkinTexture | None:
+    """As the kernels want it. `flipped` reverses each face's corners."""
+    if texture is None:
+        return None
+    if not isinstance(texture, SkinTexture):
+        raise ValueError(f"texture must be another skin's texture, not {texture!r:.60}")
+    uv = checked_array("a texture's uv", texture.uv, (face_count, 3, 2), 2)[:, :: -1 if flipped else 1]
+    pixels = np.require(texture.pixels, np.uint8, "CW")
+    if pixels.shape[2:] != (3,) or min(pixels.shape) < 2:
+        raise ValueError(f"a texture must be RGB and at least 2 pixels a side, not of shape {pixels.shape}")
+    return SkinTexture(pixels, np.ascontiguousarray(uv, np.float32))
+
+
+def baked_texture(
+    face_count: int, colours_at: Callable[[NDArray[np.int64], NDArray[np.float64]], Pixels]
+) -> SkinTexture:
     """Give each face a triangle of its own in one picture, and fill those in.
 
     `colours_at` is given some faces and (k, 3) barycentric weights, and returns (faces, k, 3) colours.

@@ -61,7 +61,7 @@ def main() -> None:
     try:
         skin = load_model(pickle.load(requests), lambda done: answer(float(done)), answer)
         assert skin
-        answer((skin.vertices, skin.faces, skin.colours))
+        answer((skin.vertices, skin.faces, skin.colours, skin.texture))
     except UserError as error:
         answer(error)
 

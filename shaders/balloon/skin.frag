@@ -17,11 +17,12 @@ uniform float warning;  // 0..1; it bursts at 1
 uniform float torn;     // 1 for scraps
 uniform float dimming;  // 0..1, towards the slate that the lab draws springs on
 uniform float seed;     // 0..1, different for each balloon
-in vec3 point, smooth_normal, colour;
+in vec3 point, smooth_normal, bare_colour;
 in vec3 home;  // where this point of the skin lies at rest, in radii
 in vec3 seam;  // the nearest point of its seam, and the signed distance from there: see draw/seam.py
 in vec4 state;
 out vec4 pixel;
+vec3 colour;  // linear, with any ink
 
 struct Spot {
     vec3 normal, to_eye;
@@ -35,6 +36,7 @@ struct Spot {
 float fresnel(float facing) { return (1.0 - facing) * square(square(1.0 - facing)); }
 
 #include LOOK
+#include "balloon/decorated.glsl"
 
 void main() {
     Spot spot;
@@ -49,7 +51,8 @@ void main() {
     spot.stretch = state.x;
     spot.open = state.y;
     spot.sunlight = state.z;
-    vec4 seen = look(spot);
+    colour = bare_colour;
+    vec4 seen = decorated(spot);
     seen = mix(seen, vec4(vec3(0.012, 0.016, 0.026), 1.0), dimming);
 
     float rim = square(1.0 - spot.facing);

@@ -6,7 +6,7 @@
 uniform vec4 neighbours[NEIGHBOURS];  // centres and radii of other balloons
 in vec4 a, b, c;  // the columns that balloon_app/balloon/draw/kernels.py names
 in vec3 d, paint;
-out vec3 point, smooth_normal, home, seam, colour;
+out vec3 point, smooth_normal, home, seam, bare_colour;
 out vec4 state;  // stretch, openness, sunlight, coverage
 
 void main() {
@@ -14,7 +14,7 @@ void main() {
     smooth_normal = vec3(a.w, b.xy);
     home = c.xyz;
     seam = d;
-    colour = paint;
+    bare_colour = paint;
     float hollow = smoothstep(-0.7, 3.5, b.w);
     float open = openness(point, smooth_normal) * (1.0 - 0.5 * hollow);
     float sunlight = 1.0 - 0.35 * hollow;

@@ -6,7 +6,7 @@ from balloon_app.mesh.shipped import read_shipped
 
 
 def is_the_file(name):
-    vertices, faces, _ = read_shipped(name)
+    vertices, faces, *_ = read_shipped(name)
     mesh = trimesh.load_mesh(ASSETS / "meshes" / f"{name}.ply", process=False)
     return np.array_equal(vertices, mesh.vertices) and np.array_equal(faces, mesh.faces)
 

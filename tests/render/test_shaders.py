@@ -1,13 +1,17 @@
 """Every variant of every shader, against Khronos's reference compiler, which forgives less than Mesa."""
 
+import itertools
 import shutil
 import subprocess
 import sys
 from unittest.mock import MagicMock
 
+import numpy as np
 import pytest
 from support.posed import balloon, frame
 
+from balloon_app.balloon.decor.decoration import Decoration, PenLine
+from balloon_app.balloon.decor.home import front_of
 from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.resources import SHADERS
 from balloon_app.cave_game.draw.renderer import CaveRenderer
@@ -26,6 +30,11 @@ def programs():
     """The sources that the renderers hand to GL, at each quality and for each look."""
     gl = MagicMock(info={"GL_MAX_TEXTURE_SIZE": 4096}, max_samples=8)
     balloons = [balloon(look, skin=Skin.icosphere(1)) for look in LOOKS.values()]
+    face = front_of(skin := Skin.icosphere(1))
+    dot = (PenLine(np.ones((1, 2, 3), np.float32), 0.1, None),)
+    decorations = (Decoration(dot), Decoration(face=face), Decoration(dot, face))
+    for look, decoration in zip(LOOKS.values(), itertools.cycle(decorations)):
+        balloons.append(balloon(look, skin=skin, decoration=decoration))
     for quality in Quality:
         Renderer(gl, quality).draw(frame(*balloons), Camera(), MagicMock(), (8, 8))
         cave = CaveRenderer(gl, quality)

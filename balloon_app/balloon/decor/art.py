@@ -86,7 +86,7 @@ def sticker_image(name: str, side: int) -> Image.Image:
     image = Image.open(io.BytesIO(bytes(png))).convert("RGBA")
     spread = image.getchannel("A").filter(ImageFilter.GaussianBlur(side / 50))
     backing = Image.new("RGBA", image.size, "white")
-    backing.putalpha(spread.point(lambda level: (level - 10) * side / 28))
+    backing.putalpha(spread.point(lambda level: (level - 14) * side / 14))
     return Image.alpha_composite(backing, image)
 
 

@@ -3,6 +3,7 @@
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from balloon_app.balloon.arithmetic import as_vector
 from balloon_app.balloon.decor.decoration import Placement
@@ -11,13 +12,15 @@ from balloon_app.mesh.skin import Skin
 
 _CANDIDATES = 600  # vertices that are tried as the middle of the front
 _LEAST_FACING = 0.05  # the cosine below which the skin has turned away from the front
+_FACE_SPILL = 1.4
 _HIGHER = 0.12  # how much roomier a place counts as, for each radius of height
 
 
 class HomeSkin:
     def __init__(self, skin: Skin) -> None:
         self.skin, self.faces = skin, skin.faces
-        offsets = skin.vertices - skin.vertices.mean(axis=0)
+        self._middle = skin.vertices.mean(axis=0)
+        offsets = skin.vertices - self._middle
         self.radius = float(np.linalg.norm(offsets, axis=1).mean())  # m in one unit
         self.points = offsets / self.radius
         areas = vertex_areas(self.points, self.faces)
@@ -25,6 +28,17 @@ class HomeSkin:
         # Shorter where the skin folds, and nothing at the rim of two flat sheets.
         self.normals = volume_gradient(self.points, self.faces) / areas[:, None]
         self.face_normals = unit_rows(face_vectors(self.points, self.faces))
+
+    def of(self, rest: Floats) -> Floats:
+        """From the skin's own coordinates."""
+        return (rest - self._middle) / self.radius
+
+    @cached_property
+    def corner_spots(self) -> NDArray[np.float32]:
+        """(f, 3, 6): the place and the normal of each face's corners. At a fold, that is the face's own."""
+        normals, own = self.normals[self.faces], self.face_normals[:, None]
+        smooth = np.sum(normals * own, axis=2, keepdims=True) > 0.5
+        return np.dstack([self.points[self.faces], np.where(smooth, normals, own)]).astype(np.float32)
 
     @cached_property
     def front(self) -> Placement:
@@ -36,7 +50,7 @@ class HomeSkin:
         outline = points[np.unique(edges[~facing[edges]])]
         tried = points[facing][:: max(int(facing.sum()) // _CANDIDATES, 1)]
         rooms = np.linalg.norm(tried[:, None] - outline[:: max(len(outline) // 400, 1)], axis=2).min(axis=1)
-        scores = rooms * (1 + _HIGHER * tried[:, 1])
+        scores = rooms * (1 + _HIGHER * tried[:, 1] - _HIGHER / 3 * np.abs(tried[:, 0]))
         best = tried[np.argmax(scores)]
         near = (scores > 0.9 * scores.max()) & (np.linalg.norm(tried - best, axis=1) < 0.6 * rooms.max())
         center = np.append(tried[near, :2].mean(axis=0), best[2])
@@ -57,6 +71,12 @@ def front_of(skin: Skin, share: float = 1.0) -> Placement:
     """Where a face or a print goes unless it is put somewhere, `share` as wide as there is room for."""
     front = home_skin(skin).front
     return Placement(front.center, *map(as_vector, share * np.array([front.right, front.up])))
+
+
+def face_place(skin: Skin) -> Placement:
+    """A face fills only the middle of its square, so on a slim skin it may be larger than `front_of`."""
+    home = home_skin(skin)
+    return front_of(skin, min(max(0.95 * home.girth / home.front.right[0], 1.0), _FACE_SPILL))
 
 
 def projection(placement: Placement) -> Floats:

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.balloon.colours import Colour
-from balloon_app.balloon.draw.kernels import STRETCH
+from balloon_app.balloon.decor.home import home_skin
+from balloon_app.balloon.draw.ink import INK_DEFINES, InkSheet, InkSheets, decoration_uniforms
+from balloon_app.balloon.draw.kernels import HOME, STRETCH
 from balloon_app.balloon.draw.knot import knot_surface
 from balloon_app.balloon.draw.surface import SLACK, Batch, Span, Spans, Surface
 from balloon_app.balloon.draw.topology import Topology
@@ -27,6 +29,14 @@ SORT_ABOVE = 80.0  # px of radius, from which a bump is worth seeing through a r
 SPARE_TOPOLOGIES = 8  # kept after their last use
 
 
+class Variant(NamedTuple):
+    """Each has a program of its own, so that a bare balloon pays nothing for ink or a face."""
+
+    look: Look
+    inked: bool
+    faced: bool
+
+
 @dataclass(frozen=True)
 class DrawnSkin:
     """A balloon or its scraps, ready to draw and to cast a shadow."""
@@ -39,6 +49,11 @@ class DrawnSkin:
     spans: Spans
     uniforms: dict[str, Any]
     balloon: BalloonView | None = None
+    ink: InkSheet | None = None
+
+    @property
+    def variant(self) -> Variant:
+        return Variant(self.look, self.ink is not None, "to_face" in self.uniforms)
 
     def balls(self) -> list[list[float]]:
         """Centres and radii that stand in for it in contact shadows and halos."""
@@ -58,7 +73,8 @@ class BalloonPainter(Owner):
         self._surroundings = surroundings
         self._batch = Batch()
         self._vertices, self._triangles = self.stream(), self.stream()
-        self._arrays: dict[Look, moderngl.VertexArray] = {}
+        self._arrays: dict[Variant, moderngl.VertexArray] = {}
+        self._sheets = self.own(InkSheets(ctx))
         self._topologies: dict[int, tuple[object, Topology]] = {}
 
     def upload(
@@ -66,6 +82,7 @@ class BalloonPainter(Owner):
     ) -> list[DrawnSkin]:
         """Send this frame's meshes to GL. The bodies come back farthest first."""
         self._batch.clear()
+        self._sheets.begin_frame()
         bodies = [self._scrap(scrap, view) for scrap in scraps if len(scrap.faces)]
         for balloon, near in zip(balloons, _neighbours(balloons, view), strict=True):
             bodies.append(self._balloon(balloon, near, view, budget))
@@ -77,10 +94,12 @@ class BalloonPainter(Owner):
 
     def draw(self, bodies: Sequence[DrawnSkin], uniforms: Uniforms) -> None:
         """Draw over what the framebuffer holds. Depth testing and premultiplied blending must be on."""
-        for look in {body.look for body in bodies}:
-            set_uniforms(self._array(look).program, uniforms)
+        for variant in {body.variant for body in bodies}:
+            set_uniforms(self._array(variant).program, uniforms)
         for body in bodies:
-            array = self._array(body.look)
+            array = self._array(body.variant)
+            if body.ink:
+                body.ink.use()
             set_uniforms(array.program, body.uniforms)
             _render(array, body.spans.body)
             _render(array, body.spans.feather)
@@ -119,7 +138,9 @@ class BalloonPainter(Owner):
             "sewn": float(len(topology.rim) > 0),
             "seed": balloon.key * 0.618 % 1,
         }
-        return DrawnSkin(surface, center, balloon.radius, balloon.look, colour, spans, uniforms, balloon)
+        ink = self._sheets.sheet_of(balloon)
+        uniforms |= decoration_uniforms(balloon, ink)
+        return DrawnSkin(surface, center, balloon.radius, balloon.look, colour, spans, uniforms, balloon, ink)
 
     def _scrap(self, scrap: ScrapView, view: View) -> DrawnSkin:
         paint, colour = _paint(scrap.colour, scrap.colours)
@@ -137,9 +158,14 @@ class BalloonPainter(Owner):
             "sewn": 0.0,
             "seed": 0.0,
         }
+        ink = None
+        if scrap.whole and scrap.rest is not None:
+            surface.vertices[:, HOME : HOME + 3] = home_skin(scrap.whole.skin).of(scrap.rest)
+            ink = self._sheets.sheet_of(scrap.whole)
+            uniforms |= decoration_uniforms(scrap.whole, ink)
         spans = self._batch.add([surface], view, two_sided=True)
         flash = 1.5 * BALLOON_RADIUS * max(float(stretch) - SLACK, 0.0) if scrap.look.glows else 0.0
-        return DrawnSkin(surface, center, flash, scrap.look, colour, spans, uniforms)
+        return DrawnSkin(surface, center, flash, scrap.look, colour, spans, uniforms, ink=ink)
 
     def _topology(self, rest: NDArray[Any], faces: NDArray[Any]) -> Topology:
         """Found by the identity of `faces`, which is held so that its id cannot be reused."""
@@ -147,20 +173,23 @@ class BalloonPainter(Owner):
         self._topologies[id(faces)] = entry
         return entry[1]
 
-    def _array(self, look: Look) -> moderngl.VertexArray:
-        if look not in self._arrays:
+    def _array(self, variant: Variant) -> moderngl.VertexArray:
+        if variant not in self._arrays:
             program = self.program(
                 "balloon/skin.vert",
                 "balloon/skin.frag",
-                LOOK=f"looks/{look}.glsl",
+                LOOK=f"looks/{variant.look}.glsl",
                 SURROUNDINGS=self._surroundings,
                 NEIGHBOURS=NEIGHBOURS,
                 TOUCHES=TOUCHES,
+                INKED=int(variant.inked),
+                FACED=int(variant.faced),
+                **INK_DEFINES,
             )
-            self._arrays[look] = self.vertex_array(
+            self._arrays[variant] = self.vertex_array(
                 program, self._vertices, "4f 4f 4f 3f 3f", ("a", "b", "c", "d", "paint"), self._triangles
             )
-        return self._arrays[look]
+        return self._arrays[variant]
 
 
 def warm_up_painter() -> Surface:

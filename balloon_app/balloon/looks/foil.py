@@ -2,4 +2,4 @@
 
 from balloon_app.balloon.look import Look
 
-LOOK = Look("foil", "Shiny metal film", order=40, transmission=0.05, taper=0.35)
+LOOK = Look("foil", "Shiny metal film", order=40, transmission=0.05, ink_cover=0.72, taper=0.35)

@@ -13,10 +13,12 @@ from balloon_app.making.pictures.reading import read_picture
 from balloon_app.making.pictures.subject import Mask, subject_of
 from balloon_app.making.sewing import sew, sturdy
 from balloon_app.mesh.geometry import Floats, MeshArrays
+from balloon_app.mesh.texture import SkinTexture
 
 Blank = Literal["round", "heart"]  # for a photo with no outline of its own
 
 _WORKING_SIDE = 512  # pixels
+_PRINT_SIDE = 1536  # pixels at most
 _SURROUND = 0.08  # of the subject's size: how much of the picture is kept round it
 _TURNS = np.linspace(0, 2 * np.pi, 240, endpoint=False)
 
@@ -35,7 +37,6 @@ class Print(NamedTuple):
 
 class PrintedSkin(NamedTuple):
     mesh: MeshArrays
-    picture: Print
     notes: list[str]  # what the user should be told
 
 
@@ -72,7 +73,11 @@ def printed_skin(data: bytes, suffix: str, vertices: int, size: float, blank: Bl
         ndimage.map_coordinates(ndimage.gaussian_filter(channel, blur), places.T, order=1, mode="nearest")
         for channel in colours.transpose(2, 0, 1)
     ]
-    return PrintedSkin(MeshArrays(points, mesh.faces, np.column_stack(paint).clip(0, 1)), picture, notes)
+    kept = picture.image.resize(
+        np.clip(extent * min(max(image.size), _PRINT_SIDE), 2, None).astype(int).tolist()
+    )
+    texture = SkinTexture(np.array(kept), picture.uv(points)[mesh.faces].astype(np.float32))
+    return PrintedSkin(MeshArrays(points, mesh.faces, np.column_stack(paint).clip(0, 1), texture), notes)
 
 
 def _working_copy(image: Image.Image) -> Floats:

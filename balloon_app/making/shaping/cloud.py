@@ -173,13 +173,18 @@ def colours_near(cloud: Cloud, parts: list[Part], places: Floats) -> Floats | No
         return None
     blended = 1 if cloud.gap else min(6, len(cloud.points))
     nearest = np.ravel(cloud.tree.query(places, blended)[1])
-    faces, weights = cloud.faces[nearest], cloud.weights[nearest]
+    colours = paint_on(parts, cloud.faces[nearest], cloud.weights[nearest])
+    return None if np.ptp(colours) < _GREY else colours.reshape(-1, blended, 3).mean(axis=1)
+
+
+def paint_on(parts: list[Part], faces: Indices, weights: Floats) -> Floats:
+    """`faces` count through the parts."""
     firsts = np.cumsum([0, *(len(part.corners) for part in parts)])
     owners = np.searchsorted(firsts, faces, side="right") - 1
-    colours = np.full((len(nearest), 3), UNPAINTED)
+    colours = np.full((len(faces), 3), UNPAINTED)
     for owner in np.unique(owners):
         mine = owners == owner
         paint = parts[owner].paint_at(faces[mine] - firsts[owner], weights[mine])
         if paint is not None:
             colours[mine] = paint
-    return None if np.ptp(colours) < _GREY else colours.reshape(-1, blended, 3).mean(axis=1)
+    return colours
