@@ -14,7 +14,7 @@ from balloon_app.making.formats.references import Folder
 from balloon_app.mesh.geometry import MeshArrays
 from balloon_app.mesh.texture import SkinTexture
 
-VERSION = 3  # Raise it whenever the same file would give another skin.
+VERSION = 2  # Raise it whenever the same file would give another skin.
 MAX_BYTES = 128 * 2**20
 
 

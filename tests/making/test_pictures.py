@@ -151,16 +151,16 @@ def test_a_photo_goes_on_a_disc_or_a_heart_and_stays_sharp():
         np.random.default_rng(0).integers(0, 256, (6, 9, 3), dtype=np.uint8).repeat(150, 0).repeat(150, 1)
     )
     for blank in ("round", "heart"):
-        mesh, picture, _ = printed_skin(encoded(Image.fromarray(pixels)), ".png", 900, 0.4, blank)
+        mesh, _ = printed_skin(encoded(Image.fromarray(pixels)), ".png", 900, 0.4, blank)
         x, y, _ = mesh.vertices.T
         if blank == "round":
             assert cut_area(Skin(*mesh)) == pytest.approx(np.pi * 0.2**2, rel=0.01)
         else:
             assert y[abs(x) < 0.01].max() < y.max() - 0.03 and abs(x[y.argmin()]) < 0.02
-        assert np.array_equal(picture.image, pixels)
-        column, row = (picture.uv(mesh.vertices) * (1349.9, 899.9)).astype(int).T
+        assert np.array_equal(mesh.texture.pixels, pixels)
+        column, row = (mesh.texture.uv.reshape(-1, 2) * (1349.9, 899.9)).astype(int).T
         assert (row.min(), row.max()) == pytest.approx((0, 899), abs=4)
-        assert np.median(abs(pixels[row, column] / 255 - mesh.colours)) < 0.02
+        assert np.median(abs(pixels[row, column] / 255 - mesh.colours[mesh.faces.ravel()])) < 0.02
 
 
 @pytest.mark.parametrize(
