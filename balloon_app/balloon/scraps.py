@@ -1,24 +1,42 @@
-"""A popped skin: it peels back from the hole in petals, which shrink, crumple, tumble and land.
+"""A popped skin, from the burst until its scraps have lain on the floor for a while.
 
-Each petal is one rigid crumpled shape. Its vertices leave the balloon's shape for that one as the tear
-passes them, which is far cheaper than simulating torn rubber and takes the same few frames.
+Real rubber tears and snaps back in two milliseconds. In play that takes a tenth of a second, so that it can
+be seen; the fall that follows is in real time.
 """
+
+import copy
+import math
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from balloon_app.balloon.particles import Floats, clear_of
-from balloon_app.balloon.views import BalloonView, ScrapView
+from balloon_app.balloon.tear import recoil
+from balloon_app.balloon.tear.cutting import cut_open, row_lengths
+from balloon_app.balloon.views import USUAL_STRETCH, BalloonView, Points, ScrapView
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Bounds
-from balloon_app.mesh.geometry import unit_rows
+from balloon_app.physics.kernels.simd.vectors import LANES
 
-PETALS = 5
-TEAR_SECONDS = 0.055  # for the tear to reach the far side; real rubber takes a millisecond
-SNAP_SECONDS = 0.085  # for one point to snap back
-SLACK_SIZE = 0.34  # of a petal, against its size at normal inflation
-GRAVITY = 6.5  # m/s², less than a stone's
-DRAG = 3.0  # 1/s
-LIE_SECONDS, SHRINK_SECONDS = 6.5, 0.7
+SNAP_TICKS = 8
+SNAP_SPAN = 2.6  # steps, over the square root of the number of vertices
+CRACK_SPEEDS = ((1.5, 5.0), (0.65, 1.15))  # stretches, and edges in a step at those
+FALLING_STEPS = 7  # in a tick
+MOST_WORK = 250_000  # vertices times steps in a tick; a finer skin takes more ticks
+VENTING = 0.9  # of the gas's push is left after each step, once the cracks have stopped
+SNAP_DRAG = (0.05, 0.012)  # per step, across the skin and along it
+FALLING_DRAG = (9.0, 2.6)  # 1/s
+GRAVITY = 9.81  # m/s²
+PILE = 0.012  # m: scraps do not touch themselves, so each part lies at a height of its own, up to this
+STILL = 0.02  # m/s
+FALL_SECONDS, LIE_SECONDS, SHRINK_SECONDS = 3.0, 6.5, 0.7  # The first is the longest that they may move for.
+
+
+class _Shape(NamedTuple):
+    points: Points
+    normals: Points
+    stretches: Points
 
 
 class TornSkin:
@@ -26,137 +44,137 @@ class TornSkin:
         self, view: BalloonView, vertex: int, drift: Floats, bounds: Bounds, random: np.random.Generator
     ) -> None:
         """Tear it open from this vertex. The pieces stay within `bounds`, and land on its floor."""
-        self._low, self._high = clear_of(bounds)
-        self._look, self._colour = view.look, view.colour
-        self._center = np.array(view.center)
-        offsets = view.positions - self._center
-        directions = unit_rows(offsets)
-        hole = directions[vertex]
-        piece_of_face = _cut(directions[view.skin.faces].mean(axis=1), hole, random)
+        self._drift = drift
+        self.cut = cut = cut_open(view, vertex, random)
+        colours = None if cut.colours is None else cut.colours.astype(np.float32)
+        self._scrap = ScrapView(
+            view.positions,
+            cut.faces.astype(np.int32),
+            view.look,
+            view.colour,
+            colours,
+            view,
+            cut.rest,
+            neck=cut.neck,
+        )
+        count = len(cut.points)
+        self._room = np.array([*clear_of(bounds), (0, 0, 0), (*SNAP_DRAG, 1)])
+        opens = cut.opens / np.interp(USUAL_STRETCH * view.inflation, *CRACK_SPEEDS)
+        cracked = opens < 1e6
+        self._cracked = math.ceil(opens[cracked].max())  # the step at which the last crack stops
+        self.snap_steps = math.ceil(SNAP_SPAN * math.sqrt(count))
+        self._most_steps = max(MOST_WORK // count, 2)
 
-        # A vertex on a tear is copied into each piece that meets there. Pieces come out in runs.
-        keys, faces = np.unique(piece_of_face[:, None] * len(offsets) + view.skin.faces, return_inverse=True)
-        labels, source = np.divmod(keys, len(offsets))
-        _, starts, self._piece = np.unique(labels, return_index=True, return_inverse=True)
-        self._runs = [slice(*ends) for ends in zip(starts, [*starts[1:], len(keys)], strict=True)]
-        self._faces = faces.reshape(-1, 3).astype(np.int32)
-        self._whole = offsets[source]
-        self._origin = view, view.skin.vertices[source]
-        colours = view.skin.colours if view.painted else None
-        self._colours = None if colours is None else colours[source].astype(np.float32)
-        self._delays = TEAR_SECONDS * np.arccos(np.clip(directions[source] @ hole, -1, 1)) / np.pi
+        spans = row_lengths(cut.points.take(cut.corners, axis=0) - cut.points[:, None])
+        self._lengths = _in_blocks(
+            2 * spans / (cut.stretches[cut.corners] + cut.stretches[:, None]), np.float32
+        )
+        self._corners = _in_blocks(cut.corners, np.int32)
+        self._selves = _in_blocks(np.arange(count)[:, None], np.int32)
+        rows = np.zeros((count, recoil.ROWS))
+        rows[:, :3], rows[:, recoil.GRIP], rows[:, recoil.OPENS] = cut.points, 1, opens + 1
+        rows[:, recoil.FIRST_GIRTH] = np.maximum(spans.sum(axis=1), 1e-6)
+        rows[:, recoil.LIGHTNESS] = 12 / (cut.corners != np.arange(count)[:, None]).sum(axis=1)
+        waves = np.sin((cut.points - view.center) @ random.normal(0, 2.5 / view.radius, (3, 2))).mean(axis=1)
+        floor = self._room[recoil.LOW, 1]
+        rows[:, recoil.FLOOR] = np.clip(cut.points[:, 1], floor, floor + PILE * (0.5 + 0.5 * waves))
+        self._first_girths = rows[:, recoil.FIRST_GIRTH] * USUAL_STRETCH / cut.stretches
+        self._start(_in_blocks(rows, np.float32), 0)
+        self._run(1)
 
-        middles = np.array([self._whole[run].mean(axis=0) for run in self._runs])
-        outward = unit_rows(middles)
-        count = len(middles)
-        # A piece tumbles about the level axis that turns it from lying flat to facing outward.
-        self._axes = unit_rows(np.cross((0.0, 1.0, 0.0), outward) + np.array([1e-6, 0.0, 0.0]))
-        self._angles = np.arccos(np.clip(outward[:, 1], -1, 1))
-        self._spins = random.uniform(7, 16, count) * random.choice([-1, 1], count)
-        self._places = self._center + view.radius * unit_rows(outward - 0.55 * hole)
-        self._velocities = drift + outward * random.uniform(0.7, 1.5, (count, 1)) - 0.5 * hole + (0, 0.9, 0)
-
-        rounded = _rounded(self._whole, self._faces)
-        self._crumpled = np.empty_like(self._whole)
-        for run, middle, turn in zip(self._runs, middles, _turns(self._axes, self._angles), strict=True):
-            flat = (rounded[run] - middle) @ turn / view.radius
-            self._crumpled[run] = _crumple(flat, random) * (SLACK_SIZE * view.radius / view.inflation**0.8)
-        thicknesses = np.array([np.abs(self._crumpled[run, 1]).mean() for run in self._runs])
-        self._rest_heights = bounds.low[1] + thicknesses + 0.004
-        self._age = 0.0
-        self._before = (self._age, self._places, self._angles)
+        # What held each vertex still: the gas, and on a crack also the skin across it.
+        forces = self._read(recoil.FORCE, 3)
+        parting = (forces - cut.normals * np.sum(forces * cut.normals, axis=1)[:, None]) * cracked[:, None]
+        self._state[:, recoil.PUSH : recoil.GIRTH] = _in_blocks(
+            np.hstack([parting - forces, -parting]), np.float32
+        )
+        self._burst = self._state.copy()
+        self.snap(0)
+        self._before = self._now
 
     @property
     def vertex_count(self) -> int:
-        return len(self._whole)
+        return len(self.cut.points)
+
+    @property
+    def snapping(self) -> bool:
+        return self._step < self.snap_steps
 
     @property
     def gone(self) -> bool:
         return self._age >= LIE_SECONDS + SHRINK_SECONDS
 
+    def rewound(self) -> "TornSkin":
+        """A copy at the instant of the burst."""
+        twin = copy.copy(self)
+        twin._start(self._burst.copy(), 1)
+        twin._room = np.array([*self._room[:2], (0, 0, 0), (*SNAP_DRAG, 1)])
+        twin.snap(0)
+        twin._before = twin._now
+        return twin
+
+    def snap(self, steps: int) -> None:
+        """Go on with the snap, in which nothing has time to fall."""
+        sealed = min(max(self._cracked - self._step, 0), steps)
+        for count, lasting in ((sealed, 1.0), (steps - sealed, VENTING)):
+            self._room[recoil.LOSSES, 2] = lasting
+            self._run(count)
+        self._observe()
+
     def tick(self) -> None:
-        self._before = (self._age, self._places, self._angles)
         self._age += TICK
-        self._velocities = self._velocities * (1 - DRAG * TICK) - (0, GRAVITY * TICK, 0)
-        moved = self._places + self._velocities * TICK
-        self._places = np.clip(moved, self._low + 0.03, self._high - 0.03)
-        self._places[:, 1] = np.clip(moved[:, 1], self._rest_heights, self._high[1])
-        self._velocities[self._places != moved] *= -0.15
-        landed = moved[:, 1] <= self._rest_heights
-        self._velocities[landed] *= 0.6
-        self._spins[landed] = 0.0
-        flop = (np.round(self._angles / np.pi) * np.pi - self._angles) * 0.3
-        self._angles = self._angles + np.where(self._spins == 0, flop, self._spins * TICK)
+        self._before = self._now
+        if self.snapping:
+            self.snap(min(math.ceil(self.snap_steps / SNAP_TICKS), self._most_steps))
+            if not self.snapping:
+                self._let_fall()
+        elif self.moving:
+            self._run(min(FALLING_STEPS, self._most_steps))
+            self._observe()
+            speed = np.abs(self._now.points - self._before.points).mean() / TICK
+            landed = self._now.points[:, 1].mean() < self._room[recoil.LOW, 1] + 0.05
+            self.moving = self._age < FALL_SECONDS and not (landed and speed < STILL)
 
     def view(self, blend: float) -> ScrapView:
-        age_before, places_before, angles_before = self._before
-        age = age_before + (self._age - age_before) * blend
-        places = places_before + (self._places - places_before) * blend
-        size = _ease(np.array((LIE_SECONDS + SHRINK_SECONDS - age) / SHRINK_SECONDS))
-        turns = size * _turns(self._axes, angles_before + (self._angles - angles_before) * blend)
-        points = np.empty_like(self._whole)
-        for run, place, turn in zip(self._runs, places, turns, strict=True):
-            points[run] = self._crumpled[run] @ turn.T + place
-        if age < TEAR_SECONDS + SNAP_SECONDS:
-            points = self._center + _swing(
-                self._whole, points - self._center, (age - self._delays) / SNAP_SECONDS
-            )
-        points = np.minimum(np.maximum(points, self._low), self._high)
-        return ScrapView(
-            points.astype(np.float32), self._faces, self._look, self._colour, self._colours, *self._origin
+        points, normals, stretches = (
+            new if old is new else old + (new - old) * np.float32(blend)
+            for old, new in zip(self._before, self._now, strict=True)
         )
+        left = (LIE_SECONDS + SHRINK_SECONDS - self._age + (1 - blend) * TICK) / SHRINK_SECONDS
+        size = 1.0 if left >= 1 else max(left, 0) ** 2 * (3 - 2 * left)
+        if size < 1:
+            middle = points.mean(axis=0)
+            points = middle + (points - middle) * np.float32(size)
+        return replace(self._scrap, positions=points, normals=normals, stretches=stretches, size=size)
+
+    def _start(self, state: Points, step: int) -> None:
+        self._state, self._step, self._age, self.moving = state, step, 0.0, True
+        self._points = state[:, :4].transpose(0, 2, 1).reshape(-1, 4).copy()
+        self._scratch = np.zeros_like(self._points)
+
+    def _let_fall(self) -> None:
+        step = TICK / min(FALLING_STEPS, self._most_steps)  # s
+        self._room[recoil.GRAVITY :] = (0, -GRAVITY * step**2, 0), (*np.multiply(FALLING_DRAG, step), 0)
+        self._state[:, recoil.VELOCITY : recoil.NORMAL] += self._drift[:, None] * step
+
+    def _run(self, steps: int) -> None:
+        tables = self._corners, self._lengths, self._selves, self._points, self._scratch
+        recoil.recoil(self._state, *tables, self._room, self._step, steps)
+        self._step += steps
+
+    def _read(self, row: int, rows: int = 1) -> Points:
+        return self._state[:, row : row + rows].transpose(0, 2, 1).reshape(-1, rows)[: self.vertex_count]
+
+    def _observe(self) -> None:
+        normals = self._read(recoil.NORMAL, 3)
+        if self.snapping:  # Where a crack has yet to come, the two sides must be shaded as one.
+            held = np.clip(4 * self._read(recoil.GRIP) - 3, 0, 1) * (self._read(recoil.OPENS) > self._step)
+            normals += held * (self.cut.normals - normals)
+        stretches = (self._read(recoil.GIRTH)[:, 0] / self._first_girths).astype(np.float32)
+        self._now = _Shape(self._read(recoil.POINT, 3), normals, stretches)
 
 
-def _cut(directions: Floats, hole: Floats, random: np.random.Generator) -> np.ndarray:
-    """Number each face by its piece: wavy petals from the hole, some of which also break across."""
-    side = unit_rows(np.cross(hole, random.normal(size=3)))
-    away = np.arccos(np.clip(unit_rows(directions) @ hole, -1, 1))
-    around = np.arctan2(directions @ np.cross(hole, side), directions @ side)
-    around += 0.35 * np.sin(around) + 0.16 * np.sin(4 * away + 2 * around + random.uniform(0, 2 * np.pi))
-    petal = np.floor(around / (2 * np.pi) * PETALS).astype(np.int64) % PETALS
-    breaks = np.where(np.arange(PETALS) % 2, random.uniform(0.9, 1.5, PETALS), 0.0)
-    return 2 * petal + (away + 0.25 * np.sin(6 * around) < breaks[petal] - 0.25)
-
-
-def _rounded(points: Floats, faces: np.ndarray) -> Floats:
-    """Smooth away the saw teeth that cutting along the mesh's edges leaves."""
-    corners = faces.ravel()
-    counts = np.bincount(corners)
-    for _ in range(4):
-        middles = np.repeat(points[faces].mean(axis=1), 3, axis=0)
-        points = np.stack([np.bincount(corners, middles[:, axis]) / counts for axis in range(3)], axis=1)
-    return points
-
-
-def _crumple(flat: Floats, random: np.random.Generator) -> Floats:
-    """Flatten a piece that lies in the xz plane, in radii, and gather it into folds."""
-    crumpled = flat * (1.0, 0.25, 1.0)
-    for wavenumber, height in ((2.2, 0.20), (5.0, 0.10), (9.0, 0.06)):
-        heading, phase = random.uniform(0, 2 * np.pi, 2)
-        along = np.array([np.cos(heading), 0.0, np.sin(heading)])
-        wave = wavenumber * crumpled @ along + phase
-        crumpled += height * np.outer(np.sin(wave), (0.0, 1.0, 0.0))
-        crumpled += np.outer(np.sin(2 * wave), along * (0.4 / wavenumber))
-    return crumpled
-
-
-def _swing(start: Floats, end: Floats, progress: Floats) -> Floats:
-    """Move from start to end round the origin, as rubber slides over the ball of gas that it held."""
-    eased = _ease(progress)[:, None]
-    lengths = [np.linalg.norm(points, axis=1, keepdims=True) for points in (start, end)]
-    return unit_rows(start + (end - start) * eased) * (lengths[0] + (lengths[1] - lengths[0]) * eased)
-
-
-def _turns(axes: Floats, angles: Floats) -> Floats:
-    """Rotation matrices, by Rodrigues' formula."""
-    cross = np.cross(np.eye(3), axes[:, None, :])
-    return (
-        np.eye(3)
-        + np.sin(angles)[:, None, None] * cross
-        + (1 - np.cos(angles))[:, None, None] * cross @ cross
-    )
-
-
-def _ease(progress: Floats) -> Floats:
-    clipped = np.clip(progress, 0, 1)
-    return clipped * clipped * (3 - 2 * clipped)
+def _in_blocks(rows: np.ndarray, dtype: type) -> np.ndarray:
+    """(blocks, columns, LANES). The last vertex is repeated to fill its block."""
+    padded = np.pad(rows.astype(dtype), ((0, -len(rows) % LANES), (0, 0)), mode="edge")
+    return padded.reshape(-1, LANES, rows.shape[1]).transpose(0, 2, 1).copy()

@@ -15,6 +15,7 @@ from balloon_app.mesh.texture import SkinTexture
 
 Points = NDArray[np.float32]  # (n, 3)
 BALLOON_RADIUS = 0.15  # m, of the usual balloon at normal inflation
+USUAL_STRETCH = 3.0  # of its rubber there, over the unstretched
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,13 @@ class ScrapView:
     """The torn skin of one popped balloon."""
 
     positions: Points
-    faces: NDArray[np.int32]
+    faces: NDArray[np.integer]
     look: Look
     colour: Colour
     colours: NDArray[np.float32] | None = None  # sRGB for each vertex, in place of `colour`
     whole: BalloonView | None = None  # the balloon as it burst, whose ink and face the scraps carry
     rest: NDArray[np.float64] | None = None  # with `whole`: where each vertex lies on whole.skin
+    normals: Points | None = None  # None: its faces'
+    stretches: Points | None = None  # of each vertex: 1 at normal inflation
+    neck: int = 0  # with `whole`: the vertex that carries the knot
+    size: float = 1.0  # 0..1: they dwindle at the last

@@ -49,8 +49,9 @@ void main() {
     spot.facing = min(sqrt(facing * facing + 2.5 * pixel_in_radii), 1.0);
     spot.blur = 2.0 * max(length(fwidth(spot.normal)), pixel_in_radii / spot.facing);
     spot.stretch = state.x;
-    spot.open = state.y;
-    spot.sunlight = state.z;
+    float inner = saturate(-5.0 * facing * torn) * smoothstep(0.35, 0.7, spot.stretch);  // of a bursting skin
+    spot.open = state.y * (1.0 - 0.4 * inner);
+    spot.sunlight = state.z * (1.0 - 0.62 * inner);
     colour = bare_colour;
     vec4 seen = decorated(spot);
     seen = mix(seen, vec4(vec3(0.012, 0.016, 0.026), 1.0), dimming);

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from balloon_app.balloon.colours import Colour
 from balloon_app.balloon.decor.home import home_skin
 from balloon_app.balloon.draw.ink import INK_DEFINES, InkSheet, InkSheets, decoration_uniforms
-from balloon_app.balloon.draw.kernels import HOME, STRETCH
+from balloon_app.balloon.draw.kernels import HOME
 from balloon_app.balloon.draw.knot import knot_surface
 from balloon_app.balloon.draw.surface import SLACK, Batch, Span, Spans, Surface
 from balloon_app.balloon.draw.topology import Topology
+from balloon_app.balloon.draw.torn import torn_surfaces
 from balloon_app.balloon.look import Look
 from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView, ScrapView
 from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
@@ -146,7 +147,6 @@ class BalloonPainter(Owner):
         paint, colour = _paint(scrap.colour, scrap.colours)
         surface = Surface(self._topology(scrap.positions, scrap.faces), scrap.positions, paint)
         stretch = np.sqrt(surface.areas.sum() / (4 * np.pi)) / BALLOON_RADIUS
-        surface.vertices[:, STRETCH] = min(max(stretch, SLACK), 1.0)
         center = scrap.positions.mean(axis=0, dtype=np.float64)
         uniforms = {
             "ball": (*center, 0.1),
@@ -163,7 +163,7 @@ class BalloonPainter(Owner):
             surface.vertices[:, HOME : HOME + 3] = home_skin(scrap.whole.skin).of(scrap.rest)
             ink = self._sheets.sheet_of(scrap.whole)
             uniforms |= decoration_uniforms(scrap.whole, ink)
-        spans = self._batch.add([surface], view, two_sided=True)
+        spans = self._batch.add(torn_surfaces(scrap, surface, view), view, two_sided=True)
         flash = 1.5 * BALLOON_RADIUS * max(float(stretch) - SLACK, 0.0) if scrap.look.glows else 0.0
         return DrawnSkin(surface, center, flash, scrap.look, colour, spans, uniforms, ink=ink)
 

@@ -1,5 +1,8 @@
 """What a pop leaves behind: scraps, confetti and sparks. None of it acts on the balloons."""
 
+from collections import deque
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -7,13 +10,26 @@ from balloon_app.balloon.colours import COLOURS, Colour
 from balloon_app.balloon.particles import CONFETTI, SPARKS, Particles
 from balloon_app.balloon.scraps import TornSkin
 from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView, ScrapView
+from balloon_app.base.tick import TICK
+from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
 
+Rows = NDArray[np.float32]
 MAX_TORN_SKINS = 10
 MAX_TORN_VERTICES = 24_000  # in all but the newest skin
+MOST_WAITING = 4  # One skin is torn in a tick, and this many wait their turn. Any more leave only confetti.
+WATCHED = 1.6  # s for which the newest scraps are worth keeping in view
 CONFETTI_PER_POP = 190  # at the usual size
 SPARKS_PER_POP = 160  # from one that glows
 SPARKS_PER_TOUCH = 22  # at full strength
+
+
+class Pop(NamedTuple):
+    """The instant of a burst, for a replay."""
+
+    skin: TornSkin
+    confetti: Rows
+    sparks: Rows
 
 
 class Debris:
@@ -22,19 +38,15 @@ class Debris:
     def __init__(self, seed: int = 0) -> None:
         self._random = np.random.default_rng(seed)
         self._skins: list[TornSkin] = []
+        self._waiting: deque[tuple[BalloonView, int, Floats, Rows, Rows]] = deque(maxlen=MOST_WAITING)
+        self._since_tear = WATCHED  # s
+        self.last_pop: Pop | None = None
         self._confetti = Particles(CONFETTI, room.BOUNDS, self._random)
         self._sparks = Particles(SPARKS, room.BOUNDS, self._random)
 
     def burst(self, view: BalloonView, vertex: int, velocities: ArrayLike) -> None:
         """Tear a balloon open from this vertex. `velocities` are its vertices', in m/s."""
         drift = np.asarray(velocities, dtype=np.float64).reshape(-1, 3).mean(axis=0)
-        while self._skins and (
-            len(self._skins) >= MAX_TORN_SKINS
-            or sum(skin.vertex_count for skin in self._skins) > MAX_TORN_VERTICES
-        ):
-            del self._skins[0]
-        self._skins.append(TornSkin(view, vertex, drift, room.BOUNDS, self._random))
-
         size = view.radius / BALLOON_RADIUS
         count = round(SPARKS_PER_POP if view.look.glows else CONFETTI_PER_POP * min(size, 2.0))
         offsets = view.positions[self._random.integers(len(view.positions), size=count)] - view.center
@@ -47,6 +59,31 @@ class Debris:
             self._confetti.add(
                 offsets + view.center, blast, colours * self._random.uniform(0.93, 1, (count, 3))
             )
+        inside = [
+            rows[len(rows) - count * fresh :]
+            for rows, fresh in ((self.confetti(), not view.look.glows), (self.sparks(), view.look.glows))
+        ]
+        self._waiting.append((view, vertex, drift, inside[0], inside[1]))
+        if self._since_tear:
+            self._tear()
+
+    @property
+    def focus(self) -> tuple[Floats, float] | None:
+        """The centre and radius of a ball that holds most of the newest scraps, until they have landed."""
+        if self._since_tear >= WATCHED or not self._skins:
+            return None
+        points = self._skins[-1].view(1.0).positions[::16].astype(np.float64)
+        return points.mean(axis=0), 1.5 * float(np.linalg.norm(points.std(axis=0)))
+
+    def _tear(self) -> None:
+        view, vertex, drift, confetti, sparks = self._waiting.popleft()
+        while self._skins and (
+            len(self._skins) >= MAX_TORN_SKINS
+            or sum(skin.vertex_count for skin in self._skins) > MAX_TORN_VERTICES
+        ):
+            del self._skins[0]
+        self._skins.append(TornSkin(view, vertex, drift, room.BOUNDS, self._random))
+        self.last_pop, self._since_tear = Pop(self._skins[-1], confetti, sparks), 0.0
 
     def spark(self, position: ArrayLike, strength: float, colour: Colour) -> None:
         """A puff of sparks. `strength` is 0..1, and even the weakest gives one."""
@@ -57,6 +94,9 @@ class Debris:
 
     def tick(self) -> None:
         """Advance by 1/60 s."""
+        if self._waiting and self._since_tear:
+            self._tear()
+        self._since_tear += TICK
         for skin in self._skins:
             skin.tick()
         self._skins = [skin for skin in self._skins if not skin.gone]
@@ -65,14 +105,27 @@ class Debris:
 
     def scraps(self, blend: float = 1.0) -> tuple[ScrapView, ...]:
         """`blend` runs from 0, the tick before the last, to 1, the last."""
-        return tuple(skin.view(blend) for skin in self._skins)
+        whole = (
+            ScrapView(
+                view.positions,
+                view.skin.faces,
+                view.look,
+                view.colour,
+                None,
+                view,
+                view.skin.vertices,
+                neck=view.neck,
+            )
+            for view, *_ in self._waiting
+        )
+        return (*(skin.view(blend) for skin in self._skins), *whole)
 
-    def confetti(self, blend: float = 1.0) -> NDArray[np.float32]:
+    def confetti(self, blend: float = 1.0) -> Rows:
         rows, left = self._confetti.rows(blend)
         rows[:, 6] *= np.minimum(8 * left, 1)
         return rows
 
-    def sparks(self, blend: float = 1.0) -> NDArray[np.float32]:
+    def sparks(self, blend: float = 1.0) -> Rows:
         rows, left = self._sparks.rows(blend)
         rows[:, 7] = left * (0.75 + 0.25 * np.sin(rows[:, 7]))
         return rows
