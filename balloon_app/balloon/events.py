@@ -9,6 +9,10 @@ from balloon_app.base.vectors import Vector
 class EventKind(StrEnum):
     # Emitted once.
     TAP = "tap"  # hit by a finger, a wall or another balloon
+    PING = "ping"  # a tap on real latex...
+    CRINKLE = "crinkle"  # ...on foil...
+    SLOSH = "slosh"  # ...and on a water balloon
+    SPLASH = "splash"  # its water lands
     POP = "pop"
     BUMP = "bump"
     SPIKE = "spike"
@@ -25,6 +29,8 @@ class EventKind(StrEnum):
     DEFLATE = "deflate"
     CREAK = "creak"  # about to burst
     FLUTTER = "flutter"  # let go
+    HISS = "hiss"  # foil leaks
+    POUR = "pour"  # water runs in or out
     HUM = "hum"  # an orb exists
     FAN = "fan"
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from synthesis import cave, cave_music, loops, music, one_shots
+from synthesis import cave, cave_music, loops, materials, music, one_shots
 from synthesis.dsp import Signal, ended, peaked
 
 from balloon_app.audio.layout import RATE
@@ -34,6 +34,10 @@ ONE_SHOTS: dict[Recipe, int] = {
     one_shots.snip: 3,
     one_shots.score: 5,
     one_shots.drop: 3,
+    materials.ping: 4,
+    materials.crinkle: 4,
+    materials.slosh: 3,
+    materials.splash: 3,
     cave.shove: 3,
     cave.grip: 3,
     cave.stalactite_crack: 3,
@@ -66,6 +70,8 @@ LOOPS: dict[Recipe, int] = {
     loops.flutter: 3,
     loops.hum: 3,
     loops.fan: 3,
+    materials.hiss: 3,
+    materials.pour: 3,
     music.calm: 1,
     music.lively: 1,
     cave.vent: 1,

@@ -10,7 +10,7 @@ from balloon_app.balloon.events import Event, EventKind
 from balloon_app.balloon.views import BALLOON_RADIUS
 from balloon_app.toy.rules.room import HOME
 
-LASTING = {"rub", "inflate", "deflate", "creak", "flutter", "hum", "fan"}
+LASTING = {"rub", "inflate", "deflate", "creak", "flutter", "hiss", "pour", "hum", "fan"}
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from synthesis.dsp import (
     TAU,
     Signal,
     add_at,
+    bubble,
     clock,
     curve,
     cycles,
@@ -33,11 +34,6 @@ def _run(rng: Generator, instrument: Instrument, notes: str, step: float, second
     for index, note in enumerate(notes.split()):
         add_at(sound, index * step, instrument(rng, pitch(note), seconds - index * step - 0.01, 0.9))
     return sound
-
-
-def _bubble(t: Signal, hz: float, decay: float, rise: float) -> Signal:
-    """A pocket of air in liquid rings, and climbs in pitch as it nears the surface."""
-    return np.sin(TAU * cycles(hz * (1 + rise * np.minimum(t / decay, 4)))) * struck(t, 0.0008, decay)
 
 
 def _chips(rng: Generator, t: Signal, times: Signal, hz: tuple[float, float], fading: float) -> Signal:
@@ -145,7 +141,7 @@ def stalactite_shatter(rng: Generator, variant: int) -> Signal:
 
 def drip(rng: Generator, variant: int) -> Signal:
     t = clock(0.22)
-    return _bubble(t, (980, 1250, 1500, 1130)[variant], 0.028, 0.2) + 0.15 * _chips(
+    return bubble(t, (980, 1250, 1500, 1130)[variant], 0.028, 0.2) + 0.15 * _chips(
         rng, t, t[:1], (3e3, 6e3), 1
     )
 
@@ -164,10 +160,10 @@ def mud_swell(rng: Generator, variant: int) -> Signal:
 
 def mud_burst(rng: Generator, variant: int) -> Signal:
     t = clock(0.45)
-    sound = _bubble(t, 230 + 35 * variant, 0.04, 0.45)
+    sound = bubble(t, 230 + 35 * variant, 0.04, 0.45)
     sound += 0.2 * noise(rng, t, high_pass(500), low_pass(2200)) * struck(t, 0.001, 0.02)
     for time in rng.uniform(0.06, 0.3, 6):
-        add_at(sound, time, 0.16 * _bubble(clock(0.1), rng.uniform(500, 1200), 0.01, 0.2))
+        add_at(sound, time, 0.16 * bubble(clock(0.1), rng.uniform(500, 1200), 0.01, 0.2))
     return sound
 
 
@@ -211,7 +207,7 @@ def gust_warning(rng: Generator, variant: int) -> Signal:
 def _bubbling(rng: Generator, t: Signal, count: int, hz: tuple[float, float], decay: float) -> Signal:
     sound = np.zeros(len(t))
     for time in rng.uniform(0, t[-1], count):
-        add_at(sound, time, rng.uniform(0.3, 1) * _bubble(clock(8 * decay), rng.uniform(*hz), decay, 0.25))
+        add_at(sound, time, rng.uniform(0.3, 1) * bubble(clock(8 * decay), rng.uniform(*hz), decay, 0.25))
     return unit(sound)
 
 

@@ -47,6 +47,11 @@ def cycles(hz: Signal, *, loop: bool = False) -> Signal:
     return turns * (2 * round(turns[-1] / 2) / turns[-1]) if loop else turns
 
 
+def bubble(t: Signal, hz: float, decay: float, rise: float) -> Signal:
+    """A pocket of air in liquid rings, and climbs in pitch as it nears the surface."""
+    return np.sin(TAU * cycles(hz * (1 + rise * np.minimum(t / decay, 4)))) * struck(t, 0.0008, decay)
+
+
 def filtered(signal: Signal, *responses: Response) -> Signal:
     spectrum, hz = rfft(signal), rfftfreq(len(signal), 1 / RATE)
     for response in responses:
