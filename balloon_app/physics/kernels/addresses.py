@@ -4,9 +4,11 @@ So a world grows without copying anything, and balloons that are alike share the
 bounds or keeps memory alive: `physics.storage` does the latter.
 """
 
+from functools import cache
 from typing import Any
 
-from numba import njit, typeof, types
+import numpy as np
+from numba import from_dtype, njit, typeof, types
 from numba.core import cgutils
 
 from balloon_app.base.jit import primitive
@@ -64,9 +66,15 @@ def call_linked(_typing: Any, address: Any, *arguments: Any) -> Any:
     return types.void(types.int64, types.StarArgTuple.from_types(kinds)), lower
 
 
+@cache
+def _record_type(layout: np.dtype[Any]) -> Any:
+    """Kept, as numba takes 5 ms to work it out, and a changing shape asks on every tick."""
+    return from_dtype(layout)
+
+
 def address_of(kernel: Any, *arguments: Any) -> int:
     """Compile a lean kernel, or load it, for arguments like these. `call_linked` must pass the same types."""
-    kinds = tuple(map(typeof, arguments))
+    kinds = tuple(_record_type(one.dtype) if isinstance(one, np.void) else typeof(one) for one in arguments)
     if kinds not in kernel.overloads:
         kernel.compile(kinds)
     compiled = kernel.overloads[kinds]
