@@ -72,6 +72,7 @@ class Services:
         self.pad_as_pointer = True  # False while a mode reads `pad` itself
         self.wants_text: Callable[[], bool] = lambda: False  # Keys that type then fire no actions.
         self.tried: set[str] = set()  # what the player has found, so that hints can move on
+        self.medals = 0  # won in the cave's campaign; they unlock stickers
         self.popup = ""  # the menu or sheet that is open
         self.requests: list[Intent] = []  # from on-screen buttons, for the next frame
         self.controls_seconds = 0.0  # spent drawing the controls in the last frame

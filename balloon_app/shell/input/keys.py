@@ -30,6 +30,9 @@ SHARED_ACTIONS: Actions = {
     "region_4": ("Left side", ("[A]", "[4]", "Keypad4")),
     "region_5": ("Lower left", ("[Z]", "[5]", "Keypad5")),
     "region_6": ("Lower right", ("[X]", "[6]", "Keypad6")),
+    "plain": ("Plain shape", ("[S]",)),  # in the cave, a spike that aims itself
+    "bump": ("Bump, in the cave", ("[Q]",)),
+    "let_go": ("Let go", ("G",)),  # in the cave, a dash
     "add_balloon": ("New balloon", ("N", "Enter")),
     "reset": ("Start again", ("R",)),
     "pause": ("Pause", ("Space",)),

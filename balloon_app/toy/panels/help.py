@@ -26,7 +26,7 @@ _MOUSE: Group = (
     ],
 )
 _KEYS: list[Group] = [
-    ("Bumps (Shift for spikes)", [*REGION_ACTIONS, "plain"]),
+    ("Bumps (Shift for spikes)", [*REGION_ACTIONS, "plain", "bump"]),
     (
         "Balloon",
         [
