@@ -11,7 +11,7 @@ from numba.core.ccallback import CFunc
 from numba.extending import intrinsic
 
 from balloon_app.base.kernel_cache import cache_for
-from balloon_app.base.stage_compiler import StageDispatcher
+from balloon_app.base.stage_compiler import LeanCompiler, StageDispatcher
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,7 +34,7 @@ def kernel(function: Function) -> Function:
 
 def lean_kernel(function: Function) -> Function:
     """A kernel that cannot allocate."""
-    return _cached(function, **_LEAN)
+    return _cached(function, pipeline_class=LeanCompiler, **_LEAN)
 
 
 def stage(function: Function) -> Function:

@@ -36,16 +36,11 @@ def backwards() -> Iterator[None]:
         _put_off.pop()
 
 
-class _StageLibrary(codegen.JITCodeLibrary):
-    @property
-    def codegen(self) -> Any:
-        return self  # numba wants it only for `set_env`.
-
-    def set_env(self, name: str, environment: object) -> None:
-        """With no machine code, there is nowhere to note a Python environment."""
+class _LeanLibrary(codegen.JITCodeLibrary):
+    """numba optimises three times over, to prune reference counts. Lean code has none."""
 
     def _optimize_functions(self, module: Any) -> None:
-        """Just enough to make the code small, as it is copied into every caller."""
+        """Just enough to make the code small, as a stage is copied into every caller."""
         module.data_layout = self._codegen._data_layout
         passes = llvm.create_new_module_pass_manager()
         passes.add_sroa_pass()
@@ -55,6 +50,19 @@ class _StageLibrary(codegen.JITCodeLibrary):
         passes.run(module, self._codegen._pass_builder())
 
     def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class _StageLibrary(_LeanLibrary):
+    @property
+    def codegen(self) -> Any:
+        return self  # numba wants it only for `set_env`.
+
+    def set_env(self, name: str, environment: object) -> None:
+        """With no machine code, there is nowhere to note a Python environment."""
+
+    def _optimize_final_module(self) -> None:
         pass
 
     def _finalize_final_module(self) -> None:
@@ -62,15 +70,22 @@ class _StageLibrary(codegen.JITCodeLibrary):
         self._finalized = True
 
 
-class _StageCompiler(compiler.Compiler):
+class LeanCompiler(compiler.Compiler):
+    library_class = _LeanLibrary
+
     def define_pipelines(self) -> Any:
         identity = self.state.func_id
-        self.state.library = _StageLibrary(self.state.targetctx.codegen(), identity.func_qualname)
+        self.state.library = self.library_class(self.state.targetctx.codegen(), identity.func_qualname)
+        self.state.library.enable_object_caching()
         # Symbols are told apart by counters, which another process would use for something else.
         identity.unique_id = secrets.randbits(63)
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [entry for entry in pipeline.passes if entry[0] not in _NEEDLESS]
         return [pipeline]
+
+
+class _StageCompiler(LeanCompiler):
+    library_class = _StageLibrary
 
 
 class _StageCache(KernelCache):

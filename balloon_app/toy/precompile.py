@@ -6,6 +6,7 @@ kernel that is not in the cache when it is wanted is compiled then.
 
 import gc
 import os
+import subprocess
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,36 +19,54 @@ WORKING, SOUND_COMPILED = b".", b"s"
 class Precompiler:
     def __init__(self) -> None:
         self._started = False
-        self._sound_compiled = threading.Event()
+        self._sound_is_free = threading.Event()
+        self._sound_is_free.set()
 
     def start(self) -> None:
         """Only the first call does anything."""
         if not self._started:
             self._started = True
-            threading.Thread(target=self._watch, name="precompiling", daemon=True).start()
+            with suppress(OSError):
+                process = start_worker(__name__)
+                self._sound_is_free.clear()
+                threading.Thread(target=self._watch, args=(process,), daemon=True).start()
 
     def wait_for_sound(self) -> None:
         """Compiling the mixer in this process would make play stutter."""
-        if self._started:
-            self._sound_compiled.wait()
+        self._sound_is_free.wait()
 
-    def _watch(self) -> None:
-        with suppress(OSError), start_worker(__name__) as process:
+    def _watch(self, process: "subprocess.Popen[bytes]") -> None:
+        with process:
             assert process.stdout
             while news := process.stdout.read(1):
                 if news == SOUND_COMPILED:
-                    self._sound_compiled.set()
-        self._sound_compiled.set()
+                    self._sound_is_free.set()
+        self._sound_is_free.set()
+
+
+def warm_up_first_scene() -> None:
+    """Compile or load just what it takes to show the opening scene, and to poke its balloon."""
+    from balloon_app.base.vectors import Ray
+    from balloon_app.toy.rules import room
+    from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS
+    from balloon_app.toy.rules.command import Command
+    from balloon_app.toy.rules.toy import Toy
+
+    toy, (x, y, z) = Toy(subdivisions=MIN_SUBDIVISIONS), room.HOME
+    for _ in range(2):
+        toy.tick(Command(Ray((x, y, z + 1), (0, 0, -1)), "poke"))
+        toy.frame()
 
 
 def _compile_in_order_of_need(tell: Callable[[bytes], None]) -> None:
     from balloon_app.base.stage_compiler import backwards
-    from balloon_app.physics.world import compile_kernels
-    from balloon_app.toy.draw.renderer import warm_up
+    from balloon_app.toy.draw.renderer import warm_up as warm_up_drawing
+    from balloon_app.toy.rules.toy import warm_up
 
-    warm_up()
+    warm_up_drawing()
     with backwards():  # The window's process goes forwards, and they meet in the middle.
-        compile_kernels(lambda done: None)
+        warm_up_first_scene()
+    warm_up(lambda done: None)
 
     from balloon_app.audio.mixer import Mixer
     from balloon_app.base.resources import ASSETS

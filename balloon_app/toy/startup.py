@@ -14,7 +14,7 @@ from balloon_app.shell.mode import Mode, Size
 from balloon_app.shell.services import Services
 from balloon_app.toy.cave_door import CaveDoor
 from balloon_app.toy.files import make_toy
-from balloon_app.toy.precompile import Precompiler
+from balloon_app.toy.precompile import Precompiler, warm_up_first_scene
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.frame import Frame
 
@@ -27,9 +27,9 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
     """The loading screen that becomes the toy."""
 
     can_draw = threading.Event()
-    baking = False
+    paintings = 0
     notes: list[str] = []
-    precompiler = Precompiler()
+    launch, precompiler = services.launch, Precompiler()
 
     @cache
     def renderer() -> "Renderer":
@@ -39,33 +39,42 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
 
     def paint_the_room(target: moderngl.Framebuffer, size: Size) -> None:
         """GL bakes the room's textures while the worker is still loading kernels."""
-        nonlocal baking
-        if can_draw.is_set() and not baking:
-            baking = True
+        nonlocal paintings
+        paintings += can_draw.is_set()
+        if paintings == 1:
             renderer().prepare(size)
-        elif can_draw.is_set():
+        elif paintings == 2:
             from balloon_app.render.camera import Camera
 
-            can_draw.clear()
             renderer().draw(Frame(0, room.HOME, BALLOON_RADIUS), Camera(), target, size)
 
-    def work(report: Report) -> "Toy":
-        from balloon_app.toy.draw.renderer import warm_up as warm_up_drawing
-
+    def compiling() -> None:
+        precompiler.start()  # First, as GL holds the GIL for a second or more when its shaders are new.
         can_draw.set()
-        from balloon_app.base.jit import on_compile
+
+    def work(report: Report) -> "Toy":
+        from balloon_app.base.jit import compile_progress, on_compile
+        from balloon_app.physics.world import COMPILED_FUNCTIONS
+        from balloon_app.toy.draw.renderer import warm_up as warm_up_drawing
         from balloon_app.toy.rules.toy import warm_up
 
         report(0.1)
-        with on_compile(precompiler.start):
-            warm_up(lambda done: report(0.1 + 0.7 * done))
+        with on_compile(compiling):
+            with compile_progress(COMPILED_FUNCTIONS, lambda done: report(0.1 + 0.7 * done)):
+                warm_up_first_scene()
+            can_draw.set()
+            if launch.scene or launch.saved or launch.model or launch.look:
+                warm_up(lambda done: None)
             warm_up_drawing()
         import_module("balloon_app.toy.mode")  # now, while the window waits for GL
-        return make_toy(services.launch, report=lambda done: report(0.8 + 0.2 * done), tell=notes.append)
+        return make_toy(launch, report=lambda done: report(0.8 + 0.2 * done), tell=notes.append)
 
-    def load_sound() -> None:
+    def load_the_rest() -> None:
+        from balloon_app.toy.rules.toy import warm_up
+
         precompiler.wait_for_sound()
         services.speakers.load()
+        warm_up(lambda done: None)
 
     def finish(toy: "Toy") -> Mode:
         from balloon_app.toy.mode import ToyMode
@@ -73,7 +82,7 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
         for note in notes:
             services.toasts.complain(note)
         mode = ToyMode(services, toy, renderer(), cave)
-        mode.after_first_frame = lambda: services.jobs.run(load_sound)
+        mode.after_first_frame = lambda: services.jobs.run(load_the_rest)
         return mode
 
     return Loading(work, finish, paint_the_room)

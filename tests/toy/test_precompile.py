@@ -20,4 +20,4 @@ def test_the_sound_does_not_wait_for_a_worker_that_cannot_start(monkeypatch):
     monkeypatch.setattr("sys.executable", "no-such-python")
     precompiler = precompile.Precompiler()
     precompiler.start()
-    assert precompiler._sound_compiled.wait(10)
+    assert precompiler._sound_is_free.is_set()
