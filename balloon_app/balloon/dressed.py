@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from balloon_app.balloon.arithmetic import as_vector, unit
 from balloon_app.balloon.colours import Colour
-from balloon_app.balloon.decor.decoration import BARE, Decoration, Placement
+from balloon_app.balloon.decor.decoration import BARE, Decoration, Footprint
 from balloon_app.balloon.decor.home import face_place, home_skin
 from balloon_app.balloon.face import Character
 from balloon_app.balloon.look import Look
@@ -95,7 +95,7 @@ class DressedBalloon:
         if face := self._decoration.face:
             self.character.tick(self._gaze(face))
 
-    def _gaze(self, face: Placement) -> tuple[float, float] | None:
+    def _gaze(self, face: Footprint) -> tuple[float, float] | None:
         watched = self.character.feelings.watching
         if watched is None:
             return None

@@ -18,3 +18,11 @@ def load_shape(name: str) -> "Skin":
     if name not in SHAPES:
         raise ValueError(f"the shape must be one of {', '.join(SHAPES)}, not {name!r}")
     return Skin(*read_shipped(name))
+
+
+@cache
+def plain_shape(name: str) -> "Skin":
+    """Without the colours of its file, so that it takes the balloon's."""
+    from balloon_app.mesh.skin import Skin
+
+    return Skin(load_shape(name).vertices, load_shape(name).faces)

@@ -1,16 +1,24 @@
 """A picture on a mesh, finer than its vertices."""
 
+import io
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.base.errors import checked_array
+from balloon_app.base.errors import UserError, checked_array
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 Pixels = NDArray[np.uint8]
 _ATLAS_SIDE = 1280  # texels, about
+_LARGEST_SIDE = 4096
 _CELL_RANGE = (6, 96)  # texels along the square that two faces share
 _SAMPLES_AT_ONCE = 250_000
 
@@ -21,6 +29,30 @@ class SkinTexture:
 
     pixels: Pixels  # (rows, columns, 3) sRGB
     uv: NDArray[np.float32]  # (f, 3, 2) for each face's corners, 0..1 from the top left
+
+    @cached_property
+    def png(self) -> bytes:
+        from PIL import Image
+
+        file = io.BytesIO()
+        Image.fromarray(self.pixels).save(file, "PNG", compress_level=3)
+        return file.getvalue()
+
+    @staticmethod
+    def of_png(png: bytes, uv: NDArray[np.float32]) -> "SkinTexture":
+        return SkinTexture(np.array(decoded(png, "PNG", _LARGEST_SIDE, "a texture").convert("RGB")), uv)
+
+
+def decoded(data: bytes, kind: str, most_pixels: int, name: str) -> "Image.Image":
+    """A picture that was stored with a scene. Raises UserError unless it is whole, and no larger a side."""
+    from PIL import Image
+
+    with suppress(OSError, SyntaxError, Image.DecompressionBombError):
+        image = Image.open(io.BytesIO(data), formats=[kind])
+        if max(image.size) <= most_pixels:
+            image.load()
+            return image
+    raise UserError(f"{name} must be a {kind} picture of at most {most_pixels} pixels a side")
 
 
 def checked_texture(texture: object, face_count: int, flipped: bool) -> SkinTexture | None:

@@ -7,7 +7,7 @@ from balloon_app.toy.rules.tools import TOOLS
 SCENE_ACTIONS = {f"scene_{name}": scene for name, scene in SCENES.items() if scene.key}
 ACTIONS: Actions = {
     **SHARED_ACTIONS,
-    **{name: (tool.label, (tool.key,) if tool.key else ()) for name, tool in TOOLS.items()},
+    **{name: (tool.label, (tool.key,)) for name, tool in TOOLS.items() if tool.key},
     **{action: (scene.title, (scene.key,)) for action, scene in SCENE_ACTIONS.items()},
     "make": ("Make, or back to play", ("F3",)),
     "undo": ("Undo", ("Ctrl+Z",)),

@@ -1,14 +1,18 @@
 """Turns the player's presses, which come at any moment, into one Command for each tick."""
 
+import math
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from balloon_app.base.vectors import Ray
 from balloon_app.toy.rules.command import Action, Command, SetRegion, SetTuning
+from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.ui.inputs import Point
 
 SHORTEST_PRESS = 6  # ticks: even an instant click or key tap is felt for this long
+_TRACING_SPEED = 24.0  # px a tick at least, along the path of a tool that traces
+_CATCHING_UP = 6  # ticks in which it would have covered all that is left
 _MOST_WAITING = 8  # presses; more than that arrive only during a stall
 
 
@@ -19,6 +23,15 @@ class _Stroke:
     goal: Point  # where the pointer is, or was on release
     ticks: int = 0
     released: bool = False
+    trail: deque[Point] = field(default_factory=deque)  # from `at` to `goal`, for a tool that traces
+
+    def trace(self) -> None:
+        """Go on along the pointer's own path, however few frames it took."""
+        left = sum(map(math.dist, (self.at, *self.trail), self.trail))
+        stride = max(_TRACING_SPEED, min(left / _CATCHING_UP, 3 * _TRACING_SPEED))
+        while self.trail and stride > 0:
+            stride -= math.dist(self.at, self.trail[0])
+            self.at = self.trail.popleft()
 
 
 class CommandBuilder:
@@ -39,6 +52,8 @@ class CommandBuilder:
         self.pointer = to
         if self.tool:
             self._strokes[-1].goal = to
+            if TOOLS[self.tool].traces:
+                self._strokes[-1].trail.append(to)
 
     def press(self, tool: str, at: Point) -> None:
         self.release()
@@ -83,12 +98,20 @@ class CommandBuilder:
         inflate = float(pumped or self.pumping)
 
         stroke = self._strokes[0] if self._strokes else None
-        if stroke and stroke.released and stroke.ticks >= SHORTEST_PRESS and stroke.at == stroke.goal:
+        if (
+            stroke
+            and stroke.released
+            and stroke.ticks >= SHORTEST_PRESS
+            and stroke.at == stroke.goal
+            and not stroke.trail
+        ):
             self._strokes.popleft()  # The tool lifts for a tick, even if another press waits.
             stroke = None
         if stroke is None:
             return Command(ray(self.pointer) if self.pointer else None, None, inflate, actions)
-        if stroke.ticks:
+        if stroke.ticks and stroke.trail:
+            stroke.trace()
+        elif stroke.ticks:
             (x, y), (to_x, to_y) = stroke.at, stroke.goal
             steps = max(ticks_left, SHORTEST_PRESS - stroke.ticks if stroke.released else 1)
             stroke.at = stroke.goal if steps == 1 else (x + (to_x - x) / steps, y + (to_y - y) / steps)

@@ -35,6 +35,7 @@ from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.play_clock import PlayClock
 from balloon_app.toy.pointing import Pointing
 from balloon_app.toy.rules.command import (
+    Action,
     Puff,
     SetColour,
     SetHelium,
@@ -45,6 +46,7 @@ from balloon_app.toy.rules.command import (
     SimpleAction,
     ToggleRegion,
 )
+from balloon_app.toy.rules.decorating import ToggleFace
 from balloon_app.toy.rules.tools import TOOLS, tools_behind
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.stillness import Stillness
@@ -55,7 +57,8 @@ from balloon_app.ui.inputs import Drop, Focus, Input, Intent, Typed, Wheel
 
 Item = TypeVar("Item")
 
-_DEEDS = {
+_DEEDS: dict[str, Action] = {
+    "toggle_face": ToggleFace(),
     "plain": SimpleAction.PLAIN,
     "add_balloon": SimpleAction.ADD_BALLOON,
     "pop": SimpleAction.POP,
@@ -249,7 +252,8 @@ class ToyMode:
                 sound.paused = clock.paused
         listener = listener_at(self.camera)
         for left in range(ticks, 0, -1):
-            speakers.hear(self.toy.tick(self._commands.command(self._view.ray, left)), listener)
+            command = replace(self._commands.command(self._view.ray, left), in_hand=self.pointing.tool)
+            speakers.hear(self.toy.tick(command), listener)
         if ticks:
             self.status = self.toy.status()
         self.frame = self.toy.frame(clock.blend)
@@ -299,6 +303,7 @@ class ToyMode:
             muted=services.speakers.muted,
             recorded=recording.seconds if recording else None,
             output=services.output.path,
+            medals=services.medals,
         )
 
     def draw_controls(self, ui: Canvas) -> None:

@@ -69,11 +69,13 @@ def _compile_in_order_of_need(tell: Callable[[bytes], None]) -> None:
     warm_up(lambda done: None)
 
     from balloon_app.audio.mixer import Mixer
+    from balloon_app.balloon.decor.baking import warm_up_ink
     from balloon_app.base.resources import ASSETS
     from balloon_app.cave import generate_level
     from balloon_app.mesh.skin import Skin
 
     Mixer()
+    warm_up_ink()
     tell(SOUND_COMPILED)
     Skin.load(ASSETS / "meshes" / "star.ply", vertices=100)
     generate_level(0, (32, 32))

@@ -70,11 +70,13 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
         return make_toy(launch, report=lambda done: report(0.8 + 0.2 * done), tell=notes.append)
 
     def load_the_rest() -> None:
+        from balloon_app.balloon.decor.baking import warm_up_ink
         from balloon_app.toy.rules.toy import warm_up
 
         precompiler.wait_for_sound()
         services.speakers.load()
         warm_up(lambda done: None)
+        warm_up_ink()
 
     def finish(toy: "Toy") -> Mode:
         from balloon_app.toy.mode import ToyMode

@@ -11,7 +11,7 @@ from balloon_app.balloon.decor.decoration import Art, Lettering, Photo, Sticker
 from balloon_app.balloon.decor.stickers import STICKERS
 from balloon_app.base.errors import UserError
 from balloon_app.base.resources import ASSETS
-from balloon_app.mesh.texture import Pixels
+from balloon_app.mesh.texture import Pixels, decoded
 
 MOST_CHARACTERS = 60
 PHOTO_SIDE = 1024  # px at most, which is as fine as the ink
@@ -24,8 +24,9 @@ _BLOCK_SHAPE = 1.7  # the width over the height that words are wrapped towards
 def photo_of(image: Image.Image) -> Photo:
     """An opaque picture gets round corners and a white border, like a print."""
     image = image.convert("RGBA")
-    image = image.resize(_fitted(image.size, PHOTO_SIDE), Image.Resampling.LANCZOS, reducing_gap=2)
-    if np.min(image.getchannel("A")) == 255:
+    side = min(2 * max(image.size), PHOTO_SIDE)
+    image = image.resize(_fitted(image.size, side), Image.Resampling.LANCZOS, reducing_gap=2)
+    if image.getchannel("A").getextrema() == (255, 255):
         border = max(min(image.size) // 36, 1)
         image = Image.composite(image, Image.new("RGBA", image.size, "white"), _plate(image.size, border))
         image.putalpha(_plate(image.size, 0))
@@ -39,11 +40,11 @@ def art_image(art: Art) -> Image.Image:
     """RGBA. Raises UserError if it cannot be drawn."""
     match art:
         case Sticker(name):
-            return _sticker(name)
+            return sticker_image(name, _STICKER_SIDE)
         case Lettering():
             return _lettering(art)
         case Photo(data):
-            return _photo(data)
+            return decoded(data, "WEBP", PHOTO_SIDE, "a photo").convert("RGBA")
 
 
 @lru_cache(maxsize=48)
@@ -65,16 +66,6 @@ def _plate(size: tuple[int, int], inset: int) -> Image.Image:
     return plate.reduce(2)
 
 
-def _photo(data: bytes) -> Image.Image:
-    try:
-        image = Image.open(io.BytesIO(data), formats=["WEBP"])
-        if max(image.size) <= PHOTO_SIDE:
-            return image.convert("RGBA")
-    except (OSError, Image.DecompressionBombError):
-        pass
-    raise UserError(f"a photo must be a WebP picture of at most {PHOTO_SIDE} pixels a side")
-
-
 def sticker_image(name: str, side: int) -> Image.Image:
     """With the white edge that it was cut out with."""
     import resvg_py
@@ -88,10 +79,6 @@ def sticker_image(name: str, side: int) -> Image.Image:
     backing = Image.new("RGBA", image.size, "white")
     backing.putalpha(spread.point(lambda level: (level - 14) * side / 14))
     return Image.alpha_composite(backing, image)
-
-
-def _sticker(name: str) -> Image.Image:
-    return sticker_image(name, _STICKER_SIDE)
 
 
 @cache
@@ -112,19 +99,27 @@ def _fonts() -> dict[str, frozenset[int]]:
     return found
 
 
-def _font_for(text: str) -> str:
-    for path, has in _fonts().items():
-        if not (lacking := [one for one in text if ord(one) not in has]):
-            return path
-    raise UserError(f"the font has no {lacking[0]!r} (U+{ord(lacking[0]):04X})")
+def _lacking(text: str, font: str) -> list[str]:
+    letters = "".join(unicodedata.normalize("NFC", text).split())
+    return [one for one in letters if ord(one) not in _fonts()[font]]
+
+
+def refusal(text: str) -> str:
+    """Why these words cannot be printed, if they cannot."""
+    if not 0 < len(unicodedata.normalize("NFC", text).strip()) <= MOST_CHARACTERS:
+        return f"printed words must have from 1 to {MOST_CHARACTERS} characters"
+    lacking = min((_lacking(text, font) for font in _fonts()), key=len)
+    return f"the font has no {unicodedata.name(lacking[0], '')} (U+{ord(lacking[0]):04X})" if lacking else ""
 
 
 def _lettering(art: Lettering) -> Image.Image:
-    words = unicodedata.normalize("NFC", art.text).split()
-    if not 0 < len(text := " ".join(words)) <= MOST_CHARACTERS:
-        raise UserError(f"printed words must have from 1 to {MOST_CHARACTERS} characters")
-    path = _font_for(text)
-    text = _wrapped(words, ImageFont.truetype(path, _MEASURING_SIZE))
+    if problem := refusal(art.text):
+        raise UserError(problem)
+    path = next(font for font in _fonts() if not _lacking(art.text, font))
+    lines = [line.split() for line in unicodedata.normalize("NFC", art.text).strip().splitlines()]
+    text = "\n".join(map(" ".join, lines))
+    if len(lines) == 1:
+        text = _wrapped(lines[0], ImageFont.truetype(path, _MEASURING_SIZE))
     pen = ImageDraw.Draw(Image.new("L", (1, 1)))
 
     def laid_out(size: float) -> tuple[ImageFont.FreeTypeFont, Image.Image, tuple[float, float]]:

@@ -1,8 +1,10 @@
 """A balloon's colour and ink as other programs take them. The face is drawn by a shader, and is left out."""
 
 import numpy as np
+from PIL import Image
 
-from balloon_app.balloon.decor.decoration import PenLine, Stamp, Sticker
+from balloon_app.balloon.decor.art import photo_of
+from balloon_app.balloon.decor.decoration import PenLine, Stamp
 from balloon_app.balloon.decor.home import front_of, home_skin
 from balloon_app.balloon.decor.inking import ink_at
 from balloon_app.balloon.decor.tiles import tile_grid
@@ -55,5 +57,6 @@ def warm_up_ink() -> None:
     """Compile or load the kernels, so that the first mark does not wait. Needs no GL."""
     skin = Skin.icosphere(0)
     line = PenLine(np.ones((1, 2, 3), np.float32), 10.0, None)
+    stamp = Stamp(photo_of(Image.new("RGBA", (1, 1))), front_of(skin, 50))
     texture = SkinTexture(np.zeros((2, 2, 3), np.uint8), np.zeros((len(skin.faces), 3, 2), np.float32))
-    next(tile_grid(skin).inked(np.arange(1), (line, Stamp(Sticker("star"), front_of(skin, 50))), texture))
+    next(tile_grid(skin).inked(np.arange(1), (line, stamp), texture))

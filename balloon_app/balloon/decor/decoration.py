@@ -19,15 +19,15 @@ MOST_PULLS = 1000
 
 
 @dataclass(frozen=True)
-class Placement:
+class Footprint:
     """A square that touches the skin, and faces outward. What it holds is projected onto the skin."""
 
     center: Vector
     right: Vector  # from the centre to the middle of an edge
     up: Vector
 
-    def turned(self, matrix: Floats) -> "Placement":
-        return Placement(*map(as_vector, np.array([self.center, self.right, self.up]) @ matrix))
+    def turned(self, matrix: Floats) -> "Footprint":
+        return Footprint(*map(as_vector, np.array([self.center, self.right, self.up]) @ matrix))
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,10 @@ Art = Sticker | Lettering | Photo
 @dataclass(frozen=True)
 class Stamp:
     art: Art  # fitted inside the square
-    placement: Placement
+    footprint: Footprint
 
     def turned(self, matrix: Floats) -> "Stamp":
-        return Stamp(self.art, self.placement.turned(matrix))
+        return Stamp(self.art, self.footprint.turned(matrix))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,7 @@ class Pull:
 @dataclass(frozen=True)
 class Decoration:
     marks: tuple[Mark, ...] = ()  # later ones lie on top
-    face: Placement | None = None
+    face: Footprint | None = None
     pulls: tuple[Pull, ...] = ()
 
     def with_mark(self, mark: Mark) -> "Decoration":

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.balloon.arithmetic import as_vector
-from balloon_app.balloon.decor.decoration import Placement
+from balloon_app.balloon.decor.decoration import Footprint
 from balloon_app.mesh.geometry import Floats, face_vectors, unit_rows, vertex_areas, volume_gradient
 from balloon_app.mesh.skin import Skin
 
@@ -40,8 +40,13 @@ class HomeSkin:
         smooth = np.sum(normals * own, axis=2, keepdims=True) > 0.5
         return np.dstack([self.points[self.faces], np.where(smooth, normals, own)]).astype(np.float32)
 
+    @property
+    def slimness(self) -> float:
+        """What tools are sized by: 1 for a ball, and less for a skin with less room on it."""
+        return min(self.girth, 2 * self.front.right[0])
+
     @cached_property
-    def front(self) -> Placement:
+    def front(self) -> Footprint:
         """The square round the largest disc that can be seen from +z, upright."""
         points, facing = self.points, self.normals[:, 2] > _LEAST_FACING
         if facing.all() or not facing.any():
@@ -59,7 +64,7 @@ class HomeSkin:
         beside = outline[np.linalg.norm(outline - center, axis=1) < 1.5 * rooms.max()]
         reach = float(np.linalg.norm(beside[:, :2] - center[:2], axis=1).min())
         reach = max(reach, 0.6 * float(rooms[np.argmax(scores)]))
-        return Placement(as_vector(center), (reach, 0.0, 0.0), (0.0, reach, 0.0))
+        return Footprint(as_vector(center), (reach, 0.0, 0.0), (0.0, reach, 0.0))
 
 
 @lru_cache(maxsize=64)
@@ -67,21 +72,21 @@ def home_skin(skin: Skin) -> HomeSkin:
     return HomeSkin(skin)
 
 
-def front_of(skin: Skin, share: float = 1.0) -> Placement:
+def front_of(skin: Skin, share: float = 1.0) -> Footprint:
     """Where a face or a print goes unless it is put somewhere, `share` as wide as there is room for."""
     front = home_skin(skin).front
-    return Placement(front.center, *map(as_vector, share * np.array([front.right, front.up])))
+    return Footprint(front.center, *map(as_vector, share * np.array([front.right, front.up])))
 
 
-def face_place(skin: Skin) -> Placement:
+def face_place(skin: Skin) -> Footprint:
     """A face fills only the middle of its square, so on a slim skin it may be larger than `front_of`."""
     home = home_skin(skin)
     return front_of(skin, min(max(0.95 * home.girth / home.front.right[0], 1.0), _FACE_SPILL))
 
 
-def projection(placement: Placement) -> Floats:
+def projection(footprint: Footprint) -> Floats:
     """(3, 4): takes (x, y, z, 1) to right, up and out of the square, whose edges lie at ±1."""
-    across = np.cross(placement.right, placement.up)
+    across = np.cross(footprint.right, footprint.up)
     out = across / np.sqrt(np.linalg.norm(across))
-    inverse = np.linalg.inv(np.column_stack([placement.right, placement.up, out]))
-    return np.column_stack([inverse, -inverse @ placement.center])
+    inverse = np.linalg.inv(np.column_stack([footprint.right, footprint.up, out]))
+    return np.column_stack([inverse, -inverse @ footprint.center])

@@ -57,18 +57,18 @@ def box_of(mark: Mark) -> Floats:
         return np.array(
             [mark.path[:, 0].min(axis=0) - mark.radius, mark.path[:, 0].max(axis=0) + mark.radius]
         )
-    axes = np.linalg.inv(projection(mark.placement)[:, :3])
+    axes = np.linalg.inv(projection(mark.footprint)[:, :3])
     size = np.array(art_image(mark.art).size)
     reach = np.abs(axes) @ np.append(size / size.max(), np.ptp(STAMP_DEPTH) / 2)
-    return np.asarray(mark.placement.center + axes[:, 2] * np.mean(STAMP_DEPTH) + [-reach, reach])
+    return np.asarray(mark.footprint.center + axes[:, 2] * np.mean(STAMP_DEPTH) + [-reach, reach])
 
 
 def _aimed(mark: Stamp, texel: float) -> tuple[Floats, Pixels]:
     """The matrix that the kernel wants, and the art at about the size of the texels."""
     size = np.array(art_image(mark.art).size)
-    fineness = size.max() * texel / (2 * norm(np.array(mark.placement.right)))
+    fineness = size.max() * texel / (2 * norm(np.array(mark.footprint.right)))
     halvings = min(max(math.floor(math.log2(fineness / _FINEST_ART)), 0), 8)
-    to_art = projection(mark.placement)
+    to_art = projection(mark.footprint)
     to_art[:2] *= np.array([[0.5], [-0.5]]) * size.max() / 2**halvings
     to_art[:2, 3] += size / 2 ** (halvings + 1) + 0.5
     return np.vstack([to_art, np.append(unit(to_art[2, :3]), 0)]), art_pixels(mark.art, halvings)

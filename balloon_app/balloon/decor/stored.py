@@ -1,6 +1,6 @@
 """A decoration as data that JSON can hold, and back. Photos are kept apart, as the bytes of WebP files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -14,11 +14,11 @@ from balloon_app.balloon.decor.decoration import (
     MOST_PULLS,
     Art,
     Decoration,
+    Footprint,
     Lettering,
     Mark,
     PenLine,
     Photo,
-    Placement,
     Pull,
     Stamp,
     Sticker,
@@ -30,27 +30,27 @@ _FURTHEST = 100.0  # radii
 _SMALLEST = 1e-4
 
 
-def decoration_data(decoration: Decoration, pictures: list[bytes]) -> dict[str, Any]:
-    """Photos that `pictures` lacks are added to it, and are referred to by their place in it."""
+def decoration_data(decoration: Decoration, attach: Callable[[bytes], int]) -> dict[str, Any]:
+    """`attach` keeps a photo, and returns its number."""
     return {
-        "marks": [_mark_data(mark, pictures) for mark in decoration.marks],
+        "marks": [_mark_data(mark, attach) for mark in decoration.marks],
         "face": decoration.face and asdict(decoration.face),
         "pulls": [asdict(pull) for pull in decoration.pulls],
     }
 
 
-def decoration_from(data: Any, pictures: Sequence[bytes]) -> Decoration:
+def decoration_from(data: Any, attached: Callable[[object], bytes]) -> Decoration:
     """Damage raises KeyError, TypeError or ValueError."""
     checked_integer("the number of marks", len(data["marks"]), 0, MOST_MARKS)
     checked_integer("the number of pulls", len(data["pulls"]), 0, MOST_PULLS)
     return Decoration(
-        tuple(_mark(entry, pictures) for entry in data["marks"]),
-        None if data["face"] is None else _placement(data["face"]),
+        tuple(_mark(entry, attached) for entry in data["marks"]),
+        None if data["face"] is None else _footprint(data["face"]),
         tuple(_pull(entry) for entry in data["pulls"]),
     )
 
 
-def _mark_data(mark: Mark, pictures: list[bytes]) -> dict[str, Any]:
+def _mark_data(mark: Mark, attach: Callable[[bytes], int]) -> dict[str, Any]:
     if isinstance(mark, PenLine):
         path = mark.path.astype(float).round(5).reshape(-1, 6).tolist()
         return {"path": path, "radius": mark.radius, "colour": mark.colour}
@@ -61,13 +61,11 @@ def _mark_data(mark: Mark, pictures: list[bytes]) -> dict[str, Any]:
         case Lettering(text, colour):
             art = {"text": text, "colour": colour}
         case Photo(data):
-            if data not in pictures:
-                pictures.append(data)
-            art = {"picture": pictures.index(data)}
-    return art | asdict(mark.placement)
+            art = {"picture": attach(data)}
+    return art | asdict(mark.footprint)
 
 
-def _mark(entry: dict[str, Any], pictures: Sequence[bytes]) -> Mark:
+def _mark(entry: dict[str, Any], attached: Callable[[object], bytes]) -> Mark:
     if "path" in entry:
         path = checked_array("a line's path", entry["path"], (-1, 6), _FURTHEST).reshape(-1, 2, 3)
         colour = None if entry["colour"] is None else _colour(entry)
@@ -78,16 +76,16 @@ def _mark(entry: dict[str, Any], pictures: Sequence[bytes]) -> Mark:
     elif "text" in entry:
         art = Lettering(str(entry["text"]), _colour(entry))
     else:
-        art = Photo(pictures[checked_integer("picture", entry["picture"], 0, len(pictures) - 1)])
+        art = Photo(attached(entry["picture"]))
     art_pixels(art)  # Refuse now what could not be drawn later.
-    return Stamp(art, _placement(entry))
+    return Stamp(art, _footprint(entry))
 
 
-def _placement(entry: dict[str, Any]) -> Placement:
-    placement = Placement(*_vectors(entry, "center", "right", "up"))
-    if np.linalg.norm(np.cross(placement.right, placement.up)) < _SMALLEST**2:
+def _footprint(entry: dict[str, Any]) -> Footprint:
+    footprint = Footprint(*_vectors(entry, "center", "right", "up"))
+    if np.linalg.norm(np.cross(footprint.right, footprint.up)) < _SMALLEST**2:
         raise ValueError("right and up must span a square")
-    return placement
+    return footprint
 
 
 def _pull(entry: dict[str, Any]) -> Pull:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.rules.tools import tools_behind
+from balloon_app.toy.rules.tools import TOOLS, tools_behind
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
@@ -35,7 +35,7 @@ def draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
                 ui.rect(Rect(cell.x + _DIVIDER / 2 - 1, cell.y + 10, 2, cell.h - 20), theme.WELL)
                 cell = cell._replace(x=cell.x + _DIVIDER)
             for action, icon, label, tip in group:
-                key, on = status.keymap.label(action), action == status.tool
+                key, on = status.keymap.label(action), action in (status.tool, TOOLS[status.tool].under)
                 if widgets.icon_button(ui, action, cell, icon, "" if on else tip, key, on, label).clicked:
                     yield Intent(action)
                 if spent.get(action):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from balloon_app.balloon.colours import COLOURS
 from balloon_app.balloon.looks import LOOKS
-from balloon_app.mesh.shapes import SHAPES, load_shape
+from balloon_app.mesh.shapes import SHAPES, plain_shape
+from balloon_app.toy.panels import colour_picker
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.rules.command import SetColour, SetLook, SetSkin, SetTuning, SimpleAction
@@ -13,7 +13,7 @@ from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
 
-HEIGHT = 162.0  # points
+HEIGHT = 174.0  # points
 _WIDTH = 324.0
 
 
@@ -36,14 +36,10 @@ def looks(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelActio
             on = balloon is not None and balloon.look == look
             if widgets.button(ui, look.label, cell, on, f"look {look.label}", look.hint):
                 yield SetLook(look)
-        cells = widgets.split(section("colour"), len(COLOURS))
-        for (name, colour), cell in zip(COLOURS.items(), cells, strict=True):
-            press = ui.press(name, cell)
-            ui.disc(cell.center, 14 + 2 * press.glow, theme.packed(colour))
-            if balloon and balloon.colour == colour:
-                ui.icon("tick", cell.center, theme.WHITE, 17)
-            if press.clicked:
-                yield SetColour(colour)
+        box = section("colour")._replace(h=colour_picker.HEIGHT)
+        shown = balloon.colour if balloon and not balloon.painted else None
+        if colour := colour_picker.colour_picker(ui, box, shown):
+            yield SetColour(colour)
 
 
 def shapes(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelAction]:
@@ -51,10 +47,10 @@ def shapes(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelActi
     with ui.panel("shape card", _place(ui, "shapes", toolbar), raised=True) as page:
         column = widgets.Column(page.inset(14))
         names = ("ball", *SHAPES)
-        for name, cell in zip(names, widgets.split(column.row(54, 10), len(names), 4), strict=True):
+        for name, cell in zip(names, widgets.split(column.row(54, 16), len(names), 4), strict=True):
             if widgets.icon_button(ui, f"shape {name}", cell, name, label=name.title()).clicked:
-                yield SetSkin(load_shape(name) if name in SHAPES else None)
-        row = column.row(28, 10)
+                yield SetSkin(plain_shape(name) if name in SHAPES else None)
+        row = column.row(28, 16)
         if balloon and balloon.model:
             memory, press = widgets.slider(ui, "Shape memory", row, balloon.tuning.memory, 104)
             if press.held and memory != balloon.tuning.memory:

@@ -28,3 +28,4 @@ class PanelStatus:
     muted: bool
     recorded: float | None  # s, while a clip is being recorded
     output: Path
+    medals: int = 0  # won in the cave

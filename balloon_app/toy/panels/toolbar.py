@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.rules.tools import tools_behind
+from balloon_app.toy.rules.tools import TOOLS, tools_behind
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
@@ -25,6 +25,7 @@ _BUTTONS = (
         ("add_balloon", "add_balloon", "New", "Add a balloon"),
         ("let_go", "let_go", "Let go", "Open its neck"),
         ("helium", '"He"', "Helium", "Fill it with helium or air"),
+        ("toggle_face", TOOLS["face"].icon, "Face", "Give it a face, or take that off"),
     ),
 )
 _PICKERS = (
@@ -41,7 +42,11 @@ HEIGHT = _BUTTON + 2 + 2 * _PAD
 
 def draw(ui: Canvas, status: PanelStatus, box: Rect, colour: int) -> Iterator[PanelAction]:
     balloon = status.toy.balloon
-    lit = (status.tool, "helium" if balloon and balloon.helium else "")
+    lit = (
+        status.tool,
+        "helium" if balloon and balloon.helium else "",
+        "toggle_face" if balloon and balloon.decoration.face else "",
+    )
     with ui.panel("toolbar", box, 21):
         cell = Rect(box.x + _PAD, box.y + _PAD, (box.w - _GAPS) / _COUNT, box.h - 2 * _PAD)
         for group in _BUTTONS:

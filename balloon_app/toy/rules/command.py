@@ -124,3 +124,4 @@ class Command:
     tool: str | None = None  # the name of the tool being pressed at the pointer, if any
     inflate: float = 0.0  # -1..1
     actions: tuple[Action, ...] = ()
+    in_hand: str | None = None  # the tool that a press would use

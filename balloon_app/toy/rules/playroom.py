@@ -86,6 +86,8 @@ class Playroom:
         position = as_vector(inside_room(old.center, form.reach))
         balloon = self.add(BalloonSpec(position, old.colour, old.helium, 0.6), old.look, form, old.tuning)
         balloon.stuff.inflation, balloon.station = 1.0, old.station
+        if old.decoration.face:
+            balloon.toggle_face()
         if self.hero is old:
             self.crown(balloon)
         self.remove(old)

@@ -12,6 +12,7 @@ from balloon_app.base.errors import UserError, checked_array, checked_integer, c
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
 from balloon_app.mesh.skin import REGION_COUNT, Skin
+from balloon_app.mesh.texture import SkinTexture
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, SCALE_RANGE, Form
 from balloon_app.toy.rules.balloons.station import Station
@@ -97,7 +98,12 @@ def _model_data(model: Skin, attachments: Attachments) -> Data:
         "vertices": attachments.add_array(model.vertices, "<f8"),
         "faces": attachments.add_array(model.faces, "<i4"),
         "colours": None if model.colours is None else attachments.add_array(model.colours),
+        "texture": model.texture and _texture_data(model.texture, attachments),
     }
+
+
+def _texture_data(texture: SkinTexture, attachments: Attachments) -> Data:
+    return {"picture": attachments.add(texture.png), "uv": attachments.add_array(texture.uv)}
 
 
 def _form_data(form: Form, models: list[Skin]) -> Data:
@@ -203,7 +209,13 @@ def _read_model(entry: Data, attachments: Attachments) -> Skin:
         checked_array("a model's vertices", vertices, (-1, 3), room.HEIGHT, "m"),
         attachments.array(entry["faces"], 3, "<i4"),
         None if entry["colours"] is None else attachments.array(entry["colours"], 3),
+        _read_texture(entry["texture"], attachments) if entry.get("texture") else None,
     )
+
+
+def _read_texture(entry: Data, attachments: Attachments) -> SkinTexture:
+    uv = attachments.array(entry["uv"], 6).astype(np.float32).reshape(-1, 3, 2)
+    return SkinTexture.of_png(attachments.content(entry["picture"]), uv)
 
 
 def _read_form(entry: Data, models: list[Skin]) -> Form:

@@ -31,12 +31,21 @@ def across(ray: Ray, points: Floats) -> Floats:
 
 def cast(ray: Ray, vertices: Floats, faces: Indices) -> tuple[Floats, int] | None:
     """Where a ray first enters a mesh, and the nearest corner of that face."""
+    if (hit := face_hit(ray, vertices, faces)) is None:
+        return None
+    corners, weights = faces[hit[0]], hit[1]
+    return weights @ vertices[corners], int(corners[np.argmax(weights)])
+
+
+def face_hit(ray: Ray, vertices: Floats, faces: Indices) -> tuple[int, Floats] | None:
+    """The face by which a ray first enters a mesh, and its barycentric weights there."""
     direction = np.array(ray.direction)
     side = unit(np.cross(direction, np.eye(3)[np.argmin(np.abs(direction))]))
     x, y, depth = np.array([side, np.cross(direction, side), direction]) @ (vertices - ray.origin).T
     # Seen along the ray, a face is hit if it surrounds the origin. Signs alone rule out nearly all.
     sides = ((x >= 0) * 1 + (x <= 0) * 2 + (y >= 0) * 4 + (y <= 0) * 8).astype(np.uint8)
-    near = faces[sides[faces[:, 0]] | sides[faces[:, 1]] | sides[faces[:, 2]] == 15]
+    tried = np.flatnonzero(sides[faces[:, 0]] | sides[faces[:, 1]] | sides[faces[:, 2]] == 15)
+    near = faces[tried]
     ahead, behind = near[:, [1, 2, 0]], near[:, [2, 0, 1]]
     weights = y[ahead] * x[behind] - x[ahead] * y[behind]
     areas = weights.sum(axis=1)
@@ -45,4 +54,4 @@ def cast(ray: Ray, vertices: Floats, faces: Indices) -> tuple[Floats, int] | Non
     if not len(entered):
         return None
     first = entered[np.argmin(depths[entered])]
-    return ray.origin + direction * depths[first], int(near[first, np.argmax(weights[first])])
+    return int(tried[first]), weights[first] / areas[first]

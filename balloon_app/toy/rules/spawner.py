@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from balloon_app.balloon.arithmetic import as_vector, norm
 from balloon_app.balloon.colours import COLOURS
 from balloon_app.balloon.events import EventKind
@@ -75,7 +77,10 @@ class Spawner:
         balloon = self._playroom.selected
         if balloon and balloon.form.model:
             self.form = balloon.form.turned()
-            self._playroom.reshape(balloon, self.form).painted = balloon.painted
+            turned = self._playroom.reshape(balloon, self.form)
+            turn = np.linalg.lstsq(balloon.form.skin.vertices, self.form.skin.vertices)[0]
+            turned.painted = balloon.painted
+            turned.decoration = replace(balloon.decoration.turned(turn), face=turned.decoration.face)
 
     def _free_spot(self, focus: Floats, view_radius: float) -> Vector:
         def room_at(spot: Floats) -> float:

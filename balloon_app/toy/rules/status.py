@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.decor.decoration import BARE, Decoration
 from balloon_app.balloon.look import Look
 from balloon_app.physics.material import Material
 from balloon_app.toy.rules.balloons.tuning import Tuning
@@ -28,6 +29,8 @@ class BalloonStatus:
     limp: bool = False
     stuff: str = "wobbly"
     stationed: bool = False  # held in place
+    decoration: Decoration = BARE
+    painted: bool = False  # it shows its model's own colours
 
 
 @dataclass(frozen=True)

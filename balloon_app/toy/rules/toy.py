@@ -11,7 +11,7 @@ from balloon_app.base.vectors import Ray
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.world import compile_kernels
-from balloon_app.toy.rules.balloons import hover, let_go
+from balloon_app.toy.rules.balloons import feelings, hover, let_go
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
 from balloon_app.toy.rules.balloons.handling import Inflater, handle
 from balloon_app.toy.rules.command import (
@@ -90,6 +90,7 @@ class Toy:
             balloon.observe()
         for balloon, vertex in pierced.items():
             playroom.pop(balloon, vertex)
+        feelings.feel(playroom, command)
         playroom.debris.tick()
         self._framing.tick(
             playroom, steady=self._press is not None and not all(map(playroom.hovers, playroom.balloons))

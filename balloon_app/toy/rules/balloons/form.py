@@ -41,7 +41,11 @@ class Form:
         if self.model is None:
             return Skin.icosphere(self.subdivisions, self.scale * BALLOON_RADIUS)
         model = self.model
-        return model if self.scale == 1 else Skin(model.vertices * self.scale, model.faces, model.colours)
+        return (
+            model
+            if self.scale == 1
+            else Skin(model.vertices * self.scale, model.faces, model.colours, model.texture)
+        )
 
     @property
     def painted(self) -> bool:
@@ -89,5 +93,8 @@ class Form:
         stance = (self.stance + 1) % len(_STANCES)
         vertices = self.model.vertices @ _STANCES[self.stance] @ _STANCES[stance].T
         return Form(
-            self.subdivisions, Skin(vertices, self.model.faces, self.model.colours), stance, self.scale
+            self.subdivisions,
+            Skin(vertices, self.model.faces, self.model.colours, self.model.texture),
+            stance,
+            self.scale,
         )

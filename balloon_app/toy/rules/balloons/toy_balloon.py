@@ -150,4 +150,6 @@ class ToyBalloon(DressedBalloon):
             self.limp,
             self.stuff.name,
             self.station is not None,
+            decoration=self.decoration,
+            painted=self.painted,
         )

@@ -7,4 +7,4 @@ TOOLS: dict[str, Tool] = collect(__name__, "TOOL")
 
 
 def tools_behind(door: str) -> list[Tool]:
-    return [tool for tool in TOOLS.values() if tool.door == door]
+    return [tool for tool in TOOLS.values() if tool.door == door and not tool.under]

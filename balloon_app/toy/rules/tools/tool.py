@@ -48,6 +48,8 @@ class Tool:
     signs: tuple[Sign, ...] = ()
     needs_balloon: bool = True  # A press beside every balloon turns the view instead.
     always_cursor: bool = False  # Otherwise the cursor is an arrow beside the balloons.
+    traces: bool = False  # It follows the pointer's whole path, even through a slow frame.
     door: str = ""  # "make" puts it behind the Make button; any other name keeps it off both toolbars
+    under: str = ""  # the tool whose button stands for this one too
     text_option: str = ""  # While it is in hand, typing edits this option and fires no hotkeys.
     picture_option: str = ""  # While it is in hand, an opened picture goes into this option, as a PIL image.

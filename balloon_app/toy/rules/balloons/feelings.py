@@ -1,0 +1,52 @@
+"""What a balloon with a face makes of the pointer, the pump and the pin."""
+
+import numpy as np
+
+from balloon_app.balloon.arithmetic import as_vector, norm
+from balloon_app.balloon.events import EventKind
+from balloon_app.balloon.face import Feelings
+from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
+from balloon_app.toy.rules.command import Command
+from balloon_app.toy.rules.playroom import Playroom
+from balloon_app.toy.rules.spatial import across
+
+POINTER_AHEAD = 2.4  # extents from the centre towards the viewer: where the pointer seems to be
+PIN_DISTANCES = (1.15, 3.5)  # extents, at which the pin is terrifying, and only worrying
+SWOLLEN = (1.45, 2.3)  # sizes at which the strain starts to show, and is greatest
+SHRUNKEN = (0.5, 0.8)  # sizes at which it is all but asleep, and awake
+PUMPING_STRAIN = 0.55
+FLYING = (1.2, 2.2)  # m/s at which it starts to enjoy the ride, and whoops
+BUMP = 0.5  # the strength of a knock at which it flinches
+
+
+def feel(playroom: Playroom, command: Command) -> None:
+    """After the tick's events are known."""
+    for balloon in playroom.balloons:
+        if balloon.decoration.face:
+            _feel(playroom, balloon, command)
+
+
+def _feel(playroom: Playroom, balloon: ToyBalloon, command: Command) -> None:
+    heard = {event.name: event.strength for event in playroom.events if event.source == balloon.key}
+    character, watching, fear = balloon.character, None, 0.0
+    if ray := command.pointer:
+        aside = across(ray, balloon.center)
+        watching = as_vector(
+            balloon.center - aside - np.array(ray.direction) * POINTER_AHEAD * balloon.extent
+        )
+        if "pin" in (command.tool, command.in_hand):
+            fear = float(np.interp(norm(aside) / balloon.extent, PIN_DISTANCES, (1.0, 0.55)))
+    touched = balloon is playroom.selected and command.tool
+    if EventKind.POP in {event.name for event in playroom.events} or heard.get(EventKind.TAP, 0) >= BUMP:
+        character.flinch()
+    if touched == "poke" and (EventKind.TAP in heard or EventKind.RUB in heard):
+        character.tickle()
+    swollen = float(np.interp(balloon.size, SWOLLEN, (0, 1)))
+    character.feelings = Feelings(
+        watching,
+        joy=float(np.interp(norm(balloon.velocity), FLYING, (0, 1))),
+        drowsiness=1.0 if balloon.stuff.limp else float(np.interp(balloon.size, SHRUNKEN, (1, 0))),
+        fear=fear,
+        strain=swollen + PUMPING_STRAIN * (EventKind.INFLATE in heard),
+        wince=max(3 * balloon.warning, touched == "pinch"),
+    )

@@ -1,0 +1,87 @@
+"""Draws on the skin, or rubs out."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from balloon_app.balloon.arithmetic import as_vector, norm, unit
+from balloon_app.balloon.decor.decoration import MOST_MARKS, PenLine
+from balloon_app.balloon.decor.home import home_skin
+from balloon_app.balloon.events import EventKind
+from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import Ray
+from balloon_app.toy.rules.decorating import SkinPress, SkinSpot, between
+from balloon_app.toy.rules.tools.tool import Tool
+
+if TYPE_CHECKING:
+    from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
+
+NIB_RADII = (0.007, 0.13)  # of the skin's slimness
+ERASER = 2.5  # times as wide
+STEP = 0.05  # of the skin's slimness: the most between two points, so that the line keeps to the skin
+JUMP = 6.0  # steps: the pointer has passed to another limb
+MOST_STEPS = 16  # in a tick
+LAG = 0.45  # of the way to the pointer is left for later ticks, which rounds off a shaky hand's corners
+LONGEST_LINE = 200  # points; it goes on as another
+
+
+class Marker(SkinPress):
+    def begin(self, balloon: ToyBalloon, ray: Ray) -> None:
+        self._slimness = home_skin(balloon.body.skin).slimness
+        self._aim = np.array(ray.direction)
+        self._path: list[np.ndarray] = []
+
+    def work(self, balloon: ToyBalloon, ray: Ray) -> None:
+        self._ray = ray
+        self._advance(balloon, 1 - LAG)
+
+    def lift(self) -> None:
+        if self.balloon and self.balloon in self.playroom.balloons:
+            self._advance(self.balloon, 1.0)
+
+    def _advance(self, balloon: ToyBalloon, share: float) -> None:
+        origin, turn = self._ray.origin, share * (self._ray.direction - self._aim)
+        travel = norm(turn) * norm(balloon.center - origin) / balloon.radius
+        steps = min(math.ceil(travel / (STEP * self._slimness) + 1e-9), MOST_STEPS)
+        for _ in range(steps):
+            self._aim = self._aim + turn / steps
+            self._reach(
+                balloon, self.spot_on(balloon, Ray(origin, as_vector(unit(self._aim)))), travel / steps
+            )
+        if self._path and travel / TICK > 0.2:
+            self.playroom.events.append(balloon.event(EventKind.RUB, min(travel / TICK / 12, 0.45)))
+
+    def _reach(self, balloon: ToyBalloon, spot: SkinSpot | None, step: float) -> None:
+        if spot is None:
+            self._path = []
+            return
+        kit, decoration = self.kit, balloon.decoration
+        radius = self._slimness * between(NIB_RADII, kit.nib) * (ERASER if kit.erasing else 1)
+        gap = norm(spot.place - self._path[-1][0]) if self._path else math.inf
+        if gap < min(0.3 * radius, 0.2 * STEP * self._slimness) or len(decoration.marks) >= MOST_MARKS:
+            return
+        if gap > JUMP * max(STEP * self._slimness, step):
+            self._path = []
+        if not self._path or len(self._path) == LONGEST_LINE:
+            self._path, self._under = self._path[-1:], decoration
+        self._path.append(np.array([spot.place, spot.normal]))
+        line = PenLine(np.array(self._path, np.float32), radius, None if kit.erasing else kit.ink)
+        balloon.decoration = self._under.with_mark(line)
+
+
+TOOL = Tool(
+    "marker",
+    "Decorate",
+    order=130,
+    key="",
+    icon="M3 21 L4.4 15.6 L15.6 4.2 C18.4 1.4 22.6 5.6 19.8 8.4 L8.4 19.6 Z M3 21 L3.8 18 L6 20.2 Z F "
+    "M13.6 6.2 L17.8 10.4 P3 21",
+    tip="Draw on it, or add stickers, words, a photo or a face",
+    press=Marker,
+    hint="Draw on a balloon. Drag beside it to look round",
+    traces=True,
+    door="make",
+)
