@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from balloon_app.mesh.skin import Skin
     from balloon_app.physics.balloon import Balloon
+    from balloon_app.physics.body import Body
     from balloon_app.physics.contact import Contact
     from balloon_app.physics.laws.foil import Foil
     from balloon_app.physics.laws.rubber import Rubber
@@ -22,6 +23,7 @@ __version__ = "0.2.0"
 __all__ = [
     "MATERIALS",
     "Balloon",
+    "Body",
     "Box",
     "Contact",
     "DistanceField",
@@ -39,6 +41,7 @@ __all__ = [
 _MODULES = {
     "mesh.skin": ("Skin",),
     "physics.balloon": ("Balloon",),
+    "physics.body": ("Body",),
     "physics.contact": ("Contact",),
     "physics.laws.foil": ("Foil",),
     "physics.laws.rubber": ("Rubber",),

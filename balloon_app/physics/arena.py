@@ -1,19 +1,24 @@
-"""Hands a world's balloons and obstacles to the kernels, on as many threads as pay."""
+"""Hands a world's balloons, bodies and obstacles to the kernels, on as many threads as pay."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.physics.kernels.collision.records import MAX_TOUCHES, TOUCH, Meetings
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.vectors import LANES
-from balloon_app.physics.kernels.step import count_touches, count_work, find_islands, step_islands
+from balloon_app.physics.collider import Collider, Noticeboard
+from balloon_app.physics.kernels.collision.records import MAX_REPORTS, REPORT
+from balloon_app.physics.kernels.islands import LINK_COLUMNS
+from balloon_app.physics.kernels.sleep import rouse
+from balloon_app.physics.kernels.step import step_islands
 from balloon_app.physics.kernels.ties import swing_strings
+from balloon_app.physics.obstacle import Solid
+from balloon_app.physics.plan import Plan
 from balloon_app.physics.soft_body import SoftBody
-from balloon_app.physics.storage import Storage, addresses_of, aligned
+from balloon_app.physics.storage import Storage, addresses_of
+from balloon_app.physics.ties import String, untie
+from balloon_app.physics.workspaces import Workspaces
 
 WORK_PER_THREAD = 40_000  # vertex-substeps: with less, waking a thread costs more than it saves
 
@@ -24,54 +29,144 @@ def _pool() -> ThreadPoolExecutor:
 
 
 class Arena:
-    """Valid for one list of balloons and one of obstacles, which must be sorted by kind."""
+    """Balloons and bodies are *movers*. No step here takes Python time for each of them, but only for changes."""
 
-    def __init__(self, balloons: Sequence[SoftBody], obstacles: Sequence[Storage]) -> None:
-        self._owners = tuple(balloons), tuple(obstacles)
-        self._balloons = addresses_of(balloon.storage for balloon in balloons)
-        self._obstacles = addresses_of(obstacles)
-        self._most_blocks = max(balloon.layout.block_count for balloon in balloons)
-        self._aheads: list[NDArray[np.float32]] = []  # xyzw scratch for one balloon, per thread
-        self._members = np.zeros(len(balloons), np.int64)
-        self._starts = np.zeros(len(balloons) + 1, np.int64)
-        self._meetings = Meetings(
-            obstacles=np.zeros((len(balloons), len(obstacles), 2), np.int32),
-            touches=np.zeros((len(balloons), MAX_TOUCHES + 1), TOUCH),
+    def __init__(self, weather: Storage) -> None:
+        self._weather, self._board = weather, Noticeboard()
+        self.things: dict[int, Any] = {}  # what users hold, by serial number; a removal makes a new dict
+        self.reports = np.zeros(0, REPORT)  # of the last tick
+        self.vertex_count = self._last_serial = 0
+        self._movers: list[Collider] = []
+        self._serials = np.zeros(0, np.int64)
+        self._obstacles: list[Solid] = []
+        self._addresses: NDArray[np.int64] | None = None
+        self._scenery: NDArray[np.int64] | None = None
+        self._plan, self._workspaces = Plan(), Workspaces()
+        self._reseated = True
+
+    def add(self, thing: Any) -> None:
+        collider: Collider = thing._body
+        self._last_serial = collider.record["nearby"]["serial"] = self._last_serial + 1
+        self.things[self._last_serial], collider.board = thing, self._board
+        collider.wake()
+        if isinstance(collider, Solid) and not collider.frame["rigid_give"]:
+            self._obstacles.append(collider)
+            self._scenery = None
+            return
+        self._movers.append(collider)
+        self._serials = np.append(self._serials, self._last_serial)
+        if self._addresses is not None:
+            self._addresses = np.append(self._addresses, collider.storage.address)
+            self._workspaces.expect(collider)
+        self.vertex_count += len(collider.layout.vertex_at) if isinstance(collider, SoftBody) else 0
+
+    def holds(self, thing: object) -> bool:
+        collider = getattr(thing, "_body", None)
+        return (
+            isinstance(collider, Collider) and self.things.get(collider.record["nearby"]["serial"]) is thing
         )
 
-    def step(self, weather: Record, threads: int) -> None:
-        for balloon in self._owners[0]:
-            balloon.prepare()
-        islands = find_islands(self._balloons, self._members, self._starts)
-        workers = min(threads, islands)
-        if workers > 1:
-            workers = max(min(workers, count_work(self._balloons) // WORK_PER_THREAD), 1)
-        while len(self._aheads) < workers:
-            self._aheads.append(aligned(np.zeros((self._most_blocks * 4, LANES), np.float32)))
-        advance = partial(
-            step_islands,
-            self._balloons,
-            self._obstacles,
-            self._meetings,
-            weather,
-            self._members,
-            self._starts[: islands + 1],
-        )
-        others = [
-            _pool().submit(advance, self._aheads[worker].ctypes.data, worker, workers)
-            for worker in range(1, workers)
-        ]
-        try:
-            advance(self._aheads[0].ctypes.data, 0, workers)
-        finally:
-            for other in others:
-                other.result()
-        if any(balloon.ties for balloon in self._owners[0]):
-            swing_strings(self._balloons, weather, self._obstacles)
+    def remove(self, thing: Any) -> None:
+        collider: Collider = thing._body
+        serial = int(collider.record["nearby"]["serial"])
+        untie(collider)
+        self._board.ties.pop(collider, None)
+        self._board.changed.pop(collider, None)
+        self.things, collider.board = self.things.copy(), None
+        del self.things[serial]
+        if isinstance(collider, Solid) and not collider.frame["rigid_give"]:
+            self._obstacles.remove(collider)
+            collider.arrive()
+            self._scenery = None
+            return
+        index = int(np.searchsorted(self._serials, serial))
+        del self._movers[index]
+        self._serials, self._reseated = np.delete(self._serials, index), True
+        if self._addresses is not None:
+            self._addresses = np.delete(self._addresses, index)
+        self._board.retied |= bool(self._board.ties)  # Their links hold indices.
+        self.vertex_count -= len(collider.layout.vertex_at) if isinstance(collider, SoftBody) else 0
 
-    def touches(self) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
-        """How many things each balloon met in the last tick, and a copy of their TOUCH records."""
-        counts = np.empty(len(self._balloons), np.int64)
-        most = count_touches(self._balloons, counts)
-        # Plain bytes copy many times faster than records.
-        return counts, self._meetings.touches.view(np.uint8)[:, : most * TOUCH.itemsize].copy()
+    def step(self, threads: int) -> None:
+        changed = list(
+            self._board.changed
+            if self._addresses is not None
+            else dict.fromkeys(self._movers) | self._board.changed
+        )
+        unfinished = [collider for collider in changed if collider.prepare()]
+        self._board.changed.clear()
+        if self._movers:
+            self._step_movers(threads)
+        else:
+            self.reports = self.reports[:0]
+        for collider in changed:
+            if isinstance(collider, Solid):
+                collider.arrive()
+        for collider in unfinished:
+            collider.wake()
+
+    def _step_movers(self, threads: int) -> None:
+        movers, scenery = self._find_addresses()
+        plan, weather, workspaces = self._plan, self._weather.address, self._workspaces
+        if rouse(movers, scenery, self._stamps, weather) or self._reseated:
+            plan.make(movers, self._links, weather)
+            workers = max(min(threads, plan.tasks, plan.work // WORK_PER_THREAD), 1)
+            most = plan.link_count + len(plan.members) * min(len(scenery), MAX_REPORTS)
+            ours, *theirs = workspaces.ready(workers, weather, scenery, most)
+            advance = partial(
+                step_islands, plan.islands, plan.batches, plan.members, plan.firsts, plan.meetings
+            )
+            others = [_pool().submit(advance, workspace) for workspace in theirs]
+            try:
+                advance(ours)
+            finally:
+                for other in others:
+                    other.result()
+            self.reports, self._reseated = workspaces.reports(self._of_sleepers()), False
+        if len(self._strings):
+            swing_strings(self._strings, scenery, workspaces.ready(1, weather, scenery, 0)[0])
+
+    def _of_sleepers(self) -> NDArray[np.void]:
+        """What was reported of the balloons that slept through this tick holds still."""
+        if len(self._plan.members) == len(self._movers):
+            return self.reports[:0]
+        serials = self.reports["first"]
+        indices = np.searchsorted(self._serials, serials).clip(max=len(self._serials) - 1)
+        return self.reports[(self._serials[indices] == serials) & (self._plan.places[indices] < 0)]
+
+    def _find_addresses(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        if self._addresses is None:
+            self._addresses = addresses_of(mover.storage for mover in self._movers)
+            for mover in self._movers:
+                self._workspaces.expect(mover)
+        if self._scenery is None:
+            self._scenery = addresses_of(obstacle.storage for obstacle in self._obstacles)
+            self._stamps = np.zeros_like(self._scenery)
+            for obstacle in self._obstacles:
+                self._workspaces.expect(obstacle)
+        if self._board.retied:
+            self._link_ties()
+        return self._addresses, self._scenery
+
+    def _link_ties(self) -> None:
+        ties = [tie for end, listed in self._board.ties.items() for tie in listed if tie._near is end]
+        pulling = [tie for tie in ties if tie._record["tied"]]
+        self._strings = addresses_of(tie._storage for tie in ties if isinstance(tie, String))
+        self._links = np.full((len(pulling), LINK_COLUMNS), -1)
+        for tie in ties:
+            tie._record["near"]["holder"] = tie._near.storage.address
+            tie._record["far"]["holder"] = tie._far.storage.address if tie._far else 0
+        for link, tie in zip(self._links, pulling, strict=True):
+            serials = [end.record["nearby"]["serial"] for end in (tie._near, tie._far or tie._near)]
+            link[:3] = *np.searchsorted(self._serials, serials), tie._storage.address
+        if pulling:
+            self._workspaces.expect_ties()
+        self._board.retied = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy lies at other addresses."""
+        return vars(self) | {"_plan": None, "_workspaces": None}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved, _addresses=None, _scenery=None, _reseated=True)
+        self._plan, self._workspaces = Plan(), Workspaces()

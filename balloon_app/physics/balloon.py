@@ -21,7 +21,7 @@ from balloon_app.physics.layout import Layout
 from balloon_app.physics.material import CONTENTS, Material
 from balloon_app.physics.openings import Pipe, Vent
 from balloon_app.physics.soft_body import SoftBody
-from balloon_app.physics.ties import Grab, String
+from balloon_app.physics.ties import Anchor, Grab, String, ties_on
 
 INFLATION_RANGE = (0.4, 2.5)
 MAX_FORCE = 1e6  # N, and N·m
@@ -280,11 +280,23 @@ class Balloon:
 
     def grab(self, vertex: int) -> Grab:
         """Pinch the patch of skin round a vertex."""
-        return Grab(self._body, self._checked_vertex(vertex), self.positions[vertex])
+        return Grab(self._body, self._checked_vertex(vertex))
 
-    def tie(self, vertex: int, anchor: ArrayLike | None, length: float) -> String:
-        """Tie a string to a vertex. With no anchor it dangles."""
-        return String(self._body, self._checked_vertex(vertex), self.positions[vertex], anchor, length)
+    def tie(self, vertex: int, anchor: Anchor, length: float) -> String:
+        """Tie a string from a vertex to a point, a body, `(body, point in its axes)` or `(balloon, vertex)`.
+
+        With no anchor it dangles.
+        """
+        return String(self._body, self._checked_vertex(vertex), anchor, length)
+
+    @property
+    def strings(self) -> tuple[String, ...]:
+        """Those that are tied to it by either end, and not released."""
+        return tuple(tie for tie in ties_on(self._body) if isinstance(tie, String))
+
+    @property
+    def grabs(self) -> tuple[Grab, ...]:
+        return tuple(tie for tie in ties_on(self._body) if isinstance(tie, Grab))
 
     def vent(self, vertex: int, area: float) -> Vent:
         """Open a hole of `area` m² at a vertex. The contents leave as a jet, which drives the balloon."""

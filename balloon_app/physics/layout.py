@@ -50,7 +50,7 @@ class Layout:
         self.volume = enclosed_volume(skin.vertices, skin.faces)
         self.lengths = edge_lengths(skin.vertices, skin.edges)
         self.block_count = math.ceil(count / LANES)
-        self.vertex_at = _cluster(skin.vertices, np.arange(count))
+        self.vertex_at = cluster(skin.vertices, np.arange(count))
         self.slot_of = np.argsort(self.vertex_at)
         self.rows, self.neighbours, self._ring_edges = self._tabulate_rings()
 
@@ -174,11 +174,11 @@ def layout_of(skin: Skin) -> Layout:
     return Layout(skin)
 
 
-def _cluster(vertices: Floats, members: Indices) -> Indices:
+def cluster(vertices: Floats, members: Indices) -> Indices:
     """Order vertices so that each run of LANES lies close together, by halving along the longest side."""
     if len(members) <= LANES:
         return members
     points = vertices[members]
     members = members[np.argsort(points[:, np.argmax(np.ptp(points, axis=0))], kind="stable")]
     half = math.ceil(len(members) / (2 * LANES)) * LANES
-    return np.concatenate([_cluster(vertices, members[:half]), _cluster(vertices, members[half:])])
+    return np.concatenate([cluster(vertices, members[:half]), cluster(vertices, members[half:])])

@@ -1,4 +1,6 @@
-"""Solid things for balloons to collide with. Pass one to `World.add_obstacle`."""
+"""Solid shapes. Pass one to `World.add_obstacle`, or to `World.add_body` to give it mass."""
+
+import math
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -7,84 +9,106 @@ from balloon_app.base.errors import checked_array, checked_integer, checked_numb
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.geometry import Floats
-from balloon_app.physics.attributes import Absent, reading_of
+from balloon_app.physics.attributes import reading_of
+from balloon_app.physics.collider import Collider
 from balloon_app.physics.kernels.collision import records
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.material import RANGES
-from balloon_app.physics.storage import Storage
 
 SIZE_RANGE = (1e-4, 1e5)  # m
 MAX_SAMPLES = 1 << 26
 JUMP_SPEED = 50.0  # m/s: an obstacle that is moved faster than this jumps instead of sweeping
+JUMP_ARM = 1.0  # m: a turn's speed is taken no further out than this
 FRICTION = 0.6
 
 
-class Obstacle:
-    """Friction against a balloon is the geometric mean of the two coefficients."""
+def _turn_between(start: Floats, end: Floats) -> Floats:
+    """The axis times the angle; infinite if one is a mirror image, or they are all but half a turn apart."""
+    turn = end @ start.T
+    axis = np.array([turn[2, 1] - turn[1, 2], turn[0, 2] - turn[2, 0], turn[1, 0] - turn[0, 1]]) / 2
+    sine, cosine = float(np.linalg.norm(axis)), (np.trace(turn) - 1) / 2
+    if cosine < -0.999 or np.linalg.det(turn) < 0:
+        return np.full(3, math.inf)
+    return axis * (math.atan2(sine, cosine) / sine) if sine > 1e-12 else np.zeros(3)
 
-    friction = Absent()
+
+class Solid(Collider):
+    """An obstacle is swept from where it is to where it was last put, over one tick. A body is just put there."""
+
+    def __init__(self, kind: int) -> None:
+        super().__init__(records.SOLID)
+        self.record["nearby"]["kind"], self.record["axes"], self.frame["skin_inertia"] = kind, np.eye(3), 1
+        self._goal: tuple[Floats, Floats] | None = None
+
+    @property
+    def pose(self) -> tuple[Floats, Floats]:
+        return self._goal or (self.frame["origin"], self.record["axes"].T)
+
+    def move_to(self, position: Floats, rotation: Floats) -> None:
+        self._goal, frame = (position.copy(), rotation.copy()), self.frame
+        self.wake()
+        if self.board and not frame["rigid_give"]:
+            velocity = (position - frame["origin"]) / TICK
+            spin = _turn_between(self.record["axes"].T, rotation) / TICK
+            if (
+                max(np.linalg.norm(velocity), np.linalg.norm(spin) * min(frame["radius"], JUMP_ARM))
+                <= JUMP_SPEED
+            ):
+                frame["velocity"], frame["twist"] = velocity, spin
+                return
+        self.arrive()
+
+    def arrive(self) -> None:
+        if self._goal:
+            self.frame["origin"], self.record["axes"], self._goal = self._goal[0], self._goal[1].T, None
+        if not self.frame["rigid_give"]:
+            self.frame["velocity"] = self.frame["twist"] = 0
+
+
+class Obstacle:
+    """Friction between two things is the geometric mean of their coefficients."""
 
     def __init__(self, kind: int, position: ArrayLike, friction: float) -> None:
-        self._storage = Storage(records.OBSTACLE)
-        self._record["kind"] = kind
-        self._record["friction"] = checked_number("friction", friction, *RANGES["friction"])
-        self._placed = False
+        self._body = Solid(kind)
+        self._record["nearby"]["friction"] = checked_number("friction", friction, *RANGES["friction"])
+        self._record["frame"]["radius"] = math.inf
         self.position = position
 
     @property
     def position(self) -> Floats:
-        """Set it to move the obstacle there over the next tick, pushing balloons on its way."""
-        return reading_of(self._goal)
+        """Set it to move the obstacle there over the next tick, pushing things on its way."""
+        return reading_of(self._body.pose[0])
 
     @position.setter
     def position(self, position: ArrayLike) -> None:
-        self._goal = checked_array("position", position, (3,), MAX_COORDINATE, "m")
-        velocity = (self._goal - self._record["position"]) / TICK
-        self._moving = self._placed and bool(np.linalg.norm(velocity) <= JUMP_SPEED)
-        if self._moving:
-            self._record["velocity"] = velocity
-        else:
-            self._arrive()
+        self._body.move_to(checked_array("position", position, (3,), MAX_COORDINATE, "m"), self._body.pose[1])
+
+    @property
+    def rotation(self) -> Floats:
+        """The 3×3 matrix that turns it about `position`. Set it to turn the obstacle so over the next tick."""
+        return reading_of(self._body.pose[1])
+
+    @rotation.setter
+    def rotation(self, rotation: ArrayLike) -> None:
+        turn = checked_array("rotation", rotation, (3, 3), 1.001)
+        if np.abs(turn @ turn.T - np.eye(3)).max() > 1.01e-3:
+            raise ValueError(f"rotation must have rows of length 1 at right angles, not {turn.tolist()}")
+        self._body.move_to(self._body.pose[0], turn)
+
+    @property
+    def friction(self) -> float:
+        return float(self._record["nearby"]["friction"])
 
     @property
     def _record(self) -> Record:
-        return self._storage.record
+        return self._body.record
 
-    def _arrive(self) -> None:
-        self._record["position"], self._record["velocity"] = self._goal, 0
-        self._moving = False
-
-
-class Scenery:
-    """The obstacles of one world."""
-
-    def __init__(self) -> None:
-        self.obstacles: list[Obstacle] = []
-
-    def add(self, obstacle: Obstacle) -> None:
-        if obstacle._placed:
-            raise ValueError("obstacle must not be in a world already")
-        obstacle._placed = True
-        self.obstacles.append(obstacle)
-
-    def remove(self, obstacle: Obstacle) -> None:
-        self.obstacles.remove(obstacle)
-        obstacle._placed = False
-        obstacle._arrive()
-
-    def in_solving_order(self) -> dict[Obstacle, Storage]:
-        return {each: each._storage for each in sorted(self.obstacles, key=lambda each: each._record["kind"])}
-
-    def end_tick(self) -> None:
-        for obstacle in self.obstacles:
-            if obstacle._moving:
-                obstacle._arrive()
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} at {self.position.round(3).tolist()}>"
 
 
 class Plane(Obstacle):
     """Solid on the side that `normal` points away from."""
-
-    normal = Absent()
 
     def __init__(self, position: ArrayLike, normal: ArrayLike, *, friction: float = FRICTION) -> None:
         super().__init__(records.PLANE, position, friction)
@@ -92,21 +116,27 @@ class Plane(Obstacle):
         size = checked_number(
             "the normal's length", float(np.linalg.norm(direction)), 1e-9, 2 * MAX_COORDINATE
         )
-        self._record["axes"][0] = direction / size
+        self._record["size"] = direction / size
+
+    @property
+    def normal(self) -> Floats:
+        """Of length 1. `rotation` turns it."""
+        return reading_of(self._body.pose[1] @ self._record["size"])
 
 
 class Sphere(Obstacle):
-    radius = Absent()
-
     def __init__(self, position: ArrayLike, radius: float, *, friction: float = FRICTION) -> None:
         super().__init__(records.SPHERE, position, friction)
-        self._record["size"] = checked_number("radius", radius, *SIZE_RANGE, "m")
+        radius = checked_number("radius", radius, *SIZE_RANGE, "m")
+        self._record["size"] = self._record["frame"]["radius"] = self._record["nearby"]["grain"] = radius
+
+    @property
+    def radius(self) -> float:
+        return float(self._record["size"][0])
 
 
 class Box(Obstacle):
     """`size` is the whole length of each side; the 3×3 matrix `rotation` turns it about its centre."""
-
-    size, rotation = Absent(), Absent()
 
     def __init__(
         self,
@@ -118,11 +148,16 @@ class Box(Obstacle):
     ) -> None:
         super().__init__(records.BOX, position, friction)
         sides = checked_array("size", size, (3,), SIZE_RANGE[1], "m")
-        checked_number("the shortest side", float(sides.min()), *SIZE_RANGE, "m")
-        turn = np.eye(3) if rotation is None else checked_array("rotation", rotation, (3, 3), 1.001)
-        if not np.allclose(turn @ turn.T, np.eye(3), atol=1e-3):
-            raise ValueError(f"rotation must have rows of length 1 at right angles, not {turn.tolist()}")
-        self._record["size"], self._record["axes"] = sides / 2, turn.T
+        self._record["nearby"]["grain"] = (
+            checked_number("the shortest side", float(sides.min()), *SIZE_RANGE, "m") / 2
+        )
+        self._record["size"], self._record["frame"]["radius"] = sides / 2, np.linalg.norm(sides) / 2
+        if rotation is not None:
+            self.rotation = rotation
+
+    @property
+    def size(self) -> Floats:
+        return reading_of(2 * self._record["size"])
 
 
 class DistanceField(Obstacle):
@@ -131,8 +166,6 @@ class DistanceField(Obstacle):
     `distances[i, j, k]` is the distance at `position + spacing * (i, j, k)`. A 2D grid, `distances[i, j]`, is
     a solid that runs on for ever along z. Nothing is solid beyond the grid.
     """
-
-    distances, spacing = Absent(), Absent()
 
     def __init__(
         self, distances: ArrayLike, position: ArrayLike, spacing: float, *, friction: float = FRICTION
@@ -145,4 +178,13 @@ class DistanceField(Obstacle):
         checked_integer("the shortest side of distances", min(grid.shape), 2, MAX_SAMPLES)
         self._record["size"] = checked_number("spacing", spacing, *SIZE_RANGE, "m")
         self._record["shape"] = (*grid.shape, 1)[:3]
-        self._storage["samples"] = grid.astype(np.float32).ravel()
+        self._body.storage["samples"] = grid.astype(np.float32)
+
+    @property
+    def distances(self) -> Floats:
+        """A copy, to the precision of float32."""
+        return reading_of(self._body.storage["samples"].astype(np.float64))
+
+    @property
+    def spacing(self) -> float:
+        return float(self._record["size"][0])

@@ -5,10 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from balloon_app.mesh.geometry import Floats, edge_lengths, enclosed_volume, volume_gradient
+from balloon_app.physics.collider import Collider, make_room_for_contact
 from balloon_app.physics.kernels import state
 from balloon_app.physics.kernels.addresses import address_of
-from balloon_app.physics.kernels.collision.records import PAIR
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.forces.flow import let_flow
 from balloon_app.physics.kernels.forces.gas import GAS_CONSTANT, weigh
 from balloon_app.physics.kernels.simd.vectors import LANES
@@ -20,42 +19,27 @@ from balloon_app.physics.storage import Storage, addresses_of
 _SEED_SCALE = 1e-4  # of the rest shape
 
 
-class SoftBody:
+class SoftBody(Collider):
     shares: Floats  # of the inertia, per vertex
     shape: Floats  # m: the rest shape about its centre of mass, before any scale
     link: Callable[[], None]  # called before a tick, after `relink`
 
     def __init__(self, layout: Layout, weather: Storage) -> None:
+        super().__init__(state.BALLOON)
         self.layout, self._weather = layout, weather
         self.openings: dict[Storage, SoftBody | None] = {}  # and where each leads
         self.piped_from: list[SoftBody] = []
         self.removed = False
-        self.ties: list[Storage] = []
         self.ease: Callable[[], None] | None = None  # called before each tick, while a control is on its way
-        self._unmeasured = self._retied = self._unlinked = True
+        self._unmeasured = self._unlinked = True
         count, blocks = len(layout.skin.vertices), layout.block_count
-        self.storage = storage = Storage(state.BALLOON)
+        storage = self.storage
         storage["mesh.state"] = np.zeros((blocks, state.FIELDS, LANES), np.float32)
         storage["mesh.rows"], storage["mesh.neighbours"] = layout.rows, layout.neighbours
-        storage["nearby.bounds"], storage["nearby.shortlist"] = (
-            np.zeros((blocks, 7)),
-            np.zeros(blocks, np.int32),
-        )
-        storage["nearby.exposed"], storage["nearby.pairs"] = np.zeros(count, np.int32), np.zeros(count, PAIR)
+        make_room_for_contact(storage, layout)
         self.record["mesh"]["vertex_count"], self.record["mesh"]["block_count"] = count, blocks
         self.record["film"]["firmness"] = self.record["film"]["tangent"] = 1
         self.record["gas"]["outside"] = self.record["gas"]["final_outside"] = self.air_pressure
-        if not layout.round:
-            self.write(state.REST_POSITION, layout.skin.vertices - layout.skin.vertices[0])
-            self.write(state.REST_NORMAL, layout.normals)
-
-    @property
-    def record(self) -> Record:
-        return self.storage.record
-
-    @property
-    def frame(self) -> Record:
-        return self.storage.record["frame"]
 
     @property
     def air_pressure(self) -> float:
@@ -122,17 +106,9 @@ class SoftBody:
                 gas["allowance"] = gas["peak_overpressure"] = max(gas["overpressure"], 0) * PRESSURE_MARGIN
         record["mesh"]["spacing"] = edge_lengths(offsets, skin.edges).mean()
         record["nearby"]["support"], record["form"]["turn"] = 0, self.rotation().T
+        record["nearby"]["drift"], record["nearby"]["folded"] = np.inf, False
         self._unmeasured = True
         self.wake()
-
-    def fasten(self, tie: Storage) -> None:
-        self.ties.append(tie)
-        self._retied = True
-
-    def unfasten(self, tie: Storage) -> None:
-        if tie in self.ties:
-            self.ties.remove(tie)
-            self._retied = True
 
     def open(self, opening: Storage, other: "SoftBody | None") -> None:
         self.openings[opening] = other
@@ -159,11 +135,7 @@ class SoftBody:
         self._unlinked = True
         self.wake()
 
-    def wake(self) -> None:
-        """Something that acts on it has been changed from outside."""
-
-    def prepare(self) -> None:
-        """Take in what has been changed from outside since the last tick."""
+    def prepare(self) -> bool:
         if self._unmeasured:
             measure(self.record)
             self._unmeasured = False
@@ -173,10 +145,7 @@ class SoftBody:
             self.link()
             self._link_openings()
             self._unlinked = False
-        if self._retied:
-            self.storage["nearby.ties"] = addresses_of(self.ties)
-            self.record["nearby"]["tie_count"] = len(self.ties)
-            self._retied = False
+        return self.ease is not None
 
     def _link_openings(self) -> None:
         gas = self.record["gas"]
@@ -188,6 +157,4 @@ class SoftBody:
             gas["flow_kernel"] = address_of(let_flow, self.record, 0.0)
 
     def __setstate__(self, saved: dict[str, object]) -> None:
-        vars(self).update(
-            saved, _retied=True, _unlinked=True
-        )  # What a copy refers to lies at other addresses.
+        vars(self).update(saved, _unlinked=True)  # What a copy refers to lies at other addresses.

@@ -1,103 +1,212 @@
 """Ways to hold a balloon: a pinch and a string."""
 
 import math
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from balloon_app.base.errors import checked_array, checked_number
+from balloon_app.base.errors import checked_array, checked_integer, checked_number
+from balloon_app.base.tick import TICK
 from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.geometry import Floats
-from balloon_app.physics.attributes import VectorField
-from balloon_app.physics.kernels.collision.records import GRIP, STRING_POINTS, TIE
+from balloon_app.physics.attributes import reading_of
+from balloon_app.physics.body import Body
+from balloon_app.physics.collider import Collider
 from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.ties import GRIP, STRING_POINTS, TIE, TOP_SPEED
 from balloon_app.physics.soft_body import SoftBody
 from balloon_app.physics.storage import Storage
 
 PATCH_RADIUS = 0.075  # √areas: about a quarter of a sphere's radius
 STRING_LENGTH_RANGE = (0.01, 1000.0)  # m
 
+# A point; a body; a body and a point in its own axes; or a balloon and a vertex. None leaves the end loose.
+Anchor = Any
+
 
 class Tie:
     """A patch of skin, weighted towards its middle. It pulls until it is released."""
 
-    def __init__(self, body: SoftBody, vertex: int, target: Floats, length: float) -> None:
-        layout = body.layout
-        distances = np.linalg.norm(layout.skin.vertices - layout.skin.vertices[vertex], axis=1)
-        across = distances / (PATCH_RADIUS * math.sqrt(layout.area))
-        patch = np.argsort(across, kind="stable")[: np.count_nonzero(across < 1)]
-        weights = (1 - across[patch] ** 2) ** 2 * layout.even.shares[patch]
-        grips = np.zeros(len(patch), GRIP)
-        grips["slot"], grips["weight"] = layout.slot_of[patch], weights / weights.sum()
-        self._storage = Storage(TIE)
-        self._storage["grips"] = grips
-        self._record["grip_count"], self._record["target"], self._record["length"] = (
-            len(patch),
-            target,
-            length,
-        )
-        self._record["tied"] = True
-        self._body = body
-        body.fasten(self._storage)
+    def __init__(self, body: SoftBody, vertex: int) -> None:
+        self._storage, self._vertex = Storage(TIE), vertex
+        self._near = body
+        self._far: Collider | None = None
+        self._grip("near", body, vertex)
+
+    @property
+    def vertex(self) -> int:
+        return self._vertex
+
+    @property
+    def tension(self) -> float:
+        """The force that it pulled with during the last tick, in N."""
+        return float(self._record["tension"])
+
+    def release(self) -> None:
+        """Let go for good. The balloon keeps its speed."""
+        self._record["tension"] = 0
+        if board := self._near.board:
+            for end in self._ends():
+                if self in board.ties.get(end, ()):
+                    board.ties[end].remove(self)
+                    self._count(end)
 
     @property
     def _record(self) -> Record:
         return self._storage.record
 
-    def release(self) -> None:
-        """Let go for good. The balloon keeps its speed."""
-        self._body.unfasten(self._storage)
+    def _ends(self) -> list[Collider]:
+        return [self._near, self._far] if self._far and self._far is not self._near else [self._near]
+
+    def _fasten(self) -> None:
+        if board := self._near.board:
+            for end in self._ends():
+                board.ties.setdefault(end, []).append(self)
+                self._count(end)
+
+    @staticmethod
+    def _count(end: Collider) -> None:
+        assert end.board
+        end.record["nearby"]["tie_count"], end.board.retied = len(end.board.ties[end]), True
+        end.wake()
+
+    def _aim(self, target: Floats) -> None:
+        if not np.array_equal(target, self._record["target"]):
+            self._record["target"] = target
+            self._near.wake()
+
+    def _grip(self, end: str, body: SoftBody, vertex: int) -> None:
+        layout = body.layout
+        distances = np.linalg.norm(layout.skin.vertices - layout.skin.vertices[vertex], axis=1)
+        across = distances / (PATCH_RADIUS * math.sqrt(layout.area))
+        across[vertex] = -1e-9  # First, even if another vertex lies on it.
+        patch = np.argsort(across, kind="stable")[: np.count_nonzero(across < 1)]
+        weights = (1 - across[patch] ** 2) ** 2 * layout.even.shares[patch]
+        grips = np.zeros(len(patch), GRIP)
+        grips["slot"], grips["weight"] = layout.slot_of[patch], weights / weights.sum()
+        self._storage[f"{end}.grips"], self._record[end]["grip_count"] = grips, len(patch)
+        positions = body.positions()
+        self._record[end]["offset"] = positions[vertex] - grips["weight"] @ positions[patch]
 
 
 class Grab(Tie):
     """Made by `Balloon.grab`."""
 
-    target = VectorField("target", MAX_COORDINATE, "m", "Where the pinched vertex is pulled to.")
+    def __init__(self, body: SoftBody, vertex: int) -> None:
+        super().__init__(body, vertex)
+        self._record["target"], self._record["tied"] = body.positions()[vertex], True
+        self._fasten()
 
-    def __init__(self, body: SoftBody, vertex: int, position: Floats) -> None:
-        super().__init__(body, vertex, position, length=0.0)
+    @property
+    def target(self) -> Floats:
+        """Where the pinched vertex is pulled to."""
+        return reading_of(self._record["target"])
+
+    @target.setter
+    def target(self, target: Any) -> None:
+        self._aim(checked_array("target", target, (3,), MAX_COORDINATE, "m"))
 
 
 class String(Tie):
     """Made by `Balloon.tie`. It pulls only when taut, and is too light to weigh the balloon down."""
 
-    def __init__(
-        self,
-        body: SoftBody,
-        vertex: int,
-        knot: Floats,
-        anchor: ArrayLike | None,
-        length: float,
-    ) -> None:
-        length = checked_number("length", length, *STRING_LENGTH_RANGE, "m")
-        end = knot - (0, length, 0) if anchor is None else _checked_anchor(anchor)
-        super().__init__(body, vertex, end, length)
-        self._record["tied"] = anchor is not None
+    def __init__(self, body: SoftBody, vertex: int, anchor: Anchor, length: float) -> None:
+        super().__init__(body, vertex)
+        knot = body.positions()[vertex]
+        self._record["length"] = length = checked_number("length", length, *STRING_LENGTH_RANGE, "m")
+        end = self._tie_to(anchor)
+        end = knot - (0, length, 0) if end is None else end
         along = np.linspace(0, 1, STRING_POINTS)[:, None]
         # A slight bow gives a slack, upright string a side to fall to.
         points = knot + along * (end - knot) + np.sin(np.pi * along) * (0.01 * length, 0, 0)
         self._record["points"] = self._record["previous"] = points
+        self._fasten()
 
     @property
     def length(self) -> float:
+        """In m. If it is set shorter than the string reaches, the string is wound in within about a second."""
         return float(self._record["length"])
 
+    @length.setter
+    def length(self, length: float) -> None:
+        length = checked_number("length", length, *STRING_LENGTH_RANGE, "m")
+        if length != self.length:
+            self._record["length"] = length
+            self._near.wake()
+
     @property
-    def anchor(self) -> Floats | None:
-        """Where the far end is tied. Set it to move that end, or to None to cut it free."""
+    def anchor(self) -> Anchor:
+        """What the far end is tied to. Set it to move that end, or to None to cut it free."""
+        if self._far:
+            return self._holder
         return self._record["target"].copy() if self._record["tied"] else None
 
     @anchor.setter
-    def anchor(self, anchor: ArrayLike | None) -> None:
-        if anchor is not None:
-            self._record["target"] = _checked_anchor(anchor)
-        self._record["tied"] = anchor is not None
+    def anchor(self, anchor: Anchor) -> None:
+        if self._record["tied"] and not self._far and anchor is not None and _holder_in(anchor) is None:
+            point = checked_array("anchor", anchor, (3,), MAX_COORDINATE, "m")
+            if np.linalg.norm(point - self._record["target"]) > TOP_SPEED * TICK:
+                self._record["paid_out"] = math.inf
+            self._aim(point)
+            return
+        self._resolve(anchor)
+        fastened = bool(self._near.board and self in self._near.board.ties.get(self._near, ()))
+        self.release()
+        self._tie_to(anchor)
+        if fastened:
+            self._fasten()
 
     @property
     def points(self) -> Floats:
         """The string's shape, from the balloon to the far end."""
         return self._record["points"].copy()
 
+    def _resolve(self, anchor: Anchor) -> tuple[Collider | None, Any]:
+        """What holds the far end, and where: a point in the world or in a body, or a vertex."""
+        if (holder := _holder_in(anchor)) is None:
+            return None, None if anchor is None else checked_array(
+                "anchor", anchor, (3,), MAX_COORDINATE, "m"
+            )
+        far = holder._body
+        if not isinstance(holder, Body) and not (isinstance(far, SoftBody) and holder is not anchor):
+            raise ValueError(f"anchor must be a point, a body or (balloon, vertex), not {anchor!r}")
+        if not far.board or far.board is not self._near.board:
+            raise ValueError(f"anchor must be in the same world as the balloon, but {holder!r} is not")
+        if isinstance(far, SoftBody):
+            return far, checked_integer("the anchor's vertex", anchor[1], 0, len(far.layout.vertex_at) - 1)
+        point = (0, 0, 0) if holder is anchor else anchor[1]
+        return far, checked_array("the anchor's point", point, (3,), MAX_COORDINATE, "m")
 
-def _checked_anchor(anchor: ArrayLike) -> Floats:
-    return checked_array("anchor", anchor, (3,), MAX_COORDINATE, "m")
+    def _tie_to(self, anchor: Anchor) -> Floats | None:
+        """Returns where that is now."""
+        (self._far, where), record = self._resolve(anchor), self._record
+        record["tied"], record["paid_out"], record["far"]["grip_count"] = anchor is not None, math.inf, 0
+        self._holder = tuple(anchor) if isinstance(anchor, list) else anchor
+        if isinstance(self._far, SoftBody):
+            self._grip("far", self._far, where)
+            return self._far.positions()[where]  # type: ignore[no-any-return]
+        if self._far:
+            record["far"]["offset"] = where
+            return self._far.frame["origin"] + where @ self._far.record["axes"]  # type: ignore[no-any-return]
+        if where is not None:
+            record["target"] = where
+        return where  # type: ignore[no-any-return]
+
+
+def _holder_in(anchor: Anchor) -> Any:
+    """The balloon, body or obstacle that an anchor names, if any."""
+    named = anchor[0] if isinstance(anchor, tuple | list) and len(anchor) == 2 else anchor
+    return named if isinstance(getattr(named, "_body", None), Collider) else None
+
+
+def ties_on(collider: Collider) -> list[Tie]:
+    return list(collider.board.ties.get(collider, ())) if collider.board else []
+
+
+def untie(collider: Collider) -> None:
+    """It leaves its world. Strings that were anchored to it are cut."""
+    for tie in ties_on(collider):
+        if isinstance(tie, String) and tie._near is not collider:
+            tie.anchor = None
+        else:
+            tie.release()

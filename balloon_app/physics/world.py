@@ -18,13 +18,14 @@ from balloon_app.mesh.skin import Skin
 from balloon_app.physics.arena import Arena
 from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField
 from balloon_app.physics.balloon import INFLATION_RANGE, Balloon, check_material
-from balloon_app.physics.contact import Contact, TickContacts
+from balloon_app.physics.body import Body
+from balloon_app.physics.contact import Contact, contacts_in
 from balloon_app.physics.kernels import state
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.laws.real import RealMaterial
 from balloon_app.physics.layout import layout_of
 from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, MATERIALS, Material
-from balloon_app.physics.obstacle import Obstacle, Plane, Scenery
+from balloon_app.physics.obstacle import Box, Obstacle, Plane, Sphere
 from balloon_app.physics.openings import Pipe
 from balloon_app.physics.soft_body import SoftBody
 from balloon_app.physics.storage import Storage
@@ -66,10 +67,10 @@ class World:
         self._threads = checked_integer(
             "threads", vars(numba.config)["NUMBA_NUM_THREADS"] if threads is None else threads, 1, MAX_THREADS
         )
-        self._balloons: dict[Balloon, SoftBody] = {}
-        self._scenery = Scenery()
-        self._arena: Arena | None = None
-        self._contacts: deque[TickContacts] = deque(maxlen=CONTACT_HISTORY)
+        self._arena = Arena(self._weather)
+        self._balloons: dict[Balloon, None] = {}
+        self._solids: dict[Obstacle | Body, None] = {}
+        self._contacts: deque[tuple[Any, dict[int, Any]]] = deque(maxlen=CONTACT_HISTORY)
         self._ticks, self._ticker = 0, Ticker(longest_frame=math.inf)
         self._floor: Plane | None = None
         if floor is not None:
@@ -80,7 +81,7 @@ class World:
     @property
     def floor(self) -> float | None:
         """Its height in m, or None if there is none. It is the first of `obstacles`, and is moved as one."""
-        return float(self._floor.position[1]) if self._floor in self.obstacles and self._floor else None
+        return float(self._floor.position[1]) if self._floor and self._floor in self._solids else None
 
     @property
     def time(self) -> float:
@@ -104,12 +105,16 @@ class World:
     @property
     def obstacles(self) -> tuple[Obstacle, ...]:
         """In the order added. The floor, if there is one, comes first."""
-        return tuple(self._scenery.obstacles)
+        return tuple(solid for solid in self._solids if isinstance(solid, Obstacle))
+
+    @property
+    def bodies(self) -> tuple[Body, ...]:
+        return tuple(solid for solid in self._solids if isinstance(solid, Body))
 
     @property
     def contacts(self) -> list[Contact]:
         """One event per touching pair per tick of the last `step`, for up to its last 600 ticks."""
-        return [contact for tick in self._contacts for contact in tick]
+        return [contact for tick in self._contacts for contact in contacts_in(*tick)]
 
     def add(
         self,
@@ -124,15 +129,15 @@ class World:
         if not isinstance(skin, Skin):
             raise ValueError(f"skin must be a Skin, not {skin!r}")
         check_material(material, layout_of(skin))
-        vertices = len(skin.vertices) + sum(len(balloon.skin.vertices) for balloon in self._balloons)
+        vertices = len(skin.vertices) + self._arena.vertex_count
         checked_integer("the number of vertices in a world", vertices, 0, MAX_WORLD_VERTICES)
         position = checked_array("position", position, (3,), MAX_COORDINATE, "m")
         velocity = checked_array("velocity", velocity, (3,), MAX_SPEED, "m/s")
         inflation = checked_number("inflation", inflation, *INFLATION_RANGE)
         body = SoftBody(layout_of(skin), self._weather)
         balloon = Balloon(body, material, position, velocity, inflation)
-        self._balloons[balloon] = body
-        self._arena = None
+        self._balloons[balloon] = None
+        self._arena.add(balloon)
         return balloon
 
     def connect(self, first: Balloon, second: Balloon, area: float) -> Pipe:
@@ -146,32 +151,42 @@ class World:
     def add_obstacle(self, obstacle: Obstacle) -> None:
         if not isinstance(obstacle, Obstacle):
             raise ValueError(f"obstacle must be a Plane, Sphere, Box or DistanceField, not {obstacle!r}")
-        self._scenery.add(obstacle)
-        self._arena = None
+        if obstacle._body.board:
+            raise ValueError("obstacle must not be in a world already")
+        obstacle._body.frame["rigid_give"] = 0  # It may have been a body's shape.
+        obstacle._body.arrive()
+        self._solids[obstacle] = None
+        self._arena.add(obstacle)
 
-    def remove(self, thing: Balloon | Obstacle) -> None:
-        """Take out a balloon, which keeps its last state, or an obstacle."""
-        if isinstance(thing, Balloon) and thing in self._balloons:
-            self._balloons.pop(thing).remove()
-        elif isinstance(thing, Obstacle) and thing in self._scenery.obstacles:
-            self._scenery.remove(thing)
-        else:
+    def add_body(self, shape: Box | Sphere, mass: float) -> Body:
+        """Let a box or a sphere of this mass, in kg, fall, push and be pushed."""
+        if not isinstance(shape, Box | Sphere):
+            raise ValueError(f"shape must be a Box or a Sphere, not {shape!r}")
+        if shape._body.board:
+            raise ValueError("shape must not be in a world already")
+        body = Body(shape, mass)
+        self._solids[body] = None
+        self._arena.add(body)
+        return body
+
+    def remove(self, thing: Balloon | Body | Obstacle) -> None:
+        """Take out a balloon or a body, which keeps its last state, or an obstacle. Strings to it are cut."""
+        if not self._arena.holds(thing):
             raise ValueError(f"the thing to remove must be in this world, but {thing!r} is not")
-        self._arena = None
+        if isinstance(thing, Balloon):
+            del self._balloons[thing]
+            thing._body.remove()
+        else:
+            del self._solids[thing]
+        self._arena.remove(thing)
 
     def step(self, ticks: int = 1) -> None:
         """Advance by whole ticks of 1/60 s."""
         ticks = checked_integer("ticks", ticks, 0, MAX_TICKS)
         self._contacts.clear()
-        if self._arena is None and self._balloons:
-            obstacles = self._scenery.in_solving_order()
-            self._arena = Arena(list(self._balloons.values()), list(obstacles.values()))
-            self._cast = self.balloons, tuple(obstacles)  # what the arena's indices stand for
         for _ in range(ticks):
-            if self._arena:
-                self._arena.step(self._record, self._threads)
-                self._contacts.append(TickContacts(self._arena, *self._cast))
-            self._scenery.end_tick()
+            self._arena.step(self._threads)
+            self._contacts.append((self._arena.reports, self._arena.things))
             self._ticks += 1
 
     def advance(self, seconds: float) -> float:
@@ -181,8 +196,7 @@ class World:
         return self._ticker.blend
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy lies at other addresses, so it makes an arena of its own."""
-        return vars(self) | {"_arena": None, "_contacts": deque(maxlen=CONTACT_HISTORY)}
+        return vars(self) | {"_contacts": deque(maxlen=CONTACT_HISTORY)}
 
     @property
     def _record(self) -> Record:

@@ -2,11 +2,11 @@
 
 import math
 
-from balloon_app.base.jit import inline, stage
+from balloon_app.base.jit import stage
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.impulses import spin_from
-from balloon_app.physics.kernels.simd.access import at_most, length, load, load3, maximum, read, store3, write
+from balloon_app.physics.kernels.simd.access import at_most, load, load3, maximum, read, store3, write
 from balloon_app.physics.kernels.simd.vectors import (
     LANES,
     Vec3,
@@ -137,9 +137,3 @@ def damp_and_turn(balloon: Record, damping: float) -> None:
         store3(state, row + PREVIOUS, position)
         wobble = load3(state, row + VELOCITY) - cross(spin, position)
         store3(state, row + VELOCITY, cross(new_spin, position) + wobble * keep)
-
-
-@inline
-def top_speed(balloon: Record) -> float:
-    """No vertex is faster than this in world space."""
-    return balloon.frame.speed + length(read(balloon.frame.velocity))

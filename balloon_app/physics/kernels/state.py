@@ -9,7 +9,7 @@ import numpy as np
 
 from balloon_app.base.jit import inline
 from balloon_app.physics.kernels.addresses import array_at, array_getter, record_at
-from balloon_app.physics.kernels.collision.records import NEARBY
+from balloon_app.physics.kernels.collision.nearby import NEARBY
 from balloon_app.physics.kernels.fields import ADDRESS, MATRIX, VECTOR, Array, Record, record_type
 from balloon_app.physics.kernels.simd.access import peek, peek_number, poke
 from balloon_app.physics.kernels.simd.vectors import LANES, Vec3
@@ -22,15 +22,9 @@ DRAG = 9  # 3 rows, N, held for one tick
 FORCE = 12  # 3 rows, N: all but the gas, during one substep
 SHARE = 15  # of the balloon's inertia
 INVERSE_SHARE = 16
-NEAREST_SLOT = 17  # of the nearest vertex of another balloon; -1 for none
-NEAREST_OWNER = 18  # that balloon's index
-NEAREST_SQUARED = 19  # m², the squared distance to it
-# Only for a skin that is no sphere:
-RECALL = 20  # 3 rows, m: shape memory pulls with the stiffness times this, turned with the balloon
-REST_POSITION = 23  # 3 rows, m
-REST_NORMAL = 26  # 3 rows
-PREVIOUS = 29  # 3 rows, m: POSITION as the last tick began
-FIELDS = 32
+RECALL = 17  # 3 rows, m: shape memory pulls with the stiffness times this, turned with the balloon
+PREVIOUS = 20  # 3 rows, m: POSITION as the last tick began
+FIELDS = 23
 
 SPIKES = 6
 STAYS = 6  # per spike
@@ -170,15 +164,14 @@ LOAD = record_type(
     drag_scale=float,
 )
 
-BALLOON = record_type(frame=FRAME, mesh=MESH, film=FILM, gas=GAS, form=FORM, load=LOAD, nearby=NEARBY)
+BALLOON = record_type(frame=FRAME, nearby=NEARBY, mesh=MESH, film=FILM, gas=GAS, form=FORM, load=LOAD)
 
 WEATHER = record_type(gravity=VECTOR, wind=VECTOR, density=float, pressure=float)
 
 
 @inline
-def balloon_at(balloons: Array, index: int) -> Record:
-    """`balloons` holds addresses."""
-    return record_at(balloons[index], BALLOON)
+def balloon_at(address: int) -> Record:
+    return record_at(address, BALLOON)
 
 
 @array_getter

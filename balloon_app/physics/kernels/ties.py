@@ -1,91 +1,160 @@
 """Grabs and strings: a patch of skin held at, or within some length of, a point."""
 
+import math
+
 import numpy as np
 
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.addresses import array_at, record_at
-from balloon_app.physics.kernels.collision.lists import (
-    obstacle_at,
-)
-from balloon_app.physics.kernels.collision.records import (
-    GRIP,
-    STRING_POINTS,
-    TIE,
-)
-from balloon_app.physics.kernels.collision.shapes import distance_to
-from balloon_app.physics.kernels.fields import Array, Record
+from balloon_app.physics.kernels.collision.contacts import feel_push
+from balloon_app.physics.kernels.collision.records import SKIN, WORKSPACE, collider_at, solid_at
+from balloon_app.physics.kernels.collision.shapes import comes_within, distance_to, locate, to_local, to_world
+from balloon_app.physics.kernels.fields import ADDRESS, VECTOR, Array, Record, record_type
 from balloon_app.physics.kernels.impulses import (
     add_velocity,
     frame_give,
+    frame_velocity,
     inverse_mass,
     push_frame,
 )
 from balloon_app.physics.kernels.simd.access import at_most, direction, length, read, write
 from balloon_app.physics.kernels.simd.vectors import Vec3, dot, vec3
-from balloon_app.physics.kernels.state import (
-    POSITION,
-    VELOCITY,
-    balloon_at,
-    get,
+from balloon_app.physics.kernels.state import POSITION, VELOCITY, WEATHER, balloon_at, get
+
+STRING_POINTS = 20
+
+GRIP = record_type(slot=int, weight=float)
+TIE_END = record_type(
+    holder=ADDRESS,  # a COLLIDER; 0 for a point in the world
+    grips=ADDRESS,  # GRIP: a patch of skin; its middle comes first
+    grip_count=int,
+    offset=VECTOR,  # m: from a patch's mean to its middle vertex, or from a body's centre in its own axes
+)
+TIE = record_type(
+    near=TIE_END,
+    far=TIE_END,
+    target=VECTOR,  # m: the far end, if nothing holds it
+    length=float,  # m; 0 for a grab
+    paid_out=float,  # m: what a string allows now, while it is wound in to its length
+    tied=int,  # whether it pulls; a cut string dangles
+    tension=float,  # N, over the last tick
+    points=(np.float64, (STRING_POINTS, 3)),  # m: a string's shape...
+    previous=(np.float64, (STRING_POINTS, 3)),  # ...and its shape one substep ago
 )
 
-CLOSING_RATE = 45.0  # 1/s: quick, yet slow enough to smooth a target that moves once a tick
+CLOSING_RATE = 45.0  # 1/s: quick, yet slow enough to smooth a hand that moves once a tick
 TOP_SPEED = 25.0  # m/s
 OFFSET_RATE = 12.0  # 1/s, at which the patch's mean gives way so that its middle vertex meets the target
 # A hand pulls no harder than this, so that a target beyond a wall does not stretch the skin without end.
 STRETCH_LIMIT = 0.5  # the springs' stiffness times this many rest sizes...
 LIFT_LIMIT = 40.0  # ...or the inertia times this, in m/s², whichever is more
 
+WINDING_SPEED = 2.0  # m/s at which a string is shortened...
+WINDING_RATE = 5.0  # ...or this much of what is left, per second, if that is more
+KNOT_PLAY = 1.004  # of the length: past this the knot's own vertex is held, and not only its patch
 STRING_SUBSTEPS = 4
 STRING_PASSES = 3
 STRING_DRAG = 5.0  # 1/s
 STRING_RADIUS = 0.002  # m
 
 
-@inline
-def tie_of(balloon: Record, number: int) -> Record:
-    return record_at(array_at(balloon.nearby.ties, balloon.nearby.tie_count, np.int64)[number], TIE)
+@stage
+def _end_state(tie: Record, end: Record, knot: bool) -> tuple[Vec3, Vec3, Vec3, float]:
+    """Its position, velocity and arm, and its vertices' give. With `knot`, only the middle vertex counts."""
+    arm = velocity = vec3(0, 0, 0)
+    if not end.holder:
+        return read(tie.target), velocity, arm, 0.0
+    frame, give, offset = collider_at(end.holder).frame, 0.0, vec3(0, 0, 0)
+    if collider_at(end.holder).nearby.kind == SKIN:
+        balloon = balloon_at(end.holder)
+        for grip in array_at(end.grips, 1 if knot else end.grip_count, GRIP):
+            weight = 1.0 if knot else grip.weight
+            arm += get(balloon.mesh.state, grip.slot, POSITION) * weight
+            velocity += get(balloon.mesh.state, grip.slot, VELOCITY) * weight
+            give += inverse_mass(balloon, grip.slot) * weight**2
+        offset = offset if knot else read(end.offset)
+    else:
+        arm = to_world(solid_at(end.holder).axes, read(end.offset))
+    return read(frame.origin) + arm + offset, velocity + frame_velocity(frame, arm), arm, give
 
 
 @stage
-def pull_tie(balloon: Record, tie: Record, h: float) -> None:
-    state = balloon.mesh.state
-    patch = array_at(tie.grips, tie.grip_count, GRIP)
-    position, velocity, give = vec3(0, 0, 0), read(balloon.frame.velocity), 0.0
-    for grip in patch:
-        position += get(state, grip.slot, POSITION) * grip.weight
-        velocity += get(state, grip.slot, VELOCITY) * grip.weight
-        give += inverse_mass(balloon, grip.slot) * grip.weight**2
-    offset = read(tie.offset)
-    offset += (get(state, patch[0].slot, POSITION) - position - offset) * min(OFFSET_RATE * h, 1.0)
-    write(tie.offset, offset)
-    error = read(tie.target) - (position + offset + read(balloon.frame.origin))
-    rate = min(CLOSING_RATE, 0.5 / h)
-    if tie.length == 0:
-        change = at_most(error * rate, TOP_SPEED) - velocity
-    else:
-        inward = direction(error)
-        push = min((length(error) - tie.length) * rate, TOP_SPEED) - dot(velocity, inward)
-        if push <= 0:
-            return
-        change = inward * push
+def _push_end(end: Record, knot: bool, arm: Vec3, impulse: Vec3) -> None:
+    collider = collider_at(end.holder)
+    feel_push(collider, impulse, 0.0)
+    push_frame(collider.frame, arm, impulse)
+    if collider.nearby.kind == SKIN:
+        balloon = balloon_at(end.holder)
+        for grip in array_at(end.grips, 1 if knot else end.grip_count, GRIP):
+            share = (1.0 if knot else grip.weight) * inverse_mass(balloon, grip.slot)
+            add_velocity(balloon.mesh.state, grip.slot, impulse * share)
+
+
+@inline
+def _hold(tie: Record, h: float) -> float:
+    position, velocity, arm, give = _end_state(tie, tie.near, np.bool_(False))
+    balloon = balloon_at(tie.near.holder)
+    change = at_most((read(tie.target) - position) * min(CLOSING_RATE, 0.5 / h), TOP_SPEED) - velocity
     strength = max(
         STRETCH_LIMIT * balloon.film.stiffness * balloon.film.firmness * balloon.mesh.rest_size,
         LIFT_LIMIT * balloon.frame.inertia,
     )
-    give += frame_give(balloon.frame, position, direction(change))
-    impulse = at_most(change / give, strength * h)
-    push_frame(balloon.frame, position, impulse)
-    for grip in patch:
-        add_velocity(state, grip.slot, impulse * (grip.weight * inverse_mass(balloon, grip.slot)))
-    balloon.frame.pushed = 1
+    impulse = at_most(change / (give + frame_give(balloon.frame, arm, direction(change))), strength * h)
+    _push_end(tie.near, np.bool_(False), arm, impulse)
+    return length(impulse)
+
+
+@inline
+def _restrain(tie: Record, work: Record, knot: bool) -> float:
+    """Let the ends be no further apart than the string allows, by the end of the substep."""
+    here, velocity, arm, give = _end_state(tie, tie.near, knot)
+    there, far_velocity, far_arm, far_give = _end_state(tie, tie.far, knot)
+    allowed = tie.paid_out * (KNOT_PLAY if knot else 1.0)
+    # What is over already, as when the anchor has moved, is taken in evenly over the rest of the tick.
+    over = max(length(there - here) - allowed, 0.0)
+    allowed += over - min(over / (TICK - work.time), TOP_SPEED) * work.h
+    span = there - here + (far_velocity - velocity) * work.h
+    if length(span) <= allowed:
+        return 0.0
+    along = direction(there - here)
+    give += far_give + frame_give(collider_at(tie.near.holder).frame, arm, along)
+    if tie.far.holder:
+        give += frame_give(collider_at(tie.far.holder).frame, far_arm, along)
+    ahead = dot(span, along)
+    pull = max(ahead - math.sqrt(max(allowed**2 - dot(span, span) + ahead**2, 0.0)), 0.0) / (work.h * give)
+    _push_end(tie.near, knot, arm, along * pull)
+    if tie.far.holder:
+        _push_end(tie.far, knot, far_arm, along * -pull)
+    return pull
+
+
+@lean_kernel
+def pull_tie(meeting: Record, work: Record) -> None:
+    tie = record_at(meeting.tie, TIE)
+    for end in (tie.near, tie.far):
+        if end.grip_count:
+            lag = _end_state(tie, end, np.bool_(True))[0] - _end_state(tie, end, np.bool_(False))[0]
+            write(end.offset, read(end.offset) + lag * min(OFFSET_RATE * work.h, 1.0))
+    if work.time == 0:
+        span = _end_state(tie, tie.far, np.bool_(True))[0] - _end_state(tie, tie.near, np.bool_(True))[0]
+        left = min(tie.paid_out, length(span)) - tie.length
+        tie.paid_out = tie.length + max(left - max(WINDING_SPEED, WINDING_RATE * left) * TICK, 0.0)
+        tie.tension = 0.0
+    pull = _hold(tie, work.h) if tie.length == 0 else 0.0
+    for turn in range(2 if tie.length else 0):
+        pull += _restrain(tie, work, turn == 1)
+    tie.tension += pull / TICK
+    if (
+        pull > 0 and not tie.far.holder
+    ):  # Something holds it, so it may sleep, but there is nothing to roll on.
+        collider_at(tie.near.holder).nearby.support += 1e-30
 
 
 @stage
-def _tighten(string: Record, knot: Vec3) -> None:
+def _tighten(string: Record, knot: Vec3, anchor: Vec3) -> None:
     points, last = string.points, STRING_POINTS - 1
-    link, anchor = string.length / last, read(string.target)
+    link = string.length / last
     for index in range(1, STRING_POINTS):
         segment = read(points[index]) - read(points[index - 1])
         excess = (segment - at_most(segment, link)) * 0.5
@@ -101,11 +170,15 @@ def _tighten(string: Record, knot: Vec3) -> None:
         )
 
 
-@stage
-def _swing(string: Record, knot: Vec3, wind: Vec3, weather: Record, obstacles: Array) -> None:
+@inline
+def _swing(string: Record, weather: Record, obstacles: Array, work: Record) -> None:
     """One tick of a light chain, by Verlet's method."""
     h, points, previous = TICK / STRING_SUBSTEPS, string.points, string.previous
-    drag = STRING_DRAG * h
+    knot, anchor = (
+        _end_state(string, string.near, np.bool_(True))[0],
+        _end_state(string, string.far, np.bool_(True))[0],
+    )
+    drag, wind = STRING_DRAG * h, read(weather.wind) + read(balloon_at(string.near.holder).load.wind)
     pull = read(weather.gravity) * (h * h) + wind * (h * drag if weather.density > 0 else 0.0)
     for remaining in range(STRING_SUBSTEPS, 0, -1):
         start = read(points[0]) + (knot - read(points[0])) / remaining
@@ -114,23 +187,29 @@ def _swing(string: Record, knot: Vec3, wind: Vec3, weather: Record, obstacles: A
             write(points[index], here + (here - read(previous[index])) * (1 - drag) + pull)
             write(previous[index], here)
         for _ in range(STRING_PASSES):
-            _tighten(string, start)
-        for index in range(1, STRING_POINTS - string.tied):
-            for number in range(len(obstacles)):
-                gap, normal = distance_to(obstacle_at(obstacles, number), read(points[index]), TICK)
+            _tighten(string, start, anchor)
+        for address in obstacles:
+            obstacle = solid_at(address)
+            if not comes_within(
+                obstacle, start, max(string.length, length(anchor - start) * string.tied) + 0.01, TICK
+            ):
+                continue
+            locate(obstacle, vec3(0, 0, 0), work)
+            for index in range(1, STRING_POINTS - string.tied):
+                gap, normal = distance_to(
+                    obstacle, to_local(work.axes, read(points[index]) + read(work.apart))
+                )
                 if gap < STRING_RADIUS:
-                    write(points[index], read(points[index]) + normal * (STRING_RADIUS - gap))
+                    write(
+                        points[index],
+                        read(points[index]) + to_world(work.axes, normal) * (STRING_RADIUS - gap),
+                    )
                     write(previous[index], read(points[index]))
 
 
 @lean_kernel
-def swing_strings(balloons: Array, weather: Record, obstacles: Array) -> None:
-    for index in range(len(balloons)):
-        balloon = balloon_at(balloons, index)
-        for number in range(balloon.nearby.tie_count):
-            tie = tie_of(balloon, number)
-            if tie.length > 0:
-                knot = get(balloon.mesh.state, record_at(tie.grips, GRIP).slot, POSITION) + read(
-                    balloon.frame.origin
-                )
-                _swing(tie, knot, read(weather.wind) + read(balloon.load.wind), weather, obstacles)
+def swing_strings(strings: Array, obstacles: Array, workspace: int) -> None:
+    work = record_at(workspace, WORKSPACE)
+    work.time = TICK
+    for address in strings:
+        _swing(record_at(address, TIE), record_at(work.weather, WEATHER), obstacles, work)

@@ -13,7 +13,7 @@ from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, ROOM_TEMPERA
 PRESSURE_HEADROOM = 2.0  # times the overpressure that springs of no rest length would hold
 PRESSURE_STIFFENING = 5.0  # That pressure raises the top ω² by this share over √vertices.
 MEMORY_STIFFNESS = 16.0  # of an edge's, shared among all the vertices
-CRUMPLED = 0.75  # With less of its gas, a skin's creases are finer than contact can tell apart.
+LIMP = 0.9  # With less of its gas, a skin cannot pull itself out of a tangle.
 PUFF = 1.5  # With no memory, the gas would fill a sphere of the skin's area this many times.
 THIN = 0.3  # of a ball's volume. At full tension, a thinner skin would need a pressure that buckles it.
 FAR = 2.5  # times its radius: a skin that is stretched further firms...
@@ -88,7 +88,7 @@ def configure(
     gas["suction"], record["load"]["hydrostatic"] = math.inf, 0
     record["mesh"]["rest_size"] = inflation * size
     form["memory"], form["recall"] = MEMORY_STIFFNESS * (memory or 0.0) ** 2, fill**4 if memory else 0.0
-    nearby["folds"] = not layout.round and fill > CRUMPLED
+    nearby["limp"] = fill < LIMP
     nearby["friction"], nearby["bounce"] = material.friction, material.bounce
 
     film["mass"], film["stiffness"] = material.mass, material.stiffness * stiffening

@@ -32,6 +32,7 @@ class Pump:
         self._usual = film["most_substeps"], film["damping"]
         film["most_substeps"], film["damping"] = HURRY * film["most_substeps"], DAMPING
         body.record["gas"]["pump"], body.ease = overpressure, self._tick
+        body.wake()
 
     def stop(self) -> None:
         body = self._body

@@ -107,7 +107,7 @@ class RealLaw(Law):
             gas["settling"] = SETTLING_TIME
         record["form"]["recall"], record["load"]["hydrostatic"] = 0, 1
         nearby = record["nearby"]
-        nearby["friction"], nearby["bounce"], nearby["folds"] = material.friction, material.bounce, False
+        nearby["friction"], nearby["bounce"], nearby["limp"] = material.friction, material.bounce, False
         body.spread_inertia(body.layout.even.shares)
         self._reshape()
         body.weigh()

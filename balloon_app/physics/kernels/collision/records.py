@@ -1,83 +1,113 @@
-"""What a balloon may meet or be held by, and what came of it."""
-
-from typing import NamedTuple
+"""What can meet, how a meeting is kept, and what came of it. docs/contact.md explains the whole."""
 
 import numpy as np
 
-from balloon_app.physics.kernels.fields import ADDRESS, MATRIX, VECTOR, Array, record_type
+from balloon_app.base.jit import inline
+from balloon_app.physics.kernels.addresses import record_at
+from balloon_app.physics.kernels.fields import ADDRESS, MATRIX, VECTOR, Record, record_type
+from balloon_app.physics.kernels.state import FRAME, NEARBY
 
-FIELD, BOX, SPHERE, PLANE = range(4)  # Solved in this order, so that floors have the last word.
+SKIN, FIELD, BOX, SPHERE, PLANE = range(5)
 
-OBSTACLE = record_type(
-    kind=int,
-    friction=float,
-    position=VECTOR,  # m, at the start of the tick: a centre, a point on a plane, or sample 0
-    velocity=VECTOR,  # m/s
-    size=VECTOR,  # m: half of each side; a radius; or the spacing of samples
-    axes=MATRIX,  # rows: a box's axes; the first is a plane's normal
+# How the record of a balloon, a body or an obstacle begins.
+COLLIDER = record_type(frame=FRAME, nearby=NEARBY)
+
+# A body or an obstacle. Its spin is `frame.twist`. An obstacle has no `rigid_give`, and stays all tick where
+# the tick began, so that threads can share it.
+SOLID = record_type(
+    frame=FRAME,
+    nearby=NEARBY,
+    axes=MATRIX,  # rows: its own axes in the world
+    size=VECTOR,  # in its own axes: half of each side, a radius or the spacing of samples in m, or a normal
     samples=ADDRESS,  # float32: a distance field, flattened
     shape=(np.int64, (3,)),
+    kernel=ADDRESS,  # adds the contacts of an edge or a face with this kind of solid
+    ground=VECTOR,  # N·s: how things that cannot give way pushed a body during the last substep...
+    new_ground=VECTOR,  # ...and during this one
+    calm_axes=MATRIX,
 )
 
-STRING_POINTS = 20
+_SHORT_VECTOR = (np.float32, (3,))
 
-GRIP = record_type(slot=int, weight=float)
-TIE = record_type(
-    grips=ADDRESS,  # GRIP: a patch of skin; its middle comes first
-    grip_count=int,
-    target=VECTOR,  # m
-    length=float,  # m; 0 for a grab
-    tied=int,  # whether it pulls; a cut string dangles
-    offset=VECTOR,  # m, from the patch's mean to its middle vertex
-    points=(np.float64, (STRING_POINTS, 3)),  # m: a string's shape...
-    previous=(np.float64, (STRING_POINTS, 3)),  # ...and its shape one substep ago
+# A point of one thing, which must not pass a point of another along a normal. Each is a weighted sum of
+# vertices, or has none and is fixed in a solid. The second's weights are negative.
+CONTACT = record_type(
+    vertices=(ADDRESS, (4,)),  # of each one's place in its balloon's state
+    weights=(np.float32, (4,)),
+    gives=(np.float32, (4,)),  # the weight over the vertex's share of the inertia
+    count=np.int32,
+    normal=_SHORT_VECTOR,  # out of the second
+    arm=_SHORT_VECTOR,  # m, from the first's origin
+    offset=np.float32,  # m: the gap, less the part that the vertices' positions make
+    parting=np.float32,  # m/s: an overlap is undone no faster, so that it does not explode
+    pressed=np.float32,  # N·s along the normal during this substep...
+    rubbed=_SHORT_VECTOR,  # ...and across it
 )
 
-# A vertex, and the vertex of another balloon whose tangent plane it must not cross.
-PAIR = record_type(
-    slot=np.int32,
-    other_slot=np.int32,
-    other=np.int32,
-    touch=np.int32,
-    normal=VECTOR,
-    friction=float,
-)
-
-# What one balloon received from one other thing during a tick. Sums are weighted by the normal impulse.
-TOUCH = record_type(
-    other=int,  # a balloon's index, or -1 - an obstacle's index
+# Two colliders that may touch, or are tied, during one tick. A skin comes before a solid, and may meet itself.
+MEETING = record_type(
+    first=ADDRESS,
+    second=ADDRESS,
+    tie=ADDRESS,  # a TIE, or 0
+    travel=float,  # m that the two may close before the contacts must be listed again
+    contacts=ADDRESS,
+    count=np.int32,
+    capacity=np.int32,
+    swallowed=np.int32,  # 1 if the second is a small solid inside the first; -1 until that is known
+    pressing=np.int32,  # whether the sums below have anything in them
+    listed_apart=VECTOR,  # m, from the second's origin to the first's, when the contacts were listed
+    # Sums over the tick. The last three are weighted by the normal impulse.
     weight=float,  # N·s
-    impulse=VECTOR,  # N·s
-    push=VECTOR,  # N·s, without friction
-    position_sum=VECTOR,
-    slip_sum=float,
+    impulse=VECTOR,  # N·s on the first
+    push=VECTOR,
+    place=VECTOR,
+    slip=float,
 )
-MAX_TOUCHES = 32  # reported per balloon and tick; any more still collide
 
-# A balloon's own part in contact.
-NEARBY = record_type(
-    friction=float,
-    bounce=float,
-    folds=int,  # whether the skin collides with itself
-    support=float,  # N·s, from obstacles during the last tick
-    ties=ADDRESS,  # the addresses of TIEs
-    tie_count=int,
-    # Scratch for one tick.
-    index=int,  # among the balloons of its world
-    island=int,  # the lowest index among the balloons that it may touch, directly or not
-    bounds=ADDRESS,  # float64 (blocks, 7): a sphere round each block, in world space, and its mean normal
-    shortlist=ADDRESS,  # int32 (blocks,)
-    exposed=ADDRESS,  # int32 (slots,): slots near obstacles
-    pairs=ADDRESS,  # PAIR (slots,)
+# What is told of a meeting in which something passed.
+REPORT = record_type(
+    first=int,  # serial numbers
+    second=int,
+    position=VECTOR,
+    impulse=VECTOR,
+    normal=_SHORT_VECTOR,
+    slip=np.float32,
+)
+MAX_REPORTS = 32  # obstacles per balloon and tick; any more still collide
+
+# One thread's scratch, and the moment that it is working on.
+WORKSPACE = record_type(
+    h=float,  # s, of a substep
+    time=float,  # s into the tick
+    margin=float,  # m: contacts are being listed for gaps up to this
+    apart=VECTOR,  # m, from the second's origin to the first's
+    axes=MATRIX,  # of the second, if it is a solid
+    toward=VECTOR,  # see `find_nearest`
+    points=ADDRESS,  # float32 (slots, 4)
+    rows=ADDRESS,  # float32 (blocks, SCRATCH_ROWS, LANES)
+    weather=ADDRESS,
+    obstacles=ADDRESS,  # the addresses of SOLIDs
     obstacle_count=int,
-    exposed_count=int,
-    pair_count=int,
-    touch_count=int,
+    reports=ADDRESS,
+    report_count=ADDRESS,  # int64, shared by all threads
+    # Kernels that are compiled only for a world that needs them.
+    bound_patches=ADDRESS,
+    find_nearest=ADDRESS,
+    list_folds=ADDRESS,
+    list_skins=ADDRESS,
+    list_solid=ADDRESS,
+    meet_rigid=ADDRESS,
+    move_body=ADDRESS,
+    pull_tie=ADDRESS,
 )
+SCRATCH_ROWS = 18
 
 
-class Meetings(NamedTuple):
-    """Scratch with a row for each balloon of a world."""
+@inline
+def collider_at(address: int) -> Record:
+    return record_at(address, COLLIDER)
 
-    obstacles: Array  # int32 (balloons, obstacles, 2): an obstacle that is near, and its TOUCH
-    touches: Array  # TOUCH (balloons, MAX_TOUCHES + 1); the last takes the overflow
+
+@inline
+def solid_at(address: int) -> Record:
+    return record_at(address, SOLID)

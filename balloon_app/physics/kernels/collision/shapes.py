@@ -1,4 +1,4 @@
-"""Signed distance and outward normal of each kind of obstacle."""
+"""Where a solid is, and the signed distance and outward normal of each kind in its own axes."""
 
 import math
 
@@ -6,34 +6,53 @@ import numpy as np
 
 from balloon_app.base.jit import inline, stage
 from balloon_app.physics.kernels.addresses import array_at
-from balloon_app.physics.kernels.collision.records import (
-    BOX,
-    PLANE,
-    SPHERE,
-)
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import direction, length, load3, read
-from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, dot, if_less, largest, splat, vec3, xyz
-from balloon_app.physics.kernels.state import (
-    FIELDS,
-    GRADIENT,
-    POSITION,
-    get,
-)
+from balloon_app.physics.kernels.collision.records import BOX, PLANE, SPHERE
+from balloon_app.physics.kernels.fields import Array, Record
+from balloon_app.physics.kernels.simd.access import direction, length, read, write
+from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, vec3, xyz
 
 
 @inline
-def _to_box(box: Record, offset: Vec3) -> tuple[float, Vec3]:
-    outside, deepest, face = vec3(0, 0, 0), -math.inf, vec3(0, 0, 0)
+def to_local(axes: Array, vector: Vec3) -> Vec3:
+    return vec3(dot(read(axes[0]), vector), dot(read(axes[1]), vector), dot(read(axes[2]), vector))
+
+
+@inline
+def to_world(axes: Array, vector: Vec3) -> Vec3:
+    x, y, z = xyz(vector)
+    return read(axes[0]) * x + read(axes[1]) * y + read(axes[2]) * z
+
+
+@stage
+def turn_axes(axes: Array, turn: Vec3, turned: Array) -> None:
+    """By the length of `turn` in radians, about it."""
+    angle = length(turn)
     for index in range(3):
-        axis = read(box.axes[index])
-        along = dot(offset, axis)
-        outward = axis * math.copysign(1.0, along)
-        beyond = abs(along) - box.size[index]
-        outside += outward * max(beyond, 0.0)
-        if beyond > deepest:
-            deepest, face = beyond, outward
-    return (length(outside), direction(outside)) if deepest > 0 else (deepest, face)
+        axis = read(axes[index])
+        if angle > 0:
+            side = cross(turn, axis) / angle
+            axis += side * math.sin(angle) + cross(turn, side) * ((1 - math.cos(angle)) / angle)
+        write(turned[index], axis)
+
+
+@stage
+def locate(solid: Record, point: Vec3, work: Record) -> None:
+    """Set `work.axes` to the solid's at `work.time`, and `work.apart` to the way from it to a point."""
+    time = work.time if solid.frame.rigid_give == 0 else 0.0
+    write(work.apart, point - read(solid.frame.origin) - read(solid.frame.velocity) * time)
+    turn_axes(solid.axes, read(solid.frame.twist) * time, work.axes)
+
+
+@inline
+def _to_box(half: Vec3, point: Vec3) -> tuple[float, Vec3]:
+    x, y, z = xyz(point)
+    signs = vec3(math.copysign(1.0, x), math.copysign(1.0, y), math.copysign(1.0, z))
+    x, y, z = xyz(point * signs - half)
+    deepest = max(x, y, z)
+    if deepest > 0:
+        outside = vec3(max(x, 0.0), max(y, 0.0), max(z, 0.0))
+        return length(outside), direction(outside * signs)
+    return deepest, signs * (vec3(1, 0, 0) if x == deepest else vec3(0, y == deepest, y != deepest))
 
 
 @inline
@@ -71,40 +90,28 @@ def _to_field(field: Record, offset: Vec3) -> tuple[float, Vec3]:
 
 
 @stage
-def _to_solid(obstacle: Record, offset: Vec3) -> tuple[float, Vec3]:
-    if obstacle.kind == SPHERE:
-        return length(offset) - obstacle.size[0], direction(offset)
-    if obstacle.kind == BOX:
-        return _to_box(obstacle, offset)
-    return _to_field(obstacle, offset)
+def distance_to(solid: Record, point: Vec3) -> tuple[float, Vec3]:
+    if solid.nearby.kind == PLANE:
+        return dot(point, read(solid.size)), read(solid.size)
+    if solid.nearby.kind == SPHERE:
+        return length(point) - solid.size[0], direction(point)
+    if solid.nearby.kind == BOX:
+        return _to_box(read(solid.size), point)
+    return _to_field(solid, point)
 
 
 @inline
-def distance_to(obstacle: Record, point: Vec3, time: float) -> tuple[float, Vec3]:
-    """At `time` seconds into the tick."""
-    offset = point - read(obstacle.position) - read(obstacle.velocity) * time
-    if obstacle.kind == PLANE:
-        normal = read(obstacle.axes[0])
-        return dot(offset, normal), normal
-    return _to_solid(obstacle, offset)
+def surface_speed(solid: Record, distance: float) -> float:
+    """By its spin, no part of a solid within this distance of its origin is faster."""
+    return length(read(solid.frame.twist)) * min(distance, solid.frame.radius)
 
 
 @stage
-def depth_in(balloon: Record, point: Vec3) -> float:
-    """How far a point lies behind a balloon's nearest vertex; 0 or less if it is outside."""
-    state = balloon.mesh.state
-    local = point - read(balloon.frame.origin)
-    if length(local) > balloon.frame.radius:
-        return 0.0
-    least, nearest = splat(math.inf), splat(0)
-    for block in range(balloon.mesh.block_count):
-        offsets = load3(state, block * FIELDS + POSITION) - local
-        squared = dot(offsets, offsets)
-        least, nearest = if_less(squared, least, squared, least), if_less(squared, least, block, nearest)
-    first = LANES * int(largest(if_less(-largest(0 - least), least, 0, nearest)))
-    depth, closest = 0.0, math.inf
-    for slot in range(first, min(first + LANES, balloon.mesh.vertex_count)):
-        offset = get(state, slot, POSITION) - local
-        if dot(offset, offset) < closest:
-            depth, closest = dot(offset, direction(get(state, slot, GRADIENT))), dot(offset, offset)
-    return depth
+def comes_within(solid: Record, point: Vec3, reach: float, time: float) -> bool:
+    """Whether an obstacle can come this near to a point within `time` of the tick's start."""
+    offset = point - read(solid.frame.origin)
+    reach += length(read(solid.frame.velocity)) * time
+    if dot(offset, offset) > (solid.frame.radius + reach) ** 2:
+        return False
+    reach += surface_speed(solid, length(offset) + reach) * time
+    return distance_to(solid, to_local(solid.axes, offset))[0] < reach

@@ -11,7 +11,6 @@ from balloon_app.physics.kernels.laws.walk import begin_walk, end_ring, end_walk
 from balloon_app.physics.kernels.simd.access import gather, load, maximum, minimum
 from balloon_app.physics.kernels.simd.vectors import (
     Lanes,
-    any_less,
     cross,
     dot,
     if_less,
@@ -19,6 +18,7 @@ from balloon_app.physics.kernels.simd.vectors import (
     root,
     splat,
     vec3,
+    where_less,
 )
 from balloon_app.physics.kernels.state import FIELDS, ring_rows
 
@@ -77,7 +77,7 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
             # Padding is given a stretch that takes the quick way.
             trace = if_less(0, area, a * ee + b * (ef + ef) + c * ff, 8)
             determinant = if_less(0, area, inverse_area_squared * dot(normal, normal), 16)
-            if any_less(minimum(determinant + 1 - trace, trace - 2), 0):  # λ₂ < 1
+            if where_less(minimum(determinant + 1 - trace, trace - 2), 0):  # λ₂ < 1
                 along, across, excess, slack = _wrinkled(trace, determinant, inverse_limit, wrinkling)
             else:
                 slack = 1 / determinant

@@ -211,11 +211,11 @@ def largest(_typing: Any, value: Any) -> Any:
 
 
 @primitive
-def any_less(_typing: Any, left: Any, right: Any) -> Any:
-    """Whether left < right in any lane."""
+def where_less(_typing: Any, left: Any, right: Any) -> Any:
+    """A bit for each lane in which left < right."""
 
     def formula(builder: Any, a: list[Any], b: list[Any]) -> list[Any]:
         bits = builder.bitcast(builder.fcmp_ordered("<", a[0], b[0]), ir.IntType(LANES))
-        return [builder.icmp_unsigned("!=", bits, bits.type(0))]
+        return [builder.zext(bits, ir.IntType(64))]
 
-    return types.boolean(left, right), _lowering(formula)
+    return types.int64(left, right), _lowering(formula)

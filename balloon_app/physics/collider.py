@@ -1,0 +1,68 @@
+"""What balloons, bodies and obstacles have in common, on the solver's side."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.physics.kernels.collision.bounds import BOUND_ROWS
+from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.simd.vectors import LANES
+from balloon_app.physics.layout import Layout, cluster
+from balloon_app.physics.storage import Storage, aligned
+
+
+class Noticeboard:
+    """Where the things of one world leave word of changes, so that a tick need not ask each of them."""
+
+    def __init__(self) -> None:
+        self.changed: dict[Collider, None] = {}
+        self.ties: dict[Collider, list[Any]] = {}  # each `Tie` is listed at both of its ends
+        self.retied = True
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved, retied=True)  # What a copy's ties refer to lies at other addresses.
+
+
+class Collider:
+    def __init__(self, dtype: np.dtype[np.void]) -> None:
+        self.storage = Storage(dtype)
+        self.board: Noticeboard | None = None  # of the world that it is in
+
+    @property
+    def record(self) -> Record:
+        return self.storage.record
+
+    @property
+    def frame(self) -> Record:
+        return self.storage.record["frame"]
+
+    def wake(self) -> None:
+        """Have `prepare` called before the next tick, and stay awake for that tick."""
+        self.record["nearby"]["calm"] = 0
+        if self.board:
+            self.board.changed[self] = None
+
+    def prepare(self) -> bool:
+        """Take in what has been changed from outside. Returns whether to be asked again before the next tick."""
+        return False
+
+
+@lru_cache(maxsize=8)
+def _tables_of(layout: Layout) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    vertices, faces = layout.skin.vertices, layout.skin.faces
+    slots = layout.slot_of[faces[cluster(vertices[faces].mean(axis=1), np.arange(len(faces)))]]
+    spare = np.full((-len(slots) % LANES, 3), slots[-1, 0])  # faces with no area
+    patches = np.vstack([slots, spare]).reshape(-1, LANES, 3).transpose(0, 2, 1)
+    rest = np.hstack([vertices - vertices[0], layout.normals])[layout.vertex_at]
+    return aligned(patches.astype(np.int32)), aligned(rest.astype(np.float32))
+
+
+def make_room_for_contact(storage: Storage, layout: Layout) -> None:
+    """Give a balloon the arrays that `kernels/collision/nearby.py` describes."""
+    faces, storage["nearby.rest"] = _tables_of(layout)
+    storage["nearby.faces"], storage.record["nearby"]["patch_count"] = faces, len(faces)
+    storage["nearby.bounds"] = np.zeros((-(-len(faces) // LANES), BOUND_ROWS, LANES), np.float32)
+    storage["nearby.sides"] = np.zeros((len(layout.vertex_at), 2), np.int32)
+    storage["nearby.calm_points"] = np.zeros((layout.block_count, 3, LANES), np.float32)

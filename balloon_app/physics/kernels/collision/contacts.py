@@ -1,0 +1,161 @@
+"""Making contacts, and the one law that they all obey."""
+
+import math
+
+from balloon_app.base.jit import inline, stage
+from balloon_app.physics.kernels.addresses import record_at
+from balloon_app.physics.kernels.collision.records import CONTACT, SKIN, collider_at
+from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, push_frame
+from balloon_app.physics.kernels.native import reallocate
+from balloon_app.physics.kernels.simd.access import (
+    at_most,
+    direction,
+    length,
+    peek,
+    peek_number,
+    poke,
+    read,
+    write,
+)
+from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, dot, vec3
+from balloon_app.physics.kernels.state import INVERSE_SHARE, POSITION, VELOCITY, flat_index
+
+PARTING_SPEED = 0.6  # m/s: things that overlap part no faster, so that they do not explode
+PARTING_SHARE = 0.3  # of the overlap, per substep
+PINCHED_SHARE = 0.9
+MOST_SWEEPS = 8
+_CONTACT_BYTES = CONTACT.itemsize
+_VELOCITY = (VELOCITY - POSITION) * LANES
+_INVERSE_SHARE = (INVERSE_SHARE - POSITION) * LANES
+
+
+@inline
+def contact_of(meeting: Record, number: int) -> Record:
+    return record_at(meeting.contacts + number * _CONTACT_BYTES, CONTACT)
+
+
+@stage
+def add_contact(meeting: Record, arm: Vec3, normal: Vec3, gap: float) -> Record:
+    """A contact between two solids, until `add_vertex` says otherwise."""
+    if meeting.count == meeting.capacity:
+        meeting.capacity = max(8, 2 * meeting.capacity)
+        meeting.contacts = reallocate(meeting.contacts, meeting.capacity * _CONTACT_BYTES)
+    contact = contact_of(meeting, meeting.count)
+    meeting.count += 1
+    contact.count, contact.offset, contact.parting = 0, gap, PARTING_SPEED
+    write(contact.normal, normal)
+    write(contact.arm, arm)
+    return contact
+
+
+@stage
+def add_vertex(contact: Record, state: int, slot: int, weight: float) -> None:
+    if weight != 0:
+        vertex, place = state + 4 * flat_index(slot, POSITION), contact.count
+        contact.vertices[place], contact.weights[place] = vertex, weight
+        contact.gives[place] = weight * peek_number(vertex, _INVERSE_SHARE)
+        contact.offset -= dot(peek(vertex, 0), read(contact.normal)) * contact.weights[place]
+        contact.count += 1
+
+
+@inline
+def parting_speed(depth: float, usual: float, pinch: float) -> float:
+    """For an overlap of `depth` per substep. A frame that is pinched must be tossed back as fast as it comes."""
+    return min(min(depth * PARTING_SHARE, usual) + pinch, depth * PINCHED_SHARE)
+
+
+@stage
+def feel_push(collider: Record, push: Vec3, support: float) -> None:
+    nearby, collider.frame.pushed = collider.nearby, 1
+    nearby.support += support
+    if collider.frame.rigid_give > 0:
+        write(nearby.pushes, read(nearby.pushes) + push)
+        nearby.pushing += length(push)
+
+
+@stage
+def note_push(meeting: Record, weight: float, push: Vec3, impulse: Vec3, leverage: Vec3, slip: float) -> None:
+    """Add a substep's sums to the tick's. `leverage` is the sum of arms, weighted like `slip`."""
+    first, second = collider_at(meeting.first), collider_at(meeting.second)
+    if not meeting.pressing:  # Most meetings come to nothing, and never touch this memory.
+        meeting.pressing, meeting.weight, meeting.slip = 1, 0.0, 0.0
+        for axis in range(3):
+            meeting.impulse[axis] = meeting.push[axis] = meeting.place[axis] = 0.0
+    meeting.weight += weight
+    meeting.slip += slip
+    write(meeting.push, read(meeting.push) + push)
+    write(meeting.impulse, read(meeting.impulse) + impulse)
+    write(meeting.place, read(meeting.place) + leverage + read(first.frame.origin) * weight)
+    if second.nearby.kind != SKIN and second.frame.rigid_give == 0:
+        feel_push(first, push, weight)
+    else:
+        feel_push(first, push, weight * second.nearby.grounded)
+        feel_push(second, push * -1, weight * first.nearby.grounded)
+
+
+@stage
+def solve_contacts(meeting: Record, work: Record, tolerance: float) -> Vec3:
+    """Let no gap close further than to nothing by the end of the substep, with Coulomb friction.
+
+    Acting before a gap closes is what stops tunnelling at any speed. The contacts are swept again while
+    any speed changes by more than `tolerance`. Returns the first's impulse along the normals.
+    """
+    one, other = collider_at(meeting.first), collider_at(meeting.second)
+    first, second = one.frame, other.frame
+    friction, rate = math.sqrt(one.nearby.friction * other.nearby.friction), 1 / work.h
+    first_give, second_give = 1 / first.skin_inertia, 1 / second.skin_inertia
+    apart = read(work.apart)
+    moved, drift = apart - read(meeting.listed_apart), read(first.velocity) - read(second.velocity)
+    turning = dot(read(first.twist), read(first.twist)) + dot(read(second.twist), read(second.twist))
+    rigid = meeting.first != meeting.second and first.rigid_give + second.rigid_give + turning > 0
+    zero, pinch = vec3(0, 0, 0), (one.nearby.pinch + other.nearby.pinch) * rigid
+    weight, slip, push, total, leverage = 0.0, 0.0, zero, zero, zero
+    for sweep in range(MOST_SWEEPS):
+        greatest = 0.0
+        for number in range(meeting.count):
+            contact = contact_of(meeting, number)
+            if sweep == 0:
+                contact.pressed = 0
+                write(contact.rubbed, zero)
+            normal, arm = read(contact.normal), read(contact.arm)
+            position, velocity, give = moved, drift, 0.0
+            if rigid:
+                velocity = frame_velocity(first, arm) - frame_velocity(second, arm + apart)
+            for place in range(contact.count):
+                share = contact.weights[place]
+                position += peek(contact.vertices[place], 0) * share
+                velocity += peek(contact.vertices[place], _VELOCITY) * share
+                give += contact.gives[place] * share * (first_give if share > 0 else second_give)
+            gap, speed = dot(position, normal) + contact.offset, dot(velocity, normal)
+            wanted = (-gap * rate if gap > 0 else parting_speed(-gap * rate, contact.parting, pinch)) - speed
+            if wanted <= 0 and contact.pressed == 0:
+                continue
+            sliding, across = velocity - normal * speed, give
+            if rigid:
+                along = direction(sliding)
+                across += frame_give(first, arm, along) + frame_give(second, arm + apart, along)
+                give += frame_give(first, arm, normal) + frame_give(second, arm + apart, normal)
+            pressed = max(wanted / give, -contact.pressed)
+            contact.pressed += pressed
+            holding = read(contact.rubbed) - sliding * (1 / across)
+            rubbed = at_most(holding, friction * contact.pressed)
+            impulse = normal * pressed + rubbed - read(contact.rubbed)
+            write(contact.rubbed, rubbed)
+            for place in range(contact.count):
+                vertex, share = contact.vertices[place], contact.gives[place]
+                change = impulse * (share * (first_give if share > 0 else second_give))
+                poke(vertex, _VELOCITY, peek(vertex, _VELOCITY) + change)
+            if rigid:
+                push_frame(first, arm, impulse)
+                if second.rigid_give > 0:
+                    push_frame(second, arm + apart, impulse * -1)
+            greatest = max(greatest, dot(impulse, impulse) * give * give)
+            weight, push, total = weight + pressed, push + normal * pressed, total + impulse
+            leverage += arm * pressed
+            slip += math.sqrt(dot(holding - rubbed, holding - rubbed)) * across * pressed
+        if greatest <= tolerance * tolerance:
+            break
+    if weight > 0 and meeting.first != meeting.second:  # A skin cannot turn itself: see `recenter`.
+        note_push(meeting, weight, push, total, leverage, slip)
+    return push

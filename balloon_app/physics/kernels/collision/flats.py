@@ -1,0 +1,95 @@
+"""A skin against a plane, or a side of a box that is too wide for its edges to matter.
+
+The law is that of `contacts`. Here every contact is one vertex and all share a normal, so eight are solved at
+once and none need be listed.
+"""
+
+import math
+
+from balloon_app.base.jit import stage
+from balloon_app.physics.kernels.collision.contacts import (
+    PARTING_SHARE,
+    PARTING_SPEED,
+    PINCHED_SHARE,
+    note_push,
+)
+from balloon_app.physics.kernels.collision.records import solid_at
+from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, spin_from
+from balloon_app.physics.kernels.simd.access import (
+    direction,
+    load,
+    load3,
+    maximum,
+    minimum,
+    read,
+    store3,
+    write,
+)
+from balloon_app.physics.kernels.simd.vectors import (
+    Vec3,
+    cross,
+    dot,
+    if_less,
+    root,
+    splat,
+    total,
+    vec3,
+    where_less,
+)
+from balloon_app.physics.kernels.state import FIELDS, POSITION, SHARE, VELOCITY, balloon_at
+
+STIFF_SWEEPS = 2  # Where the frame takes part of each impulse, one block's push moves all the others.
+
+
+@stage
+def meet_flat(meeting: Record, work: Record, normal: Vec3, height: float) -> Vec3:
+    """`height` is that of the balloon's origin. Returns its impulse along the normal."""
+    balloon, solid = balloon_at(meeting.first), solid_at(meeting.second)
+    state, frame, rate = balloon.mesh.state, balloon.frame, 1 / work.h
+    friction, stiff = math.sqrt(balloon.nearby.friction * solid.nearby.friction), frame.rigid_give > 0
+    surface = frame_velocity(solid.frame, read(work.apart))
+    drift, twist = read(frame.velocity) - surface, read(frame.twist) - read(solid.frame.twist)
+    zero = splat(0)
+    weights, slips, impulses, leverages = zero, zero, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
+    for _ in range(STIFF_SWEEPS if stiff else 1):
+        for block in range(balloon.mesh.block_count):
+            row = block * FIELDS
+            position, own = load3(state, row + POSITION), load3(state, row + VELOCITY)
+            closing = (dot(position, normal) + height) * -rate
+            least = minimum(closing * PARTING_SHARE, splat(PARTING_SPEED)) + balloon.nearby.pinch
+            least = minimum(least, minimum(closing, closing * PINCHED_SHARE))
+            speed = dot(own, normal) + dot(position, cross(normal, twist)) + dot(drift, normal)
+            if not where_less(speed, least):
+                continue
+            wanted, velocity = least - speed, own + drift + cross(twist, position)
+            sliding = velocity - normal * speed
+            masses = if_less(0, wanted, load(state, row + SHARE) * frame.skin_inertia, 0)
+            if stiff and total(masses) > 0:  # Leave to the frame what it will do for the whole block.
+                arm = total(position * masses) / total(masses)
+                give, lift = frame_give(frame, arm, normal), 0.0
+                for _ in range(3):
+                    lift = give * total(masses * wanted) / (1 + give * total(masses))
+                    masses = if_less(lift, wanted, masses, 0)
+                wanted -= lift
+                mean = total(sliding * masses)
+                give = frame_give(frame, arm, direction(mean))
+                sliding -= mean * (give / (1 + give * total(masses)))
+            wanted = if_less(0, masses, wanted, 0)
+            slide = root(dot(sliding, sliding))
+            held = minimum(slide, wanted * friction)
+            change = normal * wanted - sliding * (held / maximum(slide, splat(1e-12)))
+            store3(state, row + VELOCITY, own + change)
+            pressed = wanted * masses
+            weights, slips = weights + pressed, slips + (slide - held) * pressed
+            impulses, leverages = impulses + change * masses, leverages + position * pressed
+            if stiff:
+                drift += total(change * masses) * frame.rigid_give
+                twist += spin_from(frame, total(cross(position, change * masses))) * frame.rigid_give
+    weight = total(weights)
+    if weight > 0:
+        note_push(meeting, weight, normal * weight, total(impulses), total(leverages), total(slips))
+        if stiff:
+            write(frame.velocity, drift + surface)
+            write(frame.twist, twist + read(solid.frame.twist))
+    return normal * weight

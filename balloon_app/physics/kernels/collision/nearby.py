@@ -1,0 +1,46 @@
+"""The part of a record that contact keeps."""
+
+from balloon_app.physics.kernels.fields import ADDRESS, VECTOR, record_type
+
+# A balloon's part in contact. A body and an obstacle have one too.
+NEARBY = record_type(
+    kind=int,  # see `collision/records.py`
+    serial=int,  # rises in the order in which things joined the world
+    index=int,  # among the world's balloons and bodies
+    friction=float,
+    bounce=float,
+    grain=float,  # m: a skin's typical edge as the tick began, or a solid's least half-width
+    support=float,  # N·s, from obstacles and from what rests on them, during the last tick
+    grounded=int,  # whether it had any support as the tick began
+    pushes=VECTOR,  # N·s: the sum of this substep's impulses...
+    pushing=float,  # ...and of their sizes
+    pinch=float,  # m/s by which opposed pushes tossed its frame to and fro during the last substep
+    tie_count=int,
+    # Its meetings with itself and with obstacles, during one tick.
+    meetings=ADDRESS,
+    meeting_count=int,
+    scan_travel=float,  # m that it may go before other obstacles can matter
+    fold_travel=float,  # m that its vertices may close before it can touch itself
+    # A skin's faces, in patches of LANES near neighbours.
+    patch_count=int,
+    faces=ADDRESS,  # int32 (patches, 3, LANES): slots
+    bounds=ADDRESS,  # float32: see `collision/bounds.py`
+    longest=float,  # m: the longest edge when the bounds were made...
+    drift=float,  # ...and how far any vertex may have moved in the frame since
+    # See `collision/folds.py`.
+    limp=int,  # whether it lacks the gas to pull itself out of a tangle
+    rest=ADDRESS,  # float32 (slots, 6): position and normal
+    sides=ADDRESS,  # int32 (slots, 2): the face that lay in front of each vertex, and behind; -1 for none
+    folded=int,  # whether `sides` holds
+    tangled=int,  # ticks for which the skin has been seen to cross itself
+    loosened=int,  # ticks for which it may still pass through itself
+    # See `sleep.py`.
+    calm=int,  # ticks for which it has stayed where it was
+    asleep=int,
+    calm_points=ADDRESS,  # float32 (blocks, 3, LANES)
+    calm_origin=VECTOR,
+    calm_moles=float,
+    own_stamp=int,
+    obstacle_stamp=int,
+    neighbour_stamp=int,
+)

@@ -1,0 +1,129 @@
+"""What keeps each kind of solid from passing between vertices.
+
+Each kernel takes the slots of a face or, with the last two alike, of an edge. See `solids`.
+"""
+
+import math
+
+from balloon_app.base.jit import inline, lean_kernel
+from balloon_app.physics.kernels.collision.nearest import closest_weights
+from balloon_app.physics.kernels.collision.records import solid_at
+from balloon_app.physics.kernels.collision.shapes import distance_to
+from balloon_app.physics.kernels.collision.solids import (
+    GAP,
+    LEAST_RADIUS,
+    POINT,
+    add_solid_contact,
+    probes_of,
+)
+from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.simd.access import direction, length, read
+from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, vec3, xyz
+from balloon_app.physics.kernels.state import balloon_at
+
+CHORD_DEPTH = 0.02  # radii by which a face may cut into a sphere: most then need no contact of their own
+CORNER_GAP = 0.02  # grains kept between a face and a corner of a box
+DEEPEST = 0.5  # grains: an edge or a face that is further inside a box is left to its vertices
+LEANING = 0.1  # the sine of the angle by which a face may lean past a corner's side and still rest on it
+BISECTIONS = 6
+DESCENTS = 16
+
+
+@inline
+def _corners(meeting: Record, work: Record, i: int, j: int, k: int) -> tuple[Vec3, Vec3, Vec3]:
+    probes = probes_of(balloon_at(meeting.first), work)
+    return read(probes[i, POINT]), read(probes[j, POINT]), read(probes[k, POINT])
+
+
+@lean_kernel
+def meet_sphere(meeting: Record, work: Record, i: int, j: int, k: int) -> None:
+    balloon, radius = balloon_at(meeting.first), solid_at(meeting.second).size[0]
+    probes, (a, b, c) = probes_of(balloon, work), _corners(meeting, work, i, j, k)
+    if j == k:
+        v = -dot(a, b - a) / dot(b - a, b - a)
+        u, w = 1 - v, 0.0
+    else:
+        u, v, w = closest_weights(vec3(0, 0, 0), a, b, c)
+        if u * v * w == 0:
+            return
+    point, grain = a * u + b * v + c * w, balloon.nearby.grain
+    gap = length(point) - max(radius - CHORD_DEPTH * min(radius, 3 * grain), LEAST_RADIUS * grain)
+    if gap < min(probes[i, GAP, 0], probes[j, GAP, 0], probes[k, GAP, 0]):
+        add_solid_contact(meeting, work, (i, j, k), vec3(u, v, w), direction(point), gap)
+
+
+@inline
+def _cross_box_edges(
+    meeting: Record, work: Record, i: int, j: int, a: Vec3, b: Vec3, half: Vec3, deepest: float
+) -> None:
+    """Seen along each axis in turn, the edge is a line that must pass outside a rectangle."""
+    edge = b - a
+    for number in range(3):
+        axis = vec3(number == 0, number == 1, number == 2)
+        normal = cross(edge, axis)
+        if dot(normal, normal) < 0.0025 * dot(edge, edge):
+            continue
+        normal = direction(normal) * math.copysign(1.0, dot(normal, a))
+        x, y, z = xyz(normal * half)
+        if dot(normal, a) - abs(x) - abs(y) - abs(z) < -deepest:
+            continue
+        flat = edge - axis * dot(edge, axis)
+        one, other = vec3(number == 2, number == 0, number == 1), vec3(number == 1, number == 2, number == 0)
+        for corner in range(4):
+            point = half * (one * (2 * (corner & 1) - 1) + other * ((corner & 2) - 1))
+            along = dot(point - a, flat) / dot(flat, flat)
+            if 0 < along < 1 and abs(dot(a + edge * along, axis)) < dot(half, axis):
+                add_solid_contact(
+                    meeting, work, (i, j, j), vec3(1 - along, along, 0), normal, dot(a - point, normal)
+                )
+
+
+@lean_kernel
+def meet_box(meeting: Record, work: Record, i: int, j: int, k: int) -> None:
+    grain, size = balloon_at(meeting.first).nearby.grain, solid_at(meeting.second).size
+    blunt = LEAST_RADIUS * grain
+    half = vec3(max(size[0], blunt), max(size[1], blunt), max(size[2], blunt))
+    deepest, (a, b, c) = min(min(xyz(half)), DEEPEST * grain), _corners(meeting, work, i, j, k)
+    if j == k:
+        _cross_box_edges(meeting, work, i, j, a, b, half, deepest)
+        return
+    across = direction(cross(b - a, c - a))
+    for number in range(8):
+        signs = vec3(2 * (number & 1) - 1, (number & 2) - 1, (number >> 2) * 2 - 1)
+        corner, normal = half * signs, across * math.copysign(1.0, dot(across, signs))
+        gap = dot(a - corner, normal)
+        if -deepest < gap < work.margin + CORNER_GAP * grain and min(xyz(normal * signs)) > -LEANING:
+            u, v, w = closest_weights(corner, a, b, c)
+            if length(a * u + b * v + c * w - corner - normal * gap) < work.margin:
+                add_solid_contact(meeting, work, (i, j, k), vec3(u, v, w), normal, gap - CORNER_GAP * grain)
+
+
+@lean_kernel
+def meet_field(meeting: Record, work: Record, i: int, j: int, k: int) -> None:
+    field, (a, b, c) = solid_at(meeting.second), _corners(meeting, work, i, j, k)
+    if j == k:
+        along, stride, edge = 0.5, 0.25, b - a
+        for _ in range(BISECTIONS):
+            along -= math.copysign(stride, dot(distance_to(field, a + edge * along)[1], edge))
+            stride /= 2
+        gap, normal = distance_to(field, a + edge * along)
+        normal -= edge * (dot(normal, edge) / dot(edge, edge))
+        if (
+            length(normal) > 0.1
+        ):  # Or else the edge runs straight through, and its ends must find their way out.
+            add_solid_contact(meeting, work, (i, j, j), vec3(1 - along, along, 0), direction(normal), gap)
+    elif field.shape[2] > 1:  # A shape that runs on for ever has no tips.
+        weights = best = vec3(1 / 3, 1 / 3, 1 / 3)
+        least, outward, across = math.inf, vec3(0, 0, 0), direction(cross(b - a, c - a))
+        for step in range(DESCENTS):  # Frank and Wolfe's method: towards the corner that lies most downhill.
+            u, v, w = xyz(weights)
+            gap, normal = distance_to(field, a * u + b * v + c * w)
+            outward += normal
+            if gap < least:
+                least, best = gap, weights
+            u, v, w = dot(a, normal), dot(b, normal), dot(c, normal)
+            corner = vec3(1, 0, 0) if u < min(v, w) else vec3(0, v < w, v >= w)
+            weights += (corner - weights) * (1 / (step + 3))
+        facing = dot(outward, across) / DESCENTS
+        if abs(facing) > 0.1 and min(xyz(best)) > 0.08:
+            add_solid_contact(meeting, work, (i, j, k), best, across * math.copysign(1.0, facing), least)

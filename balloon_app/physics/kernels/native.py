@@ -1,0 +1,45 @@
+"""What kernels need of the machine: memory whose size is known only as they run, and counters that threads share."""
+
+import ctypes
+import sys
+from typing import Any
+
+from llvmlite import binding, ir
+from numba import types
+
+from balloon_app.base.jit import primitive
+
+
+def _external(name: str, function: Any, signature: Any) -> Any:
+    binding.add_symbol(name, ctypes.cast(function, ctypes.c_void_p).value)
+    return types.ExternalFunction(name, signature)
+
+
+if sys.platform == "win32":
+    _YIELD = ctypes.windll.kernel32.SwitchToThread
+else:
+    _YIELD = ctypes.CDLL(None).sched_yield
+
+# Python's raw allocator needs no GIL. Both take 0 for no memory.
+reallocate = _external(
+    "balloon_reallocate", ctypes.pythonapi.PyMem_RawRealloc, types.int64(types.int64, types.int64)
+)
+release = _external("balloon_release", ctypes.pythonapi.PyMem_RawFree, types.void(types.int64))
+give_way = _external("balloon_give_way", _YIELD, types.void())  # to any other thread that can run
+
+
+@primitive
+def fetch_add(_typing: Any, counters: Any, index: Any, amount: Any) -> Any:
+    """Add to an int64 as one step, and return what it was. What was written before is seen by who reads it."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, values[0]).data
+        return builder.atomic_rmw("add", builder.gep(data, [values[1]]), values[2], "acq_rel")
+
+    return types.int64(counters, types.int64, types.int64), lower
+
+
+@primitive
+def lowest_bit(_typing: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set."""
+    return types.int64(types.int64), lambda _c, builder, _s, values: builder.cttz(values[0], ir.IntType(1)(1))

@@ -1,0 +1,141 @@
+"""An island sleeps once all of it has stayed in place for a while, for as long as nothing changes.
+
+Nobody has to say that something changed. Every number that a tick would read is summed into a stamp, and a
+stamp that differs wakes the collider.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from balloon_app.base.jit import inline, lean_kernel, stage
+from balloon_app.base.tick import TICK
+from balloon_app.physics.kernels.addresses import array_at
+from balloon_app.physics.kernels.collision.records import SKIN, SOLID, collider_at, solid_at
+from balloon_app.physics.kernels.collision.shapes import comes_within
+from balloon_app.physics.kernels.fields import Array, Record
+from balloon_app.physics.kernels.simd.access import length, load, load3, maximum, read, store3, write
+from balloon_app.physics.kernels.simd.vectors import dot, if_less, largest, splat, vec3
+from balloon_app.physics.kernels.state import BALLOON, FIELDS, POSITION, SHARE, VELOCITY, WEATHER, balloon_at
+
+CALM_TICKS = 30  # for which nothing in an island...
+CALM_DISTANCE = 0.002  # ...may move by this many of its radii...
+CALM_FLOW = 1e-6  # ...or gain or lose this share of its contents
+_MIX = np.int64(0x2545F4914F6CDD1D)
+
+
+def _float_words(dtype: np.dtype[np.void], start: int = 0) -> Iterator[int]:
+    """Only these are stamped: addresses differ between a world and its copy."""
+    for kind, offset, *_ in (dtype.fields or {}).values():
+        if kind.names:
+            yield from _float_words(kind, start + offset)
+        elif kind.base == np.float64:
+            yield from range((start + offset) // 8, (start + offset + kind.itemsize) // 8)
+
+
+_BALLOON_WORDS, _SOLID_WORDS, _WEATHER_WORDS = (
+    np.fromiter(_float_words(kind), np.int64) for kind in (BALLOON, SOLID, WEATHER)
+)
+
+
+@inline
+def mix(number: int) -> int:
+    number = (number ^ number >> 31) * _MIX
+    return number ^ number >> 29
+
+
+@stage
+def _stamp(address: int, words: Array) -> int:
+    memory, stamp = array_at(address, words[-1] + 1, np.int64), 0
+    for word in words:
+        stamp += mix(memory[word] + word)
+    return stamp
+
+
+@stage
+def _own_stamp(address: int, weather: int) -> int:
+    words = _BALLOON_WORDS if collider_at(address).nearby.kind == SKIN else _SOLID_WORDS
+    return mix(_stamp(address, words)) + _stamp(weather, _WEATHER_WORDS)
+
+
+@inline
+def _strayed(balloon: Record, start: bool) -> float:
+    """How far any vertex is from where it was when the calm began, which is now if `start`."""
+    state, points, furthest = balloon.mesh.state, balloon.nearby.calm_points, splat(0)
+    shift = read(balloon.frame.origin) - read(balloon.nearby.calm_origin)
+    for block in range(balloon.mesh.block_count):
+        positions = load3(state, block * FIELDS + POSITION)
+        if start:
+            store3(points, 3 * block, positions)
+        way = positions - load3(points, 3 * block) + shift
+        furthest = maximum(furthest, if_less(0, load(state, block * FIELDS + SHARE), dot(way, way), 0))
+    return largest(furthest) ** 0.5
+
+
+@stage
+def note_calm(address: int, work: Record) -> None:
+    """At the end of a tick."""
+    collider = collider_at(address)
+    frame, nearby, start = collider.frame, collider.nearby, collider.nearby.calm == 0
+    limit = CALM_DISTANCE * frame.radius
+    if length(read(frame.velocity)) * TICK > limit:
+        nearby.calm = 0
+        return
+    if start:
+        write(nearby.calm_origin, read(frame.origin))
+    if nearby.kind == SKIN:
+        balloon = balloon_at(address)
+        nearby.calm_moles = balloon.gas.moles if start else nearby.calm_moles
+        steady = abs(balloon.gas.moles - nearby.calm_moles) <= CALM_FLOW * nearby.calm_moles
+        steady &= (
+            _strayed(balloon, start) < limit
+            and balloon.gas.settling == 0
+            and not nearby.tangled + nearby.loosened
+        )
+    else:
+        body, strayed = solid_at(address), length(read(frame.origin) - read(nearby.calm_origin))
+        for axis in range(3):
+            if start:
+                write(body.calm_axes[axis], read(body.axes[axis]))
+            strayed += length(read(body.axes[axis]) - read(body.calm_axes[axis])) * frame.radius
+        steady = strayed < limit
+    nearby.calm = nearby.calm + 1 if steady else 0
+    nearby.own_stamp = _own_stamp(address, work.weather)
+
+
+@stage
+def fall_asleep(address: int, weather: int) -> None:
+    collider, zero = collider_at(address), vec3(0, 0, 0)
+    frame = collider.frame
+    for axis in range(3):
+        frame.velocity[axis] = frame.twist[axis] = frame.spin[axis] = 0.0
+        frame.momentum[axis] = frame.rolling[axis] = 0.0
+    if collider.nearby.kind == SKIN:
+        for block in range(balloon_at(address).mesh.block_count):
+            store3(balloon_at(address).mesh.state, block * FIELDS + VELOCITY, splat(zero))
+    frame.speed, collider.nearby.asleep = 0.0, 1
+    collider.nearby.own_stamp = _own_stamp(address, weather)
+
+
+@lean_kernel
+def rouse(movers: Array, obstacles: Array, stamps: Array, weather: int) -> int:
+    """End the calm of whatever was changed, or is near an obstacle that was. Returns how many are not asleep."""
+    awake, stamped = 0, False
+    for address in movers:
+        collider = collider_at(address)
+        nearby = collider.nearby
+        if nearby.calm:
+            stamp, reach = 0, 1.1 * collider.frame.radius
+            for number in range(len(obstacles)):
+                obstacle = solid_at(obstacles[number])
+                if not stamped:
+                    stamps[number] = mix(_stamp(obstacles[number], _SOLID_WORDS) + obstacle.nearby.serial)
+                if comes_within(obstacle, read(nearby.calm_origin), reach, TICK):
+                    stamp += stamps[number]
+            if nearby.own_stamp != _own_stamp(address, weather) or (
+                nearby.calm > 1 and nearby.obstacle_stamp != stamp
+            ):
+                nearby.calm = 0
+            nearby.obstacle_stamp, stamped = stamp, True
+        awake += not (nearby.asleep and nearby.calm)
+    return awake
