@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from balloon_app.physics.laws.foil import Foil
     from balloon_app.physics.laws.rubber import Rubber
     from balloon_app.physics.material import MATERIALS, Material
-    from balloon_app.physics.obstacle import Box, DistanceField, Plane, Sphere
+    from balloon_app.physics.obstacle import Box, DistanceField, Obstacle, Plane, Sphere
+    from balloon_app.physics.ties import Grab, String
     from balloon_app.physics.openings import Pipe, Vent
     from balloon_app.physics.world import World
 
@@ -28,13 +29,11 @@ __all__ = [
     "Contact",
     "DistanceField",
     "Foil",
-    "Material",
-    "Pipe",
+    "Grab", "Material", "Obstacle", "Pipe",
     "Plane",
     "Rubber",
     "Skin",
-    "Sphere",
-    "Vent",
+    "Sphere", "String", "Vent",
     "World",
 ]
 
@@ -47,7 +46,8 @@ _MODULES = {
     "physics.laws.rubber": ("Rubber",),
     "physics.openings": ("Pipe", "Vent"),
     "physics.material": ("MATERIALS", "Material"),
-    "physics.obstacle": ("Box", "DistanceField", "Plane", "Sphere"),
+    "physics.obstacle": ("Box", "DistanceField", "Obstacle", "Plane", "Sphere"),
+"physics.ties": ("Grab", "String"),
     "physics.world": ("World",),
 }
 

@@ -120,3 +120,20 @@ def space():
 
 def extent(balloon):
     return np.ptp(balloon.positions, axis=0)
+
+
+def crossings(points, skin):
+    """How many of a skin's edges pass through one of its faces."""
+    starts, ends = points[skin.edges].transpose(1, 0, 2)
+    reach = np.linalg.norm(ends - starts, axis=1).max()
+    near = cKDTree((starts + ends) / 2).sparse_distance_matrix(
+        cKDTree(points[skin.faces].mean(axis=1)), 1.2 * reach, output_type="ndarray"
+    )
+    edges, faces = skin.edges[near["i"]], skin.faces[near["j"]]
+    apart = (edges[:, :, None] != faces[:, None]).all(axis=(1, 2))
+    start, end = points[edges[apart]].transpose(1, 0, 2)
+    a, b, c = points[faces[apart]].transpose(1, 0, 2) - start
+    turns = np.array([np.sum(np.cross(p, q) * (end - start), axis=1) for p, q in ((a, b), (b, c), (c, a))])
+    normal = np.cross(b - a, c - a)
+    straddles = np.sum(normal * a, axis=1) * np.sum(normal * (a + start - end), axis=1) < 0
+    return int(np.sum(straddles & ((turns > 0).all(axis=0) | (turns < 0).all(axis=0))))

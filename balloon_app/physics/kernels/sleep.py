@@ -16,7 +16,7 @@ from balloon_app.physics.kernels.collision.shapes import comes_within
 from balloon_app.physics.kernels.fields import Array, Record
 from balloon_app.physics.kernels.simd.access import length, load, load3, maximum, read, store3, write
 from balloon_app.physics.kernels.simd.vectors import dot, if_less, largest, splat, vec3
-from balloon_app.physics.kernels.state import BALLOON, FIELDS, POSITION, SHARE, VELOCITY, WEATHER, balloon_at
+from balloon_app.physics.kernels.state import BALLOON, FIELDS, POSITION, PREVIOUS, SHARE, VELOCITY, WEATHER, balloon_at
 
 CALM_TICKS = 30  # for which nothing in an island...
 CALM_DISTANCE = 0.002  # ...may move by this many of its radii...
@@ -89,7 +89,7 @@ def note_calm(address: int, work: Record) -> None:
         steady = abs(balloon.gas.moles - nearby.calm_moles) <= CALM_FLOW * nearby.calm_moles
         steady &= (
             _strayed(balloon, start) < limit
-            and balloon.gas.settling == 0
+            and balloon.gas.settling + balloon.gas.pump == 0
             and not nearby.tangled + nearby.loosened
         )
     else:
@@ -111,8 +111,12 @@ def fall_asleep(address: int, weather: int) -> None:
         frame.velocity[axis] = frame.twist[axis] = frame.spin[axis] = 0.0
         frame.momentum[axis] = frame.rolling[axis] = 0.0
     if collider.nearby.kind == SKIN:
-        for block in range(balloon_at(address).mesh.block_count):
-            store3(balloon_at(address).mesh.state, block * FIELDS + VELOCITY, splat(zero))
+        balloon = balloon_at(address)
+        state = balloon.mesh.state
+        write(balloon.load.start_origin, read(frame.origin))
+        for row in range(0, balloon.mesh.block_count * FIELDS, FIELDS):
+            store3(state, row + VELOCITY, splat(zero))
+            store3(state, row + PREVIOUS, load3(state, row + POSITION))
     frame.speed, collider.nearby.asleep = 0.0, 1
     collider.nearby.own_stamp = _own_stamp(address, weather)
 

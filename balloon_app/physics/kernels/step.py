@@ -28,14 +28,16 @@ from balloon_app.physics.kernels.islands import (
     SUBSTEPS,
 )
 from balloon_app.physics.kernels.native import fetch_add, give_way
-from balloon_app.physics.kernels.simd.access import length, read
+from balloon_app.physics.kernels.simd.access import length, load3, read, store3, write
+from balloon_app.physics.kernels.simd.vectors import vec3
 from balloon_app.physics.kernels.skin import accelerate, begin_tick, end_tick, move
 from balloon_app.physics.kernels.sleep import note_calm
-from balloon_app.physics.kernels.state import WEATHER, balloon_at
+from balloon_app.physics.kernels.state import FIELDS, VELOCITY, WEATHER, balloon_at
 
 THRASHING = 0.5  # spacings per substep, within the frame
 TRAVEL_LIMIT = 0.5  # grains per substep, near anything
 MAX_HURRIED_SUBSTEPS = 200
+LAG_LIMIT = 0.1  # grains per tick
 BODY_SUBSTEPS = 8
 BEGIN, PRIME = -2, -1  # the rounds before the first substep
 
@@ -74,6 +76,16 @@ def _begin(address: int, work: Record) -> int:
 
 
 @inline
+def _catch_up(balloon: Record) -> None:
+    """Keep the frame with the centre of mass, from which contact judges where the skin is."""
+    state, lag = balloon.mesh.state, read(balloon.nearby.lag)
+    for block in range(balloon.mesh.block_count):
+        store3(state, block * FIELDS + VELOCITY, load3(state, block * FIELDS + VELOCITY) - lag)
+    write(balloon.frame.velocity, read(balloon.frame.velocity) + lag)
+    write(balloon.nearby.lag, vec3(0, 0, 0))
+
+
+@inline
 def _advance(address: int, work: Record, moving: float, last: bool) -> None:
     """A balloon goes straight on into its next substep, while it is still in the cache."""
     nearby = collider_at(address).nearby
@@ -86,10 +98,12 @@ def _advance(address: int, work: Record, moving: float, last: bool) -> None:
         call_linked(work.move_body, solid_at(address), work, moving, 0.0 if last else work.h)
         return
     balloon = balloon_at(address)
+    if length(read(nearby.lag)) * TICK > LAG_LIMIT * nearby.grain:
+        _catch_up(balloon)
     move(balloon, work.points, moving)
     balloon.nearby.drift += balloon.frame.speed * moving
     if last:
-        before = read(balloon.frame.origin)
+        before, nearby.lag[0], nearby.lag[1], nearby.lag[2] = read(balloon.frame.origin), 0.0, 0.0, 0.0
         end_tick(balloon, record_at(work.weather, WEATHER))
         balloon.nearby.drift += length(read(balloon.frame.origin) - before)
     else:

@@ -82,7 +82,7 @@ def _end_state(tie: Record, end: Record, knot: bool) -> tuple[Vec3, Vec3, Vec3, 
 @stage
 def _push_end(end: Record, knot: bool, arm: Vec3, impulse: Vec3) -> None:
     collider = collider_at(end.holder)
-    feel_push(collider, impulse, 0.0)
+    feel_push(collider, impulse, impulse, 0.0)
     push_frame(collider.frame, arm, impulse)
     if collider.nearby.kind == SKIN:
         balloon = balloon_at(end.holder)

@@ -66,9 +66,11 @@ def parting_speed(depth: float, usual: float, pinch: float) -> float:
 
 
 @stage
-def feel_push(collider: Record, push: Vec3, support: float) -> None:
+def feel_push(collider: Record, impulse: Vec3, push: Vec3, support: float) -> None:
     nearby, collider.frame.pushed = collider.nearby, 1
     nearby.support += support
+    if nearby.kind == SKIN:
+        write(nearby.lag, read(nearby.lag) + impulse / collider.frame.skin_inertia)
     if collider.frame.rigid_give > 0:
         write(nearby.pushes, read(nearby.pushes) + push)
         nearby.pushing += length(push)
@@ -88,10 +90,10 @@ def note_push(meeting: Record, weight: float, push: Vec3, impulse: Vec3, leverag
     write(meeting.impulse, read(meeting.impulse) + impulse)
     write(meeting.place, read(meeting.place) + leverage + read(first.frame.origin) * weight)
     if second.nearby.kind != SKIN and second.frame.rigid_give == 0:
-        feel_push(first, push, weight)
+        feel_push(first, impulse, push, weight)
     else:
-        feel_push(first, push, weight * second.nearby.grounded)
-        feel_push(second, push * -1, weight * first.nearby.grounded)
+        feel_push(first, impulse, push, weight * second.nearby.grounded)
+        feel_push(second, impulse * -1, push * -1, weight * first.nearby.grounded)
 
 
 @stage

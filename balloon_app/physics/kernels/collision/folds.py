@@ -55,8 +55,8 @@ def open_travel(balloon: Record) -> float:
 
 @inline
 def _limp(balloon: Record) -> bool:
-    gas, form = balloon.gas, balloon.form
-    return balloon.nearby.limp > 0 or (form.bending > 0 and gas.mass <= gas.density * form.taut_volume)
+    gas = balloon.gas
+    return balloon.nearby.limp > 0 or (gas.insistent > 0 and abs(gas.overpressure) < 2 * gas.suction)
 
 
 @stage
@@ -134,7 +134,7 @@ def _list_vertex(
     if gap - thickness > work.margin:
         return side, False
     contact = add_contact(meeting, point, normal, gap - thickness)
-    contact.parting = PARTING_SPEED if known < 0 else UNFOLDING_SPEED
+    contact.parting = PARTING_SPEED if known < 0 and gap < 0.3 * thickness else UNFOLDING_SPEED
     add_vertex(contact, state, slot, 1.0)
     add_vertex(contact, state, i, -u)
     add_vertex(contact, state, j, -v)
@@ -150,7 +150,7 @@ def list_folds(meeting: Record, work: Record) -> None:
     nearby.folded = 0
     if balloon.gas.volume < 0 and not _limp(balloon):
         nearby.loosened = max(nearby.loosened, PATIENCE)
-    if nearby.loosened and not remembered:
+    if _limp(balloon) or (nearby.loosened and not remembered):
         return
     park_spare_slots(balloon)
     for block in range(balloon.mesh.block_count):

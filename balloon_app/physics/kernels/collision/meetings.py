@@ -10,7 +10,7 @@ from balloon_app.physics.kernels.addresses import array_at, call_linked, record_
 from balloon_app.physics.kernels.collision.contacts import solve_contacts
 from balloon_app.physics.kernels.collision.flats import meet_flat
 from balloon_app.physics.kernels.collision.folds import open_travel
-from balloon_app.physics.kernels.collision.rebound import absorb_rebound
+from balloon_app.physics.kernels.collision.rebound import absorb_rebound, mean_velocity
 from balloon_app.physics.kernels.collision.records import (
     BOX,
     MAX_REPORTS,
@@ -137,7 +137,7 @@ def meet(meeting: Record, work: Record) -> None:
         work.margin = 2 * stride + LEAST_MARGIN * grain
         call_linked(work.meet_rigid, meeting, work)
         return
-    height, normal, before = 0.0, vec3(0, 0, 0), read(first.frame.velocity) - read(second.frame.velocity)
+    height, normal, before = 0.0, vec3(0, 0, 0), mean_velocity(meeting)
     if kind == PLANE or (kind == BOX and second.frame.rigid_give == 0):
         height, normal = _flat_side(meeting, work, stride)
     if dot(normal, normal) > 0:

@@ -12,6 +12,7 @@ NEARBY = record_type(
     grain=float,  # m: a skin's typical edge as the tick began, or a solid's least half-width
     support=float,  # N·s, from obstacles and from what rests on them, during the last tick
     grounded=int,  # whether it had any support as the tick began
+    lag=VECTOR,  # m/s: the mean velocity that pushes have given its vertices, which the frame has yet to take up
     pushes=VECTOR,  # N·s: the sum of this substep's impulses...
     pushing=float,  # ...and of their sizes
     pinch=float,  # m/s by which opposed pushes tossed its frame to and fro during the last substep

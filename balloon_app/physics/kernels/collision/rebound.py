@@ -1,6 +1,6 @@
 """What makes a bounce lose speed."""
 
-from balloon_app.base.jit import stage
+from balloon_app.base.jit import inline, stage
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.records import SKIN, collider_at
 from balloon_app.physics.kernels.fields import Record
@@ -14,19 +14,25 @@ EASING_SPEED = (
 EASING_TIME = TICK / 2  # s, of that damping
 
 
+@inline
+def mean_velocity(meeting: Record) -> Vec3:
+    """Of the first's centre of mass past the second's."""
+    first, second = collider_at(meeting.first), collider_at(meeting.second)
+    return read(first.frame.velocity) + read(first.nearby.lag) - read(second.frame.velocity) - read(second.nearby.lag)
+
+
 @stage
 def absorb_rebound(meeting: Record, work: Record, push: Vec3, before: Vec3) -> None:
     """Take back part of the push that a balloon received in this substep, if it is already moving away.
 
     A bounce hardly stretches the skin, so its damping barely touches it. This stands for the losses in the
-    rubber and the air, and makes the speed out about `bounce` times the speed in. `before` is the velocity of its
-    frame past the other's before the push.
+    rubber and the air, and makes the speed out about `bounce` times the speed in. `before` is the `mean_velocity` before the push.
     """
     balloon, other = collider_at(meeting.first), collider_at(meeting.second)
     first, second, size = balloon.frame, other.frame, length(push)
     normal, arm = push / size, read(meeting.place) / meeting.weight - read(first.origin) + read(work.apart)
     give, bounce = 1 / first.inertia, balloon.nearby.bounce
-    parting = min(dot(before, normal), dot(read(first.velocity) - read(second.velocity), normal))
+    parting = min(dot(before, normal), dot(mean_velocity(meeting), normal))
     if other.nearby.kind == SKIN:
         give, bounce = give + 1 / second.inertia, (bounce + other.nearby.bounce) / 2
     else:
