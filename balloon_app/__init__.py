@@ -29,11 +29,16 @@ __all__ = [
     "Contact",
     "DistanceField",
     "Foil",
-    "Grab", "Material", "Obstacle", "Pipe",
+    "Grab",
+    "Material",
+    "Obstacle",
+    "Pipe",
     "Plane",
     "Rubber",
     "Skin",
-    "Sphere", "String", "Vent",
+    "Sphere",
+    "String",
+    "Vent",
     "World",
 ]
 
@@ -47,7 +52,7 @@ _MODULES = {
     "physics.openings": ("Pipe", "Vent"),
     "physics.material": ("MATERIALS", "Material"),
     "physics.obstacle": ("Box", "DistanceField", "Obstacle", "Plane", "Sphere"),
-"physics.ties": ("Grab", "String"),
+    "physics.ties": ("Grab", "String"),
     "physics.world": ("World",),
 }
 

@@ -16,7 +16,16 @@ from balloon_app.physics.kernels.collision.shapes import comes_within
 from balloon_app.physics.kernels.fields import Array, Record
 from balloon_app.physics.kernels.simd.access import length, load, load3, maximum, read, store3, write
 from balloon_app.physics.kernels.simd.vectors import dot, if_less, largest, splat, vec3
-from balloon_app.physics.kernels.state import BALLOON, FIELDS, POSITION, PREVIOUS, SHARE, VELOCITY, WEATHER, balloon_at
+from balloon_app.physics.kernels.state import (
+    BALLOON,
+    FIELDS,
+    POSITION,
+    PREVIOUS,
+    SHARE,
+    VELOCITY,
+    WEATHER,
+    balloon_at,
+)
 
 CALM_TICKS = 30  # for which nothing in an island...
 CALM_DISTANCE = 0.002  # ...may move by this many of its radii...

@@ -39,7 +39,7 @@ THIN = 3.0  # grains: parts that lie behind one another and nearer than this are
 PARTING_SPEED = 0.3  # m/s
 UNFOLDING_SPEED = 0.03  # m/s: any faster, and a spike that grows into a limb would buzz against it
 PATIENCE = 20  # ticks for which a skin may cross itself before it is loosened...
-LOOSENING = 60  # ...for this many
+LOOSENING = 30  # ...for this many at a time
 
 
 @inline
@@ -122,7 +122,7 @@ def _list_vertex(
     if balloon.form.recall > REMEMBERED:
         distance, known = _at_rest(balloon, slot, face, u, v, w)
         thickness = min(thickness, 0.4 * distance)
-    if known < 0 and nearby.loosened:
+    if known < 0 and nearby.loosened > 1:
         return -1, False
     side = side if known < 0 else known
     normal = direction(normal) * (1 - 2 * side)
@@ -150,7 +150,7 @@ def list_folds(meeting: Record, work: Record) -> None:
     nearby.folded = 0
     if balloon.gas.volume < 0 and not _limp(balloon):
         nearby.loosened = max(nearby.loosened, PATIENCE)
-    if _limp(balloon) or (nearby.loosened and not remembered):
+    if _limp(balloon) or (nearby.loosened > 1 and not remembered):
         return
     park_spare_slots(balloon)
     for block in range(balloon.mesh.block_count):
@@ -182,5 +182,5 @@ def list_folds(meeting: Record, work: Record) -> None:
     nearby.folded = 1
     if work.time == 0:
         nearby.tangled = nearby.tangled + 1 if crossed else max(nearby.tangled - 1, 0)
-        if nearby.tangled > PATIENCE:
-            nearby.tangled, nearby.loosened = PATIENCE - 3, LOOSENING
+        if nearby.tangled > PATIENCE or (crossed and nearby.loosened):  # The last loose tick is a trial.
+            nearby.tangled, nearby.loosened, meeting.count = 0, LOOSENING, 0

@@ -140,22 +140,25 @@ def meet(meeting: Record, work: Record) -> None:
     height, normal, before = 0.0, vec3(0, 0, 0), mean_velocity(meeting)
     if kind == PLANE or (kind == BOX and second.frame.rigid_give == 0):
         height, normal = _flat_side(meeting, work, stride)
-    if dot(normal, normal) > 0:
+    flat = dot(normal, normal) > 0
+    if flat:
         meeting.travel = -1.0
         if height > first.frame.radius + 2 * stride + grain:
             return
-        push = meet_flat(meeting, work, normal, height)
     else:
         if stride > meeting.travel:
             _list_contacts(meeting, work, stride, grain)
         meeting.travel -= stride
         if kind != SKIN:
-            meeting.travel -= (
-                SPIN_HASTE * surface_speed(second, length(read(work.apart)) + first.frame.radius) * work.h
-            )
-        push = solve_contacts(meeting, work, SLACK * grain / work.h)
-    if meeting.pressing and dot(push, push) > 0:
-        absorb_rebound(meeting, work, push, before)
+            spun = surface_speed(second, length(read(work.apart)) + first.frame.radius) * work.h
+            meeting.travel -= SPIN_HASTE * spun
+    slack = SLACK * grain / work.h
+    for turn in range(2):  # What the rebound loses must not put the skin back inside.
+        push = meet_flat(meeting, work, normal, height) if flat else solve_contacts(meeting, work, slack)
+        if turn or not meeting.pressing or dot(push, push) == 0:
+            return
+        if absorb_rebound(meeting, work, push, before) < (0.05 * slack if flat else slack):
+            return
 
 
 @stage

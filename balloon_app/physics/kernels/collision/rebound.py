@@ -18,15 +18,20 @@ EASING_TIME = TICK / 2  # s, of that damping
 def mean_velocity(meeting: Record) -> Vec3:
     """Of the first's centre of mass past the second's."""
     first, second = collider_at(meeting.first), collider_at(meeting.second)
-    return read(first.frame.velocity) + read(first.nearby.lag) - read(second.frame.velocity) - read(second.nearby.lag)
+    return (
+        read(first.frame.velocity)
+        + read(first.nearby.lag)
+        - read(second.frame.velocity)
+        - read(second.nearby.lag)
+    )
 
 
 @stage
-def absorb_rebound(meeting: Record, work: Record, push: Vec3, before: Vec3) -> None:
+def absorb_rebound(meeting: Record, work: Record, push: Vec3, before: Vec3) -> float:
     """Take back part of the push that a balloon received in this substep, if it is already moving away.
 
     A bounce hardly stretches the skin, so its damping barely touches it. This stands for the losses in the
-    rubber and the air, and makes the speed out about `bounce` times the speed in. `before` is the `mean_velocity` before the push.
+    rubber and the air, and makes the speed out about `bounce` times the speed in. `before` is the `mean_velocity` before the push. Returns the speed that was taken.
     """
     balloon, other = collider_at(meeting.first), collider_at(meeting.second)
     first, second, size = balloon.frame, other.frame, length(push)
@@ -39,7 +44,7 @@ def absorb_rebound(meeting: Record, work: Record, push: Vec3, before: Vec3) -> N
         parting -= dot(cross(read(second.twist), arm), normal)
         give += frame_give(second, arm, normal)
     if parting <= 0:
-        return
+        return 0.0
     parting -= min(parting, EASING_SPEED * first.radius) * max(1 - work.h / EASING_TIME, 0.0)
     impulse = normal * min((1 - bounce**2) * size, parting / give)
     write(meeting.impulse, read(meeting.impulse) - impulse)
@@ -48,3 +53,4 @@ def absorb_rebound(meeting: Record, work: Record, push: Vec3, before: Vec3) -> N
         write(second.velocity, read(second.velocity) + impulse / second.inertia)
     elif second.rigid_give > 0:
         push_frame(second, arm, impulse)
+    return length(impulse) * give

@@ -143,7 +143,7 @@ def _list_vertices(
 def list_skins(meeting: Record, work: Record) -> None:
     balloon, other, apart = balloon_at(meeting.first), balloon_at(meeting.second), read(work.apart)
     grain, toward = min(balloon.nearby.grain, other.nearby.grain), direction(apart)
-    clearance = SKIN_GAP * grain
+    clearance = SKIN_GAP * min(max(balloon.nearby.grain, other.nearby.grain), 2 * grain)
     gap = length(apart) - balloon.frame.radius - other.frame.radius - clearance
     if gap > work.margin:
         work.margin = gap
