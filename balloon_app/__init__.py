@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from balloon_app.physics.laws.rubber import Rubber
     from balloon_app.physics.material import MATERIALS, Material
     from balloon_app.physics.obstacle import Box, DistanceField, Obstacle, Plane, Sphere
-    from balloon_app.physics.ties import Grab, String
     from balloon_app.physics.openings import Pipe, Vent
+    from balloon_app.physics.ties import Grab, String
     from balloon_app.physics.world import World
 
 __version__ = "0.2.0"

@@ -29,7 +29,7 @@ def _pool() -> ThreadPoolExecutor:
 
 
 class Arena:
-    """Balloons and bodies are *movers*. No step here takes Python time for each of them, but only for changes."""
+    """Balloons and bodies are *movers*. A tick takes Python time only for those that were changed."""
 
     def __init__(self, weather: Storage) -> None:
         self._weather, self._board = weather, Noticeboard()

@@ -45,7 +45,7 @@ class Collider:
             self.board.changed[self] = None
 
     def prepare(self) -> bool:
-        """Take in what has been changed from outside. Returns whether to be asked again before the next tick."""
+        """Take in what has been changed from outside. Returns whether to be asked again next tick."""
         return False
 
 

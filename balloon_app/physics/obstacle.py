@@ -33,7 +33,7 @@ def _turn_between(start: Floats, end: Floats) -> Floats:
 
 
 class Solid(Collider):
-    """An obstacle is swept from where it is to where it was last put, over one tick. A body is just put there."""
+    """An obstacle is swept to where it was last put, over one tick. A body is there at once."""
 
     def __init__(self, kind: int) -> None:
         super().__init__(records.SOLID)
@@ -85,7 +85,7 @@ class Obstacle:
 
     @property
     def rotation(self) -> Floats:
-        """The 3×3 matrix that turns it about `position`. Set it to turn the obstacle so over the next tick."""
+        """The 3×3 matrix that turns it about `position`. Setting it sweeps the obstacle round."""
         return reading_of(self._body.pose[1])
 
     @rotation.setter

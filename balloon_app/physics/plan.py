@@ -70,9 +70,10 @@ class Plan:
                 return self._links[:needed]
 
     def _share_out(self, island: Integers, movers: Integers, links: Integers, next_place: int) -> int:
-        """Cut an island into groups of near neighbours. The meetings between two groups get a place of their own.
+        """Cut an island into groups of near neighbours. The meetings between two get a place of their own.
 
-        Those batches come first in a round, in phases within which none share a group. Returns the next free place.
+        Those batches come first in a round, in phases within which none share a group.
+        Returns the next free place.
         """
         start, end = island[table.START], island[table.END]
         order = np.flatnonzero((start <= self.places) & (self.places < end))

@@ -124,7 +124,7 @@ class String(Tie):
 
     @property
     def length(self) -> float:
-        """In m. If it is set shorter than the string reaches, the string is wound in within about a second."""
+        """In m. Set shorter than it reaches, the string is wound in within about a second."""
         return float(self._record["length"])
 
     @length.setter
@@ -184,13 +184,13 @@ class String(Tie):
         self._holder = tuple(anchor) if isinstance(anchor, list) else anchor
         if isinstance(self._far, SoftBody):
             self._grip("far", self._far, where)
-            return self._far.positions()[where]  # type: ignore[no-any-return]
+            return self._far.positions()[where]
         if self._far:
             record["far"]["offset"] = where
-            return self._far.frame["origin"] + where @ self._far.record["axes"]  # type: ignore[no-any-return]
+            return self._far.frame["origin"] + where @ self._far.record["axes"]
         if where is not None:
             record["target"] = where
-        return where  # type: ignore[no-any-return]
+        return where
 
 
 def _holder_in(anchor: Anchor) -> Any:

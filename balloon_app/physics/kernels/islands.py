@@ -40,8 +40,8 @@ def find_islands(
 ) -> tuple[int, int, int, int]:
     """Put calm islands to sleep, and list the members of the others, in the movers' order.
 
-    `places` says where each mover is among the members; -1 if it sleeps. Returns the numbers of islands and of
-    members, the most members in one island, and the vertex-substeps of them all.
+    `places` says where each mover is among the members; -1 if it sleeps. Returns the numbers of islands and
+    of members, the most members in one island, and the vertex-substeps of them all.
     """
     for index in range(len(movers)):
         for column in range(MOVER_COLUMNS):

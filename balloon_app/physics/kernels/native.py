@@ -1,9 +1,10 @@
-"""What kernels need of the machine: memory whose size is known only as they run, and counters that threads share."""
+"""What kernels need of the machine: memory of a size that is found as they run, and shared counters."""
 
 import ctypes
 import sys
 from typing import Any
 
+import numpy as np
 from llvmlite import binding, ir
 from numba import types
 
@@ -20,6 +21,8 @@ if sys.platform == "win32":
 else:
     _YIELD = ctypes.CDLL(None).sched_yield
 
+widen: Any = np.int64  # An int32 argument would compile a stage a second time.
+
 # Python's raw allocator needs no GIL. Both take 0 for no memory.
 reallocate = _external(
     "balloon_reallocate", ctypes.pythonapi.PyMem_RawRealloc, types.int64(types.int64, types.int64)
@@ -30,7 +33,7 @@ give_way = _external("balloon_give_way", _YIELD, types.void())  # to any other t
 
 @primitive
 def fetch_add(_typing: Any, counters: Any, index: Any, amount: Any) -> Any:
-    """Add to an int64 as one step, and return what it was. What was written before is seen by who reads it."""
+    """Add to an int64 as one step, and return what it was. Whoever reads it sees earlier writes."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         data = context.make_array(signature.args[0])(context, builder, values[0]).data

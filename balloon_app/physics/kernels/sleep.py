@@ -132,7 +132,7 @@ def fall_asleep(address: int, weather: int) -> None:
 
 @lean_kernel
 def rouse(movers: Array, obstacles: Array, stamps: Array, weather: int) -> int:
-    """End the calm of whatever was changed, or is near an obstacle that was. Returns how many are not asleep."""
+    """End the calm of whatever was changed, or is near an obstacle that was. Returns how many are awake."""
     awake, stamped = 0, False
     for address in movers:
         collider = collider_at(address)

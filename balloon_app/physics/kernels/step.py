@@ -163,8 +163,8 @@ def step_islands(
 ) -> None:
     """Every thread runs this, and takes what no other has yet.
 
-    An island is taken whole, unless it has batches. Those are taken one at a time, round after round, and each
-    waits for the earlier ones that it may share a collider with. So threads cannot change the result.
+    An island is taken whole, unless it has batches. Those are taken one at a time, round after round, and
+    each waits for the earlier ones that it may share a collider with. So threads cannot change the result.
     """
     work = record_at(workspace, WORKSPACE)
     for number in range(len(islands)):

@@ -7,6 +7,7 @@ import numpy as np
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.physics.kernels.addresses import array_at, call_linked
 from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.native import widen
 from balloon_app.physics.kernels.simd.access import gather, load, load3, maximum, poke, scatter
 from balloon_app.physics.kernels.simd.vectors import (
     LANES,
@@ -66,7 +67,7 @@ def corners_of(balloon: Record, patch: int, work: Record) -> tuple[Vec3, Vec3, V
 @inline
 def slots_of(balloon: Record, face: int) -> tuple[int, int, int]:
     patch = array_at(balloon.nearby.faces + (face >> 3) * 3 * LANES * 4, (3, LANES), np.int32)
-    return np.int64(patch[0, face & 7]), np.int64(patch[1, face & 7]), np.int64(patch[2, face & 7])
+    return widen(patch[0, face & 7]), widen(patch[1, face & 7]), widen(patch[2, face & 7])
 
 
 @lean_kernel

@@ -36,7 +36,7 @@ def _select(order: Array, balls: Array, axis: int, low: int, high: int, middle: 
 
 @lean_kernel
 def order_in_space(order: Array, balls: Array, leaf: int) -> int:
-    """Halve along the longest side, until each run of `leaf` lies together. Returns the widest run's length."""
+    """Halve the longest side until each run of `leaf` lies together. Returns the first run's size."""
     widest = leaf
     while widest < len(order):
         widest *= 2

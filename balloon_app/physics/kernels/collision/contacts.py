@@ -61,7 +61,7 @@ def add_vertex(contact: Record, state: int, slot: int, weight: float) -> None:
 
 @inline
 def parting_speed(depth: float, usual: float, pinch: float) -> float:
-    """For an overlap of `depth` per substep. A frame that is pinched must be tossed back as fast as it comes."""
+    """For an overlap of `depth` per substep. A pinched frame must be tossed back as fast as it comes."""
     return min(min(depth * PARTING_SHARE, usual) + pinch, depth * PINCHED_SHARE)
 
 

@@ -19,6 +19,7 @@ from balloon_app.physics.kernels.collision.contacts import add_contact, add_vert
 from balloon_app.physics.kernels.collision.nearest import FACE, SEEKER_ROWS, closest_weights, seekers_of
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.frame import park_spare_slots
+from balloon_app.physics.kernels.native import widen
 from balloon_app.physics.kernels.simd.access import direction, length, load, load3, minimum, read, store3
 from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, cross, dot, if_less, largest, splat
 from balloon_app.physics.kernels.state import (
@@ -44,7 +45,7 @@ LOOSENING = 30  # ...for this many at a time
 
 @inline
 def open_travel(balloon: Record) -> float:
-    """How far its vertices can close before it could touch itself, if all of it faces away from its centre."""
+    """How far its vertices can close before it could touch itself, if it all faces outward."""
     state, least = balloon.mesh.state, splat(math.inf)
     for block in range(balloon.mesh.block_count):
         row = block * FIELDS
@@ -81,7 +82,7 @@ def _pierces(balloon: Record, slot: int, a: Vec3, b: Vec3, c: Vec3) -> bool:
     a, b, c = a - point, b - point, c - point
     normal = cross(b - a, c - a)
     for ring in range(rows[slot >> 3, 0], rows[slot >> 3, 1]):
-        edge = get(state, np.int64(rings[ring, slot & 7]), POSITION) - point
+        edge = get(state, widen(rings[ring, slot & 7]), POSITION) - point
         u, v, w = dot(cross(b, c), edge), dot(cross(c, a), edge), dot(cross(a, b), edge)
         if 0 < dot(normal, a) / dot(normal, edge) < 0.99 and (min(u, v, w) > 0 or max(u, v, w) < 0):
             return True
@@ -90,7 +91,7 @@ def _pierces(balloon: Record, slot: int, a: Vec3, b: Vec3, c: Vec3) -> bool:
 
 @inline
 def _at_rest(balloon: Record, slot: int, face: int, u: float, v: float, w: float) -> tuple[float, int]:
-    """How far the vertex is from this point of the face at rest, and its side there; -1 if that is unclear."""
+    """The vertex's distance from this point of the face at rest, and its side there; -1 if unclear."""
     rest = array_at(balloon.nearby.rest, (balloon.mesh.vertex_count, 2, 3), np.float32)
     i, j, k = slots_of(balloon, face)
     way = read(rest[slot, 0]) - read(rest[i, 0]) * u - read(rest[j, 0]) * v - read(rest[k, 0]) * w
@@ -165,9 +166,7 @@ def list_folds(meeting: Record, work: Record) -> None:
     seekers, sides = seekers_of(work, count), array_at(nearby.sides, (count, 2), np.int32)
     crossed = False
     for slot in range(count):
-        before = (
-            (np.int64(sides[slot, 0]), np.int64(sides[slot, 1])) if folded else (np.int64(-1), np.int64(-1))
-        )
+        before = (widen(sides[slot, 0]), widen(sides[slot, 1])) if folded else (widen(-1), widen(-1))
         sides[slot, 0] = sides[slot, 1] = -1
         for found in range(2):
             face = int(seekers[slot >> 3, FACE + found, slot & 7])

@@ -23,7 +23,7 @@ from balloon_app.physics.kernels.state import FIELDS, GRADIENT, POSITION, get
 
 @stage
 def depth_in(balloon: Record, point: Vec3) -> float:
-    """How far it lies behind the nearest vertex; 0 or less if it is outside. Quick, but a fold can fool it."""
+    """How far it lies behind the nearest vertex; 0 or less if it is outside. A fold can fool it."""
     state = balloon.mesh.state
     if length(point) > balloon.frame.radius:
         return 0.0

@@ -1,4 +1,4 @@
-"""A meeting through one tick: its contacts are listed when the last list is used up, and solved each substep."""
+"""A meeting through one tick: its contacts are listed now and then, and solved in each substep."""
 
 import math
 
@@ -157,7 +157,7 @@ def meet(meeting: Record, work: Record) -> None:
         push = meet_flat(meeting, work, normal, height) if flat else solve_contacts(meeting, work, slack)
         if turn or not meeting.pressing or dot(push, push) == 0:
             return
-        if absorb_rebound(meeting, work, push, before) < (0.05 * slack if flat else slack):
+        if absorb_rebound(meeting, work, push, before) < (0.005 * slack if flat else slack):
             return
 
 
@@ -192,7 +192,7 @@ def look_around(address: int, work: Record) -> None:
 
 @stage
 def meet_surroundings(address: int, work: Record) -> None:
-    """One substep of a collider against itself, then other obstacles, then planes, which have the last word."""
+    """One substep of a collider against itself, then obstacles. Planes have the last word."""
     nearby = collider_at(address).nearby
     look_around(address, work)
     if nearby.kind == SKIN:

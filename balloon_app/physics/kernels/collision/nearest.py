@@ -113,8 +113,8 @@ def _try_patch(
 def find_nearest(balloon: Record, work: Record, count: int, reach: float, beyond: float, own: bool) -> None:
     """Among the faces within reach, looking only at patches that come `beyond` this far along `work.toward`.
 
-    If the seekers are the skin's `own`, only faces that are opposed to them count. Sets `work.margin` to 0 if it
-    gives up.
+    If the seekers are the skin's `own`, only faces that are opposed to them count. Sets `work.margin` to 0
+    if it gives up.
     """
     nearby, blocks = balloon.nearby, (count + LANES - 1) >> 3
     rows, tries = (blocks + LANES - 1) >> 3, 0

@@ -31,7 +31,9 @@ def absorb_rebound(meeting: Record, work: Record, push: Vec3, before: Vec3) -> f
     """Take back part of the push that a balloon received in this substep, if it is already moving away.
 
     A bounce hardly stretches the skin, so its damping barely touches it. This stands for the losses in the
-    rubber and the air, and makes the speed out about `bounce` times the speed in. `before` is the `mean_velocity` before the push. Returns the speed that was taken.
+    rubber and the air, and makes the speed out about `bounce` times the speed in.
+
+    `before` is the `mean_velocity` before the push. Returns the speed that was taken.
     """
     balloon, other = collider_at(meeting.first), collider_at(meeting.second)
     first, second, size = balloon.frame, other.frame, length(push)

@@ -44,7 +44,7 @@ CONTACT = record_type(
     rubbed=_SHORT_VECTOR,  # ...and across it
 )
 
-# Two colliders that may touch, or are tied, during one tick. A skin comes before a solid, and may meet itself.
+# Two colliders that may touch, or are tied, during one tick. A skin comes first, and may meet itself.
 MEETING = record_type(
     first=ADDRESS,
     second=ADDRESS,

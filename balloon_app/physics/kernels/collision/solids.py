@@ -17,6 +17,7 @@ from balloon_app.physics.kernels.collision.shapes import distance_to, to_local, 
 from balloon_app.physics.kernels.fields import Array, Record
 from balloon_app.physics.kernels.frame import park_spare_slots
 from balloon_app.physics.kernels.impulses import frame_velocity
+from balloon_app.physics.kernels.native import widen
 from balloon_app.physics.kernels.simd.access import direction, load3, read, write
 from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, dot, largest, total, vec3, xyz
 from balloon_app.physics.kernels.state import FIELDS, POSITION, VELOCITY, balloon_at, get, ring_rows
@@ -100,7 +101,7 @@ def _list_ring(meeting: Record, work: Record, a: int, reach: float) -> None:
     first, end = rows[a >> 3, 0], rows[a >> 3, 1]
     room = probes[a, GAP, 0] - work.margin - LEAST_RADIUS * balloon.nearby.grain
     for ring in range(first, end):
-        b, c = np.int64(rings[ring, a & 7]), np.int64(rings[ring + 1 if ring + 1 < end else first, a & 7])
+        b, c = widen(rings[ring, a & 7]), widen(rings[ring + 1 if ring + 1 < end else first, a & 7])
         if b < a or b == c or probes[b, GAP, 0] > reach:
             continue
         dip = _dip(probes, a, b)
