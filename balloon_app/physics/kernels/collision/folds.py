@@ -37,8 +37,8 @@ REMEMBERED = 0.3  # Shape memory that is stronger than this says on which side t
 RECALLED_DEPTH = 0.4  # grains to which such a skin is searched for parts on the wrong side
 CLEARLY = 0.3  # the sine of the angle by which one part lies in front of another at rest, or behind
 THIN = 3.0  # grains: parts that lie behind one another and nearer than this are the two sides of one sheet
-PARTING_SPEED = 0.3  # m/s
-UNFOLDING_SPEED = 0.03  # m/s: any faster, and a spike that grows into a limb would buzz against it
+PARTING_SPEED = 30.0  # grains per second
+UNFOLDING_SPEED = 2.0  # any faster, and a spike that grows into a limb would buzz against it
 PATIENCE = 20  # ticks for which a skin may cross itself before it is loosened...
 LOOSENING = 30  # ...for this many at a time
 
@@ -135,7 +135,9 @@ def _list_vertex(
     if gap - thickness > work.margin:
         return side, False
     contact = add_contact(meeting, point, normal, gap - thickness)
-    contact.parting = PARTING_SPEED if known < 0 and gap < 0.3 * thickness else UNFOLDING_SPEED
+    contact.parting = nearby.grain * (
+        PARTING_SPEED if known < 0 and gap < 0.3 * thickness else UNFOLDING_SPEED
+    )
     add_vertex(contact, state, slot, 1.0)
     add_vertex(contact, state, i, -u)
     add_vertex(contact, state, j, -v)
