@@ -1,6 +1,5 @@
 """The wheel, installed and run from another folder."""
 
-import ctypes
 import os
 import shutil
 import subprocess
@@ -11,10 +10,11 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.desktop import App, Desktop, without_display
+from support.wine import UNDER_WINE
 
 ROOT = Path(__file__).parents[1]
 pytestmark = pytest.mark.skipif(
-    sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"),
+    UNDER_WINE,
     reason="pip cannot build a wheel under Wine, which lacks CopyFile2",
 )
 
