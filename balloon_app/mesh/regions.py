@@ -11,12 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from balloon_app.mesh.geometry import Floats, Indices, unit_rows, vertex_areas, vertex_rings, volume_gradient
-from balloon_app.mesh.skin import Skin, vertex_towards
+from balloon_app.mesh.skin import REGION_WAYS, Skin, is_ball, vertex_towards
 
 BUMP_WIDTH = 0.43  # rad from the centre to the foot; regions are 1.05 rad apart
 BUMP_HEIGHT = 0.44  # radii
 SPIKE_WIDTH = 0.36  # rad
 SPIKE_HEIGHT = 0.92  # radii
+LEAN = 2.0  # On a model, a region's own way counts this many times as much as the skin's normal.
 TAPER_WIDTH = 1.7  # rad
 TAPER_HEIGHT = 0.42  # radii
 
@@ -50,6 +51,7 @@ def _raise(
     profile: Callable[[Floats], Floats],
     width: float,
     height: float,
+    lean: Floats | float = 0.0,
 ) -> Feature:
     """Treat the skin round `center` as part of a sphere of the skin's own area, and push it out from that."""
     areas = np.linalg.norm(gradient, axis=1)
@@ -58,6 +60,8 @@ def _raise(
     across = 2 * np.arcsin(np.minimum(np.linalg.norm(offsets, axis=1) / (2 * radius), 1)) / width
     inside = np.flatnonzero(across < 1)
     normal = unit_rows(gradient[center] + (1 - across[inside]) @ gradient[inside])
+    if np.any(lean):
+        normal = unit_rows(normal + lean)
     # The far side of a thin part stays where it is.
     facing = np.clip(1.6 + 2 * (unit_rows(gradient[inside]) @ normal), 0, 1)
     heights = height * radius * profile(across[inside]) * facing
@@ -67,9 +71,10 @@ def _raise(
 def features_of(skin: Skin) -> list[Feature]:
     """Six bumps, six spikes, then the taper."""
     gradient = volume_gradient(skin.vertices, skin.faces)
+    regions = list(zip(skin.region_centers, (0 if is_ball(skin) else LEAN) * REGION_WAYS, strict=True))
     return [
-        *(_raise(skin, gradient, center, _dome, BUMP_WIDTH, BUMP_HEIGHT) for center in skin.region_centers),
-        *(_raise(skin, gradient, center, _cone, SPIKE_WIDTH, SPIKE_HEIGHT) for center in skin.region_centers),
+        *(_raise(skin, gradient, center, _dome, BUMP_WIDTH, BUMP_HEIGHT, lean) for center, lean in regions),
+        *(_raise(skin, gradient, center, _cone, SPIKE_WIDTH, SPIKE_HEIGHT, lean) for center, lean in regions),
         _raise(skin, gradient, neck_vertex(skin), _teardrop, TAPER_WIDTH, TAPER_HEIGHT),
     ]
 

@@ -10,12 +10,14 @@ from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.mesh.checks import MAX_COORDINATE, RADIUS_RANGE, VERTEX_RANGE, checked_colours, checked_faces
-from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, enclosed_volume, vertex_rings
+from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, enclosed_volume, unit_rows, vertex_areas, vertex_rings, volume_gradient
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS, load_icosphere
 from balloon_app.mesh.texture import SkinTexture, checked_texture
 from balloon_app.mesh.tube import tube
 
 REGION_COUNT = 6
+_ANGLES = np.arange(REGION_COUNT) * 2 * np.pi / REGION_COUNT
+REGION_WAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES), 0 * _ANGLES])
 MAX_VERTICES = 200_000
 MAX_VALENCE = 512  # edges at one vertex
 
@@ -140,9 +142,11 @@ class Skin:
 
     @cached_property
     def region_centers(self) -> Indices:
-        """Six vertex indices, 60° apart, anticlockwise from +x seen from +z."""
-        angles = np.arange(REGION_COUNT) * 2 * np.pi / REGION_COUNT
-        centers = np.array([vertex_towards(self, (np.cos(angle), np.sin(angle), 0)) for angle in angles])
+        """Six vertex indices, 60° apart, anticlockwise from +x seen from +z, and on a model's outline."""
+        if is_ball(self):
+            centers = np.array([vertex_towards(self, way) for way in REGION_WAYS])
+        else:
+            centers = _outermost(self)
         centers.flags.writeable = False
         return centers
 
@@ -156,6 +160,28 @@ def vertex_towards(skin: Skin, direction: ArrayLike) -> int:
     along = offsets @ np.asarray(direction, dtype=float)
     aside = np.linalg.norm(offsets - np.outer(along, np.asarray(direction)), axis=1)
     return int(np.argmax(along - 3 * aside))
+
+
+def is_ball(skin: Skin) -> bool:
+    radii = np.linalg.norm(skin.vertices - skin.vertices.mean(axis=0), axis=1)
+    return bool(radii.std() < 0.01 * radii.mean())
+
+
+def _outermost(skin: Skin) -> Indices:
+    """For each region, a vertex from which a spike stands clear of the rest, and of the other spikes."""
+    offsets = skin.vertices - skin.vertices.mean(axis=0)
+    gradient = volume_gradient(skin.vertices, skin.faces)
+    girth = np.sqrt(vertex_areas(skin.vertices, skin.faces).sum() / (4 * np.pi))
+    along = REGION_WAYS @ offsets.T
+    aside = np.linalg.norm(offsets - along[:, :, None] * REGION_WAYS[:, None], axis=2)
+    scores = along - 0.25 * aside + 0.3 * girth * (REGION_WAYS @ unit_rows(gradient).T)
+    centers = np.zeros(REGION_COUNT, np.int64)
+    # Where two regions want one limb, it goes to the one that it points most nearly towards.
+    best = np.arange(REGION_COUNT), scores.argmax(axis=1)
+    for region in np.argsort(np.arctan2(aside[best], along[best]), kind="stable"):
+        centers[region] = np.argmax(scores[region])
+        scores -= np.maximum(0.5 * girth - np.linalg.norm(offsets - offsets[centers[region]], axis=1), 0) * 2
+    return centers
 
 
 @lru_cache(maxsize=16)
