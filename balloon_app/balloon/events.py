@@ -20,6 +20,7 @@ class EventKind(StrEnum):
     APPEAR = "appear"  # a new balloon
     TIE = "tie"
     SNIP = "snip"
+    GIGGLE = "giggle"  # a balloon with a face, after a poke
     SCORE = "score"  # the keepy-uppy count goes up
     DROP = "drop"  # the keepy-uppy run ends
 

@@ -69,8 +69,14 @@ class Character:
         self._seconds = 0.0
         self._flinch_ends = self._giggle_ends = self._glance_ends = 0.0
         self._blink_starts = self._random.uniform(*BLINK_GAP)
+        self._laughed_at = -math.inf
         self._glance = (0.0, 0.0)
         self._pose = np.array(CONTENT)
+
+    @property
+    def bursts_out_laughing(self) -> bool:
+        """In this tick."""
+        return self._laughed_at == self._seconds
 
     @property
     def giggling(self) -> bool:
@@ -85,6 +91,8 @@ class Character:
     def tick(self, gaze: tuple[float, float] | None) -> None:
         """`gaze` is the way to what it watches, across and up its own face."""
         self._seconds = now = self._seconds + TICK
+        if self.giggling and now > self._laughed_at + GIGGLE_SECONDS + TICK:
+            self._laughed_at = now
         feelings, pose = self.feelings, np.array(CONTENT)
         for amount, mood in (
             (max(feelings.joy, self.giggling), _JOY),

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import trimesh
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from balloon_app.base.errors import UserError, checked_array
 from balloon_app.base.files import atomic_write
 from balloon_app.making.paint import to_linear
 from balloon_app.mesh.checks import MAX_COORDINATE, checked_colours, checked_faces
 from balloon_app.mesh.geometry import Floats
+from balloon_app.mesh.texture import SkinTexture, checked_texture
 
 
 def write_mesh(
@@ -22,11 +24,13 @@ def write_mesh(
     colours: ArrayLike | None = None,
     *,
     millimetres: bool = False,
+    texture: SkinTexture | None = None,
 ) -> None:
     """Write, or replace, a file in the format that its extension names.
 
     `colours` is sRGB 0..1: one for each vertex, or one for all. STL cannot hold them. The file is in
-    metres, unless `millimetres` is set: that is what slicers expect.
+    metres, unless `millimetres` is set: that is what slicers expect. A GLB takes a skin's `texture`
+    in place of the colours.
     """
     path = Path(path)
     if path.suffix.lower() not in _WRITERS:
@@ -39,7 +43,11 @@ def write_mesh(
         1000 * points if millimetres else points, triangles, process=False, metadata={"name": "balloon"}
     )
     mesh.units = "millimetres" if millimetres else "metres"
-    data = _WRITERS[path.suffix.lower()](mesh, checked_colours(colours, len(points)))
+    texture = checked_texture(texture, len(triangles), flipped=False)
+    if texture and path.suffix.lower() == ".glb":
+        data = _textured_glb(mesh, texture)
+    else:
+        data = _WRITERS[path.suffix.lower()](mesh, checked_colours(colours, len(points)))
     with atomic_write(path) as scratch:
         scratch.write_bytes(data)
 
@@ -56,13 +64,32 @@ def _stl(mesh: trimesh.Trimesh, colours: Floats | None) -> bytes:
 
 
 def _glb(mesh: trimesh.Trimesh, colours: Floats | None) -> bytes:
-    latex = trimesh.visual.material.PBRMaterial(name="latex", metallicFactor=0, roughnessFactor=0.3)
-    mesh.visual = trimesh.visual.TextureVisuals(material=latex)
+    mesh.visual = trimesh.visual.TextureVisuals(material=_latex())
     if colours is not None:
         # trimesh's own colours are bytes, too coarse for dark linear ones, so these go in as custom data.
         mesh.vertex_attributes["_COLOR_0"] = to_linear(colours).astype(np.float32)
     return trimesh.exchange.gltf.export_glb(
         trimesh.Scene(mesh), include_normals=True, tree_postprocessor=_name_colours
+    )
+
+
+def _textured_glb(mesh: trimesh.Trimesh, texture: SkinTexture) -> bytes:
+    """Each face has corners of its own, as each may lie anywhere in the picture."""
+    corners, uv = mesh.faces.ravel(), texture.uv.reshape(-1, 2) * (1, -1) + (0, 1)
+    split = trimesh.Trimesh(
+        mesh.vertices[corners],
+        np.arange(len(corners)).reshape(-1, 3),
+        vertex_normals=mesh.vertex_normals[corners],
+        visual=trimesh.visual.TextureVisuals(uv, _latex(Image.fromarray(texture.pixels))),
+        process=False,
+        metadata=mesh.metadata,
+    )
+    return trimesh.exchange.gltf.export_glb(trimesh.Scene(split), include_normals=True)
+
+
+def _latex(picture: Image.Image | None = None) -> trimesh.visual.material.PBRMaterial:
+    return trimesh.visual.material.PBRMaterial(
+        "latex", baseColorTexture=picture, metallicFactor=0, roughnessFactor=0.3
     )
 
 

@@ -10,7 +10,16 @@ from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.mesh.checks import MAX_COORDINATE, RADIUS_RANGE, VERTEX_RANGE, checked_colours, checked_faces
-from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, enclosed_volume, unit_rows, vertex_areas, vertex_rings, volume_gradient
+from balloon_app.mesh.geometry import (
+    Floats,
+    Indices,
+    edge_lengths,
+    enclosed_volume,
+    unit_rows,
+    vertex_areas,
+    vertex_rings,
+    volume_gradient,
+)
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS, load_icosphere
 from balloon_app.mesh.texture import SkinTexture, checked_texture
 from balloon_app.mesh.tube import tube

@@ -20,13 +20,14 @@ SKIN_SUFFIXES = (".obj", ".stl", ".glb")
 
 
 def write_skin(path: Path, balloon: BalloonView) -> None:
-    """A model's own colours go into OBJ and GLB; a plain colour goes into GLB alone."""
+    """Ink and a model's own colours go into OBJ at the vertices and GLB in full; a plain colour into GLB."""
+    from balloon_app.balloon.decor.baking import baked_colours, baked_skin_texture
     from balloon_app.making.export import write_mesh
 
-    plain = balloon.colour if path.suffix.lower() == ".glb" else None
-    write_mesh(
-        path, balloon.positions, balloon.skin.faces, balloon.skin.colours if balloon.painted else plain
-    )
+    glb = path.suffix.lower() == ".glb"
+    colours = baked_colours(balloon) if glb or balloon.painted or balloon.decoration.marks else None
+    texture = baked_skin_texture(balloon) if glb else None
+    write_mesh(path, balloon.positions, balloon.skin.faces, colours, texture=texture)
 
 
 def write_for_printing(path: Path, balloon: BalloonView) -> None:

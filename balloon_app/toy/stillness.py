@@ -25,6 +25,7 @@ class Stillness:
             *(skin.positions[::_EVERY] for skin in frame.balloons),
             *(scrap.positions[::_EVERY] for scrap in frame.scraps),
             *(string.points for string in frame.strings),
+            *(np.array(one.expression) for one in frame.balloons if one.decoration.face),
             frame.confetti,
             frame.sparks,
         ]

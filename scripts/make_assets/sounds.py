@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from synthesis import cave, cave_music, loops, materials, music, one_shots
+from synthesis import cave, cave_music, loops, materials, music, one_shots, voice
 from synthesis.dsp import Signal, ended, peaked
 
 from balloon_app.audio.layout import RATE
@@ -34,6 +34,7 @@ ONE_SHOTS: dict[Recipe, int] = {
     one_shots.snip: 3,
     one_shots.score: 5,
     one_shots.drop: 3,
+    voice.giggle: 4,
     materials.ping: 4,
     materials.crinkle: 4,
     materials.slosh: 3,

@@ -41,6 +41,8 @@ def _feel(playroom: Playroom, balloon: ToyBalloon, command: Command) -> None:
         character.flinch()
     if touched == "poke" and (EventKind.TAP in heard or EventKind.RUB in heard):
         character.tickle()
+    if character.bursts_out_laughing:
+        playroom.events.append(balloon.event(EventKind.GIGGLE))
     swollen = float(np.interp(balloon.size, SWOLLEN, (0, 1)))
     character.feelings = Feelings(
         watching,
