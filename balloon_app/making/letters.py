@@ -13,7 +13,7 @@ from balloon_app.making import outline
 from balloon_app.making.fonts import FontPath, Typeface, typeface
 from balloon_app.making.outline import Shape
 from balloon_app.making.pattern import pattern_for
-from balloon_app.making.sewing import sew, sewable
+from balloon_app.making.sewing import sew
 from balloon_app.making.sheet import vertex_count
 from balloon_app.mesh.checks import SIZE_RANGE, VERTEX_RANGE
 from balloon_app.mesh.geometry import Floats, MeshArrays
@@ -24,14 +24,14 @@ _THINNEST = 0.15  # of a stroke in a crowded character
 _CROWDING = 0.68  # the most of its box that a character's strokes may cover
 _ACCENT = 0.14  # the width of an accent's stroke
 _DOT = 0.24
-_WIDENING = 1.14  # A fat letter needs more room than the font gave it.
+_WIDENING = 1.1  # of the swelling, for each gap between strokes that stand side by side
 _GAP = 0.06  # the least between two strokes
 _TAB = 0.1  # the width of what holds a dot or an accent on
 _SPACING = 0.07  # between letters
 _SPACE = 0.45
 _SAMPLING = 0.02
-_DRAFT_EDGE = 0.042  # of the mesh on which the pattern is worked out
-_EDGE = 0.047  # of the skin, unless a number of vertices is asked for
+_DRAFT_EDGE = 0.054  # of the mesh on which the pattern is worked out
+_EDGE = 0.045  # of the skin, unless a number of vertices is asked for
 _FEWEST_VERTICES = 200
 _MAX_ACCENTS = 3
 
@@ -74,8 +74,7 @@ def _unit_letter(character: str, face: Typeface, vertices: int | None) -> Letter
         return Letter(None, _SPACE)
     try:
         wanted = inflated_outline(drawn, face.stroke)
-        draft = vertex_count(outline.area(wanted), _DRAFT_EDGE)
-        pattern = pattern_for(sewable(wanted, draft, join=True), draft)
+        pattern = pattern_for(wanted, _DRAFT_EDGE)
         usual = max(vertex_count(outline.area(pattern), _EDGE), _FEWEST_VERTICES)
         mesh = sew(pattern, vertices or usual, join=True)
     except UserError as error:
@@ -89,7 +88,9 @@ def inflated_outline(drawn: Shape, stroke: float) -> Shape:
     `stroke` is the width of the font's own strokes.
     """
     swell = max(_STROKE - stroke, 0) / 2
-    scale = (1 - 2 * swell) * np.array([_WIDENING if swell else 1, 1])
+    low, high = outline.bounds(drawn)
+    abreast = sum(abs(ring - np.roll(ring, 1, axis=0))[:, 1].sum() for ring in drawn) / (2 * (high - low)[1])
+    scale = 1 - 2 * swell + swell * np.array([_WIDENING * max(abreast - 1, 1), 0])
     parts = outline.parts([ring * scale + (0, swell) for ring in drawn])
     largest = outline.area(parts[0])
     shape = _parted([_fattened(part, outline.area(part) < largest / 3) for part in parts], parts)

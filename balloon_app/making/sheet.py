@@ -13,7 +13,7 @@ from balloon_app.mesh.geometry import Floats, Indices, edge_keys
 _CORNER = np.radians(20)  # a sharper turn of the rim gets a vertex of its own
 _CORNER_GAP = 0.55  # edges: of two corners closer than this, the sharper is kept
 _MARGIN = 0.3  # edges: no inner point starts nearer to the rim
-_ROUNDS, _STEPS = 4, 8  # triangulations, and steps of relaxation after each
+_STEPS = 8  # of relaxation, between one triangulation and the next
 _MAX_REPAIRS = 12
 
 
@@ -21,6 +21,16 @@ class FlatMesh(NamedTuple):
     points: Floats  # the rim's come first
     faces: Indices  # anticlockwise; only the rim's own edges join two of its points
     rim_sizes: list[int]  # points in each ring
+
+    @property
+    def rims(self) -> list[Indices]:
+        return np.split(np.arange(sum(self.rim_sizes)), np.cumsum(self.rim_sizes)[:-1])
+
+    @property
+    def edges(self) -> Indices:
+        starts, ends = self.faces.ravel(), np.roll(self.faces, -1, axis=1).ravel()
+        once = (starts < ends) | (starts < sum(self.rim_sizes))  # The rim is walked one way only.
+        return np.column_stack([starts, ends])[once]
 
 
 def edge_length(area: float, vertices: int) -> float:
@@ -32,13 +42,13 @@ def vertex_count(area: float, edge: float) -> int:
     return round((edge_length(area, 1) / edge) ** 2)
 
 
-def triangulate(shape: Shape, vertices: int) -> FlatMesh:
+def triangulate(shape: Shape, vertices: int, rounds: int = 4) -> FlatMesh:
     """One of two sheets that have about `vertices` between them, counting the rim once."""
     edge = edge_length(outline.area(shape), vertices)
     rims = [_rim(outline.simplified(ring, edge / 100), edge) for ring in shape]
     inner = _lattice(rims, edge, (vertices - sum(map(len, rims))) // 2)
     sheet = _conforming(rims, inner)
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         sheet = _conforming(rims, _relaxed(sheet, rims))
     return _smoothed(sheet)
 

@@ -1,0 +1,74 @@
+"""How soon a foil letter is ready, and what a banner of them costs beside the default ball."""
+
+import string
+import time
+
+import numpy as np
+from measuring import pin_to_one_core, print_heading, print_machine, print_row, tick_times
+
+from balloon_app import Foil, Skin, World
+from balloon_app.making.letters import characters, letter
+
+TEXT = "HAPPY BIRTHDAY"
+HEIGHT = 0.35  # m
+TICKS = 40
+PUMPING_TICKS = 160
+
+
+class Poked:
+    """A world in which nothing is let fall asleep."""
+
+    def __init__(self, world: World, ticks_before: int) -> None:
+        self._world, self._push = world, 0.01
+        for _ in range(ticks_before):
+            self.step()
+
+    def step(self) -> None:
+        self._push = -self._push
+        for balloon in self._world.balloons:
+            balloon.velocity = (0, 0, self._push)
+        self._world.step()
+        assert not any(balloon.sleeping for balloon in self._world.balloons)
+
+
+def ball() -> Poked:
+    world = World(gravity=(0, 0, 0), floor=None, threads=1)
+    world.add(Skin.icosphere(4))
+    return Poked(world, PUMPING_TICKS)
+
+
+def banner(ticks_before: int) -> Poked:
+    world, pen = World(gravity=(0, 0, 0), floor=None, threads=1), 0.0
+    for character in characters(TEXT):
+        mesh, advance = letter(character, HEIGHT)
+        if mesh:
+            world.add(Skin(*mesh), Foil(), position=mesh.vertices.mean(axis=0) + (pen, 0, 0))
+        pen += advance
+    return Poked(world, ticks_before)
+
+
+def main() -> None:
+    pin_to_one_core()
+    print_machine()
+    Skin.letter("l")
+    seconds, counts = {}, []
+    for character in string.ascii_uppercase + string.digits:
+        started = time.perf_counter()
+        counts.append(len(Skin.letter(character).vertices))
+        seconds[character] = time.perf_counter() - started
+    slowest = max(seconds, key=lambda character: seconds[character])
+    print_heading("Capitals and digits", "Median vertices", "Median s", "Slowest")
+    print_row(
+        len(counts),
+        round(np.median(counts)),
+        f"{np.median(list(seconds.values())):.2f}",
+        f"{slowest}, {seconds[slowest]:.2f} s",
+    )
+    print_heading(TEXT, "ms a tick", "Ticks of the default ball")
+    usual, *times = tick_times([ball, lambda: banner(PUMPING_TICKS), lambda: banner(0)], TICKS, rounds=3)
+    for name, milliseconds in zip(("Full, all awake", "All filling at once"), times, strict=True):
+        print_row(name, f"{milliseconds:.2f}", f"{milliseconds / usual:.1f}")
+
+
+if __name__ == "__main__":
+    main()
