@@ -26,6 +26,7 @@ _ACCENT = 0.14  # the width of an accent's stroke
 _DOT = 0.24
 _WIDENING = 1.1  # of the swelling, for each gap between strokes that stand side by side
 _GAP = 0.06  # the least between two strokes
+_FILLET, _LARGEST_FILLET = 0.05, 0.025  # a radius and an area
 _TAB = 0.1  # the width of what holds a dot or an accent on
 _SPACING = 0.07  # between letters
 _SPACE = 0.45
@@ -108,7 +109,17 @@ def _fattened(part: Shape, minor: bool) -> Shape:
     swell = max(width - stroke, _SAMPLING) / 2
     shape = outline.without(outline.grown(part, swell), outline.stroked(_gaps(part, swell), _GAP))
     radius = min(0.3 * width, swell)
-    return outline.grown(outline.grown(shape, -radius), radius)
+    return _filleted(outline.grown(outline.grown(shape, -radius), radius))
+
+
+def _filleted(shape: Shape) -> Shape:
+    """With round inner corners, for a sharp one creases by chance. No hole or passage is filled."""
+    closed = outline.grown(outline.grown(shape, _FILLET), -_FILLET - _SAMPLING / 10)
+    for fillet in outline.parts(outline.without(closed, shape)):
+        more = outline.union(shape, outline.grown(fillet, _SAMPLING / 10))
+        if len(more) == len(shape) and outline.area(fillet) < _LARGEST_FILLET:
+            shape = more
+    return shape
 
 
 def _gaps(part: Shape, swell: float) -> list[Floats]:

@@ -23,9 +23,9 @@ EVERYTHING = (
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789abcdefghijklmnopqrstuvwxyz!?&#@%$€+-=*/()'\",.:;"
     "ÅÇÉÑÖØßéïőąŁΓΔΘΛΞΣΦΨΩάβλξБДЖЗИЙЛФЦЩЫЮЯджфё"
 )
-TICKS = 130
+TICKS = 90
 CENTER = (0.0, 0.7, 0.0)  # m
-VIEW_RADIUS = 0.27  # m
+VIEW_RADIUS = 0.25  # m
 
 
 def inflated(skin: Skin, colour: Colour) -> BalloonView:

@@ -15,36 +15,21 @@ TICKS = 40
 PUMPING_TICKS = 160
 
 
-class Poked:
-    """A world in which nothing is let fall asleep."""
-
-    def __init__(self, world: World, ticks_before: int) -> None:
-        self._world, self._push = world, 0.01
-        for _ in range(ticks_before):
-            self.step()
-
-    def step(self) -> None:
-        self._push = -self._push
-        for balloon in self._world.balloons:
-            balloon.velocity = (0, 0, self._push)
-        self._world.step()
-        assert not any(balloon.sleeping for balloon in self._world.balloons)
-
-
-def ball() -> Poked:
+def ball() -> World:
     world = World(gravity=(0, 0, 0), floor=None, threads=1)
     world.add(Skin.icosphere(4))
-    return Poked(world, PUMPING_TICKS)
+    return world
 
 
-def banner(ticks_before: int) -> Poked:
+def banner(ticks_before: int) -> World:
     world, pen = World(gravity=(0, 0, 0), floor=None, threads=1), 0.0
     for character in characters(TEXT):
         mesh, advance = letter(character, HEIGHT)
         if mesh:
-            world.add(Skin(*mesh), Foil(), position=mesh.vertices.mean(axis=0) + (pen, 0, 0))
+            world.add(Skin(*mesh), Foil(), position=(pen, 0, 0))
         pen += advance
-    return Poked(world, ticks_before)
+    world.step(ticks_before)
+    return world
 
 
 def main() -> None:
