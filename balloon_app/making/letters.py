@@ -25,8 +25,9 @@ _CROWDING = 0.68  # the most of its box that a character's strokes may cover
 _ACCENT = 0.14  # the width of an accent's stroke
 _DOT = 0.24
 _WIDENING = 1.1  # of the swelling, for each gap between strokes that stand side by side
-_GAP = 0.06  # the least between two strokes
-_FILLET, _LARGEST_FILLET = 0.05, 0.025  # a radius and an area
+_GAP = 0.11  # the least between two strokes
+_ACCENT_GAP = 0.06
+_FILLET, _LARGEST_FILLET = 0.05, 0.015  # a radius and an area
 _TAB = 0.1  # the width of what holds a dot or an accent on
 _SPACING = 0.07  # between letters
 _SPACE = 0.45
@@ -131,7 +132,7 @@ def _gaps(part: Shape, swell: float) -> list[Floats]:
     lines, sides = cells.vertices[ends[finite]], points[cells.ridge_points[finite]]
     clearance = np.linalg.norm(lines - sides[:, :1], axis=2)
     across = np.linalg.norm(sides[:, 0] - sides[:, 1], axis=1) / 2
-    near = (across > 0.9 * clearance.max(axis=1)) & (across > 0.7 * swell) & (across < swell + _GAP)
+    near = (across > 0.9 * clearance.max(axis=1)) & (across > 0.7 * swell) & (across < swell + _GAP / 2)
     lines = lines[near][~outline.contains(part, lines[near].mean(axis=1))]
     # A hole stays open at its widest, however small it is.
     for hole in part[1:]:
@@ -139,7 +140,7 @@ def _gaps(part: Shape, swell: float) -> list[Floats]:
         if len(inside):
             widest = inside[KDTree(points).query(inside)[0].argmax()]
             lines = np.concatenate(
-                [lines, widest + _GAP / 4 * np.array([[(0, -1), (0, 1)], [(-1, 0), (1, 0)]])]
+                [lines, widest + _SAMPLING / 2 * np.array([[(0, -1), (0, 1)], [(-1, 0), (1, 0)]])]
             )
     return list(lines)
 
@@ -151,7 +152,7 @@ def _parted(fat: list[Shape], thin: list[Shape]) -> Shape:
     for _ in range(3):
         for first, second in combinations(range(len(fat)), 2):
             gaps, nearest = KDTree(cores[first] + moves[first]).query(cores[second] + moves[second])
-            if gaps.min() > _STROKE + _GAP:
+            if gaps.min() > _STROKE + _ACCENT_GAP:
                 continue
             close = gaps < gaps.min() + _SAMPLING
             away = (
@@ -161,7 +162,7 @@ def _parted(fat: list[Shape], thin: list[Shape]) -> Shape:
             )
             swells = sum(KDTree(cores[index]).query(rims[index])[0].mean() for index in (first, second))
             if np.linalg.norm(away) > gaps.min() / 2:  # Otherwise one surrounds the other.
-                push = away / np.linalg.norm(away) * max(swells + _GAP - gaps.min(), 0)
+                push = away / np.linalg.norm(away) * max(swells + _ACCENT_GAP - gaps.min(), 0)
                 share = 0.5 if outline.area(fat[first]) < 2 * outline.area(fat[second]) else 0.0
                 moves[first] -= share * push
                 moves[second] += (1 - share) * push

@@ -18,13 +18,13 @@ from balloon_app.making.sheet import FlatMesh, triangulate, vertex_count
 from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, vertex_areas
 
 _SLACK_WEIGHT = 0.1  # Film can wrinkle, so a line that is too long counts less than one that is too short.
-_FLATTENINGS = 5
+_FLATTENINGS = 4
 _DAMPING = 1e-4
-_FILL_STEPS = (1200, *5 * [500])  # before each alteration
+_FILL_STEPS = (1000, *4 * [450])  # before each alteration
 _PRESSURE = 0.008  # strains a letter's film by about 1%
 _FACING = np.radians(35)
 _NARROW, _SLIT = 0.75, 1.15  # edges: a gap that sewing would close, and what it is cut to
-_GAIN = 0.6  # of the error, at each fitting
+_GAIN = 0.7  # of the error, at each fitting
 _SPREAD = 8.0  # edges², over which an alteration is eased in
 
 
