@@ -16,7 +16,7 @@ from balloon_app.making.pattern import pattern_for
 from balloon_app.making.sewing import sew
 from balloon_app.making.sheet import vertex_count
 from balloon_app.mesh.checks import SIZE_RANGE, VERTEX_RANGE
-from balloon_app.mesh.geometry import Floats, MeshArrays
+from balloon_app.mesh.geometry import Floats, MeshArrays, unit_rows
 
 # Lengths are in heights of an inflated capital.
 _STROKE = 0.25  # the width of a capital's stroke
@@ -28,6 +28,8 @@ _WIDENING = 1.1  # of the swelling, for each gap between strokes that stand side
 _GAP = 0.11  # the least between two strokes
 _ACCENT_GAP = 0.06
 _FILLET, _LARGEST_FILLET = 0.05, 0.015  # a radius and an area
+_WIDE_HOLE = 0.2  # an area
+_HINGE = (0.11, 0.25)  # from a corner, where its notch ends and starts
 _TAB = 0.1  # the width of what holds a dot or an accent on
 _SPACING = 0.07  # between letters
 _SPACE = 0.45
@@ -108,9 +110,21 @@ def _fattened(part: Shape, minor: bool) -> Shape:
     roomy = _CROWDING * np.prod(high - low + _STROKE - stroke) / length
     width = _ACCENT if minor else np.clip(roomy, _THINNEST, _STROKE)
     swell = max(width - stroke, _SAMPLING) / 2
-    shape = outline.without(outline.grown(part, swell), outline.stroked(_gaps(part, swell), _GAP))
+    shape = outline.without(
+        outline.grown(part, swell), outline.stroked(_gaps(part, swell) + _hinges(part), _GAP)
+    )
     radius = min(0.3 * width, swell)
     return _filleted(outline.grown(outline.grown(shape, -radius), radius))
+
+
+def _hinges(part: Shape) -> list[Floats]:
+    """Notches in a wide hole's square corners. A loop must fold somewhere, and a D's stem should not."""
+    lines = []
+    for hole in (hole for hole in part[1:] if -outline.area([hole]) > _WIDE_HOLE):
+        for corner in hole[abs(outline.turns(hole) + np.pi / 2) < 0.2]:
+            inward = unit_rows(hole.mean(axis=0) - corner)
+            lines.append(corner + np.outer(_HINGE, inward))
+    return lines
 
 
 def _filleted(shape: Shape) -> Shape:
