@@ -26,7 +26,7 @@ _ACCENT = 0.14  # the width of an accent's stroke
 _DOT = 0.24
 _WIDENING = 1.1  # of the swelling, for each gap between strokes that stand side by side
 _GAP = 0.11  # the least between two strokes
-_SQUEEZE = 1.05  # of the swelling: where strokes are closer than this, they merge
+_PARALLEL, _FORK = 0.7, 1.05  # of the swelling: strokes that are closer than this merge
 _ACCENT_GAP = 0.06
 _FILLET, _LARGEST_FILLET = 0.05, 0.015  # a radius and an area
 _WIDE_HOLE = 0.2  # an area
@@ -147,7 +147,9 @@ def _gaps(part: Shape, swell: float) -> list[Floats]:
     lines, sides = cells.vertices[ends[finite]], points[cells.ridge_points[finite]]
     clearance = np.linalg.norm(lines - sides[:, :1], axis=2)
     across = np.linalg.norm(sides[:, 0] - sides[:, 1], axis=1) / 2
-    near = (across > 0.9 * clearance.max(axis=1)) & (across > _SQUEEZE * swell) & (across < swell + _GAP / 2)
+    facing = across / clearance.max(axis=1)  # 1 between parallel strokes
+    least = np.where(facing > 0.993, _PARALLEL, _FORK) * swell
+    near = (facing > 0.9) & (across > least) & (across < swell + _GAP / 2)
     lines = lines[near][~outline.contains(part, lines[near].mean(axis=1))]
     # A hole stays open at its widest, however small it is.
     for hole in part[1:]:

@@ -37,7 +37,7 @@ vec4 look(Spot spot) {
     float blur = 0.01 + 0.8 * length(fwidth(normal));
     vec3 ray = reflect(-spot.to_eye, normal);
     vec3 scenery = mirrored(point, ray, 0.05 + blur);
-    scenery = mix(scenery, vec3(dot(scenery, vec3(0.3, 0.5, 0.2))), 0.95 - 0.3 * smallest(colour));  // or a red foil would turn teal walls grey
+    scenery = mix(scenery, vec3(dot(scenery, vec3(0.3, 0.5, 0.2))), 0.95 - 0.6 * smallest(colour));  // or a red foil would turn teal walls grey
     vec3 light = (0.75 * scenery + 0.16 * largest(main_light()) * spot.sunlight) * (1.25 * studio(ray, blur));
     light += highlights(point, ray, blur) * (0.12 * spot.sunlight);
     float weld = inside(depth - 0.012, 0.01 + fwidth(depth)) * (1.0 - torn);

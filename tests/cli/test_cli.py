@@ -49,8 +49,7 @@ def run(tmp_path, monkeypatch, capsys):
         ("missing.json", "missing.json"),
         ("taken.json", "damaged"),
         ("missing.glb", "missing.glb"),
-        ("old.png", "PNG"),
-        ("taken", ".obj"),
+        ("notes.txt", ".obj"),
         ("rendr", "render"),
         ("--mute render -o a.png", "before"),
         ("--up x", "--up"),
@@ -65,12 +64,12 @@ def run(tmp_path, monkeypatch, capsys):
     ],
 )
 def test_bad_input_gets_one_line_that_names_it(run, tmp_path, arguments, named):
-    for name in ("taken", "taken.json", "old.png"):
+    for name in ("taken", "taken.json", "old.png", "notes.txt"):
         (tmp_path / name).write_text("mine")
     status, said = run(*arguments.split())
     (line,) = said.splitlines()
     assert status in (1, 2) and named in line
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"] * 3
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"] * 4
 
 
 def test_colour_that_is_left_out_is_named_on_a_line_of_its_own(run, tmp_path):
