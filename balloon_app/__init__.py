@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from balloon_app.physics.material import MATERIALS, Material
     from balloon_app.physics.obstacle import Box, DistanceField, Obstacle, Plane, Sphere
     from balloon_app.physics.openings import Pipe, Vent
+    from balloon_app.physics.raycast import Hit
     from balloon_app.physics.ties import Grab, String
     from balloon_app.physics.world import World
 
@@ -30,6 +31,7 @@ __all__ = [
     "DistanceField",
     "Foil",
     "Grab",
+    "Hit",
     "Material",
     "Obstacle",
     "Pipe",
@@ -52,6 +54,7 @@ _MODULES = {
     "physics.openings": ("Pipe", "Vent"),
     "physics.material": ("MATERIALS", "Material"),
     "physics.obstacle": ("Box", "DistanceField", "Obstacle", "Plane", "Sphere"),
+    "physics.raycast": ("Hit",),
     "physics.ties": ("Grab", "String"),
     "physics.world": ("World",),
 }

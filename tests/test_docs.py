@@ -9,7 +9,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/making.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/library.md", "docs/experiments.md", "docs/examples.md", "docs/making.md"]
+)
 def test_examples_run_in_order(page):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert examples

@@ -23,7 +23,7 @@ def checked_colours(colours: ArrayLike | None, vertex_count: int) -> Floats | No
     return values
 
 
-def checked_faces(faces: ArrayLike, vertex_count: int) -> Indices:
+def checked_corners(faces: ArrayLike, vertex_count: int) -> Indices:
     numbers = checked_array("faces", faces, (-1, 3), np.iinfo(np.int32).max)
     triangles = numbers.astype(np.int64)
     wrong = (triangles != numbers) | (triangles < 0) | (triangles >= vertex_count)
@@ -31,6 +31,11 @@ def checked_faces(faces: ArrayLike, vertex_count: int) -> Indices:
         raise ValueError(
             f"faces must hold whole numbers from 0 to {vertex_count - 1}, not {numbers[wrong][0]:g}"
         )
+    return triangles
+
+
+def checked_faces(faces: ArrayLike, vertex_count: int) -> Indices:
+    triangles = checked_corners(faces, vertex_count)
     unused = np.setdiff1d(np.arange(vertex_count), triangles)
     if len(unused):
         raise ValueError(f"every vertex must belong to a face, but vertex {unused[0]} does not")

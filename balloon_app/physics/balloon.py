@@ -25,7 +25,7 @@ from balloon_app.physics.ties import Anchor, Grab, String, ties_on
 
 INFLATION_RANGE = (0.4, 2.5)
 MAX_FORCE = 1e6  # N, and N·m
-MAX_STRETCHED = 1e6  # times what the skin holds unstretched
+MAX_STRETCHED = 1e4  # times what the skin holds unstretched
 MAX_SPREAD = 1e4  # m, from the centre to a vertex
 
 

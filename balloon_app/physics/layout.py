@@ -22,6 +22,7 @@ from balloon_app.mesh.geometry import (
 )
 from balloon_app.mesh.regions import Feature, features_of, spike_stays
 from balloon_app.mesh.skin import Skin
+from balloon_app.physics.kernels.simd.access import POINT_BYTES
 from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.storage import aligned
 
@@ -54,6 +55,8 @@ class Layout:
         self.slot_of = np.argsort(self.vertex_at)
         self.rows, self.neighbours, self._ring_edges = self._tabulate_rings()
 
+        self.offsets = aligned(self.neighbours * POINT_BYTES)
+
         areas = vertex_areas(skin.vertices, skin.faces)
         self.area = float(areas.sum())
         self._sides = sides = self._edge_numbers(
@@ -65,6 +68,7 @@ class Layout:
         )
         self.ball_volume = self.area**1.5 / (6 * math.sqrt(math.pi))  # of the sphere with the same area
         self.radius = float(np.linalg.norm(skin.vertices - skin.vertices.mean(axis=0), axis=1).max())
+        self.extent = float(np.ptp(skin.vertices, axis=0).max())
         self.fullness = self.volume / self.ball_volume
         self.round = self.fullness > ROUND
         self.classic = self._weave(np.ones(count), np.ones(len(skin.edges)))

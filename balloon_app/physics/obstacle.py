@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.base.tick import TICK
-from balloon_app.mesh.checks import MAX_COORDINATE
+from balloon_app.mesh.checks import MAX_COORDINATE, checked_corners
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.attributes import reading_of
 from balloon_app.physics.collider import Collider
@@ -17,6 +17,7 @@ from balloon_app.physics.material import RANGES
 
 SIZE_RANGE = (1e-4, 1e5)  # m
 MAX_SAMPLES = 1 << 26
+MAX_FACES = 5_000_000
 JUMP_SPEED = 50.0  # m/s: an obstacle that is moved faster than this jumps instead of sweeping
 JUMP_ARM = 1.0  # m: a turn's speed is taken no further out than this
 FRICTION = 0.6
@@ -179,6 +180,25 @@ class DistanceField(Obstacle):
         self._record["size"] = checked_number("spacing", spacing, *SIZE_RANGE, "m")
         self._record["shape"] = (*grid.shape, 1)[:3]
         self._body.storage["samples"] = grid.astype(np.float32)
+
+    @staticmethod
+    def from_mesh(
+        vertices: ArrayLike, faces: ArrayLike, spacing: float = 0.02, *, friction: float = FRICTION
+    ) -> "DistanceField":
+        """A level's triangles. Closed pieces are solid; an open sheet is `spacing` thick on each side."""
+        from balloon_app.making.distance_grid import distance_grid, grid_shape  # Late: it loads trimesh.
+
+        points = checked_array("vertices", vertices, (-1, 3), MAX_COORDINATE, "m")
+        used, triangles = np.unique(checked_corners(faces, len(points)), return_inverse=True)
+        checked_integer("the number of faces", triangles.size // 3, 1, MAX_FACES)
+        spacing = checked_number("spacing", spacing, *SIZE_RANGE, "m")
+        if (samples := math.prod(grid_shape(points[used], spacing))) > MAX_SAMPLES:
+            raise ValueError(
+                f"spacing must be larger: {spacing:g} m takes {samples:,} of {MAX_SAMPLES:,} distances"
+            )
+        return DistanceField(
+            *distance_grid(points[used], triangles.reshape(-1, 3), spacing), spacing, friction=friction
+        )
 
     @property
     def distances(self) -> Floats:

@@ -36,9 +36,9 @@ class SoftBody(Collider):
         storage = self.storage
         storage["mesh.state"] = np.zeros((blocks, state.FIELDS, LANES), np.float32)
         storage["mesh.rows"], storage["mesh.neighbours"] = layout.rows, layout.neighbours
+        storage["mesh.offsets"] = layout.offsets
         make_room_for_contact(storage, layout)
         self.record["mesh"]["vertex_count"], self.record["mesh"]["block_count"] = count, blocks
-        self.record["film"]["firmness"] = self.record["film"]["tangent"] = 1
         self.record["gas"]["outside"] = self.record["gas"]["final_outside"] = self.air_pressure
 
     @property
@@ -69,6 +69,12 @@ class SoftBody(Collider):
 
     def velocities(self) -> Floats:
         return self.read(state.VELOCITY) + self.frame["velocity"]
+
+    def radius(self) -> float:
+        """No vertex is further from the centre."""
+        if self._unmeasured:
+            return float(np.linalg.norm(self.read(state.POSITION), axis=1).max())
+        return float(self.frame["radius"])
 
     def rotation(self) -> Floats:
         """The matrix that best turns the rest shape into the present one."""

@@ -27,6 +27,7 @@ from balloon_app.physics.layout import layout_of
 from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, MATERIALS, Material
 from balloon_app.physics.obstacle import Box, Obstacle, Plane, Sphere
 from balloon_app.physics.openings import Pipe
+from balloon_app.physics.raycast import Hit, first_hit
 from balloon_app.physics.soft_body import SoftBody
 from balloon_app.physics.storage import Storage
 
@@ -194,6 +195,16 @@ class World:
         due = self._ticker.advance(checked_number("seconds", seconds, 0, MAX_TICKS / TICKS_PER_SECOND, "s"))
         self.step(due)
         return self._ticker.blend
+
+    def raycast(self, origin: ArrayLike, direction: ArrayLike, reach: float = MAX_COORDINATE) -> Hit | None:
+        """The first balloon, body or obstacle that a ray enters within `reach` metres."""
+        start = checked_array("origin", origin, (3,), MAX_COORDINATE, "m")
+        heading = checked_array("direction", direction, (3,), MAX_COORDINATE)
+        size = checked_number(
+            "the direction's length", float(np.linalg.norm(heading)), 1e-12, 2 * MAX_COORDINATE
+        )
+        reach = checked_number("reach", reach, 0, MAX_COORDINATE, "m")
+        return first_hit([*self._solids, *self._balloons], start, heading / size, reach)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_contacts": deque(maxlen=CONTACT_HISTORY)}

@@ -57,11 +57,11 @@ def test_it_stands_until_its_gas_is_let_out():
     balloon = filled(world, arch, vertices=1000)
     floor = World()
     standing = floor.add(balloon.skin, Foil(), (0, 0.01, 0))
-    floor.step(420)
+    floor.step(180)
     assert np.sort(np.linalg.eigvalsh(np.cov(standing.positions.T))) == approx(
         np.sort(np.linalg.eigvalsh(np.cov(balloon.positions.T))), rel=0.2
     )
-    assert fastest(standing) < 0.02
+    assert standing.center[1] > 0.13 and fastest(standing) < 0.02
     volume, height = standing.volume, standing.center[1]
     standing.moles *= 0.3
     floor.step(300)

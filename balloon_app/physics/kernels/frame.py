@@ -6,7 +6,7 @@ from balloon_app.base.jit import stage
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.impulses import spin_from
-from balloon_app.physics.kernels.simd.access import at_most, load, load3, maximum, read, store3, write
+from balloon_app.physics.kernels.simd.access import at_most, length, load, load3, maximum, read, store3, write
 from balloon_app.physics.kernels.simd.vectors import (
     LANES,
     Vec3,
@@ -28,6 +28,7 @@ from balloon_app.physics.kernels.state import (
     put,
 )
 
+FASTEST_TURN = 0.25  # rad a substep
 ROLLING_RESISTANCE = 0.04  # the lever arm of the supporting force, in radii
 
 
@@ -111,12 +112,44 @@ def fold_twist(balloon: Record) -> None:
         squares += weighted * position
         products += weighted * vec3(y, z, x)
     _invert_tensor(balloon, total(squares), total(products))
+    write(balloon.frame.turning, read(balloon.frame.turning) + read(balloon.frame.twist))
     write(balloon.frame.twist, vec3(0, 0, 0))
 
 
 @stage
-def damp_and_turn(balloon: Record, damping: float) -> None:
-    """Damp all motion that is not rigid, and apply the torque and the resistance to rolling."""
+def carry_round(balloon: Record, h: float) -> None:
+    """Swing the skin's extra inertia round with the spin, so that only its true inertia flings it outward."""
+    state, frame = balloon.mesh.state, balloon.frame
+    turning = at_most(read(frame.turning), FASTEST_TURN / h)
+    spin, kick = splat(turning), splat(h * frame.rigid_give * frame.inertia)
+    turns = splat(vec3(0, 0, 0))
+    for block in range(balloon.mesh.block_count):
+        row = block * FIELDS
+        position = load3(state, row + POSITION)
+        change = cross(spin, cross(spin, position)) * kick
+        store3(state, row + VELOCITY, load3(state, row + VELOCITY) + change)
+        turns += cross(position, change) * load(state, row + SHARE)
+    # By Euler's equations the spin changes no faster than this, however thin the balloon is.
+    write(frame.twist, read(frame.twist) - at_most(spin_from(frame, total(turns)), h * dot(turning, turning)))
+
+
+@stage
+def slow_down(balloon: Record, share: float) -> None:
+    """Keep this share of all motion within the frame. The frame takes up the momentum of the rest."""
+    state, drifts = balloon.mesh.state, splat(vec3(0, 0, 0))
+    for block in range(balloon.mesh.block_count):
+        row = block * FIELDS
+        velocity = load3(state, row + VELOCITY)
+        drifts += velocity * load(state, row + SHARE)
+        store3(state, row + VELOCITY, velocity * share)
+    if balloon.frame.pushed:
+        write(balloon.frame.velocity, read(balloon.frame.velocity) + total(drifts) * (1 - share))
+    balloon.frame.speed *= share
+
+
+@stage
+def damp_and_turn(balloon: Record, keep: float) -> None:
+    """Keep a share of the motion that is not rigid, and apply the torque and the resistance to rolling."""
     state = balloon.mesh.state
     spin, momentum = read(balloon.frame.spin), read(balloon.frame.momentum)
     change = read(balloon.load.torque) * (TICK / balloon.frame.inertia)
@@ -127,10 +160,12 @@ def damp_and_turn(balloon: Record, damping: float) -> None:
         momentum + change + creep,
         ROLLING_RESISTANCE * balloon.frame.radius * balloon.nearby.support / balloon.frame.inertia,
     )
-    write(balloon.frame.rolling, momentum + change)
-    write(balloon.frame.momentum, momentum + change)
     new_spin = spin + spin_from(balloon.frame, change)
-    keep = math.exp(-damping * TICK)
+    held = min(FASTEST_TURN * balloon.film.substeps / TICK / (length(new_spin) + 1e-30), 1.0)
+    new_spin, momentum = new_spin * held, (momentum + change) * held
+    write(balloon.frame.rolling, momentum)
+    write(balloon.frame.momentum, momentum)
+    write(balloon.frame.turning, new_spin)
     for block in range(balloon.mesh.block_count):
         row = block * FIELDS
         position = load3(state, row + POSITION)

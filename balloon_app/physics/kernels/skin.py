@@ -8,18 +8,44 @@ from balloon_app.physics.kernels.addresses import call_linked
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.forces.air import feel_air
 from balloon_app.physics.kernels.forces.gas import SETTLING_TIME, settle, wanted_overpressure, weigh_contents
-from balloon_app.physics.kernels.frame import damp_and_turn, fold_twist, recenter
+from balloon_app.physics.kernels.frame import carry_round, damp_and_turn, fold_twist, recenter, slow_down
 from balloon_app.physics.kernels.impulses import spin_from
-from balloon_app.physics.kernels.simd.access import length, load, load3, maximum, read, scatter, store3, write
+from balloon_app.physics.kernels.simd.access import (
+    at_most,
+    length,
+    load,
+    load3,
+    maximum,
+    read,
+    scatter,
+    store3,
+    write,
+)
 from balloon_app.physics.kernels.simd.vectors import LANES, dot, largest, splat
-from balloon_app.physics.kernels.stability import keep_stable, plan_tick, pressure_limit
+from balloon_app.physics.kernels.stability import held_pressure, keep_stable, plan_tick
 from balloon_app.physics.kernels.state import FIELDS, FORCE, GRADIENT, INVERSE_SHARE, POSITION, VELOCITY
 
 # A skin firms under a load of more than its stiffness times its rest size times:
-SUDDEN_LOAD, LASTING_LOAD = 3.0, 0.4
-LASTING_TIME = 0.4  # s
+SUDDEN_LOAD, LASTING_LOAD = 5.0, 0.4
+LASTING_TIME = 0.8  # s
+FASTEST_STRIDE = 0.3  # rest sizes a substep, within the frame
+COLLAPSE_RATE = 30.0  # 1/s: suction shrinks the volume no faster
+CRUSH = 0.2  # of the volume, per substep
+QUICK_RISE, SLOW_RISE = 400.0, 20.0  # 1/s, of the pressure that a real skin and a soft one are allowed
+SLOW_SPIN = 0.3  # rad/s
 WOBBLE = 16 * math.pi  # A sphere's slowest wobble has ω² = this × tension / inertia.
+HARDEST_JOLT = 200.0  # m/s²
 SLOSHING_TIME = 0.2  # s over which a liquid comes to feel what holds it up
+
+
+@inline
+def _kept_wobble(balloon: Record) -> float:
+    """The share that outlasts a tick. Inertia that was added to the skin must bring no energy with it."""
+    frame, film, gas = balloon.frame, balloon.film, balloon.gas
+    tension = max(gas.overpressure, 0.0) * math.sqrt(gas.area / (16 * math.pi))
+    damping = max(film.damping, 2 * film.damping_ratio * math.sqrt(WOBBLE * tension / frame.skin_inertia))
+    before, frame.damped_inertia = max(frame.damped_inertia, frame.inertia), frame.skin_inertia
+    return math.exp(-damping * TICK) * math.sqrt(min(before / frame.skin_inertia, 1.0))
 
 
 @stage
@@ -28,10 +54,6 @@ def begin_tick(balloon: Record, weather: Record) -> None:
     if gas.final_outside != weather.pressure:
         gas.final_outside, gas.settling = weather.pressure, SETTLING_TIME
     weigh_contents(balloon, weather.density)
-    tension = max(gas.overpressure, 0.0) * math.sqrt(gas.area / (16 * math.pi))
-    ringing = math.sqrt(WOBBLE * tension / max(frame.skin_inertia, frame.inertia))
-    damp_and_turn(balloon, max(film.damping, 2 * film.damping_ratio * ringing))
-
     drag, torque = feel_air(balloon, weather)
     steady = read(weather.gravity) * outer.apparent_mass + read(outer.force)
     write(outer.acceleration, (steady + drag) / frame.inertia)
@@ -44,23 +66,33 @@ def begin_tick(balloon: Record, weather: Record) -> None:
         film.peak_strain = math.log(frame.radius / film.far_radius + 1e-9)
     outer.lasting += (borne - outer.lasting) * (TICK / LASTING_TIME)
     borne = max(borne / SUDDEN_LOAD, outer.lasting / LASTING_LOAD)
-    plan_tick(balloon, borne / (film.stiffness * balloon.mesh.rest_size))
+    plan_tick(balloon, borne)
+    damp_and_turn(balloon, _kept_wobble(balloon))
     write(frame.momentum, read(frame.momentum) + torque * (TICK / frame.inertia))
     write(frame.twist, spin_from(frame, torque) * (TICK * frame.rigid_give))
     gas.squeezed, frame.pushed = frame.pushed, 0
 
 
 @inline
-def _overpressure(balloon: Record, h: float) -> float:
-    """Within what is stable. Where the contents want more, later substeps are made ready for it."""
+def _press(balloon: Record, h: float) -> float:
+    """Set the overpressure, within what is stable. Returns the share of the skin's motion that may go on.
+
+    Where the contents want more pressure, later substeps are made ready for it.
+    """
     gas, kick = balloon.gas, h / balloon.frame.skin_inertia
     free_volume = gas.volume + gas.growth * (h - balloon.film.look_ahead) + gas.squeeze * kick * h
-    wanted, limit = wanted_overpressure(balloon, free_volume, kick * h * gas.area**2), pressure_limit(balloon)
-    if wanted > limit and (gas.squeezed or gas.insistent):
-        gas.allowance = limit * (1 + (400 if gas.insistent else 20) * h)
-    gas.overpressure = min(max(wanted, -min(limit, gas.suction)), limit)
+    give, held = kick * h * gas.area**2 + 1e-30, held_pressure(balloon)
+    wanted, limit = wanted_overpressure(balloon, free_volume, give), max(held, gas.allowance)
+    imploding = max(free_volume - gas.volume * (1 - COLLAPSE_RATE * h), 0.0) / give
+    gas.overpressure = min(max(wanted, -min(held, gas.suction, imploding)), limit)
     gas.peak_overpressure = max(gas.peak_overpressure, gas.overpressure)
-    return gas.overpressure
+    if wanted <= limit:
+        return 1.0
+    if gas.squeezed or gas.insistent:
+        gas.allowance = limit * (1 + (QUICK_RISE if gas.insistent else SLOW_RISE) * h)
+    # Gas that cannot push back in time must still not let the skin turn inside out.
+    loss, bearable = gas.volume - free_volume - give * limit, CRUSH * gas.volume
+    return bearable / loss if loss > bearable > 0 else 1.0
 
 
 @stage
@@ -75,7 +107,8 @@ def accelerate(balloon: Record, ahead: int, h: float) -> None:
         call_linked(balloon.form.bending_kernel, balloon, ahead, h)
     call_linked(balloon.film.kernel, balloon, ahead)
     keep_stable(balloon)
-    overpressure, kick = splat(_overpressure(balloon, h)), splat(h / frame.skin_inertia)
+    kept = _press(balloon, h)
+    overpressure, kick = splat(gas.overpressure), splat(h / frame.skin_inertia)
     # The frame takes the sum of the forces from outside, so the skin must not take it again.
     net = splat(read(balloon.load.drag) + read(balloon.load.head) * gas.volume)
     fastest = splat(0)
@@ -86,6 +119,11 @@ def accelerate(balloon: Record, ahead: int, h: float) -> None:
         store3(state, row + VELOCITY, velocity)
         fastest = maximum(fastest, dot(velocity, velocity))
     frame.speed = math.sqrt(largest(fastest))
+    kept = min(kept, FASTEST_STRIDE * balloon.mesh.rest_size / (frame.speed * h + 1e-30))
+    if kept < 1:
+        slow_down(balloon, kept)
+    if frame.rigid_give > 0 and length(read(frame.turning)) > SLOW_SPIN:
+        carry_round(balloon, h)
     write(frame.velocity, read(frame.velocity) + read(balloon.load.acceleration) * h)
     if balloon.form.spiked:
         call_linked(balloon.form.stay_kernel, balloon, h)
@@ -115,6 +153,7 @@ def end_tick(balloon: Record, weather: Record) -> None:
     recenter(balloon)
     outer = balloon.load
     felt = read(weather.gravity) - (read(balloon.frame.velocity) - read(outer.start_velocity)) / TICK
+    felt = at_most(felt, HARDEST_JOLT + 2 * length(read(weather.gravity)))
     write(
         outer.felt_gravity,
         read(outer.felt_gravity) + (felt - read(outer.felt_gravity)) * (TICK / SLOSHING_TIME),

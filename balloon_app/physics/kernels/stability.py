@@ -10,6 +10,7 @@ import math
 from balloon_app.base.jit import inline, stage
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.kernels.simd.access import length, read
 
 LOOK_AHEAD = 0.1  # substeps: β, the skin's damping over its stiffness
 PRESSURE_STIFFNESS = (
@@ -17,28 +18,24 @@ PRESSURE_STIFFNESS = (
 )
 PRESSURE_MARGIN = 1.3  # over the last tick's peak
 INERTIA_MARGIN = 1.1  # Extra inertia comes in steps this large, so that a skin at rest keeps one value...
-LIGHTENING = 0.85  # ...and goes by this factor a tick.
+LIGHTENING = 0.85  # ...and goes by this factor a tick...
+SURPLUS = 4.0  # ...or at once, beyond this many times what is needed.
 NEGLIGIBLE = 1.02  # of the inertia
+YIELD = 0.06  # rest sizes that a load may drive a skin through in a tick, before the skin can answer
 BACKLASH = 1.5  # Firmness ignores a fall that is smaller than this, or it would hunt...
 SOFTENING = 0.1  # ...and follows a larger one by this share of its logarithm, and of 1, each tick.
 
 
 @inline
 def _film_stiffness(film: Record) -> float:
-    """N/m: no mode's ω² exceeds this over the skin's inertia, up to `_held_pressure`."""
+    """N/m: no mode's ω² exceeds this over the skin's inertia, up to `held_pressure`."""
     return film.stiffness * film.firmness * film.tangent * film.top_mode
 
 
 @inline
-def _held_pressure(balloon: Record) -> float:
+def held_pressure(balloon: Record) -> float:
     film = balloon.film
     return balloon.gas.pressure_limit * film.firmness * film.tangent / max(math.sqrt(balloon.gas.area), 1e-9)
-
-
-@inline
-def pressure_limit(balloon: Record) -> float:
-    """The greatest overpressure that is stable in this substep."""
-    return max(_held_pressure(balloon), balloon.gas.allowance)
 
 
 @inline
@@ -56,7 +53,8 @@ def _set_skin_inertia(frame: Record, wanted: float) -> None:
 def keep_stable(balloon: Record) -> None:
     """Before a substep's forces act."""
     film, mesh = balloon.film, balloon.mesh
-    extra = max(balloon.gas.allowance - _held_pressure(balloon), 0.0)
+    extra = max(balloon.gas.allowance - held_pressure(balloon), 0.0)
+    extra += length(read(balloon.load.head)) * balloon.frame.radius
     stiffness = _film_stiffness(film) + PRESSURE_STIFFNESS * extra * mesh.spacing * mesh.vertex_count
     film.peak_stiffness, film.peak_strain = (
         max(film.peak_stiffness, stiffness),
@@ -84,11 +82,11 @@ def _firm(film: Record, least: float) -> None:
 
 
 @stage
-def plan_tick(balloon: Record, least_firmness: float) -> None:
-    """Choose firmness, substeps and the skin's inertia, from what the last tick needed."""
+def plan_tick(balloon: Record, borne: float) -> None:
+    """Choose firmness, substeps and the skin's inertia, from the last tick and the load in N."""
     film, frame, gas = balloon.film, balloon.frame, balloon.gas
     stiffness = film.peak_stiffness / film.firmness
-    _firm(film, least_firmness)
+    _firm(film, borne / (film.stiffness * balloon.mesh.rest_size))
     stiffness = max(stiffness * film.firmness, _film_stiffness(film))
     gas.allowance = min(gas.allowance, PRESSURE_MARGIN * gas.peak_overpressure)
     film.peak_stiffness = film.peak_strain = gas.peak_overpressure = 0.0
@@ -100,7 +98,9 @@ def plan_tick(balloon: Record, least_firmness: float) -> None:
     film.substeps = min(max(film.substeps, film.fewest_substeps), film.most_substeps)
     film.look_ahead = LOOK_AHEAD * TICK / film.substeps
 
+    least = max(least, borne * TICK**2 / (YIELD * balloon.mesh.rest_size))
     needed, kept = _inertia_for(stiffness, film.substeps), frame.skin_inertia
+    kept = min(kept, SURPLUS * max(needed, least))
     if needed <= least and kept * LIGHTENING <= least:
         kept = least
     elif kept > needed * INERTIA_MARGIN**2:

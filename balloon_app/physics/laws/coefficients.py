@@ -16,6 +16,7 @@ MEMORY_STIFFNESS = 16.0  # of an edge's, shared among all the vertices
 LIMP = 0.9  # With less of its gas, a skin cannot pull itself out of a tangle.
 PUFF = 1.5  # With no memory, the gas would fill a sphere of the skin's area this many times.
 THIN = 0.3  # of a ball's volume. At full tension, a thinner skin would need a pressure that buckles it.
+LEAST_AIR = 0.09  # of a cube as long as the skin
 FAR = 2.5  # times its radius: a skin that is stretched further firms...
 FIRMING = 0.25  # ...as the fourth power of its radius.
 
@@ -100,7 +101,7 @@ def configure(
     film["working_firmness"], film["hard_strain"] = 1, 0
     top_mode = fabric.top_mode * (1 + PRESSURE_STIFFENING / math.sqrt(len(fabric.shares))) + form["memory"]
     # A limp or thin skin carries little air. It deforms as if it had more, which saves many substeps.
-    least = max(inertia, material.mass + carried * THIN * layout.ball_volume * inflation**3)
+    least = max(inertia, material.mass + carried * LEAST_AIR * (layout.extent * inflation) ** 3)
     substeps = math.ceil(TICK * math.sqrt(top_mode * film["stiffness"] / least * (1 + 2 * LOOK_AHEAD)) / 2)
     film["top_mode"], film["least_inertia"] = top_mode, least
     film["substeps"] = film["fewest_substeps"] = film["most_substeps"] = substeps

@@ -30,6 +30,9 @@ class Law(ABC):
         self.controls[INFLATION:] = 1
         self.targets = self.controls.copy()
         body.ease, body.link = None, self._link
+        film, gas = body.record["film"], body.record["gas"]
+        film["firmness"] = film["tangent"] = 1
+        film["strain"] = film["peak_strain"] = film["peak_stiffness"] = gas["allowance"] = gas["pump"] = 0
 
     @abstractmethod
     def dress(self, material: Any) -> None:

@@ -60,7 +60,7 @@ class SoftLaw(Law):
         key = Material, self.material.nrt is None, self._raise_features()
         weights = coefficients.fabric_of(layout, self.material).weights
         body.storage["film.table"] = layout.shared_table(
-            key, lambda: [layout.by_ring(weights), layout.by_ring(self.lengths)]
+            key, lambda: [layout.by_ring(weights), layout.by_ring(weights * self.lengths)]
         )
         self._volume = body.shape_volume()
         self._recall()

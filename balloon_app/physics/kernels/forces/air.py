@@ -3,7 +3,7 @@
 from balloon_app.base.jit import inline, stage
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import length, load3, read, store3, write
+from balloon_app.physics.kernels.simd.access import at_most, length, load3, read, store3, write
 from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, root, splat, total, vec3
 from balloon_app.physics.kernels.state import DRAG, FIELDS, GRADIENT, POSITION
 
@@ -11,6 +11,7 @@ from balloon_app.physics.kernels.state import DRAG, FIELDS, GRADIENT, POSITION
 FORM_DRAG = 0.21
 SKIN_DRAG = 0.03
 STILL_AIR_SPEED = 0.15  # m/s: below this, drag is linear, so that a drift comes to an end
+FASTEST_AIR = 1e7  # m/s: keeps the drag within float32
 WEATHERVANE = 0.1  # radii that drag may move the balloon in a tick before its torque is held back
 
 
@@ -29,7 +30,10 @@ def feel_air(balloon: Record, weather: Record) -> tuple[Vec3, Vec3]:
     Drag follows the rigid motion only, so a balloon cannot swim by changing shape.
     """
     state, frame, outer = balloon.mesh.state, balloon.frame, balloon.load
-    breeze, spin = read(weather.wind) + read(outer.wind) - read(frame.velocity), read(frame.spin)
+    breeze, spin = (
+        at_most(read(weather.wind) + read(outer.wind) - read(frame.velocity), FASTEST_AIR),
+        read(frame.spin),
+    )
     head, zero = _head(balloon, weather), splat(vec3(0, 0, 0))
     drags, drag_torques, head_torques, grips = zero, zero, zero, splat(0)
     for block in range(balloon.mesh.block_count):

@@ -5,16 +5,16 @@ The energy is the rigidity times the integral of |∇²x|² / 2. Under any real 
 
 from balloon_app.base.jit import inline, lean_kernel
 from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import gather, load, load3, scatter, store3
+from balloon_app.physics.kernels.simd.access import gather_at, load, load3, scatter, store3
 from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, splat, vec3
 from balloon_app.physics.kernels.state import FIELDS, FORCE, INVERSE_SHARE, POSITION, VELOCITY, ring_rows
 
 
 @inline
 def _laplacian(balloon: Record, points: int, here: Vec3, first: int, end: int) -> Vec3:
-    rings, weights, summed = balloon.mesh.neighbours, balloon.form.bending_weights, splat(vec3(0, 0, 0))
+    rings, weights, summed = balloon.mesh.offsets, balloon.form.bending_weights, splat(vec3(0, 0, 0))
     for ring in range(first, end):
-        summed += (gather(points, rings, ring) - here) * load(weights, ring)
+        summed += (gather_at(points, rings, ring) - here) * load(weights, ring)
     return summed
 
 

@@ -8,8 +8,9 @@ from balloon_app.base.jit import inline, lean_kernel
 from balloon_app.physics.kernels.addresses import array_at, record_at
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.forces.gas import GAS_CONSTANT
+from balloon_app.physics.kernels.frame import FASTEST_TURN
 from balloon_app.physics.kernels.impulses import spin_from
-from balloon_app.physics.kernels.simd.access import direction, read, write
+from balloon_app.physics.kernels.simd.access import direction, length, read, write
 from balloon_app.physics.kernels.simd.vectors import cross
 from balloon_app.physics.kernels.state import BALLOON, GRADIENT, OPENING, POSITION, get
 
@@ -46,7 +47,7 @@ def _drain(
     source: Record, opening: Record, difference: float, resistance: float, h: float
 ) -> tuple[float, float]:
     """Take a substep's moles and mass from the source, which loses `resistance` pascals for each m³."""
-    if source.moles < 1e-30:
+    if min(source.moles, source.mass) < 1e-30:
         opening.flow = 0.0
         return 0.0, 0.0
     passing = _conductance(source, opening.area, difference) * h
@@ -78,6 +79,9 @@ def _jet(balloon: Record, opening: Record, h: float) -> None:
     kick = direction(get(state, opening.slot, GRADIENT)) * (-impulse / frame.inertia)
     turn = cross(get(state, opening.slot, POSITION), kick)
     write(frame.velocity, read(frame.velocity) + kick)
+    spin = read(frame.turning) + spin_from(frame, turn)
+    if length(spin) * h > FASTEST_TURN:
+        return
     write(frame.momentum, read(frame.momentum) + turn)
     write(frame.twist, read(frame.twist) + spin_from(frame, turn))
 

@@ -8,6 +8,7 @@ from balloon_app.physics.kernels.fields import Record
 GAS_CONSTANT = 8.314462618  # J/(mol·K)
 BULK_MODULUS = 2.2e9  # Pa, of water
 SETTLING_TIME = 0.8  # s that a change of amount, temperature or outside pressure is spread over
+BACKFLOW = 1e-3  # of the contents, per substep
 PUMP_SPEED = 0.003  # edges a substep, of the whole skin: any faster, and coming taut would jerk it
 EASING = 2.5  # What is left of the change falls as this power of the time that is left.
 SLACK_SPEED, TAUT_SPEED = 0.004, 0.05  # edges a substep that a skin is let down at: slack, and per strain
@@ -23,7 +24,7 @@ def weigh(balloon: Record, air_density: float) -> None:
         pressure = gas["outside"] + max(min(gas["overpressure"], gas["peak_overpressure"]), 0.0)
         volume = gas["moles"] * GAS_CONSTANT * gas["temperature"] / pressure if pressure > 0 else 0.0
     mass = balloon["film"]["mass"] + gas["mass"]
-    gas["density"] = gas["mass"] / volume if volume > 0 else 0.0
+    gas["density"] = gas["mass"] / volume if volume > 1e-25 else 0.0
     balloon["load"]["apparent_mass"] = mass - air_density * volume
     balloon["frame"]["inertia"] = mass + ADDED_MASS * air_density * volume
 
@@ -36,6 +37,7 @@ def add_moles(gas: Record, moles: float) -> None:
     """Fresh contents come in, and whatever mixture is there goes out."""
     moles = max(moles, -gas.moles)
     gas.mass += moles * (gas.molar_mass if moles >= 0 else gas.mass / gas.moles)
+    gas.mass = max(gas.mass, 0.0)
     gas.moles += moles
 
 
@@ -73,12 +75,17 @@ def wanted_overpressure(balloon: Record, free_volume: float, give: float) -> flo
     thermal, liquid = GAS_CONSTANT * gas.temperature, gas.molar_volume > 0
     modulus = BULK_MODULUS if liquid else max(gas.outside + gas.overpressure, 1e-6)
     gas.compliance = give + max(gas.volume, 0.0) / modulus + 1e-30
+    if liquid:
+        wanted = (gas.moles * gas.molar_volume - free_volume) / gas.compliance
+    else:
+        wanted = _gas_pressure(gas.moles * thermal, gas.outside, free_volume, give) - gas.outside
     if gas.pump > 0:
         fullest = gas.volume + PUMP_SPEED * balloon.mesh.spacing * gas.area
         pumped = min(max((fullest - free_volume) / (give + 1e-30), 0.0), gas.pump)
-        moles = gas.volume / gas.molar_volume if liquid else (gas.outside + pumped) * gas.volume / thermal
-        add_moles(gas, moles - gas.moles)
-        return pumped
-    if liquid:
-        return (gas.moles * gas.molar_volume - free_volume) / gas.compliance
-    return _gas_pressure(gas.moles * thermal, gas.outside, free_volume, give) - gas.outside
+        # What overfills it a little may flow back, but a blow cannot empty it.
+        volume = max(free_volume + give * pumped, 0.0)
+        moles = volume / gas.molar_volume if liquid else (gas.outside + pumped) * volume / thermal
+        add_moles(gas, max(moles - gas.moles, -BACKFLOW * gas.moles))
+        if gas.moles <= moles * (1 + 1e-9):
+            return pumped
+    return wanted

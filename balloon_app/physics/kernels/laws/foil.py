@@ -6,7 +6,7 @@ The table's columns are 1 for an edge or 0 for padding, and its length as cut.
 from balloon_app.base.jit import lean_kernel
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.laws.walk import TINY_SQUARED, begin_walk, end_ring, end_walk, position_ahead
-from balloon_app.physics.kernels.simd.access import gather, load, maximum
+from balloon_app.physics.kernels.simd.access import gather_at, load, maximum
 from balloon_app.physics.kernels.simd.vectors import (
     cross,
     dot,
@@ -22,13 +22,13 @@ BUCKLING = 0.15  # of its stiffness, with which an edge resists shortening: fine
 
 @lean_kernel
 def pull_foil(balloon: Record, ahead: int) -> None:
-    state, rings, table = balloon.mesh.state, balloon.mesh.neighbours, balloon.film.table
+    state, rings, table = balloon.mesh.state, balloon.mesh.offsets, balloon.film.table
     rows, quartics = ring_rows(balloon), splat(0)
     scales, sums = begin_walk(balloon)
     for block in range(balloon.mesh.block_count):
         here = position_ahead(state, block * FIELDS, scales)
         first, end = rows[block, 0], rows[block, 1]
-        opening = gather(ahead, rings, first) - here
+        opening = gather_at(ahead, rings, first) - here
         edge, pull, fan = opening, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
         for ring in range(first, end):
             slack = load(table, 2 * ring + 1) / root(dot(edge, edge) + TINY_SQUARED)
@@ -36,7 +36,7 @@ def pull_foil(balloon: Record, ahead: int) -> None:
             pull += edge * maximum(strain, strain * BUCKLING)
             squared = strain * maximum(strain, splat(0))
             quartics += squared * squared
-            following = gather(ahead, rings, ring + 1) - here if ring + 1 < end else opening
+            following = gather_at(ahead, rings, ring + 1) - here if ring + 1 < end else opening
             fan += cross(edge, following)
             edge = following
         sums = end_ring(state, block * FIELDS, here, pull, fan, scales, sums)

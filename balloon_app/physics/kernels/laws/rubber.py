@@ -8,7 +8,7 @@ are the inverse of the face's metric at rest, as a, b, c, and its area at rest, 
 from balloon_app.base.jit import inline, lean_kernel
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.laws.walk import begin_walk, end_ring, end_walk, position_ahead
-from balloon_app.physics.kernels.simd.access import gather, load, maximum, minimum
+from balloon_app.physics.kernels.simd.access import gather_at, load, maximum, minimum
 from balloon_app.physics.kernels.simd.vectors import (
     Lanes,
     cross,
@@ -22,14 +22,14 @@ from balloon_app.physics.kernels.simd.vectors import (
 )
 from balloon_app.physics.kernels.state import FIELDS, ring_rows
 
-LOCK = 0.985  # of Gent's limit: from here the stiffening goes on in a straight line, and so stays finite
+LOCK = 0.985  # of Gent's limit: from here the stiffening goes on in a straight line, to twice the limit
 
 
 @inline
 def _stiffening(excess: Lanes) -> Lanes:
     """Gent's factor 1 / (1 − excess), where excess is (I₁ − 3) / Jm."""
     capped = minimum(excess, splat(LOCK))
-    return 1 / (1 - capped) + (excess - capped) * (1 / (1 - LOCK) ** 2)
+    return 1 / (1 - capped) + (minimum(excess, splat(2)) - capped) * (1 / (1 - LOCK) ** 2)
 
 
 @inline
@@ -52,7 +52,7 @@ def _wrinkled(
 
 @lean_kernel
 def pull_rubber(balloon: Record, ahead: int) -> None:
-    state, rings, table = balloon.mesh.state, balloon.mesh.neighbours, balloon.film.table
+    state, rings, table = balloon.mesh.state, balloon.mesh.offsets, balloon.film.table
     rows, inverse_limit = ring_rows(balloon), splat(1 / balloon.film.limit)
     most_excess, most_slack, wrinkling = (
         splat(0),
@@ -63,10 +63,10 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
     for block in range(balloon.mesh.block_count):
         here = position_ahead(state, block * FIELDS, scales)
         first, end = rows[block, 0], rows[block, 1]
-        opening = gather(ahead, rings, first) - here
+        opening = gather_at(ahead, rings, first) - here
         edge, pull, fan = opening, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
         for ring in range(first, end):
-            following = gather(ahead, rings, ring + 1) - here if ring + 1 < end else opening
+            following = gather_at(ahead, rings, ring + 1) - here if ring + 1 < end else opening
             a, b, c = load(table, 4 * ring), load(table, 4 * ring + 1), load(table, 4 * ring + 2)
             area, normal, inverse_area_squared = (
                 load(table, 4 * ring + 3),
@@ -99,5 +99,7 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
     # The greatest second derivative of any face's energy, over the modulus.
     film, worst = balloon.film, largest(most_excess)
     factor, steepest = largest(_stiffening(most_excess)), 1 / (1 - min(worst, LOCK))
-    film.tangent = factor * (1 + 5 * largest(most_slack)) + 2 * steepest**2 * (worst + 3 / film.limit)
+    film.tangent = factor * (1 + 5 * largest(most_slack)) + 2 * steepest**2 * (
+        min(worst, 2.0) + 3 / film.limit
+    )
     film.strain = (worst * film.limit / 3) ** 0.5  # as for a pull one way

@@ -1,10 +1,12 @@
-"""A linear spring on every edge. The table's columns are its weight and its rest length."""
+"""A linear spring on every edge. The table's columns are its weight, and that times its rest length."""
 
-from balloon_app.base.jit import lean_kernel
+from balloon_app.base.jit import inline, lean_kernel
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.laws.walk import TINY_SQUARED, begin_walk, end_ring, end_walk, position_ahead
-from balloon_app.physics.kernels.simd.access import gather, load
+from balloon_app.physics.kernels.simd.access import gather_at, load
 from balloon_app.physics.kernels.simd.vectors import (
+    Lanes,
+    Vec3,
     cross,
     dot,
     root,
@@ -14,21 +16,34 @@ from balloon_app.physics.kernels.simd.vectors import (
 from balloon_app.physics.kernels.state import FIELDS, ring_rows
 
 
+@inline
+def _tension(table: int, ring: int, edge: Vec3, shrink: Lanes) -> Lanes:
+    """Over the edge's length, and over the scale, of which `shrink` is the inverse."""
+    return load(table, 2 * ring) * shrink - load(table, 2 * ring + 1) / root(dot(edge, edge) + TINY_SQUARED)
+
+
 @lean_kernel
 def pull_springs(balloon: Record, ahead: int) -> None:
-    state, rings, table = balloon.mesh.state, balloon.mesh.neighbours, balloon.film.table
-    rows, scale = ring_rows(balloon), splat(balloon.film.scale)
+    state, rings, table = balloon.mesh.state, balloon.mesh.offsets, balloon.film.table
+    rows, scale, shrink = ring_rows(balloon), splat(balloon.film.scale), splat(1 / balloon.film.scale)
     scales, sums = begin_walk(balloon)
     for block in range(balloon.mesh.block_count):
         here = position_ahead(state, block * FIELDS, scales)
-        first, end = rows[block, 0], rows[block, 1]
-        opening = gather(ahead, rings, first) - here
-        edge, pull, fan = opening, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
-        for ring in range(first, end):
-            slack = load(table, 2 * ring + 1) * scale / root(dot(edge, edge) + TINY_SQUARED)
-            pull += edge * (load(table, 2 * ring) * (1 - slack))
-            following = gather(ahead, rings, ring + 1) - here if ring + 1 < end else opening
-            fan += cross(edge, following)
-            edge = following
-        sums = end_ring(state, block * FIELDS, here, pull, fan, scales, sums)
+        first, end = int(rows[block, 0]), int(rows[block, 1])
+        edge = opening = gather_at(ahead, rings, first) - here
+        pull, fan = edge * _tension(table, first, edge, shrink), splat(vec3(0, 0, 0))
+        # Two edges at a time, since a × b + b × c is b × (c − a).
+        ring = first + 1
+        while ring + 1 < end:
+            middle, last = gather_at(ahead, rings, ring) - here, gather_at(ahead, rings, ring + 1) - here
+            pull += middle * _tension(table, ring, middle, shrink)
+            pull += last * _tension(table, ring + 1, last, shrink)
+            fan += cross(middle, last - edge)
+            edge, ring = last, ring + 2
+        middle = edge
+        if ring < end:
+            middle = gather_at(ahead, rings, ring) - here
+            pull += middle * _tension(table, ring, middle, shrink)
+        fan += cross(middle, opening - edge)
+        sums = end_ring(state, block * FIELDS, here, pull * scale, fan, scales, sums)
     end_walk(balloon, sums)

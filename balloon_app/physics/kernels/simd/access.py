@@ -22,6 +22,7 @@ from balloon_app.physics.kernels.simd.vectors import (
     xyz,
 )
 
+POINT_BYTES = 16
 _XYZW_IR = ir.VectorType(ir.FloatType(), 4)
 # Within each half of a register, as the hardware's cheap shuffles work.
 _INTERLEAVE_LOW = [0, 8, 1, 9, 4, 12, 5, 13]
@@ -71,19 +72,31 @@ def store(_typing: Any, array: Any, row: Any, lanes: Any) -> Any:
     return types.void(array, types.intp, lanes), lower
 
 
-@primitive
-def gather(_typing: Any, points: Any, indices: Any, row: Any) -> Any:
-    """points[indices[row]], from xyzw points. Eight loads and a transpose beat the hardware's gather."""
+def _gathering(unit: Any) -> Any:
+    """Eight loads and a transpose beat the hardware's gather."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        source = _rows(context, builder, signature, values, 0, _XYZW_IR)
+        source = _rows(context, builder, signature, values, 0, unit)
         table = _rows(context, builder, signature, values, 1, ir.ArrayType(ir.IntType(32), LANES))
         picks = [builder.load(builder.gep(table, [values[2], ir.IntType(32)(lane)])) for lane in range(LANES)]
-        loaded = [builder.load(builder.gep(source, [pick]), align=4) for pick in picks]
+        places = [builder.bitcast(builder.gep(source, [pick]), _XYZW_IR.as_pointer()) for pick in picks]
+        loaded = [builder.load(place, align=4) for place in places]
         rows = [shuffle(builder, loaded[lane], loaded[lane + 4], list(range(LANES))) for lane in range(4)]
         return cgutils.pack_array(builder, _transpose(builder, rows)[:3])
 
-    return Vec3Type(wide=True)(points, indices, types.intp), lower
+    return lower
+
+
+@primitive
+def gather(_typing: Any, points: Any, indices: Any, row: Any) -> Any:
+    """points[indices[row]], from xyzw points."""
+    return Vec3Type(wide=True)(points, indices, types.intp), _gathering(_XYZW_IR)
+
+
+@primitive
+def gather_at(_typing: Any, points: Any, offsets: Any, row: Any) -> Any:
+    """The same from indices times POINT_BYTES, which saves eight shifts."""
+    return Vec3Type(wide=True)(points, offsets, types.intp), _gathering(ir.IntType(8))
 
 
 @primitive
