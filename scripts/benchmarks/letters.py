@@ -13,11 +13,12 @@ TEXT = "HAPPY BIRTHDAY"
 HEIGHT = 0.35  # m
 TICKS = 40
 PUMPING_TICKS = 160
+DRIFT = (0, 0, 0.3)  # m/s, which keeps a balloon from falling asleep
 
 
 def ball() -> World:
     world = World(gravity=(0, 0, 0), floor=None, threads=1)
-    world.add(Skin.icosphere(4))
+    world.add(Skin.icosphere(4), velocity=DRIFT)
     return world
 
 
@@ -26,9 +27,10 @@ def banner(ticks_before: int) -> World:
     for character in characters(TEXT):
         mesh, advance = letter(character, HEIGHT)
         if mesh:
-            world.add(Skin(*mesh), Foil(), position=(pen, 0, 0))
+            world.add(Skin(*mesh), Foil(), position=(pen, 0, 0), velocity=DRIFT)
         pen += advance
     world.step(ticks_before)
+    assert all(np.linalg.norm(balloon.velocity) > 0.01 for balloon in world.balloons)
     return world
 
 

@@ -111,7 +111,7 @@ def _blank(blank: Blank, extent: Floats) -> Shape:
         # Cut plump, for filling draws in its sides and deepens its cleft.
         lobes = [0.6 * shape[0] + (side, 0.36) for side in (-0.44, 0.44)]
         tip = np.array([(0, -0.9), (0.52, -0.55), (0.93, 0.01), (-0.93, 0.01), (-0.52, -0.55)])
-        shape = outline.rounded(outline.union(lobes, [tip]), 0.2, 0.1)
+        shape = outline.rounded(outline.union(lobes, [tip]), 0.2, 0.06)
     low, high = outline.bounds(shape)
     return [(ring - (low + high) / 2) * (extent / (high - low)).min() + extent / 2 for ring in shape]
 
