@@ -13,6 +13,7 @@ TEXT = "HAPPY BIRTHDAY"
 HEIGHT = 0.35  # m
 TICKS = 40
 PUMPING_TICKS = 160
+STAGGER = 0.12  # m in depth: flat patterns are wider than their letters, and would start in each other
 DRIFT = (0, 0, 0.3)  # m/s, which keeps a balloon from falling asleep
 
 
@@ -24,10 +25,10 @@ def ball() -> World:
 
 def banner(ticks_before: int) -> World:
     world, pen = World(gravity=(0, 0, 0), floor=None, threads=1), 0.0
-    for character in characters(TEXT):
+    for place, character in enumerate(characters(TEXT)):
         mesh, advance = letter(character, HEIGHT)
         if mesh:
-            world.add(Skin(*mesh), Foil(), position=(pen, 0, 0), velocity=DRIFT)
+            world.add(Skin(*mesh), Foil(), position=(pen, 0, place % 2 * STAGGER), velocity=DRIFT)
         pen += advance
     world.step(ticks_before)
     assert all(np.linalg.norm(balloon.velocity) > 0.01 for balloon in world.balloons)
