@@ -12,6 +12,7 @@ from balloon_app.balloon.colours import Colour
 from balloon_app.balloon.decor.decoration import BARE, Decoration, Footprint
 from balloon_app.balloon.decor.home import face_place, home_skin
 from balloon_app.balloon.face import Character
+from balloon_app.balloon.knotting import knot_vertex
 from balloon_app.balloon.look import Look
 from balloon_app.balloon.views import BalloonView, Points, Touch
 from balloon_app.base.tick import TICK
@@ -39,7 +40,8 @@ class DressedBalloon:
         self.key, self.body, self.look, self.colour = key, body, look, colour
         self.usual_radius = usual_radius  # m, of a sphere of the same volume at normal inflation
         self.painted = body.skin.colours is not None  # until a colour is chosen
-        self.neck = neck_vertex(body.skin)
+        self.neck = neck_vertex(body.skin)  # underneath, where a string is tied
+        self.knot = knot_vertex(body.skin)
         self.character = Character(key)
         self._decoration = BARE
         self._touches: deque[tuple[int, float, float]] = deque(maxlen=MOST_TOUCHES)
@@ -118,7 +120,7 @@ class DressedBalloon:
             center=as_vector(old.center + (new.center - old.center) * blend),
             radius=old.radius + (new.radius - old.radius) * blend,
             rotation=self.rotation,
-            neck=self.neck,
+            neck=self.knot,
             look=self.look,
             colour=self.colour,
             inflation=self.body.scale,

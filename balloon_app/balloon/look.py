@@ -16,7 +16,7 @@ class Look:
     knot_sink: float = 0.0  # m into the skin
     ink_cover: float = 0.85  # 0 where ink only dyes it, 1 where ink hides it
     see_through: bool = False  # its far side shows, so its faces are sorted
-    trails_string: bool = False  # comes with a loose string
+    trails_string: bool = False  # One that is made with helium comes with a loose string.
     glows: bool = False  # lights a darkened room, hums, and throws sparks in place of confetti
 
     @property

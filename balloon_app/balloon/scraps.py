@@ -1,6 +1,6 @@
 """A popped skin, from the burst until its scraps have lain on the floor for a while.
 
-Real rubber tears and snaps back in two milliseconds. In play that takes a tenth of a second, so that it can
+Real rubber tears and snaps back in a few milliseconds. In play that takes a tenth of a second, so that it can
 be seen; the fall that follows is in real time.
 """
 
@@ -22,6 +22,7 @@ from balloon_app.physics.kernels.simd.vectors import LANES
 SNAP_TICKS = 8
 SNAP_SPAN = 2.6  # steps, over the square root of the number of vertices
 CRACK_SPEEDS = ((1.5, 5.0), (0.65, 1.15))  # stretches, and edges in a step at those
+SLACK_WAVE_SPEED = 26.0  # m/s, of shear in latex
 FALLING_STEPS = 7  # in a tick
 MOST_WORK = 250_000  # vertices times steps in a tick; a finer skin takes more ticks
 VENTING = 0.9  # of the gas's push is left after each step, once the cracks have stopped
@@ -33,7 +34,7 @@ STILL = 0.02  # m/s
 FALL_SECONDS, LIE_SECONDS, SHRINK_SECONDS = 3.0, 6.5, 0.7  # The first is the longest that they may move for.
 
 
-class _Shape(NamedTuple):
+class _Moment(NamedTuple):
     points: Points
     normals: Points
     stretches: Points
@@ -63,6 +64,9 @@ class TornSkin:
         cracked = opens < 1e6
         self._cracked = math.ceil(opens[cracked].max())  # the step at which the last crack stops
         self.snap_steps = math.ceil(SNAP_SPAN * math.sqrt(count))
+        # A wave crosses half an edge in a step, and runs at √(stress / density).
+        wave_speed = SLACK_WAVE_SPEED * USUAL_STRETCH * view.inflation
+        self.step_seconds = 0.5 * cut.edge / wave_speed  # in real rubber
         self._most_steps = max(MOST_WORK // count, 2)
 
         spans = row_lengths(cut.points.take(cut.corners, axis=0) - cut.points[:, None])
@@ -89,7 +93,7 @@ class TornSkin:
             np.hstack([parting - forces, -parting]), np.float32
         )
         self._burst = self._state.copy()
-        self.snap(0)
+        self._observe()
         self._before = self._now
 
     @property
@@ -115,6 +119,7 @@ class TornSkin:
 
     def snap(self, steps: int) -> None:
         """Go on with the snap, in which nothing has time to fall."""
+        self._before = self._now
         sealed = min(max(self._cracked - self._step, 0), steps)
         for count, lasting in ((sealed, 1.0), (steps - sealed, VENTING)):
             self._room[recoil.LOSSES, 2] = lasting
@@ -171,7 +176,7 @@ class TornSkin:
             held = np.clip(4 * self._read(recoil.GRIP) - 3, 0, 1) * (self._read(recoil.OPENS) > self._step)
             normals += held * (self.cut.normals - normals)
         stretches = (self._read(recoil.GIRTH)[:, 0] / self._first_girths).astype(np.float32)
-        self._now = _Shape(self._read(recoil.POINT, 3), normals, stretches)
+        self._now: _Moment = _Moment(self._read(recoil.POINT, 3), normals, stretches)
 
 
 def _in_blocks(rows: np.ndarray, dtype: type) -> np.ndarray:

@@ -34,6 +34,7 @@ from balloon_app.toy.panels.layout import ToyControls
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.play_clock import PlayClock
 from balloon_app.toy.pointing import Pointing
+from balloon_app.toy.replay import Replay, offer_replay
 from balloon_app.toy.rules.command import (
     Action,
     Puff,
@@ -42,11 +43,13 @@ from balloon_app.toy.rules.command import (
     SetLook,
     SetOption,
     SetSkin,
+    SetStuff,
     SetTuning,
     SimpleAction,
     ToggleRegion,
 )
 from balloon_app.toy.rules.decorating import ToggleFace
+from balloon_app.toy.rules.stuffs import OFFERED, STUFFS
 from balloon_app.toy.rules.tools import TOOLS, tools_behind
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.stillness import Stillness
@@ -102,6 +105,7 @@ class ToyMode:
         self.toy, self.status, self.frame = toy, toy.status(), toy.frame()
         self._commands = self.pointing.commands = CommandBuilder()
         self._plays += 1
+        self.replay: Replay | None = None
         self.pointing.tool = toy.scene.tool or self.pointing.tool
         self.lab_open |= toy.scene.opens_lab
         self.clock.restart()
@@ -130,7 +134,7 @@ class ToyMode:
 
     @property
     def activity(self) -> Activity:
-        if self.desk.loader or not self._stillness.still:
+        if self.replay or self.desk.loader or not self._stillness.still:
             return Activity.MOVING
         if self.clock.paused:
             return Activity.PAUSED
@@ -138,11 +142,14 @@ class ToyMode:
 
     @property
     def cursor(self) -> str:
-        return self.pointing.cursor(self.toy)
+        return "" if self.replay else self.pointing.cursor(self.toy)
 
     # Input
 
     def handle(self, event: Input) -> None:
+        if self.replay:
+            self.replay.handle(event)
+            return
         self.pointing.handle(event, self.toy)
         match event:
             case Wheel(notches, ctrl=False) if notches:
@@ -177,6 +184,12 @@ class ToyMode:
                 self.pointing.tool = _after(self.pointing.tool, names[:: -1 if intent.shift else 1])
             case "make" if tools := tools_behind("" if door == "make" else "make"):
                 self.pointing.tool = tools[0].name
+            case "stuff" if balloon:
+                stuff = _after(STUFFS[balloon.stuff], OFFERED)
+                self.perform(SetStuff(stuff.name))
+                self.services.toasts.tell(f"{stuff.label}. {stuff.hint}")
+            case "replay":
+                self._start_replay()
             case "look" if balloon:
                 self.perform(SetLook(_after(balloon.look, list(LOOKS.values()))))
             case "colour" if balloon:
@@ -202,6 +215,13 @@ class ToyMode:
                 self._after_ticks.append(self.desk.save)
             case "open":
                 self.services.toggle_popup("open")
+
+    def _start_replay(self) -> None:
+        if pop := self.toy.playroom.debris.last_pop:
+            self.handle(Focus(gained=False))  # No key or button stays held.
+            self.replay = Replay(pop, self.camera)
+        else:
+            self.services.toasts.tell("Pop a balloon first, and then see it again in slow motion")
 
     def perform(self, action: PanelAction) -> None:
         match action:
@@ -242,6 +262,12 @@ class ToyMode:
         if skin := self.desk.take_model():
             self._commands.do(SetSkin(skin))
             clock.paused = False
+        if self.replay and self.replay.over:
+            self.replay = None
+        if self.replay:  # Play waits, in silence.
+            self.replay.update(seconds, size)
+            speakers.hear([], listener_at(self.camera))
+            return self
         self._view.update(seconds, size)
         ticks = clock.advance(seconds)
         if clock.paused and not ticks:
@@ -269,9 +295,9 @@ class ToyMode:
     def draw(self, target: moderngl.Framebuffer, size: Size) -> None:
         started = time.perf_counter()
         self.renderer.quality = self.services.quality
-        self.renderer.draw(
-            self.frame, self.camera, target, size, self.overlay if self.lab_open else Overlay()
-        )
+        shown = self.replay or self
+        overlay = self.overlay if self.lab_open else Overlay()
+        self.renderer.draw(shown.frame, shown.camera, target, size, overlay)
         if self.lab_open:  # Wait for GL, so that the lab's timings include its work.
             self.services.ctx.finish()
         self._drawing_seconds = time.perf_counter() - started
@@ -308,11 +334,17 @@ class ToyMode:
 
     def draw_controls(self, ui: Canvas) -> None:
         self._commands.pumping = 0
+        if self.replay:
+            self.replay.draw_controls(ui, self.services)
+            return
         if self.services.popup == "help":
             self.services.tried.add("help")
         for action in self._controls.draw(ui, self.panel_status()):
             self.perform(action)
         self.services.toasts.clearance = self._controls.clearance
+        offered = self.toy.playroom.debris.just_popped and not (self.services.popup or self.lab_open)
+        if offered and offer_replay(ui, self.services):
+            self._start_replay()
 
     def release(self) -> None:
         self.desk.cancel()

@@ -61,7 +61,7 @@ def warm_up_first_scene() -> None:
 def _compile_in_order_of_need(tell: Callable[[bytes], None]) -> None:
     from balloon_app.base.stage_compiler import backwards
     from balloon_app.toy.draw.renderer import warm_up as warm_up_drawing
-    from balloon_app.toy.rules.toy import warm_up
+    from balloon_app.toy.rules.toy import warm_up, warm_up_stuffs
 
     warm_up_drawing()
     with backwards():  # The window's process goes forwards, and they meet in the middle.
@@ -77,6 +77,7 @@ def _compile_in_order_of_need(tell: Callable[[bytes], None]) -> None:
     Mixer()
     warm_up_ink()
     tell(SOUND_COMPILED)
+    warm_up_stuffs()
     Skin.load(ASSETS / "meshes" / "star.ply", vertices=100)
     generate_level(0, (32, 32))
 

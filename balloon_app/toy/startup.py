@@ -49,6 +49,9 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
             renderer().draw(Frame(0, room.HOME, BALLOON_RADIUS), Camera(), target, size)
 
     def compiling() -> None:
+        from balloon_app.toy.rules.debris import TEAR_IS_COMPILING
+
+        TEAR_IS_COMPILING.set()
         precompiler.start()  # First, as GL holds the GIL for a second or more when its shaders are new.
         can_draw.set()
 
@@ -71,9 +74,11 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
 
     def load_the_rest() -> None:
         from balloon_app.balloon.decor.baking import warm_up_ink
+        from balloon_app.toy.rules.debris import TEAR_IS_COMPILING
         from balloon_app.toy.rules.toy import warm_up
 
         precompiler.wait_for_sound()
+        TEAR_IS_COMPILING.clear()
         services.speakers.load()
         warm_up(lambda done: None)
         warm_up_ink()

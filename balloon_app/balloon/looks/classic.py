@@ -1,5 +1,7 @@
-"""The round rubber icosphere that the toy opens on."""
+"""The glossy rubber balloon that the toy opens on."""
 
 from balloon_app.balloon.look import Look
 
-LOOK = Look("classic", "Round, glossy rubber", order=10, transmission=0.3)
+LOOK = Look(
+    "classic", "Round, glossy rubber", order=10, transmission=0.3, taper=0.6, knot_size=1.1, knot_sink=0.001
+)

@@ -4,7 +4,7 @@ from balloon_app.balloon.look import Look
 
 LOOK = Look(
     "latex",
-    "A party balloon on a string",
+    "A see-through party balloon",
     order=20,
     transmission=0.75,
     taper=1.0,

@@ -32,6 +32,7 @@ class CutSkin:
     faces: Indices
     corners: Indices  # for each vertex, the two far corners of each face round it, or else itself
     neck: int
+    edge: float  # m, the mean as it burst
     crack_count: int
 
 
@@ -106,6 +107,7 @@ def cut_open(view: BalloonView, vertex: int, random: np.random.Generator) -> Cut
         faces,
         corners.reshape(len(corners), -1),
         int(firsts[neck]),
+        edge,
         crack_count,
     )
 

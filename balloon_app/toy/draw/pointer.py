@@ -4,9 +4,10 @@ import numpy as np
 
 from balloon_app.render.strokes import COLUMNS, Rows, path, segments
 from balloon_app.render.view import View, axes_round
+from balloon_app.toy.draw import hands
 from balloon_app.toy.rules.frame import PointerView
 from balloon_app.toy.rules.tools import TOOLS
-from balloon_app.toy.rules.tools.signs import BreezeSign, RingSign, RodSign, Sign
+from balloon_app.toy.rules.tools.signs import BreezeSign, FanSign, HandSign, RingSign, RodSign, Sign
 
 WHITE = (1.0, 1.0, 1.0)
 WISPS, WISP_POINTS = 14, 10
@@ -29,6 +30,10 @@ def _strokes(sign: Sign, pointer: PointerView, view: View) -> Rows:
     match sign:
         case BreezeSign():
             return _breeze(pointer, view.time)
+        case HandSign():
+            return hands.hand(pointer, view)
+        case FanSign():
+            return hands.fan(pointer, view)
         case RodSign(start, end, radii, colour):
             return segments(position + start @ view.axes, position + end @ view.axes, *radii, colour)
         case RingSign(opacity, pixels):

@@ -37,6 +37,7 @@ _KEYS: list[Group] = [
             "pop",
             "tie",
             "helium",
+            "stuff",
             "look",
             "colour",
             "left",
@@ -45,7 +46,7 @@ _KEYS: list[Group] = [
     ),
     ("Tools", [*(name for name, tool in TOOLS.items() if tool.key), "next_tool", "make", "undo", "redo"]),
     ("Scenes", [*SCENE_ACTIONS]),
-    ("Time", ["reset", "pause", "slow", "step"]),
+    ("Time", ["reset", "pause", "slow", "step", "replay"]),
     ("Keep", ["screenshot", "record", "export", "save", "open"]),
     ("Window", ["lab", "mute", "fullscreen", "help", "menu", "quit"]),
 ]

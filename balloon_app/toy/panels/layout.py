@@ -96,7 +96,9 @@ class ToyControls:
         regions = balloon.regions if balloon else [(0.0, 0.0)] * 6
         yield from self._hexagon.draw(ui, shape, regions, colour, status.keymap)
         low, high = INFLATION_RANGE
-        level, warning = ((balloon.inflation - low) / (high - low), balloon.warning) if balloon else (0, 0)
+        level, warning = (
+            (min(max((balloon.inflation - low) / (high - low), 0), 1), balloon.warning) if balloon else (0, 0)
+        )
         if rate := hexagon.gauge(ui, gauge, level, warning, colour, status.keymap):
             yield HoldPump(rate)
         return bar

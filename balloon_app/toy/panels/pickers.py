@@ -1,4 +1,4 @@
-"""The two cards that open above the toolbar: look and colour, and shape."""
+"""The two cards that open above the toolbar: material, look and colour, and shape."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,35 +8,47 @@ from balloon_app.mesh.shapes import SHAPES, plain_shape
 from balloon_app.toy.panels import colour_picker
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.rules.command import SetColour, SetLook, SetSkin, SetTuning, SimpleAction
+from balloon_app.toy.rules.command import SetColour, SetLook, SetSkin, SetStuff, SetTuning, SimpleAction
+from balloon_app.toy.rules.stuffs import OFFERED
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
 
-HEIGHT = 174.0  # points
+HEIGHT = 266.0  # points, of the taller
+_SHAPES_HEIGHT = 174.0
 _WIDTH = 324.0
 
 
-def _place(ui: Canvas, name: str, toolbar: Rect) -> Rect:
+def _place(ui: Canvas, name: str, toolbar: Rect, height: float) -> Rect:
     rise = ui.ease(f"popup {name}", 1, start=0)
-    return Rect(toolbar.right - _WIDTH, toolbar.y - HEIGHT - 10 * rise, _WIDTH, HEIGHT)
+    return Rect(toolbar.right - _WIDTH, toolbar.y - height - 10 * rise, _WIDTH, height)
 
 
 def looks(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelAction]:
-    def section(action: str) -> Rect:
+    def section(action: str, title: str, height: float) -> Rect:
         row = column.row(22, 6)
-        widgets.heading(ui, action.title(), row)
+        widgets.heading(ui, title, row)
         widgets.keycap(ui, status.keymap.label(action), (row.right, row.center[1]), 1)
-        return column.row(34, 10)
+        return column.row(height, 10)
 
     balloon = status.toy.balloon
-    with ui.panel("look card", _place(ui, "looks", toolbar), raised=True) as page:
+    with ui.panel("look card", _place(ui, "looks", toolbar, HEIGHT), raised=True) as page:
         column = widgets.Column(page.inset(14))
-        for look, cell in zip(LOOKS.values(), widgets.split(section("look"), len(LOOKS), 5), strict=True):
+        for stuff, cell in zip(
+            OFFERED, widgets.split(section("stuff", "Made of", 54), len(OFFERED), 5), strict=True
+        ):
+            on = balloon is not None and balloon.stuff == stuff.name
+            if widgets.icon_button(
+                ui, f"stuff {stuff.name}", cell, stuff.icon, stuff.hint, "", on, stuff.label
+            ).clicked:
+                yield SetStuff(stuff.name)
+        for look, cell in zip(
+            LOOKS.values(), widgets.split(section("look", "Look", 34), len(LOOKS), 5), strict=True
+        ):
             on = balloon is not None and balloon.look == look
             if widgets.button(ui, look.label, cell, on, f"look {look.label}", look.hint):
                 yield SetLook(look)
-        box = section("colour")._replace(h=colour_picker.HEIGHT)
+        box = section("colour", "Colour", colour_picker.HEIGHT)
         shown = balloon.colour if balloon and not balloon.painted else None
         if colour := colour_picker.colour_picker(ui, box, shown):
             yield SetColour(colour)
@@ -44,7 +56,7 @@ def looks(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelActio
 
 def shapes(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelAction]:
     balloon = status.toy.balloon
-    with ui.panel("shape card", _place(ui, "shapes", toolbar), raised=True) as page:
+    with ui.panel("shape card", _place(ui, "shapes", toolbar, _SHAPES_HEIGHT), raised=True) as page:
         column = widgets.Column(page.inset(14))
         names = ("ball", *SHAPES)
         for name, cell in zip(names, widgets.split(column.row(54, 16), len(names), 4), strict=True):

@@ -30,7 +30,7 @@ _BUTTONS = (
 )
 _PICKERS = (
     ("shapes", "heart", "Shape", "Choose a shape, or open a 3D model"),
-    ("looks", "", "Look", "Choose its look and colour"),
+    ("looks", "", "Look", "Choose its material, look and colour"),
 )
 
 

@@ -55,6 +55,11 @@ class SetHelium:
 
 
 @dataclass(frozen=True)
+class SetStuff:
+    stuff: str  # its name in stuffs/
+
+
+@dataclass(frozen=True)
 class SetTuning:
     tuning: Tuning
 
@@ -108,6 +113,7 @@ Action = (
     | SetLook
     | SetColour
     | SetHelium
+    | SetStuff
     | SetTuning
     | SetSkin
     | SetOption

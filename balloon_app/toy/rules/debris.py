@@ -1,24 +1,33 @@
-"""What a pop leaves behind: scraps, confetti and sparks. None of it acts on the balloons."""
+"""What a pop leaves behind: scraps, confetti, sparks and water. None of it acts on the balloons."""
 
+import threading
 from collections import deque
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from balloon_app.balloon.arithmetic import as_vector
 from balloon_app.balloon.colours import COLOURS, Colour
+from balloon_app.balloon.events import Event, EventKind
 from balloon_app.balloon.particles import CONFETTI, SPARKS, Particles
-from balloon_app.balloon.scraps import TornSkin
+from balloon_app.balloon.scraps import SNAP_TICKS, TornSkin
 from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView, ScrapView
+from balloon_app.balloon.water import Drops, WaterBody
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
 
 Rows = NDArray[np.float32]
+NO_ROWS: Rows = np.zeros((0, 8), np.float32)
+TEAR_IS_COMPILING = threading.Event()  # Early in a first start, a pop leaves no scraps rather than wait.
+MAX_PUDDLES = 3
 MAX_TORN_SKINS = 10
 MAX_TORN_VERTICES = 24_000  # in all but the newest skin
 MOST_WAITING = 4  # One skin is torn in a tick, and this many wait their turn. Any more leave only confetti.
 WATCHED = 1.6  # s for which the newest scraps are worth keeping in view
+LOUDEST_SPLASH = 3.5  # m/s
+FRESH = 7.0  # s for which a replay is offered
 CONFETTI_PER_POP = 190  # at the usual size
 SPARKS_PER_POP = 160  # from one that glows
 SPARKS_PER_TOUCH = 22  # at full strength
@@ -28,8 +37,9 @@ class Pop(NamedTuple):
     """The instant of a burst, for a replay."""
 
     skin: TornSkin
-    confetti: Rows
-    sparks: Rows
+    confetti: Rows = NO_ROWS
+    sparks: Rows = NO_ROWS
+    water: tuple[ScrapView, ...] = ()
 
 
 class Debris:
@@ -38,34 +48,48 @@ class Debris:
     def __init__(self, seed: int = 0) -> None:
         self._random = np.random.default_rng(seed)
         self._skins: list[TornSkin] = []
-        self._waiting: deque[tuple[BalloonView, int, Floats, Rows, Rows]] = deque(maxlen=MOST_WAITING)
+        self._waiting: deque[tuple[BalloonView, int, Floats, dict[str, Any]]] = deque(maxlen=MOST_WAITING)
         self._since_tear = WATCHED  # s
         self.last_pop: Pop | None = None
+        self._waters: deque[WaterBody] = deque(maxlen=MAX_PUDDLES)
+        self._drops = Drops(room.BOUNDS, self._random)
         self._confetti = Particles(CONFETTI, room.BOUNDS, self._random)
         self._sparks = Particles(SPARKS, room.BOUNDS, self._random)
 
-    def burst(self, view: BalloonView, vertex: int, velocities: ArrayLike) -> None:
+    def burst(self, view: BalloonView, vertex: int, velocities: ArrayLike, liquid: bool = False) -> None:
         """Tear a balloon open from this vertex. `velocities` are its vertices', in m/s."""
         drift = np.asarray(velocities, dtype=np.float64).reshape(-1, 3).mean(axis=0)
+        if liquid:
+            self._waters.append(WaterBody(view, drift, SNAP_TICKS * TICK, room.BOUNDS, self._random))
+        contents = {"water": (self._waters[-1].view(1.0),)} if liquid else self._scatter(view, drift)
+        if TEAR_IS_COMPILING.is_set():
+            return
+        self._waiting.append((view, vertex, drift, contents))
+        if self._since_tear:
+            self._tear()
+
+    def _scatter(self, view: BalloonView, drift: Floats) -> dict[str, Any]:
+        """Throw out what was inside, and return it as it was there."""
         size = view.radius / BALLOON_RADIUS
-        count = round(SPARKS_PER_POP if view.look.glows else CONFETTI_PER_POP * min(size, 2.0))
+        count = max(round(SPARKS_PER_POP if view.look.glows else CONFETTI_PER_POP * min(size, 2.0)), 1)
         offsets = view.positions[self._random.integers(len(view.positions), size=count)] - view.center
         offsets *= self._random.uniform(0.15, 0.8, (count, 1))
         blast = offsets / view.radius * (3.9 * size**0.5) + drift + (0.0, 0.8, 0.0)
         if view.look.glows:
             self._sparks.add(offsets + view.center, blast, self._glints(view.colour, count))
-        else:
-            colours = self._random.choice(np.array([*COLOURS.values(), (1.0, 0.97, 0.9)]), count)
-            self._confetti.add(
-                offsets + view.center, blast, colours * self._random.uniform(0.93, 1, (count, 3))
-            )
-        inside = [
-            rows[len(rows) - count * fresh :]
-            for rows, fresh in ((self.confetti(), not view.look.glows), (self.sparks(), view.look.glows))
-        ]
-        self._waiting.append((view, vertex, drift, inside[0], inside[1]))
-        if self._since_tear:
-            self._tear()
+            return {"sparks": self.sparks()[-count:]}
+        colours = self._random.choice(np.array([*COLOURS.values(), (1.0, 0.97, 0.9)]), count)
+        self._confetti.add(offsets + view.center, blast, colours * self._random.uniform(0.93, 1, (count, 3)))
+        return {"confetti": self.confetti()[-count:]}
+
+    def pour(self, mouth: Floats, velocity: Floats) -> None:
+        """A tick's worth of a stream of water."""
+        along = self._random.uniform(0, TICK, (5, 1))
+        self._drops.add(mouth + velocity * along, velocity + self._random.normal(0, 0.06, (5, 3)), size=1.8)
+
+    @property
+    def just_popped(self) -> bool:
+        return self.last_pop is not None and self._since_tear < FRESH
 
     @property
     def focus(self) -> tuple[Floats, float] | None:
@@ -76,14 +100,14 @@ class Debris:
         return points.mean(axis=0), 1.5 * float(np.linalg.norm(points.std(axis=0)))
 
     def _tear(self) -> None:
-        view, vertex, drift, confetti, sparks = self._waiting.popleft()
+        view, vertex, drift, contents = self._waiting.popleft()
         while self._skins and (
             len(self._skins) >= MAX_TORN_SKINS
             or sum(skin.vertex_count for skin in self._skins) > MAX_TORN_VERTICES
         ):
             del self._skins[0]
         self._skins.append(TornSkin(view, vertex, drift, room.BOUNDS, self._random))
-        self.last_pop, self._since_tear = Pop(self._skins[-1], confetti, sparks), 0.0
+        self.last_pop, self._since_tear = Pop(self._skins[-1], **contents), 0.0
 
     def spark(self, position: ArrayLike, strength: float, colour: Colour) -> None:
         """A puff of sparks. `strength` is 0..1, and even the weakest gives one."""
@@ -92,8 +116,8 @@ class Debris:
         velocities = self._random.normal(0, 0.15 + 0.6 * strength, (count, 3))
         self._sparks.add(np.tile(position, (count, 1)), velocities, self._glints(colour, count))
 
-    def tick(self) -> None:
-        """Advance by 1/60 s."""
+    def tick(self) -> list[Event]:
+        """Advance by 1/60 s, and return what is heard."""
         if self._waiting and self._since_tear:
             self._tear()
         self._since_tear += TICK
@@ -102,6 +126,14 @@ class Debris:
         self._skins = [skin for skin in self._skins if not skin.gone]
         self._confetti.tick()
         self._sparks.tick()
+        self._drops.tick()
+        while self._waters and self._waters[0].gone:
+            self._waters.popleft()
+        landings = filter(None, [water.tick(self._drops) for water in self._waters])
+        return [
+            Event(EventKind.SPLASH, as_vector(place), min(speed / LOUDEST_SPLASH, 1.0))
+            for place, speed in landings
+        ]
 
     def scraps(self, blend: float = 1.0) -> tuple[ScrapView, ...]:
         """`blend` runs from 0, the tick before the last, to 1, the last."""
@@ -118,7 +150,11 @@ class Debris:
             )
             for view, *_ in self._waiting
         )
-        return (*(skin.view(blend) for skin in self._skins), *whole)
+        return (
+            *(one.view(blend) for one in (*self._skins, *self._waters)),
+            *self._drops.views(blend),
+            *whole,
+        )
 
     def confetti(self, blend: float = 1.0) -> Rows:
         rows, left = self._confetti.rows(blend)

@@ -51,7 +51,7 @@ class Framing:
             return self._fixed
         if not playroom.balloons:
             return self._goal
-        if any(balloon.jet is not None for balloon in playroom.balloons):
+        if any(balloon.flying for balloon in playroom.balloons):
             return WHOLE_ROOM
         centers = np.array(
             [

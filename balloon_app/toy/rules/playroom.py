@@ -1,6 +1,7 @@
 """The room with its balloons: what every rule acts on."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from balloon_app.balloon.arithmetic import as_vector, norm
 from balloon_app.balloon.events import Event, EventKind
 from balloon_app.balloon.look import Look
+from balloon_app.balloon.views import USUAL_STRETCH
 from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.contact import Contact
@@ -84,7 +86,12 @@ class Playroom:
     def reshape(self, old: ToyBalloon, form: Form) -> ToyBalloon:
         """Swap a balloon for one of another form, which grows in its place."""
         position = as_vector(inside_room(old.center, form.reach))
-        balloon = self.add(BalloonSpec(position, old.colour, old.helium, 0.6), old.look, form, old.tuning)
+        balloon = self.add(
+            BalloonSpec(position, old.colour, old.helium, 0.6, stuff=old.stuff.name),
+            old.look,
+            form,
+            old.tuning,
+        )
         balloon.stuff.inflation, balloon.station = 1.0, old.station
         if old.decoration.face:
             balloon.toggle_face()
@@ -106,9 +113,23 @@ class Playroom:
         if vertex is None:
             vertex = balloon.vertex_near(balloon.center + np.array([0.3, 0.5, 0.8]) * balloon.radius)
         if not balloon.limp:
-            self.debris.burst(balloon.view(1.0), vertex, balloon.body.velocities)
-            self.events.append(balloon.event(EventKind.POP, 0.6 + 0.2 * balloon.size))
+            view, stuff = balloon.view(1.0), balloon.stuff
+            if stuff.rip_area:  # Film stores no stretch.
+                view = replace(view, inflation=1 / USUAL_STRETCH)
+            self.debris.burst(view, vertex, balloon.velocity, stuff.liquid)
+            self.events.append(
+                balloon.event(EventKind.POP, 0.2 if stuff.liquid else 0.6 + 0.2 * balloon.size)
+            )
         self.remove(balloon)
+
+    def prick(self, balloon: ToyBalloon, vertex: int) -> None:
+        """Something sharp meets it here. Rubber bursts, but film only leaks."""
+        if not balloon.stuff.rip_area:
+            self.pop(balloon, vertex)
+        elif balloon.jet is None:
+            self.before_change()
+            balloon.open(vertex, balloon.stuff.rip_area)
+            self.events.append(balloon.event(EventKind.TAP, 0.8, balloon.positions[vertex]))
 
     def pick(self, ray: Ray) -> tuple[ToyBalloon, Floats, int] | None:
         """The nearest balloon along a ray, with the point and the vertex that it meets."""
@@ -130,8 +151,10 @@ class Playroom:
 
     def crown(self, balloon: ToyBalloon) -> None:
         self.hero = balloon
-        if balloon.look.trails_string and not balloon.string and balloon.jet is None:
-            balloon.attach_string(None)
 
     def hovers(self, balloon: ToyBalloon) -> bool:
-        return balloon is self.hero and not (balloon.helium or balloon.station) and balloon.jet is None
+        return (
+            balloon is self.hero
+            and balloon.jet is None
+            and not (balloon.helium or balloon.station or balloon.limp)
+        )

@@ -42,15 +42,16 @@ class Spawner:
 
     def remember(self, balloon: ToyBalloon) -> None:
         """New balloons will be like this one."""
+        stuff = balloon.stuff.name if balloon.stuff.label and not balloon.form.sewn else "wobbly"
         self._spec = replace(
-            self._scene.balloons[0], colour=balloon.colour, helium=balloon.helium, anchor=None
+            self._scene.balloons[0], colour=balloon.colour, helium=balloon.helium, anchor=None, stuff=stuff
         )
         self._next_look, self._tuning = balloon.look, balloon.tuning
 
     def add(self, focus: Floats, view_radius: float) -> None:
         """In the middle if that is free; else beside the others, in another colour."""
         playroom = self._playroom
-        for spent in [balloon for balloon in playroom.balloons if balloon.limp]:
+        for spent in [balloon for balloon in playroom.balloons if balloon.limp and not balloon.station]:
             playroom.remove(spent)
         if len(playroom.balloons) >= MAX_BALLOONS:
             return

@@ -11,7 +11,7 @@ from balloon_app.base.vectors import Ray
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.world import compile_kernels
-from balloon_app.toy.rules.balloons import feelings, hover, let_go
+from balloon_app.toy.rules.balloons import bursting, feelings, hover, let_go
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
 from balloon_app.toy.rules.balloons.handling import Inflater, handle
 from balloon_app.toy.rules.command import (
@@ -23,6 +23,7 @@ from balloon_app.toy.rules.command import (
     SetOption,
     SetRegion,
     SetSkin,
+    SetStuff,
     SetTuning,
     SimpleAction,
 )
@@ -89,9 +90,10 @@ class Toy:
         for balloon in playroom.balloons:
             balloon.observe()
         for balloon, vertex in pierced.items():
-            playroom.pop(balloon, vertex)
+            playroom.prick(balloon, vertex)
+        bursting.burst_the_overstretched(playroom)
         feelings.feel(playroom, command)
-        playroom.debris.tick()
+        playroom.events += playroom.debris.tick()
         self._framing.tick(
             playroom, steady=self._press is not None and not all(map(playroom.hovers, playroom.balloons))
         )
@@ -171,7 +173,7 @@ class Toy:
                 self._inflater.puff(notches)
             case _ if balloon := self.playroom.selected:
                 handle(self.playroom, balloon, action)
-                self.spawner.remember(balloon)
+                self.spawner.remember(self.playroom.find(balloon.identity) or balloon)
 
     def _use_tool(self, command: Command) -> None:
         tool = command.tool if command.pointer else None
@@ -194,7 +196,7 @@ class Toy:
         self.rules.tick()
         for balloon in playroom.balloons:
             if balloon.jet is not None:
-                let_go.fly(playroom, balloon, balloon.jet, self.ticks * TICK)
+                let_go.fly(playroom, balloon, balloon.jet)
             elif balloon.station:
                 hover.keep_station(balloon, balloon.station)
             elif playroom.hovers(balloon):
@@ -215,3 +217,10 @@ def warm_up(report: Callable[[float], None]) -> None:
         toy.tick(Command(actions=actions))
         toy.frame()
     report(1.0)
+
+
+def warm_up_stuffs() -> None:
+    """Compile or load the kernels of the real materials, and of their vents."""
+    toy = Toy(subdivisions=MIN_SUBDIVISIONS)
+    for name in ("foil", "latex"):
+        toy.tick(Command(actions=(SetStuff(name), SimpleAction.LET_GO)))

@@ -36,10 +36,11 @@ def _feel(playroom: Playroom, balloon: ToyBalloon, command: Command) -> None:
         )
         if "pin" in (command.tool, command.in_hand):
             fear = float(np.interp(norm(aside) / balloon.extent, PIN_DISTANCES, (1.0, 0.55)))
+    tap = balloon.stuff.sounds.get(EventKind.TAP, EventKind.TAP)
     touched = balloon is playroom.selected and command.tool
-    if EventKind.POP in {event.name for event in playroom.events} or heard.get(EventKind.TAP, 0) >= BUMP:
+    if EventKind.POP in {event.name for event in playroom.events} or heard.get(tap, 0) >= BUMP:
         character.flinch()
-    if touched == "poke" and (EventKind.TAP in heard or EventKind.RUB in heard):
+    if touched == "poke" and (tap in heard or EventKind.RUB in heard):
         character.tickle()
     if character.bursts_out_laughing:
         playroom.events.append(balloon.event(EventKind.GIGGLE))

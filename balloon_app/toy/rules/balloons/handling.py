@@ -6,6 +6,7 @@ from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.skin import REGION_COUNT
 from balloon_app.toy.rules.balloons import let_go
+from balloon_app.toy.rules.balloons.restuffing import restuff
 from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.command import (
     Action,
@@ -13,6 +14,7 @@ from balloon_app.toy.rules.command import (
     SetHelium,
     SetLook,
     SetRegion,
+    SetStuff,
     SetTuning,
     SimpleAction,
     ToggleRegion,
@@ -36,12 +38,12 @@ def handle(playroom: Playroom, balloon: ToyBalloon, action: Action) -> None:
                 _shape(playroom, balloon, region, 0.0, 0.0)
         case SetLook(look):
             balloon.dress(look)
-            if balloon is playroom.hero:
-                playroom.crown(balloon)
         case SetColour(colour):
             balloon.colour, balloon.painted = colour, False
         case SetHelium(helium):
             balloon.refill(helium, balloon.tuning)
+        case SetStuff(stuff):
+            restuff(playroom, balloon, stuff)
         case SetTuning(tuning):
             balloon.refill(balloon.helium, tuning)
         case SimpleAction.POP:
@@ -68,7 +70,7 @@ def _shape(playroom: Playroom, balloon: ToyBalloon, region: int, bump: float, sp
 
 
 class Inflater:
-    """Inflates and deflates, and bursts a balloon that is pumped for too long at its limit."""
+    """Inflates and deflates the balloon last touched."""
 
     def __init__(self, playroom: Playroom) -> None:
         self._playroom = playroom
@@ -83,11 +85,6 @@ class Inflater:
         playroom, balloon = self._playroom, self._playroom.selected
         blowing = inflate or float(np.sign(self._puffing))
         self._puffing -= int(np.sign(self._puffing))
-        for other in playroom.balloons:
-            straining = (
-                other is balloon and blowing > 0 and other.stuff.inflation >= other.stuff.inflation_range[1]
-            )
-            other.overfilled = other.overfilled + TICK if straining else max(other.overfilled - 2 * TICK, 0.0)
         if balloon is None:
             return
         if inflate:
@@ -96,7 +93,3 @@ class Inflater:
             playroom.events.append(balloon.event(EventKind.INFLATE, blowing))
         elif blowing < 0 and balloon.stuff.inflation > balloon.stuff.inflation_range[0]:
             playroom.events.append(balloon.event(EventKind.DEFLATE, -blowing))
-        if balloon.warning >= 1:
-            playroom.pop(balloon)
-        elif balloon.warning:
-            playroom.events.append(balloon.event(EventKind.CREAK, balloon.warning))

@@ -23,8 +23,7 @@ from balloon_app.toy.rules.status import BalloonStatus
 from balloon_app.toy.rules.stuffs.stuff import Stuff
 
 LOOSE_STRING = 0.55  # m
-QUIET_OVERFILL = 0.6  # s of inflating at the limit before the warning starts...
-WARNED_OVERFILL = 3.0  # s ...and from then to the burst
+HARD_BLOWING = 0.1  # of the usual growth, once the skin is taut
 
 
 class ToyBalloon(DressedBalloon):
@@ -35,25 +34,25 @@ class ToyBalloon(DressedBalloon):
         self.identity = key  # Unlike its key, this outlasts an undo, a resizing and a saved scene.
         self.station: Station | None = None  # where it is held in place
         self.string: String | None = None
-        self.overfilled = 0.0  # s of inflating at the limit
-        self.jet: float | None = None  # m², the open neck's area, once it is let go
+        self.warning = 0.0  # 0..1; it bursts at 1
+        self.jet: float | None = None  # m², of the open neck or the rip, once it is let go or pricked
+        self.bend = np.zeros(3)  # rad by which an open neck turns the jet, in the balloon's own axes
         self.held = False  # by a tool, which then takes over from hovering
         self.force = np.zeros(3)  # N; the rules add to these two during a tick
         self.torque = np.zeros(3)  # N·m
         super().__init__(key, stuff.body, form.radius, look, colour)
+        self.hole = self.knot  # the vertex that the jet leaves by
         self.refill(helium, tuning)
         self.dress(look)
         self.observe(jumped=True)
 
     def refill(self, helium: bool, tuning: Tuning) -> None:
-        self.helium, self.tuning = helium, tuning
+        self.helium, self.tuning = helium and not self.stuff.liquid, tuning
         self.stuff.refill(helium, tuning)
 
     def dress(self, look: Look) -> None:
         self.look = look
         self.stuff.taper(0.0 if self.form.model else look.taper)
-        if self.string and not self.tied and not look.trails_string:
-            self.drop_string()
 
     @property
     def size(self) -> float:
@@ -66,9 +65,9 @@ class ToyBalloon(DressedBalloon):
         return self.size * self.form.reach * (1 + max(raised, 1.4 * TAPER_HEIGHT * self.body.taper))
 
     @property
-    def warning(self) -> float:
-        """0..1; it bursts at 1."""
-        return min(max((self.overfilled - QUIET_OVERFILL) / WARNED_OVERFILL, 0.0), 1.0)
+    def flying(self) -> bool:
+        """Whether its jet is driving it about the room."""
+        return self.jet is not None and not (self.limp or self.stuff.liquid or self.stuff.rip_area)
 
     @property
     def limp(self) -> bool:
@@ -87,10 +86,19 @@ class ToyBalloon(DressedBalloon):
 
     def inflate(self, growth: float) -> None:
         """Multiply the inflation by e^growth, within its range. Blowing into an open neck knots it."""
+        stuff = self.stuff
+        now, (low, high) = stuff.inflation, stuff.inflation_range
+        wanted = now * math.exp(min(max(growth, -9), 9))
         if growth > 0:
-            self.jet, self.stuff.limp = None, False
-        low, high = self.stuff.inflation_range
-        self.stuff.inflation = min(max(self.stuff.inflation * math.exp(min(max(growth, -9), 9)), low), high)
+            stuff.shut()
+            self.jet, self.hole = None, self.knot
+            taut = now > stuff.taut_from - 1e-6
+            wanted = now * (wanted / now) ** HARD_BLOWING if taut else min(wanted, stuff.taut_from)
+        stuff.inflation = min(max(wanted, low), high)
+
+    def open(self, vertex: int, area: float) -> None:
+        """Let its contents out by a hole of `area` m²."""
+        self.jet, self.hole, self.station = area, vertex, None
 
     def attach_string(self, anchor: ArrayLike | None, length: float = LOOSE_STRING) -> None:
         self.drop_string()
@@ -110,7 +118,9 @@ class ToyBalloon(DressedBalloon):
 
     def event(self, name: EventKind, strength: float = 1.0, at: Floats | None = None) -> Event:
         position = as_vector(self.center if at is None else at)
-        return Event(name, position, min(max(strength, 0.0), 1.0), self.size, self.key)
+        return Event(
+            self.stuff.sounds.get(name, name), position, min(max(strength, 0.0), 1.0), self.size, self.key
+        )
 
     def commit_forces(self) -> None:
         self.body.force, self.body.torque = self.force, self.torque
@@ -124,7 +134,12 @@ class ToyBalloon(DressedBalloon):
 
     def view(self, blend: float, selected: bool = False) -> BalloonView:
         return replace(
-            super().view(blend), warning=self.warning, open_neck=self.jet is not None, selected=selected
+            super().view(blend),
+            skin=self.stuff.skin,
+            inflation=self.stuff.swelling,
+            warning=self.warning,
+            open_neck=self.jet is not None and self.hole == self.knot,
+            selected=selected,
         )
 
     def string_view(self, blend: float) -> StringView:

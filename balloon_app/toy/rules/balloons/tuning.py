@@ -3,7 +3,10 @@
 from dataclasses import dataclass, fields, replace
 
 from balloon_app.base.errors import checked_number
+from balloon_app.physics.laws.rubber import Rubber
 from balloon_app.physics.material import MATERIALS, Material
+
+LATEX = Rubber(shear_modulus=6e5, thickness=1.2e-4)  # 3.5 g and 1.1 kPa at the usual size
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,17 @@ class Tuning:
             temperature=_slide(self.temperature, 268, middle.temperature, 400, digits=5),
         )
 
+    def rubber(self, middle: Rubber) -> Rubber:
+        return replace(
+            middle,
+            shear_modulus=_slide(
+                self.softness, 2 * middle.shear_modulus, middle.shear_modulus, middle.shear_modulus / 4
+            ),
+            thickness=_slide(self.weight, middle.thickness / 3, middle.thickness, 5 * middle.thickness),
+            bounce=_slide(self.bounce, 0.1, middle.bounce, 0.95),
+            temperature=_slide(self.temperature, 268, middle.temperature, 400, digits=5),
+        )
+
 
 def _slide(position: float, low: float, middle: float, high: float, digits: int = 3) -> float:
     """Equal steps give equal ratios on each side of the middle. Rounded, to be pleasant to copy."""
@@ -45,9 +59,9 @@ def _slide(position: float, low: float, middle: float, high: float, digits: int 
 
 PRESETS = {
     "Party balloon": Tuning(),
-    "Soap bubble": Tuning(softness=1.0, bounce=0.9, weight=0.1),
+    "Featherlight": Tuning(softness=1.0, bounce=0.9, weight=0.1),
     "Beach ball": Tuning(softness=0.1, bounce=0.85, weight=0.75),
     "Jelly": Tuning(softness=0.85, bounce=0.7, weight=1.0),
-    "Dough": Tuning(softness=0.9, bounce=0.0, weight=0.9),
+    "No bounce": Tuning(softness=0.9, bounce=0.0, weight=0.9),
     "Hot air": Tuning(weight=0.2, temperature=1.0),
 }

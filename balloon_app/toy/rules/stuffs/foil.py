@@ -1,7 +1,18 @@
 """Metal film, which fills until it is taut and never grows."""
 
+import math
+from functools import lru_cache
+from typing import ClassVar
+
+import numpy as np
+
+from balloon_app.balloon.events import EventKind
+from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Vector
+from balloon_app.mesh.geometry import unit_rows
+from balloon_app.mesh.skin import Skin
 from balloon_app.physics.laws.foil import Foil
+from balloon_app.physics.material import AIR_DENSITY
 from balloon_app.physics.world import World
 from balloon_app.toy.rules.balloons.form import Form
 from balloon_app.toy.rules.balloons.tuning import Tuning
@@ -11,13 +22,40 @@ EMPTY = 0.4  # the least inflation; its cube is the share of the gas that is lef
 _FILMS = {False: Foil(), True: Foil(contents="helium")}
 
 
+SAGGING = 2.0  # Pa, with which the weight of slack film presses gas out
+CUSHION = (1.33, 0.14)  # radii of the ball: how wide and how deep a round one is cut
+
+
+@lru_cache(maxsize=8)
+def _cushion(ball: Skin, radius: float) -> Skin:
+    """A ball with each half laid nearly flat, which fills to the puckered shape of a round foil balloon."""
+    ways = ball.vertices / radius
+    from_pole = np.arccos(np.abs(ways[:, 2]).clip(0, 1)) / (np.pi / 2)
+    across = unit_rows(ways[:, :2]) * (CUSHION[0] * (from_pole - 0.06 * from_pole**16))[:, None]
+    return Skin(radius * np.column_stack([across, CUSHION[1] * ways[:, 2]]), ball.faces)
+
+
 class FoilStuff(Stuff):
     name, order = "foil", 30
-    inflation_range = (EMPTY, 1.0)
+    look = "foil"
+    label, hint = "Foil", "Stiff film that crinkles, and sags when it is pricked"
+    icon = (
+        "M12 2.8 L14.9 8.6 L21.3 9.6 L16.6 14.1 L17.7 20.5 L12 17.5 L6.3 20.5 L7.4 14.1 L2.7 9.6 L9.1 8.6 Z"
+    )
+    inflation_range, floppy_below = (EMPTY, 1.0), 1.5 * EMPTY
+    sounds: ClassVar = {
+        **dict.fromkeys((EventKind.TAP, EventKind.APPEAR), EventKind.CRINKLE),
+        **dict.fromkeys((EventKind.RUB, EventKind.DEFLATE, EventKind.FLUTTER), EventKind.HISS),
+    }
+    dent = 0.1
+    neck_area = rip_area = 2e-3
     has_regions = False
 
     def __init__(self, world: World, form: Form, position: Vector, inflation: float) -> None:
-        self.body = world.add(form.skin, _FILMS[False], position)
+        self._volume = 4 / 3 * math.pi * form.radius**3
+        self.body = world.add(
+            form.skin if form.model else _cushion(form.skin, form.radius), _FILMS[False], position
+        )
         self._inflation = 1.0  # A new one pumps itself full.
         self._full_moles = 0.0
 
@@ -47,14 +85,13 @@ class FoilStuff(Stuff):
     def size(self) -> float:
         return 1.0
 
-    @property
-    def limp(self) -> bool:
-        return self._inflation <= EMPTY
-
-    @limp.setter
-    def limp(self, limp: bool) -> None:
-        if limp:
-            self.inflation = EMPTY
+    def vent(self, vertex: int, area: float) -> float:
+        """Its pressure is gone at once, since film stores no stretch. After that only its weight presses."""
+        if self._inflation <= EMPTY:
+            return 0.0
+        flow = min(area * math.sqrt(2 * SAGGING / AIR_DENSITY) / self._volume, 0.6)  # of its volume a second
+        self.inflation = max(math.cbrt(self._inflation**3 - flow * TICK), EMPTY)
+        return 2 * SAGGING * area
 
 
 STUFF = FoilStuff

@@ -8,7 +8,7 @@ from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules.spatial import UP, inside_room, on_plane
-from balloon_app.toy.rules.tools.signs import BreezeSign
+from balloon_app.toy.rules.tools.signs import BreezeSign, FanSign
 from balloon_app.toy.rules.tools.tool import Tool, ToolPress
 
 FAN_SPEED = 4.5  # m/s
@@ -50,7 +50,7 @@ TOOL = Tool(
     tip="Blow it about",
     press=Fan,
     hint="Hold the button down to blow",
-    signs=(BreezeSign(),),
+    signs=(BreezeSign(), FanSign()),
     needs_balloon=False,
     always_cursor=True,
 )

@@ -28,4 +28,14 @@ class BreezeSign:
     """Wisps that blow the way that the press points."""
 
 
-Sign = RingSign | RodSign | BreezeSign
+@dataclass(frozen=True)
+class HandSign:
+    """A gloved hand, whose fingertip is at the far side of the ball that the press shows."""
+
+
+@dataclass(frozen=True)
+class FanSign:
+    """A fan that faces the way that the press points."""
+
+
+Sign = RingSign | RodSign | BreezeSign | HandSign | FanSign

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 SCISSORS_REACH = 0.012  # rad
 
 
-class Scissors(ToolPress):
+class Stringing(ToolPress):
     def act(self, ray: Ray) -> None:
         if not self.ticks:
             self._last = ray
@@ -54,9 +54,11 @@ TOOL = Tool(
     "String",
     order=50,
     key="Y",
-    icon="O6.5 18 3 O17.5 18 3 M8.4 15.6 L18 3 M15.6 15.6 L6 3 P12 7",
+    icon="M12 11.5 C7.5 9 7 2 12 2 C17 2 16.5 9 12 11.5 Z M12 11.5 "
+    "C12 14.5 6.5 14 6.5 17 C6.5 20 12.5 19 11.5 16.6 "
+    "C10.8 15 8.6 16.6 10.4 19.2 C12 21.4 15.5 18.6 18 22 P12 12",
     tip="Tie and cut strings",
-    press=Scissors,
+    press=Stringing,
     hint="Click a balloon to tie it, or swipe a string to cut it",
     needs_balloon=False,
     always_cursor=True,

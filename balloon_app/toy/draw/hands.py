@@ -1,0 +1,77 @@
+"""A gloved hand and a little fan, drawn with strokes."""
+
+import numpy as np
+
+from balloon_app.balloon.arithmetic import unit
+from balloon_app.render.strokes import Rows, path, segments
+from balloon_app.render.view import View, axes_round
+from balloon_app.toy.rules.frame import PointerView
+
+INK = (0.24, 0.19, 0.31, 1.0)
+GLOVE, GLOVE_SHADE = (1.0, 0.99, 0.97, 1.0), (0.86, 0.85, 0.92, 1.0)
+YELLOW, TEAL, PALE = (1.0, 0.76, 0.28, 1.0), (0.12, 0.64, 0.61, 1.0), (0.62, 0.9, 0.86, 1.0)
+OUTLINE = 1.3  # px on a picture 720 px high
+
+# In finger radii, back from the fingertip and towards the thumb: two ends, each with its radius.
+# Each group has one outline, and lies over those before it.
+_HAND = (
+    (GLOVE, [(5.6, -4.6, 0.95, 8.2, -4.1, 1.1)]),
+    (GLOVE, [(4.9, -3.25, 1.0, 8.0, -3.0, 1.1)]),
+    (GLOVE, [(4.5, -1.75, 1.05, 7.6, -1.6, 1.1)]),
+    (GLOVE, [(1.0, 0, 1.0, 6.8, 0, 1.15), (8.6, -1.9, 2.9, 9.6, -1.7, 2.8), (6.2, 2.2, 1.0, 9.2, 0.5, 1.4)]),
+    (YELLOW, [(12.4, 0.2, 1.0, 12.4, -3.6, 1.0)]),
+)
+_STITCHES = np.array([(8.0, -0.6, 10.2, -0.8), (7.8, -1.8, 10.3, -1.8), (8.0, -3.0, 10.2, -2.8)])
+FINGER = 0.42  # of the radius of the ball that presses
+FAN_TURNS = 31.0  # rad/s
+
+
+def hand(pointer: PointerView, view: View) -> Rows:
+    """It reaches in against the push, and from the lower right where that is straight at the viewer."""
+    push, size = np.array(pointer.direction), FINGER * pointer.radius
+    tip = pointer.position + push * pointer.radius
+    x, y = unit(np.array([0.45, -0.4]) - 1.6 * view.axes[:2] @ push)
+    axes = size * np.array([(x, y), (-y, x)]) @ view.axes[:2]
+    outline, rows = OUTLINE * view.nominal_pixel(tip), []
+    for colour, group in _HAND:
+        parts = np.array(group)
+        starts, ends, radii = tip + parts[:, :2] @ axes, tip + parts[:, 3:5] @ axes, size * parts[:, 2::3].T
+        lit = size * 0.16 * (view.axes[1] - view.axes[0] / 2)
+        shade = GLOVE_SHADE if colour == GLOVE else colour
+        rows += [
+            segments(starts, ends, *(radii + outline), INK),
+            segments(starts, ends, *radii, shade),
+            segments(starts + lit, ends + lit, *(radii - 0.19 * size), colour),
+        ]
+    stitches = (tip + _STITCHES[:, :2] @ axes, tip + _STITCHES[:, 2:] @ axes)
+    return np.vstack([*rows, segments(*stitches, 0.7 * outline, 0.7 * outline, INK)])
+
+
+def fan(pointer: PointerView, view: View) -> Rows:
+    """A motor on a handle, behind three blades in a ring."""
+    middle, radius = np.array(pointer.position), 0.62 * pointer.radius
+    # Turned a little to the viewer, so that its blades are never edge on.
+    aim = np.array(pointer.direction)
+    axes = axes_round(unit(aim + 0.8 * view.axes[2] * np.sign(aim @ view.axes[2] + 0.6)))
+    outline = OUTLINE * view.nominal_pixel(middle)
+
+    def rods(starts: Rows, ends: Rows, first: float, last: float, colour: tuple[float, ...]) -> list[Rows]:
+        return [
+            segments(starts, ends, first * radius + more, last * radius + more, paint)
+            for more, paint in ((outline, INK), (0.0, colour))
+        ]
+
+    def circle(angles: Rows) -> Rows:
+        return radius * np.stack([np.cos(angles), np.sin(angles)], axis=1) @ axes[:2]
+
+    motor = middle - 0.6 * radius * axes[2]
+    body = rods(motor, motor - (0, 2.1 * radius, 0), 0.17, 0.21, YELLOW) + rods(
+        motor, middle, 0.34, 0.3, YELLOW
+    )
+    spokes = circle(FAN_TURNS * view.time + np.arange(3) * 2 * np.pi / 3)
+    squash = 0.5 + 0.5 * abs(float(axes[2] @ view.axes[2]))
+    blades = rods(middle + 0.1 * spokes, middle + 0.62 * spokes, 0.08, 0.3 * squash, PALE)
+    ring = middle + 1.05 * circle(np.linspace(0, 2 * np.pi, 33))
+    guard = [path(ring, 0.07 * radius + outline, INK), path(ring, 0.07 * radius, TEAL)]
+    head = blades + guard + rods(middle, middle + 0.1 * radius * axes[2], 0.17, 0.17, TEAL)
+    return np.vstack(body + head if axes[2] @ view.axes[2] > 0 else head + body)
