@@ -11,6 +11,7 @@ from balloon_app.balloon.arithmetic import as_vector, unit
 from balloon_app.balloon.colours import Colour
 from balloon_app.balloon.decor.decoration import BARE, Decoration, Footprint
 from balloon_app.balloon.decor.home import face_place, home_skin
+from balloon_app.balloon.decor.sculpting import sculpted_offsets
 from balloon_app.balloon.face import Character
 from balloon_app.balloon.knotting import knot_vertex
 from balloon_app.balloon.look import Look
@@ -44,6 +45,7 @@ class DressedBalloon:
         self.knot = knot_vertex(body.skin)
         self.character = Character(key)
         self._decoration = BARE
+        self.sculpted_reach = 1.0  # of its furthest vertex, over what that was
         self._touches: deque[tuple[int, float, float]] = deque(maxlen=MOST_TOUCHES)
         self._age = 0.0  # s
         self._rotation: Floats | None = None
@@ -55,6 +57,13 @@ class DressedBalloon:
 
     @decoration.setter
     def decoration(self, decoration: Decoration) -> None:
+        if decoration.pulls != self._decoration.pulls:
+            skin = self.body.skin
+            offsets = sculpted_offsets(skin, decoration.pulls)
+            self.body._sculpt(offsets)
+            rest = skin.vertices - skin.vertices.mean(axis=0)
+            before, after = (np.linalg.norm(rest + moved, axis=1).max() for moved in (0, offsets))
+            self.sculpted_reach = float(after / before)
         self._decoration = decoration
 
     def toggle_face(self) -> None:

@@ -317,6 +317,9 @@ class Balloon:
                 stacklevel=depth + 2,
             )
 
+    def _sculpt(self, offsets: Floats) -> None:
+        self._law.sculpt(offsets)
+
     def _real(self, otherwise: str) -> RealLaw:
         if not isinstance(self._law, RealLaw):
             raise ValueError(

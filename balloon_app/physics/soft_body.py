@@ -22,6 +22,7 @@ _SEED_SCALE = 1e-4  # of the rest shape
 class SoftBody(Collider):
     shares: Floats  # of the inertia, per vertex
     shape: Floats  # m: the rest shape about its centre of mass, before any scale
+    sculpting: Floats | None = None  # (2, n, 3) m: offsets in the rest shape, as they were and will be
     link: Callable[[], None]  # called before a tick, after `relink`
 
     def __init__(self, layout: Layout, weather: Storage) -> None:

@@ -27,6 +27,7 @@ vec4 decorated(Spot spot) {
     vec4 face = face_at(outward, pixel_size) * (1.0 - bare);
     coat = mix(colour, mix(face.rgb, colour, 0.4 * paling), face.a / max(mix(cover, 1.0, face.a), 1e-3));
     cover = mix(cover, 1.0, face.a);
+    spot.blur += 0.3 * (1.0 - smoothstep(0.85, 1.2, length(on_face())));  // A window's panes would pass for an eye.
 #endif
     vec4 seen = look(spot);
     if (cover > 0.0) {

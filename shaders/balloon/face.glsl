@@ -116,9 +116,11 @@ void draw_sweat(vec2 p) {
     }
 }
 
+vec3 on_face() { return vec4(home, 1.0) * mat3x4(to_face[0], to_face[1], to_face[2]); }
+
 // Linear colour and opacity. `outward` is this face's normal at rest, and `pixel_size` is in home space.
 vec4 face_at(vec3 outward, float pixel_size) {
-    vec3 p = vec4(home, 1.0) * mat3x4(to_face[0], to_face[1], to_face[2]);
+    vec3 p = on_face();
     features = vec4(0.0);
     if (dot(p.xy, p.xy) < 0.8 && abs(p.z) < 0.9 && dot(outward, to_face[2].xyz) > 0.0) {
         face_pixel = 1.2 * pixel_size * length(to_face[0].xyz);

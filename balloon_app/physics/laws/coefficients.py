@@ -69,7 +69,9 @@ def configure(
         else material.nrt / layout.volume
     )
 
-    puff = 1.0 if memory is None else (PUFF * layout.ball_volume / layout.volume) ** (1 - memory)
+    puff = (
+        1.0 if memory is None or layout.round else (PUFF * layout.ball_volume / layout.volume) ** (1 - memory)
+    )
     volume = shape_volume * puff * inflation**3
     carried = air * (material.gas_density + ADDED_MASS * AIR_DENSITY * heat)  # kg/m³
     inertia = material.mass + carried * volume

@@ -10,10 +10,11 @@ from balloon_app.mesh.regions import displaced
 from balloon_app.mesh.skin import REGION_COUNT
 from balloon_app.physics.kernels.addresses import address_of
 from balloon_app.physics.kernels.forces.shape_matching import brace_spikes
+from balloon_app.physics.laws.sculpted import lumps_of
 from balloon_app.physics.soft_body import SoftBody
 
 # The controls are six bumps, six spikes, and then:
-TAPER, INFLATION, FILL, MEMORY = range(2 * REGION_COUNT, 2 * REGION_COUNT + 4)
+TAPER, INFLATION, FILL, MEMORY, SCULPT = range(2 * REGION_COUNT, 2 * REGION_COUNT + 5)
 _STAY_SLACK = 0.96  # of the length in the rest shape
 _EASE_SHARE = 0.16  # of the way that is left, per tick...
 _EASE_STEP = (0.002, 0.07)  # ...within these bounds, so that it starts gently and does arrive
@@ -26,7 +27,7 @@ class Law(ABC):
 
     def __init__(self, body: SoftBody) -> None:
         self.body = body
-        self.controls = np.zeros(MEMORY + 1)
+        self.controls = np.zeros(SCULPT + 1)
         self.controls[INFLATION:] = 1
         self.targets = self.controls.copy()
         body.ease, body.link = None, self._link
@@ -56,6 +57,19 @@ class Law(ABC):
             self.body.ease = self._ease
         self.body.wake()
 
+    def sculpt(self, offsets: Floats) -> None:
+        """Ease towards a rest shape whose vertices are moved this far."""
+        now = self._sculpted()
+        self.body.sculpting = np.array([0 * offsets if now is None else now, offsets])
+        self.controls[SCULPT] = 0
+        self.aim(SCULPT, 1)
+
+    def _sculpted(self) -> Floats | None:
+        if self.body.sculpting is None:
+            return None
+        offsets = np.tensordot((1 - self.controls[SCULPT], self.controls[SCULPT]), self.body.sculpting, 1)
+        return offsets if offsets.any() else None
+
     def _link(self) -> None:
         """Tell the body where its kernels are, compiling them if need be."""
         record = self.body.record
@@ -72,13 +86,16 @@ class Law(ABC):
         self.controls = np.where(np.abs(left) <= step, self.targets, self.controls + np.copysign(step, left))
         self._follow(left)
 
-    def _raise_features(self, height: float = 1.0) -> bytes:
+    def _raise_features(self, height: float = 1.0, dents: bool = False) -> bytes:
         """Make the rest shape a copy of the skin with its features raised. Returns a key to that shape."""
         body, layout, heights = self.body, self.body.layout, self.controls[:INFLATION].copy()
         heights[:TAPER] *= height
-        body.set_shape(
-            displaced(layout.skin, layout.features, heights) if heights.any() else layout.skin.vertices
-        )
+        shape = displaced(layout.skin, layout.features, heights) if heights.any() else layout.skin.vertices
+        key = heights.tobytes()
+        if (sculpted := self._sculpted()) is not None:
+            offsets = height * (sculpted if dents else lumps_of(layout, sculpted))
+            shape, key = shape + offsets, key + offsets.tobytes()
+        body.set_shape(shape)
         self.lengths = edge_lengths(body.shape, layout.skin.edges)
         form, raised = body.record["form"], heights[REGION_COUNT:TAPER, None] > 0
         form["spiked"] = raised.any()
@@ -87,4 +104,4 @@ class Law(ABC):
             form["spike_slots"] = layout.slot_of[layout.spike_vertices]
             form["stay_lengths"] = _STAY_SLACK * raised * np.linalg.norm(ends[:, 1:] - ends[:, :1], axis=2)
         body.relink()
-        return heights.tobytes()
+        return key

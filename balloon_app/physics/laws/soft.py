@@ -6,7 +6,8 @@ from balloon_app.physics.kernels.addresses import address_of
 from balloon_app.physics.kernels.forces.shape_matching import recall_shape
 from balloon_app.physics.kernels.laws.springs import pull_springs
 from balloon_app.physics.laws import coefficients
-from balloon_app.physics.laws.law import FILL, INFLATION, MEMORY, Law
+from balloon_app.physics.laws.law import FILL, INFLATION, MEMORY, SCULPT, Law
+from balloon_app.physics.laws.sculpted import SCULPTED_MEMORY, added_imbalance
 from balloon_app.physics.material import Material
 from balloon_app.physics.soft_body import SoftBody
 
@@ -21,7 +22,7 @@ class SoftLaw(Law):
 
     def dress(self, material: Material) -> None:
         self.material = material
-        self.aim(MEMORY, 1.0 if self._memory() is None else material.memory)
+        self.aim(MEMORY, material.memory if coefficients.has_memory(self.body.layout, material) else 1.0)
         self.body.spread_inertia(coefficients.fabric_of(self.body.layout, material).shares)
         self._reshape()
         self._configure()
@@ -36,7 +37,7 @@ class SoftLaw(Law):
         return None
 
     def _follow(self, moved: Floats) -> None:
-        if moved[:INFLATION].any():
+        if moved[:INFLATION].any() or moved[SCULPT]:
             self._reshape()
         elif moved[MEMORY]:
             self._recall()
@@ -53,11 +54,14 @@ class SoftLaw(Law):
         """How far shape memory has eased, or None where it plays no part."""
         if coefficients.has_memory(self.body.layout, self.material):
             return float(self.controls[MEMORY])
-        return None
+        return SCULPTED_MEMORY if self._holds_dents() else None
+
+    def _holds_dents(self) -> bool:
+        return self._sculpted() is not None and self.material.nrt is None
 
     def _reshape(self) -> None:
         body, layout = self.body, self.body.layout
-        key = Material, self.material.nrt is None, self._raise_features()
+        key = Material, self.material.nrt is None, self._raise_features(dents=self._holds_dents())
         weights = coefficients.fabric_of(layout, self.material).weights
         body.storage["film.table"] = layout.shared_table(
             key, lambda: [layout.by_ring(weights), layout.by_ring(weights * self.lengths)]
@@ -67,11 +71,14 @@ class SoftLaw(Law):
 
     def _recall(self) -> None:
         body = self.body
-        if not body.layout.round:
-            body.write(
-                state.RECALL,
-                coefficients.recall_field(body.layout, self.material, body.shape, self._memory()),
-            )
+        if (memory := self._memory()) is not None:
+            field = coefficients.recall_field(body.layout, self.material, body.shape, memory)
+            if (sculpted := self._sculpted()) is not None:
+                stretch = 1 / coefficients.slackening(body.layout, self.material) - 1
+                field -= (
+                    stretch * min(memory / SCULPTED_MEMORY, 1) ** 2 * added_imbalance(body.layout, sculpted)
+                )
+            body.write(state.RECALL, field)
 
     def _configure(self) -> None:
         coefficients.configure(

@@ -55,7 +55,11 @@ def _free_choice(ui: Canvas, field: Rect, bar: Rect, colour: Colour | None) -> C
         saturation = max(1 - down, 0.01)  # A perfect grey would forget its hue.
     shown = round(saturation, 1) if saturation >= _GREY else 1.0
     ui.image("hue", _gradient(round(2 * field.w), round(2 * field.h), None, None, shown), field)
-    ui.image("saturation", _gradient(round(2 * bar.w), round(2 * bar.h), hue, lightness, None), bar)
+    ui.image(
+        "saturation",
+        _gradient(round(2 * bar.w), round(2 * bar.h), hue, min(max(lightness, 0.2), 0.8), None),
+        bar,
+    )
     now = colorsys.hls_to_rgb(hue, lightness, saturation)
     if colour:
         depth = float(np.interp(lightness, _LIGHTNESS[::-1], (1, 0)))

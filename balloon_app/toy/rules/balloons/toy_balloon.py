@@ -62,7 +62,11 @@ class ToyBalloon(DressedBalloon):
     def extent(self) -> float:
         """About how far the furthest point will be from the centre, in m."""
         raised = max(SPIKE_HEIGHT * (spike + bump / 2) for bump, spike in self.body.regions)
-        return self.size * self.form.reach * (1 + max(raised, 1.4 * TAPER_HEIGHT * self.body.taper))
+        return (
+            self.size
+            * self.form.reach
+            * (self.sculpted_reach + max(raised, 1.4 * TAPER_HEIGHT * self.body.taper))
+        )
 
     @property
     def flying(self) -> bool:
