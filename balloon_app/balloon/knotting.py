@@ -9,9 +9,9 @@ from balloon_app.mesh.regions import neck_vertex
 from balloon_app.mesh.skin import Skin
 
 LOW = 0.1  # of the height: an underside this near the lowest point takes the knot
-TIP = 0.16  # of the size: the reach over which a tip is judged
+TIP = 0.06  # of the size: the reach over which a tip is judged
 TRIED = 400  # vertices, about
-HIGHER = 0.5  # how much blunter a tip counts as at the top than at the bottom
+HIGHER = 0.15  # how much blunter a tip counts as at the top than at the bottom
 
 
 @lru_cache(maxsize=64)

@@ -4,16 +4,13 @@ import numpy as np
 import pytest
 from scipy import ndimage
 from support.posed import RADIUS, Shot, balloon, frame, on_skin, ring_skin
-from support.toy_play import do, only, run
 
 from balloon_app.balloon.looks import LOOKS
 from balloon_app.balloon.views import Touch
 from balloon_app.mesh.skin import Skin, vertex_towards
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.toy.rules import room
-from balloon_app.toy.rules.command import SimpleAction
 from balloon_app.toy.rules.debris import Debris
-from balloon_app.toy.rules.toy import Toy
 
 FRONT = on_skin((0, 0, 1))
 
@@ -120,26 +117,6 @@ def test_a_painted_skin_shows_its_own_colours_whole_and_torn(renderer, look):
         for one in shown
     ]
     assert channels == [[1, 2], [1, 2], [0, 0]]
-
-
-def test_a_balloon_that_is_let_go_wrinkles_once_it_is_empty(renderer):
-    def wrinkled_share(view):
-        """Of the skin, against the same shape with a knot, which is never drawn slack."""
-        untied, tied = (
-            Shot(renderer, frame(one, focus=view.center, focus_radius=1.3 * view.radius), orbit=(0, 0.6))
-            for one in (view, replace(view, open_neck=False))
-        )
-        return untied.changes(tied)[70:170, 110:210].mean()
-
-    toy = Toy(subdivisions=3)
-    do(toy, SimpleAction.LET_GO)
-    assert only(toy).open_neck and wrinkled_share(only(toy)) < 0.01
-    for _ in range(600):
-        run(toy, 1)
-        if toy.status().balloon.limp:
-            break
-    run(toy, 60)
-    assert wrinkled_share(only(toy)) > 0.2
 
 
 def test_foil_mirrors_the_floor_below_and_the_wall_above(renderer):

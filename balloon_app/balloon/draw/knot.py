@@ -11,16 +11,16 @@ from balloon_app.render.view import axes_round
 
 # Profiles: (distance from the axis, distance out from the skin), in mm on a balloon of the usual size.
 KNOT = (
-    (0, -7), (10.5, -5), (8, -0.8), (5.6, 2.5), (4.6, 5), (7.2, 6.6), (8.6, 9.5), (8.2, 12.5), (5.6, 15),
-    (4.6, 16.5), (6, 19.5), (8.6, 22.5), (11.2, 23.5), (12.2, 25.6), (11, 27.6), (8.6, 27.4), (6, 23),
-    (0, 21),
+    (0, -7), (15, -5.5), (11, -0.5), (7.8, 4), (5.8, 8.5), (4.6, 13), (7.2, 14.6), (8.6, 17.5), (8.2, 20.5),
+    (5.6, 23), (4.6, 24.5), (6, 27.5), (8.6, 30.5), (11.2, 31.5), (12.2, 33.6), (11, 35.6), (8.6, 35.4),
+    (6, 31), (0, 29),
 )  # fmt: skip
-FAR_KNOT = ((11, -3), (4.8, 4.5), (9, 10.5), (4.8, 17), (12.5, 25.5), (0, 26))
+FAR_KNOT = ((14, -4), (4.8, 12), (9, 18.5), (4.8, 25), (12.5, 33.5), (0, 34))
 OPEN_NECK = (
     (0, -7), (15, -5), (11.5, 0), (9.4, 6), (8.6, 13), (8.6, 20), (8.8, 26), (9.2, 30), (11.6, 31.5),
     (12.6, 33.8), (11.4, 36), (8.8, 35.8), (7.4, 30), (0, 18),
 )  # fmt: skip
-KNOT_WAIST = 9.5  # mm out from the skin, where the tied turn is widest
+KNOT_WAIST = 17.5  # mm out from the skin, where the tied turn is widest
 FINE_ABOVE = 60.0  # px of balloon radius
 
 
@@ -50,7 +50,7 @@ def knot_surface(balloon: BalloonView, skin: Surface, pixels: float, time: float
     knot = Surface(
         shape, (points - (0, 0, balloon.look.knot_sink)) @ (scale * axes) + skin.vertices[balloon.neck, :3]
     )
-    knot.thicken(skin, balloon.neck, shape.rest[:, 2] / 0.006)
+    knot.thicken(skin, balloon.neck, shape.rest[:, 2] / 0.013)
     return knot
 
 
@@ -62,7 +62,7 @@ def _turned(open_neck: bool, fine: bool) -> Topology:
     radii, heights = profile[:, :1] + 0.01, profile[:, 1:] + 0 * angles
     if not open_neck:  # A tied turn lies aslant, and the rubber below it gathers in folds.
         turn = np.exp(-(((heights - KNOT_WAIST) / 5.5) ** 2))
-        radii = radii * (1 + 0.12 * turn * np.cos(angles + 1) + 0.05 * (heights > 15) * np.cos(5 * angles))
+        radii = radii * (1 + 0.12 * turn * np.cos(angles + 1) + 0.05 * (heights > 23) * np.cos(5 * angles))
         heights = heights + 1.6 * turn * np.sin(angles + 1)
     points = np.stack([radii * np.cos(angles), radii * np.sin(angles), heights], axis=2).reshape(-1, 3)
     ring, step = np.meshgrid(np.arange(len(profile) - 1) * sides, np.arange(sides), indexing="ij")

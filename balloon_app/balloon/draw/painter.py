@@ -24,8 +24,6 @@ from balloon_app.render.view import View, linear
 
 NEIGHBOURS = 6  # that shade each balloon
 TOUCHES = 4  # that ripple at once
-LIMP = (0.4, 0.5)  # inflations at which a balloon that was let go is empty, and still just smooth
-SLUMP = 0.5  # of an empty one
 SORT_ABOVE = 80.0  # px of radius, from which a bump is worth seeing through a round latex balloon
 SPARE_TOPOLOGIES = 8  # kept after their last use
 
@@ -109,10 +107,6 @@ class BalloonPainter(Owner):
         topology = self._topology(balloon.skin.vertices, balloon.skin.faces)
         paint, colour = _paint(balloon.colour, balloon.skin.colours if balloon.painted else None)
         surface = drawn = Surface(topology, balloon.positions, paint)
-        if balloon.open_neck and balloon.inflation < LIMP[1]:
-            surface = drawn = surface.slumped(
-                balloon.radius, float(np.interp(balloon.inflation, LIMP, (SLUMP, 0)))
-            )
         surface.measure_skin(balloon.radius)
         center = np.array(balloon.center)
         pixels = balloon.radius / (view.pixel_angle * max(float(np.linalg.norm(center - view.eye)), 1e-3))

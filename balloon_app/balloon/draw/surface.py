@@ -83,16 +83,6 @@ class Surface:
         hem.vertices[:, HOME:] = np.tile(rows[:, HOME:], (4, 1))
         return hem
 
-    def slumped(self, radius: float, amount: float) -> "Surface":
-        """Flattened into the folds of empty rubber, which the springs are too coarse to make."""
-        x, y, z = self.topology.home.T
-        folds = np.abs(np.sin(5 * x + 0.9 * np.sin(3 * y + 2 * z))) * (0.7 + 0.3 * np.sin(4 * z + 3 * y))
-        upper = np.clip(2 * self.normals[:, 1] + 0.6, 0, 1)  # The underside lies on something.
-        lifts = self.normals * (0.3 * radius * amount * upper * (folds - 0.5))[:, None]
-        points = self.vertices[:, :3] + lifts
-        points[:, 1] -= 0.5 * amount * (points[:, 1] - points[:, 1].min())
-        return Surface(self.topology, points, self.vertices[:, PAINT:])
-
     def subdivided(self) -> "Surface":
         """Four times the faces, each new vertex lying on the cubic that its edge's normals describe."""
         start, end = (self.vertices.take(self.topology.hinges[:, side], axis=0) for side in (0, 1))

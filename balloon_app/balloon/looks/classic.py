@@ -3,5 +3,5 @@
 from balloon_app.balloon.look import Look
 
 LOOK = Look(
-    "classic", "Round, glossy rubber", order=10, transmission=0.3, taper=0.6, knot_size=1.1, knot_sink=0.001
+    "classic", "Round, glossy rubber", order=10, transmission=0.3, taper=0.75, knot_size=1.1, knot_sink=0.001
 )

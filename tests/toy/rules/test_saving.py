@@ -28,6 +28,7 @@ from balloon_app.toy.rules.toy import Toy
 def furnished(model=None):
     toy = Toy("lab", subdivisions=3)
     do(toy, SetRegion(2, 0.5, 0.25), Puff(3), SetTuning(Tuning(0.2, 0.3, 0.4, 0.9)), SetLook(LOOKS["latex"]))
+    toy.playroom.selected.attach_string(None)
     do(
         toy,
         SimpleAction.ADD_BALLOON,

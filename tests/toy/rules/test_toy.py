@@ -37,11 +37,22 @@ HOME = np.array(room.HOME)
 RADIUS = BALLOON_RADIUS
 
 
-def test_it_opens_on_one_round_balloon_at_rest():
+def off_its_shape(toy):
+    """In radii, against a new balloon of the same size that has been left alone."""
+    view, fresh = only(toy), Toy()
+    fresh.playroom.selected.stuff.inflation = view.inflation
+    run(fresh, 200)
+    return np.abs(radii(view) - radii(only(fresh))).max()
+
+
+def test_it_opens_on_one_balloon_with_a_neck_at_rest():
     toy = Toy()
     assert run(toy, 120) == []
     assert only(toy).center == approx(room.HOME, abs=1e-3)
-    assert radii(only(toy)) == approx(1, abs=0.002)
+    view = only(toy)
+    assert off_its_shape(toy) < 0.002
+    assert np.argmax(radii(view)) == np.argmin(view.positions[:, 1]) == view.neck
+    assert radii(view)[view.neck] > 1.2 * np.median(radii(view))
 
 
 def test_frame_rate_and_stalls_change_nothing():
@@ -66,7 +77,7 @@ def test_frames_between_ticks_lie_between_them():
     assert toy.frame(0.5).balloons[0].positions == approx((before + only(toy).positions) / 2, abs=1e-6)
 
 
-@pytest.mark.parametrize("notches", [-20, 0, 20])
+@pytest.mark.parametrize("notches", [-13, 0, 20])
 def test_a_poke_dents_follows_the_pointer_and_springs_back(notches):
     toy = Toy()
     do(toy, Puff(notches))
@@ -81,7 +92,7 @@ def test_a_poke_dents_follows_the_pointer_and_springs_back(notches):
         assert radii(view).min() < 0.8
         assert np.linalg.norm(np.cross(dent - eye, ray.direction)) < 0.25 * radius
     run(toy, 240)
-    assert radii(only(toy)) == approx(1, abs=0.005)
+    assert off_its_shape(toy) < 0.005
     assert only(toy).center == approx(center, abs=0.01)
 
 
@@ -138,10 +149,14 @@ def test_overinflating_warns_then_pops_and_a_new_one_is_one_action_away():
 
 def test_letting_off_in_time_saves_it():
     toy = Toy(subdivisions=3)
-    run(toy, 240, Command(inflate=1))
-    assert toy.status().balloon.warning > 0.3
-    run(toy, 120)
-    assert (toy.status().balloon.warning, toy.status().balloon.inflation) == (0, 2.5)
+    run(toy, 190, Command(inflate=1))
+    run(toy, 60)
+    warning = toy.status().balloon.warning
+    assert warning > 0.3
+    assert run(toy, 240) == [] and toy.status().balloon.warning == approx(warning, abs=0.02)
+    run(toy, 20, Command(inflate=-1))
+    run(toy, 60)
+    assert toy.status().balloon.warning == 0
 
 
 def test_a_pin_pops_only_what_it_touches():

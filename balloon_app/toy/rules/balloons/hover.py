@@ -24,6 +24,8 @@ STATION_LIMIT = 12.0  # m/s²
 FLOOR_CLEARANCE = 0.1  # m
 FALLEN_LEAN = 0.15  # of the usual turn
 KNOT_RATE = 3.0  # rad/s, of the swing that the knot's weight gives
+TOPPLING_RATE = 11.0  # rad/s
+LYING = np.array([(0.8, -0.6, 0), (0, 0, 1), (-0.6, -0.8, 0)])  # face up, with the neck to the front right
 
 
 def home_of(balloon: ToyBalloon) -> Floats:
@@ -57,8 +59,18 @@ def keep_station(balloon: ToyBalloon, station: Station) -> None:
         pull_towards(balloon, np.array(station.position), STATION_RATE, 0.75, STATION_LIMIT)
 
 
+def topple(balloon: ToyBalloon) -> None:
+    """One that sinks from upright would land on its knot and hide it, so it is turned over as it falls."""
+    if balloon.velocity[1] < -0.03:
+        turn = turn_back(balloon.rotation @ LYING.T)
+        balloon.spin_up(TOPPLING_RATE * (TOPPLING_RATE * turn - 1.4 * balloon.body.angular_velocity))
+
+
 def hang_from_knot(balloon: ToyBalloon) -> None:
     """The knot is the heavy end: it hangs down in the air, and a fallen balloon lies on its side."""
+    if balloon.limp:
+        topple(balloon)
+        return
     x, _, z = unit(balloon.center - balloon.positions[balloon.neck])
     lean = np.array([-z, 0, x]) * (1.0 if balloon.center[1] > 2 * balloon.radius else FALLEN_LEAN)
     balloon.spin_up(KNOT_RATE * (KNOT_RATE * lean - 0.5 * balloon.body.angular_velocity))

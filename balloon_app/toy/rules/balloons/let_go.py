@@ -6,6 +6,7 @@ from balloon_app.balloon.arithmetic import at_most, unit
 from balloon_app.balloon.events import EventKind
 from balloon_app.balloon.views import BALLOON_RADIUS
 from balloon_app.base.tick import TICK
+from balloon_app.toy.rules.balloons.hover import topple
 from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.playroom import Playroom
 
@@ -16,6 +17,7 @@ LAG = 0.012  # s
 MOST_BEND = 0.5  # rad
 LOUDEST = 3000.0  # Pa of thrust over the opening, which is twice the pressure
 FAINTEST = 0.004  # of that
+WATER_DENSITY = 998.0  # kg/m³
 
 
 def let_go(balloon: ToyBalloon) -> None:
@@ -27,6 +29,8 @@ def let_go(balloon: ToyBalloon) -> None:
 
 def fly(playroom: Playroom, balloon: ToyBalloon, area: float) -> None:
     thrust = balloon.stuff.vent(balloon.hole, area)
+    if not balloon.flying:
+        topple(balloon)
     if thrust < FAINTEST * LOUDEST * area and balloon.limp:
         return
     mouth = balloon.positions[balloon.hole]
@@ -39,5 +43,5 @@ def fly(playroom: Playroom, balloon: ToyBalloon, area: float) -> None:
     balloon.torque -= thrust * np.cross(mouth - balloon.center, bend)
     playroom.events.append(balloon.event(EventKind.FLUTTER, max(thrust / area / LOUDEST, 0.25), mouth))
     if balloon.stuff.liquid:
-        speed = np.sqrt(thrust / area / 1000)
+        speed = np.sqrt(thrust / area / WATER_DENSITY)
         playroom.debris.pour(mouth, balloon.velocity + (outward + bend) * speed)

@@ -47,7 +47,7 @@ class FoilStuff(Stuff):
         **dict.fromkeys((EventKind.TAP, EventKind.APPEAR), EventKind.CRINKLE),
         **dict.fromkeys((EventKind.RUB, EventKind.DEFLATE, EventKind.FLUTTER), EventKind.HISS),
     }
-    dent = 0.1
+    dent = 0.17
     neck_area = rip_area = 2e-3
     has_regions = False
 

@@ -15,7 +15,7 @@ class WaterStuff(LatexStuff):
     name, order = "water", 40
     label, hint = "Water", "Heavy, quivering, and it splashes"
     icon = "M12 2.5 C14.5 7 19 10.5 19 15 C19 23.5 5 23.5 5 15 C5 10.5 9.5 7 12 2.5 Z"
-    inflation_range, taut_from = (0.2, 2.2), 1.5
+    inflation_range, taut_from = (0.2, 2.2), 1.27
     sounds: ClassVar = {
         EventKind.TAP: EventKind.SLOSH,
         EventKind.APPEAR: EventKind.SLOSH,

@@ -6,6 +6,8 @@ So it is taken to be stretched as that would be, and the jet of one that is let 
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from balloon_app.balloon.arithmetic import unit
 from balloon_app.balloon.views import USUAL_STRETCH
 from balloon_app.base.tick import TICK
@@ -21,6 +23,9 @@ from balloon_app.toy.rules.stuffs.stuff import Stuff
 # The solver's rest lengths follow the inflation between these. Beyond them only the gas changes.
 SMALLEST, LARGEST = INFLATION_RANGE
 BURSTING_SIZE = 2.9
+UNEVENNESS = (
+    0.25  # Taut rubber spreads a load that this skin takes in one spot: its peaks count by this power.
+)
 LAST_BREATH = 25.0  # Pa, with which a slack skin gives up the rest of its gas
 
 
@@ -92,9 +97,10 @@ class WobblyStuff(Stuff):
         if self.size < 0.6 * BURSTING_SIZE:
             return None
         stretches = self._stretches(positions)
-        # A model's shape memory leaves some parts stretched for good, so only its size can tell.
-        usual = stretches.max() if self._form.model else stretches.mean()
-        return stretches * (self.size / (usual * BURSTING_SIZE))
+        if self._form.model:  # Its shape memory leaves some parts stretched for good, so only its size tells.
+            return stretches / stretches.max() * (self.size / BURSTING_SIZE)
+        size = self.body.scale * stretches.mean() / (1 + self._material.stretch)
+        return np.asarray((stretches / stretches.mean()) ** UNEVENNESS * (size / BURSTING_SIZE))
 
     def vent(self, vertex: int, area: float) -> float:
         if self._inflation <= self.inflation_range[0]:

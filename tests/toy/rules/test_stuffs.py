@@ -1,0 +1,168 @@
+"""What a balloon is made of, and how each stuff ends."""
+
+import json
+
+import numpy as np
+import pytest
+from pytest import approx
+from support.toy_play import do, names, only, press, radii, run
+
+from balloon_app.balloon.knotting import knot_vertex
+from balloon_app.balloon.looks import LOOKS
+from balloon_app.balloon.water import WATER
+from balloon_app.mesh.geometry import enclosed_volume, vertex_areas
+from balloon_app.mesh.regions import neck_vertex
+from balloon_app.mesh.shapes import load_shape
+from balloon_app.physics.obstacle import Plane
+from balloon_app.render.camera import Camera
+from balloon_app.toy.replay import Replay
+from balloon_app.toy.rules import room
+from balloon_app.toy.rules.command import Command, SetLook, SetStuff, SimpleAction
+from balloon_app.toy.rules.saving import from_data, to_data
+from balloon_app.toy.rules.stuffs.wobbly import rubber_pressure
+from balloon_app.toy.rules.toy import Toy
+
+HOME = np.array(room.HOME)
+TAPS = {"wobbly": "tap", "latex": "ping", "foil": "crinkle", "water": "slosh"}
+
+
+def made_of(stuff, inflation=None):
+    toy = Toy(subdivisions=3)
+    do(toy, SetStuff(stuff))
+    balloon = toy.playroom.selected
+    if inflation:
+        balloon.stuff.inflation = inflation
+    run(toy, 90 if inflation else 40)
+    return toy, balloon
+
+
+@pytest.mark.parametrize("stuff", TAPS)
+def test_a_held_press_dents_it_and_a_quick_tap_sends_it_off(stuff):
+    toy, balloon = made_of(stuff)
+    front = balloon.positions[:, 2].argmax()
+    before = radii(only(toy))[front]
+    assert names(press(toy, "poke", HOME, 30))[0] == TAPS[stuff]
+    assert radii(only(toy))[front] < before - 0.04
+    run(toy, 20)
+    assert balloon.center == approx(HOME, abs=0.06)
+    press(toy, "poke", HOME, 3)
+    run(toy, 20)
+    assert balloon.center[2] < (-0.07 if stuff == "water" else -0.2)
+
+
+@pytest.mark.parametrize("stuff", TAPS)
+def test_it_is_saved_and_copied_as_what_it_is_made_of(stuff):
+    toy, balloon = made_of(stuff)
+    copy = from_data(json.loads(json.dumps(to_data(toy))))
+    assert only(copy).positions == approx(balloon.positions, abs=1e-3)
+    run(copy, 20)
+    assert copy.status().balloon.volume == approx(balloon.body.volume, rel=0.05)
+    do(copy, SimpleAction.ADD_BALLOON)
+    assert [one.stuff.name for one in copy.playroom.balloons] == [stuff] * 2
+
+
+def test_the_wobbly_skins_jet_has_the_pressure_of_the_latex_one():
+    _, latex = made_of("latex", 1.4)
+    assert latex.body.overpressure == approx(rubber_pressure(1.4, latex.form.radius), rel=0.05)
+
+
+@pytest.mark.parametrize(("stuff", "large"), [("wobbly", 2.6), ("latex", 1.9)])
+def test_squashing_bursts_a_full_balloon_and_not_a_slack_one(stuff, large):
+    left = []
+    for inflation in (1.0, large):
+        toy, balloon = made_of(stuff, inflation)
+        top = balloon.positions[:, 1].max() + 0.01
+        lid = Plane((0, top, 0), (0, -1, 0))
+        toy.playroom.world.add_obstacle(lid)
+        for height in np.linspace(top, 0.85 * balloon.radius, 70):
+            lid.position = (0, height, 0)
+            run(toy, 1)
+        left.append(toy.status().balloon_count)
+    assert left == [1, 0]
+
+
+def test_latex_is_blown_until_it_shreds():
+    toy, _ = made_of("latex", 1.9)
+    heard = names(run(toy, 240, Command(inflate=1)))
+    assert heard.count("pop") == 1 and heard.count("creak") > 40
+    assert toy.playroom.debris.last_pop.skin.cut.crack_count > 12
+
+
+def test_latex_that_is_let_go_flies_and_is_heard_until_it_is_limp():
+    toy, balloon = made_of("latex")
+    do(toy, SimpleAction.LET_GO)
+    heard, fastest = 0, 0
+    for _ in range(330):
+        heard += "flutter" in names(run(toy, 1))
+        fastest = max(fastest, np.linalg.norm(balloon.velocity))
+    flow = balloon.jet * np.sqrt(2 * 1300 / 1.2)
+    assert heard / 60 == approx(4 / 3 * np.pi * 0.15**3 / flow, rel=0.25)
+    assert fastest > 2 and balloon.limp and balloon.center[1] < 0.05
+
+
+@pytest.mark.parametrize("stuff", ["wobbly", "latex"])
+def test_deflating_goes_on_to_a_floppy_skin_and_back(stuff):
+    toy, balloon = made_of(stuff)
+    run(toy, 220, Command(inflate=-1))
+    area = vertex_areas(balloon.positions, balloon.body.skin.faces).sum()
+    assert balloon.limp and balloon.center[1] < 0.03
+    assert balloon.body.volume < 0.4 * area**1.5 / (6 * np.sqrt(np.pi))  # of a ball of its area
+    while balloon.stuff.inflation < 1:
+        run(toy, 1, Command(inflate=1))
+    run(toy, 100)
+    assert balloon.body.volume == approx(4 / 3 * np.pi * 0.15**3, rel=0.12)
+    assert balloon.center == approx(HOME, abs=0.03)
+
+
+def test_pricked_foil_hisses_and_sags():
+    toy, balloon = made_of("foil")
+    full = balloon.body.volume
+    heard = names(press(toy, "pin", HOME, 15) + run(toy, 260))
+    assert "pop" not in heard and heard.count("hiss") > 100
+    assert balloon.body.volume < 0.15 * full and balloon.positions[:, 1].max() < 0.15
+
+
+def test_water_keeps_its_shape_for_an_instant_and_then_splashes():
+    toy, balloon = made_of("water")
+
+    def water():
+        return next(scrap for scrap in toy.frame().scraps if scrap.look is WATER)
+
+    press(toy, "pin", HOME)
+    run(toy, 5)
+    assert enclosed_volume(water().positions, water().faces) == approx(balloon.body.volume, rel=0.15)
+    assert water().positions.mean(axis=0) == approx(HOME, abs=0.02)
+    assert names(run(toy, 80)) == ["splash"]
+    assert water().positions[:, 1].max() < 0.01 and np.ptp(water().positions[:, 0]) > 0.4
+    run(toy, 400)
+    assert toy.frame().scraps == ()
+
+
+def test_a_replay_is_slow_can_be_wound_back_and_leaves_play_alone():
+    toy, _ = made_of("wobbly")
+    press(toy, "pin", HOME)
+    playing = toy.frame().scraps[0].positions
+    replay = Replay(toy.playroom.debris.last_pop, Camera())
+
+    def at(share):
+        replay.share = share
+        replay.update(0, (64, 48))
+        return replay.frame.scraps[-1].positions
+
+    whole, early, late = at(0), at(0.3), at(0.9)
+    assert whole == approx(toy.playroom.debris.last_pop.skin.cut.points, abs=1e-6)
+    assert 0 < np.abs(at(0.302) - early).max() < 0.005 < np.abs(late - early).mean()
+    assert np.array_equal(at(0.3), early)
+    assert np.array_equal(toy.frame().scraps[0].positions, playing)
+
+
+def test_a_look_adds_no_string():
+    toy = Toy(subdivisions=3)
+    do(toy, SetLook(LOOKS["latex"]))
+    assert toy.frame().strings == ()
+
+
+def test_the_dogs_knot_is_on_its_nose_and_the_hearts_underneath():
+    dog, heart = load_shape("dog"), load_shape("heart")
+    assert dog.vertices[knot_vertex(dog), 0] < dog.vertices[:, 0].min() + 0.005
+    assert knot_vertex(heart) == neck_vertex(heart)
