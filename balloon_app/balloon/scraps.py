@@ -152,6 +152,11 @@ class TornSkin:
             points = middle + (points - middle) * np.float32(size)
         return replace(self._scrap, positions=points, normals=normals, stretches=stretches, size=size)
 
+    def close_up(self, blend: float) -> ScrapView:
+        """A view that is drawn with finer, rounded edges."""
+        since = self._step + blend - self._read(recoil.OPENS)[:, 0]
+        return replace(self.view(blend), parted=np.clip(0.5 * since - 0.5, 0, 1))
+
     def _start(self, state: Points, step: int) -> None:
         self._state, self._step, self._age, self.moving = state, step, 0.0, True
         self._points = state[:, :4].transpose(0, 2, 1).reshape(-1, 4).copy()

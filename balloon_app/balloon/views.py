@@ -72,4 +72,5 @@ class ScrapView:
     normals: Points | None = None  # None: its faces'
     stretches: Points | None = None  # of each vertex: 1 at normal inflation
     neck: int = 0  # with `whole`: the vertex that carries the knot
+    parted: Points | None = None  # for a close-up: 0..1, how far a crack has opened at each vertex
     size: float = 1.0  # 0..1: they dwindle at the last

@@ -79,7 +79,7 @@ class Replay:
         for steps in filter(None, (max(wanted - self._steps - 1, 0), min(wanted - self._steps, 1))):
             self._skin.snap(steps)
         self._steps = wanted
-        scrap = self._skin.view(1 + self._step - wanted)
+        scrap = self._skin.close_up(1 + self._step - wanted)
         self.frame = replace(self.frame, scraps=(*self._pop.water, scrap))
 
     def draw_controls(self, ui: Canvas, services: Services) -> None:

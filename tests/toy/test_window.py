@@ -42,8 +42,10 @@ def app(running):
 
 
 def radii(skin):
-    """Each vertex's distance from the middle, in usual radii."""
-    return np.linalg.norm(skin - skin.mean(axis=0), axis=1) / RADIUS
+    """Each vertex's distance from the middle, in usual radii. The taper to the neck counts as round."""
+    offsets = (skin - np.median(skin, axis=0)) / RADIUS
+    distances, tapered = np.linalg.norm(offsets, axis=1), offsets[:, 1] < -0.3
+    return np.where(tapered, np.median(distances[~tapered]), distances)
 
 
 def size(app):
@@ -248,7 +250,7 @@ def test_with_display_scaling_the_size_is_in_pixels_and_clicks_land(desktop, tmp
         app.point(WIDTH / 2, HEIGHT / 2, "mousedown 1")
         app.wait_for(lambda: np.median(found := radii(app.skin())) - found.min() > 0.15)
         skin = app.skin()
-        assert np.abs((skin - skin.mean(axis=0))[radii(skin).argmin(), :2]).max() < 0.25 * RADIUS
+        assert np.abs((skin - np.median(skin, axis=0))[radii(skin).argmin(), :2]).max() < 0.25 * RADIUS
         app.do("mouseup 1")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from balloon_app.balloon.draw.kernels import NORMAL, STRETCH
 from balloon_app.balloon.draw.knot import knot_surface
 from balloon_app.balloon.draw.surface import SLACK, Surface
-from balloon_app.balloon.views import ScrapView
+from balloon_app.balloon.views import Points, ScrapView
 from balloon_app.render.view import View
 
 
@@ -23,4 +23,19 @@ def torn_surfaces(scrap: ScrapView, surface: Surface, view: View) -> list[Surfac
     pixels = whole.radius / (view.pixel_angle * max(float(np.linalg.norm(whole.center - view.eye)), 1e-3))
     stump = replace(whole, neck=scrap.neck, pressure=0.0, radius=whole.radius * scrap.size)
     knot = knot_surface(stump, surface, pixels, 0.0)
-    return [knot, surface] if knot else [surface]
+    drawn = surface if scrap.parted is None else _rounded(surface, scrap.parted)
+    return [knot, drawn] if knot else [drawn]
+
+
+def _rounded(surface: Surface, parted: Points) -> Surface:
+    """Four times the faces, with the corners cut off the edges that have parted."""
+    hinges, count = surface.topology.hinges, len(parted)
+    finer = surface.subdivided()
+    # It evens out normals on each side of a crack, which would show before the crack had come.
+    finer.normals[:] = np.vstack([surface.normals, surface.normals[hinges[:, :2]].mean(axis=1)])
+    free = np.flatnonzero(hinges[:, 3] < 0)
+    points, moves = finer.vertices[:, :3], np.zeros((count, 3), np.float32)
+    for ends in hinges[free, :2].T:
+        moves[ends] += 0.3 * (points[count + free] - points[ends])
+    points[:count] += moves * parted[:, None]
+    return finer

@@ -22,7 +22,7 @@ _HAND = (
     (YELLOW, [(12.4, 0.2, 1.0, 12.4, -3.6, 1.0)]),
 )
 _STITCHES = np.array([(8.0, -0.6, 10.2, -0.8), (7.8, -1.8, 10.3, -1.8), (8.0, -3.0, 10.2, -2.8)])
-FINGER = 0.42  # of the radius of the ball that presses
+FINGER = 0.37  # of the radius of the ball that presses
 FAN_TURNS = 31.0  # rad/s
 
 
