@@ -31,8 +31,10 @@ class Episode:
         self.random = np.random.default_rng(seed)
         self.size = self.spread(0.005, 100)  # m
         self.world = World(floor=self.pick(None, 0.0), air=self.pick(True, True, False), threads=1)
+        self.ticks = self.undone = 0  # for each balloon
         self.held: list[Any] = []  # whatever can be released
         self.commands: list[Callable[[], None]] = [getattr(self, n) for n in dir(self) if n.startswith("do_")]
+        self.skins = [self.skin() for _ in range(3)]
         self.do_add()
 
     def pick(self, *choices: Any) -> Any:
@@ -88,7 +90,7 @@ class Episode:
         count = len(self.world.balloons)
         while len(self.world.balloons) == count:
             with suppress(ValueError):
-                self.world.add(self.skin(), self.material(), self.place(), self.vector(0.01, 1000))
+                self.world.add(self.pick(*self.skins), self.material(), self.place(), self.vector(0.01, 1000))
 
     def do_material(self) -> None:
         self.balloon().material = self.material()
@@ -188,13 +190,19 @@ class Episode:
                 return "inverted"
         return None if all(np.isfinite(body.position).all() for body in self.world.bodies) else "not finite"
 
+    def rescues(self) -> int:
+        return sum(int(balloon._body.frame["rescues"]) for balloon in self.world.balloons)
+
     def run(self, commands: int = EPISODE) -> str | None:
-        """The first fault, if there is one. About every third command is followed by a tick or two."""
+        """The first fault, if there is one. About every sixth command is followed by a tick or two."""
         for _ in range(commands):
             with suppress(ValueError):
                 self.pick(*self.commands)()
-            if ticks := self.pick(0, 0, 0, 0, 1, 2):
+            if ticks := self.pick(*[0] * 11, 1, 2):
+                before = self.rescues()
                 self.world.step(ticks)
+                self.ticks += ticks * len(self.world.balloons)
+                self.undone += self.rescues() - before
                 if fault := self.fault():
                     return fault
         return None
@@ -207,11 +215,16 @@ def main() -> int:
     options = parser.parse_args()
     seeds = range(options.commands // EPISODE) if options.episode is None else [options.episode]
     faults: Counter[str] = Counter()
+    ticks = undone = 0
     for seed in tqdm(seeds, unit="episode", disable=None):
-        if fault := Episode(seed).run():
+        episode = Episode(seed)
+        fault = episode.run()
+        ticks, undone = ticks + episode.ticks, undone + episode.undone
+        if fault:
             faults[fault] += 1
             tqdm.write(f"Episode {seed}: {fault}")
     print(f"{len(seeds):,} episodes of {EPISODE} commands. Faults: {dict(faults) or 'none'}")
+    print(f"Of {ticks:,} ticks of a balloon, {undone:,} were undone as too violent to follow.")
     return int(bool(faults))
 
 

@@ -22,7 +22,7 @@ from support.solver_checks import (
     wobble,
 )
 
-from balloon_app import MATERIALS, Skin, World
+from balloon_app import MATERIALS, Foil, Plane, Skin, World
 
 
 @pytest.mark.parametrize("subdivisions", [0, 3])
@@ -182,3 +182,35 @@ def test_a_balloon_without_its_gas_goes_limp_and_fills_again():
     balloon.fill = 1
     world.step(300)
     assert radii(balloon) == approx(RADIUS, rel=0.01)
+
+
+@pytest.mark.parametrize("gap", [0.1, 0.02])
+def test_squashed_it_reads_the_pressure_that_its_gas_has(gap):
+    world, lid = World(gravity=(0, 0, 0)), Plane((0, 0.2, 0), (0, -1, 0))
+    balloon = world.add(Skin.icosphere(3, 0.1), position=(0, 0.1, 0))
+    world.add_obstacle(lid)
+    for height in np.linspace(0.2, gap, 120):
+        lid.position = (0, height, 0)
+        world.step()
+    world.step(120)
+    gas_law = balloon.moles * 8.314462618 * 293.15 / balloon.volume - 101_325
+    assert (balloon.overpressure, balloon.pressure - 101_325) == approx((gas_law, gas_law), rel=0.03)
+
+
+def test_emptied_it_has_the_inertia_of_its_skin():
+    world, balloon = weightless()
+    balloon.fill = 0
+    world.step(120)
+    assert (balloon.inertia, balloon.apparent_mass) == approx((LATEX.mass, LATEX.mass))
+
+
+def test_a_spin_does_not_fling_a_stiff_skin_apart():
+    world = World(gravity=(0, 0, 0), floor=None, air=False)
+    balloon = world.add(Skin.from_outline([[(0, 0), (0.4, 0), (0.4, 0.08), (0, 0.08)]], 600), Foil())
+    world.step(120)
+    still, offsets = radii(balloon), balloon.positions - balloon.center
+    balloon.set_state(balloon.positions, np.cross((3, 10, 20), offsets))
+    before = angular_momentum(balloon)
+    world.step(60)
+    assert radii(balloon) == approx(still, abs=0.002)
+    assert angular_momentum(balloon) == approx(before, rel=0.01)

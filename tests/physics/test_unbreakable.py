@@ -1,14 +1,16 @@
+import importlib
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from pytest import approx
-from support.solver_checks import KINDS, fastest, lumpiness, radii, weightless
+from support.solver_checks import KINDS, blown, fastest, lumpiness, radii, weightless
 
-from balloon_app import MATERIALS, Material, Plane, Skin, World
+from balloon_app import MATERIALS, Material, Plane, Rubber, Skin, World
 from balloon_app.physics.material import RANGES
 
 
@@ -175,3 +177,58 @@ def test_same_commands_give_the_same_bits_on_any_number_of_threads():
         )
 
     assert outcome(1, 1) == outcome(1, 60) == outcome(2, 4) == outcome(5, 1)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_commands_over_the_whole_permitted_range(seed, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts" / "benchmarks")
+    episode = importlib.import_module("solver_abuse").Episode(seed)
+    assert episode.run() is None
+    assert episode.ticks > 30
+
+
+@given(st.floats(-2.3, 2), st.tuples(*[st.floats(-1.7, 0)] * 3), st.sampled_from(sorted(MATERIALS)))
+def test_a_skin_of_any_size_and_proportions_keeps_its_shape_and_rests(size, axes, name):
+    ball, world = Skin.icosphere(2, max(10**size, 0.005)), World(gravity=(0, 0, 0), floor=None)
+    balloon = world.add(Skin(ball.vertices * 10 ** np.array(axes), ball.faces), MATERIALS[name])
+    start = balloon.positions
+    world.step(120)
+    assert np.abs(balloon.positions - start).max() < 0.01 * np.ptp(start, axis=0).max()
+    assert fastest(balloon) < 0.02 * np.ptp(start, axis=0).max()
+
+
+@pytest.mark.parametrize("axes", [(1, 1, 1), (1, 0.3, 0.3), (1, 0.5, 0.2)])
+@pytest.mark.parametrize("radius", [2, 20, 100])
+def test_a_blimp_of_party_latex_firms_under_its_own_lift(radius, axes):
+    ball, world = Skin.icosphere(2, radius), World()
+    balloon = world.add(Skin(ball.vertices * axes, ball.faces), MATERIALS["helium"], (0, 2 * radius, 0))
+    volume = balloon.volume
+    world.step(600)
+    assert balloon.velocity[1] > 3
+    assert balloon.volume == approx(volume, rel=0.03)
+    assert radii(balloon).max() < 1.2 * radius
+
+
+@pytest.mark.parametrize("force", [1, 30, 1000])
+def test_a_great_force_leaves_it_a_ball(force):
+    world, balloon = weightless(subdivisions=2)
+    volume, balloon.force = balloon.volume, (force, 0, 0)
+    world.step(120)
+    assert balloon.volume == approx(volume, rel=0.08)
+    assert lumpiness(balloon) < 0.1
+
+
+@pytest.mark.parametrize("scrambled", [False, True])
+@pytest.mark.parametrize("contents", ["air", "water"])
+def test_real_rubber_survives_the_floor_and_a_scramble(contents, scrambled):
+    world = World(gravity=(0, 0, 0))
+    balloon = blown(world, 0.1 if contents == "air" else 30, Rubber(contents=contents), position=(0, 0.5, 0))
+    world.step(30)
+    volume, points = balloon.volume, balloon.positions
+    if scrambled:
+        balloon.set_state(np.random.default_rng(0).permutation(points), 0 * points)
+    else:
+        balloon.apply_impulse((0, -30 * balloon.inertia, 0))
+    world.step(300)
+    assert balloon.volume == approx(volume, rel=0.01)
+    assert lumpiness(balloon) < 0.02 and balloon.positions[:, 1].min() > -1e-4

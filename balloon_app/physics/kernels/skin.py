@@ -10,6 +10,7 @@ from balloon_app.physics.kernels.forces.air import feel_air
 from balloon_app.physics.kernels.forces.gas import SETTLING_TIME, settle, wanted_overpressure, weigh_contents
 from balloon_app.physics.kernels.frame import carry_round, damp_and_turn, fold_twist, recenter, slow_down
 from balloon_app.physics.kernels.impulses import spin_from
+from balloon_app.physics.kernels.rescue import rescue
 from balloon_app.physics.kernels.simd.access import (
     at_most,
     length,
@@ -57,6 +58,7 @@ def begin_tick(balloon: Record, weather: Record) -> None:
     drag, torque = feel_air(balloon, weather)
     steady = read(weather.gravity) * outer.apparent_mass + read(outer.force)
     write(outer.acceleration, (steady + drag) / frame.inertia)
+    outer.start_radius, outer.start_moles, outer.start_mass = frame.radius, gas.moles, gas.mass
     write(outer.start_origin, read(frame.origin))
     write(outer.start_velocity, read(frame.velocity))
     borne = length(drag)
@@ -151,6 +153,8 @@ def move(balloon: Record, ahead: int, h: float) -> None:
 @stage
 def end_tick(balloon: Record, weather: Record) -> None:
     recenter(balloon)
+    if rescue(balloon):
+        recenter(balloon)
     outer = balloon.load
     felt = read(weather.gravity) - (read(balloon.frame.velocity) - read(outer.start_velocity)) / TICK
     felt = at_most(felt, HARDEST_JOLT + 2 * length(read(weather.gravity)))

@@ -45,6 +45,7 @@ FRAME = record_type(
     rolling=VECTOR,  # m²/s: `momentum` as the last tick began
     radius=float,  # m: no vertex is further from the origin
     speed=float,  # m/s: no vertex is faster in the frame
+    rescues=int,  # ticks that were undone; see `rescue`
     pushed=int,  # whether a contact or a tie acted during this tick
 )
 
@@ -161,7 +162,10 @@ LOAD = record_type(
     head=VECTOR,  # Pa/m: how it changes
     felt_gravity=VECTOR,  # m/s²: gravity less the balloon's recent acceleration
     start_velocity=VECTOR,  # m/s, as the tick began...
-    start_origin=VECTOR,  # ...and m
+    start_origin=VECTOR,  # ...and m...
+    start_radius=float,
+    start_moles=float,
+    start_mass=float,  # ...and kg, of the contents
     lasting=float,  # N: the recent mean of the load on the skin
     drag=VECTOR,  # N
     drag_scale=float,
