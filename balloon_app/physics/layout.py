@@ -80,6 +80,9 @@ class Layout:
         self.imbalance = gradient * (self.even.spring_area / (3 * self.volume))
         np.add.at(self.imbalance, starts, pulls)
         np.add.at(self.imbalance, ends, -pulls)
+        # The radius of gyration about its longest axis, over the size of that imbalance.
+        girth = np.linalg.eigvalsh(np.cov(skin.vertices.T, aweights=self.even.shares, ddof=0))[:2].sum()
+        self.steadiness = math.sqrt(girth / (np.sum(self.imbalance**2 / self.even.shares[:, None]) + 1e-300))
 
     @cached_property
     def features(self) -> list[Feature]:

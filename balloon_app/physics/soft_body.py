@@ -106,6 +106,7 @@ class SoftBody(Collider):
         self.write(state.POSITION, np.hstack([offsets, velocities - frame["velocity"], gradient]))
         gas, volume = record["gas"], np.sum(offsets * gradient) / 3
         gas["volume"], gas["area"] = volume, np.linalg.norm(gradient, axis=1).sum()
+        gas["expected"], gas["blocked"] = volume, 0
         if volume > 0 and not gas["molar_volume"]:
             gas["overpressure"] = gas["moles"] * GAS_CONSTANT * gas["temperature"] / volume - gas["outside"]
             gas["peak_overpressure"] = min(gas["overpressure"], 0.1 * gas["outside"])

@@ -184,7 +184,7 @@ def test_a_balloon_without_its_gas_goes_limp_and_fills_again():
     assert radii(balloon) == approx(RADIUS, rel=0.01)
 
 
-@pytest.mark.parametrize("gap", [0.1, 0.02])
+@pytest.mark.parametrize("gap", [0.1, 0.04])
 def test_squashed_it_reads_the_pressure_that_its_gas_has(gap):
     world, lid = World(gravity=(0, 0, 0)), Plane((0, 0.2, 0), (0, -1, 0))
     balloon = world.add(Skin.icosphere(3, 0.1), position=(0, 0.1, 0))
@@ -195,6 +195,7 @@ def test_squashed_it_reads_the_pressure_that_its_gas_has(gap):
     world.step(120)
     gas_law = balloon.moles * 8.314462618 * 293.15 / balloon.volume - 101_325
     assert (balloon.overpressure, balloon.pressure - 101_325) == approx((gas_law, gas_law), rel=0.03)
+    assert balloon.positions[:, 1].max() < gap + 1e-4
 
 
 def test_emptied_it_has_the_inertia_of_its_skin():

@@ -192,6 +192,9 @@ def test_a_skin_of_any_size_and_proportions_keeps_its_shape_and_rests(size, axes
     ball, world = Skin.icosphere(2, max(10**size, 0.005)), World(gravity=(0, 0, 0), floor=None)
     balloon = world.add(Skin(ball.vertices * 10 ** np.array(axes), ball.faces), MATERIALS[name])
     start = balloon.positions
+    balloon.set_state(
+        start, np.random.default_rng(0).normal(0, 0.003 * np.ptp(start, axis=0).min(), start.shape)
+    )
     world.step(120)
     assert np.abs(balloon.positions - start).max() < 0.01 * np.ptp(start, axis=0).max()
     assert fastest(balloon) < 0.02 * np.ptp(start, axis=0).max()

@@ -31,6 +31,7 @@ SUDDEN_LOAD, LASTING_LOAD = 5.0, 0.4
 LASTING_TIME = 0.8  # s
 FASTEST_STRIDE = 0.3  # rest sizes a substep, within the frame
 COLLAPSE_RATE = 30.0  # 1/s: suction shrinks the volume no faster
+LEARNING = 0.25  # per substep
 CRUSH = 0.2  # of the volume, per substep
 QUICK_RISE, SLOW_RISE = 400.0, 20.0  # 1/s, of the pressure that a real skin and a soft one are allowed
 SLOW_SPIN = 0.3  # rad/s
@@ -82,18 +83,24 @@ def _press(balloon: Record, h: float) -> float:
     Where the contents want more pressure, later substeps are made ready for it.
     """
     gas, kick = balloon.gas, h / balloon.frame.skin_inertia
-    free_volume = gas.volume + gas.growth * (h - balloon.film.look_ahead) + gas.squeeze * kick * h
+    volume = gas.volume - gas.growth * balloon.film.look_ahead
+    # Contact comes after the gas, and stops part of the skin. It will hold back about what it did last time.
+    missed = min(volume - gas.expected, 0.0) if balloon.frame.pushed or gas.squeezed else 0.0
+    gas.blocked += (missed - gas.blocked) * LEARNING
+    unblocked = volume + gas.growth * h + gas.squeeze * kick * h
+    free_volume = unblocked + gas.blocked
     give, held = kick * h * gas.area**2 + 1e-30, held_pressure(balloon)
     wanted, limit = wanted_overpressure(balloon, free_volume, give), max(held, gas.allowance)
     imploding = max(free_volume - gas.volume * (1 - COLLAPSE_RATE * h), 0.0) / give
     gas.overpressure = min(max(wanted, -min(held, gas.suction, imploding)), limit)
+    gas.expected = unblocked + give * gas.overpressure
     gas.peak_overpressure = max(gas.peak_overpressure, gas.overpressure)
     if wanted <= limit:
         return 1.0
     if gas.squeezed or gas.insistent:
         gas.allowance = limit * (1 + (QUICK_RISE if gas.insistent else SLOW_RISE) * h)
     # Gas that cannot push back in time must still not let the skin turn inside out.
-    loss, bearable = gas.volume - free_volume - give * limit, CRUSH * gas.volume
+    loss, bearable = gas.volume - unblocked - give * limit, CRUSH * gas.volume
     return bearable / loss if loss > bearable > 0 else 1.0
 
 

@@ -17,6 +17,8 @@ LIMP = 0.9  # With less of its gas, a skin cannot pull itself out of a tangle.
 PUFF = 1.5  # With no memory, the gas would fill a sphere of the skin's area this many times.
 THIN = 0.3  # of a ball's volume. At full tension, a thinner skin would need a pressure that buckles it.
 LEAST_AIR = 0.09  # of a cube as long as the skin
+STEADY = 0.5  # of the stretch at which the imbalance that shape memory cancels would twist the skin over
+SLENDER = 0.02  # A skin that can bear less stretch than this has slivers that buckle sooner still.
 FAR = 2.5  # times its radius: a skin that is stretched further firms...
 FIRMING = 0.25  # ...as the fourth power of its radius.
 
@@ -31,7 +33,11 @@ def _plumpness(layout: Layout) -> float:
 
 def slackening(layout: Layout, material: Material) -> float:
     """A rest length over the length of its edge in the rest shape."""
-    return 1 / (1 + material.stretch * _plumpness(layout) ** 2) if material.nrt is None else 1.0
+    if material.nrt is not None:
+        return 1.0
+    steady = STEADY * MEMORY_STIFFNESS * layout.steadiness if not layout.round else math.inf
+    steady *= min(steady / SLENDER, 1.0) ** 2
+    return 1 / (1 + min(material.stretch * _plumpness(layout) ** 2, steady))
 
 
 def has_memory(layout: Layout, material: Material) -> bool:

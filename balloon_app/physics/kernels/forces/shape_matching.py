@@ -1,7 +1,5 @@
 """Forces that keep a form which edge springs and gas alone would lose."""
 
-import math
-
 from balloon_app.base.jit import inline, lean_kernel
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.impulses import (
@@ -73,18 +71,21 @@ def brace_spikes(balloon: Record, h: float) -> None:
 
 
 @inline
+def _newton(axis: Vec3, torque: Vec3, curvature: float) -> Vec3:
+    """The step about one axis. From a poor start the curvature can be anything, and it takes the largest."""
+    slope = dot(torque, axis)
+    return axis * (slope / max(curvature, abs(slope) / LARGEST_TURN, 1e-30))
+
+
+@inline
 def _fit_turn(balloon: Record, along_x: Vec3, along_y: Vec3, along_z: Vec3) -> None:
     """Turn the axes towards the rotation that best matches these three vectors."""
     x, y, z = read(balloon.form.turn[0]), read(balloon.form.turn[1]), read(balloon.form.turn[2])
     for _ in range(TURN_ITERATIONS):
         torque = cross(x, along_x) + cross(y, along_y) + cross(z, along_z)
         a, b, c = dot(x, along_x), dot(y, along_y), dot(z, along_z)
-        # Newton's step about each axis. The floor keeps it going the right way from a poor start.
-        floor = (
-            0.02 * math.sqrt(dot(along_x, along_x) + dot(along_y, along_y) + dot(along_z, along_z)) + 1e-30
-        )
-        step = x * (dot(torque, x) / max(b + c, floor)) + y * (dot(torque, y) / max(a + c, floor))
-        step = at_most(step + z * (dot(torque, z) / max(a + b, floor)), LARGEST_TURN)
+        step = _newton(x, torque, b + c) + _newton(y, torque, a + c) + _newton(z, torque, a + b)
+        step = at_most(step, LARGEST_TURN)
         x = direction(x + cross(step, x))
         z = direction(cross(x, y + cross(step, y)))
         y = cross(z, x)
