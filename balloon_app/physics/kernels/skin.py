@@ -37,7 +37,7 @@ QUICK_RISE, SLOW_RISE = 400.0, 20.0  # 1/s, of the pressure that a real skin and
 SLOW_SPIN = 0.3  # rad/s
 WOBBLE = 16 * math.pi  # A sphere's slowest wobble has ω² = this × tension / inertia.
 HARDEST_JOLT = 200.0  # m/s²
-SLOSHING_TIME = 0.2  # s over which a liquid comes to feel what holds it up
+SLOSHING_TIME = 0.6  # s over which a liquid comes to feel what holds it up. Sooner, it would never rest.
 
 
 @inline
