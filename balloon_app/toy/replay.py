@@ -77,7 +77,7 @@ class Replay:
         if wanted < self._steps:
             self._skin, self._steps = self._skin.rewound(), 0
         for steps in filter(None, (max(wanted - self._steps - 1, 0), min(wanted - self._steps, 1))):
-            self._skin.snap(steps)
+            self._skin.run(steps)
         self._steps = wanted
         scrap = self._skin.close_up(1 + self._step - wanted)
         self.frame = replace(self.frame, scraps=(*self._pop.water, scrap))

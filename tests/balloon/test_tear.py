@@ -69,8 +69,8 @@ def test_a_rewound_skin_tears_in_the_same_way_at_any_pace():
     skin.tick()
     slow, fast = skin.rewound(), skin.rewound()
     for _ in range(60):
-        slow.snap(1)
-    fast.snap(60)
+        slow.run(1)
+    fast.run(60)
     assert np.array_equal(slow.view(1).positions, fast.view(1).positions)
 
 

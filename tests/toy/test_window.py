@@ -128,6 +128,19 @@ def test_an_instant_click_with_the_pin_pops_it_and_n_brings_another(app):
     app.wait_for(lambda: red(picture(app))[140:180, 220:260].mean() > 0.8)
 
 
+def test_a_pop_is_replayed_under_a_black_bar_until_a_key_is_pressed(app):
+    def black_share():
+        return (np.asarray(app.screen().convert("L")) < 14).mean()
+
+    app.do("key BackSpace")
+    app.wait_for(lambda: red(picture(app))[140:180, 220:260].mean() < 0.2)
+    before = black_share()
+    app.do("key slash")
+    app.wait_for(lambda: black_share() > before + 0.15 * WIDTH * HEIGHT / np.prod(SCREEN))
+    app.do("key k")
+    app.wait_for(lambda: black_share() < before + 0.002)
+
+
 def test_dragging_the_room_orbits_and_ctrl_wheel_zooms(app):
     before = picture(app)
     app.point(40, 150, "mousedown 1 mousemove_relative 90 20 mouseup 1")

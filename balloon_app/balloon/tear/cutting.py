@@ -47,7 +47,7 @@ class _Weave:
         self.rings = rings = vertex_rings(self.faces)
         self.degrees = (rings >= 0).sum(axis=1)
         self._padded = np.where(rings >= 0, rings, np.arange(self.count)[:, None])
-        self.spans = np.maximum(row_lengths(self.spokes(skin.vertices)), 1e-12)
+        self.spans = np.maximum(_lengths(self.spokes(skin.vertices)), 1e-12)
         following = np.roll(self.faces, -1, axis=1)
         self.corner_slots = (rings[self.faces] == following[..., None]).argmax(axis=2)
         self.back_slots = (rings[rings] == np.arange(self.count)[:, None, None]).argmax(axis=2)
@@ -64,9 +64,11 @@ def cut_open(view: BalloonView, vertex: int, random: np.random.Generator) -> Cut
     skin, weave = view.skin, _weave_of(view.skin)
     count, rings = weave.count, weave.rings
     points = view.positions[:count].astype(np.float64)
-    vertex, neck = (_nearest(points, view.positions[one]) for one in (vertex, view.neck))
+    vertex, neck = (
+        one if one < count else _nearest(points, view.positions[one]) for one in (vertex, view.neck)
+    )
     spokes = weave.spokes(points)
-    spans, degrees = row_lengths(spokes), weave.degrees
+    spans, degrees = _lengths(spokes), weave.degrees
     edge = max(float(spans.sum() / degrees.sum()), 1e-9)
     strains = spans / weave.spans
     strains *= USUAL_STRETCH * view.inflation / max(np.median(strains[:, 0]), 1e-9)
@@ -83,7 +85,7 @@ def cut_open(view: BalloonView, vertex: int, random: np.random.Generator) -> Cut
     tips[:starts, cracks.VERTEX] = vertex
     arrivals, cut = np.full(count, cracks.NEVER), np.zeros_like(rings)
     arrivals[vertex] = 0
-    reach = REACH * np.pi / 2 * float(row_lengths(points - points[vertex]).max())
+    reach = REACH * np.pi / 2 * float(_lengths(points - points[vertex]).max())
     reach = min(reach, 2 * edge * math.sqrt(count))  # A skin that is pulled out to a thread still ends.
     crack_count = cracks.run_cracks(table, rings, strains, tips, int(starts), edge, reach, arrivals, cut)
 
@@ -112,9 +114,9 @@ def cut_open(view: BalloonView, vertex: int, random: np.random.Generator) -> Cut
     )
 
 
-def row_lengths(vectors: Floats) -> Floats:
+def _lengths(vectors: Floats) -> Floats:
     return np.asarray(np.sqrt(np.einsum("...i,...i", vectors, vectors)))
 
 
 def _nearest(points: Floats, point: Floats) -> int:
-    return int(np.argmin(row_lengths(points - point)))
+    return int(np.argmin(_lengths(points - point)))

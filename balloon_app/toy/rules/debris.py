@@ -24,7 +24,7 @@ TEAR_IS_COMPILING = threading.Event()  # Early in a first start, a pop leaves no
 MAX_PUDDLES = 3
 MAX_TORN_SKINS = 10
 MAX_TORN_VERTICES = 24_000  # in all but the newest skin
-MOST_WAITING = 4  # One skin is torn in a tick, and this many wait their turn. Any more leave only confetti.
+MOST_WAITING = 4  # Skins are torn in turn, and this many may wait. Any more leave only confetti.
 WATCHED = 1.6  # s for which the newest scraps are worth keeping in view
 LOUDEST_SPLASH = 3.5  # m/s
 FRESH = 7.0  # s for which a replay is offered
@@ -65,8 +65,7 @@ class Debris:
         if TEAR_IS_COMPILING.is_set():
             return
         self._waiting.append((view, vertex, drift, contents))
-        if self._since_tear:
-            self._tear()
+        self._tear()
 
     def _scatter(self, view: BalloonView, drift: Floats) -> dict[str, Any]:
         """Throw out what was inside, and return it as it was there."""
@@ -100,6 +99,10 @@ class Debris:
         return points.mean(axis=0), 1.5 * float(np.linalg.norm(points.std(axis=0)))
 
     def _tear(self) -> None:
+        """The next in turn, if it is time: the more skins are moving, the longer it waits."""
+        busy = sum(skin.moving for skin in self._skins)
+        if not self._waiting or self._since_tear < (0.5 + busy // 2) * TICK:
+            return
         view, vertex, drift, contents = self._waiting.popleft()
         while self._skins and (
             len(self._skins) >= MAX_TORN_SKINS
@@ -118,8 +121,7 @@ class Debris:
 
     def tick(self) -> list[Event]:
         """Advance by 1/60 s, and return what is heard."""
-        if self._waiting and self._since_tear:
-            self._tear()
+        self._tear()
         self._since_tear += TICK
         for skin in self._skins:
             skin.tick()

@@ -52,7 +52,7 @@ def test_the_scrap_starts_as_the_balloon_was():
 @pytest.mark.parametrize("direction", [(0, 0, 1), (-1, 0.3, 0), (0, 1, 0)])
 def test_the_tear_spreads_from_the_pin(direction):
     debris = popped(vertex=vertex_towards(SKIN, direction))
-    (before,), (after,) = debris.scraps(), run(debris, 1).scraps()
+    (before,), (after,) = debris.scraps(), run(debris, 2).scraps()
     moved = np.linalg.norm(after.positions - before.positions, axis=1)
     towards_pin = (before.positions - room.HOME) @ direction
     assert moved[towards_pin > 0.14].mean() > 0.005 and moved[towards_pin < -0.1].max() < 1e-5
@@ -132,5 +132,5 @@ def test_pops_in_one_tick_take_turns_to_tear():
     debris, view = Debris(), balloon(skin=SKIN)
     for _ in range(30):
         debris.burst(view, 0, np.zeros((1, 3)))
-    torn = [sum(scrap.normals is not None for scrap in run(debris, 1).scraps()) for _ in range(7)]
-    assert torn == [1, 2, 3, 4, 5, 5, 5]
+    torn = [sum(scrap.normals is not None for scrap in run(debris, 1).scraps()) for _ in range(12)]
+    assert torn[0] == 1 and torn[-1] == 5 and max(np.diff(torn)) == 1

@@ -138,6 +138,16 @@ def test_water_keeps_its_shape_for_an_instant_and_then_splashes():
     assert toy.frame().scraps == ()
 
 
+@pytest.mark.parametrize(("height", "left"), [(0.4, 1), (1.6, 0)])
+def test_a_water_balloon_survives_only_a_short_fall(height, left):
+    toy = Toy()
+    do(toy, SetStuff("water"))
+    balloon, toy.playroom.hero = toy.playroom.selected, None
+    balloon.body.set_state(balloon.positions - HOME + (0, height, 0), balloon.body.velocities)
+    run(toy, 45)
+    assert toy.status().balloon_count == left
+
+
 def test_a_replay_is_slow_can_be_wound_back_and_leaves_play_alone():
     toy, _ = made_of("wobbly")
     press(toy, "pin", HOME)

@@ -23,6 +23,7 @@ from balloon_app.toy.rules.command import (
     SetLook,
     SetRegion,
     SetSkin,
+    SetStuff,
     SetTuning,
     SimpleAction,
     ToggleRegion,
@@ -328,6 +329,7 @@ TUNINGS = st.builds(Tuning, SLIDER, SLIDER, SLIDER, SLIDER, SLIDER) | st.sampled
 ACTIONS = st.one_of(
     st.sampled_from(SimpleAction),
     st.builds(SetTuning, TUNINGS),
+    st.builds(SetStuff, st.sampled_from(["wobbly", "latex", "foil", "water"])),
     st.builds(SetHelium, st.booleans()),
     st.builds(SetLook, st.sampled_from(list(LOOKS.values()))),
     st.builds(Puff, st.floats(-30, 30)),
