@@ -42,6 +42,26 @@ class Asset:
     path: tuple[Point, ...] = ()
 
 
+class TrialKind(StrEnum):
+    SQUEEZE = "squeeze"  # shrink to pass
+    GEYSER = "geyser"  # swell to plug it, and be shot through its lid
+    GATE = "gate"  # slip under its shelf, and swell to raise it
+    HEADWIND = "headwind"  # bump off the pad, to cross against the wind
+    BRAMBLE = "bramble"  # carry the lantern to it
+    WEB = "web"  # dash through
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Something across the route that only a soft balloon gets past."""
+
+    kind: TrialKind
+    position: Point  # the middle of its throat
+    heading: Point  # the unit step through it, towards the finish
+    sides: tuple[float, float]  # to the cave's own rock, on the left and on the right of the heading
+    lantern: Point | None = None  # where a bramble's hangs
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Level:
     seed: int
@@ -61,6 +81,9 @@ class Level:
     layers: tuple[Layer, ...]  # nearest first
     gas_range: float  # no place is a longer flight than this from a vent
     balloon_radius: float = BALLOON_RADIUS
+    # These two come from `make_course`, and are not exported.
+    trials: tuple[Trial, ...] = ()  # in the route's order
+    fireflies: tuple[Point, ...] = ()
 
     def __repr__(self) -> str:
         return (

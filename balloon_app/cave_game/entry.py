@@ -2,13 +2,18 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import moderngl
 
-from balloon_app.balloon.colours import COLOURS, Colour
+from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.decor.decoration import BARE, Decoration
 from balloon_app.balloon.look import Look
 from balloon_app.balloon.looks import DEFAULT_LOOK, look_named
+from balloon_app.base.errors import UserError
+from balloon_app.cave_game.progress import FILE_NAME, read_progress
+from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.screens import style
 from balloon_app.shell.launch import Report
 from balloon_app.shell.loading import PATIENCE, Loaded, Loading
@@ -20,7 +25,7 @@ from balloon_app.ui.canvas import Canvas, Rect
 
 if TYPE_CHECKING:
     from balloon_app.cave_game.journey import Journey
-    from balloon_app.cave_game.prepared_level import Outfit, PreparedLevel
+    from balloon_app.cave_game.prepared_level import PreparedLevel
     from balloon_app.mesh.skin import Skin
 
 
@@ -41,11 +46,25 @@ class _DarkLoading(Loading[Loaded]):
             ui.text("Digging the caves. The next start will be quick.", (x, y + 114), style.DIM, align=0.5)
 
 
+def count_medals(services: Services) -> None:
+    """For the toy's stickers. The game itself reports a file that cannot be read."""
+    with suppress(UserError):
+        services.medals = read_progress(services.settings.path.with_name(FILE_NAME)).medal_count
+
+
 def enter_cave(
-    services: Services, *, look: Look, colour: Colour, skin: "Skin | None", back: Callable[[], Mode]
+    services: Services,
+    *,
+    look: Look,
+    colour: Colour,
+    skin: "Skin | None",
+    decoration: Decoration = BARE,
+    painted: bool = True,
+    back: Callable[[], Mode],
 ) -> Mode:
     """From the toy, with its balloon. `back` makes the mode to return to."""
-    return _loading(services, look, colour, lambda report, tell: skin, back, None, autopilot=False)
+    outfit = Outfit(look, colour, skin, decoration, painted)
+    return _loading(services, lambda report, tell: outfit, back, None, autopilot=False)
 
 
 def start_cave(
@@ -53,11 +72,10 @@ def start_cave(
 ) -> Mode:
     """From the command line. With no `first` level, it opens on the title."""
     launch = services.launch
+    look = look_named(launch.look) if launch.look else DEFAULT_LOOK
     return _loading(
         services,
-        look_named(launch.look) if launch.look else DEFAULT_LOOK,
-        COLOURS["red"],
-        lambda report, tell: load_model(launch, report, tell),
+        lambda report, tell: Outfit(look, skin=load_model(launch, report, tell)),
         back,
         first,
         autopilot,
@@ -66,9 +84,7 @@ def start_cave(
 
 def _loading(
     services: Services,
-    look: Look,
-    colour: Colour,
-    find_skin: "Callable[[Report, Tell], Skin | None]",
+    dress: Callable[[Report, Tell], Outfit],
     back: Callable[[], Mode],
     first: "Journey | None",
     autopilot: bool,
@@ -81,12 +97,12 @@ def _loading(
         """Compiles everything here, as the compiler holds the GIL and would freeze the game."""
         from balloon_app.balloon.draw.painter import warm_up_painter
         from balloon_app.cave_game.mode import title_journey
-        from balloon_app.cave_game.prepared_level import Outfit, prepare
+        from balloon_app.cave_game.prepared_level import prepare
         from balloon_app.physics.world import compile_kernels
 
         compile_kernels(lambda done: report(0.1 + 0.4 * done))
         warm_up_painter()
-        outfit = Outfit(look, colour, find_skin(lambda done: report(0.55 + 0.1 * done), notes.append))
+        outfit = dress(lambda done: report(0.55 + 0.1 * done), notes.append)
         report(0.65)
         stage = prepare(first or title_journey(), outfit, autopilot or first is None)
         report(0.9)

@@ -12,6 +12,7 @@ from balloon_app.cave_game.rules.space import to_world
 from balloon_app.shell.services import Services
 
 EAR_DISTANCE = 1.0  # m in front of the view's middle: nearer than the eye, so that left and right are plain
+_SCENES = {"moss": "cave"}  # in the sound bank; the other themes' are cave-THEME
 _MURMURS = {Kind.CRYSTAL: "crystal", Kind.FAIRY_LIGHT: "glow_worms"}
 
 
@@ -29,12 +30,12 @@ class Hearing:
         self._clicks: list[Cue] = []
         self._levels: WeakKeyDictionary[Soundtrack, Level | None] = WeakKeyDictionary()
 
-    def surround(self, level: Level | None, paused: bool) -> None:
-        """With this level, or with the open sky."""
+    def surround(self, level: Level | None, theme: str, paused: bool) -> None:
+        """With this level and its theme's music, or with the open sky."""
         for sound in self._services.speakers.tracks():
             if sound not in self._levels or self._levels[sound] is not level:
                 self._levels[sound] = level
-                sound.set_scene("cave" if level else "sky")
+                sound.set_scene(_SCENES.get(theme, f"cave-{theme}") if level else "sky")
                 sound.set_space("cave" if level else "dry")
                 sound.set_emitters(emitters(level) if level else ())
             if sound.paused != paused:

@@ -9,13 +9,14 @@ import moderngl
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.tick import LONGEST_FRAME, Ticker
-from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil
+from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil, on_screen
 from balloon_app.cave_game.hearing import Hearing
 from balloon_app.cave_game.journey import Journey, Way, fresh_seed
 from balloon_app.cave_game.pace import Pace
-from balloon_app.cave_game.prepared_level import LevelMaker, Outfit, PreparedLevel
-from balloon_app.cave_game.progress import FILE_NAME, Best, Progress, read_progress, save_progress
+from balloon_app.cave_game.prepared_level import LevelMaker, PreparedLevel
+from balloon_app.cave_game.progress import FILE_NAME, Progress, read_progress, save_progress
 from balloon_app.cave_game.rules.frame import Phase
+from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.screens.actions import (
     CaveAction,
     Fly,
@@ -32,7 +33,7 @@ from balloon_app.render.quality import Quality
 from balloon_app.shell.mode import Activity, Mode, Size
 from balloon_app.shell.services import Services
 from balloon_app.ui.canvas import Canvas
-from balloon_app.ui.inputs import Drop, Focus, Input, Intent
+from balloon_app.ui.inputs import Click, Drop, Focus, Input, Intent, Move
 from balloon_app.ui.theme import MARGIN
 
 IRIS_SECONDS = 0.5  # to close or to open
@@ -64,13 +65,14 @@ class CaveMode:
         self.hearing = Hearing(services)
         self.screens = Screens()
         self.progress = Progress()
-        self.earlier_best: Best | None = None  # of the level that has just been finished
+        self.earlier = Progress()  # as it was before this level was flown
         self.destination: Screen | None = None  # while the iris closes on the way there
         self.iris = 0.0  # 1 is wide open
         self._maker, self._back = LevelMaker(outfit), back
         self._autopilot = stage.pilot is not None and not on_title
         self._dim = self._side = 0.0
         self._pace = Pace()
+        self._pointer = (0.0, 0.0)  # px
         self._leaving = False
         self._progress_path = services.settings.path.with_name(FILE_NAME)
         try:
@@ -86,6 +88,8 @@ class CaveMode:
     def _begin(self, stage: PreparedLevel, screen: Screen | None) -> None:
         self.stage, self.frame = stage, stage.flight.frame()
         self._portrait = self.frame.balloon  # in its plain shape, for the ending
+        self.earlier = self.progress
+        stage.flight.rival = None if stage.pilot else self.progress.ghosts.get(stage.name)
         self._ticker = Ticker()
         self._finished = False
         self._dim, self._side = 0.0, float(screen != Screen.PLAY)
@@ -141,7 +145,8 @@ class CaveMode:
             frame=self.frame,
             piloted=self.stage.pilot is not None,
             progress=self.progress,
-            earlier_best=self.earlier_best,
+            earlier=self.earlier,
+            name=self.stage.name,
             keymap=self.services.keymap,
             on_pad=self.steering.on_pad,
             recording=bool(self.services.capture.recording),
@@ -211,9 +216,9 @@ class CaveMode:
             return
         if journey.following and not self.destination:
             self._maker.send_for(journey.following, self._autopilot)
-        self.earlier_best = self.progress.best.get(stage.name)
         if not stage.pilot:
             progress = self.progress = self.progress.merged(stage.achieved())
+            self.services.medals = progress.medal_count
             self.services.jobs.run(lambda: save_progress(self._progress_path, progress))
 
     # Input
@@ -225,6 +230,11 @@ class CaveMode:
                 if event.down:
                     self.steering.on_pad = False
                     self._act(event.name)
+            case Move(at):
+                self._pointer = at
+            case Click(at, button, down):
+                self._pointer = at
+                self.steering.click(button, down)
             case Drop(path):
                 self.play(Journey(Way.SINGLE, 0, fresh_seed(), str(path)))
             case Focus(gained=False):
@@ -273,7 +283,11 @@ class CaveMode:
         self._travel(seconds)
         self.screen_time += 0.0 if self.paused else seconds
         outdoors = self.screen == Screen.ENDING
-        self.hearing.surround(None if outdoors else self.stage.flight.level, self.paused)
+        self.hearing.surround(
+            None if outdoors else self.stage.flight.level, self.stage.scenery.theme.name, self.paused
+        )
+        x, y = on_screen(self.frame, self.frame.position, size)
+        self.steering.pointer = complex(self._pointer[0] - x, y - self._pointer[1])
         if self.paused or self.screen != Screen.PLAY:
             self.steering.forget_taps()
         tick = self.hearing.hear if self.paused else self.hearing.hear_sky if outdoors else self._tick

@@ -6,29 +6,18 @@ import zlib
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from balloon_app.balloon.colours import COLOURS, Colour
-from balloon_app.balloon.look import Look
-from balloon_app.balloon.looks import DEFAULT_LOOK
 from balloon_app.cave_game.draw.scenery import LevelArt, build_scenery
 from balloon_app.cave_game.journey import Journey, Way
 from balloon_app.cave_game.progress import Best, Progress, chapter_name
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.game import Flight
-from balloon_app.mesh.skin import Skin
+from balloon_app.cave_game.rules.hero.outfit import Outfit
+from balloon_app.cave_game.rules.medals import medals_for
 
 # A frame gives up the GIL dozens of times, and each time waits this long (5 ms by default) for the worker.
 SWITCH_INTERVAL = 0.00005  # s
 _USUAL_INTERVAL = sys.getswitchinterval()
 _one_at_a_time = threading.Lock()
-
-
-@dataclass(frozen=True)
-class Outfit:
-    """The player's balloon."""
-
-    look: Look = DEFAULT_LOOK
-    colour: Colour = COLOURS["red"]
-    skin: Skin | None = None  # a model, in place of the ball
 
 
 @dataclass(frozen=True)
@@ -49,19 +38,22 @@ class PreparedLevel:
     def achieved(self) -> Progress:
         """What reaching its exit, as the flight now has, adds to the player's progress."""
         way, levels = self.journey.way, self.journey.step + 1
+        flight, seconds = self.flight, round(self.flight.seconds, 2)
         return Progress(
             cleared=levels * (way == Way.CAMPAIGN),
             deepest=levels * (way == Way.ENDLESS),
-            best={self.name: Best(round(self.flight.seconds, 2), self.flight.pops)},
+            best={self.name: Best(seconds, flight.pops)},
+            medals={self.name: medals_for(flight.level, seconds, flight.fireflies, flight.pops)},
+            ghosts={self.name: ghost} if (ghost := flight.ghost) else {},
         )
 
 
 def prepare(journey: Journey, outfit: Outfit, piloted: bool) -> PreparedLevel:
     chapter = journey.chapter
     level = chapter.generate()
-    teaches = chapter.teaches and not piloted
-    flight = Flight(level, teaches=teaches, skin=outfit.skin, look=outfit.look, colour=outfit.colour)
-    return PreparedLevel(journey, flight, build_scenery(level), Autopilot(flight) if piloted else None)
+    flight = Flight(level, teaches=() if piloted else chapter.teaches, spares=chapter.spares, outfit=outfit)
+    scenery = build_scenery(level, chapter.theme)
+    return PreparedLevel(journey, flight, scenery, Autopilot(flight) if piloted else None)
 
 
 def _prepare_in_background(journey: Journey, outfit: Outfit, piloted: bool) -> Future[PreparedLevel]:

@@ -1,10 +1,10 @@
-"""From keys and the gamepad to one FlightCommand a tick, and to steps through a menu."""
+"""From keys, the mouse and the gamepad to one FlightCommand a tick, and to steps through a menu."""
 
 import math
 
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.shell.input.keys import REGION_ACTIONS, Keymap
-from balloon_app.ui.inputs import Intent, PadState
+from balloon_app.ui.inputs import Button, Intent, PadState
 
 DEAD_ZONE = 0.2  # of a stick's travel
 FULL_TILT = 0.9
@@ -15,12 +15,15 @@ SHORTEST_SHAPE = 14  # ticks that a tapped bump or spike stays up, so that it ha
 _PAD_ACTS = {"start": "menu", "back": "help", "y": "reset", "a": "confirm", "b": "cancel"}
 _PAD_ACTS |= {"up": "previous", "down": "next"}
 _KEY_ACTS = {"add_balloon": "confirm", "pause": "confirm", "inflate": "previous", "deflate": "next"}
+_SHAPES = (*REGION_ACTIONS, "plain", "bump")
 _PAD_LABELS = {
     "steer": ("Left stick",),
     "up": ("RT",),
     "down": ("LT",),
-    "bump": ("Right stick",),
-    "spike": ("RB", "Right stick"),
+    "bump": ("B",),
+    "spike": ("A",),
+    "dash": ("X",),
+    "regions": ("Right stick", "RB"),
     "give_up": ("Y",),
     "pause": ("Start",),
     "confirm": ("A",),
@@ -29,10 +32,15 @@ _KEY_ACTIONS = {
     "steer": ("left", "right"),
     "up": ("inflate",),
     "down": ("deflate",),
+    "bump": ("bump",),
+    "spike": ("plain",),
+    "dash": ("let_go",),
+    "regions": REGION_ACTIONS,
     "give_up": ("reset",),
     "pause": ("menu",),
     "confirm": ("pause",),
 }
+_MOUSE_ACTS = {Button.LEFT: "plain", Button.RIGHT: "bump", Button.MIDDLE: "let_go"}
 
 
 def menu_act(name: str) -> str:
@@ -47,16 +55,23 @@ def _tilt(axis: float) -> float:
 class Steering:
     def __init__(self, pad: PadState) -> None:
         self.on_pad = False  # whether the pad was touched more lately than the keys
+        self.pointer = 0j  # the way from the balloon to the mouse
         self._pad = pad
+        self._by_mouse = False  # whether the last bump, spike or dash came from it
         self._held: dict[str, bool] = {}  # each action that is down, and whether Shift was
         self._tapped: dict[str, tuple[bool, int]] = {}  # the same, and the ticks that it is still owed
 
     def act(self, act: Intent) -> None:
         if act.down:
+            self._by_mouse &= act.name not in _MOUSE_ACTS.values()
             self._held[act.name] = act.shift
-            self._tapped[act.name] = (act.shift, SHORTEST_SHAPE if act.name in REGION_ACTIONS else 1)
+            self._tapped[act.name] = (act.shift, SHORTEST_SHAPE if act.name in _SHAPES else 1)
         else:
             self._held.pop(act.name, None)
+
+    def click(self, button: Button, down: bool) -> None:
+        self.act(Intent(_MOUSE_ACTS[button], down))
+        self._by_mouse = True
 
     def forget_taps(self) -> None:
         self._tapped.clear()
@@ -89,12 +104,20 @@ class Steering:
         if math.hypot(*pad.right) > FIRM:
             region = round(math.atan2(-pad.right[1], pad.right[0]) / (math.pi / 3)) % 6
             shapes[region] = bool(pad.held & {"lb", "rb"})
+        bump, spike, dash = (
+            key in down or button in pad.held
+            for key, button in (("bump", "b"), ("plain", "a"), ("let_go", "x"))
+        )
         return FlightCommand(
             steer=axis("right", "left", {"right"}, {"left"}, pad.left[0]),
             inflate=axis("inflate", "deflate", {"rt", "up"}, {"lt", "down"}, -pad.left[1]),
             bumps=frozenset(region for region, spike in shapes.items() if not spike),
             spikes=frozenset(region for region, spike in shapes.items() if spike),
             give_up="reset" in tapped,
+            bump=bump,
+            spike=spike,
+            dash=dash,
+            aim=self.pointer if self._by_mouse and {*_MOUSE_ACTS.values()} & down.keys() else 0j,
         )
 
 
@@ -103,16 +126,14 @@ def _presses(pad: PadState) -> frozenset[str]:
     return pad.held | ({"up"} if pad.left[1] < -FIRM else {"down"} if pad.left[1] > FIRM else set())
 
 
-def control_labels(control: str, keymap: Keymap, on_pad: bool, region: int | None = None) -> tuple[str, ...]:
+def control_labels(control: str, keymap: Keymap, on_pad: bool) -> tuple[str, ...]:
     """The keys or buttons for one of a Prompt's controls, on the device in hand."""
-    return pad_labels(control) if on_pad else key_labels(control, keymap, region)
+    return pad_labels(control) if on_pad else key_labels(control, keymap)
 
 
 def pad_labels(control: str) -> tuple[str, ...]:
     return _PAD_LABELS[control]
 
 
-def key_labels(control: str, keymap: Keymap, region: int | None = None) -> tuple[str, ...]:
-    regions = REGION_ACTIONS if region is None else (REGION_ACTIONS[region],)
-    keys = tuple(keymap.label(action) for action in _KEY_ACTIONS.get(control, regions))
-    return ("Shift", *keys) if control == "spike" else keys
+def key_labels(control: str, keymap: Keymap) -> tuple[str, ...]:
+    return tuple(keymap.label(action) for action in _KEY_ACTIONS[control])

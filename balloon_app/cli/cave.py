@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from dataclasses import asdict
 
 from balloon_app.cli.flags import add_shared_arguments, launch_from
 from balloon_app.shell.launch import BadFlag
@@ -42,11 +43,7 @@ def run(args: argparse.Namespace) -> int:
         skin, level = load_model(launch), journey.chapter.generate()
         print(f"Flying {level.sample}, seed {seed}", flush=True)
         outcome = fly(level, skin)
-        print(
-            json.dumps(
-                {"escaped": outcome.escaped, "seconds": round(outcome.seconds, 2), "pops": outcome.pops}
-            )
-        )
+        print(json.dumps(asdict(outcome)))
         return 0
 
     from balloon_app.cave_game.entry import start_cave

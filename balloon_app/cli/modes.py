@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from balloon_app.cave_game.entry import enter_cave
+from balloon_app.cave_game.entry import count_medals, enter_cave
 from balloon_app.shell import loop
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.mode import Mode
@@ -12,6 +12,7 @@ from balloon_app.toy.startup import load_toy
 
 
 def open_toy(services: Services) -> Mode:
+    count_medals(services)
     return load_toy(services, enter_cave)
 
 

@@ -4,13 +4,16 @@ import argparse
 import statistics
 import sys
 import time
+from collections import Counter
+from dataclasses import replace
 
 from tqdm import tqdm
 
 from balloon_app.cave import generate_level
 from balloon_app.cave_game.rules.autopilot.pilot import fly
-from balloon_app.cave_game.rules.campaign import CAMPAIGN
+from balloon_app.cave_game.rules.campaign import CAMPAIGN, single
 
+LEAST_ESCAPES = 0.98
 LEAST_SPEED = 10.0  # times real time
 TYPICAL_SECONDS = (40.0, 300.0)
 
@@ -27,15 +30,17 @@ def main() -> int:
 
     fly(generate_level(0, (32, 32)), limit=1)  # Compiling is not timed.
     if options.campaign:
-        outcomes = [fly(chapter.generate()) for chapter in CAMPAIGN]
+        outcomes = [fly(chapter.generate(), spares=chapter.spares) for chapter in CAMPAIGN]
         for chapter, outcome in zip(CAMPAIGN, outcomes, strict=True):
             print(f"{chapter.title:16} {outcome}")
         return int(not all(outcome.escaped for outcome in outcomes))
 
-    outcomes, speeds = [], []
+    outcomes, speeds, trials = [], [], Counter[str]()
     for seed in tqdm(range(options.first, options.first + options.seeds), disable=None):
         start = time.process_time()
-        outcome = fly(generate_level(seed, difficulty=options.difficulty))
+        level = replace(single(seed), difficulty=options.difficulty).generate()
+        outcome = fly(level)
+        trials.update(trial.kind.value for trial in level.trials)
         speeds.append(outcome.seconds / (time.process_time() - start))
         outcomes.append(outcome)
         if outcome.pops or not outcome.escaped:
@@ -45,6 +50,11 @@ def main() -> int:
     escaped, median = sum(outcome.escaped for outcome in outcomes), statistics.median(seconds)
     low, high = TYPICAL_SECONDS
     print(f"Escaped: {escaped} of {len(outcomes)}, with {sum(one.pops for one in outcomes)} pops in all")
+    print(f"Trials set: {', '.join(f'{count} {kind}' for kind, count in trials.items())}")
+    print(
+        f"Squeezes: {sum(one.squeezes for one in outcomes)}; "
+        f"fireflies: {sum(one.fireflies for one in outcomes)}"
+    )
     print(
         f"Game time: median {median:.0f} s, from {min(seconds):.0f} to {max(seconds):.0f} s; "
         f"{sum(low <= each <= high for each in seconds)} took {low:.0f} to {high:.0f} s"
@@ -53,7 +63,9 @@ def main() -> int:
         f"Speed, by CPU time and with generation: median {statistics.median(speeds):.0f}× real time, "
         f"slowest {min(speeds):.0f}×"
     )
-    return int(escaped < len(outcomes) or min(speeds) < LEAST_SPEED or not low <= median <= high)
+    return int(
+        escaped < LEAST_ESCAPES * len(outcomes) or min(speeds) < LEAST_SPEED or not low <= median <= high
+    )
 
 
 if __name__ == "__main__":

@@ -16,8 +16,9 @@ import moderngl
 from balloon_app.base.tick import TICK
 from balloon_app.cave_game.journey import Journey, Way
 from balloon_app.cave_game.mode import CaveMode
-from balloon_app.cave_game.prepared_level import Outfit, prepare
+from balloon_app.cave_game.prepared_level import prepare
 from balloon_app.cave_game.rules.frame import Phase
+from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.rules.space import to_world
 from balloon_app.cave_game.screens.status import Screen
 from balloon_app.render.context import headless_context

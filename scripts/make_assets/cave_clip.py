@@ -13,8 +13,9 @@ from balloon_app.base.files import atomic_write
 from balloon_app.base.tick import TICKS_PER_SECOND
 from balloon_app.cave_game.journey import Journey, Way
 from balloon_app.cave_game.mode import CaveMode
-from balloon_app.cave_game.prepared_level import Outfit, prepare
+from balloon_app.cave_game.prepared_level import prepare
 from balloon_app.cave_game.rules.events import CaveEventKind
+from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.render.context import headless_context
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services

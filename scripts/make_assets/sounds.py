@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from synthesis import cave, cave_music, loops, materials, music, one_shots, voice
+from synthesis import cave, cave_music, cave_trials, loops, materials, music, one_shots, voice
 from synthesis.dsp import Signal, ended, peaked
 
 from balloon_app.audio.layout import RATE
@@ -51,6 +51,11 @@ ONE_SHOTS: dict[Recipe, int] = {
     cave.spider_drop: 2,
     cave.spider_knocked: 2,
     cave.menu: 1,
+    cave_trials.squeezed: 1,
+    cave_trials.geyser_blast: 1,
+    cave_trials.gate_click: 2,
+    cave_trials.web_twang: 1,
+    cave_trials.web_tear: 1,
 }
 # One-shots that are long and have a soft attack, and so are compressed.
 CHIMES: dict[Recipe, int] = {
@@ -62,6 +67,10 @@ CHIMES: dict[Recipe, int] = {
     cave.gas_full: 1,
     cave.glint: 6,
     cave.gust_warning: 2,
+    cave_trials.firefly: 3,
+    cave_trials.gate_open: 1,
+    cave_trials.lantern_taken: 1,
+    cave_trials.bramble_wither: 1,
 }
 LOOPS: dict[Recipe, int] = {
     loops.rub: 3,
@@ -85,6 +94,11 @@ LOOPS: dict[Recipe, int] = {
     cave.cave_air: 1,
     cave.daylight: 1,
     cave_music.lantern: 1,
+    cave_music.tide: 1,
+    cave_music.caravan: 1,
+    cave_music.frost: 1,
+    cave_music.tiptoe: 1,
+    cave_music.daybreak: 1,
 }
 VARIANTS = ONE_SHOTS | CHIMES | LOOPS
 RECIPES = {recipe.__name__: recipe for recipe in VARIANTS}

@@ -1,11 +1,12 @@
-// The cave's colours, lamps and haze, in linear light. See balloon_app/cave_game/draw/palettes.py.
+// The cave's colours, lamps and haze, in linear light. See balloon_app/cave_game/draw/themes.py.
 #include "common/view.glsl"
 #include "common/maths.glsl"
 
 const int LAMPS = 4;
 const vec3 GOLD = vec3(1.0, 0.48, 0.07);
 
-uniform vec3 rock_colour, seam_colour, moss_colour, gloom_colour, haze_colour, gleam_colour;
+uniform vec3 rock_colour, seam_colour, moss_colour, gloom_colour, haze_colour, gleam_colour, crystal_colour;
+uniform vec3 weather;  // how bright the cave is; and how strongly water ripples its light, and beams cross its air
 uniform vec4 lamp_places[LAMPS];  // and the distance at which each has fallen to a quarter
 uniform vec4 lamp_colours[LAMPS];
 uniform vec4 bloom;   // the nearest lit checkpoint: x, y, seconds since it lit, and its strength
@@ -37,7 +38,7 @@ vec3 haze(vec3 point) {
     float across = far.x + 0.42 * far.y;
     float beams = saturate(0.5 * sin(2.1 * across + 0.11 * time) + 0.35 * sin(4.3 * across - 0.17 * time) + 0.25);
     vec3 air = mix(gloom_colour, haze_colour, saturate(0.35 + 0.9 * pool));
-    air += gleam_colour * (square(saturate(pool)) * (0.26 + 0.42 * beams * beams));
+    air += gleam_colour * (square(saturate(pool)) * (0.26 + weather.z * beams * beams));
     return air;
 }
 

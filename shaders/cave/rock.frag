@@ -5,7 +5,7 @@
 uniform sampler2D stone;  // from cave/stone.frag
 in vec4 place, light;
 in vec3 towards, air;
-in vec2 slope;
+in vec2 slope, strata;
 out vec4 pixel;
 
 const float BLUR = 0.25;  // px for each metre from the eye: the layers are a little out of focus
@@ -27,11 +27,11 @@ void main() {
     float lit = saturate(0.1 + 0.95 * dot(normal, towards));
     float inset = place.z + 0.022 * (rock.b - 0.8) + (ROLE == 0 ? 0.014 : 0.04) * (rock.a - 0.5);
     float width = pixel_angle / gl_FragCoord.w;
-    vec3 paint = mix(seam_colour, rock_colour, rock.a) * (0.16 + 0.84 * smoothstep(0.05, 0.6, rock.b));
+    vec3 paint = mix(seam_colour, rock_colour, ROLE == 0 ? saturate(0.65 * rock.a + 0.2 + 0.4 * strata.x) : rock.a) * (0.16 + 0.84 * smoothstep(0.05, 0.6, rock.b));
 
 #if ROLE == 0
     // Slab by slab, the rock steps back into the dark.
-    float shade = 0.06 + 0.94 / square(1.0 + square(max(place.z - 0.2 * (rock.a - 0.5), 0.0) / 0.3));
+    float shade = 0.3 + 0.1 * strata.x + 0.7 / square(1.0 + square(max(place.z - 0.2 * (rock.a - 0.5), 0.0) / 0.3));
     float mossy = place.w * (0.055 + 0.05 * rock.a + 0.035 * bump.y + 0.035 * (1.0 - rock.b)) - 0.012 - inset;
     paint *= 1.0 - 0.55 * saturate(1.0 + mossy / 0.03) * saturate(4.0 * place.w);
     float moss = saturate(mossy / width);
@@ -39,6 +39,12 @@ void main() {
     lit = mix(lit, 0.35 + 0.6 * lit, moss);
     float rim = square(saturate(1.0 - inset / 0.022));
     vec3 seen = air + light.rgb * (paint * (shade * (0.09 + 1.15 * lit * lit)) + rim * (0.45 * paint + 0.05));
+    float ore = smoothstep(0.45, 0.95, strata.y) * smoothstep(0.2, 0.45, place.z);
+    seen += crystal_colour * (0.3 * ore * square(saturate(1.0 - 2.6 * rock.b)));
+    if (weather.y > 0.0) {
+        vec2 wave = 30.0 * place.xy + 0.9 * sin(37.0 * place.yx + vec2(0.9, 0.7) * time);
+        seen += gleam_colour * paint * (weather.y * shade * square(square(1.0 - 0.5 * abs(sin(wave.x) + sin(wave.y)))));
+    }
     seen += GOLD * (light.a * square(saturate(1.0 - 2.4 * rock.b)) * (1.0 - moss) * (0.25 + 1.6 * shade));
 #else
     float moss = ROLE == 1 ? saturate(3.0 * place.w * normal.y - 0.3) : 0.0;

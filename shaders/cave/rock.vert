@@ -8,6 +8,7 @@ out vec4 place;   // in the stone texture; metres inside the outline; moss
 out vec4 light;   // and, for the front, how brightly its veins glow
 out vec3 towards, air;
 out vec2 slope;
+out vec2 strata;  // for the front: the tone of the bed that it lies in, and how rich it is in ore
 
 const float STONE_TILE = 3.6;  // m
 
@@ -17,9 +18,10 @@ void main() {
     float dim = vignette(gl_Position), depth = -point.z;
     vec2 uv = point.xy + vec2(0.0, 0.16 * point.x + 0.1 * sin(0.9 * point.x));  // The strata dip and fold.
     slope = b.xy;
+    strata = vec2(sin(5.3 * uv.y + 1.2 * sin(2.3 * uv.y) + 0.5 * sin(1.7 * uv.x)), sin(1.5 * uv.x + 2.0 * sin(1.1 * uv.y)) * sin(1.9 * uv.y + 1.0));
 
 #if ROLE == 0
-    vec3 leak = (0.42 * gleam_colour + 0.5 * haze_colour + 0.3) * (0.72 + 0.42 * b.w) + 2.2 * c.rgb;
+    vec3 leak = (0.42 * gleam_colour + 0.5 * haze_colour + 0.3) * (0.72 + 0.42 * b.w) * weather.x + 2.2 * c.rgb;
     towards = normalize(vec3(b.zw + vec2(-0.15, 0.45), 0.55)) * brightness(leak);
     vec3 lit = leak + 1.25 * lamplight(point - vec3(0.0, 0.0, 0.1), towards);
     air = (0.24 * gloom_colour + vec3(0.001, 0.0, 0.002)) * dim;
@@ -27,7 +29,7 @@ void main() {
     float wave = 2.6 * exp(-2.6 * max(since, 0.0)) * sqrt(sqrt(reach));
     light = vec4(lit * dim, bloom.w * saturate(8.0 * since) * (wave + reach * (0.6 + 0.15 * sin(2.0 * time))));
 #else
-    vec3 leak = (0.2 * gleam_colour + 0.55 * haze_colour) + 1.1 * c.rgb;
+    vec3 leak = (0.2 * gleam_colour + 0.55 * haze_colour) * weather.x + 1.1 * c.rgb;
     towards = normalize(vec3(0.8 * b.zw + vec2(-0.4, 0.6), 0.45)) * brightness(leak);
     vec3 lit = leak + 0.9 * lamplight(point * vec3(1.0, 1.0, ROLE == 1 ? 0.6 : 1.3), towards);
     towards /= 1.0 + 0.22 * brightness(lit);  // However it is lit, it must not pass for the front.

@@ -3,6 +3,7 @@ import pytest
 
 from balloon_app.audio.soundtrack import RATE, Cue, Listener, Soundtrack
 from balloon_app.cave import generate_level
+from balloon_app.cave_game.draw.themes import THEMES
 from balloon_app.cave_game.hearing import EAR_DISTANCE, emitters
 from balloon_app.cave_game.rules.events import CaveEventKind
 
@@ -50,7 +51,7 @@ def test_a_level_s_emitters_are_in_the_bank(built_in):
     )
 
 
-@pytest.mark.parametrize("scene", ["cave", "sky"])
+@pytest.mark.parametrize("scene", ["cave", "sky", *(f"cave-{name}" for name in list(THEMES)[1:])])
 def test_the_music_is_quiet(studio, built_in, scene):
     track = Soundtrack(built_in, live=False)
     track.set_scene(scene)

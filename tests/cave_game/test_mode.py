@@ -17,10 +17,11 @@ from balloon_app.cave_game import prepared_level as stages
 from balloon_app.cave_game.entry import enter_cave
 from balloon_app.cave_game.journey import Journey, Way
 from balloon_app.cave_game.mode import CaveMode
-from balloon_app.cave_game.prepared_level import Outfit, prepare
+from balloon_app.cave_game.prepared_level import prepare
 from balloon_app.cave_game.progress import FILE_NAME, read_progress
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter
+from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.screens.status import Screen
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
@@ -121,6 +122,14 @@ def test_from_the_title_through_a_level_to_the_next_and_the_time_is_kept(player,
     saved = read_progress(config / FILE_NAME)
     assert saved.cleared == 1
     assert saved.best["campaign 1"].seconds == pytest.approx(game.frame.seconds, abs=0.01)
+    assert "no_pops" in saved.medals["campaign 1"] and player.services.medals == saved.medal_count > 0
+    player.wait(2)
+    player.frame()
+    player.click("Fly it again")
+    player.arrive()
+    assert game.stage.flight.rival == saved.ghosts["campaign 1"]
+    player.frame()
+    player.fly_out()
     player.press("Space")
     player.arrive()
     assert game.stage.journey == replace(FIRST, step=1)
@@ -250,7 +259,7 @@ def test_one_click_from_the_toy_and_one_back_with_the_same_balloon_and_room(play
         LOOKS["foil"],
         COLOURS["teal"],
     )
-    assert (sound._scene, sound._space) == ("cave", "cave") and sound._emitters
+    assert (sound._scene, sound._space) == ("cave-coral", "cave") and sound._emitters
     player.click("Back to the toy")
     player.frame()
     assert player.game.toy is toy and player.services.pad_as_pointer

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -9,9 +10,12 @@ from hypothesis import strategies as st
 from balloon_app.base.errors import UserError
 from balloon_app.cave_game import progress as module
 from balloon_app.cave_game.progress import Best, Progress, read_progress, save_progress
+from balloon_app.cave_game.rules.ghost import Ghost
+from balloon_app.cave_game.rules.medals import Medal
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "cave-progress-v1.json"
 TEXT = FIXTURE.read_text()
+SECOND = FIXTURE.with_name("cave-progress-v2.json")
 
 times = st.builds(Best, st.floats(0, 1e4), st.integers(0, 99))
 progresses = st.builds(
@@ -30,6 +34,30 @@ def test_version_1_is_read_however_an_editor_saved_it(path):
     for encoding in ("utf-8-sig", "utf-16"):
         path.write_bytes(TEXT.replace("\n", "\r\n").encode(encoding))
         assert read_progress(path) == progress
+
+
+def test_version_1_comes_over_whole_with_the_medals_that_it_proves(path):
+    path.write_text(TEXT)
+    save_progress(path, Progress())
+    old, new = json.loads(TEXT), json.loads(path.read_text())
+    assert new == old | {"version": 2, "medals": {"campaign 1": ["no_pops"]}, "ghosts": {}}
+
+
+def test_version_2_is_read_and_written_back_the_same(path):
+    progress = read_progress(SECOND)
+    assert progress.medal_count == 4, "only the campaign's count"
+    assert progress.ghosts["campaign 1"] == Ghost(41.5, ((84, -600, 15), (90, -597, 17), (99, -590, 0)))
+    save_progress(path, progress)
+    assert json.loads(path.read_text()) == json.loads(SECOND.read_text())
+
+
+def test_medals_add_up_over_flights_and_the_faster_ghost_stays():
+    kept = read_progress(SECOND)
+    slow, fast = (
+        Progress(medals={"campaign 2": {Medal.TIME}}, ghosts={"campaign 1": Ghost(s, ())}) for s in (50, 9)
+    )
+    assert kept.merged(slow).medals["campaign 2"] == {Medal.FIREFLIES, Medal.TIME}
+    assert [kept.merged(one).ghosts["campaign 1"].seconds for one in (slow, fast)] == [41.5, 9]
 
 
 @given(progresses, progresses)
@@ -54,7 +82,10 @@ def test_old_seeds_give_way_but_the_campaign_does_not(monkeypatch):
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        (TEXT.replace('"version": 1', '"version": 2'), "newer Balloon"),
+        (TEXT.replace('"version": 1', '"version": 3'), "newer Balloon"),
+        (SECOND.read_text().replace("no_pops", "luck"), "luck"),
+        (SECOND.read_text().replace("84 -600 15", "84 -600"), "three numbers"),
+        (SECOND.read_text().replace("84 -600 15", "84 x 15"), "damaged"),
         (TEXT[:90], "damaged"),
         ("[]", "damaged"),
         ("[" * 5000, "damaged"),

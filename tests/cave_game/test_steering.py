@@ -5,7 +5,7 @@ import pytest
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.steering import SHORTEST_SHAPE, Steering, control_labels
 from balloon_app.shell.input.keys import Chord, Keymap
-from balloon_app.ui.inputs import Intent, PadState
+from balloon_app.ui.inputs import Button, Intent, PadState
 
 
 @pytest.fixture
@@ -42,6 +42,26 @@ def test_the_right_stick_points_at_a_region(steering, region):
     assert steering.command() == FlightCommand(spikes=frozenset({region}))
 
 
+@pytest.mark.parametrize(
+    ("name", "key", "button", "pad"),
+    [
+        ("spike", "plain", Button.LEFT, "a"),
+        ("bump", "bump", Button.RIGHT, "b"),
+        ("dash", "let_go", Button.MIDDLE, "x"),
+    ],
+)
+def test_one_button_on_each_device_and_only_the_mouse_aims(steering, name, key, button, pad):
+    steering.pointer = 3 + 4j
+    steering.click(button, True)
+    assert steering.command() == FlightCommand(**{name: True}, aim=3 + 4j)
+    steering.let_go()
+    steering.act(Intent(key))
+    assert steering.command() == FlightCommand(**{name: True})
+    steering.let_go()
+    steering.take_pad(PadState(frozenset({pad})))
+    assert steering.command() == FlightCommand(**{name: True})
+
+
 def test_the_left_stick_is_analogue_and_ignores_drift(steering):
     steering.take_pad(PadState(left=(0.1, -0.15)))
     assert steering.command() == FlightCommand()
@@ -59,7 +79,7 @@ def test_a_button_that_was_already_down_is_not_a_press():
 def test_prompts_name_the_keys_as_bound_or_the_pad_once_it_is_used(steering):
     keymap = Keymap({"left": [Chord.parse("J")]}, {})
     assert control_labels("steer", keymap, steering.on_pad) == ("J", "Right")
-    assert control_labels("spike", keymap, steering.on_pad, region=3) == ("Shift", "A")
+    assert control_labels("spike", keymap, steering.on_pad) == ("S",)
     steering.take_pad(PadState(left=(1, 0)))
     assert control_labels("steer", keymap, steering.on_pad) == ("Left stick",)
 

@@ -15,7 +15,7 @@ from balloon_app.cli import main
 def test_with_no_window_it_loads_no_gl_and_ends_with_a_line_of_json():
     script = (
         "import sys; from balloon_app.cli import main;"
-        "assert main('cave --seed 4 --autopilot --no-window'.split()) == 0;"
+        "assert main('cave --seed 9 --autopilot --no-window'.split()) == 0;"
         "assert not {'moderngl', 'glfw', 'miniaudio'} & sys.modules.keys()"
     )
     done = subprocess.run(
@@ -23,7 +23,7 @@ def test_with_no_window_it_loads_no_gl_and_ends_with_a_line_of_json():
     )
     assert done.returncode == 0, done.stderr
     outcome = json.loads(done.stdout.splitlines()[-1])
-    assert outcome.keys() == {"escaped", "seconds", "pops"}
+    assert outcome.keys() == {"escaped", "seconds", "pops", "squeezes", "fireflies"}
     assert outcome["escaped"] is True and outcome["seconds"] > 10
 
 

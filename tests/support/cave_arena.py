@@ -1,9 +1,13 @@
 """Plain caves with exact shapes, and a way to play them by hand, for the cave game's tests."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from balloon_app.cave import Asset, Kind, Level
+from balloon_app.cave.course.stonework import with_stone
 from balloon_app.cave.distance import measure_distance
+from balloon_app.cave.level import Trial, TrialKind
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.game import Flight
 from balloon_app.cave_game.rules.space import to_cells
@@ -39,6 +43,23 @@ def arena(start=(22, 40), assets=(), outline=HALL, finish=(8, 87), route=None, d
     )
 
 
+def set_in_a_tunnel(kind, heading=(0, 1), half_width=3.5):
+    """A trial at (22, 40), in a straight tunnel that runs this way. The balloon starts before it."""
+    way, middle = np.array(heading, float) / np.hypot(*heading), np.array([22.0, 40.0])
+    across = half_width * np.array([way[1], -way[0]])
+    outline = [
+        middle + along * way + side * across for along, side in ((-18, -1), (18, -1), (18, 1), (-18, 1))
+    ]
+
+    def cell(along, side=0.0):
+        return tuple(np.rint(middle + along * way + side * across).astype(int).tolist())
+
+    lantern = tuple(middle - 11 * way) if kind == "bramble" else None
+    trial = Trial(TrialKind(kind), tuple(middle), tuple(way), (half_width, half_width), lantern)
+    level = arena(cell(-3 if kind == "headwind" else -6), (), outline, cell(16))
+    return replace(level, distance=with_stone(level.distance, trial), trials=(trial,))
+
+
 def hanging(kind, column, reach, radius, path=()):
     return Asset(kind, (TOP + 1, column), (TOP, column), DOWN, reach, radius, path)
 
@@ -56,9 +77,9 @@ class Player:
         self.ticks = 0
         self.hold(0.8)  # while the new balloon swells
 
-    def hold(self, seconds, until=None, steer=0.0, inflate=0.0, bumps=(), spikes=(), give_up=False):
+    def hold(self, seconds, until=None, steer=0.0, inflate=0.0, bumps=(), spikes=(), **buttons):
         """Hold these keys, or stop early at an event or a condition. Returns the seconds that passed."""
-        command = FlightCommand(steer, inflate, frozenset(bumps), frozenset(spikes), give_up)
+        command = FlightCommand(steer, inflate, frozenset(bumps), frozenset(spikes), **buttons)
         ticks = 0
         while ticks < round(60 * seconds):
             events = self.flight.tick(command)

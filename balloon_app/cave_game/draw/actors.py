@@ -1,24 +1,25 @@
 """What moves or changes in the cave, as sprites, strokes and lamps for one frame."""
 
 import math
-from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.balloon.colours import Colour
 from balloon_app.balloon.views import BalloonView
-from balloon_app.cave_game.draw.palettes import FAIRY, GAS, GOLD, SUNLIGHT, Light
-from balloon_app.cave_game.draw.sprites import HANGING, Rows, Shape, angle_of, glows, sprites
+from balloon_app.cave_game.draw.cast import Cast
+from balloon_app.cave_game.draw.companions import add_companions
+from balloon_app.cave_game.draw.scenery import LevelArt
+from balloon_app.cave_game.draw.sprites import HANGING, Shape, angle_of, glows, sprites
+from balloon_app.cave_game.draw.themes import FAIRY, GAS, GOLD, SUNLIGHT, CaveTheme
+from balloon_app.cave_game.draw.trials import add_trials
 from balloon_app.cave_game.rules.frame import CaveFrame, CheckpointView, DraughtView, HazardState, Phase
 from balloon_app.render import strokes
-from balloon_app.render.gpu import Uniforms
 from balloon_app.render.view import View, linear
 
-LAMPS = 4  # as in shaders/cave/air.glsl
 BLOOM_SECONDS = 2.2  # that a checkpoint's wave of light takes to die away
 _LANTERN_SIZE = 0.25  # m, a petal's length
-_MOTE_SPACING = 0.85  # m
+_MOTE_SPACING = 0.6  # m
 _STREAKS = 16  # in each draught
 _ALARM = np.array([1.0, 0.12, 0.04])
 
@@ -30,57 +31,33 @@ def main_colour(balloon: BalloonView) -> Colour:
     return balloon.colour
 
 
-class Actors:
-    def __init__(self, frame: CaveFrame, view: View, slants: NDArray[np.float64], motes: int) -> None:
-        self.sprites: dict[Shape, list[Rows]] = defaultdict(list)
-        self.strokes = [np.zeros((0, strokes.COLUMNS))]
-        self._frame = frame
-        self._lamps: list[tuple[float, ...]] = []
-        self._bloom = (0.0, 0.0, 0.0, 0.0)
-        self._half_view = np.array(view.half_view) * view.eye[2]
+class Actors(Cast):
+    def __init__(self, frame: CaveFrame, view: View, scenery: LevelArt, motes: int) -> None:
+        super().__init__(frame, view)
         self._balloon()
         for checkpoint in sorted(frame.checkpoints, key=lambda c: -math.dist(c.center, frame.focus)):
-            if self._shows(checkpoint.center, 2.5):
+            if self.shows(checkpoint.center, 2.5):
                 self._checkpoint(checkpoint)
         self._vents()
         self._stalactites()
-        self._mud(slants)
+        self._mud(scenery.slants)
         self._spiders()
         for draught in frame.draughts:
             self._draught(draught)
         self._guides()
+        add_trials(self)
+        add_companions(self)
         for layer in range(motes):
-            self._motes(layer)
-
-    @property
-    def uniforms(self) -> Uniforms:
-        lamps = np.zeros((LAMPS, 8))
-        lamps[:, 3] = 1.0
-        nearest = sorted(self._lamps, key=lambda lamp: math.dist(lamp[:2], self._frame.position[:2]))[:LAMPS]
-        lamps[: len(nearest), :7] = np.reshape(nearest, (-1, 7))
-        balloon = self._frame.balloon
-        return {
-            "lamp_places": lamps[:, :4],
-            "lamp_colours": lamps[:, 4:],
-            "bloom": self._bloom,
-            "player": (*self._frame.position, balloon.radius if balloon else 0.0),
-        }
-
-    def _shows(self, place: tuple[float, ...], reach: float) -> bool:
-        return all(abs(place[i] - self._frame.focus[i]) < self._half_view[i] + reach for i in (0, 1))
-
-    def _lamp(self, place: tuple[float, ...], reach: float, colour: Light) -> None:
-        self._lamps.append((place[0], place[1], 0.14, reach, *colour))
+            self._motes(layer, scenery.theme)
 
     def _balloon(self) -> None:
-        frame = self._frame
+        frame = self.frame
         if balloon := frame.balloon:
             dye = linear(main_colour(balloon))
             glow = (0.62 * dye / max(dye.max(), 0.05) + (0.48, 0.32, 0.14)) * (1 - 0.45 * frame.mud)
-            self._lamp(frame.position, 0.46 + 1.5 * balloon.radius, 3.0 * glow)
-
+            self.lamp(frame.position, 0.46 + 1.5 * balloon.radius, 2.2 * glow)
         elif frame.phase == Phase.POPPED:
-            self._lamp(frame.position, 0.9, 6.0 * math.exp(-5 * frame.phase_time) * SUNLIGHT)
+            self.lamp(frame.position, 0.9, 6.0 * math.exp(-5 * frame.phase_time) * SUNLIGHT)
         if frame.grip:
             self.sprites[Shape.GLOW].append(glows(frame.grip, 0.09, 0.7 * SUNLIGHT, 0.15))
 
@@ -105,27 +82,27 @@ class Actors:
             )
         )
         if age is None:
-            beckoning = 0.3 + 0.15 * math.sin(2.4 * self._frame.time)
+            beckoning = 0.3 + 0.15 * math.sin(2.4 * self.frame.time)
             self.sprites[Shape.HALO].append(glows(heart, 0.5, beckoning * GOLD))
             return
         flare = min(age / 0.12, 1.0) * math.exp(-1.9 * age)
         steady = min(age / 0.3, 1.0) * (1.0 if checkpoint.current else 0.6)
-        self._lamp(tuple(heart), 0.85 + 0.8 * flare, (2.6 * steady + 5.0 * flare) * GOLD)
-        self._bloom = (heart[0], heart[1], age, steady)
+        self.lamp(tuple(heart), 0.85 + 0.8 * flare, (2.6 * steady + 5.0 * flare) * GOLD)
+        self.bloom = (heart[0], heart[1], age, steady)
         ring = age / BLOOM_SECONDS if age < BLOOM_SECONDS else -1.0
         reach = 0.8 + 1.7 * max(1 - (age / BLOOM_SECONDS) ** 4, 0.0)
         self.sprites[Shape.RAYS].append(
             sprites(heart, 1, 1, 1, size=reach, colour=(0.3 * steady + 0.7 * flare) * GOLD, state=(0.1, ring))
         )
         turns = np.arange(12) * 2.4
-        rise = (np.arange(12) / 12 + 0.16 * self._frame.time) % 1
+        rise = (np.arange(12) / 12 + 0.16 * self.frame.time) % 1
         offsets = np.stack([0.3 * rise**0.5 * np.sin(turns + 4 * rise), 0.75 * rise, 0 * rise], axis=1)
         embers = np.outer(steady * np.sin(np.pi * rise), GOLD)
         self.sprites[Shape.GLOW].append(glows(heart + offsets, 0.04, embers, 0.2))
 
     def _vents(self) -> None:
-        for vent in self._frame.vents:
-            if self._shows(vent.mouth, vent.reach):
+        for vent in self.frame.vents:
+            if self.shows(vent.mouth, vent.reach):
                 reach = max(vent.reach, 0.4)
                 self.sprites[Shape.VENT].append(
                     sprites(
@@ -140,11 +117,11 @@ class Actors:
                     )
                 )
                 if vent.refilling:
-                    self._lamp(tuple(np.add(vent.mouth, 0.2 * np.array(vent.direction))), 0.45, 1.2 * GAS)
+                    self.lamp(tuple(np.add(vent.mouth, 0.2 * np.array(vent.direction))), 0.45, 1.2 * GAS)
 
     def _stalactites(self) -> None:
-        for spike in self._frame.stalactites:
-            if spike.length < 0.01 or not self._shows(spike.root, 0.6):
+        for spike in self.frame.stalactites:
+            if spike.length < 0.01 or not self.shows(spike.root, 0.6):
                 continue
             alarm = 1.0 if spike.act in (HazardState.WARNING, HazardState.STRIKING) else 0.0
             self.sprites[Shape.STALACTITE].append(
@@ -161,24 +138,23 @@ class Actors:
             )
             tip = np.subtract(spike.root, (0, spike.length - 0.015, 0))
             shine = max(spike.glint, alarm)
-            self.sprites[Shape.GLOW].append(glows(tip, 0.1 + 0.08 * shine, (0.16 + 0.6 * shine) * _ALARM))
+            self.sprites[Shape.GLOW].append(glows(tip, 0.16 + 0.08 * shine, (0.22 + 0.6 * shine) * _ALARM))
 
     def _mud(self, slants: NDArray[np.float64]) -> None:
-        for mud in self._frame.muds:
+        for mud in self.frame.muds:
             seed = mud.asset * 0.618 % 1
             if mud.radius > 0.004:
-                bursting = mud.progress if mud.act == HazardState.RECOVERING else 0.0
                 self.sprites[Shape.MUD].append(
-                    sprites(mud.center, 1.25, 1.25, 1.25, size=mud.radius, seed=seed, state=(1.0, bursting))
+                    sprites(mud.center, 1.3, 1.3, 2.3, size=mud.radius, seed=seed, state=(1.0,))
                 )
             self.sprites[Shape.MUD].append(
                 sprites(
-                    mud.pool, 2.1, 1.0, 1.3, angle=np.clip(slants[mud.asset], -0.9, 0.9), size=0.09, seed=seed
+                    mud.pool, 2.1, 1.0, 1.5, angle=np.clip(slants[mud.asset], -0.7, 0.7), size=0.1, seed=seed
                 )
             )
 
     def _spiders(self) -> None:
-        for spider in self._frame.spiders:
+        for spider in self.frame.spiders:
             rearing = {HazardState.WARNING: min(3 * spider.progress, 1.0), HazardState.STRIKING: 1.0}.get(
                 spider.act, 0.0
             )
@@ -194,7 +170,7 @@ class Actors:
                     state=(spider.stride / spider.radius, spider.heading, rearing, hanging),
                 )
             )
-            self.sprites[Shape.HALO].append(glows(spider.center, 0.3, (0.12 + 0.6 * rearing) * _ALARM))
+            self.sprites[Shape.HALO].append(glows(spider.center, 0.36, (0.22 + 0.6 * rearing) * _ALARM))
             if spider.thread:
                 top = np.add(spider.center, (0, spider.radius, 0))
                 self.strokes.append(
@@ -209,7 +185,7 @@ class Actors:
             return
         strength = max(draught.strength, 0.4 * draught.progress * (draught.act == HazardState.WARNING))
         lanes, tail = np.arange(_STREAKS)[:, None], np.linspace(0, 1, 7)
-        travelled = (lanes * 0.618 + self._frame.time * (1.5 + lanes % 3 * 0.3) / marks[-1]) % 1
+        travelled = (lanes * 0.618 + self.frame.time * (1.5 + lanes % 3 * 0.3) / marks[-1]) % 1
         along = travelled * marks[-1] + (tail - 1) * (0.18 + 0.4 * strength)
 
         def place(at: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -228,25 +204,26 @@ class Actors:
         )
 
     def _guides(self) -> None:
-        guides = self._frame.guides
+        guides = self.frame.guides
         if len(guides):
             self.sprites[Shape.GLOW].append(glows(guides[:, :3], 0.12, np.outer(guides[:, 7], FAIRY), 0.14))
             brightness = min(float(guides[:, 7].sum()) / 5, 1.0)
-            self._lamp(tuple(guides[:, :3].mean(axis=0)), 0.6, brightness * FAIRY)
+            self.lamp(tuple(guides[:, :3].mean(axis=0)), 0.6, brightness * FAIRY)
 
-    def _motes(self, layer: int) -> None:
+    def _motes(self, layer: int, theme: CaveTheme) -> None:
         """Specks adrift in the air, one to each square of an endless grid."""
-        time, depth = self._frame.time, (0.25, 1.1, -0.9)[layer]
-        first = np.floor((self._frame.focus[:2] - 1.25 * self._half_view) / _MOTE_SPACING)
-        counts = (2.5 * self._half_view / _MOTE_SPACING).astype(int) + 2
+        time, depth = self.frame.time, (0.25, 1.1, -0.9)[layer]
+        drifted = time * np.array(theme.drift) * (1.0, 0.7, 1.5)[layer]
+        first = np.floor((self.frame.focus[:2] - drifted - 1.25 * self.half_view) / _MOTE_SPACING)
+        counts = (2.5 * self.half_view / _MOTE_SPACING).astype(int) + 2
         squares = first + np.indices(tuple(counts)).reshape(2, -1).T
         luck = np.sin(squares @ [[12.9, 41.3, 7.7], [78.2, 17.9, 53.1]] + layer) * 437.5 % 1
         places = np.full((len(squares), 3), -depth)
-        places[:, :2] = (squares + luck[:, :2]) * _MOTE_SPACING
+        places[:, :2] = (squares + luck[:, :2]) * _MOTE_SPACING + drifted
         places[:, :2] += 0.16 * np.sin(time * (0.2 + 0.3 * luck[:, 1:]) + 40 * luck[:, :2])
         twinkle = np.maximum(np.sin(time * (0.5 + luck[:, 0]) + 30 * luck[:, 2]), 0)
         near = depth < 0  # out of focus
-        colours = np.outer((0.05 if near else 0.45) * twinkle, 0.5 * (FAIRY + SUNLIGHT))
+        colours = np.outer((0.05 if near else 0.45) * twinkle, theme.mote)
         self.sprites[Shape.GLOW if near else Shape.HALO].append(
             glows(places, 0.03 + 0.025 * luck[:, 2], colours, 0.0 if near else 0.16)
         )

@@ -32,15 +32,20 @@ SHAKE = 0.05  # m
 _NEAR, _FAR = 0.3, 40.0  # m
 _KEY_LIGHT = np.array([-0.42, 0.64, 0.64]) / np.linalg.norm([-0.42, 0.64, 0.64])
 _BEHIND = {
-    Role.WALL: (Shape.HALO, Shape.CRYSTAL, Shape.MUSHROOM, Shape.DAYLIGHT),
+    Role.WALL: (Shape.HALO, Shape.CRYSTAL, Shape.MUSHROOM, Shape.PLANT),
     Role.FRONT: (
+        Shape.DAYLIGHT,
         Shape.HALO,
+        Shape.PLANT,
         Shape.VINE,
         Shape.VENT,
         Shape.CRYSTAL,
         Shape.MUSHROOM,
         Shape.TUFT,
         Shape.STALACTITE,
+        Shape.GALE,
+        Shape.GATE,
+        Shape.BRAMBLE,
     ),
 }
 
@@ -71,7 +76,7 @@ CAVE_BUDGETS = {
 def side_view(focus: tuple[float, ...], radius: float, size: Size, time: float, shake: float = 0.0) -> View:
     """Looks along -z, and shows `radius` metres each way from the focus across the window's shorter side."""
     aspect = size[0] / size[1]
-    half_height = min(max(1 / aspect, 1.0), WIDEST, WIDEST / aspect) / EYE_DISTANCE
+    half_height = _half_height(aspect)
     jolt = SHAKE * shake
     eye = np.array([focus[0] + jolt * math.sin(61 * time), focus[1] + jolt * math.sin(47 * time), 0.0])
     eye[2] = EYE_DISTANCE * radius
@@ -79,6 +84,18 @@ def side_view(focus: tuple[float, ...], radius: float, size: Size, time: float, 
     lens = matrix44.create_perspective_projection_from_bounds(-right, right, -top, top, _NEAR, _FAR)
     matrix = matrix44.create_from_translation(-eye) @ lens
     return View(matrix, eye, np.eye(3), (half_height * aspect, half_height), size, time, _KEY_LIGHT)
+
+
+def on_screen(frame: CaveFrame, place: Vector, size: tuple[float, float]) -> tuple[float, float]:
+    """Where a place in the plane of play shows, from the top left of a window of this size."""
+    scale = size[1] / (2 * frame.focus_radius * EYE_DISTANCE * _half_height(size[0] / size[1]))
+    return size[0] / 2 + scale * (place[0] - frame.focus[0]), size[1] / 2 - scale * (
+        place[1] - frame.focus[1]
+    )
+
+
+def _half_height(aspect: float) -> float:
+    return min(max(1 / aspect, 1.0), WIDEST, WIDEST / aspect) / EYE_DISTANCE
 
 
 def _in_sight(props: Rows, view: View) -> Rows:
@@ -148,9 +165,9 @@ class CaveRenderer(Owner):
             self._enlarged.begin(size)
             self._finish(self._enlarged, target, view, frame.position, veil)
             return
-        actors = Actors(frame, view, scenery.slants, self._budget.motes)
+        actors = Actors(frame, view, scenery, self._budget.motes)
         rough = self._rough(view)
-        uniforms = {**rough.uniforms, **scenery.palette.uniforms, **actors.uniforms}
+        uniforms = {**rough.uniforms, **scenery.theme.uniforms, **actors.uniforms}
 
         seen = {
             shape: joined([_in_sight(scenery.props[shape], view), *actors.sprites[shape]]) for shape in Shape
@@ -173,17 +190,18 @@ class CaveRenderer(Owner):
             lambda role: draw_shapes(*_BEHIND.get(role, ()), far=role == Role.WALL),
         )
         self.ctx.disable(moderngl.DEPTH_TEST)
-        draw_shapes(Shape.INLAY, Shape.RAYS, Shape.LANTERN)
+        draw_shapes(Shape.INLAY, Shape.RAYS, Shape.LANTERN, Shape.NOZZLE, Shape.DRUM)
 
         scene = self._sharpen(size)
         uniforms |= view.uniforms
         self.ctx.enable_only(moderngl.BLEND)
         self._details.draw_strokes(np.vstack(actors.strokes), uniforms)
+        draw_shapes(Shape.GHOST)
         balloons = (frame.balloon,) if frame.balloon else ()
         if frame.balloon and frame.phase == Phase.ESCAPED:
             balloons = (sky.departure(frame.balloon, scenery.exit, frame.phase_time),)
         self._draw_balloons(balloons, frame.scraps, view, {**uniforms, "outdoors": 0.0})
-        draw_shapes(Shape.MUD, Shape.SPIDER, Shape.GLOW)
+        draw_shapes(Shape.WEB, Shape.LAMP, Shape.MUD, Shape.SPIDER, Shape.FIREFLY, Shape.GLOW)
         self._details.draw_confetti(frame.confetti, uniforms)
         self._details.draw_sparks(frame.sparks, uniforms)
         if not self._warm:

@@ -6,51 +6,55 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.cave import Kind, Level, Tile
+from balloon_app.cave.cells import Point
+from balloon_app.cave.course.build import run_of
+from balloon_app.cave.course.stonework import as_point
 from balloon_app.cave.noise import value_noise
-from balloon_app.cave_game.draw.palettes import FAIRY, GAS, SUNLIGHT, CaveColours, palette_for
 from balloon_app.cave_game.draw.sheets import (
-    EXIT_RADIUS,
     MARGIN,
-    WALL_DEPTH,
     Role,
     Sheet,
     blurred,
     make_sheets,
 )
 from balloon_app.cave_game.draw.sprites import HANGING, Rows, Shape, angle_of, glows, joined, sprites
+from balloon_app.cave_game.draw.themes import FAIRY, GAS, SUNLIGHT, CaveColours, CaveTheme, theme_for
 from balloon_app.cave_game.rules.space import CELL, to_world
 
 Floats = NDArray[np.float64]
 
+EXIT_RADIUS = 0.36  # m, of the hole that daylight comes through
+_INLAY_SIZES = np.array([0.15, 0.1, 0.17, 0.25, 0.24])  # m, of each kind in shaders/cave/shapes/inlay.glsl
 _SPREADING = 36  # rounds in which light seeps from cell to cell
 _BEHIND = (0.0, 0.0, -0.05)  # m: where things stand, with their feet hidden by the front of the rock
 
 
 @dataclass(frozen=True, eq=False)
 class LevelArt:
-    palette: CaveColours
+    theme: CaveTheme
     sheets: tuple[Sheet, ...]  # nearest first
     props: dict[Shape, Rows]
     exit: Floats  # m, the middle of the hole
     slants: Floats  # for each asset, the angle of the rock that it stands on
 
 
-def build_scenery(level: Level) -> LevelArt:
+def build_scenery(level: Level, theme_name: str = "") -> LevelArt:
     random = np.random.default_rng(level.seed)
-    palette = palette_for(level.sample)
+    theme = theme_for(level, theme_name)
+    palette = theme.colours
     sheets = make_sheets(level, _bake_light(level, palette), random)
     way_out = to_world(level.finish)
     props: dict[Shape, list[Rows]] = {shape: [] for shape in Shape}
-    hole = way_out - (0, 0, WALL_DEPTH)
-    props[Shape.DAYLIGHT].append(sprites(hole - (0, 0, 0.45), 1.9, 1.9, 1.9, size=1.1 * EXIT_RADIUS))
-    props[Shape.RAYS].append(sprites(hole, 1, 1, 1, size=1.5, colour=0.5 * SUNLIGHT, state=(0.3, -1.0)))
+    hole = way_out - (0, 0, 0.2)
+    props[Shape.DAYLIGHT].append(sprites(hole, 1.8, 2.2, 1.6, size=EXIT_RADIUS))
+    props[Shape.RAYS].append(sprites(hole, 1, 1, 1, size=1.5, colour=0.12 * SUNLIGHT, state=(0.5, -1.0)))
     _furnish(level, palette, random, props)
-    _overgrow(level, random, props)
+    _overgrow(level, theme, random, props)
     _inlay(sheets[0], palette, random, props)
-    _plant_the_distance(sheets[2], palette, random, props)
+    _plant_the_distance(sheets[2], theme, random, props)
     props[Shape.HALO] += [_glow_worms(sheet, palette, random) for sheet in sheets if sheet.role == Role.LAYER]
     slants = angle_of(_outwards(level, np.array([asset.anchor for asset in level.assets])))
-    return LevelArt(palette, sheets, {shape: joined(parts) for shape, parts in props.items()}, hole, slants)
+    return LevelArt(theme, sheets, {shape: joined(parts) for shape, parts in props.items()}, hole, slants)
 
 
 def _bake_light(level: Level, palette: CaveColours) -> NDArray[np.floating]:
@@ -60,7 +64,7 @@ def _bake_light(level: Level, palette: CaveColours) -> NDArray[np.floating]:
         Kind.MUSHROOM: 1.0 * palette.mushroom,
         Kind.FAIRY_LIGHT: 0.55 * FAIRY,
         Kind.GAS_VENT: 0.6 * GAS,
-        Kind.EXIT: 7.0 * SUNLIGHT,
+        Kind.EXIT: 4.0 * SUNLIGHT,
     }
     walls = np.pad(level.walls, MARGIN, constant_values=True)
     sources = np.zeros((*walls.shape, 3), np.float32)
@@ -85,7 +89,8 @@ def _furnish(
             shape = Shape(asset.kind.value)
             colour = palette.crystal if shape == Shape.CRYSTAL else palette.mushroom
             lean = 0.5 * angle_of(_outwards(level, np.array(asset.anchor)))
-            size *= 1.45
+            size *= 1.45 if shape == Shape.CRYSTAL else 1.15
+            colour = 0.7 * colour  # What is harmless must not outshine what is not.
             props[shape].append(
                 sprites(foot, 0.85, 1.1, 0.3, angle=lean, size=size, colour=colour, seed=seed)
             )
@@ -97,15 +102,24 @@ def _furnish(
             props[Shape.HALO].append(glows(foot - (0, size, 0), 0.34, 0.07 * FAIRY))
 
 
-def _overgrow(level: Level, random: np.random.Generator, props: dict[Shape, list[Rows]]) -> None:
-    """Grass along floor tiles and creepers under ceiling tiles, in patches."""
+def _overgrow(
+    level: Level, theme: CaveTheme, random: np.random.Generator, props: dict[Shape, list[Rows]]
+) -> None:
+    """Plants and grass along floor tiles and creepers under ceiling tiles, in patches."""
     points = np.concatenate([loop[:-1] for loop in level.outlines])
     tiles = level.tiles[tuple(points.astype(int).T)]
     lushness = 0.5 + 0.5 * np.sin(0.55 * points[:, 1] + 2 * np.sin(0.31 * points[:, 0]))
     outwards = _outwards(level, points)
 
     grassy = np.isin(tiles, (Tile.FLOOR, Tile.SLOPE)) & (outwards[:, 1] > 0.55)
-    grassy &= random.random(len(points)) < 0.25 + 0.55 * lushness
+    grassy &= level.distance.at(points) > -0.3  # not under a trial's stone
+    planted = grassy & (random.random(len(points)) < 0.08 + 0.14 * lushness)
+    planted &= level.distance.at(points - np.array([2.5, 0])) > 1.2
+    for place in _kept_clear(level):
+        planted &= np.linalg.norm(points - place, axis=1) > 2.5
+    sizes = random.uniform(0.17, 0.36, int(planted.sum()))
+    props[Shape.PLANT].append(_plants(to_world(points[planted]) + _BEHIND, sizes, theme, random))
+    grassy &= random.random(len(points)) < theme.grass * (0.25 + 0.55 * lushness)
     count = int(grassy.sum())
     props[Shape.TUFT].append(
         sprites(
@@ -120,7 +134,7 @@ def _overgrow(level: Level, random: np.random.Generator, props: dict[Shape, list
     )
 
     draped = np.isin(tiles, (Tile.CEILING, Tile.OVERHANG)) & (outwards[:, 1] < -0.5)
-    draped &= random.random(len(points)) < 0.36 * lushness**2
+    draped &= random.random(len(points)) < 0.4 * theme.grass * lushness**2
     draped &= level.distance.at(points + np.array([3.0, 0])) > 1.2
     for asset in level.assets:  # Nothing may hide a hazard.
         if asset.kind in (Kind.STALACTITE, Kind.SPIDER):
@@ -132,14 +146,27 @@ def _overgrow(level: Level, random: np.random.Generator, props: dict[Shape, list
     )
 
 
+def _kept_clear(level: Level) -> list[Point]:
+    """Where no plant may stand in front of something that matters."""
+    kinds = (Kind.MUD_BUBBLE, Kind.GAS_VENT, Kind.CHECKPOINT)
+    runs = [as_point(place) for trial in level.trials for place in run_of(trial).tolist()]
+    return [asset.anchor for asset in level.assets if asset.kind in kinds] + runs
+
+
+def _plants(feet: Floats, sizes: Floats, theme: CaveTheme, random: np.random.Generator) -> Rows:
+    colours = np.array(theme.foliage)[random.integers(2, size=len(feet))]
+    seeds = random.random(len(feet))
+    return sprites(feet, 0.8, 1.1, 0.15, size=sizes, colour=colours, seed=seeds, state=(theme.plant,))
+
+
 def _inlay(
     front: Sheet, palette: CaveColours, random: np.random.Generator, props: dict[Shape, list[Rows]]
 ) -> None:
-    """Gems and the odd fossil, too deep in the rock to be taken for anything that matters."""
+    """Gems, geodes and fossils, too deep in the rock to be taken for anything that matters."""
     inside = front.vertices[..., 3]
-    places = _scattered(front, (inside > 0.36) & (inside < 0.9), 1.15, random)
+    places = _scattered(front, (inside > 0.45) & (inside < 1.6), 1.3, random)
     count = len(places)
-    gems = random.random(count) < 0.72
+    kinds = np.arange(count) % len(_INLAY_SIZES)  # in turn, so that neighbours differ
     props[Shape.INLAY].append(
         sprites(
             places,
@@ -147,26 +174,21 @@ def _inlay(
             1.1,
             1.1,
             angle=random.uniform(0, 7, count),
-            size=np.where(gems, 0.1, 0.15) * random.uniform(0.8, 1.2, count),
+            size=_INLAY_SIZES[kinds] * random.uniform(0.7, 1.3, count),
             colour=palette.crystal,
             seed=random.random(count),
-            state=(gems,),
+            state=(kinds,),
         )
     )
 
 
 def _plant_the_distance(
-    layer: Sheet, palette: CaveColours, random: np.random.Generator, props: dict[Shape, list[Rows]]
+    layer: Sheet, theme: CaveTheme, random: np.random.Generator, props: dict[Shape, list[Rows]]
 ) -> None:
-    """Giant mushrooms and crystals on a layer's ledges, where the haze half hides them."""
+    """Giant plants on a layer's ledges, where the haze half hides them."""
     inside, upward = layer.vertices[..., 3], layer.vertices[..., 7]
-    places = _scattered(layer, (inside > 0.03) & (inside < 0.16) & (upward > 0.25), 1.3, random)
-    for start, (shape, colour) in enumerate(
-        ((Shape.MUSHROOM, palette.mushroom), (Shape.CRYSTAL, palette.crystal))
-    ):
-        feet = places[start::2]
-        sizes, seeds = random.uniform(0.4, 0.75, len(feet)), random.random(len(feet))
-        props[shape].append(sprites(feet, 0.85, 1.1, 0.05, size=sizes, colour=colour, seed=seeds))
+    feet = _scattered(layer, (inside > 0.03) & (inside < 0.16) & (upward > 0.25), 0.7, random)
+    props[Shape.PLANT].append(_plants(feet, random.uniform(0.5, 1.0, len(feet)), theme, random))
 
 
 def _scattered(

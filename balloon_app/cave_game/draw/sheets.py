@@ -9,6 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
 from balloon_app.cave import Level, Tile
 from balloon_app.cave.carve.parallax import Layer
@@ -22,7 +23,6 @@ Window = tuple[int, int, int, int]  # first row, row after the last, and the sam
 MARGIN = 8  # cells of rock added round the level; beyond them the last row or column repeats
 COLUMNS = 12  # x y z and depth into the rock; the normal's and the outward direction's x y; light and moss
 WALL_DEPTH = 0.62  # m from the plane of play to the back of the passage walls
-EXIT_RADIUS = 0.36  # m, of the hole that daylight comes through
 FRAYING = 0.045  # m: the shader's texture moves an outline by less than this
 STRIDE = 0.25  # m that the eye may move before a patch is cut again
 _DISTANCE_DEPTH = 9.0  # m to the haze that closes the view
@@ -119,7 +119,7 @@ def make_sheets(level: Level, light: Grid, random: np.random.Generator) -> tuple
     rows, columns = (np.arange(side) * step - margin for side in inside.shape)
     to_exit = np.hypot(rows[:, None] - CELL * level.finish[0], columns - CELL * level.finish[1])
     to_exit += 0.035 * noise(0.18, 0.18)
-    wall_inside = np.minimum(np.maximum(inside + ledges, 1.0 - to_exit + ledges), to_exit - EXIT_RADIUS)
+    wall_inside = np.maximum(inside + ledges, 1.0 - to_exit + ledges)  # The exit is set in solid wall.
     sunk = WALL_DEPTH * (1 - np.exp(np.minimum(blurred(inside, 2) - 0.05, 0) / 0.17))
     wall = _vertices(-sunk, wall_inside, step, fine_light, moss)
     wall[..., 4:6] *= 0.55
@@ -157,12 +157,18 @@ def _layer(layer: Layer, light: Grid, random: np.random.Generator) -> Sheet:
 
 
 def _dripstone(inside: Grid, random: np.random.Generator) -> Grid:
-    """Draw some columns of the rock out into points, downwards and then upwards."""
+    """Draw some columns of the rock out into points, downwards and then upwards, and bend their sides."""
     for _ in range(2):
-        taper = 0.022 + 0.16 * value_noise(inside.shape, (40.0, 2.6), random) ** 2
+        taper = 0.04 + 0.14 * value_noise(inside.shape, (40.0, 2.6), random) ** 2
         worn = taper.cumsum(axis=0)
         inside = np.maximum(inside, np.maximum.accumulate(np.minimum(inside, 0.16) + worn) - worn)[::-1]
-    return inside
+    rows, columns = np.indices(inside.shape)
+    sway = 2.2 * value_noise(inside.shape, (7.0, 9.0), random) + 0.7 * value_noise(
+        inside.shape, (2.4, 4.0), random
+    )
+    return np.asarray(
+        ndimage.map_coordinates(blurred(inside), (rows, columns + sway), order=1, mode="nearest")
+    )
 
 
 def _vertices(

@@ -27,6 +27,16 @@ class Shape(StrEnum):
     HALO = "halo"
     GLOW = "glow"
     RAYS = "rays"
+    PLANT = "plant"
+    NOZZLE = "nozzle"
+    GATE = "gate"
+    DRUM = "drum"
+    GALE = "gale"
+    BRAMBLE = "bramble"
+    WEB = "web"
+    LAMP = "lamp"
+    GHOST = "ghost"
+    FIREFLY = "firefly"
 
 
 def sprites(

@@ -4,20 +4,25 @@ import numpy as np
 
 from balloon_app.balloon.events import Event, EventKind
 from balloon_app.cave import Asset, Kind, Level
+from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.effects import Effects
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import SIGHT
 from balloon_app.cave_game.rules.rock import Rock
 from balloon_app.cave_game.rules.space import clamp, in_space, point_at
+from balloon_app.physics.world import World
 
 
 class Cavern:
     def __init__(self, level: Level) -> None:
         self.level = level
         self.rock = Rock(level)
+        self.world = World(gravity=(0, 0, 0), floor=None, threads=1)
+        self.world.add_obstacle(self.rock.obstacle())
         self.effects = Effects(level.seed)
         self.random = np.random.default_rng([level.seed, 1])  # for what matters in play
         self.events: list[Event] = []
+        self.held_back: set[Topic] = set()  # hazards that keep still, as nothing has told of them yet
         self._assets = {
             kind: [pair for pair in enumerate(level.assets) if pair[1].kind == kind] for kind in Kind
         }

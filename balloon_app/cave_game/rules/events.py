@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class CaveEventKind(StrEnum):
-    """The toy's TAP, POP, BUMP, SPIKE, FLATTEN, APPEAR, RUB, INFLATE and DEFLATE happen here too."""
+    """The toy's TAP, POP, BUMP, SPIKE, FLATTEN, APPEAR, RUB, INFLATE and the like happen here too."""
 
     # Emitted once.
     CHECKPOINT = "checkpoint"  # one lights up
@@ -26,6 +26,15 @@ class CaveEventKind(StrEnum):
     SPIDER_KNOCKED = "spider_knocked"
     GUST_WARNING = "gust_warning"  # warning: a draught is about to blow
     DRIP = "drip"  # a drop lands
+    FIREFLY = "firefly"  # one joins the balloon
+    SQUEEZED = "squeezed"  # it is through a crack
+    GEYSER_BLAST = "geyser_blast"
+    GATE_CLICK = "gate_click"  # a tooth of its ratchet
+    GATE_OPEN = "gate_open"
+    LANTERN_TAKEN = "lantern_taken"
+    BRAMBLE_WITHER = "bramble_wither"
+    WEB_TWANG = "web_twang"  # it throws the balloon back
+    WEB_TEAR = "web_tear"
 
     # Emitted on every tick for as long as they last, and only near the balloon.
     VENT = "vent"

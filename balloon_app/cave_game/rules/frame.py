@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from balloon_app.balloon.views import BalloonView, ScrapView
 from balloon_app.base.vectors import Vector
+from balloon_app.cave.level import TrialKind
 
 SIGHT = 4.2  # m
-VIEW_RADIUS = 1.3  # m: half the height of the view, in ordinary flight
+VIEW_RADIUS = 1.15  # m: half the height of the view, in ordinary flight
 
 
 class Phase(StrEnum):
@@ -94,6 +95,24 @@ class DraughtView:
 
 
 @dataclass(frozen=True)
+class TrialView:
+    kind: TrialKind
+    center: Vector
+    heading: Vector
+    sides: tuple[float, float]  # to the rock, on the left and on the right
+    strain: float  # a geyser's pressure, 0..1; or the m that a gate has risen, or a web is stretched
+    beaten_for: float | None  # s; None until then
+
+
+@dataclass(frozen=True)
+class LanternView:
+    center: Vector
+    cord: NDArray[np.float32]  # (n, 3), from the ceiling or the balloon's neck down to it
+    waiting: bool  # to be picked up
+    carried: bool
+
+
+@dataclass(frozen=True)
 class CheckpointView:
     asset: int
     anchor: Vector  # on the rock
@@ -107,8 +126,8 @@ class Prompt:
     """`text` has no key names in it. Show the device's own keys for `controls` beside it."""
 
     text: str
-    controls: tuple[str, ...] = ()  # of "steer", "up", "down", "bump", "spike" and "give_up"
-    region: int | None = None  # the region that a bump or spike would best go on
+    controls: tuple[str, ...] = ()  # of "steer", "up", "down", "bump", "spike", "dash" and "give_up"
+    subject: Vector | None = None  # what it tells of
     done: bool = False  # it has just been carried out, and is about to go
 
 
@@ -141,6 +160,12 @@ class CaveFrame:
     spiders: tuple[SpiderView, ...] = ()
     vents: tuple[VentView, ...] = ()
     draughts: tuple[DraughtView, ...] = ()
+    trials: tuple[TrialView, ...] = ()
+    lanterns: tuple[LanternView, ...] = ()
+    splats: tuple[tuple[Vector, float], ...] = ()  # where mud sticks to the skin, and how much
+    fireflies: tuple[Vector, ...] = ()  # all that are still to be found, near or far
+    followers: tuple[Vector, ...] = ()  # the rest
+    ghost: tuple[Vector, float] | None = None  # where the best flight was by now, and its radius
     checkpoints: tuple[CheckpointView, ...] = ()
     scraps: tuple[ScrapView, ...] = ()
     # Rows of x y z, r g b (sRGB), size, and one more number, as in the toy's Frame.

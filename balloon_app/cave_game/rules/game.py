@@ -1,78 +1,95 @@
 """One level of the cave game, a tick at a time."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 
-from balloon_app.balloon.colours import COLOURS, Colour
 from balloon_app.balloon.events import Event, EventKind
-from balloon_app.balloon.look import Look
-from balloon_app.balloon.looks import DEFAULT_LOOK
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Kind, Level
 from balloon_app.cave_game.rules import effects
+from balloon_app.cave_game.rules.camera import FollowingCamera
+from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import VIEW_RADIUS, CaveFrame, Phase
 from balloon_app.cave_game.rules.furnishings import Furnishings
+from balloon_app.cave_game.rules.ghost import LONGEST, TICKS_EACH, Ghost, mark_of
+from balloon_app.cave_game.rules.hero.aiming import Threat
 from balloon_app.cave_game.rules.hero.body import player_skin
 from balloon_app.cave_game.rules.hero.flyer import LOW_GAS, Flyer
-from balloon_app.cave_game.rules.lessons import Moment, Teacher
+from balloon_app.cave_game.rules.hero.mood import Mood
+from balloon_app.cave_game.rules.hero.outfit import PLAIN, Outfit
+from balloon_app.cave_game.rules.lessons import Situation
 from balloon_app.cave_game.rules.space import CELL, cell_at, clamp, in_space, point_at
+from balloon_app.cave_game.rules.teacher import Teacher
 from balloon_app.cave_game.rules.waymarks import Checkpoint, SeenCells
-from balloon_app.mesh.skin import Skin
 
 RESPAWN_SECONDS = 1.3
 LINGER_SECONDS = 0.55  # of those, the camera stays on the pop
-LOOK_AHEAD = 0.85  # s of flight that the camera aims ahead by
-CAMERA_RATE = 4.5  # rad/s
-RETURN_RATE = 9.0  # rad/s, on the way back to a checkpoint
 NO_INPUT = FlightCommand()
 
 
 class Flight:
     """The same level and commands always give the same flight.
 
-    `skin` is a model to fly as, of any size. With `teaches`, prompts introduce each control and hazard.
+    Prompts bring in what it `teaches`, and what it `spares` is left out. Set `rival` to race a ghost.
     """
 
     def __init__(
         self,
         level: Level,
         *,
-        teaches: bool = False,
-        skin: Skin | None = None,
-        look: Look = DEFAULT_LOOK,
-        colour: Colour = COLOURS["red"],
+        teaches: Collection[Topic] = (),
+        spares: Collection[Topic] = (),
+        outfit: Outfit = PLAIN,
     ) -> None:
         self.level = level
         self.phase = Phase.READY
         self.pops = 0
-        self._look, self._colour = look, colour
-        self._skin = player_skin(skin, level.balloon_radius * CELL)
+        self.rival: Ghost | None = None
+        self._outfit = outfit
+        self._skin = player_skin(outfit.skin, level.balloon_radius * CELL)
         self._ticks = self._clock_ticks = self._phase_ticks = 0
 
         cavern = self._cavern = Cavern(level)
-        self._things = Furnishings(cavern)
-        self._teacher = Teacher(teaches)
+        self._things = Furnishings(cavern, spares)
+        self._teacher = Teacher(cavern, teaches)
+        self._mood = Mood()
         self._exit = point_at(level.finish)
         self._exit_radius = CELL * cavern.assets(Kind.EXIT)[0][1].radius
         self._chart = SeenCells(level)
 
         self._checkpoint: Checkpoint | None = None
-        self._position = self._focus = self._last_focus = self._home
-        self._focus_velocity = 0j
+        self._position = self._home
+        self._camera = FollowingCamera(level, self._home)
         self._progress = 0.0
+        self._marks = [mark_of(self._position, level.balloon_radius * CELL)]
         self._gave_up = False  # on the last tick: a held key pops one balloon, not each new one
         self._flyer: Flyer | None = self._new_flyer()
-        self._flyer.tick(NO_INPUT, 0j, False)  # The solver loads now, on the thread that builds the level.
+        self._flyer.tick(NO_INPUT)  # The solver loads now, on the thread that builds the level.
         self._chart.look_from(self._position)
 
     @property
     def seconds(self) -> float:
         """On the level's clock, which runs from the first input to the exit."""
         return self._clock_ticks * TICK
+
+    @property
+    def fireflies(self) -> int:
+        return self._things.fireflies.count
+
+    @property
+    def squeezes(self) -> int:
+        """The cracks that it has been right through."""
+        return sum(crack.passed for crack in self._things.cracks)
+
+    @property
+    def ghost(self) -> Ghost | None:
+        """Of this flight so far; None if it has been too long to keep."""
+        return Ghost(round(self.seconds, 2), tuple(self._marks)) if len(self._marks) < LONGEST else None
 
     def tick(self, command: FlightCommand = NO_INPUT) -> list[Event]:
         """Advance by 1/60 s, and return what happened."""
@@ -88,15 +105,22 @@ class Flight:
 
         cavern.effects.tick()
         in_play = self._flyer if self.phase == Phase.FLYING else None
-        self._fly(command, in_play)
+        threats = self._things.threats(self._position)
+        self._fly(command, in_play, threats)
         self._things.live(in_play, self._ticks * TICK)
-        if in_play and (in_play.burst_at is not None or command.give_up > self._gave_up):
+        if in_play and (in_play.pierced is not None or command.give_up > self._gave_up):
             self._pop(in_play)
         self._gave_up = command.give_up
         if self.phase == Phase.FLYING:
             self._mark_the_way()
+        gathering = self._position if self._flyer else self._camera.focus
+        self._things.fireflies.tick(gathering, self.phase == Phase.FLYING, self._ticks * TICK)
+        if self._clock_ticks == len(self._marks) * TICKS_EACH and len(self._marks) < LONGEST:
+            self._marks.append(mark_of(self._position, self._flyer.body.radius if self._flyer else 0.0))
+        if self._flyer:
+            self._mood.tick(self._flyer, threats, cavern.events)
         if self._flyer and self.phase != Phase.ESCAPED:
-            self._teacher.tick(Moment(cavern, self._things, self._flyer, command))
+            self._teacher.tick(Situation(cavern, self._things, self._flyer, command))
         cavern.emit(CaveEventKind.DAYLIGHT, self._exit)
         self._follow()
         events, cavern.events = cavern.events, []
@@ -109,11 +133,13 @@ class Flight:
         balloon = flyer.view(blend) if flyer else None
         drips = np.array([drip.spark(time) for drip in things.drips if near(drip.top)], np.float32)
         guides = [rows for dead_end in things.dead_ends for rows in dead_end.guides(time)]
+        waiting, followers = things.fireflies.view()
+        racing = self.rival if self.phase in (Phase.FLYING, Phase.POPPED) else None
         return CaveFrame(
             time=time,
             phase=self.phase,
             phase_time=max(self._phase_ticks - 1 + blend, 0) * TICK,
-            focus=in_space(self._last_focus + (self._focus - self._last_focus) * blend),
+            focus=in_space(self._camera.focus_at(blend)),
             focus_radius=VIEW_RADIUS,
             position=balloon.center if balloon else in_space(self._position),
             balloon=balloon,
@@ -121,11 +147,11 @@ class Flight:
             pops=self.pops,
             gas=flyer.gas if flyer else 0.0,
             gas_low=flyer is not None and flyer.gas < LOW_GAS,
-            mud=flyer.mud if flyer else 0.0,
+            mud=flyer.mud.load if flyer else 0.0,
             progress=self._progress,
             explored=self._chart.explored,
             regions=tuple((part.bump, part.spike) for part in flyer.regions) if flyer else CaveFrame.regions,
-            grip=in_space(flyer.grip[1]) if flyer and flyer.grip else None,
+            grip=in_space(flyer.limbs.grip[1]) if flyer and flyer.limbs.grip else None,
             shake=cavern.effects.shake,
             prompt=self._teacher.prompt,
             stalactites=tuple(one.view(blend) for one in things.stalactites if near(one.home)),
@@ -133,6 +159,12 @@ class Flight:
             spiders=tuple(one.view(blend) for one in things.spiders if near(one.home) and one.present),
             vents=tuple(vent.view() for vent in things.vents),
             draughts=tuple(draught.view() for draught in things.draughts if near(draught.middle)),
+            trials=tuple(one.view() for one in things.barriers if near(one.center)),
+            lanterns=tuple(one.lantern_view() for one in things.brambles if near(one.lantern)),
+            splats=flyer.mud.view(balloon) if flyer and balloon else (),
+            fireflies=waiting,
+            followers=followers,
+            ghost=racing.at(max(self.seconds - (1 - blend) * TICK, 0.0)) if racing else None,
             checkpoints=tuple(one.view(time, one is self._checkpoint) for one in things.checkpoints),
             scraps=cavern.effects.scraps(blend),
             confetti=cavern.effects.confetti(blend),
@@ -152,22 +184,27 @@ class Flight:
     def _new_flyer(self) -> Flyer:
         self._cavern.listener = self._home
         self._cavern.effects.spray(effects.STARS, self._home, 0j, 0.08)
-        return Flyer(self._cavern, self._skin, self._home, self.pops + 1, self._look, self._colour)
+        return Flyer(self._cavern, self._skin, self._home, self.pops + 1, self._outfit)
 
-    def _fly(self, command: FlightCommand, in_play: Flyer | None) -> None:
+    def _fly(self, command: FlightCommand, in_play: Flyer | None, threats: list[Threat]) -> None:
         wind, stirring = self._things.blow(in_play)
         if self._flyer is None:
             return
         if self.phase == Phase.ESCAPED:  # The daylight draws it in, and up.
             command, wind = NO_INPUT, 1.2 * (self._exit - self._position) + 0.22j
-        self._flyer.tick(command, wind, stirring)
+        self._flyer.tick(command, wind, stirring, threats)
         self._position = self._flyer.body.center
 
     def _pop(self, flyer: Flyer) -> None:
         body = flyer.body
-        point = body.center + 1j * body.radius if flyer.burst_at is None else flyer.burst_at
+        top = body.dressed.vertex_near(in_space(body.center + 1j * body.radius))
         flyer.emit(EventKind.POP)
-        self._cavern.effects.burst(flyer.view(1.0), body.dressed.vertex_near(in_space(point)), body.velocity)
+        self._cavern.effects.burst(
+            flyer.view(1.0), top if flyer.pierced is None else flyer.pierced, body.velocity
+        )
+        for bramble in self._things.brambles:
+            bramble.perform(None)
+        self._cavern.world.remove(body.balloon)
         self._flyer = None
         self.pops += 1
         self._enter(Phase.POPPED)
@@ -190,14 +227,10 @@ class Flight:
                 cavern.effects.spray(spray, here, 0j, 0.15)
 
     def _follow(self) -> None:
-        """The camera is on a critically damped spring, aimed ahead of the balloon."""
-        aim, rate = self._position, CAMERA_RATE
         if self._flyer:
-            velocity = self._flyer.body.velocity
-            aim += LOOK_AHEAD * velocity / max(abs(velocity) / 0.8, 1)
+            self._camera.follow(self._position, self._flyer.body.velocity)
         elif self._phase_ticks * TICK > LINGER_SECONDS:
-            aim, rate = self._home, RETURN_RATE
-        self._last_focus = self._focus
-        self._focus_velocity += TICK * rate * (rate * (aim - self._focus) - 2 * self._focus_velocity)
-        self._focus += TICK * self._focus_velocity
-        self._cavern.listener = self._focus
+            self._camera.follow(self._home, 0j, hurry=True)
+        else:
+            self._camera.follow(self._position, 0j)
+        self._cavern.listener = self._camera.focus

@@ -1,29 +1,28 @@
-"""Prompts. The teaching level brings up each control and hazard as it is met. Hints come in any level."""
+"""What the game can teach, and when each lesson is timely. A subject is in sight, and not left behind."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from balloon_app.base.tick import TICK
-from balloon_app.cave import Kind
+from balloon_app.cave.level import TrialKind
+from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.events import CaveEventKind
-from balloon_app.cave_game.rules.frame import HazardState, Prompt
+from balloon_app.cave_game.rules.frame import HazardState
 from balloon_app.cave_game.rules.furnishings import Furnishings
 from balloon_app.cave_game.rules.hero.flyer import Flyer
-from balloon_app.cave_game.rules.hero.regions import region_towards
-from balloon_app.cave_game.rules.space import in_plane, point_at
+from balloon_app.cave_game.rules.space import along, cell_at, heading, in_plane
 
-NOTICE = 1.5  # m: far enough to read the prompt before reaching its subject
-READING_SECONDS = 2.4  # before a more urgent prompt may take over
-LINGER_SECONDS = 3.0  # after its occasion has passed
-PRAISE_SECONDS = 0.8
-PATIENCE = 12.0  # s in all that an optional lesson is shown for
+NOTICE = 1.7  # m: far enough to read the prompt before reaching its subject
+TRIAL_NOTICE = 1.1  # m
+DANGER = 1.0  # m from a hazard that is roused, within which no lesson begins
 PRACTICE_SECONDS = 0.35  # of a held key
+_BEHIND = 1.5  # cells further from the exit than the balloon is
 
 
 @dataclass(frozen=True)
-class Moment:
+class Situation:
     cavern: Cavern
     things: Furnishings
     flyer: Flyer
@@ -33,6 +32,12 @@ class Moment:
     def here(self) -> complex:
         return self.flyer.body.center
 
+    @property
+    def safe(self) -> bool:
+        hazards = (*self.things.stalactites, *self.things.spiders)
+        roused = (one for one in hazards if one.act in (HazardState.WARNING, HazardState.STRIKING))
+        return all(abs(one.place - self.here) > DANGER for one in roused)
+
     def heard(self, name: CaveEventKind) -> complex | None:
         return next((in_plane(event.position) for event in self.cavern.events if event.name == name), None)
 
@@ -41,181 +46,182 @@ class Moment:
         near = sorted((p for p in places if abs(p - self.here) < within), key=lambda p: abs(p - self.here))
         return next((place for place in near if self.cavern.rock.in_sight(self.here, place)), None)
 
-    def wall(self, within: float = NOTICE) -> complex | None:
-        gap = self.cavern.rock.clearance(self.here)
-        return self.here - gap * self.cavern.rock.away(self.here) if gap < within else None
+    def ahead(self, places: Iterable[complex], within: float = NOTICE) -> complex | None:
+        """The nearest that is in sight and not yet passed."""
+        near = [place for place in places if abs(place - self.here) < within]
+        limit = self._to_finish(self.here) + _BEHIND if near else 0.0
+        return self.nearest((place for place in near if self._to_finish(place) < limit), within)
 
-    def in_draught(self) -> bool:
-        """Or about to be."""
+    def facing(self, kind: TrialKind) -> complex | None:
+        """A trial that is still to be passed. A headwind never stops, so that one may always be."""
+        barriers = [one for one in self.things.barriers if one.trial.kind == kind]
+        shut = [one for one in barriers if kind == TrialKind.HEADWIND or not one.beaten]
+        return self.nearest((one.center for one in shut if one.local(self.here).real < 0.15), TRIAL_NOTICE)
+
+    def crack_ahead(self) -> complex | None:
+        """Only one that the balloon is making for, or is pressed against."""
+        for crack in self.things.cracks:
+            offset = crack.throat - self.here
+            headed = (
+                along(heading(offset), self.flyer.facing) > 0.5 and along(heading(offset), crack.way) > 0.75
+            )
+            if abs(offset) < (0.8 if headed else 0.3) and not crack.passed:
+                return self.nearest([crack.throat])
+        return None
+
+    def bramble(self, carried: bool) -> complex | None:
+        """Where to take the lantern, or where to fetch it."""
+        for one in self.things.brambles:
+            if not one.beaten and one.carried == carried:
+                if carried:
+                    return one.center
+                if self.nearest([one.center, one.lantern], TRIAL_NOTICE) is not None:
+                    return one.lantern
+        return None
+
+    def gust_ahead(self) -> complex | None:
         gusty = [draught for draught in self.things.draughts if not draught.steady]
-        mouth = self.nearest((complex(draught.path[-1]) for draught in gusty), 0.6)
-        return mouth is not None or any(draught.flow(self.here) for draught in gusty)
+        inside = next((draught.middle for draught in gusty if draught.flow(self.here)), None)
+        return inside or self.ahead((complex(draught.path[-1]) for draught in gusty), TRIAL_NOTICE)
 
-    def squeezes(self, mouths: bool = False) -> list[complex]:
-        assets = [asset for _, asset in self.cavern.assets(Kind.SQUEEZE)]
-        return [point_at(asset.path[0] if mouths else asset.position) for asset in assets]
-
-    def spiked_a_bubble(self) -> bool:
-        burst = self.heard(CaveEventKind.MUD_BURST)
-        if burst is None or abs(burst - self.here) > 3 * self.flyer.body.radius:
-            return False
-        return any(region.spiked and region.faces(burst - self.here) for region in self.flyer.regions)
+    def _to_finish(self, place: complex) -> float:
+        """From the nearest cells where the balloon fits."""
+        (row, column), field = cell_at(place), self.cavern.level.to_finish
+        for reach in (1, 3, 5):
+            near = field[max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1]
+            if (least := float(near.min())) < math.inf:
+                return least + reach
+        return math.inf
 
 
 @dataclass(frozen=True)
 class Lesson:
     text: str
     controls: tuple[str, ...]
-    subject: Callable[[Moment], complex | None]  # where it is, whenever the lesson is timely
-    deed: Callable[[Moment], object] = lambda _: False
+    subject: Callable[[Situation], complex | None]  # where it is, whenever the lesson is timely
+    deed: Callable[[Situation], object] = lambda _: False
+    topic: Topic | None = None  # Only the cave that teaches this has it. With none, every cave has.
     practice: float = 0.0  # s for which the deed must be kept up
-    patience: float = PATIENCE
+    patience: float = 7.0  # s in all that it is shown for
+    needed: bool = False  # The way is shut until it is done, so it waits for no other, and it comes again.
+    marks: bool = True  # whether its subject is pointed out
 
 
-def _event(name: CaveEventKind) -> Callable[[Moment], complex | None]:
+def _event(name: CaveEventKind) -> Callable[[Situation], complex | None]:
     return lambda now: now.heard(name)
 
 
-def _key(text: str, control: str, deed: Callable[[Moment], object]) -> Lesson:
-    return Lesson(text, (control,), lambda now: now.here, deed, PRACTICE_SECONDS, 20 * PATIENCE)
+def _key(text: str, control: str, deed: Callable[[Situation], object]) -> Lesson:
+    return Lesson(
+        text, (control,), lambda now: now.here, deed, Topic.FLYING, PRACTICE_SECONDS, math.inf, marks=False
+    )
+
+
+def _trial(
+    text: str, controls: tuple[str, ...], subject: Callable[[Situation], complex | None], done: CaveEventKind
+) -> Lesson:
+    return Lesson(text, controls, subject, _event(done), patience=math.inf, needed=True)
+
+
+def _under_a_shelf(now: Situation) -> complex | None:
+    gate = now.facing(TrialKind.GATE)
+    return gate if gate and abs((now.here - gate).real) < 0.36 and now.here.imag < gate.imag else None
 
 
 # The more urgent come first.
-_HINTS = (
+LESSONS = (
     Lesson(
         "Out of gas. Find a vent, or go back to the checkpoint",
         ("give_up",),
         lambda now: None if now.flyer.gas else now.here,
-        patience=float("inf"),
+        patience=math.inf,
+        needed=True,
+        marks=False,
     ),
-    Lesson(
-        "Hold on to the rock with a spike until the gust passes",
-        ("spike",),
-        lambda now: now.wall() if now.in_draught() else None,
-        lambda now: now.flyer.grip,
+    _trial(
+        "Too tight. Shrink, and squeeze through", ("down",), Situation.crack_ahead, CaveEventKind.SQUEEZED
     ),
-    Lesson(
-        "Too tight. Deflate to squeeze through",
+    _trial(
+        "Fly into the nozzle, and swell to plug it",
+        ("up",),
+        lambda now: now.facing(TrialKind.GEYSER),
+        CaveEventKind.GEYSER_BLAST,
+    ),
+    _trial("Now swell, and lift the gate", ("up",), _under_a_shelf, CaveEventKind.GATE_OPEN),
+    _trial(
+        "Shrink, and slip under the gate's shelf",
         ("down",),
-        lambda now: now.nearest(now.squeezes(), 0.6) if now.flyer.pinch > 0.8 else None,
-        lambda now: now.command.inflate < 0,
+        lambda now: None if _under_a_shelf(now) else now.facing(TrialKind.GATE),
+        CaveEventKind.GATE_OPEN,
     ),
-    Lesson("A dead end. Follow the lights", (), _event(CaveEventKind.DEAD_END)),
-)
-_COURSE = (
+    _trial(
+        "Drift back to the drum, and bump off it across the wind",
+        ("bump",),
+        lambda now: now.facing(TrialKind.HEADWIND),
+        CaveEventKind.SHOVE,
+    ),
+    _trial(
+        "Carry the light to the brambles", (), lambda now: now.bramble(True), CaveEventKind.BRAMBLE_WITHER
+    ),
+    _trial(
+        "Brambles shrink from light. Fetch the lantern",
+        (),
+        lambda now: now.bramble(False),
+        CaveEventKind.BRAMBLE_WITHER,
+    ),
+    _trial(
+        "Steer at the web, and dash through it",
+        ("dash",),
+        lambda now: now.facing(TrialKind.WEB),
+        CaveEventKind.WEB_TEAR,
+    ),
     _key("Steer left and right", "steer", lambda now: abs(now.command.steer) > 0.3),
-    _key("Inflate to rise", "up", lambda now: now.command.inflate > 0.3),
-    Lesson("It is cracking! Keep clear until it falls", (), _event(CaveEventKind.STALACTITE_CRACK)),
+    _key("Swell to rise", "up", lambda now: now.command.inflate > 0.3),
     Lesson(
-        "Knock the spider away with a spike, or wait until it climbs",
-        ("spike",),
-        lambda now: now.nearest(one.place for one in now.things.spiders if one.act != HazardState.KNOCKED),
-        _event(CaveEventKind.SPIDER_KNOCKED),
-    ),
-    Lesson(
-        "A short cut! Deflate to squeeze through",
-        ("down",),
-        lambda now: now.nearest(now.squeezes(mouths=True), 1.3),
-        lambda now: now.nearest(now.squeezes(), 0.15),
-    ),
-    Lesson(
-        "Stalactites pop you. A bump cushions that side",
-        ("bump",),
-        lambda now: now.nearest(
-            (one.place - 1j * one.length for one in now.things.stalactites if one.length), 0.8
+        "Cracked stalactites fall as you come. Let it drop, then pass",
+        (),
+        lambda now: now.ahead(
+            one.place - 1j * one.length for one in now.things.stalactites if one.loose and one.length
         ),
-        _event(CaveEventKind.CUSHION),
-        patience=4.5,
+        _event(CaveEventKind.STALACTITE_SHATTER),
+        Topic.FALLING,
     ),
     Lesson(
-        "Shove off the rock with a bump to shake off the mud",
-        ("bump",),
-        lambda now: now.wall() if now.flyer.mud > 0.2 else None,
-        _event(CaveEventKind.SHOVE),
-    ),
-    Lesson(
-        "Mud weighs you down. Burst the bubble with a spike",
+        "A spider! Hold a spike out, and it finds its own aim",
         ("spike",),
-        lambda now: now.nearest(one.place + 0.1j for one in now.things.muds),
-        Moment.spiked_a_bubble,
-        patience=7.0,
+        lambda now: now.ahead(one.place for one in now.things.spiders if one.act != HazardState.KNOCKED),
+        _event(CaveEventKind.SPIDER_KNOCKED),
+        Topic.SPIDERS,
     ),
-    Lesson("A pop brings you back to this checkpoint", (), _event(CaveEventKind.CHECKPOINT), patience=2.0),
-    _key("Deflate to sink", "down", lambda now: now.command.inflate < -0.3),
+    Lesson(
+        "When the air stirs, hold on to the rock with a spike",
+        ("spike",),
+        Situation.gust_ahead,
+        _event(CaveEventKind.GRIP),
+        Topic.GUSTS,
+        patience=12.0,
+    ),
+    Lesson(
+        "Mud sticks, and drags you down. Burst it with a spike",
+        ("spike",),
+        lambda now: now.ahead((one.home + 0.15j for one in now.things.muds), 1.3),
+        lambda now: any(one.spiked for one in now.things.muds),
+        Topic.MUD,
+    ),
     Lesson(
         "Rising uses gas. Fly over a vent to refill",
         (),
-        lambda now: (
-            now.nearest(vent.mouth + 0.1j for vent in now.things.vents) if now.flyer.gas < 0.85 else None
-        ),
+        lambda now: now.ahead(one.mouth + 0.1j for one in now.things.vents) if now.flyer.gas < 0.5 else None,
         _event(CaveEventKind.GAS_FULL),
+        Topic.FLYING,
     ),
     Lesson(
-        "Raise a bump against the rock to shove off it",
-        ("bump",),
-        lambda now: now.wall(0.4),
-        _event(CaveEventKind.SHOVE),
+        "A firefly! Gather them all for a medal",
+        (),
+        lambda now: now.ahead(now.things.fireflies.waiting(), 1.3),
+        _event(CaveEventKind.FIREFLY),
+        Topic.FLYING,
+        patience=5.0,
     ),
+    Lesson("A dead end. Follow the lights", (), _event(CaveEventKind.DEAD_END), marks=False),
 )
-
-
-class Teacher:
-    def __init__(self, teaches: bool) -> None:
-        self._left = [*_HINTS, *_COURSE] if teaches else [*_HINTS]
-        self._shown = dict.fromkeys(self._left, 0.0)  # s in all
-        self._lesson: Lesson | None = None
-        self._practised = dict.fromkeys(self._left, 0.0)  # s
-        self._age = self._stale = self._praise = 0.0  # s
-        self.prompt: Prompt | None = None
-
-    def dismiss(self) -> None:
-        self._lesson, self.prompt, self._praise = None, None, 0.0
-
-    def tick(self, now: Moment) -> None:
-        self._notice_practice(now)
-        if self._praise:
-            self._praise = max(self._praise - TICK, 0.0)
-            if not self._praise:
-                self.dismiss()
-            return
-        if self._lesson is None or self._age > READING_SECONDS or self._lesson.practice:
-            self._choose(now)
-        if self._lesson:
-            self._teach(self._lesson, now)
-
-    def _notice_practice(self, now: Moment) -> None:
-        """A key that the player has found alone needs no lesson."""
-        for lesson in [one for one in self._left if one.practice and one is not self._lesson]:
-            self._practised[lesson] += TICK * bool(lesson.deed(now))
-            if self._practised[lesson] > lesson.practice:
-                self._left.remove(lesson)
-
-    def _choose(self, now: Moment) -> None:
-        for lesson in self._left:
-            if lesson is self._lesson and not self._stale:
-                return
-            if lesson.subject(now) is not None:
-                if lesson is not self._lesson:
-                    self._lesson, self._age = lesson, 0.0
-                return
-
-    def _teach(self, lesson: Lesson, now: Moment) -> None:
-        self._age += TICK
-        self._shown[lesson] += TICK
-        subject = lesson.subject(now)
-        self._stale = self._stale + TICK if subject is None else 0.0
-        region = self.prompt.region if self.prompt else None
-        if subject is not None:
-            aimed = {"bump", "spike"} & set(lesson.controls)
-            region = region_towards(subject - now.here) if aimed else None
-        self._practised[lesson] += TICK * bool(lesson.deed(now))
-        done = self._practised[lesson] > lesson.practice
-        self.prompt = Prompt(lesson.text, lesson.controls, region, done)
-        worn_out = self._shown[lesson] > lesson.patience and self._age > READING_SECONDS
-        if done or worn_out:
-            self._left.remove(lesson)
-        if done:
-            self._praise = PRAISE_SECONDS
-            now.flyer.emit(CaveEventKind.LESSON)
-        elif worn_out or self._stale > LINGER_SECONDS:
-            self.dismiss()

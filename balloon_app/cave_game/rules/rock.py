@@ -1,12 +1,15 @@
 """The level's rock, as the rules and the solver meet it."""
 
+from itertools import combinations
+
 import numpy as np
 
 from balloon_app.cave import Level
-from balloon_app.cave_game.rules.space import CELL, heading
+from balloon_app.cave_game.rules.space import CELL, Points, along, heading
 from balloon_app.physics.obstacle import DistanceField
 
 FRICTION = 0.1  # Wet rock: the balloon slides along it rather than rolling or catching.
+_ROUND = np.exp(2j * np.pi * np.arange(16) / 16).tolist()
 _TOUCH = 0.004  # m: a ray ends this near to the rock
 
 
@@ -29,6 +32,10 @@ class Rock:
         upper, lower, across = self._rows[i], self._rows[i + 1], column - j
         top = upper[j] + (upper[j + 1] - upper[j]) * across
         return top + (lower[j] + (lower[j + 1] - lower[j]) * across - top) * (row - i)
+
+    def nearest(self, points: Points) -> tuple[complex, float]:
+        """Which of these is nearest to the rock, and its clearance."""
+        return min(((point, self.clearance(point)) for point in points.tolist()), key=lambda pair: pair[1])
 
     def away(self, point: complex) -> complex:
         """The direction that leads from the nearest rock."""
@@ -53,6 +60,13 @@ class Rock:
             return limit if near > 0 else 0.0
         far = self.cast(point, self.away(point), 2 * limit - near)
         return limit if far is None else (near + far) / 2
+
+    def pinches(self, center: complex, radius: float) -> bool:
+        """Whether rock reaches into this circle from two sides."""
+        if self.clearance(center) > radius:
+            return False
+        touching = [way for way in _ROUND if self.clearance(center + radius * way) < 0]
+        return any(along(one, other) < -0.3 for one, other in combinations(touching, 2))
 
     def in_sight(self, start: complex, end: complex) -> bool:
         return self.cast(start, heading(end - start), abs(end - start)) is None

@@ -3,6 +3,7 @@
 from balloon_app.cave_game.journey import Journey, Way
 from balloon_app.cave_game.progress import Progress, chapter_name
 from balloon_app.cave_game.rules.campaign import CAMPAIGN
+from balloon_app.cave_game.rules.medals import Medal
 from balloon_app.cave_game.screens import style
 from balloon_app.cave_game.screens.actions import Fly, FlyFreshSeed, MenuAction, ShowPopup, ShowScreen
 from balloon_app.cave_game.screens.menu import Choice
@@ -21,13 +22,14 @@ def choices_for(status: CaveStatus) -> list[Choice]:
     share = [Choice("Copy the seed", MenuAction.COPY_SEED, str(journey.seed))] if journey.command else []
     record = f"best {progress.deepest}" if progress.deepest else ""
     endless = Choice("Endless", FlyFreshSeed(Way.ENDLESS), record)
+    won = f"{progress.medal_count} of {len(Medal) * len(CAMPAIGN)} medals"
     match status.screen:
         case Screen.TITLE:
             step = progress.cleared if progress.cleared < len(CAMPAIGN) else 0
             start = Fly(Journey(Way.CAMPAIGN, step))
             return [
                 Choice("Continue", start, CAMPAIGN[step].title) if step else Choice("Play", start),
-                Choice("Choose a cave", ShowScreen(Screen.CAVES)),
+                Choice("Choose a cave", ShowScreen(Screen.CAVES), won if progress.medal_count else ""),
                 endless,
                 Choice("Random cave", FlyFreshSeed(Way.SINGLE)),
                 _CONTROLS,
@@ -51,4 +53,5 @@ def choices_for(status: CaveStatus) -> list[Choice]:
 def _chapter(step: int, progress: Progress) -> Choice:
     best = progress.best.get(chapter_name(step))
     fly = Fly(Journey(Way.CAMPAIGN, step)) if step <= progress.cleared else None
-    return Choice(CAMPAIGN[step].title, fly, style.clock(best.seconds) if best else "")
+    medals = progress.medals.get(chapter_name(step), frozenset()) if fly else None
+    return Choice(CAMPAIGN[step].title, fly, style.clock(best.seconds) if best else "", medals)

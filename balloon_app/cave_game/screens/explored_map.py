@@ -70,6 +70,12 @@ class ExploredMap:
                     checkpoint.center
                 )
                 ui.polygon(diamond, style.DIM if checkpoint.lit_for is None else style.GOLD)
+        for firefly in frame.fireflies:  # These show through the rock, as the reason to explore.
+            ui.disc(
+                spot(firefly), (0.55 + 0.15 * math.sin(4 * ui.time + 9 * firefly[0])) * dot, style.FIREFLY
+            )
+        if frame.ghost:
+            ui.disc(spot(frame.ghost[0]), 1.3 * dot, theme.faded(theme.WHITE, 0.6))
         sun = spot(tuple(to_world(level.finish)))
         ui.disc(sun, 1.4 * dot, style.PALE)
         for angle in 0.4 * ui.time + np.arange(8) * math.pi / 4:

@@ -1,18 +1,18 @@
-"""What floats over the cave in flight: gas, the clock, the six regions and the lessons."""
+"""What floats over the cave in flight: gas, the clock, fireflies, the buttons and the lessons."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from balloon_app.cave_game.draw.renderer import on_screen
 from balloon_app.cave_game.journey import Journey
 from balloon_app.cave_game.rules.frame import CaveFrame, Prompt
 from balloon_app.cave_game.screens import style
-from balloon_app.shell.input.keys import REGION_ACTIONS, Keymap
 from balloon_app.ui import portrait, theme
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.theme import MARGIN
 
 BAR = 40.0  # points high
-HEXAGON_RADIUS = 66.0  # points
+BUTTON = 54.0  # points wide, each of the three
 _NAME_SECONDS = 3.2  # that a level's name shows
 _CHECKPOINT_SECONDS = 2.2
 
@@ -44,30 +44,53 @@ def timer(ui: Canvas, frame: CaveFrame) -> None:
         ui.text(mark, (x + width / 2, box.center[1]), style.PALE, 24, 0.5, display=True)
         x += width
     if frame.pops:
-        ui.text(style.count(frame.pops, "pop"), (box.center[0], box.bottom + 13), style.PALE, 16, 0.5)
+        pops = style.count(frame.pops, "pop")
+        tag = Rect.around((box.center[0], box.bottom + 16), ui.measure(pops, 16)[0] + 20, 24)
+        style.pill(ui, tag)
+        ui.text(pops, tag.center, style.PALE, 16, 0.5)
 
 
-def regions(ui: Canvas, frame: CaveFrame, colour: int, keymap: Keymap | None) -> None:
-    """The balloon's shape, ringed by its keys, or by dots for a gamepad."""
-    x, y = center = (ui.window.w - MARGIN - HEXAGON_RADIUS, ui.window.h - MARGIN - HEXAGON_RADIUS)
-    ui.disc(center, HEXAGON_RADIUS, style.GLASS)
-    ui.polygon((portrait.outline(center, frame.regions) - center) * 0.86 + center, colour)
-    ui.disc((x - 7, y - 7), 4, theme.faded(theme.WHITE, 0.6))
-    wanted = frame.prompt.region if frame.prompt and not frame.prompt.done else None
-    for region, (bump, spike) in enumerate(frame.regions):
-        at = (x + 48 * math.cos(region * math.pi / 3), y - 48 * math.sin(region * math.pi / 3))
-        fill = theme.mixed(theme.mixed(style.FAINT, style.GAS, bump), style.PALE, spike)
-        if region == wanted:
-            ui.disc(at, 15 + 2 * math.sin(7 * ui.time), style.GOLD)
-        ui.disc(at, 12 if keymap else 7, fill)
-        key = keymap.label(REGION_ACTIONS[region]) if keymap else ""
-        ink = theme.INK if max(bump, spike) > 0.5 or region == wanted else style.PALE
-        ui.text(key, at, ink, 16 if len(key) < 3 else 9, 0.5)
+def fireflies(ui: Canvas, frame: CaveFrame) -> None:
+    found, text = len(frame.followers), f"{len(frame.followers)} of {len(frame.followers + frame.fireflies)}"
+    if not (found or frame.fireflies):
+        return
+    box = Rect(MARGIN, MARGIN + BAR + 8, ui.measure(text, 18, display=True)[0] + 50, 32)
+    style.pill(ui, box)
+    swell = 6 * max(found - ui.ease("fireflies", found), 0)
+    style.firefly(
+        ui, (box.x + 20, box.center[1]), 10 + min(swell, 6), style.FIREFLY, theme.faded(style.PALE, 0.5)
+    )
+    ui.text(
+        text, (box.x + 37, box.center[1]), style.PALE if frame.fireflies else style.FIREFLY, 18, display=True
+    )
 
 
-def prompt(ui: Canvas, lesson: Prompt, keys: Sequence[str]) -> None:
-    """At the bottom, clear of the hexagon."""
-    room = ui.window.w - 3 * MARGIN - 2 * HEXAGON_RADIUS
+def buttons(ui: Canvas, frame: CaveFrame, labels: Callable[[str], Sequence[str]]) -> None:
+    """The bump, the spike and the dash, each with its key. One lights while it is in use."""
+    bump, spike = (max(heights) for heights in zip(*frame.regions, strict=True))
+    dash = float(bool(frame.balloon and frame.balloon.open_neck))
+    wanted = frame.prompt.controls if frame.prompt and not frame.prompt.done else ()
+    for slot, (name, use) in enumerate((("bump", bump), ("spike", spike), ("dash", dash))):
+        box = Rect(
+            ui.window.w - MARGIN - (3 - slot) * (BUTTON + 4) + 4, ui.window.h - MARGIN - 88, BUTTON, 88
+        )
+        if name in wanted:
+            ui.rect(box.inset(-2.5 - math.sin(7 * ui.time)), style.GOLD, 17)
+        ui.rect(box, style.DEEP if name in wanted else style.GLASS, 14)
+        colour, (x, y) = theme.mixed(style.DIM, style.GAS, use), (box.center[0], box.y + 22)
+        shape = [(float(name == "bump"), float(name == "spike"))] + [(0.0, 0.0)] * 5
+        middle = (x + (5 if name == "dash" else -3), y)
+        ui.polygon((portrait.outline(middle, shape) - middle) * 0.5 + middle, colour)
+        for line in (-6, 0, 6) if name == "dash" else ():
+            ui.line([(x - 19 + abs(line) / 2, y + line), (x - 9, y + line)], colour, 2)
+        ui.text(name.title(), (x, box.y + 47), colour, 15, 0.5)
+        keys = labels(name)
+        style.keycaps(ui, keys, (x + 2 - style.keys_width(ui, keys) / 2, box.y + 71))
+
+
+def prompt(ui: Canvas, frame: CaveFrame, lesson: Prompt, keys: Sequence[str]) -> None:
+    """At the bottom, clear of the buttons, with an arrow over what it tells of."""
+    room = ui.window.w - 3 * MARGIN - 3 * (BUTTON + 4)
     lead = 30 if lesson.done else style.keys_width(ui, keys) + 6 * bool(keys)
     wrap = max(room - lead - 44, 60)
     width, height = ui.measure(lesson.text, 21, wrap=wrap)
@@ -81,6 +104,14 @@ def prompt(ui: Canvas, lesson: Prompt, keys: Sequence[str]) -> None:
         style.keycaps(ui, keys, (box.x + 22, box.center[1]))
     colour = theme.faded(style.GAS if lesson.done else style.PALE, shown)
     ui.text(lesson.text, (box.x + 22 + lead, box.center[1]), colour, 21, wrap=wrap)
+    if lesson.subject:
+        x, y = on_screen(frame, lesson.subject, (ui.window.w, ui.window.h))
+        y -= 0.07 * ui.window.h + 5 * math.sin(6 * ui.time)
+        for grown, tint in ((1.35, theme.SHADOW), (1.0, style.GOLD)):
+            arrow = [
+                (x + grown * across, y + grown * down) for across, down in ((-11, -6), (11, -6), (0, 11))
+            ]
+            ui.polygon(arrow, theme.faded(tint, shown))
 
 
 def announcements(ui: Canvas, journey: Journey, frame: CaveFrame, seconds: float) -> None:

@@ -6,7 +6,8 @@ from balloon_app.cave_game.draw.actors import main_colour
 from balloon_app.cave_game.progress import chapter_name
 from balloon_app.cave_game.rules.campaign import CAMPAIGN
 from balloon_app.cave_game.rules.frame import Phase
-from balloon_app.cave_game.screens import hud, style
+from balloon_app.cave_game.rules.medals import par_seconds
+from balloon_app.cave_game.screens import hud, rewards, style
 from balloon_app.cave_game.screens.actions import CaveAction, ShowPopup, ShowScreen
 from balloon_app.cave_game.screens.choices import choices_for
 from balloon_app.cave_game.screens.explored_map import ExploredMap
@@ -23,8 +24,10 @@ _CONTROLS = (
     ("steer", "Steer"),
     ("up", "Swell and rise; uses gas"),
     ("down", "Shrink, sink and squeeze"),
-    ("bump", "Bump: shove off, or cushion"),
     ("spike", "Spike: burst, knock or grip"),
+    ("bump", "Bump: shove off, or cushion"),
+    ("dash", "Dash; uses gas"),
+    ("regions", "One side's bump; Shift: spike"),
     ("give_up", "Back to the checkpoint"),
     ("pause", "Pause and map"),
 )
@@ -95,13 +98,12 @@ class Screens:
         hud.timer(ui, frame)
         corner = Rect(ui.window.w - MARGIN - 180, MARGIN, 180, 160)
         self._map.draw(ui, corner, status.level, frame, self._colour, (1, 0))
-        hud.regions(ui, frame, self._colour, None if status.on_pad else status.keymap)
+        hud.fireflies(ui, frame)
+        hud.buttons(ui, frame, lambda name: control_labels(name, status.keymap, status.on_pad))
         hud.announcements(ui, status.journey, frame, status.screen_time)
         if (lesson := frame.prompt) and frame.phase != Phase.ESCAPED and not status.piloted:
-            labels = (
-                control_labels(name, status.keymap, status.on_pad, lesson.region) for name in lesson.controls
-            )
-            hud.prompt(ui, lesson, [key for keys in labels for key in keys])
+            labels = (control_labels(name, status.keymap, status.on_pad) for name in lesson.controls)
+            hud.prompt(ui, frame, lesson, [key for keys in labels for key in keys])
         mode = "Recording" if status.recording else "Autopilot" if status.piloted else ""
         style.headline(ui, mode, (MARGIN + 6, ui.window.h - MARGIN - 12), 19, style.DIM, 0)
         return [ShowPopup("menu")] if press.clicked else []
@@ -113,6 +115,7 @@ class Screens:
         left, top = (window.w - width) / 2, (window.h - ROW * len(choices) - 96) / 2
         style.headline(ui, status.journey.chapter.title, (left + 18, top + 22), 42, align=0)
         caption = f"{status.journey.caption}  ·  {style.clock(status.frame.seconds)}"
+        caption += f" of {style.clock(par_seconds(status.level))[:-2]} for a medal"
         ui.text(caption, (left + 20, top + 60), style.DIM, 18)
         if side > 150:
             room = Rect(left + width - side, (window.h - side) / 2, side, side)
@@ -120,23 +123,23 @@ class Screens:
         return self._menu.draw(ui, left, top + 96, _MENU_WIDTH, choices)
 
     def _results(self, ui: Canvas, status: CaveStatus, choices: list[Choice]) -> list[CaveAction]:
-        frame = status.frame
+        frame, head = status.frame, min(310.0, ui.window.h - ROW * len(choices) - 12)
         left = max(MARGIN, 0.06 * ui.window.w) - 400 * math.exp(-9 * status.screen_time)
-        x, top = left + 18, (ui.window.h - 230 - ROW * len(choices)) / 2
-        ui.text(status.journey.chapter.title, (x + 2, top + 10), style.DIM, 21)
-        style.headline(ui, "Escaped!", (x, top + 58), 80, style.GOLD, 0)
-        style.headline(
-            ui, style.clock(frame.seconds * min(status.screen_time / 0.8, 1)), (x, top + 132), 54, align=0
-        )
-        best, verdict, colour = status.earlier_best, style.count(frame.pops, "pop").capitalize(), style.DIM
-        if best and not status.piloted and round(frame.seconds, 2) < best.seconds:
-            verdict, colour = f"{verdict}  ·  a new best, by {best.seconds - frame.seconds:.1f} s", style.GAS
-        elif best:
-            verdict += f"  ·  best {style.clock(best.seconds)}"
-        ui.text(verdict, (x + 2, top + 178), colour, 21)
+        x, top, size = left + 18, (ui.window.h - head - ROW * len(choices)) / 2, head / 310
+        ui.text(status.journey.chapter.title, (x + 2, top + 10 * size), style.DIM, 21 * size)
+        style.headline(ui, "Escaped!", (x, top + 54 * size), 72 * size, style.GOLD, 0)
+        clock = style.clock(frame.seconds * min(status.screen_time / 0.8, 1))
+        style.headline(ui, clock, (x, top + 120 * size), 48 * size, align=0)
+        if best := status.earlier.best.get(status.name):
+            better = not status.piloted and round(frame.seconds, 2) < best.seconds
+            gain = f"A new best, by {best.seconds - frame.seconds:.1f} s"
+            verdict = (gain, style.GAS) if better else (f"Best {style.clock(best.seconds)}", style.DIM)
+            ui.text(verdict[0], (x + 150 * size, top + 124 * size), verdict[1], 19 * size)
+        rewards.medals(ui, status, Rect(left, top + 160 * size, _MENU_WIDTH, 136 * size))
+        rewards.new_sticker(ui, status, left + _MENU_WIDTH)
         if status.loading:
-            style.loading_sign(ui, (left + _MENU_WIDTH + 36, top + 230 + ROW / 2), 19, self._colour)
-        return self._menu.draw(ui, left, top + 230, _MENU_WIDTH, choices)
+            style.loading_sign(ui, (left + _MENU_WIDTH + 36, top + head + ROW / 2), 19, self._colour)
+        return self._menu.draw(ui, left, top + head, _MENU_WIDTH, choices)
 
     def _ending(self, ui: Canvas, status: CaveStatus, choices: list[Choice]) -> list[CaveAction]:
         x, y = min(0.72 * ui.window.w, ui.window.w - MARGIN - _MENU_WIDTH / 2 - 12), 0.24 * ui.window.h
@@ -166,10 +169,12 @@ def _controls(ui: Canvas, status: CaveStatus) -> list[CaveAction]:
             row = column.row(36)
             y = row.center[1]
             ui.text(meaning, (row.x, y), style.PALE, 18)
-            style.keycaps(ui, key_labels(control, status.keymap), (row.x + 232, y))
+            style.keycaps(ui, key_labels(control, status.keymap), (row.x + 250, y))
             if row.w > 590:
                 ui.text(" + ".join(pad_labels(control)), (row.right, y), style.DIM, 17, 1)
-        note = "Hold a region's key to keep its bump or spike up. The toy's help changes the keys."
+        note = (
+            "Spike and bump aim themselves. With the mouse, left is spike and right is bump, at the pointer."
+        )
         ui.text(note, (top.x, column.y + 26), style.DIM, 16, wrap=top.w)
     return [_close_sheet(status)] if done else []
 

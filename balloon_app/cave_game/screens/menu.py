@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from balloon_app.cave_game.screens import style
+from balloon_app.cave_game.rules.medals import Medal
+from balloon_app.cave_game.screens import rewards, style
 from balloon_app.cave_game.screens.actions import CaveAction, MenuSound
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, Rect
@@ -15,6 +16,7 @@ class Choice(NamedTuple):
     label: str
     action: CaveAction | None  # None while it is locked
     note: str = ""
+    medals: frozenset[Medal] | None = None  # those won, if it shows any
 
 
 def _choose(choice: Choice) -> list[CaveAction]:
@@ -67,4 +69,7 @@ class Menu:
                 ui.text(
                     choice.note, (box.right - 18, box.center[1]), theme.mixed(style.DIM, theme.INK, on), 17, 1
                 )
+                for slot, kind in enumerate(Medal if choice.medals is not None else ()):
+                    won = kind in (choice.medals or ())
+                    rewards.medal(ui, kind, (box.right + 24 + 34 * slot, box.center[1]), 14, won)
         return actions

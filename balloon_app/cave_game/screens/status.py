@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from balloon_app.cave import Level
 from balloon_app.cave_game.journey import Journey
-from balloon_app.cave_game.progress import Best, Progress
+from balloon_app.cave_game.progress import Progress
 from balloon_app.cave_game.rules.frame import CaveFrame
 from balloon_app.shell.input.keys import Keymap
 
@@ -34,7 +34,8 @@ class CaveStatus:
     frame: CaveFrame
     piloted: bool
     progress: Progress
-    earlier_best: Best | None  # of the level that has just been finished
+    earlier: Progress  # as it was before this level was flown
+    name: str  # what the level is kept under in those two
 
     keymap: Keymap
     on_pad: bool  # whether to name the gamepad's buttons in place of keys

@@ -17,6 +17,7 @@ DIM = theme.packed((0.74, 0.73, 0.84))
 FAINT = theme.packed((1.0, 1.0, 1.0), 0.14)
 GOLD = theme.SUN
 GAS = theme.packed((0.36, 1.0, 0.75))
+FIREFLY = theme.packed((0.88, 1.0, 0.45))
 ALARM = theme.packed((1.0, 0.38, 0.32))
 
 _ARROWS = {"Right": 0, "Up": 1, "Left": 2, "Down": 3}  # quarter turns anticlockwise
@@ -64,6 +65,14 @@ def balloon(ui: Canvas, center: Point, radius: float, colour: int) -> None:
         0.22 * radius,
         theme.faded(theme.WHITE, 0.7 * (colour >> 24) / 255),
     )
+
+
+def firefly(ui: Canvas, center: Point, radius: float, colour: int, wings: int) -> None:
+    x, y = center
+    for side in (-1, 1):
+        ui.disc((x + 0.55 * side * radius, y - 0.3 * radius), 0.42 * radius, wings)
+    ui.disc((x, y - 0.55 * radius), 0.3 * radius, colour)
+    ui.disc((x, y + 0.3 * radius), 0.55 * radius, colour)
 
 
 def loading_sign(ui: Canvas, center: Point, radius: float, colour: int) -> None:

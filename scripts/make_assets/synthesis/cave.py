@@ -28,7 +28,7 @@ from synthesis.music import Instrument
 HIGH_NOTES = ("D6", "F6", "G6", "A6", "C7", "D7")
 
 
-def _run(rng: Generator, instrument: Instrument, notes: str, step: float, seconds: float) -> Signal:
+def run(rng: Generator, instrument: Instrument, notes: str, step: float, seconds: float) -> Signal:
     """Notes `step` seconds apart, all ringing to the end."""
     sound = np.zeros(len(clock(seconds)))
     for index, note in enumerate(notes.split()):
@@ -36,7 +36,7 @@ def _run(rng: Generator, instrument: Instrument, notes: str, step: float, second
     return sound
 
 
-def _chips(rng: Generator, t: Signal, times: Signal, hz: tuple[float, float], fading: float) -> Signal:
+def chips(rng: Generator, t: Signal, times: Signal, hz: tuple[float, float], fading: float) -> Signal:
     """Small stones that click at these times."""
     sound, short = np.zeros(len(t)), clock(0.06)
     for time in times:
@@ -46,12 +46,12 @@ def _chips(rng: Generator, t: Signal, times: Signal, hz: tuple[float, float], fa
     return sound
 
 
-def _thud(rng: Generator, t: Signal, hz: float, decay: float) -> Signal:
+def thud(rng: Generator, t: Signal, hz: float, decay: float) -> Signal:
     tone = np.sin(TAU * cycles(hz * (1 + np.exp(-t / 0.02))))
     return (tone + 0.4 * noise(rng, t, high_pass(hz), low_pass(5 * hz))) * struck(t, 0.001, decay)
 
 
-def _whoosh(rng: Generator, t: Signal, top: float) -> Signal:
+def whoosh(rng: Generator, t: Signal, top: float) -> Signal:
     """Air that swells and brightens until `top` seconds."""
     swell = curve(t, (0, 0), (top, 1), (t[-1], 0))
     low, high = (noise(rng, t, resonances([(hz, 2, 1)]), low_pass(3 * hz)) for hz in (450, 1400))
@@ -64,9 +64,9 @@ def _whoosh(rng: Generator, t: Signal, top: float) -> Signal:
 def checkpoint(rng: Generator, variant: int) -> Signal:
     """A soft thump, a harp's sweep, and a bell-like chord that hangs in a shower of sparkles."""
     t = clock(3.4)
-    sound = 0.5 * _thud(rng, t, 87, 0.16) + 0.5 * _run(rng, felt_piano, "F2 C3 A3", 0.0, 3.4)
-    sound += 0.4 * _run(rng, plucked, "F4 A4 C5 D5 F5 G5 A5 C6", 0.034, 3.4)
-    sound += 0.6 * _run(rng, celesta, ("C5 F5 A5 C6 F6", "A4 D5 G5 C6 F6")[variant], 0.085, 3.4)
+    sound = 0.5 * thud(rng, t, 87, 0.16) + 0.5 * run(rng, felt_piano, "F2 C3 A3", 0.0, 3.4)
+    sound += 0.4 * run(rng, plucked, "F4 A4 C5 D5 F5 G5 A5 C6", 0.034, 3.4)
+    sound += 0.6 * run(rng, celesta, ("C5 F5 A5 C6 F6", "A4 D5 G5 C6 F6")[variant], 0.085, 3.4)
     for note in ("F4", "C5", "A5"):
         add_at(sound, 0, pad(rng, pitch(note), 2.6, 0.22))
     for time in np.sort(rng.uniform(0.4, 1.9, 14)):
@@ -78,26 +78,26 @@ def escape(rng: Generator, variant: int) -> Signal:
     """The first three notes of the toy's waltz, and the chord that they lead to."""
     sound = np.zeros(len(clock(3.6)))
     for instrument in (marimba, celesta):
-        add_at(sound, 0, _run(rng, instrument, "C5 F5 G5", 0.15, 1.4))
-    add_at(sound, 0.45, 0.8 * _run(rng, felt_piano, "F2 F3 C4 A4 F5 A5", 0.012, 3.1))
-    add_at(sound, 0.45, 0.6 * _run(rng, celesta, "A5 C6 F6 G6 A6 C7", 0.075, 3.1))
+        add_at(sound, 0, run(rng, instrument, "C5 F5 G5", 0.15, 1.4))
+    add_at(sound, 0.45, 0.8 * run(rng, felt_piano, "F2 F3 C4 A4 F5 A5", 0.012, 3.1))
+    add_at(sound, 0.45, 0.6 * run(rng, celesta, "A5 C6 F6 G6 A6 C7", 0.075, 3.1))
     return sound
 
 
 def dead_end(rng: Generator, variant: int) -> Signal:
-    return _run(rng, celesta, ("A6 G6 D6 C6 G6", "G6 F6 D6 A5 F6")[variant], 0.11, 1.6)
+    return run(rng, celesta, ("A6 G6 D6 C6 G6", "G6 F6 D6 A5 F6")[variant], 0.11, 1.6)
 
 
 def lesson(rng: Generator, variant: int) -> Signal:
-    return _run(rng, marimba, "A5 D6", 0.09, 0.7) + 0.4 * _run(rng, celesta, "A5 D6", 0.09, 0.7)
+    return run(rng, marimba, "A5 D6", 0.09, 0.7) + 0.4 * run(rng, celesta, "A5 D6", 0.09, 0.7)
 
 
 def gas_low(rng: Generator, variant: int) -> Signal:
-    return _run(rng, marimba, "A4 F4 A4 F4", 0.16, 1.0)
+    return run(rng, marimba, "A4 F4 A4 F4", 0.16, 1.0)
 
 
 def gas_full(rng: Generator, variant: int) -> Signal:
-    return _run(rng, marimba, "F5 A5 C6", 0.06, 0.7)
+    return run(rng, marimba, "F5 A5 C6", 0.06, 0.7)
 
 
 def menu(rng: Generator, variant: int) -> Signal:
@@ -114,14 +114,12 @@ def glint(rng: Generator, variant: int) -> Signal:
 def shove(rng: Generator, variant: int) -> Signal:
     t = clock(0.4)
     spring = np.sin(TAU * cycles(curve(t, (0, 170), (0.12, 420 + 40 * variant)) + 25 * np.sin(TAU * 28 * t)))
-    return _thud(rng, t, 130, 0.05) + 0.7 * spring * struck(t, 0.01, 0.08) + 0.12 * _whoosh(rng, t, 0.08)
+    return thud(rng, t, 130, 0.05) + 0.7 * spring * struck(t, 0.01, 0.08) + 0.12 * whoosh(rng, t, 0.08)
 
 
 def grip(rng: Generator, variant: int) -> Signal:
     t = clock(0.25)
-    return _chips(rng, t, np.array([0, 0.014, 0.05, 0.09]), (1500, 4500), 0.06) + 0.4 * _thud(
-        rng, t, 260, 0.02
-    )
+    return chips(rng, t, np.array([0, 0.014, 0.05, 0.09]), (1500, 4500), 0.06) + 0.4 * thud(rng, t, 260, 0.02)
 
 
 def stalactite_crack(rng: Generator, variant: int) -> Signal:
@@ -129,19 +127,19 @@ def stalactite_crack(rng: Generator, variant: int) -> Signal:
     t = clock(0.8)
     snap = noise(rng, t, high_pass(900), low_pass(6000)) * struck(t, 0.0003, 0.009)
     groan = noise(rng, t, resonances([(190, 9, 1), (330, 9, 0.7)])) * curve(t, (0, 0), (0.55, 1), (0.8, 0))
-    return 0.5 * snap + _chips(rng, t, 0.7 * np.sqrt(rng.random(26)), (900, 3800), 9) + 0.08 * groan
+    return 0.5 * snap + chips(rng, t, 0.7 * np.sqrt(rng.random(26)), (900, 3800), 9) + 0.08 * groan
 
 
 def stalactite_shatter(rng: Generator, variant: int) -> Signal:
     t = clock(0.9)
     crash = noise(rng, t, high_pass(400), low_pass(3500)) * struck(t, 0.0005, 0.035)
-    shards = _chips(rng, t, 0.8 * rng.random(45) ** 2, (1200, 6000), 0.3)
-    return _thud(rng, t, 95, 0.07) + 0.5 * crash + shards
+    shards = chips(rng, t, 0.8 * rng.random(45) ** 2, (1200, 6000), 0.3)
+    return thud(rng, t, 95, 0.07) + 0.5 * crash + shards
 
 
 def drip(rng: Generator, variant: int) -> Signal:
     t = clock(0.22)
-    return bubble(t, (980, 1250, 1500, 1130)[variant], 0.028, 0.2) + 0.15 * _chips(
+    return bubble(t, (980, 1250, 1500, 1130)[variant], 0.028, 0.2) + 0.15 * chips(
         rng, t, t[:1], (3e3, 6e3), 1
     )
 
@@ -170,7 +168,7 @@ def mud_burst(rng: Generator, variant: int) -> Signal:
 def mud_splat(rng: Generator, variant: int) -> Signal:
     t = clock(0.45)
     squelch = noise(rng, t, resonances([(650, 3, 1), (1500, 4, 0.6)])) * np.exp(0.7 * wander(rng, t, 60))
-    return 0.3 * squelch * struck(t, 0.003, 0.08) + _thud(rng, t, 120, 0.05) + 0.5 * mud_burst(rng, variant)
+    return 0.3 * squelch * struck(t, 0.003, 0.08) + thud(rng, t, 120, 0.05) + 0.5 * mud_burst(rng, variant)
 
 
 def spider_hiss(rng: Generator, variant: int) -> Signal:
@@ -184,7 +182,7 @@ def spider_drop(rng: Generator, variant: int) -> Signal:
     """Silk running out, like a zip."""
     t = clock(0.45)
     turns = cycles(curve(t, (0, 1500 + 150 * variant), (0.45, 420)))
-    return (np.sin(TAU * turns) * (1 + 0.7 * np.sin(TAU * turns / 12)) + 0.2 * _whoosh(rng, t, 0.1)) * struck(
+    return (np.sin(TAU * turns) * (1 + 0.7 * np.sin(TAU * turns / 12)) + 0.2 * whoosh(rng, t, 0.1)) * struck(
         t, 0.02, 0.15
     )
 
@@ -192,13 +190,13 @@ def spider_drop(rng: Generator, variant: int) -> Signal:
 def spider_knocked(rng: Generator, variant: int) -> Signal:
     t = clock(0.55)
     hz = curve(t, (0, 1300), (0.07, 2100 + 200 * variant), (0.55, 800)) * (1 + 0.05 * np.sin(TAU * 24 * t))
-    return _thud(rng, t, 240, 0.03) + 0.45 * np.sin(TAU * cycles(hz)) * struck(t, 0.03, 0.17)
+    return thud(rng, t, 240, 0.03) + 0.45 * np.sin(TAU * cycles(hz)) * struck(t, 0.03, 0.17)
 
 
 def gust_warning(rng: Generator, variant: int) -> Signal:
     t = clock(1.2)
     moan = np.sin(TAU * cycles(curve(t, (0, 300), (1.2, 520)) * (1 + 0.015 * wander(rng, t, 30))))
-    return _whoosh(rng, t, 0.9) + 0.8 * moan * curve(t, (0, 0), (0.9, 1), (1.2, 0))
+    return whoosh(rng, t, 0.9) + 0.8 * moan * curve(t, (0, 0), (0.9, 1), (1.2, 0))
 
 
 # Loops
@@ -233,7 +231,7 @@ def draught(rng: Generator, variant: int) -> Signal:
 
 def spider_walk(rng: Generator, variant: int) -> Signal:
     t = clock(2.4)
-    return _chips(rng, t, np.arange(30) * 0.08 + rng.uniform(0, 0.035, 30), (2200, 5200), np.inf)
+    return chips(rng, t, np.arange(30) * 0.08 + rng.uniform(0, 0.035, 30), (2200, 5200), np.inf)
 
 
 def mud_simmer(rng: Generator, variant: int) -> Signal:

@@ -8,9 +8,9 @@ from support import posed
 
 from balloon_app.balloon.looks import LOOKS
 from balloon_app.cave import Kind, generate_level
-from balloon_app.cave_game.draw.palettes import CaveColours
 from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil, side_view
 from balloon_app.cave_game.draw.scenery import build_scenery
+from balloon_app.cave_game.draw.themes import CaveColours
 from balloon_app.cave_game.rules.frame import (
     CaveFrame,
     CheckpointView,
@@ -80,7 +80,9 @@ def test_the_rock_is_drawn_where_the_balloon_meets_it_and_nothing_shows_through(
     dark, bright = np.zeros(3), np.array([0, 0, 30.0])
     palette = CaveColours(dark, dark, dark, dark + (0, 0, 1e-4), bright, dark, dark, dark)
     scenery = replace(
-        SCENERY, palette=palette, props={shape: rows[:0] for shape, rows in SCENERY.props.items()}
+        SCENERY,
+        theme=replace(SCENERY.theme, colours=palette, ripples=0.0),
+        props={shape: rows[:0] for shape, rows in SCENERY.props.items()},
     )
     focus = to_world(place)
     blue = shoot(frame(focus), scenery, size=size)[..., 2]

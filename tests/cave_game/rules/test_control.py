@@ -9,6 +9,8 @@ from support.cave_arena import BOTTOM, HALL, LEFT, RIGHT, TOP, Player, arena, st
 
 from balloon_app import Skin
 from balloon_app.cave import Kind, generate_level
+from balloon_app.cave_game.rules.hero import body
+from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.rules.space import CELL, to_cells
 from balloon_app.mesh.shapes import load_shape
 
@@ -110,6 +112,7 @@ MASHING = st.lists(
         st.sampled_from([-1, 0, 1]),
         st.sets(st.integers(0, 5), max_size=3),
         st.sets(st.integers(0, 5), max_size=2),
+        st.sampled_from([{}, {}, {"spike": True}, {"bump": True}, {"dash": True}]),
     ),
     min_size=12,
     max_size=12,
@@ -127,8 +130,8 @@ def test_whatever_is_pressed_it_stays_upright_out_of_the_rock_and_free(seed, pre
             assert depth_in_rock(player) < 0.002
             assert abs(player.frame.position[2]) < 0.03
 
-    for seconds, steer, inflate, bumps, spikes in presses:
-        player.hold(seconds, check, steer, inflate, bumps, spikes)
+    for seconds, steer, inflate, bumps, spikes, buttons in presses:
+        player.hold(seconds, check, steer, inflate, bumps, spikes, **buttons)
     player.hold(1.5)
     places = []
     for keys in ({"steer": 1}, {"steer": -1}, {"inflate": -1}):
@@ -163,10 +166,18 @@ def crack(width):
     return arena(start=(22, 36), outline=upper + lower)
 
 
+def test_a_crack_holds_the_balloon_because_it_is_taut(monkeypatch):
+    monkeypatch.setattr(body, "MATERIAL", replace(body.MATERIAL, stiffness=1.6, stretch=0.05))
+    player = Player(crack(1.9))
+    player.hold(4, steer=1)
+    assert player.place[1] > 44, "a slack one oozes in: no rule brakes it"
+
+
 def test_a_crack_holds_the_balloon_until_it_deflates():
     player = Player(crack(1.9))
     player.hold(4, steer=1)
     assert player.place[1] < 42
+    assert player.frame.balloon.expression.screwed > 0.5, "it winces"
     player.hold(2, steer=1, inflate=-1)
     assert player.place[1] > 47
 
@@ -206,6 +217,45 @@ def test_a_bump_shoves_off_a_wall_faster_than_flying():
     assert abs(player.velocity[1]) < 0.1
 
 
+def test_a_bump_shoves_only_once_its_skin_is_on_the_rock():
+    player = Player(arena(start=(22, LEFT + 2)))  # The bump falls 3 cm short.
+    player.hold(1, bumps=[3])
+    assert not player.times("shove")
+    player.hold(1, "shove", steer=-0.3, bumps=[3])
+    assert depth_in_rock(player) > -0.03 and player.times("shove")
+
+
+def test_one_button_bumps_off_the_rock_that_is_behind_the_steering():
+    player = Player(arena(start=(TOP + 2, LEFT + 2)))
+    player.hold(1, steer=-1)
+    player.hold(0.3, "shove", steer=0.2, bump=True)
+    player.hold(0.05)
+    assert player.velocity[0] > 1.4
+
+
+@pytest.mark.parametrize("degrees", [0, 45, 90, 200, 270])
+@pytest.mark.parametrize("by", ["steering", "mouse"])
+def test_one_button_points_a_spike_any_way(degrees, by):
+    way = np.exp(1j * math.radians(degrees))
+    player = Player(arena())
+    player.hold(
+        0.6, spike=True, **({"aim": way} if by == "mouse" else {"steer": way.real, "inflate": way.imag})
+    )
+    balloon = player.frame.balloon
+    skin = (balloon.positions - balloon.center) @ (1, 1j, 0)
+    assert abs(np.angle(skin[np.abs(skin).argmax()] / way)) < math.radians(10)
+    assert tilt(player) < 30
+
+
+def test_a_dash_is_thrice_as_fast_costs_gas_and_comes_once_for_each_press():
+    player = Player(arena())
+    player.hold(0.3, steer=-1, dash=True)
+    assert player.velocity[0] < -2 and player.frame.balloon.open_neck
+    player.hold(2, dash=True)
+    assert player.frame.gas == pytest.approx(0.84, abs=0.01)
+    assert abs(player.velocity[0]) < 0.05
+
+
 def test_a_bump_in_the_open_moves_nothing():
     player = Player(arena())
     player.hold(1, bumps=[3])
@@ -216,6 +266,7 @@ def test_gas_runs_out_and_a_vent_refills_it_and_blows_upward():
     player = Player(arena(start=(BOTTOM - 3, 30), assets=[standing(Kind.GAS_VENT, 40, 8, 3)]))
     assert player.hold(9, lambda: player.frame.gas == 0, inflate=-1, spikes=[0, 1, 2, 3]) > 5
     assert len(player.times("gas_low")) == 1
+    player.hold(0.1)
     assert "gas" in player.frame.prompt.text
     player.hold(1.5, inflate=1, spikes=range(6))
     assert 0.1 < player.velocity[1] < 0.3  # It is feeble, but not trapped.
@@ -238,7 +289,7 @@ def test_rising_uses_gas_and_steering_does_not():
 
 def test_a_model_flies_like_the_ball():
     dog = load_shape("dog")
-    ball, model = Player(crack(1.9)), Player(crack(1.9), skin=dog)
+    ball, model = Player(crack(1.9)), Player(crack(1.9), outfit=Outfit(skin=dog))
     assert np.array_equal(model.frame.balloon.skin.faces, dog.faces)
     for player in (ball, model):
         player.hold(1, steer=-1)
@@ -252,7 +303,7 @@ def test_a_model_flies_like_the_ball():
 @pytest.mark.parametrize("axes", [(1, 0.12, 0.12), (0.12, 1, 0.12)])
 def test_a_long_thin_model_keeps_its_shape(axes):
     ball = Skin.icosphere(3)
-    player = Player(crack(1.9), skin=Skin(ball.vertices * axes, ball.faces))
+    player = Player(crack(1.9), outfit=Outfit(skin=Skin(ball.vertices * axes, ball.faces)))
     player.hold(1, steer=-1)
     view = player.frame.balloon
     rest = (view.skin.vertices - view.skin.vertices.mean(axis=0)) @ view.rotation.T

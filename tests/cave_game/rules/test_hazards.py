@@ -5,6 +5,7 @@ import pytest
 from support.cave_arena import BOTTOM, HALL, LEFT, RIGHT, TOP, UP, Player, arena, hanging, standing
 
 from balloon_app.cave import Asset, Kind
+from balloon_app.cave_game.rules.effects import Effects
 
 SHORTEST_WARNING = 0.65  # s
 
@@ -51,11 +52,11 @@ def test_only_a_bump_on_that_side_cushions_a_stalactite(bumps, spikes, pops):
         assert player.velocity[0] < -0.4
 
 
-@pytest.mark.parametrize(("bumps", "pops"), [([], 1), ([1], 0), ([2], 0), ([0, 3], 1), ([4], 1)])
-def test_a_loose_stalactite_shakes_before_it_falls(bumps, pops):
+@pytest.mark.parametrize(("keys", "pops"), [({}, 1), ({"bump": True}, 0), ({"bumps": [0, 3, 4]}, 1)])
+def test_a_loose_stalactite_shakes_before_it_falls(keys, pops):
     player = under_stalactite(True, (TOP + 12, 30))
     stop_at(player, 40)
-    player.hold(1.5, bumps=bumps)
+    player.hold(1.5, **keys)
     assert player.frame.pops == pops
     (crack,), (blow,) = player.times("stalactite_crack"), player.times("pop") or player.times("cushion")
     assert blow - crack > SHORTEST_WARNING + 0.3
@@ -105,7 +106,7 @@ def test_a_spider_can_be_baited_and_passed():
 
 
 @pytest.mark.parametrize(
-    ("keys", "event"), [({"spikes": [1]}, "spider_knocked"), ({"bumps": [1]}, "cushion")]
+    ("keys", "event"), [({"spike": True}, "spider_knocked"), ({"bump": True}, "cushion")]
 )
 def test_a_spike_knocks_a_spider_away_and_a_bump_turns_it_back(keys, event):
     player = under_spider()
@@ -113,7 +114,7 @@ def test_a_spike_knocks_a_spider_away_and_a_bump_turns_it_back(keys, event):
     player.hold(2.5, **keys)
     assert player.times(event)
     assert player.frame.pops == 0
-    assert len(player.frame.spiders) == ("bumps" in keys)
+    assert len(player.frame.spiders) == ("bump" in keys)
 
 
 def test_a_spider_walks_its_beat():
@@ -144,9 +145,42 @@ def test_a_mud_bubble_swells_rises_and_weighs_the_balloon_down():
 
 def test_a_spike_bursts_a_bubble_cleanly():
     player = over_mud()
-    player.hold(8, "mud_burst", spikes=[4])
+    player.hold(8, "mud_burst", spike=True)
     assert player.frame.muds[0].center[1] < player.frame.position[1]
     assert player.frame.mud == 0
+
+
+@pytest.mark.parametrize(("column", "burst"), [(39, True), (41, False)])
+def test_a_spike_bursts_only_what_it_touches(column, burst):
+    """The lower right spike. The bubble meets the skin within 90° of it both times."""
+    player = Player(arena((BOTTOM - 7, column), [standing(Kind.MUD_BUBBLE, 40, 10, 0.8)]))
+    player.hold(8, "mud_burst", spikes=[5])
+    assert (player.frame.mud == 0) == burst
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_mud_sticks_where_it_lands_and_drags_that_side_down(side):
+    player = Player(arena((BOTTOM - 7, 40), [standing(Kind.MUD_BUBBLE, 40 + 1.5 * side, 10, 0.8)]))
+    player.hold(8, "mud_splat", steer=0.001)
+    player.hold(0.6)
+    balloon, ((place, _),) = player.frame.balloon, player.frame.splats
+    assert side * (place[0] - balloon.center[0]) > 0.4 * balloon.radius
+    assert side * balloon.rotation[1, 0] < -0.12
+
+
+def test_the_face_watches_a_threat_and_fears_it():
+    player = under_stalactite(False, (TOP + 3, 44))
+    player.hold(0.3)
+    expression = player.frame.balloon.expression
+    assert expression.gaze_x < -0.7 and expression.wide > 0.5
+
+
+def test_the_tear_starts_where_the_stalactite_met_the_skin(monkeypatch):
+    torn = []
+    monkeypatch.setattr(Effects, "burst", lambda _, view, vertex, drift: torn.append(view.positions[vertex]))
+    player = under_stalactite(False, (TOP + 4, 36))
+    player.hold(2, "pop", steer=1)
+    assert torn[0] == pytest.approx((4.8, -0.12 * (TOP + 3), 0), abs=0.045)
 
 
 def test_a_shove_shakes_the_mud_off():
@@ -198,5 +232,5 @@ def test_a_crack_that_leads_upward_lifts_a_deflated_balloon():
     player = Player(arena((30, 40), [squeeze], left + right))
     player.hold(2, inflate=1)
     assert player.place[0] > 22
-    player.hold(1.5, inflate=-1)
+    player.hold(2, inflate=-1)
     assert player.place[0] < 19

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.cave_arena import BOTTOM, LEFT, RIGHT, TOP, UP, Player, arena
@@ -6,6 +8,7 @@ from balloon_app.cave import CAVES, Asset, Kind, generate_level
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot, fly
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, endless, single
 from balloon_app.cave_game.rules.game import Flight
+from balloon_app.cave_game.rules.medals import Medal, medals_for, par_seconds
 from balloon_app.cave_game.rules.space import to_cells
 
 
@@ -89,37 +92,43 @@ def test_the_exit_stops_the_clock():
     assert (player.frame.phase, player.frame.seconds, player.frame.progress) == ("escaped", seconds, 1)
 
 
-def test_the_first_prompts_wait_for_their_keys():
-    player = Player(arena(), teaches=True)
-    for control, keys in (("steer", {"steer": -1}), ("up", {"inflate": 1}), ("down", {"inflate": -1})):
-        player.hold(3)
-        assert (player.frame.prompt.controls, player.frame.prompt.done) == ((control,), False)
-        player.hold(1, "lesson", **keys)
-        assert player.frame.prompt.done
-    assert Player(arena()).frame.prompt is None
-
-
-def test_the_teaching_level_brings_up_every_hazard():
-    flight = Flight(CAMPAIGN[0].generate(), teaches=True)
-    pilot, prompts = Autopilot(flight), set()
-    while flight.phase != "escaped" and flight.seconds < 150:
-        for _ in range(20):
-            flight.tick(pilot.command())
-        prompts.add(flight.frame().prompt)
-    assert flight.phase == "escaped"
-    prompts.discard(None)
-    said = " ".join(one.text.lower() for one in prompts)
-    assert all(word in said for word in ("spider", "stalactite", "mud", "gust", "checkpoint"))
-
-
 def test_the_campaign_gets_harder_through_every_cave():
-    assert [one.teaches for one in CAMPAIGN] == [one.ending for one in CAMPAIGN][::-1]
-    assert CAMPAIGN[0].teaches and {one.sample for one in CAMPAIGN} == set(CAVES)
+    assert CAMPAIGN[-1].ending and {one.sample for one in CAMPAIGN} == set(CAVES)
     threats = [
         sum(asset.kind in (Kind.STALACTITE, Kind.SPIDER, Kind.MUD_BUBBLE) for asset in one.generate().assets)
         for one in CAMPAIGN
     ]
     assert threats == sorted(threats)
+
+
+def test_fireflies_follow_the_balloon_scout_ahead_and_outlive_a_pop():
+    player = Player(replace(arena((22, 20)), fireflies=((22, 26), (23, 27), (35, 26))))
+    player.hold(3, steer=1)
+    player.hold(2)
+    assert (player.flight.fireflies, len(player.frame.fireflies)) == (2, 1)
+    ahead = to_cells(player.frame.followers)[:, 1] - player.place[1]
+    assert 4 < ahead.max() < 9 and ahead.min() > 0
+    player.hold(4, give_up=True)
+    assert len(player.frame.followers) == 2 and to_cells(player.frame.followers)[:, 1].max() < 30
+
+
+def test_a_ghost_flies_where_its_flight_did_and_is_gone_while_that_was_popped():
+    first, second, places = Player(arena()), Player(arena()), []
+    first.hold(2, lambda: places.append(first.frame.position), steer=1, inflate=0.5)
+    first.hold(3, give_up=True)
+    second.flight.rival, seen = first.flight.ghost, []
+    assert second.frame.ghost is None, "it waits for the clock"
+    second.hold(2.8, lambda: seen.append(second.frame.ghost), steer=-1)
+    assert np.abs(np.subtract([place for place, _ in seen[:110]], places[:110])).max() < 0.03
+    assert seen[-1] is None
+
+
+def test_each_medal_has_its_own_bar():
+    level = CAMPAIGN[0].generate()
+    par, fireflies = par_seconds(level), len(level.fireflies)
+    assert medals_for(level, par, fireflies, 0) == set(Medal)
+    assert medals_for(level, par + 0.01, fireflies, 1) == {Medal.FIREFLIES}
+    assert medals_for(level, par, fireflies - 1, 0) == {Medal.TIME, Medal.NO_POPS}
 
 
 def test_a_shared_seed_is_the_same_level_and_endless_never_repeats():
@@ -130,10 +139,10 @@ def test_a_shared_seed_is_the_same_level_and_endless_never_repeats():
     assert run[-1].generate().walls.shape == run[-1].size
 
 
-@pytest.mark.parametrize("seed", [4, 5, 6])
-def test_the_autopilot_escapes(seed):
-    outcome = fly(generate_level(seed), limit=300)
-    assert outcome.escaped
+@pytest.mark.parametrize("seed", [8, 12])
+def test_the_autopilot_escapes_by_a_squeeze_and_with_fireflies(seed):
+    outcome = fly(single(seed).generate(), limit=300)
+    assert outcome.escaped and outcome.squeezes and outcome.fireflies
 
 
 def test_the_autopilot_wins_by_its_commands_alone():

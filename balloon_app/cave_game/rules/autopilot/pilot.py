@@ -1,27 +1,33 @@
 """A player that has the level's map, looks at the frames, and sends the same commands as a person."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Level
-from balloon_app.cave_game.rules.autopilot.navigation import slopes_of
+from balloon_app.cave_game.rules.autopilot.manoeuvres import Glance, past_trial, through_crack
+from balloon_app.cave_game.rules.autopilot.navigation import Chart, Slope
+from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.frame import CaveFrame, HazardState, Phase
 from balloon_app.cave_game.rules.game import NO_INPUT, Flight
-from balloon_app.cave_game.rules.hero.flyer import MUD_SINK, RISE_SPEED, STEER_SPEED
-from balloon_app.cave_game.rules.hero.regions import region_towards
+from balloon_app.cave_game.rules.hero.flyer import STEER_SPEED
+from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.rules.rock import Rock
-from balloon_app.cave_game.rules.space import clamp, heading, in_plane, nearest_on
+from balloon_app.cave_game.rules.space import along, heading, in_plane, nearest_on, point_at
+from balloon_app.cave_game.rules.trials.cracks import cracks_of
 from balloon_app.mesh.skin import Skin
 
 GLANCE_TICKS = 3  # It looks 20 times a second.
 CRUISE_SPEED = 0.58  # m/s
 CAREFUL_SPEED = 0.38  # m/s, near a hazard
 LOOK_AHEAD = 0.36  # m along the way
-CORRECTION = 1.2  # of the error in its velocity is added to what it asks for
+TRIAL_RANGE = 0.75  # m from which it lines up for a crack or a trial
+ERRAND = 1.7  # m of easy flight that it will go for a firefly
+ERRAND_SECONDS = 6.0  # before it leaves one be
 PATIENCE = 35.0  # s without headway before it goes back to the checkpoint
 FALL_GAP = 0.36  # m that it keeps from the line of a falling stalactite
 
@@ -31,19 +37,25 @@ class Outcome:
     escaped: bool
     seconds: float  # of game time
     pops: int
+    squeezes: int
+    fireflies: int
 
 
 class Autopilot:
     def __init__(self, flight: Flight) -> None:
         self._flight = flight
         self._rock = Rock(flight.level)
-        self._to_exit, self._to_gas = slopes_of(flight.level)
+        self._chart, self._cracks = Chart(flight.level), cracks_of(flight.level)
+        self._to_exit, self._to_gas = self._chart.to_exit, self._chart.to_gas
+        self._fireflies = dict.fromkeys(map(point_at, flight.level.fireflies), 0.0)  # s spent on each
+        trials = flight.level.trials
+        self._lanterns = [(point_at(one.lantern), point_at(one.position)) for one in trials if one.lantern]
+        self._fetching: complex | None = None  # the hook of a lantern
         self._command = NO_INPUT
         self._calls = 0
         self._last: complex | None = None
         self._thirsty = False
         self._nearest, self._nearest_call = math.inf, 0  # its least cost to the exit in this life, and when
-        self._holding = 0  # the region that it last reached for the rock with
 
     def command(self) -> FlightCommand:
         """Call once for each tick."""
@@ -61,31 +73,68 @@ class Autopilot:
         self._last = here
         if self._stalled(here):
             return FlightCommand(give_up=True)
-        wanted = self._dodge(frame, here, self._cruise(frame, here))
-        bumps, spikes = _guard(frame, here, velocity)
+        now, slope = Glance(frame, here, velocity), self._errand(frame, here) or self._to_exit
         if (wall := self._shelter(frame, here)) is not None:
-            wanted = wall * STEER_SPEED * (frame.grip is None)
-            self._holding = self._holding if frame.grip else region_towards(wall)
-            spikes.add(self._holding)
-            if frame.grip:
-                return FlightCommand(0.0, 0.0, frozenset(bumps), frozenset(spikes))
-        asked = wanted + CORRECTION * (wanted - velocity) + 1j * MUD_SINK * frame.mud
-        steer, inflate = clamp(asked.real / STEER_SPEED, -1, 1), clamp(asked.imag / RISE_SPEED, -1, 1)
-        return FlightCommand(steer, inflate, frozenset(bumps), frozenset(spikes))
+            command = NO_INPUT if frame.grip else now.flying(wall * STEER_SPEED)
+            return replace(command, spike=True, aim=0j if frame.grip else wall)
+        if slope is self._to_exit and (move := self._manoeuvre(now)):
+            return move
+        command = now.flying(self._dodge(frame, here, self._cruise(frame, here, slope)))
+        return _guarded(command, frame, here, velocity)
 
     def _stalled(self, here: complex) -> bool:
         if (cost := self._to_exit.cost(here)) < self._nearest:
             self._nearest, self._nearest_call = cost, self._calls
         return (self._calls - self._nearest_call) * TICK > PATIENCE
 
-    def _cruise(self, frame: CaveFrame, here: complex) -> complex:
-        """The velocity that follows the way to the exit, or to a vent if that is worth the detour."""
+    def _errand(self, frame: CaveFrame, here: complex) -> Slope | None:
+        """The way to a vent, a lantern or a firefly, if one is worth the detour."""
         to_gas = self._to_gas.cost(here)
-        if frame.gas > 0.97:
+        if frame.gas > 0.97 or to_gas > 30:
             self._thirsty = False
-        elif to_gas < 4 * (0.7 - frame.gas) and self._to_exit.cost(here) > 4:
+        elif to_gas < 4 * (0.7 - frame.gas) + 2 * (frame.gas < 0.05) and self._to_exit.cost(here) > 4:
             self._thirsty = True
-        way = (self._to_gas if self._thirsty else self._to_exit).way(here, LOOK_AHEAD)
+        if self._thirsty:
+            return self._to_gas
+        waiting = [in_plane(one.center) for one in frame.lanterns if one.waiting]
+        for hook, door in self._lanterns:
+            due = self._to_exit.cost(door) < self._to_exit.cost(here) < self._to_exit.cost(hook) + 1.5
+            left = any(abs(one - hook) < 0.3 for one in waiting)
+            if left and (self._fetching == hook or (due and self._chart.to(hook).cost(here) < 30)):
+                self._fetching = hook
+                return self._chart.to(hook)
+        self._fetching = None
+        for home, spent in self._fireflies.items():
+            if spent < ERRAND_SECONDS and abs(home - here) < ERRAND:
+                there = any(abs(in_plane(one) - home) < 0.1 for one in frame.fireflies)
+                if there and self._chart.to(home, 2 * ERRAND).cost(here) < ERRAND * (1 + bool(spent)):
+                    self._fireflies[home] += GLANCE_TICKS * TICK
+                    return self._chart.to(home)
+        return None
+
+    def _manoeuvre(self, now: Glance) -> FlightCommand | None:
+        """For a crack or a trial that its way leads through."""
+        ahead = self._to_exit.way(now.here, 1.6 * TRIAL_RANGE)
+        for throat, way in self._cracks:
+            if abs(throat - now.here) < TRIAL_RANGE:
+                way *= math.copysign(1, along(ahead[-1] - now.here, way))
+                leaving = abs(throat - now.here) < 0.3 and self._rock.half_gap(now.here, 0.16) < 0.15
+                coming = along(throat - now.here, way) > 0 and min(abs(one - throat) for one in ahead) < 0.12
+                if leaving or coming:
+                    return through_crack(now, throat, way)
+        for trial in now.frame.trials:
+            center = in_plane(trial.center)
+            on_the_way = (
+                abs(center - now.here) < TRIAL_RANGE and min(abs(one - center) for one in ahead) < 0.4
+            )
+            in_front = center - 0.25 * in_plane(trial.heading)
+            if on_the_way and self._rock.in_sight(now.here, in_front) and (command := past_trial(now, trial)):
+                return command
+        return None
+
+    def _cruise(self, frame: CaveFrame, here: complex, slope: Slope) -> complex:
+        """The velocity that follows a way."""
+        way = slope.way(here, LOOK_AHEAD)
         offset = way[-1] - here
         hazards = [one.center for one in frame.spiders] + [one.root for one in frame.stalactites]
         wary = any(abs(in_plane(place) - here) < 0.8 for place in hazards)
@@ -124,17 +173,16 @@ class Autopilot:
         return wanted
 
 
-def _guard(frame: CaveFrame, here: complex, velocity: complex) -> tuple[set[int], set[int]]:
-    """A bump towards each stalactite that is too near, and a spike towards each spider and bubble."""
+def _guarded(command: FlightCommand, frame: CaveFrame, here: complex, velocity: complex) -> FlightCommand:
+    """With a bump for a stalactite that is too near, or a spike for a spider or a bubble."""
     assert frame.balloon
     radius, soon = frame.balloon.radius, here + 0.15 * velocity
-    bumps, spikes = set(), set()
     for one in frame.stalactites:
         root, falling = in_plane(one.root), one.act == HazardState.STRIKING
         point = nearest_on(root, root - 1j * one.length, soon)
         coming = falling and abs((point - soon).real) < radius + 0.07 and point.imag > here.imag
         if one.act != HazardState.RECOVERING and (coming or abs(point - soon) < radius + 0.08):
-            bumps.add(region_towards(point - here))
+            return replace(command, bump=True)
     for spider in frame.spiders:
         offset = in_plane(spider.center) - here
         dropping = spider.act == HazardState.STRIKING or (
@@ -142,20 +190,23 @@ def _guard(frame: CaveFrame, here: complex, velocity: complex) -> tuple[set[int]
         )
         coming = dropping and offset.imag > 0 and abs(offset.real) < 2.2 * radius + spider.radius
         if spider.act != HazardState.KNOCKED and (coming or abs(offset) < 2.6 * radius + spider.radius):
-            spikes.add(region_towards(complex(offset.real, min(offset.imag, 2 * radius))))
+            return replace(command, spike=True)
     for mud in frame.muds:
         offset = in_plane(mud.center) - here
-        if mud.radius and abs(offset) < 2.6 * radius + mud.radius:
-            spikes.add(region_towards(offset))
-    return bumps, spikes
+        if mud.act == HazardState.STRIKING and abs(offset) < 2.6 * radius + mud.radius:
+            return replace(command, spike=True)
+    return command
 
 
-def fly(level: Level, skin: Skin | None = None, limit: float = 600.0) -> Outcome:
+def fly(
+    level: Level, skin: Skin | None = None, limit: float = 600.0, spares: Collection[Topic] = ()
+) -> Outcome:
     """Let the autopilot play a level, for at most `limit` seconds of game time."""
-    flight = Flight(level, skin=skin)
+    flight = Flight(level, spares=spares, outfit=Outfit(skin=skin))
     pilot = Autopilot(flight)
     for _ in range(round(limit / TICK)):
         flight.tick(pilot.command())
         if flight.phase == Phase.ESCAPED:
             break
-    return Outcome(flight.phase == Phase.ESCAPED, round(flight.seconds, 2), flight.pops)
+    escaped = flight.phase == Phase.ESCAPED
+    return Outcome(escaped, round(flight.seconds, 2), flight.pops, flight.squeezes, flight.fireflies)

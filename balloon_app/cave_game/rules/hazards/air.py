@@ -3,6 +3,7 @@
 import numpy as np
 
 from balloon_app.cave import Asset
+from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import DraughtView, HazardState, VentView
@@ -84,6 +85,8 @@ class Draught(Actor):
     def tick(self) -> None:
         cavern = self.cavern
         finished = self.advance()
+        if self.act == HazardState.IDLE and Topic.GUSTS in cavern.held_back:
+            return
         if finished and self.act == HazardState.IDLE:
             self.begin(HazardState.WARNING, STIR_SECONDS)
             cavern.emit(CaveEventKind.GUST_WARNING, self._nearest(cavern.listener), source=self._index)

@@ -4,6 +4,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from balloon_app.cave import Kind, Level
+from balloon_app.cave.course.build import run_of
+from balloon_app.cave.course.stonework import as_points
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.hazards.air import EDGE, Draught
 from balloon_app.cave_game.rules.space import CELL, Floats, points_at
@@ -18,9 +20,9 @@ HAZARD_GAP = 4.0  # cells from anything that pops it
 CRACK_RADIUS = 0.12  # m
 
 
-def draughts_of(cavern: Cavern) -> list[Draught]:
+def draughts_of(cavern: Cavern, gusty: bool) -> list[Draught]:
     level, draughts = cavern.level, []
-    wanted = max(round(len(level.route) / cavern.scaled(ROUTE_EACH)), 1)
+    wanted = max(round(len(level.route) / cavern.scaled(ROUTE_EACH)), 1) * gusty
     for stretch in _stretches(level, round(cavern.scaled(LENGTH)), wanted):
         cells = level.route[stretch][::-1]
         radii = CELL * (level.distance.at(cells) + 0.5) + EDGE
@@ -41,6 +43,8 @@ def _stretches(level: Level, longest: int, wanted: int) -> list[slice]:
     harmless = _gaps(level.route, _sharp_places(level)) > np.maximum(HAZARD_GAP, width + 1)
     havens = [level.start, level.finish, *(a.position for a in level.assets if a.kind == Kind.CHECKPOINT)]
     free = (width < WIDEST) & (_gaps(level.route, np.array(havens)) > HAVEN_GAP)
+    for trial in level.trials:
+        free &= _gaps(level.route, as_points(run_of(trial))) > HAVEN_GAP
     found: list[slice] = []
     length = longest
     while len(found) < wanted and length >= SHORTEST and len(width) > length + RUN_OUT:

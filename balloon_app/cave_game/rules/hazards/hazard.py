@@ -3,19 +3,18 @@
 import math
 from enum import Enum, auto
 
-import numpy as np
-
 from balloon_app.base.tick import TICK
 from balloon_app.cave_game.rules import effects
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import HazardState
 from balloon_app.cave_game.rules.hero.flyer import Flyer
-from balloon_app.cave_game.rules.hero.regions import BUMP_REACH, SPIKE_REACH
+from balloon_app.cave_game.rules.hero.regions import SPIKE_REACH
 from balloon_app.cave_game.rules.space import clamp, heading, nearest_on
 
 WARNING_SECONDS = (1.0, 0.7)  # at difficulty 0 and 1
-MERCY = 0.012  # m that a hazard may overlap the skin before it counts
+MERCY = 0.008  # m that a hazard may overlap the skin before it counts
+BRUSH = 0.02  # m from a bump or spike at which it counts already: the mesh is coarser than it looks
 REBOUND_SPEED = 0.9  # m/s, off a cushioned hazard
 CUSHION_REST = 0.3  # s for which a bump lies flat after taking a blow
 CUSHION_GRACE = 0.42  # s in which that hazard cannot strike again: a held bump is back by then
@@ -79,32 +78,27 @@ class Hazard(Actor):
 
     def meet(
         self, flyer: Flyer, start: complex, end: complex, radii: tuple[float, float], spikes: bool = True
-    ) -> tuple[Meeting, complex] | None:
-        """What part of the balloon, if any, touches a rod with these radii at its ends, and where."""
+    ) -> tuple[Meeting, int] | None:
+        """What part of the balloon's skin, if any, touches a rod with these radii at its ends, and where."""
         body = flyer.body
-        point = nearest_on(start, end, body.center)
-        offset, span = point - body.center, end - start
-        gap = abs(offset) - (radii[0] + (radii[1] - radii[0]) * abs(point - start) / (abs(span) or 1))
-        if gap > SPIKE_REACH * body.radius or self._grace:
+        distance = abs(nearest_on(start, end, body.center) - body.center)
+        if distance > SPIKE_REACH * body.radius + max(radii) + 2 * BRUSH or self._grace:
             return None
-        guards = [region for region in flyer.regions if region.faces(offset)]
-        if spikes and any(region.spiked for region in guards):
-            return Meeting.SPIKE, point
-        if gap > BUMP_REACH * body.radius:
-            return None
-        if any(region.bumped for region in guards):
-            return Meeting.BUMP, point
-        skin = body.outline()
-        shares = np.clip(((skin - start) * span.conjugate()).real / (abs(span) ** 2 or 1), 0, 1)
-        gaps = np.abs(skin - start - shares * span) - (radii[0] + (radii[1] - radii[0]) * shares)
-        inside = gaps.min(initial=math.inf) < -MERCY or gap < 0.5 * body.radius
-        return (Meeting.SKIN, point) if inside else None
+        gaps = body.gaps(start, end, radii)
+        parts = [(Meeting.SPIKE, one.spike_vertices) for one in flyer.regions if one.spiked and spikes]
+        parts += [(Meeting.BUMP, one.bump_vertices) for one in flyer.regions if one.bumped]
+        for part, vertices in parts:
+            if gaps[vertex := int(vertices[gaps[vertices].argmin()])] < BRUSH:
+                return part, vertex
+        touched = gaps.min() < -MERCY or distance < 0.5 * body.radius
+        return (Meeting.SKIN, int(gaps.argmin())) if touched else None
 
-    def cushion(self, flyer: Flyer, point: complex) -> None:
+    def cushion(self, flyer: Flyer, vertex: int) -> None:
         """The bump takes the blow, and lies flat for a moment."""
+        point = flyer.body.point(vertex)
         offset = point - flyer.body.center
         for region in flyer.regions:
-            if region.bumped and region.faces(offset):
+            if vertex in region.bump_vertices:
                 region.limp = CUSHION_REST
         flyer.knock(-heading(offset), REBOUND_SPEED)
         flyer.body.touch(point, 0.8)

@@ -24,6 +24,7 @@ class MudPool(Hazard):
     def __init__(self, cavern: Cavern, index: int, asset: Asset) -> None:
         super().__init__(cavern, index, point_at(asset.anchor))
         self._radius = asset.radius * CELL
+        self.spiked = 0  # bubbles
         self._rise = asset.reach * CELL - self._radius
         self.begin(HazardState.IDLE, cavern.random.uniform(0.1, 3.0))
 
@@ -57,12 +58,14 @@ class MudPool(Hazard):
         met = self.meet(flyer, self.place, self.place, (self._radius, self._radius))
         if met is None:
             return False
-        part, point = met
+        part, vertex = met
+        point = flyer.body.point(vertex)
         if part == Meeting.SPIKE:
             self.cavern.effects.spray(effects.STARS, point)
+            self.spiked += 1
             return True
         load = LOAD if part == Meeting.SKIN else CUSHIONED_LOAD
-        flyer.mud = min(flyer.mud + load, 1.0)
+        flyer.mud.stick(vertex, load)
         flyer.body.push(-1j * SPLAT_SPEED * load / LOAD)
         flyer.body.touch(point, load)
         flyer.emit(CaveEventKind.MUD_SPLAT, load / LOAD, point)

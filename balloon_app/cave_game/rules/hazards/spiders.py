@@ -7,6 +7,7 @@ import numpy as np
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Asset
 from balloon_app.cave_game.rules import effects
+from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import HazardState, SpiderView
@@ -89,7 +90,12 @@ class Spider(Hazard):
         self._rest = max(self._rest - TICK, 0.0)
         if self._rest:
             return
-        if flyer and self.sees_below(flyer, self.place, NOTICE, self._reach + 2 * flyer.body.radius):
+        hunting = Topic.SPIDERS not in self.cavern.held_back
+        if (
+            flyer
+            and hunting
+            and self.sees_below(flyer, self.place, NOTICE, self._reach + 2 * flyer.body.radius)
+        ):
             self._heading = math.copysign(1, flyer.body.center.real - self._across)
             self.warn(CaveEventKind.SPIDER_HISS)
             return
@@ -114,17 +120,18 @@ class Spider(Hazard):
 
     def _strike(self, flyer: Flyer) -> None:
         match self.meet(flyer, self.place, self.place, (self._radius, self._radius)):
-            case Meeting.SPIKE, point:
-                self._velocity = KNOCK_SPEED * heading(point - flyer.body.center) + 0.4j
+            case Meeting.SPIKE, vertex:
+                point = flyer.body.point(vertex)
+                self._velocity = KNOCK_SPEED * heading(self.place - flyer.body.center) + 0.4j
                 self.begin(HazardState.KNOCKED, AWAY_SECONDS)
                 self.cavern.emit(CaveEventKind.SPIDER_KNOCKED, point, source=self.index)
                 self.cavern.effects.spray(effects.STARS, point)
                 self.cavern.effects.jolt(0.3)
-            case Meeting.BUMP, point:
-                self.cushion(flyer, point)
+            case Meeting.BUMP, vertex:
+                self.cushion(flyer, vertex)
                 self._climb()
-            case Meeting.SKIN, point:
-                flyer.burst_at = point
+            case Meeting.SKIN, vertex:
+                flyer.pierced = vertex
 
     def _tumble(self, finished: bool, flyer: Flyer | None) -> None:
         rock = self.cavern.rock

@@ -5,6 +5,7 @@ import math
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Asset, Kind
 from balloon_app.cave_game.rules import effects
+from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import HazardState, StalactiteView
@@ -24,7 +25,7 @@ TIP_RADIUS = 0.015  # m
 
 
 class Stalactite(Hazard):
-    def __init__(self, cavern: Cavern, index: int, asset: Asset) -> None:
+    def __init__(self, cavern: Cavern, index: int, asset: Asset, may_fall: bool) -> None:
         super().__init__(cavern, index, point_at(asset.anchor))
         self._length, self._radius = asset.reach * CELL, asset.radius * CELL
         tip = self.home - 1j * self._length
@@ -32,6 +33,7 @@ class Stalactite(Hazard):
         havens = [cavern.level.start, *(asset.position for _, asset in cavern.assets(Kind.CHECKPOINT))]
         gap = min(abs(nearest_on(tip, tip - 1j * self._fall, spot) - spot) for spot in map(point_at, havens))
         self.loose = bool(cavern.random.random() < cavern.scaled(LOOSE_SHARE)) and gap > HAVEN_GAP
+        self.loose &= may_fall
         self._glint = 0.0
 
     @property
@@ -45,7 +47,8 @@ class Stalactite(Hazard):
         distance = abs(flyer.body.center - tip) if flyer else math.inf
         self._glint = clamp(1.4 * (1 - distance / GLINT_RANGE))
         if self.act == HazardState.IDLE:
-            if self.loose and self.sees_below(flyer, tip, NOTICE, min(self._fall, LONGEST_FALL)):
+            ready = self.loose and Topic.FALLING not in self.cavern.held_back
+            if ready and self.sees_below(flyer, tip, NOTICE, min(self._fall, LONGEST_FALL)):
                 self.warn(CaveEventKind.STALACTITE_CRACK)
         elif self.act == HazardState.WARNING:
             self.place = self.home + SHAKE * (0.4 + 0.6 * self.progress) * math.sin(70 * self.elapsed)
@@ -74,12 +77,12 @@ class Stalactite(Hazard):
     def _strike(self, flyer: Flyer) -> None:
         tip = self.place - 1j * self._length
         match self.meet(flyer, self.place, tip, (self._radius, TIP_RADIUS), spikes=False):
-            case Meeting.BUMP, point:
-                self.cushion(flyer, point)
+            case Meeting.BUMP, vertex:
+                self.cushion(flyer, vertex)
                 if self.act == HazardState.STRIKING:
                     self._shatter()
-            case Meeting.SKIN, point:
-                flyer.burst_at = point
+            case Meeting.SKIN, vertex:
+                flyer.pierced = vertex
 
     def _shatter(self) -> None:
         tip = self.place - 1j * self._length

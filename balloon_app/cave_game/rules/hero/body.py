@@ -4,25 +4,27 @@ import math
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from balloon_app.balloon.arithmetic import gyration, turn_back
-from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.decor.home import front_of
 from balloon_app.balloon.dressed import DressedBalloon
-from balloon_app.balloon.look import Look
-from balloon_app.cave_game.rules.rock import Rock
-from balloon_app.cave_game.rules.space import Points, in_plane, in_space
+from balloon_app.cave_game.rules.cavern import Cavern
+from balloon_app.cave_game.rules.hero.outfit import Outfit
+from balloon_app.cave_game.rules.space import CELL, Floats, Points, in_plane, in_space
 from balloon_app.mesh.geometry import enclosed_volume
 from balloon_app.mesh.skin import Skin
+from balloon_app.physics.contact import Contact
 from balloon_app.physics.material import AIR_DENSITY, MATERIALS, Material
-from balloon_app.physics.world import World
 
 SUBDIVISIONS = 3  # 642 vertices: round at the size that it is seen
-MATERIAL = replace(MATERIALS["latex"], stiffness=1.6, damping=5.0, bounce=0.45, friction=0.1)
+# Taut enough that the keys cannot force it through a crack, and soft enough to squash on the rock.
+MATERIAL = replace(MATERIALS["latex"], stiffness=13.0, stretch=0.19, damping=7.0, bounce=0.4, friction=0.5)
+MODEL_STRETCH = 0.04  # Any tauter, and a thin model would puff up out of its shape.
 FIRST_SCALE = 0.4  # A new balloon swells from this.
 MODEL_SIZE = 1.1  # of the ball's radius, to a model's furthest point in the plane
-RIGHTING_RATE = 14.0  # rad/s
+RIGHTING_RATE = 18.0  # rad/s
 PLANE_RATE = 8.0  # rad/s
-FEELER = 1.6  # radii from the rock beyond which contacts are not worth listing
 
 
 def player_skin(model: Skin | None, radius: float) -> Skin:
@@ -37,27 +39,25 @@ def player_skin(model: Skin | None, radius: float) -> Skin:
 
 def _material(skin: Skin, radius: float) -> Material:
     """A model holds less air than the ball. A heavier skin makes up for it, which saves substeps."""
-    missing = 4 / 3 * math.pi * radius**3 - enclosed_volume(skin.vertices, skin.faces)
-    return replace(MATERIAL, mass=MATERIAL.mass + AIR_DENSITY * max(missing, 0.0))
+    missing = 1 - enclosed_volume(skin.vertices, skin.faces) / (ball := 4 / 3 * math.pi * radius**3)
+    stretch = MODEL_STRETCH if missing > 0.2 else MATERIAL.stretch
+    return replace(MATERIAL, mass=MATERIAL.mass + AIR_DENSITY * ball * max(missing, 0.0), stretch=stretch)
 
 
 class PlanarBody:
-    def __init__(
-        self, skin: Skin, radius: float, rock: Rock, place: complex, key: int, look: Look, colour: Colour
-    ) -> None:
-        self._world = World(gravity=(0, 0, 0), floor=None, threads=1)
-        self._rock = rock
-        self._world.add_obstacle(rock.obstacle())
+    def __init__(self, cavern: Cavern, skin: Skin, place: complex, key: int, outfit: Outfit) -> None:
+        self._world, radius = cavern.world, cavern.level.balloon_radius * CELL
         middle = np.array(in_space(place)) - FIRST_SCALE * skin.vertices.mean(axis=0)
         self.balloon = self._world.add(skin, _material(skin, radius), middle, inflation=FIRST_SCALE)
-        self.dressed = DressedBalloon(key, self.balloon, radius, look, colour)
-        offsets = skin.vertices - skin.vertices.mean(axis=0)
+        self.dressed = DressedBalloon(key, self.balloon, radius, outfit.look, outfit.colour)
+        self.dressed.painted &= outfit.painted
+        decoration = outfit.decoration  # Sculpting stays behind: it might not fit through the cave.
+        self.dressed.decoration = replace(decoration, face=decoration.face or front_of(skin), pulls=())
         self._gyration = gyration(skin.vertices)
-        self._spans = np.linalg.norm(offsets, axis=1)
         self._observe()
 
-    def step(self, acceleration: complex, lean: float) -> complex | None:
-        """One tick, tilted anticlockwise by `lean` radians. Returns the point where it touched rock."""
+    def step(self, acceleration: complex, lean: float) -> None:
+        """One tick of the whole world, with the balloon tilted anticlockwise by `lean` radians."""
         balloon, rotation = self.balloon, self.dressed.rotation
         back = -PLANE_RATE * (PLANE_RATE * self.dressed.center[2] + 2 * balloon.velocity[2])
         balloon.force = balloon.inertia * np.array([acceleration.real, acceleration.imag, back])
@@ -69,20 +69,30 @@ class PlanarBody:
         self._world.step()
         self.dressed.observe()
         self._observe()
-        contacts = self._world.contacts if self._rock.clearance(self.center) < FEELER * self.radius else ()
-        return in_plane(contacts[0].position) if contacts else None
+
+    def contacts(self) -> list[Contact]:
+        """Of the last tick. Listing them costs a tenth of a tick."""
+        return [contact for contact in self._world.contacts if contact.balloon is self.balloon]
 
     def push(self, change: complex) -> None:
         """Change the velocity at once, by this many m/s."""
         self.balloon.apply_impulse(in_space(change * self.balloon.inertia))
         self.velocity += change
 
-    def outline(self) -> Points:
-        """The skin as it is seen from the side, with bumps and spikes left out."""
-        positions = self.dressed.positions
-        offsets = positions - self.dressed.center
-        plain = np.linalg.norm(offsets, axis=1) < 1.12 * self.balloon.scale * self._spans
-        return positions[plain, 0] + 1j * positions[plain, 1]
+    def points(self, vertices: NDArray[np.int64] | slice = slice(None)) -> Points:
+        """The skin as it is seen from the side."""
+        positions = self.dressed.positions[vertices]
+        return positions[:, 0] + 1j * positions[:, 1]
+
+    def point(self, vertex: int) -> complex:
+        return in_plane(self.dressed.positions[vertex])
+
+    def gaps(self, start: complex, end: complex, radii: tuple[float, float]) -> Floats:
+        """From each vertex to a rod in the plane, with these radii at its ends; negative inside it."""
+        offsets, span = self.points() - start, end - start
+        shares = np.clip((offsets * span.conjugate()).real / (abs(span) ** 2 or 1), 0, 1)
+        distances = np.hypot(np.abs(offsets - shares * span), self.dressed.positions[:, 2])
+        return np.asarray(distances - (radii[0] + (radii[1] - radii[0]) * shares))
 
     def touch(self, point: complex, strength: float) -> None:
         self.dressed.touch(in_space(point), strength)

@@ -1,31 +1,39 @@
-"""The six regions in flight: which are up, and which way they guard."""
+"""The six regions in flight: which are up, and which of the skin they are made of."""
 
 import cmath
 import math
 
+import numpy as np
+from numpy.typing import NDArray
+
 from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
-from balloon_app.cave_game.rules.command import FlightCommand
-from balloon_app.cave_game.rules.space import along, clamp
-from balloon_app.mesh.regions import BUMP_HEIGHT, SPIKE_HEIGHT
-from balloon_app.mesh.skin import REGION_COUNT
+from balloon_app.cave_game.rules.space import clamp
+from balloon_app.mesh.regions import BUMP_HEIGHT, SPIKE_HEIGHT, Feature, features_of
+from balloon_app.mesh.skin import REGION_COUNT, Skin
 
 DIRECTIONS = tuple(cmath.rect(1, 2 * math.pi * region / REGION_COUNT) for region in range(REGION_COUNT))
-GUARD_ANGLE = math.radians(48)  # each way: either upper region guards what comes from straight above
 BUMP_REACH = 1 + BUMP_HEIGHT  # radii from the centre
 SPIKE_REACH = 1 + SPIKE_HEIGHT  # radii
 SHORTEST_RAISE = 0.4  # s, so that a tap of the key is enough
 RISE_SECONDS = 0.25  # as the body eases
 WORKING_HEIGHT = 0.25  # of a full one
+_FOOT = 0.25  # of its height: lower skin is no part of a bump or spike
 
 
 def region_towards(direction: complex) -> int:
     return round(cmath.phase(direction) / (2 * math.pi) * REGION_COUNT) % REGION_COUNT
 
 
+def _standing_out(feature: Feature) -> NDArray[np.int64]:
+    heights = np.linalg.norm(feature.offsets, axis=1)
+    return np.asarray(feature.vertices[heights > _FOOT * heights.max()], np.int64)
+
+
 class Region:
-    def __init__(self, direction: complex) -> None:
-        self.direction = direction
+    def __init__(self, direction: complex, tip: int, bump: Feature, spike: Feature) -> None:
+        self.direction, self.tip = direction, tip
+        self.bump_vertices, self.spike_vertices = _standing_out(bump), _standing_out(spike)
         self.raised: EventKind | None = None  # BUMP or SPIKE
         self.bump = self.spike = 0.0  # heights, 0..1
         self.age = 0.0  # s since `raised` changed
@@ -56,15 +64,22 @@ class Region:
     def spiked(self) -> bool:
         return self.spike >= WORKING_HEIGHT
 
-    def faces(self, direction: complex) -> bool:
-        return along(direction, self.direction) >= math.cos(GUARD_ANGLE) * abs(direction)
+
+def regions_of(skin: Skin) -> list[Region]:
+    features = features_of(skin)
+    return [
+        Region(direction, int(skin.region_centers[index]), features[index], features[REGION_COUNT + index])
+        for index, direction in enumerate(DIRECTIONS)
+    ]
 
 
-def wishes(command: FlightCommand, regions: list[Region], most: int) -> list[EventKind | None]:
+def wishes(
+    bumps: frozenset[int], spikes: frozenset[int], regions: list[Region], most: int
+) -> list[EventKind | None]:
     """What each region is asked to be. When too many are asked for, those that are up keep their place."""
-    asked = [index for index in range(REGION_COUNT) if index in command.spikes or index in command.bumps]
+    asked = [index for index in range(REGION_COUNT) if index in spikes or index in bumps]
     allowed = sorted(asked, key=lambda index: regions[index].raised is None)[:most]
     return [
-        None if index not in allowed else EventKind.SPIKE if index in command.spikes else EventKind.BUMP
+        None if index not in allowed else EventKind.SPIKE if index in spikes else EventKind.BUMP
         for index in range(REGION_COUNT)
     ]

@@ -1,0 +1,42 @@
+"""Where the view looks: ahead of the balloon, and away from solid rock."""
+
+import numpy as np
+from scipy import ndimage
+
+from balloon_app.base.tick import TICK
+from balloon_app.cave import Level
+from balloon_app.cave_game.rules.space import CELL, cell_at
+
+LOOK_AHEAD = 0.6  # s of flight that it aims ahead by
+RATE, HURRIED_RATE = 4.5, 9.0  # rad/s
+SURROUNDINGS = (6.0, 11.0)  # cells up and across, over which it weighs the open space
+LEANING = 1.3  # of the way to the middle of that space...
+MOST_LEAN = (0.42, 0.85)  # ...up to these m
+
+
+class FollowingCamera:
+    """On a critically damped spring."""
+
+    def __init__(self, level: Level, start: complex) -> None:
+        space = (~level.walls).astype(np.float64)
+
+        def weighed(grid: np.ndarray) -> np.ndarray:
+            return np.asarray(ndimage.gaussian_filter(grid, SURROUNDINGS, mode="constant"))
+
+        total = np.maximum(weighed(space), 1e-9)
+        down, across = (
+            np.clip(LEANING * CELL * (weighed(space * index) / total - index), -most, most)
+            for index, most in zip(np.indices(space.shape), MOST_LEAN, strict=True)
+        )
+        self._leans = across - 1j * down
+        self.focus = self._last = start + self._leans.item(cell_at(start))
+        self._velocity = 0j
+
+    def follow(self, place: complex, velocity: complex, hurry: bool = False) -> None:
+        aim = place + self._leans.item(cell_at(place)) + LOOK_AHEAD * velocity / max(abs(velocity) / 0.8, 1)
+        rate, self._last = HURRIED_RATE if hurry else RATE, self.focus
+        self._velocity += TICK * rate * (rate * (aim - self.focus) - 2 * self._velocity)
+        self.focus += TICK * self._velocity
+
+    def focus_at(self, blend: float) -> complex:
+        return complex(self._last + (self.focus - self._last) * blend)

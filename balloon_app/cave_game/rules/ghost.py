@@ -1,0 +1,30 @@
+"""The track of a flight, to be raced against later."""
+
+from dataclasses import dataclass
+
+from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import Vector
+
+TICKS_EACH = 10  # between two marks
+LONGEST = 3600  # marks: ten minutes
+
+Mark = tuple[int, int, int]  # x, y and radius, in cm; the radius is 0 while it is popped
+
+
+def mark_of(place: complex, radius: float) -> Mark:
+    return round(100 * place.real), round(100 * place.imag), round(100 * radius)
+
+
+@dataclass(frozen=True)
+class Ghost:
+    seconds: float
+    marks: tuple[Mark, ...]
+
+    def at(self, seconds: float) -> tuple[Vector, float] | None:
+        """Its centre and radius in m, at this time on the level's clock; None while it is not to be seen."""
+        index, share = divmod(seconds / (TICKS_EACH * TICK), 1)
+        pair = self.marks[int(index) : int(index) + 2]
+        if len(pair) < 2 or not (pair[0][2] and pair[1][2]):
+            return None
+        x, y, radius = ((old + share * (new - old)) / 100 for old, new in zip(*pair, strict=True))
+        return (x, y, 0.0), radius

@@ -1,0 +1,90 @@
+"""Shows one lesson at a time, with a rest between two. A hazard keeps still until it has been told of."""
+
+from collections.abc import Collection
+
+from balloon_app.base.tick import TICK
+from balloon_app.cave_game.rules.campaign import Topic
+from balloon_app.cave_game.rules.cavern import Cavern
+from balloon_app.cave_game.rules.events import CaveEventKind
+from balloon_app.cave_game.rules.frame import Prompt
+from balloon_app.cave_game.rules.lessons import LESSONS, Lesson, Situation
+from balloon_app.cave_game.rules.space import in_space
+
+READING_SECONDS = 1.5  # before the hazard that a prompt tells of may stir
+LINGER_SECONDS = 1.0  # after its occasion has passed...
+SHORTEST_SECONDS = 3.0  # ...but no sooner than this
+PRAISE_SECONDS = 0.8
+REST_SECONDS = 8.0  # after a lesson, before one that can wait
+LOOK_TICKS = 6  # between looks for a new lesson
+_HAZARDS = {Topic.FALLING, Topic.SPIDERS, Topic.GUSTS}
+
+
+class Teacher:
+    def __init__(self, cavern: Cavern, topics: Collection[Topic]) -> None:
+        self._cavern = cavern
+        cavern.held_back = _HAZARDS & set(topics)
+        self._left = [lesson for lesson in LESSONS if lesson.topic is None or lesson.topic in topics]
+        self._shown = dict.fromkeys(self._left, 0.0)  # s in all
+        self._practised = dict.fromkeys(self._left, 0.0)  # s
+        self._lesson: Lesson | None = None
+        self._age = self._stale = self._praise = self._rest = 0.0  # s
+        self._ticks = 0
+        self.prompt: Prompt | None = None
+
+    def dismiss(self) -> None:
+        if self._lesson and not self._lesson.practice:
+            self._rest = REST_SECONDS
+        self._lesson, self.prompt, self._praise = None, None, 0.0
+
+    def tick(self, now: Situation) -> None:
+        self._ticks += 1
+        self._rest = max(self._rest - TICK, 0.0)
+        self._notice_practice(now)
+        if self._praise:
+            self._praise = max(self._praise - TICK, 0.0)
+            if not self._praise:
+                self.dismiss()
+            return
+        if self._ticks % LOOK_TICKS == 1 and now.safe:
+            self._choose(now)
+        if self._lesson:
+            self._teach(self._lesson, now)
+
+    def _notice_practice(self, now: Situation) -> None:
+        """A key that the player has found alone needs no lesson."""
+        for lesson in [one for one in self._left if one.practice and one is not self._lesson]:
+            self._practised[lesson] += TICK * bool(lesson.deed(now))
+            if self._practised[lesson] > lesson.practice:
+                self._left.remove(lesson)
+
+    def _choose(self, now: Situation) -> None:
+        """Only a lesson that is needed cuts another short. A hazard's does not wait out the rest."""
+        for lesson in self._left:
+            if lesson is self._lesson and not self._stale:
+                return
+            waits = self._rest and lesson.topic not in self._cavern.held_back
+            if (lesson.needed or not (self._lesson or waits)) and lesson.subject(now) is not None:
+                self._lesson, self._age = lesson, 0.0
+                return
+
+    def _teach(self, lesson: Lesson, now: Situation) -> None:
+        self._age += TICK
+        self._shown[lesson] += TICK
+        if lesson.topic and self._shown[lesson] > READING_SECONDS:
+            self._cavern.held_back.discard(lesson.topic)
+        subject = lesson.subject(now)
+        self._stale = self._stale + TICK if subject is None else 0.0
+        self._practised[lesson] += TICK * bool(lesson.deed(now))
+        done = self._practised[lesson] > lesson.practice
+        marked = in_space(subject) if subject is not None and lesson.marks and not done else None
+        self.prompt = Prompt(lesson.text, lesson.controls, marked, done)
+        worn_out = self._shown[lesson] > lesson.patience
+        if lesson.needed:
+            self._practised[lesson] = 0.0
+        elif done or worn_out:
+            self._left.remove(lesson)
+        if done:
+            self._praise = PRAISE_SECONDS
+            now.flyer.emit(CaveEventKind.LESSON)
+        elif worn_out or (self._stale > LINGER_SECONDS and (lesson.needed or self._age > SHORTEST_SECONDS)):
+            self.dismiss()

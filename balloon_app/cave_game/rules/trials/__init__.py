@@ -1,0 +1,1 @@
+"""What stands across the route, and only a soft balloon gets past."""
