@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.decor.decoration import BARE, Decoration
 from balloon_app.balloon.look import Look
 from balloon_app.mesh.skin import Skin
 from balloon_app.shell.mode import Mode
@@ -12,6 +13,14 @@ from balloon_app.shell.services import Services
 
 class CaveDoor(Protocol):
     def __call__(
-        self, services: Services, *, look: Look, colour: Colour, skin: Skin | None, back: Callable[[], Mode]
+        self,
+        services: Services,
+        *,
+        look: Look,
+        colour: Colour,
+        skin: Skin | None,
+        decoration: Decoration = BARE,
+        painted: bool = True,
+        back: Callable[[], Mode],
     ) -> Mode:
         """The mode that takes this balloon on. `back` makes the mode to return to."""

@@ -32,9 +32,8 @@ def player_skin(model: Skin | None, radius: float) -> Skin:
     if model is None:
         return Skin.icosphere(SUBDIVISIONS, radius)
     offsets = model.vertices - model.vertices.mean(axis=0)
-    return Skin(
-        offsets * (MODEL_SIZE * radius / np.hypot(*offsets[:, :2].T).max()), model.faces, model.colours
-    )
+    vertices = offsets * (MODEL_SIZE * radius / np.hypot(*offsets[:, :2].T).max())
+    return Skin(vertices, model.faces, model.colours, model.texture)
 
 
 def _material(skin: Skin, radius: float) -> Material:
