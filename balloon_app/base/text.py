@@ -38,3 +38,16 @@ def read_text(path: Path, limit: int, called: str = "") -> str:
     if len(raw) > limit:
         raise UserError(f"{name} is larger than {limit // 2**20} MB, which is the limit")
     return decode(raw).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def characters(text: str) -> list[str]:
+    """What each balloon of a text shows: a letter with its accents. Invisible formatting is left out."""
+    found: list[str] = []
+    for one in unicodedata.normalize("NFC", text):
+        if unicodedata.category(one) == "Cf" or "VARIATION SELECTOR" in unicodedata.name(one, ""):
+            continue
+        if found and unicodedata.category(one).startswith("M"):
+            found[-1] += one
+        else:
+            found.append(one)
+    return found

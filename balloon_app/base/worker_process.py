@@ -20,9 +20,9 @@ def start_worker(module: str) -> "subprocess.Popen[bytes]":
     )
 
 
-def become_worker() -> tuple[BinaryIO, BinaryIO]:
+def become_worker(urgent: bool = False) -> tuple[BinaryIO, BinaryIO]:
     """The pipes from and to the window. Whatever a library prints goes to stderr."""
-    if hasattr(os, "nice"):
+    if hasattr(os, "nice") and not urgent:
         os.nice(5)
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     return sys.stdin.buffer, answers

@@ -1,6 +1,5 @@
 """A character as the pattern of a foil letter."""
 
-import unicodedata
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -9,6 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree, Voronoi
 
 from balloon_app.base.errors import UserError, checked_integer, checked_number
+from balloon_app.base.text import characters
 from balloon_app.making import outline
 from balloon_app.making.fonts import FontPath, Typeface, typeface
 from balloon_app.making.outline import Shape
@@ -46,19 +46,6 @@ class Letter(NamedTuple):
 
     mesh: MeshArrays | None  # None for a space
     advance: float
-
-
-def characters(text: str) -> list[str]:
-    """What each balloon of a text shows: a letter with its accents. Invisible formatting is left out."""
-    found: list[str] = []
-    for one in unicodedata.normalize("NFC", text):
-        if unicodedata.category(one) == "Cf" or "VARIATION SELECTOR" in unicodedata.name(one, ""):
-            continue
-        if found and unicodedata.category(one).startswith("M"):
-            found[-1] += one
-        else:
-            found.append(one)
-    return found
 
 
 def letter(character: str, height: float, font: FontPath = None, vertices: int | None = None) -> Letter:

@@ -5,7 +5,7 @@ import json
 import os
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ class Track:
     faces: ArrayLike
     colours: ArrayLike = (1.0, 1.0, 1.0)  # sRGB: one, or one for each vertex; it multiplies the texture
     texture: Image.Image | None = None
-    uv: ArrayLike | None = None  # (n, 2), from the texture's top left
+    uv: ArrayLike | None = None  # (n, 2), or (f, 3, 2) for the faces' corners; from the texture's top left
     metallic: float = 0.0
     roughness: float = 0.3
     start: int = 0
@@ -65,6 +65,10 @@ def _add_track(document: "_GlbWriter", track: Track, motion: Floats, length: int
     shapes = motion - centers[:, None]
     keys = _key_frames(shapes)
     normals = [_normals(shapes[key], faces) for key in keys]
+    if np.ndim(np.asarray(track.uv)) == 3:  # glTF wants a vertex for each.
+        corners = faces.ravel()
+        shapes, normals = shapes[:, corners], [normal[corners] for normal in normals]
+        faces, track = np.arange(len(corners)), replace(track, uv=np.reshape(np.asarray(track.uv), (-1, 2)))
     attributes = {
         "POSITION": document.accessor(shapes[0], _VERTICES),
         "NORMAL": document.accessor(normals[0], _VERTICES),
@@ -72,7 +76,7 @@ def _add_track(document: "_GlbWriter", track: Track, motion: Floats, length: int
     primitive = {
         "attributes": attributes,
         "indices": document.accessor(faces.ravel(), _INDICES),
-        "material": _add_material(document, track, attributes, motion.shape[1]),
+        "material": _add_material(document, track, attributes, shapes.shape[1]),
         "targets": [
             {
                 "POSITION": document.accessor(shapes[key] - shapes[0], _VERTICES),

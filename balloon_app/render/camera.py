@@ -54,6 +54,16 @@ class Camera:
         self._focus_radius = frame.focus_radius
 
     @property
+    def focus(self) -> Vector:
+        x, y, z = self._focus.tolist()
+        return x, y, z
+
+    @property
+    def focus_radius(self) -> float:
+        """As zoomed, so that another camera can follow this one."""
+        return self._zoom * self._focus_radius
+
+    @property
     def eye(self) -> NDArray[np.float64]:
         return self._focus + self._distance() * self.axes[2]
 
@@ -96,7 +106,7 @@ class Camera:
         return 0.5 + 0.5 * right / (depth * half_width), 0.5 - 0.5 * up / (depth * half_height)
 
     def _distance(self) -> float:
-        return self._zoom * self._focus_radius / math.sin(FIELD_OF_VIEW / 2)
+        return self.focus_radius / math.sin(FIELD_OF_VIEW / 2)
 
     def _pitch_above_floor(self) -> float:
         sine = (LOWEST_EYE - float(self._focus[1])) / self._distance()

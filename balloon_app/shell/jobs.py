@@ -15,9 +15,12 @@ class Jobs:
         self._worker = ThreadPoolExecutor(1, "files")
         self._waiting: list[tuple[Future[Any], Callable[[Any], object]]] = []
 
-    def run(self, work: Callable[[], Result], then: Callable[[Result], object] = lambda _: None) -> None:
+    def run(
+        self, work: Callable[[], Result], then: Callable[[Result], object] = lambda _: None
+    ) -> Future[Result]:
         """Do `work` on the worker thread and `then` on this one. A UserError becomes a complaint."""
-        self.when_done(self._worker.submit(work), then)
+        self.when_done(job := self._worker.submit(work), then)
+        return job
 
     def when_done(self, job: Future[Result], then: Callable[[Result], object]) -> None:
         self._waiting.append((job, then))

@@ -24,6 +24,11 @@ class Launch:
     scene: str | None = None
     saved: Path | None = None  # a scene file, in place of a named scene
     model: Path | None = None
+    picture: Path | None = None  # in place of a model
+    text: str = ""
+    font: Path | None = None
+    colour: tuple[float, float, float] | None = None  # sRGB
+    printed: Path | None = None  # a picture to print on a balloon
     up: str = "y"  # the model's upward axis
     look: str | None = None
     subdivisions: int = 4
@@ -31,3 +36,8 @@ class Launch:
     quality: str | None = None
     output: Path | None = None
     mute: bool = False
+
+    @property
+    def composed(self) -> bool:
+        """Whether it asks for more than a scene and a model."""
+        return bool(self.text or self.picture or self.printed or self.colour)

@@ -32,8 +32,14 @@ class OutputFolder:
         self.path, self._jobs, self._say = path, jobs, say
         jobs.run(lambda: sweep_drafts(path))
 
-    def write(self, stem: str, suffix: str, write: Callable[[Path], object]) -> None:
-        self._jobs.run(lambda: write_new(self.path, stem, suffix, write), self._say_saved)
+    def write(
+        self, stem: str, suffix: str, write: Callable[[Path], object], then: Callable[[], None] = lambda: None
+    ) -> None:
+        def written(path: Path) -> None:
+            self._say_saved(path)
+            then()
+
+        self._jobs.run(lambda: write_new(self.path, stem, suffix, write), written)
 
     def announce(self, saved: Future[Path]) -> None:
         """Of a file that something else is writing."""

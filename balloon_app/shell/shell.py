@@ -194,6 +194,6 @@ class Shell:
 
     def close(self) -> None:
         """Finish the files that are being written, and let go of everything."""
-        self.services.close()
         self.mode.release()
+        self.services.close()
         self.ui.release()

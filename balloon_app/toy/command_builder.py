@@ -48,6 +48,11 @@ class CommandBuilder:
         """The tool that is being pressed."""
         return self._strokes[-1].tool if self._strokes and not self._strokes[-1].released else None
 
+    @property
+    def waiting(self) -> bool:
+        """Whether there are actions for the next tick."""
+        return bool(self._actions)
+
     def move(self, to: Point) -> None:
         self.pointer = to
         if self.tool:

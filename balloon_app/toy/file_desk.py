@@ -59,6 +59,8 @@ class FileDesk:
             )
             self._services.output.write(stem, suffix, lambda path: write(path, balloon))
 
-    def save(self, toy: Toy) -> None:
+    def save(self, toy: Toy, then: Callable[[], None]) -> None:
         data = prepare_data(toy)
-        self._services.output.write("scene", files.SCENE_SUFFIX, lambda path: files.write_scene(path, data()))
+        self._services.output.write(
+            "scene", files.SCENE_SUFFIX, lambda path: files.write_scene(path, data()), then
+        )

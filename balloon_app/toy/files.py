@@ -81,6 +81,11 @@ def make_toy(
 
     if launch.saved:
         return open_scene(launch.saved)
-    return Toy(
+    toy = Toy(
         launch.scene or default_scene, launch.look, launch.subdivisions, load_model(launch, report, tell)
     )
+    if launch.composed:
+        from balloon_app.toy.studio.composing import compose
+
+        compose(toy, launch, report, tell)
+    return toy

@@ -10,6 +10,7 @@ import moderngl
 
 from balloon_app.balloon.colours import COLOURS
 from balloon_app.balloon.looks import DEFAULT_LOOK, LOOKS
+from balloon_app.mesh import PICTURE_SUFFIXES
 from balloon_app.render.camera import Camera
 from balloon_app.shell.input.keys import REGION_ACTIONS
 from balloon_app.shell.mode import Activity, Mode, Size
@@ -29,12 +30,14 @@ from balloon_app.toy.panels.actions import (
     PanelAction,
     SetOverlay,
     StartScene,
+    StudioAction,
 )
 from balloon_app.toy.panels.layout import ToyControls
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.play_clock import PlayClock
 from balloon_app.toy.pointing import Pointing
 from balloon_app.toy.replay import Replay, offer_replay
+from balloon_app.toy.rules.arranging import DeleteBalloon, ResizeBalloon
 from balloon_app.toy.rules.command import (
     Action,
     Puff,
@@ -53,10 +56,13 @@ from balloon_app.toy.rules.stuffs import OFFERED, STUFFS
 from balloon_app.toy.rules.tools import TOOLS, tools_behind
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.stillness import Stillness
+from balloon_app.toy.studio.desk import Studio
 from balloon_app.toy.text_entry import retyped
 from balloon_app.toy.view_control import ViewControl
 from balloon_app.ui.canvas import Canvas
 from balloon_app.ui.inputs import Drop, Focus, Input, Intent, Typed, Wheel
+
+RESIZING_NOTCH = 1.08
 
 Item = TypeVar("Item")
 
@@ -85,6 +91,7 @@ class ToyMode:
         self.camera = Camera()
         self.clock = PlayClock()
         self.desk = FileDesk(services)
+        self.studio = Studio(services, toy)
         self.overlay = Overlay()
         self.lab_open = False
         self.after_first_frame: Callable[[], None] | None = None
@@ -106,6 +113,7 @@ class ToyMode:
         self._commands = self.pointing.commands = CommandBuilder()
         self._plays += 1
         self.replay: Replay | None = None
+        self.studio.start(toy)
         self.pointing.tool = toy.scene.tool or self.pointing.tool
         self.lab_open |= toy.scene.opens_lab
         self.clock.restart()
@@ -134,7 +142,7 @@ class ToyMode:
 
     @property
     def activity(self) -> Activity:
-        if self.replay or self.desk.loader or not self._stillness.still:
+        if self.replay or self.desk.loader or self.studio.busy or not self._stillness.still:
             return Activity.MOVING
         if self.clock.paused:
             return Activity.PAUSED
@@ -152,6 +160,8 @@ class ToyMode:
             return
         self.pointing.handle(event, self.toy)
         match event:
+            case Wheel(notches, ctrl=False) if notches and self.pointing.tool == "arrange":
+                self._commands.do(ResizeBalloon(RESIZING_NOTCH**notches))
             case Wheel(notches, ctrl=False) if notches:
                 self._commands.do(Puff(notches))
             case Intent("inflate" | "deflate"):
@@ -173,6 +183,8 @@ class ToyMode:
         match intent.name:
             case name if name in REGION_ACTIONS:
                 self.perform(ToggleRegion(REGION_ACTIONS.index(name), spike=intent.shift))
+            case "pop" if self.pointing.tool == "arrange":
+                self.perform(DeleteBalloon())
             case name if name in _DEEDS:
                 self.perform(_DEEDS[name])
             case name if name in TOOLS:
@@ -212,7 +224,7 @@ class ToyMode:
             case "export":
                 self._after_ticks.append(self.desk.export)
             case "save":
-                self._after_ticks.append(self.desk.save)
+                self._after_ticks.append(lambda toy: self.desk.save(toy, self.studio.draft.saving()))
             case "open":
                 self.services.toggle_popup("open")
 
@@ -227,6 +239,10 @@ class ToyMode:
         match action:
             case StartScene(name):
                 self.start_scene(name)
+            case OpenFile(path) if path.suffix.lower() in PICTURE_SUFFIXES:
+                self.studio.open_picture(path, TOOLS[self.pointing.tool])
+            case _ if isinstance(action, StudioAction):
+                self.studio.perform(action, self.camera, TOOLS[self.pointing.tool], self._start)
             case OpenFile(path):
                 self.desk.open(path, self._start)
             case Export(suffix, for_printing):
@@ -268,8 +284,14 @@ class ToyMode:
             self.replay.update(seconds, size)
             speakers.hear([], listener_at(self.camera))
             return self
+        tool = TOOLS[self.pointing.tool]
+        if edits := self.studio.update(tool, seconds):
+            self._commands.do(*edits)
+            clock.paused = False
         self._view.update(seconds, size)
         ticks = clock.advance(seconds)
+        if self.studio.preview and not self._commands.waiting:  # The scene rests while its card plays.
+            ticks = 0
         if clock.paused and not ticks:
             self._commands.forget_finished()
         for sound in speakers.tracks():
@@ -282,7 +304,7 @@ class ToyMode:
             speakers.hear(self.toy.tick(command), listener)
         if ticks:
             self.status = self.toy.status()
-        self.frame = self.toy.frame(clock.blend)
+        self.frame = self.studio.framed(self.toy.frame(clock.blend), tool, size, seconds)
         self.camera.follow(self.frame)
         self._stillness.watch(self.frame, self.camera.eye, seconds, clock.paused)
         self._simulation_seconds = time.perf_counter() - started
@@ -295,6 +317,9 @@ class ToyMode:
     def draw(self, target: moderngl.Framebuffer, size: Size) -> None:
         started = time.perf_counter()
         self.renderer.quality = self.services.quality
+        if self.studio.preview:
+            self.studio.draw(self.renderer, target, size, self._controls.preview_room)
+            return
         shown = self.replay or self
         overlay = self.overlay if self.lab_open else Overlay()
         self.renderer.draw(shown.frame, shown.camera, target, size, overlay)
@@ -329,6 +354,7 @@ class ToyMode:
             muted=services.speakers.muted,
             recorded=recording.seconds if recording else None,
             output=services.output.path,
+            studio=self.studio.status(),
             medals=services.medals,
         )
 
@@ -345,7 +371,9 @@ class ToyMode:
         offered = self.toy.playroom.debris.just_popped and not (self.services.popup or self.lab_open)
         if offered and offer_replay(ui, self.services):
             self._start_replay()
+        self.studio.view.margins = self._controls.margins
 
     def release(self) -> None:
         self.desk.cancel()
+        self.studio.release()
         self.renderer.release()

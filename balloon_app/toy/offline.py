@@ -1,66 +1,32 @@
-"""A scene as a picture, a clip or a soundtrack, with no display."""
+"""A scene or a card as a picture, a clip, a soundtrack or moving meshes, with no display."""
 
 import os
 import sys
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
-from PIL import Image
 from tqdm import tqdm
 
+from balloon_app.balloon.colours import Colour
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write
-from balloon_app.base.tick import TICKS_PER_SECOND
-from balloon_app.render.camera import Camera
 from balloon_app.shell.capture import clips
 from balloon_app.shell.launch import Launch, Report
 from balloon_app.shell.models import tell_terminal
 from balloon_app.shell.outputs import require_writable
-from balloon_app.shell.settings import Settings
-from balloon_app.toy.actions import ACTIONS
 from balloon_app.toy.files import make_toy
-from balloon_app.toy.rules.command import Command
+from balloon_app.toy.rules.card import Card
 from balloon_app.toy.rules.scenes import SCENES
 
-SIZES = {".png": (1280, 720), ".gif": (640, 360), ".webp": (640, 360), ".mp4": (1280, 720), ".wav": (1, 1)}
+if TYPE_CHECKING:
+    from balloon_app.toy.rules.toy import Toy
+
+SIZES = {".png": (1280, 720), ".gif": (640, 360), ".webp": (640, 360), ".mp4": (1280, 720)}
+SIZES |= dict.fromkeys((".wav", ".glb"), (1280, 720))  # for the listener's place alone
 GIF_PIXELS = 10**9  # in all frames together: Pillow holds them in memory
-
-
-class _Performance:
-    """A toy that plays by itself, and the sound that it makes."""
-
-    def __init__(self, launch: Launch, default_scene: str, with_sound: bool) -> None:
-        from balloon_app.shell.sound import make_soundtrack
-        from balloon_app.toy.rules.toy import warm_up
-
-        with _progress("Compiling (first run only)", delay=2) as report:
-            report(0)
-            warm_up(report)
-        problems: list[str] = []
-        with _progress("Inflating", delay=0.5) as report:
-            self.toy = make_toy(launch, default_scene, report, problems.append)
-        self.camera = Camera()
-        self.sound = None
-        if with_sound:
-            settings = Settings(actions=ACTIONS)
-            self.sound = make_soundtrack(settings, live=False)
-            self.sound.set_scene(self.toy.status().scene)
-            problems += [*settings.problems, *self.sound.problems]
-        for problem in problems:
-            tell_terminal(problem)
-
-    def tick(self) -> np.ndarray | None:
-        """Play one tick, and return its sound."""
-        from balloon_app.shell.sound import listener_at
-
-        events = self.toy.tick(Command())
-        if not self.sound:
-            return None
-        self.camera.follow(self.toy.frame())
-        self.sound.hear(events, listener_at(self.camera))
-        return self.sound.render()
 
 
 @contextmanager
@@ -82,30 +48,29 @@ def _progress(label: str, delay: float = 0) -> Iterator[Report]:
             bar.close()
 
 
-def _counted(label: str, ticks: int) -> Generator[int, None, None]:
-    with _progress(label) as report:
-        for tick in range(ticks):
-            report(tick / ticks)
-            yield tick
-        report(1)
+def _load(launch: Launch, scene: str) -> "Toy":
+    from balloon_app.toy.rules.toy import warm_up
+
+    with _progress("Compiling (first run only)", delay=2) as report:
+        report(0)
+        warm_up(report)
+    problems: list[str] = []
+    with _progress("Inflating", delay=0.5) as report:
+        toy = make_toy(launch, scene, report, problems.append)
+    for problem in problems:
+        tell_terminal(problem)
+    return toy
 
 
-def _photographer(launch: Launch, size: tuple[int, int]) -> Callable[[_Performance], Image.Image]:
-    from balloon_app.render.context import headless_context
-    from balloon_app.render.quality import Quality
-    from balloon_app.toy.draw.renderer import Renderer
-
-    renderer = Renderer(headless_context(), Quality(launch.quality or "medium"))
-
-    def photograph(take: _Performance) -> Image.Image:
-        frame = take.toy.frame()
-        take.camera.follow(frame)
-        return renderer.capture(frame, take.camera, size)
-
-    return photograph
-
-
-def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> None:
+def render(
+    launch: Launch,
+    path: Path,
+    seconds: float | None,
+    force: bool,
+    motion: str | None = None,
+    backdrop: Colour | str | None = None,
+) -> None:
+    """Words, a picture, a motion or a backdrop make it a card. Otherwise the scene plays by itself."""
     suffix = path.suffix.lower()
     if suffix not in SIZES:
         raise UserError(f"cannot write {path}: the name must end in {', '.join(SIZES)}")
@@ -116,47 +81,24 @@ def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> No
     require_writable(path.parent)
     clips.require_encoder(suffix)
 
-    size = launch.size or SIZES[suffix]
-    still = suffix == ".png"
-    scene = launch.scene or ("balloon" if still or launch.saved else "demo")
-    if seconds is None:
-        seconds = 0.0 if still else SCENES[scene].seconds
-    ticks = max(round(seconds * TICKS_PER_SECOND), 0 if still else 1)
-    if suffix == ".gif" and size[0] * size[1] * seconds * clips.FRAME_RATES[suffix] > GIF_PIXELS:
+    size, still = launch.size or SIZES[suffix], suffix == ".png"
+    card = Card(
+        backdrop=backdrop or "room", motion=motion or ("sway" if still and not seconds else "inflate")
+    )
+    card.check(suffix)
+    is_card = bool(launch.text or launch.picture or motion or backdrop)
+    scene = launch.scene or ("balloon" if still or is_card or launch.saved else "demo")
+    if seconds is None and not still:
+        seconds = card.seconds if is_card else SCENES[scene].seconds
+    if suffix == ".gif" and size[0] * size[1] * (seconds or 0) * clips.FRAME_RATES[suffix] > GIF_PIXELS:
         raise UserError("that GIF would be too large; lower --size or --seconds, or write .webp or .mp4")
 
-    # Closed here, so that the bar ends its line before any error is told.
-    with closing(_counted(f"Rendering {path.name}", ticks)) as counted:
-        if suffix == ".wav":
-            from balloon_app.audio.soundtrack import write_wav
+    from balloon_app.toy.performance import Performance
 
-            take = _Performance(launch, scene, with_sound=True)
-            write_wav(path, (block for _ in counted if (block := take.tick()) is not None))
-            return
-        photograph = _photographer(launch, size)
-        take = _Performance(launch, scene, with_sound=suffix == ".mp4" and not launch.mute)
-        with atomic_write(path) as scratch:
-            if still:
-                for _ in counted:
-                    take.tick()
-                photograph(take).save(scratch)
-            else:
-                _film(scratch, take, photograph, counted)
-
-
-def _film(
-    path: Path, take: _Performance, photograph: Callable[[_Performance], Image.Image], ticks: Iterator[int]
-) -> None:
-    from balloon_app.shell.sound import joined
-
-    blocks = []
-
-    def shots() -> Iterator[clips.Shot]:
-        for tick in ticks:
-            if tick % (TICKS_PER_SECOND // clips.FRAME_RATES[path.suffix.lower()]) == 0:
-                yield tick / TICKS_PER_SECOND, photograph(take)
-            if (block := take.tick()) is not None:
-                blocks.append(block)
-
-    with _progress("Encoding") as report:
-        clips.write_clip(path, shots(), lambda: joined(blocks), report)
+    toy = _load(launch, scene)
+    card = replace(card, seconds=card.seconds if still else max(seconds or 0, 0.1))
+    performance = Performance(
+        toy, card if is_card or toy.playroom.banner.identities else None, size, launch.quality or "medium"
+    )
+    with atomic_write(path) as scratch, _progress(f"Rendering {path.name}") as report:
+        performance.write(scratch, seconds, not launch.mute, report)

@@ -89,6 +89,7 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
         for note in notes:
             services.toasts.complain(note)
         mode = ToyMode(services, toy, renderer(), cave)
+        mode.studio.offer_drafts()
         mode.after_first_frame = lambda: services.jobs.run(load_the_rest)
         return mode
 

@@ -117,6 +117,8 @@ class Canvas:
         self.window = Rect(0, 0, 1, 1)
         self.time = 0.0  # s
         self.easing = False  # whether anything in the last frame was still on its way
+        self.trail: list[Point] = []  # all of the latest drag, however slow its frames were
+        self._dragging = False
         self.shift = False  # whether Shift was down for the latest click
 
     @property
@@ -136,7 +138,12 @@ class Canvas:
             self._io.add_mouse_wheel_event(0, event.notches)
             return
         self._io.add_mouse_pos_event(*event.at)
+        if isinstance(event, Click) and event.down:
+            self.trail = []
+        if self._dragging or isinstance(event, Click):
+            self.trail.append((event.at[0] / self.scale, event.at[1] / self.scale))
         if isinstance(event, Click):
+            self._dragging = event.down
             self._io.add_mouse_button_event(event.button, event.down)
             self.shift = event.shift if event.down else self.shift
 

@@ -19,11 +19,12 @@ from balloon_app.shell.launch import Report
 # Frames a second. Each divides the 60 ticks of a second, and a GIF's delays are whole hundredths.
 FRAME_RATES = {".gif": 20, ".webp": 30, ".mp4": 30}
 
-Shot = tuple[float, Image.Image]  # seconds from the start, and an RGB picture
+Shot = tuple[float, Image.Image]  # seconds from the start, and an RGB picture; or RGBA, but not for MP4
 Sound = tuple[NDArray[np.float32], int]  # (n, 2) samples, and their rate
 
 _PALETTE_FRAMES = 24
 _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
+_CLEAR = 255  # the index that the palette leaves free
 _DITHER = 8  # levels of 255, from the darkest offset to the lightest
 
 
@@ -72,26 +73,29 @@ def _delays(times: list[float], step: int) -> list[int]:
 def _write_gif(path: Path, frames: FrameStore, times: list[float], report: Report) -> None:
     # One palette and a fixed dither pattern keep still pixels still: no flicker, and a small file.
     chosen = range(0, len(frames), max(1, len(frames) // _PALETTE_FRAMES))
-    samples = np.concatenate([np.asarray(frames[index])[::3, ::3] for index in chosen])
+    samples = np.concatenate([np.asarray(frames[index])[::3, ::3, :3] for index in chosen])
     palette = Image.fromarray(samples).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=20)
-    width, height = frames[0].size
+    (width, height), clear = frames[0].size, frames[0].mode == "RGBA"
     offsets = (_BAYER * _DITHER // 16 - _DITHER // 2).astype(np.int16)
     pattern = np.tile(offsets, (height // 4 + 1, width // 4 + 1))[:height, :width, None]
 
     def indexed(index: int) -> Image.Image:
         report((index + 1) / len(frames))
-        dithered = (np.asarray(frames[index]) + pattern).clip(0, 255).astype(np.uint8)
-        return Image.fromarray(dithered).quantize(palette=palette, dither=Image.Dither.NONE)
+        pixels = np.asarray(frames[index])
+        dithered = (pixels[..., :3] + pattern).clip(0, 255).astype(np.uint8)
+        image = Image.fromarray(dithered).quantize(palette=palette, dither=Image.Dither.NONE)
+        if clear:
+            image.paste(_CLEAR, mask=Image.fromarray(pixels[..., 3] < 128))
+        return image
 
-    delays = _delays(times, 10)
+    delays, colours = _delays(times, 10), bytes(palette.getpalette() or ())
     indexed(0).save(
         path,
         save_all=True,
         append_images=map(indexed, range(1, len(frames))),
         duration=delays if len(delays) > 1 else delays[0],
         loop=0,
-        palette=bytes(palette.getpalette() or ()),
-        optimize=True,
+        **({"transparency": _CLEAR, "disposal": 2} if clear else {"palette": colours, "optimize": True}),
     )
 
 

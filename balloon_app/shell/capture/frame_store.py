@@ -30,9 +30,8 @@ class FrameStore:
 
     def __getitem__(self, index: int) -> Image.Image:
         self._file.seek(self._ends[index])
-        return Image.open(io.BytesIO(self._file.read(self._ends[index + 1] - self._ends[index]))).convert(
-            "RGB"
-        )
+        image = Image.open(io.BytesIO(self._file.read(self._ends[index + 1] - self._ends[index])))
+        return image.copy()
 
     def close(self) -> None:
         with suppress(OSError):  # On a full disk, it tries again to write what nobody will read.

@@ -1,5 +1,9 @@
 """Screenshots and clips of the scene, taken before the controls are drawn over it."""
 
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Protocol
+
 import moderngl
 from PIL import Image
 
@@ -11,11 +15,20 @@ from balloon_app.shell.speakers import Speakers
 from balloon_app.ui.notices import Toasts
 
 
+class Encoding(Protocol):
+    """A clip that another process is writing."""
+
+    saved: Future[Path]
+
+    @property
+    def progress(self) -> float: ...
+
+
 class Capture:
     def __init__(self, output: OutputFolder, speakers: Speakers, toasts: Toasts) -> None:
         self.recording: Recording | None = None
         self._output, self._speakers, self._toasts = output, speakers, toasts
-        self._saving: list[Recording] = []
+        self._saving: list[Encoding] = []
         self._screenshots = 0
         self._toggled = False
 
@@ -23,6 +36,11 @@ class Capture:
         """The progress of the slowest clip that is still being encoded, if there is one."""
         self._saving = [clip for clip in self._saving if not clip.saved.done()]
         return min((clip.progress for clip in self._saving), default=None)
+
+    def wait_for(self, clip: Encoding) -> None:
+        """Say where it went, once it is written. Quitting waits for that."""
+        self._saving.append(clip)
+        self._output.announce(clip.saved)
 
     def take_screenshot(self) -> None:
         self._screenshots += 1
@@ -53,6 +71,5 @@ class Capture:
         if recording := self.recording:
             self.recording = self._speakers.recorded = None
             recording.stop()
-            self._saving.append(recording)
             self._toasts.announce("Saving the clip…")
-            self._output.announce(recording.saved)
+            self.wait_for(recording)

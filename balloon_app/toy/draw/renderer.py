@@ -13,7 +13,7 @@ from balloon_app.balloon.draw.kernels import splat_shadow
 from balloon_app.balloon.draw.painter import BalloonPainter, DrawnSkin, warm_up_painter
 from balloon_app.base.errors import UserError
 from balloon_app.render.camera import Camera
-from balloon_app.render.gpu import Owner, Uniforms, keeping_framebuffer
+from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms, keeping_framebuffer
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
 from balloon_app.toy.draw import lab, marks, pointer, room
@@ -85,6 +85,12 @@ class Renderer:
             pixels = self._paint(frame, camera, size, overlay, live=False).read(components=4)
         return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
 
+    def cut_out(self, frame: Frame, camera: Camera, size: tuple[int, int]) -> Image.Image:
+        """The frame as an RGBA image, lit by the room but with no room behind it."""
+        with keeping_framebuffer(self._ctx):
+            pixels = self._paint(frame, camera, size, Overlay(), live=False, bare=True).read(components=4)
+        return Image.frombytes("RGBa", size, pixels, "raw", "RGBa", 0, -1).convert("RGBA")
+
     def release(self) -> None:
         for part in (self._parts, self._room, self._targets):
             if part:
@@ -92,7 +98,13 @@ class Renderer:
         self._room = self._targets = None
 
     def _paint(
-        self, frame: Frame, camera: Camera, size: tuple[int, int], overlay: Overlay, live: bool
+        self,
+        frame: Frame,
+        camera: Camera,
+        size: tuple[int, int],
+        overlay: Overlay,
+        live: bool,
+        bare: bool = False,
     ) -> moderngl.Framebuffer:
         ctx = self._ctx
         room_painter, targets = self.prepare(size)
@@ -114,10 +126,14 @@ class Renderer:
 
         backdrop = targets.backdrop(view, live)
         room_painter.refresh(backdrop, view)
-        self._shade.draw(bodies, view, targets.shade, uniforms)
+        if not bare:
+            self._shade.draw(bodies, view, targets.shade, uniforms)
         targets.scene.use()
         targets.scene.clear()
-        room_painter.draw(backdrop, targets.shade_texture, view)
+        ctx.enable_only(moderngl.BLEND)
+        ctx.blend_func = PREMULTIPLIED
+        if not bare:
+            room_painter.draw(backdrop, targets.shade_texture, view)
         self._details.draw_halos(bodies, uniforms)
         ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
         self._balloons.draw(bodies, {**uniforms, "dimming": 0.85 * overlay.springs})

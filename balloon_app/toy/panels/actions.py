@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
+from balloon_app.balloon.colours import Colour
 from balloon_app.shell.panels.actions import ShellAction
 from balloon_app.toy.draw.renderer import Overlay
 from balloon_app.toy.rules.command import Action
+from balloon_app.ui.inputs import Point
 
 
 @dataclass(frozen=True)
@@ -41,4 +44,34 @@ class EnterCave:
     pass
 
 
-PanelAction = StartScene | OpenFile | Export | SetOverlay | HoldPump | EnterCave | Action | ShellAction
+@dataclass(frozen=True)
+class InflateDrawing:
+    stroke: tuple[Point, ...]  # in shares of the window, from its top left
+    mirrored: bool  # about the middle of the window
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class ChooseBlank:
+    blank: str  # the shape that a photo goes on
+
+
+@dataclass(frozen=True)
+class SaveCard:
+    suffix: str
+
+
+@dataclass(frozen=True)
+class ShowFolder:
+    pass
+
+
+@dataclass(frozen=True)
+class AnswerOffer:
+    answer: Literal["open", "discard", "later"]
+
+
+StudioAction = InflateDrawing | ChooseBlank | SaveCard | ShowFolder | AnswerOffer
+PanelAction = (
+    StudioAction | StartScene | OpenFile | Export | SetOverlay | HoldPump | EnterCave | Action | ShellAction
+)

@@ -24,6 +24,8 @@ class Coach:
             return (f"Inflating {status.inflating[0][:40]}…",)
         if status.paused:
             return ("Paused. Press", key("pause"), "to go on, or", key("step"), "to step")
+        if (tool := TOOLS[status.tool]).door == "make":
+            return (tool.hint,) if tool.hint and status.hints and tool.name not in status.tried else ()
         if status.toy.caption:
             return (status.toy.caption,)
         if balloon is None:

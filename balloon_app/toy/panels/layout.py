@@ -3,13 +3,14 @@
 from collections.abc import Generator, Iterator
 
 from balloon_app.physics.balloon import INFLATION_RANGE
-from balloon_app.toy.panels import hexagon, make_bar, menus, pickers, toolbar
+from balloon_app.toy.panels import card, hexagon, make_bar, menus, offer, pickers, toolbar
 from balloon_app.toy.panels.actions import HoldPump, PanelAction
 from balloon_app.toy.panels.browser import Browser
 from balloon_app.toy.panels.coach import Coach
 from balloon_app.toy.panels.help import Help
 from balloon_app.toy.panels.lab import Lab
 from balloon_app.toy.panels.options import TOOL_OPTIONS
+from balloon_app.toy.panels.options.tool_options import PADDING
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.ui import theme
@@ -23,6 +24,8 @@ _BELOW_BAR = MARGIN + menus.BAR_HEIGHT + 10
 class ToyControls:
     def __init__(self) -> None:
         self.clearance = MARGIN  # points that toasts should leave free beneath them
+        self.margins = (0.0, 0.0)  # shares of the window's height that are covered, at the top and the bottom
+        self.preview_room = (320.0, 320.0)  # px
         self._hexagon = hexagon.Hexagon()
         self._coach = Coach()
         self._lab = Lab()
@@ -45,6 +48,14 @@ class ToyControls:
         making = TOOLS[status.tool].door == "make"
         bar = yield from (self._make_bar if making else self._play_bar)(ui, status)
         top_edge = yield from self._options(ui, status, bar)
+        self.margins = _BELOW_BAR / window.h, 1 - top_edge / window.h
+        if status.tool == "card":
+            area = Rect(MARGIN, _BELOW_BAR, window.w - 2 * MARGIN, bar.y - 10 - _BELOW_BAR)
+            _, _, width, height = card.preview_room(area)
+            self.preview_room = width * ui.scale, height * ui.scale
+            yield from card.draw(ui, status, area)
+        if status.studio.offering and not status.popup:
+            yield from offer.draw(ui, _BELOW_BAR + (50 if room.w < 440 else 0))
 
         if status.lab_open and status.popup != "menu":
             floor = bar.y - 10 if bar.x < Lab.WIDTH + 2 * MARGIN else window.h - MARGIN
@@ -115,11 +126,14 @@ class ToyControls:
         options = TOOL_OPTIONS.get(status.tool)
         if options is None or status.popup in ("looks", "shapes"):
             return bar.y
-        width, height = min(options.width + 24, ui.window.w - 2 * MARGIN), options.height + 24
+        width, height = (
+            min(options.width + 2 * PADDING, ui.window.w - 2 * MARGIN),
+            options.height + 2 * PADDING,
+        )
         rise = ui.ease(f"options {status.tool}", 1, start=0)
         box = Rect(max(bar.center[0] - width / 2, MARGIN), bar.y - height - 8 * rise, width, height)
         with ui.panel("options", box) as page:
-            yield from options.draw(ui, status, page.inset(12))
+            yield from options.draw(ui, status, page.inset(PADDING))
         return box.y
 
     def _score(self, ui: Canvas, box: Rect, score: int, best: int) -> None:

@@ -3,9 +3,21 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from PIL import Image
+
 from balloon_app.shell.input.keys import Keymap
 from balloon_app.toy.draw.renderer import Overlay
 from balloon_app.toy.rules.status import Status
+
+
+@dataclass(frozen=True)
+class StudioStatus:
+    cutting: bool = False  # a drawing or a picture
+    offering: bool = False  # unsaved work
+    preview: Image.Image | None = None  # of the card
+    previewed: float = 0.0  # the share of it that has played
+    saving: float | None = None  # the share of a card that has been written
+    card_saved: bool = False
 
 
 @dataclass(frozen=True)
@@ -28,4 +40,5 @@ class PanelStatus:
     muted: bool
     recorded: float | None  # s, while a clip is being recorded
     output: Path
+    studio: StudioStatus = StudioStatus()
     medals: int = 0  # won in the cave

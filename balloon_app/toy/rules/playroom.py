@@ -20,11 +20,12 @@ from balloon_app.toy.rules.balloons.form import Form
 from balloon_app.toy.rules.balloons.spec import BalloonSpec
 from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.toy.rules.banner.banner import TEXT, Banner
 from balloon_app.toy.rules.debris import Debris
 from balloon_app.toy.rules.spatial import across, cast, inside_room
 from balloon_app.toy.rules.stuffs import STUFFS
 
-MAX_BALLOONS = 48
+MAX_BALLOONS = 100
 FURTHEST_REACH = 2.0  # extents: no part of a balloon that is worth picking is further from its centre
 
 _WALLS = (
@@ -50,6 +51,7 @@ class Playroom:
         self.debris = Debris()
         self.random = np.random.default_rng(0)
         self.options: dict[str, Any] = {}  # what the player has chosen for the tools
+        self.banner = Banner()
         self.before_change: Callable[[], None] = lambda: None  # marks a step for undo
         self._last_key = 0
 
@@ -104,6 +106,7 @@ class Playroom:
     def clear(self) -> None:
         for balloon in list(self.balloons):
             self.remove(balloon)
+        self.banner, self.options[TEXT] = Banner(), ""
         self.debris = Debris()
         self.random = np.random.default_rng(0)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.colours import METALS, Colour
 from balloon_app.balloon.decor.decoration import BARE, Decoration
 from balloon_app.balloon.look import Look
 from balloon_app.physics.material import Material
@@ -34,6 +34,13 @@ class BalloonStatus:
 
 
 @dataclass(frozen=True)
+class WordsStatus:
+    colours: tuple[Colour, ...] = (METALS["gold"],)
+    free: bool = False
+    slack: bool = False
+
+
+@dataclass(frozen=True)
 class Status:
     scene: str
     balloon_count: int
@@ -44,3 +51,4 @@ class Status:
     options: Mapping[str, Any] = field(default_factory=dict)  # the tools'
     can_undo: bool = False
     can_redo: bool = False
+    words: WordsStatus = WordsStatus()

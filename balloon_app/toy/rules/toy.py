@@ -14,6 +14,7 @@ from balloon_app.physics.world import compile_kernels
 from balloon_app.toy.rules.balloons import bursting, feelings, hover, let_go
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
 from balloon_app.toy.rules.balloons.handling import Inflater, handle
+from balloon_app.toy.rules.banner.setting import words_status
 from balloon_app.toy.rules.command import (
     Action,
     Command,
@@ -132,6 +133,7 @@ class Toy:
             self.playroom.options,
             self.history.can_undo,
             self.history.can_redo,
+            words_status(self.playroom),
         )
 
     def _reset(self) -> None:

@@ -7,6 +7,9 @@ from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.ui.canvas import Canvas, Rect
 
+PADDING = 12.0  # points
+_TOP_BAR = 66.0
+
 
 @dataclass(frozen=True)
 class ToolOptions:
@@ -15,3 +18,8 @@ class ToolOptions:
     height: float
     draw: Callable[[Canvas, PanelStatus, Rect], Iterator[PanelAction]]
     order: float = 0
+
+
+def above(ui: Canvas, options: Rect) -> Rect:
+    """What can be seen of the room, between the top bar and the card of these options."""
+    return Rect(0, _TOP_BAR, ui.window.w, options.y - PADDING - _TOP_BAR)

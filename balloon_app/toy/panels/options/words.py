@@ -1,0 +1,46 @@
+"""What has been typed, its colour, and what can be done to all the letters at once."""
+
+from collections.abc import Iterator
+
+from balloon_app.balloon.colours import METALS
+from balloon_app.toy.panels.actions import PanelAction
+from balloon_app.toy.panels.colour_picker import colour_picker
+from balloon_app.toy.panels.options.tool_options import ToolOptions
+from balloon_app.toy.panels.status import PanelStatus
+from balloon_app.toy.rules.banner.banner import RAINBOW, TEXT
+from balloon_app.toy.rules.banner.edits import ColourWords, FillWords, FreeWords, PopWords
+from balloon_app.ui import theme, widgets
+from balloon_app.ui.canvas import Canvas, Rect
+
+_SIDE = 224.0  # points, for the buttons
+
+
+def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
+    words, text = status.toy.words, status.toy.options.get(TEXT, "")
+    column = widgets.Column(box._replace(w=box.w - _SIDE - 12))
+    widgets.text_field(ui, text, column.row(40, 8), "Type your words")
+    if colour := colour_picker(ui, column.row(46), words.colours[0]):
+        yield ColourWords((colour,))
+
+    column = widgets.Column(Rect(box.right - _SIDE, box.y, _SIDE, box.h))
+    mixtures = {"Metals": tuple(METALS.values()), "Rainbow": RAINBOW}
+    for (name, colours), cell in zip(mixtures.items(), widgets.split(column.row(40, 8), 2, 5), strict=True):
+        if widgets.button(ui, name, cell, words.colours == colours):
+            yield ColourWords(colours)
+        for index, dot in enumerate(colours):
+            at = (cell.center[0] + 9 * (index - (len(colours) - 1) / 2), cell.bottom - 6)
+            ui.disc(at, 3, theme.packed(dot))
+    row = column.row(46)
+    deeds = {
+        "Call back" if words.free else "Set free": FreeWords(not words.free),
+        "Blow up" if words.slack else "Let down": FillWords(words.slack),
+        "Pop": PopWords(),
+    }
+    for (label, deed), cell in zip(deeds.items(), widgets.split(row, 3, 5), strict=True):
+        if widgets.button(ui, label, cell) and text:
+            yield deed
+    if not text:
+        ui.rect(row, theme.faded(theme.PAPER, 0.6))
+
+
+OPTIONS = ToolOptions("words", 530, 94, _draw)

@@ -1,0 +1,1 @@
+"""Words in foil letters, and the balloons that are set out with them."""

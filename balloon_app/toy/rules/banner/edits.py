@@ -1,0 +1,185 @@
+"""What the player can do to the banner."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import cycle, takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.balloon.colours import METALS, Colour
+from balloon_app.balloon.events import EventKind
+from balloon_app.mesh.geometry import MeshArrays
+from balloon_app.mesh.skin import Skin
+from balloon_app.toy.rules.balloons.form import Form
+from balloon_app.toy.rules.balloons.station import Station
+from balloon_app.toy.rules.banner.banner import LETTER_HEIGHT, TEXT, Piece
+from balloon_app.toy.rules.banner.layout import MIDDLE
+from balloon_app.toy.rules.banner.setting import adopt_ornaments, clear_stage, found, inflate_foil, set_out
+from balloon_app.toy.rules.command import Edit
+from balloon_app.toy.rules.playroom import MAX_BALLOONS
+from balloon_app.toy.rules.scenes.scene import SceneRules
+
+FILLED = 0.88  # of its width as cut, for a plump shape
+
+
+class Glyph(NamedTuple):
+    form: Form | None  # None for a space. Its origin is the left end of the baseline.
+    advance: float  # m
+
+    @staticmethod
+    def of(mesh: MeshArrays | None, advance: float) -> "Glyph":
+        return Glyph(mesh and Form(4, Skin(*mesh)), advance)
+
+
+def shared_start(first: tuple[str, ...], second: tuple[str, ...]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
+
+
+@dataclass(frozen=True)
+class Spell(Edit):
+    """Letters that the banner begins with already stay. It ends early where a glyph is lacking."""
+
+    characters: tuple[str, ...]
+    glyphs: Mapping[str, Glyph]
+
+    @property
+    def gesture(self) -> object:
+        return Spell
+
+    def apply(self, rules: SceneRules) -> None:
+        playroom, old = rules.playroom, rules.playroom.banner
+        same = shared_start(old.characters, self.characters)
+        for piece in old.letters[same:]:
+            for balloon in found(playroom, piece.identities):
+                playroom.remove(balloon)
+        added = list(takewhile(self.glyphs.__contains__, self.characters[same:]))
+        if added and not old.letters:
+            clear_stage(playroom)
+            adopt_ornaments(playroom)
+        new = (Piece((), (self.glyphs[one].advance, LETTER_HEIGHT), one) for one in added)
+        set_out(playroom, replace(playroom.banner, letters=(*old.letters[:same], *new)))
+        letters, colours = list(playroom.banner.letters), old.colours
+        for index, piece in enumerate(letters[same:], same):
+            if (form := self.glyphs[piece.character].form) and len(playroom.balloons) < MAX_BALLOONS:
+                colour = colours[sum(len(other.identities) for other in letters) % len(colours)]
+                balloon = inflate_foil(playroom, form, np.array([*piece.slot, MIDDLE[2]]), colour)
+                letters[index] = replace(
+                    piece, identities=(balloon.identity,), rest=_rest(balloon.station, piece)
+                )
+        playroom.banner = replace(playroom.banner, letters=tuple(letters))
+
+
+def _rest(station: Station | None, piece: Piece) -> tuple[float, float]:
+    assert station
+    return station.position[0] - piece.slot[0], station.position[1] - piece.slot[1]
+
+
+@dataclass(frozen=True)
+class ColourWords(Edit):
+    colours: tuple[Colour, ...]
+
+    @property
+    def gesture(self) -> object:
+        return ColourWords
+
+    def apply(self, rules: SceneRules) -> None:
+        playroom = rules.playroom
+        playroom.banner = replace(playroom.banner, colours=self.colours)
+        for balloon, colour in zip(found(playroom, playroom.banner.identities), cycle(self.colours)):
+            balloon.colour = colour
+
+
+@dataclass(frozen=True)
+class FreeWords(Edit):
+    """Set the letters free, or call them back into their lines."""
+
+    free: bool
+
+    def apply(self, rules: SceneRules) -> None:
+        playroom = rules.playroom
+        for piece in playroom.banner.letters:
+            for balloon in found(playroom, piece.identities):
+                place = as_vector(np.array([*np.add(piece.slot, piece.rest), MIDDLE[2]]))
+                balloon.station = None if self.free else Station(place)
+                if self.free:
+                    toss = playroom.random.normal((0, 0.8, 0.3), 0.3)
+                    balloon.body.apply_impulse(toss * balloon.body.inertia)
+
+
+@dataclass(frozen=True)
+class FillWords(Edit):
+    """Blow the letters up, or let them down."""
+
+    full: bool
+
+    def apply(self, rules: SceneRules) -> None:
+        playroom = rules.playroom
+        for balloon in found(playroom, playroom.banner.identities):
+            balloon.inflate(9 if self.full else -9)
+            playroom.events.append(balloon.event(EventKind.CRINKLE, 0.5))
+
+
+class PopWords(Edit):
+    def apply(self, rules: SceneRules) -> None:
+        playroom = rules.playroom
+        for balloon in found(playroom, playroom.banner.identities):
+            playroom.pop(balloon)
+        playroom.options[TEXT] = ""
+        set_out(playroom, replace(playroom.banner, letters=()))
+
+
+@dataclass(frozen=True)
+class FitWords(Edit):
+    """Lay the banner out for a picture of this width over height."""
+
+    aspect: float
+
+    def apply(self, rules: SceneRules) -> None:
+        set_out(rules.playroom, replace(rules.playroom.banner, aspect=self.aspect))
+
+
+@dataclass(frozen=True)
+class AddPicture(Edit):
+    """A flat, printed skin joins the banner, or takes the place of the balloon that had `instead_of`."""
+
+    skin: Skin
+    instead_of: Skin | None = None
+
+    def apply(self, rules: SceneRules) -> None:
+        playroom = rules.playroom
+        for balloon in [
+            one for one in playroom.balloons if self.instead_of and one.form.model is self.instead_of
+        ]:
+            playroom.remove(balloon)
+        if len(playroom.balloons) >= MAX_BALLOONS:
+            return
+        clear_stage(playroom)
+        if not playroom.banner.letters:
+            adopt_ornaments(playroom)
+        low, high = self.skin.vertices.min(axis=0), self.skin.vertices.max(axis=0)
+        piece = Piece((), as_vector(FILLED * (high - low))[:2])
+        set_out(playroom, replace(playroom.banner, ornaments=(*playroom.banner.ornaments, piece)))
+        *others, piece = playroom.banner.ornaments
+        middle = np.array([*np.add(piece.slot, np.divide(piece.size, 2)), MIDDLE[2]])
+        balloon = inflate_foil(playroom, Form(4, self.skin), middle - (low + high) / 2, METALS["silver"])
+        piece = replace(piece, identities=(balloon.identity,))
+        playroom.banner = replace(playroom.banner, ornaments=(*others, piece))
+
+
+@dataclass(frozen=True)
+class AddDrawing(Edit):
+    """A flat skin inflates where it lies in x-y, and stays there."""
+
+    skin: Skin
+    colour: Colour
+
+    def apply(self, rules: SceneRules) -> None:
+        playroom = rules.playroom
+        if len(playroom.balloons) < MAX_BALLOONS:
+            clear_stage(playroom)
+            middle = self.skin.vertices.mean(axis=0)
+            form = Form(4, Skin(self.skin.vertices - middle, self.skin.faces))
+            balloon = inflate_foil(playroom, form, middle + (0, 0, MIDDLE[2]), self.colour)
+            balloon.station = Station(as_vector(balloon.center))

@@ -1,0 +1,113 @@
+"""Puts balloons into the playroom's banner, and moves them as it is laid out again."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.balloon.colours import Colour
+from balloon_app.balloon.events import EventKind
+from balloon_app.balloon.looks import LOOKS
+from balloon_app.mesh.geometry import Floats
+from balloon_app.toy.rules.balloons.form import Form
+from balloon_app.toy.rules.balloons.spec import BalloonSpec
+from balloon_app.toy.rules.balloons.station import Station
+from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
+from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.toy.rules.banner.banner import Banner, Piece
+from balloon_app.toy.rules.banner.layout import MIDDLE, laid_out
+from balloon_app.toy.rules.keeping.snapshot import keep
+from balloon_app.toy.rules.playroom import Playroom
+from balloon_app.toy.rules.spatial import inside_room
+from balloon_app.toy.rules.status import WordsStatus
+
+STEP_FORWARD = 0.035  # m at a time, until a new balloon is clear of the others
+
+
+def found(playroom: Playroom, identities: Iterable[int]) -> list[ToyBalloon]:
+    """Those that have not been popped."""
+    return [balloon for identity in identities if (balloon := playroom.find(identity))]
+
+
+def outline_points(balloon: ToyBalloon) -> Floats:
+    """Where its skin is, or will be once it is at its station."""
+    station = balloon.station
+    if station is None:
+        return balloon.positions
+    skin = balloon.form.skin
+    shape = skin.vertices - skin.vertices.mean(axis=0) if balloon.form.sewn else balloon.stuff.calm_shape()
+    return shape @ station.rotation.T + station.position
+
+
+def shift(balloon: ToyBalloon, by: Floats) -> None:
+    if station := balloon.station:
+        balloon.station = replace(station, position=as_vector(inside_room(station.position + by, 0.05)))
+
+
+def jump_to_station(balloon: ToyBalloon) -> None:
+    if station := balloon.station:
+        points = (balloon.positions - balloon.center) @ balloon.rotation @ station.rotation.T
+        balloon.body.set_state(points + station.position, np.zeros_like(points))
+        balloon.observe(jumped=True)
+
+
+def set_out(playroom: Playroom, banner: Banner) -> None:
+    """Lay it out. A balloon that was moved by hand keeps its distance from its slot."""
+    left = (one for one in banner.ornaments if not one.identities or found(playroom, one.identities))
+    banner = replace(banner, ornaments=tuple(left))
+    playroom.banner = after = laid_out(banner)
+    for old, new in zip(banner.letters + banner.ornaments, after.letters + after.ornaments, strict=True):
+        for balloon in found(playroom, old.identities):
+            shift(balloon, np.array([*np.subtract(new.slot, old.slot), 0.0]))
+
+
+def clear_stage(playroom: Playroom) -> None:
+    """The opening ball makes way for what is made, unless something has been made of it."""
+    if (hero := playroom.hero) and len(playroom.balloons) == 1:
+        kept = keep(playroom, hero)
+        if not (kept.form.model or kept.parts or kept.station or np.any(kept.regions)):
+            playroom.remove(hero)
+
+
+def adopt_ornaments(playroom: Playroom) -> None:
+    """What hovers or is held in place, and is not in the banner yet, joins it as one piece."""
+    banner = playroom.banner
+    known = {identity for piece in banner.letters + banner.ornaments for identity in piece.identities}
+    if (hero := playroom.hero) and playroom.hovers(hero):
+        hero.station = Station(as_vector(hero.center))
+    joining = [one for one in playroom.balloons if one.station and one.identity not in known]
+    if joining:
+        points = np.vstack([outline_points(balloon) for balloon in joining])
+        low, high = points.min(axis=0), points.max(axis=0)
+        for balloon in joining:
+            shift(balloon, np.array([0, 0, MIDDLE[2] - (low[2] + high[2]) / 2]))
+        identities = tuple(balloon.identity for balloon in joining)
+        piece = Piece(identities, as_vector(high - low)[:2], slot=as_vector(low)[:2])
+        playroom.banner = replace(banner, ornaments=(*banner.ornaments, piece))
+
+
+def inflate_foil(playroom: Playroom, form: Form, origin: Floats, colour: Colour) -> ToyBalloon:
+    """Add a flat skin with its origin here, held in place. It starts in front of what is in its way."""
+    skin = form.skin.vertices
+    low, high = skin.min(axis=0) + origin, skin.max(axis=0) + origin
+    others = np.vstack([np.full((1, 3), np.inf), *(balloon.positions for balloon in playroom.balloons)])
+    behind = others[((others > low) & (others < high))[:, :2].all(axis=1), 2]
+    start = origin.copy()
+    while np.any(np.abs(behind - start[2]) < form.radius):
+        start[2] += STEP_FORWARD
+    balloon = playroom.add(
+        BalloonSpec(as_vector(inside_room(start, 0)), colour), LOOKS["foil"], form, Tuning()
+    )
+    balloon.station = Station(as_vector(inside_room((*balloon.center[:2], origin[2]), 0.05)))
+    playroom.events.append(replace(balloon.event(EventKind.CRINKLE), size=min(form.reach / 0.13, 2.0)))
+    return balloon
+
+
+def words_status(playroom: Playroom) -> WordsStatus:
+    letters = found(playroom, playroom.banner.identities)
+    return WordsStatus(
+        playroom.banner.colours,
+        free=any(balloon.station is None for balloon in letters),
+        slack=any(balloon.stuff.inflation < 1 for balloon in letters),
+    )

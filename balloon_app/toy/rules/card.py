@@ -1,0 +1,35 @@
+"""The choices that make a card. Light to import."""
+
+from dataclasses import dataclass
+
+from balloon_app.balloon.colours import Colour
+from balloon_app.base.errors import UserError
+
+SIZES = {"wide": (1280, 720), "square": (900, 900), "tall": (720, 1280)}  # px
+SHRINKING = {".gif": 0.5, ".webp": 0.75}  # of those, so that the file stays small enough to send
+MOTIONS = {"inflate": "Inflate", "float": "Float in", "pop": "Pop", "sway": "Sway"}
+BACKDROPS: dict[str, Colour] = {
+    "blush": (0.98, 0.78, 0.80),
+    "sky": (0.60, 0.80, 0.96),
+    "mint": (0.66, 0.90, 0.80),
+    "night": (0.13, 0.14, 0.36),
+    "plum": (0.36, 0.12, 0.36),
+}
+CARD = "card"  # the option that holds the choices
+BLANK = "picture.blank"  # the option that holds the shape which a photo goes on
+
+
+@dataclass(frozen=True)
+class Card:
+    shape: str = "wide"
+    backdrop: Colour | str = "room"  # or "clear"
+    seconds: float = 6.0
+    motion: str = "inflate"
+
+    def size(self, suffix: str = "") -> tuple[int, int]:
+        width, height = (round(side * SHRINKING.get(suffix, 1)) for side in SIZES[self.shape])
+        return width, height
+
+    def check(self, suffix: str) -> None:
+        if self.backdrop == "clear" and suffix == ".mp4":
+            raise UserError("an MP4 cannot be clear: choose a colour, or save it as WebP, GIF or PNG")

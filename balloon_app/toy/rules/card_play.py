@@ -1,0 +1,164 @@
+"""A scene as it performs on a card. Its balloons are led by their stations; their skins are simulated."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.balloon.colours import COLOURS, METALS
+from balloon_app.balloon.events import Event, EventKind
+from balloon_app.balloon.particles import CONFETTI, Particles
+from balloon_app.base.tick import TICK
+from balloon_app.mesh.geometry import Floats
+from balloon_app.toy.rules import room
+from balloon_app.toy.rules.balloons.station import Station
+from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
+from balloon_app.toy.rules.banner.setting import jump_to_station, outline_points
+from balloon_app.toy.rules.card import Card
+from balloon_app.toy.rules.command import Command
+from balloon_app.toy.rules.frame import Frame
+from balloon_app.toy.rules.keeping.parts import SCENE_PARTS
+from balloon_app.toy.rules.keeping.snapshot import KeptBalloon, Posture, Snapshot, bring_back, restore
+from balloon_app.toy.rules.spatial import inside_room
+from balloon_app.toy.rules.stuffs import STUFFS
+from balloon_app.toy.rules.toy import Toy
+
+ENTRANCES = 0.3  # of the card's length, over which the balloons come in...
+LONGEST_WAIT = 0.16  # s ...with no more than this between two
+FLIGHT = 1.1  # s, of floating in
+WINGS = np.array([0.0, -0.75, 1.2])  # m from its station, out of view, where a balloon floats in from
+SWAY = 0.007  # m
+TILT = np.array([0.07, 0.16, 0.045])  # rad about each axis
+SWAY_PERIOD = 3.0  # s, about: a whole number of them fills the card, so that it loops
+POPS = (0.55, 0.2)  # of the card's length: when they begin, and how long they go on
+CONFETTI_PER_SHOT = 130
+_PAPERS = np.array([*COLOURS.values(), METALS["gold"], METALS["gold"], (1.0, 0.97, 0.9)])
+
+
+class CardPlay:
+    def __init__(self, scene: str, snapshot: Snapshot, card: Card) -> None:
+        self.toy, self._card = Toy(scene, subdivisions=3), card
+        playroom = self.toy.playroom
+        playroom.clear()
+        restore(self.toy.rules, snapshot)
+        self._random = np.random.default_rng(0)
+        self._confetti = Particles(CONFETTI, room.BOUNDS, self._random)
+        order = {identity: place for place, identity in enumerate(playroom.banner.identities)}
+        cast = sorted(playroom.balloons, key=lambda balloon: order.get(balloon.identity, -1))
+        for balloon in cast:
+            rotation = np.eye(3) if playroom.hovers(balloon) else balloon.rotation
+            balloon.station = balloon.station or Station.at(balloon.center, rotation)
+            jump_to_station(balloon)
+        self._stations = {balloon.identity: balloon.station for balloon in cast if balloon.station}
+        self.points = np.vstack(
+            [outline_points(balloon) for balloon in cast] or [np.array(room.HOME)]
+        )  # to keep in view
+
+        # Balloons that are tied to each other can only move as one.
+        self._bound = any(SCENE_PARTS[name].binds_balloons for name in snapshot.parts)
+        self._motion = "float" if self._bound and card.motion == "inflate" else card.motion
+        wait = 0.0 if self._bound else min(ENTRANCES * card.seconds / max(len(cast), 1), LONGEST_WAIT)
+        self._cues = {balloon.identity: place * wait for place, balloon in enumerate(cast)}  # s
+        self._waiting: list[KeptBalloon] = []
+        last_cue = max(self._cues.values(), default=0.0)
+        self._cheer = {"inflate": last_cue + 0.5, "float": last_cue + FLIGHT}.get(self._motion, math.inf)
+        self.best_moment = {"sway": 1.0, "pop": (POPS[0] + POPS[1] / 3) * card.seconds}.get(
+            self._motion, self._cheer + 1.1
+        )  # s, for a still
+        for balloon in cast if self._motion in ("inflate", "float") else ():
+            if self._bound:
+                points = balloon.positions + self._wings()
+                balloon.body.set_state(points, np.zeros_like(points))
+                balloon.observe(jumped=True)
+            else:
+                self._waiting.append(snapshot.balloons[balloon.identity])
+                playroom.remove(balloon)
+
+    @property
+    def seconds(self) -> float:
+        return self.toy.ticks * TICK
+
+    def tick(self) -> list[Event]:
+        playroom, now = self.toy.playroom, self.seconds
+        events: list[Event] = []
+        playroom.events = events
+        while self._waiting and self._cues[self._waiting[0].identity or 0] <= now:
+            self._enter(self._waiting.pop(0))
+        for place, (identity, station) in enumerate(self._stations.items()):
+            if balloon := playroom.find(identity):
+                balloon.station = self._led(station, now - self._cues[identity], 0 if self._bound else place)
+                if self._motion == "pop" and now <= self._popping_time(place) < now + TICK:
+                    self._pop(balloon)
+        if now <= self._cheer < now + TICK:
+            self._fire_cannons()
+        self._confetti.tick()
+        return events + self.toy.tick(Command())
+
+    def frame(self, blend: float = 1.0) -> Frame:
+        frame = self.toy.frame(blend)
+        papers, left = self._confetti.rows(blend)
+        papers[:, 6] *= np.minimum(8 * left, 1)
+        balloons = tuple(replace(view, selected=False) for view in frame.balloons)
+        return replace(frame, balloons=balloons, confetti=np.vstack([frame.confetti, papers]))
+
+    def _wings(self) -> Floats:
+        """The way from the stations to where floating begins, which keeps everything in the room."""
+        low, high = self.points.min(axis=0), self.points.max(axis=0)
+        return np.array([0, max(WINGS[1], 0.02 - low[1]), min(WINGS[2], room.HALF_DEPTH - high[2] - 0.1)])
+
+    def _led(self, station: Station, since: float, place: int) -> Station:
+        beats = max(round(self._card.seconds / SWAY_PERIOD), 1)
+        phase = math.tau * beats * self.seconds / self._card.seconds - 0.7 * place
+        position = np.array(station.position) + (0, SWAY * math.sin(phase), 0)
+        if self._motion == "float":
+            left = 1 - min(since / FLIGHT, 1.0)
+            position += self._way_in(station) * (0, left**2, left**3)
+        x, y, z = TILT * np.sin(phase + np.array([1.0, 2.4, 4.0])) * (not self._bound)
+        left_turn, _, right_turn = np.linalg.svd([(1, -z, y), (z, 1, -x), (-y, x, 1)])
+        return Station.at(position, left_turn @ right_turn @ station.rotation)
+
+    def _way_in(self, station: Station) -> Floats:
+        if self._bound:
+            return self._wings()
+        return np.asarray(inside_room(station.position + WINGS, 0.25) - station.position)
+
+    def _enter(self, kept: KeptBalloon) -> None:
+        playroom, station = self.toy.playroom, self._stations[kept.identity or 0]
+        center, was = np.array(station.position), kept.posture
+        points = None if was.points is None else was.points @ was.rotation @ station.rotation.T
+        inflation = kept.inflation
+        if self._motion == "float":
+            center += self._way_in(station)
+        elif kept.form.sewn:
+            flat = kept.form.skin.vertices
+            points = (flat - flat.mean(axis=0)) @ station.rotation.T
+        else:
+            points, kept = None, replace(kept, inflation=STUFFS[kept.stuff].inflation_range[0])
+        posture = Posture(center, station.rotation, np.zeros(3), points)
+        loose = kept.string and (None, kept.string[1])
+        balloon = bring_back(playroom, replace(kept, posture=posture, string=loose))
+        balloon.stuff.inflation = inflation
+        playroom.events.append(balloon.event(EventKind.CRINKLE if kept.form.sewn else EventKind.APPEAR, 0.7))
+
+    def _popping_time(self, place: int) -> float:
+        return self._card.seconds * (POPS[0] + POPS[1] * place / len(self._stations))
+
+    def _pop(self, balloon: ToyBalloon) -> None:
+        count = CONFETTI_PER_SHOT // 2
+        self._throw(np.tile(balloon.center, (count, 1)), self._random.normal((0, 1.2, 0), 1.3, (count, 3)))
+        self.toy.playroom.pop(balloon)
+
+    def _fire_cannons(self) -> None:
+        """From the two bottom corners, towards the top of the middle."""
+        low, high = self.points.min(axis=0), self.points.max(axis=0)
+        for x, way in ((low[0] - 0.1, 1), (high[0] + 0.1, -1)):
+            muzzle = inside_room((x, low[1] - 0.1, high[2] + 0.1), 0.05)
+            aim = np.array([way * (high[0] - low[0]) / 2, high[1] - low[1] + 0.45, 0.0])
+            spread = self._random.uniform((0.1, 0.5, 0), (1.6, 1.3, 0), (CONFETTI_PER_SHOT, 3))
+            scatter = self._random.normal(0, 0.4, spread.shape)
+            self._throw(np.tile(muzzle, (CONFETTI_PER_SHOT, 1)), CONFETTI.drag * aim * spread + scatter)
+            self.toy.playroom.events.append(Event(EventKind.POP, as_vector(muzzle), 0.25, 0.45))
+
+    def _throw(self, places: Floats, velocities: Floats) -> None:
+        self._confetti.add(places, velocities, self._random.choice(_PAPERS, len(places)))

@@ -1,0 +1,53 @@
+"""Keeps the banner in step with what has been typed, as fast as letters can be cut."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+
+from balloon_app.base.errors import UserError
+from balloon_app.base.text import characters
+from balloon_app.mesh.geometry import MeshArrays
+from balloon_app.toy.rules.banner.banner import TEXT
+from balloon_app.toy.rules.banner.edits import Glyph, Spell, shared_start
+from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.studio.cutter import Cutter
+from balloon_app.toy.studio.patterns import cut_letter
+
+PACE = 0.05  # s between two letters, so that a pasted text spreads its cost and its sound
+
+
+class Typesetter:
+    def __init__(
+        self, cutter: Callable[[], Cutter], font: Path | None, complain: Callable[[object], None]
+    ) -> None:
+        self._cutter, self._font, self._complain = cutter, font, complain
+        self._glyphs: dict[str, Glyph] = {}
+        self._cutting: dict[str, Future[tuple[MeshArrays | None, float]]] = {}
+        self._last_time = -PACE  # s
+
+    def behind(self, toy: Toy) -> bool:
+        return tuple(characters(toy.playroom.options.get(TEXT, ""))) != toy.playroom.banner.characters
+
+    def next_edit(self, toy: Toy, time: float) -> Spell | None:
+        options, shown = toy.playroom.options, toy.playroom.banner.characters
+        wanted = tuple(characters(options.get(TEXT, "")))
+        same = shared_start(shown, wanted)
+        for character in dict.fromkeys(wanted[same:]):
+            try:
+                self._cut(character)
+            except UserError as error:
+                self._complain(error)
+                options[TEXT] = "".join((*wanted[:same], *(one for one in wanted[same:] if one != character)))
+                return None
+        ready = same < len(wanted) and wanted[same] in self._glyphs
+        if time - self._last_time < PACE or not (ready or same < len(shown)):
+            return None
+        self._last_time = time
+        return Spell(wanted[: same + ready], self._glyphs)
+
+    def _cut(self, character: str) -> None:
+        if character not in self._glyphs:
+            if character not in self._cutting:
+                self._cutting[character] = self._cutter().ask(cut_letter, character, self._font)
+            if self._cutting[character].done():
+                self._glyphs[character] = Glyph.of(*self._cutting.pop(character).result())

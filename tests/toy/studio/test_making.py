@@ -1,0 +1,101 @@
+"""The Make door, through its controls."""
+
+import time
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from support.toy_window import Player
+
+from balloon_app.toy.studio import drafts
+from balloon_app.ui.inputs import Button, Click, Drop, Intent, Key, Move, Typed
+
+
+@pytest.fixture(scope="module")
+def target(ctx):
+    return ctx.simple_framebuffer((560, 400))
+
+
+@pytest.fixture
+def player(target, tmp_path):
+    player = Player(target, tmp_path / "output")
+    player.click("make")
+    yield player
+    player.shell.close()
+
+
+def wait_until(player, condition):
+    deadline = time.monotonic() + 200
+    while not condition():
+        assert time.monotonic() < deadline, player.said
+        player.mode.update(1 / 60, player.size)
+        player.services.jobs.collect()
+        time.sleep(0.01)
+    player.play()
+
+
+def spelt(player):
+    return "".join(player.mode.toy.playroom.banner.characters)
+
+
+def keystroke(position, text, **modifiers):
+    return Key(position, True, **modifiers), *[Typed(text)] * bool(text), Key(position, False)
+
+
+def test_words_are_typed_pasted_undone_and_kept_for_the_next_start(player):
+    playroom = player.mode.toy.playroom
+    player.play(*keystroke("M", "M"), *keystroke("Space", " "), *keystroke("P", "Pé"), Typed("\b"))
+    player.services.desktop.clipboard = "\r\n猫"
+    player.play(*keystroke("V", "", ctrl=True))
+    wait_until(player, lambda: spelt(player) == "M P\n" and "猫" in player.said)
+    assert not player.services.speakers.muted and not player.mode.clock.paused
+    assert not player.services.capture.recording and not player.services.output.path.exists()
+    assert [balloon.stuff.name for balloon in playroom.balloons] == ["foil", "foil"]
+
+    player.click("Pop")
+    assert not playroom.balloons
+    player.play(*keystroke("Z", "", ctrl=True), frames=2)
+    assert (spelt(player), playroom.options["words"], len(playroom.balloons)) == ("M P\n", "M P\n", 2)
+
+    player.mode.studio.draft.keep()
+    wait_until(player, drafts.left_over)
+    player.play(Intent("reset"), frames=2)
+    player.mode.studio.offer_drafts()
+    player.play(frames=2)
+    player.click("Carry on")
+    player.finish()
+    assert spelt(player) == "M P\n" and len(drafts.left_over()) == 1
+    player.play(Intent("save"))
+    wait_until(player, lambda: not drafts.left_over())
+    assert len(list(player.services.output.path.glob("scene-*.json"))) == 1
+
+
+def test_a_mirrored_drawing_and_a_dropped_picture_inflate_and_go_on_a_card(player, tmp_path):
+    playroom = player.mode.toy.playroom
+    player.click("draw", "Mirror")
+    half = [(280 + 70 * np.sin(turn), 150 - 50 * np.cos(turn)) for turn in np.linspace(0, np.pi, 20)]
+    player.play(Move(half[0]))
+    player.play(
+        Click(half[0], Button.LEFT, True), *map(Move, half), Click(half[-1], Button.LEFT, False), frames=3
+    )
+    wait_until(player, lambda: playroom.balloons[0].form.sewn)
+    width, height, _ = np.ptp(playroom.balloons[0].form.skin.vertices, axis=0)
+    assert width / height == pytest.approx(1.4, rel=0.08)
+
+    picture = Image.new("RGB", (120, 120), "white")
+    ImageDraw.Draw(picture).polygon([(60, 10), (110, 110), (10, 110)], "blue")
+    picture.save(tmp_path / "sail.png")
+    player.play(Drop(tmp_path / "sail.png"))
+    wait_until(player, lambda: len(playroom.balloons) == 2)
+
+    player.click("card")
+    player.click("card Clear", "card MP4")
+    assert "cannot be clear" in player.said
+    player.click("card Tall", "card Sway")
+    wait_until(player, lambda: player.mode.studio.preview.progress > 0.02)
+    preview = np.asarray(player.mode.studio.preview.picture)
+    assert preview.shape[1] / preview.shape[0] == pytest.approx(9 / 16, abs=0.01)
+    solid = preview[..., 3] > 200
+    assert not (solid[0].any() or solid[-1].any() or solid[:, 0].any() or solid[:, -1].any())
+    red, _, blue, _ = preview[solid].astype(int).T
+    assert (red > blue + 60).mean() > 0.05 and (blue > red + 60).mean() > 0.05
