@@ -149,7 +149,7 @@ class Actors(Cast):
                 )
             self.sprites[Shape.MUD].append(
                 sprites(
-                    mud.pool, 2.1, 1.0, 1.5, angle=np.clip(slants[mud.asset], -0.7, 0.7), size=0.1, seed=seed
+                    mud.pool, 2.1, 1.0, 1.5, angle=np.clip(slants[mud.asset], -0.5, 0.5), size=0.1, seed=seed
                 )
             )
 

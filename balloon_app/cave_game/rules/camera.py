@@ -33,7 +33,10 @@ class FollowingCamera:
         self._velocity = 0j
 
     def follow(self, place: complex, velocity: complex, hurry: bool = False) -> None:
-        aim = place + self._leans.item(cell_at(place)) + LOOK_AHEAD * velocity / max(abs(velocity) / 0.8, 1)
+        ahead = LOOK_AHEAD * velocity / max(abs(velocity) / 0.8, 1)
+        self.turn_to(place + self._leans.item(cell_at(place)) + ahead, hurry)
+
+    def turn_to(self, aim: complex, hurry: bool = False) -> None:
         rate, self._last = HURRIED_RATE if hurry else RATE, self.focus
         self._velocity += TICK * rate * (rate * (aim - self.focus) - 2 * self._velocity)
         self.focus += TICK * self._velocity

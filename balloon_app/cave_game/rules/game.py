@@ -227,7 +227,9 @@ class Flight:
                 cavern.effects.spray(spray, here, 0j, 0.15)
 
     def _follow(self) -> None:
-        if self._flyer:
+        if self.phase == Phase.ESCAPED:
+            self._camera.turn_to(self._exit)
+        elif self._flyer:
             self._camera.follow(self._position, self._flyer.body.velocity)
         elif self._phase_ticks * TICK > LINGER_SECONDS:
             self._camera.follow(self._home, 0j, hurry=True)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from balloon_app.cave.level import TrialKind
-from balloon_app.cave_game.rules.campaign import Topic
+from balloon_app.cave_game.rules.campaign import BRAMBLE, GATE, GEYSER, HEADWIND, SQUEEZE, WEB, Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.events import CaveEventKind
-from balloon_app.cave_game.rules.frame import HazardState
+from balloon_app.cave_game.rules.frame import VIEW_RADIUS, HazardState
 from balloon_app.cave_game.rules.furnishings import Furnishings
 from balloon_app.cave_game.rules.hero.flyer import Flyer
 from balloon_app.cave_game.rules.space import along, cell_at, heading, in_plane
@@ -47,15 +47,16 @@ class Situation:
         return next((place for place in near if self.cavern.rock.in_sight(self.here, place)), None)
 
     def ahead(self, places: Iterable[complex], within: float = NOTICE) -> complex | None:
-        """The nearest that is in sight and not yet passed."""
-        near = [place for place in places if abs(place - self.here) < within]
+        """The nearest that is in view, in sight and not yet passed."""
+        shown = (place for place in places if abs((place - self.cavern.listener).imag) < 0.8 * VIEW_RADIUS)
+        near = [place for place in shown if abs(place - self.here) < within]
         limit = self._to_finish(self.here) + _BEHIND if near else 0.0
         return self.nearest((place for place in near if self._to_finish(place) < limit), within)
 
     def facing(self, kind: TrialKind) -> complex | None:
         """A trial that is still to be passed. A headwind never stops, so that one may always be."""
         barriers = [one for one in self.things.barriers if one.trial.kind == kind]
-        shut = [one for one in barriers if kind == TrialKind.HEADWIND or not one.beaten]
+        shut = [one for one in barriers if kind == HEADWIND or not one.beaten]
         return self.nearest((one.center for one in shut if one.local(self.here).real < 0.15), TRIAL_NOTICE)
 
     def crack_ahead(self) -> complex | None:
@@ -104,6 +105,7 @@ class Lesson:
     practice: float = 0.0  # s for which the deed must be kept up
     patience: float = 7.0  # s in all that it is shown for
     needed: bool = False  # The way is shut until it is done, so it waits for no other, and it comes again.
+    trial: TrialKind | None = None  # the one that it tells of
     marks: bool = True  # whether its subject is pointed out
 
 
@@ -118,13 +120,18 @@ def _key(text: str, control: str, deed: Callable[[Situation], object]) -> Lesson
 
 
 def _trial(
-    text: str, controls: tuple[str, ...], subject: Callable[[Situation], complex | None], done: CaveEventKind
+    kind: TrialKind,
+    text: str,
+    control: str,
+    done: CaveEventKind,
+    subject: Callable[[Situation], complex | None] | None = None,
 ) -> Lesson:
-    return Lesson(text, controls, subject, _event(done), patience=math.inf, needed=True)
+    controls, subject = (control,) if control else (), subject or (lambda now: now.facing(kind))
+    return Lesson(text, controls, subject, _event(done), patience=math.inf, needed=True, trial=kind)
 
 
 def _under_a_shelf(now: Situation) -> complex | None:
-    gate = now.facing(TrialKind.GATE)
+    gate = now.facing(GATE)
     return gate if gate and abs((now.here - gate).real) < 0.36 and now.here.imag < gate.imag else None
 
 
@@ -139,42 +146,37 @@ LESSONS = (
         marks=False,
     ),
     _trial(
-        "Too tight. Shrink, and squeeze through", ("down",), Situation.crack_ahead, CaveEventKind.SQUEEZED
+        SQUEEZE,
+        "Too tight. Shrink, and squeeze through",
+        "down",
+        CaveEventKind.SQUEEZED,
+        Situation.crack_ahead,
     ),
+    _trial(GEYSER, "Fly into the nozzle, and swell to plug it", "up", CaveEventKind.GEYSER_BLAST),
+    _trial(GATE, "Now swell, and lift the gate", "up", CaveEventKind.GATE_OPEN, _under_a_shelf),
     _trial(
-        "Fly into the nozzle, and swell to plug it",
-        ("up",),
-        lambda now: now.facing(TrialKind.GEYSER),
-        CaveEventKind.GEYSER_BLAST,
-    ),
-    _trial("Now swell, and lift the gate", ("up",), _under_a_shelf, CaveEventKind.GATE_OPEN),
-    _trial(
+        GATE,
         "Shrink, and slip under the gate's shelf",
-        ("down",),
-        lambda now: None if _under_a_shelf(now) else now.facing(TrialKind.GATE),
+        "down",
         CaveEventKind.GATE_OPEN,
+        lambda now: None if _under_a_shelf(now) else now.facing(GATE),
     ),
+    _trial(HEADWIND, "Rest on the drum, then bump off it across the wind", "bump", CaveEventKind.SHOVE),
     _trial(
-        "Drift back to the drum, and bump off it across the wind",
-        ("bump",),
-        lambda now: now.facing(TrialKind.HEADWIND),
-        CaveEventKind.SHOVE,
-    ),
-    _trial(
-        "Carry the light to the brambles", (), lambda now: now.bramble(True), CaveEventKind.BRAMBLE_WITHER
-    ),
-    _trial(
-        "Brambles shrink from light. Fetch the lantern",
-        (),
-        lambda now: now.bramble(False),
+        BRAMBLE,
+        "Carry the light to the brambles",
+        "",
         CaveEventKind.BRAMBLE_WITHER,
+        lambda now: now.bramble(True),
     ),
     _trial(
-        "Steer at the web, and dash through it",
-        ("dash",),
-        lambda now: now.facing(TrialKind.WEB),
-        CaveEventKind.WEB_TEAR,
+        BRAMBLE,
+        "Brambles shrink from light. Fetch the lantern",
+        "",
+        CaveEventKind.BRAMBLE_WITHER,
+        lambda now: now.bramble(False),
     ),
+    _trial(WEB, "Steer at the web, and dash through it", "dash", CaveEventKind.WEB_TEAR),
     _key("Steer left and right", "steer", lambda now: abs(now.command.steer) > 0.3),
     _key("Swell to rise", "up", lambda now: now.command.inflate > 0.3),
     Lesson(
@@ -207,6 +209,13 @@ LESSONS = (
         lambda now: now.ahead((one.home + 0.15j for one in now.things.muds), 1.3),
         lambda now: any(one.spiked for one in now.things.muds),
         Topic.MUD,
+    ),
+    Lesson(
+        "What glows red can pop you. Keep clear",
+        (),
+        lambda now: now.ahead((one.place - 1j * one.length for one in now.things.stalactites), 1.2),
+        topic=Topic.FLYING,
+        patience=3.5,
     ),
     Lesson(
         "Rising uses gas. Fly over a vent to refill",

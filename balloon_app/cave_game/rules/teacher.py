@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from balloon_app.base.tick import TICK
+from balloon_app.cave.level import TrialKind
 from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
@@ -15,6 +16,7 @@ LINGER_SECONDS = 1.0  # after its occasion has passed...
 SHORTEST_SECONDS = 3.0  # ...but no sooner than this
 PRAISE_SECONDS = 0.8
 REST_SECONDS = 8.0  # after a lesson, before one that can wait
+PUZZLED_SECONDS = 2.0  # before a trial that should be known is explained again
 LOOK_TICKS = 6  # between looks for a new lesson
 _HAZARDS = {Topic.FALLING, Topic.SPIDERS, Topic.GUSTS}
 
@@ -29,6 +31,8 @@ class Teacher:
         self._lesson: Lesson | None = None
         self._age = self._stale = self._praise = self._rest = 0.0  # s
         self._ticks = 0
+        self._new_trial = next((trial.kind for trial in cavern.level.trials), None)  # until it is passed
+        self._faced: dict[TrialKind | None, float] = {}  # s for which each has been at hand
         self.prompt: Prompt | None = None
 
     def dismiss(self) -> None:
@@ -45,8 +49,11 @@ class Teacher:
             if not self._praise:
                 self.dismiss()
             return
-        if self._ticks % LOOK_TICKS == 1 and now.safe:
-            self._choose(now)
+        if self._ticks % LOOK_TICKS == 1:
+            at_hand = {one.trial for one in self._left if one.trial and one.subject(now) is not None}
+            self._faced = {kind: self._faced.get(kind, 0.0) + LOOK_TICKS * TICK for kind in at_hand}
+            if now.safe:
+                self._choose(now)
         if self._lesson:
             self._teach(self._lesson, now)
 
@@ -62,6 +69,11 @@ class Teacher:
         for lesson in self._left:
             if lesson is self._lesson and not self._stale:
                 return
+            if (
+                lesson.trial not in (None, self._new_trial)
+                and self._faced.get(lesson.trial, 0) < PUZZLED_SECONDS
+            ):
+                continue
             waits = self._rest and lesson.topic not in self._cavern.held_back
             if (lesson.needed or not (self._lesson or waits)) and lesson.subject(now) is not None:
                 self._lesson, self._age = lesson, 0.0
@@ -84,6 +96,7 @@ class Teacher:
         elif done or worn_out:
             self._left.remove(lesson)
         if done:
+            self._new_trial = None if lesson.trial == self._new_trial else self._new_trial
             self._praise = PRAISE_SECONDS
             now.flyer.emit(CaveEventKind.LESSON)
         elif worn_out or (self._stale > LINGER_SECONDS and (lesson.needed or self._age > SHORTEST_SECONDS)):

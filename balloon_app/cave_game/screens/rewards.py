@@ -38,7 +38,7 @@ def medal(ui: Canvas, kind: Medal, center: Point, radius: float, won: bool) -> N
         ui.disc(center, 0.44 * radius, _RIM if won else style.DEEP)
         ui.line([(x, y - 0.34 * radius), center, (x + 0.24 * radius, y + 0.14 * radius)], ink, 0.1 * radius)
     elif kind == Medal.FIREFLIES:
-        style.firefly(ui, (x, y + 0.04 * radius), 0.6 * radius, ink, _RIM if won else style.FAINT)
+        style.firefly(ui, (x, y + 0.04 * radius), 0.6 * radius, ink, theme.faded(ink, 0.55))
     else:
         style.balloon(ui, (x, y - 0.08 * radius), 0.46 * radius, ink)
 

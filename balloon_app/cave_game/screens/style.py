@@ -22,6 +22,9 @@ ALARM = theme.packed((1.0, 0.38, 0.32))
 
 _ARROWS = {"Right": 0, "Up": 1, "Left": 2, "Down": 3}  # quarter turns anticlockwise
 _ARROW = np.array([-5, 5, 1 + 4j, 5, 1 - 4j])
+_OVAL = np.array(
+    [complex(0.5 * math.cos(turn), 0.2 * math.sin(turn)) for turn in np.arange(16) * math.pi / 8]
+)
 
 
 def clock(seconds: float) -> str:
@@ -70,9 +73,11 @@ def balloon(ui: Canvas, center: Point, radius: float, colour: int) -> None:
 def firefly(ui: Canvas, center: Point, radius: float, colour: int, wings: int) -> None:
     x, y = center
     for side in (-1, 1):
-        ui.disc((x + 0.55 * side * radius, y - 0.3 * radius), 0.42 * radius, wings)
-    ui.disc((x, y - 0.55 * radius), 0.3 * radius, colour)
-    ui.disc((x, y + 0.3 * radius), 0.55 * radius, colour)
+        wing = (_OVAL + 0.5) * np.exp(1j * (np.pi / 2 - side * 1.15)) - 0.42j
+        ui.polygon(radius * np.stack([wing.real, wing.imag], axis=1) + center, wings)
+        ui.line(radius * np.array([(0.06 * side, -0.7), (0.3 * side, -1.05)]) + center, colour, 0.09 * radius)
+    ui.disc((x, y - 0.55 * radius), 0.23 * radius, colour)
+    ui.polygon(radius * np.stack([-1.6 * _OVAL.imag, 1.25 * _OVAL.real + 0.3], axis=1) + center, colour)
 
 
 def loading_sign(ui: Canvas, center: Point, radius: float, colour: int) -> None:

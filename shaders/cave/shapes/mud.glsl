@@ -1,5 +1,5 @@
 // state.x: 0 for a simmering pool, 1 for one of its bubbles, 2 for a splat on the balloon.
-const vec3 MUD = vec3(0.46, 0.22, 0.035);
+const vec3 MUD = vec3(0.3, 0.17, 0.015);
 
 vec3 goo(vec3 normal, float lightness) {
     float window = smoothstep(0.9, 0.93, dot(normal, normalize(vec3(-0.5, 0.6, 0.62))));
@@ -37,20 +37,21 @@ void splat(vec2 p) {
     lay(goo(ball(p), 0.8), gap);
 }
 
+// A round pond, seen from a little above, with rings that spread from the blisters in it.
 void pool(vec2 p) {
-    float top = 0.3 - 0.11 * p.x * p.x + 0.05 * sin(5.0 * p.x + 2.5 * time), gap = p.y - top;
-    vec3 normal = vec3(0.0, 0.0, 1.0);
-    for (int i = 0; i < 3; i++) {
-        float age = fract(0.55 * time + luck(i)), size = 0.5 * sqrt(age) * step(age, 0.93) + 1e-3;
-        vec2 blister = (p - vec2(0.95 * (i - 1), 0.2 + 0.15 * age)) / size;
-        gap = flowing(gap, (length(blister) - 1.0) * size, 0.2);
-        if (length(blister) < 1.0 && p.y > top - 0.1) normal = ball(blister);
+    vec2 q = (p - vec2(0.0, 0.02)) / vec2(1.85, 0.62);
+    float range = length(q) * (1.0 + 0.04 * sin(7.0 * q.x + 30.0 * SEED));
+    lay(matte(0.25 * seam_colour, ball(0.75 * q)), 0.6 * (length((p + vec2(0.0, 0.12)) / vec2(2.05, 0.88)) - 1.0));
+    float ring = smoothstep(0.75, 0.95, sin(11.0 * range - 3.0 * time)) * (1.0 - range);
+    float sheen = inside(length((q - vec2(-0.5, -0.35)) * vec2(1.0, 2.2)) - 0.22, 0.12);
+    lay(MUD * (0.5 + 0.4 * light) * (1.25 - 0.7 * q.y + 4.0 * ring) + 0.45 * sheen * vec3(1.0, 0.85, 0.5), 0.6 * (range - 1.0));
+    for (int i = 0; i < 2; i++) {
+        float age = fract(0.5 * time + 0.5 * i + SEED), size = (0.62 - 0.22 * i) * sqrt(age) * step(age, 0.94) + 1e-3;
+        vec2 blister = (p - vec2(1.3 * i - 0.35, 0.1 - 0.1 * i)) / size;
+        float gap = size * max(length(blister) - 1.0, -blister.y - 0.3 * sqrt(saturate(1.0 - blister.x * blister.x)));
+        lay(0.15 * MUD, gap - 0.04);
+        lay(goo(ball(blister), 1.9), gap);
     }
-    float runs = 0.4 * smoothstep(0.1, 1.0, sin(4.5 * p.x + 30.0 * SEED)) * (1.0 + 0.2 * sin(time + p.x));
-    gap = max(gap, length((p - vec2(0.0, 0.2)) / vec2(1.95, 0.8 + runs)) - 1.0);
-    lay(0.08 * MUD, gap - 0.07);
-    float sheen = inside(abs(top - p.y - 0.14) - 0.035 * sin(3.0 * p.x - time), 2.0 * PIXEL);
-    lay(goo(normal, 1.25 - 0.7 * (top - p.y) + 1.6 * sheen), gap);
 }
 
 void paint(vec2 p) {
