@@ -8,7 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from balloon_app.cave.cells import MAX_SEED
-from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter, endless, single
+from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter, Topic, endless, single
 
 
 class Way(StrEnum):
@@ -42,6 +42,12 @@ class Journey:
         if self.way == Way.ENDLESS:
             return endless(self.seed, self.step, self.sample)
         return single(self.seed, self.sample)
+
+    @property
+    def topics(self) -> set[Topic]:
+        """What its cave teaches, and what an earlier one did, as a short cut may have missed that."""
+        earlier = CAMPAIGN[: self.step] if self.way == Way.CAMPAIGN else ()
+        return {topic for one in earlier for topic in one.teaches} - {Topic.FLYING} | {*self.chapter.teaches}
 
     @property
     def following(self) -> "Journey | None":

@@ -15,6 +15,7 @@ from balloon_app.cave_game.journey import Journey, Way, fresh_seed
 from balloon_app.cave_game.pace import Pace
 from balloon_app.cave_game.prepared_level import LevelMaker, PreparedLevel
 from balloon_app.cave_game.progress import FILE_NAME, Progress, read_progress, save_progress
+from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.frame import Phase
 from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.screens.actions import (
@@ -72,6 +73,7 @@ class CaveMode:
         self._autopilot = stage.pilot is not None and not on_title
         self._dim = self._side = 0.0
         self._pace = Pace()
+        self._told: set[Topic] = set()  # since the game was opened
         self._pointer = (0.0, 0.0)  # px
         self._leaving = False
         self._progress_path = services.settings.path.with_name(FILE_NAME)
@@ -89,6 +91,7 @@ class CaveMode:
         self.stage, self.frame = stage, stage.flight.frame()
         self._portrait = self.frame.balloon  # in its plain shape, for the ending
         self.earlier = self.progress
+        stage.flight.teacher.skip(self._told)
         stage.flight.rival = None if stage.pilot else self.progress.ghosts.get(stage.name)
         self._ticker = Ticker()
         self._finished = False
@@ -214,6 +217,7 @@ class CaveMode:
         stage, journey = self.stage, self.stage.journey
         if self.screen != Screen.PLAY:
             return
+        self._told |= stage.flight.teacher.told
         if journey.following and not self.destination:
             self._maker.send_for(journey.following, self._autopilot)
         if not stage.pilot:

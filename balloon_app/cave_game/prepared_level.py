@@ -51,7 +51,7 @@ class PreparedLevel:
 def prepare(journey: Journey, outfit: Outfit, piloted: bool) -> PreparedLevel:
     chapter = journey.chapter
     level = chapter.generate()
-    flight = Flight(level, teaches=() if piloted else chapter.teaches, spares=chapter.spares, outfit=outfit)
+    flight = Flight(level, teaches=() if piloted else journey.topics, spares=chapter.spares, outfit=outfit)
     scenery = build_scenery(level, chapter.theme)
     return PreparedLevel(journey, flight, scenery, Autopilot(flight) if piloted else None)
 

@@ -76,7 +76,7 @@ CAMPAIGN = (
     ),
     Chapter(
         "The Galleries",
-        13,
+        26,
         "galleries",
         (88, 120),
         0.4,

@@ -56,7 +56,7 @@ class Flight:
 
         cavern = self._cavern = Cavern(level)
         self._things = Furnishings(cavern, spares)
-        self._teacher = Teacher(cavern, teaches)
+        self.teacher = Teacher(cavern, teaches)
         self._mood = Mood()
         self._exit = point_at(level.finish)
         self._exit_radius = CELL * cavern.assets(Kind.EXIT)[0][1].radius
@@ -120,7 +120,7 @@ class Flight:
         if self._flyer:
             self._mood.tick(self._flyer, threats, cavern.events)
         if self._flyer and self.phase != Phase.ESCAPED:
-            self._teacher.tick(Situation(cavern, self._things, self._flyer, command))
+            self.teacher.tick(Situation(cavern, self._things, self._flyer, command))
         cavern.emit(CaveEventKind.DAYLIGHT, self._exit)
         self._follow()
         events, cavern.events = cavern.events, []
@@ -153,7 +153,7 @@ class Flight:
             regions=tuple((part.bump, part.spike) for part in flyer.regions) if flyer else CaveFrame.regions,
             grip=in_space(flyer.limbs.grip[1]) if flyer and flyer.limbs.grip else None,
             shake=cavern.effects.shake,
-            prompt=self._teacher.prompt,
+            prompt=self.teacher.prompt,
             stalactites=tuple(one.view(blend) for one in things.stalactites if near(one.home)),
             muds=tuple(one.view(blend) for one in things.muds if near(one.home)),
             spiders=tuple(one.view(blend) for one in things.spiders if near(one.home) and one.present),
@@ -179,7 +179,7 @@ class Flight:
     def _enter(self, phase: Phase) -> None:
         self.phase, self._phase_ticks = phase, 0
         if phase != Phase.FLYING:
-            self._teacher.dismiss()
+            self.teacher.dismiss()
 
     def _new_flyer(self) -> Flyer:
         self._cavern.listener = self._home

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from balloon_app.base.tick import TICK
 from balloon_app.cave.level import TrialKind
-from balloon_app.cave_game.rules.campaign import Topic
+from balloon_app.cave_game.rules.campaign import SQUEEZE, Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import Prompt
@@ -16,7 +16,7 @@ LINGER_SECONDS = 1.0  # after its occasion has passed...
 SHORTEST_SECONDS = 3.0  # ...but no sooner than this
 PRAISE_SECONDS = 0.8
 REST_SECONDS = 8.0  # after a lesson, before one that can wait
-PUZZLED_SECONDS = 2.0  # before a trial that should be known is explained again
+PUZZLED_SECONDS = 3.0  # before a trial that should be known is explained again
 LOOK_TICKS = 6  # between looks for a new lesson
 _HAZARDS = {Topic.FALLING, Topic.SPIDERS, Topic.GUSTS}
 
@@ -31,12 +31,20 @@ class Teacher:
         self._lesson: Lesson | None = None
         self._age = self._stale = self._praise = self._rest = 0.0  # s
         self._ticks = 0
-        self._new_trial = next((trial.kind for trial in cavern.level.trials), None)  # until it is passed
+        self._new_trial: TrialKind | None = next(
+            (trial.kind for trial in cavern.level.trials), SQUEEZE
+        )  # until it is passed
         self._faced: dict[TrialKind | None, float] = {}  # s for which each has been at hand
         self.prompt: Prompt | None = None
+        self.told: set[Topic] = set()  # for long enough to have been read
+
+    def skip(self, topics: Collection[Topic]) -> None:
+        """These were told of in an earlier cave."""
+        self._left = [lesson for lesson in self._left if lesson.topic not in topics]
+        self._cavern.held_back -= set(topics)
 
     def dismiss(self) -> None:
-        if self._lesson and not self._lesson.practice:
+        if self._lesson:
             self._rest = REST_SECONDS
         self._lesson, self.prompt, self._praise = None, None, 0.0
 
@@ -74,7 +82,7 @@ class Teacher:
                 and self._faced.get(lesson.trial, 0) < PUZZLED_SECONDS
             ):
                 continue
-            waits = self._rest and lesson.topic not in self._cavern.held_back
+            waits = self._rest and not lesson.practice and lesson.topic not in self._cavern.held_back
             if (lesson.needed or not (self._lesson or waits)) and lesson.subject(now) is not None:
                 self._lesson, self._age = lesson, 0.0
                 return
@@ -84,6 +92,7 @@ class Teacher:
         self._shown[lesson] += TICK
         if lesson.topic and self._shown[lesson] > READING_SECONDS:
             self._cavern.held_back.discard(lesson.topic)
+            self.told.add(lesson.topic)
         subject = lesson.subject(now)
         self._stale = self._stale + TICK if subject is None else 0.0
         self._practised[lesson] += TICK * bool(lesson.deed(now))

@@ -3,12 +3,13 @@
 import math
 
 import numpy as np
+from scipy import ndimage
 
 from balloon_app.cave import Kind, Level
 from balloon_app.cave.course.sites import SHRUNK_RADIUS
 from balloon_app.cave.course.stonework import local, sample_places
 from balloon_app.cave.search import distances
-from balloon_app.cave_game.rules.space import CELL, Floats, point_at
+from balloon_app.cave_game.rules.space import CELL, Floats, cell_at, point_at
 from balloon_app.cave_game.rules.trials.cracks import cracks_of
 
 COMFORT = 2.6  # cells from rock within which a way costs more
@@ -57,7 +58,11 @@ class Chart:
         cost += 300 * (rock < level.balloon_radius) + 300 * (sharp < level.balloon_radius + 0.4)
         cost[rock <= 0] = np.inf
         self._spacing, self._errands = CELL / level.distance.samples_per_cell, cost.copy()
+        to_finish = ndimage.minimum_filter(level.to_finish, 7, mode="nearest")
         for throat, way in cracks_of(level):
+            below, above = (to_finish[cell_at(throat + 2 * side * CELL * way)] for side in (-1, 1))
+            if way.imag > 0.9 and below < above:  # It could be of use only downward, against its wind.
+                continue
             here = (places - throat / CELL) / way
             lane = (np.abs(here.real) < 7) & (np.abs(here.imag) < 0.6) & (rock > 0.6 * SHRUNK_RADIUS)
             cost[lane] = np.minimum(cost[lane], CRACK_COST)
