@@ -146,6 +146,7 @@ def test_sculpting_stays_is_saved_and_is_undone(toy, pushing):
         radii = np.linalg.norm(view.positions - view.center, axis=1)
         return (radii.min() if pushing else radii.max()) / np.median(radii)
 
+    run(toy, 90)
     plain = extreme(toy)
     do(toy, SetOption("pushing", pushing))
     drag(toy, "sculpt", front(0.1, 0.05), front(0.1, 0.05) if pushing else front(0.26, 0.12), ticks=40)

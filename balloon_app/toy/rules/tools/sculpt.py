@@ -69,7 +69,7 @@ class Sculpt(SkinPress):
                 self.playroom.events.append(balloon.event(EventKind.RUB, min(speed / 12, 0.5), pointer))
 
     def _pulled(self, drag: Floats, normal: Floats) -> Floats:
-        out = drag @ normal
+        out = float(drag @ normal)
         least = max(HELD_HEIGHT * self._radius, LIFT * norm(drag - out * normal))
         return at_most(drag + max(least - out, 0) * normal, LONGEST_PULL * self._radius)
 
