@@ -47,7 +47,7 @@ class TurnBalloon(Arrangement):
 
     def arrange(self, playroom: Playroom, balloon: ToyBalloon) -> None:
         station = hold(playroom, balloon)
-        turn = np.asarray(matrix33.create_from_axis_rotation(np.array(self.axis), self.angle)).T
+        turn = np.asarray(matrix33.create_from_axis_rotation(np.array(self.axis, float), self.angle)).T
         balloon.station = Station.at(np.array(station.position), turn @ station.rotation)
 
 

@@ -14,7 +14,7 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.station import Station
 from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
-from balloon_app.toy.rules.banner.setting import jump_to_station, outline_points
+from balloon_app.toy.rules.banner.setting import HALF_THICKNESS, clear_ahead, jump_to_station, outline_points
 from balloon_app.toy.rules.card import Card
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.frame import Frame
@@ -133,6 +133,7 @@ class CardPlay:
         elif kept.form.sewn:
             flat = kept.form.skin.vertices
             points = (flat - flat.mean(axis=0)) @ station.rotation.T
+            center += clear_ahead(playroom, points + center, HALF_THICKNESS * kept.form.radius)
         else:
             points, kept = None, replace(kept, inflation=STUFFS[kept.stuff].inflation_range[0])
         posture = Posture(center, station.rotation, np.zeros(3), points)

@@ -3,6 +3,7 @@
 import webbrowser
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -126,6 +127,8 @@ class Studio:
     def framed(self, frame: Frame, tool: Tool, size: Size, seconds: float) -> Frame:
         self._aspect = size[0] / size[1]
         in_hand = tool.name if tool.door == "make" else ""
+        if in_hand in ("words", "draw", "picture"):  # These act on no one balloon, so none is marked.
+            frame = replace(frame, balloons=tuple(replace(one, selected=False) for one in frame.balloons))
         return self.view.frame(frame, self._toy.playroom, in_hand, self._aspect, seconds)
 
     def draw(

@@ -137,6 +137,8 @@ class FitWords(Edit):
     aspect: float
 
     def apply(self, rules: SceneRules) -> None:
+        if rules.playroom.banner.letters:
+            adopt_ornaments(rules.playroom)
         set_out(rules.playroom, replace(rules.playroom.banner, aspect=self.aspect))
 
 

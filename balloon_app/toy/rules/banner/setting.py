@@ -22,7 +22,8 @@ from balloon_app.toy.rules.playroom import Playroom
 from balloon_app.toy.rules.spatial import inside_room
 from balloon_app.toy.rules.status import WordsStatus
 
-STEP_FORWARD = 0.035  # m at a time, until a new balloon is clear of the others
+HALF_THICKNESS = 0.6  # of a full foil balloon, in its radii
+STEP_FORWARD = 0.01  # m at a time, until a new balloon is clear of the others
 
 
 def found(playroom: Playroom, identities: Iterable[int]) -> list[ToyBalloon]:
@@ -87,15 +88,20 @@ def adopt_ornaments(playroom: Playroom) -> None:
         playroom.banner = replace(banner, ornaments=(*banner.ornaments, piece))
 
 
-def inflate_foil(playroom: Playroom, form: Form, origin: Floats, colour: Colour) -> ToyBalloon:
-    """Add a flat skin with its origin here, held in place. It starts in front of what is in its way."""
-    skin = form.skin.vertices
-    low, high = skin.min(axis=0) + origin, skin.max(axis=0) + origin
+def clear_ahead(playroom: Playroom, points: Floats, depth: float) -> Floats:
+    """The step forward after which a flat skin has this depth to fill. It is wider than it will be."""
+    low, high = points.min(axis=0), points.max(axis=0)
     others = np.vstack([np.full((1, 3), np.inf), *(balloon.positions for balloon in playroom.balloons)])
     behind = others[((others > low) & (others < high))[:, :2].all(axis=1), 2]
-    start = origin.copy()
-    while np.any(np.abs(behind - start[2]) < form.radius):
-        start[2] += STEP_FORWARD
+    step = 0.0
+    while np.any((behind > low[2] + step - depth) & (behind < high[2] + step + depth)):
+        step += STEP_FORWARD
+    return np.array([0.0, 0.0, step])
+
+
+def inflate_foil(playroom: Playroom, form: Form, origin: Floats, colour: Colour) -> ToyBalloon:
+    """Add a flat skin with its origin here, and hold it in place."""
+    start = origin + clear_ahead(playroom, form.skin.vertices + origin, HALF_THICKNESS * form.radius)
     balloon = playroom.add(
         BalloonSpec(as_vector(inside_room(start, 0)), colour), LOOKS["foil"], form, Tuning()
     )
