@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.physics.kernels.collision.bounds import BOUND_ROWS
+from balloon_app.physics.kernels.collision.folds import KEPT_FACES
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.layout import Layout, cluster
@@ -64,5 +65,5 @@ def make_room_for_contact(storage: Storage, layout: Layout) -> None:
     faces, storage["nearby.rest"] = _tables_of(layout)
     storage["nearby.faces"], storage.record["nearby"]["patch_count"] = faces, len(faces)
     storage["nearby.bounds"] = np.zeros((-(-len(faces) // LANES), BOUND_ROWS, LANES), np.float32)
-    storage["nearby.sides"] = np.zeros((len(layout.vertex_at), 2), np.int32)
+    storage["nearby.pressed"] = np.zeros((len(layout.vertex_at), KEPT_FACES), np.int32)
     storage["nearby.calm_points"] = np.zeros((layout.block_count, 3, LANES), np.float32)

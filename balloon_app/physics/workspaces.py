@@ -28,7 +28,7 @@ _MEETING, _WORK, _BALLOON, _SOLID = (
 _TIPS = {records.SPHERE: tips.meet_sphere, records.BOX: tips.meet_box, records.FIELD: tips.meet_field}
 _ARGUMENTS: dict[Callable[..., None], tuple[Any, ...]] = {
     bound_patches: (_BALLOON, _WORK),
-    find_nearest: (_BALLOON, _WORK, 0, 0.0, 0.0, False),
+    find_nearest: (_BALLOON, _WORK, 0, 0.0, 0.0, 0.0),
     move_body: (_SOLID, _WORK, 0.0, 0.0),
     **dict.fromkeys(_TIPS.values(), (_MEETING, _WORK, 0, 0, 0)),
 }

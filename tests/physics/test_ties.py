@@ -1,8 +1,9 @@
 import numpy as np
+import pytest
 from pytest import approx
 from support.solver_checks import RADIUS, lumpiness, radii, weightless
 
-from balloon_app import MATERIALS, Skin, World
+from balloon_app import MATERIALS, Box, Skin, World
 
 
 def test_a_grab_carries_the_balloon_and_a_release_throws_it():
@@ -80,3 +81,73 @@ def test_a_string_lies_on_the_floor_not_in_it():
     string = balloon.tie(int(np.argmax(balloon.positions[:, 1])), None, 1.5)
     world.step(300)
     assert string.points[:, 1].min() == approx(0, abs=0.003)
+
+
+def helium(world, position, radius=0.14):
+    balloon = world.add(Skin.icosphere(3, radius), MATERIALS["helium"], position)
+    return balloon, int(balloon.skin.vertices[:, 1].argmin())
+
+
+@pytest.mark.parametrize(
+    ("wind", "force", "length"), [(12, 0, 1), (60, 0, 1), (0, 1, 1), (0, 300, 3), (12, 0, 0.05)]
+)
+def test_a_string_keeps_its_length_under_any_load(wind, force, length):
+    world = World(floor=None)
+    balloon, knot = helium(world, (0, 0.14 + length, 0))
+    string = balloon.tie(knot, (0, 0, 0), length)
+    world.wind, balloon.force = (wind, 0, 0), (0, force, 0)
+    for _ in range(180):
+        world.step()
+        assert np.linalg.norm(balloon.positions[knot]) < 1.02 * length
+    assert np.linalg.norm(balloon.positions[knot]) > 0.98 * length
+    if force:
+        pulls = [world.step() or string.tension for _ in range(60)]
+        assert np.mean(pulls) == approx(force - 9.81 * balloon.apparent_mass, rel=0.03)
+
+
+def test_a_string_is_wound_in_and_paid_out_and_follows_its_anchor():
+    world = World(floor=None)
+    balloon, knot = helium(world, (0, 1.14, 0))
+    string = balloon.tie(knot, (0, 0, 0), 1)
+    for length in (0.4, 0.8):
+        string.length = length
+        world.step(240)
+        assert np.linalg.norm(balloon.positions[knot]) == approx(length, rel=0.005)
+    assert np.mean([world.step() or string.tension for _ in range(240)]) == approx(
+        -9.81 * balloon.apparent_mass, rel=0.03
+    )
+    for tick in range(60):
+        string.anchor = (tick / 20, 0, 0)
+        world.step()
+        assert np.linalg.norm(balloon.positions[knot] - string.anchor) < 0.81
+
+
+@pytest.mark.parametrize(("count", "grams", "rises"), [(1, 5, True), (1, 20, False), (5, 20, True)])
+def test_helium_lifts_a_crate_if_there_is_enough(count, grams, rises):
+    world = World()
+    crate = world.add_body(Box((0, 0.05, 0), (0.1, 0.1, 0.1)), grams / 1000)
+    for angle in np.arange(count) * 2 * np.pi / 5:
+        balloon, knot = helium(world, (0.27 * np.cos(angle), 1, 0.27 * np.sin(angle)))
+        string = balloon.tie(knot, crate, 1)
+    world.step(240)
+    assert crate.position[1] > 1 if rises else crate.position[1] == approx(0.05, abs=1e-3)
+    assert np.linalg.norm(balloon.positions[knot] - crate.position) == approx(1, rel=0.02)
+    assert string.anchor is crate and string.points[-1] == approx(crate.position)
+    world.remove(crate)
+    assert string.anchor is None
+
+
+def test_a_string_joins_two_balloons_and_both_list_it():
+    world, first = weightless()
+    second = world.add(first.skin, position=(1, 0, 0))
+    near, far = first.skin.region_centers[[0, 3]]
+    string, grab = first.tie(near, (second, far), 0.8), first.grab(far)
+    second.force = (0.2, 0, 0)
+    world.step(600)
+    assert np.linalg.norm(first.positions[near] - second.positions[far]) == approx(0.8, rel=0.005)
+    assert (string.tension, grab.tension) == approx((0.2, 0.2), rel=0.05)
+    assert (first.strings, second.strings, first.grabs, second.grabs) == ((string,), (string,), (grab,), ())
+    string.release()
+    world.step(60)
+    assert (first.strings, second.strings, string.tension) == ((), (), 0)
+    assert second.center[0] > 2

@@ -137,3 +137,11 @@ def crossings(points, skin):
     normal = np.cross(b - a, c - a)
     straddles = np.sum(normal * a, axis=1) * np.sum(normal * (a + start - end), axis=1) < 0
     return int(np.sum(straddles & ((turns > 0).all(axis=0) | (turns < 0).all(axis=0))))
+
+
+def winding(point, balloon):
+    """1 if a point is inside a balloon, and 0 if it is outside."""
+    corners = balloon.positions[balloon.skin.faces] - point
+    a, b, c = (corners / np.linalg.norm(corners, axis=2, keepdims=True)).transpose(1, 0, 2)
+    angles = np.arctan2(np.sum(a * np.cross(b, c), axis=1), 1 + np.sum(a * b + b * c + c * a, axis=1))
+    return round(angles.sum() / (2 * np.pi))

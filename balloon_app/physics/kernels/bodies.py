@@ -28,6 +28,8 @@ def move_body(body: Record, work: Record, moving: float, falling: float) -> None
         write(body.new_ground, vec3(0, 0, 0))
         write(frame.origin, read(frame.origin) + read(frame.velocity) * moving)
         write(frame.twist, spin)
+        write(body.last_twist, spin)
+        write(body.nearby.heading, read(frame.velocity))
         turn_axes(axes, spin * moving, axes)
         first, second = direction(read(axes[0])), read(axes[1])
         second = direction(second - first * dot(first, second))

@@ -11,6 +11,7 @@ import numpy as np
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.addresses import array_at
+from balloon_app.physics.kernels.collision.folds import is_limp
 from balloon_app.physics.kernels.collision.records import SKIN, SOLID, collider_at, solid_at
 from balloon_app.physics.kernels.collision.shapes import comes_within
 from balloon_app.physics.kernels.fields import Array, Record
@@ -29,6 +30,8 @@ from balloon_app.physics.kernels.state import (
 
 CALM_TICKS = 30  # for which nothing in an island...
 CALM_DISTANCE = 0.002  # ...may move by this many of its radii...
+LEAST_DISTANCE = 2e-4  # ...or m, if that is more...
+CREASE_DISTANCE = 0.25  # ...or grains, for a limp skin, whose creases never quite stop working...
 CALM_FLOW = 1e-6  # ...or gain or lose this share of its contents
 _MIX = np.int64(0x2545F4914F6CDD1D)
 
@@ -86,7 +89,8 @@ def note_calm(address: int, work: Record) -> None:
     """At the end of a tick."""
     collider = collider_at(address)
     frame, nearby, start = collider.frame, collider.nearby, collider.nearby.calm == 0
-    limit = CALM_DISTANCE * frame.radius
+    limit = max(CALM_DISTANCE * frame.radius, LEAST_DISTANCE)
+    speed = length(read(frame.velocity)) + length(read(frame.spin) + read(frame.twist)) * frame.radius
     if length(read(frame.velocity)) * TICK > limit:
         nearby.calm = 0
         return
@@ -95,7 +99,9 @@ def note_calm(address: int, work: Record) -> None:
     if nearby.kind == SKIN:
         balloon = balloon_at(address)
         nearby.calm_moles = balloon.gas.moles if start else nearby.calm_moles
-        steady = abs(balloon.gas.moles - nearby.calm_moles) <= CALM_FLOW * nearby.calm_moles
+        steady = abs(balloon.gas.moles - nearby.calm_moles) <= CALM_FLOW * nearby.calm_moles + 1e-15
+        if nearby.folded and is_limp(balloon):
+            limit = max(limit, CREASE_DISTANCE * nearby.grain)
         steady &= (
             _strayed(balloon, start) < limit
             and balloon.gas.settling + balloon.gas.pump == 0
@@ -108,6 +114,8 @@ def note_calm(address: int, work: Record) -> None:
                 write(body.calm_axes[axis], read(body.axes[axis]))
             strayed += length(read(body.axes[axis]) - read(body.calm_axes[axis])) * frame.radius
         steady = strayed < limit
+    nearby.gaining, nearby.calm_speed = start or (nearby.gaining > 0 and speed > nearby.calm_speed), speed
+    steady &= not (nearby.gaining and nearby.calm + 1 == CALM_TICKS)  # A slight force is at work.
     nearby.calm = nearby.calm + 1 if steady else 0
     nearby.own_stamp = _own_stamp(address, work.weather)
 

@@ -15,6 +15,7 @@ from balloon_app.physics.kernels.collision.meetings import (
     meeting_at,
     open_meeting,
 )
+from balloon_app.physics.kernels.collision.pinch import plan_pinch, steady_frame
 from balloon_app.physics.kernels.collision.records import SKIN, WORKSPACE, collider_at, solid_at
 from balloon_app.physics.kernels.fields import Array, Record
 from balloon_app.physics.kernels.islands import (
@@ -65,9 +66,10 @@ def _begin(address: int, work: Record) -> int:
         thrashing = balloon.frame.speed * TICK > THRASHING * balloon.mesh.spacing * balloon.film.substeps
         substeps, nearby.grain = balloon.film.substeps * (1 + thrashing), balloon.mesh.spacing
         nearby.loosened = max(nearby.loosened - 1, 0)
+        plan_pinch(balloon)
     else:
         call_linked(work.move_body, solid_at(address), work, 0.0, 0.0)
-    nearby.grounded = nearby.support > 0
+    nearby.grounded = nearby.support > 0 and (nearby.kind != SKIN or nearby.tie_count == 0)
     nearby.support, nearby.scan_travel, nearby.fold_travel = 0.0, -1.0, -1.0
     look_around(address, work)
     for number in range(nearby.meeting_count):
@@ -89,15 +91,19 @@ def _catch_up(balloon: Record) -> None:
 def _advance(address: int, work: Record, moving: float, last: bool) -> None:
     """A balloon goes straight on into its next substep, while it is still in the cache."""
     nearby = collider_at(address).nearby
-    if nearby.pushing + nearby.pinch > 0:
-        nearby.pinch = (
-            collider_at(address).frame.rigid_give * (nearby.pushing - length(read(nearby.pushes))) / 2
-        )
-        nearby.pushing = nearby.pushes[0] = nearby.pushes[1] = nearby.pushes[2] = 0.0
     if nearby.kind != SKIN:
         call_linked(work.move_body, solid_at(address), work, moving, 0.0 if last else work.h)
         return
     balloon = balloon_at(address)
+    gain = (
+        read(nearby.pushes) * (balloon.frame.rigid_give + 1 / balloon.frame.skin_inertia)
+        + read(balloon.load.acceleration) * work.h
+    )
+    write(nearby.heading, read(balloon.frame.velocity) + read(nearby.lag) + gain)
+    nearby.pinch = (nearby.pushing - length(read(nearby.pushes))) / 2
+    if not last:  # The next tick begins from the same guess.
+        nearby.pushing = 0.0
+        write(nearby.pushes, vec3(0, 0, 0))
     if length(read(nearby.lag)) * TICK > LAG_LIMIT * nearby.grain:
         _catch_up(balloon)
     move(balloon, work.points, moving)
@@ -108,6 +114,7 @@ def _advance(address: int, work: Record, moving: float, last: bool) -> None:
         balloon.nearby.drift += length(read(balloon.frame.origin) - before)
     else:
         accelerate(balloon, work.points, work.h)
+        steady_frame(balloon)
 
 
 @stage
@@ -125,29 +132,35 @@ def _play(
 
     In the round BEGIN, returns the substeps that they need.
     """
-    work.h, needed, last = TICK / substeps, 1, substep + 1 == substeps
+    work.h, work.parts, needed = TICK / substeps, 1, 1
     work.time = max(substep, 0) * work.h
-    for place in range(start, end):
-        for number in range(firsts[place], firsts[place + 1]):
-            meeting = meeting_at(meetings, number)
+    for place in range(start, min(end, len(members)) if substep >= 0 else start):
+        work.parts = max(work.parts, collider_at(members[place]).nearby.parts)
+    for part in range(work.parts):
+        work.part, moves = part, part + 1 == work.parts
+        last = moves and substep + 1 == substeps
+        for place in range(start, end):
+            for number in range(firsts[place], firsts[place + 1]):
+                meeting = meeting_at(meetings, number)
+                if substep == BEGIN:
+                    open_meeting(meeting)
+                    needed = max(needed, _hurry(meeting))
+                elif substep != PRIME:
+                    meet(meeting, work)
+                    if last:
+                        close_meeting(meeting, work, True)
+            if place >= len(members):
+                continue
             if substep == BEGIN:
-                open_meeting(meeting)
-                needed = max(needed, _hurry(meeting))
-            elif substep != PRIME:
-                meet(meeting, work)
-                if last:
-                    close_meeting(meeting, work, True)
-        if place >= len(members):
-            continue
-        if substep == BEGIN:
-            needed = max(needed, _begin(members[place], work))
-            continue
-        if substep != PRIME:
-            meet_surroundings(members[place], work)
-        _advance(members[place], work, 0.0 if substep == PRIME else work.h, last)
-        if last:
-            leave_surroundings(members[place], work)
-            note_calm(members[place], work)
+                needed = max(needed, _begin(members[place], work))
+                continue
+            if substep != PRIME:
+                meet_surroundings(members[place], work)
+            if moves:
+                _advance(members[place], work, 0.0 if substep == PRIME else work.h, last)
+            if last:
+                leave_surroundings(members[place], work)
+                note_calm(members[place], work)
     return needed
 
 

@@ -82,7 +82,7 @@ def _end_state(tie: Record, end: Record, knot: bool) -> tuple[Vec3, Vec3, Vec3, 
 @stage
 def _push_end(end: Record, knot: bool, arm: Vec3, impulse: Vec3) -> None:
     collider = collider_at(end.holder)
-    feel_push(collider, impulse, impulse, 0.0)
+    feel_push(collider, impulse, 0.0)
     push_frame(collider.frame, arm, impulse)
     if collider.nearby.kind == SKIN:
         balloon = balloon_at(end.holder)
@@ -132,11 +132,13 @@ def _restrain(tie: Record, work: Record, knot: bool) -> float:
 @lean_kernel
 def pull_tie(meeting: Record, work: Record) -> None:
     tie = record_at(meeting.tie, TIE)
+    if work.part and tie.length == 0:
+        return
     for end in (tie.near, tie.far):
-        if end.grip_count:
+        if end.grip_count and work.part == 0:
             lag = _end_state(tie, end, np.bool_(True))[0] - _end_state(tie, end, np.bool_(False))[0]
             write(end.offset, read(end.offset) + lag * min(OFFSET_RATE * work.h, 1.0))
-    if work.time == 0:
+    if work.time == 0 and work.part == 0:
         span = _end_state(tie, tie.far, np.bool_(True))[0] - _end_state(tie, tie.near, np.bool_(True))[0]
         left = min(tie.paid_out, length(span)) - tie.length
         tie.paid_out = tie.length + max(left - max(WINDING_SPEED, WINDING_RATE * left) * TICK, 0.0)

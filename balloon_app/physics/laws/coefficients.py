@@ -13,6 +13,8 @@ from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, ROOM_TEMPERA
 PRESSURE_HEADROOM = 2.0  # times the overpressure that springs of no rest length would hold
 PRESSURE_STIFFENING = 5.0  # That pressure raises the top ω² by this share over √vertices.
 MEMORY_STIFFNESS = 16.0  # of an edge's, shared among all the vertices
+CRUSHED = 0.25  # With less, it is all folds.
+SUCTION = 0.005  # of the same overpressure: a crushed skin bears no more, or its folds would cross
 LIMP = 0.9  # With less of its gas, a skin cannot pull itself out of a tangle.
 PUFF = 1.5  # With no memory, the gas would fill a sphere of the skin's area this many times.
 THIN = 0.3  # of a ball's volume. At full tension, a thinner skin would need a pressure that buckles it.
@@ -94,7 +96,8 @@ def configure(
     gas["pressure_limit"] = PRESSURE_HEADROOM * taut_pressure * stiffening * size * _plumpness(layout)
     gas["molar_volume"] = gas["pending_moles"] = gas["pump"] = gas["insistent"] = 0
     form["bending"] = 0
-    gas["suction"], record["load"]["hydrostatic"] = math.inf, 0
+    gas["suction"] = SUCTION * taut_pressure * stiffening / inflation if fill < CRUSHED else math.inf
+    record["load"]["hydrostatic"] = 0
     record["mesh"]["rest_size"] = inflation * size
     form["memory"], form["recall"] = MEMORY_STIFFNESS * (memory or 0.0) ** 2, fill**4 if memory else 0.0
     nearby["limp"] = fill < LIMP

@@ -23,7 +23,7 @@ from balloon_app.physics.kernels.state import INVERSE_SHARE, POSITION, VELOCITY,
 
 PARTING_SPEED = 0.6  # m/s: things that overlap part no faster, so that they do not explode
 PARTING_SHARE = 0.3  # of the overlap, per substep
-PINCHED_SHARE = 0.9
+PINCHED_SHARE = 0.6
 MOST_SWEEPS = 8
 _CONTACT_BYTES = CONTACT.itemsize
 _VELOCITY = (VELOCITY - POSITION) * LANES
@@ -66,14 +66,13 @@ def parting_speed(depth: float, usual: float, pinch: float) -> float:
 
 
 @stage
-def feel_push(collider: Record, impulse: Vec3, push: Vec3, support: float) -> None:
+def feel_push(collider: Record, impulse: Vec3, support: float) -> None:
     nearby, collider.frame.pushed = collider.nearby, 1
     nearby.support += support
     if nearby.kind == SKIN:
         write(nearby.lag, read(nearby.lag) + impulse / collider.frame.skin_inertia)
-    if collider.frame.rigid_give > 0:
-        write(nearby.pushes, read(nearby.pushes) + push)
-        nearby.pushing += length(push)
+        write(nearby.pushes, read(nearby.pushes) + impulse)
+        nearby.pushing += length(impulse)
 
 
 @stage
@@ -83,17 +82,19 @@ def note_push(meeting: Record, weight: float, push: Vec3, impulse: Vec3, leverag
     if not meeting.pressing:  # Most meetings come to nothing, and never touch this memory.
         meeting.pressing, meeting.weight, meeting.slip = 1, 0.0, 0.0
         for axis in range(3):
-            meeting.impulse[axis] = meeting.push[axis] = meeting.place[axis] = 0.0
+            meeting.impulse[axis] = meeting.push[axis] = meeting.place[axis] = meeting.owed[axis] = 0.0
     meeting.weight += weight
     meeting.slip += slip
+    write(meeting.owed, read(meeting.owed) + push)
     write(meeting.push, read(meeting.push) + push)
     write(meeting.impulse, read(meeting.impulse) + impulse)
     write(meeting.place, read(meeting.place) + leverage + read(first.frame.origin) * weight)
     if second.nearby.kind != SKIN and second.frame.rigid_give == 0:
-        feel_push(first, impulse, push, weight)
+        feel_push(first, impulse, weight)
+        first.nearby.braced += weight
     else:
-        feel_push(first, impulse, push, weight * second.nearby.grounded)
-        feel_push(second, impulse * -1, push * -1, weight * first.nearby.grounded)
+        feel_push(first, impulse, weight * second.nearby.grounded)
+        feel_push(second, impulse * -1, weight * first.nearby.grounded)
 
 
 @stage
@@ -111,11 +112,14 @@ def solve_contacts(meeting: Record, work: Record, tolerance: float) -> Vec3:
     moved, drift = apart - read(meeting.listed_apart), read(first.velocity) - read(second.velocity)
     turning = dot(read(first.twist), read(first.twist)) + dot(read(second.twist), read(second.twist))
     rigid = meeting.first != meeting.second and first.rigid_give + second.rigid_give + turning > 0
-    zero, pinch = vec3(0, 0, 0), (one.nearby.pinch + other.nearby.pinch) * rigid
+    zero, pinch = (
+        vec3(0, 0, 0),
+        (one.nearby.pinch * first.rigid_give + other.nearby.pinch * second.rigid_give) * rigid,
+    )
     weight, slip, push, total, leverage = 0.0, 0.0, zero, zero, zero
-    for sweep in range(MOST_SWEEPS):
+    for sweep in range(MOST_SWEEPS if work.parts == 1 else 2):
         greatest = 0.0
-        for number in range(meeting.count):
+        for number in range(work.part, meeting.count, work.parts):
             contact = contact_of(meeting, number)
             if sweep == 0:
                 contact.pressed = 0

@@ -43,8 +43,8 @@ STIFF_SWEEPS = 2  # Where the frame takes part of each impulse, one block's push
 
 
 @stage
-def meet_flat(meeting: Record, work: Record, normal: Vec3, height: float) -> Vec3:
-    """`height` is that of the balloon's origin. Returns its impulse along the normal."""
+def meet_flat(meeting: Record, work: Record, normal: Vec3, height: float) -> None:
+    """`height` is that of the balloon's origin."""
     balloon, solid = balloon_at(meeting.first), solid_at(meeting.second)
     state, frame, rate = balloon.mesh.state, balloon.frame, 1 / work.h
     friction, stiff = math.sqrt(balloon.nearby.friction * solid.nearby.friction), frame.rigid_give > 0
@@ -52,12 +52,15 @@ def meet_flat(meeting: Record, work: Record, normal: Vec3, height: float) -> Vec
     drift, twist = read(frame.velocity) - surface, read(frame.twist) - read(solid.frame.twist)
     zero = splat(0)
     weights, slips, impulses, leverages = zero, zero, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
-    for _ in range(STIFF_SWEEPS if stiff else 1):
-        for block in range(balloon.mesh.block_count):
+    for _ in range(STIFF_SWEEPS if stiff and work.parts == 1 else 1):
+        for block in range(work.part, balloon.mesh.block_count, work.parts):
             row = block * FIELDS
             position, own = load3(state, row + POSITION), load3(state, row + VELOCITY)
             closing = (dot(position, normal) + height) * -rate
-            least = minimum(closing * PARTING_SHARE, splat(PARTING_SPEED)) + balloon.nearby.pinch
+            least = (
+                minimum(closing * PARTING_SHARE, splat(PARTING_SPEED))
+                + balloon.nearby.pinch * frame.rigid_give
+            )
             least = minimum(least, minimum(closing, closing * PINCHED_SHARE))
             speed = dot(own, normal) + dot(position, cross(normal, twist)) + dot(drift, normal)
             if not where_less(speed, least):
@@ -92,4 +95,3 @@ def meet_flat(meeting: Record, work: Record, normal: Vec3, height: float) -> Vec
         if stiff:
             write(frame.velocity, drift + surface)
             write(frame.twist, twist + read(solid.frame.twist))
-    return normal * weight

@@ -1,10 +1,10 @@
 """A skin against itself, from the outside and from the inside.
 
-A vertex keeps to its side of the nearest opposed face in front of it, and of the nearest behind it. Geometry
-alone cannot tell two sheets that have just crossed from two that are about to meet the other way round. The
-last listing settles that or, for a skin with shape memory, the rest shape.
+A vertex keeps its distance from the nearest opposed face in front of it, the nearest behind it, and those that
+it already lay against. These contacts only repel: one that pulled a stray vertex back would draw a crumpled
+skin into a knot. But a skin with shape memory knows from its rest shape on which side things belong.
 
-A tangle would be locked in by the same rule. So a skin that is seen to cross itself, and has the gas to pull
+A tangle is locked in by repulsion. So a skin that is seen to cross itself, and has the gas to pull
 itself right, is loosened for a while: it passes through itself.
 """
 
@@ -15,7 +15,7 @@ import numpy as np
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.physics.kernels.addresses import array_at, call_linked
 from balloon_app.physics.kernels.collision.bounds import CENTER, NORMAL, slots_of, unit
-from balloon_app.physics.kernels.collision.contacts import add_contact, add_vertex
+from balloon_app.physics.kernels.collision.contacts import add_contact, add_vertex, contact_of
 from balloon_app.physics.kernels.collision.nearest import FACE, SEEKER_ROWS, closest_weights, seekers_of
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.frame import park_spare_slots
@@ -32,15 +32,29 @@ from balloon_app.physics.kernels.state import (
     ring_rows,
 )
 
-THICKNESS = 0.15  # of the face's size
+# Of a face's size. A limp skin creases as finely as its mesh, and must be thicker for no edges to cross.
+TAUT_THICKNESS, LIMP_THICKNESS = 0.15, 0.4
+WRINKLED_THICKNESS = 0.55  # A limp real material hardly resists being bunched up, either.
+OPPOSED = (0.0, 0.6)  # taut and limp: two parts meet only if the cosine between their normals is below this
+KEPT_FACES = 3
+DISTINCT = 0.95  # A vertex needs a second contact only if the cosine between the two normals is below this.
 REMEMBERED = 0.3  # Shape memory that is stronger than this says on which side things belong.
 RECALLED_DEPTH = 0.4  # grains to which such a skin is searched for parts on the wrong side
 CLEARLY = 0.3  # the sine of the angle by which one part lies in front of another at rest, or behind
 THIN = 3.0  # grains: parts that lie behind one another and nearer than this are the two sides of one sheet
-PARTING_SPEED = 30.0  # grains per second
-UNFOLDING_SPEED = 2.0  # any faster, and a spike that grows into a limb would buzz against it
+PARTING_RATE = 30.0  # 1/s, of an overlap: a steady speed would find no rest among creases
+UNFOLDING_SPEED = (
+    2.0  # grains per second: any faster, and a spike that grows into a limb would buzz against it
+)
 PATIENCE = 20  # ticks for which a skin may cross itself before it is loosened...
 LOOSENING = 30  # ...for this many at a time
+
+
+@inline
+def _thickness(balloon: Record) -> float:
+    if not is_limp(balloon):
+        return TAUT_THICKNESS
+    return WRINKLED_THICKNESS if balloon.gas.insistent else LIMP_THICKNESS
 
 
 @inline
@@ -51,24 +65,13 @@ def open_travel(balloon: Record) -> float:
         row = block * FIELDS
         height = dot(load3(state, row + POSITION), unit(load3(state, row + GRADIENT)))
         least = if_less(0, load(state, row + SHARE), minimum(least, height), least)
-    return -largest(0 - least) - THICKNESS * balloon.nearby.grain
+    return -largest(0 - least) - TAUT_THICKNESS * balloon.nearby.grain
 
 
 @inline
-def _limp(balloon: Record) -> bool:
+def is_limp(balloon: Record) -> bool:
     gas = balloon.gas
     return balloon.nearby.limp > 0 or (gas.insistent > 0 and abs(gas.overpressure) < 2 * gas.suction)
-
-
-@stage
-def _adjoin(balloon: Record, face: int, other_face: int) -> bool:
-    if other_face < 0:
-        return False
-    i, j, k = slots_of(balloon, other_face)
-    for slot in slots_of(balloon, face):  # noqa: SIM110 (numba has no generators here)
-        if slot in (i, j, k):
-            return True
-    return False
 
 
 @inline
@@ -106,11 +109,11 @@ def _at_rest(balloon: Record, slot: int, face: int, u: float, v: float, w: float
 
 @stage
 def _list_vertex(
-    meeting: Record, work: Record, slot: int, face: int, found: int, side: int
-) -> tuple[int, bool]:
-    """The vertex was `found` on one side of the face, and last belonged on `side`.
+    meeting: Record, work: Record, slot: int, face: int, first: int, checking: bool
+) -> tuple[bool, bool]:
+    """Unless one of its contacts from number `first` on does the same.
 
-    Returns the side that it is now kept on, -1 for neither, and whether the skin crosses itself here.
+    Returns whether it lies against the face and, if `checking`, whether the skin crosses itself here.
     """
     balloon = balloon_at(meeting.first)
     state, nearby = balloon.mesh.state, balloon.nearby
@@ -118,70 +121,83 @@ def _list_vertex(
     point = get(state, slot, POSITION)
     a, b, c = get(state, i, POSITION), get(state, j, POSITION), get(state, k, POSITION)
     u, v, w = closest_weights(point, a, b, c)
-    way, normal = point - a * u - b * v - c * w, cross(b - a, c - a)
-    thickness, known = THICKNESS * min(math.sqrt(length(normal)), nearby.grain), -1
+    way, outward = point - a * u - b * v - c * w, direction(cross(b - a, c - a))
+    size = math.sqrt(max(dot(b - a, b - a), dot(c - b, c - b), dot(a - c, a - c)))
+    thickness, side = _thickness(balloon) * min(size, nearby.grain), -1
+    gap, normal = length(way), direction(way)
     if balloon.form.recall > REMEMBERED:
-        distance, known = _at_rest(balloon, slot, face, u, v, w)
+        distance, side = _at_rest(balloon, slot, face, u, v, w)
         thickness = min(thickness, 0.4 * distance)
-    if known < 0 and nearby.loosened > 1:
-        return -1, False
-    side = side if known < 0 else known
-    normal = direction(normal) * (1 - 2 * side)
-    gap = dot(way, normal)
-    if side == found and length(way) > 0.1 * thickness:
-        gap, normal = length(way), direction(way)
-    elif length(way - normal * gap) > thickness:  # It went round the face, not through it.
-        return -1, False
-    if gap - thickness > work.margin:
-        return side, False
+    if side >= 0 and dot(way, outward) * (1 - 2 * side) < 0.1 * thickness:
+        normal = outward * (1 - 2 * side)
+        gap = dot(way, normal)
+        if length(way - normal * gap) > thickness:  # It went round the face, not through it.
+            return False, False
+    if gap - thickness > work.margin or (side < 0 and nearby.loosened > 1):
+        return False, False
+    for number in range(first, meeting.count):
+        if dot(read(contact_of(meeting, number).normal), normal) > DISTINCT:
+            return False, False
     contact = add_contact(meeting, point, normal, gap - thickness)
-    contact.parting = nearby.grain * (
-        PARTING_SPEED if known < 0 and gap < 0.3 * thickness else UNFOLDING_SPEED
+    contact.parting = (
+        UNFOLDING_SPEED * nearby.grain if side >= 0 else max(thickness - gap, 0.02 * thickness) * PARTING_RATE
     )
     add_vertex(contact, state, slot, 1.0)
     add_vertex(contact, state, i, -u)
     add_vertex(contact, state, j, -v)
     add_vertex(contact, state, k, -w)
-    return side, known < 0 and work.time == 0 and not _limp(balloon) and _pierces(balloon, slot, a, b, c)
+    return gap < 1.3 * thickness, checking and side < 0 and _pierces(balloon, slot, a, b, c)
 
 
 @lean_kernel
 def list_folds(meeting: Record, work: Record) -> None:
     balloon = balloon_at(meeting.first)
     state, nearby, count = balloon.mesh.state, balloon.nearby, balloon.mesh.vertex_count
-    remembered, folded, margin = balloon.form.recall > REMEMBERED, nearby.folded, work.margin
-    nearby.folded = 0
-    if balloon.gas.volume < 0 and not _limp(balloon):
+    remembered, limp, kept = (
+        balloon.form.recall > REMEMBERED,
+        int(is_limp(balloon)),
+        KEPT_FACES * nearby.folded,
+    )
+    checking, meeting.swallowed, nearby.folded = meeting.swallowed < 0 and not limp, 0, 0
+    if limp:
+        nearby.tangled = nearby.loosened = 0
+    elif balloon.gas.volume < 0:
         nearby.loosened = max(nearby.loosened, PATIENCE)
-    if _limp(balloon) or (nearby.loosened > 1 and not remembered):
+    if nearby.loosened > 1 and not remembered:
         return
     park_spare_slots(balloon)
     for block in range(balloon.mesh.block_count):
         store3(work.rows, block * SEEKER_ROWS + CENTER, load3(state, block * FIELDS + POSITION))
         store3(work.rows, block * SEEKER_ROWS + NORMAL, unit(load3(state, block * FIELDS + GRADIENT)))
     call_linked(work.bound_patches, balloon, work)
-    reach = max(1.2 * (margin + THICKNESS * nearby.grain), RECALLED_DEPTH * nearby.grain * remembered)
-    call_linked(work.find_nearest, balloon, work, count, reach, -math.inf, True)
+    reach = max(
+        1.1 * (work.margin + _thickness(balloon) * nearby.grain), RECALLED_DEPTH * nearby.grain * remembered
+    )
+    call_linked(work.find_nearest, balloon, work, count, reach, -math.inf, OPPOSED[limp])
     if work.margin == 0:
         work.margin = math.inf
         return
-    seekers, sides = seekers_of(work, count), array_at(nearby.sides, (count, 2), np.int32)
+    seekers, pressed = seekers_of(work, count), array_at(nearby.pressed, (count, KEPT_FACES), np.int32)
     crossed = False
     for slot in range(count):
-        before = (widen(sides[slot, 0]), widen(sides[slot, 1])) if folded else (widen(-1), widen(-1))
-        sides[slot, 0] = sides[slot, 1] = -1
-        for found in range(2):
-            face = int(seekers[slot >> 3, FACE + found, slot & 7])
+        first, held = meeting.count, 0
+        before = pressed[slot, 0], pressed[slot, 1], pressed[slot, 2]
+        for turn in range(2 + kept):
+            face = int(seekers[slot >> 3, FACE + turn, slot & 7]) if turn < 2 else widen(before[turn - 2])
+            if turn >= 2 and (
+                face < 0
+                or face in (seekers[slot >> 3, FACE, slot & 7], seekers[slot >> 3, FACE + 1, slot & 7])
+            ):
+                continue
             if face >= 0:
-                slipped = _adjoin(balloon, face, before[1 - found]) and not _adjoin(
-                    balloon, face, before[found]
-                )
-                side, pierces = _list_vertex(meeting, work, slot, face, found, found ^ slipped)
-                if side >= 0 and (slipped or sides[slot, side] < 0):
-                    sides[slot, side] = face
+                against, pierces = _list_vertex(meeting, work, slot, face, first, checking)
                 crossed |= pierces
+                if against and held < KEPT_FACES:
+                    pressed[slot, held], held = face, held + 1
+        for place in range(held, KEPT_FACES):
+            pressed[slot, place] = -1
     nearby.folded = 1
-    if work.time == 0:
+    if checking:
         nearby.tangled = nearby.tangled + 1 if crossed else max(nearby.tangled - 1, 0)
         if nearby.tangled > PATIENCE or (crossed and nearby.loosened):  # The last loose tick is a trial.
             nearby.tangled, nearby.loosened, meeting.count = 0, LOOSENING, 0

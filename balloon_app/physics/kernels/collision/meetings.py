@@ -10,7 +10,7 @@ from balloon_app.physics.kernels.addresses import array_at, call_linked, record_
 from balloon_app.physics.kernels.collision.contacts import solve_contacts
 from balloon_app.physics.kernels.collision.flats import meet_flat
 from balloon_app.physics.kernels.collision.folds import open_travel
-from balloon_app.physics.kernels.collision.rebound import absorb_rebound, mean_velocity
+from balloon_app.physics.kernels.collision.rebound import absorb_rebound
 from balloon_app.physics.kernels.collision.records import (
     BOX,
     MAX_REPORTS,
@@ -60,6 +60,8 @@ def open_meeting(meeting: Record) -> None:
 def close_meeting(meeting: Record, work: Record, told: bool) -> None:
     release(meeting.contacts)
     first = collider_at(meeting.first).nearby
+    if meeting.pressing:
+        absorb_rebound(meeting, work.h)
     if told and meeting.pressing and first.kind == SKIN:
         number = fetch_add(array_at(work.report_count, 1, np.int64), 0, 1)
         report = record_at(work.reports + number * _REPORT_BYTES, REPORT)
@@ -123,42 +125,43 @@ def meet(meeting: Record, work: Record) -> None:
     if meeting.tie:
         call_linked(work.pull_tie, meeting, work)
         return
+    if meeting.pressing and work.part == 0:
+        absorb_rebound(meeting, work.h)
     first, second = collider_at(meeting.first), solid_at(meeting.second)
     kind, grain, stride = second.nearby.kind, first.nearby.grain, closing_speed(meeting) * work.h
     if kind == SKIN:
-        if meeting.count == 0 and stride <= meeting.travel:
-            meeting.travel -= stride
+        if meeting.count == 0 and (stride <= meeting.travel or work.part):
+            meeting.travel -= stride * (work.part == 0)
             return
         grain = min(grain, second.nearby.grain)
         write(work.apart, read(first.frame.origin) - read(second.frame.origin))
     else:
         locate(second, read(first.frame.origin), work)
     if first.nearby.kind != SKIN:
-        work.margin = 2 * stride + LEAST_MARGIN * grain
-        call_linked(work.meet_rigid, meeting, work)
+        if work.part + 1 == work.parts:
+            parts, work.margin, work.part, work.parts = work.parts, 2 * stride + LEAST_MARGIN * grain, 0, 1
+            call_linked(work.meet_rigid, meeting, work)
+            work.part, work.parts = parts - 1, parts
         return
-    height, normal, before = 0.0, vec3(0, 0, 0), mean_velocity(meeting)
+    height, normal = 0.0, vec3(0, 0, 0)
     if kind == PLANE or (kind == BOX and second.frame.rigid_give == 0):
         height, normal = _flat_side(meeting, work, stride)
     flat = dot(normal, normal) > 0
     if flat:
-        meeting.travel = -1.0
+        meeting.travel, meeting.count = -1.0, 0
         if height > first.frame.radius + 2 * stride + grain:
             return
-    else:
+    elif work.part == 0:
         if stride > meeting.travel:
             _list_contacts(meeting, work, stride, grain)
         meeting.travel -= stride
         if kind != SKIN:
             spun = surface_speed(second, length(read(work.apart)) + first.frame.radius) * work.h
             meeting.travel -= SPIN_HASTE * spun
-    slack = SLACK * grain / work.h
-    for turn in range(2):  # What the rebound loses must not put the skin back inside.
-        push = meet_flat(meeting, work, normal, height) if flat else solve_contacts(meeting, work, slack)
-        if turn or not meeting.pressing or dot(push, push) == 0:
-            return
-        if absorb_rebound(meeting, work, push, before) < (0.005 * slack if flat else slack):
-            return
+    if flat:
+        meet_flat(meeting, work, normal, height)
+    else:
+        solve_contacts(meeting, work, SLACK * grain / work.h)
 
 
 @stage
@@ -194,8 +197,9 @@ def look_around(address: int, work: Record) -> None:
 def meet_surroundings(address: int, work: Record) -> None:
     """One substep of a collider against itself, then obstacles. Planes have the last word."""
     nearby = collider_at(address).nearby
-    look_around(address, work)
-    if nearby.kind == SKIN:
+    if work.part == 0:
+        look_around(address, work)
+    if nearby.kind == SKIN and work.part == 0:
         balloon = balloon_at(address)
         stride = 2 * balloon.frame.speed * work.h
         if stride > nearby.fold_travel:

@@ -11,11 +11,15 @@ NEARBY = record_type(
     bounce=float,
     grain=float,  # m: a skin's typical edge as the tick began, or a solid's least half-width
     support=float,  # N·s, from obstacles and from what rests on them, during the last tick
-    grounded=int,  # whether it had any support as the tick began
+    grounded=int,  # whether it can support others: it has support, and no tie presses it against them
     lag=VECTOR,  # m/s: what pushes have added to its vertices' mean velocity, and not yet to the frame's
+    heading=VECTOR,  # m/s: what its centre of mass is expected to move with in this substep
     pushes=VECTOR,  # N·s: the sum of this substep's impulses...
     pushing=float,  # ...and of their sizes
-    pinch=float,  # m/s by which opposed pushes tossed its frame to and fro during the last substep
+    pinch=float,  # N·s: how much of the last substep's pushes on a skin was met by others
+    braced=float,  # N·s, from obstacles alone during the last tick
+    heaviness=float,  # These two are explained in `pinch.py`.
+    parts=int,
     tie_count=int,
     # Its meetings with itself and with obstacles, during one tick.
     meetings=ADDRESS,
@@ -31,8 +35,8 @@ NEARBY = record_type(
     # See `collision/folds.py`.
     limp=int,  # whether it lacks the gas to pull itself out of a tangle
     rest=ADDRESS,  # float32 (slots, 6): position and normal
-    sides=ADDRESS,  # int32 (slots, 2): the face that lay in front of each vertex, and behind; -1 for none
-    folded=int,  # whether `sides` holds
+    pressed=ADDRESS,  # int32 (slots, KEPT_FACES): faces that each vertex lay against, then -1
+    folded=int,  # whether `pressed` holds
     tangled=int,  # ticks for which the skin has been seen to cross itself
     loosened=int,  # ticks for which it may still pass through itself
     # See `sleep.py`.
@@ -41,6 +45,8 @@ NEARBY = record_type(
     calm_points=ADDRESS,  # float32 (blocks, 3, LANES)
     calm_origin=VECTOR,
     calm_moles=float,
+    calm_speed=float,  # m/s, as the last tick ended...
+    gaining=int,  # ...and whether that has risen in every tick of the calm
     own_stamp=int,
     obstacle_stamp=int,
     neighbour_stamp=int,

@@ -30,6 +30,7 @@ from balloon_app.physics.kernels.simd.vectors import (
     dot,
     if_less,
     largest,
+    root,
     splat,
     where_less,
 )
@@ -37,7 +38,6 @@ from balloon_app.physics.kernels.simd.vectors import (
 # A block of seekers has CENTER and NORMAL like a bound, and then these. Each pair of rows is for a face that
 # the seeker lies in front of, and one that it lies behind. Only a skin that seeks itself uses the second.
 SLOT, SQUARED, FACE, SEEKER_ROWS = 6, 7, 9, 11
-OPPOSED = 0.0  # Two parts of one skin can meet only if the cosine between their normals is below this.
 MOST_TRIES = 30  # blocks per patch: a skin that needs more is scrambled
 
 
@@ -76,7 +76,7 @@ def _hits(bounds: int, row: int, count: int, center: Vec3, normal: Vec3, radius:
 
 @inline
 def _try_patch(
-    work: Record, block: int, seeking: int, patch: int, a: Vec3, b: Vec3, c: Vec3, own: bool
+    work: Record, block: int, seeking: int, patch: int, a: Vec3, b: Vec3, c: Vec3, own: bool, opposed: float
 ) -> None:
     """For the seekers whose bits are set. The distance is exact over a face, and a little more beside it."""
     seekers = seekers_of(work, (block + 1) * LANES)
@@ -99,7 +99,9 @@ def _try_patch(
             corner = minimum(
                 minimum(dot(offset, offset), dot(point - b, point - b)), dot(point - c, point - c)
             )
-            squared = if_less(0, corner, if_less(facing, OPPOSED, squared, math.inf), math.inf)
+            squared = if_less(
+                0, corner, if_less(facing, opposed * root(dot(normals, normals)), squared, math.inf), math.inf
+            )
             height = dot(offset, normals)
         for side in range(1 + own):
             sided = if_less(height, 0, squared, math.inf) if side else if_less(height, 0, math.inf, squared)
@@ -110,14 +112,16 @@ def _try_patch(
 
 
 @lean_kernel
-def find_nearest(balloon: Record, work: Record, count: int, reach: float, beyond: float, own: bool) -> None:
+def find_nearest(
+    balloon: Record, work: Record, count: int, reach: float, beyond: float, opposed: float
+) -> None:
     """Among the faces within reach, looking only at patches that come `beyond` this far along `work.toward`.
 
-    If the seekers are the skin's `own`, only faces that are opposed to them count. Sets `work.margin` to 0
-    if it gives up.
+    If `opposed` is finite, the seekers are the skin's own, and a face counts only if the cosine between the
+    two normals is below that. Sets `work.margin` to 0 if it gives up.
     """
     nearby, blocks = balloon.nearby, (count + LANES - 1) >> 3
-    rows, tries = (blocks + LANES - 1) >> 3, 0
+    rows, tries, own = (blocks + LANES - 1) >> 3, 0, opposed < math.inf
     lower, upper = _bound_seekers(work, blocks, reach)
     lay_out_points(balloon, work)
     for patch_row in range((nearby.patch_count + LANES - 1) >> 3):
@@ -133,7 +137,7 @@ def find_nearest(balloon: Record, work: Record, count: int, reach: float, beyond
                 peek(nearby.bounds, place + NORMAL * LANES),
             )
             radius = peek_number(nearby.bounds, place + RADIUS * LANES) + nearby.drift + reach
-            spread = peek_number(nearby.bounds, place + SPREAD * LANES) + OPPOSED if own else math.inf
+            spread = peek_number(nearby.bounds, place + SPREAD * LANES) + opposed
             for top in range((rows + LANES - 1) >> 3):
                 near_rows = _hits(upper, top, rows, center, normal, radius, spread)
                 while near_rows:
@@ -151,7 +155,7 @@ def find_nearest(balloon: Record, work: Record, count: int, reach: float, beyond
                         seeking &= (1 << min(count - block * LANES, LANES)) - 1
                         if seeking:
                             a, b, c = corners_of(balloon, patch, work)
-                            _try_patch(work, block, seeking, patch, a, b, c, own)
+                            _try_patch(work, block, seeking, patch, a, b, c, own, opposed)
                             tries += 1
         if own and tries > MOST_TRIES * nearby.patch_count:
             work.margin = 0.0

@@ -24,6 +24,7 @@ SOLID = record_type(
     kernel=ADDRESS,  # adds the contacts of an edge or a face with this kind of solid
     ground=VECTOR,  # N·s: how things that cannot give way pushed a body during the last substep...
     new_ground=VECTOR,  # ...and during this one
+    last_twist=VECTOR,  # rad/s, with which it moved in the last substep
     calm_axes=MATRIX,
 )
 
@@ -53,9 +54,10 @@ MEETING = record_type(
     contacts=ADDRESS,
     count=np.int32,
     capacity=np.int32,
-    swallowed=np.int32,  # 1 if the second is a small solid inside the first; -1 until that is known
+    swallowed=np.int32,  # 1 if the second is a small solid inside the first; -1 before the first listing
     pressing=np.int32,  # whether the sums below have anything in them
     listed_apart=VECTOR,  # m, from the second's origin to the first's, when the contacts were listed
+    owed=VECTOR,  # N·s along the normals since the last `absorb_rebound`
     # Sums over the tick. The last three are weighted by the normal impulse.
     weight=float,  # N·s
     impulse=VECTOR,  # N·s on the first
@@ -79,6 +81,8 @@ MAX_REPORTS = 32  # obstacles per balloon and tick; any more still collide
 WORKSPACE = record_type(
     h=float,  # s, of a substep
     time=float,  # s into the tick
+    part=int,  # Only every `parts`-th contact is solved, from this one on: see `pinch.py`.
+    parts=int,
     margin=float,  # m: contacts are being listed for gaps up to this
     apart=VECTOR,  # m, from the second's origin to the first's
     axes=MATRIX,  # of the second, if it is a solid

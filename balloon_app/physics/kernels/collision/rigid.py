@@ -150,6 +150,13 @@ def _list_rigid(meeting: Record, work: Record) -> None:
         _list_samples(meeting, work, center, sides)
 
 
+@inline
+def _set_motion(frame: Record, give: float, velocity: Vec3, twist: Vec3) -> None:
+    frame.rigid_give = give
+    write(frame.velocity, velocity)
+    write(frame.twist, twist)
+
+
 @lean_kernel
 def meet_rigid(meeting: Record, work: Record) -> None:
     body, other = solid_at(meeting.first), solid_at(meeting.second)
@@ -163,8 +170,10 @@ def meet_rigid(meeting: Record, work: Record) -> None:
     # A light body would let a heavy one sink through it to the ground, so it then counts as ground itself.
     for lower, upper, sign in ((other, body, 1.0), (body, other, -1.0)):
         if dot(read(lower.ground), push) * sign > GROUNDED * length(read(lower.ground)) * length(push):
-            give, lower.frame.rigid_give = lower.frame.rigid_give, 0.0
+            frame = lower.frame
+            give, velocity, twist = frame.rigid_give, read(frame.velocity), read(frame.twist)
+            _set_motion(frame, 0.0, read(lower.nearby.heading), read(lower.last_twist))
             more = solve_contacts(meeting, work, TOLERANCE)
-            lower.frame.rigid_give = give
+            _set_motion(frame, give, velocity, twist)
             write(upper.new_ground, read(upper.new_ground) + (push + more) * sign)
             return

@@ -112,7 +112,7 @@ def _list_vertices(
     refresh_bounds(other, work)
     reach = max(1.2 * near, min(overlap, DEEPEST * max(balloon.nearby.grain, other.nearby.grain)))
     write(work.toward, toward)
-    call_linked(work.find_nearest, other, work, count, reach, extent - overlap - near, False)
+    call_linked(work.find_nearest, other, work, count, reach, extent - overlap - near, math.inf)
     seekers, state, faces = seekers_of(work, count), balloon.mesh.state, other.mesh.state
     for number in range(count):
         face, slot = int(seekers[number >> 3, FACE, number & 7]), int(seekers[number >> 3, SLOT, number & 7])

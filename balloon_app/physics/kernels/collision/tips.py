@@ -26,7 +26,7 @@ CORNER_GAP = 0.02  # grains kept between a face and a corner of a box
 DEEPEST = 0.5  # grains: an edge or a face that is further inside a box is left to its vertices
 LEANING = 0.1  # the sine of the angle by which a face may lean past a corner's side and still rest on it
 BISECTIONS = 6
-DESCENTS = 16
+PROJECTIONS = 5
 
 
 @inline
@@ -98,6 +98,25 @@ def meet_box(meeting: Record, work: Record, i: int, j: int, k: int) -> None:
                 add_solid_contact(meeting, work, (i, j, k), vec3(u, v, w), normal, gap - CORNER_GAP * grain)
 
 
+@inline
+def _rest_on_tip(
+    meeting: Record, work: Record, slots: tuple[int, int, int], a: Vec3, b: Vec3, c: Vec3
+) -> None:
+    """Go back and forth between the nearest point of the field and the nearest of the face."""
+    field, blunt = solid_at(meeting.second), LEAST_RADIUS * balloon_at(meeting.first).nearby.grain
+    inward, (u, v, w) = direction(cross(c - a, b - a)), (1 / 3, 1 / 3, 1 / 3)
+    tip = normal = inward
+    for _ in range(PROJECTIONS):
+        point = a * u + b * v + c * w + inward * (2 * blunt)  # clear of a tip that is a little way in
+        gap, normal = distance_to(field, point)
+        tip = point - normal * gap
+        u, v, w = closest_weights(tip, a, b, c)
+    way = a * u + b * v + c * w - tip
+    gap = dot(way, inward)
+    if gap > -2 * blunt and length(way - inward * gap) < work.margin and dot(normal, inward) > 0.5:
+        add_solid_contact(meeting, work, slots, vec3(u, v, w), inward, gap)
+
+
 @lean_kernel
 def meet_field(meeting: Record, work: Record, i: int, j: int, k: int) -> None:
     field, (a, b, c) = solid_at(meeting.second), _corners(meeting, work, i, j, k)
@@ -113,17 +132,4 @@ def meet_field(meeting: Record, work: Record, i: int, j: int, k: int) -> None:
         ):  # Or else the edge runs straight through, and its ends must find their way out.
             add_solid_contact(meeting, work, (i, j, j), vec3(1 - along, along, 0), direction(normal), gap)
     elif field.shape[2] > 1:  # A shape that runs on for ever has no tips.
-        weights = best = vec3(1 / 3, 1 / 3, 1 / 3)
-        least, outward, across = math.inf, vec3(0, 0, 0), direction(cross(b - a, c - a))
-        for step in range(DESCENTS):  # Frank and Wolfe's method: towards the corner that lies most downhill.
-            u, v, w = xyz(weights)
-            gap, normal = distance_to(field, a * u + b * v + c * w)
-            outward += normal
-            if gap < least:
-                least, best = gap, weights
-            u, v, w = dot(a, normal), dot(b, normal), dot(c, normal)
-            corner = vec3(1, 0, 0) if u < min(v, w) else vec3(0, v < w, v >= w)
-            weights += (corner - weights) * (1 / (step + 3))
-        facing = dot(outward, across) / DESCENTS
-        if abs(facing) > 0.1 and min(xyz(best)) > 0.08:
-            add_solid_contact(meeting, work, (i, j, k), best, across * math.copysign(1.0, facing), least)
+        _rest_on_tip(meeting, work, (i, j, k), a, b, c)
