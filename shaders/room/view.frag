@@ -1,25 +1,24 @@
 #version 330 core
-// The empty room as the eye sees it. From outside, the near walls are cut away like a doll's house.
+// The empty room as the eye sees it. From outside, the near walls are left out, and the others go on.
 #include "common/view.glsl"
 #include "room/art.glsl"
 
 in vec2 screen;
 out vec4 pixel;  // in the baked art's encoding
 
-const float WALL_THICKNESS = 0.06;  // m
-const vec3 CUT_WALL = vec3(0.86, 0.79, 0.68);
 const vec3 CORNER = vec3(0.27, 0.31, 0.28), FLOOR_CORNER = vec3(0.20, 0.13, 0.075);
 
 vec4 seen(vec2 centred) {
     vec3 ray = eye_right * (centred.x * half_view.x) + eye_up * (centred.y * half_view.y) - eye_back + 1e-7;
     vec3 exits = room_exits(eye, ray);
+    exits = mix(exits, vec3(1e3), lessThan(exits, vec3(0.0)));  // It is past that face already.
     float travel = max(smallest(exits), 1e-3);
     float squareness = largest(abs(ray) * step(exits, vec3(travel)));
     vec4 art = room_seen(eye, ray, exits, travel * pixel_angle * inversesqrt(RAYS * squareness + 1e-3));
 
     // A fine line hides the stairs where two faces meet.
     vec3 at = eye + ray * travel;
-    vec3 gaps = min(at - room_low, room_high - at);
+    vec3 gaps = abs(min(at - room_low, room_high - at));
     float to_corner = max(min(gaps.x, gaps.y), min(max(gaps.x, gaps.y), gaps.z));
     float one_pixel = travel * pixel_angle;
     vec3 contest = 1.0 / exits - 1.0 / exits.yzx;  // linear across the screen, and zero at a corner
@@ -27,11 +26,6 @@ vec4 seen(vec2 centred) {
     float line = saturate(1.2 - smallest(abs(contest) / (fwidth(contest) + 1e-9) + 9.0 * (1.0 - max(won, won.yzx))));
     art.rgb = mix(art.rgb, at.y < 0.05 ? FLOOR_CORNER : CORNER, line * step(to_corner, 30.0 * one_pixel));
 
-    float beyond = -smallest(gaps);
-    float edge = clamp(fwidth(beyond), one_pixel, 8.0 * one_pixel);
-    vec3 backdrop = mix(vec3(0.20, 0.115, 0.12), vec3(0.055, 0.13, 0.19), saturate(0.7 + 0.6 * centred.y));
-    vec3 outside = mix(backdrop, CUT_WALL, inside(beyond - WALL_THICKNESS, edge) * step(2e-3, travel));
-    art = mix(art, vec4(outside, 0.0), max(saturate(beyond / edge), step(travel, 1e-3)));
     return vec4(art.rgb * (1.0 - 0.12 * dot(centred, centred)), art.a);
 }
 

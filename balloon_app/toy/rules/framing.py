@@ -10,10 +10,15 @@ from balloon_app.base.vectors import Vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.hover import home_of
+from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.playroom import Playroom
+from balloon_app.toy.rules.spatial import UP, inside_room
 
 CLOSE_UP = 0.3  # m of view round a balloon of no size; it grows more slowly than the balloon does
-WHOLE_ROOM = np.array([0.0, 0.92, 0.0, 1.28])
+WHOLE_ROOM = np.array([*room.WHOLE[0], room.WHOLE[1]])
+WIDEST_SCRAPS = 0.6  # m
+RADIUS_PER_DISTANCE = 0.326  # of the camera, which just fits the sphere
+ABOVE_TOOLBAR = 0.262  # the slope down from the line of sight to the toolbar's top
 HEADROOM = 0.16  # m, and more for a wider view, which keeps the eye under the ceiling
 RATE = 4.5  # rad/s, critically damped
 
@@ -37,7 +42,7 @@ class Framing:
 
     def tick(self, playroom: Playroom, steady: bool) -> None:
         """While `steady` it takes no new goal, because a moving view would move the player's aim."""
-        if not steady:
+        if not steady or self._losing(playroom):
             self._goal = self._wanted(playroom)
         self._speed += (RATE**2 * (self._goal - self._now) - 2 * RATE * self._speed) * TICK
         self._before, self._now = self._now, self._now + self._speed * TICK
@@ -49,21 +54,35 @@ class Framing:
     def _wanted(self, playroom: Playroom) -> Floats:
         if self._fixed is not None:
             return self._fixed
-        if not playroom.balloons:
-            return self._goal
         if any(balloon.flying for balloon in playroom.balloons):
             return WHOLE_ROOM
-        centers = np.array(
-            [
-                home_of(balloon) if playroom.hovers(balloon) else balloon.center
-                for balloon in playroom.balloons
-            ]
-        )
-        extents = np.array([balloon.extent for balloon in playroom.balloons])
-        low, high = (centers - extents[:, None]).min(axis=0), (centers + extents[:, None]).max(axis=0)
-        middle = (low + high) / 2
-        # From far forward or low down, the camera would look past the floor's edge.
-        middle[1], middle[2] = max(middle[1], room.HOME[1]), min(middle[2], 0.0)
-        middle[1] = min(middle[1], max(room.HEIGHT - HEADROOM - norm(high - low) / 4, WHOLE_ROOM[1]))
-        spread = float(np.max(np.linalg.norm(centers - middle, axis=1) + extents))
-        return np.array([*middle, min(math.hypot(CLOSE_UP, 1.1 * spread), 1.15 * WHOLE_ROOM[3])])
+        balls = [
+            (*(home_of(one) if playroom.hovers(one) else _ahead(one)), one.extent)
+            for one in [one for one in playroom.balloons if not one.limp] or playroom.balloons
+        ]
+        if scraps := playroom.debris.focus:
+            balls.append((*scraps[0], min(scraps[1], WIDEST_SCRAPS)))
+        return _view_of(np.array(balls)) if balls else self._goal
+
+    def _losing(self, playroom: Playroom) -> bool:
+        """Whether the balloon in play is on its way out of the picture, as one given helium is."""
+        balloon = playroom.selected
+        return bool(balloon and balloon.helium and _ahead(balloon)[1] > self._goal[1] + self._goal[3])
+
+
+def _ahead(balloon: ToyBalloon) -> Floats:
+    """Where it will be once the view has caught up with it."""
+    return inside_room(balloon.center + UP * (balloon.velocity[1] * 2 / RATE), min(balloon.radius, 0.9))
+
+
+def _view_of(balls: Floats) -> Floats:
+    centers, extents = balls[:, :3], balls[:, 3]
+    low, high = (centers - extents[:, None]).min(axis=0), (centers + extents[:, None]).max(axis=0)
+    middle = (low + high) / 2
+    middle[1] = min(middle[1], max(room.HEIGHT - HEADROOM - norm(high - low) / 4, WHOLE_ROOM[1]))
+    offsets = centers - middle
+    spread = float(np.max(np.linalg.norm(offsets, axis=1) + extents))
+    # What is low or near shows low in the picture, where the toolbar is.
+    depth = float(np.max(offsets[:, 2] + (0.1 * offsets[:, 2] - offsets[:, 1] + extents) / ABOVE_TOOLBAR))
+    radius = max(math.hypot(CLOSE_UP, 1.1 * spread), depth * RADIUS_PER_DISTANCE)
+    return np.array([*middle, min(radius, 1.15 * WHOLE_ROOM[3])])

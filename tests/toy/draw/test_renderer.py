@@ -85,13 +85,13 @@ def test_a_frame_leaves_no_trace_in_the_next(renderer):
     assert np.array_equal(Shot(renderer, frame(balloon())).pixels, before.pixels)
 
 
-def test_from_outside_the_near_walls_are_cut_away(renderer):
+def test_from_outside_the_near_walls_are_left_out_and_no_void_shows(renderer):
     shown = frame(balloon(center=(0, 1, 0)), focus=(0, 1, 0), focus_radius=2.5)
     for orbit in ((0, 0), (2.2, 0.5), (4, 1.3)):
         shot = Shot(renderer, shown, orbit)
         red, green, _ = shot.at((0, 1, 0))
         assert red > 2 * green
-        assert shot.pixels[:10, :10].mean() < 100 < shot.at((0, 0, 0))[0]
+        assert (shot.pixels.max(axis=2) < 100).mean() < 0.02
 
 
 def test_odd_frames_are_drawn_without_error(ctx, renderer):

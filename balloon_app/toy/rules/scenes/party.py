@@ -47,9 +47,10 @@ SCENE = ToyScene(
     "party",
     "Party",
     order=30,
+    blurb="Thirty, on strings or loose",
     look=LOOKS["latex"],
     balloons=_party(),
-    view=((0.0, 0.92, 0.0), 1.28),
+    view=room.WHOLE,
     hint="Try the pin or the fan below",
     hint_until=("pin", "fan"),
 )

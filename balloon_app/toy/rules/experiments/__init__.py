@@ -1,0 +1,1 @@
+"""The lab's experiments: real latex, measured beside the theory."""

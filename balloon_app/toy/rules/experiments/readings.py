@@ -1,0 +1,36 @@
+"""An experiment's results, as the lab shows and exports them."""
+
+import csv
+import io
+from dataclasses import dataclass
+
+import numpy as np
+
+from balloon_app.mesh.geometry import Floats
+
+Reading = tuple[float, int, float, float]  # s, which balloon, x and y
+
+
+@dataclass(frozen=True)
+class Readings:
+    name: str
+    sentence: str
+    axes: tuple[str, str]  # with units
+    theory: Floats  # (n, 2), by rising x
+    taken: tuple[Reading, ...]
+    colours: tuple[tuple[float, float, float], ...]  # of the balloons
+    control: str
+    setting: float  # 0..1
+    shown_setting: str
+    automatic: bool
+
+    def as_csv(self) -> str:
+        """The theory is left blank where it has not been worked out."""
+        text = io.StringIO()
+        table = csv.writer(text, lineterminator="\n")
+        table.writerow(["Time (s)", "Balloon", *self.axes, f"{self.axes[1]} in theory"])
+        known, expected = self.theory.T
+        for seconds, balloon, x, y in self.taken:
+            theory = f"{np.interp(x, known, expected):.5g}" if known[0] <= x <= known[-1] else ""
+            table.writerow([f"{seconds:.2f}", balloon + 1, f"{x:.5g}", f"{y:.5g}", theory])
+        return text.getvalue()

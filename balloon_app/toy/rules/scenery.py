@@ -1,0 +1,61 @@
+"""What a scene adds to a frame beside its balloons, as plain data to draw."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.balloon.views import Points, StringView
+from balloon_app.mesh.geometry import Floats
+from balloon_app.mesh.skin import Skin
+
+
+@dataclass(frozen=True)
+class PropView:
+    model: str  # see draw/prop_models.py
+    position: Floats  # m
+    rotation: Floats = field(default_factory=lambda: np.eye(3))
+    tint: tuple[float, float, float] = (1.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True)
+class CrowdView:
+    """Latex balloons that share a skin."""
+
+    skin: Skin
+    radius: float  # m
+    surfaces: NDArray[np.float32]  # (balloons, vertices, 2, 3): positions and normals
+    centers: Floats
+    colours: Floats  # sRGB
+
+
+@dataclass(frozen=True)
+class ClothView:
+    """The bunting and the curtains, in place of the painted ones."""
+
+    flags: Floats  # (flags, 3, 3): each one's two top corners and its tip
+    curtains: Floats  # (2, rows, columns, 3)
+
+
+@dataclass(frozen=True)
+class Scenery:
+    props: tuple[PropView, ...] = ()
+    crowd: CrowdView | None = None
+    cloth: ClothView | None = None
+    strings: tuple[StringView, ...] = ()
+    cords: Floats = field(default_factory=lambda: np.zeros((0, 12)))  # rows as in render/strokes.py
+    confetti: Points = field(default_factory=lambda: np.zeros((0, 8), np.float32))  # as a Frame's
+
+    @property
+    def marks(self) -> list[np.ndarray]:
+        """Numbers that change when any of it moves."""
+        return [
+            self.cords,
+            self.confetti,
+            *(part for prop in self.props for part in (prop.position, prop.rotation)),
+            *([self.crowd.centers] if self.crowd else []),
+            *([self.cloth.flags] if self.cloth else []),
+        ]
+
+
+NO_SCENERY = Scenery()
