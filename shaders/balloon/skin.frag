@@ -22,19 +22,8 @@ in vec3 home;  // where this point of the skin lies at rest, in radii
 in vec3 seam;  // the nearest point of its seam, and the signed distance from there: see draw/seam.py
 in vec4 state;
 out vec4 pixel;
-vec3 colour;  // linear, with any ink
 
-struct Spot {
-    vec3 normal, to_eye;
-    float facing;    // the cosine between those two
-    float blur;      // radians that a reflection turns through in one pixel
-    float stretch;   // 1 at normal inflation
-    float open;      // the share of the ambient light that arrives
-    float sunlight;  // the share of the main light that arrives
-};
-
-float fresnel(float facing) { return (1.0 - facing) * square(square(1.0 - facing)); }
-
+#include "balloon/spot.glsl"
 #include LOOK
 #include "balloon/decorated.glsl"
 

@@ -7,6 +7,7 @@ in vec2 screen;
 out vec4 pixel;
 
 const vec3 SUNLIGHT = vec3(1.55, 1.40, 1.15);
+const vec3 OPEN_FRONT = vec3(0.0, 0.0, 9.0);  // No shade there, since the room is seen to go on.
 
 void main() {
     vec3 normal = face_normal(FACE), axis = face_axis(FACE);
@@ -15,7 +16,7 @@ void main() {
     vec3 paint = from_srgb(canvas);
 
     // Light from all round, which fades into the corners.
-    vec3 gaps = min(point - room_low, room_high - point) + 9.0 * axis;
+    vec3 gaps = min(point - room_low, room_high - point + OPEN_FRONT) + 9.0 * axis;
     vec3 open = 1.0 - 0.20 / (1.0 + 7.0 * gaps) - 0.14 / (1.0 + 60.0 * gaps);
     vec3 around = mix(vec3(0.70, 0.66, 0.63), vec3(0.64, 0.68, 0.74), point.y / room_high.y);
     around *= open.x * open.y * open.z;

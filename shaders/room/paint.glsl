@@ -4,6 +4,7 @@
 #include "room/bunting.glsl"
 #include "room/pictures.glsl"
 
+uniform bool cloth_hung;  // The flags and the curtains are real ones, so are left out here.
 const float WAINSCOT = 0.30;  // m high
 
 void paint_wall(vec2 p, float panel_width) {
@@ -34,6 +35,10 @@ vec2 flag(vec2 p, int row) {
 }
 
 void paint_bunting(vec2 p, int row) {
+    if (cloth_hung && FACE == 4) {
+        fill(abs(bunting_height(p.x, row) - p.y) - 0.0025, CREAM);
+        return;
+    }
     vec2 thrown = p - 1.3 * SHADOW_THROW;
     darken(min(flag(thrown, row).x, abs(thrown.y - bunting_height(thrown.x, row)) + 0.003), 0.010, 0.17);
     vec2 nearest = flag(p, row);
@@ -74,6 +79,7 @@ void paint_curtains(vec2 zy) {
     float folds = sin(across * 22.0);
     float gap = max(max(inner - p.x, p.x - 0.72), max(0.42 + 0.008 * folds - p.y, p.y - 1.89));
     darken(gap, 0.03, 0.25);
+    gap += cloth_hung ? 9.0 : 0.0;
     fill(box_distance(p - vec2(0.0, 1.885), vec2(0.75, 0.008)), OAK);
     fill(gap, HONEY * (0.93 + 0.07 * folds));
     fill(max(gap - 0.005, abs(p.y - 0.85) - 0.015), CORAL);

@@ -17,6 +17,8 @@ from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms, keeping_frame
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
 from balloon_app.toy.draw import lab, marks, pointer, room
+from balloon_app.toy.draw.props import silhouettes
+from balloon_app.toy.draw.scenery import SceneryPainter, shading_balls
 from balloon_app.toy.draw.shade import Shade
 from balloon_app.toy.draw.targets import Targets
 from balloon_app.toy.rules.frame import Frame
@@ -55,6 +57,7 @@ class Renderer:
         self._balloons = self._parts.own(BalloonPainter(ctx, "room/light.glsl"))
         self._shade = self._parts.own(Shade(ctx))
         self._details = self._parts.own(DetailPainter(ctx))
+        self._scenery = self._parts.own(SceneryPainter(ctx))
         self._room: room.RoomPainter | None = None
         self._targets: Targets | None = None
         self._daylight, self._wanted_daylight, self._time = 1.0, 1.0, -math.inf
@@ -124,10 +127,14 @@ class Renderer:
         bodies = self._balloons.upload(frame.balloons, frame.scraps, view, targets.budget)
         uploaded = time.perf_counter()
 
+        scenery = frame.scenery
+        room_painter.hang_cloth(scenery.cloth is not None)
         backdrop = targets.backdrop(view, live)
         room_painter.refresh(backdrop, view)
         if not bare:
-            self._shade.draw(bodies, view, targets.shade, uniforms)
+            self._shade.draw(
+                bodies, view, targets.shade, uniforms, shading_balls(scenery), silhouettes(scenery.props)
+            )
         targets.scene.use()
         targets.scene.clear()
         ctx.enable_only(moderngl.BLEND)
@@ -136,9 +143,11 @@ class Renderer:
             room_painter.draw(backdrop, targets.shade_texture, view)
         self._details.draw_halos(bodies, uniforms)
         ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
+        self._scenery.draw(scenery, view, uniforms)
         self._balloons.draw(bodies, {**uniforms, "dimming": 0.85 * overlay.springs})
         targets.scene.depth_mask = False  # Soft edges must not hide one another.
         targets.scene.use()
+        self._scenery.draw_glass(scenery, view, uniforms)
         self._draw_overlay(bodies, overlay, view, uniforms)
         self._draw_details(frame, view, uniforms)
         targets.scene.depth_mask = True
@@ -150,8 +159,9 @@ class Renderer:
 
     def _draw_details(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
         details = self._details
-        details.draw_strings(frame.strings, view, uniforms)
-        details.draw_confetti(frame.confetti, uniforms)
+        details.draw_strokes(frame.scenery.cords, uniforms)
+        details.draw_strings(frame.strings + frame.scenery.strings, view, uniforms)
+        details.draw_confetti(np.vstack([frame.confetti, frame.scenery.confetti]), uniforms)
         details.draw_strokes(marks.balloon_marks(frame.balloons, view), uniforms, marks.LIFT)
         if frame.pointer:
             details.draw_strokes(

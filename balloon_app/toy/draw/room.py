@@ -4,6 +4,8 @@ Its art and daylight are baked once. Its view is cast, a ray a pixel, when the c
 multiplies that view by the shade.
 """
 
+from collections.abc import Iterable
+
 import moderngl
 import numpy as np
 
@@ -33,6 +35,7 @@ class Backdrop(Owner):
             self.texture.filter = moderngl.NEAREST, moderngl.NEAREST
         self.framebuffer = self.own(ctx.framebuffer(self.texture))
         self.matrix = np.full((4, 4), np.inf)
+        self.cloth_hung = False
 
 
 class RoomPainter(Owner):
@@ -53,8 +56,14 @@ class RoomPainter(Owner):
         self._bulbs = self.own(
             ctx.vertex_array(self.program("room/fairy_lights.vert", "balloon/glow.frag", BULBS=BULBS), [])
         )
-        self._bake(texels)
-        self._has_mipmaps = False
+        self._texels, self._cloth_hung = texels, False
+        self._bake(range(len(FACES)))
+
+    def hang_cloth(self, hung: bool) -> None:
+        """Paint the flags and curtains out while a scene has real ones."""
+        if hung != self._cloth_hung:
+            self._cloth_hung = hung
+            self._bake((FACES.index("left"), FACES.index("back")))
 
     def refresh(self, backdrop: Backdrop, view: View) -> None:
         """Cast the view again if the camera has moved. The art stays bound, for foil to mirror."""
@@ -62,8 +71,8 @@ class RoomPainter(Owner):
             self._art.build_mipmaps(0, ART_LEVELS)
             self._has_mipmaps = True
         self._art.use(ART_UNIT)
-        if np.abs(view.matrix - backdrop.matrix).max() > STILL:
-            backdrop.matrix = view.matrix
+        if np.abs(view.matrix - backdrop.matrix).max() > STILL or backdrop.cloth_hung != self._cloth_hung:
+            backdrop.matrix, backdrop.cloth_hung = view.matrix, self._cloth_hung
             backdrop.framebuffer.use()
             self.ctx.enable_only(moderngl.NOTHING)
             set_uniforms(
@@ -85,15 +94,18 @@ class RoomPainter(Owner):
             set_uniforms(self._bulbs.program, {**view.uniforms, **self.uniforms})
             self._bulbs.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=2 * BULBS)
 
-    def _bake(self, texels: int) -> None:
+    def _bake(self, faces: Iterable[int]) -> None:
+        texels, self._has_mipmaps = self._texels, False
         scaffold = Owner(self.ctx)
         target = scaffold.own(self.ctx.framebuffer(self._art))
         with keeping_framebuffer(self.ctx):
             target.use()
             self.ctx.enable_only(moderngl.NOTHING)
-            for face in range(len(FACES)):
+            for face in faces:
                 target.viewport = (face // 2 * texels, face % 2 * texels, texels, texels)
                 filler = scaffold.screen_filler("room/bake.frag", FACE=face)
-                set_uniforms(filler.program, {**self.uniforms, "light_direction": SUN})
+                set_uniforms(
+                    filler.program, {**self.uniforms, "light_direction": SUN, "cloth_hung": self._cloth_hung}
+                )
                 filler.render()
         scaffold.release()

@@ -4,7 +4,7 @@ Its colour scales the light that comes from all round, and its alpha the light f
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
@@ -21,6 +21,7 @@ MAX_SHADOWS = 64
 TILE_UNIT = 4
 PENUMBRA = 0.022  # m of blur for each metre that a shadow is thrown
 CONTACT_REACH = 5.0  # radii within which a balloon darkens a wall
+SCENERY_REACH = 2.6  # the same for props and crowds, which are many
 # Light from all round is taken to come rather from the viewer's side, so that a hovering balloon's soft
 # shadow lies in view behind it and not below the picture's edge. A ball moves by this times its gap.
 FLOOR_SLANT = np.array([0.15, -0.68, -1.8])
@@ -35,6 +36,14 @@ ADD_COLOUR_MULTIPLY_ALPHA: Any = (moderngl.ONE, moderngl.ONE, moderngl.ZERO, mod
 SCREEN_COLOUR: Any = (moderngl.ONE_MINUS_DST_COLOR, moderngl.ONE, moderngl.ZERO, moderngl.ONE)
 
 
+class Silhouette(NamedTuple):
+    """Something rigid, as the sun sees it."""
+
+    middle: NDArray[np.float64]  # m
+    reach: float  # m, half the tile's side
+    tile: NDArray[np.uint8]
+
+
 class Shade(Owner):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
@@ -44,23 +53,46 @@ class Shade(Owner):
         self._light_axes = axes_round(room.SUN)
 
     def draw(
-        self, bodies: Sequence[DrawnSkin], view: View, target: moderngl.Framebuffer, uniforms: Uniforms
+        self,
+        bodies: Sequence[DrawnSkin],
+        view: View,
+        target: moderngl.Framebuffer,
+        uniforms: Uniforms,
+        balls: NDArray[np.float64],
+        silhouettes: Sequence[Silhouette],
     ) -> None:
+        """`balls` and `silhouettes` are the scenery's."""
         target.use()
         red, green, blue = 0.5 * (NIGHT + (1 - NIGHT) * view.daylight)
         target.clear(red, green, blue, 0.04 + 0.96 * view.daylight)
         self.ctx.enable_only(moderngl.BLEND)
         self.ctx.blend_func = MULTIPLY
         solid = [body for body in bodies if not (body.look.glows and body.radius)]
-        self._near.draw(_near_rows(solid, CONTACT_REACH), {**uniforms, "glowing": 0.0})
+        self._near.draw(
+            np.vstack([_near_rows(_balls_of(solid), CONTACT_REACH), _near_rows(balls, SCENERY_REACH)]),
+            {**uniforms, "glowing": 0.0},
+        )
         self.ctx.blend_func = ADD_COLOUR_MULTIPLY_ALPHA
         self._tiles.use(TILE_UNIT)
         casting = {**uniforms, "tiles": TILE_UNIT, "light_axes": self._light_axes}
         self._cast.draw(self._cast_rows(solid[-MAX_SHADOWS:]), casting)
+        self._cast.draw(self._silhouette_rows(silhouettes), casting)
         self.ctx.blend_func = SCREEN_COLOUR
         orbs = [body for body in bodies if body.look.glows]
         share = 1 / max(len(orbs), 1)
-        self._near.draw(_near_rows(orbs, GLOW_REACH * share**0.25), {**uniforms, "glowing": share})
+        self._near.draw(_near_rows(_balls_of(orbs), GLOW_REACH * share**0.25), {**uniforms, "glowing": share})
+
+    def _silhouette_rows(self, silhouettes: Sequence[Silhouette]) -> NDArray[np.float64]:
+        if silhouettes:
+            tiles = np.vstack([one.tile for one in silhouettes])
+            self._tiles.write(tiles, viewport=(0, 0, TILE, len(tiles)))
+        return np.array(
+            [
+                (*one.middle, one.reach, index, 0, 0, 0, face, 0, 0, 0, 0)
+                for index, one in enumerate(silhouettes)
+                for face in LIT_FACES
+            ]
+        )
 
     def _cast_rows(self, bodies: Sequence[DrawnSkin]) -> NDArray[np.float64]:
         """Picture each body as the light sees it, and list a quad for each face that it may fall on."""
@@ -102,11 +134,14 @@ def _balls(body: DrawnSkin) -> list[list[float]]:
     return body.balls()
 
 
-def _near_rows(bodies: Sequence[DrawnSkin], reach: float) -> NDArray[np.float64]:
-    """A quad for each ball and each face of the room within `reach` radii of it."""
-    balls = np.array(
+def _balls_of(bodies: Sequence[DrawnSkin]) -> NDArray[np.float64]:
+    return np.array(
         [(*ball, *body.colour, body.look.transmission) for body in bodies for ball in _balls(body)]
     )
+
+
+def _near_rows(balls: NDArray[np.float64], reach: float) -> NDArray[np.float64]:
+    """A quad for each ball and each face of the room within `reach` radii of it."""
     if not len(balls):
         return np.zeros((0, 12))
     gaps = np.stack([balls[:, :3] - room.LOW, room.HIGH - balls[:, :3]], axis=2).reshape(-1, 6)

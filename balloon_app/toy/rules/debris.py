@@ -112,6 +112,13 @@ class Debris:
         self._skins.append(TornSkin(view, vertex, drift, room.BOUNDS, self._random))
         self.last_pop, self._since_tear = Pop(self._skins[-1], **contents), 0.0
 
+    def celebrate(self, position: ArrayLike) -> None:
+        """A fountain of confetti."""
+        velocities = self._random.normal((0, 2.5, 0), 1.8, (CONFETTI_PER_POP, 3))
+        colours = self._random.choice(np.array(list(COLOURS.values())), CONFETTI_PER_POP)
+        shades = self._random.uniform(0.93, 1, colours.shape)
+        self._confetti.add(np.tile(position, (CONFETTI_PER_POP, 1)), velocities, colours * shades)
+
     def spark(self, position: ArrayLike, strength: float, colour: Colour) -> None:
         """A puff of sparks. `strength` is 0..1, and even the weakest gives one."""
         strength = min(max(strength, 0.0), 1.0)

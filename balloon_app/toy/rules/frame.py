@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from balloon_app.balloon.views import BalloonView, ScrapView, StringView
 from balloon_app.base.vectors import Vector
+from balloon_app.toy.rules.scenery import NO_SCENERY, Scenery
 
 
 @dataclass(frozen=True)
@@ -31,3 +32,4 @@ class Frame:
     confetti: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 8), np.float32))
     sparks: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 8), np.float32))
     pointer: PointerView | None = None
+    scenery: Scenery = NO_SCENERY

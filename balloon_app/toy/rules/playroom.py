@@ -25,7 +25,7 @@ from balloon_app.toy.rules.debris import Debris
 from balloon_app.toy.rules.spatial import across, cast, inside_room
 from balloon_app.toy.rules.stuffs import STUFFS
 
-MAX_BALLOONS = 100
+MAX_BALLOONS = 300
 FURTHEST_REACH = 2.0  # extents: no part of a balloon that is worth picking is further from its centre
 
 _WALLS = (

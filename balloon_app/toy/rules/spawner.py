@@ -35,7 +35,8 @@ class Spawner:
         for left, spec in zip(range(len(scene.balloons), 0, -1), scene.balloons, strict=True):
             featured = len(scene.balloons) <= CROWD or (self.form.model is not None and left == 1)
             look = self.look or spec.look or scene.look
-            balloon = playroom.add(spec, look, self.form if featured else self._coarse, Tuning())
+            form = self.form if scene.takes_models else Form(self.form.subdivisions)
+            balloon = playroom.add(spec, look, form if featured else self._coarse, Tuning())
         if scene.view is None:
             playroom.crown(balloon)
         self.remember(balloon)

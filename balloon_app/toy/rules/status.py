@@ -9,6 +9,7 @@ from balloon_app.balloon.decor.decoration import BARE, Decoration
 from balloon_app.balloon.look import Look
 from balloon_app.physics.material import Material
 from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.toy.rules.experiments.readings import Readings
 
 
 @dataclass(frozen=True)
@@ -52,3 +53,4 @@ class Status:
     can_undo: bool = False
     can_redo: bool = False
     words: WordsStatus = WordsStatus()
+    readings: Readings | None = None  # of an experiment

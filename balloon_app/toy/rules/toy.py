@@ -39,6 +39,8 @@ from balloon_app.toy.rules.status import Status
 from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.toy.rules.tools.tool import ToolPress
 
+RESTOCK_TICKS = 240
+
 
 class Toy:
     def __init__(
@@ -61,6 +63,7 @@ class Toy:
         )
         self.rules = self.scene.rules(self.playroom)
         self.ticks = 0
+        self._restock_at: int | None = None
         self._impacts = Impacts()
         self._press: ToolPress | None = None
         self._inflater = Inflater(self.playroom)
@@ -86,18 +89,20 @@ class Toy:
         self._apply_rules()
 
         playroom.world.step()
-        playroom.contacts = playroom.world.contacts
+        playroom.contacts = self.rules.contacts()
         pierced = dict(self._impacts.react(playroom))
         for balloon in playroom.balloons:
             balloon.observe()
         for balloon, vertex in pierced.items():
             playroom.prick(balloon, vertex)
+        self.rules.observe()
         bursting.burst_the_overstretched(playroom)
         feelings.feel(playroom, command)
         playroom.events += playroom.debris.tick()
         self._framing.tick(
             playroom, steady=self._press is not None and not all(map(playroom.hovers, playroom.balloons))
         )
+        self._restock()
         self.ticks += 1
         return playroom.events
 
@@ -116,10 +121,11 @@ class Toy:
             confetti=playroom.debris.confetti(blend),
             sparks=playroom.debris.sparks(blend),
             pointer=self._press.pointer if self._press else None,
+            scenery=self.rules.scenery(blend),
         )
 
     def hit(self, ray: Ray) -> bool:
-        return self.playroom.pick(ray) is not None
+        return self.playroom.pick(ray) is not None or self.rules.hit(ray)
 
     def status(self) -> Status:
         selected, scored = self.playroom.selected, self.scene.scored
@@ -134,12 +140,23 @@ class Toy:
             self.history.can_undo,
             self.history.can_redo,
             words_status(self.playroom),
+            readings=self.rules.readings,
         )
 
     def _reset(self) -> None:
         self._lift()
         self.spawner.set_out()
         self.rules.start()
+
+    def _restock(self) -> None:
+        """A while after the last pop, bring a new balloon or set the scene out again."""
+        if not self.rules.spent:
+            self._restock_at = None
+        elif any(event.name == EventKind.POP for event in self.playroom.events):
+            self._restock_at = self.ticks + RESTOCK_TICKS
+        elif self._restock_at == self.ticks:
+            alone = len(self.scene.balloons) == 1 and self.scene.view is None
+            self._change(SimpleAction.ADD_BALLOON if alone else SimpleAction.RESET)
 
     def _mark(self, gesture: object = None) -> None:
         if not self._press:  # All that one press does is one step.

@@ -28,7 +28,6 @@ from balloon_app.toy.rules.command import (
     SimpleAction,
     ToggleRegion,
 )
-from balloon_app.toy.rules.playroom import MAX_BALLOONS
 from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.scenes.demo import DEMO_TICKS
 from balloon_app.toy.rules.tools import TOOLS
@@ -241,7 +240,7 @@ def test_helium_strains_at_a_string_and_rises_when_it_is_cut():
     assert only(toy).positions[:, 1].max() == approx(room.HEIGHT, abs=0.01)
 
 
-def test_controls_act_on_the_balloon_last_touched():
+def test_controls_act_on_the_balloon_last_touched(monkeypatch):
     toy = Toy(subdivisions=3)
     do(toy, SimpleAction.ADD_BALLOON, SetColour(COLOURS["blue"]))
     run(toy, 60)
@@ -251,8 +250,9 @@ def test_controls_act_on_the_balloon_last_touched():
         (LOOKS["foil"], COLOURS["red"], True),
         (LOOKS["classic"], COLOURS["blue"], False),
     ]
-    do(toy, *[SimpleAction.ADD_BALLOON] * 60)
-    assert toy.status().balloon_count == MAX_BALLOONS
+    monkeypatch.setattr("balloon_app.toy.rules.spawner.MAX_BALLOONS", 6)
+    do(toy, *[SimpleAction.ADD_BALLOON] * 9)
+    assert toy.status().balloon_count == 6
 
 
 def test_party_has_thirty_with_some_on_the_ceiling_and_falls_quiet():

@@ -1,0 +1,93 @@
+"""A crowd of latex balloons, knots and all, in one instanced call."""
+
+from functools import cache
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.balloon.draw.knot import FAR_KNOT
+from balloon_app.mesh.regions import neck_vertex
+from balloon_app.mesh.skin import Skin
+from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
+from balloon_app.render.view import View, linear
+from balloon_app.toy.draw.shapes import lathe
+from balloon_app.toy.rules.scenery import CrowdView
+
+SURFACES_UNIT = 4
+MOST_BALLOONS = 512
+FINE_ABOVE = 55.0  # px of radius: nearer balloons have each face drawn as four
+TAPER = 0.24  # radii by which the skin is drawn out at the neck
+KNOT_SCALE = 0.8e-3  # m for each mm of its profile
+
+
+@cache
+def _template(skin: Skin, radius: float, fine: bool) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
+    """Each vertex lies between two of the skin's, and is offset in that place's axes, with z outwards."""
+    count, faces, neck = len(skin.vertices), skin.faces, neck_vertex(skin)
+    parents = np.repeat(np.arange(count)[:, None], 2, axis=1)
+    if fine:
+        sides = np.sort(np.stack([faces, np.roll(faces, -1, axis=1)], axis=2), axis=2).reshape(-1, 2)
+        edges, numbers = np.unique(sides, axis=0, return_inverse=True)
+        middles = count + numbers.reshape(-1, 3)
+        corners = np.stack([faces, middles, np.roll(middles, 1, axis=1)], axis=2).reshape(-1, 3)
+        parents, faces = np.vstack([parents, edges]), np.vstack([corners, middles])
+    ways = skin.vertices[parents].sum(axis=1)
+    angles = np.arccos(np.clip(ways @ skin.vertices[neck] / (radius * np.linalg.norm(ways, axis=1)), -1, 1))
+    rows = np.zeros((len(parents), 8))
+    rows[:, :2], rows[:, 4], rows[:, 7] = parents, TAPER * radius * np.maximum(1 - angles / 1.05, 0) ** 2, 1
+    knot = lathe(np.array(FAR_KNOT) * KNOT_SCALE, (1, 1, 1), sides=8 if fine else 4)
+    tied = np.full((len(knot.vertices), 8), float(neck))
+    tied[:, 2:5] = knot.vertices[:, [2, 0, 1]] + (0, 0, TAPER * radius - 0.003)
+    tied[:, 5:] = knot.vertices[:, [5, 3, 4]]
+    return (
+        np.vstack([rows, tied]).astype(np.float32),
+        np.vstack([faces, knot.faces + len(rows)]).astype(np.int32),
+    )
+
+
+def _crowding(centers: NDArray[np.float32], radius: float) -> NDArray[np.float32]:
+    """For each balloon, the sum of the ways to its neighbours, each weighted by how much it hides."""
+    squares = np.einsum("ij,ij->i", centers, centers)
+    apart = np.einsum("ik,jk->ij", centers, -2 * centers) + squares + squares[:, None]
+    np.maximum(apart, 3 * radius**2, out=apart)
+    weights = np.float32(8 * radius**3) / (apart * apart)
+    np.fill_diagonal(weights, 0)
+    totals = weights.sum(axis=1, keepdims=True)
+    return np.hstack([np.einsum("ij,jk->ik", weights, centers) - totals * centers, 2 * radius * totals])
+
+
+class CrowdPainter(Owner):
+    def __init__(self, ctx: moderngl.Context, skin: Skin, radius: float) -> None:
+        super().__init__(ctx)
+        self._surfaces = self.texture_of((2 * len(skin.vertices), MOST_BALLOONS), 3, "f4")
+        self._surfaces.filter = moderngl.NEAREST, moderngl.NEAREST
+        self._program = self.program("room/crowd.vert", "room/crowd.frag")
+        self._levels = {}
+        for fine in (False, True):
+            vertices, faces = (self.own(ctx.buffer(part)) for part in _template(skin, radius, fine))
+            instances = self.stream()
+            content = [
+                (vertices, "2f 3f 3f", "parents", "offset", "facing"),
+                (instances, "4f 4f/i", "dye", "crowding"),
+            ]
+            self._levels[fine] = instances, self.own(ctx.vertex_array(self._program, content, faces))
+
+    def draw(self, crowd: CrowdView, view: View, uniforms: Uniforms) -> None:
+        """Opaque and nearest first, so that hidden ones are not shaded. Depth testing must be on."""
+        count = len(crowd.centers)
+        self._surfaces.write(crowd.surfaces, viewport=(0, 0, self._surfaces.width, count))
+        self._surfaces.use(SURFACES_UNIT)
+        crowding = _crowding(crowd.centers.astype(np.float32), crowd.radius)
+        rows = np.hstack([linear(crowd.colours), np.arange(count)[:, None], crowding], dtype=np.float32)
+        distances = np.linalg.norm(crowd.centers - view.eye, axis=1)
+        order = np.argsort(distances)
+        near = np.count_nonzero(crowd.radius > FINE_ABOVE * view.pixel_angle * distances)
+        set_uniforms(self._program, {**uniforms, "surfaces": SURFACES_UNIT, "radius": crowd.radius})
+        self.ctx.enable(moderngl.CULL_FACE)
+        for fine, chosen in ((True, order[:near]), (False, order[near:])):
+            if len(chosen):
+                instances, array = self._levels[fine]
+                refill(instances, rows[chosen])
+                array.render(instances=len(chosen))
+        self.ctx.disable(moderngl.CULL_FACE)

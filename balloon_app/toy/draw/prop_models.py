@@ -1,0 +1,231 @@
+"""What each prop looks like. One that stands has its origin on the floor; rules/furniture has its sizes."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from balloon_app.render.view import linear
+from balloon_app.toy.draw.shapes import (
+    Model,
+    ball,
+    block,
+    capsule_profile,
+    joined,
+    lathe,
+    puck,
+    ring,
+    rod,
+    sheet,
+    upright_to,
+)
+from balloon_app.toy.rules.furniture import sizes
+from balloon_app.toy.rules.scenery import ClothView
+
+# The room's own palette: see shaders/room/brush.glsl.
+CREAM, NAVY, OAK = (0.97, 0.94, 0.87), (0.17, 0.29, 0.40), (0.80, 0.60, 0.39)
+CORAL, HONEY, SEA = (0.95, 0.47, 0.40), (0.98, 0.79, 0.36), (0.22, 0.58, 0.63)
+BLUSH, LEAF, CLAY = (0.97, 0.76, 0.73), (0.33, 0.64, 0.40), (0.82, 0.45, 0.30)
+FUR, BRASS, WHITE = (0.72, 0.48, 0.28), (0.90, 0.70, 0.30), (1.0, 1.0, 1.0)
+
+
+def _table() -> Model:
+    width, height, depth = sizes.TABLE
+    legs = (rod((x, 0.02, z), (x, height - 0.03, z), 0.021, OAK) for x, z in sizes.TABLE_LEGS)
+    cup = lathe([(0, 0), (0.02, 0), (0.032, 0.02), (0.035, 0.045), (0.03, 0.045), (0, 0.03)], CREAM, 0.8, 14)
+    return joined(
+        block((0, height - sizes.TOP / 2, 0), (width, sizes.TOP, depth), SEA, 0.016),
+        block((-0.17, height + 0.011, 0), (0.2, 0.022, 0.15), CORAL, 0.004),
+        block((-0.16, height + 0.031, 0), (0.17, 0.018, 0.13), CREAM, 0.004),
+        cup.at((0.2, height, 0.03)),
+        *legs,
+    )
+
+
+def _stool() -> Model:
+    radius, height = sizes.STOOL
+    legs = (rod((x, 0.016, z), (0.8 * x, height - 0.03, 0.8 * z), 0.017, OAK) for x, z in sizes.STOOL_LEGS)
+    return joined(puck(radius, sizes.TOP, CORAL).at((0, height - sizes.TOP, 0)), *legs)
+
+
+def _cactus() -> Model:
+    pot = [(0, 0), (0.065, 0), (0.07, 0.005), (0.09, 0.11), (0.09, 0.112), (0.103, 0.114), (0.104, 0.118)]
+    pot += [(0.104, 0.146), (0.1, 0.15), (0.088, 0.15), (0.086, 0.135)]
+    parts = [lathe(pot, CLAY, 0.1), puck(0.088, 0.01, (0.36, 0.25, 0.18), 0).at((0, 0.128, 0))]
+    ridges = np.arange(24) % 3 == 0
+    for start, end, radius in sizes.CACTUS_LIMBS:
+        along = np.subtract(end, start)
+        length, turn = float(np.linalg.norm(along)), upright_to(along)
+        colours = np.array(LEAF) * np.where(ridges, 1.12, 0.85)[:, None]
+        limb = [lathe(capsule_profile(radius, length), colours, 0.15, 24, np.where(ridges, 1.05, 0.92))]
+        for row, height in enumerate(np.arange(length + 0.4 * radius, 0.01, -0.034)):
+            for angle in (np.arange(4) + row % 2 / 2) * np.pi / 2:
+                way = np.array([np.sin(angle), 0.3, np.cos(angle)])
+                base = way * (0.9 * radius) * (1, 0, 1) + (0, height, 0)
+                limb.append(lathe([(0.003, 0), (0, 0.026)], CREAM, 0, 3).at(base, upright_to(way)))
+        parts.append(joined(*limb).at(start, turn))
+    top = np.add(sizes.CACTUS_LIMBS[0][1], (0.012, sizes.CACTUS_LIMBS[0][2], 0.02))
+    petals = np.arange(5) * 2 * np.pi / 5
+    parts += [
+        ball(top + 0.017 * np.array([np.cos(a), np.sin(a), 0.5]), 0.012, (1, 0.5, 0.68)) for a in petals
+    ]
+    return joined(*parts, ball(top + np.array([0, 0, 0.018]), 0.009, HONEY))
+
+
+def _fan() -> Model:
+    """The stand. Its head and blades turn apart from it."""
+    height = sizes.FAN_HEIGHT
+    return joined(
+        puck(0.12, 0.028, NAVY, 0.7),
+        rod((0, 0.02, 0), (0, height - 0.09, 0), 0.016, CREAM, 0.7),
+        ball((0, height - 0.07, 0), 0.045, NAVY, 0.7),
+    )
+
+
+def _fan_cage() -> Model:
+    radius = sizes.FAN_RADIUS
+    parts = [ring(radius, 0.011, NAVY), ring(0.6 * radius, 0.003, CREAM).at((0, 0.04, 0))]
+    for angle in np.arange(12) * np.pi / 6:
+        way = np.array([np.sin(angle), 0, np.cos(angle)])
+        bends = [
+            way * (share * radius) + (0, y, 0) for share, y in ((0.2, -0.06), (1, 0), (0.6, 0.04), (0, 0.046))
+        ]
+        parts += [rod(bends[index], bends[index + 1], 0.0025, CREAM) for index in range(3)]
+    return joined(*parts, puck(0.03, 0.01, CORAL).at((0, 0.043, 0)))
+
+
+def _fan_blades() -> Model:
+    out, across = np.meshgrid(np.linspace(0.1, 1, 7), np.linspace(-1, 1, 4), indexing="ij")
+    angles, radii = 0.6 * across * np.sqrt(1.02 - out**4), 0.88 * sizes.FAN_RADIUS * out
+    blades = [
+        np.stack([radii * np.sin(angles + turn), 0.2 * angles * radii, radii * np.cos(angles + turn)], axis=2)
+        for turn in np.arange(3) * 2 * np.pi / 3
+    ]
+    return joined(*(sheet(blade, HONEY, 0.5) for blade in blades))
+
+
+def _hoop() -> Model:
+    stripes = np.where((np.arange(48) // 4 % 2 == 0)[:, None], CORAL, CREAM)
+    rim = ring(sizes.HOOP_RADIUS, 0.016, stripes, sides=48).at(sizes.HOOP_CENTER, sizes.HOOP_TURN)
+    return joined(puck(0.13, 0.03, HONEY, 0.5), rod((0, 0.02, 0), sizes.HOOP_MOUNT, 0.014, OAK), rim)
+
+
+def _basket() -> Model:
+    """With a bear in it, about the middle of its box."""
+    width, height, depth = sizes.BASKET
+    parts = [block((0, 0, 0), (width - 0.012, height, depth - 0.012), (0.6, 0.42, 0.24))]
+    for row, y in enumerate(np.linspace(-0.4, 0.45, 5) * height):
+        colour = CORAL if row == 4 else (0.9, 0.72, 0.44) if row % 2 else (0.83, 0.63, 0.36)
+        parts.append(block((0, y, 0), (width + 0.002 * row, 0.02, depth + 0.002 * row), colour, 0.0099))
+    bear = [
+        ball((0, 0, 0), 0.046, FUR),
+        ball((0, 0.07, 0.004), 0.043, FUR),
+        ring(0.03, 0.009, SEA, 0, 14).at((0, 0.037, 0.003)),
+    ]
+    bear += [ball((0, 0.06, 0.038), 0.018, CREAM), ball((0, 0.066, 0.054), 0.0065, NAVY, 1)]
+    for side in (-1, 1):
+        bear += [ball((0.034 * side, 0.105, 0), 0.017, FUR), ball((0.034 * side, 0.105, 0.009), 0.01, BLUSH)]
+        bear.append(ball((0.018 * side, 0.083, 0.039), 0.005, NAVY, 1))
+        bear.append(rod((0.035 * side, 0.02, 0.01), (0.042 * side, 0.014, depth / 2), 0.014, FUR, 0))
+        parts += [
+            rod((side * width / 2, height / 2, z), sizes.BASKET_HOOK, 0.002, CREAM)
+            for z in (-depth / 2, 0.01)
+        ]
+    return joined(*parts, joined(*bear).at((0, height / 2, 0)), ball(sizes.BASKET_HOOK, 0.008, BRASS, 1))
+
+
+def _rug() -> Model:
+    bands = [
+        (1.0, CREAM),
+        (0.95, CORAL),
+        (0.8, CREAM),
+        (0.75, HONEY),
+        (0.6, BLUSH),
+        (0.42, SEA),
+        (0.3, CREAM),
+        (0.2, CORAL),
+    ]
+    inner = [share for share, _ in bands[1:]] + [0]
+    rug = joined(
+        *(
+            lathe([(outer, 0.001), (end, 0.001)], colour, 0, 56)
+            for (outer, colour), end in zip(bands, inner, strict=True)
+        )
+    )
+    rug.vertices[:, [0, 2]] *= sizes.RUG
+    return rug
+
+
+def _beach_ball() -> Model:
+    gores = np.repeat([CORAL, CREAM, SEA, CREAM, HONEY, CREAM], 8, axis=0)
+    whole = lathe(capsule_profile(sizes.BEACH_BALL, 0, 9), gores, 1.0, 48)
+    return whole.at((0, 0, 0), upright_to(np.array([0.3, 0.4, 1.0])))
+
+
+def _nozzle() -> Model:
+    """A stand, on which an experiment's balloon sits."""
+    height = sizes.NOZZLE_HEIGHT
+    return joined(
+        puck(0.075, 0.02, NAVY, 0.6),
+        rod((0, 0.02, 0), (0, height - 0.02, 0), 0.012, BRASS, 1),
+        puck(0.019, 0.016, CORAL).at((0, height - 0.034, 0)),
+    )
+
+
+def _pipe() -> Model:
+    ends = [(side * sizes.PIPE_REACH, sizes.PIPE_HEIGHT, 0) for side in (-1, 1)]
+    return joined(rod(*ends, 0.011, BRASS, 1), ball((0, sizes.PIPE_HEIGHT, 0), 0.024, BRASS, 1))
+
+
+def _tap() -> Model:
+    """Its handle lies across the pipe while it is shut."""
+    return joined(
+        rod((0, -0.034, 0.032), (0, 0.034, 0.032), 0.009, CORAL, 0.8), ball((0, 0, 0.032), 0.014, CORAL, 0.8)
+    )
+
+
+def _jar() -> Model:
+    radius, height = sizes.JAR
+    dome = capsule_profile(radius, height - radius, 10)[10:]
+    return lathe(np.vstack([(radius, 0.02), dome]), (0.8, 0.93, 0.97), 1.0, 48)
+
+
+def _plinth() -> Model:
+    radius, height = sizes.JAR
+    seal = ring(radius, 0.008, CORAL, sides=48).at((0, 0.022, 0))
+    return joined(
+        puck(radius + 0.035, 0.018, CREAM, 0.6), seal, ball((0, height + 0.016, 0), 0.022, BRASS, 1)
+    )
+
+
+def _coil() -> Model:
+    """White, to be tinted by its temperature."""
+    return joined(*(ring(radius, 0.009, WHITE).at((0, 0.03, 0)) for radius in (0.1, 0.135, 0.17, 0.205)))
+
+
+MODELS: dict[str, Callable[[], Model]] = {
+    make.__name__[1:]: make
+    for make in (
+        *(_table, _stool, _cactus, _fan, _fan_cage, _fan_blades, _hoop, _basket, _rug, _beach_ball),
+        *(_nozzle, _pipe, _tap, _jar, _plinth, _coil),
+    )
+}
+# Those that cast a shadow, and the balls that stand for them in the light from all round.
+FOOTPRINTS: dict[str, tuple[tuple[float, float, float, float], ...]] = {
+    "table": ((-0.17, 0.2, 0, 0.15), (0.17, 0.2, 0, 0.15)),
+    "stool": ((0, 0.14, 0, 0.11),),
+    "cactus": ((0, 0.1, 0, 0.11),),
+    "fan": ((0, 0.1, 0, 0.11),),
+    "hoop": ((0, 0.1, 0, 0.11),),
+    "basket": ((0, 0.04, 0, 0.1),),
+    "beach_ball": ((0, 0, 0, sizes.BEACH_BALL),),
+    "nozzle": ((0, 0.06, 0, 0.065),),
+}
+
+
+def cloth(view: ClothView) -> Model:
+    flags = np.zeros((len(view.flags), 3, 10))
+    normals = np.cross(view.flags[:, 2] - view.flags[:, 0], view.flags[:, 1] - view.flags[:, 0])
+    colours = linear([CORAL, CREAM, HONEY, np.add(NAVY, 0.12), BLUSH])[np.arange(len(flags)) % 5]
+    flags[..., :3], flags[..., 3:6], flags[..., 6:9] = view.flags, normals[:, None], 1.2 * colours[:, None]
+    bunting = Model(flags.reshape(-1, 10), np.arange(3 * len(flags)).reshape(-1, 3))
+    return joined(bunting, *(sheet(curtain, np.multiply(HONEY, 1.12)) for curtain in view.curtains))

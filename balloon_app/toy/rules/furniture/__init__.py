@@ -1,0 +1,1 @@
+"""The things in the playroom, and what they do to balloons."""
