@@ -1,0 +1,90 @@
+"""What the tools do to the furniture."""
+
+from typing import Protocol
+
+import numpy as np
+
+from balloon_app.balloon.arithmetic import at_most, norm, unit
+from balloon_app.balloon.events import EventKind
+from balloon_app.base.vectors import Ray
+from balloon_app.mesh.geometry import Floats
+from balloon_app.toy.rules.furniture.basket import Basket
+from balloon_app.toy.rules.furniture.pieces import Furniture
+from balloon_app.toy.rules.playroom import Playroom
+from balloon_app.toy.rules.spatial import UP, inside_room, on_plane
+from balloon_app.toy.rules.tools.string import Stringing
+from balloon_app.toy.rules.tools.tool import ToolPress
+
+SLIDING_GAIN = 3.0  # m away from the viewer for each metre that the pointer rises
+CLICK = (15, 0.02)  # ticks and m: a shorter press is a click
+BASKET_RATE = 14.0  # 1/s
+
+
+class Furnishing(Protocol):
+    playroom: Playroom
+    basket: Basket
+    basket_moves: int
+    fan_on: bool
+
+    def free_place(self, piece: Furniture, wanted: Floats) -> Floats: ...
+
+
+class Shove(ToolPress):
+    """Poke slides a piece over the floor, and pinch lifts it. With no piece, it carries the basket."""
+
+    def __init__(
+        self, rules: Furnishing, tool: str, piece: Furniture | None, point: Floats, ray: Ray
+    ) -> None:
+        super().__init__(rules.playroom, tool, point)
+        self._rules, self._piece = rules, piece
+        self._forward = unit(np.array(ray.direction) * (1, 0, 1))
+        self._start = piece.position if piece else np.array(rules.basket.body.position)
+        self._furthest = 0.0
+
+    def act(self, ray: Ray) -> None:
+        pull = on_plane(ray, self.focus, self._forward) - self.focus
+        self._furthest = max(self._furthest, norm(pull))
+        if piece := self._piece:
+            if self.tool == "poke":
+                pull = pull + (SLIDING_GAIN * self._forward - UP) * pull[1]
+            piece.held, piece.goal = True, self._rules.free_place(piece, self._start + pull)
+        else:
+            body = self._rules.basket.body
+            body.velocity = at_most(
+                (inside_room(self._start + pull, 0.05) - body.position) * BASKET_RATE, 4.0
+            )
+            body.angular_velocity = np.cross(body.rotation[:, 1], UP) * BASKET_RATE
+
+    def lift(self) -> None:
+        rules = self._rules
+        if piece := self._piece:
+            piece.held, piece.goal = False, rules.free_place(piece, piece.goal * (1, 0, 1))
+            if piece.name == "fan" and self.ticks < CLICK[0] and self._furthest < CLICK[1]:
+                rules.fan_on = not rules.fan_on
+        else:
+            rules.basket_moves += 1
+
+
+class TieToBasket(Stringing):
+    """As the string tool, but what it ties goes to the basket."""
+
+    def __init__(self, rules: Furnishing, tool: str, focus: Floats) -> None:
+        super().__init__(rules.playroom, tool, focus)
+        self._basket = rules.basket
+        self._tying = False
+
+    def act(self, ray: Ray) -> None:
+        basket, playroom = self._basket, self.playroom
+        if not self.ticks and (picked := playroom.pick(ray)):
+            balloon = playroom.selected = picked[0]
+            self._tying, tied = True, balloon.identity in basket.tied
+            basket.tied.remove(balloon.identity) if tied else basket.tied.append(balloon.identity)
+            playroom.events.append(balloon.event(EventKind.SNIP if tied else EventKind.TIE))
+        if self._tying:
+            return
+        for balloon in playroom.balloons:
+            string = basket.string_of(balloon.body)
+            if string and balloon.identity in basket.tied and self._crosses(ray, string.points):
+                basket.tied.remove(balloon.identity)
+                playroom.events.append(balloon.event(EventKind.SNIP))
+        super().act(ray)

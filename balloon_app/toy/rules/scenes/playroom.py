@@ -1,0 +1,32 @@
+"""A room with things to play against."""
+
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.looks import LOOKS
+from balloon_app.toy.rules import room
+from balloon_app.toy.rules.balloons.spec import BalloonSpec
+from balloon_app.toy.rules.scenes.scene import ToyScene, rules_from
+
+SCENE = ToyScene(
+    "playroom",
+    "Playroom",
+    order=20,
+    blurb="Things to play against",
+    tips=(
+        "Drag the furniture about. The right button lifts it",
+        "Pinch a balloon and rub it on the rug, then take it to a wall",
+        "With String, click the orange balloon to lift the bear",
+        "Get a balloon through the hoop, and mind the cactus",
+        "Click the standing fan to switch it off",
+    ),
+    look=LOOKS["latex"],
+    balloons=(
+        BalloonSpec((0.0, 0.9, 0.1)),
+        BalloonSpec((0.33, 0.86, 0.42), COLOURS["violet"], helium=True),
+        BalloonSpec((0.62, 0.74, 0.45), COLOURS["green"], helium=True),
+        BalloonSpec((0.1, 1.5, 0.0), COLOURS["orange"], helium=True),
+        BalloonSpec((-1.08, 0.95, 0.0), COLOURS["blue"]),
+    ),
+    view=room.STAGE,
+    rules=rules_from("furniture.rules", "Furnished"),
+    tool="poke",
+)
