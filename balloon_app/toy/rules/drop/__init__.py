@@ -1,0 +1,1 @@
+"""The balloon drop: a net, and the crowd that it lets go."""

@@ -1,0 +1,107 @@
+"""The dropped balloons: whole bodies in the solver, with none of the rules that cost Python for each."""
+
+import itertools
+
+import numpy as np
+
+from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.balloon.colours import COLOURS, Colour
+from balloon_app.balloon.events import Event, EventKind
+from balloon_app.balloon.looks import LOOKS
+from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView
+from balloon_app.base.vectors import Ray
+from balloon_app.mesh.geometry import Floats
+from balloon_app.mesh.regions import neck_vertex
+from balloon_app.mesh.skin import Skin
+from balloon_app.physics.crowd import Crowd
+from balloon_app.physics.material import Material
+from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
+from balloon_app.toy.rules.balloons.spec import BalloonSpec
+from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.toy.rules.playroom import Playroom
+from balloon_app.toy.rules.scenery import CrowdView
+from balloon_app.toy.rules.spatial import across
+
+RADIUS = 0.092  # m
+SIZE = RADIUS / BALLOON_RADIUS
+SKIN = Skin.icosphere(2, RADIUS)
+MATERIAL = Material(mass=0.0008, stiffness=1.2, bounce=0.5, friction=0.3)
+PALETTE = np.array([*COLOURS.values(), (0.98, 0.96, 0.92)])
+QUIETEST_KNOCK = 0.25  # m/s of change in one tick
+KNOCK_TICKS = 3  # Only the hardest knock of this many ticks is heard.
+_keys = itertools.count(-1, -1)  # for scraps; the toy's own balloons count upwards
+
+
+class Flock:
+    def __init__(self, playroom: Playroom, centers: Floats, dyes: Floats) -> None:
+        """`dyes` are places in the palette."""
+        self._playroom, self.dyes = playroom, dyes.astype(int) % len(PALETTE)
+        turns = np.linalg.qr(np.random.default_rng(0).normal(size=(len(centers), 3, 3)))[0]
+        balloons = [playroom.world.add(SKIN, MATERIAL, center) for center in centers]
+        for balloon, center, turn in zip(balloons, centers, turns, strict=True):
+            points = SKIN.vertices @ (turn * np.linalg.det(turn))
+            balloon.set_state(points + center, 0 * points)
+        self.crowd = Crowd(playroom.world, SKIN, balloons)
+        self._before = self.crowd.surfaces
+        self._knock, self._ticks = Event(EventKind.TAP, (0, 0, 0), 0.0), 0
+
+    def observe(self) -> None:
+        crowd = self.crowd
+        self._before, velocities = crowd.surfaces, crowd.velocities
+        crowd.observe()
+        knocks = np.linalg.norm(crowd.velocities - velocities, axis=1)
+        if (strength := min(0.5 * (knocks.max(initial=0) - QUIETEST_KNOCK), 0.5)) > self._knock.strength:
+            self._knock = Event(EventKind.TAP, as_vector(crowd.centers[knocks.argmax()]), strength, SIZE)
+        self._ticks += 1
+        if self._ticks % KNOCK_TICKS == 0 and self._knock.strength:
+            self._playroom.events.append(self._knock)
+            self._knock = Event(EventKind.TAP, (0, 0, 0), 0.0)
+
+    def view(self, blend: float) -> CrowdView:
+        crowd = self.crowd
+        surfaces = crowd.surfaces - self._before
+        surfaces *= np.float32(blend)
+        surfaces += self._before
+        return CrowdView(SKIN, RADIUS, surfaces, crowd.centers, PALETTE[self.dyes])
+
+    def pick(self, ray: Ray) -> int | None:
+        """The nearest one along a ray."""
+        centers = self.crowd.centers
+        met = np.flatnonzero(np.linalg.norm(across(ray, centers), axis=1) < RADIUS)
+        return int(met[np.argmin(centers[met] @ ray.direction)]) if len(met) else None
+
+    def pop(self, index: int, ray: Ray) -> None:
+        balloon, playroom = self.crowd.balloons[index], self._playroom
+        center, positions = as_vector(balloon.center), balloon.positions
+        view = BalloonView(
+            next(_keys),
+            SKIN,
+            positions.astype(np.float32),
+            balloon.rest_lengths,
+            center,
+            RADIUS,
+            balloon.rotation,
+            neck_vertex(SKIN),
+            LOOKS["latex"],
+            self._colour(index),
+        )
+        playroom.debris.burst(view, int(np.argmin(positions @ ray.direction)), balloon.velocity)
+        playroom.events.append(Event(EventKind.POP, center, 0.6, SIZE))
+        self._remove(index)
+
+    def single_out(self, index: int) -> None:
+        """Make it one of the toy's own balloons, which every tool can work on."""
+        spec = BalloonSpec(as_vector(self.crowd.centers[index]), self._colour(index), inflation=SIZE)
+        self._remove(index)
+        self._playroom.add(spec, LOOKS["latex"], Form(MIN_SUBDIVISIONS), Tuning())
+
+    def clear(self) -> None:
+        for balloon in self.crowd.balloons:
+            self._playroom.world.remove(balloon)
+
+    def _colour(self, index: int) -> Colour:
+        return as_vector(PALETTE[self.dyes[index]])
+
+    def _remove(self, index: int) -> None:
+        self.crowd.remove(index)
+        self.dyes, self._before = np.delete(self.dyes, index), np.delete(self._before, index, axis=0)
