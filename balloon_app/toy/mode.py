@@ -18,6 +18,7 @@ from balloon_app.shell.panels.actions import ShellAction
 from balloon_app.shell.services import Services
 from balloon_app.shell.sound import listener_at
 from balloon_app.toy.actions import SCENE_ACTIONS
+from balloon_app.toy.best_scores import ScoreKeeper
 from balloon_app.toy.cave_door import CaveDoor
 from balloon_app.toy.command_builder import CommandBuilder
 from balloon_app.toy.draw.renderer import Overlay, Renderer
@@ -25,6 +26,7 @@ from balloon_app.toy.file_desk import FileDesk
 from balloon_app.toy.panels.actions import (
     EnterCave,
     Export,
+    ExportReadings,
     HoldPump,
     OpenFile,
     PanelAction,
@@ -109,6 +111,7 @@ class ToyMode:
         self._start(toy)
 
     def _start(self, toy: Toy) -> None:
+        self._scores = ScoreKeeper(self.services, toy)
         self.toy, self.status, self.frame = toy, toy.status(), toy.frame()
         self._commands = self.pointing.commands = CommandBuilder()
         self._plays += 1
@@ -247,6 +250,9 @@ class ToyMode:
                 self.desk.open(path, self._start)
             case Export(suffix, for_printing):
                 self.desk.export(self.toy, suffix, for_printing)
+            case ExportReadings(readings):  # With a BOM, spreadsheets read its units rightly.
+                table = readings.as_csv().encode("utf-8-sig")
+                self.services.output.write(readings.name, ".csv", lambda path: path.write_bytes(table))
             case SetOverlay(overlay):
                 self.overlay = overlay
             case SetOption(name, value):  # At once, so that it shows during a pause too.
@@ -304,6 +310,7 @@ class ToyMode:
             speakers.hear(self.toy.tick(command), listener)
         if ticks:
             self.status = self.toy.status()
+        self._scores.watch()
         self.frame = self.studio.framed(self.toy.frame(clock.blend), tool, size, seconds)
         self.camera.follow(self.frame)
         self._stillness.watch(self.frame, self.camera.eye, seconds, clock.paused)

@@ -130,7 +130,7 @@ def test_the_menu_starts_each_scene(player):
     for name in SCENES:
         player.click("menu", f"scene {name}")
         player.finish()
-        assert (player.mode.status.scene, player.mode.lab_open) == (name, name == "lab")
+        assert (player.mode.status.scene, player.mode.lab_open) == (name, SCENES[name].opens_lab)
 
 
 def test_a_saved_scene_opens_from_the_list(player):

@@ -8,6 +8,7 @@ from balloon_app.balloon.colours import Colour
 from balloon_app.shell.panels.actions import ShellAction
 from balloon_app.toy.draw.renderer import Overlay
 from balloon_app.toy.rules.command import Action
+from balloon_app.toy.rules.experiments.readings import Readings
 from balloon_app.ui.inputs import Point
 
 
@@ -25,6 +26,11 @@ class OpenFile:
 class Export:
     suffix: str
     for_printing: bool = False
+
+
+@dataclass(frozen=True)
+class ExportReadings:
+    readings: Readings
 
 
 @dataclass(frozen=True)
@@ -73,5 +79,14 @@ class AnswerOffer:
 
 StudioAction = InflateDrawing | ChooseBlank | SaveCard | ShowFolder | AnswerOffer
 PanelAction = (
-    StudioAction | StartScene | OpenFile | Export | SetOverlay | HoldPump | EnterCave | Action | ShellAction
+    StudioAction
+    | StartScene
+    | OpenFile
+    | Export
+    | ExportReadings
+    | SetOverlay
+    | HoldPump
+    | EnterCave
+    | Action
+    | ShellAction
 )

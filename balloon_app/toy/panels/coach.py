@@ -8,6 +8,7 @@ from balloon_app.toy.rules.tools import TOOLS
 Words = tuple[str, ...]  # text and keys by turns
 
 _LINGER = 1.2  # s that a lesson stays once it is learnt
+_TIP = 9.0  # s for each of a scene's tips
 _LONGEST = 25.0  # s before an ignored lesson gives way to the next
 
 
@@ -16,6 +17,10 @@ class Coach:
         self._lesson = 0
         self._learnt: set[int] = set()
         self._until: float | None = None
+        self._first_seen: dict[object, float] = {}
+
+    def _since(self, occasion: object, time: float) -> float:
+        return time - self._first_seen.setdefault(occasion, time)
 
     def words(self, status: PanelStatus, time: float) -> Words:
         key = status.keymap.label
@@ -28,6 +33,8 @@ class Coach:
             return (tool.hint,) if tool.hint and status.hints and tool.name not in status.tried else ()
         if status.toy.caption:
             return (status.toy.caption,)
+        if status.toy.readings:
+            return ()
         if balloon is None:
             return ("Press", key("add_balloon"), "for a new balloon")
         if balloon.warning > 0.1:
@@ -46,7 +53,16 @@ class Coach:
             return ()
         if hint := TOOLS[status.tool].hint:
             return () if status.tool in status.tried else (hint,)
-        if (scene := SCENES[status.toy.scene]).hint:
+        scene = SCENES[status.toy.scene]
+        if scene.tips:
+            tip = int(self._since(status.play, time) / _TIP)
+            return scene.tips[tip : tip + 1]
+        falls = (
+            scene.view is None and status.toy.balloon_count > 1 and not (balloon.helium or balloon.stationed)
+        )
+        if falls and self._since("falls", time) < _TIP:
+            return ("Only the first one hovers: air sinks. Press", key("helium"), "for helium")
+        if scene.hint:
             return () if status.toy.score or status.tried & set(scene.hint_until) else (scene.hint,)
 
         right, upper_right, upper_left, left = (key(action) for action in REGION_ACTIONS[:4])

@@ -68,6 +68,10 @@ class Hexagon:
                 for index, (bump, spike) in enumerate(regions)
             ]
             plain = ui.press("plain", Rect.around(center, 36, 36))
+            for ghost, strength in (((0.0, 1.0), 0.16), ((1.0, 0.0), 0.36)):  # what each key would raise
+                ui.polygon(outline(center, [ghost] * 6), theme.mixed(theme.PAPER, colour, strength))
+            if not any(map(any, regions)):
+                self._label(ui, box)
             ui.polygon(outline(center, shown), theme.mixed(colour, theme.WHITE, 0.2 * plain.glow))
             ui.line(glint(center), theme.faded(theme.WHITE, 0.55), 2.5)
             ui.text(keymap.label("plain"), center, theme.WHITE, 19, 0.5, display=True)
@@ -78,6 +82,11 @@ class Hexagon:
             for index, heights in enumerate(regions):
                 actions += self._region(ui, box, index, heights, keymap.label(REGION_ACTIONS[index]))
         return actions
+
+    def _label(self, ui: Canvas, box: Rect) -> None:
+        label = Rect(box.x - 2, box.y - 30, 120, 24)
+        ui.card(label, 12)
+        ui.text("Bumps and spikes", label.center, theme.MUTED, 15, 0.5)
 
     def _region(self, ui: Canvas, box: Rect, index: int, heights: Heights, key: str) -> list[Action]:
         x, y = box.center

@@ -6,11 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from balloon_app.balloon.views import BALLOON_RADIUS, USUAL_STRETCH
+from balloon_app.mesh.geometry import Floats
+from balloon_app.physics.laws.rubber import Rubber
 from balloon_app.shell.panels.actions import CopyText
+from balloon_app.toy.panels import experiment
 from balloon_app.toy.panels.actions import PanelAction, SetOverlay
+from balloon_app.toy.panels.plot import Plot
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.rules.balloons.tuning import PRESETS, Tuning
 from balloon_app.toy.rules.command import SetTuning
+from balloon_app.toy.rules.experiments.theory import RubberBall
+from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.status import BalloonStatus
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
@@ -18,12 +25,20 @@ from balloon_app.ui.inputs import Intent
 
 _SLIDERS = {"softness": "Softness", "bounce": "Bounce", "weight": "Weight", "temperature": "Gas temperature"}
 _TRAIL = 300  # points of the P–V plot
-_HEIGHT = 608.0
+_HEIGHT = 628.0
 _TIMINGS = (("physics", theme.ACCENT), ("upload", theme.SUN), ("draw", theme.TEAL), ("panel", theme.MUTED))
 
 
 def _figure(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.1f}" if abs(value) >= 10 else f"{value:.2f}"
+
+
+def _theory(balloon: BalloonStatus) -> Floats | None:
+    """Litres and Pa, for a ball of real rubber."""
+    if balloon.stuff != "latex" or balloon.model or not isinstance(balloon.material, Rubber):
+        return None
+    ball, stretches = RubberBall(balloon.material, BALLOON_RADIUS / USUAL_STRETCH), np.geomspace(1, 5.6, 60)
+    return np.stack([1000 * ball.volume(stretches), ball.overpressure(stretches)], axis=1)
 
 
 class Lab:
@@ -39,10 +54,15 @@ class Lab:
     def draw(self, ui: Canvas, status: PanelStatus, room: Rect) -> Iterator[PanelAction]:
         balloon = status.toy.balloon
         slide = 24 * (1 - ui.ease("lab shown", 1, start=0))
+        height = experiment.HEIGHT if status.toy.readings else _HEIGHT
         with ui.panel(
-            "lab panel", room._replace(x=room.x - slide, h=min(room.h, _HEIGHT)), 20, _HEIGHT
+            "lab panel", room._replace(x=room.x - slide, h=min(room.h, height)), 20, height
         ) as page:
             column = widgets.Column(page.inset(16))
+            if status.toy.readings:
+                widgets.heading(ui, SCENES[status.toy.scene].title, column.row(16))
+                yield from experiment.draw(ui, status.toy.readings, column)
+                return
             widgets.heading(ui, "Material", column.row(20, 6))
             yield from self._material(ui, status, column, balloon)
             widgets.heading(ui, "Gas", row := column.row(24, 4))
@@ -54,7 +74,7 @@ class Lab:
             if (subject := (status.play, balloon and balloon.key)) != self._subject:
                 self._subject = subject
                 self._trail.clear()
-            self._plot(ui, column.row(124, 10), balloon)
+            self._plot(ui, column.row(150, 4), balloon)
             widgets.heading(ui, "View", column.row(24, 4))
             yield from self._view(ui, status, column)
             self._timings(ui, status, column)
@@ -85,28 +105,19 @@ class Lab:
             point = (1000 * balloon.volume, balloon.pressure)
             if not self._trail or not np.allclose(point, self._trail[-1], rtol=1e-3):
                 self._trail.append(point)
-        area = Rect(box.x + 42, box.y, box.w - 42, box.h - 18)
-        ui.rect(area, theme.WELL, 8)
-        for share in (0.25, 0.5, 0.75):
-            ui.rect(Rect(area.x + share * area.w, area.y, 1, area.h), theme.PAPER)
-            ui.rect(Rect(area.x, area.y + share * area.h, area.w, 1), theme.PAPER)
-        ui.text("P, Pa", (area.x - 6, area.center[1]), theme.MUTED, 14, 1)
-        ui.text("V, litres", (area.center[0], box.bottom - 8), theme.MUTED, 14, 0.5)
-        if not self._trail:
-            return
-        trail = np.array(self._trail)
-        middle = (trail.min(axis=0) + trail.max(axis=0)) / 2
-        half = np.maximum(0.58 * np.ptp(trail, axis=0), np.abs(middle) * (0.02, 0.05) + 1e-3)
-        for side in (0, 1):
-            volume, pressure = middle + (2 * side - 1) * half
-            ui.text(_figure(volume), (area.x + side * area.w, box.bottom - 8), theme.MUTED, 14, side)
-            ui.text(
-                _figure(pressure), (area.x - 6, area.y + 7 if side else area.bottom - 7), theme.MUTED, 14, 1
-            )
-        points = area.center + (trail - middle) / half * (area.w / 2, -area.h / 2)
-        ui.line(points, theme.mixed(theme.WELL, theme.ACCENT, 0.4), 1.5)
-        ui.line(points[-40:], theme.ACCENT, 2)
-        ui.disc(tuple(points[-1]), 4, theme.INK)
+        trail = np.array(self._trail or [(1.0, 1.0)])
+        theory = _theory(balloon) if balloon else None
+        shown = trail if theory is None else np.vstack([trail, theory])
+        low, high = shown.min(axis=0), shown.max(axis=0)
+        margin = np.maximum(0.06 * (high - low), np.abs(high) * 0.03 + 1e-3)
+        label = "Pressure (Pa)" + (", over rubber's curve" if theory is not None else "")
+        plot = Plot(ui, box, low - margin, high + margin, ("Volume (litres)", label))
+        if theory is not None:
+            ui.line(plot.place(theory), theme.MUTED, 1.5)
+        if self._trail:
+            points = plot.place(trail)
+            ui.line(points, theme.ACCENT, 2)
+            ui.disc(tuple(points[-1]), 4, theme.INK)
 
     def _view(self, ui: Canvas, status: PanelStatus, column: widgets.Column) -> Iterator[PanelAction]:
         overlay = status.overlay

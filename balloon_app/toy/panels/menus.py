@@ -6,9 +6,9 @@ from collections.abc import Generator, Iterator
 from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.toy.actions import ACTIONS
 from balloon_app.toy.files import SKIN_SUFFIXES
-from balloon_app.toy.panels.actions import EnterCave, Export, PanelAction, StartScene
+from balloon_app.toy.panels import gallery
+from balloon_app.toy.panels.actions import EnterCave, Export, PanelAction
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
@@ -17,12 +17,14 @@ from balloon_app.ui.theme import MARGIN
 BAR_HEIGHT = 46.0  # points
 _BUTTON = BAR_HEIGHT - 8
 _ROW = 32.0
+_LIST_WIDTH = 230.0
+_GRID = " ".join(f"M{x} {y} L{x + 6} {y} L{x + 6} {y + 6} L{x} {y + 6} Z" for x in (4, 14) for y in (4, 14))
 _MENU = (("reset", "save", "open", "export", "print"), ("settings", "fullscreen", "quit"))
 
 
 def top_bar(ui: Canvas, status: PanelStatus) -> Generator[PanelAction, None, Rect]:
     """Returns the room that is left in the middle."""
-    title = SCENES[status.toy.scene].title
+    title = "Scenes"
     scene = Rect(MARGIN, MARGIN, ui.measure(title, 22, display=True)[0] + 64, BAR_HEIGHT)
     cave = Rect(scene.right + 8, MARGIN, 104, BAR_HEIGHT)
     yield from _scene_button(ui, status, scene, title)
@@ -35,10 +37,12 @@ def _scene_button(ui: Canvas, status: PanelStatus, box: Rect, title: str) -> Ite
     with ui.panel("scene", box, 17):
         press = ui.press("menu", box)
         ui.rect(box.inset(4), theme.faded(theme.WELL, press.glow), 13)
-        ui.icon("menu", (box.x + 25, box.center[1]), size=22)
+        ui.icon(_GRID, (box.x + 25, box.center[1]), size=22)
         ui.text(title, (box.x + 46, box.center[1]), size=22, display=True)
         if press.hovered and not status.popup:
-            widgets.tooltip(ui, box, "Scenes, files and settings", status.keymap.label("menu"))
+            widgets.tooltip(
+                ui, box, "Places to play, experiments, files and settings", status.keymap.label("menu")
+            )
         if press.clicked:
             yield TogglePopup("menu")
 
@@ -92,21 +96,18 @@ def _export_row(ui: Canvas, row: Rect) -> Iterator[PanelAction]:
 
 
 def main_menu(ui: Canvas, status: PanelStatus, top: float) -> Iterator[PanelAction]:
-    height = (len(SCENES) + sum(map(len, _MENU))) * _ROW + 13 * len(_MENU) + 46
+    """The gallery, with the files and settings beside it."""
+    width = min(gallery.WIDTH + _LIST_WIDTH + 30, ui.window.w - 2 * MARGIN)
+    shelves = width - _LIST_WIDTH - 30
+    height = max(gallery.height(shelves), sum(map(len, _MENU)) * _ROW + 28 * len(_MENU)) + 20
     top -= 10 * (1 - ui.ease("popup menu", 1, start=0))
-    box = Rect(MARGIN, top, 250, min(height, ui.window.h - top - MARGIN))
+    box = Rect(MARGIN, top, width, min(height, ui.window.h - top - MARGIN))
     with ui.panel("main menu", box, height=height, raised=True) as page:
-        column = widgets.Column(page.inset(10))
-        widgets.heading(ui, "Scenes", column.row(26).inset(10))
-        for name, scene in SCENES.items():
-            icon = "tick" if name == status.toy.scene else scene.icon
-            key = status.keymap.label(f"scene_{name}")
-            if widgets.menu_row(ui, scene.title, column.row(_ROW), icon, key, f"scene {name}"):
-                yield TogglePopup()
-                yield StartScene(name)
-        for group in _MENU:
-            gap = column.row(13)
-            ui.rect(Rect(gap.x + 8, gap.y + 6, gap.w - 16, 1.5), theme.WELL)
+        inner = page.inset(10)
+        yield from gallery.draw(ui, status, inner._replace(w=shelves))
+        column = widgets.Column(inner._replace(x=inner.right - _LIST_WIDTH, w=_LIST_WIDTH))
+        for title, group in zip(("This scene", "Balloon"), _MENU, strict=True):
+            widgets.heading(ui, title, column.row(28).inset(10))
             for action in group:
                 yield from _menu_item(ui, status, action, column.row(_ROW))
 

@@ -2,4 +2,4 @@
 
 from balloon_app.toy.rules.scenes.scene import ToyScene
 
-SCENE = ToyScene("balloon", "One balloon", order=10)
+SCENE = ToyScene("balloon", "One balloon", order=10, blurb="Poke it, shape it, pop it")

@@ -112,4 +112,6 @@ class Demo(SceneRules):
         self._elapsed += 1
 
 
-SCENE = ToyScene("demo", "Demo", order=20, rules=Demo, seconds=DEMO_TICKS / TICKS_PER_SECOND)
+SCENE = ToyScene(
+    "demo", "Demo", blurb="Watch it play itself", order=20, rules=Demo, seconds=DEMO_TICKS / TICKS_PER_SECOND
+)

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from balloon_app.balloon.colours import COLOURS
 from balloon_app.balloon.events import EventKind
 from balloon_app.balloon.looks import LOOKS
+from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
+from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.spec import BalloonSpec
+from balloon_app.toy.rules.scenery import Scenery
 from balloon_app.toy.rules.scenes.scene import SceneRules, ToyScene
 from balloon_app.toy.rules.spatial import UP, across
 from balloon_app.toy.rules.tools.poke import TAP_TICKS, Poke
@@ -21,6 +27,19 @@ if TYPE_CHECKING:
 
 CENTRING = 3.0  # 1/s²: keeps the game in one plane, where it is easy to aim
 BAT_SPEED = 1.9  # m/s, upward
+NEWS_TIME = 2.5  # s
+WIND_PERIOD = 9.0  # s, from left to right and back
+WISPS = 14
+# At each score: the news, the colour of a balloon that joins, and the wind from then on in m/s.
+MILESTONES = {
+    5: ("Five! Here comes a breeze", "", 0.5),
+    10: ("Ten! Now keep two up", "pink", 0.5),
+    20: ("Twenty! The wind is rising", "", 0.9),
+    30: ("Thirty! Three balloons", "blue", 0.9),
+    50: ("Fifty! Hold on to your hat", "", 1.4),
+    75: ("Seventy-five! Four balloons", "green", 1.4),
+    100: ("A hundred! Five, in a gale", "violet", 1.9),
+}
 
 
 class Bat(Poke):
@@ -56,6 +75,16 @@ class Rally(SceneRules):
     def start(self) -> None:
         self.score = 0
         self._hits: list[ToyBalloon] = []  # of this tick
+        self._joined: list[int] = []  # the identities of the balloons that this run has brought
+        self._seconds = self._wind = self._drift = (
+            0.0  # s, m/s at its strongest, and m that the air has moved
+        )
+        self._news = ("", 0.0)  # and when it ends
+        self._record = False  # whether this run has beaten the best
+
+    @property
+    def caption(self) -> str:
+        return self._news[0] if self._seconds < self._news[1] else ""
 
     def press(self, tool: Tool, focus: Floats) -> ToolPress:
         if tool.press is Poke:
@@ -65,28 +94,77 @@ class Rally(SceneRules):
     def tick(self) -> None:
         playroom = self.playroom
         grounded = {contact.balloon for contact in playroom.contacts if contact.other is playroom.floor}
-        for balloon in playroom.balloons:
+        self._blow()
+        for balloon in list(playroom.balloons):
             balloon.force[2] -= balloon.body.inertia * CENTRING * (balloon.center[2] + balloon.velocity[2])
             if balloon in self._hits:
-                self.score += 1
-                self.best = max(self.best, self.score)
-                playroom.events.append(balloon.event(EventKind.SCORE, self.score / 20))
+                self._count(balloon)
             elif self.score and balloon.body in grounded and balloon.velocity[1] < 0:
-                self.score = 0
                 playroom.events.append(balloon.event(EventKind.DROP))
+                self._end_run()
+                break
         if not playroom.balloons:
-            self.score = 0
+            self._end_run()
         self._hits.clear()
+
+    def _count(self, balloon: ToyBalloon) -> None:
+        playroom = self.playroom
+        self.score += 1
+        self._record |= self.score > self.best > 0
+        self.best = max(self.best, self.score)
+        playroom.events.append(balloon.event(EventKind.SCORE, self.score / 20))
+        if self.score in MILESTONES:
+            news, colour, _ = MILESTONES[self.score]
+            self._news = news, self._seconds + NEWS_TIME
+            playroom.debris.celebrate(balloon.center)
+            if colour:
+                spec = BalloonSpec(
+                    (-math.copysign(0.5, balloon.center[0]), 1.8, 0.0), COLOURS[colour], inflation=0.4
+                )
+                joining = playroom.add(spec, balloon.look, balloon.form, balloon.tuning)
+                joining.stuff.inflation = 1.0
+                self._joined.append(joining.identity)
+                playroom.events.append(joining.event(EventKind.APPEAR))
+
+    def _end_run(self) -> None:
+        if self._record:
+            self._news = f"A new best: {self.score}!", self._seconds + NEWS_TIME
+        for balloon in filter(None, map(self.playroom.find, self._joined)):
+            if len(self.playroom.balloons) > 1:
+                self.playroom.pop(balloon)
+        self.score, self._joined, self._record = 0, [], False
+
+    def _blow(self) -> None:
+        wanted = max((wind for score, (_, _, wind) in MILESTONES.items() if score <= self.score), default=0.0)
+        self._seconds += TICK
+        self._wind += min(max(wanted - self._wind, -TICK), TICK)
+        self._drift += self._breeze * TICK
+        self.playroom.world.wind = (self._breeze, 0, 0)
+
+    @property
+    def _breeze(self) -> float:
+        return self._wind * math.sin(math.tau * self._seconds / WIND_PERIOD)
+
+    def scenery(self, blend: float) -> Scenery:
+        """Wisps that show the wind."""
+        wisps = np.arange(WISPS if self._wind else 0)[:, None]
+        x = (0.618 * 3 * wisps + 1.5 * self._drift) % 3 - 1.5 - np.linspace(0, 0.3, 7) * self._breeze
+        y = 0.3 + 1.4 * (wisps / WISPS) + 0.03 * np.sin(6 * x + wisps)
+        points = np.stack([x, y, 0 * x - 0.3, 0 * x + np.linspace(0.005, 0.001, 7)], axis=2)
+        ink = np.ones((len(wisps), 6, 4))
+        ink[..., 3] = 0.7 * min(2 * abs(self._breeze), 1) * np.clip(3 * (1.5 - np.abs(x[:, :1])), 0, 1)
+        return Scenery(cords=np.concatenate([points[:, :-1], points[:, 1:], ink], axis=2).reshape(-1, 12))
 
 
 SCENE = ToyScene(
     "keepy-uppy",
     "Keepy-uppy",
     order=40,
+    blurb="Keep it off the floor",
     hint="Tap the balloon to keep it off the floor",
     look=LOOKS["latex"],
     balloons=(BalloonSpec((0.0, 1.5, 0.0), COLOURS["yellow"]),),
-    view=((0.0, 0.85, 0.0), 1.2),
+    view=room.STAGE,
     rules=Rally,
     tool="poke",  # A game must not begin with the pin in hand.
     scored=True,

@@ -1,0 +1,77 @@
+"""The scenes, as pictures to choose from."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+from PIL import Image, ImageDraw
+
+from balloon_app.base.resources import ASSETS
+from balloon_app.shell.panels.actions import TogglePopup
+from balloon_app.toy.panels.actions import PanelAction, StartScene
+from balloon_app.toy.panels.status import PanelStatus
+from balloon_app.toy.rules.scenes import SCENES
+from balloon_app.toy.rules.scenes.scene import ToyScene
+from balloon_app.ui import theme, widgets
+from balloon_app.ui.canvas import Canvas, Rect
+
+PICTURES = ASSETS / "scenes"
+PICTURE_SIZE = (320, 192)  # px
+_CARD_WIDTH = 150.0  # points, at the least; as are the next three
+_CAPTION = 46.0
+_HEADING = 28.0
+_GAP = 4.0
+WIDTH = 6 * (_CARD_WIDTH + _GAP)
+_SHELVES = {
+    title: [scene for scene in SCENES.values() if scene.opens_lab == lab]
+    for title, lab in (("Play", False), ("The lab", True))
+}
+
+
+@cache
+def _picture(name: str) -> Image.Image | None:
+    """With round corners."""
+    if not (path := PICTURES / f"{name}.webp").exists():
+        return None
+    picture = Image.open(path).convert("RGBA")
+    mask = Image.new("L", (2 * picture.width, 2 * picture.height))
+    ImageDraw.Draw(mask).rounded_rectangle((0, 0, *mask.size), 44, 255)
+    picture.putalpha(mask.reduce(2))
+    return picture
+
+
+def _grid(width: float) -> tuple[int, float]:
+    """The columns that fit, and a card's height."""
+    columns = max(int((width + _GAP) // (_CARD_WIDTH + _GAP)), 1)
+    return columns, (width / columns - 12) * PICTURE_SIZE[1] / PICTURE_SIZE[0] + _CAPTION + 4
+
+
+def height(width: float) -> float:
+    columns, card = _grid(width)
+    return sum(_HEADING + math.ceil(len(shelf) / columns) * (card + _GAP) for shelf in _SHELVES.values())
+
+
+def draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
+    (columns, card), column = _grid(box.w), widgets.Column(box)
+    for title, shelf in _SHELVES.items():
+        widgets.heading(ui, title, column.row(_HEADING).inset(6))
+        for first in range(0, len(shelf), columns):
+            cells = widgets.split(column.row(card, _GAP), columns, _GAP)
+            for scene, cell in zip(shelf[first:], cells, strict=False):
+                if _card(ui, status, scene, cell):
+                    yield from (TogglePopup(), StartScene(scene.name))
+
+
+def _card(ui: Canvas, status: PanelStatus, scene: ToyScene, box: Rect) -> bool:
+    press, current = ui.press(f"scene {scene.name}", box), scene.name == status.toy.scene
+    ui.rect(box, theme.SUN if current else theme.mixed(theme.PAPER, theme.LINE, press.glow), 14)
+    frame = Rect(box.x + 4, box.y + 4, box.w - 8, box.h - _CAPTION - 4)
+    if picture := _picture(scene.name):
+        ui.image(f"scene {scene.name}", picture, frame.inset(-1.5 * press.glow))
+    else:
+        ui.rect(frame, theme.WELL, 11)
+        ui.icon(scene.icon, frame.center, theme.MUTED, 40)
+    ui.text(scene.title, (frame.x + 4, frame.bottom + 14), size=17, display=True)
+    ui.text(scene.blurb, (frame.x + 4, frame.bottom + 32), theme.INK if current else theme.MUTED, 14)
+    widgets.keycap(ui, status.keymap.label(f"scene_{scene.name}"), (frame.right - 5, frame.y + 17), 1)
+    return press.clicked

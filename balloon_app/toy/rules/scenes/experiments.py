@@ -1,0 +1,52 @@
+"""The lab's experiments, each ready to run."""
+
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.looks import LOOKS
+from balloon_app.balloon.views import BALLOON_RADIUS
+from balloon_app.toy.rules.balloons.spec import BalloonSpec
+from balloon_app.toy.rules.furniture.sizes import NOZZLE_HEIGHT, PIPE_REACH
+from balloon_app.toy.rules.scenes.scene import ToyScene, rules_from
+
+ASIDE = -0.42  # of the view's radius: it looks to the left, to leave room for the lab
+
+
+def _on_nozzle(colour: str, inflation: float, x: float = 0.0) -> BalloonSpec:
+    position = (x, NOZZLE_HEIGHT + BALLOON_RADIUS * inflation, 0.0)
+    return BalloonSpec(position, COLOURS[colour], inflation=inflation, stuff="latex")
+
+
+_LIFTER = BalloonSpec((0.0, 0.82, 0.0), COLOURS["orange"], helium=True, inflation=0.8, stuff="latex")
+_PAIR = (_on_nozzle("red", 0.68, -PIPE_REACH), _on_nozzle("blue", 1.0, PIPE_REACH))
+# Name, title, blurb, rules, balloons, and the height that must be in view.
+_EXPERIMENTS = (
+    (
+        "rubber-curve",
+        "The rubber curve",
+        "Why the first puff is hard",
+        "RubberCurve",
+        (_on_nozzle("red", 0.345),),
+        0.74,
+    ),
+    ("two-balloons", "Two balloons", "Which one wins?", "TwoBalloons", _PAIR, 0.64),
+    ("vacuum-jar", "The vacuum jar", "Boyle's law", "VacuumJar", (_on_nozzle("pink", 0.5),), 0.6),
+    ("hot-and-cold", "Hot and cold", "Charles's law", "HotAndCold", (_on_nozzle("yellow", 1.0),), 0.6),
+    ("lifting", "Lifting a load", "How much helium?", "LiftingALoad", (_LIFTER,), 1.75),
+)
+SCENE = tuple(
+    ToyScene(
+        name,
+        title,
+        order=60 + index,
+        icon="lab",
+        blurb=blurb,
+        look=LOOKS["latex"],
+        balloons=balloons,
+        view=((ASIDE * 0.6 * height, 0.46 * height, 0.0), 0.72 * height),
+        rules=rules_from("experiments.kinds", rules),
+        tool="poke",
+        opens_lab=True,
+        takes_models=False,
+        seconds=12.0,
+    )
+    for index, (name, title, blurb, rules, balloons, height) in enumerate(_EXPERIMENTS)
+)
