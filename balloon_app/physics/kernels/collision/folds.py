@@ -1,8 +1,8 @@
 """A skin against itself, from the outside and from the inside.
 
-A vertex keeps its distance from the nearest opposed face in front of it, the nearest behind it, and those that
-it already lay against. These contacts only repel: one that pulled a stray vertex back would draw a crumpled
-skin into a knot. But a skin with shape memory knows from its rest shape on which side things belong.
+A vertex keeps its distance from the nearest opposed face in front of it, the nearest behind it, and those
+that it already lay against. These contacts only repel: one that pulled a stray vertex back would draw a
+crumpled skin into a knot. But a skin with shape memory knows from its rest shape where things belong.
 
 A tangle is locked in by repulsion. So a skin that is seen to cross itself, and has the gas to pull
 itself right, is loosened for a while: it passes through itself.
@@ -71,7 +71,10 @@ def open_travel(balloon: Record) -> float:
 @inline
 def is_limp(balloon: Record) -> bool:
     gas = balloon.gas
-    return balloon.nearby.limp > 0 or (gas.insistent > 0 and abs(gas.overpressure) < 2 * gas.suction)
+    if not gas.insistent:
+        return bool(balloon.nearby.limp)
+    unfilled = balloon.form.bending > 0 and gas.mass <= gas.density * balloon.form.taut_volume
+    return bool(unfilled or abs(gas.overpressure) < 2 * gas.suction)
 
 
 @inline
