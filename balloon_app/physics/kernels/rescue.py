@@ -68,7 +68,7 @@ def rescue(balloon: Record) -> bool:
         write(vector, zero)
     gas.moles, gas.mass = outer.start_moles, outer.start_mass
     gas.volume = gas.area = gas.overpressure = gas.peak_overpressure = gas.allowance = 0.0
-    gas.expected = gas.blocked = 0.0
+    gas.expected = gas.blocked = gas.blocked_at = 0.0
     film.strain = film.peak_strain = film.peak_stiffness = balloon.nearby.support = 0.0
     film.tangent, frame.skin_inertia, balloon.mesh.spacing = 1.0, frame.inertia, balloon.nearby.grain
     frame.rescues += 1

@@ -7,7 +7,13 @@ from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.addresses import call_linked
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.forces.air import feel_air
-from balloon_app.physics.kernels.forces.gas import SETTLING_TIME, settle, wanted_overpressure, weigh_contents
+from balloon_app.physics.kernels.forces.gas import (
+    GAS_CONSTANT,
+    SETTLING_TIME,
+    settle,
+    wanted_overpressure,
+    weigh_contents,
+)
 from balloon_app.physics.kernels.frame import carry_round, damp_and_turn, fold_twist, recenter, slow_down
 from balloon_app.physics.kernels.impulses import spin_from
 from balloon_app.physics.kernels.rescue import rescue
@@ -32,6 +38,10 @@ LASTING_TIME = 0.8  # s
 FASTEST_STRIDE = 0.3  # rest sizes a substep, within the frame
 COLLAPSE_RATE = 30.0  # 1/s: suction shrinks the volume no faster
 LEARNING = 0.25  # per substep
+MOST_PINNED = 0.9
+CRUSHED = 0.02  # of the volume
+SUDDEN_RISE = 3.0  # a factor, per substep
+EASING_OFF = 4.0
 CRUSH = 0.2  # of the volume, per substep
 QUICK_RISE, SLOW_RISE = 400.0, 20.0  # 1/s, of the pressure that a real skin and a soft one are allowed
 SLOW_SPIN = 0.3  # rad/s
@@ -77,6 +87,19 @@ def begin_tick(balloon: Record, weather: Record) -> None:
 
 
 @inline
+def _next_allowance(gas: Record, limit: float, wanted: float, h: float) -> float:
+    """Gas that gave way at a low pressure and came back at a high one would be an engine. So a soft skin that
+    is being crushed resists at once, and eases off as it swells again."""
+    if gas.insistent:
+        return limit * (1 + QUICK_RISE * h)
+    missing = gas.moles * GAS_CONSTANT * gas.temperature / (gas.outside + limit) - gas.volume
+    swelling = gas.growth * h
+    if swelling < 0 and missing > CRUSHED * gas.volume:
+        return min(wanted, SUDDEN_RISE * limit)
+    return limit * (1 + SLOW_RISE * h) * math.exp(-EASING_OFF * max(swelling, 0.0) / max(missing, 1e-30))
+
+
+@inline
 def _press(balloon: Record, h: float) -> float:
     """Set the overpressure, within what is stable. Returns the share of the skin's motion that may go on.
 
@@ -87,20 +110,23 @@ def _press(balloon: Record, h: float) -> float:
     # Contact comes after the gas, and stops part of the skin. It will hold back about what it did last time.
     missed = min(volume - gas.expected, 0.0) if balloon.frame.pushed or gas.squeezed else 0.0
     gas.blocked += (missed - gas.blocked) * LEARNING
+    gas.blocked_at += (gas.overpressure - gas.blocked_at) * LEARNING
     unblocked = volume + gas.growth * h + gas.squeeze * kick * h
-    free_volume = unblocked + gas.blocked
-    give, held = kick * h * gas.area**2 + 1e-30, held_pressure(balloon)
+    whole_give, held = kick * h * gas.area**2 + 1e-30, held_pressure(balloon)
+    # More pressure than last time will move only the part that no solid holds.
+    give = whole_give * (1 - MOST_PINNED * min(balloon.nearby.pinned, 1.0))
+    free_volume, balloon.nearby.pinned = unblocked + gas.blocked + (whole_give - give) * gas.blocked_at, 0.0
     wanted, limit = wanted_overpressure(balloon, free_volume, give), max(held, gas.allowance)
     imploding = max(free_volume - gas.volume * (1 - COLLAPSE_RATE * h), 0.0) / give
     gas.overpressure = min(max(wanted, -min(held, gas.suction, imploding)), limit)
-    gas.expected = unblocked + give * gas.overpressure
+    gas.expected = unblocked + whole_give * gas.overpressure
     gas.peak_overpressure = max(gas.peak_overpressure, gas.overpressure)
     if wanted <= limit:
         return 1.0
     if gas.squeezed or gas.insistent:
-        gas.allowance = limit * (1 + (QUICK_RISE if gas.insistent else SLOW_RISE) * h)
+        gas.allowance = _next_allowance(gas, limit, wanted, h)
     # Gas that cannot push back in time must still not let the skin turn inside out.
-    loss, bearable = gas.volume - unblocked - give * limit, CRUSH * gas.volume
+    loss, bearable = gas.volume - unblocked - whole_give * limit, CRUSH * gas.volume
     return bearable / loss if loss > bearable > 0 else 1.0
 
 
@@ -115,7 +141,12 @@ def accelerate(balloon: Record, ahead: int, h: float) -> None:
     if balloon.form.bending > 0 and gas.volume < balloon.form.taut_volume:
         call_linked(balloon.form.bending_kernel, balloon, ahead, h)
     call_linked(balloon.film.kernel, balloon, ahead)
+    lighter = frame.skin_inertia
     keep_stable(balloon)
+    if frame.skin_inertia > lighter:  # The added inertia must bring no energy.
+        share = math.sqrt(lighter / frame.skin_inertia)
+        slow_down(balloon, share)
+        gas.growth, frame.damped_inertia = gas.growth * share, frame.damped_inertia / share**2
     kept = _press(balloon, h)
     overpressure, kick = splat(gas.overpressure), splat(h / frame.skin_inertia)
     # The frame takes the sum of the forces from outside, so the skin must not take it again.

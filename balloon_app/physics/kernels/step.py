@@ -114,7 +114,7 @@ def _advance(address: int, work: Record, moving: float, last: bool) -> None:
         balloon.nearby.drift += length(read(balloon.frame.origin) - before)
     else:
         accelerate(balloon, work.points, work.h)
-        steady_frame(balloon)
+        steady_frame(balloon, work.h)
 
 
 @stage

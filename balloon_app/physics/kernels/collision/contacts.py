@@ -117,6 +117,7 @@ def solve_contacts(meeting: Record, work: Record, tolerance: float) -> Vec3:
         (one.nearby.pinch * first.rigid_give + other.nearby.pinch * second.rigid_give) * rigid,
     )
     weight, slip, push, total, leverage = 0.0, 0.0, zero, zero, zero
+    pinned = 0.0  # the share of a skin's vertices that a solid holds back
     for sweep in range(MOST_SWEEPS if work.parts == 1 else 2):
         greatest = 0.0
         for number in range(work.part, meeting.count, work.parts):
@@ -144,6 +145,8 @@ def solve_contacts(meeting: Record, work: Record, tolerance: float) -> Vec3:
                 give += frame_give(first, arm, normal) + frame_give(second, arm + apart, normal)
             pressed = max(wanted / give, -contact.pressed)
             contact.pressed += pressed
+            if sweep == 0 and contact.count == 1:
+                pinned += 1 / contact.gives[0]
             holding = read(contact.rubbed) - sliding * (1 / across)
             rubbed = at_most(holding, friction * contact.pressed)
             impulse = normal * pressed + rubbed - read(contact.rubbed)
@@ -164,4 +167,5 @@ def solve_contacts(meeting: Record, work: Record, tolerance: float) -> Vec3:
             break
     if weight > 0 and meeting.first != meeting.second:  # A skin cannot turn itself: see `recenter`.
         note_push(meeting, weight, push, total, leverage, slip)
+        one.nearby.pinned += pinned / (1 + pinned * first.skin_inertia * second.rigid_give)
     return push

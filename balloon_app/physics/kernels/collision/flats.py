@@ -52,7 +52,8 @@ def meet_flat(meeting: Record, work: Record, normal: Vec3, height: float) -> Non
     drift, twist = read(frame.velocity) - surface, read(frame.twist) - read(solid.frame.twist)
     zero = splat(0)
     weights, slips, impulses, leverages = zero, zero, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
-    for _ in range(STIFF_SWEEPS if stiff and work.parts == 1 else 1):
+    pinned = zero
+    for sweep in range(STIFF_SWEEPS if stiff and work.parts == 1 else 1):
         for block in range(work.part, balloon.mesh.block_count, work.parts):
             row = block * FIELDS
             position, own = load3(state, row + POSITION), load3(state, row + VELOCITY)
@@ -84,6 +85,8 @@ def meet_flat(meeting: Record, work: Record, normal: Vec3, height: float) -> Non
             change = normal * wanted - sliding * (held / maximum(slide, splat(1e-12)))
             store3(state, row + VELOCITY, own + change)
             pressed = wanted * masses
+            if sweep == 0:
+                pinned += masses
             weights, slips = weights + pressed, slips + (slide - held) * pressed
             impulses, leverages = impulses + change * masses, leverages + position * pressed
             if stiff:
@@ -91,6 +94,7 @@ def meet_flat(meeting: Record, work: Record, normal: Vec3, height: float) -> Non
                 twist += spin_from(frame, total(cross(position, change * masses))) * frame.rigid_give
     weight = total(weights)
     if weight > 0:
+        balloon.nearby.pinned += total(pinned) / frame.skin_inertia
         note_push(meeting, weight, normal * weight, total(impulses), total(leverages), total(slips))
         if stiff:
             write(frame.velocity, drift + surface)

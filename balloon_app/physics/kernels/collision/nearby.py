@@ -17,6 +17,7 @@ NEARBY = record_type(
     pushes=VECTOR,  # N·s: the sum of this substep's impulses...
     pushing=float,  # ...and of their sizes
     pinch=float,  # N·s: how much of the last substep's pushes on a skin was met by others
+    pinned=float,  # the share of a skin that solids held back in this substep
     braced=float,  # N·s, from obstacles alone during the last tick
     heaviness=float,  # These two are explained in `pinch.py`.
     parts=int,

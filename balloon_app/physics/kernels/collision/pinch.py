@@ -11,10 +11,16 @@ from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.simd.access import length, read
 
-TOSS_LIMIT = 0.003  # grains per substep
+TOSS_LIMIT, HARDEST_TOSS = 0.003, 0.02  # grains per substep
 MOST_PARTS = 24.0
 FALSE_WEIGHT = 0.02  # of the pinch: what a heavier frame may add to the load that the contacts bear
 STEADYING = 1.5  # Heaviness grows by this factor a tick at most, so that a passing blow meets the true mass.
+
+
+@inline
+def _rigid_give(balloon: Record) -> float:
+    frame = balloon.frame
+    return max(1 / (frame.inertia * balloon.nearby.heaviness) - 1 / frame.skin_inertia, 0.0)
 
 
 @stage
@@ -30,7 +36,7 @@ def plan_pinch(balloon: Record) -> None:
     wanted = max(min(FALSE_WEIGHT * held / weight, 4 * ratio), 1.0)
     if not 0.5 * wanted < nearby.heaviness < 1.5 * wanted or wanted == 1:
         nearby.heaviness = min(wanted, max(nearby.heaviness, 1.0) * STEADYING)
-    toss = frame.rigid_give / nearby.heaviness * nearby.pinch * h
+    toss = _rigid_give(balloon) * nearby.pinch * h
     wanted = min(toss / (TOSS_LIMIT * nearby.grain + 1e-30), ratio / nearby.heaviness, MOST_PARTS)
     if not wanted <= nearby.parts < 3 * wanted:
         nearby.parts = max(math.ceil(wanted), 1)
@@ -38,7 +44,10 @@ def plan_pinch(balloon: Record) -> None:
 
 
 @inline
-def steady_frame(balloon: Record) -> None:
-    """Before each substep's contacts."""
-    frame = balloon.frame
-    frame.rigid_give = (1 / frame.inertia - 1 / frame.skin_inertia) / balloon.nearby.heaviness
+def steady_frame(balloon: Record, h: float) -> None:
+    """Before each substep's contacts. A sudden crush cannot wait for the next plan."""
+    frame, nearby = balloon.frame, balloon.nearby
+    if nearby.pinch > 0 and (nearby.grounded or nearby.braced > 0):
+        needed = nearby.pinch * h / (frame.inertia * HARDEST_TOSS * nearby.grain)
+        nearby.heaviness = max(nearby.heaviness, needed)
+    frame.rigid_give = _rigid_give(balloon)

@@ -8,10 +8,9 @@ from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, pus
 from balloon_app.physics.kernels.simd.access import length, read, write
 from balloon_app.physics.kernels.simd.vectors import cross, dot
 
-EASING_SPEED = (
-    0.15  # radii per second: a slower parting is only damped, or a dull balloon would stay squashed
-)
+EASING_SPEED = 0.15  # radii/s: a slower parting is only damped, or a dull balloon would stay squashed
 EASING_TIME = TICK / 2  # s, of that damping
+CRUSHING = 5.0  # of heaviness: past this a skin is followed too roughly to be trusted with what it took in
 
 
 @stage
@@ -28,10 +27,14 @@ def absorb_rebound(meeting: Record, h: float) -> None:
         return
     write(meeting.owed, push * 0)
     normal, arm = push / size, read(meeting.place) / meeting.weight - read(second.origin)
-    give, bounce = 1 / first.inertia, balloon.nearby.bounce
+    first_give, second_give = (
+        1 / first.skin_inertia + first.rigid_give,
+        1 / second.skin_inertia + second.rigid_give,
+    )
+    give, bounce = first_give, balloon.nearby.bounce
     parting = dot(read(balloon.nearby.heading) - read(other.nearby.heading), normal)
     if other.nearby.kind == SKIN:
-        give, bounce = give + 1 / second.inertia, (bounce + other.nearby.bounce) / 2
+        give, bounce = give + second_give, (bounce + other.nearby.bounce) / 2
     elif second.rigid_give > 0:
         parting -= dot(cross(read(other.last_twist), arm), normal)
         give += frame_give(second, arm, normal)
@@ -40,10 +43,11 @@ def absorb_rebound(meeting: Record, h: float) -> None:
     if parting <= 0:
         return
     parting -= min(parting, EASING_SPEED * first.radius) * max(1 - h / EASING_TIME, 0.0)
+    bounce *= min(CRUSHING / max(balloon.nearby.heaviness, other.nearby.heaviness, 1.0), 1.0)
     impulse = normal * min((1 - bounce**2) * size, parting / give)
     write(meeting.impulse, read(meeting.impulse) - impulse)
-    write(first.velocity, read(first.velocity) - impulse / first.inertia)
+    write(first.velocity, read(first.velocity) - impulse * first_give)
     if other.nearby.kind == SKIN:
-        write(second.velocity, read(second.velocity) + impulse / second.inertia)
+        write(second.velocity, read(second.velocity) + impulse * second_give)
     elif second.rigid_give > 0:
         push_frame(second, arm, impulse)
