@@ -12,16 +12,15 @@ from balloon_app.base.text import characters
 from balloon_app.making import outline
 from balloon_app.making.fonts import FontPath, Typeface, typeface
 from balloon_app.making.outline import Shape
-from balloon_app.making.pattern import pattern_for
-from balloon_app.making.sewing import sew
-from balloon_app.making.sheet import vertex_count
+from balloon_app.making.pattern import tailored
 from balloon_app.mesh.checks import SIZE_RANGE, VERTEX_RANGE
-from balloon_app.mesh.geometry import Floats, MeshArrays, unit_rows
+from balloon_app.mesh.geometry import Floats, MeshArrays
 
 # Lengths are in heights of an inflated capital.
-_STROKE = 0.25  # the width of a capital's stroke
+_STROKE = 0.27  # the width of a capital's stroke
 _THINNEST = 0.15  # of a stroke in a crowded character
-_CROWDING = 0.68  # the most of its box that a character's strokes may cover
+_SLIMMEST = 0.11  # where gaps narrow it from both sides
+_CROWDING = 0.72  # the most of its box that a character's strokes may cover
 _ACCENT = 0.14  # the width of an accent's stroke
 _DOT = 0.24
 _WIDENING = 1.1  # of the swelling, for each gap between strokes that stand side by side
@@ -29,14 +28,11 @@ _GAP = 0.11  # the least between two strokes
 _PARALLEL, _FORK = 0.7, 1.05  # of the swelling: strokes that are closer than this merge
 _ACCENT_GAP = 0.06
 _FILLET, _LARGEST_FILLET = 0.05, 0.015  # a radius and an area
-_WIDE_HOLE = 0.2  # an area
-_HINGE = (0.11, 0.25)  # from a corner, where its notch ends and starts
 _TAB = 0.1  # the width of what holds a dot or an accent on
 _SPACING = 0.07  # between letters
 _SPACE = 0.45
 _SAMPLING = 0.02
-_DRAFT_EDGE = 0.054  # of the mesh on which the pattern is worked out
-_EDGE = 0.045  # of the skin, unless a number of vertices is asked for
+_EDGE = 0.068  # of the skin, unless a number of vertices is asked for
 _FEWEST_VERTICES = 200
 _MAX_ACCENTS = 3
 
@@ -56,7 +52,9 @@ def letter(character: str, height: float, font: FontPath = None, vertices: int |
     if len(found) != 1 or len(found[0]) > 1 + _MAX_ACCENTS:
         raise ValueError(f"character must be one character, not {character!r:.60}")
     mesh, advance = _unit_letter(found[0], typeface(font), vertices)
-    return Letter(mesh and mesh._replace(vertices=mesh.vertices * height), advance * height)
+    if mesh and mesh.filled is not None:
+        mesh = mesh._replace(vertices=mesh.vertices * height, filled=mesh.filled * height)
+    return Letter(mesh, advance * height)
 
 
 @lru_cache(maxsize=256)
@@ -66,9 +64,7 @@ def _unit_letter(character: str, face: Typeface, vertices: int | None) -> Letter
         return Letter(None, _SPACE)
     try:
         wanted = inflated_outline(drawn, face.stroke)
-        pattern = pattern_for(wanted, _DRAFT_EDGE)
-        usual = max(vertex_count(outline.area(pattern), _EDGE), _FEWEST_VERTICES)
-        mesh = sew(pattern, vertices or usual, join=True)
+        mesh = tailored(wanted, _EDGE, vertices)
     except UserError as error:
         raise UserError(f"cannot make a balloon of {character!r}: {error}") from None
     return Letter(mesh, float(outline.bounds(wanted)[1][0]) + _SPACING / 2)
@@ -98,21 +94,10 @@ def _fattened(part: Shape, minor: bool) -> Shape:
     roomy = _CROWDING * np.prod(high - low + _STROKE - stroke) / length
     width = _ACCENT if minor else np.clip(roomy, _THINNEST, _STROKE)
     swell = max(width - stroke, _SAMPLING) / 2
-    shape = outline.without(
-        outline.grown(part, swell), outline.stroked(_gaps(part, swell) + _hinges(part), _GAP)
-    )
+    shape = outline.without(outline.grown(part, swell), outline.stroked(_gaps(part, swell), _GAP))
     radius = min(0.3 * width, swell)
-    return _filleted(outline.grown(outline.grown(shape, -radius), radius))
-
-
-def _hinges(part: Shape) -> list[Floats]:
-    """Notches in a wide hole's square corners. A loop must fold somewhere, and a D's stem should not."""
-    lines = []
-    for hole in (hole for hole in part[1:] if -outline.area([hole]) > _WIDE_HOLE):
-        for corner in hole[abs(outline.turns(hole) + np.pi / 2) < 0.2]:
-            inward = unit_rows(hole.mean(axis=0) - corner)
-            lines.append(corner + np.outer(_HINGE, inward))
-    return lines
+    core = outline.grown(part, max(_SLIMMEST - stroke, 0) / 2)  # No gap may cut a stroke through.
+    return _filleted(outline.union(core, outline.grown(outline.grown(shape, -radius), radius)))
 
 
 def _filleted(shape: Shape) -> Shape:

@@ -1,43 +1,70 @@
 """The flat pattern that inflates to a wanted outline.
 
 A stroke narrows to 2/π of its cut width as it fills, and a bend in it closes. So the filled form is worked
-out first, and laid flat. Then, as a tailor would, that draft is filled and altered where it is off.
+out first, and laid flat. The pattern is then draped over that form, to find where its film has to gather.
 """
+
+from contextlib import suppress
 
 import numpy as np
 from scipy import sparse
 from scipy.ndimage import gaussian_filter1d
-from scipy.sparse.linalg import splu, spsolve
+from scipy.sparse.linalg import spsolve
 from scipy.spatial import KDTree
 
+from balloon_app.base.errors import UserError
 from balloon_app.making import outline
-from balloon_app.making.fitting import fill
+from balloon_app.making.mould import Mould
 from balloon_app.making.outline import Shape
-from balloon_app.making.sewing import sewable
-from balloon_app.making.sheet import FlatMesh, triangulate, vertex_count
-from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, vertex_areas
+from balloon_app.making.sewing import both_sheets, sewable, sewn
+from balloon_app.making.sheet import FlatMesh, edge_length, triangulate, vertex_count
+from balloon_app.mesh.geometry import Floats, Indices, MeshArrays, edge_lengths
 
 _SLACK_WEIGHT = 0.1  # Film can wrinkle, so a line that is too long counts less than one that is too short.
-_FLATTENINGS = 4
+_STRUT_WEIGHT = 0.01
+_FLATTENINGS = 3
 _DAMPING = 1e-4
-_FILL_STEPS = (1000, *4 * [450])  # before each alteration
-_PRESSURE = 0.008  # strains a letter's film by about 1%
+_ALLOWANCE = 1.05  # The pattern is cut this much too large, so that no line of it falls short.
+_WIDEST_GAP = 0.2
 _FACING = np.radians(35)
-_NARROW, _SLIT = 0.75, 1.15  # edges: a gap that sewing would close, and what it is cut to
-_GAIN = 0.7  # of the error, at each fitting
-_SPREAD = 8.0  # edges², over which an alteration is eased in
+_NARROW, _SLIT = 0.7, 0.95  # edges: a gap that sewing would close, and what it is cut to
+_DRAFT_EDGE = 0.05  # of the mesh that is laid flat
+_DRAPINGS, _TUGS = 12, 4  # times that the film is put back on the mould, and evened out in between
+_FINENESSES = (1.0, 0.85, 0.7)
+_FEWEST_VERTICES = 200
 
 
-def pattern_for(shape: Shape, edge: float) -> Shape:
-    """Filled where it lies, the pattern takes the place of `shape`. It is worked out on edges this long."""
-    wanted = _meshed(shape, 0.8 * edge)
-    filled = np.column_stack([wanted.points, _heights(wanted)])
-    flat = _laid_flat(wanted, filled)
-    draft = _meshed(_cut(wanted, flat, edge), edge)
-    gaps, near = KDTree(flat).query(draft.points, 4)
+def tailored(shape: Shape, edge: float, vertices: int | None = None) -> MeshArrays:
+    """The skin that fills to a shape of about unit size. Its edges are this long, or it has `vertices`."""
+    mould, draft = Mould(shape), _meshed(shape, _DRAFT_EDGE)
+    plump = np.column_stack([draft.points, mould.heights(draft.points)])
+    plump[: sum(draft.rim_sizes), 2] = 0
+    flat = _laid_flat(draft, _ALLOWANCE * plump)
+    sheet = _sheet(draft, flat, edge, vertices)
+    gaps, near = KDTree(flat).query(sheet.points, 4)
     weights = 1 / (gaps + 0.05 * edge) ** 2
-    aims = np.einsum("nk,nka->na", weights / weights.sum(axis=1, keepdims=True), wanted.points[near])
-    return _cut(draft, _fitted(draft, aims), edge)
+    guess = np.einsum("nk,nka->na", weights / weights.sum(axis=1, keepdims=True), plump[near])
+    filled = _draped(sheet, guess, mould)
+    sheet = sheet._replace(points=_aligned(sheet.points, filled[:, :2]))
+    mesh, filled = sewn(sheet), both_sheets(filled, sum(sheet.rim_sizes))
+    return mesh._replace(filled=filled)
+
+
+def _sheet(draft: FlatMesh, flat: Floats, edge: float, vertices: int | None) -> FlatMesh:
+    """The pattern's mesh, which is made finer if it would lose a hole or gain one."""
+    area, found = outline.area([flat[rim] for rim in draft.rims]), None
+    for fineness in _FINENESSES:
+        count = vertices or max(vertex_count(area, fineness * edge), _FEWEST_VERTICES)
+        with suppress(UserError):
+            found = (
+                sewable(_cut(draft, flat, fineness * min(edge_length(area, count), edge)), count, True),
+                count,
+            )
+            if len(found[0]) == len(draft.rims):
+                break
+    if found is None:
+        raise UserError(f"the outline is too intricate for {count} vertices")
+    return triangulate(*found, rounds=2)
 
 
 def _meshed(shape: Shape, edge: float) -> FlatMesh:
@@ -48,12 +75,8 @@ def _meshed(shape: Shape, edge: float) -> FlatMesh:
 def _cut(mesh: FlatMesh, points: Floats, edge: float) -> Shape:
     """The outline of a mesh that has been moved to `points`. Rims that faced each other stay apart."""
     rims = [gaussian_filter1d(points[rim], 0.6, axis=0, mode="wrap") for rim in mesh.rims]
-    before = mesh.points @ (1, 1j)
-    outward = np.concatenate([1j * (before[np.roll(rim, 1)] - before[np.roll(rim, -1)]) for rim in mesh.rims])
-    pairs = KDTree(mesh.points[: len(outward)]).query_pairs(3 * edge, output_type="ndarray")
-    across = (before[pairs[:, ::-1]] - before[pairs]) / outward[pairs]
-    pairs = pairs[(abs(np.angle(across)) < _FACING).all(axis=1)]
-    was, now = (np.diff(each[pairs]).ravel() for each in (before, points @ (1, 1j)))
+    pairs = _facing(mesh)
+    was, now = (np.diff((each @ (1, 1j))[pairs]).ravel() for each in (mesh.points, points))
     middles = points[pairs[(now / was).real * abs(was) < _NARROW * edge]].mean(axis=1)
     middles = middles[np.unique(np.rint(3 * middles / edge), axis=0, return_index=True)[1]]
     return outline.without(
@@ -61,40 +84,49 @@ def _cut(mesh: FlatMesh, points: Floats, edge: float) -> Shape:
     )
 
 
-def _heights(mesh: FlatMesh) -> Floats:
-    """From ∇²(z²) = −2, which makes a round tube of a strip."""
-    rim = sum(mesh.rim_sizes)
-    areas = vertex_areas(np.pad(mesh.points, ((0, 0), (0, 1))), mesh.faces)[rim:]
-    squares = spsolve(_laplacian(mesh)[rim:, rim:] / np.sqrt(3), 2 * areas)
-    return np.concatenate([np.zeros(rim), np.sqrt(squares)])
+def _facing(mesh: FlatMesh) -> Indices:
+    """Pairs of the rim's points that face each other across a narrow gap."""
+    points = mesh.points @ (1, 1j)
+    outward = np.concatenate([1j * (points[np.roll(rim, 1)] - points[np.roll(rim, -1)]) for rim in mesh.rims])
+    pairs = KDTree(mesh.points[: len(outward)]).query_pairs(_WIDEST_GAP, output_type="ndarray")
+    across = (points[pairs[:, ::-1]] - points[pairs]) / outward[pairs]
+    return np.asarray(pairs[(abs(np.angle(across)) < _FACING).all(axis=1)])
 
 
 def _laid_flat(mesh: FlatMesh, filled: Floats) -> Floats:
-    """Gauss-Newton on the edges' lengths. Struts keep the strokes round a hole from widening into it."""
+    """Gauss-Newton on the edges' lengths. Struts keep strokes from widening into the gaps between them."""
     holes = [rim for rim in mesh.rims if outline.area([mesh.points[rim]]) < 0]
     struts = [np.column_stack([rim, np.roll(rim, len(rim) // part)]) for rim in holes for part in (2, 3)]
-    edges, points = np.concatenate([mesh.edges, *struts]), mesh.points
+    edges, points = np.concatenate([mesh.edges, *struts, _facing(mesh)]), mesh.points
     lengths = edge_lengths(filled, edges)
+    slack = np.sqrt(np.where(np.arange(len(edges)) < len(mesh.edges), _SLACK_WEIGHT, _STRUT_WEIGHT))
     for _ in range(_FLATTENINGS):
         spans = points[edges[:, 0]] - points[edges[:, 1]]
         now = np.linalg.norm(spans, axis=1)
-        weights = np.where(now < lengths, 1, np.sqrt(_SLACK_WEIGHT))
+        weights = np.where(now < lengths, 1, slack)
         slopes = _differences(edges, spans * (weights / now)[:, None], len(points))
         normal = slopes.T @ slopes + _DAMPING * sparse.identity(points.size)
         points = points + spsolve(normal, slopes.T @ (weights * (lengths - now))).reshape(-1, 2)
     return points
 
 
-def _fitted(mesh: FlatMesh, aims: Floats) -> Floats:
-    """The mesh's points, moved so that filling takes them to `aims`."""
-    edges, rim = mesh.edges, sum(mesh.rim_sizes)
-    eased = splu(sparse.identity(len(aims), format="csc") + _SPREAD * _laplacian(mesh)).solve
-    points, filled = mesh.points.copy(), np.pad(mesh.points, ((0, 0), (0, 1)))
-    for steps in _FILL_STEPS:
-        fill(filled, edges, edge_lengths(points, edges), mesh.faces, rim, _PRESSURE, steps)
-        filled[:, :2] = _aligned(filled[:, :2], aims)
-        points += _GAIN * eased(aims - filled[:, :2])
-    return _aligned(points, filled[:, :2])
+def _draped(sheet: FlatMesh, points: Floats, mould: Mould) -> Floats:
+    """The sheet on the mould's front, slid from `points` until its slack is evenly spread."""
+    edges, rim = sheet.edges, sum(sheet.rim_sizes)
+    lengths, spans_of = (
+        edge_lengths(sheet.points, edges),
+        _differences(edges, np.ones((len(edges), 1)), len(points)),
+    )
+    sums_of = spans_of.T
+    for _ in range(_DRAPINGS):
+        for _ in range(_TUGS):
+            spans = spans_of @ points
+            strains = 1 - lengths / (np.linalg.norm(spans, axis=1) + 1e-9)
+            tugs = np.maximum(strains, (3 * _SLACK_WEIGHT * strains).clip(-1))
+            points = points - 0.3 * (sums_of @ (spans * tugs[:, None]))
+            points[:rim, 2], points[rim:, 2] = 0, np.maximum(points[rim:, 2], 0.2 * lengths.mean())
+        points = mould.nearest(points)
+    return points
 
 
 def _aligned(points: Floats, others: Floats) -> Floats:
@@ -103,12 +135,6 @@ def _aligned(points: Floats, others: Floats) -> Floats:
     ours -= ours.mean()
     ours = ours * np.exp(1j * np.angle(np.vdot(ours, theirs))) + theirs.mean()
     return np.column_stack([ours.real, ours.imag])
-
-
-def _laplacian(mesh: FlatMesh) -> sparse.csc_matrix:
-    edges = mesh.edges
-    differences = _differences(edges, np.ones((len(edges), 1)), len(mesh.points))
-    return (differences.T @ differences).tocsc()
 
 
 def _differences(edges: Indices, factors: Floats, count: int) -> sparse.csc_matrix:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from balloon_app.base.errors import UserError, checked_array, checked_integer, checked_number
 from balloon_app.making import outline
 from balloon_app.making.outline import Shape
-from balloon_app.making.sheet import edge_length, triangulate
+from balloon_app.making.sheet import FlatMesh, edge_length, triangulate
 from balloon_app.mesh.checks import MAX_COORDINATE, SIZE_RANGE, VERTEX_RANGE
 from balloon_app.mesh.geometry import Floats, MeshArrays
 
@@ -37,8 +37,8 @@ def sew_outline(rings: Iterable[ArrayLike], vertices: int) -> MeshArrays:
     middle = (low + high) / 2
     size = checked_number("the outline's size", float((high - low).max()), *SIZE_RANGE, "m")
     shape = enclosed([(ring - middle) / size for ring in points])
-    sewn = sew(shape, vertices)
-    return sewn._replace(vertices=sewn.vertices * size + (*middle, 0))
+    mesh = sew(shape, vertices)
+    return mesh._replace(vertices=mesh.vertices * size + (*middle, 0))
 
 
 def enclosed(rings: Shape) -> Shape:
@@ -56,14 +56,21 @@ def enclosed(rings: Shape) -> Shape:
 
 def sew(shape: Shape, vertices: int, *, join: bool = False) -> MeshArrays:
     """The skin for a shape of about unit size. With `join`, tabs hold separate pieces together."""
-    shape = sewable(shape, vertices, join)
-    points, front, rim_sizes = triangulate(shape, vertices)
-    rim_count = sum(rim_sizes)
+    return sewn(triangulate(sewable(shape, vertices, join), vertices))
+
+
+def sewn(sheet: FlatMesh) -> MeshArrays:
+    points, front, rim_count = sheet.points, sheet.faces, sum(sheet.rim_sizes)
     heights = np.full(len(points), SHEET_GAP * np.ptp(points, axis=0).max())
     heights[:rim_count] = 0
-    top = np.column_stack([points, heights])
     back = np.where(front < rim_count, front, front + len(points) - rim_count)[:, ::-1]
-    return MeshArrays(np.concatenate([top, top[rim_count:] * (1, 1, -1)]), np.concatenate([front, back]))
+    return MeshArrays(
+        both_sheets(np.column_stack([points, heights]), rim_count), np.concatenate([front, back])
+    )
+
+
+def both_sheets(front: Floats, rim_count: int) -> Floats:
+    return np.concatenate([front, front[rim_count:] * (1, 1, -1)])
 
 
 def sturdy(shape: Shape, vertices: int) -> Shape:

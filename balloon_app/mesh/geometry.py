@@ -18,6 +18,7 @@ class MeshArrays(NamedTuple):
     faces: Indices
     colours: Floats | None = None
     texture: SkinTexture | None = None
+    filled: Floats | None = None
 
 
 def face_vectors(vertices: Floats, faces: Indices) -> Floats:

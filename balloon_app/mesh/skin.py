@@ -40,6 +40,7 @@ class Skin:
         faces: ArrayLike,
         colours: ArrayLike | None = None,
         texture: SkinTexture | None = None,
+        filled: ArrayLike | None = None,
     ) -> None:
         points = checked_array("vertices", vertices, (-1, 3), MAX_COORDINATE, "m")
         checked_integer("the number of vertices", len(points), 4, MAX_VERTICES)
@@ -59,6 +60,7 @@ class Skin:
         self._vertices, self._faces, self._edges = points, triangles, edges
         self._colours = checked_colours(colours, len(points))
         self._texture = checked_texture(texture, len(triangles), flipped=volume < 0)
+        self._filled = None if filled is None else _checked_filled(filled, points, triangles)
 
     @staticmethod
     def icosphere(subdivisions: int = 4, radius: float = 0.15) -> "Skin":
@@ -92,7 +94,7 @@ class Skin:
     ) -> "Skin":
         """The flat pattern that `Foil` inflates to a character, in a size whose capitals are `height` tall.
 
-        `font` names a TrueType, OpenType or WOFF file. By default a capital has about 900 vertices.
+        `font` names a TrueType, OpenType or WOFF file. By default a capital has about 500 vertices.
         """
         from balloon_app.making.letters import letter
 
@@ -148,6 +150,11 @@ class Skin:
     def texture(self) -> SkinTexture | None:
         """A loaded model's or picture's colours in full detail: `.pixels`, and `.uv` for each face."""
         return self._texture
+
+    @property
+    def filled(self) -> Floats | None:
+        """(n, 3) positions of a full letter, or None. `Foil` gathers the edges that are shorter there."""
+        return self._filled
 
     @cached_property
     def region_centers(self) -> Indices:
@@ -212,6 +219,14 @@ def _closed_edges(faces: Indices, vertex_count: int) -> Indices:
             f"but edge {starts[first]}–{ends[first]} is not like that"
         )
     return np.stack([starts, ends], axis=1)[starts < ends]
+
+
+def _checked_filled(filled: ArrayLike, points: Floats, faces: Indices) -> Floats:
+    filled = checked_array("filled", filled, points.shape, MAX_COORDINATE, "m")
+    if enclosed_volume(filled, faces) <= 0 or np.ptp(filled, axis=0).max() > 2 * np.ptp(points, axis=0).max():
+        raise ValueError("filled must be the same skin with gas in it")
+    filled.flags.writeable = False
+    return filled
 
 
 def _check_fans(faces: Indices) -> None:

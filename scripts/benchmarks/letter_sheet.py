@@ -17,13 +17,15 @@ from balloon_app.render.camera import Camera
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
 from balloon_app.toy.draw.renderer import Renderer
+from balloon_app.toy.rules.card import BACKDROPS
 from balloon_app.toy.rules.frame import Frame
+from balloon_app.toy.studio.backdrops import card_picture
 
 EVERYTHING = (
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789abcdefghijklmnopqrstuvwxyz!?&#@%$€+-=*/()'\",.:;"
     "ÅÇÉÑÖØßéïőąŁΓΔΘΛΞΣΦΨΩάβλξБДЖЗИЙЛФЦЩЫЮЯджфё"
 )
-TICKS = 90
+TICKS = 40
 CENTER = (0.0, 0.7, 0.0)  # m
 VIEW_RADIUS = 0.25  # m
 
@@ -51,14 +53,15 @@ def inflated(skin: Skin, colour: Colour) -> BalloonView:
 
 
 def draw_sheet(skins: list[Skin], tile: int, across: int) -> Image.Image:
-    renderer, camera = Renderer(headless_context(), Quality.HIGH), Camera()
+    renderer, camera = Renderer(headless_context(), Quality.MEDIUM), Camera()
     sheet = Image.new("RGB", (across * tile, -(-len(skins) // across) * tile))
     colours = list(METALS.values())
     for number, skin in enumerate(skins):
         row, column = divmod(number, across)
         frame = Frame(0.0, CENTER, VIEW_RADIUS, (inflated(skin, colours[row % len(colours)]),))
         camera.follow(frame)
-        sheet.paste(renderer.capture(frame, camera, (tile, tile)), (column * tile, row * tile))
+        picture = card_picture(renderer, frame, camera, (tile, tile), BACKDROPS["night"])
+        sheet.paste(picture, (column * tile, row * tile))
     return sheet
 
 

@@ -3,7 +3,16 @@
 uniform mat3 rotation;
 uniform float sewn;  // 1 if the skin really is two sheets
 
-// The slope of folds that run away from the seam, each to its own distance.
+// The slope across creases that run away from the seam. Each has its own place, depth and length.
+float creases(float along, float depth, float reach) {
+    float cell = floor(along), across = 2.0 * fract(along) - 1.0;
+    float own = noise(vec2(7.0 * cell, 3.0)), left = 1.0 - depth / (reach * (0.4 + 0.7 * own));
+    // It narrows to a point, and is sharp at the bottom.
+    float within = across / max(sqrt(max(left, 0.0)), 1e-3);
+    return clamp(within / (0.12 + 2.0 * fwidth(along)), -1.0, 1.0) * saturate(1.0 - abs(within)) * saturate(3.0 * left);
+}
+
+// The slope of soft folds that do the same.
 float crinkles(vec2 foot, float depth, float reach) {
     float fold = noise(foot + 0.9 * depth);
     return (2.0 * fold - 1.0) * (1.0 - smoothstep(0.0, reach * (0.4 + noise(0.6 * foot + 9.0)), depth));
@@ -12,12 +21,14 @@ float crinkles(vec2 foot, float depth, float reach) {
 // Metal looks bright only beside dark, and a room is too even: so these lamps and shades go with the eye.
 float studio(vec3 ray, float blur) {
     vec3 r = vec3(dot(ray, eye_right), dot(ray, eye_up), dot(ray, eye_back));
-    float key = smoothstep(0.82 - blur, 0.90 + blur, dot(r, vec3(-0.50, 0.62, 0.60)));
-    float side = smoothstep(0.84 - blur, 0.92 + blur, dot(r, vec3(0.93, 0.20, 0.30)));
-    float front = smoothstep(-0.2, 1.0, dot(r, vec3(-0.15, 0.35, 0.92)));
-    float shade = smoothstep(0.60 - blur, 0.90 + blur, dot(r, vec3(0.50, -0.78, 0.37)));
-    float back = smoothstep(0.2, 0.9, -r.z);
-    return (0.40 + 1.1 * front * front + 0.8 * back) * (1.0 - 0.7 * shade) + 4.2 * key + 2.4 * side;
+    float key = smoothstep(0.84 - blur, 0.93 + blur, dot(r, vec3(-0.55, 0.56, 0.62)));
+    float side = smoothstep(0.86 - blur, 0.93 + blur, dot(r, vec3(0.99, 0.10, -0.05)));
+    float bounce = smoothstep(0.75 - blur, 0.98 + blur, dot(r, vec3(-0.35, -0.88, -0.32)));
+    float front = smoothstep(0.25, 1.0, dot(r, vec3(-0.22, 0.30, 0.93)));
+    // A dark band between the lamps draws a line along every stroke.
+    float band = 1.0 - smoothstep(0.10 - blur, 0.34 + blur, abs(dot(r, vec3(0.62, -0.55, -0.56)) - 0.22));
+    float back = smoothstep(0.3, 0.95, -r.z);
+    return (0.42 + 1.3 * front * front + 0.9 * back) * (1.0 - 0.72 * band) + 4.6 * key + 2.6 * side + 0.9 * bounce;
 }
 
 vec4 look(Spot spot) {
@@ -28,8 +39,12 @@ vec4 look(Spot spot) {
     float slack = sewn * saturate(7.0 * (1.0 - spot.stretch));
     float taut = square(square(max(spot.stretch, 1.0)));
     vec2 foot = seam.xy + 17.0 * seed + 0.37 * sign(seam.z);
-    float slope = (0.35 + 0.6 * slack) * crinkles(5.5 * foot, depth, 0.85 + 0.35 * slack) * saturate(1.6 - 5.0 * grain);
-    slope += 0.75 * crinkles(14.0 * foot, depth, 0.7) * saturate(1.6 - 11.0 * grain);
+    float around = 13.0 * noise(0.6 * foot);
+    float slope = (0.45 + 0.7 * slack) * crinkles(5.5 * foot, depth, 0.85 + 0.35 * slack) * saturate(1.6 - 5.0 * grain);
+    slope += 0.6 * crinkles(14.0 * foot, depth, 0.6) * saturate(1.6 - 11.0 * grain);
+    slope += (0.5 + 0.7 * slack) * creases(around + 0.7 * noise(3.0 * foot + 1.5 * depth), depth, 0.72) * saturate(1.8 - 6.0 * grain);
+    // Along the crest of a stroke the nearest point of the seam jumps from side to side.
+    slope *= 1.0 - sewn * (1.0 - slack * slack * 0.5) * smoothstep(0.72, 0.95, abs(dot(spot.normal, rotation[2])));
     vec3 along_seam = cross(rotation[2], spot.normal);
     along_seam *= mix(1.0, inversesqrt(length(along_seam) + 0.05), sewn);
     vec3 normal = normalize(spot.normal + along_seam * (slope / taut));
@@ -37,7 +52,7 @@ vec4 look(Spot spot) {
     float blur = 0.01 + 0.8 * length(fwidth(normal));
     vec3 ray = reflect(-spot.to_eye, normal);
     vec3 scenery = mirrored(point, ray, 0.05 + blur);
-    scenery = mix(scenery, vec3(dot(scenery, vec3(0.3, 0.5, 0.2))), 0.95 - 0.6 * smallest(colour));  // or a red foil would turn teal walls grey
+    scenery = mix(scenery, vec3(dot(scenery, vec3(0.3, 0.5, 0.2))), 0.95 - 0.3 * smallest(colour));  // or a red foil would turn teal walls grey
     vec3 light = (0.75 * scenery + 0.16 * largest(main_light()) * spot.sunlight) * (1.25 * studio(ray, blur));
     light += highlights(point, ray, blur) * (0.12 * spot.sunlight);
     float weld = inside(depth - 0.012, 0.01 + fwidth(depth)) * (1.0 - torn);

@@ -15,6 +15,7 @@ from balloon_app import Foil, Skin, World
 from balloon_app.making import outline
 from balloon_app.making.fonts import typeface
 from balloon_app.making.letters import characters, inflated_outline, letter
+from balloon_app.mesh.geometry import edge_lengths
 
 PIXELS = 100  # to a capital
 
@@ -31,24 +32,41 @@ def inflated(character, height=0.35, **options):
     """Seen from the front, in capitals, where it was cut."""
     skin, world = Skin.letter(character, height, **options), World(gravity=(0, 0, 0), floor=None)
     balloon = world.add(skin, Foil())
-    world.step(90)
+    world.step(45)
     points = (balloon.positions - balloon.positions.mean(axis=0) + skin.vertices.mean(axis=0))[:, :2] / height
     return points, silhouette(face for face in points[skin.faces] if outline.area([face]) > 0)
 
 
 @pytest.mark.parametrize(
     ("character", "open_holes"),
-    list(zip("HAPYBDSM78ÉЖΩ", (0, 1, 1, 0, 2, 1, 0, 0, 0, 2, 0, 0, 0), strict=True)),
+    list(zip("HAOBDS48g@=ÉЖΔ", (0, 1, 1, 2, 1, 0, 1, 2, 2, 1, 0, 0, 0, 1), strict=True)),
 )
 def test_the_solver_inflates_a_pattern_to_the_letter_that_was_wanted(character, open_holes):
     points, seen = inflated(character)
     face = typeface(None)
     shape = inflated_outline(face.shape(character), face.stroke)
     wanted = silhouette(sorted(shape, key=lambda ring: -outline.area([ring])))
-    assert (seen & wanted).sum() / (seen | wanted).sum() > 0.75
+    assert (seen & wanted).sum() / (seen | wanted).sum() > 0.88
     assert (np.bincount(ndimage.label(~seen)[0].ravel())[2:] > 12).sum() >= open_holes
     assert points[:, 1].min() == pytest.approx(0, abs=0.06)
     assert points[:, 0].mean() == pytest.approx(letter(character, 1.0).advance / 2, abs=0.12)
+
+
+def test_a_letter_starts_flat_and_its_film_is_gathered_but_never_stretched():
+    skin, world = Skin.letter("B"), World(gravity=(0, 0, 0), floor=None)
+    balloon = world.add(skin, Foil())
+    assert np.ptp(balloon.positions[:, 2]) < 1e-3
+    world.step(45)
+    stretches = edge_lengths(balloon.positions, skin.edges) / edge_lengths(skin.vertices, skin.edges)
+    assert np.ptp(balloon.positions[:, 2]) > 0.08
+    assert np.percentile(stretches, 99) < 1.03 and np.percentile(stretches, 5) < 0.85
+
+
+def test_a_filled_form_must_suit_its_skin():
+    skin = Skin.letter("I")
+    for filled in (skin.filled[1:], skin.filled * (1, 1, -1), 10 * skin.filled):
+        with pytest.raises(ValueError, match="filled"):
+            Skin(skin.vertices, skin.faces, filled=filled)
 
 
 @pytest.mark.parametrize(

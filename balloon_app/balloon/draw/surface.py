@@ -22,7 +22,7 @@ from balloon_app.render.view import View
 
 Span = tuple[int, int]  # the first triangle of a run, and how many there are
 SLACK = 0.35  # the stretch of rubber that holds no gas
-HEM = (-0.01, 0.024)  # of the skin's mean radius: from where to where, outside its rim
+HEM = (-0.01, 0.032)  # of the skin's mean radius: from where to where, outside its rim
 FEATHER_TRIANGLES = np.array([(0, 2, 1), (1, 2, 3)], np.int32)
 
 

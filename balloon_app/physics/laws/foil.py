@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from balloon_app.mesh.geometry import Floats, edge_lengths
+from balloon_app.mesh.geometry import Floats, edge_lengths, enclosed_volume
 from balloon_app.physics.kernels.laws.foil import pull_foil
 from balloon_app.physics.laws.real import Film, RealMaterial
 from balloon_app.physics.layout import Layout
@@ -16,6 +16,8 @@ FIRMING_STRAIN = 0.0008
 WRINKLING = 0.15
 SUBSTEPS = 24
 DAMPING = 12.0  # 1/s
+MOST_GATHERED = 0.6  # of an edge
+GATHERED_AT = 0.75  # of the filled volume, from which on the film is fully gathered
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,14 @@ class Foil(RealMaterial):
     _feature_height = 0.0
 
     def _film(self, layout: Layout, shape: Floats) -> Film:
-        lengths = edge_lengths(shape, layout.skin.edges)
-        weights = np.ones(len(lengths))
+        skin = layout.skin
+        lengths = edge_lengths(shape, skin.edges)
+        weights, gathers, volume = np.ones(len(lengths)), np.zeros(len(lengths)), 1.0
+        if skin.filled is not None:
+            gathers = (lengths - edge_lengths(skin.filled, skin.edges)).clip(0, MOST_GATHERED * lengths)
+            volume = enclosed_volume(skin.filled, skin.faces)
         return Film(
-            [layout.by_ring(weights), layout.by_ring(lengths)],
+            [layout.by_ring(weights), layout.by_ring(lengths), layout.by_ring(gathers)],
             layout.top_mode(weights, layout.even.shares),
             stiffness=YOUNGS_MODULUS * self.thickness,
             areal_density=DENSITY * self.thickness,
@@ -41,6 +47,7 @@ class Foil(RealMaterial):
             wrinkling=WRINKLING,
             substeps=SUBSTEPS,
             damping=DAMPING,
+            limit=GATHERED_AT * volume,
         )
 
     def _filling(self) -> float:

@@ -140,6 +140,8 @@ class CardPlay:
         loose = kept.string and (None, kept.string[1])
         balloon = bring_back(playroom, replace(kept, posture=posture, string=loose))
         balloon.stuff.inflation = inflation
+        if self._motion == "inflate":
+            balloon.stuff.blow_up()
         playroom.events.append(balloon.event(EventKind.CRINKLE if kept.form.sewn else EventKind.APPEAR, 0.7))
 
     def _popping_time(self, place: int) -> float:

@@ -99,6 +99,7 @@ def _model_data(model: Skin, attachments: Attachments) -> Data:
         "faces": attachments.add_array(model.faces, "<i4"),
         "colours": None if model.colours is None else attachments.add_array(model.colours),
         "texture": model.texture and _texture_data(model.texture, attachments),
+        "filled": None if model.filled is None else attachments.add_array(model.filled),
     }
 
 
@@ -210,6 +211,7 @@ def _read_model(entry: Data, attachments: Attachments) -> Skin:
         attachments.array(entry["faces"], 3, "<i4"),
         None if entry["colours"] is None else attachments.array(entry["colours"], 3),
         _read_texture(entry["texture"], attachments) if entry.get("texture") else None,
+        None if entry.get("filled") is None else attachments.array(entry["filled"], 3),
     )
 
 

@@ -1,6 +1,7 @@
 """A film that hardly stretches: a spring on every edge, whose strain is measured so that it can be held down.
 
-The table's columns are 1 for an edge or 0 for padding, and its length as cut.
+The table's columns are 1 for an edge or 0 for padding, its length as cut, and how much of that goes into
+wrinkles too fine for the mesh. Those form as the volume rises to `film.limit`.
 """
 
 from balloon_app.base.jit import lean_kernel
@@ -25,14 +26,15 @@ def pull_foil(balloon: Record, ahead: int) -> None:
     state, rings, table = balloon.mesh.state, balloon.mesh.offsets, balloon.film.table
     rows, quartics = ring_rows(balloon), splat(0)
     scales, sums = begin_walk(balloon)
+    gathered = splat(min(max(balloon.gas.volume / balloon.film.limit, 0.0), 1.0) ** 2)
     for block in range(balloon.mesh.block_count):
         here = position_ahead(state, block * FIELDS, scales)
         first, end = rows[block, 0], rows[block, 1]
         opening = gather_at(ahead, rings, first) - here
         edge, pull, fan = opening, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
         for ring in range(first, end):
-            slack = load(table, 2 * ring + 1) / root(dot(edge, edge) + TINY_SQUARED)
-            strain = load(table, 2 * ring) * (1 - slack)
+            length = load(table, 3 * ring + 1) - gathered * load(table, 3 * ring + 2)
+            strain = load(table, 3 * ring) * (1 - length / root(dot(edge, edge) + TINY_SQUARED))
             pull += edge * maximum(strain, strain * BUCKLING)
             squared = strain * maximum(strain, splat(0))
             quartics += squared * squared

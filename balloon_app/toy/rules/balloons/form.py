@@ -40,12 +40,13 @@ class Form:
     def skin(self) -> Skin:
         if self.model is None:
             return Skin.icosphere(self.subdivisions, self.scale * BALLOON_RADIUS)
-        model = self.model
-        return (
-            model
-            if self.scale == 1
-            else Skin(model.vertices * self.scale, model.faces, model.colours, model.texture)
-        )
+        return self.model if self.scale == 1 else _mapped(self.model, self.scale * np.eye(3))
+
+    @property
+    def full_shape(self) -> Floats:
+        """A sewn skin's vertices about its centre: as they will be once it is full, if that is known."""
+        points = self.skin.vertices if self.skin.filled is None else self.skin.filled
+        return points - points.mean(axis=0)
 
     @property
     def painted(self) -> bool:
@@ -71,6 +72,8 @@ class Form:
         if self.model is None:
             return self.scale * BALLOON_RADIUS
         volume = SEWN_FULLNESS * self._ball_volume if self.sewn else self._volume
+        if self.skin.filled is not None:
+            volume = enclosed_volume(self.skin.filled, self.skin.faces)
         return math.cbrt(volume * 3 / (4 * math.pi))
 
     @cached_property
@@ -91,10 +94,10 @@ class Form:
         if self.model is None:
             return self
         stance = (self.stance + 1) % len(_STANCES)
-        vertices = self.model.vertices @ _STANCES[self.stance] @ _STANCES[stance].T
-        return Form(
-            self.subdivisions,
-            Skin(vertices, self.model.faces, self.model.colours, self.model.texture),
-            stance,
-            self.scale,
-        )
+        model = _mapped(self.model, _STANCES[self.stance] @ _STANCES[stance].T)
+        return Form(self.subdivisions, model, stance, self.scale)
+
+
+def _mapped(skin: Skin, matrix: Floats) -> Skin:
+    filled = None if skin.filled is None else skin.filled @ matrix
+    return Skin(skin.vertices @ matrix, skin.faces, skin.colours, skin.texture, filled)

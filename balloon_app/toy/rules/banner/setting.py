@@ -36,8 +36,7 @@ def outline_points(balloon: ToyBalloon) -> Floats:
     station = balloon.station
     if station is None:
         return balloon.positions
-    skin = balloon.form.skin
-    shape = skin.vertices - skin.vertices.mean(axis=0) if balloon.form.sewn else balloon.stuff.calm_shape()
+    shape = balloon.form.full_shape if balloon.form.sewn else balloon.stuff.calm_shape()
     return shape @ station.rotation.T + station.position
 
 
@@ -106,6 +105,7 @@ def inflate_foil(playroom: Playroom, form: Form, origin: Floats, colour: Colour)
         BalloonSpec(as_vector(inside_room(start, 0)), colour), LOOKS["foil"], form, Tuning()
     )
     balloon.station = Station(as_vector(inside_room((*balloon.center[:2], origin[2]), 0.05)))
+    balloon.stuff.blow_up()
     playroom.events.append(replace(balloon.event(EventKind.CRINKLE), size=min(form.reach / 0.13, 2.0)))
     return balloon
 

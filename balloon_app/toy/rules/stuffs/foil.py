@@ -21,7 +21,9 @@ from balloon_app.toy.rules.stuffs.stuff import Stuff
 EMPTY = 0.4  # the least inflation; its cube is the share of the gas that is left
 _FILMS = {False: Foil(), True: Foil(contents="helium")}
 
-
+BLOWING_TICKS = 24
+NEARLY_FULL = 0.85  # of the volume that it is expected to reach
+MOLAR_VOLUME = 0.024  # m³/mol, in the room
 SAGGING = 2.0  # Pa, with which the weight of slack film presses gas out
 CUSHION = (1.33, 0.14)  # radii of the ball: how wide and how deep a round one is cut
 
@@ -57,7 +59,8 @@ class FoilStuff(Stuff):
             form.skin if form.model else _cushion(form.skin, form.radius), _FILMS[False], position
         )
         self._inflation = 1.0  # A new one pumps itself full.
-        self._full_moles = 0.0
+        self._full_moles, self._nearly_full = 0.0, NEARLY_FULL * self._volume / MOLAR_VOLUME
+        self._blowing = 0  # ticks until the pump takes over
 
     def refill(self, helium: bool, tuning: Tuning) -> None:
         if self.body.material != _FILMS[helium]:
@@ -71,15 +74,24 @@ class FoilStuff(Stuff):
     def inflation(self, inflation: float) -> None:
         if inflation == self._inflation:
             return
-        body = self.body
-        if inflation == 1:  # Only the pump can tell what the wrinkled skin holds, and new film brings one.
-            film = body.material
-            body.material = Tuning().material()
-            body.material = film
+        was, self._inflation, self._blowing = self._inflation, inflation, 0
+        if inflation == 1:
+            self.blow_up()
         else:
-            self._full_moles = body.moles if self._inflation == 1 else self._full_moles
-            body.moles = self._full_moles * inflation**3
-        self._inflation = inflation
+            if was == 1:  # One that has only just been made holds nothing yet.
+                self._full_moles = max(self.body.moles, self._nearly_full)
+            self.body.moles = self._full_moles * inflation**3
+
+    def blow_up(self) -> None:
+        if self._inflation == 1:
+            self.body.moles, self._blowing = max(self.body.moles, self._nearly_full), BLOWING_TICKS
+
+    def tick(self) -> None:
+        if self._blowing == 1:  # Only the pump knows what a wrinkled skin holds, and new film brings one.
+            film = self.body.material
+            self.body.material = Tuning().material()
+            self.body.material = film
+        self._blowing = max(self._blowing - 1, 0)
 
     @property
     def size(self) -> float:

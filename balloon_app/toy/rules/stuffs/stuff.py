@@ -89,6 +89,9 @@ class Stuff(ABC):
     def taper(self, amount: float) -> None:  # noqa: B027
         """Draw a ball down to its neck, if this stuff can be."""
 
+    def blow_up(self) -> None:  # noqa: B027
+        """Fill slowly enough to be watched, if it starts flat."""
+
     def tick(self) -> None:  # noqa: B027
         """Before each step of the solver."""
 
