@@ -8,12 +8,17 @@ from measuring import pin_to_one_core, print_heading, print_machine, print_row, 
 
 from balloon_app import Foil, Skin, World
 from balloon_app.making.letters import characters, letter
+from balloon_app.shell.launch import Launch
+from balloon_app.toy.rules.card import Card
+from balloon_app.toy.rules.card_play import CardPlay
+from balloon_app.toy.rules.keeping.snapshot import take_snapshot
+from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.studio.composing import compose
 
 TEXT = "HAPPY BIRTHDAY"
 HEIGHT = 0.35  # m
 TICKS = 40
-PUMPING_TICKS = 160
-STAGGER = 0.12  # m in depth: flat patterns are wider than their letters, and would start in each other
+PUMPING_TICKS = 120
 DRIFT = (0, 0, 0.3)  # m/s, which keeps a balloon from falling asleep
 
 
@@ -23,16 +28,30 @@ def ball() -> World:
     return world
 
 
-def banner(ticks_before: int) -> World:
+def banner() -> World:
+    """In one line and one plane, as close as they are set."""
     world, pen = World(gravity=(0, 0, 0), floor=None, threads=1), 0.0
-    for place, character in enumerate(characters(TEXT)):
+    for character in characters(TEXT):
         mesh, advance = letter(character, HEIGHT)
         if mesh:
-            world.add(Skin(*mesh), Foil(), position=(pen, 0, place % 2 * STAGGER), velocity=DRIFT)
+            balloon = world.add(Skin(*mesh), Foil())
+            balloon.set_state(mesh.filled + (pen, 0, 0), np.broadcast_to(DRIFT, mesh.vertices.shape))
         pen += advance
-    world.step(ticks_before)
+    world.step(PUMPING_TICKS)
     assert all(np.linalg.norm(balloon.velocity) > 0.01 for balloon in world.balloons)
     return world
+
+
+class Swaying:
+    """The toy's whole tick, with every balloon led about as on a card."""
+
+    def __init__(self, text: str) -> None:
+        toy = Toy()
+        if text:
+            compose(toy, Launch(text=text), lambda done: None, print)
+        self.step = CardPlay("balloon", take_snapshot(toy.rules), Card(motion="sway")).tick
+        for _ in range(PUMPING_TICKS):
+            self.step()
 
 
 def main() -> None:
@@ -52,9 +71,12 @@ def main() -> None:
         f"{np.median(list(seconds.values())):.2f}",
         f"{slowest}, {seconds[slowest]:.2f} s",
     )
-    print_heading(TEXT, "ms a tick", "Ticks of the default ball")
-    usual, *times = tick_times([ball, lambda: banner(PUMPING_TICKS), lambda: banner(0)], TICKS, rounds=3)
-    for name, milliseconds in zip(("Full, all awake", "All filling at once"), times, strict=True):
+    print_heading(f"{TEXT}, all awake", "ms a tick", "Ticks of the default ball")
+    for name, makers in (
+        ("The solver", [ball, banner]),
+        ("The toy, with its rules", [lambda: Swaying(""), lambda: Swaying(TEXT)]),
+    ):
+        usual, milliseconds = tick_times(makers, TICKS, rounds=3)
         print_row(name, f"{milliseconds:.2f}", f"{milliseconds / usual:.1f}")
 
 

@@ -48,7 +48,7 @@ def test_the_solver_inflates_a_pattern_to_the_letter_that_was_wanted(character, 
     wanted = silhouette(sorted(shape, key=lambda ring: -outline.area([ring])))
     assert (seen & wanted).sum() / (seen | wanted).sum() > 0.88
     assert (np.bincount(ndimage.label(~seen)[0].ravel())[2:] > 12).sum() >= open_holes
-    assert points[:, 1].min() == pytest.approx(0, abs=0.06)
+    assert points[:, 1].min() == pytest.approx(outline.bounds(shape)[0][1], abs=0.03)
     assert points[:, 0].mean() == pytest.approx(letter(character, 1.0).advance / 2, abs=0.12)
 
 
