@@ -1,6 +1,7 @@
-"""Ways to hold a balloon: a pinch and a string."""
+"""Ways to hold a balloon: a pinch, a string and a band."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -191,6 +192,39 @@ class String(Tie):
         if where is not None:
             record["target"] = where
         return where
+
+
+class Band(Tie):
+    """A damped spring between a vertex of each of two skins, which pushes as well as it pulls.
+
+    A loop of taut strings and contacts has no slack for their errors, and hums. One of bands comes to rest.
+    """
+
+    def __init__(
+        self, ends: Sequence[tuple[SoftBody, int]], length: float, stiffness: float, damping: float
+    ) -> None:
+        """In m, N/m and N·s/m."""
+        near, far = ends
+        super().__init__(*near)
+        self._far, record = far[0], self._record
+        self._grip("far", *far)
+        record["tied"], record["length"], record["stiffness"], record["damping"] = (
+            1,
+            length,
+            stiffness,
+            damping,
+        )
+        self._fasten()
+
+    @property
+    def length(self) -> float:
+        """At rest, in m."""
+        return float(self._record["length"])
+
+    @length.setter
+    def length(self, length: float) -> None:
+        self._record["length"] = length
+        self._near.wake()
 
 
 def _holder_in(anchor: Anchor) -> Any:

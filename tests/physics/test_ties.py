@@ -4,6 +4,7 @@ from pytest import approx
 from support.solver_checks import RADIUS, lumpiness, radii, weightless
 
 from balloon_app import MATERIALS, Box, Skin, World
+from balloon_app.physics.ties import Band
 
 
 def test_a_grab_carries_the_balloon_and_a_release_throws_it():
@@ -151,3 +152,28 @@ def test_a_string_joins_two_balloons_and_both_list_it():
     world.step(60)
     assert (first.strings, second.strings, string.tension) == ((), (), 0)
     assert second.center[0] > 2
+
+
+def banded(length, stiffness):
+    world = World(gravity=(0, 0, 0))
+    left, right = (world.add(Skin.icosphere(2), position=(x, 1, 0)) for x in (-0.3, 0.3))
+    ends = (left, int(left.positions[:, 0].argmax())), (right, int(right.positions[:, 0].argmin()))
+    band = Band([(balloon._body, vertex) for balloon, vertex in ends], length, stiffness, 0.1)
+    return world, band, ends
+
+
+@pytest.mark.parametrize(("length", "stiffness"), [(0.2, 1.0), (0.4, 1.0), (0.3, 1e6)])
+def test_a_band_pulls_or_pushes_to_its_length(length, stiffness):
+    world, band, ((left, near), (right, far)) = banded(length, stiffness)
+    world.step(600)  # They swing about it at first.
+    assert np.linalg.norm(left.positions[near] - right.positions[far]) == approx(length, abs=2e-3)
+    assert (left.center + right.center) / 2 == approx((0, 1, 0), abs=2e-3)
+    assert band.tension == approx(0, abs=2e-3)
+
+
+def test_a_band_keeps_to_hookes_law():
+    world, band, ((left, near), (right, far)) = banded(0.3, 2.0)
+    left.force, right.force = (-0.05, 0, 0), (0.05, 0, 0)
+    world.step(600)
+    assert band.tension == approx(0.05, rel=0.03)
+    assert np.linalg.norm(left.positions[near] - right.positions[far]) == approx(0.3 + 0.05 / 2, abs=1e-3)

@@ -1,4 +1,4 @@
-"""Grabs and strings: a patch of skin held at, or within some length of, a point."""
+"""Grabs, strings and bands: a patch of skin held at, within some length of, or drawn to a point."""
 
 import math
 
@@ -38,6 +38,8 @@ TIE = record_type(
     length=float,  # m; 0 for a grab
     paid_out=float,  # m: what a string allows now, while it is wound in to its length
     tied=int,  # whether it pulls; a cut string dangles
+    stiffness=float,  # N/m of a band; 0 for what does not stretch
+    damping=float,  # N·s/m, likewise
     tension=float,  # N, over the last tick
     points=(np.float64, (STRING_POINTS, 3)),  # m: a string's shape...
     previous=(np.float64, (STRING_POINTS, 3)),  # ...and its shape one substep ago
@@ -129,9 +131,29 @@ def _restrain(tie: Record, work: Record, knot: bool) -> float:
     return pull
 
 
+@inline
+def _spring(tie: Record, work: Record) -> None:
+    """Implicitly, so that any stiffness is stable."""
+    here, velocity, arm, give = _end_state(tie, tie.near, np.bool_(True))
+    there, far_velocity, far_arm, far_give = _end_state(tie, tie.far, np.bool_(True))
+    along, h = direction(there - here), work.h
+    give += far_give + frame_give(collider_at(tie.near.holder).frame, arm, along)
+    give += frame_give(collider_at(tie.far.holder).frame, far_arm, along)
+    drag = tie.damping + tie.stiffness * h
+    force = tie.stiffness * (length(there - here) - tie.length) + drag * dot(far_velocity - velocity, along)
+    pull = force * h / (1 + drag * h * give)
+    _push_end(tie.near, np.bool_(True), arm, along * pull)
+    _push_end(tie.far, np.bool_(True), far_arm, along * -pull)
+    tie.tension = tie.tension * (work.time > 0) + pull / TICK
+
+
 @lean_kernel
 def pull_tie(meeting: Record, work: Record) -> None:
     tie = record_at(meeting.tie, TIE)
+    if tie.stiffness > 0:
+        if work.part == 0:
+            _spring(tie, work)
+        return
     if work.part and tie.length == 0:
         return
     for end in (tie.near, tie.far):
