@@ -9,7 +9,7 @@ from support.cave_arena import BOTTOM, HALL, LEFT, RIGHT, TOP, Player, arena, st
 
 from balloon_app import Skin
 from balloon_app.cave import Kind, generate_level
-from balloon_app.cave_game.rules.hero import body
+from balloon_app.cave_game.rules.hero import body, shove
 from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.rules.space import CELL, to_cells
 from balloon_app.mesh.shapes import load_shape
@@ -208,21 +208,26 @@ def test_swelling_inside_a_crack_does_not_trap_it():
     assert player.place[1] > 47
 
 
-def test_a_bump_shoves_off_a_wall_faster_than_flying():
-    player = Player(arena(start=(22, LEFT + 2)))
-    player.hold(1, steer=-1)
-    player.hold(0.3, "shove", bumps=[3])
-    player.hold(0.05)
-    assert player.velocity[0] > 1.4
-    assert abs(player.velocity[1]) < 0.1
-
-
 def test_a_bump_shoves_only_once_its_skin_is_on_the_rock():
     player = Player(arena(start=(22, LEFT + 2)))  # The bump falls 3 cm short.
     player.hold(1, bumps=[3])
     assert not player.times("shove")
-    player.hold(1, "shove", steer=-0.3, bumps=[3])
-    assert depth_in_rock(player) > -0.03 and player.times("shove")
+    depths = []
+    player.hold(1, lambda: depths.append(depth_in_rock(player)) or player.times("shove"), -0.3, bumps=[3])
+    assert max(depths) > -0.004 and player.times("shove")
+
+
+def test_a_shove_is_the_rebound_of_the_squashed_skin(monkeypatch):
+    def width_and_speed():
+        player, widths = Player(arena(start=(22, LEFT + 2))), []
+        player.hold(1, steer=-1)
+        player.hold(0.35, lambda: widths.append(np.ptp(player.frame.balloon.positions[:, 0])), bumps=[3])
+        return min(widths) / widths[0], player.velocity
+
+    width, velocity = width_and_speed()
+    assert width < 0.87 and velocity[0] > 1.4 and abs(velocity[1]) < 0.1
+    monkeypatch.setattr(shove, "BOUNCE", 0.1)
+    assert width_and_speed()[1][0] < 0.6 * velocity[0], "a dead skin shoves feebly: no rule sets the speed"
 
 
 def test_one_button_bumps_off_the_rock_that_is_behind_the_steering():

@@ -47,7 +47,7 @@ def test_a_geyser_builds_pressure_only_while_it_is_plugged():
     player.hold(0.7)
     assert player.frame.trials[0].strain == 0
     player.hold(2, "geyser_blast", inflate=1)
-    player.hold(0.15, inflate=1)
+    player.hold(0.25, inflate=1)
     assert player.velocity[0] > 2 and player.place[1] > 43
 
 

@@ -9,7 +9,8 @@ from balloon_app.cave.course.stonework import PAD_FACE
 from balloon_app.cave.level import TrialKind
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.frame import CaveFrame, TrialView
-from balloon_app.cave_game.rules.hero.flyer import MUD_SINK, RISE_SPEED, STEER_SPEED
+from balloon_app.cave_game.rules.hero.flyer import DRIVEN_RATE, RISE_SPEED, STEER_SPEED
+from balloon_app.cave_game.rules.hero.splats import MUD_WEIGHT
 from balloon_app.cave_game.rules.space import CELL, clamp, heading, in_plane
 
 CORRECTION = 1.2  # of the error in its velocity is added to what it asks for
@@ -24,7 +25,9 @@ class Glance:
 
     def flying(self, wanted: complex) -> FlightCommand:
         """The keys that give this velocity."""
-        asked = wanted + CORRECTION * (wanted - self.velocity) + 1j * MUD_SINK * self.frame.mud
+        asked = (
+            wanted + CORRECTION * (wanted - self.velocity) + 1j * MUD_WEIGHT / DRIVEN_RATE * self.frame.mud
+        )
         return FlightCommand(clamp(asked.real / STEER_SPEED, -1, 1), clamp(asked.imag / RISE_SPEED, -1, 1))
 
     def making_for(self, goal: complex) -> FlightCommand:

@@ -1,6 +1,7 @@
 """The player's soft body on the solver, held in the plane and the right way up."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +10,15 @@ from numpy.typing import NDArray
 from balloon_app.balloon.arithmetic import gyration, turn_back
 from balloon_app.balloon.decor.home import front_of
 from balloon_app.balloon.dressed import DressedBalloon
+from balloon_app.base.tick import TICK
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.hero.outfit import Outfit
-from balloon_app.cave_game.rules.space import CELL, Floats, Points, in_plane, in_space
+from balloon_app.cave_game.rules.space import CELL, Floats, Points, clamp, in_plane, in_space
 from balloon_app.mesh.geometry import enclosed_volume
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.contact import Contact
 from balloon_app.physics.material import AIR_DENSITY, MATERIALS, Material
+from balloon_app.physics.obstacle import Box
 
 SUBDIVISIONS = 3  # 642 vertices: round at the size that it is seen
 # Taut enough that the keys cannot force it through a crack, and soft enough to squash on the rock.
@@ -24,6 +27,7 @@ MODEL_STRETCH = 0.04  # Any tauter, and a thin model would puff up out of its sh
 FIRST_SCALE = 0.4  # A new balloon swells from this.
 MODEL_SIZE = 1.1  # of the ball's radius, to a model's furthest point in the plane
 RIGHTING_RATE = 18.0  # rad/s
+LIMP_RATE, LIMP_TILT = 5.0, 0.33  # rad/s and rad
 PLANE_RATE = 8.0  # rad/s
 
 
@@ -55,16 +59,23 @@ class PlanarBody:
         self._gyration = gyration(skin.vertices)
         self._observe()
 
-    def step(self, acceleration: complex, lean: float) -> None:
-        """One tick of the whole world, with the balloon tilted anticlockwise by `lean` radians."""
+    def step(self, acceleration: complex, lean: float, weights: Mapping[int, float], limp: bool) -> None:
+        """One tick of the whole world, with the balloon tilted anticlockwise by `lean` radians.
+
+        `weights`, in N, hang from vertices. A `limp` balloon lets them swing it, as far as `LIMP_TILT`.
+        """
         balloon, rotation = self.balloon, self.dressed.rotation
         back = -PLANE_RATE * (PLANE_RATE * self.dressed.center[2] + 2 * balloon.velocity[2])
-        balloon.force = balloon.inertia * np.array([acceleration.real, acceleration.imag, back])
-        turn = turn_back(rotation)
-        turn[2] += lean
-        righting = RIGHTING_RATE * (RIGHTING_RATE * turn - 1.8 * balloon.angular_velocity)  # rad/s²
-        tensor = rotation @ self._gyration @ rotation.T
-        balloon.torque = balloon.inertia * balloon.scale**2 * (tensor @ righting)
+        inertia, spin, turn = balloon.inertia, balloon.angular_velocity, turn_back(rotation)
+        weight = sum(weights.values())
+        balloon.force = inertia * acceleration.real, inertia * acceleration.imag - weight, inertia * back
+        rates = np.array([RIGHTING_RATE, RIGHTING_RATE, LIMP_RATE if limp else RIGHTING_RATE])
+        righting = rates * (rates * (turn + (0, 0, lean)) - 1.8 * spin)  # rad/s²
+        if limp and (beyond := turn[2] - clamp(turn[2], -LIMP_TILT, LIMP_TILT)):
+            righting[2] += RIGHTING_RATE * (RIGHTING_RATE * beyond - spin[2])
+        torque = inertia * balloon.scale**2 * (rotation @ self._gyration @ rotation.T @ righting)
+        torque[2] -= sum(each * (self.point(vertex) - self.center).real for vertex, each in weights.items())
+        balloon.torque = torque
         self._world.step()
         self.dressed.observe()
         self._observe()
@@ -72,6 +83,10 @@ class PlanarBody:
     def contacts(self) -> list[Contact]:
         """Of the last tick. Listing them costs a tenth of a tick."""
         return [contact for contact in self._world.contacts if contact.balloon is self.balloon]
+
+    def force_from(self, solid: Box) -> complex:
+        """In N, over the last tick."""
+        return sum((in_plane(one.impulse) for one in self.contacts() if one.other is solid), 0j) / TICK
 
     def push(self, change: complex) -> None:
         """Change the velocity at once, by this many m/s."""

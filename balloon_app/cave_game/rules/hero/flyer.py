@@ -13,8 +13,9 @@ from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.hero.aiming import Threat
 from balloon_app.cave_game.rules.hero.body import PlanarBody
-from balloon_app.cave_game.rules.hero.limbs import SHOVE_SPEED, Limbs
+from balloon_app.cave_game.rules.hero.limbs import Limbs
 from balloon_app.cave_game.rules.hero.outfit import Outfit
+from balloon_app.cave_game.rules.hero.shove import Shove
 from balloon_app.cave_game.rules.hero.splats import Splats
 from balloon_app.cave_game.rules.space import along, clamp, heading, in_plane
 from balloon_app.mesh.skin import REGION_COUNT, Skin
@@ -46,10 +47,6 @@ REFILL_SECONDS = 1.0
 LOW_GAS = 0.25
 LAST_BREATH = 0.35  # of Up still works on an empty tank, so that nowhere is a trap
 
-MUD_SINK = 0.42  # m/s, under a full load
-MUD_DRAG = 0.25  # of the steering is lost
-MUD_LEAN = 0.5  # rad, under a full load on its very side
-
 FEELER = 1.6  # radii from the rock beyond which contacts are not worth listing
 QUIETEST_TAP, LOUDEST_TAP = 0.15, 1.6  # m/s
 QUIETEST_RUB = 0.3  # m/s
@@ -69,6 +66,7 @@ class Flyer:
         self.squeezed = False  # between two walls
         self.facing = 1 + 0j  # the way that it was last steered
         self._glide = 0.0  # s
+        self._shove: Shove | None = None
         self._dash, self._dash_way = -DASH_REST, 0j  # s left, and then below 0 as it rests
         self._dash_held = False
         self._since_touch = 1.0  # s
@@ -93,14 +91,14 @@ class Flyer:
         self._let_go(command)
         self._breathe(inflate)
         self.limbs.shape(command, threats, self.facing, stirring, REGION_COUNT if self.gas else 1)
-        if away := self.limbs.shove():
-            self.knock(away, SHOVE_SPEED, SHOVE_GLIDE)
-            self.mud.shake_off()
-        self.limbs.hold_on(not self.dashing and (stirring or not steering))
+        pull = self._shove_off()
+        self.limbs.hold_on(pull is None and not self.dashing and (stirring or not steering))
         self.mud.tick()
         velocity = self.body.velocity
-        pull = self.limbs.pull(wind)
-        self.body.step(self._drive(steer, inflate, wind) if pull is None else pull, self._lean(steer))
+        pull = self.limbs.pull(wind) if pull is None else pull
+        limp = bool(self.mud.load) and self.limbs.lean is None
+        drive = self._drive(steer, inflate, wind) if pull is None else pull
+        self.body.step(drive, self._lean(steer), self.mud.weights(), limp)
         self._feel_rock(velocity)
 
     def emit(self, name: CaveEventKind | EventKind, strength: float = 1.0, at: complex | None = None) -> None:
@@ -122,10 +120,31 @@ class Flyer:
         self._cavern.effects.spray(effects.GAS, self.body.center, self.body.velocity, 1.15 * self.body.radius)
         return True
 
-    def knock(self, direction: complex, speed: float, glide: float = 0.0) -> None:
-        """Send it this way at no less than this speed. For `glide` seconds the air hardly slows it."""
+    def knock(self, direction: complex, speed: float) -> None:
+        """Send it this way at no less than this speed."""
         self.body.push(direction * max(speed - along(self.body.velocity, direction), 0.0))
-        self.limbs.grip, self._glide = None, max(self._glide, glide)
+        self.limbs.grip = None
+
+    def glide(self, seconds: float) -> None:
+        """It has been thrown, and for this long the air hardly slows it."""
+        self.limbs.grip, self._glide = None, max(self._glide, seconds)
+
+    def _shove_off(self) -> complex | None:
+        """The acceleration of a shove, while one lasts."""
+        shove = self._shove = self._shove or self.limbs.shove()
+        if shove is None:
+            return None
+        if (acceleration := shove.acceleration()) is None:
+            self._shove = None
+            self.emit(CaveEventKind.SHOVE, 1.0, shove.wall)
+            self._cavern.effects.spray(effects.PUFF, shove.wall, 0.4 * shove.away)
+            self.glide(SHOVE_GLIDE)
+            self.mud.shake_off()
+        return acceleration
+
+    @property
+    def shoving(self) -> bool:
+        return self._shove is not None
 
     def _let_go(self, command: FlightCommand) -> None:
         self._dash -= TICK
@@ -159,13 +178,13 @@ class Flyer:
             self.emit(CaveEventKind.GAS_LOW)
 
     def _lean(self, steer: float) -> float:
-        """To point an aimed bump or spike; or else into the steering, and down on the muddy side."""
+        """To point an aimed bump or spike; or else into the dash or the steering."""
         if self.limbs.lean is not None:
             lean = self.limbs.lean
         elif self.dashing:
             lean = -MOST_LEAN * self._dash_way.real
         else:
-            lean = -LEAN * steer * (self.limbs.grip is None) - MUD_LEAN * self.mud.leverage()
+            lean = -LEAN * steer * (self.limbs.grip is None)
         return clamp(lean, -MOST_LEAN, MOST_LEAN)
 
     def _drive(self, steer: float, inflate: float, wind: complex) -> complex:
@@ -176,10 +195,7 @@ class Flyer:
             return DASH_RATE * (DASH_SPEED * self._dash_way + wind - self.body.velocity)
         swollen = clamp((self.body.balloon.scale - 1) / (LARGEST - 1 if inflate > 0 else SMALLEST - 1))
         lift = EARLY_LIFT * inflate + (1 - EARLY_LIFT) * math.copysign(min(swollen, abs(inflate)), inflate)
-        wanted = complex(
-            steer * STEER_SPEED * (1 - MUD_DRAG * self.mud.load),
-            lift * (RISE_SPEED if lift > 0 else SINK_SPEED) - MUD_SINK * self.mud.load,
-        )
+        wanted = complex(steer * STEER_SPEED, lift * (RISE_SPEED if lift > 0 else SINK_SPEED))
         lack = (wanted + wind - self.body.velocity) * (1 - (1 - GLIDE_DRAG) * clamp(self._glide / GLIDE_FADE))
         across, up = (COASTING_RATE + (DRIVEN_RATE - COASTING_RATE) * abs(key) for key in (steer, inflate))
         return complex(across * lack.real, up * lack.imag)

@@ -18,12 +18,12 @@ from balloon_app.cave_game.rules.hero.regions import (
     regions_of,
     wishes,
 )
+from balloon_app.cave_game.rules.hero.shove import Shove
 from balloon_app.cave_game.rules.space import heading
 
 LOYALTY = 0.66  # rad that the aim may stray from a raised region before the next takes over
 TOUCHING = 0.004  # m from the rock
-SHOVE_SPEED = 1.75  # m/s. The bump's own stroke would give 0.3.
-SHOVE_REST = 0.5  # s before the same bump shoves again
+SHOVE_REST = 0.6  # s before the same bump shoves again
 GRIP_SLACK = 0.6  # radii beyond a spike's tip from which it draws itself to the rock
 GRIP_RATE = 9.0  # 1/s
 GRIP_SWAY = 0.16  # of the wind still moves a balloon that is holding on
@@ -68,17 +68,15 @@ class Limbs:
             self._aimed = region_towards(aim)
         self.lean = cmath.phase(aim / DIRECTIONS[self._aimed])
 
-    def shove(self) -> complex | None:
-        """The way in which the rock pushes back on a bump that presses on it, if one does."""
+    def shove(self) -> Shove | None:
+        """Begins when the solver finds a bump pressing on the rock."""
         body, rock = self._body, self._cavern.rock
         for region in self.regions:
             if region.raised == EventKind.BUMP and region.bumped and not region.spent:
                 wall, gap = rock.nearest(body.points(region.bump_vertices))
                 if gap < TOUCHING and body.contacts():
-                    region.spent, away = SHOVE_REST, rock.away(wall)
-                    self._emit(CaveEventKind.SHOVE, 1.0, wall)
-                    self._cavern.effects.spray(effects.PUFF, wall, 0.4 * away)
-                    return away
+                    region.spent, self.grip = SHOVE_REST, None
+                    return Shove(body, wall, rock.away(wall))
         return None
 
     def hold_on(self, willing: bool) -> None:

@@ -36,11 +36,12 @@ class Mood:
         threat = nearest_threat(threats, body.center, WATCH)
         sight = body.center + (body.velocity if threat is None else threat)
         watching = threat is not None or abs(body.velocity) > 0.2
+        busy = flyer.dashing or flyer.shoving or bool(flyer.limbs.grip)
         body.dressed.character.feelings = Feelings(
             watching=(sight.real, sight.imag, body.radius + 0.5 * (threat is None)) if watching else None,
             joy=float(self._joy > 0),
             drowsiness=float(not flyer.gas),
             fear=0.0 if threat is None else clamp((0.7 * WATCH - abs(threat)) / (0.7 * WATCH - FRIGHT)),
-            strain=max(flyer.squeezed and swollen, self._effort > 0, flyer.dashing, bool(flyer.limbs.grip)),
+            strain=(flyer.squeezed and swollen) or self._effort > 0 or busy,
             wince=flyer.squeezed and not swollen,
         )

@@ -6,6 +6,7 @@ from balloon_app.base.vectors import Vector
 from balloon_app.cave_game.rules import effects
 from balloon_app.cave_game.rules.hero.body import PlanarBody
 
+MUD_WEIGHT = 1.7  # m/s²: that of a full load, over the balloon's inertia
 MUD_SECONDS = 7.0  # for a full load to drip off
 
 
@@ -25,11 +26,10 @@ class Splats:
         total = max(sum(self._loads.values()), 1.0)
         self._loads = {where: each / total for where, each in self._loads.items()}
 
-    def leverage(self) -> float:
-        """1 for a full load on the very right, and -1 on the very left."""
-        body = self._body
-        moments = (load * (body.point(vertex) - body.center).real for vertex, load in self._loads.items())
-        return sum(moments) / body.radius
+    def weights(self) -> dict[int, float]:
+        """In N, by the vertex that carries each."""
+        full = MUD_WEIGHT * self._body.balloon.inertia if self._loads else 0.0
+        return {vertex: full * load for vertex, load in self._loads.items()}
 
     def tick(self) -> None:
         self._ticks += 1

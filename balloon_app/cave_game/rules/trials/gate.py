@@ -59,5 +59,4 @@ class Gate(Barrier):
 
     def _push(self, flyer: Flyer) -> float:
         """In N, upward on the shelf."""
-        shelf = self._parts[1][0]
-        return -sum(float(one.impulse[1]) for one in flyer.body.contacts() if one.other is shelf) / TICK
+        return -flyer.body.force_from(self._parts[1][0]).imag
