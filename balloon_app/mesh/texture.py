@@ -62,7 +62,7 @@ def checked_texture(texture: object, face_count: int, flipped: bool) -> SkinText
     if not isinstance(texture, SkinTexture):
         raise ValueError(f"texture must be another skin's texture, not {texture!r:.60}")
     uv = checked_array("a texture's uv", texture.uv, (face_count, 3, 2), 2)[:, :: -1 if flipped else 1]
-    pixels = np.require(texture.pixels, np.uint8, "CW")
+    pixels = np.require(texture.pixels, np.uint8, ("C", "W"))
     if pixels.shape[2:] != (3,) or min(pixels.shape) < 2:
         raise ValueError(f"a texture must be RGB and at least 2 pixels a side, not of shape {pixels.shape}")
     return SkinTexture(pixels, np.ascontiguousarray(uv, np.float32))

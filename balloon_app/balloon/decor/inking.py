@@ -34,7 +34,7 @@ def ink_at(
         kernels.find_spots(found, weights, home.corner_spots, spots, bounds)
         boxes = np.array([box_of(mark) for mark in marks]) + [[-texel], [texel]]
         for index in np.flatnonzero(overlap(boxes, np.array([bounds[:, 0].min(0), bounds[:, 1].max(0)]))):
-            mark, groups = marks[index], np.flatnonzero(overlap(bounds, boxes[index]))
+            mark, groups = marks[int(index)], np.flatnonzero(overlap(bounds, boxes[index]))
             if isinstance(mark, Stamp):
                 kernels.stamp(spots, groups, *_aimed(mark, texel), ink)
             else:

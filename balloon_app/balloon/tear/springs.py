@@ -89,5 +89,5 @@ class TornSprings:
 
 def _in_blocks(rows: np.ndarray, dtype: type) -> np.ndarray:
     """(blocks, columns, LANES). The last vertex is repeated to fill its block."""
-    padded = np.concatenate([rows, *[rows[-1:]] * (-len(rows) % LANES)], dtype=dtype)
+    padded: np.ndarray = np.concatenate([rows, *[rows[-1:]] * (-len(rows) % LANES)], dtype=dtype)
     return padded.reshape(-1, LANES, rows.shape[1]).transpose(0, 2, 1).copy()
