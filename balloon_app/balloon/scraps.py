@@ -37,6 +37,8 @@ class TornSkin:
         """Tear it open from this vertex. The pieces stay within `bounds`, and land on its floor."""
         self.cut = cut = cut_open(view, vertex, random)
         self._drift, (self._low, self._high) = drift, clear_of(bounds)
+        inscribed = np.linalg.norm(cut.points - view.center, axis=1).min()
+        self._core = np.array([*view.center, inscribed if view.liquid else 0.0])
         self._folds = random.normal(0, 2.5 / view.radius, (3, 2))  # rad/m
         colours = None if cut.colours is None else cut.colours.astype(np.float32)
         self._scrap = ScrapView(
@@ -44,6 +46,8 @@ class TornSkin:
         )
         self.snap_steps = math.ceil(SNAP_SPAN * math.sqrt(self.vertex_count))
         self._most_steps = max(MOST_WORK // self.vertex_count, 2)
+        self._falling_steps = min(FALLING_STEPS, self._most_steps)
+        self.falling_step_seconds = TICK / self._falling_steps
         # A wave crosses half an edge in a step, and runs at √(stress / density).
         self.step_seconds = 0.5 * cut.edge / (SLACK_WAVE_SPEED * USUAL_STRETCH * view.inflation)
         whole = (cut.points, cut.normals, cut.stretches / USUAL_STRETCH)
@@ -54,11 +58,16 @@ class TornSkin:
     def _springs(self) -> TornSprings:
         points, floor = self.cut.points, self._low[1]
         piled = floor + PILE * (0.5 + 0.5 * np.sin(points @ self._folds).mean(axis=1))
-        return TornSprings(self.cut, self._low, self._high, np.clip(points[:, 1], floor, piled))
+        return TornSprings(self.cut, self._low, self._high, np.clip(points[:, 1], floor, piled), self._core)
 
     @property
     def vertex_count(self) -> int:
         return len(self.cut.points)
+
+    @property
+    def opening_steps(self) -> Floats:
+        """When a crack comes to each vertex."""
+        return self._springs.opens
 
     @property
     def gone(self) -> bool:
@@ -72,7 +81,13 @@ class TornSkin:
         return twin
 
     def run(self, steps: int) -> None:
-        self._springs.run(steps)
+        """Steps of the recoil, and once that is over, of the fall."""
+        springs = self._springs
+        snapping = min(max(self.snap_steps - springs.step, 0), steps)
+        springs.run(snapping)
+        if snapping and springs.step == self.snap_steps:
+            springs.let_fall(self.falling_step_seconds, self._drift)
+        springs.run(steps - snapping)
         self._before, self._now = self._now, self._springs.moment()
 
     def tick(self) -> None:
@@ -80,13 +95,10 @@ class TornSkin:
         self._before = self._now
         if self._age == TICK or not self.moving:
             return
-        falling_steps = min(FALLING_STEPS, self._most_steps)
-        if self._springs.step < self.snap_steps:
-            self.run(min(math.ceil(self.snap_steps / SNAP_TICKS), self._most_steps))
-            if self._springs.step >= self.snap_steps:
-                self._springs.let_fall(TICK / falling_steps, self._drift)
+        if (left := self.snap_steps - self._springs.step) > 0:
+            self.run(min(math.ceil(self.snap_steps / SNAP_TICKS), self._most_steps, left))
         else:
-            self.run(falling_steps)
+            self.run(self._falling_steps)
             speed = np.abs(self._now.points - self._before.points).mean() / TICK
             landed = self._now.points[:, 1].mean() < self._low[1] + 0.05
             self.moving = self._age < FALL_SECONDS and not (landed and speed < STILL)

@@ -40,6 +40,8 @@ class BalloonView:
     inflation: float = 1.0  # the radius over its usual one, as far as it has eased
     pressure: float = 0.0  # Pa above the outside
     warning: float = 0.0  # 0..1; it bursts at 1
+    slack: float = 0.0  # 0..1: how far from holding a shape it is
+    liquid: bool = False  # full of water
     open_neck: bool = False  # let go: there is no knot
     touches: tuple[Touch, ...] = ()  # the last two seconds' worth, newest last
     selected: bool = False  # last touched, and one of several

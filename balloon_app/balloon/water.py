@@ -1,141 +1,162 @@
-"""Water that a balloon has let out, as a body or as drops. Each part flies freely until it lands."""
+"""Water that a balloon has let out. It is no fluid: each part flies freely, on a path that is known at once.
+
+The body falls into the floor. Meanwhile rings leave its foot, the first fastest and steepest. Together they
+are the splash's crown, and where they land and stop they are the puddle.
+"""
 
 from functools import cache
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.balloon.drops import GRAVITY, SHUTTER, Drops, fall_time, thrown
 from balloon_app.balloon.look import Look
 from balloon_app.balloon.particles import Floats, clear_of
 from balloon_app.balloon.views import BalloonView, ScrapView
-from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Bounds
-from balloon_app.mesh.geometry import unit_rows
-from balloon_app.mesh.skin import Skin
+from balloon_app.mesh.geometry import Indices, unit_rows
 
-WATER = Look("water", "", order=0, transmission=0.85, knot_size=0)
-TINT = (0.72, 0.9, 1.0)
-GRAVITY = np.array([0.0, -9.81, 0.0])  # m/s²
-SPREADING = 0.85  # of the speed of the fall becomes speed along the floor, at the rim
-CROWN = 0.5  # ...and this much goes up again, where the rim breaks into fingers
-FLOOR_DRAG = 7.0  # 1/s
-PUDDLE = 0.006  # m deep
-RIPPLE = 0.14  # radii a second: the rubber drags on the surface as it leaves
-DRY_SECONDS, DRYING_SECONDS = 5.0, 1.5
-MOST_DROPS = 200
-DROP_RADII = (0.002, 0.007)  # m
-DROP_SECONDS = 2.2
-STREAK = 0.004  # s of its path that a drop is drawn along
+WATER = Look("water", "", order=0, transmission=1.0, knot_size=0)
+TINT = (0.62, 0.85, 1.0)
+SPREADING, CROWN = 0.8, 0.62  # of the speed of the fall: the first ring's along the floor, and upwards
+FASTEST = 3.6  # m/s; a harder landing throws it no further
+FLOOR_DRAG = 5.5  # 1/s
+RIPPLE, RIPPLE_SECONDS = 0.12, 0.3  # radii a second, and for how long: the rubber drags on it as it leaves
+PUDDLE = 0.004  # m deep
+DRY_SECONDS, DRYING_SECONDS = 3.5, 1.5
+DROPS, DROP_RADII = 420, (0.0012, 0.0055)  # m
+SHEET = 0.25  # the depth that shaders/looks/water.glsl takes for a film; 1 is a body
+RINGS, SPOKES, FINGERS = 14, 132, 22
 
-
-class Drops:
-    """One mesh of MOST_DROPS small balls. The oldest makes way for a new one."""
-
-    def __init__(self, bounds: Bounds, random: np.random.Generator) -> None:
-        self._low, self._high = clear_of(bounds)
-        self._random, self._next = random, 0
-        self._points, self._velocities = np.zeros((2, MOST_DROPS, 3))
-        self._radii, self._left = np.zeros((2, MOST_DROPS))  # m, and s
-
-    def add(self, points: Floats, velocities: Floats, size: float = 1.0) -> None:
-        slots = (self._next + np.arange(len(points))) % MOST_DROPS
-        self._next += len(points)
-        self._points[slots], self._velocities[slots] = np.clip(points, self._low, self._high), velocities
-        self._radii[slots] = size * np.interp(self._random.random(len(slots)) ** 2, (0, 1), DROP_RADII)
-        self._left[slots] = DROP_SECONDS * self._random.uniform(0.7, 1, len(slots))
-
-    def tick(self) -> None:
-        if self._left.any():
-            self._velocities += GRAVITY * TICK
-            free = self._points + self._velocities * TICK
-            self._points = np.clip(free, self._low, self._high)
-            self._velocities[(free != self._points).any(axis=1)] = 0
-            self._left = np.maximum(self._left - TICK, 0)
-
-    def views(self, blend: float) -> tuple[ScrapView, ...]:
-        if not self._left.any():
-            return ()
-        ball, faces = _drop_mesh()
-        landed = self._points[:, 1, None, None] <= self._low[1]
-        shapes = ball * np.where(landed, (1.7, 0.3, 1.7), 1.0)
-        shapes *= (self._radii * np.minimum(2 * self._left, 1))[:, None, None]
-        velocities = self._velocities[:, None] * (self._left > 0)[:, None, None]
-        shapes += velocities * (STREAK * np.sum(ball * unit_rows(velocities), axis=2, keepdims=True))
-        middles = self._points[:, None] - velocities * ((1 - blend) * TICK)
-        points = np.clip(shapes + middles, self._low - 0.002, self._high).reshape(-1, 3)
-        normals = np.tile(ball, (MOST_DROPS, 1))
-        return (ScrapView(points.astype(np.float32), faces, WATER, TINT, normals=normals.astype(np.float32)),)
+_BEARINGS = np.arange(SPOKES) * 2 * np.pi / SPOKES
+_OUTWARD = np.stack([np.cos(_BEARINGS), 0 * _BEARINGS, np.sin(_BEARINGS)], axis=1)
+_OUTER = 1 - np.linspace(1, 0, RINGS)[:, None] ** 1.6  # 0 at the middle and 1 at the rim, where rings crowd
 
 
 @cache
-def _drop_mesh() -> tuple[Floats, np.ndarray]:
-    """A unit ball of twelve vertices, and the faces of all the drops."""
-    ball = Skin.icosphere(2)
-    corners = unit_rows(ball.vertices[:12])
-    near = np.abs(corners @ corners.T - 5**-0.5) < 0.01
-    faces = np.argwhere(near[:, :, None] & near[:, None] & near)
-    faces = faces[(faces[:, 0] < faces[:, 1:].min(axis=1)) & (np.linalg.det(corners[faces]) > 0)]
-    return corners, (faces + 12 * np.arange(MOST_DROPS)[:, None, None]).reshape(-1, 3)
+def _disc_faces() -> Indices:
+    """From the middle outwards, which is the order to blend them in."""
+    ring, spoke = np.meshgrid(np.arange(RINGS - 1) * SPOKES, np.arange(SPOKES), indexing="ij")
+    a, b = ring + spoke, ring + (spoke + 1) % SPOKES
+    return np.stack([a, b, b + SPOKES, a, b + SPOKES, a + SPOKES], axis=2).reshape(-1, 3)
 
 
-class WaterBody:
-    """It keeps the balloon's shape for `delay` seconds, while the rubber leaves it."""
+def _lobes(random: np.random.Generator) -> Floats:
+    """The radius of an uneven puddle at each bearing, about 1."""
+    waves = np.sin(_BEARINGS[:, None] * (2, 3, 5, 8, 13) + random.uniform(0, 7, 5))
+    return 1 + waves @ (0.07, 0.08, 0.06, 0.04, 0.02)
 
-    def __init__(
-        self, view: BalloonView, drift: Floats, delay: float, bounds: Bounds, random: np.random.Generator
-    ) -> None:
+
+def water_view(points: Floats, faces: Indices, depths: Floats, foam: Floats) -> ScrapView:
+    """The shader reads the depth from the stretch, and foam from how white the colour is."""
+    colours = (TINT + foam.reshape(-1, 1) * np.subtract(1, TINT)).astype(np.float32)
+    stretches = (1 + depths.ravel()).astype(np.float32)
+    return ScrapView(
+        points.reshape(-1, 3).astype(np.float32), faces, WATER, TINT, colours, stretches=stretches
+    )
+
+
+def _sheet(points: Floats, wet_for: float, foam: Floats) -> ScrapView:
+    left = min(max(1 - (wet_for - DRY_SECONDS) / DRYING_SECONDS, 0.0), 1.0)
+    middle, whole = points[0, 0], np.ones((RINGS, SPOKES))
+    points = middle + (points - middle) * (0.75 + 0.25 * left)
+    return water_view(points, _disc_faces(), SHEET * left * whole, foam * whole)
+
+
+class Spill:
+    """The contents of a burst balloon. Times are seconds since they began to fall."""
+
+    def __init__(self, view: BalloonView, drift: Floats, bounds: Bounds, random: np.random.Generator) -> None:
         self._low, self._high = clear_of(bounds)
-        self._random, self._age, self._faces = random, -delay, view.skin.faces.copy()
-        offsets = 0.96 * (view.positions - np.array(view.center))
-        self._before = self._points = offsets + view.center
-        ways = unit_rows(offsets)
-        ripples = np.sin(ways @ random.normal(0, 7, (3, 9)) + random.uniform(0, 7, 9)).sum(
-            axis=1, keepdims=True
+        self._drift, self._radius, self.faces = drift, view.radius, view.skin.faces.copy()
+        self._center = center = np.array(view.center)
+        self.points = center + 0.96 * (view.positions - center)
+        self.normals = unit_rows(self.points - center)
+        waves = np.sin(self.normals @ random.normal(0, 7, (3, 9)) + random.uniform(0, 7, 9))
+        self._ripples = self.normals * waves.sum(axis=1, keepdims=True) * (RIPPLE * view.radius)
+
+        heights = self.points[:, 1] - self._low[1]
+        self.lands, self._landed = map(float, fall_time((heights.min(), heights.max()), drift[1]))
+        self.speed = abs(GRAVITY * (self.lands + self._landed) / 2 - float(drift[1]))  # m/s, of the landing
+        self.place = np.clip(center + drift * self.lands, self._low, self._high)
+        self.place[1] = self._low[1] + PUDDLE
+        self.lasts = self._landed + DRY_SECONDS + DRYING_SECONDS
+
+        speed, lobes = min(self.speed, FASTEST), _lobes(random)
+        peaks = np.repeat(random.uniform(0.3, 1, FINGERS), SPOKES // FINGERS)
+        fingers = peaks * np.sin(FINGERS * _BEARINGS / 2) ** 4
+        self._leaves = self.lands + (self._landed - self.lands) * (1 - _OUTER) ** 2
+        self._outward = SPREADING * speed * _OUTER * lobes**_OUTER * (1 + 0.04 * fingers * _OUTER**8)
+        self._upward = CROWN * speed * _OUTER**7 * (0.75 + 0.25 * lobes**3 + 0.3 * fingers * _OUTER**20)
+
+        # Drops part from the rim, most of them from its fingers, and fly on as it slows.
+        spokes = random.choice(SPOKES, DROPS, p=(fingers + 0.1) / (fingers + 0.1).sum())
+        ages = 0.14 * random.random(DROPS) ** 2
+        launch = _OUTWARD[spokes] * (self._outward[-1, spokes] * np.exp(-FLOOR_DRAG * ages))[:, None]
+        launch[:, 1] = self._upward[-1, spokes] - GRAVITY * ages
+        launch = (
+            launch * random.uniform(0.6, 1.25, (DROPS, 3))
+            + random.normal((0, 0.2, 0), 0.1, (DROPS, 3)) * speed
         )
-        self._ripples = ways * ripples * (RIPPLE * view.radius)
-        self._velocities = drift + self._ripples
-        aside = offsets * (1, 0, 1) / max(float(np.abs(offsets[:, ::2]).max()), 1e-6)
-        bearings = np.arctan2(aside[:, 0], aside[:, 2])[:, None]
-        lobes = np.sin(bearings * (3, 5, 11, 17) + random.uniform(0, 7, 4)) @ (0.09, 0.07, 0.06, 0.05)
-        rim = np.sum(aside**2, axis=1)
-        self._turned = aside * (SPREADING * (1 + lobes * rim**2))[:, None]
-        self._turned[:, 1] = CROWN * rim**6 * (0.6 + 2.5 * lobes).clip(0)
-        self._floors = self._low[1] + PUDDLE * (1 - rim.clip(0, 1) ** 3) * (ways[:, 1] > 0)
-        self._aloft = np.ones(len(offsets), bool)
-        # Even from no height it slumps, as fast as it would fall through its own depth.
-        self._least_speed = float(np.sqrt(2 * 9.81 * view.radius))
+        starts = self._flung(ages, 1.0, self._outward[-1, spokes], self._upward[-1, spokes], _OUTWARD[spokes])
+        self._drops = Drops(DROPS, bounds)
+        self._drops.add(
+            starts, launch, self.lands + ages, np.interp(random.random(DROPS) ** 3, (0, 1), DROP_RADII)
+        )
+
+    def center(self, time: float) -> Floats:
+        return np.clip(
+            thrown(self._center, self._drift, min(max(time, 0), self._landed)), self._low, self._high
+        )
+
+    def drops(self, time: float, shutter: float = SHUTTER) -> Floats:
+        return self._drops.rows(time, shutter)
+
+    def views(self, time: float) -> tuple[ScrapView, ...]:
+        body = (self._body(max(time, 0)),) if time < self._landed else ()
+        if time <= self.lands:
+            return body
+        ages = np.maximum(time - self._leaves, 0)
+        points = self._flung(ages, _OUTER, self._outward, self._upward, _OUTWARD)
+        churn = np.exp(-2.5 * ages) * (0.35 + 0.65 * _OUTER**6)
+        return (*body, _sheet(points, time - self._landed, np.maximum(churn, 0.8 * (_OUTER == 1))))
+
+    def _body(self, time: float) -> ScrapView:
+        points = thrown(self.points + self._ripples * min(time, RIPPLE_SECONDS), self._drift, time)
+        heights = np.maximum(points[:, 1] - self._low[1], 0) / self._radius
+        sunk = max(time - self.lands, 0) / (self._landed - self.lands + 1e-6)
+        points += (points - self.center(time)) * (1, 0, 1) * (sunk**0.5 * np.exp(-2.5 * heights))[:, None]
+        depths = np.minimum(3 * heights, 1) if sunk else np.ones_like(heights)
+        foam = 0.45 + 0.4 * sunk * np.exp(-heights)
+        return water_view(np.clip(points, self._low, self._high), self.faces, depths, foam)
+
+    def _flung(
+        self, ages: Floats, outer: Floats | float, outward: Floats, upward: Floats, ways: Floats
+    ) -> Floats:
+        slid = (1 - np.exp(-FLOOR_DRAG * ages)) / FLOOR_DRAG
+        points = self.place + ways * (0.45 * self._radius * outer + outward * slid)[..., None]
+        points += self._drift * (0.5, 0, 0.5) * slid[..., None]
+        points[..., 1] += np.maximum((upward - GRAVITY / 2 * ages) * ages, 0)
+        return np.clip(points, self._low, self._high)
+
+
+class Puddle:
+    """Where a stream comes down."""
+
+    def __init__(self, place: Floats, bounds: Bounds, random: np.random.Generator) -> None:
+        self._low, self._high = clear_of(bounds)
+        self.place = as_vector((place[0], self._low[1] + PUDDLE, place[2]))
+        self._outline = _OUTWARD * (_OUTER * _lobes(random) ** _OUTER)[..., None]
+        self.volume, self.fed_at = 0.0, 0.0  # m³, and s
 
     @property
-    def gone(self) -> bool:
-        return self._age > DRY_SECONDS + DRYING_SECONDS
+    def radius(self) -> float:
+        return float(np.sqrt(self.volume / (np.pi * PUDDLE)))
 
-    def tick(self, drops: Drops) -> tuple[Floats, float] | None:
-        """Returns where it has just begun to land, and at how many m/s."""
-        self._age += TICK
-        self._before = self._points
-        if self._age <= 0:
-            self._points = self._points + self._ripples * TICK
-            return None
-        velocities, whole = self._velocities, self._aloft.all()
-        velocities += GRAVITY * TICK
-        points = np.minimum(self._points + velocities * TICK, self._high)
-        down = points[:, 1] <= self._floors
-        landing = down & self._aloft
-        speeds = np.hypot(velocities[landing, 1:2], self._least_speed)
-        velocities[down, 1] = 0
-        velocities[landing] += self._turned[landing] * speeds
-        self._aloft &= ~landing
-        velocities[~self._aloft, ::2] *= 1 - FLOOR_DRAG * TICK
-        points[:, 1] = np.maximum(points[:, 1], self._floors)
-        self._points = np.maximum(points, self._low)
-        if not landing.any():
-            return None
-        flung = np.flatnonzero(landing & (self._random.random(len(points)) < 0.9 * MOST_DROPS / len(points)))
-        kicks = self._random.uniform((0.6, 0.15, 0.6), (1.1, 0.85, 1.1), (len(flung), 3))
-        drops.add(points[flung], (velocities[flung] * (1, 0, 1) + (0, speeds.max(), 0)) * kicks)
-        return (points[landing].mean(axis=0), float(speeds.max())) if whole else None
+    def gone(self, time: float) -> bool:
+        return time > self.fed_at + DRY_SECONDS + DRYING_SECONDS
 
-    def view(self, blend: float) -> ScrapView:
-        points = self._before + (self._points - self._before) * blend
-        if (drying := (self._age - DRY_SECONDS) / DRYING_SECONDS) > 0:
-            points += (points.mean(axis=0) - points) * min(drying, 1.0) ** 2
-        return ScrapView(points.astype(np.float32), self._faces, WATER, TINT)
+    def view(self, time: float) -> ScrapView:
+        points = np.clip(self.place + self._outline * self.radius, self._low, self._high)
+        churn = 0.5 * np.exp(-2.5 * max(time - self.fed_at, 0))
+        return _sheet(points, time - self.fed_at, np.maximum(churn, 0.8 * (_OUTER == 1)))

@@ -15,6 +15,7 @@ PITCH_RANGE = (math.radians(-60), math.radians(85))
 ZOOM_PER_NOTCH = 1.12
 ZOOM_RANGE = (0.45, 5.0)  # times the distance that just fits the focus
 LOWEST_EYE = 0.04  # m above the floor
+STOOPING, STOOP = (0.05, 0.14), math.radians(30)  # m of focus: low enough for all and for none of this pitch
 NEAR, FAR = 0.03, 60.0  # m
 START_FOCUS, START_FOCUS_RADIUS = (0.0, 0.36, 0.0), 0.36  # m, until it follows a frame
 
@@ -42,7 +43,7 @@ class Camera:
     def orbit(self, dx: float, dy: float) -> None:
         """Turn by these radians as if dragging the scene: +dx drags it right, +dy down."""
         self._yaw = (self._yaw - dx) % math.tau
-        self._pitch = min(max(self._pitch_above_floor() + dy, PITCH_RANGE[0]), PITCH_RANGE[1])
+        self._pitch = min(max(self._pitch_above_floor() + dy, PITCH_RANGE[0]), PITCH_RANGE[1]) - self._stoop()
 
     def zoom(self, notches: float) -> None:
         """Move in by this many wheel notches; negative moves out."""
@@ -110,4 +111,9 @@ class Camera:
 
     def _pitch_above_floor(self) -> float:
         sine = (LOWEST_EYE - float(self._focus[1])) / self._distance()
-        return max(self._pitch, math.asin(min(max(sine, -1.0), 0.99)))
+        return max(min(self._pitch + self._stoop(), PITCH_RANGE[1]), math.asin(min(max(sine, -1.0), 0.99)))
+
+    def _stoop(self) -> float:
+        """What lies flat on the floor is looked down on."""
+        low = min(max((STOOPING[1] - float(self._focus[1])) / (STOOPING[1] - STOOPING[0]), 0.0), 1.0)
+        return STOOP * low * low * (3 - 2 * low)

@@ -21,6 +21,7 @@ from balloon_app.toy.actions import SCENE_ACTIONS
 from balloon_app.toy.best_scores import ScoreKeeper
 from balloon_app.toy.cave_door import CaveDoor
 from balloon_app.toy.command_builder import CommandBuilder
+from balloon_app.toy.draw.film import FilmRenderer
 from balloon_app.toy.draw.renderer import Overlay, Renderer
 from balloon_app.toy.file_desk import FileDesk
 from balloon_app.toy.panels.actions import (
@@ -96,7 +97,8 @@ class ToyMode:
         self.studio = Studio(services, toy)
         self.overlay = Overlay()
         self.lab_open = False
-        self.after_first_frame: Callable[[], None] | None = None
+        self.after_first_frame: Callable[[], object] | None = None
+        self._film_renderer: FilmRenderer | None = None
         self._view = ViewControl(self.camera)
         self._stillness = Stillness()
         self.pointing = Pointing(self._view, services.tried)
@@ -327,9 +329,12 @@ class ToyMode:
         if self.studio.preview:
             self.studio.draw(self.renderer, target, size, self._controls.preview_room)
             return
-        shown = self.replay or self
+        if replay := self.replay:
+            self._film_renderer = self._film_renderer or FilmRenderer(self.services.ctx)
+            self._film_renderer.draw(replay.still, replay.camera, target, size, self.services.quality)
+            return
         overlay = self.overlay if self.lab_open else Overlay()
-        self.renderer.draw(shown.frame, shown.camera, target, size, overlay)
+        self.renderer.draw(self.frame, self.camera, target, size, overlay)
         if self.lab_open:  # Wait for GL, so that the lab's timings include its work.
             self.services.ctx.finish()
         self._drawing_seconds = time.perf_counter() - started
@@ -384,3 +389,5 @@ class ToyMode:
         self.desk.cancel()
         self.studio.release()
         self.renderer.release()
+        if self._film_renderer:
+            self._film_renderer.release()

@@ -3,26 +3,20 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
-from balloon_app.balloon.arithmetic import as_vector
 from balloon_app.base.tick import LONGEST_FRAME
 from balloon_app.render.camera import Camera
 from balloon_app.shell.mode import Size
 from balloon_app.shell.services import Services
+from balloon_app.toy.film import Film
 from balloon_app.toy.rules.debris import Pop
-from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.view_control import ViewControl
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Click, Input, Intent, Wheel
 
-SECONDS = 9.0  # for one showing...
-STILL = 0.07  # ...of which this share shows the skin whole
-SLOW_START = 1.5  # The film runs as this power of the time, since the cracks are over so soon.
-SIDELONG = 0.7  # rad by which the view starts to one side of the hole...
+SIDELONG = 0.5  # rad by which the view starts to one side of the hole...
 DRIFT = 0.07  # rad/s ...and drifts until the player turns it
-MARGIN = 1.55  # of the skin's reach
+PITCH = 0.1  # rad more than in play
 BAR = 58.0  # points of black, above and below
 _AGAIN = "M4.5 8 C8 0.5 21 2.5 21 12 C21 23 5 24 3.4 13.5 M4 3 L4.3 8.2 L9.4 7.8 M10 9 L15.6 12 L10 15 Z F"
 _FILM = theme.packed((0.03, 0.025, 0.04))
@@ -32,26 +26,13 @@ class Replay:
     def __init__(self, pop: Pop, seen_by: Camera) -> None:
         self.camera, self.paused, self.over = Camera(), False, False
         self.share = 0.0  # of the showing
-        self._pop, self._skin, self._steps = pop, pop.skin.rewound(), 0
+        self._film, self._cracks = Film(pop), pop.skin.cut.crack_count
         self._view, self._drifting = ViewControl(self.camera), True
-        cut = pop.skin.cut
-        middle = (cut.points.min(axis=0) + cut.points.max(axis=0)) / 2
-        self.frame = Frame(
-            0.0,
-            as_vector(middle),
-            MARGIN * float(np.linalg.norm(cut.points - middle, axis=1).max()),
-            confetti=pop.confetti,
-            sparks=pop.sparks,
-        )
-        x, _, z = cut.points[np.argmin(cut.opens)] - middle
-        hole = math.atan2(x, z)
+        self.still = self._film.still(0.0)
+        x, _, z = self._film.hole - self._film.middle
         self._way = math.copysign(1.0, float(seen_by.axes[0] @ (x, 0, z)))
-        self.camera.follow(self.frame)
-        self.camera.orbit(self._way * SIDELONG - hole, 0.08)
-
-    @property
-    def _step(self) -> float:
-        return max((self.share - STILL) / (1 - STILL), 0.0) ** SLOW_START * 0.8 * self._skin.snap_steps
+        self.camera.follow(self.still)
+        self.camera.orbit(self._way * SIDELONG - math.atan2(x, z), PITCH)
 
     def handle(self, event: Input) -> None:
         self._view.handle(replace(event, ctrl=True) if isinstance(event, Wheel) else event)
@@ -69,18 +50,12 @@ class Replay:
         seconds = min(seconds, LONGEST_FRAME)
         self._view.update(seconds, size)
         if not self.paused:
-            self.share = (self.share + seconds / SECONDS) % 1
+            self.share = (self.share + seconds / self._film.seconds) % 1
             self.camera.orbit(
                 self._way * DRIFT * seconds * self._drifting * math.cos(math.pi * self.share), 0
             )
-        wanted = math.ceil(self._step)
-        if wanted < self._steps:
-            self._skin, self._steps = self._skin.rewound(), 0
-        for steps in filter(None, (max(wanted - self._steps - 1, 0), min(wanted - self._steps, 1))):
-            self._skin.run(steps)
-        self._steps = wanted
-        scrap = self._skin.close_up(1 + self._step - wanted)
-        self.frame = replace(self.frame, scraps=(*self._pop.water, scrap))
+        self.still = self._film.still(self.share * self._film.seconds)
+        self.camera.follow(self.still)
 
     def draw_controls(self, ui: Canvas, services: Services) -> None:
         self.over |= bool(services.popup)  # Escape, too, goes back.
@@ -90,10 +65,11 @@ class Replay:
         bar = BAR * ui.ease("replay", 1, start=0)
         top, bottom = Rect(0, 0, window.w, bar), Rect(0, window.h - bar, window.w, bar)
         ui.rect(top, _FILM)
-        milliseconds = 1000 * self._step * self._skin.step_seconds
-        ui.text(f"{milliseconds:.2f} ms", (24, top.center[1]), theme.WHITE, 28, display=True)
-        cracks = self._skin.cut.crack_count
-        ui.text(f"{cracks} cracks. Drag to look around", (window.w - 24, top.center[1]), theme.LINE, 17, 1)
+        ui.text(f"{1000 * self.still.seconds:.2f} ms", (24, top.center[1]), theme.WHITE, 28, display=True)
+        facts = f"{self._cracks} cracks"
+        if passing := self._film.real_seconds(self.share * self._film.seconds + 0.1) - self.still.seconds:
+            facts += f", {float(f'{0.1 / passing:.2g}'):,.0f} times slower"
+        ui.text(f"{facts}. Drag to look around", (window.w - 24, top.center[1]), theme.LINE, 17, 1)
 
         with ui.panel("replay", bottom, None):
             ui.rect(bottom, _FILM)

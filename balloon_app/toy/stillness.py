@@ -28,6 +28,7 @@ class Stillness:
             *(np.array(one.expression) for one in frame.balloons if one.decoration.face),
             frame.confetti,
             frame.sparks,
+            frame.drops,
             *frame.scenery.marks,
         ]
         marks = np.concatenate([part.ravel() for part in parts])

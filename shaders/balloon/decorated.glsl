@@ -1,6 +1,11 @@
-// A look with ink or a face on it.
+// A look with water in it, or with ink or a face on it.
+#if FILLED
+#include "balloon/filled.glsl"
+#else
+#define filled look
+#endif
 #if !INKED && !FACED
-#define decorated look
+#define decorated filled
 #else
 #include "balloon/rubber.glsl"
 #if INKED
@@ -29,7 +34,7 @@ vec4 decorated(Spot spot) {
     cover = mix(cover, 1.0, face.a);
     spot.blur += 0.3 * (1.0 - smoothstep(0.85, 1.2, length(on_face())));  // A window's panes would pass for an eye.
 #endif
-    vec4 seen = look(spot);
+    vec4 seen = filled(spot);
     if (cover > 0.0) {
         // It shines a little by itself, so that it still reads in the dark and on the shaded side.
         vec3 light = scattered(spot, coat, 0.3) + coat * (0.14 + 0.4 * (1.0 - daylight));

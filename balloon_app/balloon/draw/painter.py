@@ -16,6 +16,7 @@ from balloon_app.balloon.draw.knot import knot_surface
 from balloon_app.balloon.draw.surface import SLACK, Batch, Span, Spans, Surface
 from balloon_app.balloon.draw.topology import Topology
 from balloon_app.balloon.draw.torn import torn_surfaces
+from balloon_app.balloon.draw.wrinkles import wrinkled
 from balloon_app.balloon.look import Look
 from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView, ScrapView
 from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
@@ -25,6 +26,8 @@ from balloon_app.render.view import View, linear
 NEIGHBOURS = 6  # that shade each balloon
 TOUCHES = 4  # that ripple at once
 SORT_ABOVE = 80.0  # px of radius, from which a bump is worth seeing through a round latex balloon
+CREASING = 0.03  # radii by which flat faces stray from the creases of an empty skin
+SLOSHING = (0.3, 2.5, 11.0)  # the slope of the water after a full touch; 1/s that it fades at; rad/s
 SPARE_TOPOLOGIES = 8  # kept after their last use
 
 
@@ -32,6 +35,7 @@ class Variant(NamedTuple):
     """Each has a program of its own, so that a bare balloon pays nothing for ink or a face."""
 
     look: Look
+    filled: bool
     inked: bool
     faced: bool
 
@@ -52,7 +56,7 @@ class DrawnSkin:
 
     @property
     def variant(self) -> Variant:
-        return Variant(self.look, self.ink is not None, "to_face" in self.uniforms)
+        return Variant(self.look, "slosh" in self.uniforms, self.ink is not None, "to_face" in self.uniforms)
 
     def balls(self) -> list[list[float]]:
         """Centres and radii that stand in for it in contact shadows and halos."""
@@ -89,7 +93,10 @@ class BalloonPainter(Owner):
             del self._topologies[next(iter(self._topologies))]
         refill(self._vertices, self._batch.vertices)
         refill(self._triangles, self._batch.triangles)
-        return sorted(bodies, key=lambda body: -float(np.linalg.norm(body.center - view.eye)))
+        return sorted(  # Water comes last, since everything shows through it.
+            bodies,
+            key=lambda body: (body.look.transmission < 1) * -float(np.linalg.norm(body.center - view.eye)),
+        )
 
     def draw(self, bodies: Sequence[DrawnSkin], uniforms: Uniforms) -> None:
         """Draw over what the framebuffer holds. Depth testing and premultiplied blending must be on."""
@@ -110,9 +117,11 @@ class BalloonPainter(Owner):
         surface.measure_skin(balloon.radius)
         center = np.array(balloon.center)
         pixels = balloon.radius / (view.pixel_angle * max(float(np.linalg.norm(center - view.eye)), 1e-3))
-        corners = surface.bulge(balloon.radius) * pixels / balloon.radius
+        corners = (surface.bulge(balloon.radius) / balloon.radius + CREASING * balloon.slack) * pixels
         while corners > budget.facet_pixels and 4 * len(drawn.topology.faces) <= budget.smoothed_faces:
             drawn, corners = drawn.subdivided(), corners / 4
+        if balloon.slack:
+            surface = drawn = wrinkled(drawn, balloon)
         # Sewn sheets have a flat valve, and no knot.
         trim = drawn.hem() if len(topology.rim) else knot_surface(balloon, surface, pixels, view.time)
         see_through = balloon.look.see_through and (pixels > SORT_ABOVE or not topology.round)
@@ -133,6 +142,11 @@ class BalloonPainter(Owner):
             "sewn": float(len(topology.rim) > 0),
             "seed": balloon.key * 0.618 % 1,
         }
+        if balloon.liquid:
+            (slope, fading, rate), ages = SLOSHING, touches[0, :, 3]
+            uniforms["slosh"] = slope * float(
+                touches[1, :, 0] @ (np.exp(-fading * ages) * np.sin(rate * ages))
+            )
         ink = self._sheets.sheet_of(balloon)
         uniforms |= decoration_uniforms(balloon, ink)
         return DrawnSkin(surface, center, balloon.radius, balloon.look, colour, spans, uniforms, balloon, ink)
@@ -176,6 +190,7 @@ class BalloonPainter(Owner):
                 SURROUNDINGS=self._surroundings,
                 NEIGHBOURS=NEIGHBOURS,
                 TOUCHES=TOUCHES,
+                FILLED=int(variant.filled),
                 INKED=int(variant.inked),
                 FACED=int(variant.faced),
                 **INK_DEFINES,

@@ -28,7 +28,8 @@ POINT, VELOCITY, NORMAL, FORCE, PUSH, TRACTION = range(0, 18, 3)
 # GIRTH is the sum of a vertex's edges, GRIP the share of PUSH that is left, OPENS the step at which a crack
 # comes, LIGHTNESS 1 / mass, and FLOOR the height that it lies at.
 GIRTH, FIRST_GIRTH, GRIP, OPENS, LIGHTNESS, FLOOR, ROWS = range(18, 25)
-LOW, HIGH, GRAVITY, LOSSES = range(4)  # rows of `room`
+# Rows of `room`. The rubber slides round a ball of water at CORE, whose radius starts the last row.
+LOW, HIGH, GRAVITY, LOSSES, CORE, CORE_RADIUS = range(6)
 
 
 @stage
@@ -81,6 +82,9 @@ def _move(state: Singles, points: Singles, step: int, room: Floats) -> None:
         velocity = load3(state, row + VELOCITY) + force * load(state, row + LIGHTNESS) + read(room[GRAVITY])
         normal, here, floor = load3(state, row + NORMAL), load3(state, row + POINT), load(state, row + FLOOR)
         velocity = velocity * (1 - along) - normal * (dot(velocity, normal) * across)
+        outward = here + velocity - read(room[CORE])
+        reach = root(dot(outward, outward) + 1e-12)
+        velocity += outward * (maximum(splat(room[CORE_RADIUS, 0]) - reach, splat(0.0)) / reach)
         x, y, z = xyz(velocity)
         slip = if_less(floor, xyz(here)[1], splat(1.0), splat(1 - FRICTION))
         velocity = vec3(x * slip, y, z * slip)

@@ -25,10 +25,10 @@ class Moment(NamedTuple):
 
 
 class TornSprings:
-    def __init__(self, cut: CutSkin, low: Floats, high: Floats, floors: Floats) -> None:
-        """It stays between two corners, and each vertex above a floor of its own."""
+    def __init__(self, cut: CutSkin, low: Floats, high: Floats, floors: Floats, core: Floats) -> None:
+        """It stays between two corners and outside `core`, a centre and a radius, on each vertex's floor."""
         self._cut, count = cut, len(cut.points)
-        self._room = np.array([low, high, (0, 0, 0), (*SNAP_DRAG, 1)])
+        self._room = np.array([low, high, (0, 0, 0), (*SNAP_DRAG, 1), core[:3], (core[3], 0, 0)])
         self.opens = cut.opens / np.interp(cut.stretches.mean(), *CRACK_SPEEDS) + 1  # steps
         cracked = self.opens < 1e6
         self._cracked = math.ceil(self.opens[cracked].max())  # the step at which the last crack stops
@@ -70,6 +70,7 @@ class TornSprings:
 
     def let_fall(self, seconds: float, drift: Floats) -> None:
         """From now on a step is this long, and the scraps have weight. They are given `drift` m/s."""
+        self._room[recoil.CORE_RADIUS] = 0
         self._room[recoil.GRAVITY, 1] = -GRAVITY * seconds**2
         self._room[recoil.LOSSES, :2] = np.multiply(FALLING_DRAG, seconds)
         self._state[:, recoil.VELOCITY : recoil.NORMAL] += drift[:, None] * seconds

@@ -39,9 +39,8 @@ def hand(pointer: PointerView, view: View) -> Rows:
         lit = size * 0.16 * (view.axes[1] - view.axes[0] / 2)
         shade = GLOVE_SHADE if colour == GLOVE else colour
         rows += [
-            segments(starts, ends, *(radii + outline), INK),
-            segments(starts, ends, *radii, shade),
-            segments(starts + lit, ends + lit, *(radii - 0.19 * size), colour),
+            segments(starts + shift, ends + shift, radii[0] + more, radii[1] + more, paint)
+            for shift, more, paint in ((0.0, outline, INK), (0.0, 0.0, shade), (lit, -0.19 * size, colour))
         ]
     stitches = (tip + _STITCHES[:, :2] @ axes, tip + _STITCHES[:, 2:] @ axes)
     return np.vstack([*rows, segments(*stitches, 0.7 * outline, 0.7 * outline, INK)])

@@ -162,6 +162,7 @@ class Renderer:
         details.draw_strokes(frame.scenery.cords, uniforms)
         details.draw_strings(frame.strings + frame.scenery.strings, view, uniforms)
         details.draw_confetti(np.vstack([frame.confetti, frame.scenery.confetti]), uniforms)
+        details.draw_drops(frame.drops, view, uniforms)
         details.draw_strokes(marks.balloon_marks(frame.balloons, view), uniforms, marks.LIFT)
         if frame.pointer:
             details.draw_strokes(

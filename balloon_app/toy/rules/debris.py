@@ -7,26 +7,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from balloon_app.balloon.arithmetic import as_vector
 from balloon_app.balloon.colours import COLOURS, Colour
-from balloon_app.balloon.events import Event, EventKind
+from balloon_app.balloon.events import Event
 from balloon_app.balloon.particles import CONFETTI, SPARKS, Particles
-from balloon_app.balloon.scraps import SNAP_TICKS, TornSkin
+from balloon_app.balloon.scraps import TornSkin
 from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView, ScrapView
-from balloon_app.balloon.water import Drops, WaterBody
+from balloon_app.balloon.water import Spill
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
+from balloon_app.toy.rules.spills import Spills
 
 Rows = NDArray[np.float32]
 NO_ROWS: Rows = np.zeros((0, 8), np.float32)
 TEAR_IS_COMPILING = threading.Event()  # Early in a first start, a pop leaves no scraps rather than wait.
-MAX_PUDDLES = 3
 MAX_TORN_SKINS = 10
 MAX_TORN_VERTICES = 24_000  # in all but the newest skin
 MOST_WAITING = 4  # Skins are torn in turn, and this many may wait. Any more leave only confetti.
 WATCHED = 1.6  # s for which the newest scraps are worth keeping in view
-LOUDEST_SPLASH = 3.5  # m/s
+SPLASH_REACH = 0.3  # m round where water lands that are worth keeping in view
 FRESH = 7.0  # s for which a replay is offered
 CONFETTI_PER_POP = 190  # at the usual size
 SPARKS_PER_POP = 160  # from one that glows
@@ -39,7 +38,8 @@ class Pop(NamedTuple):
     skin: TornSkin
     confetti: Rows = NO_ROWS
     sparks: Rows = NO_ROWS
-    water: tuple[ScrapView, ...] = ()
+    spill: Spill | None = None
+    pinned: bool = False
 
 
 class Debris:
@@ -51,17 +51,15 @@ class Debris:
         self._waiting: deque[tuple[BalloonView, int, Floats, dict[str, Any]]] = deque(maxlen=MOST_WAITING)
         self._since_tear = WATCHED  # s
         self.last_pop: Pop | None = None
-        self._waters: deque[WaterBody] = deque(maxlen=MAX_PUDDLES)
-        self._drops = Drops(room.BOUNDS, self._random)
+        self.water = Spills(self._random)
         self._confetti = Particles(CONFETTI, room.BOUNDS, self._random)
         self._sparks = Particles(SPARKS, room.BOUNDS, self._random)
 
-    def burst(self, view: BalloonView, vertex: int, velocities: ArrayLike, liquid: bool = False) -> None:
+    def burst(self, view: BalloonView, vertex: int, velocities: ArrayLike, pinned: bool = False) -> None:
         """Tear a balloon open from this vertex. `velocities` are its vertices', in m/s."""
         drift = np.asarray(velocities, dtype=np.float64).reshape(-1, 3).mean(axis=0)
-        if liquid:
-            self._waters.append(WaterBody(view, drift, SNAP_TICKS * TICK, room.BOUNDS, self._random))
-        contents = {"water": (self._waters[-1].view(1.0),)} if liquid else self._scatter(view, drift)
+        contents: dict[str, Any] = {"pinned": pinned}
+        contents |= {"spill": self.water.spill(view, drift)} if view.liquid else self._scatter(view, drift)
         if TEAR_IS_COMPILING.is_set():
             return
         self._waiting.append((view, vertex, drift, contents))
@@ -81,11 +79,6 @@ class Debris:
         self._confetti.add(offsets + view.center, blast, colours * self._random.uniform(0.93, 1, (count, 3)))
         return {"confetti": self.confetti()[-count:]}
 
-    def pour(self, mouth: Floats, velocity: Floats) -> None:
-        """A tick's worth of a stream of water."""
-        along = self._random.uniform(0, TICK, (5, 1))
-        self._drops.add(mouth + velocity * along, velocity + self._random.normal(0, 0.06, (5, 3)), size=1.8)
-
     @property
     def just_popped(self) -> bool:
         return self.last_pop is not None and self._since_tear < FRESH
@@ -95,6 +88,8 @@ class Debris:
         """The centre and radius of a ball that holds most of the newest scraps, until they have landed."""
         if self._since_tear >= WATCHED or not self._skins:
             return None
+        if self.last_pop and self.last_pop.spill:
+            return self.last_pop.spill.place + (0, 0.1, 0), SPLASH_REACH
         points = self._skins[-1].view(1.0).positions[::16].astype(np.float64)
         return points.mean(axis=0), 1.5 * float(np.linalg.norm(points.std(axis=0)))
 
@@ -135,14 +130,7 @@ class Debris:
         self._skins = [skin for skin in self._skins if not skin.gone]
         self._confetti.tick()
         self._sparks.tick()
-        self._drops.tick()
-        while self._waters and self._waters[0].gone:
-            self._waters.popleft()
-        landings = filter(None, [water.tick(self._drops) for water in self._waters])
-        return [
-            Event(EventKind.SPLASH, as_vector(place), min(speed / LOUDEST_SPLASH, 1.0))
-            for place, speed in landings
-        ]
+        return self.water.tick()
 
     def scraps(self, blend: float = 1.0) -> tuple[ScrapView, ...]:
         """`blend` runs from 0, the tick before the last, to 1, the last."""
@@ -160,8 +148,8 @@ class Debris:
             for view, *_ in self._waiting
         )
         return (
-            *(one.view(blend) for one in (*self._skins, *self._waters)),
-            *self._drops.views(blend),
+            *(skin.view(blend) for skin in self._skins),
+            *self.water.views(blend),
             *whole,
         )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.balloon.drops import NO_DROPS
 from balloon_app.balloon.views import BalloonView, ScrapView, StringView
 from balloon_app.base.vectors import Vector
 from balloon_app.toy.rules.scenery import NO_SCENERY, Scenery
@@ -31,5 +32,6 @@ class Frame:
     # Rows of x y z, r g b (sRGB), size, and a spin angle (confetti) or brightness (sparks).
     confetti: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 8), np.float32))
     sparks: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 8), np.float32))
+    drops: NDArray[np.float64] = field(default_factory=lambda: NO_DROPS)
     pointer: PointerView | None = None
     scenery: Scenery = NO_SCENERY

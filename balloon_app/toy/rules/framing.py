@@ -15,6 +15,7 @@ from balloon_app.toy.rules.playroom import Playroom
 from balloon_app.toy.rules.spatial import UP, inside_room
 
 CLOSE_UP = 0.3  # m of view round a balloon of no size; it grows more slowly than the balloon does
+LIMP_CLOSE_UP = 0.13  # m, likewise, for empty skins
 WHOLE_ROOM = np.array([*room.WHOLE[0], room.WHOLE[1]])
 WIDEST_SCRAPS = 0.6  # m
 RADIUS_PER_DISTANCE = 0.326  # of the camera, which just fits the sphere
@@ -60,9 +61,15 @@ class Framing:
             (*(home_of(one) if playroom.hovers(one) else _ahead(one)), one.extent)
             for one in [one for one in playroom.balloons if not one.limp] or playroom.balloons
         ]
+        # Water is on the floor before the view could follow it.
+        balls += [
+            (x, 0.1, z, 0.15)
+            for x, _, z in (one.center for one in playroom.balloons if one.stuff.liquid and not one.limp)
+        ]
         if scraps := playroom.debris.focus:
             balls.append((*scraps[0], min(scraps[1], WIDEST_SCRAPS)))
-        return _view_of(np.array(balls)) if balls else self._goal
+        limp = not scraps and all(one.limp for one in playroom.balloons)
+        return _view_of(np.array(balls), LIMP_CLOSE_UP if limp else CLOSE_UP) if balls else self._goal
 
     def _losing(self, playroom: Playroom) -> bool:
         """Whether the balloon in play is on its way out of the picture, as one given helium is."""
@@ -75,7 +82,7 @@ def _ahead(balloon: ToyBalloon) -> Floats:
     return inside_room(balloon.center + UP * (balloon.velocity[1] * 2 / RATE), min(balloon.radius, 0.9))
 
 
-def _view_of(balls: Floats) -> Floats:
+def _view_of(balls: Floats, closest: float) -> Floats:
     centers, extents = balls[:, :3], balls[:, 3]
     low, high = (centers - extents[:, None]).min(axis=0), (centers + extents[:, None]).max(axis=0)
     middle = (low + high) / 2
@@ -84,5 +91,5 @@ def _view_of(balls: Floats) -> Floats:
     spread = float(np.max(np.linalg.norm(offsets, axis=1) + extents))
     # What is low or near shows low in the picture, where the toolbar is.
     depth = float(np.max(offsets[:, 2] + (0.1 * offsets[:, 2] - offsets[:, 1] + extents) / ABOVE_TOOLBAR))
-    radius = max(math.hypot(CLOSE_UP, 1.1 * spread), depth * RADIUS_PER_DISTANCE)
+    radius = max(math.hypot(closest, 1.1 * spread), depth * RADIUS_PER_DISTANCE)
     return np.array([*middle, min(radius, 1.15 * WHOLE_ROOM[3])])

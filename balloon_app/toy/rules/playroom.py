@@ -110,7 +110,7 @@ class Playroom:
         self.debris = Debris()
         self.random = np.random.default_rng(0)
 
-    def pop(self, balloon: ToyBalloon, vertex: int | None = None) -> None:
+    def pop(self, balloon: ToyBalloon, vertex: int | None = None, pinned: bool = False) -> None:
         """Tear it open from a vertex, or from high on the side that faces the viewer."""
         self.before_change()
         if vertex is None:
@@ -119,16 +119,16 @@ class Playroom:
             view, stuff = balloon.view(1.0), balloon.stuff
             if stuff.rip_area:  # Film stores no stretch.
                 view = replace(view, inflation=1 / USUAL_STRETCH)
-            self.debris.burst(view, vertex, balloon.velocity, stuff.liquid)
+            self.debris.burst(view, vertex, balloon.velocity, pinned)
             self.events.append(
                 balloon.event(EventKind.POP, 0.2 if stuff.liquid else 0.6 + 0.2 * balloon.size)
             )
         self.remove(balloon)
 
-    def prick(self, balloon: ToyBalloon, vertex: int) -> None:
+    def prick(self, balloon: ToyBalloon, vertex: int, pinned: bool = False) -> None:
         """Something sharp meets it here. Rubber bursts, but film only leaks."""
         if not balloon.stuff.rip_area:
-            self.pop(balloon, vertex)
+            self.pop(balloon, vertex, pinned)
         elif balloon.jet is None:
             self.before_change()
             balloon.open(vertex, balloon.stuff.rip_area)

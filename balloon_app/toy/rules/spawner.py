@@ -80,7 +80,7 @@ class Spawner:
         if balloon and balloon.form.model:
             self.form = balloon.form.turned()
             turned = self._playroom.reshape(balloon, self.form)
-            turn = np.linalg.lstsq(balloon.form.skin.vertices, self.form.skin.vertices)[0]
+            turn = np.linalg.lstsq(balloon.form.skin.vertices, self.form.skin.vertices)[0].astype(np.float64)
             turned.painted = balloon.painted
             turned.decoration = replace(balloon.decoration.turned(turn), face=turned.decoration.face)
 

@@ -120,6 +120,7 @@ class Toy:
             scraps=playroom.debris.scraps(blend),
             confetti=playroom.debris.confetti(blend),
             sparks=playroom.debris.sparks(blend),
+            drops=playroom.debris.water.drops(blend),
             pointer=self._press.pointer if self._press else None,
             scenery=self.rules.scenery(blend),
         )

@@ -44,4 +44,5 @@ def fly(playroom: Playroom, balloon: ToyBalloon, area: float) -> None:
     playroom.events.append(balloon.event(EventKind.FLUTTER, max(thrust / area / LOUDEST, 0.25), mouth))
     if balloon.stuff.liquid:
         speed = np.sqrt(thrust / area / WATER_DENSITY)
-        playroom.debris.pour(mouth, balloon.velocity + (outward + bend) * speed)
+        jet = balloon.velocity + (outward + bend) * speed
+        playroom.debris.water.pour(mouth, jet, area * speed * TICK)

@@ -144,6 +144,8 @@ class ToyBalloon(DressedBalloon):
             warning=self.warning,
             open_neck=self.jet is not None and self.hole == self.knot,
             selected=selected,
+            slack=self.stuff.slack,
+            liquid=self.stuff.liquid and not self.limp,
         )
 
     def string_view(self, blend: float) -> StringView:

@@ -20,7 +20,7 @@ class Pin(ToolPress):
         picked = self.playroom.pick(ray)
         self._show(picked[1] if picked else on_plane(ray, self.focus, direction), direction, 0.02)
         if picked and self.ticks >= self._ready_at:
-            self.playroom.prick(picked[0], picked[2])
+            self.playroom.prick(picked[0], picked[2], pinned=True)
             self._ready_at = self.ticks + PIN_TICKS
 
 
