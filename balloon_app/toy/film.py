@@ -24,7 +24,7 @@ EDGE_SPEED = 0.55  # edges in a step, at which the rubber draws back from a crac
 
 
 @dataclass(frozen=True)
-class Still:
+class Exposure:
     seconds: float  # since the skin gave way
     focus: Vector
     focus_radius: float
@@ -36,7 +36,7 @@ class Still:
     pin: tuple[Floats, Floats] | None  # its point and its head
 
 
-class Film:
+class Footage:
     def __init__(self, pop: Pop) -> None:
         self._pop, self._skin, self._steps = pop, pop.skin.rewound(), 0
         cut, random = pop.skin.cut, np.random.default_rng(0)
@@ -65,7 +65,7 @@ class Film:
         step, fallen = self._instant(shown)
         return step * self._skin.step_seconds + fallen
 
-    def still(self, shown: float) -> Still:
+    def still(self, shown: float) -> Exposure:
         (step, fallen), pop = self._instant(shown), self._pop
         scraps = [self._skin_at(step + fallen / self._skin.falling_step_seconds)]
         focus, radius = self.middle, MARGIN * self._reach
@@ -78,7 +78,7 @@ class Film:
         drops = spill.drops(fallen, SHUTTER) if spill else NO_DROPS
         mist = self._mist_at(step, fallen)
         seconds = self.real_seconds(shown)
-        return Still(
+        return Exposure(
             seconds, as_vector(focus), radius, tuple(scraps), pop.confetti, pop.sparks, mist, drops, self._pin
         )
 

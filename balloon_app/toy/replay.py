@@ -7,7 +7,7 @@ from balloon_app.base.tick import LONGEST_FRAME
 from balloon_app.render.camera import Camera
 from balloon_app.shell.mode import Size
 from balloon_app.shell.services import Services
-from balloon_app.toy.film import Film
+from balloon_app.toy.film import Footage
 from balloon_app.toy.rules.debris import Pop
 from balloon_app.toy.view_control import ViewControl
 from balloon_app.ui import theme, widgets
@@ -26,7 +26,7 @@ class Replay:
     def __init__(self, pop: Pop, seen_by: Camera) -> None:
         self.camera, self.paused, self.over = Camera(), False, False
         self.share = 0.0  # of the showing
-        self._film, self._cracks = Film(pop), pop.skin.cut.crack_count
+        self._film, self._cracks = Footage(pop), pop.skin.cut.crack_count
         self._view, self._drifting = ViewControl(self.camera), True
         self.still = self._film.still(0.0)
         x, _, z = self._film.hole - self._film.middle
@@ -67,7 +67,8 @@ class Replay:
         ui.rect(top, _FILM)
         ui.text(f"{1000 * self.still.seconds:.2f} ms", (24, top.center[1]), theme.WHITE, 28, display=True)
         facts = f"{self._cracks} cracks"
-        if passing := self._film.real_seconds(self.share * self._film.seconds + 0.1) - self.still.seconds:
+        if self.still.seconds:
+            passing = self._film.real_seconds(self.share * self._film.seconds + 0.1) - self.still.seconds
             facts += f", {float(f'{0.1 / passing:.2g}'):,.0f} times slower"
         ui.text(f"{facts}. Drag to look around", (window.w - 24, top.center[1]), theme.LINE, 17, 1)
 

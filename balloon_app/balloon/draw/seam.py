@@ -26,6 +26,5 @@ def seam_places(home: Floats, rim: Indices) -> Floats:
 
     points = ((1 - SAMPLES) * home[rim[:, 0], :2] + SAMPLES * home[rim[:, 1], :2]).reshape(-1, 2)
     depths, nearest = KDTree(points).query(home[:, :2])
-    return (np.column_stack([points[nearest], depths * np.sign(home[:, 2])]) / depths.max()).astype(
-        np.float32
-    )
+    places = np.column_stack([points[nearest], depths * np.sign(home[:, 2])])
+    return (places / (depths.max() or 1.0)).astype(np.float32)

@@ -1,4 +1,4 @@
-"""Draws a Still of the high-speed film: in a dark studio, under hard lamps, with a sensor's grain."""
+"""Draws an Exposure of the high-speed film: in a dark studio, under hard lamps, with a sensor's grain."""
 
 import moderngl
 import numpy as np
@@ -12,7 +12,7 @@ from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.strokes import Rows, segments
 from balloon_app.render.view import View
 from balloon_app.toy.draw.targets import Targets
-from balloon_app.toy.film import Still
+from balloon_app.toy.film import Exposure
 
 KEY_LIGHT = np.array([-0.6, 0.6, 0.5])  # right, up and back: the lamps go round with the camera
 DOUBLE_MULTIPLY = (moderngl.DST_COLOR, moderngl.SRC_COLOR, moderngl.ZERO, moderngl.ONE)
@@ -29,7 +29,7 @@ class FilmRenderer(Owner):
 
     def draw(
         self,
-        still: Still,
+        still: Exposure,
         camera: Camera,
         target: moderngl.Framebuffer,
         size: tuple[int, int],
@@ -50,7 +50,7 @@ class FilmRenderer(Owner):
         if self._targets:
             self._targets.release()
 
-    def _paint(self, still: Still, camera: Camera, targets: Targets) -> None:
+    def _paint(self, still: Exposure, camera: Camera, targets: Targets) -> None:
         ctx, aspect = self.ctx, targets.size[0] / targets.size[1]
         lens = (camera.matrix(aspect), camera.eye, camera.axes, camera.half_view(aspect))
         view = View(*lens, targets.size, still.seconds, unit(KEY_LIGHT @ camera.axes))

@@ -157,7 +157,7 @@ def test_a_replay_is_slow_can_be_wound_back_and_leaves_play_alone():
     def at(share):
         replay.share = share
         replay.update(0, (64, 48))
-        return replay.frame.scraps[-1].positions
+        return replay.still.scraps[0].positions
 
     whole, early, late = at(0), at(0.3), at(0.9)
     assert whole == approx(toy.playroom.debris.last_pop.skin.cut.points, abs=1e-6)

@@ -10,8 +10,8 @@ from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.playroom import Playroom
 from balloon_app.toy.rules.spatial import across
 
-POINTER_AHEAD = 2.4  # extents from the centre towards the viewer: where the pointer seems to be
-PIN_DISTANCES = (1.15, 3.5)  # extents, at which the pin is terrifying, and only worrying
+POINTER_AHEAD = 2.4  # reaches from the centre towards the viewer: where the pointer seems to be
+PIN_DISTANCES = (1.15, 3.5)  # reaches, at which the pin is terrifying, and only worrying
 SWOLLEN = (1.45, 2.3)  # sizes at which the strain starts to show, and is greatest
 SHRUNKEN = (0.5, 0.8)  # sizes at which it is all but asleep, and awake
 PUMPING_STRAIN = 0.55
@@ -30,12 +30,10 @@ def _feel(playroom: Playroom, balloon: ToyBalloon, command: Command) -> None:
     heard = {event.name: event.strength for event in playroom.events if event.source == balloon.key}
     character, watching, fear = balloon.character, None, 0.0
     if ray := command.pointer:
-        aside = across(ray, balloon.center)
-        watching = as_vector(
-            balloon.center - aside - np.array(ray.direction) * POINTER_AHEAD * balloon.extent
-        )
+        aside, reach = across(ray, balloon.center), balloon.size * balloon.form.reach
+        watching = as_vector(balloon.center - aside - np.array(ray.direction) * POINTER_AHEAD * reach)
         if "pin" in (command.tool, command.in_hand):
-            fear = float(np.interp(norm(aside) / balloon.extent, PIN_DISTANCES, (1.0, 0.55)))
+            fear = float(np.interp(norm(aside) / reach, PIN_DISTANCES, (1.0, 0.55)))
     tap = balloon.stuff.sounds.get(EventKind.TAP, EventKind.TAP)
     touched = balloon is playroom.selected and command.tool
     if EventKind.POP in {event.name for event in playroom.events} or heard.get(tap, 0) >= BUMP:

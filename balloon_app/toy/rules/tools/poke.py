@@ -70,7 +70,7 @@ class Poke(ToolPress):
 
     def lift(self) -> None:
         balloon = self._balloon
-        if balloon and self._pressed < TAP_TICKS:
+        if balloon and balloon in self.playroom.balloons and self._pressed < TAP_TICKS:
             inertia = balloon.body.inertia
             kick = unit(self._inward + 0.5 * UP) * min(TAP_SPEED, TAP_MOMENTUM / inertia)
             balloon.body.apply_impulse(kick * inertia)
