@@ -96,7 +96,7 @@ def test_a_picture_shows_the_balloon_at_rest_in_the_middle(run, tmp_path):
     rows, columns = np.nonzero((pixels[..., 0] > 2.5 * pixels[..., 1])[20:])
     assert pixels.shape == (90, 160, 3)
     assert (rows.mean() + 20, columns.mean()) == pytest.approx((45, 80), abs=3)
-    assert rows.std() == pytest.approx(columns.std(), rel=0.1)
+    assert rows.std() / columns.std() == pytest.approx(1.15, abs=0.07)  # Its neck makes it taller.
 
 
 @pytest.mark.parametrize("name", ["new/é.gif", "a.webp"])

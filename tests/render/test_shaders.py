@@ -12,13 +12,20 @@ from support.posed import balloon, frame
 
 from balloon_app.balloon.decor.decoration import Decoration, PenLine
 from balloon_app.balloon.decor.home import front_of
+from balloon_app.balloon.drops import NO_DROPS
 from balloon_app.balloon.looks import LOOKS
+from balloon_app.balloon.water import water_view
 from balloon_app.base.resources import SHADERS
 from balloon_app.cave_game.draw.renderer import CaveRenderer
 from balloon_app.mesh.skin import Skin
 from balloon_app.render.camera import Camera
 from balloon_app.render.quality import Quality
+from balloon_app.toy.draw.crowd import CrowdPainter
+from balloon_app.toy.draw.film import FilmRenderer
+from balloon_app.toy.draw.props import PropPainter
 from balloon_app.toy.draw.renderer import Renderer
+from balloon_app.toy.film import Exposure
+from balloon_app.toy.rules.debris import NO_ROWS
 
 needs_validator = pytest.mark.skipif(
     sys.platform != "linux" and not shutil.which("glslangValidator"), reason="needs glslangValidator"
@@ -35,8 +42,14 @@ def programs():
     decorations = (Decoration(dot), Decoration(face=face), Decoration(dot, face))
     for look, decoration in zip(LOOKS.values(), itertools.cycle(decorations)):
         balloons.append(balloon(look, skin=skin, decoration=decoration))
+    balloons.append(balloon(skin=skin, liquid=True))
+    water = (water_view(skin.vertices, skin.faces, *np.ones((2, len(skin.vertices)))),)
+    shown = frame(*balloons, scraps=water)
+    filmed = Exposure(0, shown.focus, 1, water, NO_ROWS, NO_ROWS, np.zeros((0, 5)), NO_DROPS, None)
+    PropPainter(gl), CrowdPainter(gl, skin, 0.1)
     for quality in Quality:
-        Renderer(gl, quality).draw(frame(*balloons), Camera(), MagicMock(), (8, 8))
+        Renderer(gl, quality).draw(shown, Camera(), MagicMock(), (8, 8))
+        FilmRenderer(gl).draw(filmed, Camera(), MagicMock(), (8, 8), quality)
         cave = CaveRenderer(gl, quality)
         for one in balloons:
             cave.draw_sky(one, 0.0, MagicMock(), (8, 8))

@@ -190,7 +190,7 @@ def test_it_stays_round_and_centred_through_resizes_and_fullscreen(app):
         app.wait_for(lambda: app.size == picture(app).size == (width, height))
         rows, columns = np.nonzero(red(picture(app))[height // 4 :])
         assert np.median(columns) == pytest.approx(width / 2, abs=8)
-        assert columns.std() == pytest.approx(rows.std(), rel=0.1)
+        assert rows.std() / columns.std() == pytest.approx(1.15, abs=0.07)  # Its neck makes it taller.
 
     app.do("windowsize WINDOW 1 1")
     app.wait_for(lambda: picture(app).width < 100)

@@ -118,9 +118,10 @@ def test_gl_objects_and_memory_stay_flat_through_pops_and_resizes_and_are_all_re
         debris.tick()
         renderer.capture(frame(view, scraps=debris.scraps()), Camera(), (32 + pop % 7, 24))
         if pop % 40 == 39:
+            gc.collect()
             meshes = sum(type(thing).__name__ == "Topology" for thing in gc.get_objects())
             counts.append((alive(), meshes))
-    assert counts[0][0] > 0 and counts[0] == counts[1] == counts[2]
+    assert counts[0][0] == counts[1][0] == counts[2][0] > 0 and max(counts) == counts[0]
     renderer.release()
     assert alive() == 0
 

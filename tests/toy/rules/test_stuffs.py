@@ -54,6 +54,8 @@ def test_a_held_press_dents_it_and_a_quick_tap_sends_it_off(stuff):
 def test_it_is_saved_and_copied_as_what_it_is_made_of(stuff):
     toy, balloon = made_of(stuff)
     copy = from_data(json.loads(json.dumps(to_data(toy))))
+    if not balloon.stuff.keeps_points:  # It opens in its rest shape, and the gas then rounds its neck.
+        run(toy, 60), run(copy, 60)
     assert only(copy).positions == approx(balloon.positions, abs=1e-3)
     run(copy, 20)
     assert copy.status().balloon.volume == approx(balloon.body.volume, rel=0.05)
@@ -92,11 +94,12 @@ def test_latex_that_is_let_go_flies_and_is_heard_until_it_is_limp():
     toy, balloon = made_of("latex")
     do(toy, SimpleAction.LET_GO)
     heard, fastest = 0, 0
-    for _ in range(330):
+    for _ in range(280):
         heard += "flutter" in names(run(toy, 1))
         fastest = max(fastest, np.linalg.norm(balloon.velocity))
-    flow = balloon.jet * np.sqrt(2 * 1300 / 1.2)
-    assert heard / 60 == approx(4 / 3 * np.pi * 0.15**3 / flow, rel=0.25)
+    sizes = np.linspace(0.34, 1, 200)
+    flows = balloon.jet * np.sqrt([2 * rubber_pressure(size, 0.15) / 1.2 for size in sizes])  # by Bernoulli
+    assert heard / 60 == approx(np.sum(4 * np.pi * 0.15**3 * sizes**2 / flows) * 0.66 / 200, rel=0.08)
     assert fastest > 2 and balloon.limp and balloon.center[1] < 0.05
 
 

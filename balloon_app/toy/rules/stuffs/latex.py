@@ -20,7 +20,7 @@ from balloon_app.toy.rules.balloons.tuning import LATEX, Tuning
 from balloon_app.toy.rules.stuffs.stuff import Stuff
 
 MODEL_STRETCH = 1.12  # Much more, and a model's fattest part would swell into a ball.
-FLOPPY = 0.95  # of the unstretched size
+FLOPPY = 1.04  # of the unstretched size, which is where an open neck leaves it
 
 
 @lru_cache(maxsize=32)
