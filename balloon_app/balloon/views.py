@@ -51,7 +51,9 @@ class BalloonView:
 
     @property
     def texture(self) -> SkinTexture | None:
-        return self.skin.texture if self.painted else None
+        """A print that leaves some of the skin bare stays on, whatever colour that is."""
+        texture = self.skin.texture
+        return texture if texture and (self.painted or texture.partial) else None
 
 
 @dataclass(frozen=True)

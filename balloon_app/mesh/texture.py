@@ -27,8 +27,12 @@ _SAMPLES_AT_ONCE = 250_000
 class SkinTexture:
     """It goes with the faces, so the vertices may be moved, turned or scaled."""
 
-    pixels: Pixels  # (rows, columns, 3) sRGB
+    pixels: Pixels  # (rows, columns, 3) sRGB; or 4 with alpha, for a print that leaves some of the skin bare
     uv: NDArray[np.float32]  # (f, 3, 2) for each face's corners, 0..1 from the top left
+
+    @property
+    def partial(self) -> bool:
+        return bool(self.pixels.shape[2] == 4)
 
     @cached_property
     def png(self) -> bytes:
@@ -40,7 +44,8 @@ class SkinTexture:
 
     @staticmethod
     def of_png(png: bytes, uv: NDArray[np.float32]) -> "SkinTexture":
-        return SkinTexture(np.array(decoded(png, "PNG", _LARGEST_SIDE, "a texture").convert("RGB")), uv)
+        image = decoded(png, "PNG", _LARGEST_SIDE, "a texture")
+        return SkinTexture(np.array(image.convert("RGBA" if image.has_transparency_data else "RGB")), uv)
 
 
 def decoded(data: bytes, kind: str, most_pixels: int, name: str) -> "Image.Image":
@@ -63,8 +68,8 @@ def checked_texture(texture: object, face_count: int, flipped: bool) -> SkinText
         raise ValueError(f"texture must be another skin's texture, not {texture!r:.60}")
     uv = checked_array("a texture's uv", texture.uv, (face_count, 3, 2), 2)[:, :: -1 if flipped else 1]
     pixels = np.require(texture.pixels, np.uint8, ("C", "W"))
-    if pixels.shape[2:] != (3,) or min(pixels.shape) < 2:
-        raise ValueError(f"a texture must be RGB and at least 2 pixels a side, not of shape {pixels.shape}")
+    if pixels.shape[2:] not in ((3,), (4,)) or min(pixels.shape) < 2:
+        raise ValueError(f"a texture must be RGB or RGBA, at least 2 pixels a side, not {pixels.shape}")
     return SkinTexture(pixels, np.ascontiguousarray(uv, np.float32))
 
 

@@ -32,6 +32,18 @@ if TYPE_CHECKING:
 MESH_RATE = 30  # frames a second
 ENCODING = 0.15  # of the work of a GIF or a WebP, which comes after the last frame
 FILLING_TICKS = 40
+DISSOLVE = 0.08  # of a looping card, at its end
+
+
+def _looped(shots: Iterator[clips.Shot], seconds: float) -> Iterator[clips.Shot]:
+    """The end dissolves into the beginning."""
+    first = None
+    for time, image in shots:
+        first = first or image
+        if (share := (time / seconds - 1) / DISSOLVE + 1) > 0:
+            mode = image.mode.replace("A", "a")  # premultiplied
+            image = Image.blend(image.convert(mode), first.convert(mode), share).convert(image.mode)
+        yield time, image
 
 
 class Performance:
@@ -71,7 +83,11 @@ class Performance:
             write_frames(path, (self._frame() for tick in played if tick % step == 0), MESH_RATE)
         else:
             step = TICKS_PER_SECOND // clips.FRAME_RATES[suffix]
-            shots = ((tick * TICK, self._photograph()) for tick in played if tick % step == 0)
+            shots: Iterator[clips.Shot] = (
+                (tick * TICK, self._photograph()) for tick in played if tick % step == 0
+            )
+            if self._play and not self._play.loops and suffix != ".mp4":
+                shots = _looped(shots, seconds)
             clips.write_clip(
                 path, shots, lambda: joined(self._blocks), lambda done: report(share + ENCODING * done)
             )

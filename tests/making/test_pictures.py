@@ -160,10 +160,14 @@ def test_a_photo_goes_on_a_disc_or_a_heart_and_stays_sharp():
             assert cut_area(Skin(*mesh)) == pytest.approx(np.pi * 0.2**2, rel=0.01)
         else:
             assert y[abs(x) < 0.01].max() < y.max() - 0.03 and abs(x[y.argmin()]) < 0.02
-        assert np.array_equal(mesh.texture.pixels, pixels)
-        column, row = (mesh.texture.uv.reshape(-1, 2) * (1349.9, 899.9)).astype(int).T
-        assert (row.min(), row.max()) == pytest.approx((0, 899), abs=4)
-        assert np.median(abs(pixels[row, column] / 255 - mesh.colours[mesh.faces.ravel()])) < 0.02
+        printed = mesh.texture.pixels
+        column, row = (mesh.texture.uv.reshape(-1, 2) * (len(printed) - 0.1)).astype(int).T
+        at_corners, on_seam = printed[row, column], mesh.vertices[mesh.faces.ravel(), 2] == 0
+        assert not at_corners[on_seam, 3].any() and 0.45 < np.mean(at_corners[:, 3] == 255) < 0.7
+        assert np.median(abs(at_corners[:, :3] / 255 - mesh.colours[mesh.faces.ravel()])) < 0.02
+        across = printed[len(printed) // 2 + 20]
+        unmixed = (across[across[:, 3] == 255, None, :3] == pixels[::150, ::150].reshape(-1, 3)).all(axis=2)
+        assert unmixed.any(axis=1).mean() > 0.93 and unmixed.any(axis=0).sum() >= 6
 
 
 @pytest.mark.parametrize(

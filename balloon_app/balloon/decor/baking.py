@@ -30,7 +30,7 @@ def baked_colours(balloon: BalloonView) -> Floats:
 def baked_skin_texture(balloon: BalloonView) -> SkinTexture | None:
     """None if `baked_colours` holds all that there is."""
     skin, marks = balloon.skin, balloon.decoration.marks
-    if not marks:
+    if not (marks or (balloon.texture and balloon.texture.partial)):
         return balloon.texture
     plain = 255 * _plain_colours(balloon)[skin.faces]
 

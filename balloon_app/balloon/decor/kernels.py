@@ -157,7 +157,8 @@ def underlay(found: Indices, weights: Singles, uv: Singles, pixels: Pixels, ink:
             x = min(max(x / total * columns - 0.5, 0.0), columns - 1.001)
             y = min(max(y / total * rows - 0.5, 0.0), rows - 1.001)
             left = 1 - ink[group, texel, 3] / 255
-            for channel in range(3):
-                under = left * _sample(pixels, x, y, channel)
+            if pixels.shape[2] == 4:
+                left *= _sample(pixels, x, y, 3) / 255
+            for channel in range(4):
+                under = left * (_sample(pixels, x, y, channel) if channel < 3 else 255.0)
                 ink[group, texel, channel] = min(ink[group, texel, channel] + under + 0.5, 255.0)
-            ink[group, texel, 3] = 255

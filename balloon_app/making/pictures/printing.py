@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import contourpy
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from scipy import ndimage
 
 from balloon_app.making import outline
@@ -20,13 +20,17 @@ Blank = Literal["round", "heart"]  # for a photo with no outline of its own
 _WORKING_SIDE = 512  # pixels
 _PRINT_SIDE = 1536  # pixels at most
 _SURROUND = 0.08  # of the subject's size: how much of the picture is kept round it
+_RIM = 0.115  # of a photo's balloon as cut: the bare foil round the photo. Filling turns most of it away.
+_RIM_COLOUR = (255, 201, 84)
+_CROP = (0.5, 0.3)  # where a photo that does not fit is kept: faces are in its upper part
+_PAPER = (0.45, 0.22)  # how light a sheet of paper is at least, and how far its channels differ at most
 _TURNS = np.linspace(0, 2 * np.pi, 240, endpoint=False)
 
 
 class Print(NamedTuple):
     """A picture, and the rectangle that it covers in a skin's x-y."""
 
-    image: Image.Image  # RGB
+    image: Image.Image  # RGB; a photo has alpha, which is clear on its rim
     low: Floats  # m, its bottom left
     high: Floats
 
@@ -56,26 +60,28 @@ def printed_skin(data: bytes, suffix: str, vertices: int, size: float, blank: Bl
         closer_pixels = _working_copy(closer)
         if (closer_mask := subject_of(closer_pixels)) is not None:
             image, pixels, mask = closer, closer_pixels, closer_mask
-    extent = np.array(image.size) / max(image.size)
     if mask is None:
-        shape, mask = _blank(blank, extent), np.ones(pixels.shape[:2], dtype=bool)
+        shape, extent = _blank(blank), np.ones(2)
+        image = _framed(image, outline.grown(shape, -_RIM))
+        colours = _working_copy(image.convert("RGB"))
+        mask = np.ones(colours.shape[:2], dtype=bool)
     else:
-        shape = sturdy(_traced(mask, extent), vertices)
+        extent = np.array(image.size) / max(image.size)
+        shape, image = sturdy(_traced(mask, extent), vertices), _whitened(image, pixels[~mask])
+        colours = _bled(_working_copy(image), mask)
+        image = _backed(image, colours)
     mesh = sew(shape, vertices, join=True)
     low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
     middle, scale = (low + high) / 2, size / (high - low).max()
     points = (mesh.vertices - middle) * scale
-    colours = _bled(pixels, mask)
-    picture = Print(_backed(image, colours), -middle[:2] * scale, (extent - middle[:2]) * scale)
+    picture = Print(image, -middle[:2] * scale, (extent - middle[:2]) * scale)
     places = picture.uv(points)[:, ::-1] * mask.shape - 0.5
     blur = 0.35 * np.sqrt(2 * mask.sum() / len(points))
     paint = [
         ndimage.map_coordinates(ndimage.gaussian_filter(channel, blur), places.T, order=1, mode="nearest")
         for channel in colours.transpose(2, 0, 1)
     ]
-    kept = picture.image.resize(
-        np.clip(extent * min(max(image.size), _PRINT_SIDE), 2, None).astype(int).tolist()
-    )
+    kept = image.resize(np.clip(extent * min(max(image.size), _PRINT_SIDE), 2, None).astype(int).tolist())
     texture = SkinTexture(np.array(kept), picture.uv(points)[mesh.faces].astype(np.float32))
     return PrintedSkin(MeshArrays(points, mesh.faces, np.column_stack(paint).clip(0, 1), texture), notes)
 
@@ -103,8 +109,8 @@ def _traced(mask: Mask, extent: Floats) -> Shape:
     return outline.filled([(np.asarray(line) - 3.5) * extent / mask.shape[::-1] for line in lines])
 
 
-def _blank(blank: Blank, extent: Floats) -> Shape:
-    """The largest of its kind in the middle of a picture."""
+def _blank(blank: Blank) -> Shape:
+    """The largest of its kind in the unit square."""
     sine, cosine = np.sin(_TURNS), np.cos(_TURNS)
     shape = [np.column_stack([cosine, sine])]
     if blank == "heart":
@@ -113,7 +119,33 @@ def _blank(blank: Blank, extent: Floats) -> Shape:
         tip = np.array([(0, -0.9), (0.52, -0.55), (0.93, 0.01), (-0.93, 0.01), (-0.52, -0.55)])
         shape = outline.rounded(outline.union(lobes, [tip]), 0.2, 0.06)
     low, high = outline.bounds(shape)
-    return [(ring - (low + high) / 2) * (extent / (high - low)).min() + extent / 2 for ring in shape]
+    return [(ring - (low + high) / 2) / (high - low).max() + 0.5 for ring in shape]
+
+
+def _framed(photo: Image.Image, window: Shape) -> Image.Image:
+    """A square with the photo in a window. The rest is clear, or gold where alpha is ignored."""
+    low, high = outline.bounds(window)
+    side = int(np.clip(min(photo.size) / (high - low).max(), _WORKING_SIDE * 2, _PRINT_SIDE))
+    left, top = int(side * low[0]), int(side * (1 - high[1]))
+    width, height = (side * (high - low) + 2).astype(int).tolist()
+    opening = Image.new("L", (side, side))
+    ImageDraw.Draw(opening).polygon((side * (window[0] * (1, -1) + (0, 1))).ravel().tolist(), 255)
+    square = Image.new("RGB", opening.size, _RIM_COLOUR)
+    fitting = ImageOps.fit(photo.convert("RGB"), (width, height), centering=_CROP)
+    square.paste(fitting, (left, top), opening.crop((left, top, left + width, top + height)))
+    square.putalpha(opening.filter(ImageFilter.BoxBlur(1)))
+    return square
+
+
+def _whitened(image: Image.Image, background: Floats) -> Image.Image:
+    """A photo of paper comes out grey or yellow, and so does what is drawn on it."""
+    *paper, alpha = np.median(background, axis=0) if len(background) else np.zeros(4)
+    if alpha < 1 or min(paper) < _PAPER[0] or np.ptp(paper) > _PAPER[1]:
+        return image
+    if np.median(abs(background[:, 1] - paper[1])) < 1 / 255:  # So even a tone is a paint program's.
+        return image
+    levels = np.arange(256) / np.array([*paper, 1])[:, None]
+    return image.point(np.rint(levels).clip(0, 255).astype(int).ravel().tolist())
 
 
 def _bled(pixels: Floats, mask: Mask) -> Floats:

@@ -130,7 +130,7 @@ class Renderer:
         scenery = frame.scenery
         room_painter.hang_cloth(scenery.cloth is not None)
         backdrop = targets.backdrop(view, live)
-        room_painter.refresh(backdrop, view)
+        room_painter.refresh(backdrop, view, frame.focus, frame.soft_focus)
         if not bare:
             self._shade.draw(
                 bodies, view, targets.shade, uniforms, shading_balls(scenery), silhouettes(scenery.props)

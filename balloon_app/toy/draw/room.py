@@ -9,6 +9,7 @@ from collections.abc import Iterable
 import moderngl
 import numpy as np
 
+from balloon_app.base.vectors import Vector
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms, keeping_framebuffer, set_uniforms
 from balloon_app.render.quality import Budget
 from balloon_app.render.view import View
@@ -35,7 +36,7 @@ class Backdrop(Owner):
             self.texture.filter = moderngl.NEAREST, moderngl.NEAREST
         self.framebuffer = self.own(ctx.framebuffer(self.texture))
         self.matrix = np.full((4, 4), np.inf)
-        self.cloth_hung = False
+        self.setting = False, 0.0  # whether cloth was hung, and how soft the focus was
 
 
 class RoomPainter(Owner):
@@ -65,20 +66,23 @@ class RoomPainter(Owner):
             self._cloth_hung = hung
             self._bake((FACES.index("left"), FACES.index("back")))
 
-    def refresh(self, backdrop: Backdrop, view: View) -> None:
+    def refresh(self, backdrop: Backdrop, view: View, focus: Vector, soft_focus: float) -> None:
         """Cast the view again if the camera has moved. The art stays bound, for foil to mirror."""
         if not self._has_mipmaps:  # Not straight after the bake: it would wait for that, holding the GIL.
             self._art.build_mipmaps(0, ART_LEVELS)
             self._has_mipmaps = True
         self._art.use(ART_UNIT)
-        if np.abs(view.matrix - backdrop.matrix).max() > STILL or backdrop.cloth_hung != self._cloth_hung:
-            backdrop.matrix, backdrop.cloth_hung = view.matrix, self._cloth_hung
+        setting = self._cloth_hung, round(soft_focus, 2)
+        if np.abs(view.matrix - backdrop.matrix).max() > STILL or backdrop.setting != setting:
+            backdrop.matrix, backdrop.setting = view.matrix, setting
             backdrop.framebuffer.use()
             self.ctx.enable_only(moderngl.NOTHING)
-            set_uniforms(
-                self._caster.program,
-                {**view.uniforms, **self.uniforms, "pixel_angle": view.pixel_angle * backdrop.divisor},
-            )
+            lens = {
+                "pixel_angle": view.pixel_angle * backdrop.divisor,
+                "focus_distance": float(np.linalg.norm(view.eye - focus)),
+                "soft_focus": setting[1],
+            }
+            set_uniforms(self._caster.program, {**view.uniforms, **self.uniforms, **lens})
             self._caster.render()
 
     def draw(self, backdrop: Backdrop, shade: moderngl.Texture, view: View) -> None:

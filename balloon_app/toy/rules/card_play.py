@@ -33,6 +33,7 @@ TILT = np.array([0.07, 0.16, 0.045])  # rad about each axis
 SWAY_PERIOD = 3.0  # s, about: a whole number of them fills the card, so that it loops
 POPS = (0.55, 0.2)  # of the card's length: when they begin, and how long they go on
 CONFETTI_PER_SHOT = 130
+CONFETTI_FIELD = 0.7  # m: a wider scene is seen from further off, and has larger confetti
 _PAPERS = np.array([*COLOURS.values(), METALS["gold"], METALS["gold"], (1.0, 0.97, 0.9)])
 
 
@@ -43,7 +44,6 @@ class CardPlay:
         playroom.clear()
         restore(self.toy.rules, snapshot)
         self._random = np.random.default_rng(0)
-        self._confetti = Particles(CONFETTI, room.BOUNDS, self._random)
         order = {identity: place for place, identity in enumerate(playroom.banner.identities)}
         cast = sorted(playroom.balloons, key=lambda balloon: order.get(balloon.identity, -1))
         for balloon in cast:
@@ -54,10 +54,14 @@ class CardPlay:
         self.points = np.vstack(
             [outline_points(balloon) for balloon in cast] or [np.array(room.HOME)]
         )  # to keep in view
+        zoom = np.clip(np.ptp(self.points, axis=0).max() / CONFETTI_FIELD, 1.0, 3.0)
+        papers = replace(CONFETTI, size=(zoom * CONFETTI.size[0], zoom * CONFETTI.size[1]))
+        self._confetti = Particles(papers, room.BOUNDS, self._random)
 
         # Balloons that are tied to each other can only move as one.
         self._bound = any(SCENE_PARTS[name].binds_balloons for name in snapshot.parts)
         self._motion = "float" if self._bound and card.motion == "inflate" else card.motion
+        self.loops = self._motion == "sway"  # It ends as it began.
         wait = 0.0 if self._bound else min(ENTRANCES * card.seconds / max(len(cast), 1), LONGEST_WAIT)
         self._cues = {balloon.identity: place * wait for place, balloon in enumerate(cast)}  # s
         self._waiting: list[KeptBalloon] = []

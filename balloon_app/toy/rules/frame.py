@@ -35,3 +35,4 @@ class Frame:
     drops: NDArray[np.float64] = field(default_factory=lambda: NO_DROPS)
     pointer: PointerView | None = None
     scenery: Scenery = NO_SCENERY
+    soft_focus: float = 0.0  # 0..1: how far the room blurs behind the focus, so that words stand out

@@ -27,6 +27,8 @@ def compose(toy: Toy, launch: Launch, report: Report, tell: Tell) -> None:
         AddPicture(Skin(*mesh)).apply(rules)
         for note in notes:
             tell(note)
+    if launch.colour and (launch.text or launch.picture):
+        ColourWords((launch.colour,)).apply(rules)
     if balloon := playroom.selected:
         if launch.colour and not launch.text and not launch.picture:
             balloon.colour, balloon.painted = launch.colour, False
@@ -39,8 +41,6 @@ def compose(toy: Toy, launch: Launch, report: Report, tell: Tell) -> None:
         for done, character in enumerate(distinct := dict.fromkeys(spelt)):
             report(done / len(distinct))
             glyphs[character] = Glyph.of(*cut_letter(character, launch.font))
-        if launch.colour:
-            ColourWords((launch.colour,)).apply(rules)
         Spell(spelt, glyphs).apply(rules)
         playroom.options[TEXT] = "".join(spelt)
     for balloon in playroom.balloons:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from balloon_app.making.pictures.printing import Blank
 
-PICTURE_SIZE = 0.56  # m along its longest side, as cut
+PICTURE_SIZE = 0.66  # m along its longest side, as cut
 PICTURE_VERTICES = 2000
 DRAWING_VERTICES = 1500
 KEPT_PHOTO = 1600  # px a side

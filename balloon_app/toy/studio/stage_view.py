@@ -33,8 +33,8 @@ def fitted(
     return np.array([*focus, distance * math.sin(FIELD_OF_VIEW / 2)])
 
 
-def seen_with(frame: Frame, sphere: Floats) -> Frame:
-    return replace(frame, focus=as_vector(sphere[:3]), focus_radius=float(sphere[3]))
+def seen_with(frame: Frame, sphere: Floats, soft_focus: float = 1.0) -> Frame:
+    return replace(frame, focus=as_vector(sphere[:3]), focus_radius=float(sphere[3]), soft_focus=soft_focus)
 
 
 class StageView:
@@ -45,6 +45,7 @@ class StageView:
         self._goal: Floats | None = None
         self._stages = np.zeros((2, 4))  # The second follows the first, which follows the goal.
         self._share = 0.0  # of the view that is this one's
+        self._soft_focus = 0.0
         self._age = math.inf  # s, of the goal
 
     def frame(self, frame: Frame, playroom: Playroom, tool: str, aspect: float, seconds: float) -> Frame:
@@ -52,6 +53,7 @@ class StageView:
         wanted = bool(tool or (playroom.balloons and all(one.station for one in playroom.balloons)))
         step = 1 - math.exp(-2 * RATE * seconds)
         self._share += (wanted - self._share) * step
+        self._soft_focus += ((wanted and bool(tool or playroom.banner.letters)) - self._soft_focus) * step
         own = np.array([*frame.focus, frame.focus_radius])
         if self._share < 1e-4:
             self._goal, self._stages[:], self._age = None, own, math.inf
@@ -66,7 +68,8 @@ class StageView:
                 self._goal = goal
             self._age = 0.0
         self._stages += (np.array([self._goal, self._stages[0]]) - self._stages) * step
-        return seen_with(frame, self._stages[1] if wanted else own + (self._stages[1] - own) * self._share)
+        sphere = self._stages[1] if wanted else own + (self._stages[1] - own) * self._share
+        return seen_with(frame, sphere, self._soft_focus)
 
     def _points(self, playroom: Playroom, tool: str) -> Floats:
         balloons = [one for one in playroom.balloons if one.station]

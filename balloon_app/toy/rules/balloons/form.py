@@ -14,6 +14,7 @@ from balloon_app.mesh.skin import Skin
 SCALE_RANGE = (0.3, 5.0)
 FLAT = 0.03  # A skin is a sewn one if its volume is under this share of a ball's of the same area...
 SEWN_FULLNESS = 0.35  # ...and fills to about this share.
+FILLED = 0.85  # of its width as cut, for a plump shape
 MIN_SUBDIVISIONS = 3  # A coarser ball has too few vertices for a spike.
 
 # Each turn brings another of the file's axes to the top: +y, +z, -y, -z, +x, -x.
@@ -44,8 +45,8 @@ class Form:
 
     @property
     def full_shape(self) -> Floats:
-        """A sewn skin's vertices about its centre: as they will be once it is full, if that is known."""
-        points = self.skin.vertices if self.skin.filled is None else self.skin.filled
+        """A sewn skin's vertices about its centre: as they will be once it is full, or about so."""
+        points = FILLED * self.skin.vertices if self.skin.filled is None else self.skin.filled
         return points - points.mean(axis=0)
 
     @property

@@ -20,6 +20,7 @@ class Piece:
     character: str = ""
     slot: Place = (0.0, 0.0)  # its bottom left. Its balloons move by as much as this does.
     rest: Place = (0.0, 0.0)  # from there to a letter's centre
+    overhang: Place = (0.0, 0.0)  # of a letter's tail below the line, and of its accent above a capital
 
 
 @dataclass(frozen=True)

@@ -12,16 +12,15 @@ from balloon_app.balloon.colours import METALS, Colour
 from balloon_app.balloon.events import EventKind
 from balloon_app.mesh.geometry import MeshArrays
 from balloon_app.mesh.skin import Skin
-from balloon_app.toy.rules.balloons.form import Form
+from balloon_app.toy.rules.balloons.form import FILLED, Form
 from balloon_app.toy.rules.balloons.station import Station
+from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.banner.banner import LETTER_HEIGHT, TEXT, Piece
 from balloon_app.toy.rules.banner.layout import MIDDLE
 from balloon_app.toy.rules.banner.setting import adopt_ornaments, clear_stage, found, inflate_foil, set_out
 from balloon_app.toy.rules.command import Edit
 from balloon_app.toy.rules.playroom import MAX_BALLOONS
 from balloon_app.toy.rules.scenes.scene import SceneRules
-
-FILLED = 0.88  # of its width as cut, for a plump shape
 
 
 class Glyph(NamedTuple):
@@ -31,6 +30,12 @@ class Glyph(NamedTuple):
     @staticmethod
     def of(mesh: MeshArrays | None, advance: float) -> "Glyph":
         return Glyph(mesh and Form(4, Skin(*mesh)), advance)
+
+    def piece(self, character: str) -> Piece:
+        filled = self.form and self.form.skin.filled
+        heights = np.zeros(1) if filled is None else filled[:, 1]
+        overhang = max(-float(heights.min()), 0.0), max(float(heights.max()) - LETTER_HEIGHT, 0.0)
+        return Piece((), (self.advance, LETTER_HEIGHT), character, overhang=overhang)
 
 
 def shared_start(first: tuple[str, ...], second: tuple[str, ...]) -> int:
@@ -58,7 +63,7 @@ class Spell(Edit):
         if added and not old.letters:
             clear_stage(playroom)
             adopt_ornaments(playroom)
-        new = (Piece((), (self.glyphs[one].advance, LETTER_HEIGHT), one) for one in added)
+        new = (self.glyphs[one].piece(one) for one in added)
         set_out(playroom, replace(playroom.banner, letters=(*old.letters[:same], *new)))
         letters, colours = list(playroom.banner.letters), old.colours
         for index, piece in enumerate(letters[same:], same):
@@ -89,6 +94,14 @@ class ColourWords(Edit):
         playroom.banner = replace(playroom.banner, colours=self.colours)
         for balloon, colour in zip(found(playroom, playroom.banner.identities), cycle(self.colours)):
             balloon.colour = colour
+        for balloon in filter(_rimmed, playroom.balloons):
+            balloon.colour = self.colours[0]
+
+
+def _rimmed(balloon: ToyBalloon) -> bool:
+    """A photo has bare foil round it, which matches the words."""
+    texture = balloon.form.skin.texture
+    return bool(texture and texture.partial)
 
 
 @dataclass(frozen=True)
@@ -166,6 +179,8 @@ class AddPicture(Edit):
         *others, piece = playroom.banner.ornaments
         middle = np.array([*np.add(piece.slot, np.divide(piece.size, 2)), MIDDLE[2]])
         balloon = inflate_foil(playroom, Form(4, self.skin), middle - (low + high) / 2, METALS["silver"])
+        if _rimmed(balloon):
+            balloon.colour, balloon.painted = playroom.banner.colours[0], False
         piece = replace(piece, identities=(balloon.identity,))
         playroom.banner = replace(playroom.banner, ornaments=(*others, piece))
 

@@ -1,5 +1,6 @@
 """Breaks words into lines, and sets ornaments above or beside them, so that all is as large as it can be."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -10,9 +11,10 @@ from balloon_app.toy.rules.banner.banner import LETTER_HEIGHT, Banner, Piece, Pl
 
 MIDDLE = (0.0, 1.0, -0.45)  # m
 LARGEST = (2 * room.HALF_WIDTH - 0.3, room.HEIGHT - 0.1)  # m
-LEADING = 1.36 * LETTER_HEIGHT
+LINE_GAP = 0.036  # m, between the lowest tail of one line and the highest accent of the next
 KERNING = 0.008  # m: letters that touched would jostle
 GAP = 0.06  # m, round an ornament
+_MOST_ABREAST = 6
 _BREAK_COST = 0.04  # A line more must make it larger by this share.
 
 Line = list[int]  # of letters, by their index
@@ -26,18 +28,28 @@ def laid_out(banner: Banner) -> Banner:
     def cost(plan: Plan) -> tuple[float, float]:
         width, height = plan[1]
         overflow = max(width / LARGEST[0], height / LARGEST[1], 1.0)
-        return overflow, max(width / banner.aspect, height) * (1 + _BREAK_COST * height / LEADING)
+        lines = height / (LETTER_HEIGHT + LINE_GAP)
+        return overflow, max(width / banner.aspect, height) * (1 + _BREAK_COST * lines)
 
-    widths = np.arange(LARGEST[0], LETTER_HEIGHT, -LETTER_HEIGHT / 2)
-    breakings = {str(lines): lines for width in widths if (lines := _lines(letters, width))}
-    blocks = [_block(letters, lines) for lines in breakings.values()]
-    plans = [plan(block, banner.ornaments) for block in blocks for plan in (_above, _beside)]
-    places, (width, height) = min(plans, key=cost)
+    best = min(_plans(letters, banner.ornaments), key=cost)
+    if cost(best)[0] > 1:  # There are more lines than the room holds, so they are run together.
+        run_on = tuple(replace(piece, character=piece.character.replace("\n", " ")) for piece in letters)
+        best = min(best, *_plans(run_on, banner.ornaments), key=cost)
+    places, (width, height) = best
     left, bottom = MIDDLE[0] - width / 2, max(MIDDLE[1] - height / 2, 0.05)
     slots = [
         replace(piece, slot=(left + x, bottom + y)) for piece, (x, y) in zip(pieces, places, strict=True)
     ]
     return replace(banner, letters=tuple(slots[: len(letters)]), ornaments=tuple(slots[len(letters) :]))
+
+
+def _plans(letters: tuple[Piece, ...], ornaments: tuple[Piece, ...]) -> list[Plan]:
+    widths = np.arange(LARGEST[0], LETTER_HEIGHT, -LETTER_HEIGHT / 2)
+    breakings = {str(lines): lines for width in widths if (lines := _lines(letters, width))}
+    blocks = [_block(letters, lines) for lines in breakings.values()]
+    counts = range(min(len(ornaments), _MOST_ABREAST), 0, -1)
+    above = [_above(block, ornaments, abreast) for block in blocks for abreast in counts]
+    return above + [_beside(block, ornaments) for block in blocks]
 
 
 def _width(letters: tuple[Piece, ...], line: Line) -> float:
@@ -63,34 +75,44 @@ def _lines(letters: tuple[Piece, ...], width: float) -> list[Line] | None:
     return lines
 
 
+def _row(pieces: Sequence[Piece], gap: float) -> Plan:
+    """Side by side, with their middles level."""
+    *starts, end = accumulate((piece.size[0] + gap for piece in pieces), initial=0.0)
+    tallest = max((piece.size[1] for piece in pieces), default=0.0)
+    places = [(x, (tallest - piece.size[1]) / 2) for x, piece in zip(starts, pieces, strict=True)]
+    return places, (end - gap, tallest)
+
+
+def _stacked(plans: Sequence[Plan], gap: float) -> Plan:
+    """From the top down, centred. One that has no height takes no room."""
+    whole = max(width for _, (width, _) in plans)
+    drops = list(accumulate(height and height + gap for _, (_, height) in plans))
+    places = [
+        (x + (whole - width) / 2, y + drops[-1] - drop)
+        for (own, (width, _)), drop in zip(plans, drops, strict=True)
+        for x, y in own
+    ]
+    return places, (whole, max(drops[-1] - gap, 0.0))
+
+
 def _block(letters: tuple[Piece, ...], lines: list[Line]) -> Plan:
-    widths = [_width(letters, line) for line in lines]
-    inked = [row for row, width in enumerate(widths) if width]
-    if not inked:
-        return [(0.0, 0.0)] * len(letters), (0.0, 0.0)
-    # A run of empty lines takes no room that the room lacks.
-    rows = list(accumulate(bool(width) for width in widths))
-    places = []
-    for line, width, row in zip(lines, widths, rows, strict=True):
-        starts = accumulate((letters[index].size[0] + KERNING for index in line), initial=0.0)
-        places += [((max(widths) - width) / 2 + x, (rows[-1] - row) * LEADING) for x in starts][:-1]
-    return places, (max(widths), (len(inked) - 1) * LEADING + LETTER_HEIGHT)
+    plans: list[Plan] = []
+    for line in lines:
+        pieces, width = [letters[index] for index in line], _width(letters, line)
+        below, above = (max((piece.overhang[side] for piece in pieces), default=0.0) for side in (0, 1))
+        places = [(x, below) for x, _ in _row(pieces, KERNING)[0]]
+        plans.append((places, (width, width and below + LETTER_HEIGHT + above)))
+    return _stacked(plans, LINE_GAP)
 
 
-def _above(block: Plan, ornaments: tuple[Piece, ...]) -> Plan:
-    if not ornaments:
-        return block
-    places, (width, height) = block
-    starts = list(accumulate((piece.size[0] + GAP for piece in ornaments), initial=0.0))
-    row, tallest = starts.pop() - GAP, max(piece.size[1] for piece in ornaments)
-    whole, floor = max(width, row), height and height + 1.5 * GAP
-    return [
-        *((x + (whole - width) / 2, y) for x, y in places),
-        *(
-            (x + (whole - row) / 2, floor + (tallest - piece.size[1]) / 2)
-            for x, piece in zip(starts, ornaments, strict=True)
-        ),
-    ], (whole, floor + tallest)
+def _above(block: Plan, ornaments: tuple[Piece, ...], abreast: int) -> Plan:
+    """In rows of this many. Of several rows, half go below."""
+    rows = [_row(ornaments[at : at + abreast], GAP) for at in range(0, len(ornaments), abreast)]
+    upper = (len(rows) + 1) // 2
+    places, size = _stacked([*rows[:upper], block, *rows[upper:]], GAP)
+    start = sum(len(own) for own, _ in rows[:upper])
+    end = start + len(block[0])
+    return places[start:end] + places[:start] + places[end:], size
 
 
 def _beside(block: Plan, ornaments: tuple[Piece, ...]) -> Plan:

@@ -28,12 +28,12 @@ def _read_pieces(entries: Any) -> tuple[Piece, ...]:
     for entry in entries:
         if not isinstance(entry["character"], str):
             raise ValueError(f"character must be text, not {entry['character']!r:.40}")
-        size, slot, rest = (
+        size, slot, rest, overhang = (
             tuple(checked_array(name, entry[name], (2,), 100 * room.HALF_WIDTH, "m").tolist())
-            for name in ("size", "slot", "rest")
+            for name in ("size", "slot", "rest", "overhang")
         )
         identities = tuple(checked_integer("identity", number, 1, 10**9) for number in entry["identities"])
-        pieces.append(Piece(identities, size, entry["character"], slot, rest))
+        pieces.append(Piece(identities, size, entry["character"], slot, rest, overhang))
     return tuple(pieces)
 
 
