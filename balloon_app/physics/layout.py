@@ -32,6 +32,9 @@ ROUND = 0.99  # A skin that holds this share of a sphere's volume needs no help 
 
 Table = NDArray[np.float32]
 _TABLES: WeakValueDictionary[Hashable, Table] = WeakValueDictionary()
+_LAYOUTS: "WeakValueDictionary[int, Layout]" = (
+    WeakValueDictionary()
+)  # all that are in use, by their skin's id
 
 
 @dataclass(frozen=True)
@@ -178,14 +181,18 @@ class Layout:
 
 @lru_cache(maxsize=8)
 def layout_of(skin: Skin) -> Layout:
-    return Layout(skin)
+    layout = _LAYOUTS[id(skin)] = _LAYOUTS.get(id(skin)) or Layout(skin)
+    return layout
 
 
 def cluster(vertices: Floats, members: Indices) -> Indices:
     """Order vertices so that each run of LANES lies close together, by halving along the longest side."""
-    if len(members) <= LANES:
-        return members
-    points = vertices[members]
-    members = members[np.argsort(points[:, np.argmax(np.ptp(points, axis=0))], kind="stable")]
-    half = math.ceil(len(members) / (2 * LANES)) * LANES
-    return np.concatenate([cluster(vertices, members[:half]), cluster(vertices, members[half:])])
+    starts, sizes = np.array([0]), np.array([len(members)])
+    while sizes.max() > LANES:  # All the runs at once.
+        points, runs = vertices[members], np.repeat(np.arange(len(sizes)), sizes)
+        axes = (np.maximum.reduceat(points, starts) - np.minimum.reduceat(points, starts)).argmax(axis=1)
+        along = points[np.arange(len(runs)), axes[runs]] * (sizes > LANES)[runs]
+        members = members[np.lexsort((along, runs))]
+        starts = np.union1d(starts, (starts + -(-sizes // (2 * LANES)) * LANES)[sizes > LANES])
+        sizes = np.diff(starts, append=len(members))
+    return members

@@ -61,12 +61,13 @@ def _width(letters: tuple[Piece, ...], line: Line) -> float:
 def _lines(letters: tuple[Piece, ...], width: float) -> list[Line] | None:
     """None if a word is too long for this width, unless no line could be wider."""
     lines: list[Line] = [[]]
+    ends = list(accumulate((piece.size[0] + KERNING for piece in letters), initial=0.0))
     for index, piece in enumerate(letters):
         line = lines[-1]
         line.append(index)
         if piece.character == "\n":
             lines.append([])
-        elif _width(letters, line) > width and len(line) > 1:
+        elif ends[index + 1] - ends[line[0]] > width and len(line) > 1 and not piece.character.isspace():
             breaks = [at + 1 for at, other in enumerate(line[:-1]) if letters[other].character in (" ", "-")]
             if not breaks and width < LARGEST[0]:
                 return None
