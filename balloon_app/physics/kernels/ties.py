@@ -145,6 +145,9 @@ def _spring(tie: Record, work: Record) -> None:
     _push_end(tie.near, np.bool_(True), arm, along * pull)
     _push_end(tie.far, np.bool_(True), far_arm, along * -pull)
     tie.tension = tie.tension * (work.time > 0) + pull / TICK
+    # What a band squeezes is no pinch. Its meetings would take turns with the floor's, and it would walk.
+    for nearby in (collider_at(tie.near.holder).nearby, collider_at(tie.far.holder).nearby):
+        nearby.pushing = length(read(nearby.pushes))
 
 
 @lean_kernel
