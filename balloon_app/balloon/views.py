@@ -26,6 +26,14 @@ class Touch:
 
 
 @dataclass(frozen=True)
+class TubeEnd:
+    """Where the rubber of a long balloon is gathered: into its knot, or into a twist."""
+
+    vertex: int
+    knotted: bool = False
+
+
+@dataclass(frozen=True)
 class BalloonView:
     key: int  # never reused within a toy or a flight
     skin: Skin  # the same object for as long as the balloon lives
@@ -48,6 +56,7 @@ class BalloonView:
     painted: bool = False  # show the skin's own colours and texture in place of `colour`
     decoration: Decoration = BARE
     expression: Expression = CONTENT  # of its face, if it has one
+    ends: tuple[TubeEnd, ...] = ()  # in place of the knot at `neck`
 
     @property
     def texture(self) -> SkinTexture | None:

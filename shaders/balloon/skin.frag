@@ -26,6 +26,9 @@ out vec4 pixel;
 #include "balloon/spot.glsl"
 #include LOOK
 #include "balloon/decorated.glsl"
+#if CREASED
+#include "balloon/creases.glsl"
+#endif
 
 void main() {
     Spot spot;
@@ -41,6 +44,9 @@ void main() {
     float inner = saturate(-5.0 * facing * torn) * smoothstep(0.35, 0.7, spot.stretch);  // of a bursting skin
     spot.open = state.y * (1.0 - 0.4 * inner);
     spot.sunlight = state.z * (1.0 - 0.62 * inner);
+#if CREASED
+    crease(spot);
+#endif
     colour = bare_colour;
     vec4 seen = decorated(spot);
     seen = mix(seen, vec4(vec3(0.012, 0.016, 0.026), 1.0), dimming);

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from balloon_app.balloon.draw.surface import Surface
 from balloon_app.balloon.draw.topology import Topology
@@ -26,17 +27,9 @@ FINE_ABOVE = 60.0  # px of balloon radius
 
 def knot_surface(balloon: BalloonView, skin: Surface, pixels: float, time: float) -> Surface | None:
     """The knot of a balloon whose radius shows as this many pixels, if its look has one."""
-    if not balloon.look.knot_size:
+    if not balloon.look.knot_size or (axes := axes_at(balloon, skin, balloon.neck)) is None:
         return None
-    normal = skin.normals[balloon.neck].astype(np.float64)
-    length = np.linalg.norm(normal)
-    if not length > 1e-6:
-        return None
-    # Built in the balloon's own axes, so that the knot turns with it; and with y last, so that the
-    # seam in `axes_round` lies far from a neck that points down.
-    axes = axes_round(normal @ balloon.rotation[:, [2, 0, 1]] / length)[:, [1, 2, 0]] @ balloon.rotation.T
-
-    shape = _turned(balloon.open_neck, pixels > FINE_ABOVE)
+    shape = turned_knot(balloon.open_neck, pixels > FINE_ABOVE)
     points = shape.rest
     if balloon.open_neck and balloon.pressure > 0:  # The escaping gas flaps it.
         points = points.copy()
@@ -54,8 +47,19 @@ def knot_surface(balloon: BalloonView, skin: Surface, pixels: float, time: float
     return knot
 
 
+def axes_at(balloon: BalloonView, skin: Surface, vertex: int) -> NDArray[np.float64] | None:
+    """Rows: two directions along the skin, and its normal. None where it is too crumpled to have one."""
+    normal = skin.normals[vertex].astype(np.float64)
+    length = np.linalg.norm(normal)
+    if not length > 1e-6:
+        return None
+    # Built in the balloon's own axes, so that the knot turns with it; and with y last, so that the
+    # seam in `axes_round` lies far from a neck that points down.
+    return axes_round(normal @ balloon.rotation[:, [2, 0, 1]] / length)[:, [1, 2, 0]] @ balloon.rotation.T
+
+
 @cache
-def _turned(open_neck: bool, fine: bool) -> Topology:
+def turned_knot(open_neck: bool, fine: bool) -> Topology:
     profile = np.array(OPEN_NECK if open_neck else KNOT if fine else FAR_KNOT, dtype=np.float64)
     sides = 20 if fine else 6
     angles = np.arange(sides) * 2 * np.pi / sides
@@ -65,7 +69,10 @@ def _turned(open_neck: bool, fine: bool) -> Topology:
         radii = radii * (1 + 0.12 * turn * np.cos(angles + 1) + 0.05 * (heights > 23) * np.cos(5 * angles))
         heights = heights + 1.6 * turn * np.sin(angles + 1)
     points = np.stack([radii * np.cos(angles), radii * np.sin(angles), heights], axis=2).reshape(-1, 3)
-    ring, step = np.meshgrid(np.arange(len(profile) - 1) * sides, np.arange(sides), indexing="ij")
+    return Topology(points / 1000, turned_faces(len(profile), sides))
+
+
+def turned_faces(rings: int, sides: int) -> NDArray[np.int64]:
+    ring, step = np.meshgrid(np.arange(rings - 1) * sides, np.arange(sides), indexing="ij")
     a, b = ring + step, ring + (step + 1) % sides
-    faces = np.stack([a, b, b + sides, a, b + sides, a + sides], axis=2).reshape(-1, 3)
-    return Topology(points / 1000, faces)
+    return np.stack([a, b, b + sides, a, b + sides, a + sides], axis=2).reshape(-1, 3)

@@ -16,6 +16,7 @@ from balloon_app.balloon.draw.knot import knot_surface
 from balloon_app.balloon.draw.surface import SLACK, Batch, Span, Spans, Surface
 from balloon_app.balloon.draw.topology import Topology
 from balloon_app.balloon.draw.torn import torn_surfaces
+from balloon_app.balloon.draw.twists import tube_ends
 from balloon_app.balloon.draw.wrinkles import wrinkled
 from balloon_app.balloon.look import Look
 from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView, ScrapView
@@ -38,6 +39,7 @@ class Variant(NamedTuple):
     filled: bool
     inked: bool
     faced: bool
+    creased: bool
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,8 @@ class DrawnSkin:
 
     @property
     def variant(self) -> Variant:
-        return Variant(self.look, "slosh" in self.uniforms, self.ink is not None, "to_face" in self.uniforms)
+        has = self.uniforms.__contains__
+        return Variant(self.look, has("slosh"), self.ink is not None, has("to_face"), has("twist_points"))
 
     def balls(self) -> list[list[float]]:
         """Centres and radii that stand in for it in contact shadows and halos."""
@@ -122,10 +125,13 @@ class BalloonPainter(Owner):
             drawn, corners = drawn.subdivided(), corners / 4
         if balloon.slack:
             surface = drawn = wrinkled(drawn, balloon)
-        # Sewn sheets have a flat valve, and no knot.
-        trim = drawn.hem() if len(topology.rim) else knot_surface(balloon, surface, pixels, view.time)
+        if balloon.ends:
+            trims, creases = tube_ends(balloon, surface)
+        else:  # Sewn sheets have a flat valve, and no knot.
+            trim = drawn.hem() if len(topology.rim) else knot_surface(balloon, surface, pixels, view.time)
+            trims, creases = [trim] if trim else [], {}
         see_through = balloon.look.see_through and (pixels > SORT_ABOVE or not topology.round)
-        spans = self._batch.add([trim, drawn] if trim else [drawn], view, sort=see_through)
+        spans = self._batch.add([*trims, drawn], view, sort=see_through)
         touches = np.zeros((2, TOUCHES, 4))
         for slot, touch in enumerate(balloon.touches[-TOUCHES:]):
             touches[0, slot] = (*topology.home[touch.vertex], touch.age)
@@ -148,7 +154,7 @@ class BalloonPainter(Owner):
                 touches[1, :, 0] @ (np.exp(-fading * ages) * np.sin(rate * ages))
             )
         ink = self._sheets.sheet_of(balloon)
-        uniforms |= decoration_uniforms(balloon, ink)
+        uniforms |= decoration_uniforms(balloon, ink) | creases
         return DrawnSkin(surface, center, balloon.radius, balloon.look, colour, spans, uniforms, balloon, ink)
 
     def _scrap(self, scrap: ScrapView, view: View) -> DrawnSkin:
@@ -193,6 +199,7 @@ class BalloonPainter(Owner):
                 FILLED=int(variant.filled),
                 INKED=int(variant.inked),
                 FACED=int(variant.faced),
+                CREASED=int(variant.creased),
                 **INK_DEFINES,
             )
             self._arrays[variant] = self.vertex_array(
