@@ -112,7 +112,8 @@ def add_toy_arguments(parser: argparse.ArgumentParser, window: bool = True) -> N
 def launch_from(args: argparse.Namespace) -> Launch:
     """Refuses now whatever can be refused without a wait."""
     from balloon_app.shell.outputs import require_writable
-    from balloon_app.toy.files import SCENE_SUFFIX, read_scene
+    from balloon_app.toy.files import GUIDE_SUFFIX, SCENE_SUFFIX, read_scene
+    from balloon_app.toy.rules.twisting.guide import read_guide
 
     names = ("scene", "look", "subdivisions", "size", "quality", "mute", "up", "text", "colour")
     given = {name: value for name in names if (value := getattr(args, name, None))}
@@ -124,12 +125,10 @@ def launch_from(args: argparse.Namespace) -> Launch:
         typeface(font := user_path(font))
         given["font"] = font.absolute()
     if file := args.file and user_path(args.file):
-        if file.suffix.lower() == SCENE_SUFFIX and hasattr(args, "scene"):
+        if file.suffix.lower() in (SCENE_SUFFIX, GUIDE_SUFFIX) and hasattr(args, "scene"):
             if clash := given.keys() & {"scene", "look", "subdivisions", "text", "colour", "printed"}:
-                raise UserError(
-                    f"--{min(clash).removesuffix('ed')} cannot go with a saved scene, which holds its own"
-                )
-            read_scene(file)
+                raise UserError(f"--{min(clash).removesuffix('ed')} cannot go with a saved scene or a guide")
+            (read_scene if file.suffix.lower() == SCENE_SUFFIX else read_guide)(file)
             given["saved"] = file
         elif problem := name_problem(file.name):
             raise UserError(f"cannot inflate {file}: {problem}")

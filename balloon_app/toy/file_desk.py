@@ -24,7 +24,7 @@ class FileDesk:
             start(toy)
             self._services.toasts.announce(f"Opened {path}")
 
-        if path.suffix.lower() == files.SCENE_SUFFIX:
+        if path.suffix.lower() in (files.SCENE_SUFFIX, files.GUIDE_SUFFIX):
             self._services.jobs.run(lambda: files.open_scene(path), opened)
         else:
             self.cancel()
@@ -50,14 +50,14 @@ class FileDesk:
 
     def export(self, toy: Toy, suffix: str = ".obj", for_printing: bool = False) -> None:
         try:
-            balloon = files.selected_balloon(toy)
+            balloons = files.selected_balloons(toy)
         except UserError as error:
             self._services.toasts.tell(str(error), problem=True)
         else:
             stem, write = (
                 ("print", files.write_for_printing) if for_printing else ("balloon", files.write_skin)
             )
-            self._services.output.write(stem, suffix, lambda path: write(path, balloon))
+            self._services.output.write(stem, suffix, lambda path: write(path, *balloons))
 
     def save(self, toy: Toy, then: Callable[[], None]) -> None:
         data = prepare_data(toy)

@@ -14,36 +14,40 @@ from balloon_app.shell.models import Tell, load_model, tell_terminal
 if TYPE_CHECKING:
     from balloon_app.toy.rules.toy import Toy
 
-SCENE_SUFFIX = ".json"
+SCENE_SUFFIX, GUIDE_SUFFIX = ".json", ".toml"
 SCENE_LIMIT = 128 * 2**20  # bytes
 SKIN_SUFFIXES = (".obj", ".stl", ".glb")
 
 
-def write_skin(path: Path, balloon: BalloonView) -> None:
+def write_skin(path: Path, *balloons: BalloonView) -> None:
     """Ink and a model's own colours go into OBJ at the vertices and GLB in full; a plain colour into GLB."""
-    from balloon_app.balloon.decor.baking import baked_colours, baked_skin_texture
     from balloon_app.making.export import write_mesh
+    from balloon_app.toy.figure_mesh import joined_colours, joined_mesh, joined_texture, with_beads
 
-    glb = path.suffix.lower() == ".glb"
-    colours = baked_colours(balloon) if glb or balloon.painted or balloon.decoration.marks else None
-    texture = baked_skin_texture(balloon) if glb else None
-    write_mesh(path, balloon.positions, balloon.skin.faces, colours, texture=texture)
+    glb, parts = path.suffix.lower() == ".glb", with_beads(balloons)
+    coloured = glb or any(one.painted or one.decoration.marks or one.ends for one in balloons)
+    colours = joined_colours(parts) if coloured else None
+    write_mesh(path, *joined_mesh(parts), colours, texture=joined_texture(parts) if glb else None)
 
 
-def write_for_printing(path: Path, balloon: BalloonView) -> None:
+def write_for_printing(path: Path, *balloons: BalloonView) -> None:
     """As slicers expect it: in millimetres, with z up, standing on the middle of the bed."""
     from balloon_app.making.export import write_mesh
+    from balloon_app.toy.figure_mesh import joined_mesh, with_beads
 
-    points = (balloon.positions - balloon.center)[:, (0, 2, 1)] * (1, -1, 1)
-    write_mesh(path, points - (0, 0, points[:, 2].min()), balloon.skin.faces, millimetres=True)
+    points, faces = joined_mesh(with_beads(balloons))
+    middle = sum(one.center for one in balloons) / len(balloons)
+    points = (points - middle)[:, (0, 2, 1)] * (1, -1, 1)
+    write_mesh(path, points - (0, 0, points[:, 2].min()), faces, millimetres=True)
 
 
-def selected_balloon(toy: "Toy") -> BalloonView:
-    chosen = toy.status().balloon
+def selected_balloons(toy: "Toy") -> list[BalloonView]:
+    """The one last touched, or all the bubbles of its figure."""
+    chosen = toy.playroom.selected
     if chosen is None:
         raise UserError("There is no balloon to export")
-    view = next(view for view in toy.frame().balloons if view.key == chosen.key)
-    return replace(view, positions=view.positions.copy())
+    keys = {one.key for one in (chosen, *chosen.company)}
+    return [replace(one, positions=one.positions.copy()) for one in toy.frame().balloons if one.key in keys]
 
 
 def write_scene(path: Path, data: dict[str, Any]) -> None:
@@ -61,9 +65,22 @@ def read_scene(path: Path) -> dict[str, Any]:
     return data
 
 
+def open_guide(path: Path) -> "Toy":
+    from balloon_app.toy.rules.toy import Toy
+    from balloon_app.toy.rules.twisting.actions import ChooseGuide
+    from balloon_app.toy.rules.twisting.guide import read_guide
+
+    choice, toy = ChooseGuide(read_guide(path)), Toy("twist")
+    choice.apply(toy.rules)
+    return toy
+
+
 def open_scene(path: Path) -> "Toy":
+    """A saved one, or the twisting scene with a guide."""
     from balloon_app.toy.rules.saving import from_data
 
+    if path.suffix.lower() == GUIDE_SUFFIX:
+        return open_guide(path)
     data = read_scene(path)
     try:
         return from_data(data)

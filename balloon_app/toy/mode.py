@@ -119,7 +119,7 @@ class ToyMode:
         self._plays += 1
         self.replay: Replay | None = None
         self.studio.start(toy)
-        self.pointing.tool = toy.scene.tool or self.pointing.tool
+        self.pointing.start(toy)
         self.lab_open |= toy.scene.opens_lab
         self.clock.restart()
         self.camera.reset()
@@ -312,6 +312,7 @@ class ToyMode:
             speakers.hear(self.toy.tick(command), listener)
         if ticks:
             self.status = self.toy.status()
+        self.pointing.take_offered_tool(self.toy)
         self._scores.watch()
         self.frame = self.studio.framed(self.toy.frame(clock.blend), tool, size, seconds)
         self.camera.follow(self.frame)

@@ -56,6 +56,8 @@ class Performance:
         if any(balloon.form.sewn and balloon.body.overpressure < 1 for balloon in toy.playroom.balloons):
             for _ in range(FILLING_TICKS):
                 toy.tick(Command())
+        if toy.scene.showpiece and not card:
+            toy.scene.showpiece.apply(toy.rules)
         self._play = CardPlay(toy.scene.name, take_snapshot(toy.rules), card) if card else None
 
     def write(self, path: Path, seconds: float | None, with_sound: bool, report: Report) -> None:

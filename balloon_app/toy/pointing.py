@@ -22,6 +22,17 @@ class Pointing:
         over_balloon = pointer and not self._view.dragged_from and toy.hit(self._view.ray(pointer))
         return tool.icon if over_balloon else ""
 
+    def start(self, toy: Toy) -> None:
+        """A tool that belongs to one scene is left behind there."""
+        kept = self.tool if TOOLS[self.tool].door in ("", "make") else tools_behind("")[0].name
+        self.tool = toy.scene.tool or kept
+
+    def take_offered_tool(self, toy: Toy) -> None:
+        """Unless the player is busy behind the Make door."""
+        offered, toy.playroom.offered_tool = toy.playroom.offered_tool, ""
+        if offered and TOOLS[self.tool].door != "make":
+            self.tool = offered
+
     def handle(self, event: Input, toy: Toy) -> None:
         self._view.handle(event)
         match event:

@@ -21,6 +21,7 @@ SHOTS = {
     "drop": (3.6, ((0, 1.0, 0), 1.05)),
     "keepy-uppy": (0.9, ((0, 1.0, 0), 0.5)),
     "demo": (9.0, ((0, 0.36, 0), 0.33)),
+    "twist": (17.0, ((0, 0.19, 0), 0.24)),
     "lab": (0.5, ((0, 0.35, 0), 0.25)),
     "rubber-curve": (9.0, ((0, 0.27, 0), 0.31)),
     "two-balloons": (1.0, ((0, 0.22, 0), 0.29)),
@@ -35,6 +36,8 @@ def main() -> None:
     PICTURES.mkdir(exist_ok=True)
     for name in sys.argv[1:] or SCENES:
         toy, (seconds, view) = Toy(name), SHOTS.get(name, (2.0, None))
+        if toy.scene.showpiece:
+            toy.scene.showpiece.apply(toy.rules)
         for _ in range(round(60 * seconds)):
             toy.tick(Command())
         frame = toy.frame()

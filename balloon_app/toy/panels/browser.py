@@ -8,7 +8,7 @@ import platformdirs
 
 from balloon_app.mesh import MODEL_SUFFIXES, PICTURE_SUFFIXES
 from balloon_app.shell.panels.actions import TogglePopup
-from balloon_app.toy.files import SCENE_SUFFIX
+from balloon_app.toy.files import GUIDE_SUFFIX, SCENE_SUFFIX
 from balloon_app.toy.panels.actions import OpenFile, PanelAction
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.rules.tools import TOOLS
@@ -16,7 +16,7 @@ from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas
 
 _MOST_FILES = 200
-_SUFFIXES = (SCENE_SUFFIX, *MODEL_SUFFIXES, *PICTURE_SUFFIXES)
+_SUFFIXES = (SCENE_SUFFIX, GUIDE_SUFFIX, *MODEL_SUFFIXES, *PICTURE_SUFFIXES)
 
 
 def _listing(folder: Path) -> list[tuple[Path, bool]]:

@@ -124,6 +124,8 @@ class ToyControls:
     def _options(self, ui: Canvas, status: PanelStatus, bar: Rect) -> Generator[PanelAction, None, float]:
         """Returns the top of what lies along the bottom of the window."""
         options = TOOL_OPTIONS.get(status.tool)
+        if options is None and TOOLS[status.tool].door != "make":
+            options = TOOL_OPTIONS.get(f"{status.toy.scene} scene")
         if options is None or status.popup in ("looks", "shapes"):
             return bar.y
         width, height = (

@@ -53,6 +53,8 @@ class Framing:
         return as_vector(sphere[:3]), float(sphere[3])
 
     def _wanted(self, playroom: Playroom) -> Floats:
+        if playroom.view:
+            return np.array([*playroom.view[0], playroom.view[1]])
         if self._fixed is not None:
             return self._fixed
         if any(balloon.flying for balloon in playroom.balloons):

@@ -10,7 +10,7 @@ from balloon_app.balloon.arithmetic import as_vector, norm
 from balloon_app.balloon.events import Event, EventKind
 from balloon_app.balloon.look import Look
 from balloon_app.balloon.views import USUAL_STRETCH
-from balloon_app.base.vectors import Ray
+from balloon_app.base.vectors import Ray, Vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.contact import Contact
 from balloon_app.physics.obstacle import Plane
@@ -46,6 +46,8 @@ class Playroom:
         self.balloons: list[ToyBalloon] = []
         self.selected: ToyBalloon | None = None  # the one last touched
         self.hero: ToyBalloon | None = None  # the one that hovers in the middle of the view
+        self.view: tuple[Vector, float] | None = None  # a focus and a radius, if the rules choose them
+        self.offered_tool = ""  # that the rules would put in the player's hand
         self.events: list[Event] = []  # of this tick
         self.contacts: list[Contact] = []  # of the last step
         self.debris = Debris()

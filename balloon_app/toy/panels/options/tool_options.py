@@ -13,7 +13,7 @@ _TOP_BAR = 66.0
 
 @dataclass(frozen=True)
 class ToolOptions:
-    name: str  # the tool's
+    name: str  # the tool's; or "NAME scene", for the tools that have none in that scene
     width: float  # points inside the card's margins; the narrowest window has room for 530
     height: float
     draw: Callable[[Canvas, PanelStatus, Rect], Iterator[PanelAction]]

@@ -4,8 +4,8 @@ import numpy as np
 
 from balloon_app.balloon.events import EventKind
 from balloon_app.toy.rules.playroom import Playroom
+from balloon_app.toy.rules.stuffs.stuff import WORRYING
 
-WORRYING = 0.875  # of the limit: the warning starts
 CREAKING = 1e-4  # of the limit: a rise in one tick that is heard
 
 

@@ -68,6 +68,8 @@ def topple(balloon: ToyBalloon) -> None:
 
 def hang_from_knot(balloon: ToyBalloon) -> None:
     """The knot is the heavy end: it hangs down in the air, and a fallen balloon lies on its side."""
+    if not balloon.stuff.hangs:
+        return
     if balloon.limp:
         topple(balloon)
         return

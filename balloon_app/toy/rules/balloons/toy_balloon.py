@@ -33,6 +33,7 @@ class ToyBalloon(DressedBalloon):
         self.form, self.stuff = form, stuff
         self.identity = key  # Unlike its key, this outlasts an undo, a resizing and a saved scene.
         self.station: Station | None = None  # where it is held in place
+        self.company: tuple[ToyBalloon, ...] = ()  # the figure that it is a bubble of, if any
         self.string: String | None = None
         self.warning = 0.0  # 0..1; it bursts at 1
         self.jet: float | None = None  # m², of the open neck or the rip, once it is let go or pricked
@@ -143,9 +144,10 @@ class ToyBalloon(DressedBalloon):
             inflation=self.stuff.swelling,
             warning=self.warning,
             open_neck=self.jet is not None and self.hole == self.knot,
-            selected=selected,
             slack=self.stuff.slack,
             liquid=self.stuff.liquid and not self.limp,
+            selected=selected and not self.stuff.ends,
+            ends=self.stuff.ends,
         )
 
     def string_view(self, blend: float) -> StringView:

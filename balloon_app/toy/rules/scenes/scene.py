@@ -12,7 +12,7 @@ from balloon_app.balloon.looks import DEFAULT_LOOK
 from balloon_app.base.vectors import Ray, Vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules.balloons.spec import BalloonSpec
-from balloon_app.toy.rules.command import Command
+from balloon_app.toy.rules.command import Command, Edit
 from balloon_app.toy.rules.experiments.readings import Readings
 from balloon_app.toy.rules.scenery import NO_SCENERY, Scenery
 from balloon_app.toy.rules.tools.tool import Tool, ToolPress
@@ -112,4 +112,5 @@ class ToyScene:
     scored: bool = False
     opens_lab: bool = False
     takes_models: bool = True  # Otherwise it starts with plain balls, whatever shape has been chosen.
+    showpiece: Edit | None = None  # what sets it going in `balloon render`
     seconds: float = 8.0  # of a clip from `balloon render`

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from balloon_app.balloon.events import EventKind
+from balloon_app.balloon.views import TubeEnd
 from balloon_app.base.vectors import Vector
 from balloon_app.mesh.geometry import Floats, edge_lengths
 from balloon_app.mesh.skin import Skin
@@ -14,6 +15,8 @@ from balloon_app.physics.balloon import INFLATION_RANGE, Balloon
 from balloon_app.physics.world import World
 from balloon_app.toy.rules.balloons.form import Form
 from balloon_app.toy.rules.balloons.tuning import Tuning
+
+WORRYING = 0.875  # of the stretch at which a skin tears: the warning starts
 
 
 class Stuff(ABC):
@@ -31,10 +34,12 @@ class Stuff(ABC):
     soft: ClassVar[bool] = False  # A finger sinks in without pushing it away.
     dent: ClassVar[float] = 0.36  # radii that a finger goes in
     liquid: ClassVar[bool] = False
+    hangs: ClassVar[bool] = True  # whether the weight of its knot turns it
     has_regions: ClassVar[bool] = True  # whether bumps and spikes can be raised
     keeps_points: ClassVar[bool] = True  # whether its shape must be saved, since `calm_shape` cannot tell it
 
     body: Balloon
+    ends: tuple[TubeEnd, ...] = ()  # of a long balloon or a bubble
 
     @abstractmethod
     def __init__(self, world: World, form: Form, position: Vector, inflation: float) -> None:

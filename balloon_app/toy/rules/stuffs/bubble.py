@@ -1,0 +1,92 @@
+"""A long balloon, or the part of one between two twists: a rubber tube that keeps its own gas."""
+
+import math
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+
+from balloon_app.balloon.events import EventKind
+from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import Vector
+from balloon_app.mesh.geometry import Floats
+from balloon_app.mesh.skin import Skin
+from balloon_app.physics.laws.real import Film
+from balloon_app.physics.laws.rubber import Rubber
+from balloon_app.physics.layout import Layout
+from balloon_app.physics.world import World
+from balloon_app.toy.rules.balloons.form import Form
+from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.toy.rules.stuffs.stuff import WORRYING, Stuff
+from balloon_app.toy.rules.twisting.tube import tube_of
+
+SHORT = (0.1, 0.2)  # m, unstretched: a tube that takes the fewest substeps, and one that takes them all
+FEW_SUBSTEPS = 20
+
+
+class ModellingRubber(Rubber):
+    """A dog has ten skins that never stop touching, so a short one takes fewer substeps."""
+
+    def _film(self, layout: Layout, shape: Floats) -> Film:
+        film = super()._film(layout, shape)
+        return film._replace(
+            substeps=round(np.interp(np.ptp(shape[:, 0]), SHORT, (FEW_SUBSTEPS, film.substeps)))
+        )
+
+
+# A tenth as stiff as latex. The shapes are the same, and it needs a tenth of the extra inertia.
+RUBBER = ModellingRubber(shear_modulus=2e4, friction=0.4, bounce=0.95)
+SLIPPERY = 0.05
+BURSTING_MOLES = 0.0085  # more than fills it: nearly what two twists displace
+STRAINING_RATE = 1.5  # of that, each second
+UNNOTICED = 0.1
+
+
+class BubbleStuff(Stuff):
+    """Its inflation is its gas, over that which swells it from end to end."""
+
+    name, order = "bubble", 90
+    inflation_range = (1e-3, 4.0)
+    sounds: ClassVar = {EventKind.TAP: EventKind.PING}
+    has_regions = hangs = False
+
+    def __init__(self, world: World, form: Form, position: Vector, inflation: float) -> None:
+        self._form, self.tube = form, tube_of(form.skin)
+        self.body = world.add(self.tube.skin, RUBBER, position)
+        self.inflation, self._strain = inflation, 0.0
+
+    def refill(self, helium: bool, tuning: Tuning) -> None:
+        self.body.material = replace(self.body.material, contents="helium" if helium else "air")
+
+    @property
+    def inflation(self) -> float:
+        return self._inflation
+
+    @inflation.setter
+    def inflation(self, inflation: float) -> None:
+        self._inflation = inflation
+        self.body.moles = inflation * self.tube.full_moles
+
+    @property
+    def size(self) -> float:
+        return math.cbrt(self._inflation)
+
+    @property
+    def skin(self) -> Skin:
+        return self._form.skin
+
+    def hold(self, held: bool) -> None:
+        """In the hands it slides on its neighbours, so that it can be arranged."""
+        if held != (self.body.material.friction == SLIPPERY):
+            self.body.material = replace(self.body.material, friction=SLIPPERY if held else RUBBER.friction)
+
+    def strains(self, positions: Floats) -> Floats | None:
+        """Gas that has no tail to go to strains it, worst beside the twist."""
+        excess = (self._inflation - 1) * self.tube.full_moles / BURSTING_MOLES
+        self._strain = min(self._strain + STRAINING_RATE * TICK, excess) if excess > 0 else 0.0
+        if self._strain < UNNOTICED:
+            return None
+        return np.where(self.tube.ring_of == 3, WORRYING + (1 - WORRYING) * self._strain, 0.0)
+
+
+STUFF = BubbleStuff

@@ -1,0 +1,1 @@
+"""Balloon animals: long balloons, twisted into bubbles and locked together. See docs/twisting.md."""
