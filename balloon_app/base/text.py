@@ -8,6 +8,8 @@ from balloon_app.base.errors import UserError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # The last takes any bytes.
 
+HEARTS, STARS = ("♥", "❤", "♡"), ("★", "☆", "⭐", "🌟")
+
 
 def decode(data: bytes) -> str:
     """Bytes as text, without any byte order mark."""

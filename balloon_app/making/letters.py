@@ -13,6 +13,7 @@ from balloon_app.making import outline
 from balloon_app.making.fonts import FontPath, Typeface, typeface
 from balloon_app.making.outline import Shape
 from balloon_app.making.pattern import tailored
+from balloon_app.making.symbols import symbol
 from balloon_app.mesh.checks import SIZE_RANGE, VERTEX_RANGE
 from balloon_app.mesh.geometry import Floats, MeshArrays
 
@@ -59,11 +60,14 @@ def letter(character: str, height: float, font: FontPath = None, vertices: int |
 
 @lru_cache(maxsize=256)
 def _unit_letter(character: str, face: Typeface, vertices: int | None) -> Letter:
-    drawn = [] if character.isspace() else face.shape(character)
+    solid = symbol(character)
+    drawn = solid or ([] if character.isspace() else face.shape(character))
     if not drawn:
         return Letter(None, _SPACE)
     try:
-        wanted = inflated_outline(drawn, face.stroke)
+        wanted = (
+            [ring + (_SPACING / 2, 0) for ring in solid] if solid else inflated_outline(drawn, face.stroke)
+        )
         mesh = tailored(wanted, _EDGE, vertices)
     except UserError as error:
         raise UserError(f"cannot make a balloon of {character!r}: {error}") from None

@@ -18,7 +18,7 @@ from balloon_app.shell.launch import Launch, Report
 from balloon_app.shell.models import tell_terminal
 from balloon_app.shell.outputs import require_writable
 from balloon_app.toy.files import make_toy
-from balloon_app.toy.rules.card import Card
+from balloon_app.toy.rules.card import CARD, Card
 from balloon_app.toy.rules.scenes import SCENES
 
 if TYPE_CHECKING:
@@ -81,13 +81,16 @@ def render(
     require_writable(path.parent)
     clips.require_encoder(suffix)
 
-    size, still = launch.size or SIZES[suffix], suffix == ".png"
-    card = Card(
-        backdrop=backdrop or "room", motion=motion or ("sway" if still and not seconds else "inflate")
-    )
-    card.check(suffix)
+    still = suffix == ".png"
     is_card = bool(launch.text or launch.picture or motion or backdrop)
     scene = launch.scene or ("balloon" if still or is_card or launch.saved else "demo")
+    toy = _load(launch, scene) if launch.saved else None  # Anything else is checked before it is made.
+    chosen = toy.playroom.options.get(CARD) if toy else None
+    is_card |= bool(chosen or (toy and toy.playroom.banner.identities))
+    size = launch.size or (chosen.size(suffix) if chosen else SIZES[suffix])
+    card = chosen or Card(motion="sway" if still and not seconds else "inflate")
+    card = replace(card, backdrop=backdrop or card.backdrop, motion=motion or card.motion)
+    card.check(suffix)
     if seconds is None and not still:
         seconds = card.seconds if is_card else SCENES[scene].seconds
     if suffix == ".gif" and size[0] * size[1] * (seconds or 0) * clips.FRAME_RATES[suffix] > GIF_PIXELS:
@@ -95,10 +98,9 @@ def render(
 
     from balloon_app.toy.performance import Performance
 
-    toy = _load(launch, scene)
     card = replace(card, seconds=card.seconds if still else max(seconds or 0, 0.1))
     performance = Performance(
-        toy, card if is_card or toy.playroom.banner.identities else None, size, launch.quality or "medium"
+        toy or _load(launch, scene), card if is_card else None, size, launch.quality or "medium"
     )
     with atomic_write(path) as scratch, _progress(f"Rendering {path.name}") as report:
         performance.write(scratch, seconds, not launch.mute, report)

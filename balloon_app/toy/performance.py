@@ -16,6 +16,7 @@ from balloon_app.shell.models import tell_terminal
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.sound import joined, listener_at, make_soundtrack
 from balloon_app.toy.actions import ACTIONS
+from balloon_app.toy.rules.banner.edits import FitWords
 from balloon_app.toy.rules.card import Card
 from balloon_app.toy.rules.card_play import CardPlay
 from balloon_app.toy.rules.command import Command
@@ -53,6 +54,8 @@ class Performance:
         self._camera = Camera()
         self._sound: Soundtrack | None = None
         self._blocks: list[Frames] = []
+        if card and not toy.playroom.banner.suits(size[0] / size[1]):
+            FitWords(size[0] / size[1]).apply(toy.rules)
         if any(balloon.form.sewn and balloon.body.overpressure < 1 for balloon in toy.playroom.balloons):
             for _ in range(FILLING_TICKS):
                 toy.tick(Command())

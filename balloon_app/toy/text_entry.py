@@ -4,12 +4,13 @@ import re
 import unicodedata
 
 MOST_CHARACTERS = 60
+_AS_EMOJI = "\ufe0f"  # which is unseen, yet would take a Backspace
 _MOST_CODE_POINTS = 4 * MOST_CHARACTERS  # with accents that stand alone
 
 
 def tidied(text: str) -> str:
     """With accents composed, one kind of line end, and a space for any other blank."""
-    lines = "\n".join((text + ".").splitlines())[:-1]
+    lines = "\n".join((text + ".").splitlines())[:-1].replace(_AS_EMOJI, "")
     return unicodedata.normalize("NFC", re.sub(r"[^\S\n]", " ", lines))
 
 

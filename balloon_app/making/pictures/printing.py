@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from scipy import ndimage
 
-from balloon_app.making import outline
+from balloon_app.making import outline, symbols
 from balloon_app.making.outline import Shape
 from balloon_app.making.pictures.reading import read_picture
 from balloon_app.making.pictures.subject import Mask, subject_of
@@ -15,7 +15,7 @@ from balloon_app.making.sewing import sew, sturdy
 from balloon_app.mesh.geometry import Floats, MeshArrays
 from balloon_app.mesh.texture import SkinTexture
 
-Blank = Literal["round", "heart"]  # for a photo with no outline of its own
+Blank = Literal["outline", "round", "heart"]  # A photo that has no outline goes on a round one.
 
 _WORKING_SIDE = 512  # pixels
 _PRINT_SIDE = 1536  # pixels at most
@@ -24,7 +24,6 @@ _RIM = 0.115  # of a photo's balloon as cut: the bare foil round the photo. Fill
 _RIM_COLOUR = (255, 201, 84)
 _CROP = (0.5, 0.3)  # where a photo that does not fit is kept: faces are in its upper part
 _PAPER = (0.45, 0.22)  # how light a sheet of paper is at least, and how far its channels differ at most
-_TURNS = np.linspace(0, 2 * np.pi, 240, endpoint=False)
 
 
 class Print(NamedTuple):
@@ -44,7 +43,9 @@ class PrintedSkin(NamedTuple):
     notes: list[str]  # what the user should be told
 
 
-def printed_skin(data: bytes, suffix: str, vertices: int, size: float, blank: Blank = "round") -> PrintedSkin:
+def printed_skin(
+    data: bytes, suffix: str, vertices: int, size: float, blank: Blank = "outline"
+) -> PrintedSkin:
     """Upright in x-y and centred on the origin, with a longest side of `size` metres."""
     notes: list[str] = []
     if suffix == ".svg":
@@ -54,7 +55,7 @@ def printed_skin(data: bytes, suffix: str, vertices: int, size: float, blank: Bl
     else:
         image = read_picture(data)
     pixels = _working_copy(image)
-    mask = subject_of(pixels)
+    mask = subject_of(pixels) if blank == "outline" else None
     if mask is not None and (box := _surround(mask, image.size)):
         closer = image.crop(box)
         closer_pixels = _working_copy(closer)
@@ -111,13 +112,8 @@ def _traced(mask: Mask, extent: Floats) -> Shape:
 
 def _blank(blank: Blank) -> Shape:
     """The largest of its kind in the unit square."""
-    sine, cosine = np.sin(_TURNS), np.cos(_TURNS)
-    shape = [np.column_stack([cosine, sine])]
-    if blank == "heart":
-        # Cut plump, for filling draws in its sides and deepens its cleft.
-        lobes = [0.6 * shape[0] + (side, 0.36) for side in (-0.44, 0.44)]
-        tip = np.array([(0, -0.9), (0.52, -0.55), (0.93, 0.01), (-0.93, 0.01), (-0.52, -0.55)])
-        shape = outline.rounded(outline.union(lobes, [tip]), 0.2, 0.06)
+    # A heart is cut plump, for filling draws in its sides and deepens its cleft.
+    shape = symbols.heart(0.44, 0.9) if blank == "heart" else symbols.disc()
     low, high = outline.bounds(shape)
     return [(ring - (low + high) / 2) / (high - low).max() + 0.5 for ring in shape]
 
@@ -131,7 +127,8 @@ def _framed(photo: Image.Image, window: Shape) -> Image.Image:
     opening = Image.new("L", (side, side))
     ImageDraw.Draw(opening).polygon((side * (window[0] * (1, -1) + (0, 1))).ravel().tolist(), 255)
     square = Image.new("RGB", opening.size, _RIM_COLOUR)
-    fitting = ImageOps.fit(photo.convert("RGB"), (width, height), centering=_CROP)
+    fitting = ImageOps.fit(photo, (width, height), centering=_CROP)
+    fitting = Image.alpha_composite(Image.new("RGBA", fitting.size, "white"), fitting)
     square.paste(fitting, (left, top), opening.crop((left, top, left + width, top + height)))
     square.putalpha(opening.filter(ImageFilter.BoxBlur(1)))
     return square

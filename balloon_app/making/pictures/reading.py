@@ -14,15 +14,15 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
 _TOO_LARGE = f"it is too large: the limit is {MAX_PIXELS // 10**6} megapixels"
 
 
-def read_picture(data: bytes) -> Image.Image:
-    """RGBA, of at most KEPT_SIDE pixels a side. Of an animation, the first frame."""
+def read_picture(data: bytes, side: int = KEPT_SIDE) -> Image.Image:
+    """RGBA, of at most this many pixels a side. Of an animation, the first frame."""
     picture = opened(data)
     try:
-        scale = min(0.75 * KEPT_SIDE / max(picture.size), 1)
+        scale = min(0.75 * side / max(picture.size), 1)
         picture.draft(None, (max(int(picture.width * scale), 1), max(int(picture.height * scale), 1)))
         ImageOps.exif_transpose(picture, in_place=True)
         profile = picture.info.get("icc_profile")
-        picture = _eight_bit(picture).reduce(-(-max(picture.size) // KEPT_SIDE))
+        picture = _eight_bit(picture).reduce(-(-max(picture.size) // side))
         return _srgb(picture, profile)
     except MemoryError:
         raise

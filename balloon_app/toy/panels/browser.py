@@ -1,5 +1,6 @@
 """The list of files to open."""
 
+import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,12 +12,16 @@ from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.toy.files import GUIDE_SUFFIX, SCENE_SUFFIX
 from balloon_app.toy.panels.actions import OpenFile, PanelAction
 from balloon_app.toy.panels.status import PanelStatus
+from balloon_app.toy.panels.thumbnails import Thumbnails
 from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.ui import theme, widgets
-from balloon_app.ui.canvas import Canvas
+from balloon_app.ui.canvas import Canvas, Rect
 
 _MOST_FILES = 200
 _SUFFIXES = (SCENE_SUFFIX, GUIDE_SUFFIX, *MODEL_SUFFIXES, *PICTURE_SUFFIXES)
+
+_TILE = 112.0  # points, of a thumbnail's height
+_ACROSS, _MOST_SHOWN = 4, 80
 
 
 def _listing(folder: Path) -> list[tuple[Path, bool]]:
@@ -36,41 +41,88 @@ def _listing(folder: Path) -> list[tuple[Path, bool]]:
     return newest[:_MOST_FILES] + [(path, True) for path in sorted(folders)[:_MOST_FILES]]
 
 
-def _first_folder(status: PanelStatus) -> Path:
-    """The output folder, where scenes are saved, unless it is a picture that is wanted."""
-    if status.tool != "picture" and not TOOLS[status.tool].picture_option:
-        return status.output
-    pictures = platformdirs.user_pictures_path()
-    return pictures if os.path.isdir(pictures) else Path.cwd()
+def _places(status: PanelStatus) -> dict[str, Path]:
+    places = {
+        "Saved": status.output,
+        "Pictures": platformdirs.user_pictures_path(),
+        "Downloads": platformdirs.user_downloads_path(),
+        "Desktop": platformdirs.user_desktop_path(),
+        "Home": Path(os.path.expanduser("~")),
+    }
+    return {name: path for name, path in places.items() if name == "Saved" or os.path.isdir(path)}
 
 
 class Browser:
     def __init__(self) -> None:
-        self._folder: Path | None = None
+        self._folders: dict[bool, Path] = {}  # by whether it is a picture that is wanted
         self._entries: list[tuple[Path, bool]] = []
+        self._places: dict[str, Path] = {}
         self._stale_at = 0.0
+        self._thumbnails = Thumbnails()
 
     def draw(self, ui: Canvas, status: PanelStatus) -> Iterator[PanelAction]:
-        folder = self._folder or _first_folder(status)
-        if ui.time >= self._stale_at:
-            self._entries, self._stale_at = _listing(folder), ui.time + 0.5
-        with widgets.sheet(ui, "open sheet", 480, max(420, 200 + 32 * len(self._entries))) as page:
+        pictures = status.tool == "picture" or bool(TOOLS[status.tool].picture_option)
+        if stale := ui.time >= self._stale_at:
+            self._places, self._stale_at = _places(status), ui.time + 0.5
+        first = self._places.get("Pictures", Path.cwd()) if pictures else status.output
+        folder = self._folders.get(pictures, first)
+        if stale:
+            self._entries = _listing(folder)
+        tiles, rows = [], []
+        for index, (path, is_folder) in enumerate(self._entries):
+            if pictures and not is_folder and path.suffix.lower() in PICTURE_SUFFIXES:
+                tiles.append((index, path))
+            elif is_folder or not pictures:
+                rows.append((index, path, is_folder))
+        height = 240 + 32 * len(rows) + (_TILE + 6) * math.ceil(len(tiles) / _ACROSS)
+        chosen = None
+        with widgets.sheet(ui, "open sheet", 540, max(420, height)) as page:
             column = widgets.Column(page)
-            if widgets.title_bar(ui, "Open a scene, a model or a picture", column.row(30, 6)):
+            title = "Choose a picture" if pictures else "Open a scene, a model or a picture"
+            if widgets.title_bar(ui, title, column.row(30, 10)):
                 yield TogglePopup()
+            here = next((name for name, path in self._places.items() if path == folder), "")
+            if place := widgets.choice(ui, "place", column.row(30, 8), [*self._places], here):
+                chosen = self._places[place], True
             widgets.path_row(ui, column.row(20, 8), folder)
             if folder.parent != folder and widgets.menu_row(ui, "Up one folder", column.row(32), "up"):
-                self._folder, self._stale_at = folder.parent, 0
-            for index, (path, is_folder) in enumerate(self._entries):
+                chosen = folder.parent, True
+            for start in range(0, len(tiles), _ACROSS):
+                cells = widgets.split(column.row(_TILE, 6), _ACROSS, 6)
+                for (index, path), cell in zip(tiles[start : start + _ACROSS], cells, strict=False):
+                    if -cell.h < cell.y < ui.window.h and self._tile(ui, index, path, cell):
+                        chosen = path, False
+            for index, path, is_folder in rows:
                 row = column.row(32)
-                if -row.h < row.y < ui.window.h:
-                    icon = "open" if is_folder else "balloon" if path.suffix == SCENE_SUFFIX else "export"
-                    icon = TOOLS["picture"].icon if path.suffix.lower() in PICTURE_SUFFIXES else icon
-                    label = widgets.fitting_end(ui, path.name, row.w - 50, 17)
-                    if widgets.menu_row(ui, label, row, icon, name=f"file {index}"):
-                        self._folder, self._stale_at = path if is_folder else folder, 0
-                        if not is_folder:
-                            yield from (TogglePopup(), OpenFile(path))
-            key = status.keymap.label("save")
-            note = f"{key or 'The menu'} saves a scene. You can also drop a file on the window."
+                if -row.h < row.y < ui.window.h and _row(ui, index, path, is_folder, row):
+                    chosen = path, is_folder
+            note = "You can also drop a file on the window."
+            if not pictures:
+                note = f"{status.keymap.label('save') or 'The menu'} saves a scene. {note}"
             ui.text(note, (page.center[0], page.bottom - 10), theme.MUTED, 15, 0.5)
+        if chosen:
+            path, is_folder = chosen
+            self._folders[pictures], self._stale_at = path if is_folder else folder, 0
+            if not is_folder:
+                yield from (TogglePopup(), OpenFile(path))
+
+    def _tile(self, ui: Canvas, index: int, path: Path, cell: Rect) -> bool:
+        press = ui.press(f"file {index}", cell)
+        ui.rect(cell, theme.mixed(theme.WELL, theme.SUN, press.glow), 10)
+        room = cell._replace(h=cell.h - 20).inset(6)
+        if image := self._thumbnails.of(path):
+            zoom = min(room.w / image.width, room.h / image.height)
+            box = Rect.around(room.center, zoom * image.width, zoom * image.height)
+            ui.image(f"thumbnail {index % _MOST_SHOWN}", image, box)
+        else:
+            ui.icon(TOOLS["picture"].icon, room.center, theme.MUTED, 32)
+        label = widgets.fitting_end(ui, path.name, cell.w - 10, 14)
+        ui.text(label, (cell.center[0], cell.bottom - 13), size=14, align=0.5)
+        return press.clicked
+
+
+def _row(ui: Canvas, index: int, path: Path, is_folder: bool, row: Rect) -> bool:
+    icon = "open" if is_folder else "balloon" if path.suffix == SCENE_SUFFIX else "export"
+    icon = TOOLS["picture"].icon if path.suffix.lower() in PICTURE_SUFFIXES else icon
+    label = widgets.fitting_end(ui, path.name, row.w - 50, 17)
+    return widgets.menu_row(ui, label, row, icon, name=f"file {index}")

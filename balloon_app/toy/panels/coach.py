@@ -27,6 +27,8 @@ class Coach:
         balloon = status.toy.balloon
         if status.inflating:
             return (f"Inflating {status.inflating[0][:40]}…",)
+        if status.studio.preparing:
+            return ("Unpacking the foil…",)
         if status.paused:
             return ("Paused. Press", key("pause"), "to go on, or", key("step"), "to step")
         if (tool := TOOLS[status.tool]).door == "make":

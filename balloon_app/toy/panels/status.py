@@ -13,6 +13,7 @@ from balloon_app.toy.rules.status import Status
 @dataclass(frozen=True)
 class StudioStatus:
     cutting: bool = False  # a drawing or a picture
+    preparing: bool = False  # Something has been asked for, and the foil is still loading.
     offering: bool = False  # unsaved work
     preview: Image.Image | None = None  # of the card
     previewed: float = 0.0  # the share of it that has played

@@ -1,9 +1,10 @@
 """The choices that make a card. Light to import."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from balloon_app.balloon.colours import Colour
-from balloon_app.base.errors import UserError
+from balloon_app.base.errors import UserError, checked_number
 
 SIZES = {"wide": (1280, 720), "square": (900, 900), "tall": (720, 1280)}  # px
 SHRINKING = {".gif": 0.5, ".webp": 0.75}  # of those, so that the file stays small enough to send
@@ -25,6 +26,20 @@ class Card:
     backdrop: Colour | str = "room"  # or "clear"
     seconds: float = 6.0
     motion: str = "inflate"
+
+    @staticmethod
+    def read(data: Any) -> "Card":
+        """From what `asdict` gave."""
+        backdrop = data["backdrop"]
+        if backdrop not in ("room", "clear"):
+            red, green, blue = (checked_number("a card's backdrop", level, 0, 1) for level in backdrop)
+            backdrop = red, green, blue
+        for name, known in (("shape", SIZES), ("motion", MOTIONS)):
+            if data[name] not in known:
+                raise ValueError(f"a card's {name} must be one of {', '.join(known)}, not {data[name]!r:.40}")
+        return Card(
+            data["shape"], backdrop, checked_number("seconds", data["seconds"], 1, 60), data["motion"]
+        )
 
     def size(self, suffix: str = "") -> tuple[int, int]:
         width, height = (round(side * SHRINKING.get(suffix, 1)) for side in SIZES[self.shape])

@@ -17,6 +17,7 @@ from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, SCALE_RANGE, Form
 from balloon_app.toy.rules.balloons.station import Station
 from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.toy.rules.card import CARD, Card
 from balloon_app.toy.rules.keeping.attachments import Attachments
 from balloon_app.toy.rules.keeping.parts import BALLOON_PARTS, SCENE_PARTS
 from balloon_app.toy.rules.keeping.snapshot import KeptBalloon, Posture, Snapshot, restore, take_snapshot
@@ -43,6 +44,7 @@ def prepare_data(toy: Toy) -> Callable[[], Data]:
     snapshot, form, look = take_snapshot(toy.rules), toy.spawner.form, toy.spawner.look
     heading = {"format": FORMAT, "version": VERSION, "scene": toy.scene.name, "look": look and str(look)}
     heading |= {"score": toy.rules.score, "best": toy.rules.best}
+    heading["card"] = (card := toy.playroom.options.get(CARD)) and asdict(card)
 
     def finish() -> Data:
         attachments, balloons = Attachments(), snapshot.balloons.values()
@@ -159,6 +161,8 @@ def _restore(data: Data) -> Toy:
     parts = _read_parts(SCENE_PARTS, data["parts"], attachments)
     restore(toy.rules, Snapshot({kept.identity: kept for kept in balloons}, parts, data["selected"]))
     _puff_up(toy.playroom)
+    if data.get("card"):
+        toy.playroom.options[CARD] = Card.read(data["card"])
     if toy.playroom.selected:
         toy.spawner.remember(toy.playroom.selected)
     toy.reframe()

@@ -85,10 +85,15 @@ class Studio:
     def busy(self) -> bool:
         return bool(self.preview or self._cutting or self._writers or self._typesetter.behind(self._toy))
 
+    @property
+    def _foil_is_ready(self) -> bool:
+        return bool(self._foil_loaded and self._foil_loaded.done())
+
     def status(self) -> StudioStatus:
         preview = self.preview
         return StudioStatus(
             cutting=bool(self._cutting),
+            preparing=bool(self._cutting or self._typesetter.behind(self._toy)) and not self._foil_is_ready,
             offering=bool(self._offers),
             preview=preview.picture if preview else None,
             previewed=preview.progress if preview else 0.0,
@@ -113,11 +118,11 @@ class Studio:
         )
         if self.preview:
             width, height = toy.playroom.options.get(CARD, Card()).size()
-            if toy.playroom.banner.identities and toy.playroom.banner.aspect != width / height:
+            if not toy.playroom.banner.suits(width / height):
                 self._edits.append(FitWords(width / height))
             elif not self._edits:
                 self.preview.update(toy, seconds)
-        if self._foil_loaded and self._foil_loaded.done():
+        if self._foil_is_ready:
             self._collect()
             self._edits += filter(None, [self._typesetter.next_edit(toy, self._seconds)])
         edits, self._edits = self._edits, []
@@ -153,7 +158,7 @@ class Studio:
         if tool.picture_option:
             self._cut(lambda image: options.update({tool.picture_option: image}), read_photo, path.absolute())
         else:
-            self._cut(inflate, cut_picture, path.absolute(), options.get(BLANK, "round"))
+            self._cut(inflate, cut_picture, path.absolute(), options.get(BLANK, "outline"))
 
     def perform(self, action: StudioAction, camera: Camera, tool: Tool, start: Callable[[Toy], None]) -> None:
         match action:

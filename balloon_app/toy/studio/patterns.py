@@ -44,7 +44,7 @@ def _picture_file(path: Path) -> Iterator[bytes]:
         raise UserError(f"cannot use {path}: {error}") from None
 
 
-def cut_picture(path: Path, blank: "Blank" = "round") -> tuple[MeshArrays, list[str]]:
+def cut_picture(path: Path, blank: "Blank" = "outline") -> tuple[MeshArrays, list[str]]:
     """With what the user should be told of it."""
     from balloon_app.making.pictures.printing import printed_skin
 
@@ -58,6 +58,6 @@ def read_photo(path: Path) -> "Image.Image":
     from balloon_app.making.pictures.svg import read_svg
 
     with _picture_file(path) as data:
-        image = read_svg(data)[0] if path.suffix.lower() == ".svg" else read_picture(data)
+        image = read_svg(data)[0] if path.suffix.lower() == ".svg" else read_picture(data, 2 * KEPT_PHOTO)
     image.thumbnail((KEPT_PHOTO, KEPT_PHOTO))
     return image

@@ -3,22 +3,36 @@
 from collections.abc import Iterator
 
 from balloon_app.balloon.colours import METALS
+from balloon_app.base.text import HEARTS, STARS
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.colour_picker import colour_picker
 from balloon_app.toy.panels.options.tool_options import ToolOptions
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.rules.banner.banner import RAINBOW, TEXT
 from balloon_app.toy.rules.banner.edits import ColourWords, FillWords, FreeWords, PopWords
+from balloon_app.toy.rules.command import SetOption
+from balloon_app.toy.text_entry import retyped
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 
 _SIDE = 224.0  # points, for the buttons
+_KEY = 36.0
+_SYMBOLS = {
+    "star": (STARS, "*"),
+    "heart": (HEARTS, "<3"),
+}  # with how the field, whose font lacks them, shows them
 
 
 def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
     words, text = status.toy.words, status.toy.options.get(TEXT, "")
     column = widgets.Column(box._replace(w=box.w - _SIDE - 12))
-    widgets.text_field(ui, text, column.row(40, 8), "Type your words")
+    row, shown = column.row(40, 8), text
+    for index, (icon, (characters, spelling)) in enumerate(_SYMBOLS.items(), 1):
+        cell = row._replace(x=row.right - index * _KEY, w=_KEY)
+        if widgets.icon_button(ui, f"type {icon}", cell, icon, f"Add a {icon}").clicked:
+            yield SetOption(TEXT, retyped(text, characters[0])[0])
+        shown = shown.translate(dict.fromkeys(map(ord, characters), spelling))
+    widgets.text_field(ui, shown, row._replace(w=row.w - len(_SYMBOLS) * _KEY - 4), "Type your words")
     if colour := colour_picker(ui, column.row(46), words.colours[0]):
         yield ColourWords((colour,))
 
@@ -43,4 +57,4 @@ def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
         ui.rect(row, theme.faded(theme.PAPER, 0.6))
 
 
-OPTIONS = ToolOptions("words", 530, 94, _draw)
+OPTIONS = ToolOptions("words", 570, 94, _draw)

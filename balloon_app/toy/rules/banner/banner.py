@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from balloon_app.balloon.colours import COLOURS, METALS, Colour
+from balloon_app.base.text import HEARTS
 
 LETTER_HEIGHT = 0.18  # m, of a capital
 TEXT = "words"  # the option that typing edits
@@ -33,6 +34,17 @@ class Banner:
     @property
     def characters(self) -> tuple[str, ...]:
         return tuple(piece.character for piece in self.letters)
+
+    def suits(self, aspect: float) -> bool:
+        """Whether it needs no laying out again for a picture of this width over height."""
+        return not (self.letters or self.ornaments) or abs(self.aspect / aspect - 1) < 0.01
+
+    def colour_of(self, index: int) -> Colour:
+        """Of the letter in this place. A heart is red."""
+        if self.letters[index].character in HEARTS:
+            return COLOURS["red"]
+        turn = sum(not piece.character.isspace() for piece in self.letters[:index])
+        return self.colours[turn % len(self.colours)]
 
     @property
     def identities(self) -> list[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import cycle, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -65,10 +65,10 @@ class Spell(Edit):
             adopt_ornaments(playroom)
         new = (self.glyphs[one].piece(one) for one in added)
         set_out(playroom, replace(playroom.banner, letters=(*old.letters[:same], *new)))
-        letters, colours = list(playroom.banner.letters), old.colours
+        letters = list(playroom.banner.letters)
         for index, piece in enumerate(letters[same:], same):
             if (form := self.glyphs[piece.character].form) and len(playroom.balloons) < MAX_BALLOONS:
-                colour = colours[sum(len(other.identities) for other in letters) % len(colours)]
+                colour = playroom.banner.colour_of(index)
                 balloon = inflate_foil(playroom, form, np.array([*piece.slot, MIDDLE[2]]), colour)
                 letters[index] = replace(
                     piece, identities=(balloon.identity,), rest=_rest(balloon.station, piece)
@@ -92,8 +92,9 @@ class ColourWords(Edit):
     def apply(self, rules: SceneRules) -> None:
         playroom = rules.playroom
         playroom.banner = replace(playroom.banner, colours=self.colours)
-        for balloon, colour in zip(found(playroom, playroom.banner.identities), cycle(self.colours)):
-            balloon.colour = colour
+        for index, piece in enumerate(playroom.banner.letters):
+            for balloon in found(playroom, piece.identities):
+                balloon.colour = playroom.banner.colour_of(index)
         for balloon in filter(_rimmed, playroom.balloons):
             balloon.colour = self.colours[0]
 

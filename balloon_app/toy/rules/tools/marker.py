@@ -77,8 +77,9 @@ TOOL = Tool(
     "Decorate",
     order=130,
     key="",
-    icon="M3 21 L4.4 15.6 L15.6 4.2 C18.4 1.4 22.6 5.6 19.8 8.4 L8.4 19.6 Z M3 21 L3.8 18 L6 20.2 Z F "
-    "M13.6 6.2 L17.8 10.4 P3 21",
+    icon="M2.5 21.5 C5 19.5 3.5 14.6 7.6 13.6 C10.4 13.2 12 15.6 11.2 18 C10 21.4 6 22 2.5 21.5 Z F "
+    "M9.4 13.4 L18.6 3.4 C20.4 1.8 22.6 4 21 5.8 L11.8 15.8 M6 3.5 L6 8.5 M3.5 6 L8.5 6 "
+    "M19 15.5 L19 19.5 M17 17.5 L21 17.5 P2.5 21.5",
     tip="Draw on it, or add stickers, words, a photo or a face",
     press=Marker,
     hint="Draw on a balloon. Drag beside it to look round",
