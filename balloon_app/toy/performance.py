@@ -17,14 +17,14 @@ from balloon_app.shell.settings import Settings
 from balloon_app.shell.sound import joined, listener_at, make_soundtrack
 from balloon_app.toy.actions import ACTIONS
 from balloon_app.toy.rules.banner.edits import FitWords
-from balloon_app.toy.rules.card import Card
+from balloon_app.toy.rules.card import CARD_FILL, Card
 from balloon_app.toy.rules.card_play import CardPlay
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.rules.keeping.snapshot import take_snapshot
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.studio.backdrops import card_picture
-from balloon_app.toy.studio.stage_view import CARD_FILL, fitted, seen_with
+from balloon_app.toy.studio.stage_view import fitted, seen_with
 
 if TYPE_CHECKING:
     from balloon_app.audio.soundtrack import Frames, Soundtrack

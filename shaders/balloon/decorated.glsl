@@ -39,7 +39,7 @@ vec4 decorated(Spot spot) {
     if (cover > 0.0) {
         // It shines a little by itself, so that it still reads in the dark and on the shaded side.
         vec3 light = scattered(spot, coat, 0.3) + coat * (0.14 + 0.4 * (1.0 - daylight));
-        seen.rgb /= 1.0 + cover * max(largest(seen.rgb) - 0.8, 0.0);  // A lamp in the foil would hide a face.
+        seen.rgb /= 1.0 + 1.6 * cover * max(largest(seen.rgb) - largest(coat), 0.0);  // A lamp in the foil would hide a face.
         seen = mix(seen, vec4(glossed(light, 0.45 * gloss(spot, 0.04)), 1.0), cover);
     }
     return seen;

@@ -30,8 +30,8 @@ def baked_colours(balloon: BalloonView) -> Floats:
 def baked_skin_texture(balloon: BalloonView) -> SkinTexture | None:
     """None if `baked_colours` holds all that there is."""
     skin, marks = balloon.skin, balloon.decoration.marks
-    if not (marks or (balloon.texture and balloon.texture.partial)):
-        return balloon.texture
+    if not marks:
+        return balloon.texture and _opaque(balloon.texture, balloon)
     plain = 255 * _plain_colours(balloon)[skin.faces]
 
     def colours_at(faces: Indices, weights: Floats) -> Pixels:
@@ -42,6 +42,15 @@ def baked_skin_texture(balloon: BalloonView) -> SkinTexture | None:
         return np.asarray(np.clip(mixed + 0.5, 0, 255), np.uint8)
 
     return baked_texture(len(skin.faces), colours_at)
+
+
+def _opaque(texture: SkinTexture, balloon: BalloonView) -> SkinTexture:
+    if not texture.partial:
+        return texture
+    pixels, alpha = texture.pixels[..., :3], texture.pixels[..., 3:] / np.float32(255)
+    if not balloon.painted:
+        pixels = np.rint(alpha * pixels + (1 - alpha) * 255 * np.float32(balloon.colour))
+    return SkinTexture(pixels.astype(np.uint8), texture.uv)
 
 
 def _plain_colours(balloon: BalloonView) -> Floats:

@@ -9,10 +9,15 @@ FLAT = 1e-3  # of its width: a skin no thicker is two sheets
 SAMPLES = np.arange(6)[:, None, None] / 6  # along each edge of the rim
 
 
+def is_flat(rest: np.ndarray) -> bool:
+    sizes = np.ptp(rest, axis=0)
+    return bool(sizes[2] < FLAT * sizes.max())
+
+
 def rim_edges(rest: np.ndarray, hinges: Indices) -> Indices:
     """The edges where two flat sheets meet. Any other skin has none."""
-    sizes, ends = np.ptp(rest, axis=0), hinges[:, :2]
-    return ends[(rest[ends, 2] == 0).all(axis=1) & (sizes[2] < FLAT * sizes.max())]
+    ends = hinges[:, :2]
+    return ends[(rest[ends, 2] == 0).all(axis=1) & is_flat(rest)]
 
 
 def seam_places(home: Floats, rim: Indices) -> Floats:

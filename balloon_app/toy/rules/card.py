@@ -16,6 +16,7 @@ BACKDROPS: dict[str, Colour] = {
     "night": (0.13, 0.14, 0.36),
     "plum": (0.36, 0.12, 0.36),
 }
+CARD_FILL = 0.84  # of its width or height, that the balloons take up
 CARD = "card"  # the option that holds the choices
 BLANK = "picture.blank"  # the option that holds the shape which a photo goes on
 

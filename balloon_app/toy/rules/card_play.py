@@ -15,7 +15,7 @@ from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.station import Station
 from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.banner.setting import HALF_THICKNESS, clear_ahead, jump_to_station, outline_points
-from balloon_app.toy.rules.card import Card
+from balloon_app.toy.rules.card import CARD_FILL, Card
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.rules.keeping.parts import SCENE_PARTS
@@ -26,8 +26,9 @@ from balloon_app.toy.rules.toy import Toy
 
 ENTRANCES = 0.3  # of the card's length, over which the balloons come in...
 LONGEST_WAIT = 0.16  # s ...with no more than this between two
-FLIGHT = 1.1  # s, of floating in
-WINGS = np.array([0.0, -0.75, 1.2])  # m from its station, out of view, where a balloon floats in from
+FLIGHT = 0.8  # s, of floating in
+WINGS = np.array([0.0, -0.75, 1.2])  # m from its station, where a balloon floats in from at the furthest
+PASSING = 0.3  # m: it comes in front of those that are there
 SWAY = 0.007  # m
 TILT = np.array([0.07, 0.16, 0.045])  # rad about each axis
 SWAY_PERIOD = 3.0  # s, about: a whole number of them fills the card, so that it loops
@@ -64,9 +65,12 @@ class CardPlay:
         self.loops = self._motion == "sway"  # It ends as it began.
         wait = 0.0 if self._bound else min(ENTRANCES * card.seconds / max(len(cast), 1), LONGEST_WAIT)
         self._cues = {balloon.identity: place * wait for place, balloon in enumerate(cast)}  # s
+        self._ways_in = {balloon.identity: self._way_in(balloon) for balloon in cast}
         self._waiting: list[KeptBalloon] = []
         last_cue = max(self._cues.values(), default=0.0)
-        self._cheer = {"inflate": last_cue + 0.5, "float": last_cue + FLIGHT}.get(self._motion, math.inf)
+        self._cheer = {"inflate": last_cue + 0.5, "float": last_cue + FLIGHT + 0.1}.get(
+            self._motion, math.inf
+        )
         self.best_moment = {"sway": 1.0, "pop": (POPS[0] + POPS[1] / 3) * card.seconds}.get(
             self._motion, self._cheer + 1.1
         )  # s, for a still
@@ -89,9 +93,9 @@ class CardPlay:
         playroom.events = events
         while self._waiting and self._cues[self._waiting[0].identity or 0] <= now:
             self._enter(self._waiting.pop(0))
-        for place, (identity, station) in enumerate(self._stations.items()):
+        for place, identity in enumerate(self._stations):
             if balloon := playroom.find(identity):
-                balloon.station = self._led(station, now - self._cues[identity], 0 if self._bound else place)
+                balloon.station = self._led(identity, 0 if self._bound else place)
                 if self._motion == "pop" and now <= self._popping_time(place) < now + TICK:
                     self._pop(balloon)
         if now <= self._cheer < now + TICK:
@@ -111,21 +115,32 @@ class CardPlay:
         low, high = self.points.min(axis=0), self.points.max(axis=0)
         return np.array([0, max(WINGS[1], 0.02 - low[1]), min(WINGS[2], room.HALF_DEPTH - high[2] - 0.1)])
 
-    def _led(self, station: Station, since: float, place: int) -> Station:
+    def _led(self, identity: int, place: int) -> Station:
+        station, since = self._stations[identity], self.seconds - self._cues[identity]
         beats = max(round(self._card.seconds / SWAY_PERIOD), 1)
         phase = math.tau * beats * self.seconds / self._card.seconds - 0.7 * place
         position = np.array(station.position) + (0, SWAY * math.sin(phase), 0)
         if self._motion == "float":
             left = 1 - min(since / FLIGHT, 1.0)
-            position += self._way_in(station) * (0, left**2, left**3)
+            position += self._ways_in[identity] * (left**2, left**2, left)
         x, y, z = TILT * np.sin(phase + np.array([1.0, 2.4, 4.0])) * (not self._bound)
         left_turn, _, right_turn = np.linalg.svd([(1, -z, y), (z, 1, -x), (-y, x, 1)])
         return Station.at(position, left_turn @ right_turn @ station.rotation)
 
-    def _way_in(self, station: Station) -> Floats:
+    def _way_in(self, balloon: ToyBalloon) -> Floats:
+        """From its station to just below the picture or, if the floor shows, to just beside it."""
         if self._bound:
             return self._wings()
-        return np.asarray(inside_room(station.position + WINGS, 0.25) - station.position)
+        low, high, aspect = self.points.min(axis=0), self.points.max(axis=0), self.toy.playroom.banner.aspect
+        middle, own = (low + high) / 2, outline_points(balloon)
+        half_height = max((high - low)[0] / aspect, (high - low)[1]) / (2 * CARD_FILL)
+        side = 1 if balloon.center[0] > middle[0] else -1
+        below = 0, middle[1] - half_height - own[:, 1].max(), PASSING
+        beside = side * (aspect * half_height + (side * (middle - own)[:, 0]).max()), -PASSING, PASSING
+        for way in np.array([below, beside]):
+            if np.array_equal(inside_room(own + way, 0.01), own + way):
+                return np.asarray(way)
+        return np.asarray(inside_room(balloon.center + WINGS, 0.25) - balloon.center)
 
     def _enter(self, kept: KeptBalloon) -> None:
         playroom, station = self.toy.playroom, self._stations[kept.identity or 0]
@@ -133,7 +148,7 @@ class CardPlay:
         points = None if was.points is None else was.points @ was.rotation @ station.rotation.T
         inflation = kept.inflation
         if self._motion == "float":
-            center += self._way_in(station)
+            center += self._ways_in[kept.identity or 0]
         elif kept.form.sewn:
             flat = kept.form.skin.vertices
             points = (flat - flat.mean(axis=0)) @ station.rotation.T

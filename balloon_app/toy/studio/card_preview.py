@@ -8,12 +8,12 @@ from balloon_app.shell.sound import listener_at
 from balloon_app.shell.speakers import Speakers
 from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.play_clock import PlayClock
-from balloon_app.toy.rules.card import CARD, Card
+from balloon_app.toy.rules.card import CARD, CARD_FILL, Card
 from balloon_app.toy.rules.card_play import CardPlay
 from balloon_app.toy.rules.keeping.snapshot import Snapshot, take_snapshot
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.studio.backdrops import card_picture
-from balloon_app.toy.studio.stage_view import CARD_FILL, fitted, seen_with
+from balloon_app.toy.studio.stage_view import fitted, seen_with
 
 _MOST_PIXELS = 1280 * 720
 

@@ -14,7 +14,6 @@ from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.rules.playroom import Playroom
 
 FILL = 0.86  # of the free part's width or height
-CARD_FILL = 0.84
 LEAST_HALF = 0.3  # m: the view shows at least this much to each side
 RATE = 4.0  # 1/s
 LOOK_AGAIN = 0.1  # s
