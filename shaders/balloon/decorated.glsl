@@ -26,7 +26,7 @@ vec4 decorated(Spot spot) {
     vec4 ink = ink_at(outward, pixel_size) * (1.0 - bare);
     colour = mix(colour, mix(ink.rgb, 0.35 + 0.65 * colour, paling), ink.a);
     cover = ink.a * ink_cover;
-    spot.blur += 0.3;  // A window's panes would pass for a print, and hide white words.
+    spot.blur += ink_haze;
 #endif
     vec3 coat = colour;
 #if FACED

@@ -5,6 +5,7 @@ uniform usampler2D ink_index;  // for each cell and each way, the slot of its ti
 uniform vec4 ink_grid;         // its corner, and its cells to a unit of home space
 uniform ivec3 ink_cells;
 uniform float ink_cover;       // 0 where ink only dyes the look, 1 where it hides it
+uniform float ink_haze;        // rad, by which highlights are blurred
 
 // Linear colour and opacity. `outward` is this face's normal at rest, and `pixel_size` is in home space.
 vec4 ink_at(vec3 outward, float pixel_size) {

@@ -5,7 +5,7 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from balloon_app.balloon.decor.decoration import Mark
+from balloon_app.balloon.decor.decoration import Mark, Stamp
 from balloon_app.balloon.decor.home import projection
 from balloon_app.balloon.decor.tiles import TILE, TileGrid, changed_boxes, tile_grid
 from balloon_app.balloon.views import BalloonView
@@ -17,6 +17,7 @@ TILES_ACROSS = 64
 INDEX_WIDTH = 2048  # texels
 INK_DEFINES = {"TILE": TILE, "TILES_ACROSS": TILES_ACROSS, "INDEX_WIDTH": INDEX_WIDTH}
 INK_UNIT, INDEX_UNIT = 6, 7  # texture units that no surroundings use
+PRINT_HAZE = 0.3  # rad: a sharp window's panes would hide white words, or pass for part of a photo
 SPARE_SHEETS = 3  # kept after their last use, as for undoing a pop
 
 
@@ -107,6 +108,11 @@ class InkSheets:
         self._spare, self._in_use = [], []
 
 
+def _has_print(balloon: BalloonView) -> bool:
+    stamped = any(isinstance(mark, Stamp) for mark in balloon.decoration.marks)
+    return stamped or bool(balloon.texture and balloon.texture.partial)
+
+
 def decoration_uniforms(balloon: BalloonView, sheet: InkSheet | None) -> dict[str, Any]:
     """For shaders/balloon/ink.glsl and face.glsl."""
     uniforms: dict[str, Any] = {}
@@ -118,6 +124,7 @@ def decoration_uniforms(balloon: BalloonView, sheet: InkSheet | None) -> dict[st
             "ink_cells": tuple(sheet.grid.counts.tolist()),
             # A model's texture would hide all that glows.
             "ink_cover": 0.0 if balloon.texture and balloon.look.glows else balloon.look.ink_cover,
+            "ink_haze": PRINT_HAZE * _has_print(balloon),
         }
     if face := balloon.decoration.face:
         uniforms |= {"to_face": projection(face), "expression": np.array(balloon.expression)}

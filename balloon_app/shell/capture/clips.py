@@ -22,7 +22,7 @@ FRAME_RATES = {".gif": 20, ".webp": 30, ".mp4": 30}
 Shot = tuple[float, Image.Image]  # seconds from the start, and an RGB picture; or RGBA, but not for MP4
 Sound = tuple[NDArray[np.float32], int]  # (n, 2) samples, and their rate
 
-_HEADROOM = 0.8  # AAC overshoots on a bang.
+_LOUDEST = 0.75  # of full scale: AAC overshoots on a bang.
 _PALETTE_FRAMES = 24
 _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
 _CLEAR = 255  # the index that the palette leaves free
@@ -143,8 +143,9 @@ def _write_mp4(path: Path, shots: Iterable[Shot], sound: Callable[[], Sound | No
 
         if (track := sound()) is not None and len(track[0]):
             samples, sample_rate = track
+            gain = _LOUDEST / max(float(abs(samples).max()), _LOUDEST)
             audio = container.add_stream("aac", sample_rate, layout="stereo")
-            block = av.AudioFrame.from_ndarray(np.ascontiguousarray(_HEADROOM * samples.T), "fltp", "stereo")
+            block = av.AudioFrame.from_ndarray(np.ascontiguousarray(gain * samples.T), "fltp", "stereo")
             block.sample_rate, block.pts = sample_rate, 0
             packets += [*audio.encode(block), *audio.encode()]
         container.mux(sorted(packets, key=lambda packet: float((packet.dts or 0) * (packet.time_base or 0))))

@@ -29,7 +29,7 @@ class CardPreview:
 
     @property
     def progress(self) -> float:
-        return min(self._play.seconds / self._card.seconds, 1.0) if self._play else 0.0
+        return min(self._play.seconds / self._card.seconds, 1.0) if self._play and not self._making else 0.0
 
     def update(self, toy: Toy, seconds: float) -> None:
         self._card = card = toy.playroom.options.get(CARD, Card())

@@ -91,7 +91,9 @@ def test_a_mirrored_drawing_and_a_dropped_picture_inflate_and_go_on_a_card(playe
     player.click("card")
     player.click("card Clear", "card MP4")
     assert "cannot be clear" in player.said
-    player.click("card Tall", "card Sway")
+    player.click("card Sway", "card Tall")
+    player.mode.studio._jobs.collect(patiently=True)
+    player.play()
     wait_until(player, lambda: player.mode.studio.preview.progress > 0.02)
     preview = np.asarray(player.mode.studio.preview.picture)
     assert preview.shape[1] / preview.shape[0] == pytest.approx(9 / 16, abs=0.01)
