@@ -1,79 +1,71 @@
-"""Time the solver as balloons are added, apart and in a pile."""
+"""Time the solver as balloons are added: in free fall, settling in a pen, and at rest there."""
 
 import argparse
-import itertools
 import os
 import timeit
-from collections.abc import Sequence
+import tracemalloc
+from functools import partial
 
 import numpy as np
-from measuring import print_heading, print_machine, print_row, tick_times
+from measuring import print_heading, print_machine, print_row
 
 from balloon_app import Plane, Skin, World
 
-TICKS = 30
-PACKED = 0.31  # m between centres
+SMALL = Skin.icosphere(2)
+PITCH = 0.32  # m between centres
+LAYERS = 10
+LONGEST_WAIT = 60.0  # s, for a pile to rest
 
 
-def stacked(
-    count: int, subdivisions: int, across: int, pen: bool, floor: float | None = 0.0, threads: int | None = 1
-) -> World:
-    """Party balloons in square layers: all but touching in a `pen`, and otherwise a metre apart."""
-    world, jitter = World(floor=floor, threads=threads), np.random.default_rng(0)
-    skin, spacing = Skin.icosphere(subdivisions), PACKED if pen else 1.0
-    for normal in ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)) * pen:
-        world.add_obstacle(Plane(-(across * spacing / 2 + 0.005) * np.array(normal), normal))
+def crowd(count: int, threads: int, penned: bool) -> World:
+    """Party balloons of 162 vertices, a little apart: over the floor of a pen, or with nothing to hit."""
+    world, side = World(floor=0.0 if penned else None, threads=threads), round((count / LAYERS) ** 0.5)
+    for normal in ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)) * penned:
+        world.add_obstacle(Plane(-side * PITCH / 2 * np.array(normal), normal))
+    jitter = np.random.default_rng(0).uniform(-0.008, 0.008, (count, 3))
     for index in range(count):
-        cell = np.array([index % across, index // across**2, index // across % across])
-        spot = spacing * (cell - np.array([1, 0, 1]) * (across - 1) / 2) + (0, 0.16, 0)
-        world.add(skin, position=spot + jitter.uniform(-0.004, 0.004, 3))
+        cell = index % side - (side - 1) / 2, index // side**2 + 0.5, index // side % side - (side - 1) / 2
+        world.add(SMALL, position=PITCH * np.array(cell) + jitter[index])
+    world.step()
     return world
 
 
-def resting(count: int, subdivisions: int, piled: bool, threads: int = 1) -> World:
-    world = stacked(count, subdivisions, 3 if piled else 10, piled, threads=threads)
-    world.step(300 if piled else 30)
-    return world
+def milliseconds(world: World, ticks: int) -> float:
+    """A settling pile never does the same work twice, so this is a plain mean."""
+    return 1e3 * timeit.timeit(world.step, number=ticks) / ticks
 
 
-def world_times(worlds: Sequence[World]) -> list[float]:
-    return tick_times([itertools.repeat(world).__next__ for world in worlds], TICKS)
+def pile(cores: int) -> None:
+    print_heading("1,000 balloons", "Threads", "ms per tick", "Over free fall")
+    for threads in dict.fromkeys((1, cores)):
+        free, world = milliseconds(crowd(1000, threads, False), 120), crowd(1000, threads, True)
+        print_row("In free fall", threads, f"{free:.1f}", 1)
+        spent = milliseconds(world, 300)
+        print_row("Settling in a pen, the first 5 s", threads, f"{spent:.1f}", f"{spent / free:.2f}")
+    spent = milliseconds(world, 60)
+    print_row("The next second", threads, f"{spent:.1f}", f"{spent / free:.2f}")
+    while world.time < LONGEST_WAIT and any(balloon.velocity.any() for balloon in world.balloons):
+        world.step(30)
+    rested, spent = world.time, milliseconds(world, 60)
+    print_row(f"From {rested:.0f} s on", threads, f"{spent:.2f}", f"{spent / free:.2f}")
 
 
-def apart() -> None:
-    cores = os.cpu_count() or 1
-    print_heading("Balloons", "ms per tick, one thread", "ms per balloon", f"Speed-up on {cores} threads")
-    for count in (1, 3, 10, 30, 100):
-        one, many = world_times([resting(count, 4, False, threads) for threads in (1, cores)])
-        print_row(count, f"{one:.2f}", f"{one / count:.2f}", f"{one / many:.2f}×")
+def growth(cores: int) -> None:
+    print_heading("Balloons", "Free fall, ms", "The first second in a pen, ms", "MB", "Add, ms", "Remove, ms")
+    for count in (1000, 10_000):
+        free = milliseconds(crowd(count, cores, False), 20)
+        tracemalloc.start()
+        world = crowd(count, cores, True)
+        megabytes = tracemalloc.get_traced_memory()[0] / 1e6
+        tracemalloc.stop()
+        penned = milliseconds(world, 60)
+        add = timeit.timeit(partial(world.add, SMALL, position=(0, 9, 0)), number=1)
+        remove = timeit.timeit(partial(world.remove, world.balloons[0]), number=1)
+        times = (f"{1e3 * seconds:.2f}" for seconds in (add, remove))
+        print_row(f"{count:,}", f"{free:.1f}", f"{penned:.1f}", f"{megabytes:.0f}", *times)
 
 
-def piled() -> None:
-    print_heading("Vertices each", "Apart, ms", "Piled, ms", "Contacts in the pile", "Ratio")
-    for subdivisions in (3, 4):
-        spread, pile = (resting(30, subdivisions, piled) for piled in (False, True))
-        alone, together = world_times([spread, pile])
-        vertices = f"{len(pile.balloons[0].skin.vertices):,}"
-        print_row(vertices, f"{alone:.1f}", f"{together:.1f}", len(pile.contacts), f"{together / alone:.2f}×")
-
-
-def thousand() -> None:
-    """On every core. A settling pile never does the same work twice, so these are plain means."""
-
-    def milliseconds(world: World, ticks: int) -> float:
-        return 1e3 * timeit.timeit(world.step, number=ticks) / ticks
-
-    falling = stacked(1000, 2, 10, False, floor=None, threads=None)
-    pile = stacked(1000, 2, 10, True, threads=None)
-    for world in (falling, pile):
-        world.step()
-    free, settling, later = milliseconds(falling, 60), milliseconds(pile, 300), milliseconds(pile, 60)
-    print_heading("1,000 balloons of 162 vertices", "ms per tick", "Over free fall")
-    for name, spent in (("In free fall", free), ("In a pen, the first 5 s", settling), ("After that", later)):
-        print_row(name, f"{spent:.1f}", f"{spent / free:.1f}×")
-
-
-TABLES = {"apart": apart, "piled": piled, "thousand": thousand}
+TABLES = {"pile": pile, "growth": growth}
 
 
 def main() -> None:
@@ -81,8 +73,9 @@ def main() -> None:
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES))
     tables = parser.parse_args().tables
     print_machine()
+    crowd(LAYERS, 1, True).step(60)  # Compile.
     for table in tables:
-        TABLES[table]()
+        TABLES[table](os.cpu_count() or 1)
 
 
 if __name__ == "__main__":
