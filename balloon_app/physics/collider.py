@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.mesh.geometry import face_vectors
 from balloon_app.physics.kernels.collision.bounds import BOUND_ROWS
 from balloon_app.physics.kernels.collision.folds import KEPT_FACES
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.simd.vectors import LANES
-from balloon_app.physics.layout import Layout, cluster
+from balloon_app.physics.layout import Layout
 from balloon_app.physics.storage import Storage, aligned
 
 
@@ -53,7 +54,9 @@ class Collider:
 @lru_cache(maxsize=8)
 def _tables_of(layout: Layout) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
     vertices, faces = layout.skin.vertices, layout.skin.faces
-    slots = layout.slot_of[faces[cluster(vertices[faces].mean(axis=1), np.arange(len(faces)))]]
+    slots = layout.slot_of[
+        faces[layout.sort_near(vertices[faces].mean(axis=1), face_vectors(vertices, faces))]
+    ]
     spare = np.full((-len(slots) % LANES, 3), slots[-1, 0])  # faces with no area
     patches = np.vstack([slots, spare]).reshape(-1, LANES, 3).transpose(0, 2, 1)
     rest = np.hstack([vertices - vertices[0], layout.normals])[layout.vertex_at]
@@ -66,4 +69,6 @@ def make_room_for_contact(storage: Storage, layout: Layout) -> None:
     storage["nearby.faces"], storage.record["nearby"]["patch_count"] = faces, len(faces)
     storage["nearby.bounds"] = np.zeros((-(-len(faces) // LANES), BOUND_ROWS, LANES), np.float32)
     storage["nearby.pressed"] = np.zeros((len(layout.vertex_at), KEPT_FACES), np.int32)
-    storage["nearby.calm_points"] = np.zeros((layout.block_count, 3, LANES), np.float32)
+    storage["nearby.found"] = np.zeros((len(layout.vertex_at), 2), np.int32)
+    for name in ("nearby.searched", "nearby.calm_points"):
+        storage[name] = np.zeros((layout.block_count, 3, LANES), np.float32)

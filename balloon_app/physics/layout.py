@@ -16,6 +16,7 @@ from balloon_app.mesh.geometry import (
     edge_lengths,
     enclosed_volume,
     face_vectors,
+    unit_rows,
     vertex_areas,
     vertex_rings,
     volume_gradient,
@@ -28,6 +29,7 @@ from balloon_app.physics.storage import aligned
 
 WEIGHT_RANGE = (0.2, 2.5)  # Slivers would otherwise give springs of negative or enormous stiffness...
 LEAST_SHARE = 0.5  # ...and vertices too light for the substep. This is of the mean.
+SIDE_DISTANCE = 1.8  # edges: in sorting, normals at right angles count as about this far apart
 ROUND = 0.99  # A skin that holds this share of a sphere's volume needs no help to keep its shape.
 
 Table = NDArray[np.float32]
@@ -54,7 +56,8 @@ class Layout:
         self.volume = enclosed_volume(skin.vertices, skin.faces)
         self.lengths = edge_lengths(skin.vertices, skin.edges)
         self.block_count = math.ceil(count / LANES)
-        self.vertex_at = cluster(skin.vertices, np.arange(count))
+        gradient = volume_gradient(skin.vertices, skin.faces)
+        self.vertex_at = self.sort_near(skin.vertices, gradient)
         self.slot_of = np.argsort(self.vertex_at)
         self.rows, self.neighbours, self._ring_edges = self._tabulate_rings()
 
@@ -65,7 +68,6 @@ class Layout:
         self._sides = sides = self._edge_numbers(
             np.roll(skin.faces, -1, axis=1), np.roll(skin.faces, -2, axis=1)
         )
-        gradient = volume_gradient(skin.vertices, skin.faces)
         self.normals = gradient / np.maximum(
             np.linalg.norm(gradient, axis=1, keepdims=True), 1e-12 * self.area
         )
@@ -94,6 +96,11 @@ class Layout:
     @cached_property
     def spike_vertices(self) -> Indices:
         return spike_stays(self.skin)
+
+    def sort_near(self, points: Floats, outward: Floats) -> Indices:
+        """An order in which each run of LANES lies close together, and on one side of a thin skin."""
+        sides = unit_rows(outward) * (SIDE_DISTANCE * self.lengths.mean())
+        return cluster(np.hstack([points, sides]), np.arange(len(points)))
 
     def ring_faces(self, shape: Floats) -> tuple[Floats, Floats, NDArray[np.bool_]]:
         """For each step round the rings: an edge of `shape`, the next, and whether they span a face."""

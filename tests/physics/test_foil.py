@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 from support.solver_checks import extent, fastest, space
 
-from balloon_app import Foil, Skin, World
+from balloon_app import Foil, Plane, Skin, World
 
 TURNS = np.linspace(0, 2 * np.pi, 200, endpoint=False)
 CIRCLE = np.column_stack([np.cos(TURNS), np.sin(TURNS)])
@@ -57,6 +57,9 @@ def test_it_stands_until_its_gas_is_let_out():
     balloon = filled(world, arch, vertices=1000)
     floor = World()
     standing = floor.add(balloon.skin, Foil(), (0, 0.01, 0))
+    rails = [Plane((0, 0, side * 0.035), (0, 0, -side), friction=0) for side in (-1, 1)]
+    for rail in rails:  # On two feet it would topple, as a real one does. These bear no weight.
+        floor.add_obstacle(rail)
     floor.step(180)
     assert np.sort(np.linalg.eigvalsh(np.cov(standing.positions.T))) == approx(
         np.sort(np.linalg.eigvalsh(np.cov(balloon.positions.T))), rel=0.2
@@ -64,6 +67,8 @@ def test_it_stands_until_its_gas_is_let_out():
     assert standing.center[1] > 0.13 and fastest(standing) < 0.02
     volume, height = standing.volume, standing.center[1]
     standing.moles *= 0.3
+    for rail in rails:
+        floor.remove(rail)
     floor.step(300)
     assert standing.volume == approx(0.3 * volume, rel=0.05)
     assert standing.center[1] < 0.6 * height and strain(standing) < 0.04

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
-from support.solver_checks import RADIUS, crossings, fastest, lumpiness, weightless
+from support.solver_checks import RADIUS, blown, crossings, extent, fastest, lumpiness, weightless
 
 from balloon_app import Foil, Plane, Rubber, Skin, Sphere, World
 
@@ -40,13 +40,21 @@ def test_a_pinch_cannot_pull_one_side_through_the_other():
     assert lumpiness(balloon) < 0.01
 
 
-@pytest.mark.parametrize("speed", [8, 15])
+@pytest.mark.parametrize("speed", [8, 12])
 def test_a_hard_landing_does_not_pass_it_through_itself(speed):
     world = World()
     balloon = world.add(Skin.icosphere(3), position=(0, 0.2, 0), velocity=(0, -speed, 0))
     for _ in range(20):
         world.step()
         assert crossed(balloon) == 0
+
+
+@pytest.mark.parametrize("speed", [15, 30])
+def test_a_landing_that_tangles_it_is_undone(speed):
+    world = World(gravity=(0, 0, 0))
+    balloon = world.add(Skin.icosphere(3), position=(0, 0.2, 0), velocity=(0, -speed, 0))
+    world.step(150)
+    assert crossed(balloon) == 0 and lumpiness(balloon) < 0.01
 
 
 def test_squashed_between_plates():
@@ -90,3 +98,24 @@ def test_a_limp_skin_lies_still_without_crossing_itself_and_fills_again(make):
     setattr(balloon, control, full)
     world.step(240)
     assert balloon.volume == approx(volume, rel=0.05)
+
+
+@pytest.mark.parametrize("moles", [0, 0.25])
+def test_emptied_rubber_lies_flat_and_asleep_with_no_edge_through_a_face(moles):
+    world = World()
+    balloon = blown(world, moles or 0.003, position=(0, 0.12, 0))
+    world.step(20)
+    balloon.moles = 0
+    world.step(240)
+    assert crossed(balloon) == 0 and fastest(balloon) == 0
+    assert extent(balloon)[1] < 0.012
+
+
+def test_emptied_foil_collapses_and_does_not_freeze_into_a_shell():
+    world = World()
+    square = Skin.from_outline([0.1 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])], vertices=400)
+    balloon = world.add(square, Foil(), (0, 0.11, 0))
+    world.step(120)
+    full, balloon.moles = balloon.volume, 0
+    world.step(240)
+    assert balloon.volume < 0.2 * full

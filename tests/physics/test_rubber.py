@@ -45,7 +45,7 @@ def test_the_curve_for_any_rubber_and_size(modulus, thickness, limit, size, shar
     balloon = world.add(Skin.icosphere(3, radius), Rubber(10**modulus, 10**thickness, limit))
     balloon.skin_volume, stretch = balloon.volume, 1.1 + share * (0.8 * np.sqrt(limit / 2) - 1.1)
     blow_to(world, balloon, stretch, radius)
-    world.step(60)
+    world.step(60 + round(300 * radius))  # One of 12 m takes seconds to stop wobbling.
     assert blow_to(world, balloon, stretch, radius) == approx((stretch, 1), rel=0.02)
 
 

@@ -129,8 +129,8 @@ def gent(skin, rubber, modulus, wrinkling):
         taut = np.column_stack([major, np.maximum(stretches[:, 1], major**-0.5)])
         thinning = np.prod(taut, axis=1, keepdims=True) ** -2
         room = 1 - (np.sum(taut**2, axis=1, keepdims=True) + thinning - 3) / rubber.limit
-        stress = modulus * (taut - thinning / taut) / room + wrinkling * stretches * np.minimum(
-            stretches**2 - 1, 0
+        stress = modulus * (taut - thinning / taut) / room + wrinkling * np.minimum(
+            stretches - 1 / stretches, 0
         )
         pulls = -areas[:, None, None] * (left * stress[:, None]) @ right @ inverse.transpose(0, 2, 1)
         force = np.zeros_like(x)

@@ -1,22 +1,32 @@
 """A rigid body's own part in a tick."""
 
-from balloon_app.base.jit import lean_kernel
+import math
+
+from balloon_app.base.jit import inline, lean_kernel
 from balloon_app.physics.kernels.addresses import record_at
 from balloon_app.physics.kernels.collision.records import SPHERE
 from balloon_app.physics.kernels.collision.shapes import turn_axes
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.simd.access import at_most, direction, length, read, write
-from balloon_app.physics.kernels.simd.vectors import cross, dot, vec3, xyz
+from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, vec3, xyz
 from balloon_app.physics.kernels.state import WEATHER
 
 ROLLING_RESISTANCE = 0.02  # the lever arm of the force that supports a sphere, in radii
+FASTEST = 1e5  # m/s, and rad/s
+
+
+@inline
+def _bounded(rate: Vec3) -> Vec3:
+    """A body stops if a balloon's tick, too violent to follow, left it no finite motion."""
+    return at_most(rate, FASTEST) if math.isfinite(length(rate)) else vec3(0, 0, 0)
 
 
 @lean_kernel
 def move_body(body: Record, work: Record, moving: float, falling: float) -> None:
     """Go on for `moving` seconds, then gain the speed of `falling` seconds."""
     frame, axes = body.frame, body.axes
-    spin, (x, y, z) = read(frame.twist), xyz(read(body.size) * read(body.size))
+    write(frame.velocity, _bounded(read(frame.velocity)))
+    spin, (x, y, z) = _bounded(read(frame.twist)), xyz(read(body.size) * read(body.size))
     gyration = vec3(y + z, z + x, x + y) * (1 / 3)
     if moving > 0:
         if body.nearby.kind == SPHERE:

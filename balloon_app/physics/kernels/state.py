@@ -84,6 +84,7 @@ FILM = record_type(
     most_firmness=float,  # ...up to its real stiffness.
     far_radius=float,  # m: if not 0, the strain is the logarithm of the radius over this
     strain=float,
+    slackness=float,  # 0..1: how far a foil has gone over to resisting compression with `wrinkling` alone
     tangent=float,  # the slope of the law where it is steepest, over its stiffness
     # Chosen by `stability`.
     firmness=float,  # multiplies the stiffness

@@ -17,6 +17,7 @@ from balloon_app.physics.kernels.addresses import array_at, call_linked
 from balloon_app.physics.kernels.collision.bounds import CENTER, NORMAL, slots_of, unit
 from balloon_app.physics.kernels.collision.contacts import add_contact, add_vertex, contact_of
 from balloon_app.physics.kernels.collision.nearest import FACE, SEEKER_ROWS, closest_weights, seekers_of
+from balloon_app.physics.kernels.collision.warp import narrowed, remember_shape
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.frame import park_spare_slots
 from balloon_app.physics.kernels.native import widen
@@ -33,13 +34,16 @@ from balloon_app.physics.kernels.state import (
 )
 
 # Of a face's size. A limp skin creases as finely as its mesh, and must be thicker for no edges to cross.
-TAUT_THICKNESS, LIMP_THICKNESS = 0.15, 0.4
-WRINKLED_THICKNESS = 0.55  # A limp real material hardly resists being bunched up, either.
+TAUT_THICKNESS, LIMP_THICKNESS = 0.15, 0.55
 OPPOSED = (0.0, 0.6)  # taut and limp: two parts meet only if the cosine between their normals is below this
 KEPT_FACES = 3
 DISTINCT = 0.95  # A vertex needs a second contact only if the cosine between the two normals is below this.
 REMEMBERED = 0.3  # Shape memory that is stronger than this says on which side things belong.
-RECALLED_DEPTH = 0.4  # grains to which such a skin is searched for parts on the wrong side
+SEARCH_MARGIN, RECALLED_MARGIN = 0.2, 0.55  # grains, at least: such a skin may have parts on the wrong side
+SEARCH_ERROR = 1.1  # `find_nearest` can take a face to be this much further away than it is.
+LEAST_ROOM = 0.02  # grains
+HASTE = 0.3  # grains: a skin that may close this far lists all that it has found, and so only once
+SLOW_SPIN = 9.0  # rad/s
 CLEARLY = 0.3  # the sine of the angle by which one part lies in front of another at rest, or behind
 THIN = 3.0  # grains: parts that lie behind one another and nearer than this are the two sides of one sheet
 PARTING_RATE = 30.0  # 1/s, of an overlap: a steady speed would find no rest among creases
@@ -52,9 +56,7 @@ LOOSENING = 30  # ...for this many at a time
 
 @inline
 def _thickness(balloon: Record) -> float:
-    if not is_limp(balloon):
-        return TAUT_THICKNESS
-    return WRINKLED_THICKNESS if balloon.gas.insistent else LIMP_THICKNESS
+    return LIMP_THICKNESS if is_limp(balloon) else TAUT_THICKNESS
 
 
 @inline
@@ -152,55 +154,85 @@ def _list_vertex(
     return gap < 1.3 * thickness, checking and side < 0 and _pierces(balloon, slot, a, b, c)
 
 
+@inline
+def _list_found(meeting: Record, work: Record, kept: int, checking: bool) -> bool:
+    """Returns, if `checking`, whether the skin crosses itself."""
+    balloon, crossed = balloon_at(meeting.first), False
+    found = array_at(balloon.nearby.found, (balloon.mesh.vertex_count, 2), np.int32)
+    pressed = array_at(balloon.nearby.pressed, (balloon.mesh.vertex_count, KEPT_FACES), np.int32)
+    for slot in range(balloon.mesh.vertex_count):
+        first, held = meeting.count, 0
+        faces = found[slot, 0], found[slot, 1], pressed[slot, 0], pressed[slot, 1], pressed[slot, 2]
+        for turn in range(2 + kept):
+            face = faces[turn]
+            if face >= 0 and (turn < 2 or face not in (faces[0], faces[1])):
+                against, pierces = _list_vertex(meeting, work, slot, widen(face), first, checking)
+                crossed |= pierces
+                if against and held < KEPT_FACES:
+                    pressed[slot, held], held = face, held + 1
+        for place in range(held, KEPT_FACES):
+            pressed[slot, place] = -1
+    return crossed
+
+
+@inline
+def _search(balloon: Record, work: Record, reach: float, opposed: float) -> bool:
+    """Find the faces near each vertex. Returns False if it gave up."""
+    state, nearby, count = balloon.mesh.state, balloon.nearby, balloon.mesh.vertex_count
+    for block in range(balloon.mesh.block_count):
+        store3(work.rows, block * SEEKER_ROWS + CENTER, load3(state, block * FIELDS + POSITION))
+        store3(work.rows, block * SEEKER_ROWS + NORMAL, unit(load3(state, block * FIELDS + GRADIENT)))
+    call_linked(work.bound_patches, balloon, work)
+    call_linked(work.find_nearest, balloon, work, count, reach, -math.inf, opposed)
+    seekers, found = seekers_of(work, count), array_at(nearby.found, (count, 2), np.int32)
+    for slot in range(count):
+        for side in range(2):
+            found[slot, side] = seekers[slot >> 3, FACE + side, slot & 7]
+    remember_shape(balloon)
+    nearby.searched_reach = reach if work.margin > 0 else 0.0
+    return work.margin > 0
+
+
+@inline
+def _room(balloon: Record) -> float:
+    """How far its vertices can close before one could touch a face that the last search did not find."""
+    nearby = balloon.nearby
+    return narrowed(balloon, nearby.searched_reach / SEARCH_ERROR) - _thickness(balloon) * nearby.grain
+
+
 @lean_kernel
 def list_folds(meeting: Record, work: Record) -> None:
     balloon = balloon_at(meeting.first)
-    state, nearby, count = balloon.mesh.state, balloon.nearby, balloon.mesh.vertex_count
-    remembered, limp, kept = (
-        balloon.form.recall > REMEMBERED,
-        int(is_limp(balloon)),
-        KEPT_FACES * nearby.folded,
-    )
-    checking, meeting.swallowed, nearby.folded = meeting.swallowed < 0 and not limp, 0, 0
+    nearby = balloon.nearby
+    remembered, limp = balloon.form.recall > REMEMBERED, int(is_limp(balloon))
+    park_spare_slots(balloon)
+    room = _room(balloon) if nearby.folded else 0.0
+    stale = not room > max(work.stride, LEAST_ROOM * nearby.grain)
+    if meeting.complete and not stale:
+        work.margin = room
+        return
+    checking, kept = meeting.swallowed < 0 and not limp, KEPT_FACES * nearby.folded
+    meeting.swallowed = meeting.count = meeting.complete = nearby.folded = 0
     if limp:
         nearby.tangled = nearby.loosened = 0
     elif balloon.gas.volume < 0:
         nearby.loosened = max(nearby.loosened, PATIENCE)
     if nearby.loosened > 1 and not remembered:
         return
-    park_spare_slots(balloon)
-    for block in range(balloon.mesh.block_count):
-        store3(work.rows, block * SEEKER_ROWS + CENTER, load3(state, block * FIELDS + POSITION))
-        store3(work.rows, block * SEEKER_ROWS + NORMAL, unit(load3(state, block * FIELDS + GRADIENT)))
-    call_linked(work.bound_patches, balloon, work)
-    reach = max(
-        1.1 * (work.margin + _thickness(balloon) * nearby.grain), RECALLED_DEPTH * nearby.grain * remembered
-    )
-    call_linked(work.find_nearest, balloon, work, count, reach, -math.inf, OPPOSED[limp])
-    if work.margin == 0:
-        work.margin = math.inf
-        return
-    seekers, pressed = seekers_of(work, count), array_at(nearby.pressed, (count, KEPT_FACES), np.int32)
-    crossed = False
-    for slot in range(count):
-        first, held = meeting.count, 0
-        before = pressed[slot, 0], pressed[slot, 1], pressed[slot, 2]
-        for turn in range(2 + kept):
-            face = int(seekers[slot >> 3, FACE + turn, slot & 7]) if turn < 2 else widen(before[turn - 2])
-            if turn >= 2 and (
-                face < 0
-                or face in (seekers[slot >> 3, FACE, slot & 7], seekers[slot >> 3, FACE + 1, slot & 7])
-            ):
-                continue
-            if face >= 0:
-                against, pierces = _list_vertex(meeting, work, slot, face, first, checking)
-                crossed |= pierces
-                if against and held < KEPT_FACES:
-                    pressed[slot, held], held = face, held + 1
-        for place in range(held, KEPT_FACES):
-            pressed[slot, place] = -1
-    nearby.folded = 1
+    if stale:
+        room = max(work.margin, (RECALLED_MARGIN if remembered else SEARCH_MARGIN) * nearby.grain)
+        if not _search(
+            balloon, work, SEARCH_ERROR * (room + _thickness(balloon) * nearby.grain), OPPOSED[limp]
+        ):
+            work.margin = math.inf
+            return
+    travel = min(work.margin, room)
+    # Contacts do not turn with the skin, so those of a spinning one are always listed again.
+    if work.margin >= min(room, HASTE * nearby.grain) and length(read(balloon.frame.turning)) < SLOW_SPIN:
+        meeting.complete, work.margin, travel = 1, math.inf, room
+    crossed = _list_found(meeting, work, kept, checking)
+    work.margin, nearby.folded = travel, 1
     if checking:
         nearby.tangled = nearby.tangled + 1 if crossed else max(nearby.tangled - 1, 0)
         if nearby.tangled > PATIENCE or (crossed and nearby.loosened):  # The last loose tick is a trial.
-            nearby.tangled, nearby.loosened, meeting.count = 0, LOOSENING, 0
+            nearby.tangled, nearby.loosened, meeting.count, meeting.complete = 0, LOOSENING, 0, 0

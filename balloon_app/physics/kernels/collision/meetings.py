@@ -53,7 +53,7 @@ def meeting_at(meetings: int, number: int) -> Record:
 @inline
 def open_meeting(meeting: Record) -> None:
     meeting.travel, meeting.swallowed = -1.0, -1
-    meeting.contacts = meeting.count = meeting.capacity = meeting.pressing = 0
+    meeting.contacts = meeting.count = meeting.capacity = meeting.pressing = meeting.complete = 0
 
 
 @stage
@@ -113,7 +113,9 @@ def _list_contacts(meeting: Record, work: Record, stride: float, grain: float) -
             most = min(most, 0.3 * second.size[0])
     wanted = 1.2 * stride * (TICK - work.time) / work.h
     work.margin = max(min(wanted, most), LEAST_MARGIN * grain, 1.3 * stride)
-    meeting.count = 0
+    work.stride = stride
+    if meeting.first != meeting.second:  # A skin may keep its contacts with itself.
+        meeting.count = 0
     write(meeting.listed_apart, read(work.apart))
     call_linked(kernel, meeting, work)
     meeting.travel = work.margin  # which the kernel raises if the two are further apart

@@ -36,6 +36,9 @@ NEARBY = record_type(
     # See `collision/folds.py`.
     limp=int,  # whether it lacks the gas to pull itself out of a tangle
     rest=ADDRESS,  # float32 (slots, 6): position and normal
+    searched=ADDRESS,  # float32 (blocks, 3, LANES): the shape in which it was last searched...
+    searched_reach=float,  # ...to this distance, in m...
+    found=ADDRESS,  # ...and int32 (slots, 2): the faces that lay in front of each vertex and behind it, or -1
     pressed=ADDRESS,  # int32 (slots, KEPT_FACES): faces that each vertex lay against, then -1
     folded=int,  # whether `pressed` holds
     tangled=int,  # ticks for which the skin has been seen to cross itself

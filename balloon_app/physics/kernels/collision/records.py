@@ -56,6 +56,7 @@ MEETING = record_type(
     capacity=np.int32,
     swallowed=np.int32,  # 1 if the second is a small solid inside the first; -1 before the first listing
     pressing=np.int32,  # whether the sums below have anything in them
+    complete=int,  # whether a skin has a contact for every face that its last search of itself found
     listed_apart=VECTOR,  # m, from the second's origin to the first's, when the contacts were listed
     owed=VECTOR,  # N·s along the normals since the last `absorb_rebound`
     # Sums over the tick. The last three are weighted by the normal impulse.
@@ -84,6 +85,7 @@ WORKSPACE = record_type(
     part=int,  # Only every `parts`-th contact is solved, from this one on: see `pinch.py`.
     parts=int,
     margin=float,  # m: contacts are being listed for gaps up to this
+    stride=float,  # m by which the two can close in this substep
     apart=VECTOR,  # m, from the second's origin to the first's
     axes=MATRIX,  # of the second, if it is a solid
     toward=VECTOR,  # see `find_nearest`

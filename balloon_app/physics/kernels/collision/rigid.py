@@ -3,7 +3,7 @@
 import math
 
 from balloon_app.base.jit import inline, lean_kernel, stage
-from balloon_app.physics.kernels.collision.contacts import add_contact, solve_contacts
+from balloon_app.physics.kernels.collision.contacts import add_contact, contact_of, solve_contacts
 from balloon_app.physics.kernels.collision.records import BOX, FIELD, SPHERE, solid_at
 from balloon_app.physics.kernels.collision.shapes import distance_to, to_local, to_world
 from balloon_app.physics.kernels.fields import Record
@@ -16,6 +16,7 @@ FACE_BIAS = (
     0.02  # grains by which two edges must do better than a side, so that a resting box keeps its contacts
 )
 GROUNDED = 0.7  # the cosine within which a push goes straight into what a body stands on
+MASS_RATIO = 2.0  # A body on the ground feels no more than this many times its own mass lying on it.
 
 Triple = tuple[Vec3, Vec3, Vec3]
 
@@ -157,23 +158,34 @@ def _set_motion(frame: Record, give: float, velocity: Vec3, twist: Vec3) -> None
     write(frame.twist, twist)
 
 
+@inline
+def _bears(meeting: Record, lower: Record, sign: float) -> bool:
+    """Whether the other body pushes this one straight into what it stands on."""
+    ground = read(lower.ground)
+    return dot(ground, read(contact_of(meeting, 0).normal)) * sign > GROUNDED * length(ground)
+
+
 @lean_kernel
 def meet_rigid(meeting: Record, work: Record) -> None:
     body, other = solid_at(meeting.first), solid_at(meeting.second)
     meeting.count = 0
     write(meeting.listed_apart, read(work.apart))
     _list_rigid(meeting, work)
-    push = solve_contacts(meeting, work, TOLERANCE)
+    if meeting.count == 0:
+        return
     if other.frame.rigid_give == 0:
-        write(body.new_ground, read(body.new_ground) + push)
+        write(body.new_ground, read(body.new_ground) + solve_contacts(meeting, work, TOLERANCE))
         return
     # A light body would let a heavy one sink through it to the ground, so it then counts as ground itself.
     for lower, upper, sign in ((other, body, 1.0), (body, other, -1.0)):
-        if dot(read(lower.ground), push) * sign > GROUNDED * length(read(lower.ground)) * length(push):
-            frame = lower.frame
-            give, velocity, twist = frame.rigid_give, read(frame.velocity), read(frame.twist)
+        if _bears(meeting, lower, sign):
+            frame, give = lower.frame, lower.frame.rigid_give
+            frame.rigid_give = min(give, MASS_RATIO * upper.frame.rigid_give)
+            push = solve_contacts(meeting, work, TOLERANCE)
+            velocity, twist = read(frame.velocity), read(frame.twist)
             _set_motion(frame, 0.0, read(lower.nearby.heading), read(lower.last_twist))
-            more = solve_contacts(meeting, work, TOLERANCE)
+            push += solve_contacts(meeting, work, TOLERANCE)
             _set_motion(frame, give, velocity, twist)
-            write(upper.new_ground, read(upper.new_ground) + (push + more) * sign)
+            write(upper.new_ground, read(upper.new_ground) + push * sign)
             return
+    solve_contacts(meeting, work, TOLERANCE)

@@ -47,11 +47,13 @@ def _drain(
     source: Record, opening: Record, difference: float, resistance: float, h: float
 ) -> tuple[float, float]:
     """Take a substep's moles and mass from the source, which loses `resistance` pascals for each m³."""
-    if min(source.moles, source.mass) < 1e-30:
+    # The far end of a new pipe may not have been measured yet.
+    if min(source.moles, source.mass, opening.area) < 1e-30 or not math.isfinite(resistance + difference):
         opening.flow = 0.0
         return 0.0, 0.0
     passing = _conductance(source, opening.area, difference) * h
-    steady = STEADINESS * max(opening.flow * math.copysign(h, difference), 0.0)
+    last = opening.flow * math.copysign(h, difference)
+    steady = STEADINESS * (last if last > 0 else 0.0)  # Also after a tick that was undone.
     volume = passing * (abs(difference) + resistance * steady) / (1 + passing * resistance)
     moles = min(volume / _molar_volume(source), 0.5 * source.moles)
     mass = source.mass * moles / source.moles
@@ -74,7 +76,7 @@ def _pipe(gas: Record, other: Record, opening: Record, h: float) -> None:
 def _jet(balloon: Record, opening: Record, h: float) -> None:
     gas, frame, state = balloon.gas, balloon.frame, balloon.mesh.state
     _, mass = _drain(gas, opening, max(gas.overpressure, 0.0), CAUTION / gas.compliance, h)
-    impulse = mass * opening.flow / opening.area
+    impulse = mass * opening.flow / max(opening.area, 1e-30)
     opening.thrust = impulse / h
     kick = direction(get(state, opening.slot, GRADIENT)) * (-impulse / frame.inertia)
     turn = cross(get(state, opening.slot, POSITION), kick)

@@ -50,7 +50,7 @@ def settle(balloon: Record, h: float) -> None:
     moles = gas.pending_moles * share
     # A skin that came slack at speed would crush itself, with the extra inertia that it has.
     travel = (SLACK_SPEED + TAUT_SPEED * balloon.film.strain) * balloon.mesh.spacing
-    if gas.volume > 0 and moles * gas.volume < -gas.moles * travel * gas.area:
+    if 0 < gas.volume * gas.density < 2 * gas.mass and moles * gas.volume < -gas.moles * travel * gas.area:
         moles, gas.settling = -gas.moles * travel * gas.area / gas.volume, max(gas.settling, h)
     add_moles(gas, moles)
     gas.pending_moles -= moles

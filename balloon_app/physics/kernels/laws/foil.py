@@ -4,7 +4,7 @@ The table's columns are 1 for an edge or 0 for padding, its length as cut, and h
 wrinkles too fine for the mesh. Those form as the volume rises to `film.limit`.
 """
 
-from balloon_app.base.jit import lean_kernel
+from balloon_app.base.jit import inline, lean_kernel
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.laws.walk import TINY_SQUARED, begin_walk, end_ring, end_walk, position_ahead
 from balloon_app.physics.kernels.simd.access import gather_at, load, maximum
@@ -19,6 +19,20 @@ from balloon_app.physics.kernels.simd.vectors import (
 from balloon_app.physics.kernels.state import FIELDS, ring_rows
 
 BUCKLING = 0.15  # of its stiffness, with which an edge resists shortening: finer wrinkles take the rest
+SLACKENING = 60.0  # 1/s, over LOOK_AHEAD
+SLACK_FIRMING = 2.5  # the logarithm of the firmness of a slack film, unless it is pulled two ways
+
+
+@inline
+def _buckling(balloon: Record) -> float:
+    """A slack film hardly resists at all. A mesh that did would lock into a shell, which real film cannot."""
+    film, gas = balloon.film, balloon.gas
+    slack = gas.pump == 0 and gas.overpressure < 2 * gas.suction
+    film.slackness += (slack - film.slackness) * SLACKENING * film.look_ahead
+    return min(
+        BUCKLING * (1 - film.slackness) + film.wrinkling / (film.stiffness * film.firmness) * film.slackness,
+        1.0,
+    )
 
 
 @lean_kernel
@@ -26,6 +40,7 @@ def pull_foil(balloon: Record, ahead: int) -> None:
     state, rings, table = balloon.mesh.state, balloon.mesh.offsets, balloon.film.table
     rows, quartics = ring_rows(balloon), splat(0)
     scales, sums = begin_walk(balloon)
+    buckling = splat(_buckling(balloon))
     gathered = splat(min(max(balloon.gas.volume / balloon.film.limit, 0.0), 1.0) ** 2)
     for block in range(balloon.mesh.block_count):
         here = position_ahead(state, block * FIELDS, scales)
@@ -35,7 +50,7 @@ def pull_foil(balloon: Record, ahead: int) -> None:
         for ring in range(first, end):
             length = load(table, 3 * ring + 1) - gathered * load(table, 3 * ring + 2)
             strain = load(table, 3 * ring) * (1 - length / root(dot(edge, edge) + TINY_SQUARED))
-            pull += edge * maximum(strain, strain * BUCKLING)
+            pull += edge * maximum(strain, strain * buckling)
             squared = strain * maximum(strain, splat(0))
             quartics += squared * squared
             following = gather_at(ahead, rings, ring + 1) - here if ring + 1 < end else opening
@@ -44,4 +59,7 @@ def pull_foil(balloon: Record, ahead: int) -> None:
         sums = end_ring(state, block * FIELDS, here, pull, fan, scales, sums)
     end_walk(balloon, sums)
     # The fourth power heeds the most strained edges, yet does not jump about as the maximum would.
-    balloon.film.strain = (total(quartics) / (6 * balloon.mesh.vertex_count)) ** 0.25
+    film, strain = balloon.film, (total(quartics) / (6 * balloon.mesh.vertex_count)) ** 0.25
+    # The creases of a slack film strain a few edges. Firming for those would freeze all of it.
+    loose = film.slackness * (balloon.nearby.tie_count < 2)
+    film.strain = strain - loose * max(strain - film.soft_strain - SLACK_FIRMING * film.firming_strain, 0.0)

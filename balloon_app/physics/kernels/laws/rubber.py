@@ -33,6 +33,12 @@ def _stiffening(excess: Lanes) -> Lanes:
 
 
 @inline
+def _squeezed(square: Lanes, wrinkling: Lanes) -> Lanes:
+    """The slight stress of a direction that is too short. It rises steeply, or faces would fold away."""
+    return minimum(square - 1, splat(0)) * wrinkling / maximum(square, minimum(wrinkling, splat(1)) + 1e-9)
+
+
+@inline
 def _wrinkled(
     trace: Lanes, determinant: Lanes, inverse_limit: Lanes, wrinkling: Lanes
 ) -> tuple[Lanes, Lanes, Lanes, Lanes]:
@@ -44,8 +50,8 @@ def _wrinkled(
     thinning = 1 / (taut_major * taut_minor)
     excess = (taut_major + taut_minor + thinning - 3) * inverse_limit
     factor, relief = _stiffening(excess), thinning * thinning
-    major_stress = factor * (1 - relief * taut_minor) + minimum(major - 1, splat(0)) * wrinkling
-    minor_stress = factor * (1 - relief * taut_major) + minimum(minor - 1, splat(0)) * wrinkling
+    major_stress = factor * (1 - relief * taut_minor) + _squeezed(major, wrinkling)
+    minor_stress = factor * (1 - relief * taut_major) + _squeezed(minor, wrinkling)
     across = (minor_stress - major_stress) / (spread + 1e-4)
     return major_stress - across * minor, across, excess, relief * taut_major
 
