@@ -34,7 +34,8 @@ from balloon_app.physics.kernels.state import (
 )
 
 # Of a face's size. A limp skin creases as finely as its mesh, and must be thicker for no edges to cross.
-TAUT_THICKNESS, LIMP_THICKNESS = 0.15, 0.55
+TAUT_THICKNESS, LIMP_THICKNESS = 0.15, 0.4
+WRINKLED_THICKNESS = 0.55  # A limp real material hardly resists being bunched up, either.
 OPPOSED = (0.0, 0.6)  # taut and limp: two parts meet only if the cosine between their normals is below this
 KEPT_FACES = 3
 DISTINCT = 0.95  # A vertex needs a second contact only if the cosine between the two normals is below this.
@@ -56,7 +57,9 @@ LOOSENING = 30  # ...for this many at a time
 
 @inline
 def _thickness(balloon: Record) -> float:
-    return LIMP_THICKNESS if is_limp(balloon) else TAUT_THICKNESS
+    if not is_limp(balloon):
+        return TAUT_THICKNESS
+    return WRINKLED_THICKNESS if balloon.gas.insistent else LIMP_THICKNESS
 
 
 @inline

@@ -52,7 +52,7 @@ def _wrinkled(
     factor, relief = _stiffening(excess), thinning * thinning
     major_stress = factor * (1 - relief * taut_minor) + _squeezed(major, wrinkling)
     minor_stress = factor * (1 - relief * taut_major) + _squeezed(minor, wrinkling)
-    across = (minor_stress - major_stress) / (spread + 1e-4)
+    across = (minor_stress - major_stress) / (spread + 1e-4 * trace + 1e-12)
     return major_stress - across * minor, across, excess, relief * taut_major
 
 
