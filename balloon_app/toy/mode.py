@@ -297,6 +297,7 @@ class ToyMode:
             self._commands.do(*edits)
             clock.paused = False
         self._view.update(seconds, size)
+        self.toy.playroom.aspect = size[0] / size[1]
         ticks = clock.advance(seconds)
         if self.studio.preview and not self._commands.waiting:  # The scene rests while its card plays.
             ticks = 0

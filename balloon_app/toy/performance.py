@@ -59,6 +59,7 @@ class Performance:
         if any(balloon.form.sewn and balloon.body.overpressure < 1 for balloon in toy.playroom.balloons):
             for _ in range(FILLING_TICKS):
                 toy.tick(Command())
+        toy.playroom.aspect = size[0] / size[1]
         if toy.scene.showpiece and not card:
             toy.scene.showpiece.apply(toy.rules)
         self._play = CardPlay(toy.scene.name, take_snapshot(toy.rules), card) if card else None

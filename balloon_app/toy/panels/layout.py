@@ -12,6 +12,7 @@ from balloon_app.toy.panels.lab import Lab
 from balloon_app.toy.panels.options import TOOL_OPTIONS
 from balloon_app.toy.panels.options.tool_options import PADDING
 from balloon_app.toy.panels.status import PanelStatus
+from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, Rect
@@ -96,7 +97,10 @@ class ToyControls:
             width,
             toolbar.HEIGHT,
         )
-        if shape.x < width + 2 * MARGIN:
+        shapeable = SCENES[status.toy.scene].has_regions
+        if not shapeable:
+            shape = Rect(window.w, window.h if bar.right < window.w - 46 - 2 * MARGIN else bar.y, 0, 0)
+        elif shape.x < width + 2 * MARGIN:
             shape = shape._replace(y=bar.y - 10 - shape.h)
         else:
             bar = bar._replace(x=min(bar.x, shape.x - MARGIN - bar.w))
@@ -105,7 +109,8 @@ class ToyControls:
 
         yield from toolbar.draw(ui, status, bar, colour)
         regions = balloon.regions if balloon else [(0.0, 0.0)] * 6
-        yield from self._hexagon.draw(ui, shape, regions, colour, status.keymap)
+        if shapeable:
+            yield from self._hexagon.draw(ui, shape, regions, colour, status.keymap)
         low, high = INFLATION_RANGE
         level, warning = (
             (min(max((balloon.inflation - low) / (high - low), 0), 1), balloon.warning) if balloon else (0, 0)

@@ -47,6 +47,7 @@ class Playroom:
         self.selected: ToyBalloon | None = None  # the one last touched
         self.hero: ToyBalloon | None = None  # the one that hovers in the middle of the view
         self.view: tuple[Vector, float] | None = None  # a focus and a radius, if the rules choose them
+        self.aspect = 16 / 9  # of the picture, for them to choose by
         self.offered_tool = ""  # that the rules would put in the player's hand
         self.events: list[Event] = []  # of this tick
         self.contacts: list[Contact] = []  # of the last step

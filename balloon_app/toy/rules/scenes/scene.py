@@ -112,5 +112,6 @@ class ToyScene:
     scored: bool = False
     opens_lab: bool = False
     takes_models: bool = True  # Otherwise it starts with plain balls, whatever shape has been chosen.
+    has_regions: bool = True  # Otherwise the control for bumps and spikes is left out.
     showpiece: Edit | None = None  # what sets it going in `balloon render`
     seconds: float = 8.0  # of a clip from `balloon render`

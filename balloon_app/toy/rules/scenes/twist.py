@@ -17,6 +17,7 @@ SCENE = ToyScene(
     rules=rules_from("twisting.rules", "TwistRules"),
     tool=TOOL.name,
     takes_models=False,
+    has_regions=False,
     showpiece=ShowIfUntouched(),
     seconds=21.0,
 )

@@ -56,7 +56,8 @@ class BubbleStuff(Stuff):
         self.inflation, self._strain = inflation, 0.0
 
     def refill(self, helium: bool, tuning: Tuning) -> None:
-        self.body.material = replace(self.body.material, contents="helium" if helium else "air")
+        if (contents := "helium" if helium else "air") != self.body.material.contents:
+            self.body.material = replace(self.body.material, contents=contents)
 
     @property
     def inflation(self) -> float:

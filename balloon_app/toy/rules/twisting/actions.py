@@ -29,6 +29,14 @@ class AddLongBalloon(Edit):
         rules.add_balloon()
 
 
+class LetGoOfTheWork(Edit):
+    """A balloon with no twist in it loses its air. Anything else is dropped."""
+
+    def apply(self, rules: Any) -> None:
+        bench = rules.bench
+        bench.pump.open_neck() if bench.holding and bench.pump.balloon else bench.let_go()
+
+
 class PickUp(Edit):
     def apply(self, rules: Any) -> None:
         rules.bench.pick_up()

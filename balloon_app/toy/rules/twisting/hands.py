@@ -39,7 +39,6 @@ _FLAT = 1 - _DEPTH
 
 class Handling(NamedTuple):
     folding: Collection[int]  # the bubbles that are being folded, which are left to that
-    lowering: bool  # to the floor
     rise: float | None  # rad, of the last balloon from its knot to its tail; None keeps the work level
     bent: ToyBalloon | None
 
@@ -66,8 +65,7 @@ def hold(figure: Figure, bubbles: Bubbles, handling: Handling) -> None:
     top = max(HEIGHT + stack / 2, stack + CLEARANCE)
     for number in sorted(range(len(boxes)), key=lambda number: -boxes[number][0][1] - boxes[number][1][1]):
         group, (low, high) = figure.groups[number], boxes[number]
-        home = UP * ((high[1] - low[1]) / 2 - 0.005 if handling.lowering else top - (high[1] - low[1]) / 2)
-        home[2] = 2 * SPACING * number * handling.lowering
+        home = UP * (top - (high[1] - low[1]) / 2)
         top -= high[1] - low[1] + SPACING
         for one in group:
             bubbles[one].force += UP * (GRAVITY * bubbles[one].body.apparent_mass)

@@ -18,13 +18,13 @@ class HandPump:
         self._playroom = playroom
         self.balloon: ToyBalloon | None = None
         self.tail = USUAL_TAIL  # that it leaves
-        self._goal = 0.0  # gas that is still to go in
+        self._goal = 0.0  # gas that is still to go in, or out
         self._flowing = 0.0  # s
 
     @property
     def working(self) -> bool:
         """Or its gas is still flowing in."""
-        return self._goal > 0 or self._flowing > 0
+        return self._goal != 0 or self._flowing > 0
 
     def attach(self, balloon: ToyBalloon | None) -> None:
         if balloon is not self.balloon:
@@ -35,6 +35,10 @@ class HandPump:
         if balloon := self.balloon:
             missing = tube_in(balloon).inflation_leaving(self.tail) - balloon.stuff.inflation
             self._goal = missing if missing > FURTHER / 5 else FURTHER
+
+    def open_neck(self) -> None:
+        if balloon := self.balloon:
+            self._goal = min(tube_in(balloon).empty - balloon.stuff.inflation, 0.0)
 
     def blow(self, share: float) -> None:
         """Add this share of a full balloon's gas, or let it out. It pauses as the last of the tail goes."""
@@ -51,6 +55,6 @@ class HandPump:
 
     def tick(self) -> None:
         self._flowing = max(self._flowing - TICK, 0.0)
-        if share := min(RATE * TICK, self._goal):
+        if share := min(max(self._goal, -2 * RATE * TICK), RATE * TICK):
             self._goal -= share
             self.blow(share)

@@ -18,7 +18,7 @@ from balloon_app.toy.rules.playroom import Playroom
 from balloon_app.toy.rules.scenery import Scenery
 from balloon_app.toy.rules.tools.tool import Tool, ToolPress
 from balloon_app.toy.rules.twisting import marks, pump
-from balloon_app.toy.rules.twisting.actions import STATE, AddLongBalloon, ShowMe, StandUp, TwistStatus
+from balloon_app.toy.rules.twisting.actions import STATE, AddLongBalloon, LetGoOfTheWork, ShowMe, TwistStatus
 from balloon_app.toy.rules.twisting.as_one import FigurePoke, Stations
 from balloon_app.toy.rules.twisting.bending import Bend
 from balloon_app.toy.rules.twisting.guide import Guide, guides
@@ -33,7 +33,7 @@ NOTCH = 0.02  # of a full balloon's gas
 ADMIRING = 60  # ticks for which a finished figure is held up
 ALARMING = 0.5  # of the strain at which it bursts
 CLOSEST_VIEW = 0.36  # m
-VIEW_MARGINS = np.array([0.66, 1.75])  # times half its width and height: what keeps it clear of the controls
+VIEW_MARGINS = np.array([1.14, 1.75])  # times half its width and height, to clear the controls
 VIEW_DROP = 0.16  # of the view's radius
 
 
@@ -46,6 +46,7 @@ class TwistRules(KeepsTwists):
         self._showing: Iterator[Command] | None = None
         self._press: TwistPress | None = None
         self._hover: Ray | None = None
+        self._twisting = True  # whether that tool is in hand
         self._eye = np.array([0.0, 0.6, 1.8])
         self._move: NextMove | None = None
         self._done_for = 0  # ticks since the guide's last step
@@ -102,7 +103,8 @@ class TwistRules(KeepsTwists):
         self._review()
 
     def steer(self, command: Command) -> Command:
-        self._hover = command.pointer if command.in_hand == "twist" and not command.tool else None
+        self._twisting = command.in_hand == "twist"
+        self._hover = command.pointer if self._twisting and not command.tool else None
         if command.pointer:
             self._eye = np.array(command.pointer.origin)
         if self._showing:
@@ -135,7 +137,7 @@ class TwistRules(KeepsTwists):
         return press
 
     def hit(self, ray: Ray) -> bool:
-        return bool(self._hover and (joint_at(self.bench, ray, REACH) or station_at(self.bench, ray)))
+        return bool(self._twisting and (joint_at(self.bench, ray, REACH) or station_at(self.bench, ray)))
 
     def tick(self) -> None:
         self._seconds += TICK
@@ -181,7 +183,7 @@ class TwistRules(KeepsTwists):
             case SimpleAction.ADD_BALLOON:
                 return AddLongBalloon()
             case SimpleAction.LET_GO:
-                return StandUp()
+                return LetGoOfTheWork()
             case SetSkin():  # The new shape comes as a balloon of its own.
                 self.playroom.selected = None
             case Puff() | SetStuff() | ResizeBalloon() | SimpleAction.TURN_UPRIGHT:
@@ -210,5 +212,6 @@ class TwistRules(KeepsTwists):
         if playroom.balloons:
             points = np.vstack([balloon.positions for balloon in playroom.balloons])
             low, high = points.min(axis=0), points.max(axis=0)
-            radius = max(CLOSEST_VIEW, *((high - low)[:2] / 2 * VIEW_MARGINS))
+            window = np.array([max(playroom.aspect, 1), max(1 / playroom.aspect, 1)])
+            radius = max(CLOSEST_VIEW, *((high - low)[:2] / 2 * VIEW_MARGINS / window))
             playroom.view = as_vector((low + high) / 2 - (0, VIEW_DROP * radius, 0)), radius

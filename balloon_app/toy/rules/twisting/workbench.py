@@ -18,13 +18,14 @@ from balloon_app.toy.rules.twisting.figure import Figure, Tip, tips_of
 from balloon_app.toy.rules.twisting.folding import Fold
 from balloon_app.toy.rules.twisting.footing import Footing
 from balloon_app.toy.rules.twisting.guide import MOST_BALLOONS
+from balloon_app.toy.rules.twisting.lowering import Lowering
 from balloon_app.toy.rules.twisting.pump import HandPump
 from balloon_app.toy.rules.twisting.ties import Ties, tube_in
 from balloon_app.toy.rules.twisting.tube import BALLOON_LENGTH, SHORTEST_BUBBLE, SHORTEST_LOOP, tube_of
 
 TWIST_SPIN = 45.0  # rad/s
 SQUEAK_TICKS = 14
-RIGHTING_TICKS, LOWERING_TICKS = 90, 60
+RIGHTING_TICKS = 100
 
 
 class Workbench:
@@ -38,7 +39,8 @@ class Workbench:
         self.holding = True
         self.rise: float | None = None  # rad, at which a finished figure is held up
         self.bent: ToyBalloon | None = None  # by the player, for whom the hands keep still
-        self._setting_down: int | None = None  # ticks that are left
+        self._setting_down: int | None = None  # ticks before the lowering
+        self._lowering: Lowering | None = None
         self._tails = hands.TailHolder()
         self._footings: list[Footing] = []
         self._squeak: tuple[ToyBalloon, int] | None = None  # and the ticks that are left
@@ -47,7 +49,7 @@ class Workbench:
         """Tie the room's bubbles as the figure says. Any that it does not name lie loose."""
         if self.fold:
             self.fold.finish()
-        self.bubbles, self.fold = self._in_the_room(), None
+        self.bubbles, self.fold, self._lowering = self._in_the_room(), None, None
         figure = figure.among(self.bubbles)
         for loose in [bubble for bubble in self.bubbles if bubble not in figure.bubbles]:
             figure = figure.with_balloon(loose)
@@ -75,18 +77,18 @@ class Workbench:
         return math.isclose(length, BALLOON_LENGTH, rel_tol=1e-3)
 
     def pick_up(self) -> None:
-        self.holding, self._setting_down = True, None
+        self.holding, self._setting_down, self._lowering = True, None, None
         for bubble in self.bubbles.values():
             bubble.station = None
 
     def put_down(self) -> None:
         """On its feet, if it has any."""
-        ticks = LOWERING_TICKS + RIGHTING_TICKS * (not self.holding)
+        ticks = RIGHTING_TICKS * (not self.holding)
         self.pick_up()
         self._setting_down = ticks
 
     def let_go(self) -> None:
-        self.holding, self._setting_down = False, None
+        self.holding, self._setting_down, self._lowering = False, None, None
 
     @property
     def has_room(self) -> bool:
@@ -114,7 +116,7 @@ class Workbench:
         """Part a bubble in two, as near here as it can be."""
         first, last = self.twisting_range(bubble)
         crowded = len(self.playroom.balloons) >= MAX_BALLOONS
-        if self.fold or crowded or last < first or station > last + SHORTEST_BUBBLE:
+        if self.fold or self.pump.working or crowded or last < first or station > last + SHORTEST_BUBBLE:
             return None
         front, back = splicing.parted(self.playroom, bubble, min(max(station, first), last))
         spin = np.cross(TWIST_SPIN * front.rotation[:, 0], front.positions - front.center)
@@ -157,25 +159,26 @@ class Workbench:
     def tick(self) -> None:
         self.take_stock()
         self._share_dress()
-        if self._setting_down is not None:
-            self._setting_down -= 1
-        if self._setting_down == 0 or any(bubble.station for bubble in self.bubbles.values()):
+        if any(bubble.station for bubble in self.bubbles.values()):
             self.let_go()
         self.pump.tick()
         self._go_on_folding()
+        self._go_on_setting_down()
         self.ties.age += 1
-        self.ties.tighten() if self.holding or self.fold else self.ties.grip()
-        if self.holding or self.fold:
-            lowering = self._setting_down is not None and self._setting_down < LOWERING_TICKS
+        arranging = self.holding or self.fold is not None
+        if arranging:
+            self.ties.tighten()
             folding = [tip.bubble for tip in self.fold.path] if self.fold else []
             figure = self.fold.before if self.fold and folding else self.figure
-            hands.hold(figure, self.bubbles, hands.Handling(folding, lowering, self.rise, self.bent))
+            hands.hold(figure, self.bubbles, hands.Handling(folding, self.rise, self.bent))
+        else:
+            self.ties.grip()
         for footing in self._footings:
-            footing.release() if self.holding else footing.tick()
+            footing.release() if arranging or self._lowering else footing.tick()
         self._tails.hold(one for one in self.bubbles.values() if self.holding and one is not self.bent)
         for bubble in self.bubbles.values():
             assert isinstance(bubble.stuff, BubbleStuff)
-            bubble.stuff.hold(self.holding)
+            bubble.stuff.hold(arranging)
         if self._squeak:
             bubble, left = self._squeak
             self.playroom.events.append(bubble.event(EventKind.RUB, 1 - 0.5 * left / SQUEAK_TICKS))
@@ -195,6 +198,16 @@ class Workbench:
             self._squeak = (bubble, SQUEAK_TICKS) if met else None
         elif fold:
             fold.tick()
+
+    def _go_on_setting_down(self) -> None:
+        if self._setting_down is not None and not self.fold:
+            self._setting_down -= 1
+            if self._setting_down < 0:
+                self.let_go()
+                self._lowering = Lowering([self.bubbles[group[0]].company for group in self.figure.groups])
+        if self._lowering:
+            self._lowering.tick()
+            self._lowering = None if self._lowering.over else self._lowering
 
     def _ends(self, bubble: ToyBalloon) -> tuple[TubeEnd, ...]:
         """A tail's own end is smooth."""
