@@ -3,7 +3,7 @@
 #include "room/light.glsl"
 
 uniform sampler2D surfaces;  // a row for each balloon: each vertex's position, then its normal
-in vec2 parents;
+in vec3 parents, shares;
 in vec3 offset, facing;
 in vec4 dye;       // linear colour, and the balloon's row
 in vec4 crowding;  // the way to its neighbours, and how many there are
@@ -14,12 +14,12 @@ flat out vec3 bare_colour;
 vec3 fetch(float vertex, int part) { return texelFetch(surfaces, ivec2(2 * int(vertex) + part, dye.w), 0).xyz; }
 
 void main() {
-    vec3 at = fetch(parents.x, 0), outward = fetch(parents.x, 1);
-    if (parents.x != parents.y) {  // the middle of a cubic between the two
-        vec3 edge = fetch(parents.y, 0) - at, other = fetch(parents.y, 1);
-        at += 0.5 * edge + 0.125 * (dot(edge, other) * other - dot(edge, outward) * outward);
-        outward = normalize(outward + other);
-    }
+    mat3 corners = mat3(fetch(parents.x, 0), fetch(parents.y, 0), fetch(parents.z, 0));
+    mat3 normals = mat3(fetch(parents.x, 1), fetch(parents.y, 1), fetch(parents.z, 1));
+    vec3 at = corners * shares, outward = normalize(normals * shares);
+    // Half way to the corners' tangent planes lies the ball that they were taken from.
+    vec3 gaps = vec3(dot(corners[0], normals[0]), dot(corners[1], normals[1]), dot(corners[2], normals[2])) - at * normals;
+    at += normals * (0.53 * shares * gaps);
     vec3 side = normalize(cross(outward, vec3(0.31, 0.12, 0.94)));
     mat3 axes = mat3(side, cross(outward, side), outward);
     point = confined(at + axes * offset);

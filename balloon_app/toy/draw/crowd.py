@@ -1,4 +1,4 @@
-"""A crowd of latex balloons, knots and all, in one instanced call."""
+"""A crowd of latex balloons, knots and all, in two instanced calls: the near and the far."""
 
 from functools import cache
 
@@ -16,30 +16,30 @@ from balloon_app.toy.rules.scenery import CrowdView
 
 SURFACES_UNIT = 4
 MOST_BALLOONS = 512
-FINE_ABOVE = 55.0  # px of radius: nearer balloons have each face drawn as four
+FINE_ABOVE = 40.0  # px of radius: each face of a nearer balloon is drawn as sixteen, not four
 TAPER = 0.24  # radii by which the skin is drawn out at the neck
 KNOT_SCALE = 0.8e-3  # m for each mm of its profile
 
 
 @cache
 def _template(skin: Skin, radius: float, fine: bool) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-    """Each vertex lies between two of the skin's, and is offset in that place's axes, with z outwards."""
-    count, faces, neck = len(skin.vertices), skin.faces, neck_vertex(skin)
-    parents = np.repeat(np.arange(count)[:, None], 2, axis=1)
-    if fine:
+    """Each vertex is a mix of three of the skin's, and is offset in that place's axes, with z outwards."""
+    mixes, faces, neck = np.eye(len(skin.vertices)), skin.faces, neck_vertex(skin)
+    for _ in range(1 + fine):
         sides = np.sort(np.stack([faces, np.roll(faces, -1, axis=1)], axis=2), axis=2).reshape(-1, 2)
         edges, numbers = np.unique(sides, axis=0, return_inverse=True)
-        middles = count + numbers.reshape(-1, 3)
+        middles = len(mixes) + numbers.reshape(-1, 3)
         corners = np.stack([faces, middles, np.roll(middles, 1, axis=1)], axis=2).reshape(-1, 3)
-        parents, faces = np.vstack([parents, edges]), np.vstack([corners, middles])
-    ways = skin.vertices[parents].sum(axis=1)
+        mixes, faces = np.vstack([mixes, mixes[edges].mean(axis=1)]), np.vstack([corners, middles])
+    parents, ways = np.argsort(-mixes, axis=1)[:, :3], mixes @ skin.vertices
     angles = np.arccos(np.clip(ways @ skin.vertices[neck] / (radius * np.linalg.norm(ways, axis=1)), -1, 1))
-    rows = np.zeros((len(parents), 8))
-    rows[:, :2], rows[:, 4], rows[:, 7] = parents, TAPER * radius * np.maximum(1 - angles / 1.05, 0) ** 2, 1
+    rows = np.zeros((len(parents), 12))
+    rows[:, :3], rows[:, 3:6] = parents, np.take_along_axis(mixes, parents, axis=1)
+    rows[:, 8], rows[:, 11] = TAPER * radius * np.maximum(1 - angles / 1.05, 0) ** 2, 1
     knot = lathe(np.array(FAR_KNOT) * KNOT_SCALE, (1, 1, 1), sides=8 if fine else 4)
-    tied = np.full((len(knot.vertices), 8), float(neck))
-    tied[:, 2:5] = knot.vertices[:, [2, 0, 1]] + (0, 0, TAPER * radius - 0.003)
-    tied[:, 5:] = knot.vertices[:, [5, 3, 4]]
+    tied = np.tile(rows[neck], (len(knot.vertices), 1))
+    tied[:, 6:9] = knot.vertices[:, [2, 0, 1]] + (0, 0, TAPER * radius - 0.003)
+    tied[:, 9:] = knot.vertices[:, [5, 3, 4]]
     return (
         np.vstack([rows, tied]).astype(np.float32),
         np.vstack([faces, knot.faces + len(rows)]).astype(np.int32),
@@ -68,7 +68,7 @@ class CrowdPainter(Owner):
             vertices, faces = (self.own(ctx.buffer(part)) for part in _template(skin, radius, fine))
             instances = self.stream()
             content = [
-                (vertices, "2f 3f 3f", "parents", "offset", "facing"),
+                (vertices, "3f 3f 3f 3f", "parents", "shares", "offset", "facing"),
                 (instances, "4f 4f/i", "dye", "crowding"),
             ]
             self._levels[fine] = instances, self.own(ctx.vertex_array(self._program, content, faces))

@@ -22,6 +22,10 @@ class Coach:
     def _since(self, occasion: object, time: float) -> float:
         return time - self._first_seen.setdefault(occasion, time)
 
+    def _tip(self, tips: Words, status: PanelStatus, time: float) -> Words:
+        tip = int(self._since(status.play, time) / _TIP)
+        return tips[tip : tip + 1] if status.hints else ()
+
     def words(self, status: PanelStatus, time: float) -> Words:
         key = status.keymap.label
         balloon = status.toy.balloon
@@ -37,6 +41,9 @@ class Coach:
             return (status.toy.caption,)
         if status.toy.readings:
             return ()
+        scene = SCENES[status.toy.scene]
+        if balloon is None and not scene.balloons:
+            return self._tip(scene.tips, status, time)
         if balloon is None:
             return ("Press", key("add_balloon"), "for a new balloon")
         if balloon.warning > 0.1:
@@ -55,10 +62,8 @@ class Coach:
             return ()
         if hint := TOOLS[status.tool].hint:
             return () if status.tool in status.tried else (hint,)
-        scene = SCENES[status.toy.scene]
         if scene.tips:
-            tip = int(self._since(status.play, time) / _TIP)
-            return scene.tips[tip : tip + 1]
+            return self._tip(scene.tips, status, time)
         falls = (
             scene.view is None and status.toy.balloon_count > 1 and not (balloon.helium or balloon.stationed)
         )

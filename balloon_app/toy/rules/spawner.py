@@ -14,6 +14,7 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.balloon import INFLATION_RANGE
 from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
+from balloon_app.toy.rules.balloons.spec import BalloonSpec
 from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.balloons.tuning import Tuning
 from balloon_app.toy.rules.playroom import MAX_BALLOONS, Playroom
@@ -21,6 +22,7 @@ from balloon_app.toy.rules.scenes.scene import ToyScene
 from balloon_app.toy.rules.spatial import inside_room
 
 CROWD = 4  # Past this many, plain balls are coarser.
+FROM_ABOVE = (0.0, 1.2, 0.3)  # m, where a balloon appears in a scene that begins with none
 
 
 class Spawner:
@@ -28,6 +30,8 @@ class Spawner:
         self.look, self.form = look, form  # as chosen by the player; no look means the scene's
         self._playroom, self._scene = playroom, scene
         self._coarse = Form(max(min(form.subdivisions, 5) - 1, MIN_SUBDIVISIONS))
+        self._first = scene.balloons[0] if scene.balloons else BalloonSpec(FROM_ABOVE)
+        self._spec, self._next_look, self._tuning = self._first, look or scene.look, Tuning()
 
     def set_out(self) -> None:
         playroom, scene = self._playroom, self._scene
@@ -37,15 +41,16 @@ class Spawner:
             look = self.look or spec.look or scene.look
             form = self.form if scene.takes_models else Form(self.form.subdivisions)
             balloon = playroom.add(spec, look, form if featured else self._coarse, Tuning())
-        if scene.view is None:
-            playroom.crown(balloon)
-        self.remember(balloon)
+            if left == 1:
+                self.remember(balloon)
+                if scene.view is None:
+                    playroom.crown(balloon)
 
     def remember(self, balloon: ToyBalloon) -> None:
         """New balloons will be like this one."""
         stuff = balloon.stuff.name if balloon.stuff.label and not balloon.form.sewn else "wobbly"
         self._spec = replace(
-            self._scene.balloons[0], colour=balloon.colour, helium=balloon.helium, anchor=None, stuff=stuff
+            self._first, colour=balloon.colour, helium=balloon.helium, anchor=None, stuff=stuff
         )
         self._next_look, self._tuning = balloon.look, balloon.tuning
 
@@ -61,7 +66,8 @@ class Spawner:
         if playroom.balloons and not is_hero:
             colour = list(COLOURS.values())[playroom.balloons[-1].key * 3 % len(COLOURS)]
             spec = replace(spec, position=self._free_spot(focus, view_radius), colour=colour)
-        form = self.form if is_hero or self.form.model or len(playroom.balloons) < CROWD else self._coarse
+        few = len(playroom.world.balloons) < CROWD
+        form = self.form if is_hero or self.form.model or few else self._coarse
         balloon = playroom.add(spec, self._next_look, form, self._tuning)
         balloon.stuff.inflation = 1.0
         if is_hero:

@@ -24,8 +24,9 @@ from balloon_app.toy.rules.spatial import across
 
 RADIUS = 0.092  # m
 SIZE = RADIUS / BALLOON_RADIUS
-SKIN = Skin.icosphere(2, RADIUS)
-MATERIAL = Material(mass=0.0008, stiffness=1.2, bounce=0.5, friction=0.3)
+# A pile takes the substeps of its finest skin, and most of its time in contact. It is drawn finer than this.
+SKIN, TORN_SKIN = Skin.icosphere(1, RADIUS), Skin.icosphere(2, RADIUS)
+MATERIAL = Material(mass=0.0008, stiffness=0.6, bounce=0.5, friction=0.3)
 PALETTE = np.array([*COLOURS.values(), (0.98, 0.96, 0.92)])
 QUIETEST_KNOCK = 0.25  # m/s of change in one tick
 KNOCK_TICKS = 3  # Only the hardest knock of this many ticks is heard.
@@ -72,16 +73,17 @@ class Flock:
 
     def pop(self, index: int, ray: Ray) -> None:
         balloon, playroom = self.crowd.balloons[index], self._playroom
-        center, positions = as_vector(balloon.center), balloon.positions
+        center, rotation = as_vector(balloon.center), balloon.rotation
+        positions = TORN_SKIN.vertices @ rotation.T + center
         view = BalloonView(
             next(_keys),
-            SKIN,
+            TORN_SKIN,
             positions.astype(np.float32),
-            balloon.rest_lengths,
+            np.linalg.norm(np.subtract(*TORN_SKIN.vertices[TORN_SKIN.edges.T]), axis=1),
             center,
             RADIUS,
-            balloon.rotation,
-            neck_vertex(SKIN),
+            rotation,
+            neck_vertex(TORN_SKIN),
             LOOKS["latex"],
             self._colour(index),
         )

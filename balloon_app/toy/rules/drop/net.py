@@ -12,6 +12,7 @@ HEIGHT = 1.5  # m
 OPENING_TIME = 2.6  # s
 MESHES = (14, 16)  # across each half, and from back to front
 SAG = 0.035  # m
+FADING = 0.25  # the last share of its opening
 THICKNESS = 0.1  # m, of the boxes that stand for it
 CORD = (0.0028, (1.0, 0.97, 0.9, 1.0))  # half its width in m, and its colour
 
@@ -44,6 +45,9 @@ class Net:
         return side * (self._gap + room.HALF_WIDTH / 2 + 0.05), HEIGHT - THICKNESS / 2, 0.0
 
     def cords(self) -> Floats:
+        """It fades as it bunches at the walls."""
+        if self.opened == 1:
+            return np.zeros((0, 12))
         across, along = np.meshgrid(*(np.linspace(0, 1, count + 1) for count in MESHES), indexing="ij")
         x = self._gap + (room.HALF_WIDTH - self._gap) * across
         y = HEIGHT - SAG * np.sin(np.pi * across) * (1 + 3 * self.opened)
@@ -62,4 +66,5 @@ class Net:
         rows = np.empty((len(ends), 12))
         rows[:, :3], rows[:, 4:7] = ends[:, 0], ends[:, 1]
         rows[:, [3, 7]], rows[:, 8:] = CORD
+        rows[:, 11] = min((1 - self.opened) / FADING, 1)
         return rows

@@ -10,10 +10,11 @@ from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.contact import Contact
 from balloon_app.physics.obstacle import Plane, Sphere
+from balloon_app.physics.ties import Grab
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.drop import net
-from balloon_app.toy.rules.drop.flock import RADIUS, Flock
+from balloon_app.toy.rules.drop.flock import RADIUS, SIZE, Flock
 from balloon_app.toy.rules.furniture import sizes
 from balloon_app.toy.rules.playroom import MAX_BALLOONS, Playroom
 from balloon_app.toy.rules.scenery import PropView, Scenery
@@ -26,17 +27,17 @@ COUNT = 300
 SUSPENSE = 1.5  # s before the net opens
 WADER_RADIUS = sizes.BEACH_BALL
 WADER_SPEED = 2.2  # m/s
-WADING_PLANE = np.array([0.0, 0.0, 0.3])  # m
+WADING_PLANE = np.array([0.0, 0.0, 0.48])  # m
+CARRYING_SPEED = 4.0  # m/s
 PIN_TICKS = 3  # between two pops
 
 
 def _packed() -> Floats:
-    """Two layers of hexagons, with the front row's middle left free for the scene's own balloon."""
+    """Two layers of hexagons."""
     layer, row, column = np.indices((2, 10, 16)).reshape(3, -1)
     x = (column - 7.75 + (row + layer) % 2 / 2) * 0.192
     y = net.HEIGHT + RADIUS + 0.004 + 0.19 * layer
-    centers = np.stack([x, y, room.STAGE_FRONT - 0.105 - 0.195 * row], axis=1)
-    return centers[(row > 1) | (np.abs(x) > 0.22)][:COUNT]
+    return np.stack([x, y, room.STAGE_FRONT - 0.105 - 0.195 * row], axis=1)[:COUNT]
 
 
 class DropPress(ToolPress):
@@ -69,7 +70,7 @@ class Gale(DropPress):
     def act(self, ray: Ray) -> None:
         crowd = self._flock.crowd
         position = inside_room(
-            on_plane(ray, WADING_PLANE + np.array([0, 0, 0.45]), np.array([0, 0, -1.0])), 0.1
+            on_plane(ray, WADING_PLANE + np.array([0, 0, 0.27]), np.array([0, 0, -1.0])), 0.1
         )
         self._show(position, unit(UP - (0, 0, 0.7)), 0.08)
         self.playroom.events.append(Event(EventKind.FAN, as_vector(position)))
@@ -107,6 +108,28 @@ class Sweep(DropPress):
         else:
             return
         self._ready_at = self.ticks + PIN_TICKS
+
+
+class Carry(DropPress):
+    """A pinch on one of the crowd."""
+
+    _grab: Grab | None = None
+
+    def act(self, ray: Ray) -> None:
+        if not self.ticks and (index := self._flock.pick(ray)) is not None:
+            body, self._forward = self._flock.crowd.balloons[index], np.array(ray.direction)
+            self._grab = body.grab(int(np.argmin(body.positions @ self._forward)))
+            self._plane = np.array(self._grab.target)
+            self.playroom.events.append(Event(EventKind.TAP, as_vector(self._plane), 0.25, SIZE))
+        if self._grab:
+            goal = inside_room(on_plane(ray, self._plane, self._forward), 0.03)
+            goal[2] = min(goal[2], room.STAGE_FRONT)
+            self._grab.target += at_most(goal - self._grab.target, CARRYING_SPEED * TICK)
+            self._show(self._grab.target, self._forward, 0.15 * RADIUS)
+
+    def lift(self) -> None:
+        if self._grab:
+            self._grab.release()
 
 
 _PRESSES = {"poke": Wade, "fan": Gale, "pin": Sweep}
@@ -149,6 +172,8 @@ class Dropping(SceneRules):
             self._press = _PRESSES[tool.name](self.playroom, tool.name, focus, self.flock)
             return self._press
         index = self.flock.pick(self._ray) if self._ray and not self.playroom.pick(self._ray) else None
+        if index is not None and tool.name == "pinch":
+            return Carry(self.playroom, tool.name, focus, self.flock)
         if index is not None and len(self.playroom.balloons) < MAX_BALLOONS:
             self.flock.single_out(index)
         return super().press(tool, focus)
