@@ -43,7 +43,7 @@ REMEMBERED = 0.3  # Shape memory that is stronger than this says on which side t
 SEARCH_MARGIN, RECALLED_MARGIN = 0.2, 0.55  # grains, at least: such a skin may have parts on the wrong side
 SEARCH_ERROR = 1.1  # `find_nearest` can take a face to be this much further away than it is.
 LEAST_ROOM = 0.02  # grains
-HASTE = 0.3  # grains: a skin that may close this far lists all that it has found, and so only once
+HASTE = 0.29  # grains: a skin that may close this far lists all that it has found, and so only once
 SLOW_SPIN = 9.0  # rad/s
 CLEARLY = 0.3  # the sine of the angle by which one part lies in front of another at rest, or behind
 THIN = 3.0  # grains: parts that lie behind one another and nearer than this are the two sides of one sheet
@@ -65,6 +65,8 @@ def _thickness(balloon: Record) -> float:
 @inline
 def open_travel(balloon: Record) -> float:
     """How far its vertices can close before it could touch itself, if it all faces outward."""
+    if balloon.nearby.folded and balloon.nearby.creased:  # A tight crease can hide between the normals.
+        return 0.0
     state, least = balloon.mesh.state, splat(math.inf)
     for block in range(balloon.mesh.block_count):
         row = block * FIELDS
@@ -161,6 +163,7 @@ def _list_vertex(
 def _list_found(meeting: Record, work: Record, kept: int, checking: bool) -> bool:
     """Returns, if `checking`, whether the skin crosses itself."""
     balloon, crossed = balloon_at(meeting.first), False
+    balloon.nearby.creased = 0
     found = array_at(balloon.nearby.found, (balloon.mesh.vertex_count, 2), np.int32)
     pressed = array_at(balloon.nearby.pressed, (balloon.mesh.vertex_count, KEPT_FACES), np.int32)
     for slot in range(balloon.mesh.vertex_count):
@@ -172,7 +175,7 @@ def _list_found(meeting: Record, work: Record, kept: int, checking: bool) -> boo
                 against, pierces = _list_vertex(meeting, work, slot, widen(face), first, checking)
                 crossed |= pierces
                 if against and held < KEPT_FACES:
-                    pressed[slot, held], held = face, held + 1
+                    pressed[slot, held], held, balloon.nearby.creased = face, held + 1, 1
         for place in range(held, KEPT_FACES):
             pressed[slot, place] = -1
     return crossed
@@ -231,7 +234,7 @@ def list_folds(meeting: Record, work: Record) -> None:
             return
     travel = min(work.margin, room)
     # Contacts do not turn with the skin, so those of a spinning one are always listed again.
-    if work.margin >= min(room, HASTE * nearby.grain) and length(read(balloon.frame.turning)) < SLOW_SPIN:
+    if work.margin >= HASTE * nearby.grain and length(read(balloon.frame.turning)) < SLOW_SPIN:
         meeting.complete, work.margin, travel = 1, math.inf, room
     crossed = _list_found(meeting, work, kept, checking)
     work.margin, nearby.folded = travel, 1

@@ -206,7 +206,7 @@ def meet_surroundings(address: int, work: Record) -> None:
         stride = 2 * balloon.frame.speed * work.h
         if stride > nearby.fold_travel:
             nearby.fold_travel = open_travel(balloon)
-            if stride > nearby.fold_travel:
+            if stride >= nearby.fold_travel:
                 nearby.fold_travel = math.inf
                 _join(address, address)
             else:

@@ -40,7 +40,8 @@ NEARBY = record_type(
     searched_reach=float,  # ...to this distance, in m...
     found=ADDRESS,  # ...and int32 (slots, 2): the faces that lay in front of each vertex and behind it, or -1
     pressed=ADDRESS,  # int32 (slots, KEPT_FACES): faces that each vertex lay against, then -1
-    folded=int,  # whether `pressed` holds
+    folded=int,  # whether `pressed` holds...
+    creased=int,  # ...and has any face in it
     tangled=int,  # ticks for which the skin has been seen to cross itself
     loosened=int,  # ticks for which it may still pass through itself
     # See `sleep.py`.
