@@ -1,6 +1,8 @@
 """The toy with its controls, played in whole frames with no window."""
 
 from concurrent.futures import wait
+from contextlib import nullcontext
+from unittest.mock import patch
 
 from PIL import Image
 
@@ -12,6 +14,10 @@ from balloon_app.toy.actions import ACTIONS
 from balloon_app.toy.mode import ToyMode
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.inputs import Button, Click, Move
+
+
+def _skip(*_):
+    pass
 
 
 class Player:
@@ -29,8 +35,10 @@ class Player:
         self.play(frames=2)
 
     def play(self, *events, frames=1, seconds=1 / 20):
+        """Only the last of the frames has its room drawn, since no other can be looked at."""
         for frame in range(frames):
-            self.shell.frame(() if frame else events, seconds, self.target, self.size, self.density)
+            with nullcontext() if frame == frames - 1 else patch.object(self.shell, "_draw_scene", _skip):
+                self.shell.frame(() if frame else events, seconds, self.target, self.size, self.density)
 
     def drag(self, name, dx=0, dy=0, button=Button.LEFT, shift=False):
         """Press, move and release, all between two frames."""

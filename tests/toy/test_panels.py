@@ -7,7 +7,6 @@ import av
 import numpy as np
 import pytest
 import trimesh
-from support.model_files import without_its_materials
 from support.toy_window import Player
 
 import balloon_app
@@ -260,11 +259,13 @@ def proportions(player):
     return extents / extents.max()
 
 
-def test_a_dropped_model_becomes_the_balloon_and_can_be_turned_upright(player, tmp_path):
-    trimesh.creation.box((1, 1, 3)).export(tmp_path / "Brück.STL", "stl")
-    player.play(Drop(tmp_path / "Brück.STL"))
+def test_a_dropped_model_becomes_the_balloon_says_what_it_lost_and_can_be_turned_upright(player, tmp_path):
+    box = trimesh.creation.box((1, 1, 3)).export(file_type="obj")
+    (tmp_path / "Brück.OBJ").write_text("mtllib gone.mtl\nusemtl paint\n" + box)
+    player.play(Drop(tmp_path / "Brück.OBJ"))
     assert player.mode.desk.loader and not player.balloon.model
     player.finish()
+    assert "'gone.mtl' is missing" in player.said
     player.play(frames=30)
     assert player.balloon.model and proportions(player) == pytest.approx((1, 1 / 3, 1 / 3), abs=0.15)
     player.click("shapes")
@@ -272,12 +273,6 @@ def test_a_dropped_model_becomes_the_balloon_and_can_be_turned_upright(player, t
     player.click(*["Turn upright"] * 4)  # The fourth turn brings its x axis to the top.
     player.play(frames=30)
     assert proportions(player) == pytest.approx((1 / 3, 1, 1 / 3), abs=0.15)
-
-
-def test_a_dropped_model_says_what_colour_it_lost(player, tmp_path):
-    player.play(Drop(without_its_materials(tmp_path)))
-    player.finish()
-    assert player.balloon.model and "'gone.mtl' is missing" in player.said
 
 
 def test_a_refused_model_is_named_and_the_balloon_stays(player, tmp_path):
@@ -346,7 +341,7 @@ def test_the_toy_knows_when_it_is_still_and_when_it_is_paused(player):
         player.play(*events, frames=frames)
         return player.mode.activity
 
-    assert after() == Activity.STILL
+    assert after(frames=40) == Activity.STILL  # once the gas has rounded its neck
     assert after(Intent("region_1"), frames=2) == Activity.MOVING
     assert after(Intent("pause")) == Activity.PAUSED
     assert after(Intent("left")) == Activity.MOVING  # The view turns.
@@ -361,4 +356,5 @@ def test_the_printer_s_stl_is_in_millimetres_and_stands_on_the_bed(player, tmp_p
     )
     assert printed.is_volume and printed.volume == pytest.approx(1e9 * plain.volume, rel=0.01)
     assert printed.extents == pytest.approx(1000 * plain.extents[[0, 2, 1]], rel=0.02)
-    assert printed.bounds[0, 2] == pytest.approx(0, abs=1e-3) and printed.center_mass[2] < 160  # spike up
+    assert printed.bounds[0, 2] == pytest.approx(0, abs=1e-3)
+    assert printed.center_mass[2] == pytest.approx(1000 * (plain.center_mass - plain.bounds[0])[1], abs=2)

@@ -72,6 +72,15 @@ def differs(first, second):
     return np.abs(np.asarray(first, int) - np.asarray(second, int)).mean() > 4
 
 
+def assert_a_press_dents_the_middle(app):
+    assert app.size == picture(app).size == (WIDTH, HEIGHT)
+    app.point(WIDTH / 2, HEIGHT / 2, "mousedown 1")
+    app.wait_for(lambda: np.median(found := radii(app.skin())) - found.min() > 0.15)
+    skin = app.skin()
+    assert np.abs((skin - np.median(skin, axis=0))[radii(skin).argmin(), :2]).max() < 0.25 * RADIUS
+    app.do("mouseup 1")
+
+
 def test_it_opens_on_a_round_balloon_in_the_middle(app):
     image = picture(app)
     assert image.size == (WIDTH, HEIGHT)
@@ -106,9 +115,7 @@ def test_up_inflates_and_the_wheel_deflates(app):
 
 
 def test_a_press_dents_it_and_it_springs_back(app):
-    app.point(WIDTH / 2, HEIGHT / 2, "mousedown 1")
-    app.wait_for(lambda: np.median(found := radii(app.skin())) - found.min() > 0.15)
-    app.do("mouseup 1")
+    assert_a_press_dents_the_middle(app)
     app.wait_for(lambda: np.ptp(radii(app.skin())) < 0.03)
 
 
@@ -142,6 +149,9 @@ def test_a_pop_is_replayed_under_a_black_bar_until_a_key_is_pressed(app):
 
 
 def test_dragging_the_room_orbits_and_ctrl_wheel_zooms(app):
+    app.wait_for(
+        lambda: abs(red(picture(app)).sum() - red(picture(app)).sum()) < 10
+    )  # until the view is home
     before = picture(app)
     app.point(40, 150, "mousedown 1 mousemove_relative 90 20 mouseup 1")
     assert differs(picture(app), before)
@@ -205,13 +215,15 @@ def test_it_stays_round_and_centred_through_resizes_and_fullscreen(app):
     shows(WIDTH, HEIGHT)
 
 
-def test_a_saved_scene_reopens_and_quitting_finishes_a_clip(app, desktop, tmp_path):
+def test_a_saved_scene_reopens_at_150_percent_and_quitting_finishes_a_clip(app, desktop, tmp_path):
     app.do("key shift+a")
     app.wait_for(lambda: reach(app.skin(), 180) > 1.6)
-    with App(desktop, tmp_path / "out", str(app.saved("ctrl+s")), *SMALL) as second:
+    scene = str(app.saved("ctrl+s"))
+    with desktop.scaled(150), App(desktop, tmp_path / "out", scene, *SMALL) as second:
         assert reach(second.loaded().skin(), 180) > 1.5
         second.do("key v key s")
         second.wait_for(lambda: radii(second.skin()).max() < 1.05)
+        assert_a_press_dents_the_middle(second)
         second.do("key ctrl+q")
         second.wait_for(lambda: "saving the clip" in second.title)
         assert second.exit_status() == 0
@@ -220,13 +232,14 @@ def test_a_saved_scene_reopens_and_quitting_finishes_a_clip(app, desktop, tmp_pa
     assert [line for line in second.said if not line.startswith("Sav")] == []
 
 
-def test_on_a_french_keyboard_the_hexagon_keeps_its_place(tmp_path):
+def test_on_a_french_keyboard_at_125_percent_the_hexagon_keeps_its_place_and_clicks_land(tmp_path):
     french = Desktop(tmp_path)
     try:
         french.xdotool("key shift")  # The first fake key press brings a layout of its own.
         subprocess.run(["setxkbmap", "fr"], env=french.env, check=True)
-        with App(french, tmp_path / "out", *SMALL) as app:
-            app.loaded().do("key q")  # where a US keyboard has A
+        with french.scaled(125), App(french, tmp_path / "out", *SMALL) as app:
+            assert_a_press_dents_the_middle(app.loaded())
+            app.do("key q")  # where a US keyboard has A
             app.wait_for(lambda: reach(app.skin(), 180) > 1.25)
             app.do("key ctrl+q")
             assert app.exit_status() == 0
@@ -256,15 +269,9 @@ def test_without_opengl_3_3_it_says_so_in_one_line(desktop):
     assert "OpenGL 3.3" in line
 
 
-@pytest.mark.parametrize("percent", [100, 125, 150, 200])
-def test_with_display_scaling_the_size_is_in_pixels_and_clicks_land(desktop, tmp_path, percent):
-    with desktop.scaled(percent), App(desktop, tmp_path / "out", *SMALL) as app:
-        assert app.loaded().size == picture(app).size == (WIDTH, HEIGHT)
-        app.point(WIDTH / 2, HEIGHT / 2, "mousedown 1")
-        app.wait_for(lambda: np.median(found := radii(app.skin())) - found.min() > 0.15)
-        skin = app.skin()
-        assert np.abs((skin - np.median(skin, axis=0))[radii(skin).argmin(), :2]).max() < 0.25 * RADIUS
-        app.do("mouseup 1")
+def test_at_200_percent_the_size_is_in_pixels_and_clicks_land(desktop, tmp_path):
+    with desktop.scaled(200), App(desktop, tmp_path / "out", *SMALL) as app:
+        assert_a_press_dents_the_middle(app.loaded())
 
 
 def test_a_paused_window_draws_nothing_until_it_is_touched(app):

@@ -117,6 +117,13 @@ def test_deflating_goes_on_to_a_floppy_skin_and_back(stuff):
     assert balloon.center == approx(HOME, abs=0.03)
 
 
+def test_foil_is_not_overfilled_when_it_is_let_down_or_blown_up_again():
+    toy, balloon = made_of("foil")
+    for inflate in [-1] * 10 + [1] * 50:
+        run(toy, 1, Command(inflate=inflate))
+        assert balloon.body.overpressure < 2000
+
+
 def test_pricked_foil_hisses_and_sags():
     toy, balloon = made_of("foil")
     full = balloon.body.volume

@@ -26,6 +26,7 @@ NEARLY_FULL = 0.85  # of the volume that it is expected to reach
 MOLAR_VOLUME = 0.024  # m³/mol, in the room
 SAGGING = 2.0  # Pa, with which the weight of slack film presses gas out
 CUSHION = (1.33, 0.14)  # radii of the ball: how wide and how deep a round one is cut
+CUSHION_FULLNESS = 0.58  # of the ball's volume, which that holds
 
 
 @lru_cache(maxsize=8)
@@ -54,7 +55,7 @@ class FoilStuff(Stuff):
     has_regions = False
 
     def __init__(self, world: World, form: Form, position: Vector, inflation: float) -> None:
-        self._volume = 4 / 3 * math.pi * form.radius**3
+        self._volume = 4 / 3 * math.pi * form.radius**3 * (1 if form.model else CUSHION_FULLNESS)
         self.body = world.add(
             form.skin if form.model else _cushion(form.skin, form.radius), _FILMS[False], position
         )
