@@ -49,6 +49,7 @@ class BalloonView:
     pressure: float = 0.0  # Pa above the outside
     warning: float = 0.0  # 0..1; it bursts at 1
     slack: float = 0.0  # 0..1: how far from holding a shape it is
+    funnel: float = 0.0  # 0..1: how much of a neck is drawn on a skin that its gas has made a ball
     liquid: bool = False  # full of water
     open_neck: bool = False  # let go: there is no knot
     touches: tuple[Touch, ...] = ()  # the last two seconds' worth, newest last

@@ -8,7 +8,6 @@ from functools import cache
 
 import numpy as np
 
-from balloon_app.balloon.arithmetic import as_vector
 from balloon_app.balloon.drops import GRAVITY, SHUTTER, Drops, fall_time, thrown
 from balloon_app.balloon.look import Look
 from balloon_app.balloon.particles import Floats, clear_of
@@ -145,7 +144,7 @@ class Puddle:
 
     def __init__(self, place: Floats, bounds: Bounds, random: np.random.Generator) -> None:
         self._low, self._high = clear_of(bounds)
-        self.place = as_vector((place[0], self._low[1] + PUDDLE, place[2]))
+        self.place = np.array([place[0], self._low[1] + PUDDLE, place[2]])
         self._outline = _OUTWARD * (_OUTER * _lobes(random) ** _OUTER)[..., None]
         self.volume, self.fed_at = 0.0, 0.0  # m³, and s
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from balloon_app.balloon.views import BalloonView
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import read_text
@@ -36,7 +38,7 @@ def write_for_printing(path: Path, *balloons: BalloonView) -> None:
     from balloon_app.toy.figure_mesh import joined_mesh, with_beads
 
     points, faces = joined_mesh(with_beads(balloons))
-    middle = sum(one.center for one in balloons) / len(balloons)
+    middle = np.mean([one.center for one in balloons], axis=0)
     points = (points - middle)[:, (0, 2, 1)] * (1, -1, 1)
     write_mesh(path, points - (0, 0, points[:, 2].min()), faces, millimetres=True)
 

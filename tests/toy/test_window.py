@@ -215,11 +215,11 @@ def test_it_stays_round_and_centred_through_resizes_and_fullscreen(app):
     shows(WIDTH, HEIGHT)
 
 
-def test_a_saved_scene_reopens_at_150_percent_and_quitting_finishes_a_clip(app, desktop, tmp_path):
+def test_a_saved_scene_reopens_at_125_percent_and_quitting_finishes_a_clip(app, desktop, tmp_path):
     app.do("key shift+a")
     app.wait_for(lambda: reach(app.skin(), 180) > 1.6)
     scene = str(app.saved("ctrl+s"))
-    with desktop.scaled(150), App(desktop, tmp_path / "out", scene, *SMALL) as second:
+    with desktop.scaled(125), App(desktop, tmp_path / "out", scene, *SMALL) as second:
         assert reach(second.loaded().skin(), 180) > 1.5
         second.do("key v key s")
         second.wait_for(lambda: radii(second.skin()).max() < 1.05)
@@ -232,12 +232,12 @@ def test_a_saved_scene_reopens_at_150_percent_and_quitting_finishes_a_clip(app, 
     assert [line for line in second.said if not line.startswith("Sav")] == []
 
 
-def test_on_a_french_keyboard_at_125_percent_the_hexagon_keeps_its_place_and_clicks_land(tmp_path):
+def test_on_a_french_keyboard_at_200_percent_the_hexagon_keeps_its_place_and_clicks_land(tmp_path):
     french = Desktop(tmp_path)
     try:
         french.xdotool("key shift")  # The first fake key press brings a layout of its own.
         subprocess.run(["setxkbmap", "fr"], env=french.env, check=True)
-        with french.scaled(125), App(french, tmp_path / "out", *SMALL) as app:
+        with french.scaled(200), App(french, tmp_path / "out", *SMALL) as app:
             assert_a_press_dents_the_middle(app.loaded())
             app.do("key q")  # where a US keyboard has A
             app.wait_for(lambda: reach(app.skin(), 180) > 1.25)
@@ -267,11 +267,6 @@ def test_without_opengl_3_3_it_says_so_in_one_line(desktop):
     assert done.returncode == 1
     (line,) = done.stderr.splitlines()
     assert "OpenGL 3.3" in line
-
-
-def test_at_200_percent_the_size_is_in_pixels_and_clicks_land(desktop, tmp_path):
-    with desktop.scaled(200), App(desktop, tmp_path / "out", *SMALL) as app:
-        assert_a_press_dents_the_middle(app.loaded())
 
 
 def test_a_paused_window_draws_nothing_until_it_is_touched(app):

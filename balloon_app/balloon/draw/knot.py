@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.balloon.draw.kernels import Floats
 from balloon_app.balloon.draw.surface import Surface
 from balloon_app.balloon.draw.topology import Topology
 from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView
@@ -22,7 +23,16 @@ OPEN_NECK = (
     (12.6, 33.8), (11.4, 36), (8.8, 35.8), (7.4, 30), (0, 18),
 )  # fmt: skip
 KNOT_WAIST = 17.5  # mm out from the skin, where the tied turn is widest
+FUNNEL_WIDTH, FUNNEL_DEPTH = 1.7, 0.3  # rad, and radii
 FINE_ABOVE = 60.0  # px of balloon radius
+
+
+def funnelled(balloon: BalloonView, home: Floats) -> Floats:
+    """Its vertices, drawn down to the neck. `home` has their places on the unit ball."""
+    near = np.maximum(1 - np.arccos(np.clip(home @ home[balloon.neck], -1, 1)) / FUNNEL_WIDTH, 0)
+    outward = balloon.positions[balloon.neck] - np.array(balloon.center, np.float32)
+    depths = balloon.funnel * FUNNEL_DEPTH * (0.8 * near**2.6 + 0.2 * near**14)
+    return np.asarray(balloon.positions + depths[:, None] * outward, np.float32)
 
 
 def knot_surface(balloon: BalloonView, skin: Surface, pixels: float, time: float) -> Surface | None:

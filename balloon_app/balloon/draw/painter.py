@@ -12,7 +12,7 @@ from balloon_app.balloon.colours import Colour
 from balloon_app.balloon.decor.home import home_skin
 from balloon_app.balloon.draw.ink import INK_DEFINES, InkSheet, InkSheets, decoration_uniforms
 from balloon_app.balloon.draw.kernels import HOME
-from balloon_app.balloon.draw.knot import knot_surface
+from balloon_app.balloon.draw.knot import funnelled, knot_surface
 from balloon_app.balloon.draw.surface import SLACK, Batch, Span, Spans, Surface
 from balloon_app.balloon.draw.topology import Topology
 from balloon_app.balloon.draw.torn import torn_surfaces
@@ -116,7 +116,8 @@ class BalloonPainter(Owner):
     def _balloon(self, balloon: BalloonView, near: NDArray[Any], view: View, budget: Budget) -> DrawnSkin:
         topology = self._topology(balloon.skin.vertices, balloon.skin.faces)
         paint, colour = _paint(balloon.colour, balloon.skin.colours if balloon.painted else None)
-        surface = drawn = Surface(topology, balloon.positions, paint)
+        points = funnelled(balloon, topology.home) if balloon.funnel else balloon.positions
+        surface = drawn = Surface(topology, points, paint)
         surface.measure_skin(balloon.radius)
         center = np.array(balloon.center)
         pixels = balloon.radius / (view.pixel_angle * max(float(np.linalg.norm(center - view.eye)), 1e-3))

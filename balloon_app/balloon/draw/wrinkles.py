@@ -9,9 +9,9 @@ from balloon_app.balloon.draw.surface import SLACK, Surface
 from balloon_app.balloon.draw.topology import Topology
 from balloon_app.balloon.views import BalloonView
 
-DEPTH = 0.15  # radii, from the floor of a crease to the top of a fold
-RUCK = 0.16  # radii by which both layers together rise off the floor, here and there
-PLEATS = 5  # pairs, that run from the neck
+DEPTH = 0.1  # radii, from the floor of a crease to the top of a fold
+RUCK = 0.13  # radii by which both layers together rise off the floor, here and there
+PLEATS = 4  # pairs, that run from the neck
 
 
 def wrinkled(surface: Surface, balloon: BalloonView) -> Surface:
@@ -22,8 +22,8 @@ def wrinkled(surface: Surface, balloon: BalloonView) -> Surface:
     creased = Surface(surface.topology, points)
     creased.vertices[:, NORMAL + 3 :] = surface.vertices[:, NORMAL + 3 :]
     stretches, hollows = creased.vertices[:, STRETCH], creased.vertices[:, HOLLOW]
-    stretches += balloon.slack * (1.25 * SLACK - stretches)
-    hollows += balloon.slack * (5.5 * (1 - folds) ** 2 - 0.7 - hollows)
+    stretches += balloon.slack * (0.95 * SLACK - stretches)
+    hollows += balloon.slack * (4.5 * (1 - folds) ** 2 - 0.7 - hollows)
     return creased
 
 
@@ -37,7 +37,7 @@ def _folds(topology: Topology) -> Floats:
         return np.asarray(np.sin(phases).sum(axis=1) / 3**0.5)
 
     pleats = np.abs(np.sin(PLEATS * np.arctan2(home[:, 0], home[:, 2]) + 0.9 * waves(1.6)))
-    crumple = np.tanh(2.2 * np.abs(waves(3.0)))
+    crumple = np.tanh(2.6 * np.abs(waves(1.7)))
     low = np.clip(0.45 - 0.6 * home[:, 1], 0, 1)
-    folds = low * pleats**0.8 + (1 - low) * crumple
-    return np.asarray(folds * (0.85 + 0.15 * np.tanh(3 * np.abs(waves(7.0)))), dtype=np.float32)
+    folds = low * np.tanh(2 * pleats) + (1 - low) * crumple
+    return np.asarray(folds, dtype=np.float32)

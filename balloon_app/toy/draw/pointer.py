@@ -51,7 +51,7 @@ def _breeze(pointer: PointerView, time: float) -> Rows:
     rows = []
     for wisp in range(WISPS):
         trip, progress = divmod(time * BREEZE_RATE + wisp * 0.618, 1.0)
-        travel = 0.75 * progress + 0.25 * along
+        travel = 0.8 * progress**2 + (0.1 + 0.1 * progress) * along
         angles = 2.4 * wisp + 1.3 * trip + 3.4 * travel
         spread = pointer.radius * (0.35 + 1.2 * travel) * (0.45 + 0.55 * (wisp * 0.37 % 1))
         local = np.stack([spread * np.cos(angles), spread * np.sin(angles), BREEZE_LENGTH * travel], axis=1)

@@ -53,6 +53,7 @@ class Spawner:
             self._first, colour=balloon.colour, helium=balloon.helium, anchor=None, stuff=stuff
         )
         self._next_look, self._tuning = balloon.look, balloon.tuning
+        self._faced = balloon.decoration.face is not None
 
     def add(self, focus: Floats, view_radius: float) -> None:
         """In the middle if that is free; else beside the others, in another colour."""
@@ -70,6 +71,8 @@ class Spawner:
         form = self.form if is_hero or self.form.model or few else self._coarse
         balloon = playroom.add(spec, self._next_look, form, self._tuning)
         balloon.stuff.inflation = 1.0
+        if self._faced:
+            balloon.toggle_face()
         if is_hero:
             playroom.crown(balloon)
         playroom.events.append(balloon.event(EventKind.APPEAR))

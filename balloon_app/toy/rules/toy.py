@@ -28,6 +28,7 @@ from balloon_app.toy.rules.command import (
     SetTuning,
     SimpleAction,
 )
+from balloon_app.toy.rules.decorating import ToggleFace
 from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.rules.framing import Framing
 from balloon_app.toy.rules.impacts import Impacts
@@ -173,6 +174,8 @@ class Toy:
             case Edit():
                 self._mark(action.gesture)
                 action.apply(self.rules)
+                if isinstance(action, ToggleFace) and self.playroom.selected:
+                    self.spawner.remember(self.playroom.selected)
             case _:
                 dragged = isinstance(action, Puff | SetColour | SetRegion | SetTuning)
                 self._mark(type(action) if dragged else None)

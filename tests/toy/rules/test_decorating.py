@@ -135,6 +135,12 @@ def test_it_strains_as_it_swells_and_winces_before_it_bursts(faced):
     assert 0.4 < puffs[0] < 0.7 and max(puffs) > 0.95 and only(faced).expression.screwed > 0.8
 
 
+def test_the_balloon_that_follows_a_pop_has_a_face_too(faced):
+    press(faced, "pin", front())
+    do(faced, SimpleAction.ADD_BALLOON)
+    assert only(faced).decoration.face
+
+
 def test_a_balloon_with_no_face_does_not_giggle(toy):
     assert "giggle" not in names(press(toy, "poke", front(), 8) + run(toy, 40))
 

@@ -9,7 +9,7 @@ from support.toy_play import do, names, only, press, radii, run
 
 from balloon_app.balloon.knotting import knot_vertex
 from balloon_app.balloon.looks import LOOKS
-from balloon_app.balloon.water import WATER
+from balloon_app.balloon.water import PUDDLE, WATER
 from balloon_app.mesh.geometry import enclosed_volume, vertex_areas
 from balloon_app.mesh.regions import neck_vertex
 from balloon_app.mesh.shapes import load_shape
@@ -146,6 +146,19 @@ def test_water_keeps_its_shape_for_an_instant_and_then_splashes():
     assert water().positions[:, 1].max() < 0.01 and np.ptp(water().positions[:, 0]) > 0.4
     run(toy, 400)
     assert toy.frame().scraps == ()
+
+
+def test_water_that_is_let_go_makes_a_puddle_of_what_it_has_lost():
+    toy, balloon = made_of("water")
+    full = balloon.body.volume
+    do(toy, SimpleAction.LET_GO)
+    run(toy, 60)
+    assert len(toy.frame().drops)
+    balloon.inflate(1e-9)  # which knots it
+    run(toy, 50)
+    corners = np.vstack([scrap.positions[scrap.faces] for scrap in toy.frame().scraps])
+    area = np.linalg.norm(np.cross(*np.diff(corners, axis=1).swapaxes(0, 1)), axis=1).sum() / 2
+    assert area * PUDDLE == approx(full - balloon.body.volume, rel=0.15) and area > 0.05
 
 
 @pytest.mark.parametrize(("height", "left"), [(0.4, 1), (1.6, 0)])

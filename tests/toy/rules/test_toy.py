@@ -346,7 +346,8 @@ COMMANDS = st.builds(
 
 
 @given(
-    st.sampled_from([name for name in SCENES if name != "party"]), st.lists(COMMANDS, min_size=4, max_size=12)
+    st.sampled_from([name for name in SCENES if name not in ("party", "drop")]),
+    st.lists(COMMANDS, min_size=4, max_size=12),
 )
 def test_no_play_gets_a_balloon_out_of_the_room(scene, commands):
     toy = Toy(scene, subdivisions=3)

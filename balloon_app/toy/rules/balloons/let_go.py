@@ -11,10 +11,10 @@ from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.playroom import Playroom
 
 # The neck is a slack tube, so the jet leaves it askew: it wanders, and it lags behind a turn.
-WANDER = 0.16  # rad, the standard deviation on each axis...
-WANDER_TIME = 0.5  # s ...and how long it keeps one way
-LAG = 0.012  # s
-MOST_BEND = 0.5  # rad
+WANDER = 0.36  # rad, the standard deviation on each axis...
+WANDER_TIME = 0.35  # s ...and how long it keeps one way
+LAG = 0.024  # s
+MOST_BEND = 1.0  # as a slope
 LOUDEST = 3000.0  # Pa of thrust over the opening, which is twice the pressure
 FAINTEST = 0.004  # of that
 WATER_DENSITY = 998.0  # kg/m³
@@ -38,7 +38,7 @@ def fly(playroom: Playroom, balloon: ToyBalloon, area: float) -> None:
     share = TICK / WANDER_TIME
     balloon.bend += playroom.random.normal(0, WANDER * np.sqrt(2 * share), 3) - share * balloon.bend
     bend = balloon.rotation @ balloon.bend + LAG * np.cross(balloon.body.angular_velocity, outward)
-    bend = at_most(bend - outward * (bend @ outward), MOST_BEND)
+    bend = unit(outward + at_most(bend - outward * (bend @ outward), MOST_BEND)) - outward
     balloon.force -= thrust * bend
     balloon.torque -= thrust * np.cross(mouth - balloon.center, bend)
     playroom.events.append(balloon.event(EventKind.FLUTTER, max(thrust / area / LOUDEST, 0.25), mouth))

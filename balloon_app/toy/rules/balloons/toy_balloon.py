@@ -145,6 +145,7 @@ class ToyBalloon(DressedBalloon):
             warning=self.warning,
             open_neck=self.jet is not None and self.hole == self.knot,
             slack=self.stuff.slack,
+            funnel=self.stuff.funnel,
             liquid=self.stuff.liquid and not self.limp,
             selected=selected and not self.stuff.ends,
             ends=self.stuff.ends,

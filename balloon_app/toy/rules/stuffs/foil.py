@@ -25,17 +25,20 @@ BLOWING_TICKS = 24
 NEARLY_FULL = 0.85  # of the volume that it is expected to reach
 MOLAR_VOLUME = 0.024  # m³/mol, in the room
 SAGGING = 2.0  # Pa, with which the weight of slack film presses gas out
-CUSHION = (1.33, 0.14)  # radii of the ball: how wide and how deep a round one is cut
-CUSHION_FULLNESS = 0.58  # of the ball's volume, which that holds
+CUSHION = (1.22, 0.08)  # radii of the ball: of the flat of a round one as it is cut, and of its rounded rim
+CUSHION_FULLNESS = 0.7  # of the ball's volume, which that holds
 
 
 @lru_cache(maxsize=8)
 def _cushion(ball: Skin, radius: float) -> Skin:
     """A ball with each half laid nearly flat, which fills to the puckered shape of a round foil balloon."""
     ways = ball.vertices / radius
-    from_pole = np.arccos(np.abs(ways[:, 2]).clip(0, 1)) / (np.pi / 2)
-    across = unit_rows(ways[:, :2]) * (CUSHION[0] * (from_pole - 0.06 * from_pole**16))[:, None]
-    return Skin(radius * np.column_stack([across, CUSHION[1] * ways[:, 2]]), ball.faces)
+    flat, rim = CUSHION
+    # Evenly along the flat and then round the rim, since a limp skin with slivers never rests.
+    along = np.arccos(np.abs(ways[:, 2]).clip(0, 1)) * (flat / (np.pi / 2) + rim)
+    turn = np.maximum(along - flat, 0) / rim
+    across = unit_rows(ways[:, :2]) * (np.minimum(along, flat) + rim * np.sin(turn))[:, None]
+    return Skin(radius * np.column_stack([across, rim * np.cos(turn) * np.sign(ways[:, 2])]), ball.faces)
 
 
 class FoilStuff(Stuff):

@@ -79,6 +79,11 @@ class LatexStuff(Stuff):
     def skin(self) -> Skin:
         return self._form.skin
 
+    @property
+    def funnel(self) -> float:
+        """A real neck stays narrow by being a tube, which is finer than the mesh. This skin's swells out."""
+        return self.body.taper * min((self._size / self._slack_size - 1) / 1.5, 1.0)
+
     def taper(self, amount: float) -> None:
         self.body.taper = amount
 

@@ -91,6 +91,11 @@ class Stuff(ABC):
         """The share of what the unstretched skin would hold that is missing. Film shows that by itself."""
         return 1 - (self.inflation / self.floppy_below) ** 3 if self.limp and not self.rip_area else 0.0
 
+    @property
+    def funnel(self) -> float:
+        """See BalloonView."""
+        return 0.0
+
     def calm_shape(self) -> Floats:
         """Its vertices with no dent or wobble, as far as that is known: upright, about its centre."""
         body = self.body
