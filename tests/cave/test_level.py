@@ -1,5 +1,6 @@
 import dataclasses
 import doctest
+import zlib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -26,6 +27,21 @@ AWKWARD = {
 @pytest.fixture(scope="module")
 def level():
     return generate_level(1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "digest"),
+    [
+        ((0,), 4057533098),
+        ((1,), 988156854),
+        ((5595227450766711103, (98, 81), "grotto"), 1661631365),
+        ((8624520845998120950, (50, 87), "warren"), 3477293744),
+        ((7908158628957485816, (69, 34), "chasms"), 1758463232),
+        ((1620137139182015443, (38, 90), "galleries"), 3421373666),
+    ],
+)
+def test_a_seed_gives_the_rock_that_it_gave_in_the_first_release(arguments, digest):
+    assert zlib.crc32(generate_level(*arguments).walls.tobytes()) == digest
 
 
 def first(level, kind):
