@@ -10,6 +10,8 @@ out vec3 towards, air;
 out vec2 slope;
 out vec2 strata;  // for the front: the tone of the bed that it lies in, and how rich it is in ore
 
+uniform vec2 slabs;  // how much wider and taller than usual they are in this cave
+
 const float STONE_TILE = 3.6;  // m
 
 void main() {
@@ -21,6 +23,7 @@ void main() {
     strata = vec2(sin(5.3 * uv.y + 1.2 * sin(2.3 * uv.y) + 0.5 * sin(1.7 * uv.x)), sin(1.5 * uv.x + 2.0 * sin(1.1 * uv.y)) * sin(1.9 * uv.y + 1.0));
 
 #if ROLE == 0
+    uv /= slabs;
     vec3 leak = (0.42 * gleam_colour + 0.5 * haze_colour + 0.3) * (0.72 + 0.42 * b.w) * weather.x + 2.2 * c.rgb;
     towards = normalize(vec3(b.zw + vec2(-0.15, 0.45), 0.55)) * brightness(leak);
     vec3 lit = leak + 1.25 * lamplight(point - vec3(0.0, 0.0, 0.1), towards);

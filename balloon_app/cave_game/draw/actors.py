@@ -40,7 +40,7 @@ class Actors(Cast):
                 self._checkpoint(checkpoint)
         self._vents()
         self._stalactites()
-        self._mud(scenery.slants)
+        self._mud()
         self._spiders()
         for draught in frame.draughts:
             self._draught(draught)
@@ -140,18 +140,11 @@ class Actors(Cast):
             shine = max(spike.glint, alarm)
             self.sprites[Shape.GLOW].append(glows(tip, 0.16 + 0.08 * shine, (0.22 + 0.6 * shine) * _ALARM))
 
-    def _mud(self, slants: NDArray[np.float64]) -> None:
+    def _mud(self) -> None:
         for mud in self.frame.muds:
-            seed = mud.asset * 0.618 % 1
             if mud.radius > 0.004:
-                self.sprites[Shape.MUD].append(
-                    sprites(mud.center, 1.3, 1.3, 2.3, size=mud.radius, seed=seed, state=(1.0,))
-                )
-            self.sprites[Shape.MUD].append(
-                sprites(
-                    mud.pool, 2.1, 1.0, 1.5, angle=np.clip(slants[mud.asset], -0.5, 0.5), size=0.1, seed=seed
-                )
-            )
+                seed = mud.asset * 0.618 % 1
+                self.sprites[Shape.MUD].append(sprites(mud.center, 1.3, 1.3, 2.3, size=mud.radius, seed=seed))
 
     def _spiders(self) -> None:
         for spider in self.frame.spiders:

@@ -34,7 +34,7 @@ def add_companions(cast: Cast) -> None:
         middle = np.add(place, 0.3 * np.subtract(frame.position, place))
         size = 0.025 + 0.085 * load**0.5
         cast.sprites[Shape.MUD].append(
-            sprites(middle, 1.2, 1.2, 2, size=size, seed=0.618 * index % 1, state=(2,))
+            sprites(middle, 1.2, 1.2, 2, size=size, seed=0.618 * index % 1, state=(1,))
         )
 
     if frame.ghost:

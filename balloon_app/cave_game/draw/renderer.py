@@ -190,7 +190,7 @@ class CaveRenderer(Owner):
             lambda role: draw_shapes(*_BEHIND.get(role, ()), far=role == Role.WALL),
         )
         self.ctx.disable(moderngl.DEPTH_TEST)
-        draw_shapes(Shape.INLAY, Shape.RAYS, Shape.LANTERN, Shape.NOZZLE, Shape.DRUM)
+        draw_shapes(Shape.INLAY, Shape.OOZE, Shape.RAYS, Shape.LANTERN, Shape.NOZZLE, Shape.DRUM)
 
         scene = self._sharpen(size)
         uniforms |= view.uniforms

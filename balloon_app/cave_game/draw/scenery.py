@@ -18,13 +18,15 @@ from balloon_app.cave_game.draw.sheets import (
     make_sheets,
 )
 from balloon_app.cave_game.draw.sprites import HANGING, Rows, Shape, angle_of, glows, joined, sprites
-from balloon_app.cave_game.draw.themes import FAIRY, GAS, SUNLIGHT, CaveColours, CaveTheme, theme_for
+from balloon_app.cave_game.draw.themes import FAIRY, GAS, SUNLIGHT, CaveColours, CaveTheme, Inlay, theme_for
 from balloon_app.cave_game.rules.space import CELL, to_world
 
 Floats = NDArray[np.float64]
 
 EXIT_RADIUS = 0.36  # m, of the hole that daylight comes through
-_INLAY_SIZES = np.array([0.15, 0.1, 0.17, 0.25, 0.24])  # m, of each kind in shaders/cave/shapes/inlay.glsl
+_INLAY_SIZES = {Inlay.AMMONITE: 0.15, Inlay.GEMS: 0.1, Inlay.GEODE: 0.16, Inlay.SCALLOP: 0.14}  # m
+_USUAL_INLAY = 0.22  # m
+_OOZE_LINK = 0.62  # cells
 _SPREADING = 36  # rounds in which light seeps from cell to cell
 _BEHIND = (0.0, 0.0, -0.05)  # m: where things stand, with their feet hidden by the front of the rock
 
@@ -35,7 +37,6 @@ class LevelArt:
     sheets: tuple[Sheet, ...]  # nearest first
     props: dict[Shape, Rows]
     exit: Floats  # m, the middle of the hole
-    slants: Floats  # for each asset, the angle of the rock that it stands on
 
 
 def build_scenery(level: Level, theme_name: str = "") -> LevelArt:
@@ -50,11 +51,10 @@ def build_scenery(level: Level, theme_name: str = "") -> LevelArt:
     props[Shape.RAYS].append(sprites(hole, 1, 1, 1, size=1.5, colour=0.12 * SUNLIGHT, state=(0.5, -1.0)))
     _furnish(level, palette, random, props)
     _overgrow(level, theme, random, props)
-    _inlay(sheets[0], palette, random, props)
+    _inlay(sheets[0], theme, random, props)
     _plant_the_distance(sheets[2], theme, random, props)
     props[Shape.HALO] += [_glow_worms(sheet, palette, random) for sheet in sheets if sheet.role == Role.LAYER]
-    slants = angle_of(_outwards(level, np.array([asset.anchor for asset in level.assets])))
-    return LevelArt(theme, sheets, {shape: joined(parts) for shape, parts in props.items()}, hole, slants)
+    return LevelArt(theme, sheets, {shape: joined(parts) for shape, parts in props.items()}, hole)
 
 
 def _bake_light(level: Level, palette: CaveColours) -> NDArray[np.floating]:
@@ -95,11 +95,30 @@ def _furnish(
                 sprites(foot, 0.85, 1.1, 0.3, angle=lean, size=size, colour=colour, seed=seed)
             )
             props[Shape.HALO].append(glows(foot + (0, 0.55 * size, 0), 1.5 * size, 0.13 * colour))
+        elif asset.kind == Kind.MUD_BUBBLE:
+            props[Shape.OOZE].append(_ooze(level, np.array(asset.anchor), seed))
         elif asset.kind == Kind.FAIRY_LIGHT:
             for across in (-0.09, -0.03, 0.03, 0.09):
                 length = size * random.uniform(0.5, 1.5)
                 props[Shape.VINE].append(_vines(foot + (across, 0, 0), length, random.random(), lit=1.0))
             props[Shape.HALO].append(glows(foot - (0, size, 0), 0.34, 0.07 * FAIRY))
+
+
+def _ooze(level: Level, middle: Floats, seed: float) -> Rows:
+    """A pool that follows the rock's outline for three links each way."""
+    angles = []
+    for side in (-1, 1):
+        place = middle
+        for _ in range(3):
+            x, y, _ = _outwards(level, place)
+            ahead = place + side * _OOZE_LINK * np.array([x, y])
+            x, y, _ = _outwards(level, ahead)
+            ahead -= level.distance.at(ahead) * np.array([-y, x])
+            down, across = ahead - place
+            angles.append(np.arctan2(-down, across))
+            place = ahead
+    size, left, right = CELL * _OOZE_LINK, angles[:3], tuple(angles[3:])
+    return sprites(to_world(middle), 3.5, 3.3, 4.2, size=size, colour=left, seed=seed, state=right)
 
 
 def _overgrow(
@@ -160,22 +179,23 @@ def _plants(feet: Floats, sizes: Floats, theme: CaveTheme, random: np.random.Gen
 
 
 def _inlay(
-    front: Sheet, palette: CaveColours, random: np.random.Generator, props: dict[Shape, list[Rows]]
+    front: Sheet, theme: CaveTheme, random: np.random.Generator, props: dict[Shape, list[Rows]]
 ) -> None:
-    """Gems, geodes and fossils, too deep in the rock to be taken for anything that matters."""
+    """Gems, fossils and paintings, too deep in the rock to be taken for anything that matters."""
     inside = front.vertices[..., 3]
     places = _scattered(front, (inside > 0.45) & (inside < 1.6), 1.3, random)
     count = len(places)
-    kinds = np.arange(count) % len(_INLAY_SIZES)  # in turn, so that neighbours differ
+    kinds = np.resize(theme.inlays, count)  # in turn, so that neighbours differ
+    sizes = np.array([_INLAY_SIZES.get(kind, _USUAL_INLAY) for kind in kinds])
     props[Shape.INLAY].append(
         sprites(
             places,
             1.1,
             1.1,
             1.1,
-            angle=random.uniform(0, 7, count),
-            size=_INLAY_SIZES[kinds] * random.uniform(0.7, 1.3, count),
-            colour=palette.crystal,
+            angle=random.uniform(-1, 1, count) * np.where(kinds >= Inlay.HAND, 0.35, np.pi),
+            size=sizes * random.uniform(0.7, 1.3, count),
+            colour=theme.colours.crystal,
             seed=random.random(count),
             state=(kinds,),
         )

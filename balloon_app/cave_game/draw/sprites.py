@@ -23,6 +23,7 @@ class Shape(StrEnum):
     LANTERN = "lantern"
     STALACTITE = "stalactite"
     MUD = "mud"
+    OOZE = "ooze"
     SPIDER = "spider"
     HALO = "halo"
     GLOW = "glow"

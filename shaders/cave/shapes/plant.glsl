@@ -24,16 +24,18 @@ void coral(vec2 p) {
     lay(leafy(tint.rgb + 0.35 * square(saturate(p.y)), 0.35 + 0.7 * p.y - 7.0 * gap), gap);
 }
 
-void cactus(vec2 p) {
-    float tall = 0.6 + 0.25 * luck(0.0), gap = limb(p, vec2(0.0, -0.1), vec2(0.0, tall), 0.11, 0.115);
-    for (int side = -1; side < 2; side += 2) {
-        vec2 elbow = vec2(0.27 * side, 0.18 + 0.24 * luck(2.0 + side));
-        gap = min(gap, limb(p, vec2(0.0, elbow.y - 0.04), elbow, 0.07, 0.075));
-        gap = min(gap, limb(p, elbow, elbow + vec2(0.02 * side, 0.22), 0.075, 0.075));
+void palm(vec2 p) {
+    float tall = 0.55 + 0.2 * luck(0.0), lean = 0.4 * (luck(1.0) - 0.5), rise = saturate(p.y / tall);
+    float bark = fract(16.0 * p.y);
+    lay(leafy(vec3(0.3, 0.16, 0.07), 0.5 + 0.5 * bark), max(abs(p.x - lean * rise * rise) - 0.045 + 0.018 * rise - 0.012 * bark, p.y - tall));
+    vec2 crown = p - vec2(lean, tall);
+    float side = crown.x < 0.0 ? -1.0 : 1.0;
+    for (int i = 0; i < 3; i++) {
+        float along = abs(crown.x) / (0.5 - 0.1 * i + 0.05 * luck(side + 4.0));
+        float off = crown.y - along * (0.12 + 0.27 * i - (0.36 + 0.04 * i) * along);
+        float blade = 0.27 * along * (1.0 - along) * (off > 0.0 ? 0.5 : 0.7 + 0.6 * fract(7.0 * along + 6.0 * off));
+        lay(leafy(tint.rgb, 0.4 + 0.18 * i + 3.0 * off), max(abs(off) - blade - 0.012, 0.4 * (along - 1.0)));
     }
-    lay(leafy(tint.rgb, 0.3 - 5.0 * gap + 0.1 * sin(85.0 * p.x)), gap);
-    vec2 bloom = p - vec2(0.03, tall + 0.12);
-    lay(leafy(vec3(1.2, 0.85, 0.3), 1.0), length(bloom) - 0.055 - 0.018 * sin(6.0 * atan(bloom.y, bloom.x + 1e-6)));
 }
 
 void fir(vec2 p) {
@@ -73,10 +75,10 @@ void blossom(vec2 p) {
 
 void paint(vec2 p) {
     int species = int(state.x + 0.5);
-    if (species != 2) p.x -= square(max(p.y, 0.0)) * (0.04 * sin(1.2 * time + 20.0 * SEED) + 0.15 * stirred.x);
+    p.x -= square(max(p.y, 0.0)) * (0.04 * sin(1.2 * time + 20.0 * SEED) + 0.15 * stirred.x);
     if (species == 0) fern(p);
     else if (species == 1) coral(p);
-    else if (species == 2) cactus(p);
+    else if (species == 2) palm(p);
     else if (species == 3) fir(p);
     else if (species == 4) glowbells(p);
     else blossom(p);
