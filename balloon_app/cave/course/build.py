@@ -24,11 +24,13 @@ from balloon_app.cave.search import distances, walking_cost
 HAZARDS = (Kind.STALACTITE, Kind.SPIDER, Kind.MUD_BUBBLE)
 SAFE_GAP = 4.5  # cells from a trial's run to anything that strikes
 _PLUME_GAP = 2.0  # the same for a vent's plume
+_LESSON_GAP = 7.5  # the same for the start, and for all the route that a first trial takes up
 _SPACING = 5  # route points between one trial and the next
 _LEAD_IN = 16  # route points before the first
 _ELBOW_ROOM = 0.2  # cells that new stone leaves beside the balloon
 _TRIES = 25  # sites for each trial
 _MOST_NESTS, _NEST_SIZE = 3, 3  # dead ends with fireflies, and fireflies in each
+_NEST_GAP = 10.0  # cells between two nests
 _STRAYS = 4  # fireflies beside the route
 _STRAY_DEPTH = (3.0, 7.0)  # cells of flight from it
 
@@ -38,7 +40,8 @@ def make_course(
 ) -> Level:
     """The level with these trials, as far as they fit, and with no assets of the kinds in `without`.
 
-    The first trial comes first on the route; or else `any_of` says how many to take, in any order.
+    The first trial comes first on the route, in a safe place where it can be taught; or else `any_of` says
+    how many to take, in any order.
     Their stone is in `distance` alone: `walls` stays as it is.
     """
     level = replace(level, assets=tuple(asset for asset in level.assets if asset.kind not in without))
@@ -55,6 +58,8 @@ def make_course(
                 level = built
                 chosen.append(site)
                 break
+    if chosen and any_of is None:
+        level = _made_safe(level, chosen[0])
     trials = tuple(site.trial for site in sorted(chosen, key=lambda site: site.first))
     return replace(level, trials=trials, fireflies=_fireflies(level))
 
@@ -103,6 +108,12 @@ def _in_the_way(asset: Asset, trial: Trial) -> bool:
     )
 
 
+def _made_safe(level: Level, site: Site) -> Level:
+    calm = as_places([level.start, *level.route[site.first : site.last]])
+    near = [a for a in level.assets if a.kind in HAZARDS and _gaps(_sweep(a), calm).min() < _LESSON_GAP]
+    return replace(level, assets=tuple(asset for asset in level.assets if asset not in near))
+
+
 def _reachable(level: Level, trials: Sequence[Trial]) -> Mask:
     """Where the balloon's centre can go, once it has passed these trials."""
     free, places = level.distance.values > level.balloon_radius + _ELBOW_ROOM, sample_places(level.distance)
@@ -134,7 +145,11 @@ def _fireflies(level: Level) -> tuple[Point, ...]:
     dead_ends = [asset.position for asset in level.assets if asset.kind == Kind.DEAD_END]
     depths = sorted((depth[sample_at(level.distance, end)], end) for end in dead_ends)
     ring = 0.8 * np.exp(2j * np.pi * np.arange(_NEST_SIZE) / _NEST_SIZE)
-    found = [place for far, end in depths[:_MOST_NESTS] if far < np.inf for place in as_places(end) + ring]
+    nests: list[complex] = []
+    for far, end in depths:
+        if far < np.inf and all(abs(as_places(end) - other) > _NEST_GAP for other in nests):
+            nests.append(complex(as_places(end)))
+    found = [place for nest in nests[:_MOST_NESTS] for place in nest + ring]
 
     nooks = (depth > _STRAY_DEPTH[0]) & (depth < _STRAY_DEPTH[1])
     spots, depths_of = places[nooks], depth[nooks]

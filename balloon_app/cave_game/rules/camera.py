@@ -1,4 +1,4 @@
-"""Where the view looks: ahead of the balloon, and away from solid rock."""
+"""Where the view looks: ahead of the balloon, away from solid rock, and at the exit when that is near."""
 
 import numpy as np
 from scipy import ndimage
@@ -12,6 +12,10 @@ RATE, HURRIED_RATE = 4.5, 9.0  # rad/s
 SURROUNDINGS = (6.0, 11.0)  # cells up and across, over which it weighs the open space
 LEANING = 1.3  # of the way to the middle of that space...
 MOST_LEAN = (0.42, 0.85)  # ...up to these m
+EXIT_RANGE, EXIT_FADE = (
+    17.0,
+    6.0,
+)  # cells of flight, within which the exit draws the view
 
 
 class FollowingCamera:
@@ -28,7 +32,10 @@ class FollowingCamera:
             np.clip(LEANING * CELL * (weighed(space * index) / total - index), -most, most)
             for index, most in zip(np.indices(space.shape), MOST_LEAN, strict=True)
         )
-        self._leans = across - 1j * down
+        rows, columns = np.indices(space.shape)
+        halfway = CELL * (level.finish[1] - columns - 1j * (level.finish[0] - rows)) / 2
+        drawn = np.clip((EXIT_RANGE - ndimage.minimum_filter(level.to_finish, 5)) / EXIT_FADE, 0, 1)
+        self._leans = (1 - drawn) * (across - 1j * down) + drawn * halfway
         self.focus = self._last = start + self._leans.item(cell_at(start))
         self._velocity = 0j
 

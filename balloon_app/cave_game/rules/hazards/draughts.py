@@ -45,6 +45,8 @@ def _stretches(level: Level, longest: int, wanted: int) -> list[slice]:
     free = (width < WIDEST) & (_gaps(level.route, np.array(havens)) > HAVEN_GAP)
     for trial in level.trials:
         free &= _gaps(level.route, as_points(run_of(trial))) > HAVEN_GAP
+    if level.trials:  # The first is taught in still air.
+        free[: np.linalg.norm(level.route - level.trials[0].position, axis=1).argmin()] = False
     found: list[slice] = []
     length = longest
     while len(found) < wanted and length >= SHORTEST and len(width) > length + RUN_OUT:
