@@ -29,6 +29,7 @@ class Pump:
         )
         self._hold(stiffness / film["stiffness"])
         film["soft_strain"], film["hard_strain"] = -1, 1
+        film["slackness"] = 0  # A slack film's strain is capped at `soft_strain`, and it would never firm.
         self._usual = film["most_substeps"], film["damping"]
         film["most_substeps"], film["damping"] = HURRY * film["most_substeps"], DAMPING
         body.record["gas"]["pump"], body.ease = overpressure, self._tick
