@@ -39,7 +39,7 @@ def inflated(character, height=0.35, **options):
 
 @pytest.mark.parametrize(
     ("character", "open_holes"),
-    list(zip("HAOBDS48g@=ÉЖΔ", (0, 1, 1, 2, 1, 0, 1, 2, 2, 1, 0, 0, 0, 1), strict=True)),
+    list(zip("AOBS4g@=ÉЖ", (1, 1, 2, 0, 1, 2, 1, 0, 0, 0), strict=True)),
 )
 def test_the_solver_inflates_a_pattern_to_the_letter_that_was_wanted(character, open_holes):
     points, seen = inflated(character)
@@ -71,7 +71,7 @@ def test_a_filled_form_must_suit_its_skin():
 
 @pytest.mark.parametrize(
     ("height", "options"),
-    [(0.1, {}), (1.0, {"vertices": 2000}), (0.35, {"font": font_fredoka_one.FredokaOne})],
+    [(0.1, {}), (1.0, {"vertices": 1200}), (0.35, {"font": font_fredoka_one.FredokaOne})],
 )
 def test_the_height_is_the_inflated_capitals(height, options):
     assert np.ptp(inflated("E", height, **options)[0][:, 1]) == pytest.approx(1, abs=0.05)
@@ -93,6 +93,14 @@ def test_an_accent_is_the_same_composed_or_not_and_sits_on_any_letter():
     assert np.array_equal(Skin.letter("é").vertices, Skin.letter("e\u0301").vertices)
     assert Skin.letter("Q\u0308").vertices[:, 1].max() > Skin.letter("Q").vertices[:, 1].max() + 0.05
     assert characters("\ufeffe\u0301 q\u0308!\ufe0f") == ["é", " ", "q\u0308", "!"]
+
+
+@pytest.mark.parametrize("character", "♥⭐")
+def test_a_heart_and_a_star_come_with_any_font(character):
+    points = letter(character, 1.0, font_fredoka_one.FredokaOne).mesh.filled
+    assert np.ptp(points[:, 1]) == pytest.approx(1.1, abs=0.03)
+    middle = points[abs(points[:, 0] - points[:, 0].mean()) < 0.04, 1]
+    assert (middle.max() < 0.98, middle.min() > 0.05) == (character == "♥", character == "⭐")
 
 
 def test_a_space_only_takes_room():

@@ -149,6 +149,15 @@ def test_any_scribble_becomes_one_balloon(lines):
     assert holes(skin) >= 0
 
 
+def test_photographed_paper_is_whitened_and_any_picture_can_go_on_a_disc():
+    dim = np.asarray(on_white()) * (0.8, 0.76, 0.7) + np.random.default_rng(0).normal(0, 3, (240, 200, 1))
+    data = encoded(Image.fromarray(dim.clip(0).astype(np.uint8)))
+    assert_flag(Skin(*printed_skin(data, ".png", 600, 1.0).mesh))
+    assert cut_area(Skin(*printed_skin(data, ".png", 300, 1.0, "round").mesh)) == pytest.approx(
+        0.78, abs=0.02
+    )
+
+
 def test_a_photo_goes_on_a_disc_or_a_heart_and_stays_sharp():
     pixels = (
         np.random.default_rng(0).integers(0, 256, (6, 9, 3), dtype=np.uint8).repeat(150, 0).repeat(150, 1)

@@ -139,7 +139,9 @@ def _whitened(image: Image.Image, background: Floats) -> Image.Image:
     *paper, alpha = np.median(background, axis=0) if len(background) else np.zeros(4)
     if alpha < 1 or min(paper) < _PAPER[0] or np.ptp(paper) > _PAPER[1]:
         return image
-    if np.median(abs(background[:, 1] - paper[1])) < 1 / 255:  # So even a tone is a paint program's.
+    if (
+        np.quantile(abs(background[:, 1] - paper[1]), 0.75) < 0.9 / 255
+    ):  # So even a tone is a paint program's.
         return image
     levels = np.arange(256) / np.array([*paper, 1])[:, None]
     return image.point(np.rint(levels).clip(0, 255).astype(int).ravel().tolist())

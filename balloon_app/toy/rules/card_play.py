@@ -32,6 +32,7 @@ PASSING = 0.3  # m: it comes in front of those that are there
 SWAY = 0.007  # m
 TILT = np.array([0.07, 0.16, 0.045])  # rad about each axis
 SWAY_PERIOD = 3.0  # s, about: a whole number of them fills the card, so that it loops
+RUN_UP_TICKS = 60  # before a card that loops begins, so that it is already swaying
 POPS = (0.55, 0.2)  # of the card's length: when they begin, and how long they go on
 CONFETTI_PER_SHOT = 130
 CONFETTI_FIELD = 0.7  # m: a wider scene is seen from further off, and has larger confetti
@@ -82,10 +83,13 @@ class CardPlay:
             else:
                 self._waiting.append(snapshot.balloons[balloon.identity])
                 playroom.remove(balloon)
+        self._ticks = -RUN_UP_TICKS if self.loops else 0
+        while self._ticks:
+            self.tick()
 
     @property
     def seconds(self) -> float:
-        return self.toy.ticks * TICK
+        return self._ticks * TICK
 
     def tick(self) -> list[Event]:
         playroom, now = self.toy.playroom, self.seconds
@@ -101,6 +105,7 @@ class CardPlay:
         if now <= self._cheer < now + TICK:
             self._fire_cannons()
         self._confetti.tick()
+        self._ticks += 1
         return events + self.toy.tick(Command())
 
     def frame(self, blend: float = 1.0) -> Frame:

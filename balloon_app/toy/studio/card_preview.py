@@ -29,7 +29,10 @@ class CardPreview:
 
     @property
     def progress(self) -> float:
-        return min(self._play.seconds / self._card.seconds, 1.0) if self._play and not self._making else 0.0
+        if not self._play or self._making:
+            return 0.0
+        share = self._play.seconds / self._card.seconds
+        return share % 1 if self._play.loops else min(share, 1.0)
 
     def update(self, toy: Toy, seconds: float) -> None:
         self._card = card = toy.playroom.options.get(CARD, Card())

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write
 from balloon_app.shell.jobs import Jobs
 from balloon_app.shell.settings import config_folder
@@ -50,6 +51,7 @@ class Draft:
         self._kept: Snapshot | None = take_snapshot(toy.rules)
         self._saved = None if path else self._kept
         self._wait = EVERY
+        self._failed = False  # The player is told so once, and not at every change.
 
     def tend(self, seconds: float) -> None:
         self._wait -= seconds
@@ -78,7 +80,12 @@ class Draft:
         return saved
 
     def _write(self, data: Callable[[], dict[str, object]]) -> None:
-        with atomic_write(self._path) as scratch:
-            write_scene(scratch, data())
+        try:
+            with atomic_write(self._path) as scratch:
+                write_scene(scratch, data())
+        except UserError as error:
+            if not self._failed:
+                self._failed = True
+                raise UserError(f"Unsaved work is not being kept: {error}") from None
         for old in left_over()[MOST_DRAFTS:]:
             discard(old)

@@ -121,7 +121,8 @@ def test_any_way_of_reaching_some_marks_gives_the_same_picture(renderer):
         stepwise = Shot(renderer, frame(replace(drawn, decoration=Decoration(marks))))
         afresh = Shot(renderer, frame(inked(*marks, skin=Skin(BALL.vertices, BALL.faces))))
         assert not stepwise.changes(afresh, 1).any()
-    assert np.array_equal(stepwise.at(FRONT), Shot(renderer, frame(inked())).at(FRONT))
+    aside = Stamp(star.art, replace(star.footprint, center=(0, 0, -1)))  # Any stamp softens the highlights.
+    assert np.array_equal(stepwise.at(FRONT), Shot(renderer, frame(inked(aside))).at(FRONT))
 
 
 def test_balloons_of_one_skin_keep_their_own_ink(renderer):

@@ -1,5 +1,6 @@
 """The Make door, through its controls."""
 
+import os
 import time
 
 import numpy as np
@@ -101,3 +102,20 @@ def test_a_mirrored_drawing_and_a_dropped_picture_inflate_and_go_on_a_card(playe
     assert not (solid[0].any() or solid[-1].any() or solid[:, 0].any() or solid[:, -1].any())
     red, _, blue, _ = preview[solid].astype(int).T
     assert (red > blue + 60).mean() > 0.05 and (blue > red + 60).mean() > 0.05
+
+
+def test_a_picture_is_chosen_from_thumbnails_among_damaged_files(player, tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_pictures_path", lambda: tmp_path)
+    (tmp_path / "broken.jpg").write_text("no picture")
+    Image.new("RGB", (60, 40), (255, 0, 255)).save(tmp_path / "mum.png")
+    os.utime(tmp_path / "broken.jpg", (1, 1))
+    player.click("marker", "tab photo", "Choose a photo…")
+
+    def shown():
+        player.play()
+        return player.picture().getpixel(tuple(map(round, player.shell.ui.spots["file 0"]))) == (255, 0, 255)
+
+    wait_until(player, shown)
+    player.click("file 0")
+    wait_until(player, lambda: "photo" in player.mode.toy.playroom.options)
+    assert player.mode.toy.playroom.options["photo"].size == (60, 40)

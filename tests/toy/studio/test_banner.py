@@ -1,0 +1,151 @@
+"""Words as soft bodies in lines, and all that can be done to them."""
+
+import json
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.banners import photo_skin, spell, toy_saying
+from support.toy_play import do, names, press, run
+
+from balloon_app.balloon.colours import COLOURS, METALS
+from balloon_app.mesh.skin import Skin
+from balloon_app.toy.rules import arranging, room
+from balloon_app.toy.rules.banner import edits
+from balloon_app.toy.rules.banner.banner import LETTER_HEIGHT, Banner, Piece
+from balloon_app.toy.rules.banner.layout import laid_out
+from balloon_app.toy.rules.card import CARD, Card
+from balloon_app.toy.rules.command import SimpleAction
+from balloon_app.toy.rules.keeping.snapshot import take_snapshot
+from balloon_app.toy.rules.saving import from_data, to_data
+from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.text_entry import retyped
+
+OVERHANGS = {"y": (0.05, 0.0), "É": (0.0, 0.06)}
+
+
+def banner_of(text, ornaments=0, aspect=16 / 9):
+    letters = (Piece((), (0.15, LETTER_HEIGHT), one, overhang=OVERHANGS.get(one, (0, 0))) for one in text)
+    return laid_out(Banner(tuple(letters), (Piece((), (0.4, 0.4)),) * ornaments, aspect=aspect))
+
+
+def boxes(banner):
+    inked = [piece for piece in banner.letters + banner.ornaments if not piece.character.isspace()]
+    return np.array(
+        [
+            np.add(piece.slot, [(0, -piece.overhang[0]), np.add(piece.size, (0, piece.overhang[1]))])
+            for piece in inked
+        ]
+    )
+
+
+@given(st.text("AyÉ \n-", max_size=59), st.integers(0, 2), st.sampled_from([16 / 9, 1, 9 / 16]))
+def test_any_text_reads_in_order_inside_the_room_and_nothing_overlaps(text, ornaments, aspect):
+    banner = banner_of(text + "A", ornaments, aspect)
+    all_boxes = boxes(banner)
+    assert abs(all_boxes[..., 0]).max() < room.HALF_WIDTH
+    assert all_boxes[..., 1].min() > 0 and all_boxes[..., 1].max() < room.HEIGHT
+    for first, second in combinations(all_boxes, 2):
+        assert np.any(np.minimum(first[1], second[1]) <= np.maximum(first[0], second[0]))
+    order = [(-round(one.slot[1], 6), one.slot[0]) for one in banner.letters if not one.character.isspace()]
+    assert order == sorted(order)
+
+
+def test_lines_break_between_words_and_pictures_stack_to_suit_the_card():
+    for aspect, lines in ((6, 1), (16 / 9, 2), (9 / 16, 3)):
+        assert len({piece.slot[1] for piece in banner_of("AAAA AAAA AA", aspect=aspect).letters}) == lines
+    width, height = np.ptp(boxes(banner_of("AAAA", 3, 9 / 16)).reshape(-1, 2), axis=0)
+    assert height > width
+
+
+def test_typing_stops_at_sixty_characters_and_backspace_takes_a_whole_one():
+    text, problem = retyped("", "e\u0301" * 70)
+    assert text == "é" * 60 and "60" in problem
+    assert retyped(retyped("a", "❤\ufe0f")[0], "\b") == ("a", "")
+
+
+def test_a_letter_crinkles_as_it_fills_and_drifts_back_from_a_shove():
+    toy = Toy(subdivisions=3)
+    assert "crinkle" in names(do(toy, spell("IL")))
+    letter, _ = toy.playroom.balloons
+    flat = letter.body.volume
+    run(toy, 70)
+    assert letter.body.volume > 5 * flat
+    place = letter.center
+    letter.body.apply_impulse(np.array([-1.5, 0, 0]) * letter.body.inertia)
+    run(toy, 10)
+    assert np.linalg.norm(letter.center - place) > 0.03
+    run(toy, 80)
+    assert np.linalg.norm(letter.center - place) < 0.01
+
+
+def test_freed_letters_fall_and_come_back_when_they_are_called():
+    toy = toy_saying("IL")
+    places = np.array([one.center for one in toy.playroom.balloons])
+    do(toy, edits.FreeWords(True))
+    run(toy, 110)
+    assert max(one.center[1] for one in toy.playroom.balloons) < 0.4
+    do(toy, edits.FreeWords(False))
+    run(toy, 130)
+    assert np.array([one.center for one in toy.playroom.balloons]) == pytest.approx(places, abs=0.015)
+
+
+def test_a_heart_stays_red_and_the_rim_of_a_photo_matches_the_words():
+    toy = toy_saying("I ♥L", ticks=0)
+    do(toy, edits.AddPicture(photo_skin()), edits.ColourWords((METALS["silver"], COLOURS["blue"])))
+    silver = METALS["silver"]
+    assert [one.colour for one in toy.playroom.balloons] == [silver, COLOURS["red"], silver, silver]
+    assert toy.frame().balloons[-1].texture is photo_skin().texture
+
+
+def test_all_that_is_made_is_undone_and_redone_step_by_step():
+    toy = Toy(subdivisions=3)
+    steps = [take_snapshot(toy.rules)]
+    kite = Skin.from_outline([[(0.5, 0.4), (0.6, 0.55), (0.5, 0.6), (0.4, 0.55)]], 200)
+    for action in (
+        spell("IL"),
+        edits.ColourWords((COLOURS["green"],)),
+        edits.AddPicture(photo_skin()),
+        edits.AddDrawing(kite, COLOURS["blue"]),
+        arranging.NudgeBalloon((0.1, 0, 0)),
+        arranging.TurnBalloon((0, 0, 1), 0.3),
+        arranging.ResizeBalloon(1.2),
+        arranging.CopyBalloon(),
+        arranging.ToggleHold(),
+        arranging.DeleteBalloon(),
+        edits.FitWords(9 / 16),
+        edits.FillWords(False),
+        edits.FreeWords(True),
+        edits.PopWords(),
+    ):
+        do(toy, action)
+        steps.append(take_snapshot(toy.rules))
+        assert steps[-1] != steps[-2], action
+    for action, expected in [(SimpleAction.UNDO, step) for step in steps[-2::-1]] + [
+        (SimpleAction.REDO, step) for step in steps[1:]
+    ]:
+        do(toy, action)
+        assert take_snapshot(toy.rules) == expected
+        assert toy.playroom.options["words"] == "".join(toy.playroom.banner.characters)
+
+
+def test_a_dragged_letter_stays_and_a_saved_scene_holds_it_all():
+    toy = toy_saying("IL", ticks=0)
+    do(toy, edits.AddPicture(photo_skin()))
+    run(toy, 90)
+    letter = toy.playroom.balloons[0]
+    start = letter.center
+    for drop in (0, 0.1, 0.2):
+        press(toy, "arrange", start - (0, drop, 0), 5)
+    run(toy, 50)
+    assert letter.center[1] == pytest.approx(start[1] - 0.2, abs=0.02)
+
+    toy.playroom.options[CARD] = card = Card("tall", (0.1, 0.2, 0.3), 4, "pop")
+    copy = from_data(json.loads(json.dumps(to_data(toy))))
+    assert copy.playroom.banner == toy.playroom.banner and copy.playroom.options[CARD] == card
+    run(copy, 50)
+    for old, new in zip(toy.frame().balloons, copy.frame().balloons, strict=True):
+        assert np.abs(new.positions - old.positions).max() < 0.01 and new.colour == old.colour
+    assert np.array_equal(new.texture.pixels, old.texture.pixels)
