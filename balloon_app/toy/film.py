@@ -19,7 +19,7 @@ AFTER_LANDING = 0.42  # s of a splash that are filmed
 SHUTTER = 0.0012  # s
 MARGIN = 1.5  # of the skin's reach
 SPLASH_VIEW = 0.4  # m
-SPECKS, PUFFS = 2200, 140  # of powder, or of spray
+SPECKS, PUFFS = 3000, 140  # of powder, or of spray
 EDGE_SPEED = 0.55  # edges in a step, at which the rubber draws back from a crack
 
 
@@ -56,8 +56,8 @@ class Footage:
         ways = np.stack([unit_rows(self._specks - cracks), cut.normals[faces[:, 0]]], axis=1)
         self._drifts = self._reach * (flung * ways).sum(axis=1)
         puff = np.arange(len(faces)) < PUFFS
-        self._sizes = self._reach * np.where(puff, 0.24, 0.011) * random.uniform(0.5, 1.2, len(faces))
-        self._shine = np.where(puff, 0.022, 0.75 * random.random(len(faces)) ** 2 + 0.1)
+        self._sizes = self._reach * np.where(puff, 0.24, 0.008) * random.uniform(0.5, 1.2, len(faces))
+        self._shine = np.where(puff, 0.022, 0.6 * random.random(len(faces)) ** 3 + 0.08)
         self._water_bared = self._baring(pop.spill.points)[0] if pop.spill else np.zeros(0)
 
     def real_seconds(self, shown: float) -> float:

@@ -2,6 +2,7 @@
 
 uniform mat3 rotation;
 uniform float sewn;  // 1 if the skin really is two sheets
+uniform float limp;  // 0..1, for one that is not
 
 // The slope across creases that run away from the seam. Each has its own place, depth and length.
 float creases(float along, float depth, float reach) {
@@ -16,6 +17,17 @@ float creases(float along, float depth, float reach) {
 float crinkles(vec2 foot, float depth, float reach) {
     float fold = noise(foot + 0.9 * depth);
     return (2.0 * fold - 1.0) * (1.0 - smoothstep(0.0, reach * (0.4 + noise(0.6 * foot + 9.0)), depth));
+}
+
+// The slope of flat facets that meet in long, sharp ridges.
+vec2 crumple(vec2 at) {
+    vec2 slope = vec2(0.0);
+    for (float i = 1.0; i < 6.0; i++) {
+        vec2 way = vec2(cos(2.4 * i), sin(2.4 * i));
+        float wave = sin((2.5 + 1.3 * i) * dot(way, at) + 1.6 * abs(sin(2.0 * dot(way, vec2(at.y, -at.x)) + i)) + 5.0 * i);
+        slope += way * clamp(wave / (0.06 + fwidth(wave)), -1.0, 1.0);
+    }
+    return 0.24 * slope;
 }
 
 // Metal looks bright only beside dark, and a room is too even: so these lamps and shades go with the eye.
@@ -47,7 +59,9 @@ vec4 look(Spot spot) {
     slope *= 1.0 - sewn * (1.0 - slack * slack * 0.5) * smoothstep(0.72, 0.95, abs(dot(spot.normal, rotation[2])));
     vec3 along_seam = cross(rotation[2], spot.normal);
     along_seam *= mix(1.0, inversesqrt(length(along_seam) + 0.05), sewn);
-    vec3 normal = normalize(spot.normal + along_seam * (slope / taut));
+    vec3 normal = spot.normal + along_seam * (slope / taut);
+    if (limp > 0.0) normal += limp * (rotation * vec3(crumple(home.xy), 0.0));
+    normal = normalize(normal);
 
     float blur = 0.01 + 0.8 * length(fwidth(normal));
     vec3 ray = reflect(-spot.to_eye, normal);

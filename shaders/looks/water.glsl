@@ -17,9 +17,11 @@ vec4 look(Spot spot) {
     // A body bends the scenery, once on each side, and gathers the lamps on the side away from them.
     vec3 above = point + vec3(0.0, 0.01, 0.0), bounced = reflect(-spot.to_eye, normal);
     vec3 onward = normalize(2.0 * refract(-spot.to_eye, normal, 0.75) + spot.to_eye);
-    float gathered = square(square(saturate(0.55 - 0.6 * dot(normal, normalize(light_direction - 0.9 * spot.to_eye)))));
+    float gathered = square(square(saturate(0.3 - 0.75 * dot(normal, normalize(light_direction - 0.9 * spot.to_eye)))));
+    gathered = square(gathered) * (0.6 + 1.6 * saturate(0.5 + 2.5 * ripples.z));
     vec3 through = mirrored(above, onward, blur) * CLEAR * (0.25 + 0.75 * facing);
-    through += main_light() * (BLUE * 0.13 + CLEAR * 0.75 * gathered) + ambient(normal) * CLEAR * 0.14;
+    through += main_light() * (BLUE * 0.07 + CLEAR * 0.6 * gathered) + ambient(normal) * CLEAR * 0.1;
+    through += highlights(vantage(point), onward, blur + 0.1) * CLEAR * 0.02;
     vec3 film = main_light() * mix(BLUE, CLEAR, smoothstep(0.08, 0.2, ripples.x) * 0.55) * 0.8;
 
     float mirror = 0.04 + 0.45 * fresnel(facing);

@@ -147,6 +147,7 @@ class BalloonPainter(Owner):
             "warning": balloon.warning,
             "torn": 0.0,
             "sewn": float(len(topology.rim) > 0),
+            "limp": balloon.slack,
             "seed": balloon.key * 0.618 % 1,
         }
         if balloon.liquid:
@@ -171,6 +172,7 @@ class BalloonPainter(Owner):
             "warning": 0.0,
             "torn": 1.0,
             "sewn": 0.0,
+            "limp": 0.0,
             "seed": 0.0,
         }
         ink = None

@@ -92,6 +92,7 @@ class RealLaw(Law):
         self._dressed = False
         gas, held = body.record["gas"], CONTENTS[contents]
         gas["temperature"], gas["pending_moles"], gas["overpressure"] = temperature, 0, 0
+        gas["settling"] = 0
         molar_volume = held.molar_volume or GAS_CONSTANT * temperature / max(gas["outside"], 1e-30)
         gas["moles"] = max(volume, 0.0) / molar_volume
         gas["mass"] = gas["moles"] * held.molar_mass

@@ -61,8 +61,9 @@ class Framing:
             return WHOLE_ROOM
         balls = [
             (*(home_of(one) if playroom.hovers(one) else _ahead(one)), one.extent)
-            for one in [one for one in playroom.balloons if not one.limp] or playroom.balloons
-        ]
+            for one in playroom.balloons
+            if not one.limp
+        ] or [(*one.center, 0.6 * np.ptp(one.positions[::4], axis=0).max()) for one in playroom.balloons]
         # Water is on the floor before the view could follow it.
         balls += [
             (x, 0.1, z, 0.15)

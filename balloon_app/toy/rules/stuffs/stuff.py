@@ -88,8 +88,8 @@ class Stuff(ABC):
 
     @property
     def slack(self) -> float:
-        """The share of what the unstretched skin would hold that is missing. Film shows that by itself."""
-        return 1 - (self.inflation / self.floppy_below) ** 3 if self.limp and not self.rip_area else 0.0
+        """The share of what the unstretched skin would hold that is missing."""
+        return 1 - (self.inflation / self.floppy_below) ** 3 if self.limp else 0.0
 
     @property
     def funnel(self) -> float:
