@@ -14,6 +14,7 @@ from balloon_app.ui.inputs import Intent
 
 HEIGHT = 468.0  # points
 _DOTS = 180  # the newest readings that are shown
+_FEW = 40  # So few are drawn larger.
 
 
 def draw(ui: Canvas, readings: Readings, column: widgets.Column) -> Iterator[PanelAction]:
@@ -39,9 +40,14 @@ def _plot(ui: Canvas, readings: Readings, box: Rect) -> None:
     theory = readings.theory
     low, high = theory.min(axis=0), theory.max(axis=0)
     low[1] = 0
+    if readings.points_to:
+        low = np.minimum(low, readings.points_to)
     margin = (high - low) * (0.04, 0.05) + 1e-6
     plot = Plot(ui, box, low - margin, high + margin * (1, 2), readings.axes)
     ui.line(plot.place(theory[::3]), theme.MUTED, 2)
+    if readings.points_to:
+        for dash in plot.place(np.linspace(readings.points_to, theory[0], 12)).reshape(-1, 2, 2):
+            ui.line(dash, theme.MUTED, 2)
     taken = readings.taken[-_DOTS:]
     colours = [theme.mixed(theme.packed(colour), theme.INK, 0.1) for colour in readings.colours]
     places = plot.place(np.array(taken).reshape(-1, 4)[:, 2:]).tolist()
@@ -49,7 +55,7 @@ def _plot(ui: Canvas, readings: Readings, box: Rect) -> None:
         newest = age > -len(colours)
         if newest:
             ui.disc(place, 7.5, theme.WHITE)
-        ui.disc(place, 5.5 if newest else 3, colours[reading[1]])
+        ui.disc(place, 5.5 if newest else 3 if len(taken) > _FEW else 4.2, colours[reading[1]])
 
 
 def _legend(ui: Canvas, readings: Readings, row: Rect) -> None:
@@ -62,4 +68,5 @@ def _legend(ui: Canvas, readings: Readings, row: Rect) -> None:
     ui.text("Measured", (x + 2, y), theme.MUTED, 15)
     if readings.taken:
         latest = readings.taken[-len(readings.colours) :]
-        ui.text("   ".join(f"{reading[3]:.2f}" for reading in latest), (row.right, y), size=17, align=1)
+        figures, unit = " and ".join(f"{one[3]:.2f}" for one in latest), readings.axes[1].split("(")[1][:-1]
+        ui.text(f"{figures} {unit}", (row.right, y), size=16, align=1)

@@ -1,5 +1,6 @@
 """The lab: the material in plain terms, what the gas is doing, and where the time goes."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,23 +9,25 @@ import numpy as np
 
 from balloon_app.balloon.views import BALLOON_RADIUS, USUAL_STRETCH
 from balloon_app.mesh.geometry import Floats
+from balloon_app.physics.laws.real import RealMaterial
 from balloon_app.physics.laws.rubber import Rubber
+from balloon_app.physics.material import Material
 from balloon_app.shell.panels.actions import CopyText
 from balloon_app.toy.panels import experiment
 from balloon_app.toy.panels.actions import PanelAction, SetOverlay
 from balloon_app.toy.panels.plot import Plot
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.rules.balloons.tuning import PRESETS, Tuning
-from balloon_app.toy.rules.command import SetTuning
-from balloon_app.toy.rules.experiments.theory import RubberBall
+from balloon_app.toy.rules.command import SetStuff, SetTuning
+from balloon_app.toy.rules.experiments.theory import FREEZING, RubberBall
 from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.status import BalloonStatus
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
 
-_SLIDERS = {"softness": "Softness", "bounce": "Bounce", "weight": "Weight", "temperature": "Gas temperature"}
-_TRAIL = 300  # points of the P–V plot
+_SLIDERS = {"softness": "Softness", "bounce": "Bounce", "weight": "Weight", "temperature": "Temperature"}
+_TRAIL = 300  # points of the plot
 _HEIGHT = 628.0
 _TIMINGS = (("physics", theme.ACCENT), ("upload", theme.SUN), ("draw", theme.TEAL), ("panel", theme.MUTED))
 
@@ -33,19 +36,37 @@ def _figure(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.1f}" if abs(value) >= 10 else f"{value:.2f}"
 
 
+def _in_units(material: Material | RealMaterial, slider: str) -> str:
+    """What a slider has set, where this material has such a thing."""
+    match slider, material:
+        case "temperature", _:
+            return f"{material.temperature - FREEZING:.0f} °C"
+        case "bounce", _:
+            return f"{material.bounce:.0%}"
+        case "softness", Rubber():
+            return f"{material.shear_modulus / 1e6:.2f} MPa"
+        case "softness", Material():
+            return f"{material.stiffness:.1f} N/m"
+        case "weight", Rubber():
+            return f"{1000 * material.thickness:.2f} mm"
+        case "weight", Material():
+            return f"{1000 * material.mass:.1f} g"
+    return ""
+
+
 def _theory(balloon: BalloonStatus) -> Floats | None:
-    """Litres and Pa, for a ball of real rubber."""
+    """Centimetres across and Pa, for a ball of real rubber."""
     if balloon.stuff != "latex" or balloon.model or not isinstance(balloon.material, Rubber):
         return None
     ball, stretches = RubberBall(balloon.material, BALLOON_RADIUS / USUAL_STRETCH), np.geomspace(1, 5.6, 60)
-    return np.stack([1000 * ball.volume(stretches), ball.overpressure(stretches)], axis=1)
+    return np.stack([200 * ball.radius * stretches, ball.overpressure(stretches)], axis=1)
 
 
 class Lab:
     WIDTH = 320.0
 
     def __init__(self) -> None:
-        self._trail: deque[tuple[float, float]] = deque(maxlen=_TRAIL)  # litres, Pa
+        self._trail: deque[tuple[float, float]] = deque(maxlen=_TRAIL)  # cm across, Pa
         self._subject: object = None
         self._sums = np.zeros(6)  # seconds of each of _TIMINGS and in all, and frames
         self._means = np.zeros(5)
@@ -91,29 +112,44 @@ class Lab:
             if name := widgets.choice(ui, "preset", column.row(28, 5), names[start : start + 3], chosen):
                 tuning = replace(PRESETS[name], memory=tuning.memory)
         for field, label in _SLIDERS.items():
-            value, _ = widgets.slider(ui, label, column.row(27), getattr(tuning, field), 112)
+            row = column.row(27)
+            value, _ = widgets.slider(ui, label, row._replace(w=row.w - 70), getattr(tuning, field), 92)
+            if balloon:
+                ui.text(_in_units(balloon.material, field), (row.right, row.center[1]), size=15, align=1)
             tuning = replace(tuning, **{field: value})
         if tuning != before:
             yield SetTuning(tuning)
         column.row(4)
-        if widgets.button(ui, "Copy Material(...) as Python", column.row(28, 10), name="copy") and balloon:
+        latex, copy = widgets.split(column.row(28, 10), 2, 5)
+        real = balloon is not None and balloon.stuff == "latex"
+        if widgets.button(ui, "Real latex", latex, real):
+            yield SetStuff("wobbly" if real else "latex")
+        if widgets.button(ui, "Copy as Python", copy, name="copy") and balloon:
             yield CopyText(repr(balloon.material))
 
     def _plot(self, ui: Canvas, box: Rect, balloon: BalloonStatus | None) -> None:
-        """Pressure against volume, with a tail that shows the way it came."""
+        """Pressure against the width of a ball of that volume, with a tail that shows the way it came."""
         if balloon:
-            point = (1000 * balloon.volume, balloon.pressure)
+            point = (100 * math.cbrt(6 / math.pi * max(balloon.volume, 0.0)), balloon.pressure)
             if not self._trail or not np.allclose(point, self._trail[-1], rtol=1e-3):
                 self._trail.append(point)
         trail = np.array(self._trail or [(1.0, 1.0)])
         theory = _theory(balloon) if balloon else None
-        shown = trail if theory is None else np.vstack([trail, theory])
+        shown = np.vstack([trail, (10, 0), 1.5 * trail[0]] if theory is None else [trail, theory])
         low, high = shown.min(axis=0), shown.max(axis=0)
         margin = np.maximum(0.06 * (high - low), np.abs(high) * 0.03 + 1e-3)
         label = "Pressure (Pa)" + (", over rubber's curve" if theory is not None else "")
-        plot = Plot(ui, box, low - margin, high + margin, ("Volume (litres)", label))
+        plot = Plot(ui, box, low - margin, high + margin, ("Width (cm)", label))
         if theory is not None:
             ui.line(plot.place(theory), theme.MUTED, 1.5)
+        elif balloon and balloon.stuff == "wobbly":
+            ui.text(
+                "Wobbly is far softer than real latex",
+                (plot.area.center[0], plot.area.y + 12),
+                theme.MUTED,
+                14,
+                0.5,
+            )
         if self._trail:
             points = plot.place(trail)
             ui.line(points, theme.ACCENT, 2)

@@ -11,9 +11,9 @@ from balloon_app.ui.canvas import Canvas, Rect
 
 
 def _ticks(low: float, high: float) -> Floats:
-    """From two to five."""
-    decade = 10 ** math.floor(math.log10((high - low) / 5))
-    step = next(decade * factor for factor in (1, 2, 5, 10) if (high - low) / (decade * factor) <= 5)
+    """From three to seven."""
+    decade = 10 ** math.floor(math.log10((high - low) / 6.5))
+    step = next(decade * factor for factor in (1, 2, 5, 10) if (high - low) / (decade * factor) <= 6.5)
     return np.arange(math.ceil(low / step), math.floor(high / step) + 1) * float(step)
 
 
@@ -27,11 +27,11 @@ class Plot:
         for value in _ticks(low[0], high[0]):
             x = self.place((value, low[1]))[0]
             ui.rect(Rect(x, area.y, 1, area.h), theme.PAPER)
-            ui.text(f"{value:.4g}", (x, area.bottom + 9), theme.MUTED, 14, 0.5)
+            ui.text(f"{value:.5g}", (x, area.bottom + 9), theme.MUTED, 14, 0.5)
         for value in _ticks(low[1], high[1]):
             y = self.place((low[0], value))[1]
             ui.rect(Rect(area.x, y, area.w, 1), theme.PAPER)
-            ui.text(f"{value:.4g}", (area.x - 4, y), theme.MUTED, 14, 1)
+            ui.text(f"{value:.5g}", (area.x - 4, y), theme.MUTED, 14, 1)
 
     def place(self, values: ArrayLike) -> Floats:
         """Where they lie in the window. Those beyond the axes stay at the edge."""

@@ -159,7 +159,9 @@ def _restore(data: Data) -> Toy:
     )
     toy.playroom.clear()
     parts = _read_parts(SCENE_PARTS, data["parts"], attachments)
-    restore(toy.rules, Snapshot({kept.identity: kept for kept in balloons}, parts, data["selected"]))
+    restore(
+        toy.rules, Snapshot({kept.identity: kept for kept in balloons}, parts, data["selected"]), afresh=True
+    )
     _puff_up(toy.playroom)
     if data.get("card"):
         toy.playroom.options[CARD] = Card.read(data["card"])

@@ -132,6 +132,8 @@ class Studio:
     def framed(self, frame: Frame, tool: Tool, size: Size, seconds: float) -> Frame:
         self._aspect = size[0] / size[1]
         in_hand = tool.name if tool.door == "make" else ""
+        if self._toy.scene.opens_lab and self._toy.scene.view and not in_hand:
+            return frame  # An experiment holds its balloons in place, but its view shows its apparatus too.
         if in_hand in ("words", "draw", "picture"):  # These act on no one balloon, so none is marked.
             frame = replace(frame, balloons=tuple(replace(one, selected=False) for one in frame.balloons))
         return self.view.frame(frame, self._toy.playroom, in_hand, self._aspect, seconds)

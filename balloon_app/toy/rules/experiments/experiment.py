@@ -11,7 +11,6 @@ from balloon_app.balloon.views import USUAL_STRETCH
 from balloon_app.base.errors import checked_array
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats
-from balloon_app.physics.laws.rubber import Rubber
 from balloon_app.toy.rules.balloons.station import Station
 from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.experiments.readings import Reading, Readings
@@ -24,6 +23,10 @@ MOST_READINGS = 2000
 THEORY_POINTS = 400
 
 
+def _fit(balloon: ToyBalloon) -> bool:
+    return balloon.stuff.name == "latex" and balloon.jet is None and not balloon.form.model
+
+
 class Experiment(SceneRules, ABC):
     name: ClassVar[str]
     sentence: ClassVar[str]
@@ -31,6 +34,7 @@ class Experiment(SceneRules, ABC):
     control: ClassVar[str]
     stretches: ClassVar[tuple[float, float]]  # over which the theory is drawn
     stands: ClassVar[tuple[float, ...]] = (0.0,)  # m along x, one for each balloon
+    points_to: ClassVar[tuple[float, float] | None] = None  # where the theory's low end leads
     first_setting: ClassVar[float] = 0.0
     sweep_time: ClassVar[float] = 12.0  # s from one end to the other
     period: ClassVar[int] = 8  # ticks from a setting to its reading
@@ -49,14 +53,18 @@ class Experiment(SceneRules, ABC):
 
     @property
     def subjects(self) -> list[ToyBalloon]:
-        """Its balloons, or none once one of them has gone or is no longer rubber."""
-        rubber = [one for one in self.playroom.balloons if isinstance(one.body.material, Rubber)]
+        """Its balloons, or none once one of them is no longer a shut ball of latex."""
+        rubber = [one for one in self.playroom.balloons if _fit(one)]
         oldest = sorted(rubber, key=lambda balloon: balloon.identity)[: len(self.stands)]
         return oldest if len(oldest) == len(self.stands) else []
 
     @property
     def spent(self) -> bool:
         return not self.subjects
+
+    @property
+    def caption(self) -> str:
+        return "This experiment needs its round latex balloon. Start again" if self.spent else ""
 
     @abstractmethod
     def turn(self, balloons: list[ToyBalloon]) -> None:
@@ -124,6 +132,7 @@ class Experiment(SceneRules, ABC):
             self.wanted,
             self.show_setting(),
             self.automatic,
+            self.points_to,
         )
 
     def apparatus(self) -> tuple[PropView, ...]:

@@ -4,24 +4,30 @@ from dataclasses import replace
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import norm
 from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.material import AIR_PRESSURE
 from balloon_app.physics.openings import Pipe
 from balloon_app.toy.rules.balloons.hover import GRAVITY
 from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
+from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.experiments.experiment import Experiment
+from balloon_app.toy.rules.experiments.theory import FREEZING
 from balloon_app.toy.rules.furniture import sizes
 from balloon_app.toy.rules.furniture.basket import Basket
 from balloon_app.toy.rules.playroom import Playroom
 from balloon_app.toy.rules.scenery import PropView, Scenery
+from balloon_app.toy.rules.spatial import across
+from balloon_app.toy.rules.tools.tool import Tool, ToolPress
 
-FREEZING = 273.15  # K
+TAP, TAP_REACH = np.array([0, sizes.PIPE_HEIGHT, 0]), 0.05  # m
 SETTLING = 66  # ticks for the solver to bring about a new pressure or temperature
 
 
 class OnRubbersCurve(Experiment):
-    axes = ("Stretch", "Pressure (kPa)")
+    axes = ("Stretch (times its slack width)", "Pressure (kPa)")
 
     def predict(self, stretch: Floats, moles: float) -> tuple[Floats, Floats]:
         return stretch, self.ball.overpressure(stretch) / 1000
@@ -50,6 +56,19 @@ class TwoBalloons(OnRubbersCurve):
     widest, opens_at = 2.5e-5, 2.5  # m² and s
     _pipe: Pipe | None = None
     _ends: tuple[object, ...] = ()
+    _ray: Ray | None = None
+
+    def steer(self, command: Command) -> Command:
+        self._ray = command.pointer
+        return command
+
+    def hit(self, ray: Ray) -> bool:
+        return norm(across(ray, TAP)) < TAP_REACH
+
+    def press(self, tool: Tool, focus: Floats) -> ToolPress:
+        if self._ray and self.hit(self._ray):
+            self.automatic, self.wanted = False, float(self.wanted < 0.5)
+        return super().press(tool, focus)
 
     def sweep(self) -> None:
         self.wanted = min(max(2 * (self._ticks * TICK - self.opens_at), 0.0), 1.0)
@@ -67,7 +86,7 @@ class TwoBalloons(OnRubbersCurve):
     def apparatus(self) -> tuple[PropView, ...]:
         cosine, sine = np.cos(self.wanted * np.pi / 2), np.sin(self.wanted * np.pi / 2)
         turned = np.array([(cosine, sine, 0), (-sine, cosine, 0), (0, 0, 1)])
-        return PropView("pipe", np.zeros(3)), PropView("tap", np.array([0, sizes.PIPE_HEIGHT, 0]), turned)
+        return PropView("pipe", np.zeros(3)), PropView("tap", TAP, turned)
 
 
 class VacuumJar(Experiment):
@@ -98,9 +117,9 @@ class VacuumJar(Experiment):
 
 class HotAndCold(Experiment):
     name, control, stretches = "hot-and-cold", "Heat", (2.1, 3.66)
-    sentence = "A gas's volume follows its temperature, on a line that points to nothing at −273 °C."
+    sentence = "Warm gas swells and cold gas shrinks, on a line that reaches zero at −273 °C."
     axes = ("Temperature (°C)", "Volume (litres)")
-    period, first_setting = SETTLING, 0.5
+    period, first_setting, points_to = SETTLING, 0.5, (-FREEZING, 0.0)
     coldest, hottest = -160.0, 200.0  # °C
 
     def turn(self, balloons: list[ToyBalloon]) -> None:

@@ -23,6 +23,7 @@ class Readings:
     setting: float  # 0..1
     shown_setting: str
     automatic: bool
+    points_to: tuple[float, float] | None = None  # where the theory's low end leads
 
     def as_csv(self) -> str:
         """The theory is left blank where it has not been worked out."""

@@ -11,6 +11,8 @@ from balloon_app.physics.kernels.forces.gas import GAS_CONSTANT
 from balloon_app.physics.laws.rubber import DENSITY, Rubber
 from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, CONTENTS
 
+FREEZING = 273.15  # K
+
 
 @dataclass(frozen=True)
 class RubberBall:

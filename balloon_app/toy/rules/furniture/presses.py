@@ -12,11 +12,13 @@ from balloon_app.toy.rules.furniture.basket import Basket
 from balloon_app.toy.rules.furniture.pieces import Furniture
 from balloon_app.toy.rules.playroom import Playroom
 from balloon_app.toy.rules.spatial import UP, inside_room, on_plane
+from balloon_app.toy.rules.tools.pinch import Pinch
 from balloon_app.toy.rules.tools.string import Stringing
 from balloon_app.toy.rules.tools.tool import ToolPress
 
 SLIDING_GAIN = 3.0  # m away from the viewer for each metre that the pointer rises
 CLICK = (15, 0.02)  # ticks and m: a shorter press is a click
+LANE_REACH = 0.4  # m of carrying that bring a balloon e times nearer to the lane, at z = 0
 BASKET_RATE = 14.0  # 1/s
 
 
@@ -63,6 +65,20 @@ class Shove(ToolPress):
                 rules.fan_on = not rules.fan_on
         else:
             rules.basket_moves += 1
+
+
+class Fetch(Pinch):
+    """A pointer has no depth, so the further a balloon is carried, the nearer it comes to the lane."""
+
+    _last: Floats | None = None
+
+    def act(self, ray: Ray) -> None:
+        super().act(ray)
+        if self._grab and self.pointer:
+            hand = np.array(self.pointer.position)
+            carried = 0.0 if self._last is None else norm((hand - self._last)[:2])
+            self._plane = self._plane - (0, 0, self._balloon.center[2] * min(carried / LANE_REACH, 0.05))
+            self._last = hand
 
 
 class TieToBasket(Stringing):

@@ -6,7 +6,7 @@ import numpy as np
 
 from balloon_app.balloon.arithmetic import as_vector, norm, unit
 from balloon_app.balloon.events import Event, EventKind
-from balloon_app.base.errors import checked_array, checked_integer
+from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
@@ -17,7 +17,7 @@ from balloon_app.toy.rules.furniture import sizes
 from balloon_app.toy.rules.furniture.basket import Basket
 from balloon_app.toy.rules.furniture.cloth import Cloth
 from balloon_app.toy.rules.furniture.pieces import Furniture, make_pieces
-from balloon_app.toy.rules.furniture.presses import Shove, TieToBasket
+from balloon_app.toy.rules.furniture.presses import Fetch, Shove, TieToBasket
 from balloon_app.toy.rules.furniture.static import CLINGING, RUG_CENTER, Static
 from balloon_app.toy.rules.playroom import MAX_BALLOONS, Playroom
 from balloon_app.toy.rules.scenery import PropView, Scenery
@@ -25,14 +25,14 @@ from balloon_app.toy.rules.scenes.scene import SceneRules, Setup
 from balloon_app.toy.rules.spatial import UP, across
 from balloon_app.toy.rules.tools.tool import Tool, ToolPress
 
-PLACES = {
-    "table": (0.12, 0, -0.42),
-    "stool": (-0.56, 0, 0.0),
-    "cactus": (1.3, 0, 0.05),
-    "fan": (-1.08, 0, 0.0),
-    "hoop": (0.92, 0, -0.2),
+PLACES = {  # All but the stool stand in the lane that a carried balloon keeps to.
+    "table": (-0.62, 0, 0.0),
+    "stool": (0.12, 0, -0.62),
+    "cactus": (1.34, 0, 0.05),
+    "fan": (-1.24, 0, 0.0),
+    "hoop": (0.96, 0, -0.2),
 }
-BASKET_PLACE, BASKET_MASS = (0.5, 0.05, 0.42), 0.032  # m and kg: three helium balloons lift it, but not two
+BASKET_PLACE, BASKET_MASS = (0.42, 0.05, 0.05), 0.032  # m and kg: three helium balloons lift it, but not two
 STREAM_SPEED = 2.3  # m/s, at the fan...
 STREAM_HALVING = 0.35  # m ...and half that this far above it
 STREAM_WIDTH = 0.26  # m
@@ -116,6 +116,8 @@ class Furnished(SceneRules):
             return Shove(self, tool.name, *picked, self._ray)
         if tool.name == "string":
             return TieToBasket(self, tool.name, focus)
+        if tool.name == "pinch":
+            return Fetch(self.playroom, tool.name, focus)
         self._press = super().press(tool, focus)
         return self._press
 
@@ -201,8 +203,12 @@ class Furnished(SceneRules):
         if self._seconds < self._news[1]:
             return self._news[0]
         selected = self.playroom.selected
-        if selected and self.static.charges.get(selected.identity, 0) > 2.5 * CLINGING:
-            return "It is charged: it will cling to a wall"
+        if (
+            selected
+            and selected.center[1] < 0.5
+            and self.static.charges.get(selected.identity, 0) > 2 * CLINGING
+        ):
+            return "It is charged! Now take it to a wall"
         return ""
 
     def scenery(self, blend: float) -> Scenery:
@@ -228,13 +234,16 @@ class Furnished(SceneRules):
     def setup(self) -> Setup:
         places = [part for piece in self.pieces.values() for part in piece.goal[[0, 2]].tolist()]
         choices = (*places, self.fan_on, self.basket_moves, *self.basket.tied)
-        return Setup(tuple(map(float, choices)), np.array(self.basket.body.position))
+        charges = np.ravel(list(self.static.charges.items()))
+        return Setup(tuple(map(float, choices)), np.append(self.basket.body.position, charges))
 
     def set_up(self, setup: Setup) -> None:
         count, choices = 2 * len(self.pieces), setup.choices
         checked_integer("the number of tied balloons", len(choices) - count - 2, 0, MAX_BALLOONS)
         places = checked_array("the furniture's places", choices[:count], (count,), room.HALF_WIDTH, "m")
         self._furnish(np.insert(places.reshape(-1, 2), 1, 0, axis=1))
-        self.basket.put(checked_array("the basket's place", setup.poses, (3,), room.HEIGHT, "m"))
+        self.basket.put(checked_array("the basket's place", setup.poses[:3], (3,), room.HEIGHT, "m"))
+        charges = zip(setup.poses[3::2].tolist(), setup.poses[4::2].tolist(), strict=False)
+        self.static.charges = {int(who): checked_number("a charge", one, 0, 1) for who, one in charges}
         self.fan_on, self.basket_moves = bool(choices[count]), int(choices[count + 1])
         self.basket.tied = list(dict.fromkeys(map(int, choices[count + 2 :])))

@@ -38,7 +38,7 @@ class Static:
         self.slips: Points = np.zeros((SLIPS, 8), np.float32)  # as a Frame's confetti
         self.slips[:, [0, 2]] = random.normal((0, RUG_CENTER[2]), (0.42, 0.2), (SLIPS, 2)).clip(-1.2, 0.68)
         self.slips[:, 3:6] = random.choice(list(COLOURS.values()), SLIPS) * random.uniform(0.9, 1, (SLIPS, 3))
-        self.slips[:, 1], self.slips[:, 6], self.slips[:, 7] = FLOOR, 0.011, random.uniform(0, 6, SLIPS)
+        self.slips[:, 1], self.slips[:, 6], self.slips[:, 7] = FLOOR, 0.014, random.uniform(0, 6, SLIPS)
         self.holders = np.zeros(SLIPS, int)  # the identity of the balloon that each is on, or 0
         self._vertices = np.zeros(SLIPS, int)
 
@@ -83,7 +83,7 @@ class Static:
             reach = balloon.radius + PICK_UP_REACH * self.charges[balloon.identity]
             near = (self.holders == 0) & (np.linalg.norm(points - balloon.center, axis=1) < reach)
             for slip in np.flatnonzero(near)[:2]:  # Like charges spread them out.
-                spot = points[slip] + self._playroom.random.normal(0, 0.6 * balloon.radius, 3) + 0.07 * UP
+                spot = points[slip] + self._playroom.random.normal(0, balloon.radius, 3) + balloon.radius * UP
                 self.holders[slip], self._vertices[slip] = balloon.identity, balloon.vertex_near(spot)
             held = self.holders == balloon.identity
             spots = balloon.positions[self._vertices[held] % len(balloon.positions)]

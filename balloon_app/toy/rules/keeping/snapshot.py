@@ -127,11 +127,11 @@ def take_snapshot(rules: SceneRules) -> Snapshot:
     )
 
 
-def restore(rules: SceneRules, snapshot: Snapshot) -> None:
-    """Balloons that are still made as they were play on undisturbed."""
+def restore(rules: SceneRules, snapshot: Snapshot, afresh: bool = False) -> None:
+    """Unless `afresh`, what is still made as it was plays on undisturbed."""
     playroom, now = rules.playroom, take_snapshot(rules)
     changed = [part for name, part in SCENE_PARTS.items() if now.parts.get(name) != snapshot.parts.get(name)]
-    afresh = any(part.binds_balloons for part in changed)
+    afresh |= any(part.binds_balloons for part in changed)
     for balloon in list(playroom.balloons):
         kept = snapshot.balloons.get(balloon.identity)
         if kept and not afresh and _differs_only_in_dress(now.balloons[balloon.identity], kept):

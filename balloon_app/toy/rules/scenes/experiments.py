@@ -7,7 +7,8 @@ from balloon_app.toy.rules.balloons.spec import BalloonSpec
 from balloon_app.toy.rules.furniture.sizes import NOZZLE_HEIGHT, PIPE_REACH
 from balloon_app.toy.rules.scenes.scene import ToyScene, rules_from
 
-ASIDE = -0.42  # of the view's radius: it looks to the left, to leave room for the lab
+# In heights: the view looks to the left, to leave room for the lab, and low, to clear the toolbar.
+ASIDE, AIM, RADIUS = -0.3, 0.38, 0.76
 
 
 def _on_nozzle(colour: str, inflation: float, x: float = 0.0) -> BalloonSpec:
@@ -27,10 +28,10 @@ _EXPERIMENTS = (
         (_on_nozzle("red", 0.345),),
         0.74,
     ),
-    ("two-balloons", "Two balloons", "Which one wins?", "TwoBalloons", _PAIR, 0.64),
-    ("vacuum-jar", "The vacuum jar", "Boyle's law", "VacuumJar", (_on_nozzle("pink", 0.5),), 0.6),
-    ("hot-and-cold", "Hot and cold", "Charles's law", "HotAndCold", (_on_nozzle("yellow", 1.0),), 0.6),
-    ("lifting", "Lifting a load", "How much helium?", "LiftingALoad", (_LIFTER,), 1.75),
+    ("two-balloons", "Two balloons", "Which one wins?", "TwoBalloons", _PAIR, 0.7),
+    ("vacuum-jar", "The vacuum jar", "Boyle's law", "VacuumJar", (_on_nozzle("pink", 0.5),), 0.7),
+    ("hot-and-cold", "Hot and cold", "Charles's law", "HotAndCold", (_on_nozzle("green", 1.0),), 0.68),
+    ("lifting", "Lifting a load", "How much helium?", "LiftingALoad", (_LIFTER,), 1.7),
 )
 SCENE = tuple(
     ToyScene(
@@ -41,7 +42,7 @@ SCENE = tuple(
         blurb=blurb,
         look=LOOKS["latex"],
         balloons=balloons,
-        view=((ASIDE * 0.6 * height, 0.46 * height, 0.0), 0.72 * height),
+        view=((ASIDE * height, AIM * height, 0.0), RADIUS * height),
         rules=rules_from("experiments.kinds", rules),
         tool="poke",
         opens_lab=True,
