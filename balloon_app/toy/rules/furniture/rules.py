@@ -28,9 +28,9 @@ from balloon_app.toy.rules.tools.tool import Tool, ToolPress
 PLACES = {  # All but the stool stand in the lane that a carried balloon keeps to.
     "table": (-0.62, 0, 0.0),
     "stool": (0.12, 0, -0.62),
-    "cactus": (1.34, 0, 0.05),
+    "cactus": (1.39, 0, 0.05),
     "fan": (-1.24, 0, 0.0),
-    "hoop": (0.96, 0, -0.2),
+    "hoop": (0.94, 0, -0.2),
 }
 BASKET_PLACE, BASKET_MASS = (0.42, 0.05, 0.05), 0.032  # m and kg: three helium balloons lift it, but not two
 STREAM_SPEED = 2.3  # m/s, at the fan...

@@ -21,8 +21,8 @@ SCENE = ToyScene(
     ),
     look=LOOKS["latex"],
     balloons=(
-        BalloonSpec((0.3, 0.86, 0.05), COLOURS["violet"], helium=True),
-        BalloonSpec((0.56, 0.74, 0.2), COLOURS["green"], helium=True),
+        BalloonSpec((0.28, 0.87, 0.03), COLOURS["violet"], helium=True),
+        BalloonSpec((0.56, 0.73, 0.13), COLOURS["green"], helium=True),
         BalloonSpec((-0.7, 1.5, -0.9), COLOURS["orange"], helium=True),
         BalloonSpec((-1.24, 0.95, 0.0), COLOURS["blue"]),
         BalloonSpec((-0.02, 0.9, 0.1)),

@@ -1,0 +1,72 @@
+"""The balloon drop. Most tests use a part of the crowd, which behaves alike for a fraction of the time."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from support.toy_play import do, names, ray_to, run
+
+from balloon_app.toy.rules import room
+from balloon_app.toy.rules.command import Command, SimpleAction
+from balloon_app.toy.rules.drop import net
+from balloon_app.toy.rules.drop.flock import RADIUS
+from balloon_app.toy.rules.saving import from_data, to_data
+from balloon_app.toy.rules.scenes.scene import Setup
+from balloon_app.toy.rules.toy import Toy
+
+EYE = np.array([0.0, 1.2, 3.8])
+ROW = np.array([(x, RADIUS, 0.5) for x in np.linspace(-0.6, 0.6, 7)])
+
+
+def drop_of(centers, opened):
+    toy = Toy("drop")
+    toy.rules.set_up(Setup((opened, *range(len(centers))), centers))
+    return toy
+
+
+def centers(toy):
+    return toy.frame().scenery.crowd.centers
+
+
+def sweep(toy, tool, start, end, ticks=40):
+    path = np.linspace(start, end, ticks)
+    return [event for point in path for event in toy.tick(Command(ray_to(point, EYE), tool))]
+
+
+def test_300_lie_apart_in_the_net_and_a_saved_scene_keeps_them():
+    toy = Toy("drop")
+    places = centers(toy)
+    gaps = np.linalg.norm(places - places[:, None], axis=2) + np.eye(len(places))
+    assert len(places) == 300 and gaps.min() > 2 * RADIUS
+    assert places[:, 1].min() > net.HEIGHT + RADIUS and places[:, 1].max() < room.HEIGHT - RADIUS
+    run(toy, 5)
+    assert centers(from_data(to_data(toy))) == approx(centers(toy), abs=1e-4)
+
+
+def test_the_net_holds_them_and_then_lets_every_one_go():
+    toy = drop_of(centers(Toy("drop"))[:16], 0)
+    run(toy, 85)
+    assert centers(toy)[:, 1].min() > net.HEIGHT
+    events = run(toy, 330)
+    assert centers(toy)[:, 1].max() < 0.5
+    assert 0 < names(events).count("tap") <= 330 / 3
+
+
+@pytest.mark.parametrize(("tool", "axis", "least"), [("poke", 0, 0.3), ("fan", 1, 0.3)])
+def test_wading_shoves_them_and_the_fan_lifts_them(tool, axis, least):
+    toy = drop_of(ROW, 1)
+    sweep(toy, tool, ROW[0], ROW[4])
+    assert (centers(toy) - ROW)[:, axis].max() > least
+
+
+def test_a_pinch_carries_one():
+    toy = drop_of(ROW, 1)
+    sweep(toy, "pinch", ROW[3], ROW[3] + (0, 0.8, 0))
+    assert np.flatnonzero(centers(toy)[:, 1] > 0.5).tolist() == [3]
+
+
+def test_the_pin_pops_all_that_it_crosses_and_undo_brings_them_back():
+    toy = drop_of(ROW, 1)
+    assert names(sweep(toy, "pin", ROW[0], ROW[4], 20)).count("pop") == 5
+    assert centers(toy)[:, 0] == approx(ROW[5:, 0], abs=0.05) and toy.frame().scraps
+    do(toy, SimpleAction.UNDO)
+    assert len(centers(toy)) == len(ROW)
