@@ -23,7 +23,7 @@ USUAL_WORDS = {
     "twist": "Click the mark to twist a bubble",
     "lock": "Drag one twist onto the other to lock them",
     "join": "Drag one balloon onto the other to join them",
-    "pop": "Pop what is left over with the pin",
+    "pop": "Pop what is left over",
     "balloon": "Add another balloon",
 }
 

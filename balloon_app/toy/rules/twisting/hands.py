@@ -107,7 +107,8 @@ class TailHolder:
     def hold(self, bubbles: Iterable[ToyBalloon]) -> None:
         before, self._grabs = self._grabs, {}
         for bubble in bubbles:
-            tube = tube_in(bubble)
+            if not (tube := tube_in(bubble)).tail:
+                continue
             spine = tube.spine(bubble.positions)
             swollen = np.linalg.norm(bubble.positions - spine[tube.ring_of], axis=1) > 2 * RADIUS
             root = int(tube.ring_of[swollen].max(initial=0))

@@ -26,6 +26,10 @@ class NextMove:
     trouble: str = ""  # why the step cannot be done
 
     @property
+    def needs_pin(self) -> bool:
+        return self.step.pop and not self.trouble
+
+    @property
     def button(self) -> str:
         """The one that does it, if any."""
         if self.trouble:
@@ -66,7 +70,7 @@ def _undone(guide: Guide, number: int, bench: Workbench, strand: list[int], twis
         share = min((furthest + DISPLACED * (len(lengths) - 1)) / sum(lengths), 1)
         return NextMove(number, step, last, min(max(share * lengths[0], first), furthest))
     elif step.pop and tube.tail:
-        return NextMove(number, step, last, tube.bulge(last.body.moles) / 2)
+        return NextMove(number, step, last, 0.7 * tube.bulge(last.body.moles))
     elif pair := step.lock or step.join:
         tips = _tip(strand, pair[0]), _tip(figure.strands[0] if step.join else strand, pair[1])
         start, goal = map(figure.joint_of, tips)

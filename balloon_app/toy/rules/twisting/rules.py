@@ -70,13 +70,13 @@ class TwistRules(KeepsTwists):
         if self._showing:
             self._showing = None
             return
-        if (move := self._upcoming()) is None or move.trouble:
+        if (move := self.upcoming()) is None or move.trouble:
             self.choose(self.guide or guides()["dog"])
-        self._showing = show(self.bench, self._upcoming, GLANCE if self.bench.holding else RIGHTING_TICKS)
+        self._showing = show(self.bench, self.upcoming, GLANCE if self.bench.holding else RIGHTING_TICKS)
         self.bench.pick_up()
 
     def add_balloon(self) -> None:
-        move = self._upcoming()
+        move = self.upcoming()
         self.bench.add_balloon(self._look, COLOURS.get(move.step.balloon) if move else None)
         self.playroom.offered_tool = "twist"
 
@@ -197,13 +197,16 @@ class TwistRules(KeepsTwists):
         self.bench.add_balloon(self._look, COLOURS[self.guide.colour] if self.guide else None)
         self._review()
 
-    def _upcoming(self) -> NextMove | None:
+    def upcoming(self) -> NextMove | None:
         self.bench.take_stock()
         return next_move(self.guide, self.bench) if self.guide and not self.finished else None
 
     def _review(self) -> None:
         bench, playroom, guide = self.bench, self.playroom, self.guide
-        move = self._move = self._upcoming()
+        before, move = self._move, self.upcoming()
+        self._move = move
+        if (popping := bool(move and move.needs_pin)) != bool(before and before.needs_pin):
+            playroom.offered_tool = "pin" if popping else "twist"
         bench.pump.tail = move.step.pump / 100 if move and move.step.pump else pump.USUAL_TAIL
         bench.rise = math.radians(guide.hold) if self.finished and guide and guide.hold is not None else None
         wanted = move.button if move and not bench.pump.working else ""

@@ -6,6 +6,7 @@ from itertools import repeat
 from balloon_app.balloon.arithmetic import as_vector
 from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
+from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.twisting.actions import AddLongBalloon, PumpUp
 from balloon_app.toy.rules.twisting.lesson import NextMove
@@ -23,11 +24,10 @@ def show(bench: Workbench, upcoming: Callable[[], NextMove | None], wait: int) -
         tried.append(move.number)
         if move.drag:
             yield from _drag(upcoming)
-        elif move.bubble and not move.step.pump:
-            point = point_on(move.bubble, move.station)
-            yield from (
-                repeat(_press("pin", point), 1) if move.step.pop else repeat(_press("twist", point), CLICK)
-            )
+        elif move.bubble and move.needs_pin:
+            yield _prick(bench, move.bubble, move.station)
+        elif move.bubble and move.step.twist:
+            yield from repeat(_press("twist", point_on(move.bubble, move.station)), CLICK)
         else:
             yield Command(actions=(PumpUp() if move.bubble else AddLongBalloon(),))
         yield Command()
@@ -41,6 +41,15 @@ def _drag(upcoming: Callable[[], NextMove | None]) -> Iterator[Command]:
         if (move := upcoming()) and move.drag:
             (start, goal), share = move.drag, min(tick / (DRAG - CLICK), 1)
             yield _press("twist", start + (goal - start) * share * share * (3 - 2 * share))
+
+
+def _prick(bench: Workbench, bubble: ToyBalloon, station: float) -> Command:
+    """Where no other bubble is in the way."""
+    for share in (1.0, 1.15, 1.3, 0.8):
+        press = _press("pin", point_on(bubble, share * station))
+        if press.pointer and (picked := bench.playroom.pick(press.pointer)) and picked[0] is bubble:
+            return press
+    return Command()
 
 
 def _press(tool: str, point: Floats) -> Command:
