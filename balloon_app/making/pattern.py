@@ -69,7 +69,9 @@ def _sheet(draft: FlatMesh, flat: Floats, edge: float, vertices: int | None) -> 
 
 def _meshed(shape: Shape, edge: float) -> FlatMesh:
     count = max(vertex_count(outline.area(shape), edge), 100)
-    return triangulate(sewable(shape, count, join=True), count, rounds=1)
+    with suppress(UserError):
+        return triangulate(sewable(shape, count, join=True), count, rounds=1)
+    return triangulate(sewable(shape, 2 * count, join=True), 2 * count, rounds=1)
 
 
 def _cut(mesh: FlatMesh, points: Floats, edge: float) -> Shape:
