@@ -10,7 +10,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/library.md", "docs/experiments.md", "docs/examples.md", "docs/making.md"]
+    "page", ["README.md", "docs/library.md", "docs/experiments.md", "docs/examples.md", "docs/sewing.md"]
 )
 def test_examples_run_in_order(page):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)

@@ -26,6 +26,7 @@ _ACCENT = 0.14  # the width of an accent's stroke
 _DOT = 0.24
 _WIDENING = 1.1  # of the swelling, for each gap between strokes that stand side by side
 _GAP = 0.11  # the least between two strokes
+_HOLE = 0.035  # by which the smallest hole reaches further each way than that
 _PARALLEL, _FORK = 0.7, 1.05  # of the swelling: strokes that are closer than this merge
 _ACCENT_GAP = 0.06
 _FILLET, _LARGEST_FILLET = 0.05, 0.015  # a radius and an area
@@ -132,9 +133,7 @@ def _gaps(part: Shape, swell: float) -> list[Floats]:
         inside = cells.vertices[outline.contains([hole], cells.vertices)]
         if len(inside):
             widest = inside[KDTree(points).query(inside)[0].argmax()]
-            lines = np.concatenate(
-                [lines, widest + _SAMPLING / 2 * np.array([[(0, -1), (0, 1)], [(-1, 0), (1, 0)]])]
-            )
+            lines = np.concatenate([lines, widest + _HOLE * np.array([[(0, -1), (0, 1)], [(-1, 0), (1, 0)]])])
     return list(lines)
 
 

@@ -22,7 +22,7 @@ from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.studio.backdrops import card_picture
 
 EVERYTHING = (
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789abcdefghijklmnopqrstuvwxyz!?&#@%$€+-=*/()'\",.:;"
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789abcdefghijklmnopqrstuvwxyz!?&#@%$€+-=*♥★/()'\",.:;"
     "ÅÇÉÑÖØßéïőąŁΓΔΘΛΞΣΦΨΩάβλξБДЖЗИЙЛФЦЩЫЮЯджфё"
 )
 TICKS = 40

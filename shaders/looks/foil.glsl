@@ -72,6 +72,8 @@ vec4 look(Spot spot) {
     float weld = inside(depth - 0.012, 0.01 + fwidth(depth)) * (1.0 - torn);
     light = mix(light, ambient(normal).ggg * (1.5 - 1.2 * slope), 0.7 * weld) * spot.open;
 
+    light *= 1.0 - 0.33 * smallest(colour);  // or silver would burn out to white
+
     // What is dark has bounced twice and is deeper in hue; what is bright or grazing is paler.
     vec3 metal = 0.015 + 0.97 * colour;
     metal *= mix(metal / largest(metal), vec3(1.0), 0.35 + 0.65 * saturate(1.3 * light.g));

@@ -1,5 +1,6 @@
 """The banner's text and layout. Its letters are kept as any balloons are."""
 
+import unicodedata
 from dataclasses import asdict
 from typing import Any
 
@@ -33,7 +34,9 @@ def _read_pieces(entries: Any) -> tuple[Piece, ...]:
             for name in ("size", "slot", "rest", "overhang")
         )
         identities = tuple(checked_integer("identity", number, 1, 10**9) for number in entry["identities"])
-        pieces.append(Piece(identities, size, entry["character"], slot, rest, overhang))
+        pieces.append(
+            Piece(identities, size, unicodedata.normalize("NFC", entry["character"]), slot, rest, overhang)
+        )
     return tuple(pieces)
 
 
