@@ -30,7 +30,7 @@ class SceneryPainter(Owner):
     _crowd: CrowdPainter | None = None
 
     def draw(self, scenery: Scenery, view: View, uniforms: Uniforms) -> None:
-        if scenery.props:
+        if scenery.props or scenery.cloth:
             self._props = self._props or self.own(props.PropPainter(self.ctx))
             self._props.draw(scenery.props, view, uniforms)
             if scenery.cloth:

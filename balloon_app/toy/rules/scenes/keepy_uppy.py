@@ -15,6 +15,7 @@ from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.balloons.spec import BalloonSpec
+from balloon_app.toy.rules.furniture.cloth import Cloth
 from balloon_app.toy.rules.scenery import Scenery
 from balloon_app.toy.rules.scenes.scene import SceneRules, ToyScene
 from balloon_app.toy.rules.spatial import UP, across
@@ -64,7 +65,8 @@ class Bat(Poke):
             away = across(ray, balloon.center) / balloon.radius
             wanted = (UP + 0.7 * (away - UP * away[1])) * BAT_SPEED
             balloon.body.apply_impulse((wanted - balloon.velocity) * balloon.body.inertia)
-            self._hits.append(balloon)
+            if not (balloon.helium or balloon.station):  # One that cannot fall takes no keeping up.
+                self._hits.append(balloon)
         self._batted = True
 
     def _steady(self, balloon: ToyBalloon) -> None:
@@ -80,6 +82,7 @@ class Rally(SceneRules):
             0.0  # s, m/s at its strongest, and m that the air has moved
         )
         self._news = ("", 0.0)  # and when it ends
+        self._cloth = Cloth()
         self._record = False  # whether this run has beaten the best
 
     @property
@@ -140,6 +143,7 @@ class Rally(SceneRules):
         self._wind += min(max(wanted - self._wind, -TICK), TICK)
         self._drift += self._breeze * TICK
         self.playroom.world.wind = (self._breeze, 0, 0)
+        self._cloth.tick(lambda points: 0 * points + (self._breeze, 0, 0.4 * self._breeze))
 
     @property
     def _breeze(self) -> float:
@@ -153,7 +157,8 @@ class Rally(SceneRules):
         points = np.stack([x, y, 0 * x - 0.3, 0 * x + np.linspace(0.005, 0.001, 7)], axis=2)
         ink = np.ones((len(wisps), 6, 4))
         ink[..., 3] = 0.7 * min(2 * abs(self._breeze), 1) * np.clip(3 * (1.5 - np.abs(x[:, :1])), 0, 1)
-        return Scenery(cords=np.concatenate([points[:, :-1], points[:, 1:], ink], axis=2).reshape(-1, 12))
+        cords = np.concatenate([points[:, :-1], points[:, 1:], ink], axis=2).reshape(-1, 12)
+        return Scenery(cloth=self._cloth.view(), cords=cords)
 
 
 SCENE = ToyScene(
