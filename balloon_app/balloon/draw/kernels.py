@@ -146,23 +146,36 @@ def list_seen_faces(faces: Indices, facing: Floats, above: float, base: int, out
 
 
 @kernel
-def splat_shadow(vertices: Floats, areas: Floats, to_tile: Floats, tile: Floats) -> None:
+def splat_shadow(
+    vertices: Floats, areas: Floats, axes: Floats, margin: float, layers: int, tile: Floats
+) -> tuple[float, float, float]:
     """Add each vertex's area, as the light sees it, to the four texels round it.
 
-    The rows of `to_tile` give the texel column and row of a point, then the weight of a normal.
+    The rows of `axes` are the tile's two, then the way to the light. The tile is fitted round the vertices
+    with `margin` to spare; its middle and half its side are returned, all in m.
     """
-    last = len(tile) - 1.001
+    left = bottom = math.inf
+    right = top = -math.inf
     for v in range(len(areas)):
-        x, y, weight = to_tile[0, 3], to_tile[1, 3], to_tile[2, 3]
+        x = axes[0, 0] * vertices[v, 0] + axes[0, 1] * vertices[v, 1] + axes[0, 2] * vertices[v, 2]
+        y = axes[1, 0] * vertices[v, 0] + axes[1, 1] * vertices[v, 1] + axes[1, 2] * vertices[v, 2]
+        left, right, bottom, top = min(left, x), max(right, x), min(bottom, y), max(top, y)
+    middle_x, middle_y = (left + right) / 2, (bottom + top) / 2
+    reach = 0.54 * max(right - left, top - bottom) + margin
+    per_metre, last = len(tile) / (2 * reach), len(tile) - 1.001
+    for v in range(len(areas)):
+        x, y, weight = -middle_x, -middle_y, 0.0
         for axis in range(3):
-            x += to_tile[0, axis] * vertices[v, axis]
-            y += to_tile[1, axis] * vertices[v, axis]
-            weight += to_tile[2, axis] * vertices[v, NORMAL + axis]
+            x += axes[0, axis] * vertices[v, axis]
+            y += axes[1, axis] * vertices[v, axis]
+            weight += axes[2, axis] * vertices[v, NORMAL + axis]
+        x, y = x * per_metre + (len(tile) - 1) / 2, y * per_metre + (len(tile) - 1) / 2
         if 0 <= x < last and 0 <= y < last:
             column, row = int(x), int(y)
             across, up = x - column, y - row
-            area = abs(weight) * areas[v]
+            area = abs(weight) * areas[v] * per_metre * per_metre / layers
             tile[row, column] += area * (1 - across) * (1 - up)
             tile[row, column + 1] += area * across * (1 - up)
             tile[row + 1, column] += area * (1 - across) * up
             tile[row + 1, column + 1] += area * across * up
+    return middle_x, middle_y, reach

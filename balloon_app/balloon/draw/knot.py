@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.balloon.arithmetic import norm
 from balloon_app.balloon.draw.kernels import Floats
 from balloon_app.balloon.draw.surface import Surface
 from balloon_app.balloon.draw.topology import Topology
@@ -25,6 +26,7 @@ OPEN_NECK = (
 KNOT_WAIST = 17.5  # mm out from the skin, where the tied turn is widest
 FUNNEL_WIDTH, FUNNEL_DEPTH = 1.7, 0.3  # rad, and radii
 FINE_ABOVE = 60.0  # px of balloon radius
+_Y_LAST = np.eye(3)[:, [2, 0, 1]]
 
 
 def funnelled(balloon: BalloonView, home: Floats) -> Floats:
@@ -60,12 +62,13 @@ def knot_surface(balloon: BalloonView, skin: Surface, pixels: float, time: float
 def axes_at(balloon: BalloonView, skin: Surface, vertex: int) -> NDArray[np.float64] | None:
     """Rows: two directions along the skin, and its normal. None where it is too crumpled to have one."""
     normal = skin.normals[vertex].astype(np.float64)
-    length = np.linalg.norm(normal)
+    length = norm(normal)
     if not length > 1e-6:
         return None
     # Built in the balloon's own axes, so that the knot turns with it; and with y last, so that the
     # seam in `axes_round` lies far from a neck that points down.
-    return axes_round(normal @ balloon.rotation[:, [2, 0, 1]] / length)[:, [1, 2, 0]] @ balloon.rotation.T
+    own_axes = balloon.rotation @ _Y_LAST
+    return axes_round(normal @ own_axes / length) @ own_axes.T
 
 
 @cache

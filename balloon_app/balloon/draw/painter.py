@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.balloon.arithmetic import norm
 from balloon_app.balloon.colours import Colour
 from balloon_app.balloon.decor.home import home_skin
 from balloon_app.balloon.draw.ink import INK_DEFINES, InkSheet, InkSheets, decoration_uniforms
@@ -98,7 +100,7 @@ class BalloonPainter(Owner):
         refill(self._triangles, self._batch.triangles)
         return sorted(  # Water comes last, since everything shows through it.
             bodies,
-            key=lambda body: (body.look.transmission < 1) * -float(np.linalg.norm(body.center - view.eye)),
+            key=lambda body: (body.look.transmission < 1) * -norm(body.center - view.eye),
         )
 
     def draw(self, bodies: Sequence[DrawnSkin], uniforms: Uniforms) -> None:
@@ -120,7 +122,7 @@ class BalloonPainter(Owner):
         surface = drawn = Surface(topology, points, paint)
         surface.measure_skin(balloon.radius)
         center = np.array(balloon.center)
-        pixels = balloon.radius / (view.pixel_angle * max(float(np.linalg.norm(center - view.eye)), 1e-3))
+        pixels = balloon.radius / (view.pixel_angle * max(norm(center - view.eye), 1e-3))
         corners = (surface.bulge(balloon.radius) / balloon.radius + CREASING * balloon.slack) * pixels
         while corners > budget.facet_pixels and 4 * len(drawn.topology.faces) <= budget.smoothed_faces:
             drawn, corners = drawn.subdivided(), corners / 4
@@ -222,8 +224,13 @@ def warm_up_painter() -> Surface:
 
 def _paint(colour: Colour, colours: NDArray[Any] | None) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Linear colour for the vertices, and its average, which tints shadows and glow."""
-    paint = linear(colour if colours is None else colours)
+    paint = _plain_paint(*colour) if colours is None else linear(colours)
     return paint, paint if colours is None else paint.mean(axis=0)
+
+
+@lru_cache(maxsize=64)
+def _plain_paint(*colour: float) -> NDArray[np.float64]:
+    return linear(colour)
 
 
 def _render(array: moderngl.VertexArray, span: Span) -> None:

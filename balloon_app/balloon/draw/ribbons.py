@@ -1,12 +1,13 @@
 """Balloons' strings, as strokes."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from balloon_app.balloon.views import StringView
-from balloon_app.render.strokes import COLUMNS, Rows, path, segments
+from balloon_app.render.strokes import COLUMNS, Rows, segments
 from balloon_app.render.view import View
 
 RIBBON_HALF_WIDTH = 0.0023  # m
@@ -19,22 +20,28 @@ PIECE_PIXELS = 9.0  # the length of a straight piece of ribbon
 
 def ribbons(strings: Sequence[StringView], view: View) -> Rows:
     """Each string as a smooth, twisting ribbon, with a bead at its end if it is tied."""
-    rows = [np.zeros((0, COLUMNS))]
+    alike = defaultdict(list)
     for string in strings:
-        if len(string.points) < 2:
-            continue
-        length = float(np.linalg.norm(np.diff(string.points, axis=0), axis=1).sum())
-        pixel = view.pixel_angle * max(float(np.linalg.norm(string.points[0] - view.eye)), 0.1)
-        pieces = min(8 * (1 + int(length / (8 * PIECE_PIXELS * pixel))), 128)
-        points = _spline(len(string.points), pieces) @ string.points
-        face_on = np.abs(np.cos(np.arange(pieces + 1) * (RIBBON_TWIST * length / pieces)))
-        colours = np.ones((pieces, 4))
-        colours[:, :3] = RIBBON_COLOURS[0] + np.outer(face_on[1:], RIBBON_COLOURS[1] - RIBBON_COLOURS[0])
-        colours[:, :3] *= 0.45 + 0.55 * view.daylight
-        rows.append(path(points, RIBBON_HALF_WIDTH * (0.35 + 0.65 * face_on), colours))
-        if string.tied:
-            rows.append(segments(points[-1], points[-1], PEG_RADIUS, PEG_RADIUS, PEG_COLOUR))
-    return np.vstack(rows)
+        alike[len(string.points)].append(string)
+    drawn = (_ribbons_alike(group, view) for count, group in alike.items() if count > 1)
+    return np.vstack([np.zeros((0, COLUMNS)), *drawn])
+
+
+def _ribbons_alike(strings: Sequence[StringView], view: View) -> Rows:
+    """Those with one number of points, all at once."""
+    knots = np.array([string.points for string in strings], np.float64)
+    lengths = np.linalg.norm(np.diff(knots, axis=1), axis=2).sum(axis=1)
+    pixels = view.pixel_angle * np.maximum(np.linalg.norm(knots[:, 0] - view.eye, axis=1), 0.1)
+    pieces = min(8 * (1 + int((lengths / pixels).max() / (8 * PIECE_PIXELS))), 128)
+    points = _spline(knots.shape[1], pieces) @ knots
+    face_on = np.abs(np.cos(np.outer(lengths, np.arange(pieces + 1) * (RIBBON_TWIST / pieces))))[..., None]
+    ends = np.concatenate([points, RIBBON_HALF_WIDTH * (0.35 + 0.65 * face_on)], axis=2)
+    edge_on, full = RIBBON_COLOURS * (0.45 + 0.55 * view.daylight)
+    rows = np.ones((len(strings), pieces, COLUMNS))
+    rows[..., :4], rows[..., 4:8] = ends[:, :-1], ends[:, 1:]
+    rows[..., 8:11] = edge_on + face_on[:, 1:] * (full - edge_on)
+    pegs = points[[string.tied for string in strings], -1]
+    return np.vstack([rows.reshape(-1, COLUMNS), segments(pegs, pegs, PEG_RADIUS, PEG_RADIUS, PEG_COLOUR)])
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from balloon_app.balloon.draw import kernels
 from balloon_app.balloon.draw.kernels import (
-    COVERAGE,
     HOLLOW,
     HOME,
     NORMAL,
@@ -29,16 +28,13 @@ FEATHER_TRIANGLES = np.array([(0, 2, 1), (1, 2, 3)], np.int32)
 class Surface:
     """One mesh at one instant, with what shading needs at each vertex."""
 
-    def __init__(self, topology: Topology, positions: ArrayLike, paint: ArrayLike = 1.0) -> None:
-        """`paint` is linear colour: one, or one for each vertex."""
+    def __init__(self, topology: Topology, positions: ArrayLike, paint: ArrayLike | None = None) -> None:
+        """`paint` is linear colour: one, or one for each vertex. Without it, white."""
         self.topology = topology
-        self.vertices = np.empty((len(topology.rest), VERTEX_COLUMNS), np.float32)
+        self.vertices = topology.blank.copy()
         self.vertices[:, :3] = positions
-        self.vertices[:, STRETCH : HOLLOW + 1] = (1.0, -1.0)
-        self.vertices[:, HOME : HOME + 3] = topology.home
-        self.vertices[:, COVERAGE] = 1.0
-        self.vertices[:, SEAM:PAINT] = topology.seam
-        self.vertices[:, PAINT:] = paint
+        if paint is not None:
+            self.vertices[:, PAINT:] = np.asarray(paint, np.float32)
         self.areas = np.empty(len(topology.rest), np.float32)
         self.face_vectors = np.empty((len(topology.faces), 3), np.float32)
         kernels.measure_faces(self.vertices, topology.faces, self.face_vectors, self.areas)

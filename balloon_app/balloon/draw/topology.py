@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from balloon_app.balloon.draw.kernels import Floats, Indices
+from balloon_app.balloon.draw.kernels import HOLLOW, HOME, PAINT, SEAM, VERTEX_COLUMNS, Floats, Indices
 from balloon_app.balloon.draw.seam import rim_edges, seam_places
 from balloon_app.mesh.geometry import enclosed_volume, vertex_areas
 
@@ -34,6 +34,17 @@ class Topology:
         self.rings = _rings(self.hinges, len(self.rest))
         self.rim = rim_edges(self.rest, self.hinges)
         self.seam = seam_places(self.home, self.rim)
+
+    @cached_property
+    def blank(self) -> Floats:
+        """A surface's vertices, with all that never changes filled in."""
+        vertices = np.ones((len(self.rest), VERTEX_COLUMNS), np.float32)
+        vertices[:, HOLLOW], vertices[:, HOME : HOME + 3], vertices[:, SEAM:PAINT] = (
+            -1.0,
+            self.home,
+            self.seam,
+        )
+        return vertices
 
     @cached_property
     def hem(self) -> tuple[Indices, "Topology"]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.balloon.draw.knot import FAR_KNOT
+from balloon_app.base.jit import kernel
 from balloon_app.mesh.regions import neck_vertex
 from balloon_app.mesh.skin import Skin
 from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
@@ -17,6 +18,7 @@ from balloon_app.toy.rules.scenery import CrowdView
 SURFACES_UNIT = 4
 MOST_BALLOONS = 512
 FINE_ABOVE = 40.0  # px of radius: each face of a nearer balloon is drawn as sixteen, not four
+SHADING_REACH = 7.0  # radii within which balloons shade each other
 TAPER = 0.24  # radii by which the skin is drawn out at the neck
 KNOT_SCALE = 0.8e-3  # m for each mm of its profile
 
@@ -46,15 +48,21 @@ def _template(skin: Skin, radius: float, fine: bool) -> tuple[NDArray[np.float32
     )
 
 
-def _crowding(centers: NDArray[np.float32], radius: float) -> NDArray[np.float32]:
-    """For each balloon, the sum of the ways to its neighbours, each weighted by how much it hides."""
-    squares = np.einsum("ij,ij->i", centers, centers)
-    apart = np.einsum("ik,jk->ij", centers, -2 * centers) + squares + squares[:, None]
-    np.maximum(apart, 3 * radius**2, out=apart)
-    weights = np.float32(8 * radius**3) / (apart * apart)
-    np.fill_diagonal(weights, 0)
-    totals = weights.sum(axis=1, keepdims=True)
-    return np.hstack([np.einsum("ij,jk->ik", weights, centers) - totals * centers, 2 * radius * totals])
+@kernel
+def _crowding(centers: NDArray[np.float32], radius: float, sums: NDArray[np.float32]) -> None:
+    """Add up the ways to each one's neighbours, weighted by how much they hide, and then the weights."""
+    for one in range(len(centers)):
+        for other in range(one):
+            x, y = centers[other, 0] - centers[one, 0], centers[other, 1] - centers[one, 1]
+            z = centers[other, 2] - centers[one, 2]
+            apart = max(x * x + y * y + z * z, 3 * radius * radius)
+            if apart < (SHADING_REACH * radius) ** 2:
+                weight = 8 * radius**3 / (apart * apart) - 8 / (SHADING_REACH**4 * radius)
+                for row, share in ((one, weight), (other, -weight)):
+                    sums[row, 0] += share * x
+                    sums[row, 1] += share * y
+                    sums[row, 2] += share * z
+                    sums[row, 3] += 2 * radius * weight
 
 
 class CrowdPainter(Owner):
@@ -78,7 +86,8 @@ class CrowdPainter(Owner):
         count = len(crowd.centers)
         self._surfaces.write(crowd.surfaces, viewport=(0, 0, self._surfaces.width, count))
         self._surfaces.use(SURFACES_UNIT)
-        crowding = _crowding(crowd.centers.astype(np.float32), crowd.radius)
+        crowding = np.zeros((count, 4), np.float32)
+        _crowding(crowd.centers.astype(np.float32), crowd.radius, crowding)
         rows = np.hstack([linear(crowd.colours), np.arange(count)[:, None], crowding], dtype=np.float32)
         distances = np.linalg.norm(crowd.centers - view.eye, axis=1)
         order = np.argsort(distances)

@@ -45,7 +45,9 @@ class Timings:
 def warm_up() -> None:
     """Compile or load the drawing kernels, so that the first frame does not wait. Needs no GL."""
     surface = warm_up_painter()
-    splat_shadow(surface.vertices, surface.areas, np.zeros((3, 4), np.float32), np.zeros((2, 2), np.float32))
+    splat_shadow(
+        surface.vertices, surface.areas, np.eye(3, dtype=np.float32), 1.0, 1, np.zeros((2, 2), np.float32)
+    )
 
 
 class Renderer:

@@ -4,6 +4,7 @@ Its colour scales the light that comes from all round, and its alpha the light f
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import moderngl
@@ -17,6 +18,7 @@ from balloon_app.render.view import View, axes_round
 from balloon_app.toy.draw import room
 
 TILE = 48  # texels along each side of one body's shadow
+BLUR_STEPS = 16  # to a texel
 MAX_SHADOWS = 64
 TILE_UNIT = 4
 PENUMBRA = 0.022  # m of blur for each metre that a shadow is thrown
@@ -99,32 +101,33 @@ class Shade(Owner):
         if not bodies:
             return np.zeros((0, 12))
         tiles = np.zeros((len(bodies), TILE, TILE), np.float32)
-        blurs, rows = [], []
-        for index, body in enumerate(bodies):
+        centers = np.array([body.center for body in bodies])
+        throws = ((centers - np.where(room.SUN > 0, room.LOW, room.HIGH)) / room.SUN).min(axis=1)
+        axes, blurs, rows = self._light_axes.astype(np.float32), [], np.zeros((len(bodies), 12))
+        for body, throw, tile, row in zip(bodies, throws.tolist(), tiles, rows, strict=True):
             surface = body.surface
-            flat = self._light_axes[:2].astype(np.float32) @ surface.vertices[:, :3].T
-            low, high = flat.min(axis=1), flat.max(axis=1)
-            throw = float(np.min((body.center - np.where(room.SUN > 0, room.LOW, room.HIGH)) / room.SUN))
             grain = surface.topology.rest_edge * (body.balloon.inflation if body.balloon else 0.0)
-            blur = max(PENUMBRA * throw, 0.5 * grain, 0.003)
-            reach = float((high - low).max()) * 0.54 + 3 * blur
-            per_metre = TILE / (2 * reach)
-            to_tile = np.zeros((3, 4), np.float32)
-            to_tile[:, :3] = self._light_axes * per_metre
-            to_tile[2] *= per_metre * (0.5 if body.radius else 1.0)  # A closed skin has two layers.
-            middle = (low + high) / 2
-            to_tile[:2, 3] = (TILE - 1) / 2 - middle * per_metre
-            kernels.splat_shadow(surface.vertices, surface.areas, to_tile, tiles[index])
-            blurs.append(max(blur * per_metre, 0.7))
-            tint = body.colour * body.look.transmission
-            rows += [(*middle, reach, index, *tint, face, throw, 0, 0, 0) for face in LIT_FACES]
-        steps = np.arange(TILE, dtype=np.float32)
-        sigmas = np.array(blurs, np.float32)[:, None, None]
-        # Clipped, because weights much smaller than this become denormals, which are slow.
-        gauss = np.exp(-np.minimum(0.5 * ((steps[:, None] - steps) / sigmas) ** 2, 25)) / (2.5066 * sigmas)
+            blur, layers = max(PENUMBRA * throw, 0.5 * grain, 0.003), 2 if body.radius else 1
+            row[:3] = fit = kernels.splat_shadow(
+                surface.vertices, surface.areas, axes, 3 * blur, layers, tile
+            )
+            row[4:7] = body.colour * body.look.transmission
+            blurs.append(_blurring(round(BLUR_STEPS * max(blur * TILE / (2 * fit[2]), 0.7))))
+        rows[:, 3], rows[:, 8] = np.arange(len(bodies)), throws
+        rows = np.repeat(rows, len(LIT_FACES), axis=0)
+        rows[:, 7] = LIT_FACES * len(bodies)
+        gauss = np.array(blurs)
         texels = (np.clip(gauss @ tiles @ gauss, 0, 1) * 255).astype(np.uint8)
         self._tiles.write(texels, viewport=(0, 0, TILE, TILE * len(bodies)))
-        return np.array(rows)
+        return rows
+
+
+@cache
+def _blurring(width: int) -> NDArray[np.float32]:
+    """The matrix that blurs a tile along one axis, by this many of BLUR_STEPS."""
+    steps, sigma = np.arange(TILE, dtype=np.float32), width / BLUR_STEPS
+    # Clipped, because weights much smaller than this become denormals, which are slow.
+    return np.exp(-np.minimum(0.5 * ((steps[:, None] - steps) / sigma) ** 2, 25)) / (2.5066 * sigma)
 
 
 def _balls(body: DrawnSkin) -> list[list[float]]:

@@ -69,7 +69,7 @@ class Hexagon:
             ]
             plain = ui.press("plain", Rect.around(center, 36, 36))
             for ghost, strength in (((0.0, 1.0), 0.16), ((1.0, 0.0), 0.36)):  # what each key would raise
-                ui.polygon(outline(center, [ghost] * 6), theme.mixed(theme.PAPER, colour, strength))
+                ui.polygon(outline(center, [ghost] * 6)[::2], theme.mixed(theme.PAPER, colour, strength))
             if not any(map(any, regions)):
                 self._label(ui, box)
             ui.polygon(outline(center, shown), theme.mixed(colour, theme.WHITE, 0.2 * plain.glow))
