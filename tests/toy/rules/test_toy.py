@@ -280,6 +280,7 @@ def test_the_demo_shows_everything_and_loops():
     toy = Toy("demo", subdivisions=3)
     first = names(run(toy, DEMO_TICKS))
     assert set(first) >= {"tap", "rub", "bump", "spike", "inflate", "deflate", "pop", "appear"}
+    assert {"giggle", "fan"} <= set(first)
     assert only(toy).center == approx(room.HOME, abs=0.01)
     assert names(run(toy, DEMO_TICKS)).count("pop") == 1
 

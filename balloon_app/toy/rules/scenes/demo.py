@@ -12,6 +12,7 @@ from balloon_app.base.tick import TICKS_PER_SECOND
 from balloon_app.base.vectors import Ray
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.command import Action, Command, SetRegion, SimpleAction
+from balloon_app.toy.rules.decorating import ToggleFace
 from balloon_app.toy.rules.scenes.scene import SceneRules, ToyScene
 
 _EYE = np.add(room.HOME, (0.0, 0.11, 1.05))
@@ -35,8 +36,10 @@ def _smooth(tick: int, start: int, end: int) -> float:
 
 
 def _poke(tick: int) -> Command:
-    turn = 0.6 + 3.6 * _smooth(tick, 35, 90)
-    return _aim("poke", 0.62 * math.cos(turn), 0.62 * math.sin(turn)) if 18 <= tick < 95 else Command()
+    turn = 0.75 - 1.5 * _smooth(tick, 55, 90)
+    if 30 <= tick < 95:
+        return _aim("poke", 0.75 * math.cos(turn), 0.75 * math.sin(turn))
+    return Command(actions=(ToggleFace(),) * (tick == 0))
 
 
 def _raise_in_turn(bump: float, spike: float) -> Callable[[int], Command]:
@@ -48,10 +51,11 @@ def _raise_in_turn(bump: float, spike: float) -> Callable[[int], Command]:
 
 
 def _breathe(tick: int) -> Command:
-    return Command(
-        inflate=1.0 if 10 <= tick < 62 else -1.0 if 80 <= tick < 132 else 0.0,
-        actions=(SimpleAction.PLAIN,) * (tick == 0),
-    )
+    return Command(inflate=-1.0 if tick < 25 else 1.0 if 35 <= tick < 105 else 0.0)
+
+
+def _fan(tick: int) -> Command:
+    return _aim("fan", -2.3, -0.3 - 0.5 * _smooth(tick, 0, 45)) if tick < 45 else Command()
 
 
 def _pinch(tick: int) -> Command:
@@ -59,22 +63,25 @@ def _pinch(tick: int) -> Command:
     return (
         _aim("pinch", 0.75 + 1.3 * out - 2.3 * back, 0.3 + 0.6 * out + 0.2 * back)
         if 4 <= tick < 68
-        else Command()
+        else Command(actions=(SimpleAction.PLAIN,) * (tick == 0))
     )
 
 
 def _pop(tick: int) -> Command:
-    actions: tuple[Action, ...] = (SimpleAction.ADD_BALLOON,) if tick == 100 else ()
-    return _aim("pin", 0.3, 0.2) if 4 <= tick < 10 else Command(actions=actions)
+    actions: tuple[Action, ...] = (SimpleAction.ADD_BALLOON,) if tick == 165 else ()
+    if tick < 75:
+        return _aim("pin", 3.0 - 1.1 * _smooth(tick, 0, 45) - 0.9 * _smooth(tick, 60, 72), 1.0)
+    return Command(actions=actions)
 
 
 STEPS = (
     DemoStep("Poke it", 125, _poke),
-    DemoStep("Raise bumps", 80, _raise_in_turn(1, 0)),
-    DemoStep("…or spikes", 85, _raise_in_turn(0, 1)),
-    DemoStep("Blow it up", 145, _breathe),
-    DemoStep("Pinch and throw", 175, _pinch),
-    DemoStep("Pop!", 170, _pop),
+    DemoStep("Raise bumps", 65, _raise_in_turn(1, 0)),
+    DemoStep("…or spikes", 75, _raise_in_turn(0, 1)),
+    DemoStep("Pinch and throw", 150, _pinch),
+    DemoStep("Fan it", 90, _fan),
+    DemoStep("Blow it up", 125, _breathe),
+    DemoStep("Pop!", 235, _pop),
 )
 DEMO_TICKS = sum(step.ticks for step in STEPS)
 
@@ -102,7 +109,7 @@ class Demo(SceneRules):
         step, tick = step_at(self._elapsed)
         script = step.play(tick)
         if self._elapsed == DEMO_TICKS:
-            script = replace(script, actions=(SimpleAction.RESET,))
+            script = replace(script, actions=(SimpleAction.RESET, *script.actions))
         hand = command if command.tool else script
         return Command(
             hand.pointer, hand.tool, command.inflate or script.inflate, script.actions + command.actions

@@ -1,0 +1,84 @@
+"""Film the demo and a water balloon, each with the replay of its pop, for the README.
+
+python scripts/make_assets/toy_clip.py [--output FILE]
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.base.files import atomic_write
+from balloon_app.base.tick import TICKS_PER_SECOND
+from balloon_app.render.camera import Camera
+from balloon_app.render.context import headless_context
+from balloon_app.render.quality import Quality
+from balloon_app.toy.draw.film import FilmRenderer
+from balloon_app.toy.draw.renderer import Renderer
+from balloon_app.toy.replay import Replay
+from balloon_app.toy.rules.command import Command, SetColour, SetStuff
+from balloon_app.toy.rules.decorating import ToggleFace
+from balloon_app.toy.rules.toy import Toy
+
+SIZE = (720, 405)  # px
+RATE = 20  # frames a second
+TICKS = TICKS_PER_SECOND // RATE  # in a frame
+QUALITY = 62  # of the WebP
+
+
+class Crew:
+    def __init__(self) -> None:
+        ctx = headless_context()
+        self.camera, self._target = Camera(), ctx.simple_framebuffer(SIZE)
+        self._room, self._studio = Renderer(ctx, Quality.HIGH), FilmRenderer(ctx)
+
+    def play(self, toy: Toy, frames: int, command: Command = Command()) -> Iterator[Image.Image]:
+        for _ in range(frames):
+            for _ in range(TICKS):
+                toy.tick(command)
+            self.camera.follow(frame := toy.frame())
+            yield self._room.capture(frame, self.camera, SIZE)
+
+    def replay(self, toy: Toy, frames: int, until: float) -> Iterator[Image.Image]:
+        assert toy.playroom.debris.last_pop
+        replay = Replay(toy.playroom.debris.last_pop, self.camera)
+        for share in np.linspace(0, until, frames):
+            replay.share = share
+            replay.update(1 / RATE, SIZE)
+            self._studio.draw(replay.still, replay.camera, self._target, SIZE, Quality.HIGH)
+            yield Image.frombytes("RGB", SIZE, self._target.read(), "raw", "RGB", 0, -1)
+
+
+def film() -> Iterator[Image.Image]:
+    crew, demo, water = Crew(), Toy("demo"), Toy()
+    while not demo.playroom.debris.last_pop:
+        yield from crew.play(demo, 1)
+    yield from crew.play(demo, 12)
+    yield from crew.replay(demo, 55, until=0.62)
+
+    water.tick(Command(actions=(SetStuff("water"), SetColour(COLOURS["yellow"]), ToggleFace())))
+    water.reframe()
+    yield from crew.play(water, 6)
+    for across in (*np.linspace(0.7, 0.6, 12), 0.57, 0.54, 0.52):
+        yield from crew.play(water, 1, Command(crew.camera.ray(across, 0.36, SIZE[0] / SIZE[1]), "pin"))
+    yield from crew.play(water, 16)
+    yield from crew.replay(water, 80, until=0.9)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Make the README's clip of the toy.")
+    parser.add_argument("--output", type=Path, default=Path(__file__).parents[2] / "docs/images/demo.webp")
+    output = parser.parse_args().output
+    first, *rest = film()
+    with atomic_write(output) as scratch:
+        first.save(
+            scratch, "WEBP", save_all=True, append_images=rest, duration=1000 // RATE, quality=QUALITY, kmax=8
+        )
+    print(f"Saved {output}: {output.stat().st_size / 1e6:.2f} MB, {(1 + len(rest)) / RATE:.1f} s")
+
+
+if __name__ == "__main__":
+    main()
