@@ -13,7 +13,8 @@ from balloon_app.base.vectors import Vector
 from balloon_app.mesh.geometry import Floats, unit_rows
 from balloon_app.toy.rules.debris import Pop, Rows
 
-WHOLE_SECONDS, TEAR_SECONDS, SPLASH_SECONDS = 0.6, 8.0, 8.0  # of the showing: its three parts
+WHOLE_SECONDS, TEAR_SECONDS, SPLASH_SECONDS = 0.6, 8.0, 7.0  # of the showing: its three parts
+WET_TEAR_SECONDS = 5.0  # Rubber leaves water sooner.
 SLOW_START = 1.5  # Each part runs as this power of the time, since the cracks are over so soon.
 AFTER_LANDING = 0.42  # s of a splash that are filmed
 SHUTTER = 0.0012  # s
@@ -40,7 +41,8 @@ class Footage:
     def __init__(self, pop: Pop) -> None:
         self._pop, self._skin, self._steps = pop, pop.skin.rewound(), 0
         cut, random = pop.skin.cut, np.random.default_rng(0)
-        self.seconds = WHOLE_SECONDS + TEAR_SECONDS + (SPLASH_SECONDS if pop.spill else 0)  # of a showing
+        self._tearing = WET_TEAR_SECONDS if pop.spill else TEAR_SECONDS
+        self.seconds = WHOLE_SECONDS + self._tearing + (SPLASH_SECONDS if pop.spill else 0)  # of a showing
         self.middle = (cut.points.min(axis=0) + cut.points.max(axis=0)) / 2
         self._reach = float(np.linalg.norm(cut.points - self.middle, axis=1).max())
         hole = int(np.argmin(cut.opens))
@@ -84,8 +86,8 @@ class Footage:
 
     def _instant(self, shown: float) -> tuple[float, float]:
         """Steps of the recoil, and then seconds of the fall."""
-        tearing = min(max((shown - WHOLE_SECONDS) / TEAR_SECONDS, 0.0), 1.0)
-        falling = max((shown - WHOLE_SECONDS - TEAR_SECONDS) / SPLASH_SECONDS, 0.0)
+        tearing = min(max((shown - WHOLE_SECONDS) / self._tearing, 0.0), 1.0)
+        falling = max((shown - WHOLE_SECONDS - self._tearing) / SPLASH_SECONDS, 0.0)
         fall = self._pop.spill.lands + AFTER_LANDING if self._pop.spill else 0.0
         return tearing**SLOW_START * self._skin.snap_steps, falling**SLOW_START * fall
 

@@ -4,6 +4,9 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
+import moderngl
+from PIL import Image
+
 from balloon_app.balloon.colours import COLOURS
 from balloon_app.balloon.look import Look
 from balloon_app.balloon.looks import LOOKS
@@ -12,15 +15,19 @@ from balloon_app.mesh.shapes import load_shape
 from balloon_app.render.camera import Camera
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
+from balloon_app.toy.draw.film import FilmRenderer
 from balloon_app.toy.draw.renderer import Overlay, Renderer
+from balloon_app.toy.replay import Replay
 from balloon_app.toy.rules.command import (
     Action,
     Command,
+    Puff,
     SetColour,
     SetSkin,
-    SimpleAction,
+    SetStuff,
     ToggleRegion,
 )
+from balloon_app.toy.rules.decorating import ToggleFace
 from balloon_app.toy.rules.toy import Toy
 
 FOLDER = Path(__file__).resolve().parents[2] / "docs" / "images"
@@ -34,6 +41,7 @@ class Sitting:
         self, scene: str = "balloon", look: Look | None = None, colour: str = "", zoom: float = 2
     ) -> None:
         self.toy, self.camera, self.overlay, self.size = Toy(scene, look), Camera(), Overlay(), TILE
+        self.replay: Replay | None = None
         self.camera.zoom(zoom)
         if colour:
             self.play(1, SetColour(COLOURS[colour]))
@@ -48,19 +56,46 @@ class Sitting:
             self.camera.follow(self.toy.frame())
         return self
 
+    def replayed(self, share: float) -> "Sitting":
+        assert self.toy.playroom.debris.last_pop
+        self.replay = Replay(self.toy.playroom.debris.last_pop, self.camera)
+        self.replay.share = share
+        self.replay.camera.zoom(1.5)
+        self.replay.update(0, self.size)
+        return self
+
+    def picture(self, ctx: moderngl.Context) -> Image.Image:
+        if self.replay:
+            studio, target = FilmRenderer(ctx), ctx.simple_framebuffer(self.size)
+            studio.draw(self.replay.still, self.replay.camera, target, self.size, Quality.HIGH)
+            return Image.frombytes("RGB", self.size, target.read(), "raw", "RGB", 0, -1)
+        renderer = Renderer(ctx, Quality.HIGH)  # A new one, so that no dusk carries over.
+        picture = renderer.capture(self.toy.frame(), self.camera, self.size, self.overlay)
+        renderer.release()
+        return picture
+
 
 def sittings() -> Iterator[tuple[str, Sitting]]:
-    yield "classic", Sitting().play(30).play(40, tool="poke", at=(0.56, 0.52))
-    yield "latex", Sitting(look=LOOKS["latex"], colour="pink").play(150)
+    yield "classic", Sitting().play(30, ToggleFace()).play(40, tool="poke", at=(0.61, 0.39))
+    yield (
+        "latex",
+        Sitting(colour="pink")
+        .play(120, SetStuff("latex"), ToggleFace())
+        .play(30, tool="pin", at=(0.7, 0.38)),
+    )
     yield (
         "orb",
         Sitting(look=LOOKS["orb"], colour="violet").play(120).play(6, tool="poke", at=(0.6, 0.4)).play(12),
     )
-    yield "foil", Sitting(look=LOOKS["foil"], colour="yellow").play(150)
+    yield "foil", Sitting(colour="yellow").play(150, SetStuff("foil"))
 
     regions = [ToggleRegion(region, spike=region % 2 == 1) for region in range(6)]
     yield "regions", Sitting(colour="blue").play(180, *regions)
-    yield "pop", Sitting(zoom=1).play(30).play(4, SimpleAction.POP)
+    taut = Sitting(zoom=0).play(120, Puff(3), ToggleFace()).play(20, tool="pin", at=(0.76, 0.4))
+    yield "pop", taut.play(12, tool="pin", at=(0.63, 0.44)).replayed(0.3)
+    water = Sitting(colour="yellow", zoom=0).play(60, SetStuff("water"), ToggleFace())
+    water.play(20, tool="pin", at=(0.64, 0.37))
+    yield "water", water.play(12, tool="pin", at=(0.55, 0.39)).replayed(0.16)
 
     yield "dog", Sitting(look=LOOKS["foil"], zoom=3).play(180, SetSkin(load_shape("dog")))
 
@@ -83,12 +118,9 @@ def main() -> None:
     folder = parser.parse_args().folder
     ctx = headless_context()
     for name, sitting in sittings():
-        renderer = Renderer(ctx, Quality.HIGH)  # A new one, so that no dusk carries over.
-        picture = renderer.capture(sitting.toy.frame(), sitting.camera, sitting.size, sitting.overlay)
-        renderer.release()
         path = folder / f"{name}.jpg"
         with atomic_write(path) as scratch:
-            picture.save(scratch, quality=88, subsampling=0, optimize=True)
+            sitting.picture(ctx).save(scratch, quality=88, subsampling=0, optimize=True)
         print(f"{path}: {path.stat().st_size // 1000} kB")
 
 

@@ -23,10 +23,10 @@ from balloon_app.toy.rules.command import Command, SetColour, SetStuff
 from balloon_app.toy.rules.decorating import ToggleFace
 from balloon_app.toy.rules.toy import Toy
 
-SIZE = (720, 405)  # px
+SIZE = (640, 360)  # px
 RATE = 20  # frames a second
 TICKS = TICKS_PER_SECOND // RATE  # in a frame
-QUALITY = 62  # of the WebP
+QUALITY = 55  # Every frame is a key frame: the encoder would leave blocks behind in the dark.
 
 
 class Crew:
@@ -65,7 +65,7 @@ def film() -> Iterator[Image.Image]:
     for across in (*np.linspace(0.7, 0.6, 12), 0.57, 0.54, 0.52):
         yield from crew.play(water, 1, Command(crew.camera.ray(across, 0.36, SIZE[0] / SIZE[1]), "pin"))
     yield from crew.play(water, 16)
-    yield from crew.replay(water, 80, until=0.9)
+    yield from crew.replay(water, 80, until=0.95)
 
 
 def main() -> None:
@@ -75,7 +75,7 @@ def main() -> None:
     first, *rest = film()
     with atomic_write(output) as scratch:
         first.save(
-            scratch, "WEBP", save_all=True, append_images=rest, duration=1000 // RATE, quality=QUALITY, kmax=8
+            scratch, "WEBP", save_all=True, append_images=rest, duration=1000 // RATE, quality=QUALITY, kmax=1
         )
     print(f"Saved {output}: {output.stat().st_size / 1e6:.2f} MB, {(1 + len(rest)) / RATE:.1f} s")
 

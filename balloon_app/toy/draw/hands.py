@@ -21,19 +21,34 @@ _HAND = (
     (GLOVE, [(1.0, 0, 1.0, 6.8, 0, 1.15), (8.6, -1.9, 2.9, 9.6, -1.7, 2.8), (6.2, 2.2, 1.0, 9.2, 0.5, 1.4)]),
     (YELLOW, [(12.4, 0.2, 1.0, 12.4, -3.6, 1.0)]),
 )
+_PINCHING = (
+    (GLOVE, [(4.4, -4.9, 0.9, 8.2, -4.1, 1.1)]),
+    (GLOVE, [(3.0, -3.7, 1.0, 5.2, -3.9, 1.05), (5.2, -3.9, 1.05, 8.0, -3.0, 1.1)]),
+    (GLOVE, [(0.7, 1.0, 1.0, 4.2, 2.2, 1.1), (4.2, 2.2, 1.1, 8.6, 0.2, 1.5)]),
+    (
+        GLOVE,
+        [
+            (0.6, -0.9, 1.0, 3.4, -2.5, 1.05),
+            (3.4, -2.5, 1.05, 7.4, -1.9, 1.15),
+            (8.6, -1.9, 2.9, 9.6, -1.7, 2.8),
+        ],
+    ),
+    _HAND[-1],
+)
 _STITCHES = np.array([(8.0, -0.6, 10.2, -0.8), (7.8, -1.8, 10.3, -1.8), (8.0, -3.0, 10.2, -2.8)])
 FINGER = 0.37  # of the radius of the ball that presses
+PINCHING_FINGER = 0.0125  # m
 FAN_TURNS = 31.0  # rad/s
 
 
-def hand(pointer: PointerView, view: View) -> Rows:
+def hand(pointer: PointerView, view: View, pinching: bool) -> Rows:
     """It reaches in against the push, and from the lower right where that is straight at the viewer."""
-    push, size = np.array(pointer.direction), FINGER * pointer.radius
-    tip = pointer.position + push * pointer.radius
+    push, size = np.array(pointer.direction), PINCHING_FINGER if pinching else FINGER * pointer.radius
+    tip = pointer.position + push * (0 if pinching else pointer.radius)
     x, y = unit(np.array([0.45, -0.4]) - 1.6 * view.axes[:2] @ push)
     axes = size * np.array([(x, y), (-y, x)]) @ view.axes[:2]
     outline, rows = OUTLINE * view.nominal_pixel(tip), []
-    for colour, group in _HAND:
+    for colour, group in _PINCHING if pinching else _HAND:
         parts = np.array(group)
         starts, ends, radii = tip + parts[:, :2] @ axes, tip + parts[:, 3:5] @ axes, size * parts[:, 2::3].T
         lit = size * 0.16 * (view.axes[1] - view.axes[0] / 2)

@@ -30,8 +30,8 @@ def _strokes(sign: Sign, pointer: PointerView, view: View) -> Rows:
     match sign:
         case BreezeSign():
             return _breeze(pointer, view.time)
-        case HandSign():
-            return hands.hand(pointer, view)
+        case HandSign(pinching):
+            return hands.hand(pointer, view, pinching)
         case FanSign():
             return hands.fan(pointer, view)
         case RodSign(start, end, radii, colour):

@@ -68,17 +68,18 @@ def test_a_picture_leaves_out_the_selection_mark(renderer):
     assert not Shot(renderer, frame(balloon(selected=True))).changes(Shot(renderer, frame(balloon()))).any()
 
 
-@pytest.mark.parametrize("tool", ["pinch", "pin", "fan"])
+@pytest.mark.parametrize("tool", ["pin", "fan"])
 def test_a_pressed_tool_shows_without_hiding_the_balloon(renderer, tool):
     pointer = PointerView(tool, tuple(FRONT), (0.8, 0, 0.6), 0.05)
     bare, pressed = (Shot(renderer, frame(balloon(), pointer=shown, **CLOSE)) for shown in (None, pointer))
     assert 10 < pressed.changes(bare).sum() < 0.03 * 320 * 240
 
 
-@pytest.mark.parametrize("way", [(0, 0, 1), (1, 0, 1), (-1, 1, 1), (0, -1, 1)])
-def test_a_poking_hand_reaches_in_from_outside_and_leaves_most_of_the_balloon_in_view(renderer, way):
+@pytest.mark.parametrize("tool", ["poke", "pinch"])
+@pytest.mark.parametrize("way", [(0.3, 0, 1), (-1, 1, 1), (0, -1, 1)])
+def test_a_hand_reaches_in_from_outside_and_leaves_most_of_the_balloon_in_view(renderer, tool, way):
     push, radius = -np.array(way) / np.linalg.norm(way), FINGER_RADIUS * RADIUS
-    pointer = PointerView("poke", tuple(on_skin(way) - push * radius), tuple(push), radius)
+    pointer = PointerView(tool, tuple(on_skin(way) - push * radius), tuple(push), radius)
     bare, pressed = (Shot(renderer, frame(balloon(), pointer=shown)) for shown in (None, pointer))
     hand, red = pressed.changes(bare), bare.pixels[..., 0] > 2.5 * bare.pixels[..., 1]
     assert 0 < (hand & red).sum() < 0.3 * red.sum() and (hand & ~red).sum() > 200

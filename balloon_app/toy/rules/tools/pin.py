@@ -8,8 +8,8 @@ from balloon_app.toy.rules.tools.signs import RodSign
 from balloon_app.toy.rules.tools.tool import Tool, ToolPress
 
 PIN_TICKS = 10  # between two pops, so that one press does not run through a whole row
-_HEAD = (0.0465, 0.0465, 0.036)  # m from the point
-_GLINT = (0.0435, 0.0495, 0.045)
+_HEAD = (0.075, 0.075, 0.05)  # m from the point
+_GLINT = (0.0685, 0.078, 0.066)
 
 
 class Pin(ToolPress):
@@ -34,9 +34,11 @@ TOOL = Tool(
     press=Pin,
     hint="Click a balloon to pop it",
     signs=(
-        RodSign((0, 0, 0), _HEAD, (0.0003, 0.0015), (0.36, 0.40, 0.47, 1.0)),
-        RodSign(_HEAD, _HEAD, (0.0085, 0.0085), (1.0, 0.78, 0.18, 1.0)),
-        RodSign(_GLINT, _GLINT, (0.0022, 0.0022), (1.0, 1.0, 1.0, 0.9)),
+        RodSign((0, 0, 0), _HEAD, (0.0006, 0.003), (0.24, 0.19, 0.31, 1.0)),
+        RodSign((0.002, 0.002, 0.002), _HEAD, (0.0002, 0.0015), (0.86, 0.89, 0.95, 1.0)),
+        RodSign(_HEAD, _HEAD, (0.0155, 0.0155), (0.24, 0.19, 0.31, 1.0)),
+        RodSign(_HEAD, _HEAD, (0.014, 0.014), (1.0, 0.78, 0.18, 1.0)),
+        RodSign(_GLINT, _GLINT, (0.0036, 0.0036), (1.0, 1.0, 1.0, 0.9)),
     ),
     always_cursor=True,
 )

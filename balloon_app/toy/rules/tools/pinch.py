@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from balloon_app.balloon.arithmetic import at_most, norm
+from balloon_app.balloon.arithmetic import at_most, norm, unit
 from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Ray
 from balloon_app.toy.rules.balloons.hover import pull_towards
 from balloon_app.toy.rules.spatial import inside_room, on_plane
-from balloon_app.toy.rules.tools.signs import RingSign
+from balloon_app.toy.rules.tools.signs import HandSign
 from balloon_app.toy.rules.tools.tool import Tool, ToolPress
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Pinch(ToolPress):
         pull_towards(balloon, self._anchor, PINCH_RATE, 0.15, 40.0)
         balloon.spin_up(-6.0 * balloon.body.angular_velocity)
         balloon.held = True
-        self._show(target, self._forward, 0.15 * balloon.radius)
+        self._show(target, unit(balloon.center - target), 0.15 * balloon.radius)
 
     def lift(self) -> None:
         if self._grab:
@@ -77,5 +77,5 @@ TOOL = Tool(
     tip="Stretch, carry and throw",
     press=Pinch,
     hint="Drag the balloon to stretch it, then throw it",
-    signs=(RingSign(0.7, pixels=9),),
+    signs=(HandSign(pinching=True),),
 )

@@ -32,6 +32,8 @@ class BreezeSign:
 class HandSign:
     """A gloved hand, whose fingertip is at the far side of the ball that the press shows."""
 
+    pinching: bool = False  # Its finger and thumb meet at that ball's middle instead.
+
 
 @dataclass(frozen=True)
 class FanSign:
