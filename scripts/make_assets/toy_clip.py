@@ -35,10 +35,10 @@ class Crew:
         self.camera, self._target = Camera(), ctx.simple_framebuffer(SIZE)
         self._room, self._studio = Renderer(ctx, Quality.HIGH), FilmRenderer(ctx)
 
-    def play(self, toy: Toy, frames: int, command: Command = Command()) -> Iterator[Image.Image]:
+    def play(self, toy: Toy, frames: int, command: Command | None = None) -> Iterator[Image.Image]:
         for _ in range(frames):
             for _ in range(TICKS):
-                toy.tick(command)
+                toy.tick(command or Command())
             self.camera.follow(frame := toy.frame())
             yield self._room.capture(frame, self.camera, SIZE)
 

@@ -17,6 +17,8 @@ from balloon_app.toy.rules.spatial import UP, inside_room
 CLOSE_UP = 0.3  # m of view round a balloon of no size; it grows more slowly than the balloon does
 LIMP_CLOSE_UP = 0.13  # m, likewise, for empty skins
 WHOLE_ROOM = np.array([*room.WHOLE[0], room.WHOLE[1]])
+CHASING = np.array([0.25, 0.4, 0.3])  # of the way from there to a balloon that has been let go
+RISING = 0.1  # m/s, from which the view takes in the ceiling that helium is bound for
 WIDEST_SCRAPS = 0.6  # m
 RADIUS_PER_DISTANCE = 0.326  # of the camera, which just fits the sphere
 ABOVE_TOOLBAR = 0.262  # the slope down from the line of sight to the toolbar's top
@@ -57,13 +59,15 @@ class Framing:
             return np.array([*playroom.view[0], playroom.view[1]])
         if self._fixed is not None:
             return self._fixed
-        if any(balloon.flying for balloon in playroom.balloons):
-            return WHOLE_ROOM
+        if flying := [_ahead(balloon) for balloon in playroom.balloons if balloon.flying]:
+            return WHOLE_ROOM + np.append(CHASING * (np.mean(flying, axis=0) - WHOLE_ROOM[:3]), 0)
         balls = [
             (*(home_of(one) if playroom.hovers(one) else _ahead(one)), one.extent)
             for one in playroom.balloons
             if not one.limp
         ] or [(*one.center, 0.6 * np.ptp(one.positions[::4], axis=0).max()) for one in playroom.balloons]
+        if (one := playroom.selected) and one.helium and not one.tied and one.velocity[1] > RISING:
+            balls.append((one.center[0], room.HEIGHT - one.radius, one.center[2], one.extent))
         # Water is on the floor before the view could follow it.
         balls += [
             (x, 0.1, z, 0.15)

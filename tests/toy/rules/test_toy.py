@@ -375,6 +375,17 @@ def test_no_slider_explodes_the_balloon(tuning, helium):
         assert radii(only(toy)).max() < 1.4
 
 
+@pytest.mark.parametrize(("action", "inflate"), [(SetHelium(True), 1), (SimpleAction.LET_GO, 0)])
+def test_the_view_keeps_up_with_a_balloon_that_takes_off(action, inflate):
+    toy, camera, places = Toy(subdivisions=3), Camera(), []
+    do(toy, action)
+    for _ in range(150):
+        run(toy, 1, Command(inflate=inflate))
+        camera.follow(toy.frame())
+        places.append(camera.project(only(toy).center, 16 / 9))
+    assert np.abs(np.subtract(places, 0.5)).max() < 0.5
+
+
 @pytest.mark.parametrize("notches", [-9, 0, 9])
 def test_the_view_of_a_balloon_on_the_ceiling_is_from_below_it(notches):
     toy, camera = Toy(subdivisions=3), Camera()

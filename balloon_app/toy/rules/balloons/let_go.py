@@ -36,6 +36,8 @@ def fly(playroom: Playroom, balloon: ToyBalloon, area: float) -> None:
     mouth = balloon.positions[balloon.hole]
     outward = unit(mouth - balloon.center)
     share = TICK / WANDER_TIME
+    if not balloon.bend.any():  # It is as crooked at the start as ever.
+        balloon.bend = playroom.random.normal(0, WANDER, 3)
     balloon.bend += playroom.random.normal(0, WANDER * np.sqrt(2 * share), 3) - share * balloon.bend
     bend = balloon.rotation @ balloon.bend + LAG * np.cross(balloon.body.angular_velocity, outward)
     bend = unit(outward + at_most(bend - outward * (bend @ outward), MOST_BEND)) - outward
