@@ -1,15 +1,12 @@
-"""What each material and each awkward shape costs, in ticks of the default ball. One core, the wall clock."""
+"""What each material costs, in ticks of the default ball. One core, the wall clock."""
 
 import argparse
 import copy
-import tempfile
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import trimesh
 from measuring import pin_to_one_core, print_heading, print_machine, print_row, tick_times
 
 from balloon_app import MATERIALS, Foil, Rubber, Skin, World
@@ -54,44 +51,20 @@ def materials() -> Iterator[tuple[str, World]]:
     yield "Rubber, a litre of water", settled(skin, Rubber(contents="water"), moles=55)
     for name, left in (("full", 1.0), ("limp", 0.3)):
         yield f"A foil star, {name}", settled(Skin.from_outline([STAR]), Foil(), left=left)
-
-
-def spiked(models: list[Path]) -> Iterator[tuple[str, World]]:
-    with tempfile.TemporaryDirectory() as folder:
-        pipe, blade = Path(folder, "pipe.stl"), Path(folder, "blade.stl")
-        trimesh.creation.annulus(0.82, 1, 14).export(pipe)
-        trimesh.creation.box((0.15, 1, 20)).export(blade)
-        for path in (pipe, blade, *models):
-            world = World(threads=1)
-            try:
-                balloon = world.add(Skin.load(path), position=(0, 0.2, 0))
-            except ValueError:
-                continue
-            for region in range(6):
-                balloon.set_region(region, spike=1)
-            world.step(SETTLING // 2)
-            yield f"{path.name}, six spikes", world
+        yield f"A foil B, {name}", settled(Skin.letter("B"), Foil(), left=left)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", type=Path, nargs="*", help="more models to give spikes")
-    options = parser.parse_args()
+    argparse.ArgumentParser(description=__doc__).parse_args()
     print_machine()
     pin_to_one_core()
     ball = settled(Skin.icosphere())
     print_heading("On the floor, awake", "Vertices", "Substeps", "ms per tick", "Over the default ball")
-    for cases in (materials(), spiked(options.models)):
-        for name, world in cases:
-            ours, unit = tick_times([partial(Awake, world), partial(Awake, ball)], ticks=15, rounds=3)
-            balloon = world.balloons[0]
-            print_row(
-                name,
-                f"{len(balloon.skin.vertices):,}",
-                balloon.substeps,
-                f"{ours:.2f}",
-                f"{ours / unit:.1f}×",
-            )
+    for name, world in materials():
+        ours, unit = tick_times([partial(Awake, world), partial(Awake, ball)], ticks=15, rounds=3)
+        balloon = world.balloons[0]
+        vertices = f"{len(balloon.skin.vertices):,}"
+        print_row(name, vertices, balloon.substeps, f"{ours:.2f}", f"{ours / unit:.1f}×")
 
 
 if __name__ == "__main__":

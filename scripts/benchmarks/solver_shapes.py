@@ -2,11 +2,13 @@
 
 import argparse
 import copy
+import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import trimesh
 from measuring import pin_to_one_core, print_heading, print_machine, print_row, tick_times
 
 from balloon_app import Foil, Rubber, Skin, World
@@ -23,6 +25,14 @@ def dropped(skin: Skin, spiked: bool = False) -> World:
         balloon.set_region(region, spike=1)
     balloon.finish_easing()
     return world
+
+
+def thin_skins() -> dict[str, Skin]:
+    pipe, blade = trimesh.creation.annulus(0.82, 1, 14), trimesh.creation.box((0.15, 1, 20))
+    with tempfile.TemporaryDirectory() as folder:
+        for name, mesh in (("pipe", pipe), ("blade", blade)):
+            mesh.export(Path(folder, f"{name}.stl"))
+        return {path.stem: Skin.load(path) for path in sorted(Path(folder).iterdir())}
 
 
 def limp_rubber() -> World:
@@ -49,7 +59,7 @@ def in_ball_ticks(*worlds: World) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="*", type=Path, help="model files to time as well")
-    skins = {"ball": BALL, "dog": load_shape("dog")}
+    skins = {"ball": BALL, "dog": load_shape("dog")} | thin_skins()
     skins |= {path.name: Skin.load(path) for path in parser.parse_args().models}
     pin_to_one_core()
     print_machine()
