@@ -10,7 +10,7 @@ from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.toy.rules.tools.signs import BreezeSign, FanSign, HandSign, RingSign, RodSign, Sign
 
 WHITE = (1.0, 1.0, 1.0)
-WISPS, WISP_POINTS = 14, 10
+WISPS, WISP_POINTS = 12, 10
 BREEZE_LENGTH = 0.8  # m
 BREEZE_RATE = 1.7  # trips that a wisp makes in a second
 
@@ -51,7 +51,7 @@ def _breeze(pointer: PointerView, time: float) -> Rows:
     rows = []
     for wisp in range(WISPS):
         trip, progress = divmod(time * BREEZE_RATE + wisp * 0.618, 1.0)
-        travel = 0.8 * progress**2 + (0.1 + 0.1 * progress) * along
+        travel = 0.8 * progress**1.5 + (0.1 + 0.1 * progress) * along
         angles = 2.4 * wisp + 1.3 * trip + 3.4 * travel
         spread = pointer.radius * (0.35 + 1.2 * travel) * (0.45 + 0.55 * (wisp * 0.37 % 1))
         local = np.stack([spread * np.cos(angles), spread * np.sin(angles), BREEZE_LENGTH * travel], axis=1)

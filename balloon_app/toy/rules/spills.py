@@ -25,7 +25,7 @@ class Spills:
     def __init__(self, random: np.random.Generator) -> None:
         self._random, self._time = random, 0.0
         self._spills: deque[tuple[float, Spill]] = deque(maxlen=MOST_SPILLS)  # and when each begins to fall
-        self._puddles: deque[Puddle] = deque(maxlen=MOST_PUDDLES)
+        self._puddles: list[Puddle] = []
         self._falling: list[tuple[float, Floats, float]] = []  # when, where and how many m³ of stream land
         self._stream = Drops(60 * STREAM, room.BOUNDS)
 
@@ -46,14 +46,14 @@ class Spills:
     def tick(self) -> list[Event]:
         self._time = now = self._time + TICK
         for _, place, volume in [part for part in self._falling if part[0] <= now]:
-            near = [one for one in self._puddles if norm(place - one.place) < one.radius + JOINING]
-            if not near:
+            gaps = [norm(place - one.place) - one.radius for one in self._puddles]
+            if min(gaps, default=np.inf) > JOINING and len(gaps) < MOST_PUDDLES:
                 self._puddles.append(Puddle(place, room.BOUNDS, self._random))
-            puddle = near[0] if near else self._puddles[-1]
+                gaps.append(0.0)
+            puddle = self._puddles[int(np.argmin(gaps))]
             puddle.volume, puddle.fed_at = puddle.volume + volume, now
         self._falling = [part for part in self._falling if part[0] > now]
-        for puddle in [one for one in self._puddles if one.gone(now)]:
-            self._puddles.remove(puddle)
+        self._puddles = [one for one in self._puddles if not one.gone(now)]
         while self._spills and now > self._spills[0][0] + self._spills[0][1].lasts:
             self._spills.popleft()
         return [

@@ -79,7 +79,7 @@ def test_a_pressed_tool_shows_without_hiding_the_balloon(renderer, tool):
 @pytest.mark.parametrize("way", [(0.3, 0, 1), (-1, 1, 1), (0, -1, 1)])
 def test_a_hand_reaches_in_from_outside_and_leaves_most_of_the_balloon_in_view(renderer, tool, way):
     push, radius = -np.array(way) / np.linalg.norm(way), FINGER_RADIUS * RADIUS
-    pointer = PointerView(tool, tuple(on_skin(way) - push * radius), tuple(push), radius)
+    pointer = PointerView(tool, tuple(on_skin(way) - push * radius * (tool == "poke")), tuple(push), radius)
     bare, pressed = (Shot(renderer, frame(balloon(), pointer=shown)) for shown in (None, pointer))
     hand, red = pressed.changes(bare), bare.pixels[..., 0] > 2.5 * bare.pixels[..., 1]
     assert 0 < (hand & red).sum() < 0.3 * red.sum() and (hand & ~red).sum() > 200
