@@ -35,7 +35,7 @@ SWAY_PERIOD = 3.0  # s, about: a whole number of them fills the card, so that it
 RUN_UP_TICKS = 60  # before a card that loops begins, so that it is already swaying
 POPS = (0.55, 0.2)  # of the card's length: when they begin, and how long they go on
 CONFETTI_PER_SHOT = 130
-CONFETTI_FIELD = 0.7  # m: a wider scene is seen from further off, and has larger confetti
+CONFETTI_FIELD = 0.9  # m: a wider scene is seen from further off, and has larger confetti
 _PAPERS = np.array([*COLOURS.values(), METALS["gold"], METALS["gold"], (1.0, 0.97, 0.9)])
 
 
@@ -56,7 +56,7 @@ class CardPlay:
         self.points = np.vstack(
             [outline_points(balloon) for balloon in cast] or [np.array(room.HOME)]
         )  # to keep in view
-        zoom = np.clip(np.ptp(self.points, axis=0).max() / CONFETTI_FIELD, 1.0, 3.0)
+        zoom = np.clip(np.ptp(self.points, axis=0).max() / CONFETTI_FIELD, 1.0, 2.0)
         papers = replace(CONFETTI, size=(zoom * CONFETTI.size[0], zoom * CONFETTI.size[1]))
         self._confetti = Particles(papers, room.BOUNDS, self._random)
 
@@ -177,13 +177,13 @@ class CardPlay:
         self.toy.playroom.pop(balloon)
 
     def _fire_cannons(self) -> None:
-        """From the two bottom corners, towards the top of the middle."""
+        """From the two bottom corners, towards the top of the middle. Most of it falls behind the words."""
         low, high = self.points.min(axis=0), self.points.max(axis=0)
         for x, way in ((low[0] - 0.1, 1), (high[0] + 0.1, -1)):
-            muzzle = inside_room((x, low[1] - 0.1, high[2] + 0.1), 0.05)
+            muzzle = inside_room((x, low[1] - 0.1, low[2] - 0.03), 0.05)
             aim = np.array([way * (high[0] - low[0]) / 2, high[1] - low[1] + 0.45, 0.0])
             spread = self._random.uniform((0.1, 0.5, 0), (1.6, 1.3, 0), (CONFETTI_PER_SHOT, 3))
-            scatter = self._random.normal(0, 0.4, spread.shape)
+            scatter = self._random.normal(0, (0.4, 0.4, 1.1), spread.shape)
             self._throw(np.tile(muzzle, (CONFETTI_PER_SHOT, 1)), CONFETTI.drag * aim * spread + scatter)
             self.toy.playroom.events.append(Event(EventKind.POP, as_vector(muzzle), 0.25, 0.45))
 

@@ -124,7 +124,7 @@ class Studio:
                 self.preview.update(toy, seconds)
         if self._foil_is_ready:
             self._collect()
-            self._edits += filter(None, [self._typesetter.next_edit(toy, self._seconds)])
+            self._edits += filter(None, [self._typesetter.next_edit(toy, self._seconds, seconds)])
         edits, self._edits = self._edits, []
         self._services.tried.update(_TRIED[type(edit)] for edit in edits if type(edit) in _TRIED)
         return edits

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from itertools import takewhile
 from pathlib import Path
 
 from balloon_app.base.errors import UserError
@@ -14,6 +15,7 @@ from balloon_app.toy.studio.cutter import Cutter
 from balloon_app.toy.studio.patterns import cut_letter
 
 PACE = 0.05  # s between two letters, so that a pasted text spreads its cost and its sound
+MOST_AT_ONCE = 3
 
 
 class Typesetter:
@@ -28,7 +30,8 @@ class Typesetter:
     def behind(self, toy: Toy) -> bool:
         return tuple(characters(toy.playroom.options.get(TEXT, ""))) != toy.playroom.banner.characters
 
-    def next_edit(self, toy: Toy, time: float) -> Spell | None:
+    def next_edit(self, toy: Toy, time: float, seconds: float) -> Spell | None:
+        """A frame of many `seconds` gets several letters, so that a slow machine does not fall behind."""
         options, shown = toy.playroom.options, toy.playroom.banner.characters
         wanted = tuple(characters(options.get(TEXT, "")))
         same = shared_start(shown, wanted)
@@ -39,7 +42,8 @@ class Typesetter:
                 self._complain(error)
                 options[TEXT] = "".join((*wanted[:same], *(one for one in wanted[same:] if one != character)))
                 return None
-        ready = same < len(wanted) and wanted[same] in self._glyphs
+        due = wanted[same : same + min(max(int(seconds / PACE), 1), MOST_AT_ONCE)]
+        ready = len(list(takewhile(self._glyphs.__contains__, due)))
         if time - self._last_time < PACE or not (ready or same < len(shown)):
             return None
         self._last_time = time
