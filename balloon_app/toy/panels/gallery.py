@@ -17,15 +17,15 @@ from balloon_app.ui.canvas import Canvas, Rect
 
 PICTURES = ASSETS / "scenes"
 PICTURE_SIZE = (320, 192)  # px
-_CARD_WIDTH = 150.0  # points, at the least; as are the next three
+_CARD_WIDTH = 137.0  # points, at the least; as are the next three
 _CAPTION = 46.0
 _HEADING = 28.0
 _GAP = 4.0
-WIDTH = 6 * (_CARD_WIDTH + _GAP)
 _SHELVES = {
     title: [scene for scene in SCENES.values() if scene.opens_lab == lab]
     for title, lab in (("Play", False), ("The lab", True))
 }
+WIDTH = max(map(len, _SHELVES.values())) * (_CARD_WIDTH + _GAP)
 
 
 @cache

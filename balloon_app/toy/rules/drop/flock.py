@@ -28,7 +28,7 @@ SIZE = RADIUS / BALLOON_RADIUS
 SKIN, TORN_SKIN = Skin.icosphere(1, RADIUS), Skin.icosphere(2, RADIUS)
 MATERIAL = Material(mass=0.0008, stiffness=0.6, bounce=0.5, friction=0.3)
 PALETTE = np.array([*COLOURS.values(), (0.98, 0.96, 0.92)])
-QUIETEST_KNOCK = 0.25  # m/s of change in one tick
+QUIETEST_KNOCK, LOUDEST_KNOCK = 0.1, 0.8  # m/s of change in one tick
 KNOCK_TICKS = 3  # Only the hardest knock of this many ticks is heard.
 _keys = itertools.count(-1, -1)  # for scraps; the toy's own balloons count upwards
 
@@ -51,7 +51,8 @@ class Flock:
         self._before, velocities = crowd.surfaces, crowd.velocities
         crowd.observe()
         knocks = np.linalg.norm(crowd.velocities - velocities, axis=1)
-        if (strength := min(0.5 * (knocks.max(initial=0) - QUIETEST_KNOCK), 0.5)) > self._knock.strength:
+        strength = float(np.interp(knocks.max(initial=0), (QUIETEST_KNOCK, LOUDEST_KNOCK), (0, 1)))
+        if strength > self._knock.strength:
             self._knock = Event(EventKind.TAP, as_vector(crowd.centers[knocks.argmax()]), strength, SIZE)
         self._ticks += 1
         if self._ticks % KNOCK_TICKS == 0 and self._knock.strength:

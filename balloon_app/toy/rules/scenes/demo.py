@@ -120,5 +120,5 @@ class Demo(SceneRules):
 
 
 SCENE = ToyScene(
-    "demo", "Demo", blurb="Watch it play itself", order=20, rules=Demo, seconds=DEMO_TICKS / TICKS_PER_SECOND
+    "demo", "Demo", blurb="Watch it play itself", order=45, rules=Demo, seconds=DEMO_TICKS / TICKS_PER_SECOND
 )

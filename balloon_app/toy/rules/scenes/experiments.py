@@ -8,7 +8,7 @@ from balloon_app.toy.rules.furniture.sizes import NOZZLE_HEIGHT, PIPE_REACH
 from balloon_app.toy.rules.scenes.scene import ToyScene, rules_from
 
 # In heights: the view looks to the left, to leave room for the lab, and low, to clear the toolbar.
-ASIDE, AIM, RADIUS = -0.3, 0.38, 0.76
+ASIDE, AIM, RADIUS = -0.28, 0.42, 0.7
 
 
 def _on_nozzle(colour: str, inflation: float, x: float = 0.0) -> BalloonSpec:
@@ -28,10 +28,10 @@ _EXPERIMENTS = (
         (_on_nozzle("red", 0.345),),
         0.74,
     ),
-    ("two-balloons", "Two balloons", "Which one wins?", "TwoBalloons", _PAIR, 0.7),
-    ("vacuum-jar", "The vacuum jar", "Boyle's law", "VacuumJar", (_on_nozzle("pink", 0.5),), 0.7),
-    ("hot-and-cold", "Hot and cold", "Charles's law", "HotAndCold", (_on_nozzle("green", 1.0),), 0.68),
-    ("lifting", "Lifting a load", "How much helium?", "LiftingALoad", (_LIFTER,), 1.7),
+    ("two-balloons", "Two balloons", "Which one wins?", "TwoBalloons", _PAIR, 0.6),
+    ("vacuum-jar", "The vacuum jar", "Boyle's law", "VacuumJar", (_on_nozzle("pink", 0.5),), 0.66),
+    ("hot-and-cold", "Hot and cold", "Charles's law", "HotAndCold", (_on_nozzle("green", 1.0),), 0.62),
+    ("lifting", "Lifting a load", "How much helium?", "LiftingALoad", (_LIFTER,), 1.8),
 )
 SCENE = tuple(
     ToyScene(

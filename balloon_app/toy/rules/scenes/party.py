@@ -47,7 +47,7 @@ SCENE = ToyScene(
     "party",
     "Party",
     order=30,
-    blurb="Thirty, on strings or loose",
+    blurb="A room full of them",
     look=LOOKS["latex"],
     balloons=_party(),
     view=room.WHOLE,
