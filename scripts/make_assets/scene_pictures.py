@@ -16,11 +16,11 @@ from balloon_app.toy.rules.toy import Toy
 # s of play before the picture, and the focus and radius to take it with, where the usual would not do.
 SHOTS = {
     "balloon": (0.5, ((0, 0.35, 0), 0.25)),
-    "playroom": (2.0, ((0.1, 0.56, 0), 0.8)),
+    "playroom": (2.0, ((0.05, 0.6, 0), 0.93)),
     "party": (0.5, ((0, 1.1, 0), 0.95)),
     "drop": (3.6, ((0, 1.0, 0), 1.05)),
-    "keepy-uppy": (0.9, ((0, 1.0, 0), 0.5)),
-    "demo": (9.0, ((0, 0.36, 0), 0.33)),
+    "keepy-uppy": (1.3, ((0, 0.85, 0), 0.5)),
+    "demo": (4.5, ((0, 0.36, 0), 0.3)),
     "twist": (17.0, ((0, 0.19, 0), 0.24)),
     "lab": (0.5, ((0, 0.35, 0), 0.25)),
     "rubber-curve": (9.0, ((0, 0.27, 0), 0.31)),
