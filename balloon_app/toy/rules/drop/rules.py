@@ -110,7 +110,7 @@ class Sweep(DropPress):
         self._ready_at = self.ticks + PIN_TICKS
 
 
-class Carry(DropPress):
+class PinchOfCrowd(DropPress):
     """A pinch on one of the crowd."""
 
     _grab: Grab | None = None
@@ -173,7 +173,7 @@ class Dropping(SceneRules):
             return self._press
         index = self.flock.pick(self._ray) if self._ray and not self.playroom.pick(self._ray) else None
         if index is not None and tool.name == "pinch":
-            return Carry(self.playroom, tool.name, focus, self.flock)
+            return PinchOfCrowd(self.playroom, tool.name, focus, self.flock)
         if index is not None and len(self.playroom.balloons) < MAX_BALLOONS:
             self.flock.single_out(index)
         return super().press(tool, focus)

@@ -31,7 +31,7 @@ class Furnishing(Protocol):
     def free_place(self, piece: Furniture, wanted: Floats) -> Floats: ...
 
 
-class Shove(ToolPress):
+class MoveFurniture(ToolPress):
     """Poke slides a piece over the floor, and pinch lifts it. With no piece, it carries the basket."""
 
     def __init__(

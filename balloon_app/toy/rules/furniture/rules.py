@@ -17,7 +17,7 @@ from balloon_app.toy.rules.furniture import sizes
 from balloon_app.toy.rules.furniture.basket import Basket
 from balloon_app.toy.rules.furniture.cloth import Cloth
 from balloon_app.toy.rules.furniture.pieces import Furniture, make_pieces
-from balloon_app.toy.rules.furniture.presses import Fetch, Shove, TieToBasket
+from balloon_app.toy.rules.furniture.presses import Fetch, MoveFurniture, TieToBasket
 from balloon_app.toy.rules.furniture.static import CLINGING, RUG_CENTER, Static
 from balloon_app.toy.rules.playroom import MAX_BALLOONS, Playroom
 from balloon_app.toy.rules.scenery import PropView, Scenery
@@ -113,7 +113,7 @@ class Furnished(SceneRules):
 
     def press(self, tool: Tool, focus: Floats) -> ToolPress:
         if tool.name in ("poke", "pinch") and self._ray and (picked := self._pick(self._ray)):
-            return Shove(self, tool.name, *picked, self._ray)
+            return MoveFurniture(self, tool.name, *picked, self._ray)
         if tool.name == "string":
             return TieToBasket(self, tool.name, focus)
         if tool.name == "pinch":
