@@ -14,6 +14,7 @@ NO_DROPS: Floats = np.zeros((0, 7))  # Rows of x y z, the radius, and the x y z 
 
 def fall_time(heights: ArrayLike, rises: ArrayLike) -> Floats:
     """Seconds to the floor, from these metres above it and these m/s upwards."""
+    rises = np.asarray(rises, dtype=np.float64)
     return np.asarray((rises + np.sqrt(np.square(rises) + 2 * GRAVITY * np.maximum(heights, 0))) / GRAVITY)
 
 

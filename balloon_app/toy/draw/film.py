@@ -1,5 +1,7 @@
 """Draws an Exposure of the high-speed film: in a dark studio, under hard lamps, with a sensor's grain."""
 
+from typing import Any
+
 import moderngl
 import numpy as np
 
@@ -15,7 +17,7 @@ from balloon_app.toy.draw.targets import Targets
 from balloon_app.toy.film import Exposure
 
 KEY_LIGHT = np.array([-0.6, 0.6, 0.5])  # right, up and back: the lamps go round with the camera
-DOUBLE_MULTIPLY = (moderngl.DST_COLOR, moderngl.SRC_COLOR, moderngl.ZERO, moderngl.ONE)
+DOUBLE_MULTIPLY: Any = (moderngl.DST_COLOR, moderngl.SRC_COLOR, moderngl.ZERO, moderngl.ONE)
 
 
 class FilmRenderer(Owner):
