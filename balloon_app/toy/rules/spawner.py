@@ -32,6 +32,7 @@ class Spawner:
         self._coarse = Form(max(min(form.subdivisions, 5) - 1, MIN_SUBDIVISIONS))
         self._first = scene.balloons[0] if scene.balloons else BalloonSpec(FROM_ABOVE)
         self._spec, self._next_look, self._tuning = self._first, look or scene.look, Tuning()
+        self._faced = False
 
     def set_out(self) -> None:
         playroom, scene = self._playroom, self._scene

@@ -70,3 +70,10 @@ def test_the_pin_pops_all_that_it_crosses_and_undo_brings_them_back():
     assert centers(toy)[:, 0] == approx(ROW[5:, 0], abs=0.05) and toy.frame().scraps
     do(toy, SimpleAction.UNDO)
     assert len(centers(toy)) == len(ROW)
+
+
+def test_any_other_tool_and_a_new_balloon_bring_ordinary_ones():
+    toy = drop_of(ROW, 1)
+    do(toy, SimpleAction.ADD_BALLOON)
+    sweep(toy, "string", ROW[0], ROW[0], 2)
+    assert (len(centers(toy)), toy.status().balloon_count, toy.status().balloon.tied) == (6, 2, True)

@@ -61,6 +61,13 @@ def test_two_helium_balloons_leave_the_bear_and_a_third_lifts_it():
     assert toy.rules.basket.aloft
 
 
+def test_a_swipe_of_the_string_tool_cuts_the_bear_loose():
+    toy, *_ = playroom_with(VIOLET, GREEN)
+    run(toy, 2)
+    drag(toy, "string", (0.1, 0.42, 0.05), (0.7, 0.42, 0.05), ticks=4)
+    assert not toy.frame().scenery.strings
+
+
 def test_the_cactus_pops_what_falls_on_it():
     toy, red = playroom_with(RED)
     put(red, np.add(PLACES["cactus"], (0, 0.78, 0)))

@@ -98,6 +98,7 @@ class TieToBasket(Stringing):
             playroom.events.append(balloon.event(EventKind.SNIP if tied else EventKind.TIE))
         if self._tying:
             return
+        self._last = self._last if self.ticks else ray
         for balloon in playroom.balloons:
             string = basket.string_of(balloon.body)
             if string and balloon.identity in basket.tied and self._crosses(ray, string.points):
