@@ -27,10 +27,9 @@ def at_most(vector: Floats, limit: float) -> Floats:
 
 def turn_back(rotation: Floats) -> Floats:
     """The axis times the angle of the turn that undoes this rotation."""
-    axis = np.array(
-        [rotation[1, 2] - rotation[2, 1], rotation[2, 0] - rotation[0, 2], rotation[0, 1] - rotation[1, 0]]
-    )
-    angle = math.atan2(norm(axis), np.trace(rotation) - 1)
+    x, y, z = rotation.tolist()
+    axis = np.array([y[2] - z[1], z[0] - x[2], x[1] - y[0]])
+    angle = math.atan2(norm(axis), x[0] + y[1] + z[2] - 1)
     if angle > 3.1:  # Near half a turn the antisymmetric part vanishes, and the symmetric part has the axis.
         axis = (rotation + np.eye(3))[:, np.argmax(np.diag(rotation))]
     return unit(axis) * angle

@@ -1,5 +1,6 @@
 """A balloon of the solver's as both modes see it: with a look, a colour and touches, drawn between ticks."""
 
+import math
 from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
@@ -34,6 +35,12 @@ class _Pose(NamedTuple):
     radius: float
 
 
+class _Eyes(NamedTuple):
+    face: Footprint
+    vertex: int  # between them
+    axes: Floats  # across and up
+
+
 class DressedBalloon:
     """Call `observe` after each step of the world; `positions`, `center` and `velocity` are as of then."""
 
@@ -45,6 +52,7 @@ class DressedBalloon:
         self.knot = knot_vertex(body.skin)
         self.character = Character(key)
         self._decoration = BARE
+        self._eyes: _Eyes | None = None
         self.sculpted_reach = 1.0  # of its furthest vertex, over what that was
         self._touches: deque[tuple[int, float, float]] = deque(maxlen=MOST_TOUCHES)
         self._age = 0.0  # s
@@ -110,11 +118,13 @@ class DressedBalloon:
         watched = self.character.feelings.watching
         if watched is None:
             return None
-        offsets = home_skin(self.body.skin).points - face.center
-        between_eyes = self.positions[np.argmin(np.einsum("ij,ij->i", offsets, offsets))]
-        way = unit(watched - between_eyes) @ self.rotation
-        x, y = (KEEN * float(way @ unit(np.array(axis))) for axis in (face.right, face.up))
-        reach = max(float(np.hypot(x, y)), 1.0)
+        if self._eyes is None or self._eyes.face is not face:
+            offsets = home_skin(self.body.skin).points - face.center
+            axes = np.array([unit(np.array(axis)) for axis in (face.right, face.up)])
+            self._eyes = _Eyes(face, int(np.argmin(np.einsum("ij,ij->i", offsets, offsets))), KEEN * axes)
+        way = unit(watched - self.positions[self._eyes.vertex]) @ self.rotation
+        x, y = (self._eyes.axes @ way).tolist()
+        reach = max(math.hypot(x, y), 1.0)
         return x / reach, y / reach
 
     def view(self, blend: float) -> BalloonView:

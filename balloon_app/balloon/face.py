@@ -57,6 +57,7 @@ _FEAR = Expression(wide=1, worry=1, smile=-0.75, gape=0.4, width=0.85, quiver=1,
 _STRAIN = Expression(wide=0.7, worry=0.7, smile=-0.15, width=0.5, quiver=0.7, puff=1, sweat=0.8)
 _WINCE = Expression(screwed=1, worry=-0.7, smile=-0.25, gape=0.5, width=1.15, teeth=1, puff=0.3)
 _FLINCH = Expression(screwed=1, worry=0.8, smile=0, gape=0.62, width=0.42)
+_CONTENT = np.array(CONTENT)
 
 
 class Character:
@@ -93,7 +94,7 @@ class Character:
         self._seconds = now = self._seconds + TICK
         if self.giggling and now > self._laughed_at + GIGGLE_SECONDS + TICK:
             self._laughed_at = now
-        feelings, pose = self.feelings, np.array(CONTENT)
+        feelings, pose = self.feelings, _CONTENT.copy()
         for amount, mood in (
             (max(feelings.joy, self.giggling), _JOY),
             (feelings.drowsiness, _DROWSINESS),
@@ -102,7 +103,8 @@ class Character:
             (feelings.wince, _WINCE),
             (now < self._flinch_ends, _FLINCH),
         ):
-            pose += min(max(amount, 0), 1) * (mood - pose)
+            if amount > 0:
+                pose += min(amount, 1) * (mood - pose)
         pose[:2] = gaze or self._glancing()
         self._pose += (2 * _EASING if now < self._flinch_ends else _EASING) * (pose - self._pose)
         eased = Expression(*self._pose.tolist())
