@@ -5,6 +5,7 @@ import threading
 import time
 import weakref
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from balloon_app.balloon.colours import COLOURS
 from balloon_app.balloon.looks import LOOKS
 from balloon_app.cave import generate_level
 from balloon_app.cave_game import prepared_level as stages
+from balloon_app.cave_game.draw.renderer import CAVE_BUDGETS
 from balloon_app.cave_game.entry import enter_cave
 from balloon_app.cave_game.journey import Journey, Way
 from balloon_app.cave_game.mode import CaveMode
@@ -23,6 +25,7 @@ from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter
 from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.screens.status import Screen
+from balloon_app.render.quality import Quality
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
@@ -32,7 +35,7 @@ from balloon_app.toy.rules.command import SetColour
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.inputs import Button, Click, Drop, Focus, Key, Move, PadState
 
-SIZE = (400, 300)
+SIZE, DENSITY = (200, 150), 0.5  # px, and px to a point
 FIRST = Journey(Way.CAMPAIGN)
 
 
@@ -56,7 +59,7 @@ class Player:
         return " ".join(toast.text for toast in self.services.toasts.showing)
 
     def frame(self, *events):
-        self.shell.frame(events, 1 / 60, self.target, SIZE)
+        self.shell.frame(events, 1 / 60, self.target, SIZE, DENSITY)
 
     def wait(self, seconds):
         for _ in range(round(10 * seconds)):
@@ -98,11 +101,16 @@ class Player:
         self.services.jobs.collect(patiently=True)
 
 
+@cache
+def short_level(seed, sample):
+    level = generate_level(seed, (32, 32), sample, difficulty=0)
+    return replace(level, start=tuple(np.rint(level.route[-10]).astype(int).tolist()))
+
+
 @pytest.fixture
 def player(ctx, config, monkeypatch):
-    monkeypatch.setattr(
-        Chapter, "generate", lambda self: generate_level(self.seed, (32, 32), self.sample, difficulty=0)
-    )
+    monkeypatch.setattr(Chapter, "generate", lambda self: short_level(self.seed, self.sample))
+    monkeypatch.setitem(CAVE_BUDGETS, Quality.LOW, replace(CAVE_BUDGETS[Quality.LOW], stone_texels=64))
     player = Player(ctx, config)
     yield player
     player.shell.close()

@@ -8,7 +8,9 @@ from balloon_app.cave import Asset, Kind, Level
 from balloon_app.cave.course.stonework import with_stone
 from balloon_app.cave.distance import measure_distance
 from balloon_app.cave.level import Trial, TrialKind
+from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
+from balloon_app.cave_game.rules.furnishings import Furnishings
 from balloon_app.cave_game.rules.game import Flight
 from balloon_app.cave_game.rules.space import to_cells
 
@@ -60,6 +62,17 @@ def set_in_a_tunnel(kind, heading=(0, 1), half_width=3.5):
     return replace(level, distance=with_stone(level.distance, trial), trials=(trial,))
 
 
+def with_a_stalactite(loose, start, **options):
+    """One that hangs at column 40. Chance decides which are loose, so this tries seeds."""
+    level = arena(start, [hanging(Kind.STALACTITE, 40, 3, 0.5)], difficulty=1.0)
+    levels = (replace(level, seed=seed) for seed in range(40))
+    return Player(next(one for one in levels if _stalactite_of(one).loose == loose), **options)
+
+
+def _stalactite_of(level):
+    return Furnishings(Cavern(level), ()).stalactites[0]
+
+
 def hanging(kind, column, reach, radius, path=()):
     return Asset(kind, (TOP + 1, column), (TOP, column), DOWN, reach, radius, path)
 
@@ -75,7 +88,8 @@ class Player:
         self.flight = Flight(level, **options)
         self.log = []  # of (tick, event)
         self.ticks = 0
-        self.hold(0.8)  # while the new balloon swells
+        self._frame = None  # of this tick
+        self.hold(0.7)  # while the new balloon swells
 
     def hold(self, seconds, until=None, steer=0.0, inflate=0.0, bumps=(), spikes=(), **buttons):
         """Hold these keys, or stop early at an event or a condition. Returns the seconds that passed."""
@@ -83,7 +97,7 @@ class Player:
         ticks = 0
         while ticks < round(60 * seconds):
             events = self.flight.tick(command)
-            ticks, self.ticks = ticks + 1, self.ticks + 1
+            ticks, self.ticks, self._frame = ticks + 1, self.ticks + 1, None
             self.log += [(self.ticks, event) for event in events]
             if until() if callable(until) else any(event.name == until for event in events):
                 break
@@ -94,7 +108,8 @@ class Player:
 
     @property
     def frame(self):
-        return self.flight.frame()
+        self._frame = self._frame or self.flight.frame()
+        return self._frame
 
     @property
     def place(self):
@@ -103,4 +118,4 @@ class Player:
     @property
     def velocity(self):
         """In m/s over the last tick, with y up."""
-        return 60 * np.subtract(self.flight.frame(1).position, self.flight.frame(0).position)[:2]
+        return 60 * np.subtract(self.frame.position, self.flight.frame(0).position)[:2]

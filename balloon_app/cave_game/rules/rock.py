@@ -54,12 +54,16 @@ class Rock:
         return None
 
     def half_gap(self, point: complex, limit: float) -> float:
-        """Half the way from the nearest rock to the rock opposite, up to a limit."""
+        """Half the narrowest way from rock to rock through this point, up to a limit; 0 inside the rock."""
         near = self.clearance(point)
         if not 0 < near < limit:
             return limit if near > 0 else 0.0
-        far = self.cast(point, self.away(point), 2 * limit - near)
-        return limit if far is None else (near + far) / 2
+        narrowest = 2 * limit
+        for way in _ROUND[:8]:
+            if (ahead := self.cast(point, way, narrowest - near)) is not None:
+                behind = self.cast(point, -way, narrowest - ahead)
+                narrowest = narrowest if behind is None else ahead + behind
+        return narrowest / 2
 
     def pinches(self, center: complex, radius: float) -> bool:
         """Whether rock reaches into this circle from two sides."""

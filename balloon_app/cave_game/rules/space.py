@@ -58,7 +58,7 @@ def along(vector: complex, direction: complex) -> float:
 
 
 def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:
-    return min(max(value, low), high)
+    return low if value < low else high if value > high else value
 
 
 def nearest_on(start: complex, end: complex, point: complex) -> complex:

@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from support.cave_arena import BOTTOM, HALL, LEFT, RIGHT, TOP, Player, arena, standing
+from support.cave_arena import BOTTOM, HALL, LEFT, RIGHT, TOP, Player, arena, set_in_a_tunnel, standing
 
 from balloon_app import Skin
 from balloon_app.cave import Kind, generate_level
@@ -56,13 +56,14 @@ def test_each_region_key_raises_its_own_side_at_once(feature):
             reaches.append(((balloon.positions - balloon.center) @ way).max() / balloon.radius)
         assert reaches[1] > reaches[0] + 0.003
         assert reaches[2] > (1.25 if feature == "bumps" else 1.55)
-        player.hold(0.9)
+        player.hold(0.9, lambda: not np.any(player.frame.regions))
+        player.hold(0.2)
 
 
 @pytest.mark.parametrize(("key", "axis", "sign"), KEYS)
 def test_it_reverses_from_full_speed_within_six_tenths_of_a_second(key, axis, sign):
     player = Player(arena())
-    player.hold(1.6, **{key: -sign})
+    player.hold(1.2, **{key: -sign})
     backwards = -sign * player.velocity[axis]
     stopped = player.hold(1, lambda: sign * player.velocity[axis] > 0, **{key: sign})
     player.hold(0.6 - stopped, **{key: sign})
@@ -119,7 +120,7 @@ MASHING = st.lists(
 )
 
 
-@settings(max_examples=6)
+@settings(max_examples=6, phases=[Phase.generate])  # Shrinking a flight takes minutes.
 @given(st.integers(0, 99), MASHING)
 def test_whatever_is_pressed_it_stays_upright_out_of_the_rock_and_free(seed, presses):
     player = Player(generate_level(seed, (40, 40), difficulty=0))
@@ -132,12 +133,17 @@ def test_whatever_is_pressed_it_stays_upright_out_of_the_rock_and_free(seed, pre
 
     for seconds, steer, inflate, bumps, spikes, buttons in presses:
         player.hold(seconds, check, steer, inflate, bumps, spikes, **buttons)
-    player.hold(1.5)
-    places = []
+    player.hold(1.5, lambda: player.frame.balloon and np.abs(player.velocity).max() < 0.1)
+    rest = player.place
+
+    def moved():
+        return np.abs(player.place - rest).max() > 1
+
     for keys in ({"steer": 1}, {"steer": -1}, {"inflate": -1}):
-        player.hold(0.6, **keys)
-        places.append(player.place)
-    assert np.ptp(places, axis=0).max() > 1
+        player.hold(0.6, moved, **keys)
+        if moved():
+            return
+    pytest.fail("it is stuck")
 
 
 def test_a_shove_does_not_carry_it_through_a_thin_wall():
@@ -169,7 +175,7 @@ def crack(width):
 def test_a_crack_holds_the_balloon_because_it_is_taut(monkeypatch):
     monkeypatch.setattr(body, "MATERIAL", replace(body.MATERIAL, stiffness=1.6, stretch=0.05))
     player = Player(crack(1.9))
-    player.hold(4, steer=1)
+    player.hold(4, lambda: player.place[1] > 44, steer=1)
     assert player.place[1] > 44, "a slack one oozes in: no rule brakes it"
 
 
@@ -178,7 +184,7 @@ def test_a_crack_holds_the_balloon_until_it_deflates():
     player.hold(4, steer=1)
     assert player.place[1] < 42
     assert player.frame.balloon.expression.screwed > 0.5, "it winces"
-    player.hold(2, steer=1, inflate=-1)
+    player.hold(2, lambda: player.place[1] > 47, steer=1, inflate=-1)
     assert player.place[1] > 47
 
 
@@ -198,13 +204,28 @@ def test_a_generated_squeeze_needs_down(seed):
     assert (player.place - squeeze.position) @ way > 2.5
 
 
+@pytest.mark.parametrize("let_go", [-0.5, 0.5])
+def test_letting_go_of_down_in_the_throat_does_not_wedge_it(let_go):
+    player = Player(set_in_a_tunnel("squeeze"))
+    player.hold(1, steer=1)
+    player.hold(2, lambda: player.place[1] > 40 + let_go, steer=1, inflate=-1)
+    assert player.hold(2, lambda: player.place[1] > 43, steer=1) < 1
+
+
+def test_a_shrunk_balloon_can_be_steered_up_a_slope():
+    ramp = [*HALL[:2], (10, RIGHT), (10, 70), (BOTTOM, 34), (BOTTOM, LEFT)]  # 40°
+    player = Player(arena((BOTTOM - 2, 33), outline=ramp))
+    player.hold(2, steer=1, inflate=-1)
+    assert player.velocity[1] > 0.15 and player.frame.balloon.inflation < 0.65
+
+
 def test_swelling_inside_a_crack_does_not_trap_it():
     player = Player(crack(1.9))
     player.hold(0.5, steer=1)
     player.hold(4, lambda: player.place[1] > 42, steer=1, inflate=-1)
     player.hold(2, inflate=1, bumps=[1, 4], spikes=[2, 5])
     assert depth_in_rock(player) < 0.002
-    player.hold(4, steer=1, inflate=-1)
+    player.hold(4, lambda: player.place[1] > 47, steer=1, inflate=-1)
     assert player.place[1] > 47
 
 
@@ -238,18 +259,16 @@ def test_one_button_bumps_off_the_rock_that_is_behind_the_steering():
     assert player.velocity[0] > 1.4
 
 
-@pytest.mark.parametrize("degrees", [0, 45, 90, 200, 270])
 @pytest.mark.parametrize("by", ["steering", "mouse"])
-def test_one_button_points_a_spike_any_way(degrees, by):
-    way = np.exp(1j * math.radians(degrees))
+def test_one_button_points_a_spike_any_way(by):
     player = Player(arena())
-    player.hold(
-        0.6, spike=True, **({"aim": way} if by == "mouse" else {"steer": way.real, "inflate": way.imag})
-    )
-    balloon = player.frame.balloon
-    skin = (balloon.positions - balloon.center) @ (1, 1j, 0)
-    assert abs(np.angle(skin[np.abs(skin).argmax()] / way)) < math.radians(10)
-    assert tilt(player) < 30
+    for way in np.exp(1j * np.radians([0, 200, 45, 270, 90])):
+        aim = {"aim": way} if by == "mouse" else {"steer": way.real, "inflate": way.imag}
+        player.hold(0.6, spike=True, **aim)
+        balloon = player.frame.balloon
+        skin = (balloon.positions - balloon.center) @ (1, 1j, 0)
+        assert abs(np.angle(skin[np.abs(skin).argmax()] / way)) < math.radians(10)
+        assert tilt(player) < 30
 
 
 def test_a_dash_is_thrice_as_fast_costs_gas_and_comes_once_for_each_press():
@@ -299,7 +318,7 @@ def test_a_model_flies_like_the_ball():
     for player in (ball, model):
         player.hold(1, steer=-1)
     assert model.velocity == pytest.approx(ball.velocity, abs=0.12)
-    model.hold(2, steer=1)
+    model.hold(2, lambda: model.place[1] > 38, steer=1)
     model.hold(4, lambda: model.place[1] > 47, steer=1, inflate=-1)
     assert model.place[1] > 47
     assert tilt(model) < 30

@@ -1,6 +1,4 @@
-from dataclasses import replace
-
-from support.cave_arena import BOTTOM, TOP, Player, arena, hanging, standing
+from support.cave_arena import BOTTOM, TOP, Player, arena, standing, with_a_stalactite
 
 from balloon_app.cave import Kind
 from balloon_app.cave_game.journey import Journey, Way
@@ -20,9 +18,7 @@ def test_the_first_prompts_wait_for_their_keys():
 
 
 def test_no_stalactite_falls_until_a_prompt_has_said_that_they_do():
-    level = arena((TOP + 9, 32), [hanging(Kind.STALACTITE, 40, 3, 0.5)], difficulty=1.0)
-    players = (Player(replace(level, seed=seed), teaches=[Topic.FALLING]) for seed in range(40))
-    player = next(player for player in players if player.frame.stalactites[0].loose)
+    player = with_a_stalactite(True, (TOP + 9, 32), teaches=[Topic.FALLING])
     assert "fall" in player.frame.prompt.text
     player.hold(3, "stalactite_crack", steer=1)
     assert player.times("stalactite_crack")[0] > 1.4

@@ -28,6 +28,7 @@ FIRST_SCALE = 0.4  # A new balloon swells from this.
 MODEL_SIZE = 1.1  # of the ball's radius, to a model's furthest point in the plane
 RIGHTING_RATE = 18.0  # rad/s
 LIMP_RATE, LIMP_TILT = 5.0, 0.33  # rad/s and rad
+STOP_RATE, MOST_TILT = 55.0, 0.38  # Past this, a stiffer spring stops the rock from rolling a small balloon.
 PLANE_RATE = 8.0  # rad/s
 
 
@@ -69,12 +70,15 @@ class PlanarBody:
         inertia, spin, turn = balloon.inertia, balloon.angular_velocity, turn_back(rotation)
         weight = sum(weights.values())
         balloon.force = inertia * acceleration.real, inertia * acceleration.imag - weight, inertia * back
-        rates = np.array([RIGHTING_RATE, RIGHTING_RATE, LIMP_RATE if limp else RIGHTING_RATE])
-        righting = rates * (rates * (turn + (0, 0, lean)) - 1.8 * spin)  # rad/s²
-        if limp and (beyond := turn[2] - clamp(turn[2], -LIMP_TILT, LIMP_TILT)):
-            righting[2] += RIGHTING_RATE * (RIGHTING_RATE * beyond - spin[2])
-        torque = inertia * balloon.scale**2 * (rotation @ self._gyration @ rotation.T @ righting)
-        torque[2] -= sum(each * (self.point(vertex) - self.center).real for vertex, each in weights.items())
+        righting = RIGHTING_RATE * (RIGHTING_RATE * turn - 1.8 * spin)  # rad/s²
+        rate = LIMP_RATE if limp else RIGHTING_RATE
+        righting[2] = rate * (rate * (turn[2] + lean) - 1.8 * spin[2])
+        stop = LIMP_TILT if limp else MOST_TILT
+        if beyond := turn[2] - clamp(turn[2], -stop, stop):
+            righting[2] += STOP_RATE * (STOP_RATE * beyond - 0.6 * spin[2] * (spin[2] * beyond < 0))
+        torque = inertia * balloon.scale**2 * (rotation @ (self._gyration @ (righting @ rotation)))
+        for vertex, each in weights.items():
+            torque[2] -= each * (self.point(vertex) - self.center).real
         balloon.torque = torque
         self._world.step()
         self.dressed.observe()

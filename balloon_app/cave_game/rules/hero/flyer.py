@@ -34,7 +34,9 @@ SHOVE_GLIDE = 0.65  # s
 
 LARGEST, SMALLEST = 1.28, 0.6  # inflation, with Up and with Down held
 EARLY_LIFT = 0.6  # of the lift comes with the key, and the rest as the size follows
-MOST_SQUASH = 1.3  # radius over half the gap: it swells no further inside a crack
+MOST_SQUASH = 1.3  # radius over half the gap: Up swells it no further inside a crack
+SNUG = 0.92  # the same with Up let go, so that it does not wedge itself on the way out
+UPHILL_SINK = 0.15  # of Down is left while it is steered up a slope, which it would otherwise slide down
 
 DASH_SPEED, DASH_RATE = 2.3, 12.0  # m/s and 1/s
 DASH_SECONDS, DASH_REST = 0.42, 0.3  # s
@@ -158,11 +160,12 @@ class Flyer:
             self._cavern.effects.spray(effects.JET, neck, -0.9 * self._dash_way - 0.2j)
 
     def _breathe(self, inflate: float) -> None:
-        balloon, usual = self.body.balloon, self.body.dressed.usual_radius
-        room = self._cavern.rock.half_gap(self.body.center, 2 * usual) / usual
+        balloon = self.body.balloon
         self.squeezed = self._cavern.rock.pinches(self.body.center, 1.04 * self.body.radius)
         size = 1 + inflate * (LARGEST - 1 if inflate > 0 else 1 - SMALLEST)
-        size = min(size, DASH_SIZE if self.dashing else size, max(MOST_SQUASH * room, balloon.inflation))
+        size = min(size, DASH_SIZE) if self.dashing else size
+        if size > balloon.inflation:
+            size = clamp(self._room(inflate > 0), balloon.inflation, size)
         if size != balloon.inflation:
             balloon.inflation = size
         if inflate > 0:
@@ -176,6 +179,17 @@ class Flyer:
         before, self.gas = self.gas, max(self.gas - TICK * flow, 0.0)
         if self.gas < LOW_GAS <= before:
             self.emit(CaveEventKind.GAS_LOW)
+
+    def _room(self, forced: bool) -> float:
+        """The most that it may swell to. Unforced, it stays small enough for a crack that it is passing."""
+        rock, here, usual = self._cavern.rock, self.body.center, self.body.dressed.usual_radius
+        if forced:
+            return MOST_SQUASH * rock.half_gap(here, usual) / usual
+        places = (here + share * usual * self.facing for share in (-0.5, 0, 0.5))
+        gap = min(
+            (rock.half_gap(place, usual) for place in places if rock.clearance(place) > 0.04), default=0
+        )
+        return SNUG * gap / usual if gap < usual else 1.0
 
     def _lean(self, steer: float) -> float:
         """To point an aimed bump or spike; or else into the dash or the steering."""
@@ -195,10 +209,19 @@ class Flyer:
             return DASH_RATE * (DASH_SPEED * self._dash_way + wind - self.body.velocity)
         swollen = clamp((self.body.balloon.scale - 1) / (LARGEST - 1 if inflate > 0 else SMALLEST - 1))
         lift = EARLY_LIFT * inflate + (1 - EARLY_LIFT) * math.copysign(min(swollen, abs(inflate)), inflate)
+        if lift < 0 and self._climbing(steer):
+            lift *= 1 - (1 - UPHILL_SINK) * abs(steer)
         wanted = complex(steer * STEER_SPEED, lift * (RISE_SPEED if lift > 0 else SINK_SPEED))
         lack = (wanted + wind - self.body.velocity) * (1 - (1 - GLIDE_DRAG) * clamp(self._glide / GLIDE_FADE))
         across, up = (COASTING_RATE + (DRIVEN_RATE - COASTING_RATE) * abs(key) for key in (steer, inflate))
         return complex(across * lack.real, up * lack.imag)
+
+    def _climbing(self, steer: float) -> bool:
+        """Whether it rests on ground that rises the way that it is steered."""
+        if not steer or self._since_touch > 0.1:
+            return False
+        ground = self._cavern.rock.away(self.body.center)
+        return ground.imag > 0.5 and ground.real * steer < 0
 
     def _feel_rock(self, velocity: complex) -> None:
         self._since_touch += TICK

@@ -43,6 +43,8 @@ class Region:
     def ask(self, wanted: EventKind | None) -> bool:
         """Advance by a tick with this key held. Returns whether the region changed its mind."""
         self.age += TICK
+        if not (wanted or self.raised or self.bump or self.spike or self.limp or self.spent):
+            return False
         self.limp, self.spent = max(self.limp - TICK, 0.0), max(self.spent - TICK, 0.0)
         if wanted is None and self.age < SHORTEST_RAISE:
             wanted = self.raised
