@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from cave.level_check import HAZARDS, along, fine, hazard_sweep
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -41,8 +42,17 @@ def test_a_course_only_adds_stone_and_leaves_a_safe_way_to_everything(seed, samp
         assert np.linalg.norm(reachable - place, axis=1).min() < 1.5
 
 
-def test_dead_ends_hold_fireflies():
-    level = make_course(generate_level(1), ())
+@pytest.mark.parametrize(("seed", "sample"), [(1, None), (16, "warren")])
+def test_dead_ends_hold_fireflies(seed, sample):
+    level = make_course(generate_level(seed, sample=sample), ())
     ends = np.array([asset.position for asset in level.assets if asset.kind == "dead_end"])
-    nested = np.linalg.norm(np.array(level.fireflies)[:, None] - ends, axis=2).min(axis=1) < 1
-    assert nested.sum() == 3 * min(len(ends), 3) < len(level.fireflies)
+    gaps = np.linalg.norm(np.array(level.fireflies)[:, None] - ends, axis=2)
+    assert gaps.min(axis=0).max() < 11, "each has one, or shares its neighbour's"
+    assert (gaps < 1).sum(axis=0).max() == 3 and gaps.min(axis=1).max() > 4
+
+
+def test_a_first_trial_has_no_hazard_near_it_or_its_lantern():
+    level = make_course(generate_level(16, (112, 120), "warren", difficulty=0.8), [TrialKind.BRAMBLE])
+    sweeps = np.concatenate([hazard_sweep(asset) for asset in level.assets if asset.kind in HAZARDS])
+    for place in (level.start, level.trials[0].lantern, level.trials[0].position):
+        assert np.linalg.norm(sweeps - place, axis=1).min() > 6.5

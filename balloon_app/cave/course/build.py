@@ -29,7 +29,7 @@ _SPACING = 5  # route points between one trial and the next
 _LEAD_IN = 16  # route points before the first
 _ELBOW_ROOM = 0.2  # cells that new stone leaves beside the balloon
 _TRIES = 25  # sites for each trial
-_MOST_NESTS, _NEST_SIZE = 3, 3  # dead ends with fireflies, and fireflies in each
+_MOST_NESTS, _NEST_SIZE = 3, 3  # dead ends with a nest of fireflies, and fireflies in each
 _NEST_GAP = 10.0  # cells between two nests
 _STRAYS = 4  # fireflies beside the route
 _STRAY_DEPTH = (3.0, 7.0)  # cells of flight from it
@@ -137,7 +137,7 @@ def _built(level: Level, trial: Trial) -> Level | None:
 
 
 def _fireflies(level: Level) -> tuple[Point, ...]:
-    """A nest in each of the nearest dead ends, and a few strays in nooks beside the route."""
+    """A nest in each of the nearest dead ends, one in each other, and strays in nooks beside the route."""
     fine, places = level.distance.samples_per_cell, sample_places(level.distance)
     reachable = _reachable(level, level.trials)
     route = np.rint(fine * level.route).astype(np.int64)
@@ -149,7 +149,7 @@ def _fireflies(level: Level) -> tuple[Point, ...]:
     for far, end in depths:
         if far < np.inf and all(abs(as_places(end) - other) > _NEST_GAP for other in nests):
             nests.append(complex(as_places(end)))
-    found = [place for nest in nests[:_MOST_NESTS] for place in nest + ring]
+    found = [place for nest in nests[:_MOST_NESTS] for place in nest + ring] + nests[_MOST_NESTS:]
 
     nooks = (depth > _STRAY_DEPTH[0]) & (depth < _STRAY_DEPTH[1])
     spots, depths_of = places[nooks], depth[nooks]

@@ -17,6 +17,9 @@ class Topic(StrEnum):
     """What a cave of the campaign may bring in, besides its trial."""
 
     FLYING = "flying"
+    SHARP = "sharp"  # that stalactites pop
+    GAS = "gas"
+    FIREFLIES = "fireflies"
     MUD = "mud"
     FALLING = "falling"  # stalactites
     SPIDERS = "spiders"
@@ -59,7 +62,7 @@ CAMPAIGN = (
         (56, 96),
         0.0,
         (SQUEEZE,),
-        teaches=(Topic.FLYING, Topic.MUD),
+        teaches=(Topic.FLYING, Topic.SHARP, Topic.GAS, Topic.FIREFLIES, Topic.MUD),
         spares=(Topic.FALLING, Topic.SPIDERS, Topic.GUSTS),
         theme="moss",
     ),

@@ -183,7 +183,7 @@ LESSONS = (
         "Cracked stalactites fall as you come. Let it drop, then pass",
         (),
         lambda now: now.ahead(
-            one.place - 1j * one.length for one in now.things.stalactites if one.loose and one.length
+            one.place - 0.6j * one.length for one in now.things.stalactites if one.loose and one.length
         ),
         _event(CaveEventKind.STALACTITE_SHATTER),
         Topic.FALLING,
@@ -206,15 +206,15 @@ LESSONS = (
     Lesson(
         "Mud sticks, and drags you down. Burst it with a spike",
         ("spike",),
-        lambda now: now.ahead((one.home + 0.15j for one in now.things.muds), 1.3),
+        lambda now: now.ahead((one.home + 0.05j for one in now.things.muds), 1.3),
         lambda now: any(one.spiked for one in now.things.muds),
         Topic.MUD,
     ),
     Lesson(
         "What glows red can pop you. Keep clear",
         (),
-        lambda now: now.ahead((one.place - 1j * one.length for one in now.things.stalactites), 1.2),
-        topic=Topic.FLYING,
+        lambda now: now.ahead((one.place - 0.6j * one.length for one in now.things.stalactites), 1.2),
+        topic=Topic.SHARP,
         patience=3.5,
     ),
     Lesson(
@@ -222,14 +222,14 @@ LESSONS = (
         (),
         lambda now: now.ahead(one.mouth + 0.1j for one in now.things.vents) if now.flyer.gas < 0.5 else None,
         _event(CaveEventKind.GAS_FULL),
-        Topic.FLYING,
+        Topic.GAS,
     ),
     Lesson(
         "A firefly! Gather them all for a medal",
         (),
         lambda now: now.ahead(now.things.fireflies.waiting(), 1.3),
         _event(CaveEventKind.FIREFLY),
-        Topic.FLYING,
+        Topic.FIREFLIES,
         patience=5.0,
     ),
     Lesson("A dead end. Follow the lights", (), _event(CaveEventKind.DEAD_END), marks=False),

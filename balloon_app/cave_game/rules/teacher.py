@@ -90,9 +90,6 @@ class Teacher:
     def _teach(self, lesson: Lesson, now: Situation) -> None:
         self._age += TICK
         self._shown[lesson] += TICK
-        if lesson.topic and self._shown[lesson] > READING_SECONDS:
-            self._cavern.held_back.discard(lesson.topic)
-            self.told.add(lesson.topic)
         subject = lesson.subject(now)
         self._stale = self._stale + TICK if subject is None else 0.0
         self._practised[lesson] += TICK * bool(lesson.deed(now))
@@ -104,6 +101,9 @@ class Teacher:
             self._practised[lesson] = 0.0
         elif done or worn_out:
             self._left.remove(lesson)
+        if lesson.topic and (done or self._shown[lesson] > READING_SECONDS):
+            self._cavern.held_back.discard(lesson.topic)
+            self.told.add(lesson.topic)
         if done:
             self._new_trial = None if lesson.trial == self._new_trial else self._new_trial
             self._praise = PRAISE_SECONDS

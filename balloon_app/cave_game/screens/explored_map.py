@@ -38,8 +38,20 @@ class ExploredMap:
         self._picture = Image.new("RGBA", (1, 1))
         self._painted_at = -math.inf
 
-    def draw(self, ui: Canvas, room: Rect, level: Level, frame: CaveFrame, colour: int, align: Point) -> None:
-        """As large as fits in `room`; `align` runs from (0, 0), its top left, to (1, 1)."""
+    def draw(
+        self,
+        ui: Canvas,
+        room: Rect,
+        level: Level,
+        frame: CaveFrame,
+        colour: int,
+        align: Point,
+        glass: float = 1.0,
+    ) -> None:
+        """As large as fits in `room`; `align` runs from (0, 0), its top left, to (1, 1).
+
+        `glass` is how much its backing hides.
+        """
         stale = frame.explored is not self._explored and ui.time > self._painted_at + REPAINT_SECONDS
         if stale or level is not self._level:
             self._level, self._explored, self._painted_at = level, frame.explored, ui.time
@@ -50,7 +62,7 @@ class ExploredMap:
         card = Rect(
             room.x + align[0] * (room.w - width), room.y + align[1] * (room.h - height), width, height
         )
-        ui.rect(card, style.GLASS, 14)
+        ui.rect(card, theme.faded(style.GLASS, glass), 14)
         page = card.inset(6)
         ui.image("cave map", self._picture, page)
 

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from balloon_app.cave_game.draw.renderer import on_screen
 from balloon_app.cave_game.journey import Journey
 from balloon_app.cave_game.rules.frame import CaveFrame, Prompt
@@ -15,6 +17,7 @@ BAR = 40.0  # points high
 BUTTON = 54.0  # points wide, each of the three
 _NAME_SECONDS = 3.2  # that a level's name shows
 _CHECKPOINT_SECONDS = 2.2
+_RING_ARCS = np.pi / 2 * (np.arange(4)[:, None] + np.linspace(0, 0.62, 7))  # rad
 
 
 def gas(ui: Canvas, left: float, frame: CaveFrame) -> None:
@@ -34,7 +37,8 @@ def gas(ui: Canvas, left: float, frame: CaveFrame) -> None:
         )
 
 
-def timer(ui: Canvas, frame: CaveFrame) -> None:
+def timer(ui: Canvas, frame: CaveFrame, par: int | None) -> None:
+    """`par` is the time for a medal, if that is worth showing."""
     text = style.clock(frame.seconds)
     box = Rect.around((ui.window.w / 2, MARGIN + BAR / 2), 13.0 * len(text) + 28, BAR)
     style.pill(ui, box)
@@ -43,11 +47,11 @@ def timer(ui: Canvas, frame: CaveFrame) -> None:
         width = 13 if mark.isdigit() else 7
         ui.text(mark, (x + width / 2, box.center[1]), style.PALE, 24, 0.5, display=True)
         x += width
-    if frame.pops:
-        pops = style.count(frame.pops, "pop")
-        tag = Rect.around((box.center[0], box.bottom + 16), ui.measure(pops, 16)[0] + 20, 24)
+    notes = [f"Medal within {style.clock(par)[:-2]}"] if par and frame.seconds <= par else []
+    if words := "  ·  ".join(notes + [style.count(frame.pops, "pop")] * bool(frame.pops)):
+        tag = Rect.around((box.center[0], box.bottom + 16), ui.measure(words, 16)[0] + 20, 24)
         style.pill(ui, tag)
-        ui.text(pops, tag.center, style.PALE, 16, 0.5)
+        ui.text(words, tag.center, style.PALE, 16, 0.5)
 
 
 def fireflies(ui: Canvas, frame: CaveFrame) -> None:
@@ -89,7 +93,7 @@ def buttons(ui: Canvas, frame: CaveFrame, labels: Callable[[str], Sequence[str]]
 
 
 def prompt(ui: Canvas, frame: CaveFrame, lesson: Prompt, keys: Sequence[str]) -> None:
-    """At the bottom, clear of the buttons, with an arrow over what it tells of."""
+    """At the bottom, clear of the buttons, with a ring round what it tells of."""
     room = ui.window.w - 3 * MARGIN - 3 * (BUTTON + 4)
     lead = 30 if lesson.done else style.keys_width(ui, keys) + 6 * bool(keys)
     wrap = max(room - lead - 44, 60)
@@ -105,13 +109,19 @@ def prompt(ui: Canvas, frame: CaveFrame, lesson: Prompt, keys: Sequence[str]) ->
     colour = theme.faded(style.GAS if lesson.done else style.PALE, shown)
     ui.text(lesson.text, (box.x + 22 + lead, box.center[1]), colour, 21, wrap=wrap)
     if lesson.subject:
-        x, y = on_screen(frame, lesson.subject, (ui.window.w, ui.window.h))
-        y -= 0.07 * ui.window.h + 5 * math.sin(6 * ui.time)
-        for grown, tint in ((1.35, theme.SHADOW), (1.0, style.GOLD)):
-            arrow = [
-                (x + grown * across, y + grown * down) for across, down in ((-11, -6), (11, -6), (0, 11))
-            ]
-            ui.polygon(arrow, theme.faded(tint, shown))
+        middle = on_screen(frame, lesson.subject, (ui.window.w, ui.window.h))
+        radius = 0.095 * ui.window.h * (1.6 - 0.6 * shown + 0.04 * math.sin(6 * ui.time))
+        for arc in _RING_ARCS + 0.8 * ui.time:
+            points = radius * np.column_stack([np.cos(arc), np.sin(arc)]) + middle
+            for width, tint in ((6.5, theme.SHADOW), (3.5, style.GOLD)):
+                ui.line(points, theme.faded(tint, shown), width)
+
+
+def hides_danger(ui: Canvas, box: Rect, frame: CaveFrame) -> bool:
+    """Whether something that pops the balloon lies behind this part of the window."""
+    tips = [(one.root[0], one.root[1] - one.length, 0.0) for one in frame.stalactites if one.length]
+    places = [*tips, *(spider.center for spider in frame.spiders)]
+    return any(box.holds(on_screen(frame, place, (ui.window.w, ui.window.h))) for place in places)
 
 
 def announcements(ui: Canvas, journey: Journey, frame: CaveFrame, seconds: float) -> None:

@@ -6,7 +6,7 @@ from balloon_app.cave_game.draw.actors import main_colour
 from balloon_app.cave_game.progress import chapter_name
 from balloon_app.cave_game.rules.campaign import CAMPAIGN
 from balloon_app.cave_game.rules.frame import Phase
-from balloon_app.cave_game.rules.medals import par_seconds
+from balloon_app.cave_game.rules.medals import Medal, par_seconds
 from balloon_app.cave_game.screens import hud, rewards, style
 from balloon_app.cave_game.screens.actions import CaveAction, ShowPopup, ShowScreen
 from balloon_app.cave_game.screens.choices import choices_for
@@ -95,9 +95,12 @@ class Screens:
             for side in (-4.5, 4.5):
                 ui.rect(Rect.around((button.center[0] + side, button.center[1]), 4.5, 15), style.PALE, 2)
         hud.gas(ui, button.right + 8, frame)
-        hud.timer(ui, frame)
+        won = status.earlier.medals.get(status.name, frozenset())
+        chasing = status.name in status.earlier.best and Medal.TIME not in won and not status.piloted
+        hud.timer(ui, frame, par_seconds(status.level) if chasing else None)
         corner = Rect(ui.window.w - MARGIN - 180, MARGIN, 180, 160)
-        self._map.draw(ui, corner, status.level, frame, self._colour, (1, 0))
+        glass = 1 - 0.85 * ui.ease("map aside", hud.hides_danger(ui, corner, frame))
+        self._map.draw(ui, corner, status.level, frame, self._colour, (1, 0), glass)
         hud.fireflies(ui, frame)
         hud.buttons(ui, frame, lambda name: control_labels(name, status.keymap, status.on_pad))
         hud.announcements(ui, status.journey, frame, status.screen_time)
