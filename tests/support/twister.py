@@ -93,7 +93,7 @@ class Twister:
             self.wait(60)
         lengths = np.array([tube_in(one).length for one in self.bubbles])
         bubble = self.bubbles[random.choice(len(lengths), p=lengths**2 / (lengths @ lengths))]
-        joints = random.choice(len(self.bench.figure.joints), 2)
+        joints = random.permutation(len(self.bench.figure.joints) - 1).repeat(2)[[0, -1]]
         match deed:
             case "twist":
                 self.click(point_on(bubble, random.uniform(0.02, 0.08)))

@@ -39,6 +39,7 @@ RUBBER = ModellingRubber(shear_modulus=2e4, friction=0.4, bounce=0.95)
 SLIPPERY = 0.05
 BURSTING_MOLES = 0.0085  # more than fills it: nearly what two twists displace
 STRAINING_RATE = 1.5  # of that, each second
+BURSTING_PRESSURE = 15_000.0  # Pa
 UNNOTICED = 0.1
 
 
@@ -82,12 +83,13 @@ class BubbleStuff(Stuff):
             self.body.material = replace(self.body.material, friction=SLIPPERY if held else RUBBER.friction)
 
     def strains(self, positions: Floats) -> Floats | None:
-        """Gas that has no tail to go to strains it, worst beside the twist."""
+        """Gas that has no tail to go to strains it, worst beside the twist. So does a crushing."""
         excess = (self._inflation - 1) * self.tube.full_moles / BURSTING_MOLES
         self._strain = min(self._strain + STRAINING_RATE * TICK, excess) if excess > 0 else 0.0
-        if self._strain < UNNOTICED:
+        strain = max(self._strain, float(self.body.overpressure > BURSTING_PRESSURE))
+        if strain < UNNOTICED:
             return None
-        return np.where(self.tube.ring_of == 3, WORRYING + (1 - WORRYING) * self._strain, 0.0)
+        return np.where(self.tube.ring_of == 3, WORRYING + (1 - WORRYING) * strain, 0.0)
 
 
 STUFF = BubbleStuff

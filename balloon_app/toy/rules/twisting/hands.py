@@ -33,6 +33,7 @@ LONG = 0.34  # m
 SHORTEST_TAIL = 0.025  # m
 SHOULDER_RINGS = 9
 TAIL_STRETCH = 1.03
+TAIL_LEASH = 0.015  # m: a harder pull would drag it through whatever is in its way
 _DEPTH = np.array([0.0, 0.0, 1.0])
 _FLAT = 1 - _DEPTH
 
@@ -122,7 +123,8 @@ class TailHolder:
             lead = bubble.body.velocities[tube.ring_of == root + 2].mean(axis=0) * (
                 1 / CLOSING_RATE + TICK / 2
             )
-            grab.target = inside_room(spine[root] + way * length * TAIL_STRETCH + lead, 0.01)
+            tip, straight = bubble.positions[-1], spine[root] + way * length * TAIL_STRETCH
+            grab.target = inside_room(tip + at_most(straight - tip, TAIL_LEASH) + lead, 0.01)
         for grab in before.values():
             grab.release()
 

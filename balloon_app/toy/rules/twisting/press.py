@@ -22,7 +22,11 @@ def joint_at(bench: Workbench, ray: Ray, reach: float, other_than: Tip | None = 
     joints = [
         one for one in bench.figure.joints if not other_than or one is not bench.figure.joint_of(other_than)
     ]
-    distances = {joint[0][0]: norm(across(ray, bench.ties.position(joint))) for joint in joints}
+    distances = {
+        one[0][0]: norm(across(ray, bench.ties.position(one)))
+        for one in joints
+        if not bench.is_tail(one[0][0])
+    }
     return min((tip for tip in distances if distances[tip] < reach), key=distances.__getitem__, default=None)
 
 

@@ -26,6 +26,7 @@ from balloon_app.toy.rules.twisting.lesson import NextMove, next_move
 from balloon_app.toy.rules.twisting.press import REACH, TwistPress, joint_at, station_at
 from balloon_app.toy.rules.twisting.progress import KeepsTwists, Twists
 from balloon_app.toy.rules.twisting.showing import GLANCE, show
+from balloon_app.toy.rules.twisting.splicing import fit_to_gas
 from balloon_app.toy.rules.twisting.workbench import RIGHTING_TICKS, Workbench
 
 ROUGH_TOOLS = ("poke", "pinch", "fan", "string")  # The hands let go for these.
@@ -95,6 +96,9 @@ class TwistRules(KeepsTwists):
         if twists.finished != self.finished or twists.holding != bench.holding:
             self.playroom.offered_tool = "twist" if twists.holding and not twists.finished else "poke"
         self.guide, self.finished, self._showing = twists.guide, twists.finished, None
+        bench.take_stock()
+        for bubble in bench.bubbles.values():
+            fit_to_gas(bubble)
         bench.arrange(twists.unfolded or twists.figure)
         bench.let_go()
         bench.holding = twists.holding

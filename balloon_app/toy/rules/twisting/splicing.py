@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from balloon_app.balloon.arithmetic import as_vector
+from balloon_app.balloon.arithmetic import as_vector, unit
 from balloon_app.balloon.decor.decoration import Decoration, Footprint, Mark, Stamp
 from balloon_app.balloon.decor.home import home_skin
 from balloon_app.mesh.geometry import Floats
@@ -15,9 +15,10 @@ from balloon_app.toy.rules.balloons.spec import BalloonSpec
 from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.playroom import Playroom
 from balloon_app.toy.rules.twisting.ties import tube_in
-from balloon_app.toy.rules.twisting.tube import distances_along, laid_along, tube_model, tube_of
+from balloon_app.toy.rules.twisting.tube import point_along, tube_model, tube_of
 
-GAP = 0.002  # m between two new bubbles
+GAP = 0.0002  # m of unstretched tube by which a new tip stands back from the next
+FITTING = 0.003  # of its size: a bubble that is further than this from fitting its gas is resized
 
 
 def bubble_form(length: float, tail: bool) -> Form:
@@ -38,32 +39,56 @@ def merged(playroom: Playroom, front: ToyBalloon, back: ToyBalloon) -> ToyBalloo
     return _replace(playroom, [front, back], [form], [front.body.moles + back.body.moles])[0]
 
 
+def fit_to_gas(bubble: ToyBalloon) -> None:
+    """One that was kept while its gas was flowing has it all when it comes back, and needs room for it."""
+    scale = np.cbrt(bubble.body.moles / (tube_in(bubble).moles_in(bubble.positions - bubble.center) or 1))
+    if FITTING < abs(scale - 1) < 1:
+        points = bubble.center + scale * (bubble.positions - bubble.center)
+        bubble.body.set_state(points, bubble.body.velocities)
+        bubble.observe(jumped=True)
+
+
 def _replace(
     playroom: Playroom, old: Sequence[ToyBalloon], forms: Sequence[Form], gases: Sequence[float]
 ) -> list[ToyBalloon]:
-    """New bubbles take the place of these, end to end along their spine."""
-    spine = np.vstack([tube_in(bubble).spine(bubble.positions) for bubble in old])
-    last = tube_in(old[-1])  # Its thin tail may point anywhere.
-    spine = spine[: len(spine) - np.count_nonzero(last.stations > last.bulge(old[-1].body.moles) + 1e-6)]
-    shapes = [tube_of(form.skin).shape(moles) for form, moles in zip(forms, gases, strict=True)]
-    lengths = np.array([shape[-1, 0] for shape in shapes]) + GAP
-    starts = np.r_[0, lengths.cumsum()[:-1]]
-    if not last.tail:  # Both ends are held.
-        starts += (distances_along(spine)[-1] - lengths.sum()) / 2
-    like, made = old[0], []
+    """New bubbles take the place of these. Their rubber lies where it lay, so it crosses nothing.
+
+    Each starts with the gas that fits that shape, and the difference then flows in or out.
+    """
+    stations, sections = _sections(old)
+    like, made, start = old[0], [], 0.0
     for bubble in old:
         playroom.remove(bubble)
-    for form, moles, shape, start in zip(forms, gases, shapes, starts, strict=True):
-        inflation = moles / tube_of(form.skin).full_moles
-        spec = BalloonSpec(as_vector(like.center), like.colour, like.helium, inflation, stuff="bubble")
+    for form, moles in zip(forms, gases, strict=True):
+        tube = tube_of(form.skin)
+        along = start + np.clip(tube.stations, GAP, tube.length - GAP)
+        maps = point_along(sections.reshape(-1, 9), stations, along).reshape(-1, 3, 3)[tube.ring_of]
+        points = np.einsum("vi,vij->vj", tube.across, maps)
+        fitting = max(tube.moles_in(points) / tube.full_moles, tube.empty)
+        spec = BalloonSpec(as_vector(like.center), like.colour, like.helium, fitting, stuff="bubble")
         made.append(bubble := playroom.add(spec, like.look, form, like.tuning))
-        points = laid_along(shape, spine, start)
         bubble.body.set_state(points, np.broadcast_to(like.velocity, points.shape))
+        bubble.stuff.inflation = moles / tube.full_moles
         bubble.observe(jumped=True)
+        start += tube.length
     for bubble, start in zip(made, _starts(made), strict=True):
         for source, source_start in zip(old, _starts(old), strict=True):
             _take_ink(bubble, source, source_start - start)
     return made
+
+
+def _sections(bubbles: Sequence[ToyBalloon]) -> tuple[Floats, Floats]:
+    """The stations and sections of their rings, end to end, and turned so that the tube is not wrung."""
+    stations, sections = [], []
+    for bubble, start in zip(bubbles, _starts(bubbles), strict=True):
+        tube = tube_in(bubble)
+        stations.append(start + tube.stations)
+        sections.append(ours := tube.sections(bubble.positions))
+        if sections[1:]:
+            (a, b), (c, d) = sections[-2][-1, 1:] @ ours[0, 1:].T
+            cosine, sine = unit(np.array([a + d, b - c, 0]))[:2]
+            ours[:, 1:] = np.array([(cosine, sine), (-sine, cosine)]) @ ours[:, 1:]
+    return np.concatenate(stations), np.vstack(sections)
 
 
 def _starts(bubbles: Sequence[ToyBalloon]) -> Floats:

@@ -28,10 +28,8 @@ LEADING_FLARE = (
 END_FLARE = (0.08, 0.011)  # at both ends of any other, which makes them blunt
 
 # Gent's law lets a thin and a swollen tube stand side by side at one pressure. These are its figures.
-THIN = np.array([1.0, 1.17, 1.17])  # stretches along x, y and z
-SWOLLEN = np.array([4.12, 5.78, 5.78])
+SWOLLEN = np.array([4.12, 5.78, 5.78])  # stretches along x, y and z
 PRESSURE = 430.0  # Pa
-SHOULDER = 0.006  # m of unstretched tube over which one gives way to the other
 END_STRETCH = 3.3  # along x, of a round end
 SCALE = math.sqrt(SWOLLEN[0] * SWOLLEN[1])  # of a skin that has the swollen area
 SWOLLEN_RADIUS = RADIUS * float(SWOLLEN[1])  # m
@@ -66,10 +64,11 @@ class Tube:
             1,
         ):
             raise ValueError("a bubble's skin must be a tube")
+        self.across = np.column_stack([np.ones(len(x)), self.skin.vertices[:, 1:]])  # 1, y and z
         widths = np.hypot(*self.skin.vertices[:, 1:].T)
         self.tail = bool(widths[x > 0].max() < widths[x < 0].max() - 1e-3 * RADIUS)  # it ends its balloon
-        self.full_moles = self._moles_in(self._swollen_to(math.inf))
-        self.empty = self._moles_in(self.skin.vertices) / self.full_moles  # its inflation, as it comes
+        self.full_moles = self.moles_in(self._swollen())
+        self.empty = self.moles_in(self.skin.vertices) / self.full_moles  # its inflation, as it comes
 
     def spine(self, positions: Floats) -> Floats:
         """The middle of each ring."""
@@ -89,22 +88,24 @@ class Tube:
     def inflation_leaving(self, tail: float) -> float:
         return 1 - (1 - self.empty) * tail / self.length
 
-    def shape(self, moles: float) -> Floats:
-        """Straight along x from the origin, with the bulge at that end, and of just the volume of the gas."""
-        points = self._swollen_to(self.bulge(moles) if moles < 0.97 * self.full_moles else math.inf)
-        return points * math.cbrt(moles / self._moles_in(points))
+    def sections(self, positions: Floats) -> Floats:
+        """(rings, 3, 3): each ring's middle, and what the unstretched y and z have become there."""
+        sums = np.zeros((len(self.stations), 3, 3))
+        np.add.at(sums, self.ring_of, self.across[:, :, None] * positions[:, None])
+        sections = (
+            sums
+            / np.stack([np.bincount(self.ring_of, one**2) + 1e-30 for one in self.across.T], 1)[..., None]
+        )
+        sections[[0, -1], 1:] = sections[[1, -2], 1:]
+        return sections
 
-    def _swollen_to(self, station: float) -> Floats:
-        swollen = 0.5 + 0.5 * np.tanh((station - self.stations) / SHOULDER)
-        stretches = THIN + swollen[:, None] * (SWOLLEN - THIN)
+    def _swollen(self) -> Floats:
         at_end = np.minimum(self.stations, self.length - self.stations) < ROW_SPACING * RADIUS
-        along = np.where(at_end, np.minimum(stretches[:, 0], END_STRETCH), stretches[:, 0])
+        along = np.where(at_end, END_STRETCH, SWOLLEN[0])
         x = np.r_[0, np.cumsum(np.diff(self.stations) * (along[1:] + along[:-1]) / 2)]
-        points = self.skin.vertices * stretches[self.ring_of]
-        points[:, 0] = x[self.ring_of]
-        return points
+        return np.column_stack([x[self.ring_of], self.skin.vertices[:, 1:] * SWOLLEN[1:]])
 
-    def _moles_in(self, points: Floats) -> float:
+    def moles_in(self, points: Floats) -> float:
         return MOLES_PER_VOLUME * enclosed_volume(points, self.skin.faces)
 
 
@@ -117,25 +118,6 @@ def unstretched(length: float) -> float:
     return (length - 2 * end * END_STRETCH) / float(SWOLLEN[0]) + 2 * end
 
 
-def distances_along(line: Floats) -> Floats:
-    return np.r_[0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum()]
-
-
 def point_along(line: Floats, marks: Floats, wanted: Floats) -> Floats:
     """The points of a polyline, whose corners bear `marks`, at the `wanted` marks."""
     return np.stack([np.interp(wanted, marks, column) for column in line.T], axis=-1)
-
-
-def laid_along(shape: Floats, line: Floats, start: float) -> Floats:
-    """A straight shape, bent to follow a polyline from `start` m along it, and straight on past its ends."""
-    ways = line[[0, -1]] - line[[min(2, len(line) - 1), -min(3, len(line))]]
-    beyond = line[[0, -1]] + 2 * ways / np.linalg.norm(ways, axis=1, keepdims=True)
-    line = np.vstack([beyond[0], line, beyond[1]])
-    marks, at = distances_along(line) - 2, start + shape[:, 0]
-    ahead = point_along(line, marks, at + SWOLLEN_RADIUS) - point_along(line, marks, at - SWOLLEN_RADIUS)
-    ahead /= np.linalg.norm(ahead, axis=1, keepdims=True)
-    # The side that faces the viewer does so still, unless the line points that way.
-    front = np.eye(3)[min((2, 1, 0), key=lambda axis: max(np.abs(ahead[:, axis]).max(), 0.8))]
-    up = np.cross(front, ahead)
-    up /= np.linalg.norm(up, axis=1, keepdims=True)
-    return point_along(line, marks, at) + up * shape[:, 1:2] + np.cross(ahead, up) * shape[:, 2:]

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from balloon_app.balloon.arithmetic import unit
 from balloon_app.balloon.colours import COLOURS, Colour
 from balloon_app.balloon.events import EventKind
 from balloon_app.balloon.look import Look
@@ -20,10 +21,12 @@ from balloon_app.toy.rules.twisting.footing import Footing
 from balloon_app.toy.rules.twisting.guide import MOST_BALLOONS
 from balloon_app.toy.rules.twisting.lowering import Lowering
 from balloon_app.toy.rules.twisting.pump import HandPump
-from balloon_app.toy.rules.twisting.ties import Ties, tube_in
+from balloon_app.toy.rules.twisting.ties import Ties, point_on, tube_in
 from balloon_app.toy.rules.twisting.tube import BALLOON_LENGTH, SHORTEST_BUBBLE, SHORTEST_LOOP, tube_of
 
 TWIST_SPIN = 45.0  # rad/s
+END = 0.012  # m of unstretched tube, over which an end is seen to point somewhere
+STRAIGHT = 0.6  # the cosine between two ends that can be untwisted
 SQUEAK_TICKS = 14
 RIGHTING_TICKS = 100
 
@@ -75,6 +78,10 @@ class Workbench:
         """Whether none of this balloon has been popped."""
         length = sum(tube_in(self.bubbles[one]).length for one in strand)
         return math.isclose(length, BALLOON_LENGTH, rel_tol=1e-3)
+
+    def is_tail(self, tip: Tip) -> bool:
+        """The far end of a balloon has no twist or knot to lock by."""
+        return tip.end == 1 and tube_in(self.bubbles[tip.bubble]).tail
 
     def pick_up(self) -> None:
         self.holding, self._setting_down, self._lowering = True, None, None
@@ -129,6 +136,8 @@ class Workbench:
         before = self.figure
         if self.fold or not {first.bubble, second.bubble} <= self.bubbles.keys():
             return
+        if self.is_tail(first) or self.is_tail(second):
+            return
         first, second = before.in_order(first, second)
         path = before.path(first, second)
         lengths = [tube_in(self.bubbles[tip.bubble]).length for tip in path or ()]
@@ -150,7 +159,11 @@ class Workbench:
             self._rework(self.figure.unlocked(tip), self.bubbles[tip.bubble])
             return
         front, back = (self.bubbles[end.bubble] for end in joint[0])
-        if (front.positions[-1] - front.center) @ (back.center - back.positions[0]) < 0:
+        if (
+            unit(front.positions[-1] - point_on(front, tube_in(front).length - END))
+            @ unit(point_on(back, END) - back.positions[0])
+            < STRAIGHT
+        ):
             self.untwist(joint[0][0].opposite) if joint in self.figure.limbs else None
             return  # They are folded, and would pass through each other.
         whole = splicing.merged(self.playroom, front, back)
