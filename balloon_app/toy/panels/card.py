@@ -67,12 +67,13 @@ def _choices(ui: Canvas, column: widgets.Column, card: Card) -> Card:
 
 def _saving(ui: Canvas, column: widgets.Column, studio: StudioStatus) -> Iterator[PanelAction]:
     heading = column.row(28, 5)
+    has_news = studio.saving is not None or studio.card_saved  # which a tip would hide
     widgets.heading(ui, "Save as", heading)
     for (name, tip), cell in zip(_FORMATS.items(), widgets.split(column.row(42, 9), 4, 5), strict=True):
         press = ui.press(f"card {name}", cell)
         ui.rect(cell.inset(1.5 * press.held), theme.mixed(theme.TEAL, theme.INK, 0.3 * press.glow), 12)
         ui.text(name, cell.center, theme.WHITE, 18, 0.5, display=True)
-        if press.hovered and not press.held:
+        if press.hovered and not (press.held or has_news):
             widgets.tooltip(ui, cell, tip)
         if press.clicked:
             yield SaveCard(f".{name.lower()}")

@@ -24,7 +24,8 @@ class CardPreview:
         self._jobs, self._speakers = jobs, speakers
         self._play: CardPlay | None = None
         self._shown: tuple[Snapshot, float, str] | None = None  # what the play is of, or is being made of
-        self._making = False
+        self._making = self.resting = False
+        self._drawn: object = None  # what `picture` shows
         self._card, self._clock, self._camera = Card(), PlayClock(), Camera()
 
     @property
@@ -34,13 +35,18 @@ class CardPreview:
         share = self._play.seconds / self._card.seconds
         return share % 1 if self._play.loops else min(share, 1.0)
 
-    def update(self, toy: Toy, seconds: float) -> None:
+    def update(self, toy: Toy, seconds: float, resting: bool = False) -> None:
+        """When `resting`, it stops at its best moment, which leaves the machine to a card's writer."""
         self._card = card = toy.playroom.options.get(CARD, Card())
         snapshot = take_snapshot(toy.rules)
         if not self._making and (self._shown != (snapshot, card.seconds, card.motion) or self.progress == 1):
             self._shown, self._making = (snapshot, card.seconds, card.motion), True
             self._jobs.run(lambda: CardPlay(toy.scene.name, snapshot, card), self._begin)
-        for _ in range(self._clock.advance(seconds) if self._play and not self._making else 0):
+        playing = self._play and not self._making
+        self.resting = bool(
+            resting and playing and self._play and self._play.seconds > self._play.best_moment
+        )
+        for _ in range(self._clock.advance(seconds) if playing and not self.resting else 0):
             assert self._play
             self._speakers.hear(self._play.tick(), listener_at(self._camera))
 
@@ -53,6 +59,9 @@ class CardPreview:
             width, height = self._card.size()
             zoom = min(room[0] / width, room[1] / height, (_MOST_PIXELS / (width * height)) ** 0.5)
             size = max(round(width * zoom), 2), max(round(height * zoom), 2)
+            drawn, self._drawn = self._drawn, (play, play.seconds, self._clock.blend, size, self._card)
+            if drawn == self._drawn:
+                return
             frame = seen_with(
                 play.frame(self._clock.blend), fitted(play.points, width / height, fill=CARD_FILL)
             )

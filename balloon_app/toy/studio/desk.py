@@ -83,7 +83,8 @@ class Studio:
 
     @property
     def busy(self) -> bool:
-        return bool(self.preview or self._cutting or self._writers or self._typesetter.behind(self._toy))
+        playing = self.preview and not self.preview.resting
+        return bool(playing or self._cutting or self._typesetter.behind(self._toy))
 
     @property
     def _foil_is_ready(self) -> bool:
@@ -121,7 +122,7 @@ class Studio:
             if not toy.playroom.banner.suits(width / height):
                 self._edits.append(FitWords(width / height))
             elif not self._edits:
-                self.preview.update(toy, seconds)
+                self.preview.update(toy, seconds, resting=bool(self._writers))
         if self._foil_is_ready:
             self._collect()
             self._edits += filter(None, [self._typesetter.next_edit(toy, self._seconds, seconds)])
