@@ -147,7 +147,7 @@ def _spring(tie: Record, work: Record) -> None:
     tie.tension = tie.tension * (work.time > 0) + pull / TICK
     # What a band squeezes is no pinch. Its meetings would take turns with the floor's, and it would walk.
     for nearby in (collider_at(tie.near.holder).nearby, collider_at(tie.far.holder).nearby):
-        nearby.pushing = length(read(nearby.pushes))
+        nearby.pushing, nearby.parts = length(read(nearby.pushes)), 1
 
 
 @lean_kernel
