@@ -37,7 +37,7 @@ class ModellingRubber(Rubber):
 # A tenth as stiff as latex. The shapes are the same, and it needs a tenth of the extra inertia.
 RUBBER = ModellingRubber(shear_modulus=2e4, friction=0.4, bounce=0.95)
 SLIPPERY = 0.05
-BURSTING_MOLES = 0.0085  # more than fills it: nearly what two twists displace
+BURSTING_MOLES = 0.0065  # more than fills it: between what one twist and two displace
 STRAINING_RATE = 1.5  # of that, each second
 BURSTING_PRESSURE = 15_000.0  # Pa
 UNNOTICED = 0.1

@@ -4,23 +4,20 @@ They are gentle forces, and know nothing of what is being made.
 """
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from balloon_app.balloon.arithmetic import as_vector, at_most, norm, unit
-from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Vector
 from balloon_app.mesh.geometry import Floats
-from balloon_app.physics.kernels.ties import CLOSING_RATE
-from balloon_app.physics.ties import Grab
 from balloon_app.toy.rules.balloons.hover import GRAVITY
 from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.spatial import UP, inside_room
 from balloon_app.toy.rules.twisting.figure import Figure, Joint, Tip, tips_of
-from balloon_app.toy.rules.twisting.ties import Bubbles, tube_in
-from balloon_app.toy.rules.twisting.tube import RADIUS, SWOLLEN_RADIUS
+from balloon_app.toy.rules.twisting.ties import Bubbles
+from balloon_app.toy.rules.twisting.tube import SWOLLEN_RADIUS
 
 HEIGHT = 0.5  # m, of the middle of the work
 CLEARANCE = 0.2  # m, of the lowest above the floor
@@ -30,10 +27,6 @@ CARRYING, FLATTENING, LEVELLING, FACING = 70.0, 600.0, 90.0, 150.0  # 1/s²
 SPREADING = 4e-4  # N·m
 STRONGEST = 20.0  # m/s², of carrying
 LONG = 0.34  # m
-SHORTEST_TAIL = 0.025  # m
-SHOULDER_RINGS = 9
-TAIL_STRETCH = 1.03
-TAIL_LEASH = 0.015  # m: a harder pull would drag it through whatever is in its way
 _DEPTH = np.array([0.0, 0.0, 1.0])
 _FLAT = 1 - _DEPTH
 
@@ -97,36 +90,6 @@ def _carry(members: list[ToyBalloon], way: Floats, tilt: float, depths: Mapping[
         (ax, _, fx), (ay, _, fy), (az, _, _) = bubble.rotation.tolist()  # of its axis, and of its front
         spin = np.array([FACING * fy - FLATTENING * az * ay, FLATTENING * az * ax - FACING * fx, turn])
         bubble.spin_up(spin - DAMPING * bubble.body.angular_velocity)
-
-
-class TailHolder:
-    """Fingers keep a thin tail out straight. It would buckle as the bulge drives it along."""
-
-    def __init__(self) -> None:
-        self._grabs: dict[ToyBalloon, Grab] = {}
-
-    def hold(self, bubbles: Iterable[ToyBalloon]) -> None:
-        before, self._grabs = self._grabs, {}
-        for bubble in bubbles:
-            if not (tube := tube_in(bubble)).tail:
-                continue
-            spine = tube.spine(bubble.positions)
-            swollen = np.linalg.norm(bubble.positions - spine[tube.ring_of], axis=1) > 2 * RADIUS
-            root = int(tube.ring_of[swollen].max(initial=0))
-            length = tube.length - tube.stations[root]
-            if length < SHORTEST_TAIL or root < SHOULDER_RINGS:
-                continue
-            grab = self._grabs[bubble] = before.pop(bubble, None) or bubble.body.grab(
-                len(bubble.positions) - 1
-            )
-            way = unit(spine[root - SHOULDER_RINGS // 3] - spine[root - SHOULDER_RINGS])
-            lead = bubble.body.velocities[tube.ring_of == root + 2].mean(axis=0) * (
-                1 / CLOSING_RATE + TICK / 2
-            )
-            tip, straight = bubble.positions[-1], spine[root] + way * length * TAIL_STRETCH
-            grab.target = inside_room(tip + at_most(straight - tip, TAIL_LEASH) + lead, 0.01)
-        for grab in before.values():
-            grab.release()
 
 
 def _back_to_front(limb: Joint, bubbles: Bubbles) -> list[Tip]:

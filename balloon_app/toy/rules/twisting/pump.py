@@ -1,16 +1,28 @@
 """Fills a long balloon that has no twist in it yet."""
 
+import numpy as np
+
+from balloon_app.balloon.arithmetic import at_most, unit
 from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
+from balloon_app.mesh.geometry import Floats
+from balloon_app.physics.kernels.ties import CLOSING_RATE
+from balloon_app.physics.ties import Grab
 from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
 from balloon_app.toy.rules.playroom import Playroom
+from balloon_app.toy.rules.spatial import inside_room
 from balloon_app.toy.rules.twisting.ties import tube_in
+from balloon_app.toy.rules.twisting.tube import RADIUS
 
 USUAL_TAIL = 0.13  # m
 RATE = 0.26  # of what fills it, each second
 FURTHER = 0.08  # of what fills it: one more stroke
 FLOWING = 0.4  # s that gas takes to arrive
 HARD_PUMPING = 0.12  # of any gas goes in, once there is no tail
+SHORTEST_TAIL = 0.025  # m that fingers can hold
+SHOULDER_RINGS = 9
+TAIL_STRETCH = 1.03
+TAIL_LEASH = 0.015  # m: a harder pull would drag it through whatever is in its way
 
 
 class HandPump:
@@ -58,3 +70,34 @@ class HandPump:
         if share := min(max(self._goal, -2 * RATE * TICK), RATE * TICK):
             self._goal -= share
             self.blow(share)
+
+
+class TailHolder:
+    """Fingers keep a thin tail out straight. It would buckle as the bulge drives it along."""
+
+    def __init__(self) -> None:
+        self._held: tuple[ToyBalloon, Grab] | None = None
+
+    def hold(self, balloon: ToyBalloon | None) -> None:
+        target = _place_for_tail(balloon) if balloon else None
+        if self._held and (target is None or self._held[0] is not balloon):
+            self._held[1].release()
+            self._held = None
+        if balloon and target is not None:
+            self._held = self._held or (balloon, balloon.body.grab(len(balloon.positions) - 1))
+            self._held[1].target = target
+
+
+def _place_for_tail(balloon: ToyBalloon) -> Floats | None:
+    tube, tip = tube_in(balloon), balloon.positions[-1]
+    spine = tube.spine(balloon.positions)
+    swollen = np.linalg.norm(balloon.positions - spine[tube.ring_of], axis=1) > 2 * RADIUS
+    root = int(tube.ring_of[swollen].max(initial=0))
+    length = tube.length - tube.stations[root]
+    if length < SHORTEST_TAIL or root < SHOULDER_RINGS:
+        return None
+    way = unit(spine[root - SHOULDER_RINGS // 3] - spine[root - SHOULDER_RINGS])
+    lead = balloon.body.velocities[tube.ring_of == root + 2].mean(axis=0) * (1 / CLOSING_RATE + TICK / 2)
+    return inside_room(
+        tip + at_most(spine[root] + way * length * TAIL_STRETCH - tip, TAIL_LEASH) + lead, 0.01
+    )

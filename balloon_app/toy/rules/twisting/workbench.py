@@ -20,7 +20,7 @@ from balloon_app.toy.rules.twisting.folding import Fold
 from balloon_app.toy.rules.twisting.footing import Footing
 from balloon_app.toy.rules.twisting.guide import MOST_BALLOONS
 from balloon_app.toy.rules.twisting.lowering import Lowering
-from balloon_app.toy.rules.twisting.pump import HandPump
+from balloon_app.toy.rules.twisting.pump import HandPump, TailHolder
 from balloon_app.toy.rules.twisting.ties import Ties, point_on, tube_in
 from balloon_app.toy.rules.twisting.tube import BALLOON_LENGTH, SHORTEST_BUBBLE, SHORTEST_LOOP, tube_of
 
@@ -44,7 +44,7 @@ class Workbench:
         self.bent: ToyBalloon | None = None  # by the player, for whom the hands keep still
         self._setting_down: int | None = None  # ticks before the lowering
         self._lowering: Lowering | None = None
-        self._tails = hands.TailHolder()
+        self._tail = TailHolder()
         self._footings: list[Footing] = []
         self._squeak: tuple[ToyBalloon, int] | None = None  # and the ticks that are left
 
@@ -188,7 +188,7 @@ class Workbench:
             self.ties.grip()
         for footing in self._footings:
             footing.release() if arranging or self._lowering else footing.tick()
-        self._tails.hold(one for one in self.bubbles.values() if self.holding and one is not self.bent)
+        self._tail.hold(self.pump.balloon if self.holding and self.pump.working and not self.bent else None)
         for bubble in self.bubbles.values():
             assert isinstance(bubble.stuff, BubbleStuff)
             bubble.stuff.hold(arranging)

@@ -79,6 +79,7 @@ def test_twists_squeak_and_shorten_the_tail_and_untwisting_gives_it_back(twister
     for _ in range(3):
         twister.click(twister.joint(1))
         twister.wait(25)
+    twister.wait(30)
     (whole,) = twister.bubbles
     assert twister.moles == approx(moles, rel=1e-9)
     assert tail(whole) == approx(before, abs=0.01)
@@ -121,6 +122,7 @@ def test_a_lock_folds_a_pair_and_undo_and_redo_retrace_every_step(twister):
 def test_letting_go_of_its_neck_empties_it(twister):
     twister.do(SimpleAction.LET_GO)
     twister.finish_moving()
+    twister.wait(45)
     assert widths(twister.bubbles[0]).max() < 1.3
 
 
