@@ -21,12 +21,13 @@ vec4 decorated(Spot spot) {
     // The knot and the outline's strip cover no area of the skin, and stay bare.
     float bare = step(area, 2e-3 * span + 1e-11), pixel_size = sqrt(0.25 * span + 0.5 * area + 1e-20);
     float paling = 0.2 * saturate(0.7 * (spot.stretch - 1.0));
-    float cover = 0.0;
+    float cover = 0.0, shine = 0.45;
 #if INKED
     vec4 ink = ink_at(outward, pixel_size) * (1.0 - bare);
     colour = mix(colour, mix(ink.rgb, 0.35 + 0.65 * colour, paling), ink.a);
     cover = ink.a * ink_cover;
     spot.blur += ink_haze;
+    shine -= ink_haze;
 #endif
     vec3 coat = colour;
 #if FACED
@@ -40,7 +41,7 @@ vec4 decorated(Spot spot) {
         // It shines a little by itself, so that it still reads in the dark and on the shaded side.
         vec3 light = scattered(spot, coat, 0.3) + coat * (0.14 + 0.4 * (1.0 - daylight));
         seen.rgb /= 1.0 + 1.6 * cover * max(largest(seen.rgb) - largest(coat), 0.0);  // A lamp in the foil would hide a face.
-        seen = mix(seen, vec4(glossed(light, 0.45 * gloss(spot, 0.04)), 1.0), cover);
+        seen = mix(seen, vec4(glossed(light, shine * gloss(spot, 0.04)), 1.0), cover);
     }
     return seen;
 }

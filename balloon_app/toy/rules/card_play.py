@@ -9,6 +9,7 @@ from balloon_app.balloon.arithmetic import as_vector
 from balloon_app.balloon.colours import COLOURS, METALS
 from balloon_app.balloon.events import Event, EventKind
 from balloon_app.balloon.particles import CONFETTI, Particles
+from balloon_app.balloon.views import BalloonView
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
@@ -29,6 +30,7 @@ LONGEST_WAIT = 0.16  # s ...with no more than this between two
 FLIGHT = 0.8  # s, of floating in
 WINGS = np.array([0.0, -0.75, 1.2])  # m from its station, where a balloon floats in from at the furthest
 PASSING = 0.3  # m: it comes in front of those that are there
+GROWING = 0.65  # s
 SWAY = 0.007  # m
 TILT = np.array([0.07, 0.16, 0.045])  # rad about each axis
 SWAY_PERIOD = 3.0  # s, about: a whole number of them fills the card, so that it loops
@@ -67,6 +69,7 @@ class CardPlay:
         wait = 0.0 if self._bound else min(ENTRANCES * card.seconds / max(len(cast), 1), LONGEST_WAIT)
         self._cues = {balloon.identity: place * wait for place, balloon in enumerate(cast)}  # s
         self._ways_in = {balloon.identity: self._way_in(balloon) for balloon in cast}
+        self._flat_since: dict[int, float] = {}  # s, by the keys of their views
         self._waiting: list[KeptBalloon] = []
         last_cue = max(self._cues.values(), default=0.0)
         self._cheer = {"inflate": last_cue + 0.5, "float": last_cue + FLIGHT + 0.1}.get(
@@ -112,8 +115,18 @@ class CardPlay:
         frame = self.toy.frame(blend)
         papers, left = self._confetti.rows(blend)
         papers[:, 6] *= np.minimum(8 * left, 1)
-        balloons = tuple(replace(view, selected=False) for view in frame.balloons)
+        balloons = tuple(self._shown(view, blend) for view in frame.balloons)
         return replace(frame, balloons=balloons, confetti=np.vstack([frame.confetti, papers]))
+
+    def _shown(self, view: BalloonView, blend: float) -> BalloonView:
+        """Flat foil is wider than full foil, and would seem to shrink. So it is shown growing as it fills."""
+        age = self.seconds - (1 - blend) * TICK - self._flat_since.get(view.key, -math.inf)
+        if age < GROWING:
+            share = max(age / GROWING, 0.0)
+            scale = 0.66 * min(5 * share + 0.2, 1) ** 0.6 + 0.34 * share**2 * (3 - 2 * share)
+            positions = (view.center + scale * (view.positions - view.center)).astype(np.float32)
+            view = replace(view, positions=positions, radius=scale * view.radius)
+        return replace(view, selected=False)
 
     def _wings(self) -> Floats:
         """The way from the stations to where floating begins, which keeps everything in the room."""
@@ -166,6 +179,8 @@ class CardPlay:
         balloon.stuff.inflation = inflation
         if self._motion == "inflate":
             balloon.stuff.blow_up()
+            if kept.form.sewn:
+                self._flat_since[balloon.view(1.0, False).key] = self.seconds
         playroom.events.append(balloon.event(EventKind.CRINKLE if kept.form.sewn else EventKind.APPEAR, 0.7))
 
     def _popping_time(self, place: int) -> float:

@@ -126,6 +126,11 @@ class Toy:
             scenery=self.rules.scenery(blend),
         )
 
+    @property
+    def pressed(self) -> bool:
+        """Whether a tool is at work."""
+        return self._press is not None
+
     def hit(self, ray: Ray) -> bool:
         return self.playroom.pick(ray) is not None or self.rules.hit(ray)
 

@@ -137,6 +137,7 @@ class Studio:
             return frame  # An experiment holds its balloons in place, but its view shows its apparatus too.
         if in_hand in ("words", "draw", "picture"):  # These act on no one balloon, so none is marked.
             frame = replace(frame, balloons=tuple(replace(one, selected=False) for one in frame.balloons))
+        seconds *= not self._toy.pressed  # A view that moved during a press would move the aim.
         return self.view.frame(frame, self._toy.playroom, in_hand, self._aspect, seconds)
 
     def draw(

@@ -58,8 +58,7 @@ class StageView:
             self._goal, self._stages[:], self._age = None, own, math.inf
             return frame
         self._age += seconds
-        # A view that moved during a press would move the player's aim.
-        if self._goal is None or (wanted and self._age > LOOK_AGAIN and not frame.pointer):
+        if self._goal is None or (wanted and self._age > LOOK_AGAIN):
             goal = fitted(self._points(playroom, tool), aspect, *self.margins)
             if self._goal is None and not self._stages.any():
                 self._stages[:], self._share = goal, 1.0

@@ -100,6 +100,20 @@ def test_a_heart_stays_red_and_the_rim_of_a_photo_matches_the_words():
     assert toy.frame().balloons[-1].texture is photo_skin().texture
 
 
+@pytest.mark.parametrize(("x", "moved"), [(0, True), (0.8, False)])
+def test_a_drawing_stays_where_it_was_drawn_unless_it_would_hide_the_words(x, moved):
+    toy = toy_saying("IL", ticks=0)
+    kite = Skin.from_outline([np.add([(0, -0.2), (0.2, 0.1), (0, 0.2), (-0.2, 0.1)], (x, 1))], 200)
+    do(toy, edits.AddDrawing(kite, COLOURS["blue"]))
+    *letters, drawn = toy.playroom.balloons
+    assert (drawn.station.position[0] != pytest.approx(x, abs=0.01)) == moved
+    assert (
+        min(np.linalg.norm(np.subtract(one.station.position, drawn.station.position)) for one in letters)
+        > 0.2
+    )
+    assert np.any(drawn.form.skin.vertices[:, 2] == 0)  # which is how its seam is found
+
+
 def test_all_that_is_made_is_undone_and_redone_step_by_step():
     toy = Toy(subdivisions=3)
     steps = [take_snapshot(toy.rules)]

@@ -19,7 +19,7 @@ from balloon_app.toy.rules.banner.banner import LETTER_HEIGHT, TEXT, Piece
 from balloon_app.toy.rules.banner.layout import MIDDLE
 from balloon_app.toy.rules.banner.setting import adopt_ornaments, clear_stage, found, inflate_foil, set_out
 from balloon_app.toy.rules.command import Edit
-from balloon_app.toy.rules.playroom import MAX_BALLOONS
+from balloon_app.toy.rules.playroom import MAX_BALLOONS, Playroom
 from balloon_app.toy.rules.scenes.scene import SceneRules
 
 
@@ -174,21 +174,26 @@ class AddPicture(Edit):
         clear_stage(playroom)
         if not playroom.banner.letters:
             adopt_ornaments(playroom)
-        low, high = self.skin.vertices.min(axis=0), self.skin.vertices.max(axis=0)
-        piece = Piece((), as_vector(FILLED * (high - low))[:2])
-        set_out(playroom, replace(playroom.banner, ornaments=(*playroom.banner.ornaments, piece)))
-        *others, piece = playroom.banner.ornaments
-        middle = np.array([*np.add(piece.slot, np.divide(piece.size, 2)), MIDDLE[2]])
-        balloon = inflate_foil(playroom, Form(4, self.skin), middle - (low + high) / 2, METALS["silver"])
+        balloon = _add_ornament(playroom, Form(4, self.skin), METALS["silver"])
         if _rimmed(balloon):
             balloon.colour, balloon.painted = playroom.banner.colours[0], False
-        piece = replace(piece, identities=(balloon.identity,))
-        playroom.banner = replace(playroom.banner, ornaments=(*others, piece))
+
+
+def _add_ornament(playroom: Playroom, form: Form, colour: Colour) -> ToyBalloon:
+    low, high = form.skin.vertices.min(axis=0), form.skin.vertices.max(axis=0)
+    piece = Piece((), as_vector(FILLED * (high - low))[:2])
+    set_out(playroom, replace(playroom.banner, ornaments=(*playroom.banner.ornaments, piece)))
+    *others, piece = playroom.banner.ornaments
+    middle = np.array([*np.add(piece.slot, np.divide(piece.size, 2)), MIDDLE[2]])
+    balloon = inflate_foil(playroom, form, middle - (low + high) / 2, colour)
+    piece = replace(piece, identities=(balloon.identity,))
+    playroom.banner = replace(playroom.banner, ornaments=(*others, piece))
+    return balloon
 
 
 @dataclass(frozen=True)
 class AddDrawing(Edit):
-    """A flat skin inflates where it lies in x-y, and stays there."""
+    """A flat skin inflates where it lies in x-y, and stays. One that would hide the words joins them."""
 
     skin: Skin
     colour: Colour
@@ -197,7 +202,12 @@ class AddDrawing(Edit):
         playroom = rules.playroom
         if len(playroom.balloons) < MAX_BALLOONS:
             clear_stage(playroom)
-            middle = self.skin.vertices.mean(axis=0)
+            middle = self.skin.vertices.mean(axis=0) * (1, 1, 0)  # Its seam stays at z = 0 exactly.
             form = Form(4, Skin(self.skin.vertices - middle, self.skin.faces))
-            balloon = inflate_foil(playroom, form, middle + (0, 0, MIDDLE[2]), self.colour)
-            balloon.station = Station(as_vector(balloon.center))
+            low, high = (middle[:2] + ends(form.full_shape[:, :2], axis=0) for ends in (np.min, np.max))
+            letters = [one.center[:2] for one in found(playroom, playroom.banner.identities)]
+            if any(np.all((low < letter) & (letter < high)) for letter in letters):
+                _add_ornament(playroom, form, self.colour)
+            else:
+                balloon = inflate_foil(playroom, form, middle + (0, 0, MIDDLE[2]), self.colour)
+                balloon.station = Station(as_vector(balloon.center))
