@@ -40,6 +40,11 @@ class Camera:
         """Undo all orbiting and zooming."""
         self._yaw, self._pitch, self._zoom = 0.0, START_PITCH, 1.0
 
+    @property
+    def moved(self) -> bool:
+        """Whether there is anything for `reset` to undo."""
+        return (self._yaw, self._pitch, self._zoom) != (0.0, START_PITCH, 1.0)
+
     def orbit(self, dx: float, dy: float) -> None:
         """Turn by these radians as if dragging the scene: +dx drags it right, +dy down."""
         self._yaw = (self._yaw - dx) % math.tau

@@ -31,6 +31,7 @@ from balloon_app.toy.panels.actions import (
     HoldPump,
     OpenFile,
     PanelAction,
+    ResetView,
     SetOverlay,
     StartScene,
     StudioAction,
@@ -259,6 +260,8 @@ class ToyMode:
                 self.overlay = overlay
             case SetOption(name, value):  # At once, so that it shows during a pause too.
                 self.toy.playroom.options[name] = value
+            case ResetView():
+                self.camera.reset()
             case HoldPump(rate):
                 self._commands.pumping = rate
             case EnterCave():
@@ -370,6 +373,7 @@ class ToyMode:
             output=services.output.path,
             studio=self.studio.status(),
             medals=services.medals,
+            view_moved=self.camera.moved,
         )
 
     def draw_controls(self, ui: Canvas) -> None:

@@ -48,7 +48,7 @@ class Pointing:
 
     def _press(self, click: Click, toy: Toy) -> None:
         tool = TOOLS["pinch" if click.button == Button.RIGHT else self.tool]
-        aimed = not tool.needs_balloon or toy.hit(self._view.ray(click.at))
+        aimed = not (tool.needs_balloon and toy.scene.misses_turn_view) or toy.hit(self._view.ray(click.at))
         self._button, self._view.dragged_from = click.button, None
         self.commands.release()
         if aimed and click.button != Button.MIDDLE:

@@ -133,7 +133,7 @@ void paint_face(vec3 point) {
     paint_ceiling(point.xz);
 #elif FACE == 4
     paint_wall(point.xy, 0.4571);
-    paint_picture(point.xy - vec2(0.0, 1.31), vec2(0.20, 0.255), VOYAGE);
+    paint_picture(point.xy - vec2(0.0, 1.42), vec2(0.20, 0.255), VOYAGE);
     paint_picture(point.xy - vec2(-0.78, 1.27), vec2(0.21, 0.16), RAINBOW);
     paint_picture(point.xy - vec2(0.78, 1.27), vec2(0.21, 0.16), MOON);
     paint_bunting(point.xy, point.y < 1.2 ? 0 : 1);

@@ -132,6 +132,18 @@ def test_the_menu_starts_each_scene(player):
         assert (player.mode.status.scene, player.mode.lab_open) == (name, SCENES[name].opens_lab)
 
 
+def test_a_miss_turns_the_view_except_in_a_game_and_a_button_turns_it_back(player):
+    miss = Click((60, 200), Button.LEFT, True), Move((120, 200)), Click((120, 200), Button.LEFT, False)
+    player.play(*miss, frames=2)
+    assert player.mode.camera.moved
+    player.click("Reset view")
+    assert not player.mode.camera.moved
+    player.mode.start_scene("keepy-uppy")
+    player.finish()
+    player.play(*miss)
+    assert not player.mode.camera.moved
+
+
 def test_a_saved_scene_opens_from_the_list(player):
     player.play(Intent("region_5", shift=True), Intent("save"))
     player.finish()

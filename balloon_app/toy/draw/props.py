@@ -76,8 +76,10 @@ class PropPainter(Owner):
                     self._make_array(prop.model, vertices, model)
                 self._render(prop, finish)
 
-    def draw_cloth(self, cloth: ClothView) -> None:
-        """After `draw`."""
+    def draw_cloth(self, cloth: ClothView, view: View) -> None:
+        """After `draw`. What hangs on a wall that is seen through shrinks to nothing."""
+        x, _, z = view.eye > room.LOW
+        cloth = ClothView(cloth.flags * z, cloth.curtains * x)
         model = prop_models.cloth(cloth)
         refill(self._cloth, model.vertices.astype(np.float32))
         if "cloth" not in self._arrays:

@@ -34,7 +34,7 @@ class SceneryPainter(Owner):
             self._props = self._props or self.own(props.PropPainter(self.ctx))
             self._props.draw(scenery.props, view, uniforms)
             if scenery.cloth:
-                self._props.draw_cloth(scenery.cloth)
+                self._props.draw_cloth(scenery.cloth, view)
         if (crowd := scenery.crowd) and len(crowd.centers):
             self._crowd = self._crowd or self.own(CrowdPainter(self.ctx, crowd.skin, crowd.radius))
             self.ctx.disable(moderngl.BLEND)

@@ -46,6 +46,11 @@ class HoldPump:
 
 
 @dataclass(frozen=True)
+class ResetView:
+    pass
+
+
+@dataclass(frozen=True)
 class EnterCave:
     pass
 
@@ -86,6 +91,7 @@ PanelAction = (
     | ExportReadings
     | SetOverlay
     | HoldPump
+    | ResetView
     | EnterCave
     | Action
     | ShellAction

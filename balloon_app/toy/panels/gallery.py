@@ -17,8 +17,8 @@ from balloon_app.ui.canvas import Canvas, Rect
 
 PICTURES = ASSETS / "scenes"
 PICTURE_SIZE = (320, 192)  # px
-_CARD_WIDTH = 137.0  # points, at the least; as are the next three
-_CAPTION = 46.0
+_CARD_WIDTH, _NARROWEST = 137.0, 102.0  # points, with a blurb and without; as are the next
+_CAPTION, _SHORT_CAPTION = 46.0, 28.0
 _HEADING = 28.0
 _GAP = 4.0
 _SHELVES = {
@@ -40,19 +40,24 @@ def _picture(name: str) -> Image.Image | None:
     return picture
 
 
-def _grid(width: float) -> tuple[int, float]:
-    """The columns that fit, and a card's height."""
-    columns = max(int((width + _GAP) // (_CARD_WIDTH + _GAP)), 1)
-    return columns, (width / columns - 12) * PICTURE_SIZE[1] / PICTURE_SIZE[0] + _CAPTION + 4
+def _grid(width: float, columns: int) -> tuple[float, float]:
+    """A card's height, and the gallery's."""
+    caption = _CAPTION if (width + _GAP) / columns >= _CARD_WIDTH + _GAP else _SHORT_CAPTION
+    card = (width / columns - 12) * PICTURE_SIZE[1] / PICTURE_SIZE[0] + caption + 4
+    return card, sum(
+        _HEADING + math.ceil(len(shelf) / columns) * (card + _GAP) for shelf in _SHELVES.values()
+    )
 
 
-def height(width: float) -> float:
-    columns, card = _grid(width)
-    return sum(_HEADING + math.ceil(len(shelf) / columns) * (card + _GAP) for shelf in _SHELVES.values())
+def fit(width: float, room: float) -> tuple[int, float]:
+    """The columns and the height. Cards shrink, to a limit, before any is left out of `room` points."""
+    fewest, most = (max(int((width + _GAP) // (card + _GAP)), 1) for card in (_CARD_WIDTH, _NARROWEST))
+    columns = next((count for count in range(fewest, most) if _grid(width, count)[1] <= room), most)
+    return columns, _grid(width, columns)[1]
 
 
-def draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
-    (columns, card), column = _grid(box.w), widgets.Column(box)
+def draw(ui: Canvas, status: PanelStatus, box: Rect, columns: int) -> Iterator[PanelAction]:
+    card, column = _grid(box.w, columns)[0], widgets.Column(box)
     for title, shelf in _SHELVES.items():
         widgets.heading(ui, title, column.row(_HEADING).inset(6))
         for first in range(0, len(shelf), columns):
@@ -65,13 +70,15 @@ def draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
 def _card(ui: Canvas, status: PanelStatus, scene: ToyScene, box: Rect) -> bool:
     press, current = ui.press(f"scene {scene.name}", box), scene.name == status.toy.scene
     ui.rect(box, theme.SUN if current else theme.mixed(theme.PAPER, theme.LINE, press.glow), 14)
-    frame = Rect(box.x + 4, box.y + 4, box.w - 8, box.h - _CAPTION - 4)
+    roomy = box.w >= _CARD_WIDTH - 0.01
+    frame = Rect(box.x + 4, box.y + 4, box.w - 8, box.h - (_CAPTION if roomy else _SHORT_CAPTION) - 4)
     if picture := _picture(scene.name):
         ui.image(f"scene {scene.name}", picture, frame.inset(-1.5 * press.glow))
     else:
         ui.rect(frame, theme.WELL, 11)
         ui.icon(scene.icon, frame.center, theme.MUTED, 40)
-    ui.text(scene.title, (frame.x + 4, frame.bottom + 14), size=17, display=True)
-    ui.text(scene.blurb, (frame.x + 4, frame.bottom + 32), theme.INK if current else theme.MUTED, 14)
+    ui.text(scene.title, (frame.x + 4 * roomy, frame.bottom + 14), size=17 if roomy else 14, display=True)
+    if roomy:
+        ui.text(scene.blurb, (frame.x + 4, frame.bottom + 32), theme.INK if current else theme.MUTED, 14)
     widgets.keycap(ui, status.keymap.label(f"scene_{scene.name}"), (frame.right - 5, frame.y + 17), 1)
     return press.clicked

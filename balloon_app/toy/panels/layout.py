@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 
 from balloon_app.physics.balloon import INFLATION_RANGE
 from balloon_app.toy.panels import card, hexagon, make_bar, menus, offer, pickers, toolbar
-from balloon_app.toy.panels.actions import HoldPump, PanelAction
+from balloon_app.toy.panels.actions import HoldPump, PanelAction, ResetView
 from balloon_app.toy.panels.browser import Browser
 from balloon_app.toy.panels.coach import Coach
 from balloon_app.toy.panels.help import Help
@@ -14,7 +14,7 @@ from balloon_app.toy.panels.options.tool_options import PADDING
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.tools import TOOLS
-from balloon_app.ui import theme
+from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.notices import banner
 from balloon_app.ui.theme import MARGIN
@@ -58,6 +58,10 @@ class ToyControls:
         if status.studio.offering and not status.popup:
             yield from offer.draw(ui, _BELOW_BAR + (50 if room.w < 440 else 0))
 
+        if status.view_moved and not status.popup and status.tool != "card":
+            with ui.panel("view", box := Rect(window.w - MARGIN - 112, _BELOW_BAR, 112, 38), 14):
+                if widgets.button(ui, "Reset view", box.inset(4)):
+                    yield ResetView()
         if status.lab_open and status.popup != "menu":
             floor = bar.y - 10 if bar.x < Lab.WIDTH + 2 * MARGIN else window.h - MARGIN
             yield from self._lab.draw(ui, status, Rect(MARGIN, _BELOW_BAR, Lab.WIDTH, floor - _BELOW_BAR))

@@ -99,12 +99,13 @@ def main_menu(ui: Canvas, status: PanelStatus, top: float) -> Iterator[PanelActi
     """The gallery, with the files and settings beside it."""
     width = min(gallery.WIDTH + _LIST_WIDTH + 30, ui.window.w - 2 * MARGIN)
     shelves = width - _LIST_WIDTH - 30
-    height = max(gallery.height(shelves), sum(map(len, _MENU)) * _ROW + 28 * len(_MENU)) + 20
+    columns, needed = gallery.fit(shelves, ui.window.h - top - MARGIN - 20)
+    height = max(needed, sum(map(len, _MENU)) * _ROW + 28 * len(_MENU)) + 20
     top -= 10 * (1 - ui.ease("popup menu", 1, start=0))
     box = Rect(MARGIN, top, width, min(height, ui.window.h - top - MARGIN))
     with ui.panel("main menu", box, height=height, raised=True) as page:
         inner = page.inset(10)
-        yield from gallery.draw(ui, status, inner._replace(w=shelves))
+        yield from gallery.draw(ui, status, inner._replace(w=shelves), columns)
         column = widgets.Column(inner._replace(x=inner.right - _LIST_WIDTH, w=_LIST_WIDTH))
         for title, group in zip(("This scene", "Balloon"), _MENU, strict=True):
             widgets.heading(ui, title, column.row(28).inset(10))

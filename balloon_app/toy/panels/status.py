@@ -43,3 +43,4 @@ class PanelStatus:
     output: Path
     studio: StudioStatus = StudioStatus()
     medals: int = 0  # won in the cave
+    view_moved: bool = False

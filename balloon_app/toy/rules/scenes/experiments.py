@@ -47,6 +47,7 @@ SCENE = tuple(
         tool="poke",
         opens_lab=True,
         takes_models=False,
+        has_regions=False,
         seconds=12.0,
     )
     for index, (name, title, blurb, rules, balloons, height) in enumerate(_EXPERIMENTS)

@@ -28,6 +28,8 @@ SCENE = ToyScene(
         BalloonSpec((-0.02, 0.9, 0.1)),
     ),
     view=room.STAGE,
+    misses_turn_view=False,
+    has_regions=False,
     rules=rules_from("furniture.rules", "Furnished"),
     tool="poke",
 )

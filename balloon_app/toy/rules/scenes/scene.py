@@ -109,6 +109,7 @@ class ToyScene:
     view: tuple[Vector, float] | None = None  # a fixed focus and radius; without one, a balloon hovers
     rules: Callable[[Playroom], SceneRules] = SceneRules
     tool: str = ""  # put in hand at the start
+    misses_turn_view: bool = True  # Otherwise only the middle button and the keys do.
     scored: bool = False
     opens_lab: bool = False
     takes_models: bool = True  # Otherwise it starts with plain balls, whatever shape has been chosen.
