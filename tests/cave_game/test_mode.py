@@ -274,8 +274,9 @@ def test_one_click_from_the_toy_and_one_back_with_the_same_balloon_and_room(play
     assert (sound._scene, sound._space, sound._emitters) == ("balloon", "room", [])
 
 
-def test_trips_from_the_toy_and_back_do_not_pile_up_levels(player):
+def test_trips_from_the_toy_and_back_do_not_pile_up_levels(player, monkeypatch):
     """With no collection but the game's own: in the window they are rare."""
+    monkeypatch.setattr(ToyMode, "draw", lambda *_: None)  # Its room is dear to paint, and holds no level.
     player.shell = Shell(player.services, ToyMode(player.services, Toy(subdivisions=3), cave=enter_cave))
     flights = []
     gc.disable()

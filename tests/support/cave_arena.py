@@ -1,6 +1,7 @@
 """Plain caves with exact shapes, and a way to play them by hand, for the cave game's tests."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.furnishings import Furnishings
 from balloon_app.cave_game.rules.game import Flight
+from balloon_app.cave_game.rules.hero import body
 from balloon_app.cave_game.rules.space import to_cells
 
 SHAPE = (48, 96)
@@ -85,11 +87,12 @@ class Player:
     """Knows only what the window does: frames and events. Places are (row, column)."""
 
     def __init__(self, level, **options):
-        self.flight = Flight(level, **options)
+        with patch.object(body, "FIRST_SCALE", 1.0):  # The first balloon need not be waited for as it swells.
+            self.flight = Flight(level, **options)
         self.log = []  # of (tick, event)
         self.ticks = 0
         self._frame = None  # of this tick
-        self.hold(0.7)  # while the new balloon swells
+        self.hold(0.15)
 
     def hold(self, seconds, until=None, steer=0.0, inflate=0.0, bumps=(), spikes=(), **buttons):
         """Hold these keys, or stop early at an event or a condition. Returns the seconds that passed."""

@@ -108,7 +108,7 @@ def test_it_squashes_against_the_rock():
 
 MASHING = st.lists(
     st.tuples(
-        st.sampled_from([0.1, 0.4, 1.2]),
+        st.sampled_from([0.1, 0.4, 0.8]),
         st.sampled_from([-1, 0, 1]),
         st.sampled_from([-1, 0, 1]),
         st.sets(st.integers(0, 5), max_size=3),
@@ -126,7 +126,7 @@ def test_whatever_is_pressed_it_stays_upright_out_of_the_rock_and_free(seed, pre
     player = Player(generate_level(seed, (40, 40), difficulty=0))
 
     def check():
-        if player.ticks % 4 == 0 and player.frame.balloon:
+        if player.ticks % 3 == 0 and player.frame.balloon:
             assert tilt(player) < 30  # half the angle between two regions
             assert depth_in_rock(player) < 0.002
             assert abs(player.frame.position[2]) < 0.03
