@@ -51,7 +51,7 @@ def test_a_later_cave_teaches_a_hazard_only_if_no_earlier_one_did():
     assert Journey(Way.CAMPAIGN, 4).topics == set(Topic) - {Topic.FLYING}
     level = arena((BOTTOM - 5, 40), [standing(Kind.MUD_BUBBLE, 47, 4, 0.8)])
     first, second = Player(level, teaches=[Topic.MUD]), Player(level, teaches=[Topic.MUD])
-    first.hold(1)
+    first.hold(1.6)
     second.flight.teacher.skip(first.flight.teacher.told)
     second.flight.teacher.dismiss()
     second.hold(9)
