@@ -14,20 +14,23 @@ from balloon_app.base.tick import TICK
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.saving import Data, from_data, to_data
 from balloon_app.toy.rules.toy import Toy
-from balloon_app.toy.rules.twisting.actions import ShowMe
+from balloon_app.toy.rules.twisting.actions import ChooseGuide, ShowMe
+from balloon_app.toy.rules.twisting.guide import Guide, guides
 from balloon_app.toy.rules.twisting.rules import TwistRules
 
 TICKS = 25  # fewer than it takes to fall asleep
-SETTLING_TICKS = 60
+SETTLING_TICKS, LONGEST_SHOW = 130, 3600
 THROW = (1.0, 2.5, 0.0)  # m/s
 
 
-def made_dog() -> tuple[Data, list[float]]:
-    """As it is saved, and the ms of each tick of its making."""
+def made(guide: Guide) -> tuple[Data, list[float]]:
+    """By Show me: as it is saved, and the ms of each tick of its making."""
     toy, milliseconds = Toy("twist"), []
-    toy.tick(Command(actions=(ShowMe(),)))
+    toy.tick(Command(actions=(ChooseGuide(guide), ShowMe())))
     assert isinstance(toy.rules, TwistRules)
-    while toy.rules.bench.holding:
+    while not toy.rules.finished:
+        if toy.ticks > LONGEST_SHOW:
+            raise SystemExit(f"the {guide.title} was not finished: {toy.status().caption}")
         started = time.perf_counter()
         toy.tick(Command())
         milliseconds.append(1e3 * (time.perf_counter() - started))
@@ -55,10 +58,13 @@ def whole(make: Callable[[], Toy]) -> Stepping:
 def main() -> None:
     pin_to_one_core()
     print_machine()
-    made_dog()  # Its kernels are loaded.
-    dog, making = made_dog()
-    print_heading("Show me, the dog", "Median ms a tick", "Slowest tick, a twist")
-    print_row(f"{len(making) * TICK:.0f} s", f"{np.median(making):.1f}", f"{max(making):.0f} ms")
+    dog, _ = made(guides()["dog"])  # Its kernels are now loaded.
+    print_heading("Show me", "Takes", "Median ms a tick", "Slowest tick")
+    for guide in guides().values():
+        _, ticks = made(guide)
+        print_row(
+            guide.title, f"{len(ticks) * TICK:.0f} s", f"{np.median(ticks):.1f}", f"{max(ticks):.0f} ms"
+        )
     print_heading("A finished dog, awake", "ms a tick", "Ticks of the default ball")
     for state, velocity in (("standing", (0.0, 0.0, 0.0)), ("thrown", THROW)):
         make = partial(awake, dog, velocity)

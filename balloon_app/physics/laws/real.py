@@ -44,6 +44,7 @@ class Film(NamedTuple):
     wrinkling: float  # of its softest stiffness, with which it resists compression at the least
     rigidity: float = 0.0  # N·m, in bending
     limit: float = 0.0  # for its kernel
+    damping_ratio: float = DAMPING_RATIO  # of a ball's slowest wobble, where that is more than `damping`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -187,7 +188,7 @@ class RealLaw(Law):
         film["substeps"] = film["substeps"] or substeps
         liquid = gas["molar_volume"] > 0
         film["damping"], film["sloshing"] = (LIQUID_DAMPING, SLOSHING) if liquid else (made.damping, 0)
-        film["damping_ratio"] = DAMPING_RATIO
+        film["damping_ratio"] = made.damping_ratio
         record["mesh"]["rest_size"] = size = math.sqrt(layout.area)
         gas["pressure_limit"] = (
             PRESSURE_SHARE * made.top_mode / (PRESSURE_STIFFNESS * math.sqrt(count)) * softest

@@ -20,17 +20,23 @@ from balloon_app.toy.rules.balloons.tuning import Tuning
 from balloon_app.toy.rules.stuffs.stuff import WORRYING, Stuff
 from balloon_app.toy.rules.twisting.tube import tube_of
 
-SHORT = (0.1, 0.2)  # m, unstretched: a tube that takes the fewest substeps, and one that takes them all
+SHORT = (0.1, 0.2)  # m, unstretched: a tube that counts as short, and one that counts as long
 FEW_SUBSTEPS = 20
+LONG_DAMPING = 3.0  # 1/s
 
 
 class ModellingRubber(Rubber):
-    """A dog has ten skins that never stop touching, so a short one takes fewer substeps."""
+    """A dog has ten skins that never stop touching, so a short one takes fewer substeps.
+
+    A long one bends far more slowly than a ball wobbles. With a ball's damping it would only creep back.
+    """
 
     def _film(self, layout: Layout, shape: Floats) -> Film:
-        film = super()._film(layout, shape)
+        film, length = super()._film(layout, shape), np.ptp(shape[:, 0])
         return film._replace(
-            substeps=round(np.interp(np.ptp(shape[:, 0]), SHORT, (FEW_SUBSTEPS, film.substeps)))
+            substeps=round(np.interp(length, SHORT, (FEW_SUBSTEPS, film.substeps))),
+            damping=float(np.interp(length, SHORT, (film.damping, LONG_DAMPING))),
+            damping_ratio=float(np.interp(length, SHORT, (film.damping_ratio, 0.0))),
         )
 
 

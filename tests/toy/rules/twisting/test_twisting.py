@@ -60,7 +60,7 @@ def test_it_bends_and_kinks_in_a_pinch_and_springs_back(twister):
     knot = point_on(twister.bubbles[0], 0.02)
     twister.drag("pinch", knot, knot + (0.45, 0.5, 0), 40)
     assert bend() > 0.15
-    twister.wait(110)
+    twister.wait(200)
     assert bend() < 0.03
 
 
