@@ -19,5 +19,5 @@ SCENE = ToyScene(
     takes_models=False,
     has_regions=False,
     showpiece=ShowIfUntouched(),
-    seconds=21.0,
+    seconds=17.0,
 )

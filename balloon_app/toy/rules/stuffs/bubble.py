@@ -1,7 +1,7 @@
 """A long balloon, or the part of one between two twists: a rubber tube that keeps its own gas."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -22,25 +22,23 @@ from balloon_app.toy.rules.twisting.tube import tube_of
 
 SHORT = (0.1, 0.2)  # m, unstretched: a tube that counts as short, and one that counts as long
 FEW_SUBSTEPS = 20
-LONG_DAMPING = 3.0  # 1/s
+LIVELY_DAMPING = 3.0  # 1/s
 
 
+@dataclass(frozen=True)
 class ModellingRubber(Rubber):
-    """A dog has ten skins that never stop touching, so a short one takes fewer substeps.
+    """A dog has ten skins that never stop touching, so a short one takes fewer substeps."""
 
-    A long one bends far more slowly than a ball wobbles. With a ball's damping it would only creep back.
-    """
+    lively: bool = False  # A long one bends so slowly that, with a ball's damping, it would only creep back.
 
     def _film(self, layout: Layout, shape: Floats) -> Film:
         film, length = super()._film(layout, shape), np.ptp(shape[:, 0])
-        return film._replace(
-            substeps=round(np.interp(length, SHORT, (FEW_SUBSTEPS, film.substeps))),
-            damping=float(np.interp(length, SHORT, (film.damping, LONG_DAMPING))),
-            damping_ratio=float(np.interp(length, SHORT, (film.damping_ratio, 0.0))),
-        )
+        if self.lively and length > SHORT[1]:
+            film = film._replace(damping=LIVELY_DAMPING, damping_ratio=0.0)
+        return film._replace(substeps=round(np.interp(length, SHORT, (FEW_SUBSTEPS, film.substeps))))
 
 
-# A tenth as stiff as latex. The shapes are the same, and it needs a tenth of the extra inertia.
+# Far softer than latex. The shapes are the same, and it needs far less extra inertia.
 RUBBER = ModellingRubber(shear_modulus=2e4, friction=0.4, bounce=0.95)
 SLIPPERY = 0.05
 BURSTING_MOLES = 0.0065  # more than fills it: between what one twist and two displace
@@ -83,10 +81,13 @@ class BubbleStuff(Stuff):
     def skin(self) -> Skin:
         return self._form.skin
 
-    def hold(self, held: bool) -> None:
-        """In the hands it slides on its neighbours, so that it can be arranged."""
-        if held != (self.body.material.friction == SLIPPERY):
-            self.body.material = replace(self.body.material, friction=SLIPPERY if held else RUBBER.friction)
+    def hold(self, held: bool, bent: bool) -> None:
+        """In the hands it slides on its neighbours, to be arranged, and is steadied unless bent."""
+        material = self.body.material
+        assert isinstance(material, ModellingRubber)
+        friction, lively = SLIPPERY if held else RUBBER.friction, bent or not held
+        if (material.friction, material.lively) != (friction, lively):
+            self.body.material = replace(material, friction=friction, lively=lively)
 
     def strains(self, positions: Floats) -> Floats | None:
         """Gas that has no tail to go to strains it, worst beside the twist. So does a crushing."""

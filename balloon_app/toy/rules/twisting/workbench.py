@@ -28,7 +28,7 @@ TWIST_SPIN = 45.0  # rad/s
 END = 0.012  # m of unstretched tube, over which an end is seen to point somewhere
 STRAIGHT = 0.6  # the cosine between two ends that can be untwisted
 SQUEAK_TICKS = 14
-RIGHTING_TICKS = 100
+RIGHTING_TICKS, SPRINGING_TICKS = 100, 220
 
 
 class Workbench:
@@ -42,6 +42,7 @@ class Workbench:
         self.holding = True
         self.rise: float | None = None  # rad, at which a finished figure is held up
         self.bent: ToyBalloon | None = None  # by the player, for whom the hands keep still
+        self._springing = 0  # ticks for which the hands still let it spring back from that
         self._setting_down: int | None = None  # ticks before the lowering
         self._lowering: Lowering | None = None
         self._tail = TailHolder()
@@ -178,6 +179,7 @@ class Workbench:
         self._go_on_folding()
         self._go_on_setting_down()
         self.ties.age += 1
+        self._springing = SPRINGING_TICKS if self.bent else max(self._springing - 1, 0)
         arranging = self.holding or self.fold is not None
         if arranging:
             self.ties.tighten()
@@ -191,7 +193,7 @@ class Workbench:
         self._tail.hold(self.pump.balloon if self.holding and self.pump.working and not self.bent else None)
         for bubble in self.bubbles.values():
             assert isinstance(bubble.stuff, BubbleStuff)
-            bubble.stuff.hold(arranging)
+            bubble.stuff.hold(arranging, self._springing > 0)
         if self._squeak:
             bubble, left = self._squeak
             self.playroom.events.append(bubble.event(EventKind.RUB, 1 - 0.5 * left / SQUEAK_TICKS))

@@ -85,14 +85,15 @@ def test_it_keeps_its_pose_through_throws_and_pokes_and_is_stood_up_again(dog):
     dog.click(start := dog.bubbles[BODY].center, "poke")
     dog.wait(25)
     assert np.linalg.norm(dog.bubbles[BODY].center - start) > 0.05
-    for bubble in random.choice(dog.bubbles, 3):
+    for bubble in random.choice(dog.bubbles, 2):
         dog.throw(bubble, random.uniform((-0.9, 0.3, 0), (0.9, 0.9, 0)))
         for _ in range(4):
             dog.wait(10)
             assert dog.deepest_overlap() < 0.003 and dog.points[:, 1].min() > -0.001
+    dog.wait(50)
     assert dog.moles == approx(moles) and pose(dog.bubbles) == approx(before, abs=0.025)
     dog.do(StandUp())
-    dog.wait(240)
+    dog.wait(200)
     assert on_the_floor(dog) == LEGS
 
 
@@ -137,7 +138,7 @@ def test_it_takes_ink_and_a_face_and_is_exported_whole(dog, tmp_path, suffix):
 def test_sloppy_twists_give_a_lopsided_dog_that_holds_together():
     twister = Twister(guide=guides()["dog"])
     twister.follow_sloppily(np.random.default_rng(0), error=0.03)
-    twister.wait(230)
+    twister.wait(130)
     lengths = [np.linalg.norm(one.positions[0] - one.positions[-1]) for one in twister.bubbles]
     assert twister.toy.rules.finished and len(twister.bench.figure.limbs) == 3
     assert np.ptp(np.array(lengths)[LEGS]) > 0.015

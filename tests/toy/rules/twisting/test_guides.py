@@ -1,5 +1,7 @@
 """Guides as files."""
 
+from pathlib import Path
+
 import pytest
 
 from balloon_app.base.errors import UserError
@@ -51,3 +53,8 @@ def test_a_guide_that_cannot_be_followed_is_refused_with_the_cause(tmp_path, old
     (path := tmp_path / "worm.toml").write_text(WORM.replace(old, new), "utf-8")
     with pytest.raises(UserError, match=f"worm.toml.*{cause}"):
         read_guide(path)
+
+
+def test_a_guide_of_version_1_opens():
+    guide = read_guide(Path(__file__).parents[3] / "fixtures" / "guide-v1.toml")
+    assert [step.lock for step in guide.steps if step.lock] == [(1, 3), (4, 6), (7, 9)]
