@@ -16,8 +16,8 @@ from balloon_app.toy.rules.twisting.actions import ShowMe
 OUTPUT = Path(__file__).parents[2] / "docs/images/twist.webp"
 DRAWN, SIZE = (800, 450), (560, 315)  # px
 RATE, HASTE = 15, 1.5  # frames a second, and how much faster than life
-MAKING, TURNING = 14.5, 2.5  # s of play
-TURN = 1.0  # rad by which the camera goes round the dog
+MAKING, TURNING = 14.3, 1.7  # s of play
+TURN = 0.25  # rad by which the camera goes round the dog
 LAST_FRAME = 1200  # ms
 
 
