@@ -20,6 +20,7 @@ from balloon_app.balloon.views import BalloonView, Points, Touch
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.regions import neck_vertex
+from balloon_app.mesh.skin import Skin
 from balloon_app.physics.balloon import Balloon
 from balloon_app.physics.material import ROOM_TEMPERATURE
 
@@ -60,6 +61,11 @@ class DressedBalloon:
         self.observe(jumped=True)
 
     @property
+    def skin(self) -> Skin:
+        """As it is drawn and decorated."""
+        return self.body.skin
+
+    @property
     def decoration(self) -> Decoration:
         return self._decoration
 
@@ -75,7 +81,7 @@ class DressedBalloon:
         self._decoration = decoration
 
     def toggle_face(self) -> None:
-        face = None if self._decoration.face else face_place(self.body.skin)
+        face = None if self._decoration.face else face_place(self.skin)
         self.decoration = replace(self._decoration, face=face)
 
     @property
@@ -119,7 +125,7 @@ class DressedBalloon:
         if watched is None:
             return None
         if self._eyes is None or self._eyes.face is not face:
-            offsets = home_skin(self.body.skin).points - face.center
+            offsets = home_skin(self.skin).points - face.center
             axes = np.array([unit(np.array(axis)) for axis in (face.right, face.up)])
             self._eyes = _Eyes(face, int(np.argmin(np.einsum("ij,ij->i", offsets, offsets))), KEEN * axes)
         way = unit(watched - self.positions[self._eyes.vertex]) @ self.rotation
@@ -133,7 +139,7 @@ class DressedBalloon:
         now = self._age - (1 - blend) * TICK
         return BalloonView(
             key=self.key,
-            skin=self.body.skin,
+            skin=self.skin,
             positions=old.points + (new.points - old.points) * np.float32(blend),
             rest_lengths=self.body.rest_lengths,
             center=as_vector(old.center + (new.center - old.center) * blend),

@@ -237,6 +237,7 @@ class ToyMode:
     def _start_replay(self) -> None:
         if pop := self.toy.playroom.debris.last_pop:
             self.handle(Focus(gained=False))  # No key or button stays held.
+            self.services.tried.add("replay")
             self.replay = Replay(pop, self.camera)
         else:
             self.services.toasts.tell("Pop a balloon first, and then see it again in slow motion")
@@ -386,7 +387,7 @@ class ToyMode:
         for action in self._controls.draw(ui, self.panel_status()):
             self.perform(action)
         self.services.toasts.clearance = self._controls.clearance
-        offered = self.toy.playroom.debris.just_popped and not (self.services.popup or self.lab_open)
+        offered = self.status.just_popped and not (self.services.popup or self.lab_open)
         if offered and offer_replay(ui, self.services):
             self._start_replay()
         self.studio.view.margins = self._controls.margins

@@ -91,10 +91,11 @@ class Replay:
 
 
 def offer_replay(ui: Canvas, services: Services) -> bool:
-    """A button at the left edge. Returns whether it is clicked."""
+    """A button at the left edge, lit until it has been tried. Returns whether it is clicked."""
     box = Rect(
         theme.MARGIN - 30 * (1 - ui.ease("offer replay", 1, start=0)), ui.window.center[1] - 34, 84, 68
     )
     with ui.panel("replay offer", box, 20):
         tip, key = "See that pop in slow motion", services.keymap.label("replay")
-        return widgets.icon_button(ui, "replay", box.inset(6), _AGAIN, tip, key, label="Replay").clicked
+        new = "replay" not in services.tried
+        return widgets.icon_button(ui, "replay", box.inset(6), _AGAIN, tip, key, new, "Replay").clicked

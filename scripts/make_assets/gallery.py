@@ -91,8 +91,8 @@ def sittings() -> Iterator[tuple[str, Sitting]]:
 
     regions = [ToggleRegion(region, spike=region % 2 == 1) for region in range(6)]
     yield "regions", Sitting(colour="blue").play(180, *regions)
-    taut = Sitting(zoom=0).play(120, Puff(3), ToggleFace()).play(20, tool="pin", at=(0.76, 0.4))
-    yield "pop", taut.play(12, tool="pin", at=(0.63, 0.44)).replayed(0.3)
+    taut = Sitting(colour="teal", zoom=0).play(120, Puff(4))
+    yield "pop", taut.play(12, tool="pin", at=(0.6, 0.44)).replayed(0.34)
     water = Sitting(colour="yellow", zoom=0).play(60, SetStuff("water"), ToggleFace())
     water.play(20, tool="pin", at=(0.64, 0.37))
     yield "water", water.play(12, tool="pin", at=(0.55, 0.39)).replayed(0.16)

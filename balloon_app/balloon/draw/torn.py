@@ -8,7 +8,7 @@ from balloon_app.balloon.draw.kernels import NORMAL, STRETCH
 from balloon_app.balloon.draw.knot import knot_surface
 from balloon_app.balloon.draw.seam import is_flat
 from balloon_app.balloon.draw.surface import SLACK, Surface
-from balloon_app.balloon.views import Points, ScrapView
+from balloon_app.balloon.views import USUAL_STRETCH, Points, ScrapView
 from balloon_app.render.view import View
 
 
@@ -23,6 +23,8 @@ def torn_surfaces(scrap: ScrapView, surface: Surface, view: View) -> list[Surfac
         return [surface]
     pixels = whole.radius / (view.pixel_angle * max(float(np.linalg.norm(whole.center - view.eye)), 1e-3))
     stump = replace(whole, neck=scrap.neck, pressure=0.0, radius=whole.radius * scrap.size)
+    if whole.inflation <= 1 / USUAL_STRETCH:  # Film is torn as unstretched, but had not shrunk.
+        stump = replace(stump, inflation=1.0)
     knot = None if is_flat(whole.skin.vertices) else knot_surface(stump, surface, pixels, 0.0)
     drawn = surface if scrap.parted is None else _rounded(surface, scrap.parted)
     return [knot, drawn] if knot else [drawn]

@@ -17,34 +17,36 @@ from balloon_app.ui.inputs import Intent
 HEIGHT = 266.0  # points, of the taller
 _SHAPES_HEIGHT = 174.0
 _WIDTH = 324.0
+_CLEAR = 0.22  # of the window's height, from its middle: the balloon that is being changed stays in view
 
 
 def _place(ui: Canvas, name: str, toolbar: Rect, height: float) -> Rect:
     rise = ui.ease(f"popup {name}", 1, start=0)
-    return Rect(toolbar.right - _WIDTH, toolbar.y - height - 10 * rise, _WIDTH, height)
+    beside = min(ui.window.center[0] + _CLEAR * ui.window.h, ui.window.w - theme.MARGIN - _WIDTH)
+    return Rect(max(toolbar.right - _WIDTH, beside), toolbar.y - height - 10 * rise, _WIDTH, height)
 
 
 def looks(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelAction]:
-    def section(action: str, title: str, height: float) -> Rect:
+    def section(action: str, title: str, height: float, note: str = "") -> Rect:
         row = column.row(22, 6)
         widgets.heading(ui, title, row)
+        ui.text(note, (row.right - 32, row.center[1]), theme.MUTED, 15, 1)
         widgets.keycap(ui, status.keymap.label(action), (row.right, row.center[1]), 1)
         return column.row(height, 10)
 
     balloon = status.toy.balloon
     with ui.panel("look card", _place(ui, "looks", toolbar, HEIGHT), raised=True) as page:
         column = widgets.Column(page.inset(14))
-        for stuff, cell in zip(
-            OFFERED, widgets.split(section("stuff", "Made of", 54), len(OFFERED), 5), strict=True
-        ):
+        row = section("stuff", "Made of", 54, "how it moves, sounds and pops")
+        for stuff, cell in zip(OFFERED, widgets.split(row, len(OFFERED), 5), strict=True):
             on = balloon is not None and balloon.stuff == stuff.name
-            if widgets.icon_button(
-                ui, f"stuff {stuff.name}", cell, stuff.icon, stuff.hint, "", on, stuff.label
-            ).clicked:
+            press = widgets.icon_button(ui, f"stuff {stuff.name}", cell, stuff.icon, on=on, label=stuff.label)
+            if press.hovered:
+                widgets.tooltip(ui, page, stuff.hint)
+            if press.clicked:
                 yield SetStuff(stuff.name)
-        for look, cell in zip(
-            LOOKS.values(), widgets.split(section("look", "Look", 34), len(LOOKS), 5), strict=True
-        ):
+        row = section("look", "Look", 34, "only its surface")
+        for look, cell in zip(LOOKS.values(), widgets.split(row, len(LOOKS), 5), strict=True):
             on = balloon is not None and balloon.look == look
             if widgets.button(ui, look.label, cell, on, f"look {look.label}", look.hint):
                 yield SetLook(look)

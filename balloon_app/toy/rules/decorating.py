@@ -74,7 +74,7 @@ class SkinSpot:
     """A point of a balloon's skin: `place` and `normal` are in home space, and `point` in the world."""
 
     def __init__(self, balloon: ToyBalloon, face: int, weights: Floats) -> None:
-        self._home, self._positions = home_skin(balloon.body.skin), balloon.positions
+        self._home, self._positions = home_skin(balloon.skin), balloon.positions
         self.point = weights @ balloon.positions[self._home.faces[face]]
         place, normal = (weights @ self._home.corner_spots[face]).reshape(2, 3)
         self.place, self.normal = place, unit(normal)

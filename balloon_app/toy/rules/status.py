@@ -54,3 +54,4 @@ class Status:
     can_redo: bool = False
     words: WordsStatus = WordsStatus()
     readings: Readings | None = None  # of an experiment
+    just_popped: bool = False  # so a replay is on offer

@@ -148,6 +148,7 @@ class Toy:
             self.history.can_redo,
             words_status(self.playroom),
             readings=self.rules.readings,
+            just_popped=self.playroom.debris.just_popped,
         )
 
     def _reset(self) -> None:

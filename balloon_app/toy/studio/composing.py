@@ -34,7 +34,7 @@ def compose(toy: Toy, launch: Launch, report: Report, tell: Tell) -> None:
             balloon.colour, balloon.painted = launch.colour, False
             toy.spawner.remember(balloon)
         if launch.printed and not apart:
-            stamp = Stamp(photo_of(read_photo(launch.printed)), front_of(balloon.body.skin, PRINT_SHARE))
+            stamp = Stamp(photo_of(read_photo(launch.printed)), front_of(balloon.skin, PRINT_SHARE))
             balloon.decoration = balloon.decoration.with_mark(stamp)
     if launch.text:
         spelt, glyphs = tuple(characters(launch.text)), {}

@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 from support.toy_play import do, names, only, press, radii, run
 
+from balloon_app.balloon.decor.home import home_skin
 from balloon_app.balloon.knotting import knot_vertex
 from balloon_app.balloon.looks import LOOKS
 from balloon_app.balloon.water import PUDDLE, WATER
@@ -18,6 +19,7 @@ from balloon_app.render.camera import Camera
 from balloon_app.toy.replay import Replay
 from balloon_app.toy.rules import room
 from balloon_app.toy.rules.command import Command, SetLook, SetStuff, SimpleAction
+from balloon_app.toy.rules.decorating import ToggleFace
 from balloon_app.toy.rules.saving import from_data, to_data
 from balloon_app.toy.rules.stuffs.wobbly import rubber_pressure
 from balloon_app.toy.rules.toy import Toy
@@ -61,6 +63,14 @@ def test_it_is_saved_and_copied_as_what_it_is_made_of(stuff):
     assert copy.status().balloon.volume == approx(balloon.body.volume, rel=0.05)
     do(copy, SimpleAction.ADD_BALLOON)
     assert [one.stuff.name for one in copy.playroom.balloons] == [stuff] * 2
+
+
+@pytest.mark.parametrize("stuff", ["latex", "foil", "water"])
+def test_a_face_stays_on_the_skin_when_the_stuff_changes(stuff):
+    toy = Toy(subdivisions=3)
+    do(toy, ToggleFace(), SetStuff(stuff))
+    view = only(toy)
+    assert np.linalg.norm(home_skin(view.skin).points - view.decoration.face.center, axis=1).min() < 0.15
 
 
 def test_the_wobbly_skins_jet_has_the_pressure_of_the_latex_one():

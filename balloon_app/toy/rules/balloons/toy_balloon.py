@@ -14,6 +14,7 @@ from balloon_app.balloon.look import Look
 from balloon_app.balloon.views import BalloonView, StringView
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.regions import SPIKE_HEIGHT, TAPER_HEIGHT
+from balloon_app.mesh.skin import Skin
 from balloon_app.physics.ties import String
 from balloon_app.toy.rules.balloons.form import Form
 from balloon_app.toy.rules.balloons.station import Station
@@ -54,6 +55,10 @@ class ToyBalloon(DressedBalloon):
     def dress(self, look: Look) -> None:
         self.look = look
         self.stuff.taper(0.0 if self.form.model else look.taper)
+
+    @property
+    def skin(self) -> Skin:
+        return self.stuff.skin
 
     @property
     def size(self) -> float:
@@ -140,7 +145,6 @@ class ToyBalloon(DressedBalloon):
     def view(self, blend: float, selected: bool = False) -> BalloonView:
         return replace(
             super().view(blend),
-            skin=self.stuff.skin,
             inflation=self.stuff.swelling,
             warning=self.warning,
             open_neck=self.jet is not None and self.hole == self.knot,

@@ -62,7 +62,7 @@ class FoilStuff(Stuff):
         self.body = world.add(
             form.skin if form.model else _cushion(form.skin, form.radius), _FILMS[False], position
         )
-        self._sewn = form.sewn
+        self._form = form
         self._inflation = 1.0  # A new one pumps itself full.
         self._full_moles, self._nearly_full = 0.0, NEARLY_FULL * self._volume / MOLAR_VOLUME
         self._blowing = 0  # ticks until the pump takes over
@@ -103,9 +103,14 @@ class FoilStuff(Stuff):
         return 1.0
 
     @property
+    def skin(self) -> Skin:
+        """A round one is decorated as the ball that it was pressed from, so its ink suits any stuff."""
+        return self._form.skin
+
+    @property
     def slack(self) -> float:
         """A sewn skin shows that by itself."""
-        return 0.0 if self._sewn else 0.5 * (1 - self._inflation**3) ** 2
+        return 0.0 if self._form.sewn else 0.5 * (1 - self._inflation**3) ** 2
 
     def vent(self, vertex: int, area: float) -> float:
         """Its pressure is gone at once, since film stores no stretch. After that only its weight presses."""

@@ -46,7 +46,7 @@ class WobblyStuff(Stuff):
     )
     inflation_range, taut_from, floppy_below = (0.2, 2.95), LARGEST, 0.98 * SMALLEST
     keeps_points = False
-    soft = True
+    soft, dent = True, 0.45  # Any deeper, and it buckles past the fingertip.
 
     def __init__(self, world: World, form: Form, position: Vector, inflation: float) -> None:
         self._form, self._inflation = form, inflation

@@ -30,7 +30,7 @@ LONGEST_LINE = 200  # points; it goes on as another
 
 class Marker(SkinPress):
     def begin(self, balloon: ToyBalloon, ray: Ray) -> None:
-        self._slimness = home_skin(balloon.body.skin).slimness
+        self._slimness = home_skin(balloon.skin).slimness
         self._aim = np.array(ray.direction)
         self._path: list[np.ndarray] = []
 

@@ -48,7 +48,7 @@ def _art(tool: str, options: dict[str, Any]) -> Art | None:
 
 def _reach(tool: str, balloon: ToyBalloon, options: dict[str, Any]) -> float:
     share = getattr(Kit.of(options), f"{tool}_size")
-    return home_skin(balloon.body.skin).slimness * between(FACE_REACHES if tool == "face" else REACHES, share)
+    return home_skin(balloon.skin).slimness * between(FACE_REACHES if tool == "face" else REACHES, share)
 
 
 def _resized(footprint: Footprint, reach: float) -> Footprint:
