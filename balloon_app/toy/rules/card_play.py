@@ -30,6 +30,7 @@ LONGEST_WAIT = 0.16  # s ...with no more than this between two
 FLIGHT = 0.8  # s, of floating in
 WINGS = np.array([0.0, -0.75, 1.2])  # m from its station, where a balloon floats in from at the furthest
 PASSING = 0.3  # m: it comes in front of those that are there
+KNOT = 0.3  # of the way from the middle to the neck: how far a knot hangs beyond it
 GROWING = 0.65  # s
 SWAY = 0.007  # m
 TILT = np.array([0.07, 0.16, 0.045])  # rad about each axis
@@ -55,9 +56,13 @@ class CardPlay:
             balloon.station = balloon.station or Station.at(balloon.center, rotation)
             jump_to_station(balloon)
         self._stations = {balloon.identity: balloon.station for balloon in cast if balloon.station}
-        self.points = np.vstack(
-            [outline_points(balloon) for balloon in cast] or [np.array(room.HOME)]
-        )  # to keep in view
+        shown = [outline_points(balloon) for balloon in cast]
+        knots = [
+            points[one.neck] + KNOT * (points[one.neck] - points.mean(axis=0))
+            for one, points in zip(cast, shown, strict=True)
+            if not one.form.sewn
+        ]
+        self.points = np.vstack(shown + knots or [np.array(room.HOME)])  # to keep in view
         zoom = np.clip(np.ptp(self.points, axis=0).max() / CONFETTI_FIELD, 1.0, 2.0)
         papers = replace(CONFETTI, size=(zoom * CONFETTI.size[0], zoom * CONFETTI.size[1]))
         self._confetti = Particles(papers, room.BOUNDS, self._random)

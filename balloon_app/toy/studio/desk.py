@@ -60,7 +60,9 @@ class Studio:
         self.preview: CardPreview | None = None
         self._jobs = Jobs(services.toasts.complain)  # At a first start, the shell's wait for the compiler.
         self.draft = drafts.Draft(toy, self._jobs)
-        self._offers: list[Path] = []  # of unsaved work from earlier starts
+        self._offers: list[Path] = []  # of unsaved work from earlier starts and scenes
+        self._put_off: list[Path] = []  # offered once more, when the door is next opened
+        self._door = ""
         self._services, self._toy = services, toy
         self._cutter: Cutter | None = None
         self._typesetter = Typesetter(self._ready_cutter, services.launch.font, services.toasts.complain)
@@ -78,6 +80,8 @@ class Studio:
     def start(self, toy: Toy) -> None:
         if toy is not self._toy:
             self.draft.keep()
+            if path := self.draft.left_behind:  # Another scene must not seem to have thrown it away.
+                self._offers.insert(0, path)
             self._toy = toy
             self.draft = drafts.Draft(toy, self._jobs)
 
@@ -107,6 +111,9 @@ class Studio:
         toy = self._toy
         self._seconds += seconds
         self.draft.tend(seconds)
+        if tool.door == "make" != self._door and self._put_off:
+            self._offers, self._put_off = self._put_off, []
+        self._door = tool.door
         self._jobs.collect()
         self._card_saved |= any(one.saved.done() and not one.saved.exception() for one in self._writers)
         self._writers = [writer for writer in self._writers if not writer.saved.done()]
@@ -183,7 +190,7 @@ class Studio:
                 if answer == "discard":
                     drafts.discard(path)
                     return
-                self._offers = []
+                self._offers, self._put_off = [], [path] * (answer == "later")
                 if answer == "open":
                     self._services.jobs.run(
                         lambda: files.open_scene(path), lambda toy: self._resume(toy, path, start)

@@ -53,6 +53,11 @@ class Draft:
         self._wait = EVERY
         self._failed = False  # The player is told so once, and not at every change.
 
+    @property
+    def left_behind(self) -> Path | None:
+        """Where its work is, if there is any that has not been saved."""
+        return self._path if self._kept and self._kept != self._saved and _is_work(self._kept) else None
+
     def tend(self, seconds: float) -> None:
         self._wait -= seconds
         if self._wait < 0:

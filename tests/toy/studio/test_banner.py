@@ -81,6 +81,15 @@ def test_a_letter_crinkles_as_it_fills_and_drifts_back_from_a_shove():
     assert np.linalg.norm(letter.center - place) < 0.01
 
 
+def test_a_letter_that_is_caught_beyond_its_neighbour_finds_its_way_back():
+    toy = toy_saying("LIL")
+    _, letter, last = toy.playroom.balloons
+    lying = (letter.positions - letter.center)[:, [1, 0, 2]] * (-1, 1, 1)
+    letter.body.set_state(lying + last.center + (0.1, 0.03, 0), np.zeros_like(lying))
+    run(toy, 170)
+    assert letter.center == pytest.approx(letter.station.position, abs=0.01)
+
+
 def test_freed_letters_fall_and_come_back_when_they_are_called():
     toy = toy_saying("IL")
     places = np.array([one.center for one in toy.playroom.balloons])

@@ -43,7 +43,7 @@ def keystroke(position, text, **modifiers):
     return Key(position, True, **modifiers), *[Typed(text)] * bool(text), Key(position, False)
 
 
-def test_words_are_typed_pasted_undone_and_kept_for_the_next_start(player):
+def test_words_are_typed_pasted_undone_and_kept_when_the_scene_changes(player):
     playroom = player.mode.toy.playroom
     player.play(*keystroke("M", "M"), *keystroke("Space", " "), *keystroke("P", "Pé"), Typed("\b"))
     player.services.desktop.clipboard = "\r\n猫"
@@ -58,11 +58,11 @@ def test_words_are_typed_pasted_undone_and_kept_for_the_next_start(player):
     player.play(*keystroke("Z", "", ctrl=True), frames=2)
     assert (spelt(player), playroom.options["words"], len(playroom.balloons)) == ("M P\n", "M P\n", 2)
 
-    player.mode.studio.draft.keep()
+    player.mode.start_scene("balloon")
+    player.finish()
     wait_until(player, drafts.left_over)
-    player.play(Intent("reset"), frames=2)
-    player.mode.studio.offer_drafts()
-    player.play(frames=2)
+    assert spelt(player) == ""
+    player.click("offer later", "make", "make")
     player.click("Carry on")
     player.finish()
     assert spelt(player) == "M P\n" and len(drafts.left_over()) == 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,6 +22,7 @@ HOMING_LIMIT = 3.0  # m/s²: gentle enough for a throw or the fan to win for a w
 RIGHTING_RATE = 3.0  # rad/s
 STATION_RATE = 5.0  # rad/s
 STATION_LIMIT = 12.0  # m/s²
+IN_PLACE, DETOUR = 0.03, 0.14  # m
 FLOOR_CLEARANCE = 0.1  # m
 FALLEN_LEAN = 0.15  # of the usual turn
 KNOT_RATE = 3.0  # rad/s, of the swing that the knot's weight gives
@@ -56,7 +58,11 @@ def keep_station(balloon: ToyBalloon, station: Station) -> None:
     turn = turn_back(balloon.rotation @ station.rotation.T)
     balloon.spin_up(STATION_RATE * (STATION_RATE * turn - 1.5 * balloon.body.angular_velocity))
     if not balloon.held:
-        pull_towards(balloon, np.array(station.position), STATION_RATE, 0.75, STATION_LIMIT)
+        place = np.array(station.position)
+        if balloon.form.sewn:  # One that is astray comes round in front, or it could stay wedged in a word.
+            astray = math.dist(place[:2], balloon.center[:2]) + math.hypot(*turn) * balloon.radius
+            place[2] += min(max(2 * (astray - IN_PLACE), 0.0), DETOUR)
+        pull_towards(balloon, place, STATION_RATE, 0.75, STATION_LIMIT)
 
 
 def topple(balloon: ToyBalloon) -> None:

@@ -76,6 +76,8 @@ def adopt_ornaments(playroom: Playroom) -> None:
     known = {identity for piece in banner.letters + banner.ornaments for identity in piece.identities}
     if (hero := playroom.hero) and playroom.hovers(hero):
         hero.station = Station(as_vector(hero.center))
+        if hero.tied:  # A string to the floor would hold it back.
+            hero.attach_string(None)
     joining = [one for one in playroom.balloons if one.station and one.identity not in known]
     if joining:
         points = np.vstack([outline_points(balloon) for balloon in joining])
