@@ -119,3 +119,13 @@ def test_gas_that_flows_keeps_balloons_awake():
     first = 0.012 - small.moles
     world.step(120)
     assert first > 0 and 0.012 - small.moles == approx(2 * first, rel=0.02)
+
+
+def test_a_jumbled_pile_stops_creeping_and_sleeps():
+    world, random, skin = World(), np.random.default_rng(3), Skin.icosphere(2)
+    for normal in np.array([(1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)]):
+        world.add_obstacle(Plane(-0.5 * normal, normal))
+    for cell in np.ndindex(2, 10, 2):
+        world.add(skin, position=0.42 * (np.array(cell) - (0.5, -0.5, 0.5)) + random.uniform(-0.06, 0.06, 3))
+    world.step(600)
+    assert all(asleep(balloon) for balloon in world.balloons)

@@ -2,7 +2,7 @@
 
 import math
 
-from balloon_app.base.jit import stage
+from balloon_app.base.jit import inline, stage
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.impulses import spin_from
@@ -30,6 +30,9 @@ from balloon_app.physics.kernels.state import (
 
 FASTEST_TURN = 0.25  # rad a substep
 ROLLING_RESISTANCE = 0.04  # the lever arm of the supporting force, in radii
+CLINGING_SPEED = 0.3  # radii/s: below this, a piled balloon...
+CLINGING, CLINGING_RESISTANCE = 0.03, 0.12  # ...is held by this share of what supports it, and this lever arm
+RETURN_RATE = 10.0  # 1/s
 
 
 @stage
@@ -147,6 +150,18 @@ def slow_down(balloon: Record, share: float) -> None:
     balloon.frame.speed *= share
 
 
+@inline
+def _cling(balloon: Record) -> bool:
+    """Hold a piled balloon that is all but still. Friction alone lets a pile creep, and so never rest."""
+    frame, nearby = balloon.frame, balloon.nearby
+    velocity = read(frame.velocity)
+    if not nearby.piled or length(velocity) > CLINGING_SPEED * frame.radius:
+        return False
+    strayed = (read(frame.origin) - read(nearby.calm_origin)) * (RETURN_RATE * (nearby.calm > 0))
+    write(frame.velocity, velocity - at_most(velocity + strayed, CLINGING * nearby.support / frame.inertia))
+    return True
+
+
 @stage
 def damp_and_turn(balloon: Record, keep: float) -> None:
     """Keep a share of the motion that is not rigid, and apply the torque and the resistance to rolling."""
@@ -156,9 +171,10 @@ def damp_and_turn(balloon: Record, keep: float) -> None:
     # A slope or a lopsided weight adds about as much each tick as the last. Starting half of that behind
     # leaves no turn at all over the tick, so a resting balloon does not creep.
     creep = (momentum - read(balloon.frame.rolling)) * 0.5
+    lever = CLINGING_RESISTANCE if _cling(balloon) else ROLLING_RESISTANCE
     change -= at_most(
         momentum + change + creep,
-        ROLLING_RESISTANCE * balloon.frame.radius * balloon.nearby.support / balloon.frame.inertia,
+        lever * balloon.frame.radius * balloon.nearby.support / balloon.frame.inertia,
     )
     new_spin = spin + spin_from(balloon.frame, change)
     held = min(FASTEST_TURN * balloon.film.substeps / TICK / (length(new_spin) + 1e-30), 1.0)

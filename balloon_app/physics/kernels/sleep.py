@@ -30,6 +30,7 @@ from balloon_app.physics.kernels.state import (
 
 CALM_TICKS = 30  # for which nothing in an island...
 CALM_DISTANCE = 0.002  # ...may move by this many of its radii...
+PILED_DISTANCE = 0.025  # ...or this many, if it leans on others, since a pile creeps...
 LEAST_DISTANCE = 2e-4  # ...or m, if that is more...
 CREASE_DISTANCE = 0.25  # ...or grains, for a limp skin, whose creases never quite stop working...
 CALM_FLOW = 1e-6  # ...or gain or lose this share of its contents
@@ -72,7 +73,7 @@ def _own_stamp(address: int, weather: int) -> int:
 
 @inline
 def _strayed(balloon: Record, start: bool) -> float:
-    """How far any vertex is from where it was when the calm began, which is now if `start`."""
+    """How far any vertex is from where it was when this stretch of calm began, which is now if `start`."""
     state, points, furthest = balloon.mesh.state, balloon.nearby.calm_points, splat(0)
     shift = read(balloon.frame.origin) - read(balloon.nearby.calm_origin)
     for block in range(balloon.mesh.block_count):
@@ -86,10 +87,11 @@ def _strayed(balloon: Record, start: bool) -> float:
 
 @stage
 def note_calm(address: int, work: Record) -> None:
-    """At the end of a tick."""
+    """At the end of a tick. Each stretch of calm is judged afresh, or a thousand would never all be calm."""
     collider = collider_at(address)
-    frame, nearby, start = collider.frame, collider.nearby, collider.nearby.calm == 0
-    limit = max(CALM_DISTANCE * frame.radius, LEAST_DISTANCE)
+    frame, nearby, start = collider.frame, collider.nearby, collider.nearby.calm % CALM_TICKS == 0
+    nearby.piled = nearby.kind == SKIN and nearby.grounded and nearby.support > 1.01 * nearby.braced
+    limit = max((PILED_DISTANCE if nearby.piled else CALM_DISTANCE) * frame.radius, LEAST_DISTANCE)
     speed = length(read(frame.velocity)) + length(read(frame.spin) + read(frame.twist)) * frame.radius
     if length(read(frame.velocity)) * TICK > limit:
         nearby.calm = 0
@@ -115,7 +117,7 @@ def note_calm(address: int, work: Record) -> None:
             strayed += length(read(body.axes[axis]) - read(body.calm_axes[axis])) * frame.radius
         steady = strayed < limit
     nearby.gaining, nearby.calm_speed = start or (nearby.gaining > 0 and speed > nearby.calm_speed), speed
-    steady &= not (nearby.gaining and nearby.calm + 1 == CALM_TICKS)  # A slight force is at work.
+    steady &= not (nearby.gaining and (nearby.calm + 1) % CALM_TICKS == 0)  # A slight force is at work.
     nearby.calm = nearby.calm + 1 if steady else 0
     nearby.own_stamp = _own_stamp(address, work.weather)
 

@@ -47,6 +47,7 @@ NEARBY = record_type(
     # See `sleep.py`.
     calm=int,  # ticks for which it has stayed where it was
     asleep=int,
+    piled=int,  # whether it rests on or against other things that are themselves held up
     calm_points=ADDRESS,  # float32 (blocks, 3, LANES)
     calm_origin=VECTOR,
     calm_moles=float,

@@ -62,4 +62,5 @@ def pull_foil(balloon: Record, ahead: int) -> None:
     film, strain = balloon.film, (total(quartics) / (6 * balloon.mesh.vertex_count)) ** 0.25
     # The creases of a slack film strain a few edges. Firming for those would freeze all of it.
     loose = film.slackness * (balloon.nearby.tie_count < 2)
-    film.strain = strain - loose * max(strain - film.soft_strain - SLACK_FIRMING * film.firming_strain, 0.0)
+    most = max(film.soft_strain, 0.0) + SLACK_FIRMING * film.firming_strain
+    film.strain = strain - loose * max(strain - most, 0.0)
