@@ -127,5 +127,5 @@ def test_a_jumbled_pile_stops_creeping_and_sleeps():
         world.add_obstacle(Plane(-0.5 * normal, normal))
     for cell in np.ndindex(2, 10, 2):
         world.add(skin, position=0.42 * (np.array(cell) - (0.5, -0.5, 0.5)) + random.uniform(-0.06, 0.06, 3))
-    world.step(600)
+    world.step(1500)
     assert all(asleep(balloon) for balloon in world.balloons)

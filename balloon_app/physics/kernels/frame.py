@@ -6,7 +6,17 @@ from balloon_app.base.jit import inline, stage
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.impulses import spin_from
-from balloon_app.physics.kernels.simd.access import at_most, length, load, load3, maximum, read, store3, write
+from balloon_app.physics.kernels.simd.access import (
+    at_most,
+    direction,
+    length,
+    load,
+    load3,
+    maximum,
+    read,
+    store3,
+    write,
+)
 from balloon_app.physics.kernels.simd.vectors import (
     LANES,
     Vec3,
@@ -33,6 +43,7 @@ ROLLING_RESISTANCE = 0.04  # the lever arm of the supporting force, in radii
 CLINGING_SPEED = 0.3  # radii/s: below this, a piled balloon...
 CLINGING, CLINGING_RESISTANCE = 0.03, 0.12  # ...is held by this share of what supports it, and this lever arm
 RETURN_RATE = 10.0  # 1/s
+SETTLING = 0.1  # per tick
 
 
 @stage
@@ -158,7 +169,10 @@ def _cling(balloon: Record) -> bool:
     if not nearby.piled or length(velocity) > CLINGING_SPEED * frame.radius:
         return False
     strayed = (read(frame.origin) - read(nearby.calm_origin)) * (RETURN_RATE * (nearby.calm > 0))
-    write(frame.velocity, velocity - at_most(velocity + strayed, CLINGING * nearby.support / frame.inertia))
+    down = direction(read(balloon.load.acceleration))
+    # Up and down it is only damped, so that at rest its contacts alone bear its weight.
+    way = velocity + strayed - down * dot(velocity * (1 - SETTLING) + strayed, down)
+    write(frame.velocity, velocity - at_most(way, CLINGING * nearby.support / frame.inertia))
     return True
 
 
