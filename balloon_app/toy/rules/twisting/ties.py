@@ -1,7 +1,7 @@
 """The ties that hold a figure together."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 
@@ -18,7 +18,7 @@ Ends = Sequence[tuple[int, int]]  # two bubbles, and a vertex of each
 TWIST_LENGTH = 0.004  # m of twisted rubber between two bubbles, unstretched
 TIGHTENING = 0.003  # m a tick
 TWIST_SPRING = (30.0, 0.1)  # N/m and N·s/m
-GRIP_SPRING = (24.0, 0.07)
+GRIP_SPRING = (30.0, 0.1)
 EASE = 0.0015  # m that every band gives as the hands let go
 MOST_PARTNERS = 3  # that a tip is tied to further on in its joint
 SIDE_STATION = 0.003  # m of unstretched tube from a tip: where two bubbles that lie side by side meet
@@ -90,7 +90,8 @@ class Ties:
             tips = tips_of(joint) if joint[1:] else []
             for a, b in zip(tips, tips[1:] + tips[:1], strict=True):
                 if a.bubble != b.bubble:
-                    pairs = product(self._tripod(a), self._tripod(b))  # Six would do, but can snap through.
+                    ours, theirs = (self._tripod(tip) for tip in (a, b))
+                    pairs = zip(2 * ours, theirs + theirs[1:] + theirs[:1], strict=True)
                     self._grips += [tie(self._bubbles, ends, GRIP_SPRING, ease) for ends in pairs]
 
     def _tripod(self, tip: Tip) -> list[tuple[int, int]]:

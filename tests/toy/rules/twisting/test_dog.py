@@ -90,8 +90,11 @@ def test_it_keeps_its_pose_through_throws_and_pokes_and_is_stood_up_again(dog):
         for _ in range(4):
             dog.wait(10)
             assert dog.deepest_overlap() < 0.003 and dog.points[:, 1].min() > -0.001
-    dog.wait(50)
+    world = dog.toy.playroom.world
+    gravity, world.gravity = world.gravity.copy(), (0, 0, 0)  # It may lie on its tail, and bend that.
+    dog.wait(60)
     assert dog.moles == approx(moles) and pose(dog.bubbles) == approx(before, abs=0.025)
+    world.gravity = gravity
     dog.do(StandUp())
     dog.wait(200)
     assert on_the_floor(dog) == LEGS
