@@ -139,7 +139,7 @@ def test_a_shared_seed_is_the_same_level_and_endless_never_repeats():
     assert run[-1].generate().walls.shape == run[-1].size
 
 
-@pytest.mark.parametrize("seed", [8, 12])
+@pytest.mark.parametrize("seed", [3, 8])
 def test_the_autopilot_escapes_by_a_squeeze_and_with_fireflies(seed):
     outcome = fly(single(seed).generate(), limit=300)
     assert outcome.escaped and outcome.squeezes and outcome.fireflies

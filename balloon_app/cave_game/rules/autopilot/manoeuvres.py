@@ -34,14 +34,14 @@ class Glance:
         return self.flying(heading(goal - self.here) * min(APPROACH_SPEED, 4 * abs(goal - self.here)))
 
 
-def through_crack(now: Glance, throat: complex, way: complex) -> FlightCommand:
-    """Line up at full size, and shrink only when the rock is about to hold it."""
+def through_crack(now: Glance, throat: complex, way: complex, tight: bool) -> FlightCommand:
+    """Line up at full size, and shrink only when the rock is about to hold it, or is `tight` already."""
     here = (now.here - throat) / way
     lifted = any(
         one.steady and np.abs(one.path[:, 0] + 1j * one.path[:, 1] - now.here).min() < 0.14
         for one in now.frame.draughts
     )
-    if not lifted and (here.real < -0.34 or (here.real < -0.1 and abs(here.imag) > 0.12)):
+    if not (lifted or tight) and (here.real < -0.34 or (here.real < -0.1 and abs(here.imag) > 0.12)):
         return now.making_for(throat + way * min(here.real + 0.2, -0.15))
     steer = way.real / max(abs(way.real), 0.5) if abs(way.real) > 0.2 else (-8j * here.imag * way).real
     return FlightCommand(clamp(steer, -1, 1), -1.0)

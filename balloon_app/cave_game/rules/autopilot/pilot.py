@@ -118,10 +118,11 @@ class Autopilot:
         for throat, way in self._cracks:
             if abs(throat - now.here) < TRIAL_RANGE:
                 way *= math.copysign(1, along(ahead[-1] - now.here, way))
-                leaving = abs(throat - now.here) < 0.3 and self._rock.half_gap(now.here, 0.16) < 0.15
+                gap = self._rock.half_gap(now.here, 0.17)
+                leaving = abs(throat - now.here) < 0.3 and gap < 0.15
                 coming = along(throat - now.here, way) > 0 and min(abs(one - throat) for one in ahead) < 0.12
                 if leaving or coming:
-                    return through_crack(now, throat, way)
+                    return through_crack(now, throat, way, tight=gap < 0.16)
         for trial in now.frame.trials:
             center = in_plane(trial.center)
             on_the_way = (
