@@ -1,16 +1,22 @@
-"""Film the autopilot on its way past a checkpoint, for the README.
+"""Film the autopilot for the README's clip, and for the picture of the six trials.
 
-python scripts/make_assets/cave_clip.py [--output FILE]
+python scripts/make_assets/cave_clip.py [--folder FOLDER]
 """
 
 import argparse
 import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
+import moderngl
+import numpy as np
 from PIL import Image
 
 from balloon_app.base.files import atomic_write
 from balloon_app.base.tick import TICKS_PER_SECOND
+from balloon_app.cave_game.draw.renderer import on_screen
 from balloon_app.cave_game.journey import Journey, Way
 from balloon_app.cave_game.mode import CaveMode
 from balloon_app.cave_game.prepared_level import prepare
@@ -22,49 +28,70 @@ from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 
-JOURNEY = Journey(Way.CAMPAIGN, 1)
+GROTTO = Journey(Way.CAMPAIGN, 1)
 DRAWN, SIZE = (1152, 648), (640, 360)  # px
-RATE = 20  # frames a second
-BEFORE, AFTER = 3.0, 3.0  # s each side of the checkpoint
+RATE = 16  # frames a second
+BEFORE, AFTER = 1.3, 5.4  # s each side of the geyser's blast
 LARGEST = 1_450_000  # bytes
+# For each cave of the campaign: its trial's event, and the seconds before that at which it shows best.
+MOMENTS = (
+    (CaveEventKind.SQUEEZED, 0.45),
+    (CaveEventKind.GEYSER_BLAST, 0.1),
+    (CaveEventKind.GATE_OPEN, 0.15),
+    (CaveEventKind.SHOVE, 0.0),
+    (CaveEventKind.BRAMBLE_WITHER, 0.4),
+    (CaveEventKind.WEB_TEAR, 0.05),
+)
+CROP, TILE = (720, 450), (400, 250)  # px
 
 
-def first_checkpoint() -> float:
-    """When it lights, in seconds. Flights repeat exactly, so a rehearsal tells."""
-    stage = prepare(JOURNEY, Outfit(), piloted=True)
+def time_of(journey: Journey, kind: CaveEventKind) -> float:
+    """When this first happens, in seconds. Flights repeat exactly, so a rehearsal tells."""
+    stage = prepare(journey, Outfit(), piloted=True)
     assert stage.pilot
     for tick in range(300 * TICKS_PER_SECOND):
-        if any(event.name == CaveEventKind.CHECKPOINT for event in stage.flight.tick(stage.pilot.command())):
+        if any(event.name == kind for event in stage.flight.tick(stage.pilot.command())):
             return tick / TICKS_PER_SECOND
-    raise SystemExit("the autopilot reached no checkpoint")
+    raise SystemExit(f"the autopilot met no {kind} in {journey.chapter.title}")
 
 
-def film(start: float, folder: Path) -> list[Image.Image]:
-    ctx = headless_context()
+def film(ctx: moderngl.Context, journey: Journey, start: float, controls: bool) -> Iterator[Image.Image]:
+    """Without the `controls`, each picture is cropped round the balloon."""
     target = ctx.simple_framebuffer(DRAWN)
-    services = Services(ctx, NoDesktop(), Settings(folder), Launch(quality="high"))
-    game: CaveMode = CaveMode(services, Outfit(), prepare(JOURNEY, Outfit(), piloted=True), lambda: game)
-    shell = Shell(services, game)
-    while game.frame.time < start:
-        game.update(1 / RATE, DRAWN)
-    pictures = []
-    for _ in range(round(RATE * (BEFORE + AFTER))):
-        shell.frame([], 1 / RATE, target, DRAWN)
-        picture = Image.frombytes("RGB", DRAWN, target.read(), "raw", "RGB", 0, -1)
-        pictures.append(picture.resize(SIZE, Image.Resampling.LANCZOS))
-    shell.close()
-    return pictures
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Make the README's clip of the cave game.")
-    parser.add_argument("--output", type=Path, default=Path(__file__).parents[2] / "docs/images/cave.webp")
-    output = parser.parse_args().output
     with tempfile.TemporaryDirectory() as folder:
-        first, *rest = film(first_checkpoint() - BEFORE, Path(folder))
+        services = Services(ctx, NoDesktop(), Settings(Path(folder)), Launch(quality="high"))
+        game: CaveMode = CaveMode(services, Outfit(), prepare(journey, Outfit(), piloted=True), lambda: game)
+        with closing(Shell(services, game)) as shell:
+            while game.frame.time < start - 1 / RATE:
+                game.update(1 / RATE, DRAWN)
+            while True:
+                shell.frame([], 1 / RATE, target, DRAWN)
+                if not controls:
+                    game.draw(target, DRAWN)
+                picture = Image.frombytes("RGB", DRAWN, target.read(), "raw", "RGB", 0, -1)
+                middle = on_screen(game.frame, game.frame.position, DRAWN)
+                x, y = np.clip(middle - np.divide(CROP, 2), 0, np.subtract(DRAWN, CROP)).tolist()
+                box = None if controls else (x, y, x + CROP[0], y + CROP[1])
+                yield picture.resize(SIZE if controls else TILE, Image.Resampling.LANCZOS, box)
+
+
+def save_trials(ctx: moderngl.Context, output: Path) -> None:
+    sheet = Image.new("RGB", (3 * TILE[0], 2 * TILE[1]))
+    for step, (kind, lead) in enumerate(MOMENTS):
+        journey = Journey(Way.CAMPAIGN, step)
+        (picture,) = islice(film(ctx, journey, time_of(journey, kind) - lead, controls=False), 1)
+        sheet.paste(picture, (step % 3 * TILE[0], step // 3 * TILE[1]))
+    with atomic_write(output) as scratch:
+        sheet.save(scratch, "WEBP", quality=80, method=6)
+    print(f"Saved {output}")
+
+
+def save_clip(ctx: moderngl.Context, output: Path) -> None:
+    start = time_of(GROTTO, CaveEventKind.GEYSER_BLAST) - BEFORE
+    first, *rest = islice(film(ctx, GROTTO, start, controls=True), round(RATE * (BEFORE + AFTER)))
     with atomic_write(output) as scratch:
         # Every frame is a key frame: the encoder would leave blocks behind in the haze.
-        for quality in range(70, 0, -8):
+        for quality in range(38, 0, -8):
             first.save(
                 scratch,
                 "WEBP",
@@ -78,6 +105,14 @@ def main() -> None:
             if scratch.stat().st_size <= LARGEST:
                 break
     print(f"Saved {output}: {output.stat().st_size / 1e6:.2f} MB at quality {quality}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Make the docs' pictures of the cave game.")
+    parser.add_argument("--folder", type=Path, default=Path(__file__).parents[2] / "docs/images")
+    folder, ctx = parser.parse_args().folder, headless_context()
+    save_trials(ctx, folder / "cave-trials.webp")
+    save_clip(ctx, folder / "cave.webp")
 
 
 if __name__ == "__main__":
