@@ -19,13 +19,13 @@ float crinkles(vec2 foot, float depth, float reach) {
     return (2.0 * fold - 1.0) * (1.0 - smoothstep(0.0, reach * (0.4 + noise(0.6 * foot + 9.0)), depth));
 }
 
-// The slope of flat facets that meet in long, sharp ridges.
+// The slope of facets that meet in long ridges.
 vec2 crumple(vec2 at) {
     vec2 slope = vec2(0.0);
     for (float i = 1.0; i < 6.0; i++) {
         vec2 way = vec2(cos(2.4 * i), sin(2.4 * i));
-        float wave = sin((2.5 + 1.3 * i) * dot(way, at) + 1.6 * abs(sin(2.0 * dot(way, vec2(at.y, -at.x)) + i)) + 5.0 * i);
-        slope += way * clamp(wave / (0.06 + fwidth(wave)), -1.0, 1.0);
+        float wave = sin((3.0 + 2.1 * i) * dot(way, at) + 1.6 * abs(sin(2.0 * dot(way, vec2(at.y, -at.x)) + i)) + 5.0 * i);
+        slope += way * clamp(wave / (0.45 + fwidth(wave)), -1.0, 1.0);
     }
     return 0.24 * slope;
 }

@@ -3,17 +3,17 @@
 import numpy as np
 
 from balloon_app.balloon.arithmetic import unit
-from balloon_app.render.strokes import Rows, path, segments
+from balloon_app.render.strokes import Rows, segments
 from balloon_app.render.view import View, axes_round
 from balloon_app.toy.rules.frame import PointerView
 
-INK = (0.24, 0.19, 0.31, 1.0)
-GLOVE, GLOVE_SHADE = (1.0, 0.99, 0.97, 1.0), (0.86, 0.85, 0.92, 1.0)
+GLOVE, STITCHING = (1.0, 0.99, 0.97, 1.0), (0.62, 0.58, 0.68, 1.0)
+SHADE = (0.6, 0.55, 0.64, 1.0)  # what a colour is multiplied by at the outline
+LAYERS = 10
 YELLOW, TEAL, PALE = (1.0, 0.76, 0.28, 1.0), (0.12, 0.64, 0.61, 1.0), (0.62, 0.9, 0.86, 1.0)
-OUTLINE = 1.3  # px on a picture 720 px high
 
 # In finger radii, back from the fingertip and towards the thumb: two ends, each with its radius.
-# Each group has one outline, and lies over those before it.
+# Each group is shaded as one, and lies over those before it.
 _HAND = (
     (GLOVE, [(5.6, -4.6, 0.95, 8.2, -4.1, 1.1)]),
     (GLOVE, [(4.9, -3.25, 1.0, 8.0, -3.0, 1.1)]),
@@ -41,24 +41,31 @@ PINCHING_FINGER = 0.0125  # m
 FAN_TURNS = 31.0  # rad/s
 
 
+def _rounded(starts: Rows, ends: Rows, radii: Rows, colour: tuple[float, ...], view: View) -> list[Rows]:
+    """Rods that look round: ever paler and thinner strokes, each a little nearer to the light."""
+    light = (view.axes[1] - view.axes[0] / 2) * 0.42
+    rows = []
+    for step in np.linspace(0, 1, LAYERS):
+        gone = 0.8 * step**1.6
+        paint = np.multiply(colour, np.add(SHADE, np.subtract(1, SHADE) * step**0.7))
+        first, last = (radius[..., None] * gone * light for radius in radii)
+        rows.append(segments(starts + first, ends + last, *(radii * (1 - gone)), paint))
+    return rows
+
+
 def hand(pointer: PointerView, view: View, pinching: bool) -> Rows:
     """It reaches in against the push, and from the lower right where that is straight at the viewer."""
     push, size = np.array(pointer.direction), PINCHING_FINGER if pinching else FINGER * pointer.radius
     tip = pointer.position + push * (0 if pinching else pointer.radius)
     x, y = unit(np.array([0.45, -0.4]) - 1.6 * view.axes[:2] @ push)
     axes = size * np.array([(x, y), (-y, x)]) @ view.axes[:2]
-    outline, rows = OUTLINE * view.nominal_pixel(tip), []
+    rows = []
     for colour, group in _PINCHING if pinching else _HAND:
         parts = np.array(group)
         starts, ends, radii = tip + parts[:, :2] @ axes, tip + parts[:, 3:5] @ axes, size * parts[:, 2::3].T
-        lit = size * 0.16 * (view.axes[1] - view.axes[0] / 2)
-        shade = GLOVE_SHADE if colour == GLOVE else colour
-        rows += [
-            segments(starts + shift, ends + shift, radii[0] + more, radii[1] + more, paint)
-            for shift, more, paint in ((0.0, outline, INK), (0.0, 0.0, shade), (lit, -0.19 * size, colour))
-        ]
+        rows += _rounded(starts, ends, radii, colour, view)
     stitches = (tip + _STITCHES[:, :2] @ axes, tip + _STITCHES[:, 2:] @ axes)
-    return np.vstack([*rows, segments(*stitches, 0.7 * outline, 0.7 * outline, INK)])
+    return np.vstack([*rows, segments(*stitches, 0.09 * size, 0.09 * size, STITCHING)])
 
 
 def fan(pointer: PointerView, view: View) -> Rows:
@@ -67,13 +74,9 @@ def fan(pointer: PointerView, view: View) -> Rows:
     # Turned a little to the viewer, so that its blades are never edge on.
     aim = np.array(pointer.direction)
     axes = axes_round(unit(aim + 0.8 * view.axes[2] * np.sign(aim @ view.axes[2] + 0.6)))
-    outline = OUTLINE * view.nominal_pixel(middle)
 
     def rods(starts: Rows, ends: Rows, first: float, last: float, colour: tuple[float, ...]) -> list[Rows]:
-        return [
-            segments(starts, ends, first * radius + more, last * radius + more, paint)
-            for more, paint in ((outline, INK), (0.0, colour))
-        ]
+        return _rounded(starts, ends, radius * np.array([[first], [last]]), colour, view)
 
     def circle(angles: Rows) -> Rows:
         return radius * np.stack([np.cos(angles), np.sin(angles)], axis=1) @ axes[:2]
@@ -86,6 +89,6 @@ def fan(pointer: PointerView, view: View) -> Rows:
     squash = 0.5 + 0.5 * abs(float(axes[2] @ view.axes[2]))
     blades = rods(middle + 0.1 * spokes, middle + 0.62 * spokes, 0.08, 0.3 * squash, PALE)
     ring = middle + 1.05 * circle(np.linspace(0, 2 * np.pi, 33))
-    guard = [path(ring, 0.07 * radius + outline, INK), path(ring, 0.07 * radius, TEAL)]
+    guard = rods(ring[:-1], ring[1:], 0.09, 0.09, TEAL)
     head = blades + guard + rods(middle, middle + 0.1 * radius * axes[2], 0.17, 0.17, TEAL)
     return np.vstack(body + head if axes[2] @ view.axes[2] > 0 else head + body)

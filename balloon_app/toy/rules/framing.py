@@ -68,6 +68,8 @@ class Framing:
         ] or [(*one.center, 0.6 * np.ptp(one.positions[::4], axis=0).max()) for one in playroom.balloons]
         if (one := playroom.selected) and one.helium and not one.tied and one.velocity[1] > RISING:
             balls.append((one.center[0], room.HEIGHT - one.radius, one.center[2], one.extent))
+        if one and one.string and one.tied and len(playroom.balloons) == 1:
+            balls.append((*one.string.points[-1], 0.03))
         # Water is on the floor before the view could follow it.
         balls += [
             (x, 0.1, z, 0.15)
