@@ -11,7 +11,9 @@ from support.toy_play import do, run
 from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.errors import UserError
 from balloon_app.mesh.shapes import load_shape
+from balloon_app.toy.files import open_scene
 from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.toy.rules.card import Card
 from balloon_app.toy.rules.command import (
     Puff,
     SetHelium,
@@ -67,6 +69,22 @@ def test_a_version_1_scene_opens_whole():
     assert ball.inflation == approx(1.2337, abs=1e-4)
     assert (model.look, model.model, model.helium, model.tied) == (LOOKS["orb"], True, True, True)
     assert toy.frame().balloons[1].skin.colours.shape == (42, 3)
+
+
+def test_a_version_2_scene_opens_whole():
+    toy = open_scene(Path(__file__).parents[2] / "fixtures" / "scene-v2.json")
+    playroom = toy.playroom
+    ball, latex, _, accented, photo = playroom.balloons
+    assert (toy.scene.name, toy.rules.setup.choices[:3]) == ("playroom", (-0.62, 0.0, 0.12))
+    assert [one.stuff.name for one in playroom.balloons] == ["wobbly", "latex", "foil", "foil", "foil"]
+    _, sticker, words, _ = ball.decoration.marks
+    assert (sticker.art.name, words.art.text, len(ball.decoration.pulls)) == ("cake", "Zoë", 1)
+    assert ball.decoration.face and latex.station is None
+    assert playroom.banner.characters == ("I", " ", "í") and accented.form.skin.filled is not None
+    assert photo.form.skin.texture.pixels.shape == (16, 16, 4)
+    assert playroom.options["card"] == Card("tall", (0.13, 0.14, 0.36), 4, "float")
+    run(toy, 20)
+    assert accented.center == approx((0.23, 1.0, -0.45), abs=0.02)
 
 
 def test_a_newer_version_is_named():
