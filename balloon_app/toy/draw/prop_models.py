@@ -172,8 +172,8 @@ def _nozzle() -> Model:
 
 
 def _pipe() -> Model:
-    ends = [(side * sizes.PIPE_REACH, sizes.PIPE_HEIGHT, 0) for side in (-1, 1)]
-    return joined(rod(*ends, 0.011, BRASS, 1), ball((0, sizes.PIPE_HEIGHT, 0), 0.024, BRASS, 1))
+    left, right = [(side * sizes.PIPE_REACH, sizes.PIPE_HEIGHT, 0) for side in (-1, 1)]
+    return joined(rod(left, right, 0.011, BRASS, 1), ball((0, sizes.PIPE_HEIGHT, 0), 0.024, BRASS, 1))
 
 
 def _tap() -> Model:
@@ -225,7 +225,7 @@ FOOTPRINTS: dict[str, tuple[tuple[float, float, float, float], ...]] = {
 def cloth(view: ClothView) -> Model:
     flags = np.zeros((len(view.flags), 3, 10))
     normals = np.cross(view.flags[:, 2] - view.flags[:, 0], view.flags[:, 1] - view.flags[:, 0])
-    colours = linear([CORAL, CREAM, HONEY, np.add(NAVY, 0.12), BLUSH])[np.arange(len(flags)) % 5]
+    colours = linear(np.array([CORAL, CREAM, HONEY, np.add(NAVY, 0.12), BLUSH]))[np.arange(len(flags)) % 5]
     flags[..., :3], flags[..., 3:6], flags[..., 6:9] = view.flags, normals[:, None], 1.2 * colours[:, None]
     bunting = Model(flags.reshape(-1, 10), np.arange(3 * len(flags)).reshape(-1, 3))
     return joined(bunting, *(sheet(curtain, np.multiply(HONEY, 1.12)) for curtain in view.curtains))

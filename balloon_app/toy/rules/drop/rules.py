@@ -145,7 +145,7 @@ class Dropping(SceneRules):
         self._ray: Ray | None = None
 
     def start(self) -> None:
-        self._set_out(_packed(), np.random.default_rng(1).permutation(COUNT), 0.0)
+        self._set_out(_packed(), np.random.default_rng(1).permutation(COUNT).astype(float), 0.0)
 
     def _set_out(self, centers: Floats, dyes: Floats, opened: float) -> None:
         self.flock.clear()
