@@ -68,10 +68,11 @@ def main() -> None:
     print_heading("A finished dog, awake", "ms a tick", "Ticks of the default ball")
     for state, velocity in (("standing", (0.0, 0.0, 0.0)), ("thrown", THROW)):
         make = partial(awake, dog, velocity)
-        for name, makers in (
-            ("The solver", [ball, partial(solver_of, make)]),
-            ("The toy, with its rules", [partial(whole, Toy), partial(whole, make)]),
-        ):
+        pairs: dict[str, list[Callable[[], Stepping]]] = {
+            "The solver": [ball, partial(solver_of, make)],
+            "The toy, with its rules": [partial(whole, Toy), partial(whole, make)],
+        }
+        for name, makers in pairs.items():
             usual, milliseconds = tick_times(makers, TICKS)
             print_row(f"{name}: {state}", f"{milliseconds:.2f}", f"{milliseconds / usual:.1f}")
 

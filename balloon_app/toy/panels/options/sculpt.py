@@ -14,7 +14,11 @@ from balloon_app.ui.canvas import Canvas, Rect
 
 def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
     if (balloon := status.toy.balloon) and not STUFFS[balloon.stuff].has_regions:
-        ui.text("Foil keeps the shape that it was cut to.", box.center, theme.MUTED, 16, 0.5)
+        twisted = balloon.stuff == "bubble"
+        why = (
+            "A long balloon is shaped by twisting." if twisted else "Foil keeps the shape that it was cut to."
+        )
+        ui.text(why, box.center, theme.MUTED, 16, 0.5)
         return
     kit = Kit.of(status.toy.options)
     ways, size, smooth = widgets.split(box, 3, 12)

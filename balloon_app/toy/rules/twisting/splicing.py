@@ -107,7 +107,7 @@ def _take_ink(bubble: ToyBalloon, source: ToyBalloon, offset: float) -> None:
         scaled = footprint.turned(scale * np.eye(3))
         return replace(scaled, center=as_vector(scaled.center + shift))
 
-    def lies_here(x: Floats | float, margin: float) -> bool:
+    def lies_here(x: np.ndarray | float, margin: float) -> bool:
         return bool(np.any((ours.points[0, 0] - margin < x) & (x < ours.points[-1, 0] + margin)))
 
     marks: list[Mark] = []

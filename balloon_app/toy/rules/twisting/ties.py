@@ -67,7 +67,7 @@ class Ties:
 
     def position(self, joint: Joint) -> Floats:
         tips = tips_of(joint)
-        return sum(self._bubbles[tip.bubble].positions[self.vertices[tip]] for tip in tips) / len(tips)
+        return np.mean([self._bubbles[tip.bubble].positions[self.vertices[tip]] for tip in tips], axis=0)
 
     def tighten(self) -> None:
         """In the hands, the twists draw the bubbles together until they press on one another."""
