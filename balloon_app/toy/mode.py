@@ -9,6 +9,7 @@ from typing import TypeVar
 import moderngl
 
 from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.decor.decoration import BARE
 from balloon_app.balloon.looks import DEFAULT_LOOK, LOOKS
 from balloon_app.mesh import PICTURE_SUFFIXES
 from balloon_app.render.camera import Camera
@@ -134,11 +135,14 @@ class ToyMode:
     def _enter_cave(self, cave: CaveDoor) -> None:
         services, toy, balloon = self.services, self.toy, self.status.balloon
         services.toggle_popup("")
+        form = (toy.playroom.selected or toy.spawner).form
         self._successor = cave(
             services,
             look=balloon.look if balloon else DEFAULT_LOOK,
             colour=balloon.colour if balloon else COLOURS["red"],
-            skin=toy.spawner.form.model,
+            skin=form.model,
+            decoration=balloon.decoration if balloon else BARE,
+            painted=balloon.painted if balloon else True,
             back=lambda: ToyMode(services, toy, cave=cave),
         )
 

@@ -12,6 +12,7 @@ import pytest
 
 from balloon_app.audio.soundtrack import Soundtrack
 from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.decor.decoration import Decoration, Footprint, Stamp, Sticker
 from balloon_app.balloon.looks import LOOKS
 from balloon_app.cave import generate_level
 from balloon_app.cave_game import prepared_level as stages
@@ -261,8 +262,11 @@ def test_one_click_from_the_toy_and_one_back_with_the_same_balloon_and_room(play
     sound = player.services.speakers.live = Soundtrack(live=False)
     player.shell = Shell(player.services, ToyMode(player.services, toy, cave=enter_cave))
     player.game.perform(SetColour(COLOURS["teal"]))
+    star = Stamp(Sticker("star"), Footprint((0, 0, 1), (0.3, 0, 0), (0, 0.3, 0)))
+    toy.playroom.selected.decoration = Decoration(marks=(star,))
     player.click("cave")
     player.until(lambda: isinstance(player.game, CaveMode) and player.game.iris == 1)
+    assert player.game.frame.balloon.decoration.marks == (star,)
     assert (player.game.frame.balloon.look, player.game.frame.balloon.colour) == (
         LOOKS["foil"],
         COLOURS["teal"],

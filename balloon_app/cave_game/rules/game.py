@@ -19,6 +19,7 @@ from balloon_app.cave_game.rules.furnishings import Furnishings
 from balloon_app.cave_game.rules.ghost import LONGEST, TICKS_EACH, Ghost, mark_of
 from balloon_app.cave_game.rules.hero.aiming import Threat
 from balloon_app.cave_game.rules.hero.body import player_skin
+from balloon_app.cave_game.rules.hero.filling import filled_out
 from balloon_app.cave_game.rules.hero.flyer import LOW_GAS, Flyer
 from balloon_app.cave_game.rules.hero.mood import Mood
 from balloon_app.cave_game.rules.hero.outfit import PLAIN, Outfit
@@ -50,8 +51,8 @@ class Flight:
         self.phase = Phase.READY
         self.pops = 0
         self.rival: Ghost | None = None
-        self._outfit = outfit
-        self._skin = player_skin(outfit.skin, level.balloon_radius * CELL)
+        self._outfit = filled_out(outfit)
+        self._skin = player_skin(self._outfit.skin, level.balloon_radius * CELL)
         self._ticks = self._clock_ticks = self._phase_ticks = 0
 
         cavern = self._cavern = Cavern(level)

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from support.cave_arena import BOTTOM, HALL, LEFT, RIGHT, TOP, Player, arena, set_in_a_tunnel, standing
 
 from balloon_app import Skin
+from balloon_app.balloon.decor.decoration import Decoration, PenLine
+from balloon_app.balloon.decor.home import home_skin
 from balloon_app.cave import Kind, generate_level
 from balloon_app.cave_game.rules.hero import body, shove
 from balloon_app.cave_game.rules.hero.outfit import Outfit
@@ -322,6 +324,21 @@ def test_a_model_flies_like_the_ball():
     model.hold(4, lambda: model.place[1] > 47, steer=1, inflate=-1)
     assert model.place[1] > 47
     assert tilt(model) < 30
+
+
+def test_a_drawn_balloon_flies_full_with_its_ink_on_its_front():
+    turns = np.linspace(0, 2 * np.pi, 60, endpoint=False)
+    outline = 0.15 * (1 + 0.2 * np.cos(5 * turns))[:, None] * np.column_stack([np.sin(turns), np.cos(turns)])
+    line = PenLine(np.array([[(x, 0, 0), (0, 0, 1)] for x in (-0.3, 0.3)], np.float32), 0.05, (0, 0, 0))
+    player = Player(
+        arena(), outfit=Outfit(skin=Skin.from_outline([outline], 400), decoration=Decoration((line,)))
+    )
+    player.hold(0.7, steer=1)
+    balloon = player.frame.balloon
+    assert player.velocity[0] > 0.6 and np.ptp(balloon.positions[:, 2]) > 0.1
+    ink = balloon.decoration.marks[0].path[:, 0]
+    gaps = np.linalg.norm(home_skin(balloon.skin).points[:, None] - ink, axis=2).min(axis=0)
+    assert gaps.max() < 0.15 < ink[:, 2].min()
 
 
 @pytest.mark.parametrize("axes", [(1, 0.12, 0.12), (0.12, 1, 0.12)])
