@@ -2,9 +2,10 @@
 
 import string
 import time
+from collections.abc import Callable
 
 import numpy as np
-from measuring import pin_to_one_core, print_heading, print_machine, print_row, tick_times
+from measuring import Stepping, pin_to_one_core, print_heading, print_machine, print_row, tick_times
 
 from balloon_app import Foil, Skin, World
 from balloon_app.making.letters import characters, letter
@@ -37,7 +38,7 @@ def banner() -> World:
     world, pen = World(gravity=(0, 0, 0), floor=None, threads=1), 0.0
     for character in characters(TEXT):
         mesh, advance = letter(character, HEIGHT)
-        if mesh:
+        if mesh and mesh.filled is not None:
             balloon = world.add(Skin(*mesh), Foil())
             balloon.set_state(mesh.filled + (pen, 0, 0), np.broadcast_to(DRIFT, mesh.vertices.shape))
         pen += advance
@@ -93,10 +94,11 @@ def main() -> None:
     print_heading(f"Typing {TEXT}", "Median ms", "Slowest ms")
     print_row("A tick that adds a letter", f"{np.median(times):.1f}", f"{times.max():.1f}")
     print_heading(f"{TEXT}, all awake", "ms a tick", "Ticks of the default ball")
-    for name, makers in (
-        ("The solver", [ball, banner]),
-        ("The toy, with its rules", [lambda: Swaying(""), lambda: Swaying(TEXT)]),
-    ):
+    pairs: dict[str, list[Callable[[], Stepping]]] = {
+        "The solver": [ball, banner],
+        "The toy, with its rules": [lambda: Swaying(""), lambda: Swaying(TEXT)],
+    }
+    for name, makers in pairs.items():
         usual, milliseconds = tick_times(makers, TICKS, rounds=3)
         print_row(name, f"{milliseconds:.2f}", f"{milliseconds / usual:.1f}")
 

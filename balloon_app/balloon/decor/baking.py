@@ -49,7 +49,7 @@ def _opaque(texture: SkinTexture, balloon: BalloonView) -> SkinTexture:
         return texture
     pixels, alpha = texture.pixels[..., :3], texture.pixels[..., 3:] / np.float32(255)
     if not balloon.painted:
-        pixels = np.rint(alpha * pixels + (1 - alpha) * 255 * np.float32(balloon.colour))
+        pixels = np.rint(alpha * pixels + (1 - alpha) * 255 * np.array(balloon.colour, np.float32))
     return SkinTexture(pixels.astype(np.uint8), texture.uv)
 
 

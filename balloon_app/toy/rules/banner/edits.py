@@ -32,7 +32,7 @@ class Glyph(NamedTuple):
         return Glyph(mesh and Form(4, Skin(*mesh)), advance)
 
     def piece(self, character: str) -> Piece:
-        filled = self.form and self.form.skin.filled
+        filled = self.form.skin.filled if self.form else None
         heights = np.zeros(1) if filled is None else filled[:, 1]
         overhang = max(-float(heights.min()), 0.0), max(float(heights.max()) - LETTER_HEIGHT, 0.0)
         return Piece((), (self.advance, LETTER_HEIGHT), character, overhang=overhang)
