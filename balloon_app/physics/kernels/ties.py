@@ -62,7 +62,7 @@ STRING_RADIUS = 0.002  # m
 
 
 @stage
-def _end_state(tie: Record, end: Record, knot: bool) -> tuple[Vec3, Vec3, Vec3, float]:
+def _end_state(tie: Record, end: Record, knot: bool | np.bool_) -> tuple[Vec3, Vec3, Vec3, float]:
     """Its position, velocity and arm, and its vertices' give. With `knot`, only the middle vertex counts."""
     arm = velocity = vec3(0, 0, 0)
     if not end.holder:
@@ -82,7 +82,7 @@ def _end_state(tie: Record, end: Record, knot: bool) -> tuple[Vec3, Vec3, Vec3, 
 
 
 @stage
-def _push_end(end: Record, knot: bool, arm: Vec3, impulse: Vec3) -> None:
+def _push_end(end: Record, knot: bool | np.bool_, arm: Vec3, impulse: Vec3) -> None:
     collider = collider_at(end.holder)
     feel_push(collider, impulse, 0.0)
     push_frame(collider.frame, arm, impulse)
@@ -108,7 +108,7 @@ def _hold(tie: Record, h: float) -> float:
 
 
 @inline
-def _restrain(tie: Record, work: Record, knot: bool) -> float:
+def _restrain(tie: Record, work: Record, knot: bool | np.bool_) -> float:
     """Let the ends be no further apart than the string allows, by the end of the substep."""
     here, velocity, arm, give = _end_state(tie, tie.near, knot)
     there, far_velocity, far_arm, far_give = _end_state(tie, tie.far, knot)
