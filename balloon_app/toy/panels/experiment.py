@@ -12,15 +12,16 @@ from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
 
-HEIGHT = 468.0  # points
+HEIGHT, LEAST_HEIGHT = 468.0, 350.0  # points
 _DOTS = 180  # the newest readings that are shown
 _FEW = 40  # So few are drawn larger.
 
 
-def draw(ui: Canvas, readings: Readings, column: widgets.Column) -> Iterator[PanelAction]:
+def draw(ui: Canvas, readings: Readings, column: widgets.Column, height: float) -> Iterator[PanelAction]:
+    """The plot gives up what the panel's `height` lacks."""
     row = column.row(62, 6)
     ui.text(readings.sentence, (row.x, row.center[1]), size=18, wrap=row.w)
-    _plot(ui, readings, column.row(250, 4))
+    _plot(ui, readings, column.row(250 + height - HEIGHT, 4))
     _legend(ui, readings, column.row(22, 6))
     row = column.row(30, 8)
     setting, press = widgets.slider(ui, readings.control, row._replace(w=row.w - 74), readings.setting, 52)

@@ -75,14 +75,15 @@ class Lab:
     def draw(self, ui: Canvas, status: PanelStatus, room: Rect) -> Iterator[PanelAction]:
         balloon = status.toy.balloon
         slide = 24 * (1 - ui.ease("lab shown", 1, start=0))
-        height = experiment.HEIGHT if status.toy.readings else _HEIGHT
+        fitted = min(max(room.h, experiment.LEAST_HEIGHT), experiment.HEIGHT)
+        height = fitted if status.toy.readings else _HEIGHT
         with ui.panel(
             "lab panel", room._replace(x=room.x - slide, h=min(room.h, height)), 20, height
         ) as page:
             column = widgets.Column(page.inset(16))
             if status.toy.readings:
                 widgets.heading(ui, SCENES[status.toy.scene].title, column.row(16))
-                yield from experiment.draw(ui, status.toy.readings, column)
+                yield from experiment.draw(ui, status.toy.readings, column, height)
                 return
             widgets.heading(ui, "Material", column.row(20, 6))
             yield from self._material(ui, status, column, balloon)

@@ -54,6 +54,7 @@ def test_the_net_holds_them_and_then_lets_every_one_go():
 @pytest.mark.parametrize(("tool", "axis", "least"), [("poke", 0, 0.3), ("fan", 1, 0.3)])
 def test_wading_shoves_them_and_the_fan_lifts_them(tool, axis, least):
     toy = drop_of(ROW, 1)
+    run(toy, 180)  # They fall asleep.
     sweep(toy, tool, ROW[0], ROW[4])
     assert (centers(toy) - ROW)[:, axis].max() > least
 

@@ -5,6 +5,12 @@ from support.toy_play import press, run
 from balloon_app.toy.rules.toy import Toy
 
 
+def test_the_balloon_waits_in_the_air_for_the_first_tap():
+    toy = Toy("keepy-uppy", subdivisions=3)
+    run(toy, 120)
+    assert toy.playroom.balloons[0].center[1] > 0.8
+
+
 def test_milestones_bring_wind_and_a_balloon_and_a_drop_takes_them_away():
     toy = Toy("keepy-uppy", subdivisions=3)
     toy.rules.score, toy.rules.best = 9, 9

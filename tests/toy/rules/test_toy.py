@@ -267,7 +267,7 @@ def test_party_has_thirty_with_some_on_the_ceiling_and_falls_quiet():
 def test_keepy_uppy_counts_hits_until_it_lands():
     toy = Toy("keepy-uppy", subdivisions=3)
     for _ in range(4):
-        while only(toy).center[1] > 0.8:
+        while toy.rules.score and only(toy).center[1] > 0.8:
             run(toy, 1)
         press(toy, "poke", only(toy).center, 20)
         run(toy, 20)

@@ -28,7 +28,7 @@ _EXPERIMENTS = (
         (_on_nozzle("red", 0.345),),
         0.74,
     ),
-    ("two-balloons", "Two balloons", "Which one wins?", "TwoBalloons", _PAIR, 0.6),
+    ("two-balloons", "Two balloons", "Joined by a tap", "TwoBalloons", _PAIR, 0.6),
     ("vacuum-jar", "The vacuum jar", "Boyle's law", "VacuumJar", (_on_nozzle("pink", 0.5),), 0.66),
     ("hot-and-cold", "Hot and cold", "Charles's law", "HotAndCold", (_on_nozzle("green", 1.0),), 0.62),
     ("lifting", "Lifting a load", "How much helium?", "LiftingALoad", (_LIFTER,), 1.8),

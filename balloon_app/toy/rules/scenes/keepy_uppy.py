@@ -14,6 +14,7 @@ from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room
+from balloon_app.toy.rules.balloons.hover import pull_towards
 from balloon_app.toy.rules.balloons.spec import BalloonSpec
 from balloon_app.toy.rules.furniture.cloth import Cloth
 from balloon_app.toy.rules.scenery import Scenery
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
 
 CENTRING = 3.0  # 1/s²: keeps the game in one plane, where it is easy to aim
 BAT_SPEED = 1.9  # m/s, upward
-NEWS_TIME = 2.5  # s
+SERVE = (0.0, 0.85, 0.0)  # m, where the balloon waits for the first tap
+NEWS_TIME, RESULT_TIME = 2.5, 30.0  # s
 WIND_PERIOD = 9.0  # s, from left to right and back
 WISPS = 14
 # At each score: the news, the colour of a balloon that joins, and the wind from then on in m/s.
@@ -108,11 +110,15 @@ class Rally(SceneRules):
                 break
         if not playroom.balloons:
             self._end_run()
+        elif not self.score and not (first := playroom.balloons[0]).held and first.jet is None:
+            pull_towards(first, np.array(SERVE), 2.0, 0.9, 3.0)
         self._hits.clear()
 
     def _count(self, balloon: ToyBalloon) -> None:
         playroom = self.playroom
         self.score += 1
+        if self.score == 1:
+            self._news = ("", 0.0)
         self._record |= self.score > self.best > 0
         self.best = max(self.best, self.score)
         playroom.events.append(balloon.event(EventKind.SCORE, self.score / 20))
@@ -131,7 +137,9 @@ class Rally(SceneRules):
 
     def _end_run(self) -> None:
         if self._record:
-            self._news = f"A new best: {self.score}!", self._seconds + NEWS_TIME
+            self._news = f"A new best: {self.score}! Tap it to go again", self._seconds + RESULT_TIME
+        elif self.score:
+            self._news = f"You scored {self.score}. Tap it to go again", self._seconds + RESULT_TIME
         for balloon in filter(None, map(self.playroom.find, self._joined)):
             if len(self.playroom.balloons) > 1:
                 self.playroom.pop(balloon)
@@ -166,9 +174,9 @@ SCENE = ToyScene(
     "Keepy-uppy",
     order=40,
     blurb="Keep it off the floor",
-    hint="Tap the balloon to keep it off the floor",
+    hint="Tap the balloon to start, then keep it off the floor",
     look=LOOKS["latex"],
-    balloons=(BalloonSpec((0.0, 1.5, 0.0), COLOURS["yellow"]),),
+    balloons=(BalloonSpec(SERVE, COLOURS["yellow"]),),
     view=room.STAGE,
     misses_turn_view=False,
     has_regions=False,
