@@ -54,9 +54,12 @@ class Swaying:
         toy = Toy()
         if text:
             compose(toy, Launch(text=text), lambda done: None, print)
-        self.step = CardPlay("balloon", take_snapshot(toy.rules), Card(motion="sway")).tick
+        self._play = CardPlay("balloon", take_snapshot(toy.rules), Card(motion="sway"))
         for _ in range(PUMPING_TICKS):
             self.step()
+
+    def step(self) -> None:
+        self._play.tick()
 
 
 def adding_times() -> list[float]:
