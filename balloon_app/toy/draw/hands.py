@@ -49,7 +49,8 @@ def _rounded(starts: Rows, ends: Rows, radii: Rows, colour: tuple[float, ...], v
         gone = 0.8 * step**1.6
         paint = np.multiply(colour, np.add(SHADE, np.subtract(1, SHADE) * step**0.7))
         first, last = (radius[..., None] * gone * light for radius in radii)
-        rows.append(segments(starts + first, ends + last, *(radii * (1 - gone)), paint))
+        left = radii * (1 - gone)
+        rows.append(segments(starts + first, ends + last, left[0], left[1], paint))
     return rows
 
 
