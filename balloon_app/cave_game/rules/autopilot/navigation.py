@@ -60,8 +60,9 @@ class Chart:
         self._spacing, self._errands = CELL / level.distance.samples_per_cell, cost.copy()
         to_finish = ndimage.minimum_filter(level.to_finish, 7, mode="nearest")
         for throat, way in cracks_of(level):
-            below, above = (to_finish[cell_at(throat + 2 * side * CELL * way)] for side in (-1, 1))
-            if way.imag > 0.9 and below < above:  # It could be of use only downward, against its wind.
+            before, after = (to_finish[cell_at(throat + 2 * side * CELL * way)] for side in (-1, 1))
+            # An upright crack goes one way only: up on its wind, or down by sinking.
+            if abs(way.imag) > 0.9 and before < after:
                 continue
             here = (places - throat / CELL) / way
             lane = (np.abs(here.real) < 7) & (np.abs(here.imag) < 0.6) & (rock > 0.6 * SHRUNK_RADIUS)
