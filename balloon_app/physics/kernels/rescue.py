@@ -14,7 +14,8 @@ from balloon_app.physics.kernels.simd.vectors import LANES, cross, dot, splat, v
 from balloon_app.physics.kernels.state import FIELDS, GRADIENT, POSITION, PREVIOUS, VELOCITY, get, ring_rows
 
 INSIDE_OUT = -0.005  # times the radius cubed: a volume below this is no round-off of an empty skin
-VIOLENT = 0.3  # radii a tick: with no vertex this fast, the last substep cannot have turned it inside out
+VIOLENT = 0.3  # radii a tick: with no vertex this fast, the last substep cannot have turned it inside out...
+PLUMP = 0.1  # ...if it held this times its radius cubed
 FURTHEST = 1e5  # m, from the centre to a vertex
 
 
@@ -37,7 +38,7 @@ def _has_failed(balloon: Record) -> bool:
     sizes = length(read(frame.velocity)) + length(read(frame.spin)) + frame.skin_inertia + gas.overpressure
     if not (np.isfinite(sizes + gas.volume + gas.moles) and frame.radius < FURTHEST):
         return True
-    if gas.volume > 0 and frame.speed * TICK < VIOLENT * frame.radius:
+    if gas.volume > PLUMP * frame.radius**3 and frame.speed * TICK < VIOLENT * frame.radius:
         return False
     # One that began inside out, as `set_state` allows, must be left to find its way back.
     return _volume(balloon, POSITION) < INSIDE_OUT * frame.radius**3 and (

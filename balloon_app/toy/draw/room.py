@@ -99,7 +99,8 @@ class RoomPainter(Owner):
             self._bulbs.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=2 * BULBS)
 
     def _bake(self, faces: Iterable[int]) -> None:
-        texels, self._has_mipmaps = self._texels, False
+        self._has_mipmaps: bool = False
+        texels = self._texels
         scaffold = Owner(self.ctx)
         target = scaffold.own(self.ctx.framebuffer(self._art))
         with keeping_framebuffer(self.ctx):

@@ -20,7 +20,8 @@ class Model:
 
     def at(self, position: ArrayLike, rotation: Floats | None = None) -> "Model":
         vertices, turn = self.vertices.copy(), np.eye(3) if rotation is None else rotation
-        vertices[:, :3], vertices[:, 3:6] = vertices[:, :3] @ turn.T + position, vertices[:, 3:6] @ turn.T
+        vertices[:, :3] = vertices[:, :3] @ turn.T + np.asarray(position)
+        vertices[:, 3:6] = vertices[:, 3:6] @ turn.T
         return Model(vertices, self.faces)
 
 
