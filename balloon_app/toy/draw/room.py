@@ -57,7 +57,7 @@ class RoomPainter(Owner):
         self._bulbs = self.own(
             ctx.vertex_array(self.program("room/fairy_lights.vert", "balloon/glow.frag", BULBS=BULBS), [])
         )
-        self._texels, self._cloth_hung = texels, False
+        self._texels, self._cloth_hung, self._has_mipmaps = texels, False, False
         self._bake(range(len(FACES)))
 
     def hang_cloth(self, hung: bool) -> None:
@@ -99,8 +99,7 @@ class RoomPainter(Owner):
             self._bulbs.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=2 * BULBS)
 
     def _bake(self, faces: Iterable[int]) -> None:
-        self._has_mipmaps: bool = False
-        texels = self._texels
+        texels, self._has_mipmaps = self._texels, False
         scaffold = Owner(self.ctx)
         target = scaffold.own(self.ctx.framebuffer(self._art))
         with keeping_framebuffer(self.ctx):
