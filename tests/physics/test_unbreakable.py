@@ -144,7 +144,8 @@ def test_any_sequence_of_controls_can_be_undone(script):
         grabs.append(perform(balloon, control, value))
         world.step(ticks)
         assert np.isfinite(balloon.velocities).all()
-        assert balloon.positions[:, 1].min() > -1e-3
+        dragged_under = any(grab.target[1] < 0 for grab in balloon.grabs)  # See "Limits" in docs/contact.md.
+        assert balloon.positions[:, 1].min() > (-0.01 if dragged_under else -1e-3)
     for grab in filter(None, grabs):
         grab.release()
     balloon.material = replace(MATERIALS["latex"], bounce=0.3)
