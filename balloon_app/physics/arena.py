@@ -21,6 +21,7 @@ from balloon_app.physics.ties import String, untie
 from balloon_app.physics.workspaces import Workspaces
 
 WORK_PER_THREAD = 40_000  # vertex-substeps: with less, waking a thread costs more than it saves
+WORK_PER_MOVER = 1500  # what each costs besides, which is nearly all for a coarse balloon in a pile
 
 
 @cache
@@ -110,7 +111,8 @@ class Arena:
         plan, weather, workspaces = self._plan, self._weather.address, self._workspaces
         if rouse(movers, scenery, self._stamps, weather) or self._reseated:
             plan.make(movers, self._links, weather)
-            workers = max(min(threads, plan.tasks, plan.work // WORK_PER_THREAD), 1)
+            work = plan.work + WORK_PER_MOVER * len(plan.members)
+            workers = max(min(threads, plan.tasks, work // WORK_PER_THREAD), 1)
             most = plan.link_count + len(plan.members) * min(len(scenery), MAX_REPORTS)
             ours, *theirs = workspaces.ready(workers, weather, scenery, most)
             advance = partial(
