@@ -35,6 +35,11 @@ def absorb_rebound(meeting: Record, h: float) -> None:
     parting = dot(read(balloon.nearby.heading) - read(other.nearby.heading), normal)
     if other.nearby.kind == SKIN:
         give, bounce = give + second_give, (bounce + other.nearby.bounce) / 2
+        if balloon.nearby.tie_count and other.nearby.tie_count:
+            # Ties may hold them together, and then a guess that they will part feeds on itself.
+            drift = read(first.velocity) - read(second.velocity)
+            drift += read(balloon.nearby.lag) - read(other.nearby.lag)
+            parting = min(parting, dot(drift, normal))
     elif second.rigid_give > 0:
         parting -= dot(cross(read(other.last_twist), arm), normal)
         give += frame_give(second, arm, normal)

@@ -1,6 +1,7 @@
 """The dog: made by Show me or by a careless player, and then played with."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from balloon_app.toy.rules.command import SimpleAction
 from balloon_app.toy.rules.decorating import ToggleFace
 from balloon_app.toy.rules.keeping.snapshot import take_snapshot
 from balloon_app.toy.rules.saving import from_data, to_data
+from balloon_app.toy.rules.stuffs import bubble
 from balloon_app.toy.rules.twisting.actions import StandUp
 from balloon_app.toy.rules.twisting.guide import guides
 
@@ -57,6 +59,15 @@ def test_show_me_makes_a_dog_that_stands_on_its_feet_and_comes_to_rest(made):
     before = made.points
     made.wait(60)
     assert np.abs(made.points - before).max() < 0.002
+
+
+def test_a_dog_of_dull_rubber_comes_to_rest_too(monkeypatch):
+    monkeypatch.setattr(bubble, "RUBBER", replace(bubble.RUBBER, bounce=0.3))
+    twister = Twister(guide=guides()["dog"])
+    twister.show()
+    twister.wait(180)
+    assert twister.toy.rules.finished and {one.body.material.bounce for one in twister.bubbles} == {0.3}
+    assert max(np.abs(one.body.velocities).max() for one in twister.bubbles) < 0.1
 
 
 def test_a_saved_dog_stands_as_it_stood(made, dog):
