@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from balloon_app.mesh.geometry import unit_rows, volume_gradient
+from balloon_app.mesh.geometry import is_flat, unit_rows, volume_gradient
 from balloon_app.mesh.regions import neck_vertex
 from balloon_app.mesh.skin import Skin
 
@@ -19,7 +19,7 @@ def knot_vertex(skin: Skin) -> int:
     """Underneath; but where that is a belly between legs, on a sharp tip, as on a balloon dog's nose."""
     points, under = skin.vertices, neck_vertex(skin)
     heights = (points[:, 1] - points[:, 1].min()) / np.ptp(points[:, 1])
-    if heights[under] < LOW:
+    if heights[under] < LOW or is_flat(points):  # Sewn sheets have only a valve.
         return under
     reach, normals = TIP * np.ptp(points, axis=0).max(), unit_rows(volume_gradient(points, skin.faces))
 

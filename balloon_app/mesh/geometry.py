@@ -95,3 +95,9 @@ def fitted(vertices: Floats, size: float) -> Floats:
     """Centred on the origin, with a longest side of `size`."""
     low, high = vertices.min(axis=0), vertices.max(axis=0)
     return np.asarray((vertices - (low + high) / 2) * (size / (high - low).max()))
+
+
+def is_flat(vertices: Floats) -> bool:
+    """Whether a skin is two sheets in x-y: no thicker than a thousandth of its width."""
+    sizes = np.ptp(vertices, axis=0)
+    return bool(sizes[2] < 1e-3 * sizes.max())

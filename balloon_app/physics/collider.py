@@ -52,7 +52,7 @@ class Collider:
 
 
 @lru_cache(maxsize=8)
-def _tables_of(layout: Layout) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+def contact_tables(layout: Layout) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
     vertices, faces = layout.skin.vertices, layout.skin.faces
     slots = layout.slot_of[
         faces[layout.sort_near(vertices[faces].mean(axis=1), face_vectors(vertices, faces))]
@@ -65,7 +65,7 @@ def _tables_of(layout: Layout) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
 
 def make_room_for_contact(storage: Storage, layout: Layout) -> None:
     """Give a balloon the arrays that `kernels/collision/nearby.py` describes."""
-    faces, storage["nearby.rest"] = _tables_of(layout)
+    faces, storage["nearby.rest"] = contact_tables(layout)
     storage["nearby.faces"], storage.record["nearby"]["patch_count"] = faces, len(faces)
     storage["nearby.bounds"] = np.zeros((-(-len(faces) // LANES), BOUND_ROWS, LANES), np.float32)
     storage["nearby.pressed"] = np.zeros((len(layout.vertex_at), KEPT_FACES), np.int32)

@@ -81,8 +81,10 @@ class SoftBody(Collider):
         """The matrix that best turns the rest shape into the present one."""
         blocks = self.storage["mesh.state"][:, state.POSITION : state.POSITION + 3]
         left, _, right = np.linalg.svd(blocks.transpose(1, 0, 2).reshape(3, -1) @ self._moments)
-        left[:, 2] *= np.sign(np.linalg.det(left @ right))
-        return left @ right
+        turn = left @ right
+        (a, b, c), (d, e, f), (g, h, i) = turn.tolist()
+        mirrored = a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g) < 0
+        return left * (1, 1, -1) @ right if mirrored else turn
 
     def spread_inertia(self, shares: Floats) -> None:
         self.shares = shares
@@ -112,7 +114,7 @@ class SoftBody(Collider):
             gas["peak_overpressure"] = min(gas["overpressure"], 0.1 * gas["outside"])
             if gas["insistent"]:
                 gas["allowance"] = gas["peak_overpressure"] = max(gas["overpressure"], 0) * PRESSURE_MARGIN
-        record["mesh"]["spacing"] = edge_lengths(offsets, skin.edges).mean()
+        record["mesh"]["spacing"] = record["nearby"]["grain"] = edge_lengths(offsets, skin.edges).mean()
         record["nearby"]["support"], record["form"]["turn"] = 0, self.rotation().T
         record["nearby"]["drift"], record["nearby"]["folded"] = np.inf, False
         self._unmeasured = True

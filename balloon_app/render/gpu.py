@@ -56,7 +56,8 @@ def set_uniforms(program: moderngl.Program, uniforms: Uniforms) -> None:
 
 def refill(buffer: moderngl.Buffer, data: NDArray[Any]) -> None:
     """Replace a buffer's contents without waiting for draws that still read the old ones."""
-    buffer.orphan(max(data.nbytes, 16))
+    # Drivers recycle storage whose size stays the same.
+    buffer.orphan(buffer.size if data.nbytes <= buffer.size else data.nbytes * 3 // 2)
     if data.size:
         buffer.write(np.ascontiguousarray(data))
 

@@ -1,5 +1,6 @@
 """The three quality levels. Importing this loads nothing heavy."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -20,12 +21,17 @@ class Budget:
     moving_divisor: int  # the room is drawn this many times smaller while the camera moves
     shade_divisor: int  # light and shadow on the room are drawn this many times smaller than the picture
     facet_pixels: float  # a skin whose flat faces stray further than this from its curve is subdivided...
-    smoothed_faces: int  # ...as long as it then has no more faces than this
+    smoothed_faces: int  # ...as long as it then has no more faces than this...
+    frame_faces: int  # ...and, in play, no more than its even share of these
+
+    def splits(self, faces: int) -> int:
+        """How often a skin of this many faces may be subdivided."""
+        return max(int(math.log(max(self.smoothed_faces, 1) / faces, 4)), 0)
 
 
 BUDGETS = {
-    #                   samples texels rays moving shade facet faces
-    Quality.LOW:    Budget(0,    896,   1,   2,     4,    0.7,  6_000),
-    Quality.MEDIUM: Budget(4,    1280,  2,   1,     2,    0.2,  25_000),
-    Quality.HIGH:   Budget(8,    1792,  4,   1,     1,    0.1,  25_000),
+    #                   samples texels rays moving shade facet faces   frame
+    Quality.LOW:    Budget(0,    896,   1,   2,     4,    0.7,  6_000,  40_000),
+    Quality.MEDIUM: Budget(4,    1280,  2,   1,     2,    0.2,  25_000, 70_000),
+    Quality.HIGH:   Budget(8,    1792,  4,   1,     1,    0.1,  25_000, 100_000),
 }  # fmt: skip

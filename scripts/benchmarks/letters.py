@@ -10,20 +10,16 @@ from measuring import Stepping, pin_to_one_core, print_heading, print_machine, p
 from balloon_app import Foil, Skin, World
 from balloon_app.making.letters import characters, letter
 from balloon_app.shell.launch import Launch
-from balloon_app.toy.rules.banner.edits import Glyph, Spell
 from balloon_app.toy.rules.card import Card
 from balloon_app.toy.rules.card_play import CardPlay
-from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.keeping.snapshot import take_snapshot
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.studio.composing import compose
-from balloon_app.toy.studio.patterns import cut_letter
 
 TEXT = "HAPPY BIRTHDAY"
 HEIGHT = 0.35  # m
 TICKS = 40
 PUMPING_TICKS = 120
-TYPING_TICKS = 12  # between two keys
 DRIFT = (0, 0, 0.3)  # m/s, which keeps a balloon from falling asleep
 
 
@@ -62,20 +58,6 @@ class Swaying:
         self._play.tick()
 
 
-def adding_times() -> list[float]:
-    """Milliseconds of the window's thread for each letter, from its pattern to the end of its first tick."""
-    toy, glyphs, times = Toy(), {}, []
-    for count, character in enumerate(TEXT, 1):
-        pattern = cut_letter(character, None)
-        started = time.process_time()
-        glyphs[character] = Glyph.of(*pattern)
-        toy.tick(Command(actions=(Spell(tuple(TEXT[:count]), glyphs),)))
-        times.append(1e3 * (time.process_time() - started))
-        for _ in range(TYPING_TICKS):
-            toy.tick(Command())
-    return times
-
-
 def main() -> None:
     pin_to_one_core()
     print_machine()
@@ -93,9 +75,6 @@ def main() -> None:
         f"{np.median(list(seconds.values())):.2f}",
         f"{slowest}, {seconds[slowest]:.2f} s",
     )
-    times = np.min([adding_times() for _ in range(3)], axis=0)
-    print_heading(f"Typing {TEXT}", "Median ms", "Slowest ms")
-    print_row("A tick that adds a letter", f"{np.median(times):.1f}", f"{times.max():.1f}")
     print_heading(f"{TEXT}, all awake", "ms a tick", "Ticks of the default ball")
     pairs: dict[str, list[Callable[[], Stepping]]] = {
         "The solver": [ball, banner],

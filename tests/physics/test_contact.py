@@ -238,3 +238,15 @@ def test_an_obstacle_that_moves_too_fast_jumps_over_a_balloon(speed, struck):
     wall.position = (-0.3 + speed / 60, 0, 0)
     world.step()
     assert (balloon.velocity[0] > 1) == struck
+
+
+def test_a_newcomer_does_not_hurry_the_balloon_beside_it():
+    """An island shares its substeps, so one that asked for more would change the other's wobble."""
+    skin, paths = Skin.icosphere(2), []
+    for places in ([(0, 0, 0)], [(0, 0, 0), (0, 0, 0.305)]):
+        world = World(gravity=(0, 0, 0), floor=None, air=False)
+        first, *_ = (world.add(skin, position=place) for place in places)
+        first.set_state(skin.vertices * (1.1, 0.95, 0.95), np.broadcast_to((2.0, 0, 0), skin.vertices.shape))
+        world.step()
+        paths.append(first.positions)
+    assert paths[1] == approx(paths[0], abs=1e-7)

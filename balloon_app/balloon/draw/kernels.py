@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.base.jit import kernel
+from balloon_app.base.jit import inline, kernel
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.int32]
@@ -28,18 +28,22 @@ BOWED_CORNERS = np.vstack(
 LEAST_BOW = 0.25  # px
 
 
+@inline
+def _face_vector(vertices: Floats, a: int, b: int, c: int) -> tuple[float, float, float]:
+    """Its normal times twice its area."""
+    x, y, z = vertices[a, 0], vertices[a, 1], vertices[a, 2]
+    ux, uy, uz = vertices[b, 0] - x, vertices[b, 1] - y, vertices[b, 2] - z
+    wx, wy, wz = vertices[c, 0] - x, vertices[c, 1] - y, vertices[c, 2] - z
+    return uy * wz - uz * wy, uz * wx - ux * wz, ux * wy - uy * wx
+
+
 @kernel
-def measure_faces(vertices: Floats, faces: Indices, face_vectors: Floats, areas: Floats) -> None:
-    """Fill in each face's normal times twice its area, and each vertex's normal and share of the area."""
+def measure_faces(vertices: Floats, faces: Indices, areas: Floats) -> None:
+    """Fill in each vertex's normal and share of the area."""
     for v in range(len(areas)):
         areas[v] = vertices[v, NORMAL] = vertices[v, NORMAL + 1] = vertices[v, NORMAL + 2] = 0.0
     for f in range(len(faces)):
-        a, b, c = faces[f, 0], faces[f, 1], faces[f, 2]
-        x, y, z = vertices[a, 0], vertices[a, 1], vertices[a, 2]
-        ux, uy, uz = vertices[b, 0] - x, vertices[b, 1] - y, vertices[b, 2] - z
-        wx, wy, wz = vertices[c, 0] - x, vertices[c, 1] - y, vertices[c, 2] - z
-        x, y, z = uy * wz - uz * wy, uz * wx - ux * wz, ux * wy - uy * wx
-        face_vectors[f, 0], face_vectors[f, 1], face_vectors[f, 2] = x, y, z
+        x, y, z = _face_vector(vertices, faces[f, 0], faces[f, 1], faces[f, 2])
         doubled_area = math.sqrt(x * x + y * y + z * z)
         # Faces count alike, whatever their size: by area, a spike's long faces would streak its foot.
         weight = 1 / (doubled_area + TINY)
@@ -72,25 +76,35 @@ def measure_skin(vertices: Floats, rings: Indices, areas: Floats, rest_areas: Fl
 
 
 @kernel
-def relax(vertices: Floats, rings: Indices, first: int, last: int, scratch: Floats) -> None:
-    """Average columns `first` to `last` over each vertex's ring."""
-    for column in range(first, last + 1):
-        for v in range(len(rings)):
-            total = vertices[v, column]
-            for slot in range(rings.shape[1]):
-                total += vertices[rings[v, slot], column]
-            scratch[v] = total / (rings.shape[1] + 1)
-        for v in range(len(rings)):
-            vertices[v, column] = scratch[v]
+def relax(vertices: Floats, rings: Indices, normals: bool, scratch: Floats) -> None:
+    """Average stretch and hollowness over each vertex's ring, and perhaps its normal. `scratch` is (n, 5)."""
+    share = np.float32(1 / (rings.shape[1] + 1))
+    for v in range(len(rings)):
+        x, y, z = vertices[v, NORMAL], vertices[v, NORMAL + 1], vertices[v, NORMAL + 2]
+        stretch, hollow = vertices[v, STRETCH], vertices[v, HOLLOW]
+        for slot in range(rings.shape[1]):
+            o = rings[v, slot]
+            x, y, z = x + vertices[o, NORMAL], y + vertices[o, NORMAL + 1], z + vertices[o, NORMAL + 2]
+            stretch, hollow = stretch + vertices[o, STRETCH], hollow + vertices[o, HOLLOW]
+        scratch[v, 0], scratch[v, 1], scratch[v, 2], scratch[v, 3], scratch[v, 4] = x, y, z, stretch, hollow
+    for v in range(len(rings)):
+        for column in range(NORMAL if normals else STRETCH, HOLLOW + 1):
+            vertices[v, column] = scratch[v, column - NORMAL] * share
 
 
 @kernel
-def face_the_eye(vertices: Floats, faces: Indices, face_vectors: Floats, eye: Floats, facing: Floats) -> None:
-    """Fill in a number for each face that is positive if the eye sees its outside."""
-    for f in range(len(faces)):
-        facing[f] = 0.0
+def split_edges(vertices: Floats, hinges: Indices, out: Floats) -> None:
+    """Write a vertex for the middle of each edge, on the cubic that the normals at its ends describe."""
+    for h in range(len(hinges)):
+        a, b = hinges[h, 0], hinges[h, 1]
+        for column in range(VERTEX_COLUMNS):
+            out[h, column] = np.float32(0.5) * (vertices[a, column] + vertices[b, column])
+        leaving = arriving = 0.0
         for axis in range(3):
-            facing[f] += face_vectors[f, axis] * (eye[axis] - vertices[faces[f, 0], axis])
+            leaving += (vertices[b, axis] - vertices[a, axis]) * vertices[a, NORMAL + axis]
+            arriving += (vertices[b, axis] - vertices[a, axis]) * vertices[b, NORMAL + axis]
+        for axis in range(3):
+            out[h, axis] += (arriving * vertices[b, NORMAL + axis] - leaving * vertices[a, NORMAL + axis]) / 8
 
 
 @kernel
@@ -135,13 +149,22 @@ def feather_outline(
 
 
 @kernel
-def list_seen_faces(faces: Indices, facing: Floats, above: float, base: int, out: Indices) -> int:
-    """Copy the faces whose `facing` is above a threshold, adding `base` to their indices."""
+def list_seen_faces(
+    vertices: Floats, faces: Indices, eye: Floats, two_sided: bool, base: int, facing: Floats, out: Indices
+) -> int:
+    """Copy the faces that the eye sees, adding `base` to their indices, and return how many there are.
+
+    `facing` gets a number for each face that is positive if the eye sees its outside.
+    """
     count = 0
     for f in range(len(faces)):
-        for corner in range(3):
-            out[count, corner] = faces[f, corner] + base
-        count += facing[f] > above
+        a, b, c = faces[f, 0], faces[f, 1], faces[f, 2]
+        x, y, z = _face_vector(vertices, a, b, c)
+        facing[f] = (
+            x * (eye[0] - vertices[a, 0]) + y * (eye[1] - vertices[a, 1]) + z * (eye[2] - vertices[a, 2])
+        )
+        out[count, 0], out[count, 1], out[count, 2] = a + base, b + base, c + base
+        count += two_sided | (facing[f] > 0)
     return count
 
 

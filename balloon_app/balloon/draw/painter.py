@@ -1,8 +1,8 @@
 """Draws balloons and their scraps, in any surroundings."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import moderngl
@@ -15,8 +15,8 @@ from balloon_app.balloon.decor.home import home_skin
 from balloon_app.balloon.draw.ink import INK_DEFINES, InkSheet, InkSheets, decoration_uniforms
 from balloon_app.balloon.draw.kernels import HOME
 from balloon_app.balloon.draw.knot import funnelled, knot_surface
-from balloon_app.balloon.draw.surface import SLACK, Batch, Span, Spans, Surface
-from balloon_app.balloon.draw.topology import Topology
+from balloon_app.balloon.draw.surface import SLACK, Batch, DrawnMesh, Span, Spans, Surface
+from balloon_app.balloon.draw.topology import Topology, topology_of
 from balloon_app.balloon.draw.torn import torn_surfaces
 from balloon_app.balloon.draw.twists import tube_ends
 from balloon_app.balloon.draw.wrinkles import wrinkled
@@ -86,12 +86,19 @@ class BalloonPainter(Owner):
         self._topologies: dict[int, tuple[object, Topology]] = {}
 
     def upload(
-        self, balloons: Sequence[BalloonView], scraps: Sequence[ScrapView], view: View, budget: Budget
+        self,
+        balloons: Sequence[BalloonView],
+        scraps: Sequence[ScrapView],
+        view: View,
+        budget: Budget,
+        live: bool = True,
     ) -> list[DrawnSkin]:
-        """Send this frame's meshes to GL. The bodies come back farthest first."""
+        """Send this frame's meshes to GL, farthest first. Only one that is not `live` has time to smooth all."""
         self._batch.clear()
         self._sheets.begin_frame()
         bodies = [self._scrap(scrap, view) for scrap in scraps if len(scrap.faces)]
+        if live and budget.frame_faces < budget.smoothed_faces * len(balloons):
+            budget = replace(budget, smoothed_faces=budget.frame_faces // len(balloons))
         for balloon, near in zip(balloons, _neighbours(balloons, view), strict=True):
             bodies.append(self._balloon(balloon, near, view, budget))
         while len(self._topologies) > len(bodies) + SPARE_TOPOLOGIES:
@@ -116,16 +123,18 @@ class BalloonPainter(Owner):
             _render(array, body.spans.feather)
 
     def _balloon(self, balloon: BalloonView, near: NDArray[Any], view: View, budget: Budget) -> DrawnSkin:
-        topology = self._topology(balloon.skin.vertices, balloon.skin.faces)
+        topology = self._topology(balloon.skin.faces, partial(topology_of, balloon.skin))
         paint, colour = _paint(balloon.colour, balloon.skin.colours if balloon.painted else None)
         points = funnelled(balloon, topology.home) if balloon.funnel else balloon.positions
-        surface = drawn = Surface(topology, points, paint)
+        surface = Surface(topology, points, paint)
         surface.measure_skin(balloon.radius)
+        drawn: DrawnMesh = surface
         center = np.array(balloon.center)
         pixels = balloon.radius / (view.pixel_angle * max(norm(center - view.eye), 1e-3))
-        corners = (surface.bulge(balloon.radius) / balloon.radius + CREASING * balloon.slack) * pixels
-        while corners > budget.facet_pixels and 4 * len(drawn.topology.faces) <= budget.smoothed_faces:
-            drawn, corners = drawn.subdivided(), corners / 4
+        if splits := budget.splits(len(topology.faces)):
+            corners = (surface.bulge(balloon.radius) / balloon.radius + CREASING * balloon.slack) * pixels
+            for split in range(splits):
+                drawn = drawn.subdivided() if corners / 4**split > budget.facet_pixels else drawn
         if balloon.slack:
             surface = drawn = wrinkled(drawn, balloon)
         if balloon.ends:
@@ -163,7 +172,8 @@ class BalloonPainter(Owner):
 
     def _scrap(self, scrap: ScrapView, view: View) -> DrawnSkin:
         paint, colour = _paint(scrap.colour, scrap.colours)
-        surface = Surface(self._topology(scrap.positions, scrap.faces), scrap.positions, paint)
+        topology = self._topology(scrap.faces, partial(Topology, scrap.positions, scrap.faces))
+        surface = Surface(topology, scrap.positions, paint)
         stretch = np.sqrt(surface.areas.sum() / (4 * np.pi)) / BALLOON_RADIUS
         center = scrap.positions.mean(axis=0, dtype=np.float64)
         uniforms = {
@@ -186,9 +196,9 @@ class BalloonPainter(Owner):
         flash = 1.5 * BALLOON_RADIUS * max(float(stretch) - SLACK, 0.0) if scrap.look.glows else 0.0
         return DrawnSkin(surface, center, flash, scrap.look, colour, spans, uniforms, ink=ink)
 
-    def _topology(self, rest: NDArray[Any], faces: NDArray[Any]) -> Topology:
+    def _topology(self, faces: NDArray[Any], make: Callable[[], Topology]) -> Topology:
         """Found by the identity of `faces`, which is held so that its id cannot be reused."""
-        entry = self._topologies.pop(id(faces), None) or (faces, Topology(rest, faces))
+        entry = self._topologies.pop(id(faces), None) or (faces, make())
         self._topologies[id(faces)] = entry
         return entry[1]
 
@@ -218,7 +228,9 @@ def warm_up_painter() -> Surface:
     corners = np.vstack([np.zeros(3), np.eye(3)])
     surface = Surface(Topology(corners, [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)]), corners)
     surface.measure_skin(1.0)
-    Batch().add([surface], View(np.eye(4), np.ones(3), np.eye(3), (1.0, 1.0), (1, 1), 0.0, np.eye(3)[1]))
+    Batch().add(
+        [surface.subdivided()], View(np.eye(4), np.ones(3), np.eye(3), (1.0, 1.0), (1, 1), 0.0, np.eye(3)[1])
+    )
     return surface
 
 

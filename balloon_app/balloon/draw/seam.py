@@ -3,15 +3,9 @@
 import numpy as np
 
 from balloon_app.balloon.draw.kernels import Floats, Indices
-from balloon_app.mesh.geometry import unit_rows
+from balloon_app.mesh.geometry import is_flat, unit_rows
 
-FLAT = 1e-3  # of its width: a skin no thicker is two sheets
 SAMPLES = np.arange(6)[:, None, None] / 6  # along each edge of the rim
-
-
-def is_flat(rest: np.ndarray) -> bool:
-    sizes = np.ptp(rest, axis=0)
-    return bool(sizes[2] < FLAT * sizes.max())
 
 
 def rim_edges(rest: np.ndarray, hinges: Indices) -> Indices:

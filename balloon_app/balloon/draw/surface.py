@@ -22,35 +22,63 @@ from balloon_app.render.view import View
 Span = tuple[int, int]  # the first triangle of a run, and how many there are
 SLACK = 0.35  # the stretch of rubber that holds no gas
 HEM = (-0.01, 0.032)  # of the skin's mean radius: from where to where, outside its rim
+_HEM_REACHES = np.array(2 * HEM, np.float32)[:, None, None]  # for its front, and its back
 FEATHER_TRIANGLES = np.array([(0, 2, 1), (1, 2, 3)], np.int32)
 
 
-class Surface:
+class DrawnMesh:
     """One mesh at one instant, with what shading needs at each vertex."""
 
-    def __init__(self, topology: Topology, positions: ArrayLike, paint: ArrayLike | None = None) -> None:
-        """`paint` is linear colour: one, or one for each vertex. Without it, white."""
-        self.topology = topology
-        self.vertices = topology.blank.copy()
-        self.vertices[:, :3] = positions
-        if paint is not None:
-            self.vertices[:, PAINT:] = np.asarray(paint, np.float32)
-        self.areas = np.empty(len(topology.rest), np.float32)
-        self.face_vectors = np.empty((len(topology.faces), 3), np.float32)
-        kernels.measure_faces(self.vertices, topology.faces, self.face_vectors, self.areas)
+    def __init__(self, topology: Topology, vertices: Floats) -> None:
+        self.topology, self.vertices = topology, vertices
 
     @property
     def normals(self) -> Floats:
         """Unit length or a little less."""
         return self.vertices[:, NORMAL : NORMAL + 3]
 
+    def hem(self) -> "Surface":
+        """The flat margin that is left where two sheets are welded."""
+        rim, topology = self.topology.hem
+        rows = self.vertices[rim]
+        outward = rows[:, NORMAL : NORMAL + 3] * self.topology.rest_radius
+        hem = Surface(topology, (rows[:, :3] + _HEM_REACHES * outward).reshape(-1, 3))
+        hem.vertices.reshape(4, len(rim), -1)[..., HOME:] = rows[:, HOME:]
+        return hem
+
+    def subdivided(self) -> "DrawnMesh":
+        """Four times the faces, which follow the curve that its normals describe."""
+        topology, count = self.topology.finer, len(self.vertices)
+        finer = DrawnMesh(topology, np.empty((len(topology.rest), VERTEX_COLUMNS), np.float32))
+        finer.vertices[:count] = self.vertices
+        kernels.split_edges(self.vertices, self.topology.hinges, finer.vertices[count:])
+        finer.relax(normals=True)
+        return finer
+
+    def relax(self, normals: bool) -> None:
+        scratch = np.empty((len(self.vertices), HOLLOW + 1 - NORMAL), np.float32)
+        kernels.relax(self.vertices, self.topology.rings, normals, scratch)
+
+
+class Surface(DrawnMesh):
+    """A mesh whose normals and areas are measured from its positions."""
+
+    def __init__(self, topology: Topology, positions: ArrayLike, paint: ArrayLike | None = None) -> None:
+        """`paint` is linear colour: one, or one for each vertex. Without it, white."""
+        super().__init__(topology, topology.blank.copy())
+        self.vertices[:, :3] = positions
+        if paint is not None:
+            self.vertices[:, PAINT:] = np.asarray(paint, np.float32)
+        self.areas = np.empty(len(topology.rest), np.float32)
+        kernels.measure_faces(self.vertices, topology.faces, self.areas)
+
     def measure_skin(self, radius: float) -> None:
         """Find where the skin is stretched and where it is hollow, and smooth out the mesh's grain."""
-        rings, scratch = self.topology.rings, np.empty_like(self.areas)
+        rings = self.topology.rings
         kernels.measure_skin(self.vertices, rings, self.areas, self.topology.rest_areas, float(radius))
-        kernels.relax(self.vertices, rings, NORMAL, HOLLOW, scratch)
+        self.relax(normals=True)
         for _ in range(min(len(rings) // 1000, 4)):
-            kernels.relax(self.vertices, rings, STRETCH, HOLLOW, scratch)
+            self.relax(normals=False)
 
     def balls(self) -> Floats:
         """Rows of centre and radius: a few balls that together have this shape and area, roughly."""
@@ -69,29 +97,6 @@ class Surface:
         self.vertices[:, STRETCH] = np.interp(np.asarray(amounts), (0.0, 1.0), (joint[STRETCH], SLACK))
         self.vertices[:, HOME : HOME + 3] = joint[HOME : HOME + 3]
         self.vertices[:, SEAM:] = joint[SEAM:]
-
-    def hem(self) -> "Surface":
-        """The flat margin that is left where two sheets are welded."""
-        rim, topology = self.topology.hem
-        rows = self.vertices[rim]
-        outward = rows[:, NORMAL : NORMAL + 3] * self.topology.rest_radius
-        hem = Surface(topology, np.vstack([rows[:, :3] + reach * outward for reach in 2 * HEM]))
-        hem.vertices[:, HOME:] = np.tile(rows[:, HOME:], (4, 1))
-        return hem
-
-    def subdivided(self) -> "Surface":
-        """Four times the faces, each new vertex lying on the cubic that its edge's normals describe."""
-        start, end = (self.vertices.take(self.topology.hinges[:, side], axis=0) for side in (0, 1))
-        middle = 0.5 * (start + end)
-        edge = end[:, :3] - start[:, :3]
-        for vertex, sign in ((start, -1 / 8), (end, 1 / 8)):
-            normal = vertex[:, NORMAL : NORMAL + 3]
-            middle[:, :3] += normal * (sign * np.einsum("ij,ij->i", edge, normal))[:, None]
-        vertices = np.vstack([self.vertices, middle])
-        finer = Surface(self.topology.finer, vertices[:, :3])
-        finer.vertices = vertices
-        kernels.relax(vertices, finer.topology.rings, NORMAL, HOLLOW, np.empty_like(finer.areas))
-        return finer
 
 
 @dataclass(frozen=True)
@@ -120,7 +125,9 @@ class Batch:
     def triangles(self) -> kernels.Indices:
         return self._triangles[: self._triangle_count]
 
-    def add(self, surfaces: list[Surface], view: View, two_sided: bool = False, sort: bool = False) -> Spans:
+    def add(
+        self, surfaces: list[DrawnMesh], view: View, two_sided: bool = False, sort: bool = False
+    ) -> Spans:
         """Append surfaces that are shaded alike. `sort` puts far faces first, for near ones to blend over."""
         self._reserve(surfaces)
         eye = view.eye.astype(np.float32)
@@ -147,18 +154,17 @@ class Batch:
         self._triangle_count += count
         return Spans(body, (first, count))
 
-    def _add_body(self, surface: Surface, eye: Floats, two_sided: bool) -> Floats:
+    def _add_body(self, surface: DrawnMesh, eye: Floats, two_sided: bool) -> Floats:
         faces, base = surface.topology.faces, self._vertex_count
         facing = np.empty(len(faces), np.float32)
-        kernels.face_the_eye(surface.vertices, faces, surface.face_vectors, eye, facing)
         self._vertex_count += len(surface.vertices)
         self._vertices[base : self._vertex_count] = surface.vertices
         self._triangle_count += kernels.list_seen_faces(
-            faces, facing, -np.inf if two_sided else 0.0, base, self._triangles[self._triangle_count :]
+            surface.vertices, faces, eye, two_sided, base, facing, self._triangles[self._triangle_count :]
         )
         return facing
 
-    def _reserve(self, surfaces: list[Surface]) -> None:
+    def _reserve(self, surfaces: list[DrawnMesh]) -> None:
         """Make room for a quad on every edge, which is far more than an outline needs."""
         hinges = sum(len(surface.topology.hinges) for surface in surfaces)
         vertices = self._vertex_count + sum(len(surface.vertices) for surface in surfaces) + 4 * hinges

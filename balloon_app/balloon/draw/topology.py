@@ -1,6 +1,6 @@
 """How a mesh's faces and vertices adjoin. The mesh may be open, as torn scraps are."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from balloon_app.balloon.draw.kernels import HOLLOW, HOME, PAINT, SEAM, VERTEX_COLUMNS, Floats, Indices
 from balloon_app.balloon.draw.seam import rim_edges, seam_places
 from balloon_app.mesh.geometry import enclosed_volume, vertex_areas
+from balloon_app.mesh.skin import Skin
 
 MAX_RING = 8  # neighbours kept for each vertex
 LOBES = 10  # balls that stand in for a shape that is not round
@@ -18,22 +19,43 @@ class Topology:
     def __init__(self, rest: ArrayLike, faces: ArrayLike) -> None:
         self.rest = np.array(rest, dtype=np.float64)
         self.faces = np.array(faces, dtype=np.int32, order="C")
-        areas = np.maximum(vertex_areas(self.rest, self.faces.astype(np.int64)), 1e-20)
-        self.rest_areas = areas.astype(np.float32)
-        self.rest_edge = float(np.sqrt(areas.mean() / 0.866))  # m, if the faces were equilateral
         offsets = self.rest - self.rest.mean(axis=0)
         self.rest_radius = max(float(np.linalg.norm(offsets, axis=1).mean()), 1e-9)
         self.home = (offsets / self.rest_radius).astype(np.float32)  # where patterns are painted
-        distances = np.linalg.norm(self.home, axis=1)
+        self.hinges, self._face_hinges = _hinges(self.faces, len(self.rest))
+        self.rings = _rings(self.hinges, len(self.rest))
+
+    # A subdivided mesh is large, and needs little of what follows.
+
+    @cached_property
+    def rest_areas(self) -> Floats:
+        return np.maximum(vertex_areas(self.rest, self.faces.astype(np.int64)), 1e-20).astype(np.float32)
+
+    @cached_property
+    def rest_edge(self) -> float:
+        """In m, if the faces were equilateral."""
+        return float(np.sqrt(self.rest_areas.mean() / 0.866))
+
+    @cached_property
+    def round(self) -> bool:
         fullness = enclosed_volume(self.home.astype(np.float64), self.faces.astype(np.int64)) / (
             4 / 3 * np.pi
         )
-        self.round = bool(distances.std() < ROUND and fullness > 0.8)  # A ring's radius is even, too.
-        self.rest_reach = self.rest_radius * float(np.percentile(distances, 85))  # m, holding most of it
-        self.hinges, self._face_hinges = _hinges(self.faces, len(self.rest))
-        self.rings = _rings(self.hinges, len(self.rest))
-        self.rim = rim_edges(self.rest, self.hinges)
-        self.seam = seam_places(self.home, self.rim)
+        even = np.linalg.norm(self.home, axis=1).std() < ROUND
+        return bool(even and fullness > 0.8)  # A ring's radius is even, too.
+
+    @cached_property
+    def rest_reach(self) -> float:
+        """The radius that holds most of it, in m."""
+        return self.rest_radius * float(np.percentile(np.linalg.norm(self.home, axis=1), 85))
+
+    @cached_property
+    def rim(self) -> Indices:
+        return rim_edges(self.rest, self.hinges)
+
+    @cached_property
+    def seam(self) -> Floats:
+        return seam_places(self.home, self.rim)
 
     @cached_property
     def blank(self) -> Floats:
@@ -52,13 +74,13 @@ class Topology:
 
         Those are the inner and the outer edge of its front, and then of its back.
         """
-        around = np.stack([self.faces, np.roll(self.faces, -1, axis=1)], axis=2)
-        around = around[self.rest[self.faces, 2].sum(axis=1) > 0]
+        faces = self.faces[self.rest[self.faces, 2].sum(axis=1) > 0]
+        around = np.stack([faces, np.roll(faces, -1, axis=1)], axis=2)
         vertices, ends = np.unique(around[(self.rest[around, 2] == 0).all(axis=2)], return_inverse=True)
         (a, b), count = ends.reshape(-1, 2).T, len(vertices)
         front = np.stack([b, a, a + count, b, a + count, b + count], axis=1).reshape(-1, 3)
         rest = np.tile(self.rest[vertices], (4, 1))
-        rest[:, 2] = np.repeat([1, 2, 3, 4], count) * self.rest_edge  # Only its faces matter.
+        rest[:, 2] = np.repeat([1, 2, 3, 4], count) * self.rest_radius / 10  # Only its faces matter.
         return vertices.astype(np.int32), Topology(rest, np.vstack([front, front[:, ::-1] + 2 * count]))
 
     @cached_property
@@ -75,6 +97,11 @@ class Topology:
         ab, bc, ca = self._face_hinges.T + len(self.rest)
         faces = np.stack([a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca], axis=1).reshape(-1, 3)
         return Topology(np.vstack([self.rest, self.rest[self.hinges[:, :2]].mean(axis=1)]), faces)
+
+
+@lru_cache(maxsize=8)
+def topology_of(skin: Skin) -> Topology:
+    return Topology(skin.vertices, skin.faces)
 
 
 def spread_points(points: NDArray[np.float64], count: int) -> list[int]:

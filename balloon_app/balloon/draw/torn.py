@@ -6,13 +6,15 @@ import numpy as np
 
 from balloon_app.balloon.draw.kernels import NORMAL, STRETCH
 from balloon_app.balloon.draw.knot import knot_surface
-from balloon_app.balloon.draw.seam import is_flat
-from balloon_app.balloon.draw.surface import SLACK, Surface
+from balloon_app.balloon.draw.surface import SLACK, DrawnMesh, Surface
 from balloon_app.balloon.views import USUAL_STRETCH, Points, ScrapView
+from balloon_app.mesh.geometry import is_flat
 from balloon_app.render.view import View
 
+KNOTTED_ABOVE = 30.0  # px of the whole balloon's radius, under which a knot is a speck among the scraps
 
-def torn_surfaces(scrap: ScrapView, surface: Surface, view: View) -> list[Surface]:
+
+def torn_surfaces(scrap: ScrapView, surface: Surface, view: View) -> list[DrawnMesh]:
     """Shade `surface` as the scraps are stretched, and add the knot that stays on one of them."""
     vertices = surface.vertices
     vertices[:, STRETCH] = 1.0 if scrap.stretches is None else np.maximum(scrap.stretches, SLACK)
@@ -22,15 +24,17 @@ def torn_surfaces(scrap: ScrapView, surface: Surface, view: View) -> list[Surfac
     if whole is None or scrap.size <= 0:
         return [surface]
     pixels = whole.radius / (view.pixel_angle * max(float(np.linalg.norm(whole.center - view.eye)), 1e-3))
+    drawn = surface if scrap.parted is None else _rounded(surface, scrap.parted)
+    if pixels < KNOTTED_ABOVE or is_flat(whole.skin.vertices):
+        return [drawn]
     stump = replace(whole, neck=scrap.neck, pressure=0.0, radius=whole.radius * scrap.size)
     if whole.inflation <= 1 / USUAL_STRETCH:  # Film is torn as unstretched, but had not shrunk.
         stump = replace(stump, inflation=1.0)
-    knot = None if is_flat(whole.skin.vertices) else knot_surface(stump, surface, pixels, 0.0)
-    drawn = surface if scrap.parted is None else _rounded(surface, scrap.parted)
+    knot = knot_surface(stump, surface, pixels, 0.0)
     return [knot, drawn] if knot else [drawn]
 
 
-def _rounded(surface: Surface, parted: Points) -> Surface:
+def _rounded(surface: Surface, parted: Points) -> DrawnMesh:
     """Four times the faces, with the corners cut off the edges that have parted."""
     hinges, count = surface.topology.hinges, len(parted)
     finer = surface.subdivided()

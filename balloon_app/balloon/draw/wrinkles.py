@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from balloon_app.balloon.draw.kernels import HOLLOW, NORMAL, STRETCH, Floats
-from balloon_app.balloon.draw.surface import SLACK, Surface
+from balloon_app.balloon.draw.surface import SLACK, DrawnMesh, Surface
 from balloon_app.balloon.draw.topology import Topology
 from balloon_app.balloon.views import BalloonView
 
@@ -14,7 +14,7 @@ RUCK = 0.13  # radii by which both layers together rise off the floor, here and 
 PLEATS = 4  # pairs, that run from the neck
 
 
-def wrinkled(surface: Surface, balloon: BalloonView) -> Surface:
+def wrinkled(surface: DrawnMesh, balloon: BalloonView) -> Surface:
     folds, amount = _folds(surface.topology), balloon.slack * balloon.radius
     points = surface.vertices[:, :3] + surface.normals * (DEPTH * amount * folds)[:, None]
     x, y, _ = ((points - balloon.center) @ balloon.rotation / balloon.radius).T

@@ -3,13 +3,15 @@
 import numpy as np
 
 from balloon_app.balloon.arithmetic import unit
-from balloon_app.render.strokes import Rows, segments
+from balloon_app.render.strokes import COLUMNS, Rows, segments
 from balloon_app.render.view import View, axes_round
 from balloon_app.toy.rules.frame import PointerView
 
 GLOVE, STITCHING = (1.0, 0.99, 0.97, 1.0), (0.62, 0.58, 0.68, 1.0)
 SHADE = (0.6, 0.55, 0.64, 1.0)  # what a colour is multiplied by at the outline
 LAYERS = 10
+_STEPS = np.linspace(0, 1, LAYERS)[:, None, None]
+_THINNING, _SHADING = 0.8 * _STEPS**1.6, np.add(SHADE, np.subtract(1, SHADE) * _STEPS**0.7)
 YELLOW, TEAL, PALE = (1.0, 0.76, 0.28, 1.0), (0.12, 0.64, 0.61, 1.0), (0.62, 0.9, 0.86, 1.0)
 
 # In finger radii, back from the fingertip and towards the thumb: two ends, each with its radius.
@@ -44,14 +46,11 @@ FAN_TURNS = 31.0  # rad/s
 def _rounded(starts: Rows, ends: Rows, radii: Rows, colour: tuple[float, ...], view: View) -> list[Rows]:
     """Rods that look round: ever paler and thinner strokes, each a little nearer to the light."""
     light = (view.axes[1] - view.axes[0] / 2) * 0.42
-    rows = []
-    for step in np.linspace(0, 1, LAYERS):
-        gone = 0.8 * step**1.6
-        paint = np.multiply(colour, np.add(SHADE, np.subtract(1, SHADE) * step**0.7))
-        first, last = (radius[..., None] * gone * light for radius in radii)
-        left = radii * (1 - gone)
-        rows.append(segments(starts + first, ends + last, left[0], left[1], paint))
-    return rows
+    first, last = (radius[:, None] * _THINNING * light for radius in radii)
+    rows = np.empty((LAYERS, len(np.atleast_2d(starts)), COLUMNS))
+    rows[..., :3], rows[..., 4:7], rows[..., 8:] = starts + first, ends + last, _SHADING * colour
+    rows[..., 3:8:4] = radii.T * (1 - _THINNING)
+    return [rows.reshape(-1, COLUMNS)]
 
 
 def hand(pointer: PointerView, view: View, pinching: bool) -> Rows:

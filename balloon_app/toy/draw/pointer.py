@@ -47,16 +47,19 @@ def _strokes(sign: Sign, pointer: PointerView, view: View) -> Rows:
 def _breeze(pointer: PointerView, time: float) -> Rows:
     """Wisps that corkscrew away from the fan, spreading and fading."""
     axes = axes_round(np.array(pointer.direction) / max(float(np.linalg.norm(pointer.direction)), 1e-9))
-    along = np.linspace(0, 1, WISP_POINTS)
-    rows = []
-    for wisp in range(WISPS):
-        trip, progress = divmod(time * BREEZE_RATE + wisp * 0.618, 1.0)
-        travel = 0.8 * progress**1.5 + (0.1 + 0.1 * progress) * along
-        angles = 2.4 * wisp + 1.3 * trip + 3.4 * travel
-        spread = pointer.radius * (0.35 + 1.2 * travel) * (0.45 + 0.55 * (wisp * 0.37 % 1))
-        local = np.stack([spread * np.cos(angles), spread * np.sin(angles), BREEZE_LENGTH * travel], axis=1)
-        opacity = 0.8 * np.sin(np.pi * progress)
-        rows.append(
-            path(local @ axes + pointer.position, 0.0022 * np.sin(np.pi * along**2), (*WHITE, opacity))
-        )
-    return np.vstack(rows)
+    along, wisps = np.linspace(0, 1, WISP_POINTS), np.arange(WISPS)[:, None]
+    trips, progress = np.divmod(time * BREEZE_RATE + wisps * 0.618, 1.0)
+    travel = 0.8 * progress**1.5 + (0.1 + 0.1 * progress) * along
+    angles = 2.4 * wisps + 1.3 * trips + 3.4 * travel
+    spread = pointer.radius * (0.35 + 1.2 * travel) * (0.45 + 0.55 * (wisps * 0.37 % 1))
+    local = np.stack([spread * np.cos(angles), spread * np.sin(angles), BREEZE_LENGTH * travel], axis=2)
+    points, widths = local @ axes + pointer.position, 0.0022 * np.sin(np.pi * along**2)
+    rows = np.ones((WISPS, WISP_POINTS - 1, COLUMNS))
+    rows[..., :3], rows[..., 3], rows[..., 4:7], rows[..., 7] = (
+        points[:, :-1],
+        widths[:-1],
+        points[:, 1:],
+        widths[1:],
+    )
+    rows[..., -1] = 0.8 * np.sin(np.pi * progress)
+    return rows.reshape(-1, COLUMNS)

@@ -126,7 +126,7 @@ class Renderer:
             self._ease_daylight(frame),
         )
         uniforms = {**view.uniforms, **room_painter.uniforms}
-        bodies = self._balloons.upload(frame.balloons, frame.scraps, view, targets.budget)
+        bodies = self._balloons.upload(frame.balloons, frame.scraps, view, targets.budget, live)
         uploaded = time.perf_counter()
 
         scenery = frame.scenery

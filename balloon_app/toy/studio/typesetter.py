@@ -1,13 +1,17 @@
 """Keeps the banner in step with what has been typed, as fast as letters can be cut."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
+from balloon_app.balloon.draw.topology import topology_of
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import characters
+from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import MeshArrays
+from balloon_app.physics.collider import contact_tables
+from balloon_app.physics.layout import layout_of
 from balloon_app.toy.rules.banner.banner import TEXT
 from balloon_app.toy.rules.banner.edits import Glyph, Spell, shared_start
 from balloon_app.toy.rules.toy import Toy
@@ -16,6 +20,7 @@ from balloon_app.toy.studio.patterns import cut_letter
 
 PACE = 0.05  # s between two letters, so that a pasted text spreads its cost and its sound
 MOST_AT_ONCE = 3
+STAGE_SECONDS = TICK / 2  # A frame readies a letter by one stage for each of these that it lasts.
 
 
 class Typesetter:
@@ -25,6 +30,7 @@ class Typesetter:
         self._cutter, self._font, self._complain = cutter, font, complain
         self._glyphs: dict[str, Glyph] = {}
         self._cutting: dict[str, Future[tuple[MeshArrays | None, float]]] = {}
+        self._stages: dict[str, Iterator[object]] = {}
         self._last_time = -PACE  # s
 
     def behind(self, toy: Toy) -> bool:
@@ -43,6 +49,8 @@ class Typesetter:
                 options[TEXT] = "".join((*wanted[:same], *(one for one in wanted[same:] if one != character)))
                 return None
         due = wanted[same : same + min(max(int(seconds / PACE), 1), MOST_AT_ONCE)]
+        stages = chain.from_iterable(self._stages.get(one, ()) for one in wanted[same:][:MOST_AT_ONCE])
+        list(islice(stages, max(round(seconds / STAGE_SECONDS), 1)))
         ready = len(list(takewhile(self._glyphs.__contains__, due)))
         if time - self._last_time < PACE or not (ready or same < len(shown)):
             return None
@@ -50,8 +58,22 @@ class Typesetter:
         return Spell(wanted[: same + ready], self._glyphs)
 
     def _cut(self, character: str) -> None:
-        if character not in self._glyphs:
+        if character not in self._glyphs and character not in self._stages:
             if character not in self._cutting:
                 self._cutting[character] = self._cutter().ask(cut_letter, character, self._font)
             if self._cutting[character].done():
-                self._glyphs[character] = Glyph.of(*self._cutting.pop(character).result())
+                self._stages[character] = self._readied(character, *self._cutting.pop(character).result())
+
+    def _readied(self, character: str, mesh: MeshArrays | None, advance: float) -> Iterator[object]:
+        """Fill the caches that adding and drawing a letter read, a few ms at a time."""
+        glyph = Glyph.of(mesh, advance)
+        if form := glyph.form:
+            yield form.radius, form.gyration
+            yield layout_of(form.skin)
+            yield contact_tables(layout_of(form.skin))
+            topology = topology_of(form.skin)
+            yield topology.blank, topology.round, topology.rest_reach
+            yield topology.hem, topology.lobes
+            yield topology.finer.hem
+        self._glyphs[character] = glyph
+        del self._stages[character]
