@@ -93,7 +93,7 @@ class BalloonPainter(Owner):
         budget: Budget,
         live: bool = True,
     ) -> list[DrawnSkin]:
-        """Send this frame's meshes to GL, farthest first. Only one that is not `live` has time to smooth all."""
+        """Send a frame's meshes to GL, farthest first. A `live` frame has no time to smooth a crowd."""
         self._batch.clear()
         self._sheets.begin_frame()
         bodies = [self._scrap(scrap, view) for scrap in scraps if len(scrap.faces)]

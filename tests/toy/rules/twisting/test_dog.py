@@ -96,8 +96,8 @@ def test_it_keeps_its_pose_through_throws_and_pokes_and_is_stood_up_again(dog):
     dog.click(start := dog.bubbles[BODY].center, "poke")
     dog.wait(25)
     assert np.linalg.norm(dog.bubbles[BODY].center - start) > 0.05
-    for bubble in random.choice(dog.bubbles, 2):
-        dog.throw(bubble, random.uniform((-0.9, 0.3, 0), (0.9, 0.9, 0)))
+    for thrown in random.choice(dog.bubbles, 2):
+        dog.throw(thrown, random.uniform((-0.9, 0.3, 0), (0.9, 0.9, 0)))
         for _ in range(4):
             dog.wait(10)
             assert dog.deepest_overlap() < 0.003 and dog.points[:, 1].min() > -0.001
