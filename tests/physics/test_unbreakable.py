@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from pytest import approx
 from support.solver_checks import KINDS, blown, fastest, lumpiness, radii, weightless
@@ -136,6 +136,7 @@ def perform(balloon, control, value):
 
 
 @given(st.lists(st.tuples(CONTROLS, st.integers(0, 20)), min_size=3, max_size=14))
+@example([(("inflation", 1.0), 11), (("inflation", 0.5), 7)])  # drifts on to the floor
 def test_any_sequence_of_controls_can_be_undone(script):
     world = World()
     balloon = world.add(Skin.icosphere(3))
@@ -153,7 +154,9 @@ def test_any_sequence_of_controls_can_be_undone(script):
     for region in range(6):
         balloon.set_region(region)
     world.gravity = (0, 0, 0)
-    world.step(480)
+    world.step(420)
+    balloon.apply_impulse(((0, 0.3, 0) - balloon.velocity) * balloon.inertia)  # The floor would flatten it.
+    world.step(60)
     assert radii(balloon) == approx(0.15, rel=0.02)
 
 

@@ -36,6 +36,7 @@ needs_validator = pytest.mark.skipif(
 def programs():
     """The sources that the renderers hand to GL, at each quality and for each look."""
     gl = MagicMock(info={"GL_MAX_TEXTURE_SIZE": 4096}, max_samples=8)
+    gl.buffer.return_value.size = 0
     balloons = [balloon(look, skin=Skin.icosphere(1)) for look in LOOKS.values()]
     face = front_of(skin := Skin.icosphere(1))
     dot = (PenLine(np.ones((1, 2, 3), np.float32), 0.1, None),)

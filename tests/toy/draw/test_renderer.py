@@ -4,6 +4,7 @@ from dataclasses import replace
 import moderngl
 import numpy as np
 import pytest
+from numba.core.registry import CPUDispatcher
 from support.posed import RADIUS, SIZE, Shot, balloon, frame
 
 from balloon_app.balloon.draw import kernels
@@ -129,7 +130,7 @@ def test_gl_objects_and_memory_stay_flat_through_pops_and_resizes_and_are_all_re
 def test_warm_up_compiles_the_kernels_for_the_types_that_drawing_uses(renderer):
     warm_up()
     Shot(renderer, frame(balloon(LOOKS["latex"], skin=Skin.icosphere(2))))
-    compiled = [thing for thing in vars(kernels).values() if hasattr(thing, "signatures")]
+    compiled = [thing for thing in vars(kernels).values() if type(thing) is CPUDispatcher]
     assert compiled and all(len(kernel.signatures) == 1 for kernel in compiled)
 
 
