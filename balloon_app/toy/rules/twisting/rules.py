@@ -107,6 +107,7 @@ class TwistRules(KeepsTwists):
         self._review()
 
     def steer(self, command: Command) -> Command:
+        self.bench.take_stock()  # A bubble may have burst at the end of the last tick.
         self._twisting = command.in_hand == "twist"
         self._hover = command.pointer if self._twisting and not command.tool else None
         if command.pointer:

@@ -154,3 +154,13 @@ def test_random_twists_and_throws_pass_nothing_through_anything(twister, seed):
         if deeds[-1] not in ("add", "undo") and names(twister.events).count("pop") == pops:
             assert twister.moles == approx(moles, rel=1e-9)
     assert {"twist", "lock", "throw"} <= set(deeds)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_pump_that_is_held_on_stops_as_the_balloon_bursts(twister):
+    for _ in range(1200):
+        if not twister.toy.playroom.balloons:
+            break
+        twister.tick(Command(inflate=1.0))
+    assert not twister.toy.playroom.balloons
+    assert "inflate" not in names(twister.toy.tick(Command(inflate=1.0)))
