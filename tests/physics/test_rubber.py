@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from support.reference import gent_pressure
@@ -40,6 +40,8 @@ def test_the_rubber_curve_up_and_down(subdivisions):
 
 @settings(max_examples=12)
 @given(st.floats(4.5, 6.5), st.floats(-4.3, -3), st.floats(20, 300), st.floats(-2, 0), st.floats(0, 1))
+@example(4.5, -3.7, 212, -0.21, 0.147)  # These two are so large and soft that filling flings them outwards.
+@example(5.44, -3.88, 225.6, -0.31, 0.323)
 def test_the_curve_for_any_rubber_and_size(modulus, thickness, limit, size, share):
     world, radius = space(), 10**size
     balloon = world.add(Skin.icosphere(3, radius), Rubber(10**modulus, 10**thickness, limit))

@@ -37,6 +37,8 @@ SUDDEN_LOAD, LASTING_LOAD = 5.0, 0.4
 LASTING_TIME = 0.8  # s
 FASTEST_STRIDE = 0.3  # rest sizes a substep, within the frame
 COLLAPSE_RATE = 30.0  # 1/s: suction shrinks the volume no faster
+BRAKING = 200.0  # 1/s, of a skin that swells past what its gas fills...
+TAUT_STRAIN = 0.1  # ...if it is stretched by this much
 LEARNING = 0.25  # per substep
 MOST_PINNED = 0.9
 CRUSHED = 0.02  # of the volume
@@ -100,6 +102,15 @@ def _next_allowance(gas: Record, limit: float, wanted: float, h: float) -> float
 
 
 @inline
+def _outruns_its_gas(balloon: Record) -> bool:
+    """Real air would stop such a skin at once. Our slight suction would leave it bouncing for ever."""
+    gas = balloon.gas
+    if not (gas.insistent and gas.growth > 0 and balloon.film.strain > TAUT_STRAIN):
+        return False
+    return bool(gas.volume * gas.outside > gas.moles * GAS_CONSTANT * gas.temperature)
+
+
+@inline
 def _press(balloon: Record, h: float) -> float:
     """Set the overpressure, within what is stable. Returns the share of the skin's motion that may go on.
 
@@ -122,7 +133,7 @@ def _press(balloon: Record, h: float) -> float:
     gas.expected = unblocked + whole_give * gas.overpressure
     gas.peak_overpressure = max(gas.peak_overpressure, gas.overpressure)
     if wanted <= limit:
-        return 1.0
+        return math.exp(-BRAKING * h) if wanted < gas.overpressure and _outruns_its_gas(balloon) else 1.0
     if gas.squeezed or gas.insistent:
         gas.allowance = _next_allowance(gas, limit, wanted, h)
     # Gas that cannot push back in time must still not let the skin turn inside out.

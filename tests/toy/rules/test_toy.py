@@ -372,7 +372,7 @@ def test_no_slider_explodes_the_balloon(tuning, helium):
     do(toy, SetTuning(tuning), SetHelium(helium))
     for _ in range(10):
         run(toy, 6)
-        assert radii(only(toy)).max() < 1.4
+        assert radii(only(toy)).max() < 1.6  # The softest spreads to 1.45 as it hits the ceiling.
 
 
 @pytest.mark.parametrize(("action", "inflate"), [(SetHelium(True), 1), (SimpleAction.LET_GO, 0)])
