@@ -1,6 +1,7 @@
 import moderngl
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
@@ -8,6 +9,8 @@ from balloon_app.toy.draw.renderer import Renderer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
 settings.load_profile("seeded")
+# Hypothesis also draws numbers from whatever modules are loaded, so examples would follow the tests' order.
+providers.is_local_module_file = lambda path: False
 
 
 @pytest.fixture(autouse=True, scope="session")
