@@ -49,6 +49,13 @@ def test_a_click_on_the_tap_lets_the_small_balloon_blow_the_large_one_up():
     assert small.moles + large.moles == approx(sum(before), rel=1e-6)
 
 
+def test_two_balloons_that_have_settled_add_no_readings_to_push_out_their_curve():
+    toy = at_settings("two-balloons", [1.0], 600)
+    curve = exported(toy)
+    run(toy, 120)
+    assert exported(toy).shape == curve.shape and np.ptp(curve[2, curve[1] == 1]) > 0.8
+
+
 def test_the_jar_shows_boyles_law():
     _, _, outside, volume, theory = exported(at_settings("vacuum-jar", [0.6], 135))
     assert outside[-1] < 30

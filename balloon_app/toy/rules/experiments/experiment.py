@@ -112,12 +112,12 @@ class Experiment(SceneRules, ABC):
                 self.turn(balloons)
 
     def _log(self, balloons: list[ToyBalloon]) -> None:
+        """Only what has changed, or a rest would push the curve out of the log."""
         self._work_out_theory(balloons[0])
-        for number, balloon in enumerate(balloons):
-            reading = self.measure(balloon)
-            last = self._taken[-len(balloons)][2:] if len(self._taken) >= len(balloons) else (math.inf,) * 2
-            if len(balloons) > 1 or not np.allclose(reading, last, rtol=1e-3):
-                self._taken.append((self._ticks * TICK, number, *reading))
+        readings = [self.measure(balloon) for balloon in balloons]
+        last = [self._taken[index][2:] for index in range(-len(balloons), 0) if self._taken]
+        if not (last and np.allclose(readings, last, rtol=1e-3)):
+            self._taken.extend((self._ticks * TICK, number, *one) for number, one in enumerate(readings))
 
     @property
     def readings(self) -> Readings:
