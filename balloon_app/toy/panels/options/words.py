@@ -43,6 +43,7 @@ def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
             yield ColourWords(colours)
         for index, dot in enumerate(colours):
             at = (cell.center[0] + 9 * (index - (len(colours) - 1) / 2), cell.bottom - 6)
+            ui.disc(at, 3.8, theme.faded(theme.INK, 0.35))  # Silver is as pale as the button.
             ui.disc(at, 3, theme.packed(dot))
     row = column.row(46)
     deeds = {
