@@ -188,7 +188,11 @@ class Episode:
                 return "not finite"
             if balloon.volume < INVERTED * np.ptp(balloon.positions, axis=0).max() ** 3:
                 return "inverted"
-        return None if all(np.isfinite(body.position).all() for body in self.world.bodies) else "not finite"
+        others = [body.position for body in self.world.bodies]
+        others += [
+            vector for one in self.world.contacts for vector in (one.position, one.normal, one.impulse)
+        ]
+        return None if np.isfinite(np.array(others)).all() else "not finite"
 
     def rescues(self) -> int:
         return sum(int(balloon._body.frame["rescues"]) for balloon in self.world.balloons)

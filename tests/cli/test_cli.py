@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import wave
+from pathlib import Path
 
 import av
 import numpy as np
@@ -204,6 +205,7 @@ def disguised():
         raise ImportError("a C extension failed") from None
 swallowed = type("Finalised", (), {{"__del__": raised}})
 sys.meta_path.insert(0, Trap())
+sys.path.insert(0, {str(Path(__file__).parents[2])!r})
 from balloon_app.cli import main
 sys.exit(main(["render", "-o", "a.wav"]))
 """

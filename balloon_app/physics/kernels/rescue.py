@@ -46,6 +46,15 @@ def _has_failed(balloon: Record) -> bool:
     )
 
 
+@inline
+def _forget_contact(nearby: Record) -> None:
+    """What contact carries from tick to tick would spoil the next one too."""
+    for vector in (nearby.heading, nearby.pushes, nearby.lag):
+        write(vector, vec3(0, 0, 0))
+    nearby.support = nearby.braced = nearby.pushing = nearby.pinch = nearby.pinned = 0.0
+    nearby.heaviness, nearby.drift = 1.0, np.inf
+
+
 @stage
 def rescue(balloon: Record) -> bool:
     """Returns whether it was needed. The balloon must then be measured again."""
@@ -70,7 +79,8 @@ def rescue(balloon: Record) -> bool:
     gas.moles, gas.mass = outer.start_moles, outer.start_mass
     gas.volume = gas.area = gas.overpressure = gas.peak_overpressure = gas.allowance = 0.0
     gas.expected = gas.blocked = gas.blocked_at = 0.0
-    film.strain = film.peak_strain = film.peak_stiffness = balloon.nearby.support = 0.0
+    film.strain = film.peak_strain = film.peak_stiffness = frame.rigid_give = 0.0
     film.tangent, frame.skin_inertia, balloon.mesh.spacing = 1.0, frame.inertia, balloon.nearby.grain
+    _forget_contact(balloon.nearby)
     frame.rescues += 1
     return True

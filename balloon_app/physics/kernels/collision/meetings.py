@@ -62,7 +62,8 @@ def close_meeting(meeting: Record, work: Record, told: bool) -> None:
     first = collider_at(meeting.first).nearby
     if meeting.pressing:
         absorb_rebound(meeting, work.h)
-    if told and meeting.pressing and first.kind == SKIN:
+    sizes = length(read(meeting.place)) + length(read(meeting.impulse)) + meeting.slip
+    if told and meeting.pressing and first.kind == SKIN and math.isfinite(sizes):
         number = fetch_add(array_at(work.report_count, 1, np.int64), 0, 1)
         report = record_at(work.reports + number * _REPORT_BYTES, REPORT)
         report.first, report.second = first.serial, collider_at(meeting.second).nearby.serial

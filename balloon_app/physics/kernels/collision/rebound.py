@@ -1,5 +1,7 @@
 """What makes a bounce lose speed."""
 
+import math
+
 from balloon_app.base.jit import stage
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.records import SKIN, collider_at, solid_at
@@ -23,7 +25,7 @@ def absorb_rebound(meeting: Record, h: float) -> None:
     balloon, other = collider_at(meeting.first), solid_at(meeting.second)
     first, second, push = balloon.frame, other.frame, read(meeting.owed)
     size = length(push)
-    if size == 0 or balloon.nearby.kind != SKIN:
+    if not 0 < size < math.inf or balloon.nearby.kind != SKIN:
         return
     write(meeting.owed, push * 0)
     normal, arm = push / size, read(meeting.place) / meeting.weight - read(second.origin)
@@ -45,7 +47,7 @@ def absorb_rebound(meeting: Record, h: float) -> None:
         give += frame_give(second, arm, normal)
     else:
         parting = dot(read(balloon.nearby.heading) - frame_velocity(second, arm), normal)
-    if parting <= 0:
+    if not parting > 0:  # It is NaN after a tick that was undone.
         return
     parting -= min(parting, EASING_SPEED * first.radius) * max(1 - h / EASING_TIME, 0.0)
     bounce *= min(CRUSHING / max(balloon.nearby.heaviness, other.nearby.heaviness, 1.0), 1.0)
