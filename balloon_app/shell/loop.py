@@ -25,6 +25,7 @@ from balloon_app.shell.window import Window
 from balloon_app.ui.inputs import Click, Input, Intent, Move, PadState
 
 POLL = 0.05  # s between looks at the gamepad and at background work, which send no events
+GC_THRESHOLD = 50_000  # objects. Loading makes a million of them, and little garbage.
 
 
 @contextmanager
@@ -39,7 +40,7 @@ def _importing_numba() -> Iterator[None]:
 
 
 def run(launch: Launch, actions: Actions, first_mode: Callable[[Services], Mode]) -> int:
-    gc.set_threshold(50_000)  # Loading makes a million objects and little garbage.
+    gc.set_threshold(GC_THRESHOLD)
     with _importing_numba():
         window = Window(Loading.title, launch.size)
     for request in (signal.SIGINT, signal.SIGTERM):

@@ -5,6 +5,7 @@ leaves what the CPU would do beside a graphics card. The second time, software G
 """
 
 import argparse
+import gc
 import multiprocessing
 import os
 import tempfile
@@ -22,6 +23,7 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
 from balloon_app.shell.launch import Launch
+from balloon_app.shell.loop import GC_THRESHOLD
 from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
@@ -68,6 +70,7 @@ def play(
     scene: str, quality: str, stride: int, clock: Callable[[], float] = time.perf_counter
 ) -> list[Floats]:
     """For each stretch and each frame that is drawn, the ms of simulation, the scene and the controls."""
+    gc.set_threshold(GC_THRESHOLD)
     warm_up(lambda _: None)
     ctx = headless_context()
     target = ctx.simple_framebuffer(SIZE)
