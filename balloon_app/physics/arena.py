@@ -29,6 +29,12 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(thread_name_prefix="balloon-solver")
 
 
+def warm_up_step() -> None:
+    """Compile or load the largest kernel alone, by giving it no islands. A world would come to it last."""
+    table, column = np.empty((0, 1), np.int64), np.empty(0, np.int64)
+    step_islands(table, table, column, column, 0, 0)
+
+
 class Arena:
     """Balloons and bodies are *movers*. A tick takes Python time only for those that were changed."""
 

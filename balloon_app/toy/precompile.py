@@ -60,12 +60,13 @@ def warm_up_first_scene() -> None:
 
 def _compile_in_order_of_need(tell: Callable[[bytes], None]) -> None:
     from balloon_app.base.stage_compiler import backwards
+    from balloon_app.physics.arena import warm_up_step
     from balloon_app.toy.draw.renderer import warm_up as warm_up_drawing
     from balloon_app.toy.rules.toy import warm_up, warm_up_stuffs
 
     warm_up_drawing()
-    with backwards():  # The window's process goes forwards, and they meet in the middle.
-        warm_up_first_scene()
+    with backwards():  # The window's process comes to this kernel last, and takes it from the other end.
+        warm_up_step()
     warm_up(lambda done: None)
 
     from balloon_app.audio.mixer import Mixer
