@@ -1,5 +1,12 @@
 from balloon_app.base.worker_process import start_worker
+from balloon_app.physics.arena import step_islands, warm_up_step
 from balloon_app.toy import precompile
+
+
+def test_the_step_is_compiled_ahead_for_the_types_that_a_world_uses():
+    warm_up_step()
+    precompile.warm_up_first_scene()
+    assert len(step_islands.signatures) == 1
 
 
 def test_the_worker_reports_the_sound_and_finishes():
