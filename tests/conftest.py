@@ -2,6 +2,7 @@ import moderngl
 import pytest
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
+from support.wine import UNDER_WINE
 
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
@@ -64,3 +65,13 @@ def renderer(ctx):
     made = Renderer(ctx, Quality.LOW)
     yield made
     made.release()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except ImportError as error:
+        if UNDER_WINE and "resvg" in str(error):
+            pytest.skip("resvg needs bcryptprimitives.dll, which Wine 8 lacks")
+        raise
