@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageCms, ImageDraw
 from support.sewn import cut_area, holes
+from support.wine import UNDER_WINE
 
 from balloon_app import Skin
 from balloon_app.making.pictures.printing import printed_skin
@@ -48,6 +49,8 @@ def svg(body, head='xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 240"'):
 @pytest.fixture
 def load(tmp_path):
     def load(data, name="picture.png", **options):
+        if UNDER_WINE and name.endswith(".svg"):
+            pytest.importorskip("resvg_py", exc_type=ImportError)  # Wine 8 lacks a DLL that it needs.
         (tmp_path / name).write_bytes(data)
         return Skin.load(tmp_path / name, **{"vertices": 600, "size": 1.0, **options})
 

@@ -55,9 +55,13 @@ def cut_picture(path: Path, blank: "Blank" = "outline") -> tuple[MeshArrays, lis
 
 def read_photo(path: Path) -> "Image.Image":
     from balloon_app.making.pictures.reading import read_picture
-    from balloon_app.making.pictures.svg import read_svg
 
     with _picture_file(path) as data:
-        image = read_svg(data)[0] if path.suffix.lower() == ".svg" else read_picture(data, 2 * KEPT_PHOTO)
+        if path.suffix.lower() == ".svg":
+            from balloon_app.making.pictures.svg import read_svg
+
+            image = read_svg(data)[0]
+        else:
+            image = read_picture(data, 2 * KEPT_PHOTO)
     image.thumbnail((KEPT_PHOTO, KEPT_PHOTO))
     return image
