@@ -2,18 +2,16 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 import moderngl
 
 from balloon_app.balloon.colours import COLOURS
 from balloon_app.balloon.decor.decoration import BARE
-from balloon_app.balloon.looks import DEFAULT_LOOK, LOOKS
+from balloon_app.balloon.looks import DEFAULT_LOOK
 from balloon_app.mesh import PICTURE_SUFFIXES
 from balloon_app.render.camera import Camera
-from balloon_app.shell.input.keys import REGION_ACTIONS
 from balloon_app.shell.mode import Activity, Mode, Size
 from balloon_app.shell.panels.actions import ShellAction
 from balloon_app.shell.services import Services
@@ -25,6 +23,7 @@ from balloon_app.toy.command_builder import CommandBuilder
 from balloon_app.toy.draw.film import FilmRenderer
 from balloon_app.toy.draw.renderer import Overlay, Renderer
 from balloon_app.toy.file_desk import FileDesk
+from balloon_app.toy.key_meanings import action_meant, announcement, tool_meant
 from balloon_app.toy.panels.actions import (
     EnterCave,
     Export,
@@ -42,23 +41,18 @@ from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.play_clock import PlayClock
 from balloon_app.toy.pointing import Pointing
 from balloon_app.toy.replay import Replay, offer_replay
-from balloon_app.toy.rules.arranging import DeleteBalloon, ResizeBalloon
+from balloon_app.toy.rules.arranging import ResizeBalloon
 from balloon_app.toy.rules.command import (
-    Action,
     Puff,
     SetColour,
     SetHelium,
     SetLook,
     SetOption,
     SetSkin,
-    SetStuff,
     SetTuning,
     SimpleAction,
-    ToggleRegion,
 )
-from balloon_app.toy.rules.decorating import ToggleFace
-from balloon_app.toy.rules.stuffs import OFFERED, STUFFS
-from balloon_app.toy.rules.tools import TOOLS, tools_behind
+from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.stillness import Stillness
 from balloon_app.toy.studio.desk import Studio
@@ -68,23 +62,6 @@ from balloon_app.ui.canvas import Canvas
 from balloon_app.ui.inputs import Drop, Focus, Input, Intent, Typed, Wheel
 
 RESIZING_NOTCH = 1.08
-
-Item = TypeVar("Item")
-
-_DEEDS: dict[str, Action] = {
-    "toggle_face": ToggleFace(),
-    "plain": SimpleAction.PLAIN,
-    "add_balloon": SimpleAction.ADD_BALLOON,
-    "pop": SimpleAction.POP,
-    "let_go": SimpleAction.LET_GO,
-    "tie": SimpleAction.TOGGLE_STRING,
-    "undo": SimpleAction.UNDO,
-    "redo": SimpleAction.REDO,
-}
-
-
-def _after(current: Item, items: Sequence[Item]) -> Item:
-    return items[(items.index(current) + 1) % len(items)] if current in items else items[0]
 
 
 class ToyMode:
@@ -189,36 +166,18 @@ class ToyMode:
                 self._commands.let_go()
 
     def _obey(self, intent: Intent) -> None:
-        balloon, clock, door = self.status.balloon, self.clock, TOOLS[self.pointing.tool].door
+        clock = self.clock
         match intent.name:
-            case name if name in REGION_ACTIONS:
-                self.perform(ToggleRegion(REGION_ACTIONS.index(name), spike=intent.shift))
-            case "pop" if self.pointing.tool == "arrange":
-                self.perform(DeleteBalloon())
-            case name if name in _DEEDS:
-                self.perform(_DEEDS[name])
-            case name if name in TOOLS:
-                self.pointing.tool = name
+            case _ if action := action_meant(intent, self.status.balloon, self.pointing.tool):
+                self.perform(action)
+                if words := announcement(action):
+                    self.services.toasts.tell(words)
+            case _ if tool := tool_meant(intent, self.pointing.tool):
+                self.pointing.tool = tool
             case name if name in SCENE_ACTIONS:
                 self.start_scene(SCENE_ACTIONS[name].name)
-            case "next_tool":
-                names = [tool.name for tool in tools_behind(door)]
-                self.pointing.tool = _after(self.pointing.tool, names[:: -1 if intent.shift else 1])
-            case "make" if tools := tools_behind("" if door == "make" else "make"):
-                self.pointing.tool = tools[0].name
-            case "stuff" if balloon:
-                stuff = _after(STUFFS[balloon.stuff], OFFERED)
-                self.perform(SetStuff(stuff.name))
-                self.services.toasts.tell(f"{stuff.label}. {stuff.hint}")
             case "replay":
                 self._start_replay()
-            case "look" if balloon:
-                self.perform(SetLook(_after(balloon.look, list(LOOKS.values()))))
-            case "colour" if balloon:
-                self.perform(SetColour(_after(balloon.colour, list(COLOURS.values()))))
-            case "helium" if balloon:
-                self.perform(SetHelium(not balloon.helium))
-                self.services.toasts.tell("Filled with air" if balloon.helium else "Filled with helium")
             case "reset":
                 self.perform(SimpleAction.RESET)
                 self.camera.reset()

@@ -1,0 +1,79 @@
+"""What a key asks of the balloons, or of the choice of tool."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from balloon_app.balloon.colours import COLOURS
+from balloon_app.balloon.looks import LOOKS
+from balloon_app.shell.input.keys import REGION_ACTIONS
+from balloon_app.toy.rules.arranging import DeleteBalloon
+from balloon_app.toy.rules.command import (
+    Action,
+    SetColour,
+    SetHelium,
+    SetLook,
+    SetStuff,
+    SimpleAction,
+    ToggleRegion,
+)
+from balloon_app.toy.rules.decorating import ToggleFace
+from balloon_app.toy.rules.status import BalloonStatus
+from balloon_app.toy.rules.stuffs import OFFERED, STUFFS
+from balloon_app.toy.rules.tools import TOOLS, tools_behind
+from balloon_app.ui.inputs import Intent
+
+Item = TypeVar("Item")
+
+_DEEDS: dict[str, Action] = {
+    "toggle_face": ToggleFace(),
+    "plain": SimpleAction.PLAIN,
+    "add_balloon": SimpleAction.ADD_BALLOON,
+    "pop": SimpleAction.POP,
+    "let_go": SimpleAction.LET_GO,
+    "tie": SimpleAction.TOGGLE_STRING,
+    "undo": SimpleAction.UNDO,
+    "redo": SimpleAction.REDO,
+}
+
+
+def _after(current: Item, items: Sequence[Item]) -> Item:
+    return items[(items.index(current) + 1) % len(items)] if current in items else items[0]
+
+
+def action_meant(intent: Intent, balloon: BalloonStatus | None, tool: str) -> Action | None:
+    match intent.name:
+        case name if name in REGION_ACTIONS:
+            return ToggleRegion(REGION_ACTIONS.index(name), spike=intent.shift)
+        case "pop" if tool == "arrange":
+            return DeleteBalloon()
+        case "stuff" if balloon:
+            return SetStuff(_after(STUFFS[balloon.stuff], OFFERED).name)
+        case "look" if balloon:
+            return SetLook(_after(balloon.look, list(LOOKS.values())))
+        case "colour" if balloon:
+            return SetColour(_after(balloon.colour, list(COLOURS.values())))
+        case "helium" if balloon:
+            return SetHelium(not balloon.helium)
+    return _DEEDS.get(intent.name)
+
+
+def announcement(action: Action) -> str:
+    """For a change by key that the picture may not show."""
+    match action:
+        case SetStuff(name):
+            return f"{STUFFS[name].label}. {STUFFS[name].hint}"
+        case SetHelium(helium):
+            return "Filled with helium" if helium else "Filled with air"
+    return ""
+
+
+def tool_meant(intent: Intent, tool: str) -> str | None:
+    door = TOOLS[tool].door
+    match intent.name:
+        case name if name in TOOLS:
+            return name
+        case "next_tool":
+            return _after(tool, [one.name for one in tools_behind(door)][:: -1 if intent.shift else 1])
+        case "make" if tools := tools_behind("" if door == "make" else "make"):
+            return tools[0].name
+    return None
