@@ -13,12 +13,17 @@ COLUMNS = 12
 def segments(
     starts: ArrayLike, ends: ArrayLike, widths: ArrayLike, end_widths: ArrayLike, colours: ArrayLike
 ) -> Rows:
-    rows = np.empty((len(np.atleast_2d(starts)), COLUMNS))
-    rows[:, :3], rows[:, 3], rows[:, 4:7], rows[:, 7], rows[:, 8:] = starts, widths, ends, end_widths, colours
-    return rows
+    """`starts` may have several axes before its last. The rest are broadcast against it."""
+    rows = np.empty((*np.atleast_2d(starts).shape[:-1], COLUMNS))
+    rows[..., :3], rows[..., 3], rows[..., 4:7], rows[..., 7] = starts, widths, ends, end_widths
+    rows[..., 8:] = colours
+    return rows.reshape(-1, COLUMNS)
 
 
 def path(points: Rows, widths: ArrayLike, colours: ArrayLike) -> Rows:
-    """A line through points. Widths are one or one a point; colours are one or one a piece."""
-    widths = np.broadcast_to(widths, len(points))
-    return segments(points[:-1], points[1:], widths[:-1], widths[1:], colours)
+    """A line through points, or a stack of such lines.
+
+    Widths are one or one a point; colours are one or one a piece.
+    """
+    widths = np.broadcast_to(widths, points.shape[-2])
+    return segments(points[..., :-1, :], points[..., 1:, :], widths[:-1], widths[1:], colours)

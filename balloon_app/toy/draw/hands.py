@@ -3,7 +3,7 @@
 import numpy as np
 
 from balloon_app.balloon.arithmetic import unit
-from balloon_app.render.strokes import COLUMNS, Rows, segments
+from balloon_app.render.strokes import Rows, segments
 from balloon_app.render.view import View, axes_round
 from balloon_app.toy.rules.frame import PointerView
 
@@ -47,10 +47,8 @@ def _rounded(starts: Rows, ends: Rows, radii: Rows, colour: tuple[float, ...], v
     """Rods that look round: ever paler and thinner strokes, each a little nearer to the light."""
     light = (view.axes[1] - view.axes[0] / 2) * 0.42
     first, last = (radius[:, None] * _THINNING * light for radius in radii)
-    rows = np.empty((LAYERS, len(np.atleast_2d(starts)), COLUMNS))
-    rows[..., :3], rows[..., 4:7], rows[..., 8:] = starts + first, ends + last, _SHADING * colour
-    rows[..., 3:8:4] = radii.T * (1 - _THINNING)
-    return [rows.reshape(-1, COLUMNS)]
+    widths, end_widths = (radius * (1 - _THINNING[..., 0]) for radius in radii)
+    return [segments(starts + first, ends + last, widths, end_widths, _SHADING * colour)]
 
 
 def hand(pointer: PointerView, view: View, pinching: bool) -> Rows:

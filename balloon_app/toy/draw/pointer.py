@@ -53,13 +53,5 @@ def _breeze(pointer: PointerView, time: float) -> Rows:
     angles = 2.4 * wisps + 1.3 * trips + 3.4 * travel
     spread = pointer.radius * (0.35 + 1.2 * travel) * (0.45 + 0.55 * (wisps * 0.37 % 1))
     local = np.stack([spread * np.cos(angles), spread * np.sin(angles), BREEZE_LENGTH * travel], axis=2)
-    points, widths = local @ axes + pointer.position, 0.0022 * np.sin(np.pi * along**2)
-    rows = np.ones((WISPS, WISP_POINTS - 1, COLUMNS))
-    rows[..., :3], rows[..., 3], rows[..., 4:7], rows[..., 7] = (
-        points[:, :-1],
-        widths[:-1],
-        points[:, 1:],
-        widths[1:],
-    )
-    rows[..., -1] = 0.8 * np.sin(np.pi * progress)
-    return rows.reshape(-1, COLUMNS)
+    colours = np.stack(np.broadcast_arrays(*WHITE, 0.8 * np.sin(np.pi * progress)), axis=2)
+    return path(local @ axes + pointer.position, 0.0022 * np.sin(np.pi * along**2), colours)
