@@ -81,10 +81,8 @@ class SoftBody(Collider):
         """The matrix that best turns the rest shape into the present one."""
         blocks = self.storage["mesh.state"][:, state.POSITION : state.POSITION + 3]
         left, _, right = np.linalg.svd(blocks.transpose(1, 0, 2).reshape(3, -1) @ self._moments)
-        turn = left @ right
-        (a, b, c), (d, e, f), (g, h, i) = turn.tolist()
-        mirrored = a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g) < 0
-        return left * (1, 1, -1) @ right if mirrored else turn
+        left[:, 2] *= np.sign(np.linalg.det(left @ right))
+        return left @ right
 
     def spread_inertia(self, shares: Floats) -> None:
         self.shares = shares

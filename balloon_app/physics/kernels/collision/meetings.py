@@ -56,14 +56,19 @@ def open_meeting(meeting: Record) -> None:
     meeting.contacts = meeting.count = meeting.capacity = meeting.pressing = meeting.complete = 0
 
 
+@inline
+def _is_finite(meeting: Record) -> bool:
+    """It may not be after a tick that was undone."""
+    return math.isfinite(length(read(meeting.place)) + length(read(meeting.impulse)) + meeting.slip)
+
+
 @stage
 def close_meeting(meeting: Record, work: Record, told: bool) -> None:
     release(meeting.contacts)
     first = collider_at(meeting.first).nearby
     if meeting.pressing:
         absorb_rebound(meeting, work.h)
-    sizes = length(read(meeting.place)) + length(read(meeting.impulse)) + meeting.slip
-    if told and meeting.pressing and first.kind == SKIN and math.isfinite(sizes):
+    if told and meeting.pressing and first.kind == SKIN and _is_finite(meeting):
         number = fetch_add(array_at(work.report_count, 1, np.int64), 0, 1)
         report = record_at(work.reports + number * _REPORT_BYTES, REPORT)
         report.first, report.second = first.serial, collider_at(meeting.second).nearby.serial
