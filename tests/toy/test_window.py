@@ -232,6 +232,11 @@ def test_a_saved_scene_reopens_at_125_percent_and_quitting_finishes_a_clip(app, 
     assert [line for line in second.said if not line.startswith("Sav")] == []
 
 
+def test_clicks_land_at_150_percent(desktop, tmp_path):
+    with desktop.scaled(150), App(desktop, tmp_path / "out", *SMALL) as app:
+        assert_a_press_dents_the_middle(app.loaded())
+
+
 def test_on_a_french_keyboard_at_200_percent_the_hexagon_keeps_its_place_and_clicks_land(tmp_path):
     french = Desktop(tmp_path)
     try:
