@@ -141,13 +141,15 @@ def perform(balloon, control, value):
 def test_any_sequence_of_controls_can_be_undone(script):
     world = World()
     balloon = world.add(Skin.icosphere(3))
-    grabs = []
+    grabs, let_down = [], False
     for (control, value), ticks in script:
         grabs.append(perform(balloon, control, value))
         world.step(ticks)
         assert np.isfinite(balloon.velocities).all()
+        let_down |= balloon.fill < 1
         dragged_under = any(grab.target[1] < 0 for grab in balloon.grabs)  # See "Limits" in docs/contact.md.
-        assert balloon.positions[:, 1].min() > (-0.05 if dragged_under else -1e-3)
+        dip = (0.05 if let_down else 0.01) if dragged_under else 1e-3
+        assert balloon.positions[:, 1].min() > -dip
     for grab in filter(None, grabs):
         grab.release()
     balloon.material = replace(MATERIALS["latex"], bounce=0.3)

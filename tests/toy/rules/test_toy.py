@@ -372,7 +372,8 @@ def test_no_slider_explodes_the_balloon(tuning, helium):
     do(toy, SetTuning(tuning), SetHelium(helium))
     for _ in range(10):
         run(toy, 6)
-        assert radii(only(toy)).max() < 1.6  # The softest spreads to 1.45 as it hits the ceiling.
+        on_the_ceiling = only(toy).positions[:, 1].max() > room.HEIGHT - 0.01  # The softest spreads there.
+        assert radii(only(toy)).max() < (1.5 if on_the_ceiling else 1.4)
 
 
 @pytest.mark.parametrize(("action", "inflate"), [(SetHelium(True), 1), (SimpleAction.LET_GO, 0)])
