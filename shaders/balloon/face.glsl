@@ -34,7 +34,7 @@ float oval(vec2 p, vec2 radii) {
     return (scaled - 1.0) * (scaled + 1e-6) / (length(p / (radii * radii)) + 1e-6 / min(radii.x, radii.y));
 }
 
-// The distance to y = slope·x + bend·x², between x = ±reach.
+// The distance to y = slope * x + bend * x^2, for x from -reach to reach.
 float curve(vec2 p, float reach, float slope, float bend) {
     float x = clamp(p.x, -reach, reach);
     vec2 along = vec2(1.0, slope + 2.0 * bend * x);

@@ -10,7 +10,7 @@ void paint(vec2 p) {
         float gap = mouth(p, 1.55 - 0.2 * ring, 2.0 - ring), grain = noise(vec2(4.0, 7.0) * p + 9.0 * ring);
         vec3 stone = mix(seam_colour, rock_colour, grain) * vec3(1.0, 0.85, 0.6);
         lay(stone * (0.25 + 0.4 * ring) * (0.45 - 3.2 * max(gap, -0.25)), gap);
-        if (ring == 0) laid *= smoothstep(0.0, -0.3, gap);  // It grows out of the wall.
+        if (ring == 0) laid *= 1.0 - smoothstep(-0.3, 0.0, gap);  // It grows out of the wall.
     }
     float gap = mouth(p, 0.97, 0.0), to_sun = distance(p, vec2(0.36, 0.62));
     vec3 seen = mix(vec3(0.95, 0.72, 0.42), vec3(0.12, 0.38, 0.85), smoothstep(-0.1, 1.0, p.y));
