@@ -104,7 +104,10 @@ def test_rules_and_all_from_physics_down_reach_no_window_gl_clock_or_sound():
         for name in IMPORTS[reached]
         if name.partition(".")[0] in DEVICES | CLOCKS
     }
-    assert found == set()
+    assert found == {("balloon_app.base.files", "time")}  # It sleeps between tries at a held file...
+    assert "from time import sleep\n" in ast.unparse(
+        TREES["balloon_app.base.files"]
+    )  # ...and reads no clock.
 
 
 def test_no_class_name_is_used_twice():

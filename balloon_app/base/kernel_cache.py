@@ -78,7 +78,7 @@ class KernelCache(NullCache):
         name, data = self._name(signature, result.target_context), serialize.dumps(self._pack(result))
         for folder in self._folders():
             with suppress(UserError, OSError):
-                with atomic_write(folder / name) as scratch:
+                with atomic_write(folder / name, disposable=True) as scratch:
                     scratch.write_bytes(_checksum(data) + data)
                 self._remove_stale(folder)
                 return

@@ -47,7 +47,7 @@ def recall(path: Path, references: Folder) -> tuple[MeshArrays, list[str]] | Non
 
 def remember(path: Path, references: Folder, skin: MeshArrays, notes: list[str]) -> None:
     with suppress(UserError, OSError):
-        with atomic_write(path) as scratch:
+        with atomic_write(path, disposable=True) as scratch:
             np.savez(
                 scratch,
                 vertices=skin.vertices,

@@ -21,7 +21,7 @@ def read_shipped(name: str) -> MeshArrays:
             vertices, faces, colours = arrays["vertices"], arrays["faces"], arrays["colours"]
     except Exception:  # Missing, or damaged, which shows as almost any error.
         vertices, faces, colours = _parse(path)
-        with suppress(UserError), atomic_write(entry) as scratch:
+        with suppress(UserError), atomic_write(entry, disposable=True) as scratch:
             np.savez(scratch, vertices=vertices, faces=faces, colours=colours)
     return MeshArrays(vertices, faces, colours if len(colours) else None)
 

@@ -5,12 +5,14 @@ import os
 import stat
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 
+from balloon_app.base import files
 from balloon_app.base.errors import UserError
-from balloon_app.base.files import atomic_write, user_path, write_new
+from balloon_app.base.files import atomic_write, reading, sweep_drafts, updating, user_path, write_new
 from balloon_app.cave_game.progress import read_progress
 from balloon_app.shell.settings import Settings
 
@@ -82,6 +84,90 @@ def test_a_full_disk_names_the_user_s_file_and_leaves_nothing(tmp_path):
     assert str(new.value) == f"cannot write a new .obj file in {tmp_path}: No space left on device"
     assert str(named.value) == f"cannot write {tmp_path / 'b.obj'}: No space left on device"
     assert os.listdir(tmp_path) == []
+
+
+@pytest.fixture
+def scanner(monkeypatch):
+    """Refuses as many renames as its `holds` says, as Windows does while a virus scanner has the file."""
+
+    def replace(source, target, real=os.replace):
+        replace.seen |= {path.name for path in Path(target).parent.glob("[!.]*") if not path.stat().st_size}
+        if replace.holds:
+            replace.holds -= 1
+            raise PermissionError(errno.EACCES, "The file is being used by another process")
+        real(source, target)
+
+    replace.seen, replace.pauses = set(), []
+    monkeypatch.setattr(os, "replace", replace)
+    monkeypatch.setattr(files, "sleep", replace.pauses.append)
+    return replace
+
+
+def write_named(path, disposable=False):
+    with atomic_write(path, disposable) as draft:
+        draft.write_text("work")
+
+
+WRITERS = {
+    "new": lambda folder: write_new(folder, "clip", ".mp4", lambda path: path.write_text("work")),
+    "named": lambda folder: write_named(folder / "clip-001.mp4"),
+    "by an exporter": lambda folder: write_new(folder, "clip", ".mp4", write_named),
+}
+
+
+@pytest.mark.parametrize("write", WRITERS.values(), ids=WRITERS)
+def test_a_file_that_is_held_for_a_moment_is_waited_for(tmp_path, scanner, write):
+    scanner.holds = 8
+    write(tmp_path)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"clip-001.mp4": "work"}
+    assert scanner.seen == set()  # No empty file stood under the name meanwhile.
+
+
+@pytest.mark.parametrize("write", WRITERS.values(), ids=WRITERS)
+def test_work_that_stays_held_is_kept_named_and_never_swept_away(tmp_path, scanner, write):
+    scanner.holds = 10**6
+    with pytest.raises(UserError, match="another program is holding it") as refusal:
+        write(tmp_path)
+    sweep_drafts(tmp_path)
+    (kept,) = tmp_path.iterdir()
+    assert kept.read_text() == "work" and str(refusal.value).endswith(f"kept as {kept}")
+    assert scanner.seen == set() and sum(scanner.pauses) == pytest.approx(5, abs=0.5)
+
+
+def test_a_held_entry_of_a_cache_leaves_nothing(tmp_path, scanner):
+    scanner.holds = 10**6
+    with pytest.raises(UserError, match=r"holding it$"):
+        write_named(tmp_path / "entry", disposable=True)
+    assert os.listdir(tmp_path) == []
+
+
+def test_a_writer_waits_for_a_reader_and_may_read_for_itself(tmp_path, monkeypatch):
+    (path := tmp_path / "scores").write_text("1")
+    refusals = []
+
+    def add_one():
+        try:
+            with updating(path) as draft, reading(path):
+                draft.write_text(str(int(path.read_text()) + 1))
+        except UserError as error:
+            refusals.append(str(error))
+
+    monkeypatch.setattr(files, "LOCK_PATIENCE", 0.1)
+    with reading(path):
+        (rival := threading.Thread(target=add_one)).start()
+        rival.join()
+    assert refusals == [f"cannot write {path}: another Balloon is holding it"]
+    add_one()
+    assert path.read_text() == "2"
+
+
+def test_a_file_is_read_where_no_lock_can_be_made_and_looking_for_one_makes_nothing(tmp_path):
+    with reading(tmp_path / "folder" / "scores"):
+        assert os.listdir(tmp_path) == []
+    (path := tmp_path / "scores").write_text("1")
+    (tmp_path / ".scores.lock").mkdir()
+    with reading(path):
+        assert path.read_text() == "1"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
