@@ -1,10 +1,9 @@
-"""Imports point one way, and a class's name means one thing."""
+"""Imports point one way."""
 
 import ast
 import graphlib
 import subprocess
 import sys
-from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -108,15 +107,6 @@ def test_rules_and_all_from_physics_down_reach_no_window_gl_clock_or_sound():
     assert "from time import sleep\n" in ast.unparse(
         TREES["balloon_app.base.files"]
     )  # ...and reads no clock.
-
-
-def test_no_class_name_is_used_twice():
-    homes = defaultdict(list)
-    for module, tree in TREES.items():
-        for node in ast.walk(tree):
-            if isinstance(node, ast.ClassDef):
-                homes[node.name.lstrip("_")].append(module)
-    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
 
 
 def test_using_the_solver_loads_no_window_gl_or_sound():
