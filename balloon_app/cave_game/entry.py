@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 
 import moderngl
 
-from balloon_app.balloon.colours import Colour
-from balloon_app.balloon.decor.decoration import BARE, Decoration
-from balloon_app.balloon.look import Look
-from balloon_app.balloon.looks import DEFAULT_LOOK, look_named
 from balloon_app.base.errors import UserError
 from balloon_app.cave_game.progress import FILE_NAME, read_progress
 from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.screens import style
+from balloon_app.scene.colours import Colour
+from balloon_app.scene.decor.decoration import BARE, Decoration
+from balloon_app.scene.looks import DEFAULT_LOOK, Look, look_named
 from balloon_app.shell.launch import Report
 from balloon_app.shell.loading import PATIENCE, Loaded, Loading
 from balloon_app.shell.mode import Mode, Size
@@ -95,9 +94,9 @@ def _loading(
 
     def work(report: Report) -> "tuple[Outfit, PreparedLevel]":
         """Compiles everything here, as the compiler holds the GIL and would freeze the game."""
-        from balloon_app.balloon.draw.painter import warm_up_painter
         from balloon_app.cave_game.mode import title_journey
         from balloon_app.cave_game.prepared_level import prepare
+        from balloon_app.draw.painter import warm_up_painter
         from balloon_app.physics.world import compile_kernels
 
         compile_kernels(lambda done: report(0.1 + 0.4 * done))

@@ -6,15 +6,15 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from balloon_app.balloon.colours import COLOURS, METALS, Colour
-from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import user_path
 from balloon_app.making.formats.names import name_problem
 from balloon_app.mesh import MODEL_SUFFIXES, PICTURE_SUFFIXES
 from balloon_app.render.quality import Quality
+from balloon_app.scene.colours import COLOURS, METALS, Colour
+from balloon_app.scene.looks import LOOKS
 from balloon_app.shell.launch import Launch
-from balloon_app.toy.rules.scenes import SCENES
+from balloon_app.toy.scenes import SCENES
 from balloon_app.toy.text_entry import MOST_CHARACTERS, length, tidied
 
 SIDES = (16, 8192)  # px
@@ -112,8 +112,8 @@ def add_toy_arguments(parser: argparse.ArgumentParser, window: bool = True) -> N
 def launch_from(args: argparse.Namespace) -> Launch:
     """Refuses now whatever can be refused without a wait."""
     from balloon_app.shell.outputs import require_writable
+    from balloon_app.toy.features.twisting.guide import read_guide
     from balloon_app.toy.files import GUIDE_SUFFIX, SCENE_SUFFIX, read_scene
-    from balloon_app.toy.rules.twisting.guide import read_guide
 
     names = ("scene", "look", "subdivisions", "size", "quality", "mute", "up", "text", "colour")
     given = {name: value for name in names if (value := getattr(args, name, None))}

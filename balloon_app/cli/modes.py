@@ -7,7 +7,7 @@ from balloon_app.shell import loop
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.mode import Mode
 from balloon_app.shell.services import Services
-from balloon_app.toy.actions import ACTIONS
+from balloon_app.toy.keys import ACTIONS
 from balloon_app.toy.startup import load_toy
 
 

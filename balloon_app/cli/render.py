@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from balloon_app.balloon.colours import Colour
 from balloon_app.base.files import user_path
 from balloon_app.cli.flags import add_toy_arguments, colour, launch_from, number
-from balloon_app.toy.rules.card import BACKDROPS, MOTIONS
+from balloon_app.scene.colours import Colour
+from balloon_app.toy.features.cards.card import BACKDROPS, MOTIONS
 
 LONGEST = 600  # s
 

@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Callable
 
-from balloon_app.balloon.broadside import broadside
 from balloon_app.mesh.skin import Skin
+from balloon_app.scene.broadside import broadside
 from balloon_app.shell.launch import Launch, Report
 
 MODEL_SIZE = 0.34  # m along its longest side

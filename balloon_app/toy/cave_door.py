@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from balloon_app.balloon.colours import Colour
-from balloon_app.balloon.decor.decoration import BARE, Decoration
-from balloon_app.balloon.look import Look
 from balloon_app.mesh.skin import Skin
+from balloon_app.scene.colours import Colour
+from balloon_app.scene.decor.decoration import BARE, Decoration
+from balloon_app.scene.looks import Look
 from balloon_app.shell.mode import Mode
 from balloon_app.shell.services import Services
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from balloon_app.base.vectors import Ray
 from balloon_app.toy.rules.command import Action, Command, SetRegion, SetTuning
-from balloon_app.toy.rules.tools import TOOLS
+from balloon_app.toy.tools import TOOLS
 from balloon_app.ui.inputs import Point
 
 SHORTEST_PRESS = 6  # ticks: even an instant click or key tap is felt for this long

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from balloon_app.balloon.decor.baking import baked_colours, baked_skin_texture
-from balloon_app.balloon.decor.decoration import BARE
-from balloon_app.balloon.views import BalloonView
 from balloon_app.mesh.geometry import Floats, Indices
 from balloon_app.mesh.skin import Skin
 from balloon_app.mesh.texture import SkinTexture
+from balloon_app.scene.decor.baking import baked_colours, baked_skin_texture
+from balloon_app.scene.decor.decoration import BARE
+from balloon_app.scene.frame import BalloonView
 
 BEAD_RADIUS = 0.009  # m: it stands for a knot or a twist, and reaches the next, so that a print is one piece
 PLAIN_WIDTH = 4  # texels for a part without ink

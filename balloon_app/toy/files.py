@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from balloon_app.balloon.views import BalloonView
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import read_text
+from balloon_app.scene.frame import BalloonView
 from balloon_app.shell.launch import Launch, Report
 from balloon_app.shell.models import Tell, load_model, tell_terminal
 
@@ -45,7 +45,7 @@ def write_for_printing(path: Path, *balloons: BalloonView) -> None:
 
 def selected_balloons(toy: "Toy") -> list[BalloonView]:
     """The one last touched, or all the bubbles of its figure."""
-    chosen = toy.playroom.selected
+    chosen = toy.room.selected
     if chosen is None:
         raise UserError("There is no balloon to export")
     keys = {one.key for one in (chosen, *chosen.company)}
@@ -68,9 +68,9 @@ def read_scene(path: Path) -> dict[str, Any]:
 
 
 def open_guide(path: Path) -> "Toy":
+    from balloon_app.toy.features.twisting.actions import ChooseGuide
+    from balloon_app.toy.features.twisting.guide import read_guide
     from balloon_app.toy.rules.toy import Toy
-    from balloon_app.toy.rules.twisting.actions import ChooseGuide
-    from balloon_app.toy.rules.twisting.guide import read_guide
 
     choice, toy = ChooseGuide(read_guide(path)), Toy("twist")
     choice.apply(toy.rules)
@@ -104,7 +104,7 @@ def make_toy(
         launch.scene or default_scene, launch.look, launch.subdivisions, load_model(launch, report, tell)
     )
     if launch.composed:
-        from balloon_app.toy.studio.composing import compose
+        from balloon_app.toy.features.cards.composing import compose
 
         compose(toy, launch, report, tell)
     return toy

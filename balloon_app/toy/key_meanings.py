@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from balloon_app.balloon.colours import COLOURS
-from balloon_app.balloon.looks import LOOKS
+from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.kinds import KINDS, OFFERED
+from balloon_app.scene.looks import LOOKS
 from balloon_app.shell.input.keys import REGION_ACTIONS
-from balloon_app.toy.rules.arranging import DeleteBalloon
+from balloon_app.toy.features.arranging.rules import DeleteBalloon
+from balloon_app.toy.features.decorating.rules import ToggleFace
 from balloon_app.toy.rules.command import (
     Action,
     SetColour,
     SetHelium,
+    SetKind,
     SetLook,
-    SetStuff,
     SimpleAction,
     ToggleRegion,
 )
-from balloon_app.toy.rules.decorating import ToggleFace
 from balloon_app.toy.rules.status import BalloonStatus
-from balloon_app.toy.rules.stuffs import OFFERED, STUFFS
-from balloon_app.toy.rules.tools import TOOLS, tools_behind
+from balloon_app.toy.tools import TOOLS, tools_behind
 from balloon_app.ui.inputs import Intent
 
 Item = TypeVar("Item")
@@ -47,7 +47,7 @@ def action_meant(intent: Intent, balloon: BalloonStatus | None, tool: str) -> Ac
         case "pop" if tool == "arrange":
             return DeleteBalloon()
         case "stuff" if balloon:
-            return SetStuff(_after(STUFFS[balloon.stuff], OFFERED).name)
+            return SetKind(_after(KINDS[balloon.kind], OFFERED).name)
         case "look" if balloon:
             return SetLook(_after(balloon.look, list(LOOKS.values())))
         case "colour" if balloon:
@@ -60,8 +60,8 @@ def action_meant(intent: Intent, balloon: BalloonStatus | None, tool: str) -> Ac
 def announcement(action: Action) -> str:
     """For a change by key that the picture may not show."""
     match action:
-        case SetStuff(name):
-            return f"{STUFFS[name].label}. {STUFFS[name].hint}"
+        case SetKind(name):
+            return f"{KINDS[name].label}. {KINDS[name].hint}"
         case SetHelium(helium):
             return "Filled with helium" if helium else "Filled with air"
     return ""

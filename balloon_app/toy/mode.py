@@ -7,23 +7,26 @@ from dataclasses import replace
 
 import moderngl
 
-from balloon_app.balloon.colours import COLOURS
-from balloon_app.balloon.decor.decoration import BARE
-from balloon_app.balloon.looks import DEFAULT_LOOK
 from balloon_app.mesh import PICTURE_SUFFIXES
 from balloon_app.render.camera import Camera
+from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.decor.decoration import BARE
+from balloon_app.scene.looks import DEFAULT_LOOK
 from balloon_app.shell.mode import Activity, Mode, Size
 from balloon_app.shell.panels.actions import ShellAction
 from balloon_app.shell.services import Services
 from balloon_app.shell.sound import listener_at
-from balloon_app.toy.actions import SCENE_ACTIONS
-from balloon_app.toy.best_scores import ScoreKeeper
 from balloon_app.toy.cave_door import CaveDoor
 from balloon_app.toy.command_builder import CommandBuilder
-from balloon_app.toy.draw.film import FilmRenderer
 from balloon_app.toy.draw.renderer import Overlay, Renderer
-from balloon_app.toy.file_desk import FileDesk
+from balloon_app.toy.features.arranging.rules import ResizeBalloon
+from balloon_app.toy.features.cards.studio import Studio
+from balloon_app.toy.features.keepy_uppy.best_scores import ScoreKeeper
+from balloon_app.toy.features.slow_motion.draw import FilmRenderer
+from balloon_app.toy.features.slow_motion.replay import Replay, offer_replay
+from balloon_app.toy.file_jobs import FileJobs
 from balloon_app.toy.key_meanings import action_meant, announcement, tool_meant
+from balloon_app.toy.keys import SCENE_ACTIONS
 from balloon_app.toy.panels.actions import (
     EnterCave,
     Export,
@@ -40,8 +43,6 @@ from balloon_app.toy.panels.layout import ToyControls
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.play_clock import PlayClock
 from balloon_app.toy.pointing import Pointing
-from balloon_app.toy.replay import Replay, offer_replay
-from balloon_app.toy.rules.arranging import ResizeBalloon
 from balloon_app.toy.rules.command import (
     Puff,
     SetColour,
@@ -52,11 +53,10 @@ from balloon_app.toy.rules.command import (
     SetTuning,
     SimpleAction,
 )
-from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.stillness import Stillness
-from balloon_app.toy.studio.desk import Studio
 from balloon_app.toy.text_entry import retyped
+from balloon_app.toy.tools import TOOLS
 from balloon_app.toy.view_control import ViewControl
 from balloon_app.ui.canvas import Canvas
 from balloon_app.ui.inputs import Drop, Focus, Input, Intent, Typed, Wheel
@@ -72,7 +72,7 @@ class ToyMode:
         self.renderer = renderer or Renderer(services.ctx, services.quality)
         self.camera = Camera()
         self.clock = PlayClock()
-        self.desk = FileDesk(services)
+        self.desk = FileJobs(services)
         self.studio = Studio(services, toy)
         self.overlay = Overlay()
         self.lab_open = False
@@ -112,7 +112,7 @@ class ToyMode:
     def _enter_cave(self, cave: CaveDoor) -> None:
         services, toy, balloon = self.services, self.toy, self.status.balloon
         services.toggle_popup("")
-        form = (toy.playroom.selected or toy.spawner).form
+        form = (toy.room.selected or toy.spawner).form
         self._successor = cave(
             services,
             look=balloon.look if balloon else DEFAULT_LOOK,
@@ -156,7 +156,7 @@ class ToyMode:
             case Intent(down=True):
                 self._obey(event)
             case Typed(keys) if option := TOOLS[self.pointing.tool].text_option:
-                text, problem = retyped(self.toy.playroom.options.get(option, ""), keys)
+                text, problem = retyped(self.toy.room.options.get(option, ""), keys)
                 self.perform(SetOption(option, text))
                 if problem:
                     self.services.toasts.tell(problem, problem=True)
@@ -198,7 +198,7 @@ class ToyMode:
                 self.services.toggle_popup("open")
 
     def _start_replay(self) -> None:
-        if pop := self.toy.playroom.debris.last_pop:
+        if pop := self.toy.room.debris.last_pop:
             self.handle(Focus(gained=False))  # No key or button stays held.
             self.services.tried.add("replay")
             self.replay = Replay(pop, self.camera)
@@ -223,7 +223,7 @@ class ToyMode:
             case SetOverlay(overlay):
                 self.overlay = overlay
             case SetOption(name, value):  # At once, so that it shows during a pause too.
-                self.toy.playroom.options[name] = value
+                self.toy.room.options[name] = value
             case ResetView():
                 self.camera.reset()
             case HoldPump(rate):
@@ -264,7 +264,7 @@ class ToyMode:
             self._commands.do(*edits)
             clock.paused = False
         self._view.update(seconds, size)
-        self.toy.playroom.aspect = size[0] / size[1]
+        self.toy.room.aspect = size[0] / size[1]
         ticks = clock.advance(seconds)
         if self.studio.preview and not self._commands.waiting:  # The scene rests while its card plays.
             ticks = 0

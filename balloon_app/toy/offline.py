@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from balloon_app.balloon.colours import Colour
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write
+from balloon_app.scene.colours import Colour
 from balloon_app.shell.capture import clips
 from balloon_app.shell.launch import Launch, Report
 from balloon_app.shell.models import tell_terminal
 from balloon_app.shell.outputs import require_writable
+from balloon_app.toy.features.cards.card import CARD, Card
 from balloon_app.toy.files import make_toy
-from balloon_app.toy.rules.card import CARD, Card
-from balloon_app.toy.rules.scenes import SCENES
+from balloon_app.toy.scenes import SCENES
 
 if TYPE_CHECKING:
     from balloon_app.toy.rules.toy import Toy
@@ -85,8 +85,8 @@ def render(
     is_card = bool(launch.text or launch.picture or motion or backdrop)
     scene = launch.scene or ("balloon" if still or is_card or launch.saved else "demo")
     toy = _load(launch, scene) if launch.saved else None  # Anything else is checked before it is made.
-    chosen = toy.playroom.options.get(CARD) if toy else None
-    is_card |= bool(chosen or (toy and toy.playroom.banner.identities))
+    chosen = toy.room.options.get(CARD) if toy else None
+    is_card |= bool(chosen or (toy and toy.room.banner.identities))
     size = launch.size or (chosen.size(suffix) if chosen else SIZES[suffix])
     card = chosen or Card(motion="sway" if still and not seconds else "inflate")
     card = replace(card, backdrop=backdrop or card.backdrop, motion=motion or card.motion)
@@ -96,10 +96,10 @@ def render(
     if suffix == ".gif" and size[0] * size[1] * (seconds or 0) * clips.FRAME_RATES[suffix] > GIF_PIXELS:
         raise UserError("that GIF would be too large; lower --size or --seconds, or write .webp or .mp4")
 
-    from balloon_app.toy.performance import Performance
+    from balloon_app.toy.offline_render import OfflineRender
 
     card = replace(card, seconds=card.seconds if still else max(seconds or 0, 0.1))
-    performance = Performance(
+    performance = OfflineRender(
         toy or _load(launch, scene), card if is_card else None, size, launch.quality or "medium"
     )
     with atomic_write(path) as scratch, _progress(f"Rendering {path.name}") as report:

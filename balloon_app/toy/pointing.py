@@ -1,8 +1,8 @@
 """The tool in hand, and whether a press uses it or turns the view."""
 
 from balloon_app.toy.command_builder import CommandBuilder
-from balloon_app.toy.rules.tools import TOOLS, tools_behind
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.tools import TOOLS, tools_behind
 from balloon_app.toy.view_control import ViewControl
 from balloon_app.ui.inputs import Button, Click, Focus, Input, Move
 
@@ -29,7 +29,7 @@ class Pointing:
 
     def take_offered_tool(self, toy: Toy) -> None:
         """Unless the player is busy behind the Make door."""
-        offered, toy.playroom.offered_tool = toy.playroom.offered_tool, ""
+        offered, toy.room.offered_tool = toy.room.offered_tool, ""
         if offered and TOOLS[self.tool].door != "make":
             self.tool = offered
 

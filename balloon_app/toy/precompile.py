@@ -47,12 +47,12 @@ class Precompiler:
 def warm_up_first_scene() -> None:
     """Compile or load just what it takes to show the opening scene, and to poke its balloon."""
     from balloon_app.base.vectors import Ray
-    from balloon_app.toy.rules import room
-    from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS
+    from balloon_app.scene.form import MIN_SUBDIVISIONS
+    from balloon_app.toy.rules import room_plan
     from balloon_app.toy.rules.command import Command
     from balloon_app.toy.rules.toy import Toy
 
-    toy, (x, y, z) = Toy(subdivisions=MIN_SUBDIVISIONS), room.HOME
+    toy, (x, y, z) = Toy(subdivisions=MIN_SUBDIVISIONS), room_plan.HOME
     for _ in range(2):
         toy.tick(Command(Ray((x, y, z + 1), (0, 0, -1)), "poke"))
         toy.frame()
@@ -62,7 +62,7 @@ def _compile_in_order_of_need(tell: Callable[[bytes], None]) -> None:
     from balloon_app.base.stage_compiler import backwards
     from balloon_app.physics.arena import warm_up_step
     from balloon_app.toy.draw.renderer import warm_up as warm_up_drawing
-    from balloon_app.toy.rules.toy import warm_up, warm_up_stuffs
+    from balloon_app.toy.rules.toy import warm_up, warm_up_kinds
 
     warm_up_drawing()
     with backwards():  # The window's process comes to this kernel last, and takes it from the other end.
@@ -70,15 +70,15 @@ def _compile_in_order_of_need(tell: Callable[[bytes], None]) -> None:
     warm_up(lambda done: None)
 
     from balloon_app.audio.mixer import Mixer
-    from balloon_app.balloon.decor.baking import warm_up_ink
     from balloon_app.base.resources import ASSETS
     from balloon_app.cave import generate_level
     from balloon_app.mesh.skin import Skin
+    from balloon_app.scene.decor.baking import warm_up_ink
 
     Mixer()
     warm_up_ink()
     tell(SOUND_COMPILED)
-    warm_up_stuffs()
+    warm_up_kinds()
     Skin.load(ASSETS / "meshes" / "star.ply", vertices=100)
     generate_level(0, (32, 32))
 

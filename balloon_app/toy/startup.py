@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import moderngl
 
-from balloon_app.balloon.views import BALLOON_RADIUS
+from balloon_app.scene.frame import BALLOON_RADIUS
 from balloon_app.shell.launch import Report
 from balloon_app.shell.loading import Loading
 from balloon_app.shell.mode import Mode, Size
@@ -15,7 +15,7 @@ from balloon_app.shell.services import Services
 from balloon_app.toy.cave_door import CaveDoor
 from balloon_app.toy.files import make_toy
 from balloon_app.toy.precompile import Precompiler, warm_up_first_scene
-from balloon_app.toy.rules import room
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.frame import Frame
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
         elif paintings == 2:
             from balloon_app.render.camera import Camera
 
-            renderer().draw(Frame(0, room.HOME, BALLOON_RADIUS), Camera(), target, size)
+            renderer().draw(Frame(0, room_plan.HOME, BALLOON_RADIUS), Camera(), target, size)
 
     def compiling() -> None:
         from balloon_app.toy.rules.debris import TEAR_IS_COMPILING
@@ -73,7 +73,7 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
         return make_toy(launch, report=lambda done: report(0.8 + 0.2 * done), tell=notes.append)
 
     def load_the_rest() -> None:
-        from balloon_app.balloon.decor.baking import warm_up_ink
+        from balloon_app.scene.decor.baking import warm_up_ink
         from balloon_app.toy.rules.debris import TEAR_IS_COMPILING
         from balloon_app.toy.rules.toy import warm_up
 

@@ -24,10 +24,10 @@ from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.shell.sound import make_soundtrack
-from balloon_app.toy.actions import ACTIONS
+from balloon_app.toy.keys import ACTIONS
 from balloon_app.toy.mode import ToyMode
-from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scenes import SCENES
 from balloon_app.ui.inputs import Button, Click, Input, Intent, Move, Wheel
 
 

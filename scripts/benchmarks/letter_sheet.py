@@ -8,18 +8,18 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 
 from balloon_app import Foil, Skin, World
-from balloon_app.balloon.colours import METALS, Colour
-from balloon_app.balloon.looks import LOOKS
-from balloon_app.balloon.views import BalloonView
 from balloon_app.base.files import atomic_write
 from balloon_app.mesh.geometry import edge_lengths
 from balloon_app.render.camera import Camera
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
+from balloon_app.scene.colours import METALS, Colour
+from balloon_app.scene.frame import BalloonView
+from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw.renderer import Renderer
-from balloon_app.toy.rules.card import BACKDROPS
+from balloon_app.toy.features.cards.backdrops import card_picture
+from balloon_app.toy.features.cards.card import BACKDROPS
 from balloon_app.toy.rules.frame import Frame
-from balloon_app.toy.studio.backdrops import card_picture
 
 EVERYTHING = (
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789abcdefghijklmnopqrstuvwxyz!?&#@%$€+-=*♥★/()'\",.:;"

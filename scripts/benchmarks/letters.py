@@ -10,11 +10,11 @@ from measuring import Stepping, pin_to_one_core, print_heading, print_machine, p
 from balloon_app import Foil, Skin, World
 from balloon_app.making.letters import characters, letter
 from balloon_app.shell.launch import Launch
-from balloon_app.toy.rules.card import Card
-from balloon_app.toy.rules.card_play import CardPlay
+from balloon_app.toy.features.cards.card import Card
+from balloon_app.toy.features.cards.composing import compose
+from balloon_app.toy.features.cards.rules.card_play import CardPlay
 from balloon_app.toy.rules.keeping.snapshot import take_snapshot
 from balloon_app.toy.rules.toy import Toy
-from balloon_app.toy.studio.composing import compose
 
 TEXT = "HAPPY BIRTHDAY"
 HEIGHT = 0.35  # m

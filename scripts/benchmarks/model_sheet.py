@@ -20,7 +20,7 @@ from balloon_app.making.shaping.quality import corner_angles, count_crossings
 from balloon_app.making.shaping.visible import visible
 from balloon_app.mesh import MODEL_SUFFIXES
 from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, face_vectors, fitted, unit_rows
-from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.scene.tuning import Tuning
 
 SIZE = 0.3  # m
 TILE = 210  # pixels

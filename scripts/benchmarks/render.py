@@ -8,18 +8,17 @@ from pathlib import Path
 
 import moderngl
 
-from balloon_app.balloon.look import Look
-from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.tick import TICK
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
+from balloon_app.scene.looks import LOOKS, Look
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.toy.mode import ToyMode
-from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scenes import SCENES
 
 PARTS = ("simulation", "upload", "draw", "panel")
 SETTLING_TICKS = 180

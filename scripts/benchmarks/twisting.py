@@ -11,12 +11,12 @@ from measuring import Stepping, pin_to_one_core, print_heading, print_machine, p
 
 from balloon_app import World
 from balloon_app.base.tick import TICK
+from balloon_app.toy.features.twisting.actions import ChooseGuide, ShowMe
+from balloon_app.toy.features.twisting.guide import Guide, guides
+from balloon_app.toy.features.twisting.rules.twisting import TwistRules
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.saving import Data, from_data, to_data
 from balloon_app.toy.rules.toy import Toy
-from balloon_app.toy.rules.twisting.actions import ChooseGuide, ShowMe
-from balloon_app.toy.rules.twisting.guide import Guide, guides
-from balloon_app.toy.rules.twisting.rules import TwistRules
 
 TICKS = 25  # fewer than it takes to fall asleep
 SETTLING_TICKS, LONGEST_SHOW = 130, 3600
@@ -42,13 +42,13 @@ def made(guide: Guide) -> tuple[Data, list[float]]:
 def awake(dog: Data, velocity: tuple[float, float, float]) -> Toy:
     toy = from_data(dog)
     toy.tick(Command())
-    for bubble in toy.playroom.balloons:
+    for bubble in toy.room.balloons:
         bubble.body.apply_impulse(np.multiply(velocity, bubble.body.inertia))
     return toy
 
 
 def solver_of(make: Callable[[], Toy]) -> World:
-    return make().playroom.world
+    return make().room.world
 
 
 def whole(make: Callable[[], Toy]) -> Stepping:

@@ -7,27 +7,26 @@ from pathlib import Path
 import moderngl
 from PIL import Image
 
-from balloon_app.balloon.colours import COLOURS
-from balloon_app.balloon.look import Look
-from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.files import atomic_write
 from balloon_app.mesh.shapes import load_shape
 from balloon_app.render.camera import Camera
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
-from balloon_app.toy.draw.film import FilmRenderer
+from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.looks import LOOKS, Look
 from balloon_app.toy.draw.renderer import Overlay, Renderer
-from balloon_app.toy.replay import Replay
+from balloon_app.toy.features.decorating.rules import ToggleFace
+from balloon_app.toy.features.slow_motion.draw import FilmRenderer
+from balloon_app.toy.features.slow_motion.replay import Replay
 from balloon_app.toy.rules.command import (
     Action,
     Command,
     Puff,
     SetColour,
+    SetKind,
     SetSkin,
-    SetStuff,
     ToggleRegion,
 )
-from balloon_app.toy.rules.decorating import ToggleFace
 from balloon_app.toy.rules.toy import Toy
 
 FOLDER = Path(__file__).resolve().parents[2] / "docs" / "images"
@@ -57,8 +56,8 @@ class Sitting:
         return self
 
     def replayed(self, share: float) -> "Sitting":
-        assert self.toy.playroom.debris.last_pop
-        self.replay = Replay(self.toy.playroom.debris.last_pop, self.camera)
+        assert self.toy.room.debris.last_pop
+        self.replay = Replay(self.toy.room.debris.last_pop, self.camera)
         self.replay.share = share
         self.replay.camera.zoom(1.5)
         self.replay.update(0, self.size)
@@ -79,21 +78,19 @@ def sittings() -> Iterator[tuple[str, Sitting]]:
     yield "classic", Sitting().play(30, ToggleFace()).play(40, tool="poke", at=(0.61, 0.39))
     yield (
         "latex",
-        Sitting(colour="pink")
-        .play(120, SetStuff("latex"), ToggleFace())
-        .play(30, tool="pin", at=(0.7, 0.38)),
+        Sitting(colour="pink").play(120, SetKind("latex"), ToggleFace()).play(30, tool="pin", at=(0.7, 0.38)),
     )
     yield (
         "orb",
         Sitting(look=LOOKS["orb"], colour="violet").play(120).play(6, tool="poke", at=(0.6, 0.4)).play(12),
     )
-    yield "foil", Sitting(colour="yellow").play(150, SetStuff("foil"))
+    yield "foil", Sitting(colour="yellow").play(150, SetKind("foil"))
 
     regions = [ToggleRegion(region, spike=region % 2 == 1) for region in range(6)]
     yield "regions", Sitting(colour="blue").play(180, *regions)
     taut = Sitting(colour="teal", zoom=0).play(120, Puff(4))
     yield "pop", taut.play(12, tool="pin", at=(0.6, 0.44)).replayed(0.34)
-    water = Sitting(colour="yellow", zoom=0).play(60, SetStuff("water"), ToggleFace())
+    water = Sitting(colour="yellow", zoom=0).play(60, SetKind("water"), ToggleFace())
     water.play(20, tool="pin", at=(0.64, 0.37))
     yield "water", water.play(12, tool="pin", at=(0.55, 0.39)).replayed(0.16)
 

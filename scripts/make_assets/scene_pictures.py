@@ -10,8 +10,8 @@ from balloon_app.render.context import headless_context
 from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.panels.gallery import PICTURE_SIZE, PICTURES
 from balloon_app.toy.rules.command import Command
-from balloon_app.toy.rules.scenes import SCENES
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scenes import SCENES
 
 # s of play before the picture, and the focus and radius to take it with, where the usual would not do.
 SHOTS = {

@@ -10,17 +10,17 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from balloon_app.balloon.colours import COLOURS
 from balloon_app.base.files import atomic_write
 from balloon_app.base.tick import TICKS_PER_SECOND
 from balloon_app.render.camera import Camera
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
-from balloon_app.toy.draw.film import FilmRenderer
+from balloon_app.scene.colours import COLOURS
 from balloon_app.toy.draw.renderer import Renderer
-from balloon_app.toy.replay import Replay
-from balloon_app.toy.rules.command import Command, SetColour, SetStuff
-from balloon_app.toy.rules.decorating import ToggleFace
+from balloon_app.toy.features.decorating.rules import ToggleFace
+from balloon_app.toy.features.slow_motion.draw import FilmRenderer
+from balloon_app.toy.features.slow_motion.replay import Replay
+from balloon_app.toy.rules.command import Command, SetColour, SetKind
 from balloon_app.toy.rules.toy import Toy
 
 SIZE = (640, 360)  # px
@@ -43,8 +43,8 @@ class Crew:
             yield self._room.capture(frame, self.camera, SIZE)
 
     def replay(self, toy: Toy, frames: int, until: float) -> Iterator[Image.Image]:
-        assert toy.playroom.debris.last_pop
-        replay = Replay(toy.playroom.debris.last_pop, self.camera)
+        assert toy.room.debris.last_pop
+        replay = Replay(toy.room.debris.last_pop, self.camera)
         for share in np.linspace(0, until, frames):
             replay.share = share
             replay.update(1 / RATE, SIZE)
@@ -54,12 +54,12 @@ class Crew:
 
 def film() -> Iterator[Image.Image]:
     crew, demo, water = Crew(), Toy("demo"), Toy()
-    while not demo.playroom.debris.last_pop:
+    while not demo.room.debris.last_pop:
         yield from crew.play(demo, 1)
     yield from crew.play(demo, 12)
     yield from crew.replay(demo, 55, until=0.62)
 
-    water.tick(Command(actions=(SetStuff("water"), SetColour(COLOURS["yellow"]), ToggleFace())))
+    water.tick(Command(actions=(SetKind("water"), SetColour(COLOURS["yellow"]), ToggleFace())))
     water.reframe()
     yield from crew.play(water, 6)
     for across in (*np.linspace(0.7, 0.6, 12), 0.57, 0.54, 0.52):

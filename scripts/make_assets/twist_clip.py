@@ -9,9 +9,9 @@ from balloon_app.base.tick import TICKS_PER_SECOND
 from balloon_app.render.camera import Camera
 from balloon_app.render.context import headless_context
 from balloon_app.toy.draw.renderer import Renderer
+from balloon_app.toy.features.twisting.actions import ShowMe
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.toy import Toy
-from balloon_app.toy.rules.twisting.actions import ShowMe
 
 OUTPUT = Path(__file__).parents[2] / "docs/images/twist.webp"
 DRAWN, SIZE = (800, 450), (560, 315)  # px

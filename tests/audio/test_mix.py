@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balloon_app.audio.soundtrack import RATE, Cue, Listener, Soundtrack
-from balloon_app.balloon.events import Event, EventKind
+from balloon_app.scene.events import Event, EventKind
 
 
 @pytest.fixture

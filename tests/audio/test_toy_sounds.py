@@ -6,9 +6,9 @@ import pytest
 
 from balloon_app.audio.clips import read_sound
 from balloon_app.audio.soundtrack import RATE, Soundtrack
-from balloon_app.balloon.events import Event, EventKind
-from balloon_app.balloon.views import BALLOON_RADIUS
-from balloon_app.toy.rules.room import HOME
+from balloon_app.scene.events import Event, EventKind
+from balloon_app.scene.frame import BALLOON_RADIUS
+from balloon_app.toy.rules.room_plan import HOME
 
 LASTING = {"rub", "inflate", "deflate", "creak", "flutter", "hiss", "pour", "hum", "fan"}
 

@@ -11,9 +11,6 @@ import numpy as np
 import pytest
 
 from balloon_app.audio.soundtrack import Soundtrack
-from balloon_app.balloon.colours import COLOURS
-from balloon_app.balloon.decor.decoration import Decoration, Footprint, Stamp, Sticker
-from balloon_app.balloon.looks import LOOKS
 from balloon_app.cave import generate_level
 from balloon_app.cave_game import prepared_level as stages
 from balloon_app.cave_game.draw.renderer import CAVE_BUDGETS
@@ -27,6 +24,9 @@ from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter
 from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.screens.status import Screen
 from balloon_app.render.quality import Quality
+from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.decor.decoration import Decoration, Footprint, Stamp, Sticker
+from balloon_app.scene.looks import LOOKS
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
@@ -263,7 +263,7 @@ def test_one_click_from_the_toy_and_one_back_with_the_same_balloon_and_room(play
     player.shell = Shell(player.services, ToyMode(player.services, toy, cave=enter_cave))
     player.game.perform(SetColour(COLOURS["teal"]))
     star = Stamp(Sticker("star"), Footprint((0, 0, 1), (0.3, 0, 0), (0, 0.3, 0)))
-    toy.playroom.selected.decoration = Decoration(marks=(star,))
+    toy.room.selected.decoration = Decoration(marks=(star,))
     player.click("cave")
     player.until(lambda: isinstance(player.game, CaveMode) and player.game.iris == 1)
     assert player.game.frame.balloon.decoration.marks == (star,)

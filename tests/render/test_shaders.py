@@ -10,21 +10,21 @@ import numpy as np
 import pytest
 from support.posed import balloon, frame
 
-from balloon_app.balloon.decor.decoration import Decoration, PenLine
-from balloon_app.balloon.decor.home import front_of
-from balloon_app.balloon.drops import NO_DROPS
-from balloon_app.balloon.looks import LOOKS
-from balloon_app.balloon.water import water_view
 from balloon_app.base.resources import SHADERS
 from balloon_app.cave_game.draw.renderer import CaveRenderer
 from balloon_app.mesh.skin import Skin
 from balloon_app.render.camera import Camera
 from balloon_app.render.quality import Quality
+from balloon_app.scene.debris.drops import NO_DROPS
+from balloon_app.scene.debris.water import water_view
+from balloon_app.scene.decor.decoration import Decoration, PenLine
+from balloon_app.scene.decor.home import front_of
+from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw.crowd import CrowdPainter
-from balloon_app.toy.draw.film import FilmRenderer
 from balloon_app.toy.draw.props import PropPainter
 from balloon_app.toy.draw.renderer import Renderer
-from balloon_app.toy.film import Exposure
+from balloon_app.toy.features.slow_motion.draw import FilmRenderer
+from balloon_app.toy.features.slow_motion.footage import Exposure
 from balloon_app.toy.rules.debris import NO_ROWS
 
 needs_validator = pytest.mark.skipif(

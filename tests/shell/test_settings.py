@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from balloon_app.base.errors import UserError
 from balloon_app.shell.input.keys import KEY_NAMES, Chord, Keymap
 from balloon_app.shell.settings import Settings
-from balloon_app.toy.actions import ACTIONS
+from balloon_app.toy.keys import ACTIONS
 from balloon_app.ui.inputs import Key
 
 FIXTURE = (Path(__file__).parents[1] / "fixtures" / "settings-v1.toml").read_text("utf-8")

@@ -8,9 +8,9 @@ from support.toy_play import do, run
 
 from balloon_app.making.pictures.printing import printed_skin
 from balloon_app.mesh.skin import Skin
-from balloon_app.toy.rules.banner.edits import Glyph, Spell
+from balloon_app.toy.features.cards.patterns import cut_letter
+from balloon_app.toy.features.cards.rules.edits import Glyph, Spell
 from balloon_app.toy.rules.toy import Toy
-from balloon_app.toy.studio.patterns import cut_letter
 
 
 @cache

@@ -4,13 +4,13 @@ import itertools
 
 import numpy as np
 
-from balloon_app.balloon.colours import COLOURS
-from balloon_app.balloon.looks import LOOKS
-from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView
 from balloon_app.mesh.geometry import edge_lengths
 from balloon_app.mesh.skin import Skin, vertex_towards
 from balloon_app.render.camera import Camera
-from balloon_app.toy.rules import room
+from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.frame import BALLOON_RADIUS, BalloonView
+from balloon_app.scene.looks import LOOKS
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.frame import Frame
 
 SIZE = (320, 240)
@@ -19,7 +19,7 @@ _keys = itertools.count(1)
 
 
 def balloon(
-    look=LOOKS["classic"], colour="red", center=room.HOME, inflation=1.0, skin=None, lumps=(), **more
+    look=LOOKS["classic"], colour="red", center=room_plan.HOME, inflation=1.0, skin=None, lumps=(), **more
 ):
     """`lumps` are (direction, height in radii): bumps, or dents if the height is negative."""
     skin = skin or Skin.icosphere(4)
@@ -57,7 +57,7 @@ def ring_skin(major=0.15, minor=0.05, around=48, across=16):
     return Skin(points.reshape(-1, 3), np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3))
 
 
-def frame(*balloons, time=1.0, focus=room.HOME, focus_radius=0.36, **more):
+def frame(*balloons, time=1.0, focus=room_plan.HOME, focus_radius=0.36, **more):
     return Frame(time, focus, focus_radius, balloons, **more)
 
 
@@ -87,5 +87,5 @@ class Shot:
         return np.abs(self.pixels - other.pixels).max(axis=2) > least
 
 
-def on_skin(direction, center=room.HOME, radius=RADIUS):
+def on_skin(direction, center=room_plan.HOME, radius=RADIUS):
     return np.array(center) + radius * np.array(direction) / np.linalg.norm(direction)

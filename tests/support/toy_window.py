@@ -10,7 +10,7 @@ from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
-from balloon_app.toy.actions import ACTIONS
+from balloon_app.toy.keys import ACTIONS
 from balloon_app.toy.mode import ToyMode
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.inputs import Button, Click, Move

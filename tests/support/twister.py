@@ -6,11 +6,11 @@ import numpy as np
 import trimesh
 
 from balloon_app.base.vectors import Ray
+from balloon_app.toy.features.twisting.actions import AddLongBalloon, ChooseGuide, PickUp, PumpUp, ShowMe
+from balloon_app.toy.features.twisting.rules.figure import tips_of
+from balloon_app.toy.features.twisting.rules.ties import point_on, tube_in
 from balloon_app.toy.rules.command import Command, SimpleAction
 from balloon_app.toy.rules.toy import Toy
-from balloon_app.toy.rules.twisting.actions import AddLongBalloon, ChooseGuide, PickUp, PumpUp, ShowMe
-from balloon_app.toy.rules.twisting.figure import tips_of
-from balloon_app.toy.rules.twisting.ties import point_on, tube_in
 
 
 class Twister:
@@ -18,7 +18,7 @@ class Twister:
 
     def __init__(self, toy=None, guide=None, watch=lambda twister: None):
         self.toy, self.watch, self.events = toy or Toy("twist"), watch, []
-        self.bench, self.bubbles = self.toy.rules.bench, self.toy.playroom.balloons
+        self.bench, self.bubbles = self.toy.rules.bench, self.toy.room.balloons
         if toy is None:
             self.do(ChooseGuide(guide))
 

@@ -6,7 +6,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from balloon_app.toy.best_scores import FILE_NAME, ScoreKeeper, read_best, save_best
+from balloon_app.toy.features.keepy_uppy.best_scores import FILE_NAME, ScoreKeeper, read_best, save_best
 from balloon_app.toy.rules.toy import Toy
 
 RELEASED = (Path(__file__).parents[1] / "fixtures" / "best-scores-v1.json").read_text("utf-8")

@@ -10,17 +10,17 @@ import trimesh
 from support.toy_window import Player
 
 import balloon_app
-from balloon_app.balloon.colours import COLOURS
-from balloon_app.balloon.looks import LOOKS
 from balloon_app.render.quality import Quality
+from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.looks import LOOKS
+from balloon_app.scene.tuning import PRESETS
 from balloon_app.shell.input.gamepad import Gamepad
 from balloon_app.shell.mode import Activity
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.sound import make_soundtrack
-from balloon_app.toy.actions import ACTIONS
+from balloon_app.toy.keys import ACTIONS
 from balloon_app.toy.panels.coach import Coach
-from balloon_app.toy.rules.balloons.tuning import PRESETS
-from balloon_app.toy.rules.scenes import SCENES
+from balloon_app.toy.scenes import SCENES
 from balloon_app.ui.inputs import Button, Click, Drop, Focus, Intent, Key, Move, PadState, Wheel
 
 

@@ -14,7 +14,7 @@ import importlib.util, pathlib, sys
 home = pathlib.Path(sys.argv[1])
 sys.path.append(sys.argv[2])
 for name in ("tools", "scenes"):
-    spec = importlib.util.find_spec(f"balloon_app.toy.rules.{name}")
+    spec = importlib.util.find_spec(f"balloon_app.toy.{name}")
     spec.submodule_search_locations.append(str(home / name))
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[spec.name])
@@ -50,7 +50,7 @@ assert "scene breeze" in player.shell.ui.spots
 
 def test_a_tool_and_a_scene_are_one_file_each(tmp_path):
     for kind in ("tools", "scenes"):
-        name, code = re.search(rf"rules/{kind}/(\w+\.py)`.*?```python\n(.*?)```", PAGE, re.DOTALL).groups()
+        name, code = re.search(rf"toy/{kind}/(\w+\.py)`.*?```python\n(.*?)```", PAGE, re.DOTALL).groups()
         (tmp_path / kind).mkdir()
         (tmp_path / kind / name).write_text(code, "utf-8")
     done = subprocess.run([sys.executable, "-c", PLAY, tmp_path, TESTS], capture_output=True, text=True)

@@ -5,8 +5,6 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.balloon.colours import Colour
-from balloon_app.balloon.views import BalloonView
 from balloon_app.cave_game.draw.cast import Cast
 from balloon_app.cave_game.draw.companions import add_companions
 from balloon_app.cave_game.draw.scenery import LevelArt
@@ -16,6 +14,8 @@ from balloon_app.cave_game.draw.trials import add_trials
 from balloon_app.cave_game.rules.frame import CaveFrame, CheckpointView, DraughtView, HazardState, Phase
 from balloon_app.render import strokes
 from balloon_app.render.view import View, linear
+from balloon_app.scene.colours import Colour
+from balloon_app.scene.frame import BalloonView
 
 BLOOM_SECONDS = 2.2  # that a checkpoint's wave of light takes to die away
 _LANTERN_SIZE = 0.25  # m, a petal's length

@@ -8,9 +8,6 @@ import moderngl
 import numpy as np
 from pyrr import matrix44
 
-from balloon_app.balloon.draw.details import DetailPainter
-from balloon_app.balloon.draw.painter import BalloonPainter
-from balloon_app.balloon.views import BalloonView, ScrapView
 from balloon_app.base.vectors import Vector
 from balloon_app.cave_game.draw import sky
 from balloon_app.cave_game.draw.actors import Actors
@@ -19,10 +16,13 @@ from balloon_app.cave_game.draw.scenery import LevelArt
 from balloon_app.cave_game.draw.sheets import WALL_DEPTH, Role
 from balloon_app.cave_game.draw.sprites import COLUMNS, Rows, Shape, joined
 from balloon_app.cave_game.rules.frame import CaveFrame, Phase
+from balloon_app.draw.details import DetailPainter
+from balloon_app.draw.painter import BalloonPainter
 from balloon_app.render import strokes
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Quads, Uniforms, set_uniforms
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
+from balloon_app.scene.frame import BalloonView, ScrapView
 
 Size = tuple[int, int]
 

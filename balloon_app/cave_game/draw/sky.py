@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.balloon.views import BalloonView, StringView
+from balloon_app.scene.frame import BalloonView, StringView
 
 VIEW_RADIUS = 0.85  # m
 _STRING = np.linspace(0, 1, 12)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from balloon_app.balloon.events import Event, EventKind
 from balloon_app.cave import Asset, Kind, Level
 from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.effects import Effects
@@ -11,6 +10,7 @@ from balloon_app.cave_game.rules.frame import SIGHT
 from balloon_app.cave_game.rules.rock import Rock
 from balloon_app.cave_game.rules.space import clamp, in_space, point_at
 from balloon_app.physics.world import World
+from balloon_app.scene.events import Event, EventKind
 
 
 class Cavern:

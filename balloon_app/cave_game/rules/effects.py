@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.balloon.colours import COLOURS, Colour
-from balloon_app.balloon.scraps import TornSkin
-from balloon_app.balloon.views import BalloonView, ScrapView
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Bounds
 from balloon_app.cave_game.rules.space import Floats, in_plane, in_space
+from balloon_app.scene.colours import COLOURS, Colour
+from balloon_app.scene.debris.scraps import TornSkin
+from balloon_app.scene.frame import BalloonView, ScrapView
 
 MOST_PARTICLES = 900  # of each of the two sorts; the oldest make way
 SCRAP_SECONDS = 1.25

@@ -11,9 +11,9 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.balloon.views import BalloonView, ScrapView
 from balloon_app.base.vectors import Vector
 from balloon_app.cave.level import TrialKind
+from balloon_app.scene.frame import BalloonView, ScrapView
 
 SIGHT = 4.2  # m
 VIEW_RADIUS = 1.15  # m: half the height of the view, in ordinary flight

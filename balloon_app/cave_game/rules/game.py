@@ -5,7 +5,6 @@ from collections.abc import Collection
 
 import numpy as np
 
-from balloon_app.balloon.events import Event, EventKind
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Kind, Level
 from balloon_app.cave_game.rules import effects
@@ -27,6 +26,7 @@ from balloon_app.cave_game.rules.lessons import Situation
 from balloon_app.cave_game.rules.space import CELL, cell_at, clamp, in_space, point_at
 from balloon_app.cave_game.rules.teacher import Teacher
 from balloon_app.cave_game.rules.waymarks import Checkpoint, SeenCells
+from balloon_app.scene.events import Event, EventKind
 
 RESPAWN_SECONDS = 1.3
 LINGER_SECONDS = 0.55  # of those, the camera stays on the pop

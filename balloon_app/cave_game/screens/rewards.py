@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from balloon_app.balloon.decor.art import sticker_image
-from balloon_app.balloon.decor.stickers import STICKERS
 from balloon_app.cave_game.rules.medals import Medal, medals_for, par_seconds
 from balloon_app.cave_game.screens import style
 from balloon_app.cave_game.screens.status import CaveStatus
+from balloon_app.scene.decor.art import sticker_image
+from balloon_app.scene.decor.stickers import STICKERS
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Point

@@ -6,8 +6,8 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.balloon.draw.knot import FAR_KNOT
 from balloon_app.base.jit import kernel
+from balloon_app.draw.knot import FAR_KNOT
 from balloon_app.mesh.regions import neck_vertex
 from balloon_app.mesh.skin import Skin
 from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms

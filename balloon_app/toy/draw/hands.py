@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balloon_app.balloon.arithmetic import unit
+from balloon_app.base.vectors import unit
 from balloon_app.render.strokes import Rows, segments
 from balloon_app.render.view import View, axes_round
 from balloon_app.toy.rules.frame import PointerView

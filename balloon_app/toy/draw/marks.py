@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from balloon_app.balloon.views import BalloonView
 from balloon_app.render.strokes import COLUMNS, Rows, path, segments
 from balloon_app.render.view import View
+from balloon_app.scene.frame import BalloonView
 
 LIFT = 0.5  # m nearer the eye in the depth test
 CHEVRON = np.array([(-7.0, 6.0), (0.0, 0.0), (7.0, 6.0)])  # px on a picture 720 px high

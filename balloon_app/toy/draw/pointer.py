@@ -6,8 +6,8 @@ from balloon_app.render.strokes import COLUMNS, Rows, path, segments
 from balloon_app.render.view import View, axes_round
 from balloon_app.toy.draw import hands
 from balloon_app.toy.rules.frame import PointerView
-from balloon_app.toy.rules.tools import TOOLS
-from balloon_app.toy.rules.tools.signs import BreezeSign, FanSign, HandSign, RingSign, RodSign, Sign
+from balloon_app.toy.rules.tool import BreezeSign, FanSign, HandSign, RingSign, RodSign, Sign
+from balloon_app.toy.tools import TOOLS
 
 WHITE = (1.0, 1.0, 1.0)
 WISPS, WISP_POINTS = 12, 10

@@ -18,7 +18,7 @@ from balloon_app.toy.draw.shapes import (
     sheet,
     upright_to,
 )
-from balloon_app.toy.rules.furniture import sizes
+from balloon_app.toy.rules import prop_sizes
 from balloon_app.toy.rules.scenery import ClothView
 
 # The room's own palette: see shaders/room/brush.glsl.
@@ -29,11 +29,11 @@ FUR, BRASS, WHITE = (0.72, 0.48, 0.28), (0.90, 0.70, 0.30), (1.0, 1.0, 1.0)
 
 
 def _table() -> Model:
-    width, height, depth = sizes.TABLE
-    legs = (rod((x, 0.02, z), (x, height - 0.03, z), 0.021, OAK) for x, z in sizes.TABLE_LEGS)
+    width, height, depth = prop_sizes.TABLE
+    legs = (rod((x, 0.02, z), (x, height - 0.03, z), 0.021, OAK) for x, z in prop_sizes.TABLE_LEGS)
     cup = lathe([(0, 0), (0.02, 0), (0.032, 0.02), (0.035, 0.045), (0.03, 0.045), (0, 0.03)], CREAM, 0.8, 14)
     return joined(
-        block((0, height - sizes.TOP / 2, 0), (width, sizes.TOP, depth), SEA, 0.016),
+        block((0, height - prop_sizes.TOP / 2, 0), (width, prop_sizes.TOP, depth), SEA, 0.016),
         block((-0.17, height + 0.011, 0), (0.2, 0.022, 0.15), CORAL, 0.004),
         block((-0.16, height + 0.031, 0), (0.17, 0.018, 0.13), CREAM, 0.004),
         cup.at((0.2, height, 0.03)),
@@ -42,9 +42,11 @@ def _table() -> Model:
 
 
 def _stool() -> Model:
-    radius, height = sizes.STOOL
-    legs = (rod((x, 0.016, z), (0.8 * x, height - 0.03, 0.8 * z), 0.017, OAK) for x, z in sizes.STOOL_LEGS)
-    return joined(puck(radius, sizes.TOP, CORAL).at((0, height - sizes.TOP, 0)), *legs)
+    radius, height = prop_sizes.STOOL
+    legs = (
+        rod((x, 0.016, z), (0.8 * x, height - 0.03, 0.8 * z), 0.017, OAK) for x, z in prop_sizes.STOOL_LEGS
+    )
+    return joined(puck(radius, prop_sizes.TOP, CORAL).at((0, height - prop_sizes.TOP, 0)), *legs)
 
 
 def _cactus() -> Model:
@@ -52,7 +54,7 @@ def _cactus() -> Model:
     pot += [(0.104, 0.146), (0.1, 0.15), (0.088, 0.15), (0.086, 0.135)]
     parts = [lathe(pot, CLAY, 0.1), puck(0.088, 0.01, (0.36, 0.25, 0.18), 0).at((0, 0.128, 0))]
     ridges = np.arange(24) % 3 == 0
-    for start, end, radius in sizes.CACTUS_LIMBS:
+    for start, end, radius in prop_sizes.CACTUS_LIMBS:
         along = np.subtract(end, start)
         length, turn = float(np.linalg.norm(along)), upright_to(along)
         colours = np.array(LEAF) * np.where(ridges, 1.12, 0.85)[:, None]
@@ -63,7 +65,7 @@ def _cactus() -> Model:
                 base = way * (0.9 * radius) * (1, 0, 1) + (0, height, 0)
                 limb.append(lathe([(0.003, 0), (0, 0.026)], CREAM, 0, 3).at(base, upright_to(way)))
         parts.append(joined(*limb).at(start, turn))
-    top = np.add(sizes.CACTUS_LIMBS[0][1], (0.012, sizes.CACTUS_LIMBS[0][2], 0.02))
+    top = np.add(prop_sizes.CACTUS_LIMBS[0][1], (0.012, prop_sizes.CACTUS_LIMBS[0][2], 0.02))
     petals = np.arange(5) * 2 * np.pi / 5
     parts += [
         ball(top + 0.017 * np.array([np.cos(a), np.sin(a), 0.5]), 0.012, (1, 0.5, 0.68)) for a in petals
@@ -73,7 +75,7 @@ def _cactus() -> Model:
 
 def _fan() -> Model:
     """The stand. Its head and blades turn apart from it."""
-    height = sizes.FAN_HEIGHT
+    height = prop_sizes.FAN_HEIGHT
     return joined(
         puck(0.12, 0.028, NAVY, 0.7),
         rod((0, 0.02, 0), (0, height - 0.09, 0), 0.016, CREAM, 0.7),
@@ -82,7 +84,7 @@ def _fan() -> Model:
 
 
 def _fan_cage() -> Model:
-    radius = sizes.FAN_RADIUS
+    radius = prop_sizes.FAN_RADIUS
     parts = [ring(radius, 0.011, NAVY), ring(0.6 * radius, 0.003, CREAM).at((0, 0.04, 0))]
     for angle in np.arange(12) * np.pi / 6:
         way = np.array([np.sin(angle), 0, np.cos(angle)])
@@ -95,7 +97,7 @@ def _fan_cage() -> Model:
 
 def _fan_blades() -> Model:
     out, across = np.meshgrid(np.linspace(0.1, 1, 7), np.linspace(-1, 1, 4), indexing="ij")
-    angles, radii = 0.6 * across * np.sqrt(1.02 - out**4), 0.88 * sizes.FAN_RADIUS * out
+    angles, radii = 0.6 * across * np.sqrt(1.02 - out**4), 0.88 * prop_sizes.FAN_RADIUS * out
     blades = [
         np.stack([radii * np.sin(angles + turn), 0.2 * angles * radii, radii * np.cos(angles + turn)], axis=2)
         for turn in np.arange(3) * 2 * np.pi / 3
@@ -105,13 +107,15 @@ def _fan_blades() -> Model:
 
 def _hoop() -> Model:
     stripes = np.where((np.arange(48) // 4 % 2 == 0)[:, None], CORAL, CREAM)
-    rim = ring(sizes.HOOP_RADIUS, 0.016, stripes, sides=48).at(sizes.HOOP_CENTER, sizes.HOOP_TURN)
-    return joined(puck(0.13, 0.03, HONEY, 0.5), rod((0, 0.02, 0), sizes.HOOP_MOUNT, 0.014, OAK), rim)
+    rim = ring(prop_sizes.HOOP_RADIUS, 0.016, stripes, sides=48).at(
+        prop_sizes.HOOP_CENTER, prop_sizes.HOOP_TURN
+    )
+    return joined(puck(0.13, 0.03, HONEY, 0.5), rod((0, 0.02, 0), prop_sizes.HOOP_MOUNT, 0.014, OAK), rim)
 
 
 def _basket() -> Model:
     """With a bear in it, about the middle of its box."""
-    width, height, depth = sizes.BASKET
+    width, height, depth = prop_sizes.BASKET
     parts = [block((0, 0, 0), (width - 0.012, height, depth - 0.012), (0.6, 0.42, 0.24))]
     for row, y in enumerate(np.linspace(-0.4, 0.45, 5) * height):
         colour = CORAL if row == 4 else (0.9, 0.72, 0.44) if row % 2 else (0.83, 0.63, 0.36)
@@ -127,10 +131,10 @@ def _basket() -> Model:
         bear.append(ball((0.018 * side, 0.083, 0.039), 0.005, NAVY, 1))
         bear.append(rod((0.035 * side, 0.02, 0.01), (0.042 * side, 0.014, depth / 2), 0.014, FUR, 0))
         parts += [
-            rod((side * width / 2, height / 2, z), sizes.BASKET_HOOK, 0.002, CREAM)
+            rod((side * width / 2, height / 2, z), prop_sizes.BASKET_HOOK, 0.002, CREAM)
             for z in (-depth / 2, 0.01)
         ]
-    return joined(*parts, joined(*bear).at((0, height / 2, 0)), ball(sizes.BASKET_HOOK, 0.008, BRASS, 1))
+    return joined(*parts, joined(*bear).at((0, height / 2, 0)), ball(prop_sizes.BASKET_HOOK, 0.008, BRASS, 1))
 
 
 def _rug() -> Model:
@@ -151,19 +155,19 @@ def _rug() -> Model:
             for (outer, colour), end in zip(bands, inner, strict=True)
         )
     )
-    rug.vertices[:, [0, 2]] *= sizes.RUG
+    rug.vertices[:, [0, 2]] *= prop_sizes.RUG
     return rug
 
 
 def _beach_ball() -> Model:
     gores = np.repeat([CORAL, CREAM, SEA, CREAM, HONEY, CREAM], 8, axis=0)
-    whole = lathe(capsule_profile(sizes.BEACH_BALL, 0, 9), gores, 1.0, 48)
+    whole = lathe(capsule_profile(prop_sizes.BEACH_BALL, 0, 9), gores, 1.0, 48)
     return whole.at((0, 0, 0), upright_to(np.array([0.3, 0.4, 1.0])))
 
 
 def _nozzle() -> Model:
     """A stand, on which an experiment's balloon sits."""
-    height = sizes.NOZZLE_HEIGHT
+    height = prop_sizes.NOZZLE_HEIGHT
     return joined(
         puck(0.075, 0.02, NAVY, 0.6),
         rod((0, 0.02, 0), (0, height - 0.02, 0), 0.012, BRASS, 1),
@@ -172,8 +176,8 @@ def _nozzle() -> Model:
 
 
 def _pipe() -> Model:
-    left, right = [(side * sizes.PIPE_REACH, sizes.PIPE_HEIGHT, 0) for side in (-1, 1)]
-    return joined(rod(left, right, 0.011, BRASS, 1), ball((0, sizes.PIPE_HEIGHT, 0), 0.024, BRASS, 1))
+    left, right = [(side * prop_sizes.PIPE_REACH, prop_sizes.PIPE_HEIGHT, 0) for side in (-1, 1)]
+    return joined(rod(left, right, 0.011, BRASS, 1), ball((0, prop_sizes.PIPE_HEIGHT, 0), 0.024, BRASS, 1))
 
 
 def _tap() -> Model:
@@ -184,13 +188,13 @@ def _tap() -> Model:
 
 
 def _jar() -> Model:
-    radius, height = sizes.JAR
+    radius, height = prop_sizes.JAR
     dome = capsule_profile(radius, height - radius, 10)[10:]
     return lathe(np.vstack([(radius, 0.02), dome]), (0.8, 0.93, 0.97), 1.0, 48)
 
 
 def _plinth() -> Model:
-    radius, height = sizes.JAR
+    radius, height = prop_sizes.JAR
     seal = ring(radius, 0.008, CORAL, sides=48).at((0, 0.022, 0))
     return joined(
         puck(radius + 0.035, 0.018, CREAM, 0.6), seal, ball((0, height + 0.016, 0), 0.022, BRASS, 1)
@@ -217,7 +221,7 @@ FOOTPRINTS: dict[str, tuple[tuple[float, float, float, float], ...]] = {
     "fan": ((0, 0.1, 0, 0.11),),
     "hoop": ((0, 0.1, 0, 0.11),),
     "basket": ((0, 0.04, 0, 0.1),),
-    "beach_ball": ((0, 0, 0, sizes.BEACH_BALL),),
+    "beach_ball": ((0, 0, 0, prop_sizes.BEACH_BALL),),
     "nozzle": ((0, 0.06, 0, 0.065),),
 }
 

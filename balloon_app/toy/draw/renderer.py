@@ -8,19 +8,20 @@ import moderngl
 import numpy as np
 from PIL import Image
 
-from balloon_app.balloon.draw.details import DetailPainter
-from balloon_app.balloon.draw.kernels import splat_shadow
-from balloon_app.balloon.draw.painter import BalloonPainter, DrawnSkin, warm_up_painter
 from balloon_app.base.errors import UserError
+from balloon_app.draw.details import DetailPainter
+from balloon_app.draw.kernels import splat_shadow
+from balloon_app.draw.painter import BalloonPainter, DrawnSkin, warm_up_painter
 from balloon_app.render.camera import Camera
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms, keeping_framebuffer
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
-from balloon_app.toy.draw import lab, marks, pointer, room
+from balloon_app.toy.draw import marks, pointer, room
 from balloon_app.toy.draw.props import silhouettes
 from balloon_app.toy.draw.scenery import SceneryPainter, shading_balls
 from balloon_app.toy.draw.shade import Shade
 from balloon_app.toy.draw.targets import Targets
+from balloon_app.toy.features.lab import overlay as lab
 from balloon_app.toy.rules.frame import Frame
 
 DUSK_SECONDS = 0.25  # time constant of the room's dimming for an orb

@@ -13,10 +13,10 @@ from balloon_app.base.vectors import Vector
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms, keeping_framebuffer, set_uniforms
 from balloon_app.render.quality import Budget
 from balloon_app.render.view import View
-from balloon_app.toy.rules import room
+from balloon_app.toy.rules import room_plan
 
-LOW = np.array([-room.HALF_WIDTH, 0.0, -room.HALF_DEPTH])  # m
-HIGH = np.array([room.HALF_WIDTH, room.HEIGHT, room.HALF_DEPTH])  # m
+LOW = np.array([-room_plan.HALF_WIDTH, 0.0, -room_plan.HALF_DEPTH])  # m
+HIGH = np.array([room_plan.HALF_WIDTH, room_plan.HEIGHT, room_plan.HALF_DEPTH])  # m
 SUN = np.array([-0.74, 0.56, 0.37]) / np.linalg.norm([-0.74, 0.56, 0.37])  # towards it, through the window
 FACES = ("left", "right", "floor", "ceiling", "back", "front")  # 2 · axis, plus 1 for the high side
 ART_UNIT, SHADE_UNIT, VIEW_UNIT = 1, 2, 3

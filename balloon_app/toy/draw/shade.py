@@ -11,8 +11,8 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.balloon.draw import kernels
-from balloon_app.balloon.draw.painter import DrawnSkin
+from balloon_app.draw import kernels
+from balloon_app.draw.painter import DrawnSkin
 from balloon_app.render.gpu import Owner, Quads, Uniforms
 from balloon_app.render.view import View, axes_round
 from balloon_app.toy.draw import room

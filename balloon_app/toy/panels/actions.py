@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from balloon_app.balloon.colours import Colour
+from balloon_app.scene.colours import Colour
 from balloon_app.shell.panels.actions import ShellAction
 from balloon_app.toy.draw.renderer import Overlay
+from balloon_app.toy.features.lab.readings import Readings
 from balloon_app.toy.rules.command import Action
-from balloon_app.toy.rules.experiments.readings import Readings
 from balloon_app.ui.inputs import Point
 
 

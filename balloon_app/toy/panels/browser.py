@@ -13,7 +13,7 @@ from balloon_app.toy.files import GUIDE_SUFFIX, SCENE_SUFFIX
 from balloon_app.toy.panels.actions import OpenFile, PanelAction
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.panels.thumbnails import Thumbnails
-from balloon_app.toy.rules.tools import TOOLS
+from balloon_app.toy.tools import TOOLS
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 

@@ -2,8 +2,8 @@
 
 from balloon_app.shell.input.keys import REGION_ACTIONS
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.rules.scenes import SCENES
-from balloon_app.toy.rules.tools import TOOLS
+from balloon_app.toy.scenes import SCENES
+from balloon_app.toy.tools import TOOLS
 
 Words = tuple[str, ...]  # text and keys by turns
 

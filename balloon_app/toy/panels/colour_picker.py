@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageDraw
 
-from balloon_app.balloon.colours import COLOURS, METALS, Colour
+from balloon_app.scene.colours import COLOURS, METALS, Colour
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 

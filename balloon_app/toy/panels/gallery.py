@@ -10,8 +10,8 @@ from balloon_app.base.resources import ASSETS
 from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.toy.panels.actions import PanelAction, StartScene
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.rules.scenes import SCENES
-from balloon_app.toy.rules.scenes.scene import ToyScene
+from balloon_app.toy.rules.scene import ToyScene
+from balloon_app.toy.scenes import SCENES
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from balloon_app.shell.input.keys import REGION_ACTIONS
 from balloon_app.shell.panels.actions import Rebind, ResetKeys, TogglePopup
-from balloon_app.toy.actions import ACTIONS, SCENE_ACTIONS
+from balloon_app.toy.keys import ACTIONS, SCENE_ACTIONS
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.rules.tools import TOOLS
+from balloon_app.toy.tools import TOOLS
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 

@@ -2,23 +2,26 @@
 
 from collections.abc import Generator, Iterator
 
+from balloon_app.base.registry import collect
 from balloon_app.physics.balloon import INFLATION_RANGE
-from balloon_app.toy.panels import card, hexagon, make_bar, menus, offer, pickers, toolbar
+from balloon_app.toy.features.cards import card_panel as card
+from balloon_app.toy.features.drafts import offer
+from balloon_app.toy.features.lab.panel import Lab
+from balloon_app.toy.panels import hexagon, make_bar, menus, pickers, toolbar
 from balloon_app.toy.panels.actions import HoldPump, PanelAction, ResetView
 from balloon_app.toy.panels.browser import Browser
 from balloon_app.toy.panels.coach import Coach
 from balloon_app.toy.panels.help import Help
-from balloon_app.toy.panels.lab import Lab
-from balloon_app.toy.panels.options import TOOL_OPTIONS
-from balloon_app.toy.panels.options.tool_options import PADDING
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.rules.scenes import SCENES
-from balloon_app.toy.rules.tools import TOOLS
+from balloon_app.toy.panels.tool_options import PADDING, ToolOptions
+from balloon_app.toy.scenes import SCENES
+from balloon_app.toy.tools import TOOLS
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.notices import banner
 from balloon_app.ui.theme import MARGIN
 
+TOOL_OPTIONS: dict[str, ToolOptions] = collect("OPTIONS", "toy.features.*.*panel")
 _BELOW_BAR = MARGIN + menus.BAR_HEIGHT + 10
 
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Generator, Iterator
 
 from balloon_app.shell.panels.actions import TogglePopup
-from balloon_app.toy.actions import ACTIONS
 from balloon_app.toy.files import SKIN_SUFFIXES
+from balloon_app.toy.keys import ACTIONS
 from balloon_app.toy.panels import gallery
 from balloon_app.toy.panels.actions import EnterCave, Export, PanelAction
 from balloon_app.toy.panels.status import PanelStatus

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from balloon_app.balloon.looks import LOOKS
 from balloon_app.mesh.shapes import SHAPES, plain_shape
+from balloon_app.scene.kinds import OFFERED
+from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.panels import colour_picker
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.rules.command import SetColour, SetLook, SetSkin, SetStuff, SetTuning, SimpleAction
-from balloon_app.toy.rules.stuffs import OFFERED
+from balloon_app.toy.rules.command import SetColour, SetKind, SetLook, SetSkin, SetTuning, SimpleAction
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
@@ -38,13 +38,13 @@ def looks(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelActio
     with ui.panel("look card", _place(ui, "looks", toolbar, HEIGHT), raised=True) as page:
         column = widgets.Column(page.inset(14))
         row = section("stuff", "Made of", 54, "how it moves, sounds and pops")
-        for stuff, cell in zip(OFFERED, widgets.split(row, len(OFFERED), 5), strict=True):
-            on = balloon is not None and balloon.stuff == stuff.name
-            press = widgets.icon_button(ui, f"stuff {stuff.name}", cell, stuff.icon, on=on, label=stuff.label)
+        for kind, cell in zip(OFFERED, widgets.split(row, len(OFFERED), 5), strict=True):
+            on = balloon is not None and balloon.kind == kind.name
+            press = widgets.icon_button(ui, f"stuff {kind.name}", cell, kind.icon, on=on, label=kind.label)
             if press.hovered:
-                widgets.tooltip(ui, page, stuff.hint)
+                widgets.tooltip(ui, page, kind.hint)
             if press.clicked:
-                yield SetStuff(stuff.name)
+                yield SetKind(kind.name)
         row = section("look", "Look", 34, "only its surface")
         for look, cell in zip(LOOKS.values(), widgets.split(row, len(LOOKS), 5), strict=True):
             on = balloon is not None and balloon.look == look

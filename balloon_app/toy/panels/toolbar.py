@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.rules.tools import TOOLS, tools_behind
+from balloon_app.toy.tools import TOOLS, tools_behind
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent

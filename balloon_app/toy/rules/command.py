@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
-from balloon_app.balloon.colours import Colour
-from balloon_app.balloon.look import Look
 from balloon_app.base.vectors import Ray
 from balloon_app.mesh.skin import Skin
+from balloon_app.scene.colours import Colour
+from balloon_app.scene.looks import Look
 
 if TYPE_CHECKING:
-    from balloon_app.toy.rules.balloons.tuning import Tuning
+    from balloon_app.scene.tuning import Tuning
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,8 @@ class SetHelium:
 
 
 @dataclass(frozen=True)
-class SetStuff:
-    stuff: str  # its name in stuffs/
+class SetKind:
+    kind: str  # its name in stuffs/
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ Action = (
     | SetLook
     | SetColour
     | SetHelium
-    | SetStuff
+    | SetKind
     | SetTuning
     | SetSkin
     | SetOption

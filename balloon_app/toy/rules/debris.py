@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from balloon_app.balloon.colours import COLOURS, Colour
-from balloon_app.balloon.events import Event
-from balloon_app.balloon.particles import CONFETTI, SPARKS, Particles
-from balloon_app.balloon.scraps import TornSkin
-from balloon_app.balloon.views import BALLOON_RADIUS, BalloonView, ScrapView
-from balloon_app.balloon.water import Spill
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats
-from balloon_app.toy.rules import room
+from balloon_app.scene.colours import COLOURS, Colour
+from balloon_app.scene.debris.particles import CONFETTI, SPARKS, Particles
+from balloon_app.scene.debris.scraps import TornSkin
+from balloon_app.scene.debris.water import Spill
+from balloon_app.scene.events import Event
+from balloon_app.scene.frame import BALLOON_RADIUS, BalloonView, ScrapView
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.spills import Spills
 
 Rows = NDArray[np.float32]
@@ -52,8 +52,8 @@ class Debris:
         self._since_tear = WATCHED  # s
         self.last_pop: Pop | None = None
         self.water = Spills(self._random)
-        self._confetti = Particles(CONFETTI, room.BOUNDS, self._random)
-        self._sparks = Particles(SPARKS, room.BOUNDS, self._random)
+        self._confetti = Particles(CONFETTI, room_plan.BOUNDS, self._random)
+        self._sparks = Particles(SPARKS, room_plan.BOUNDS, self._random)
 
     def burst(self, view: BalloonView, vertex: int, velocities: ArrayLike, pinned: bool = False) -> None:
         """Tear a balloon open from this vertex. `velocities` are its vertices', in m/s."""
@@ -104,7 +104,7 @@ class Debris:
             or sum(skin.vertex_count for skin in self._skins) > MAX_TORN_VERTICES
         ):
             del self._skins[0]
-        self._skins.append(TornSkin(view, vertex, drift, room.BOUNDS, self._random))
+        self._skins.append(TornSkin(view, vertex, drift, room_plan.BOUNDS, self._random))
         self.last_pop, self._since_tear = Pop(self._skins[-1], **contents), 0.0
 
     def celebrate(self, position: ArrayLike) -> None:

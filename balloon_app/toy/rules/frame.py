@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.balloon.drops import NO_DROPS
-from balloon_app.balloon.views import BalloonView, ScrapView, StringView
 from balloon_app.base.vectors import Vector
+from balloon_app.scene.debris.drops import NO_DROPS
+from balloon_app.scene.frame import BalloonView, ScrapView, StringView
 from balloon_app.toy.rules.scenery import NO_SCENERY, Scenery
 
 

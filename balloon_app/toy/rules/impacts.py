@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from balloon_app.balloon.arithmetic import norm, unit
-from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import norm, unit
 from balloon_app.physics.contact import Contact
 from balloon_app.physics.obstacle import Sphere
-from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
-from balloon_app.toy.rules.playroom import Playroom
+from balloon_app.scene.events import EventKind
+from balloon_app.toy.rules.room import Room
+from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 QUIETEST_TAP = 0.12  # m/s of closing speed
 LOUDEST_TAP = 0.07  # N·s of momentum brought to a stop
@@ -22,38 +22,38 @@ class Impacts:
     def __init__(self) -> None:
         self._touching: set[tuple[object, object]] = set()
 
-    def react(self, playroom: Playroom) -> list[tuple[ToyBalloon, int]]:
+    def react(self, room: Room) -> list[tuple[ToyBalloon, int]]:
         """Returns what was pierced, and where. The balloons must still hold their state from before."""
-        balloons: dict[object, ToyBalloon] = {balloon.body: balloon for balloon in playroom.balloons}
+        balloons: dict[object, ToyBalloon] = {balloon.body: balloon for balloon in room.balloons}
         before, self._touching = (
             self._touching,
-            {(contact.balloon, contact.other) for contact in playroom.contacts},
+            {(contact.balloon, contact.other) for contact in room.contacts},
         )
         pierced = []
-        for contact in playroom.contacts:
+        for contact in room.contacts:
             if isinstance(contact.other, Sphere):  # The fingertip makes its own sounds.
                 continue
             balloon, other = balloons[contact.balloon], balloons.get(contact.other)
             if (contact.balloon, contact.other) not in before:
-                _tap(playroom, contact, balloon, other)
+                _tap(room, contact, balloon, other)
             elif other and contact.slip > QUIETEST_RUB:
-                playroom.events.append(balloon.event(EventKind.RUB, 0.3 * contact.slip, contact.position))
+                room.events.append(balloon.event(EventKind.RUB, 0.3 * contact.slip, contact.position))
             if other:
                 pierced += _pierce(balloon, other) + _pierce(other, balloon)
         return pierced
 
 
-def _tap(playroom: Playroom, contact: Contact, balloon: ToyBalloon, other: ToyBalloon | None) -> None:
+def _tap(room: Room, contact: Contact, balloon: ToyBalloon, other: ToyBalloon | None) -> None:
     closing = float(((other.velocity if other else 0) - balloon.velocity) @ unit(contact.impulse))
     if closing < QUIETEST_TAP:
         return
     inertia = 1 / (1 / balloon.body.inertia + (1 / other.body.inertia if other else 0))
     strength = min(inertia * closing / LOUDEST_TAP, 1.0)
-    playroom.events.append(balloon.event(EventKind.TAP, strength, contact.position))
+    room.events.append(balloon.event(EventKind.TAP, strength, contact.position))
     for struck in filter(None, (balloon, other)):
         struck.touch(contact.position, strength)
         if struck.look.glows:
-            playroom.debris.spark(contact.position, strength, struck.colour)
+            room.debris.spark(contact.position, strength, struck.colour)
 
 
 def _pierce(balloon: ToyBalloon, victim: ToyBalloon) -> list[tuple[ToyBalloon, int]]:

@@ -6,31 +6,31 @@ from typing import Any
 
 import numpy as np
 
-from balloon_app.balloon.arithmetic import as_vector
-from balloon_app.balloon.looks import look_named
 from balloon_app.base.errors import UserError, checked_array, checked_integer, checked_number
+from balloon_app.base.vectors import as_vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
 from balloon_app.mesh.skin import REGION_COUNT, Skin
 from balloon_app.mesh.texture import SkinTexture
-from balloon_app.toy.rules import room
-from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, SCALE_RANGE, Form
-from balloon_app.toy.rules.balloons.station import Station
-from balloon_app.toy.rules.balloons.tuning import Tuning
-from balloon_app.toy.rules.card import CARD, Card
-from balloon_app.toy.rules.keeping.attachments import Attachments
+from balloon_app.scene.attachments import Attachments
+from balloon_app.scene.form import MIN_SUBDIVISIONS, SCALE_RANGE, Form
+from balloon_app.scene.kinds import KINDS
+from balloon_app.scene.looks import look_named
+from balloon_app.scene.tuning import Tuning
+from balloon_app.toy.features.cards.card import CARD, Card
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.keeping.parts import BALLOON_PARTS, SCENE_PARTS
 from balloon_app.toy.rules.keeping.snapshot import KeptBalloon, Posture, Snapshot, restore, take_snapshot
-from balloon_app.toy.rules.playroom import MAX_BALLOONS, Playroom
+from balloon_app.toy.rules.room import MAX_BALLOONS, Room
 from balloon_app.toy.rules.spatial import inside_room
-from balloon_app.toy.rules.stuffs import STUFFS
+from balloon_app.toy.rules.station import Station
 from balloon_app.toy.rules.toy import Toy
 
 FORMAT = "balloon-scene"
 VERSION = 2
 PUFFING_TICKS = (10, 240)  # at least and at most, for a model to swell from its rest shape
 PUFFED = 2e-4  # of its volume a tick: it has all but stopped
-FURTHEST = 10 * room.HALF_WIDTH  # m
+FURTHEST = 10 * room_plan.HALF_WIDTH  # m
 
 Data = dict[str, Any]
 
@@ -44,7 +44,7 @@ def prepare_data(toy: Toy) -> Callable[[], Data]:
     snapshot, form, look = take_snapshot(toy.rules), toy.spawner.form, toy.spawner.look
     heading = {"format": FORMAT, "version": VERSION, "scene": toy.scene.name, "look": look and str(look)}
     heading |= {"score": toy.rules.score, "best": toy.rules.best}
-    heading["card"] = (card := toy.playroom.options.get(CARD)) and asdict(card)
+    heading["card"] = (card := toy.room.options.get(CARD)) and asdict(card)
 
     def finish() -> Data:
         attachments, balloons = Attachments(), snapshot.balloons.values()
@@ -123,7 +123,7 @@ def _balloon_data(kept: KeptBalloon, models: list[Skin], attachments: Attachment
     return {
         "identity": kept.identity,
         **_form_data(kept.form, models),
-        "stuff": kept.stuff,
+        "stuff": kept.kind,
         "look": str(kept.look),
         "colour": list(kept.colour),
         "painted": kept.painted,
@@ -157,29 +157,29 @@ def _restore(data: Data) -> Toy:
     toy.rules.score, toy.rules.best = (
         checked_integer(name, data[name], 0, 10**9) for name in ("score", "best")
     )
-    toy.playroom.clear()
+    toy.room.clear()
     parts = _read_parts(SCENE_PARTS, data["parts"], attachments)
     restore(
         toy.rules, Snapshot({kept.identity: kept for kept in balloons}, parts, data["selected"]), afresh=True
     )
-    _puff_up(toy.playroom)
+    _puff_up(toy.room)
     if data.get("card"):
-        toy.playroom.options[CARD] = Card.read(data["card"])
-    if toy.playroom.selected:
-        toy.spawner.remember(toy.playroom.selected)
+        toy.room.options[CARD] = Card.read(data["card"])
+    if toy.room.selected:
+        toy.spawner.remember(toy.room.selected)
     toy.reframe()
     return toy
 
 
-def _puff_up(playroom: Playroom) -> None:
+def _puff_up(room: Room) -> None:
     """A model is fuller than its rest shape. Let it swell now, with every balloon held where it was saved."""
-    models = [one.body for one in playroom.balloons if one.form.model and not one.stuff.keeps_points]
+    models = [one.body for one in room.balloons if one.form.model and not one.kind.keeps_points]
     if not models:
         return
-    poses = [(balloon, balloon.center, balloon.rotation, balloon.velocity) for balloon in playroom.balloons]
+    poses = [(balloon, balloon.center, balloon.rotation, balloon.velocity) for balloon in room.balloons]
     for tick in range(PUFFING_TICKS[1]):
         volumes = [body.volume for body in models]
-        playroom.world.step()
+        room.world.step()
         done = tick >= PUFFING_TICKS[0] and np.allclose([body.volume for body in models], volumes, PUFFED, 0)
         for balloon, center, rotation, _ in poses:
             body = balloon.body
@@ -213,7 +213,7 @@ def _read_rotation(entry: Data) -> Floats:
 def _read_model(entry: Data, attachments: Attachments) -> Skin:
     vertices = attachments.array(entry["vertices"], 3, "<f8")
     return Skin(
-        checked_array("a model's vertices", vertices, (-1, 3), room.HEIGHT, "m"),
+        checked_array("a model's vertices", vertices, (-1, 3), room_plan.HEIGHT, "m"),
         attachments.array(entry["faces"], 3, "<i4"),
         None if entry["colours"] is None else attachments.array(entry["colours"], 3),
         _read_texture(entry["texture"], attachments) if entry.get("texture") else None,
@@ -240,9 +240,9 @@ def _read_parts(parts: Mapping[str, Any], data: Data, attachments: Attachments) 
 
 
 def _read_balloon(entry: Data, models: list[Skin], attachments: Attachments) -> KeptBalloon:
-    form, stuff = _read_form(entry, models), str(entry["stuff"]).lower()
-    if stuff not in STUFFS:
-        raise ValueError(f"stuff must be one of {', '.join(STUFFS)}, not {stuff!r:.40}")
+    form, kind = _read_form(entry, models), str(entry["stuff"]).lower()
+    if kind not in KINDS:
+        raise ValueError(f"stuff must be one of {', '.join(KINDS)}, not {kind!r:.40}")
     red, green, blue = (checked_number("colour", channel, 0, 1) for channel in entry["colour"])
     regions = checked_array("regions", entry["regions"], (REGION_COUNT, 2), 1)
     string, station, points, jet = (entry[name] for name in ("string", "station", "points", "open_neck"))
@@ -255,13 +255,13 @@ def _read_balloon(entry: Data, models: list[Skin], attachments: Attachments) -> 
     return KeptBalloon(
         identity=checked_integer("identity", entry["identity"], 1, 10**9),
         form=form,
-        stuff=stuff,
+        kind=kind,
         look=look_named(entry["look"]),
         colour=(red, green, blue),
         painted=_flag(entry, "painted"),
         helium=_flag(entry, "helium"),
         tuning=Tuning(**entry["tuning"]),
-        inflation=checked_number("inflation", entry["inflation"], *STUFFS[stuff].inflation_range),
+        inflation=checked_number("inflation", entry["inflation"], *KINDS[kind].inflation_range),
         regions=tuple(map(tuple, regions.tolist())),
         string=string or None,
         jet=None if jet is None else checked_number("open_neck", jet, 1e-6, 1e-2, "m²"),

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.balloon.views import Points, StringView
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.skin import Skin
+from balloon_app.scene.frame import Points, StringView
 
 
 @dataclass(frozen=True)

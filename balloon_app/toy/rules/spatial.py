@@ -3,17 +3,16 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from balloon_app.balloon.arithmetic import unit
-from balloon_app.base.vectors import Ray
+from balloon_app.base.vectors import Ray, unit
 from balloon_app.mesh.geometry import Floats, Indices
-from balloon_app.toy.rules import room
+from balloon_app.toy.rules import room_plan
 
 UP = np.array([0.0, 1.0, 0.0])
 
 
 def inside_room(point: ArrayLike, margin: float) -> Floats:
-    low = np.array([-room.HALF_WIDTH, 0, -room.HALF_DEPTH]) + margin
-    high = np.array([room.HALF_WIDTH, room.HEIGHT, room.HALF_DEPTH]) - margin
+    low = np.array([-room_plan.HALF_WIDTH, 0, -room_plan.HALF_DEPTH]) + margin
+    high = np.array([room_plan.HALF_WIDTH, room_plan.HEIGHT, room_plan.HALF_DEPTH]) - margin
     return np.clip(np.asarray(point, dtype=np.float64), low, high)
 
 

@@ -4,15 +4,15 @@ from collections import deque
 
 import numpy as np
 
-from balloon_app.balloon.arithmetic import as_vector, norm
-from balloon_app.balloon.drops import Drops, fall_time, thrown
-from balloon_app.balloon.events import Event, EventKind
-from balloon_app.balloon.scraps import SNAP_TICKS
-from balloon_app.balloon.views import BalloonView, ScrapView
-from balloon_app.balloon.water import Puddle, Spill
 from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import as_vector, norm
 from balloon_app.mesh.geometry import Floats
-from balloon_app.toy.rules import room
+from balloon_app.scene.debris.drops import Drops, fall_time, thrown
+from balloon_app.scene.debris.scraps import SNAP_TICKS
+from balloon_app.scene.debris.water import Puddle, Spill
+from balloon_app.scene.events import Event, EventKind
+from balloon_app.scene.frame import BalloonView, ScrapView
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.spatial import inside_room
 
 MOST_SPILLS, MOST_PUDDLES = 3, 5
@@ -27,11 +27,11 @@ class Spills:
         self._spills: deque[tuple[float, Spill]] = deque(maxlen=MOST_SPILLS)  # and when each begins to fall
         self._puddles: list[Puddle] = []
         self._falling: list[tuple[float, Floats, float]] = []  # when, where and how many m³ of stream land
-        self._stream = Drops(60 * STREAM, room.BOUNDS)
+        self._stream = Drops(60 * STREAM, room_plan.BOUNDS)
 
     def spill(self, view: BalloonView, drift: Floats) -> Spill:
         """It keeps its shape while the rubber leaves it."""
-        spill = Spill(view, drift, room.BOUNDS, self._random)
+        spill = Spill(view, drift, room_plan.BOUNDS, self._random)
         self._spills.append((self._time + SNAP_TICKS * TICK, spill))
         return spill
 
@@ -48,7 +48,7 @@ class Spills:
         for _, place, volume in [part for part in self._falling if part[0] <= now]:
             gaps = [norm(place - one.place) - one.radius for one in self._puddles]
             if min(gaps, default=np.inf) > JOINING and len(gaps) < MOST_PUDDLES:
-                self._puddles.append(Puddle(place, room.BOUNDS, self._random))
+                self._puddles.append(Puddle(place, room_plan.BOUNDS, self._random))
                 gaps.append(0.0)
             puddle = self._puddles[int(np.argmin(gaps))]
             puddle.volume, puddle.fed_at = puddle.volume + volume, now

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from balloon_app.balloon.colours import METALS, Colour
-from balloon_app.balloon.decor.decoration import BARE, Decoration
-from balloon_app.balloon.look import Look
 from balloon_app.physics.material import Material
-from balloon_app.toy.rules.balloons.tuning import Tuning
-from balloon_app.toy.rules.experiments.readings import Readings
+from balloon_app.scene.colours import METALS, Colour
+from balloon_app.scene.decor.decoration import BARE, Decoration
+from balloon_app.scene.looks import Look
+from balloon_app.scene.tuning import Tuning
+from balloon_app.toy.features.lab.readings import Readings
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class BalloonStatus:
     material: Material
     model: bool = False  # it is not the plain ball
     limp: bool = False
-    stuff: str = "wobbly"
+    kind: str = "wobbly"
     stationed: bool = False  # held in place
     decoration: Decoration = BARE
     painted: bool = False  # it shows its model's own colours

@@ -2,43 +2,42 @@
 
 from collections.abc import Callable
 
-from balloon_app.balloon.events import Event, EventKind
-from balloon_app.balloon.look import Look
-from balloon_app.balloon.looks import LOOKS, look_named
 from balloon_app.base.errors import checked_integer
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Ray
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.world import compile_kernels
-from balloon_app.toy.rules.balloons import bursting, feelings, hover, let_go
-from balloon_app.toy.rules.balloons.form import MIN_SUBDIVISIONS, Form
-from balloon_app.toy.rules.balloons.handling import Inflater, handle
-from balloon_app.toy.rules.banner.setting import words_status
+from balloon_app.scene.events import Event, EventKind
+from balloon_app.scene.form import MIN_SUBDIVISIONS, Form
+from balloon_app.scene.looks import LOOKS, Look, look_named
+from balloon_app.toy.features.cards.rules.setting import words_status
+from balloon_app.toy.features.decorating.rules import ToggleFace
+from balloon_app.toy.rules import bursting, feelings, hover, let_go
 from balloon_app.toy.rules.command import (
     Action,
     Command,
     Edit,
     Puff,
     SetColour,
+    SetKind,
     SetOption,
     SetRegion,
     SetSkin,
-    SetStuff,
     SetTuning,
     SimpleAction,
 )
-from balloon_app.toy.rules.decorating import ToggleFace
 from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.rules.framing import Framing
+from balloon_app.toy.rules.handling import Inflater, handle
 from balloon_app.toy.rules.impacts import Impacts
 from balloon_app.toy.rules.keeping.history import History
-from balloon_app.toy.rules.playroom import Playroom
-from balloon_app.toy.rules.scenes import SCENES
+from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.spawner import Spawner
 from balloon_app.toy.rules.status import Status
-from balloon_app.toy.rules.tools import TOOLS
-from balloon_app.toy.rules.tools.tool import ToolPress
+from balloon_app.toy.rules.tool import ToolPress
+from balloon_app.toy.scenes import SCENES
+from balloon_app.toy.tools import TOOLS
 
 RESTOCK_TICKS = 240
 
@@ -55,31 +54,31 @@ class Toy:
             raise ValueError(f"scene must be one of {', '.join(SCENES)}, not {scene!r}")
         self.scene = SCENES[scene]
         subdivisions = checked_integer("subdivisions", subdivisions, MIN_SUBDIVISIONS, MAX_SUBDIVISIONS)
-        self.playroom = Playroom()
+        self.room = Room()
         self.spawner = Spawner(
-            self.playroom,
+            self.room,
             self.scene,
             None if look is None else look_named(str(look)),
             Form(subdivisions, skin),
         )
-        self.rules = self.scene.rules(self.playroom)
+        self.rules = self.scene.rules(self.room)
         self.ticks = 0
         self._restock_at: int | None = None
         self._impacts = Impacts()
         self._press: ToolPress | None = None
-        self._inflater = Inflater(self.playroom)
+        self._inflater = Inflater(self.room)
         self.history = History(self.rules)
         self._reset()
-        self.playroom.before_change = self._mark
+        self.room.before_change = self._mark
         self.reframe()
 
     def reframe(self) -> None:
         """Cut straight to the view that suits the balloons."""
-        self._framing = Framing(self.playroom, self.scene.view)
+        self._framing = Framing(self.room, self.scene.view)
 
     def tick(self, command: Command) -> list[Event]:
-        playroom = self.playroom
-        playroom.events = []
+        room = self.room
+        room.events = []
         command = self.rules.steer(command)
         for action in command.actions:
             self._perform(action)
@@ -89,39 +88,37 @@ class Toy:
         self._use_tool(command)
         self._apply_rules()
 
-        playroom.world.step()
-        playroom.contacts = self.rules.contacts()
-        pierced = dict(self._impacts.react(playroom))
-        for balloon in playroom.balloons:
+        room.world.step()
+        room.contacts = self.rules.contacts()
+        pierced = dict(self._impacts.react(room))
+        for balloon in room.balloons:
             balloon.observe()
         for balloon, vertex in pierced.items():
-            playroom.prick(balloon, vertex)
+            room.prick(balloon, vertex)
         self.rules.observe()
-        bursting.burst_the_overstretched(playroom)
-        feelings.feel(playroom, command)
-        playroom.events += playroom.debris.tick()
-        self._framing.tick(
-            playroom, steady=self._press is not None and not all(map(playroom.hovers, playroom.balloons))
-        )
+        bursting.burst_the_overstretched(room)
+        feelings.feel(room, command)
+        room.events += room.debris.tick()
+        self._framing.tick(room, steady=self._press is not None and not all(map(room.hovers, room.balloons)))
         self._restock()
         self.ticks += 1
-        return playroom.events
+        return room.events
 
     def frame(self, blend: float = 1.0) -> Frame:
         """The state `blend` of the way from the tick before the last to the last."""
-        playroom = self.playroom
-        several = len(playroom.balloons) > 1
+        room = self.room
+        several = len(room.balloons) > 1
         return Frame(
             (self.ticks - 1 + blend) * TICK,
             *self._framing.at(blend),
             balloons=tuple(
-                balloon.view(blend, several and balloon is playroom.selected) for balloon in playroom.balloons
+                balloon.view(blend, several and balloon is room.selected) for balloon in room.balloons
             ),
-            strings=tuple(balloon.string_view(blend) for balloon in playroom.balloons if balloon.string),
-            scraps=playroom.debris.scraps(blend),
-            confetti=playroom.debris.confetti(blend),
-            sparks=playroom.debris.sparks(blend),
-            drops=playroom.debris.water.drops(blend),
+            strings=tuple(balloon.string_view(blend) for balloon in room.balloons if balloon.string),
+            scraps=room.debris.scraps(blend),
+            confetti=room.debris.confetti(blend),
+            sparks=room.debris.sparks(blend),
+            drops=room.debris.water.drops(blend),
             pointer=self._press.pointer if self._press else None,
             scenery=self.rules.scenery(blend),
         )
@@ -132,23 +129,23 @@ class Toy:
         return self._press is not None
 
     def hit(self, ray: Ray) -> bool:
-        return self.playroom.pick(ray) is not None or self.rules.hit(ray)
+        return self.room.pick(ray) is not None or self.rules.hit(ray)
 
     def status(self) -> Status:
-        selected, scored = self.playroom.selected, self.scene.scored
+        selected, scored = self.room.selected, self.scene.scored
         return Status(
             self.scene.name,
-            len(self.playroom.balloons),
+            len(self.room.balloons),
             selected.status() if selected else None,
             self.rules.score if scored else None,
             self.rules.best if scored else None,
             self.rules.caption,
-            self.playroom.options,
+            self.room.options,
             self.history.can_undo,
             self.history.can_redo,
-            words_status(self.playroom),
+            words_status(self.room),
             readings=self.rules.readings,
-            just_popped=self.playroom.debris.just_popped,
+            just_popped=self.room.debris.just_popped,
         )
 
     def _reset(self) -> None:
@@ -160,7 +157,7 @@ class Toy:
         """A while after the last pop, bring a new balloon or set the scene out again."""
         if not self.rules.spent:
             self._restock_at = None
-        elif any(event.name == EventKind.POP for event in self.playroom.events):
+        elif any(event.name == EventKind.POP for event in self.room.events):
             self._restock_at = self.ticks + RESTOCK_TICKS
         elif self._restock_at == self.ticks:
             alone = len(self.scene.balloons) == 1 and self.scene.view is None
@@ -176,12 +173,12 @@ class Toy:
                 self._lift()
                 self.history.undo() if action == SimpleAction.UNDO else self.history.redo()
             case SetOption(name, value):
-                self.playroom.options[name] = value
+                self.room.options[name] = value
             case Edit():
                 self._mark(action.gesture)
                 action.apply(self.rules)
-                if isinstance(action, ToggleFace) and self.playroom.selected:
-                    self.spawner.remember(self.playroom.selected)
+                if isinstance(action, ToggleFace) and self.room.selected:
+                    self.spawner.remember(self.room.selected)
             case _:
                 dragged = isinstance(action, Puff | SetColour | SetRegion | SetTuning)
                 self._mark(type(action) if dragged else None)
@@ -200,9 +197,9 @@ class Toy:
                 self.spawner.turn_upright()
             case Puff(notches):
                 self._inflater.puff(notches)
-            case _ if balloon := self.playroom.selected:
-                handle(self.playroom, balloon, action)
-                self.spawner.remember(self.playroom.find(balloon.identity) or balloon)
+            case _ if balloon := self.room.selected:
+                handle(self.room, balloon, action)
+                self.spawner.remember(self.room.find(balloon.identity) or balloon)
 
     def _use_tool(self, command: Command) -> None:
         tool = command.tool if command.pointer else None
@@ -221,20 +218,20 @@ class Toy:
         self._press = None
 
     def _apply_rules(self) -> None:
-        playroom = self.playroom
+        room = self.room
         self.rules.tick()
-        for balloon in playroom.balloons:
+        for balloon in room.balloons:
             if balloon.jet is not None:
-                let_go.fly(playroom, balloon, balloon.jet)
+                let_go.fly(room, balloon, balloon.jet)
             elif balloon.station:
                 hover.keep_station(balloon, balloon.station)
-            elif playroom.hovers(balloon):
+            elif room.hovers(balloon):
                 hover.hover(balloon)
             else:
                 hover.hang_from_knot(balloon)
             if balloon.look.glows and not balloon.limp:
-                playroom.events.append(balloon.event(EventKind.HUM))
-            balloon.stuff.tick()
+                room.events.append(balloon.event(EventKind.HUM))
+            balloon.kind.tick()
             balloon.commit_forces()
 
 
@@ -248,8 +245,8 @@ def warm_up(report: Callable[[float], None]) -> None:
     report(1.0)
 
 
-def warm_up_stuffs() -> None:
+def warm_up_kinds() -> None:
     """Compile or load the kernels of the real materials, and of their vents."""
     toy = Toy(subdivisions=MIN_SUBDIVISIONS)
     for name in ("foil", "latex"):
-        toy.tick(Command(actions=(SetStuff(name), SimpleAction.LET_GO)))
+        toy.tick(Command(actions=(SetKind(name), SimpleAction.LET_GO)))

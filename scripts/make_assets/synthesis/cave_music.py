@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from synthesis.dsp import Signal
 from synthesis.instruments import celesta, felt_piano, marimba, pad, pitch, plucked, shaker
-from synthesis.music import Performance, notes
+from synthesis.music import OfflineRender, notes
 
 # A bass note, then the notes that ripple above it, from the bottom up.
 CHORDS = {
@@ -32,7 +32,7 @@ RIPPLE = ((0, 0), (0.5, 1), (1, 3), (1.5, 2), (2.5, 1), (3, 3), (3.5, 2))  # bea
 
 def lantern(rng: Generator, variant: int) -> Signal:
     """A celesta over a drone and drops of marimba. The second time, piano and a harp's ripple join it."""
-    show = Performance(rng, 2 * BEATS, tempo=84)
+    show = OfflineRender(rng, 2 * BEATS, tempo=84)
     for beat, hz, length in notes(BARS, 4):
         show.play(celesta, hz, beat, length + 2.5, 0.6, 0.55, 0.15)
         show.play(celesta, hz, beat + 1.5, 2.5, 0.4, 0.16, -0.7)  # the cave answers
@@ -74,7 +74,7 @@ def tide(rng: Generator, variant: int) -> Signal:
         "F A5:2 G5 F5:2 C5 | Dm D5:2 F5 A4:3 | Bb D5:2 F5 G5:2 F5 | C E5:2 D5 C5:3",
         6,
     )
-    show = Performance(rng, 96, tempo=168)
+    show = OfflineRender(rng, 96, tempo=168)
     for beat, hz, length in notes(bars, 6):
         show.play(
             marimba if beat < 48 else celesta, hz, beat, length + 3, 0.6, 0.8 if beat < 48 else 0.55, 0.1
@@ -94,7 +94,7 @@ def caravan(rng: Generator, variant: int) -> Signal:
         "Dm A4:4 | Bb D5:.5 C5:.5 D5 F5 D5 | C C5:1.5 A4:.5 G4:2 | Am A4:.5 G4:.5 E4 G4 E4 | Dm D4:4",
         4,
     )
-    show = Performance(rng, 64, tempo=104)
+    show = OfflineRender(rng, 64, tempo=104)
     for beat, hz, length in notes(bars, 4):
         show.play(plucked, hz, beat, length + 1, 0.75, 0.9, 0.15)
         if beat >= 32:
@@ -112,7 +112,7 @@ def frost(rng: Generator, variant: int) -> Signal:
     bars = _twice(
         "Am E6:2 A6 | F G6:2 C6 | C D6 E6 G6 | G D6:3 | Am C6:2 E6 | F A6 G6 E6 | G D6:2 G5 | Am A5:3", 3
     )
-    show = Performance(rng, 48, tempo=76)
+    show = OfflineRender(rng, 48, tempo=76)
     for beat, hz, length in notes(bars, 3):
         show.play(celesta, hz, beat, length + 2, 0.6, 0.5, 0.2)
         show.play(celesta, hz / (1 if beat < 24 else 2), beat + 0.5, 2.5, 0.4, 0.2, -0.7)
@@ -131,7 +131,7 @@ def tiptoe(rng: Generator, variant: int) -> Signal:
         "Asus E4 - G4:.5 E4:.5 C#4 | Dm D4:2 -:2",
         4,
     )
-    show = Performance(rng, 64, tempo=96)
+    show = OfflineRender(rng, 64, tempo=96)
     for beat, hz, length in notes(bars, 4):
         show.play(
             felt_piano if beat < 32 else marimba, hz * (1 + (beat >= 32)), beat, length + 0.4, 0.55, 0.9, 0.2
@@ -150,7 +150,7 @@ def daybreak(rng: Generator, variant: int) -> Signal:
         "Bb D5 F5 A5:2 | C G5:1.5 A5:.5 C6:2 | Dm D6:1.5 C6:.5 A5 F5 | C G5:4",
         4,
     )
-    show = Performance(rng, 64, tempo=112)
+    show = OfflineRender(rng, 64, tempo=112)
     for beat, hz, length in notes(bars, 4):
         show.play(felt_piano, hz, beat, length + 0.8, 0.68, 1.0, 0.1)
         if beat >= 32:

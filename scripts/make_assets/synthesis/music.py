@@ -40,7 +40,7 @@ BARS = [bar.split() for bar in SCORE.split("|")]
 BEATS = 3 * len(BARS)
 
 
-class Performance:
+class OfflineRender:
     """A stereo loop. Notes and echoes that run past its end sound at its start, so it has no seam."""
 
     def __init__(self, rng: Generator, beats: int, tempo: float) -> None:
@@ -101,7 +101,7 @@ def _phrasing(beat: float) -> float:
 
 def calm(rng: Generator, variant: int) -> Signal:
     """Felt piano alone at first. Reeds come in under it, and a celesta takes the middle and joins the end."""
-    show = Performance(rng, BEATS, tempo=80)
+    show = OfflineRender(rng, BEATS, tempo=80)
     for beat, hz, length in notes(BARS, 3):
         section, force = beat // 24, 0.62 * _phrasing(beat)
         if section == 2:
@@ -136,7 +136,7 @@ def calm(rng: Generator, variant: int) -> Signal:
 
 def lively(rng: Generator, variant: int) -> Signal:
     """Marimba over plucked strings and a shaker."""
-    show = Performance(rng, BEATS, tempo=144)
+    show = OfflineRender(rng, BEATS, tempo=144)
     for beat, hz, length in notes(BARS, 3):
         section, force = beat // 24, 0.7 * _phrasing(beat)
         show.play(

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from balloon_app.balloon.views import BALLOON_RADIUS
+from balloon_app.scene.frame import BALLOON_RADIUS
 from synthesis.dsp import (
     TAU,
     Signal,

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import eval_legendre
 
-from balloon_app.balloon.views import BALLOON_RADIUS
+from balloon_app.scene.frame import BALLOON_RADIUS
 from synthesis.dsp import (
     TAU,
     Response,

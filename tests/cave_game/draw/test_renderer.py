@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from support import posed
 
-from balloon_app.balloon.looks import LOOKS
 from balloon_app.cave import Kind, generate_level
 from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil, side_view
 from balloon_app.cave_game.draw.scenery import build_scenery
@@ -24,6 +23,7 @@ from balloon_app.cave_game.rules.frame import (
 )
 from balloon_app.cave_game.rules.space import CELL, to_cells, to_world
 from balloon_app.render.quality import Quality
+from balloon_app.scene.looks import LOOKS
 
 SIZE = (320, 180)
 CLEAR = Veil()

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from support.cave_arena import BOTTOM, HALL, LEFT, RIGHT, TOP, Player, arena, set_in_a_tunnel, standing
 
 from balloon_app import Skin
-from balloon_app.balloon.decor.decoration import Decoration, PenLine
-from balloon_app.balloon.decor.home import home_skin
 from balloon_app.cave import Kind, generate_level
 from balloon_app.cave_game.rules.hero import body, shove
 from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.rules.space import CELL, to_cells
 from balloon_app.mesh.shapes import load_shape
+from balloon_app.scene.decor.decoration import Decoration, PenLine
+from balloon_app.scene.decor.home import home_skin
 
 KEYS = [("steer", 0, 1), ("steer", 0, -1), ("inflate", 1, 1), ("inflate", 1, -1)]
 

@@ -5,13 +5,13 @@ import pytest
 from PIL import Image
 from support.posed import RADIUS, Shot, balloon, frame, on_skin
 
-from balloon_app.balloon.colours import COLOURS
-from balloon_app.balloon.looks import LOOKS
-from balloon_app.balloon.views import ScrapView, StringView
+from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.frame import ScrapView, StringView
+from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw.renderer import Overlay
-from balloon_app.toy.rules import room
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.frame import PointerView
-from balloon_app.toy.rules.tools.poke import FINGER_RADIUS
+from balloon_app.toy.tools.poke import FINGER_RADIUS
 
 FRONT = on_skin((0, 0, 1))
 CLOSE = {"focus_radius": 0.17}
@@ -35,11 +35,11 @@ def test_pressure_arrows_point_outward_and_grow_with_pressure(renderer):
 
     def reach(pressure):
         shot = Shot(renderer, frame(balloon(pressure=pressure)), overlay=Overlay(pressure=True))
-        return np.linalg.norm(np.argwhere(shot.changes(plain)) - plain.place(room.HOME), axis=1).max(
+        return np.linalg.norm(np.argwhere(shot.changes(plain)) - plain.place(room_plan.HOME), axis=1).max(
             initial=0
         )
 
-    outline = plain.place(on_skin((1, 0, 0)))[1] - plain.place(room.HOME)[1]
+    outline = plain.place(on_skin((1, 0, 0)))[1] - plain.place(room_plan.HOME)[1]
     assert reach(0.0) == 0
     assert outline < reach(2.0) < reach(30.0) - 8
 

@@ -7,15 +7,15 @@ import pytest
 from numba.core.registry import CPUDispatcher
 from support.posed import RADIUS, SIZE, Shot, balloon, frame
 
-from balloon_app.balloon.draw import kernels
-from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.errors import UserError
+from balloon_app.draw import kernels
 from balloon_app.mesh.skin import Skin
 from balloon_app.render import context
 from balloon_app.render.camera import Camera
 from balloon_app.render.quality import Quality
+from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw.renderer import Overlay, Renderer, warm_up
-from balloon_app.toy.rules import room
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.debris import Debris
 
 MAKERS = ("buffer", "texture", "renderbuffer", "depth_renderbuffer", "framebuffer", "program", "vertex_array")
@@ -63,9 +63,9 @@ def test_the_balloon_is_drawn_where_the_camera_says_and_round_in_any_window(rend
         blue = shot.pixels[..., 2] > shot.pixels[..., 1] + 50
         rows, columns = np.nonzero(blue)
         radius = size[0] * (
-            shot.camera.project(np.add(room.HOME, (RADIUS, 0, 0)), size[0] / size[1])[0] - 0.5
+            shot.camera.project(np.add(room_plan.HOME, (RADIUS, 0, 0)), size[0] / size[1])[0] - 0.5
         )
-        assert (rows.mean(), columns.mean()) == pytest.approx(shot.place(room.HOME), abs=1.5)
+        assert (rows.mean(), columns.mean()) == pytest.approx(shot.place(room_plan.HOME), abs=1.5)
         assert blue.sum() == pytest.approx(np.pi * radius**2, rel=0.1)
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from support.posed import RADIUS, Shot, balloon, frame, on_skin, ring_skin
 
-from balloon_app.balloon.looks import LOOKS
+from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw.room import SUN
-from balloon_app.toy.rules import room
+from balloon_app.toy.rules import room_plan
 
 FROM_ABOVE = {"orbit": (0, 1.0)}
 WIDE = {"focus": (0.3, 0.1, -0.2), "focus_radius": 0.6}
@@ -22,7 +22,7 @@ def darkening(renderer, balloons, point, orbit=(0, 0), **view):
 
 def test_the_shadow_falls_along_the_sunlight_with_a_soft_edge(renderer):
     empty, filled = (Shot(renderer, frame(*some, **WIDE), **FROM_ABOVE) for some in ((), [balloon()]))
-    row, column = filled.place(thrown(room.HOME))
+    row, column = filled.place(thrown(room_plan.HOME))
     across = 1 - filled.pixels[row:, column].sum(axis=1) / empty.pixels[row:, column].sum(axis=1)
     assert across[0] > 0.2 and across[-1] < 0.03
     assert np.sum((across > 0.25 * across[0]) & (across < 0.85 * across[0])) >= 4
@@ -42,7 +42,7 @@ def test_the_shadow_has_the_skins_shape(renderer):
 
 def test_light_falls_through_a_ring(renderer):
     ring = [balloon(skin=ring_skin(minor=0.04))]
-    hole, tube = (thrown(np.add(room.HOME, (0, 0, z))) for z in (0, 0.15))
+    hole, tube = (thrown(np.add(room_plan.HOME, (0, 0, z))) for z in (0, 0.15))
     shades = [darkening(renderer, ring, spot, **FROM_ABOVE, **WIDE) for spot in (hole, tube)]
     assert shades[1] > shades[0] + 0.08
 
@@ -56,13 +56,15 @@ def test_a_ring_on_the_floor_shades_the_floor_under_its_tube_more_than_in_its_ho
 
 def test_latex_tints_its_shadow(renderer):
     red, blue = (
-        Shot(renderer, frame(balloon(LOOKS["latex"], colour), **WIDE), **FROM_ABOVE).at(thrown(room.HOME))
+        Shot(renderer, frame(balloon(LOOKS["latex"], colour), **WIDE), **FROM_ABOVE).at(
+            thrown(room_plan.HOME)
+        )
         for colour in ("red", "blue")
     )
     assert red[0] > blue[0] + 5 and blue[2] > red[2] + 5
 
 
-@pytest.mark.parametrize(("level", "inward", "pitch"), [(0.0, 1, 0.2), (room.HEIGHT, -1, -0.45)])
+@pytest.mark.parametrize(("level", "inward", "pitch"), [(0.0, 1, 0.2), (room_plan.HEIGHT, -1, -0.45)])
 def test_contact_shadows_deepen_as_a_balloon_nears_the_floor_or_ceiling(renderer, level, inward, pitch):
     spot = (-0.06, level, 0.08)
     near, far = (

@@ -6,14 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.posed import balloon, ring_skin
 
-from balloon_app.balloon.looks import LOOKS
 from balloon_app.mesh.geometry import face_vectors
 from balloon_app.mesh.skin import Skin, vertex_towards
-from balloon_app.toy.rules import room
+from balloon_app.scene.looks import LOOKS
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.debris import Debris
 
 SKIN = Skin.icosphere(3)
-HALF_ROOM = np.array([room.HALF_WIDTH, room.HEIGHT / 2, room.HALF_DEPTH])
+HALF_ROOM = np.array([room_plan.HALF_WIDTH, room_plan.HEIGHT / 2, room_plan.HALF_DEPTH])
 
 
 def popped(view=None, vertex=0, velocity=(0, 0, 0), seed=1, ticks=0):
@@ -54,7 +54,7 @@ def test_the_tear_spreads_from_the_pin(direction):
     debris = popped(vertex=vertex_towards(SKIN, direction))
     (before,), (after,) = debris.scraps(), run(debris, 2).scraps()
     moved = np.linalg.norm(after.positions - before.positions, axis=1)
-    towards_pin = (before.positions - room.HOME) @ direction
+    towards_pin = (before.positions - room_plan.HOME) @ direction
     assert moved[towards_pin > 0.14].mean() > 0.005 and moved[towards_pin < -0.1].max() < 1e-5
 
 
@@ -89,7 +89,7 @@ def test_scraps_keep_the_balloons_momentum_and_confetti_falls_more_slowly():
     st.tuples(*[st.floats(-20, 20)] * 3),
 )
 def test_everything_stays_in_the_room(skin, look, vertex, place, velocity):
-    middle = np.array([0, room.HEIGHT / 2, 0])
+    middle = np.array([0, room_plan.HEIGHT / 2, 0])
     debris = popped(balloon(look, skin=skin, center=middle + place * (HALF_ROOM - 0.15)), vertex, velocity)
     for _ in range(20):
         assert (np.abs(everything(run(debris, 3), 0.5) - middle) <= HALF_ROOM).all()
@@ -109,8 +109,8 @@ def test_a_seed_decides_everything():
 
 def test_sparks_grow_with_strength_and_fade():
     weak, strong = Debris(), Debris()
-    weak.spark(room.HOME, 0.0, (1, 0, 0))
-    strong.spark(room.HOME, 1.0, (1, 0, 0))
+    weak.spark(room_plan.HOME, 0.0, (1, 0, 0))
+    strong.spark(room_plan.HOME, 1.0, (1, 0, 0))
     assert 0 < len(weak.sparks()) < len(strong.sparks())
     bright = strong.sparks()[:, 7].mean()
     assert run(strong, 30).sparks()[:, 7].mean() < 0.8 * bright
@@ -122,7 +122,7 @@ def test_any_number_of_pops_stays_bounded():
     for _ in range(3):
         for _ in range(40):
             debris.burst(view, 0, np.zeros((42, 3)))
-            debris.spark(room.HOME, 1.0, view.colour)
+            debris.spark(room_plan.HOME, 1.0, view.colour)
             debris.tick()
         sizes.append((len(debris.scraps()), len(debris.confetti()), len(debris.sparks())))
     assert sizes[1] == sizes[2]

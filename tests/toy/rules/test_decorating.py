@@ -3,15 +3,15 @@ import pytest
 from PIL import Image
 from support.toy_play import do, names, only, press, ray_to, run
 
-from balloon_app.balloon.decor.decoration import BARE, Lettering, Photo, Sticker
-from balloon_app.balloon.face import CONTENT
 from balloon_app.mesh.shapes import plain_shape
+from balloon_app.scene.decor.decoration import BARE, Lettering, Photo, Sticker
+from balloon_app.scene.face import CONTENT
 from balloon_app.toy.command_builder import CommandBuilder
+from balloon_app.toy.features.decorating.rules import ToggleFace, Wipe
+from balloon_app.toy.features.decorating.stamps import Restamp
 from balloon_app.toy.rules.command import Command, SetColour, SetOption, SetSkin, SimpleAction
-from balloon_app.toy.rules.decorating import ToggleFace, Wipe
-from balloon_app.toy.rules.room import HOME
+from balloon_app.toy.rules.room_plan import HOME
 from balloon_app.toy.rules.saving import from_data, to_data
-from balloon_app.toy.rules.tools.stamps import Restamp
 from balloon_app.toy.rules.toy import Toy
 
 
@@ -66,7 +66,7 @@ def test_a_marker_follows_a_whole_drag_that_came_within_one_frame():
 
 
 def test_a_stamp_is_upright_to_the_viewer_on_a_balloon_that_is_turned(toy):
-    balloon = toy.playroom.selected
+    balloon = toy.room.selected
     quarter = np.array([(0, -1, 0), (1, 0, 0), (0, 0, 1)])
     points = (balloon.positions - balloon.center) @ quarter.T + balloon.center
     balloon.body.set_state(points, 0 * points)

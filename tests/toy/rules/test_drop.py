@@ -5,12 +5,12 @@ import pytest
 from pytest import approx
 from support.toy_play import do, names, ray_to, run
 
-from balloon_app.toy.rules import room
+from balloon_app.toy.features.drop import net
+from balloon_app.toy.features.drop.flock import RADIUS
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import Command, SimpleAction
-from balloon_app.toy.rules.drop import net
-from balloon_app.toy.rules.drop.flock import RADIUS
 from balloon_app.toy.rules.saving import from_data, to_data
-from balloon_app.toy.rules.scenes.scene import Setup
+from balloon_app.toy.rules.scene import Setup
 from balloon_app.toy.rules.toy import Toy
 
 EYE = np.array([0.0, 1.2, 3.8])
@@ -37,7 +37,7 @@ def test_300_lie_apart_in_the_net_and_a_saved_scene_keeps_them():
     places = centers(toy)
     gaps = np.linalg.norm(places - places[:, None], axis=2) + np.eye(len(places))
     assert len(places) == 300 and gaps.min() > 2 * RADIUS
-    assert places[:, 1].min() > net.HEIGHT + RADIUS and places[:, 1].max() < room.HEIGHT - RADIUS
+    assert places[:, 1].min() > net.HEIGHT + RADIUS and places[:, 1].max() < room_plan.HEIGHT - RADIUS
     run(toy, 5)
     assert centers(from_data(to_data(toy))) == approx(centers(toy), abs=1e-4)
 

@@ -3,10 +3,10 @@ import json
 import numpy as np
 from support.toy_play import do, only, press, run
 
-from balloon_app.balloon.colours import COLOURS
 from balloon_app.mesh.shapes import load_shape
 from balloon_app.mesh.skin import Skin
-from balloon_app.toy.rules import room
+from balloon_app.scene.colours import COLOURS
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import Puff, SetColour, SetSkin, SimpleAction, ToggleRegion
 from balloon_app.toy.rules.keeping.snapshot import take_snapshot
 from balloon_app.toy.rules.saving import from_data, to_data
@@ -40,9 +40,9 @@ def test_a_poke_is_no_step_and_a_pinprick_is_one():
     toy = Toy(subdivisions=3)
     do(toy, ToggleRegion(0))
     for tool in ("poke", "pin"):
-        press(toy, tool, room.HOME, 30)
+        press(toy, tool, room_plan.HOME, 30)
         run(toy, 2)
-    assert not toy.playroom.balloons
+    assert not toy.room.balloons
     do(toy, UNDO)
     assert toy.status().balloon.regions[0] == (1, 0)
     do(toy, UNDO)

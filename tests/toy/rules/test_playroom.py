@@ -8,10 +8,9 @@ from pytest import approx
 from support.toy_play import do, names, ray_to, run
 
 from balloon_app.base.errors import UserError
-from balloon_app.toy.rules import room
+from balloon_app.toy.features.playroom.rules import PLACES
+from balloon_app.toy.rules import prop_sizes, room_plan
 from balloon_app.toy.rules.command import Command, SimpleAction
-from balloon_app.toy.rules.furniture import sizes
-from balloon_app.toy.rules.furniture.rules import PLACES
 from balloon_app.toy.rules.saving import from_data, to_data
 from balloon_app.toy.rules.toy import Toy
 
@@ -21,10 +20,10 @@ VIOLET, GREEN, ORANGE, BLUE, RED = range(1, 6)
 
 def playroom_with(*identities):
     toy = Toy("playroom", subdivisions=3)
-    for balloon in list(toy.playroom.balloons):
+    for balloon in list(toy.room.balloons):
         if balloon.identity not in identities:
-            toy.playroom.remove(balloon)
-    return toy, *map(toy.playroom.find, identities)
+            toy.room.remove(balloon)
+    return toy, *map(toy.room.find, identities)
 
 
 def put(balloon, center):
@@ -76,7 +75,7 @@ def test_the_cactus_pops_what_falls_on_it():
 
 def test_the_hoop_counts_what_falls_through_it_but_not_past_it():
     toy, red, blue = playroom_with(RED, BLUE)
-    middle = PLACES["hoop"] + sizes.HOOP_CENTER
+    middle = PLACES["hoop"] + prop_sizes.HOOP_CENTER
     put(red, middle + (0, 0.15, 0))
     put(blue, middle + (-0.6, 0.15, 0))
     run(toy, 70)
@@ -89,7 +88,7 @@ def test_a_balloon_dragged_under_the_table_is_squashed():
     under = np.add(PLACES["table"], (-0.15, 0.13, 0.1))
     drag(toy, "pinch", red.center, under, under, ticks=40)
     assert abs(red.center[0] - PLACES["table"][0]) < 0.25
-    assert red.positions[:, 1].max() == approx(sizes.TABLE[1] - sizes.TOP, abs=0.01)
+    assert red.positions[:, 1].max() == approx(prop_sizes.TABLE[1] - prop_sizes.TOP, abs=0.01)
 
 
 def test_a_rubbed_balloon_picks_up_confetti_and_clings_and_a_plain_one_falls():
@@ -98,10 +97,10 @@ def test_a_rubbed_balloon_picks_up_confetti_and_clings_and_a_plain_one_falls():
     drag(toy, "pinch", red.center, *[(0.0, 0.08, 0.3), (0.22, 0.08, 0.3)] * 3, ticks=13)
     assert np.count_nonzero(toy.rules.static.holders == RED) > 10
     for balloon, x in ((red, -0.4), (blue, 0.6)):
-        put(balloon, (x, 1.3, 0.17 - room.HALF_DEPTH))
+        put(balloon, (x, 1.3, 0.17 - room_plan.HALF_DEPTH))
     toy = from_data(to_data(toy))  # The charge is saved too.
     run(toy, 100)
-    assert toy.playroom.find(RED).center[1] > 1.2 and toy.playroom.find(BLUE).center[1] < 0.9
+    assert toy.room.find(RED).center[1] > 1.2 and toy.room.find(BLUE).center[1] < 0.9
 
 
 def test_a_carried_balloon_comes_to_the_furnitures_lane():
@@ -117,8 +116,8 @@ def test_moved_furniture_is_solid_there_is_saved_and_is_put_back_by_undo():
     drag(toy, "poke", top, top + (0.5, 0, 0), top + (0.5, 0, 0))
     table = toy.rules.pieces["table"]
     assert table.position[0] == approx(PLACES["table"][0] + 0.5, abs=0.05)
-    world = from_data(to_data(toy)).playroom.world
-    assert world.raycast(table.position + (0.3, 1, 0), (0, -1, 0)).position[1] == approx(sizes.TABLE[1])
+    world = from_data(to_data(toy)).room.world
+    assert world.raycast(table.position + (0.3, 1, 0), (0, -1, 0)).position[1] == approx(prop_sizes.TABLE[1])
     do(toy, SimpleAction.UNDO)
     assert table.position == approx(PLACES["table"])
 

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from pytest import approx
 from support.toy_play import do, run
 
-from balloon_app.balloon.looks import LOOKS
 from balloon_app.base.errors import UserError
 from balloon_app.mesh.shapes import load_shape
+from balloon_app.scene.looks import LOOKS
+from balloon_app.scene.tuning import Tuning
+from balloon_app.toy.features.cards.card import Card
 from balloon_app.toy.files import open_scene
-from balloon_app.toy.rules.balloons.tuning import Tuning
-from balloon_app.toy.rules.card import Card
 from balloon_app.toy.rules.command import (
     Puff,
     SetHelium,
@@ -30,7 +30,7 @@ from balloon_app.toy.rules.toy import Toy
 def furnished(model=None):
     toy = Toy("lab", subdivisions=3)
     do(toy, SetRegion(2, 0.5, 0.25), Puff(3), SetTuning(Tuning(0.2, 0.3, 0.4, 0.9)), SetLook(LOOKS["latex"]))
-    toy.playroom.selected.attach_string(None)
+    toy.room.selected.attach_string(None)
     do(
         toy,
         SimpleAction.ADD_BALLOON,
@@ -46,20 +46,18 @@ def furnished(model=None):
 def test_a_scene_comes_back_as_it_was():
     toy = furnished(load_shape("heart"))
     copy = from_data(json.loads(json.dumps(to_data(toy))))
-    for old, new in zip(toy.playroom.balloons, copy.playroom.balloons, strict=True):
+    for old, new in zip(toy.room.balloons, copy.room.balloons, strict=True):
         for name in ("regions", "inflation", "helium", "tied", "look", "colour", "tuning", "model"):
             assert getattr(new.status(), name) == getattr(old.status(), name)
         assert np.abs(new.positions - old.positions).max() < 0.04
         assert new.string.length == approx(old.string.length)
-    assert copy.playroom.balloons[1].body.skin.colours == approx(
-        toy.playroom.balloons[1].body.skin.colours, abs=1e-4
-    )
-    assert (copy.playroom.hero, copy.playroom.selected) == tuple(copy.playroom.balloons)
+    assert copy.room.balloons[1].body.skin.colours == approx(toy.room.balloons[1].body.skin.colours, abs=1e-4)
+    assert (copy.room.hero, copy.room.selected) == tuple(copy.room.balloons)
 
 
 def test_a_version_1_scene_opens_whole():
     toy = from_data(json.loads((Path(__file__).parents[2] / "fixtures" / "scene-v1.json").read_text("utf-8")))
-    ball, model = (balloon.status() for balloon in toy.playroom.balloons)
+    ball, model = (balloon.status() for balloon in toy.room.balloons)
     assert toy.status().scene == "lab"
     assert (ball.look, ball.regions[2], ball.tuning) == (
         LOOKS["latex"],
@@ -73,16 +71,16 @@ def test_a_version_1_scene_opens_whole():
 
 def test_a_version_2_scene_opens_whole():
     toy = open_scene(Path(__file__).parents[2] / "fixtures" / "scene-v2.json")
-    playroom = toy.playroom
-    ball, latex, _, accented, photo = playroom.balloons
+    room = toy.room
+    ball, latex, _, accented, photo = room.balloons
     assert (toy.scene.name, toy.rules.setup.choices[:3]) == ("playroom", (-0.62, 0.0, 0.12))
-    assert [one.stuff.name for one in playroom.balloons] == ["wobbly", "latex", "foil", "foil", "foil"]
+    assert [one.kind.name for one in room.balloons] == ["wobbly", "latex", "foil", "foil", "foil"]
     _, sticker, words, _ = ball.decoration.marks
     assert (sticker.art.name, words.art.text, len(ball.decoration.pulls)) == ("cake", "Zoë", 1)
     assert ball.decoration.face and latex.station is None
-    assert playroom.banner.characters == ("I", " ", "í") and accented.form.skin.filled is not None
+    assert room.banner.characters == ("I", " ", "í") and accented.form.skin.filled is not None
     assert photo.form.skin.texture.pixels.shape == (16, 16, 4)
-    assert playroom.options["card"] == Card("tall", (0.13, 0.14, 0.36), 4, "float")
+    assert room.options["card"] == Card("tall", (0.13, 0.14, 0.36), 4, "float")
     run(toy, 20)
     assert accented.center == approx((0.23, 1.0, -0.45), abs=0.02)
 

@@ -7,40 +7,40 @@ from hypothesis import strategies as st
 from pytest import approx
 from support.toy_play import do, names, only, press, radii, ray_to, run
 
-from balloon_app.balloon.colours import COLOURS
-from balloon_app.balloon.looks import LOOKS
-from balloon_app.balloon.views import BALLOON_RADIUS
 from balloon_app.base.tick import Ticker
 from balloon_app.mesh.shapes import load_shape
 from balloon_app.render.camera import Camera
-from balloon_app.toy.rules import room
-from balloon_app.toy.rules.balloons.tuning import PRESETS, Tuning
+from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.frame import BALLOON_RADIUS
+from balloon_app.scene.looks import LOOKS
+from balloon_app.scene.tuning import PRESETS, Tuning
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import (
     Command,
     Puff,
     SetColour,
     SetHelium,
+    SetKind,
     SetLook,
     SetRegion,
     SetSkin,
-    SetStuff,
     SetTuning,
     SimpleAction,
     ToggleRegion,
 )
-from balloon_app.toy.rules.scenes import SCENES
-from balloon_app.toy.rules.scenes.demo import DEMO_TICKS
-from balloon_app.toy.rules.tools import TOOLS
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scenes import SCENES
+from balloon_app.toy.scenes.demo import DEMO_TICKS
+from balloon_app.toy.tools import TOOLS
 
-HOME = np.array(room.HOME)
+HOME = np.array(room_plan.HOME)
 RADIUS = BALLOON_RADIUS
 
 
 def off_its_shape(toy):
     """In radii, against a new balloon of the same size that has been left alone."""
     view, fresh = only(toy), Toy()
-    fresh.playroom.selected.stuff.inflation = view.inflation
+    fresh.room.selected.kind.inflation = view.inflation
     run(fresh, 200)
     return np.abs(radii(view) - radii(only(fresh))).max()
 
@@ -48,7 +48,7 @@ def off_its_shape(toy):
 def test_it_opens_on_one_balloon_with_a_neck_at_rest():
     toy = Toy()
     assert run(toy, 120) == []
-    assert only(toy).center == approx(room.HOME, abs=1e-3)
+    assert only(toy).center == approx(room_plan.HOME, abs=1e-3)
     view = only(toy)
     assert off_its_shape(toy) < 0.002
     assert np.argmax(radii(view)) == np.argmin(view.positions[:, 1]) == view.neck
@@ -113,13 +113,13 @@ def test_a_pinch_stretches_carries_and_throws_and_the_balloon_comes_home_upright
     assert longest > 1.3
     assert only(toy).center[0] > released + 0.15 > 0.4
     run(toy, 420)
-    assert only(toy).center == approx(room.HOME, abs=0.01)
+    assert only(toy).center == approx(room_plan.HOME, abs=0.01)
     assert only(toy).rotation == approx(np.eye(3), abs=0.02)
 
 
 def test_a_balloon_upside_down_rights_itself():
     toy = Toy(subdivisions=3)
-    body = toy.playroom.balloons[0].body
+    body = toy.room.balloons[0].body
     body.set_state((body.positions - HOME) * (-1, -1, 1) + HOME, body.velocities)
     run(toy, 300)
     assert only(toy).rotation == approx(np.eye(3), abs=0.02)
@@ -144,7 +144,7 @@ def test_overinflating_warns_then_pops_and_a_new_one_is_one_action_away():
     do(toy, SimpleAction.ADD_BALLOON)
     run(toy, 180)
     assert only(toy).radius == approx(RADIUS)
-    assert only(toy).center == approx(room.HOME, abs=0.01)
+    assert only(toy).center == approx(room_plan.HOME, abs=0.01)
 
 
 def test_letting_off_in_time_saves_it():
@@ -170,11 +170,11 @@ def throw_neighbour(region, offset, velocity):
     toy = Toy(subdivisions=3)
     do(toy, region, SimpleAction.ADD_BALLOON)
     run(toy, 60)
-    hero, other = (balloon.body for balloon in toy.playroom.balloons)
+    hero, other = (balloon.body for balloon in toy.room.balloons)
     other.set_state(other.rest_shape + HOME + offset, np.tile(velocity, (642, 1)))
-    toy.playroom.balloons[1].observe(jumped=True)
+    toy.room.balloons[1].observe(jumped=True)
     assert "tap" in names(run(toy, 40))
-    assert toy.playroom.balloons[0].body is hero
+    assert toy.room.balloons[0].body is hero
     return toy
 
 
@@ -194,9 +194,9 @@ def test_a_blow_across_a_spike_pops_nothing():
 
 def test_the_pin_pops_the_nearer_of_two_in_line():
     toy = throw_neighbour(SetRegion(0), (0.31, 0, 0), (-1, 0, 0))
-    hero, other = (balloon.body for balloon in toy.playroom.balloons)
+    hero, other = (balloon.body for balloon in toy.room.balloons)
     toy.tick(Command(ray_to(hero.center, eye=3 * other.center - 2 * hero.center), "pin"))
-    assert [balloon.body for balloon in toy.playroom.balloons] == [hero]
+    assert [balloon.body for balloon in toy.room.balloons] == [hero]
 
 
 def test_let_go_sets_off_away_from_its_neck():
@@ -223,7 +223,7 @@ def test_the_fan_blows_it_away_until_it_is_lifted():
     assert "fan" in names(press(toy, "fan", HOME + (-0.35, 0, 0), 90))
     assert only(toy).center[0] > 0.15
     run(toy, 360)
-    assert only(toy).center == approx(room.HOME, abs=0.01)
+    assert only(toy).center == approx(room_plan.HOME, abs=0.01)
 
 
 def test_helium_strains_at_a_string_and_rises_when_it_is_cut():
@@ -237,7 +237,7 @@ def test_helium_strains_at_a_string_and_rises_when_it_is_cut():
     )
     assert names(heard) == ["snip"]
     run(toy, 300)
-    assert only(toy).positions[:, 1].max() == approx(room.HEIGHT, abs=0.01)
+    assert only(toy).positions[:, 1].max() == approx(room_plan.HEIGHT, abs=0.01)
 
 
 def test_controls_act_on_the_balloon_last_touched(monkeypatch):
@@ -260,7 +260,7 @@ def test_party_has_thirty_with_some_on_the_ceiling_and_falls_quiet():
     run(toy, 480)
     tops = np.array([view.positions[:, 1].max() for view in toy.frame().balloons])
     assert len(tops) == 30
-    assert np.count_nonzero(tops > room.HEIGHT - 0.01) >= 8
+    assert np.count_nonzero(tops > room_plan.HEIGHT - 0.01) >= 8
     assert len(run(toy, 60)) < 5
 
 
@@ -281,7 +281,7 @@ def test_the_demo_shows_everything_and_loops():
     first = names(run(toy, DEMO_TICKS))
     assert set(first) >= {"tap", "rub", "bump", "spike", "inflate", "deflate", "pop", "appear"}
     assert {"giggle", "fan"} <= set(first)
-    assert only(toy).center == approx(room.HOME, abs=0.01)
+    assert only(toy).center == approx(room_plan.HOME, abs=0.01)
     assert names(run(toy, DEMO_TICKS)).count("pop") == 1
 
 
@@ -289,7 +289,7 @@ def test_a_taps_strength_follows_its_impulse():
     strengths = []
     for speed in (0.5, 1.0):
         toy = Toy("keepy-uppy", LOOKS["classic"], 3)
-        balloon = toy.playroom.balloons[0]
+        balloon = toy.room.balloons[0]
         balloon.body.set_state(balloon.body.rest_shape + (0, 0.155, 0), np.tile((0, -speed, 0), (642, 1)))
         balloon.observe(jumped=True)
         (tap,) = run(toy, 5)
@@ -330,7 +330,7 @@ TUNINGS = st.builds(Tuning, SLIDER, SLIDER, SLIDER, SLIDER, SLIDER) | st.sampled
 ACTIONS = st.one_of(
     st.sampled_from(SimpleAction),
     st.builds(SetTuning, TUNINGS),
-    st.builds(SetStuff, st.sampled_from(["wobbly", "latex", "foil", "water"])),
+    st.builds(SetKind, st.sampled_from(["wobbly", "latex", "foil", "water"])),
     st.builds(SetHelium, st.booleans()),
     st.builds(SetLook, st.sampled_from(list(LOOKS.values()))),
     st.builds(Puff, st.floats(-30, 30)),
@@ -358,10 +358,10 @@ def test_no_play_gets_a_balloon_out_of_the_room(scene, commands):
         toy.status()
     run(toy, 45)
     for view in toy.frame(0.5).balloons:
-        inside = np.abs(view.positions - (0, room.HEIGHT / 2, 0)) - (
-            room.HALF_WIDTH,
-            room.HEIGHT / 2,
-            room.HALF_DEPTH,
+        inside = np.abs(view.positions - (0, room_plan.HEIGHT / 2, 0)) - (
+            room_plan.HALF_WIDTH,
+            room_plan.HEIGHT / 2,
+            room_plan.HALF_DEPTH,
         )
         assert inside.max() < 0.01
 
@@ -372,7 +372,9 @@ def test_no_slider_explodes_the_balloon(tuning, helium):
     do(toy, SetTuning(tuning), SetHelium(helium))
     for _ in range(10):
         run(toy, 6)
-        on_the_ceiling = only(toy).positions[:, 1].max() > room.HEIGHT - 0.01  # The softest spreads there.
+        on_the_ceiling = (
+            only(toy).positions[:, 1].max() > room_plan.HEIGHT - 0.01
+        )  # The softest spreads there.
         assert radii(only(toy)).max() < (1.5 if on_the_ceiling else 1.4)
 
 
@@ -394,5 +396,5 @@ def test_the_view_of_a_balloon_on_the_ceiling_is_from_below_it(notches):
         do(toy, action)
     run(toy, 420)
     camera.follow(toy.frame())
-    assert only(toy).positions[:, 1].max() == approx(room.HEIGHT, abs=0.01)
-    assert camera.eye[1] < room.HEIGHT - 0.05
+    assert only(toy).positions[:, 1].max() == approx(room_plan.HEIGHT, abs=0.01)
+    assert camera.eye[1] < room_plan.HEIGHT - 0.05

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from support.banners import photo_skin, spell, toy_saying
 from support.toy_play import do, names, press, run
 
-from balloon_app.balloon.colours import COLOURS, METALS
 from balloon_app.mesh.skin import Skin
-from balloon_app.toy.rules import arranging, room
-from balloon_app.toy.rules.banner import edits
-from balloon_app.toy.rules.banner.banner import LETTER_HEIGHT, Banner, Piece
-from balloon_app.toy.rules.banner.layout import laid_out
-from balloon_app.toy.rules.card import CARD, Card
+from balloon_app.scene.colours import COLOURS, METALS
+from balloon_app.toy.features.arranging import rules as arranging
+from balloon_app.toy.features.cards.card import CARD, Card
+from balloon_app.toy.features.cards.rules import edits
+from balloon_app.toy.features.cards.rules.banner import LETTER_HEIGHT, Banner, Piece
+from balloon_app.toy.features.cards.rules.layout import laid_out
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import SimpleAction
 from balloon_app.toy.rules.keeping.snapshot import take_snapshot
 from balloon_app.toy.rules.saving import from_data, to_data
@@ -45,8 +46,8 @@ def boxes(banner):
 def test_any_text_reads_in_order_inside_the_room_and_nothing_overlaps(text, ornaments, aspect):
     banner = banner_of(text + "A", ornaments, aspect)
     all_boxes = boxes(banner)
-    assert abs(all_boxes[..., 0]).max() < room.HALF_WIDTH
-    assert all_boxes[..., 1].min() > 0 and all_boxes[..., 1].max() < room.HEIGHT
+    assert abs(all_boxes[..., 0]).max() < room_plan.HALF_WIDTH
+    assert all_boxes[..., 1].min() > 0 and all_boxes[..., 1].max() < room_plan.HEIGHT
     for first, second in combinations(all_boxes, 2):
         assert np.any(np.minimum(first[1], second[1]) <= np.maximum(first[0], second[0]))
     order = [(-round(one.slot[1], 6), one.slot[0]) for one in banner.letters if not one.character.isspace()]
@@ -69,7 +70,7 @@ def test_typing_stops_at_sixty_characters_and_backspace_takes_a_whole_one():
 def test_a_letter_crinkles_as_it_fills_and_drifts_back_from_a_shove():
     toy = Toy(subdivisions=3)
     assert "crinkle" in names(do(toy, spell("IL")))
-    letter, _ = toy.playroom.balloons
+    letter, _ = toy.room.balloons
     flat = letter.body.volume
     run(toy, 70)
     assert letter.body.volume > 5 * flat
@@ -83,7 +84,7 @@ def test_a_letter_crinkles_as_it_fills_and_drifts_back_from_a_shove():
 
 def test_a_letter_that_is_caught_beyond_its_neighbour_finds_its_way_back():
     toy = toy_saying("LIL")
-    _, letter, last = toy.playroom.balloons
+    _, letter, last = toy.room.balloons
     lying = (letter.positions - letter.center)[:, [1, 0, 2]] * (-1, 1, 1)
     letter.body.set_state(lying + last.center + (0.1, 0.03, 0), np.zeros_like(lying))
     run(toy, 170)
@@ -92,20 +93,20 @@ def test_a_letter_that_is_caught_beyond_its_neighbour_finds_its_way_back():
 
 def test_freed_letters_fall_and_come_back_when_they_are_called():
     toy = toy_saying("IL")
-    places = np.array([one.center for one in toy.playroom.balloons])
+    places = np.array([one.center for one in toy.room.balloons])
     do(toy, edits.FreeWords(True))
     run(toy, 110)
-    assert max(one.center[1] for one in toy.playroom.balloons) < 0.4
+    assert max(one.center[1] for one in toy.room.balloons) < 0.4
     do(toy, edits.FreeWords(False))
     run(toy, 130)
-    assert np.array([one.center for one in toy.playroom.balloons]) == pytest.approx(places, abs=0.015)
+    assert np.array([one.center for one in toy.room.balloons]) == pytest.approx(places, abs=0.015)
 
 
 def test_a_heart_stays_red_and_the_rim_of_a_photo_matches_the_words():
     toy = toy_saying("I ♥L", ticks=0)
     do(toy, edits.AddPicture(photo_skin()), edits.ColourWords((METALS["silver"], COLOURS["blue"])))
     silver = METALS["silver"]
-    assert [one.colour for one in toy.playroom.balloons] == [silver, COLOURS["red"], silver, silver]
+    assert [one.colour for one in toy.room.balloons] == [silver, COLOURS["red"], silver, silver]
     assert toy.frame().balloons[-1].texture is photo_skin().texture
 
 
@@ -114,7 +115,7 @@ def test_a_drawing_stays_where_it_was_drawn_unless_it_would_hide_the_words(x, mo
     toy = toy_saying("IL", ticks=0)
     kite = Skin.from_outline([np.add([(0, -0.2), (0.2, 0.1), (0, 0.2), (-0.2, 0.1)], (x, 1))], 200)
     do(toy, edits.AddDrawing(kite, COLOURS["blue"]))
-    *letters, drawn = toy.playroom.balloons
+    *letters, drawn = toy.room.balloons
     assert (drawn.station.position[0] != pytest.approx(x, abs=0.01)) == moved
     assert (
         min(np.linalg.norm(np.subtract(one.station.position, drawn.station.position)) for one in letters)
@@ -151,23 +152,23 @@ def test_all_that_is_made_is_undone_and_redone_step_by_step():
     ]:
         do(toy, action)
         assert take_snapshot(toy.rules) == expected
-        assert toy.playroom.options["words"] == "".join(toy.playroom.banner.characters)
+        assert toy.room.options["words"] == "".join(toy.room.banner.characters)
 
 
 def test_a_dragged_letter_stays_and_a_saved_scene_holds_it_all():
     toy = toy_saying("IL", ticks=0)
     do(toy, edits.AddPicture(photo_skin()))
     run(toy, 90)
-    letter = toy.playroom.balloons[0]
+    letter = toy.room.balloons[0]
     start = letter.center
     for drop in (0, 0.1, 0.2):
         press(toy, "arrange", start - (0, drop, 0), 5)
     run(toy, 50)
     assert letter.center[1] == pytest.approx(start[1] - 0.2, abs=0.02)
 
-    toy.playroom.options[CARD] = card = Card("tall", (0.1, 0.2, 0.3), 4, "pop")
+    toy.room.options[CARD] = card = Card("tall", (0.1, 0.2, 0.3), 4, "pop")
     copy = from_data(json.loads(json.dumps(to_data(toy))))
-    assert copy.playroom.banner == toy.playroom.banner and copy.playroom.options[CARD] == card
+    assert copy.room.banner == toy.room.banner and copy.room.options[CARD] == card
     run(copy, 50)
     for old, new in zip(toy.frame().balloons, copy.frame().balloons, strict=True):
         assert np.abs(new.positions - old.positions).max() < 0.01 and new.colour == old.colour

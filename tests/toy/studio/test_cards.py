@@ -12,11 +12,11 @@ from support.toy_play import names
 
 from balloon_app.base.errors import UserError
 from balloon_app.cli import main
-from balloon_app.toy.rules.card import CARD, Card
-from balloon_app.toy.rules.card_play import CardPlay
+from balloon_app.toy.features.cards.card import CARD, Card
+from balloon_app.toy.features.cards.rules.card_play import CardPlay
+from balloon_app.toy.features.cards.writer import CardWriter
 from balloon_app.toy.rules.keeping.snapshot import take_snapshot
 from balloon_app.toy.rules.saving import from_data, to_data
-from balloon_app.toy.studio.card_writer import CardWriter
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +24,8 @@ def toy():
     return toy_saying("IL")
 
 
-def centers(playroom):
-    return np.array([balloon.center for balloon in playroom.balloons])
+def centers(room):
+    return np.array([balloon.center for balloon in room.balloons])
 
 
 def played(toy, card, seconds):
@@ -36,15 +36,15 @@ def played(toy, card, seconds):
 @pytest.mark.parametrize("motion", ["inflate", "float"])
 def test_the_letters_come_in_one_by_one_and_end_full_in_their_places_under_confetti(toy, motion):
     play, heard = played(toy, Card(motion=motion), 0.1)
-    (first,) = play.toy.playroom.balloons
+    (first,) = play.toy.room.balloons
     if motion == "float":
         assert first.positions[:, 1].max() < play.points[:, 1].min()
     else:
-        assert first.body.volume < 0.7 * toy.playroom.balloons[0].body.volume and "crinkle" in heard
+        assert first.body.volume < 0.7 * toy.room.balloons[0].body.volume and "crinkle" in heard
     while play.seconds < play.best_moment:
         play.tick()
-    assert centers(play.toy.playroom) == pytest.approx(centers(toy.playroom), abs=0.02)
-    for shown, made in zip(play.toy.playroom.balloons, toy.playroom.balloons, strict=True):
+    assert centers(play.toy.room) == pytest.approx(centers(toy.room), abs=0.02)
+    for shown, made in zip(play.toy.room.balloons, toy.room.balloons, strict=True):
         assert shown.body.volume == pytest.approx(made.body.volume, rel=0.1)
     assert len(play.frame().confetti) > 200
 
@@ -52,7 +52,7 @@ def test_the_letters_come_in_one_by_one_and_end_full_in_their_places_under_confe
 def test_a_card_that_pops_stays_empty_and_leaves_the_scene_as_it_was(toy):
     before = take_snapshot(toy.rules)
     play, heard = played(toy, Card(motion="pop", seconds=0.5), 5)
-    assert heard.count("pop") == 2 and not play.toy.playroom.balloons
+    assert heard.count("pop") == 2 and not play.toy.room.balloons
     assert take_snapshot(toy.rules) == before
 
 

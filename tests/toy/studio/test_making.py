@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw
 from support.toy_window import Player
 
-from balloon_app.toy.studio import drafts
+from balloon_app.toy.features.drafts import drafts
 from balloon_app.ui.inputs import Button, Click, Drop, Intent, Key, Move, Typed
 
 
@@ -36,7 +36,7 @@ def wait_until(player, condition):
 
 
 def spelt(player):
-    return "".join(player.mode.toy.playroom.banner.characters)
+    return "".join(player.mode.toy.room.banner.characters)
 
 
 def keystroke(position, text, **modifiers):
@@ -44,19 +44,19 @@ def keystroke(position, text, **modifiers):
 
 
 def test_words_are_typed_pasted_undone_and_kept_when_the_scene_changes(player):
-    playroom = player.mode.toy.playroom
+    room = player.mode.toy.room
     player.play(*keystroke("M", "M"), *keystroke("Space", " "), *keystroke("P", "Pé"), Typed("\b"))
     player.services.desktop.clipboard = "\r\n猫"
     player.play(*keystroke("V", "", ctrl=True))
     wait_until(player, lambda: spelt(player) == "M P\n" and "猫" in player.said)
     assert not player.services.speakers.muted and not player.mode.clock.paused
     assert not player.services.capture.recording and not player.services.output.path.exists()
-    assert [balloon.stuff.name for balloon in playroom.balloons] == ["foil", "foil"]
+    assert [balloon.kind.name for balloon in room.balloons] == ["foil", "foil"]
 
     player.click("Pop")
-    assert not playroom.balloons
+    assert not room.balloons
     player.play(*keystroke("Z", "", ctrl=True), frames=2)
-    assert (spelt(player), playroom.options["words"], len(playroom.balloons)) == ("M P\n", "M P\n", 2)
+    assert (spelt(player), room.options["words"], len(room.balloons)) == ("M P\n", "M P\n", 2)
 
     player.mode.start_scene("balloon")
     player.finish()
@@ -72,22 +72,22 @@ def test_words_are_typed_pasted_undone_and_kept_when_the_scene_changes(player):
 
 
 def test_a_mirrored_drawing_and_a_dropped_picture_inflate_and_go_on_a_card(player, tmp_path):
-    playroom = player.mode.toy.playroom
+    room = player.mode.toy.room
     player.click("draw", "Mirror")
     half = [(280 + 70 * np.sin(turn), 150 - 50 * np.cos(turn)) for turn in np.linspace(0, np.pi, 20)]
     player.play(Move(half[0]))
     player.play(
         Click(half[0], Button.LEFT, True), *map(Move, half), Click(half[-1], Button.LEFT, False), frames=3
     )
-    wait_until(player, lambda: playroom.balloons[0].form.sewn)
-    width, height, _ = np.ptp(playroom.balloons[0].form.skin.vertices, axis=0)
+    wait_until(player, lambda: room.balloons[0].form.sewn)
+    width, height, _ = np.ptp(room.balloons[0].form.skin.vertices, axis=0)
     assert width / height == pytest.approx(1.4, rel=0.08)
 
     picture = Image.new("RGB", (120, 120), "white")
     ImageDraw.Draw(picture).polygon([(60, 10), (110, 110), (10, 110)], "blue")
     picture.save(tmp_path / "sail.png")
     player.play(Drop(tmp_path / "sail.png"))
-    wait_until(player, lambda: len(playroom.balloons) == 2)
+    wait_until(player, lambda: len(room.balloons) == 2)
 
     player.click("card")
     player.click("card Clear", "card MP4")
@@ -117,5 +117,5 @@ def test_a_picture_is_chosen_from_thumbnails_among_damaged_files(player, tmp_pat
 
     wait_until(player, shown)
     player.click("file 0")
-    wait_until(player, lambda: "photo" in player.mode.toy.playroom.options)
-    assert player.mode.toy.playroom.options["photo"].size == (60, 40)
+    wait_until(player, lambda: "photo" in player.mode.toy.room.options)
+    assert player.mode.toy.room.options["photo"].size == (60, 40)

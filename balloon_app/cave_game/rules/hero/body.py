@@ -7,10 +7,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.balloon.arithmetic import gyration, turn_back
-from balloon_app.balloon.decor.home import front_of
-from balloon_app.balloon.dressed import DressedBalloon
 from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import gyration, turn_back
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.rules.space import CELL, Floats, Points, clamp, in_plane, in_space
@@ -19,6 +17,8 @@ from balloon_app.mesh.skin import Skin
 from balloon_app.physics.contact import Contact
 from balloon_app.physics.material import AIR_DENSITY, MATERIALS, Material
 from balloon_app.physics.obstacle import Box
+from balloon_app.scene.decor.home import front_of
+from balloon_app.scene.dressed import DressedBalloon
 
 SUBDIVISIONS = 3  # 642 vertices: round at the size that it is seen
 # Taut enough that the keys cannot force it through a crack, and soft enough to squash on the rock.

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from balloon_app.balloon.arithmetic import as_vector
-from balloon_app.balloon.decor.decoration import Mark, Stamp
-from balloon_app.balloon.decor.home import home_skin
+from balloon_app.base.vectors import as_vector
 from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.rules.space import Floats
 from balloon_app.mesh.skin import Skin
+from balloon_app.scene.decor.decoration import Mark, Stamp
+from balloon_app.scene.decor.home import home_skin
 
 _FLAT = 1e-3  # of its width: a skin that is thinner holds no gas
 _PLUMPNESS = 0.7  # of a round section's thickness, for a skin that does not say how it fills

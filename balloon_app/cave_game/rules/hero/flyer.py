@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from balloon_app.balloon.events import EventKind
-from balloon_app.balloon.views import BalloonView
 from balloon_app.base.tick import TICK
 from balloon_app.cave_game.rules import effects
 from balloon_app.cave_game.rules.cavern import Cavern
@@ -19,6 +17,8 @@ from balloon_app.cave_game.rules.hero.shove import Shove
 from balloon_app.cave_game.rules.hero.splats import Splats
 from balloon_app.cave_game.rules.space import along, clamp, heading, in_plane
 from balloon_app.mesh.skin import REGION_COUNT, Skin
+from balloon_app.scene.events import EventKind
+from balloon_app.scene.frame import BalloonView
 
 # The velocity through the air closes on what the keys ask for, at a rate.
 STEER_SPEED = 0.74  # m/s

@@ -3,7 +3,6 @@
 import cmath
 from collections.abc import Callable, Sequence
 
-from balloon_app.balloon.events import EventKind
 from balloon_app.cave_game.rules import effects
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
@@ -20,6 +19,7 @@ from balloon_app.cave_game.rules.hero.regions import (
 )
 from balloon_app.cave_game.rules.hero.shove import Shove
 from balloon_app.cave_game.rules.space import heading
+from balloon_app.scene.events import EventKind
 
 LOYALTY = 0.66  # rad that the aim may stray from a raised region before the next takes over
 TOUCHING = 0.004  # m from the rock

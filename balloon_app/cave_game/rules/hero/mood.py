@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from balloon_app.balloon.events import Event
-from balloon_app.balloon.face import Feelings
 from balloon_app.base.tick import TICK
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.hero.aiming import Threat, nearest_threat
 from balloon_app.cave_game.rules.hero.flyer import Flyer
 from balloon_app.cave_game.rules.space import clamp
+from balloon_app.scene.events import Event
+from balloon_app.scene.face import Feelings
 
 WATCH, FRIGHT = 1.2, 0.4  # m from a threat: where it draws the eye, and where the fear is full
 _JOYS: dict[str, float] = {  # s

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from balloon_app.balloon.colours import COLOURS, Colour
-from balloon_app.balloon.decor.decoration import BARE, Decoration
-from balloon_app.balloon.look import Look
-from balloon_app.balloon.looks import DEFAULT_LOOK
 from balloon_app.mesh.skin import Skin
+from balloon_app.scene.colours import COLOURS, Colour
+from balloon_app.scene.decor.decoration import BARE, Decoration
+from balloon_app.scene.looks import DEFAULT_LOOK, Look
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
 from balloon_app.cave_game.rules.space import clamp
 from balloon_app.mesh.regions import BUMP_HEIGHT, SPIKE_HEIGHT, Feature, features_of
 from balloon_app.mesh.skin import REGION_COUNT, Skin
+from balloon_app.scene.events import EventKind
 
 DIRECTIONS = tuple(cmath.rect(1, 2 * math.pi * region / REGION_COUNT) for region in range(REGION_COUNT))
 BUMP_REACH = 1 + BUMP_HEIGHT  # radii from the centre

@@ -1,10 +1,10 @@
 """Mud on the balloon. It sticks where it lands, and drips off."""
 
-from balloon_app.balloon.views import BalloonView
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Vector
 from balloon_app.cave_game.rules import effects
 from balloon_app.cave_game.rules.hero.body import PlanarBody
+from balloon_app.scene.frame import BalloonView
 
 MUD_WEIGHT = 1.7  # m/s²: that of a full load, over the balloon's inertia
 MUD_SECONDS = 7.0  # for a full load to drip off

@@ -1,6 +1,5 @@
 """A nozzle with a stone lid. Steam streams through it, until a swollen balloon plugs it and is shot out."""
 
-from balloon_app.balloon.events import EventKind
 from balloon_app.base.tick import TICK
 from balloon_app.cave.level import Trial
 from balloon_app.cave_game.rules import effects
@@ -9,6 +8,7 @@ from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.hero.flyer import LARGEST, Flyer
 from balloon_app.cave_game.rules.space import along, clamp
 from balloon_app.cave_game.rules.trials.barrier import Barrier
+from balloon_app.scene.events import EventKind
 
 LID = 0.07  # m thick
 INTAKE = 0.62  # m before its middle, from where the steam draws the balloon in

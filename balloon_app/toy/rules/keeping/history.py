@@ -3,7 +3,7 @@
 from collections import deque
 
 from balloon_app.toy.rules.keeping.snapshot import Snapshot, restore, take_snapshot
-from balloon_app.toy.rules.scenes.scene import SceneRules
+from balloon_app.toy.rules.scene import SceneRules
 
 MOST_STEPS = 200
 MOST_KEPT_BALLOONS = 20_000  # in all steps together

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
-from balloon_app.toy.rules.keeping.attachments import Attachments
-from balloon_app.toy.rules.scenes.scene import SceneRules
+from balloon_app.scene.attachments import Attachments
+from balloon_app.toy.rules.scene import SceneRules
+from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 Value = TypeVar("Value")
 

@@ -5,19 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from balloon_app.balloon.arithmetic import as_vector
-from balloon_app.balloon.colours import Colour
-from balloon_app.balloon.look import Look
-from balloon_app.base.vectors import Vector
+from balloon_app.base.vectors import Vector, as_vector
 from balloon_app.mesh.geometry import Floats
-from balloon_app.toy.rules.balloons.form import Form
-from balloon_app.toy.rules.balloons.spec import BalloonSpec
-from balloon_app.toy.rules.balloons.station import Station
-from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
-from balloon_app.toy.rules.balloons.tuning import Tuning
+from balloon_app.scene.colours import Colour
+from balloon_app.scene.form import Form
+from balloon_app.scene.looks import Look
+from balloon_app.scene.tuning import Tuning
 from balloon_app.toy.rules.keeping.parts import BALLOON_PARTS, SCENE_PARTS
-from balloon_app.toy.rules.playroom import Playroom
-from balloon_app.toy.rules.scenes.scene import SceneRules
+from balloon_app.toy.rules.room import Room
+from balloon_app.toy.rules.scene import SceneRules
+from balloon_app.toy.rules.spec import BalloonSpec
+from balloon_app.toy.rules.station import Station
+from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class KeptBalloon:
 
     identity: int | None  # None gets a new one
     form: Form
-    stuff: str
+    kind: str
     look: Look
     colour: Colour
     painted: bool
@@ -58,25 +57,25 @@ class Snapshot:
     selected: int | None = field(compare=False)
 
 
-def keep(playroom: Playroom, balloon: ToyBalloon) -> KeptBalloon:
-    string, stuff = balloon.string, balloon.stuff
+def keep(room: Room, balloon: ToyBalloon) -> KeptBalloon:
+    string, kind = balloon.string, balloon.kind
     anchor = as_vector(np.asarray(string.anchor)) if string and balloon.tied else None
-    points = balloon.positions - balloon.center if stuff.keeps_points else None
+    points = balloon.positions - balloon.center if kind.keeps_points else None
     return KeptBalloon(
         identity=balloon.identity,
         form=balloon.form,
-        stuff=stuff.name,
+        kind=kind.name,
         look=balloon.look,
         colour=balloon.colour,
         painted=balloon.painted,
         helium=balloon.helium,
         tuning=balloon.tuning,
-        inflation=stuff.inflation,
+        inflation=kind.inflation,
         regions=balloon.body.regions,
         string=(anchor, string.length) if string else None,
         jet=balloon.jet,
-        limp=stuff.limp,
-        hovers=balloon is playroom.hero,
+        limp=kind.limp,
+        hovers=balloon is room.hero,
         station=balloon.station,
         parts={
             name: value for name, part in BALLOON_PARTS.items() if (value := part.take(balloon)) is not None
@@ -85,67 +84,67 @@ def keep(playroom: Playroom, balloon: ToyBalloon) -> KeptBalloon:
     )
 
 
-def bring_back(playroom: Playroom, kept: KeptBalloon) -> ToyBalloon:
+def bring_back(room: Room, kept: KeptBalloon) -> ToyBalloon:
     """Add a balloon as it was kept."""
     posture = kept.posture
-    spec = BalloonSpec(as_vector(posture.center), kept.colour, kept.helium, kept.inflation, stuff=kept.stuff)
-    balloon = playroom.add(spec, kept.look, kept.form, kept.tuning)
-    balloon.identity = playroom.claim(kept.identity) if kept.identity else balloon.identity
-    body, stuff = balloon.body, balloon.stuff
-    if stuff.has_regions:
+    spec = BalloonSpec(as_vector(posture.center), kept.colour, kept.helium, kept.inflation, kind=kept.kind)
+    balloon = room.add(spec, kept.look, kept.form, kept.tuning)
+    balloon.identity = room.claim(kept.identity) if kept.identity else balloon.identity
+    body, kind = balloon.body, balloon.kind
+    if kind.has_regions:
         for region, (bump, spike) in enumerate(kept.regions):
             body.set_region(region, bump, spike)
     _redress(balloon, kept)
     body.finish_easing()
-    points = stuff.calm_shape() @ posture.rotation.T if posture.points is None else posture.points
+    points = kind.calm_shape() @ posture.rotation.T if posture.points is None else posture.points
     body.set_state(points + posture.center, np.broadcast_to(posture.velocity, points.shape))
-    stuff.inflation, stuff.limp, balloon.jet = kept.inflation, kept.limp, kept.jet
+    kind.inflation, kind.limp, balloon.jet = kept.inflation, kept.limp, kept.jet
     balloon.drop_string()
     if kept.string:
         balloon.attach_string(*kept.string)
     if kept.hovers:
-        playroom.hero = balloon
+        room.hero = balloon
     balloon.observe(jumped=True)
     return balloon
 
 
-def remake(playroom: Playroom, balloon: ToyBalloon, **changes: Any) -> ToyBalloon:
+def remake(room: Room, balloon: ToyBalloon, **changes: Any) -> ToyBalloon:
     """Swap a balloon for one that differs in these fields of KeptBalloon. The rest comes along."""
-    kept, selected = replace(keep(playroom, balloon), **changes), playroom.selected
-    playroom.remove(balloon)
-    made = bring_back(playroom, kept)
-    playroom.selected = made if selected is balloon else selected
+    kept, selected = replace(keep(room, balloon), **changes), room.selected
+    room.remove(balloon)
+    made = bring_back(room, kept)
+    room.selected = made if selected is balloon else selected
     return made
 
 
 def take_snapshot(rules: SceneRules) -> Snapshot:
-    playroom = rules.playroom
+    room = rules.room
     return Snapshot(
-        {balloon.identity: keep(playroom, balloon) for balloon in playroom.balloons},
+        {balloon.identity: keep(room, balloon) for balloon in room.balloons},
         {name: value for name, part in SCENE_PARTS.items() if (value := part.take(rules)) is not None},
-        playroom.selected.identity if playroom.selected else None,
+        room.selected.identity if room.selected else None,
     )
 
 
 def restore(rules: SceneRules, snapshot: Snapshot, afresh: bool = False) -> None:
     """Unless `afresh`, what is still made as it was plays on undisturbed."""
-    playroom, now = rules.playroom, take_snapshot(rules)
+    room, now = rules.room, take_snapshot(rules)
     changed = [part for name, part in SCENE_PARTS.items() if now.parts.get(name) != snapshot.parts.get(name)]
     afresh |= any(part.binds_balloons for part in changed)
-    for balloon in list(playroom.balloons):
+    for balloon in list(room.balloons):
         kept = snapshot.balloons.get(balloon.identity)
         if kept and not afresh and _differs_only_in_dress(now.balloons[balloon.identity], kept):
             _redress(balloon, kept)
         else:
-            playroom.remove(balloon)
-    staying = {balloon.identity for balloon in playroom.balloons}
+            room.remove(balloon)
+    staying = {balloon.identity for balloon in room.balloons}
     for identity, kept in snapshot.balloons.items():
         if identity not in staying:
-            bring_back(playroom, kept)
+            bring_back(room, kept)
     for name, part in SCENE_PARTS.items():
         if part.take(rules) != snapshot.parts.get(name) or afresh:
             part.put(rules, snapshot.parts.get(name))
-    playroom.selected = playroom.find(snapshot.selected) or playroom.selected
+    room.selected = room.find(snapshot.selected) or room.selected
 
 
 def _differs_only_in_dress(now: KeptBalloon, then: KeptBalloon) -> bool:

@@ -11,17 +11,17 @@ from pytest import approx
 from support.twister import Twister
 
 from balloon_app.base.errors import UserError
+from balloon_app.scene.kinds import bubble
 from balloon_app.toy import files
-from balloon_app.toy.rules.arranging import NudgeBalloon, TurnBalloon
-from balloon_app.toy.rules.card import Card
-from balloon_app.toy.rules.card_play import CardPlay
+from balloon_app.toy.features.arranging.rules import NudgeBalloon, TurnBalloon
+from balloon_app.toy.features.cards.card import Card
+from balloon_app.toy.features.cards.rules.card_play import CardPlay
+from balloon_app.toy.features.decorating.rules import ToggleFace
+from balloon_app.toy.features.twisting.actions import StandUp
+from balloon_app.toy.features.twisting.guide import guides
 from balloon_app.toy.rules.command import SimpleAction
-from balloon_app.toy.rules.decorating import ToggleFace
 from balloon_app.toy.rules.keeping.snapshot import take_snapshot
 from balloon_app.toy.rules.saving import from_data, to_data
-from balloon_app.toy.rules.stuffs import bubble
-from balloon_app.toy.rules.twisting.actions import StandUp
-from balloon_app.toy.rules.twisting.guide import guides
 
 NOSE, EARS, LEGS, BODY = 0, [1, 2], [4, 5, 7, 8], 6
 
@@ -101,7 +101,7 @@ def test_it_keeps_its_pose_through_throws_and_pokes_and_is_stood_up_again(dog):
         for _ in range(4):
             dog.wait(10)
             assert dog.deepest_overlap() < 0.003 and dog.points[:, 1].min() > -0.001
-    world = dog.toy.playroom.world
+    world = dog.toy.room.world
     gravity, world.gravity = world.gravity.copy(), (0, 0, 0)  # It may lie on its tail, and bend that.
     dog.wait(60)
     assert dog.moles == approx(moles) and pose(dog.bubbles) == approx(before, abs=0.025)
@@ -131,7 +131,7 @@ def test_it_is_arranged_and_put_on_a_card_in_one_piece(dog):
     play = CardPlay("twist", take_snapshot(dog.toy.rules), Card(motion="inflate"))
     for _ in range(90):
         play.tick()
-    for bubbles in (dog.bubbles, play.toy.playroom.balloons):
+    for bubbles in (dog.bubbles, play.toy.room.balloons):
         assert pose(bubbles) == approx(before, abs=0.02)
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from balloon_app.base.errors import UserError
+from balloon_app.toy.features.twisting.guide import guide_data, guide_from, guides, read_guide
 from balloon_app.toy.files import open_scene
-from balloon_app.toy.rules.twisting.guide import guide_data, guide_from, guides, read_guide
 
 WORM = """version = 1
 title = "Würmchen"

@@ -6,12 +6,12 @@ from pytest import approx
 from support.toy_play import names
 from support.twister import Twister
 
+from balloon_app.scene.tube import RADIUS
+from balloon_app.toy.features.twisting.actions import PumpUp
+from balloon_app.toy.features.twisting.guide import guide_from
+from balloon_app.toy.features.twisting.rules.ties import point_on, tube_in
 from balloon_app.toy.rules.command import Command, Puff, SimpleAction
 from balloon_app.toy.rules.saving import from_data, to_data
-from balloon_app.toy.rules.twisting.actions import PumpUp
-from balloon_app.toy.rules.twisting.guide import guide_from
-from balloon_app.toy.rules.twisting.ties import point_on, tube_in
-from balloon_app.toy.rules.twisting.tube import RADIUS
 
 
 def widths(bubble):
@@ -95,7 +95,7 @@ def test_with_no_tail_a_twist_strains_it_and_the_next_pops_it(twister):
     twister.twist(0.035)
     twister.wait(50)
     assert names(twister.events).count("pop") == 1
-    assert [one.stuff.inflation for one in twister.bubbles] == approx([1, 1], abs=0.05)
+    assert [one.kind.inflation for one in twister.bubbles] == approx([1, 1], abs=0.05)
 
 
 def test_a_lock_folds_a_pair_and_undo_and_redo_retrace_every_step(twister):
@@ -109,7 +109,7 @@ def test_a_lock_folds_a_pair_and_undo_and_redo_retrace_every_step(twister):
     left, right = (one.positions[-1] - one.positions[0] for one in twister.bubbles[1:3])
     assert left @ right < -0.95 * (left @ left)
     pair = {one.body for one in twister.bubbles[1:3]}
-    assert any({contact.balloon, contact.other} == pair for contact in twister.toy.playroom.contacts)
+    assert any({contact.balloon, contact.other} == pair for contact in twister.toy.room.contacts)
     locked, moles = twister.bench.figure, twister.moles
     for figure in reversed(figures):
         twister.do(SimpleAction.UNDO)
@@ -159,8 +159,8 @@ def test_random_twists_and_throws_pass_nothing_through_anything(twister, seed):
 @pytest.mark.filterwarnings("error")
 def test_a_pump_that_is_held_on_stops_as_the_balloon_bursts(twister):
     for _ in range(1200):
-        if not twister.toy.playroom.balloons:
+        if not twister.toy.room.balloons:
             break
         twister.tick(Command(inflate=1.0))
-    assert not twister.toy.playroom.balloons
+    assert not twister.toy.room.balloons
     assert "inflate" not in names(twister.toy.tick(Command(inflate=1.0)))

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from balloon_app.base.registry import collect
 from balloon_app.toy.rules.keeping.part import BalloonPart, ScenePart
-from balloon_app.toy.rules.registry import collect
 
-BALLOON_PARTS: dict[str, BalloonPart[Any]] = collect(__name__, "BALLOON_PART")
-SCENE_PARTS: dict[str, ScenePart[Any]] = collect(__name__, "SCENE_PART")
+BALLOON_PARTS: dict[str, BalloonPart[Any]] = collect("BALLOON_PART", "toy.rules.keeping.parts.*")
+SCENE_PARTS: dict[str, ScenePart[Any]] = collect("SCENE_PART", "toy.rules.keeping.parts.*")

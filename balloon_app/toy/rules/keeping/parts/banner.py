@@ -5,22 +5,22 @@ from dataclasses import asdict
 from typing import Any
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
-from balloon_app.toy.rules import room
-from balloon_app.toy.rules.banner.banner import TEXT, Banner, Piece
-from balloon_app.toy.rules.keeping.attachments import Attachments
+from balloon_app.scene.attachments import Attachments
+from balloon_app.toy.features.cards.rules.banner import TEXT, Banner, Piece
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.keeping.part import ScenePart
-from balloon_app.toy.rules.scenes.scene import SceneRules
+from balloon_app.toy.rules.scene import SceneRules
 
 _MOST_PIECES = 1000
 
 
 def _take(rules: SceneRules) -> Banner | None:
-    return None if rules.playroom.banner == Banner() else rules.playroom.banner
+    return None if rules.room.banner == Banner() else rules.room.banner
 
 
 def _put(rules: SceneRules, banner: Banner | None) -> None:
-    rules.playroom.banner = banner = banner or Banner()
-    rules.playroom.options[TEXT] = "".join(banner.characters)
+    rules.room.banner = banner = banner or Banner()
+    rules.room.options[TEXT] = "".join(banner.characters)
 
 
 def _read_pieces(entries: Any) -> tuple[Piece, ...]:
@@ -30,7 +30,7 @@ def _read_pieces(entries: Any) -> tuple[Piece, ...]:
         if not isinstance(entry["character"], str):
             raise ValueError(f"character must be text, not {entry['character']!r:.40}")
         size, slot, rest, overhang = (
-            tuple(checked_array(name, entry[name], (2,), 100 * room.HALF_WIDTH, "m").tolist())
+            tuple(checked_array(name, entry[name], (2,), 100 * room_plan.HALF_WIDTH, "m").tolist())
             for name in ("size", "slot", "rest", "overhang")
         )
         identities = tuple(checked_integer("identity", number, 1, 10**9) for number in entry["identities"])

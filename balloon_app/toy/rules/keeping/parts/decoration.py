@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from balloon_app.balloon.decor.decoration import BARE, Decoration
-from balloon_app.balloon.decor.stored import decoration_data, decoration_from
-from balloon_app.toy.rules.balloons.toy_balloon import ToyBalloon
-from balloon_app.toy.rules.keeping.attachments import Attachments
+from balloon_app.scene.attachments import Attachments
+from balloon_app.scene.decor.decoration import BARE, Decoration
+from balloon_app.scene.decor.stored import decoration_data, decoration_from
 from balloon_app.toy.rules.keeping.part import BalloonPart
+from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 
 def _take(balloon: ToyBalloon) -> Decoration | None:

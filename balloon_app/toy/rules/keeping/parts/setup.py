@@ -3,9 +3,9 @@
 from typing import Any
 
 from balloon_app.base.errors import checked_array
-from balloon_app.toy.rules.keeping.attachments import Attachments
+from balloon_app.scene.attachments import Attachments
 from balloon_app.toy.rules.keeping.part import ScenePart
-from balloon_app.toy.rules.scenes.scene import SceneRules, Setup
+from balloon_app.toy.rules.scene import SceneRules, Setup
 
 _LARGEST = 1e9
 

@@ -3,12 +3,12 @@
 from typing import Any
 
 from balloon_app.base.errors import checked_integer
-from balloon_app.toy.rules.keeping.attachments import Attachments
+from balloon_app.scene.attachments import Attachments
+from balloon_app.toy.features.twisting.guide import guide_data, guide_from
+from balloon_app.toy.features.twisting.rules.figure import Figure, Tip
+from balloon_app.toy.features.twisting.rules.progress import KeepsTwists, Twists
 from balloon_app.toy.rules.keeping.part import ScenePart
-from balloon_app.toy.rules.scenes.scene import SceneRules
-from balloon_app.toy.rules.twisting.figure import Figure, Tip
-from balloon_app.toy.rules.twisting.guide import guide_data, guide_from
-from balloon_app.toy.rules.twisting.progress import KeepsTwists, Twists
+from balloon_app.toy.rules.scene import SceneRules
 
 
 def _take(rules: SceneRules) -> Twists | None:

@@ -1,1 +1,0 @@
-"""One balloon as both modes see and draw it."""

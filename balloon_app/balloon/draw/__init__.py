@@ -1,1 +1,0 @@
-"""Draws balloons and their scraps, in any surroundings."""

@@ -1,0 +1,1 @@
+"""Draws balloons, their strings and their scraps."""

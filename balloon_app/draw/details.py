@@ -1,0 +1,79 @@
+"""The small things round a balloon: its string, its halo, confetti, sparks and plain strokes."""
+
+from collections.abc import Sequence
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from balloon_app.draw.painter import DrawnSkin
+from balloon_app.draw.ribbons import ribbons
+from balloon_app.render import strokes
+from balloon_app.render.gpu import Owner, Quads, Uniforms
+from balloon_app.render.view import View, linear
+from balloon_app.scene.frame import StringView
+
+# A drop is three strokes: the share of its radius, the radii towards the light, and sRGB.
+DROP = ((1.0, 0.0, (0.33, 0.64, 0.93)), (0.72, -0.16, (0.72, 0.91, 1.0)), (0.32, 0.45, (1.0, 1.0, 1.0)))
+HALO_SIZE = 1.9  # radii
+SPARK, HALO = 0.0, 1.0  # kinds of glow in shaders/balloon/glow.frag
+
+
+class DetailPainter(Owner):
+    """Depth testing and premultiplied blending must be on."""
+
+    def __init__(self, ctx: moderngl.Context) -> None:
+        super().__init__(ctx)
+        self._strokes = self.own(Quads(ctx, "common/stroke", strokes.COLUMNS))
+        self._confetti = self.own(Quads(ctx, "balloon/confetti", 8))
+        self._glows = self.own(Quads(ctx, "balloon/glow", 12))
+
+    def draw_halos(self, bodies: Sequence[DrawnSkin], uniforms: Uniforms) -> None:
+        rows = []
+        for orb in (body for body in bodies if body.look.glows):
+            balls = orb.balls()
+            size = HALO_SIZE * len(balls) ** 0.15  # Halos that overlap are wider and fainter.
+            rows += [
+                (*ball[:3], size * ball[3], *orb.colour, len(balls) ** -0.6, HALO, 0, 0, 0) for ball in balls
+            ]
+        self._glows.draw(np.array(rows), uniforms)
+
+    def draw_strokes(self, rows: NDArray[np.float64], uniforms: Uniforms, lift: float = 0.0) -> None:
+        """`lift` is how many metres nearer the eye they count in the depth test."""
+        self._strokes.draw(rows, {**uniforms, "lift": lift})
+
+    def draw_strings(self, strings: Sequence[StringView], view: View, uniforms: Uniforms) -> None:
+        self.draw_strokes(ribbons(strings, view), uniforms)
+
+    def draw_confetti(self, confetti: NDArray[np.float32], uniforms: Uniforms) -> None:
+        """Rows of x y z, r g b (sRGB), size and spin angle."""
+        self._confetti.draw(confetti, uniforms)
+
+    def draw_drops(self, drops: NDArray[np.float64], view: View, uniforms: Uniforms) -> None:
+        """Rows of x y z, the radius, and the x y z of the tail."""
+        if len(drops):
+            radii, rows = drops[:, 3], []
+            for share, lit, colour in DROP:
+                shift = radii[:, None] * (lit * view.light_direction)
+                paint = (*np.multiply(colour, 0.35 + 0.65 * view.daylight), 0.9)
+                tails = drops[:, 4:] if lit <= 0 else drops[:, :3]
+                rows.append(
+                    strokes.segments(
+                        drops[:, :3] + shift, tails + shift, share * radii, 0.6 * share * radii, paint
+                    )
+                )
+            self.draw_strokes(np.vstack(rows), uniforms)
+
+    def draw_mist(self, mist: NDArray[np.float64], uniforms: Uniforms) -> None:
+        """Rows of x y z, radius and brightness."""
+        rows = np.zeros((len(mist), 12))
+        rows[:, :4], rows[:, 4:7], rows[:, 7], rows[:, 8] = mist[:, :4], (0.75, 0.86, 1.0), mist[:, 4], HALO
+        self._glows.draw(rows, uniforms)
+
+    def draw_sparks(self, sparks: NDArray[np.float32], uniforms: Uniforms) -> None:
+        """Rows of x y z, r g b (sRGB), size and brightness."""
+        if len(sparks):
+            rows = np.full((len(sparks), 12), SPARK)
+            rows[:, :3], rows[:, 3] = sparks[:, :3], sparks[:, 6]
+            rows[:, 4:7], rows[:, 7] = linear(sparks[:, 3:6]), sparks[:, 7]
+            self._glows.draw(rows, uniforms)

@@ -1,0 +1,131 @@
+"""Ink as GL textures, brought up to date tile by tile, and the uniforms that draw ink and a face."""
+
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from balloon_app.mesh.geometry import Indices
+from balloon_app.mesh.texture import SkinTexture
+from balloon_app.render.gpu import Owner
+from balloon_app.scene.decor.decoration import Mark, Stamp
+from balloon_app.scene.decor.home import projection
+from balloon_app.scene.decor.tiles import TILE, TileGrid, changed_boxes, tile_grid
+from balloon_app.scene.frame import BalloonView
+
+TILES_ACROSS = 64
+INDEX_WIDTH = 2048  # texels
+INK_DEFINES = {"TILE": TILE, "TILES_ACROSS": TILES_ACROSS, "INDEX_WIDTH": INDEX_WIDTH}
+INK_UNIT, INDEX_UNIT = 6, 7  # texture units that no surroundings use
+PRINT_HAZE = 0.3  # rad: a sharp window's panes would hide white words, or pass for part of a photo
+SPARE_SHEETS = 3  # kept after their last use, as for undoing a pop
+
+
+class InkSheet(Owner):
+    """One skin's ink. Only tiles that have had ink take up room; slot 0 is clear, and stands for the rest."""
+
+    def __init__(self, ctx: moderngl.Context, grid: TileGrid) -> None:
+        super().__init__(ctx)
+        self.grid = grid
+        self.marks: tuple[Mark, ...] = ()
+        self.texture: SkinTexture | None = None
+        self.drawer = 0  # the key of the balloon that last changed it
+        self._slots = np.zeros((-(-6 * int(grid.counts.prod()) // INDEX_WIDTH), INDEX_WIDTH), np.uint16)
+        self._used = 1
+        self._texels = np.zeros((1, TILE, TILES_ACROSS, TILE, 4), np.uint8)
+        self._send(np.zeros(1, np.int64), afresh=True)
+
+    def shows(self, balloon: BalloonView) -> bool:
+        return self.texture is balloon.texture and self.marks == balloon.decoration.marks
+
+    def update(self, balloon: BalloonView) -> None:
+        grid, marks, rows = self.grid, balloon.decoration.marks, len(self._texels)
+        if self.texture is balloon.texture:
+            stale = grid.touched(changed_boxes(self.marks, marks))
+        else:
+            stale = np.arange(len(grid.keys))
+        self.marks, self.texture, self.drawer = marks, balloon.texture, balloon.key
+        slots, used = self._slots.reshape(-1), self._used
+        for tiles, texels in grid.inked(stale, marks, self.texture):
+            keys = grid.keys[tiles]
+            fresh = keys[(slots[keys] == 0) & texels.reshape(len(keys), -1).any(axis=1)]
+            slots[fresh] = self._used + np.arange(len(fresh))
+            self._used += len(fresh)
+            while self._used > len(self._texels) * TILES_ACROSS:
+                self._texels = np.concatenate([self._texels, np.zeros_like(self._texels[:16])])
+            self._texels[slots[keys] // TILES_ACROSS, :, slots[keys] % TILES_ACROSS] = texels
+        if self._used > used:
+            self._index.write(self._slots)
+        self._send(np.unique(slots[grid.keys[stale]] // TILES_ACROSS), afresh=len(self._texels) > rows)
+
+    def _send(self, rows: Indices, afresh: bool) -> None:
+        width = TILE * TILES_ACROSS
+        if afresh:
+            self.release()
+            self._atlas = self.texture_of((width, TILE * len(self._texels)))
+            self._index = self.texture_of((INDEX_WIDTH, len(self._slots)), 1, "u2")
+            self._index.filter = moderngl.NEAREST, moderngl.NEAREST
+            self._index.write(self._slots)
+        for row in range(len(self._texels)) if afresh else rows.tolist():
+            self._atlas.write(self._texels[row], (0, TILE * row, width, TILE))
+        self._atlas.build_mipmaps(max_level=TILE.bit_length() - 1)
+
+    def use(self) -> None:
+        self._atlas.use(INK_UNIT)
+        self._index.use(INDEX_UNIT)
+
+
+class InkSheets:
+    """Balloons and scraps with the same skin and marks share a sheet."""
+
+    def __init__(self, ctx: moderngl.Context) -> None:
+        self._ctx = ctx
+        self._spare: list[InkSheet] = []
+        self._in_use: list[InkSheet] = []  # in this frame
+
+    def begin_frame(self) -> None:
+        while len(self._spare) > SPARE_SHEETS:
+            self._spare.pop(0).release()
+        self._spare, self._in_use = self._spare + self._in_use, []
+
+    def sheet_of(self, balloon: BalloonView) -> InkSheet | None:
+        if not (balloon.decoration.marks or balloon.texture):
+            return None
+        fitting = [sheet for sheet in self._in_use + self._spare if sheet.grid.home.skin is balloon.skin]
+        sheet = next((sheet for sheet in fitting if sheet.shows(balloon)), None)
+        if sheet is None:
+            own = (sheet for sheet in fitting if sheet.drawer == balloon.key and sheet in self._spare)
+            sheet = next(own, None) or InkSheet(self._ctx, tile_grid(balloon.skin))
+            sheet.update(balloon)
+        if sheet not in self._in_use:
+            self._in_use.append(sheet)
+            self._spare = [other for other in self._spare if other is not sheet]
+        return sheet
+
+    def release(self) -> None:
+        for sheet in self._in_use + self._spare:
+            sheet.release()
+        self._spare, self._in_use = [], []
+
+
+def _has_print(balloon: BalloonView) -> bool:
+    stamped = any(isinstance(mark, Stamp) for mark in balloon.decoration.marks)
+    return stamped or bool(balloon.texture and balloon.texture.partial)
+
+
+def decoration_uniforms(balloon: BalloonView, sheet: InkSheet | None) -> dict[str, Any]:
+    """For shaders/balloon/ink.glsl and face.glsl."""
+    uniforms: dict[str, Any] = {}
+    if sheet:
+        uniforms |= {
+            "ink_tiles": INK_UNIT,
+            "ink_index": INDEX_UNIT,
+            "ink_grid": (*sheet.grid.corner, 1 / sheet.grid.cell),
+            "ink_cells": tuple(sheet.grid.counts.tolist()),
+            # A model's texture would hide all that glows.
+            "ink_cover": 0.0 if balloon.texture and balloon.look.glows else balloon.look.ink_cover,
+            "ink_haze": PRINT_HAZE * _has_print(balloon),
+        }
+    if face := balloon.decoration.face:
+        uniforms |= {"to_face": projection(face), "expression": np.array(balloon.expression)}
+    return uniforms

@@ -1,0 +1,1 @@
+"""What a pop leaves behind: scraps, confetti, sparks and water."""

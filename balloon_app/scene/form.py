@@ -1,0 +1,104 @@
+"""Which skin a balloon has: a ball of some fineness, or a model."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from balloon_app.base.vectors import gyration
+from balloon_app.mesh.geometry import Floats, enclosed_volume, face_vectors, volume_gradient
+from balloon_app.mesh.skin import Skin
+from balloon_app.scene.frame import BALLOON_RADIUS
+
+SCALE_RANGE = (0.3, 5.0)
+FLAT = 0.03  # A skin is a sewn one if its volume is under this share of a ball's of the same area...
+SEWN_FULLNESS = 0.35  # ...and fills to about this share.
+FILLED = 0.85  # of its width as cut, for a plump shape
+MIN_SUBDIVISIONS = 3  # A coarser ball has too few vertices for a spike.
+
+# Each turn brings another of the file's axes to the top: +y, +z, -y, -z, +x, -x.
+_STANCES = np.array(
+    [
+        [(1, 0, 0), (0, 1, 0), (0, 0, 1)],
+        [(1, 0, 0), (0, 0, 1), (0, -1, 0)],
+        [(1, 0, 0), (0, -1, 0), (0, 0, -1)],
+        [(1, 0, 0), (0, 0, -1), (0, 1, 0)],
+        [(0, -1, 0), (1, 0, 0), (0, 0, 1)],
+        [(0, 1, 0), (-1, 0, 0), (0, 0, 1)],
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Form:
+    subdivisions: int  # of the ball
+    model: Skin | None = None
+    stance: int = 0
+    scale: float = 1.0
+
+    @cached_property
+    def skin(self) -> Skin:
+        if self.model is None:
+            return Skin.icosphere(self.subdivisions, self.scale * BALLOON_RADIUS)
+        return self.model if self.scale == 1 else _mapped(self.model, self.scale * np.eye(3))
+
+    @property
+    def full_shape(self) -> Floats:
+        """A sewn skin's vertices about its centre: as they will be once it is full, or about so."""
+        points = FILLED * self.skin.vertices if self.skin.filled is None else self.skin.filled
+        return points - points.mean(axis=0)
+
+    @property
+    def painted(self) -> bool:
+        return self.skin.colours is not None
+
+    @cached_property
+    def sewn(self) -> bool:
+        """Whether it is two flat sheets, which only foil can fill."""
+        return self.model is not None and self._volume < FLAT * self._ball_volume
+
+    @cached_property
+    def _volume(self) -> float:
+        return enclosed_volume(self.skin.vertices, self.skin.faces)
+
+    @cached_property
+    def _ball_volume(self) -> float:
+        area = np.linalg.norm(face_vectors(self.skin.vertices, self.skin.faces), axis=1).sum()
+        return float(area**1.5 / (6 * math.sqrt(math.pi)))
+
+    @cached_property
+    def radius(self) -> float:
+        """Of a sphere of the same volume, in m."""
+        if self.model is None:
+            return self.scale * BALLOON_RADIUS
+        volume = SEWN_FULLNESS * self._ball_volume if self.sewn else self._volume
+        if self.skin.filled is not None:
+            volume = enclosed_volume(self.skin.filled, self.skin.faces)
+        return math.cbrt(volume * 3 / (4 * math.pi))
+
+    @cached_property
+    def reach(self) -> float:
+        """From the middle to the furthest vertex, in m."""
+        return float(np.linalg.norm(self.skin.vertices - self.skin.vertices.mean(axis=0), axis=1).max())
+
+    @cached_property
+    def gyration(self) -> Floats:
+        return gyration(self.skin.vertices)
+
+    @cached_property
+    def normals(self) -> Floats:
+        gradient = volume_gradient(self.skin.vertices, self.skin.faces)
+        return gradient / np.maximum(np.linalg.norm(gradient, axis=1, keepdims=True), 1e-30)
+
+    def turned(self) -> "Form":
+        if self.model is None:
+            return self
+        stance = (self.stance + 1) % len(_STANCES)
+        model = _mapped(self.model, _STANCES[self.stance] @ _STANCES[stance].T)
+        return Form(self.subdivisions, model, stance, self.scale)
+
+
+def _mapped(skin: Skin, matrix: Floats) -> Skin:
+    filled = None if skin.filled is None else skin.filled @ matrix
+    return Skin(skin.vertices @ matrix, skin.faces, skin.colours, skin.texture, filled)

@@ -1,0 +1,130 @@
+"""What one balloon is made of: it turns the toy's few controls into those of a solver's material."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar
+
+import numpy as np
+
+from balloon_app.base.vectors import Vector
+from balloon_app.mesh.geometry import Floats, edge_lengths
+from balloon_app.mesh.skin import Skin
+from balloon_app.physics.balloon import INFLATION_RANGE, Balloon
+from balloon_app.physics.world import World
+from balloon_app.scene.events import EventKind
+from balloon_app.scene.form import Form
+from balloon_app.scene.frame import TubeEnd
+from balloon_app.scene.tuning import Tuning
+
+WORRYING = 0.875  # of the stretch at which a skin tears: the warning starts
+
+
+class BalloonKind(ABC):
+    name: ClassVar[str]  # in saved scenes
+    label: ClassVar[str] = ""  # in the picker, which offers only those that have one
+    hint: ClassVar[str] = ""
+    icon: ClassVar[str] = ""
+    look: ClassVar[str] = ""  # that it takes when it is chosen, if any
+    inflation_range: ClassVar[tuple[float, float]] = INFLATION_RANGE
+    taut_from: ClassVar[float] = INFLATION_RANGE[1]  # Beyond this inflation it is hard to blow.
+    sounds: ClassVar[Mapping[EventKind, EventKind]] = {}  # what is heard in place of the usual
+    neck_area: ClassVar[float] = 0.9e-4  # m², at the usual size
+    rip_area: ClassVar[float] = 0.0  # m² of the hole that a point makes; 0 if that bursts it
+    soft: ClassVar[bool] = False  # A finger sinks in without pushing it away.
+    dent: ClassVar[float] = 0.36  # radii that a finger goes in
+    liquid: ClassVar[bool] = False
+    hangs: ClassVar[bool] = True  # whether the weight of its knot turns it
+    has_regions: ClassVar[bool] = True  # whether bumps and spikes can be raised
+    keeps_points: ClassVar[bool] = True  # whether its shape must be saved, since `calm_shape` cannot tell it
+
+    body: Balloon
+    ends: tuple[TubeEnd, ...] = ()  # of a long balloon or a bubble
+
+    @abstractmethod
+    def __init__(self, world: World, form: Form, position: Vector, inflation: float) -> None:
+        """Add the body to the world."""
+
+    @abstractmethod
+    def refill(self, helium: bool, tuning: Tuning) -> None: ...
+
+    @property
+    @abstractmethod
+    def inflation(self) -> float:
+        """What it is heading for, within `inflation_range`; 1 is the usual. It can be set."""
+
+    @inflation.setter
+    @abstractmethod
+    def inflation(self, inflation: float) -> None: ...
+
+    @property
+    @abstractmethod
+    def size(self) -> float:
+        """Its length now, over its form's."""
+
+    @property
+    def skin(self) -> Skin:
+        """As it is drawn: the body's, at the usual size."""
+        return self.body.skin
+
+    @property
+    def swelling(self) -> float:
+        """Its length over that skin's, which tells how it is shaded and how it tears."""
+        return self.size
+
+    @property
+    def floppy_below(self) -> float:
+        """The inflation below which it no longer holds a shape."""
+        return 0.0
+
+    @property
+    def limp(self) -> bool:
+        return self.inflation < self.floppy_below
+
+    @limp.setter
+    def limp(self, limp: bool) -> None:
+        if limp and not self.limp:
+            self.inflation = self.inflation_range[0]
+
+    @property
+    def slack(self) -> float:
+        """The share of what the unstretched skin would hold that is missing."""
+        return 1 - (self.inflation / self.floppy_below) ** 3 if self.limp else 0.0
+
+    @property
+    def funnel(self) -> float:
+        """See BalloonView."""
+        return 0.0
+
+    def calm_shape(self) -> Floats:
+        """Its vertices with no dent or wobble, as far as that is known: upright, about its centre."""
+        body = self.body
+        return (body.positions - body.center) @ body.rotation
+
+    def taper(self, amount: float) -> None:  # noqa: B027
+        """Draw a ball down to its neck, if this stuff can be."""
+
+    def blow_up(self) -> None:  # noqa: B027
+        """Fill slowly enough to be watched, if it starts flat."""
+
+    def tick(self) -> None:  # noqa: B027
+        """Before each step of the solver."""
+
+    def strains(self, positions: Floats) -> Floats | None:
+        """Each vertex's stretch over that at which it tears; None if all are far from that."""
+        return None
+
+    def vent(self, vertex: int, area: float) -> float:
+        """Let a tick's worth out by a hole of `area` m², and be driven by it. Returns the thrust in N."""
+        return 0.0
+
+    def shut(self) -> None:  # noqa: B027
+        """Close that hole."""
+
+    def _stretches(self, positions: Floats) -> Floats:
+        """At each vertex: its edges' lengths over their rest lengths."""
+        edges = self.body.skin.edges
+        now, rest = (
+            np.bincount(edges.ravel(), np.repeat(lengths, 2))
+            for lengths in (edge_lengths(positions, edges), self.body.rest_lengths)
+        )
+        return np.asarray(now / rest, dtype=np.float64)

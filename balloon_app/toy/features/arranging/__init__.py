@@ -1,0 +1,1 @@
+"""Moving, turning, resizing and copying balloons that then stay in place."""

@@ -1,0 +1,1 @@
+"""Words, drawings and pictures as foil balloons, and cards made of them."""

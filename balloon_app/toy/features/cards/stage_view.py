@@ -1,0 +1,79 @@
+"""Frames what is being made in the part of the window that the controls leave free."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from balloon_app.base.vectors import as_vector
+from balloon_app.mesh.geometry import Floats
+from balloon_app.render.camera import FIELD_OF_VIEW, Camera
+from balloon_app.toy.features.cards.rules.layout import MIDDLE
+from balloon_app.toy.features.cards.rules.setting import outline_points
+from balloon_app.toy.rules.frame import Frame
+from balloon_app.toy.rules.room import Room
+
+FILL = 0.86  # of the free part's width or height
+LEAST_HALF = 0.3  # m: the view shows at least this much to each side
+RATE = 4.0  # 1/s
+LOOK_AGAIN = 0.1  # s
+
+
+def fitted(
+    points: Floats, aspect: float, top: float = 0.0, bottom: float = 0.0, fill: float = FILL
+) -> Floats:
+    """The focus and radius that show these points from the front, clear of these shares of the height."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    half_width, half_height = Camera().half_view(aspect)
+    free = max(1 - top - bottom, 0.3)
+    x, y, z = np.maximum((high - low) / 2, (0.1, 0.1, 0))
+    distance = max(x / half_width, y / (half_height * free)) / fill + z
+    focus = (low + high) / 2 + (0, (top - bottom) * half_height * distance, 0)
+    return np.array([*focus, distance * math.sin(FIELD_OF_VIEW / 2)])
+
+
+def seen_with(frame: Frame, sphere: Floats, soft_focus: float = 1.0) -> Frame:
+    return replace(frame, focus=as_vector(sphere[:3]), focus_radius=float(sphere[3]), soft_focus=soft_focus)
+
+
+class StageView:
+    """It takes over from the toy's own framing behind the Make door, and while all is held in place."""
+
+    def __init__(self) -> None:
+        self.margins = (0.0, 0.0)  # shares of the window's height that controls cover, at the top and bottom
+        self._goal: Floats | None = None
+        self._stages = np.zeros((2, 4))  # The second follows the first, which follows the goal.
+        self._share = 0.0  # of the view that is this one's
+        self._soft_focus = 0.0
+        self._age = math.inf  # s, of the goal
+
+    def frame(self, frame: Frame, room: Room, tool: str, aspect: float, seconds: float) -> Frame:
+        """`tool` is the one in hand if it is behind the door."""
+        wanted = bool(tool or (room.balloons and all(one.station for one in room.balloons)))
+        step = 1 - math.exp(-2 * RATE * seconds)
+        self._share += (wanted - self._share) * step
+        self._soft_focus += ((wanted and bool(tool or room.banner.letters)) - self._soft_focus) * step
+        own = np.array([*frame.focus, frame.focus_radius])
+        if self._share < 1e-4:
+            self._goal, self._stages[:], self._age = None, own, math.inf
+            return frame
+        self._age += seconds
+        if self._goal is None or (wanted and self._age > LOOK_AGAIN):
+            goal = fitted(self._points(room, tool), aspect, *self.margins)
+            if self._goal is None and not self._stages.any():
+                self._stages[:], self._share = goal, 1.0
+            if self._goal is None or np.abs(goal - self._goal).max() > 0.02 * goal[3]:
+                self._goal = goal
+            self._age = 0.0
+        self._stages += (np.array([self._goal, self._stages[0]]) - self._stages) * step
+        sphere = self._stages[1] if wanted else own + (self._stages[1] - own) * self._share
+        return seen_with(frame, sphere, self._soft_focus)
+
+    def _points(self, room: Room, tool: str) -> Floats:
+        balloons = [one for one in room.balloons if one.station]
+        balloons = balloons or (room.balloons if tool != "draw" else [])
+        points = np.vstack([outline_points(balloon) for balloon in balloons] or [np.array(MIDDLE)])
+        low, high = points.min(axis=0), points.max(axis=0)
+        spare = {"draw": 0.16, "arrange": 0.08}.get(tool, 0.0)  # m, to draw in or to move into
+        half = np.maximum((high - low) / 2, (LEAST_HALF, 0.7 * LEAST_HALF, 0)) + (spare, spare, 0)
+        return (low + high) / 2 + np.array([-half, half])

@@ -1,0 +1,264 @@
+"""Does for the window what the Make door's panels ask, without making it wait."""
+
+import webbrowser
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from balloon_app.base.errors import UserError
+from balloon_app.mesh.geometry import MeshArrays
+from balloon_app.mesh.skin import Skin
+from balloon_app.physics.laws.foil import Foil
+from balloon_app.physics.world import World
+from balloon_app.render.camera import Camera
+from balloon_app.shell.capture.clips import require_encoder
+from balloon_app.shell.jobs import Jobs
+from balloon_app.shell.mode import Size
+from balloon_app.shell.outputs import require_writable
+from balloon_app.shell.services import Services
+from balloon_app.toy import files
+from balloon_app.toy.draw.renderer import Renderer
+from balloon_app.toy.features.cards.card import BLANK, CARD, Card
+from balloon_app.toy.features.cards.cutter import Cutter
+from balloon_app.toy.features.cards.patterns import cut_drawing, cut_letter, cut_picture, read_photo
+from balloon_app.toy.features.cards.preview import CardPreview
+from balloon_app.toy.features.cards.rules.edits import AddDrawing, AddPicture, FitWords, Spell
+from balloon_app.toy.features.cards.rules.layout import MIDDLE
+from balloon_app.toy.features.cards.stage_view import StageView
+from balloon_app.toy.features.cards.typesetter import Typesetter
+from balloon_app.toy.features.cards.writer import CardWriter
+from balloon_app.toy.features.drafts import drafts
+from balloon_app.toy.panels.actions import (
+    AnswerOffer,
+    ChooseBlank,
+    InflateDrawing,
+    SaveCard,
+    ShowFolder,
+    StudioAction,
+)
+from balloon_app.toy.panels.status import StudioStatus
+from balloon_app.toy.rules.command import Edit
+from balloon_app.toy.rules.frame import Frame
+from balloon_app.toy.rules.saving import prepare_data
+from balloon_app.toy.rules.spatial import inside_room, on_plane
+from balloon_app.toy.rules.tool import Tool
+from balloon_app.toy.rules.toy import Toy
+from balloon_app.ui import theme
+
+_TRIED: dict[type, str] = {Spell: "words", AddDrawing: "draw", AddPicture: "picture"}
+READY_AFTER = 4.0  # s of play, when the cutter is started in case it is wanted
+
+
+class Studio:
+    def __init__(self, services: Services, toy: Toy) -> None:
+        self.view = StageView()
+        self.preview: CardPreview | None = None
+        self._jobs = Jobs(services.toasts.complain)  # At a first start, the shell's wait for the compiler.
+        self.draft = drafts.Draft(toy, self._jobs)
+        self._offers: list[Path] = []  # of unsaved work from earlier starts and scenes
+        self._put_off: list[Path] = []  # offered once more, when the door is next opened
+        self._door = ""
+        self._services, self._toy = services, toy
+        self._cutter: Cutter | None = None
+        self._typesetter = Typesetter(self._ready_cutter, services.launch.font, services.toasts.complain)
+        self._edits: list[Edit] = []
+        self._cutting: list[tuple[Future[Any], Callable[[Any], object]]] = []
+        self._foil_loaded: Future[None] | None = None
+        self._picture: tuple[Path, Skin] | None = None  # the last that was inflated
+        self._writers: list[CardWriter] = []
+        self._card_saved = False
+        self._seconds, self._aspect = 0.0, 1.0
+
+    def offer_drafts(self) -> None:
+        self._offers = drafts.left_over()
+
+    def start(self, toy: Toy) -> None:
+        if toy is not self._toy:
+            self.draft.keep()
+            if path := self.draft.left_behind:  # Another scene must not seem to have thrown it away.
+                self._offers.insert(0, path)
+            self._toy = toy
+            self.draft = drafts.Draft(toy, self._jobs)
+
+    @property
+    def busy(self) -> bool:
+        playing = self.preview and not self.preview.resting
+        return bool(playing or self._cutting or self._typesetter.behind(self._toy))
+
+    @property
+    def _foil_is_ready(self) -> bool:
+        return bool(self._foil_loaded and self._foil_loaded.done())
+
+    def status(self) -> StudioStatus:
+        preview = self.preview
+        return StudioStatus(
+            cutting=bool(self._cutting),
+            preparing=bool(self._cutting or self._typesetter.behind(self._toy)) and not self._foil_is_ready,
+            offering=bool(self._offers),
+            preview=preview.picture if preview else None,
+            previewed=preview.progress if preview else 0.0,
+            saving=min((writer.progress for writer in self._writers), default=None),
+            card_saved=self._card_saved,
+        )
+
+    def update(self, tool: Tool, seconds: float) -> list[Edit]:
+        """Returns what is ready to be done to the toy."""
+        toy = self._toy
+        self._seconds += seconds
+        self.draft.tend(seconds)
+        if tool.door == "make" != self._door and self._put_off:
+            self._offers, self._put_off = self._put_off, []
+        self._door = tool.door
+        self._jobs.collect()
+        self._card_saved |= any(one.saved.done() and not one.saved.exception() for one in self._writers)
+        self._writers = [writer for writer in self._writers if not writer.saved.done()]
+        if not self._cutter and (tool.door == "make" or self._seconds > READY_AFTER):
+            self._ready_cutter()
+        self.preview = (
+            (self.preview or CardPreview(self._jobs, self._services.speakers))
+            if tool.name == "card"
+            else None
+        )
+        if self.preview:
+            width, height = toy.room.options.get(CARD, Card()).size()
+            if not toy.room.banner.suits(width / height):
+                self._edits.append(FitWords(width / height))
+            elif not self._edits:
+                self.preview.update(toy, seconds, resting=bool(self._writers))
+        if self._foil_is_ready:
+            self._collect()
+            self._edits += filter(None, [self._typesetter.next_edit(toy, self._seconds, seconds)])
+        edits, self._edits = self._edits, []
+        self._services.tried.update(_TRIED[type(edit)] for edit in edits if type(edit) in _TRIED)
+        return edits
+
+    def framed(self, frame: Frame, tool: Tool, size: Size, seconds: float) -> Frame:
+        self._aspect = size[0] / size[1]
+        in_hand = tool.name if tool.door == "make" else ""
+        if self._toy.scene.opens_lab and self._toy.scene.view and not in_hand:
+            return frame  # An experiment holds its balloons in place, but its view shows its apparatus too.
+        if in_hand in ("words", "draw", "picture"):  # These act on no one balloon, so none is marked.
+            frame = replace(frame, balloons=tuple(replace(one, selected=False) for one in frame.balloons))
+        seconds *= not self._toy.pressed  # A view that moved during a press would move the aim.
+        return self.view.frame(frame, self._toy.room, in_hand, self._aspect, seconds)
+
+    def draw(
+        self, renderer: Renderer, target: moderngl.Framebuffer, size: Size, room: tuple[float, float]
+    ) -> None:
+        """The desk that a card's preview lies on. The controls show the picture, which fits `room` pixels."""
+        assert self.preview
+        self.preview.draw(renderer, room)
+        target.use()
+        target.clear(*theme.unpacked(theme.LINE), viewport=(0, 0, *size))
+
+    def open_picture(self, path: Path, tool: Tool, instead_of: Skin | None = None) -> None:
+        options = self._toy.room.options
+
+        def inflate(cut: tuple[MeshArrays, list[str]]) -> None:
+            self._picture = path, Skin(*cut[0])
+            self._edits.append(AddPicture(self._picture[1], instead_of))
+            self._services.toasts.announce(f"Inflated {path.name}")
+            for note in cut[1]:
+                self._services.toasts.complain(note)
+
+        if tool.picture_option:
+            self._cut(lambda image: options.update({tool.picture_option: image}), read_photo, path.absolute())
+        else:
+            self._cut(inflate, cut_picture, path.absolute(), options.get(BLANK, "outline"))
+
+    def perform(self, action: StudioAction, camera: Camera, tool: Tool, start: Callable[[Toy], None]) -> None:
+        match action:
+            case InflateDrawing():
+                self._inflate_drawing(action, camera)
+            case ChooseBlank(blank):
+                self._toy.room.options[BLANK] = blank
+                if self._picture and any(
+                    one.form.model is self._picture[1] for one in self._toy.room.balloons
+                ):
+                    self.open_picture(self._picture[0], tool, self._picture[1])
+            case SaveCard(suffix):
+                self._save_card(suffix)
+            case ShowFolder():
+                self._services.jobs.run(lambda: _show(self._services.output.path))
+            case AnswerOffer(answer) if self._offers:
+                path = self._offers.pop(0)
+                if answer == "discard":
+                    drafts.discard(path)
+                    return
+                self._offers, self._put_off = [], [path] * (answer == "later")
+                if answer == "open":
+                    self._services.jobs.run(
+                        lambda: files.open_scene(path), lambda toy: self._resume(toy, path, start)
+                    )
+
+    def release(self) -> None:
+        self.draft.keep()
+        self._jobs.close()
+        if self._cutter:
+            self._cutter.close()
+
+    def _resume(self, toy: Toy, path: Path, start: Callable[[Toy], None]) -> None:
+        start(toy)
+        self.draft = drafts.Draft(toy, self._jobs, path)
+
+    def _ready_cutter(self) -> Cutter:
+        if self._cutter and self._cutter.stopped:
+            self._cutter.close()
+        if self._cutter is None or self._cutter.stopped:
+            self._cutter = Cutter()
+            self._cutter.ask(cut_letter, "I", self._services.launch.font)  # Its imports take a second.
+        self._foil_loaded = self._foil_loaded or self._jobs.run(_load_foil)
+        return self._cutter
+
+    def _cut(self, then: Callable[[Any], object], function: Callable[..., Any], *arguments: object) -> None:
+        self._cutting.append((self._ready_cutter().ask(function, *arguments), then))
+
+    def _collect(self) -> None:
+        while self._cutting and self._cutting[0][0].done():
+            job, then = self._cutting.pop(0)
+            try:
+                then(job.result())
+            except UserError as error:
+                self._services.toasts.complain(error)
+
+    def _inflate_drawing(self, drawing: InflateDrawing, camera: Camera) -> None:
+        front = Camera()  # However the view was turned, a drawing stands as it was seen.
+        front.follow(camera)
+        rays = (front.ray(x, y, self._aspect) for x, y in ((0.5, 0.5), *drawing.stroke))
+        middle, *points = (on_plane(ray, np.array(MIDDLE), np.array([0, 0, -1.0])) for ray in rays)
+        stroke = inside_room(points, 0.02)[:, :2]
+
+        def inflate(mesh: MeshArrays) -> None:
+            self._edits.append(AddDrawing(Skin(*mesh), drawing.colour))
+
+        self._cut(inflate, cut_drawing, stroke, float(middle[0]) if drawing.mirrored else None)
+
+    def _save_card(self, suffix: str) -> None:
+        services, card = self._services, self._toy.room.options.get(CARD, Card())
+        try:
+            card.check(suffix)
+            require_encoder(suffix)
+            require_writable(services.output.path)
+        except UserError as error:
+            services.toasts.complain(error)
+            return
+        writer = CardWriter(prepare_data(self._toy), card, services.output.path, suffix)
+        self._writers.append(writer)
+        services.capture.wait_for(writer)
+
+
+def _load_foil() -> None:
+    """Its kernel, which the first screen does not need."""
+    world = World()
+    world.add(Skin.icosphere(1), Foil())
+    world.step()
+
+
+def _show(folder: Path) -> None:
+    if not webbrowser.open(folder.as_uri()):
+        raise UserError(f"There is no program to show {folder} with")

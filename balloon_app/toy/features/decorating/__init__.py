@@ -1,0 +1,1 @@
+"""Ink, stickers, prints, faces and sculpting."""

@@ -1,0 +1,132 @@
+"""What the tools that decorate share: their options, their actions, and where a ray meets a skin at rest."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PIL import Image
+
+from balloon_app.base.vectors import Ray, as_vector, norm, unit
+from balloon_app.mesh.geometry import Floats
+from balloon_app.scene.colours import Colour
+from balloon_app.scene.decor.decoration import Footprint
+from balloon_app.scene.decor.home import home_skin
+from balloon_app.toy.rules.command import Edit
+from balloon_app.toy.rules.hover import pull_towards
+from balloon_app.toy.rules.spatial import UP, face_hit
+from balloon_app.toy.rules.tool import ToolPress
+
+if TYPE_CHECKING:
+    from balloon_app.toy.rules.toy_balloon import ToyBalloon
+
+STEADYING = (12.0, 10.0)  # rad/s of the spring that holds a balloon, and 1/s at which its turning dies away
+_NEIGHBOURS = 12  # vertices, at least, that tell how the skin is stretched
+
+
+@dataclass(frozen=True)
+class Kit:
+    """The defaults of these tools' entries in `playroom.options`. Sizes run from 0 to 1."""
+
+    ink: Colour = (1.0, 1.0, 1.0)
+    nib: float = 0.45
+    erasing: bool = False
+    sticker: str = "star"
+    sticker_size: float = 0.45
+    lettering: str = ""
+    lettering_size: float = 0.85
+    photo: Image.Image | None = None
+    photo_size: float = 0.8
+    face_size: float = 0.8
+    pushing: bool = False
+    thumb: float = 0.5
+
+    @staticmethod
+    def of(options: Mapping[str, Any]) -> Kit:
+        return Kit(**{field.name: options[field.name] for field in fields(Kit) if field.name in options})
+
+
+def between(bounds: tuple[float, float], share: float) -> float:
+    """Sizes look evenly spaced when their ratios are."""
+    return float(bounds[0] * (bounds[1] / bounds[0]) ** share)
+
+
+@dataclass(frozen=True)
+class ToggleFace(Edit):
+    def apply(self, rules: Any) -> None:
+        if balloon := rules.room.selected:
+            balloon.toggle_face()
+
+
+@dataclass(frozen=True)
+class Wipe(Edit):
+    part: str  # of the decoration: "marks" or "pulls"
+
+    def apply(self, rules: Any) -> None:
+        if balloon := rules.room.selected:
+            balloon.decoration = replace(balloon.decoration, **{self.part: ()})
+
+
+class SkinSpot:
+    """A point of a balloon's skin: `place` and `normal` are in home space, and `point` in the world."""
+
+    def __init__(self, balloon: ToyBalloon, face: int, weights: Floats) -> None:
+        self._home, self._positions = home_skin(balloon.skin), balloon.positions
+        self.point = weights @ balloon.positions[self._home.faces[face]]
+        place, normal = (weights @ self._home.corner_spots[face]).reshape(2, 3)
+        self.place, self.normal = place, unit(normal)
+
+    def stretching(self, reach: float) -> tuple[Floats, Floats]:
+        """Two unit rows along the skin in home space, and what they have become in the world, about here."""
+        first = unit(np.cross(self.normal, np.eye(3)[np.argmin(np.abs(self.normal))]))
+        tangents = np.array([first, np.cross(self.normal, first)])
+        offsets = self._home.points - self.place
+        gaps = np.linalg.norm(offsets, axis=1) + 1e3 * (self._home.normals @ self.normal < -0.2)
+        near = gaps <= max(reach, np.partition(gaps, _NEIGHBOURS)[_NEIGHBOURS])
+        flat = np.column_stack([offsets[near] @ tangents.T, np.ones(near.sum())])
+        return tangents, np.linalg.lstsq(flat, self._positions[near])[0][:2]
+
+    def footprint(self, ray: Ray, reach: float) -> Footprint:
+        """One that looks square and upright along the ray, however the skin is turned and stretched."""
+        tangents, stretched = self.stretching(0.7 * reach)
+        outward, sight = unit(np.cross(*stretched)), np.array(ray.direction)
+        right = unit(np.cross(UP - sight * (UP @ sight), outward))
+        axes = np.array([right, np.cross(outward, right)]) @ np.linalg.pinv(stretched) @ tangents
+        area = norm(np.cross(*axes))
+        axes = axes / np.sqrt(area) if area > 1e-9 else tangents
+        return Footprint(as_vector(self.place), *map(as_vector, reach * axes))
+
+
+class SkinPress(ToolPress):
+    """Works on the first balloon that it meets, and holds that still."""
+
+    balloon: ToyBalloon | None = None
+
+    @property
+    def kit(self) -> Kit:
+        return Kit.of(self.room.options)
+
+    def begin(self, balloon: ToyBalloon, ray: Ray) -> None:
+        """The press has met a balloon."""
+
+    def work(self, balloon: ToyBalloon, ray: Ray) -> None:
+        """On every tick from then on."""
+
+    def act(self, ray: Ray) -> None:
+        if self.balloon is None and (picked := self.room.pick(ray)):
+            self.balloon = self.room.selected = picked[0]
+            self._anchor = self.balloon.center
+            self.begin(self.balloon, ray)
+        if (balloon := self.balloon) and balloon in self.room.balloons:
+            if not balloon.station:
+                pull_towards(balloon, self._anchor, STEADYING[0], 0.9, 40.0)
+                balloon.spin_up(-STEADYING[1] * balloon.body.angular_velocity)
+                balloon.held = True
+            self.work(balloon, ray)
+
+    @staticmethod
+    def spot_on(balloon: ToyBalloon, ray: Ray) -> SkinSpot | None:
+        hit = face_hit(ray, balloon.positions, balloon.body.skin.faces)
+        return SkinSpot(balloon, *hit) if hit else None

@@ -1,0 +1,33 @@
+"""Whether the sculptor's thumb pulls or pushes, and how wide it is."""
+
+from collections.abc import Iterator
+
+from balloon_app.scene.kinds import KINDS
+from balloon_app.toy.features.decorating.rules import Kit, Wipe
+from balloon_app.toy.panels.actions import PanelAction
+from balloon_app.toy.panels.status import PanelStatus
+from balloon_app.toy.panels.tool_options import ToolOptions
+from balloon_app.toy.rules.command import SetOption
+from balloon_app.ui import theme, widgets
+from balloon_app.ui.canvas import Canvas, Rect
+
+
+def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
+    if (balloon := status.toy.balloon) and not KINDS[balloon.kind].has_regions:
+        twisted = balloon.kind == "bubble"
+        why = (
+            "A long balloon is shaped by twisting." if twisted else "Foil keeps the shape that it was cut to."
+        )
+        ui.text(why, box.center, theme.MUTED, 16, 0.5)
+        return
+    kit = Kit.of(status.toy.options)
+    ways, size, smooth = widgets.split(box, 3, 12)
+    if way := widgets.choice(ui, "sculpt", ways, ("Pull", "Push"), "Push" if kit.pushing else "Pull"):
+        yield SetOption("pushing", way == "Push")
+    if (thumb := widgets.slider(ui, "Size", size, kit.thumb, 30)[0]) != kit.thumb:
+        yield SetOption("thumb", thumb)
+    if widgets.button(ui, "Smooth it all", smooth):
+        yield Wipe("pulls")
+
+
+OPTIONS = ToolOptions("sculpt", 420, 32, _draw)

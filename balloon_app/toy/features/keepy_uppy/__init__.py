@@ -1,0 +1,1 @@
+"""The game of keeping a balloon off the floor."""

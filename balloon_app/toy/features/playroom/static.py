@@ -1,0 +1,96 @@
+"""Static electricity: a balloon that is rubbed on the rug clings to a wall, and picks up confetti."""
+
+import math
+
+import numpy as np
+
+from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import norm
+from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.events import EventKind
+from balloon_app.scene.frame import Points
+from balloon_app.toy.rules import prop_sizes, room_plan
+from balloon_app.toy.rules.hover import GRAVITY
+from balloon_app.toy.rules.room import Room
+from balloon_app.toy.rules.spatial import UP
+from balloon_app.toy.rules.toy_balloon import ToyBalloon
+
+RUG_CENTER = np.array([0.0, 0.0, 0.15])  # m
+FULL_RUB = 1.2  # m of rubbing for a full charge, which is 1
+LEAK_TIME = 45.0  # s, for a charge to fall by a factor of e
+CLINGING = 0.3  # the least charge that holds a balloon up
+PULL = 0.06  # N, towards a wall that a full charge touches
+PULL_REACH = 0.16  # m of gap at which that has fallen to a quarter
+HEAVIEST = 0.01  # kg that a charge can hold up
+SLIPS = 220
+PICK_UP_REACH = 0.1  # m from the skin, at a full charge
+LEAP_SPEED, FALL_SPEED = 1.6, 0.35  # m/s, of a slip
+FLOOR = 0.003  # m
+_INWARDS = np.array([(1.0, 0, 0), (-1, 0, 0), (0, 0, 1)])  # from the left, right and back walls
+
+
+class Static:
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self.charges: dict[int, float] = {}  # by identity
+        random = np.random.default_rng(2)
+        self.slips: Points = np.zeros((SLIPS, 8), np.float32)  # as a Frame's confetti
+        self.slips[:, [0, 2]] = random.normal((0, RUG_CENTER[2]), (0.42, 0.2), (SLIPS, 2)).clip(-1.2, 0.68)
+        self.slips[:, 3:6] = random.choice(list(COLOURS.values()), SLIPS) * random.uniform(0.9, 1, (SLIPS, 3))
+        self.slips[:, 1], self.slips[:, 6], self.slips[:, 7] = FLOOR, 0.014, random.uniform(0, 6, SLIPS)
+        self.holders = np.zeros(SLIPS, int)  # the identity of the balloon that each is on, or 0
+        self._vertices = np.zeros(SLIPS, int)
+
+    def tick(self) -> None:
+        room, leak = self._room, math.exp(-TICK / LEAK_TIME)
+        self.charges = {who: charge * leak for who, charge in self.charges.items() if charge > CLINGING / 2}
+        grounded = {contact.balloon for contact in room.contacts if contact.other is room.floor}
+        for balloon in room.balloons:
+            if balloon.held and balloon.body in grounded:
+                self._rub(balloon)
+            if charge := self.charges.get(balloon.identity):
+                self._cling(balloon, charge)
+
+    def _rub(self, balloon: ToyBalloon) -> None:
+        speed = math.hypot(balloon.velocity[0], balloon.velocity[2])
+        if speed > 0.1 and norm((balloon.center - RUG_CENTER)[[0, 2]] / prop_sizes.RUG) < 1:
+            room, foot = self._room, balloon.center * (1, 0, 1) + 0.02 * UP
+            charge = min(self.charges.get(balloon.identity, CLINGING / 2) + speed * TICK / FULL_RUB, 1.0)
+            self.charges[balloon.identity] = charge
+            room.events.append(balloon.event(EventKind.RUB, 0.5 * speed, foot))
+            room.debris.spark(foot, 0.1 * charge, (0.6, 0.8, 1.0))
+
+    def _cling(self, balloon: ToyBalloon, charge: float) -> None:
+        gaps = (
+            _INWARDS @ balloon.center
+            + (room_plan.HALF_WIDTH, room_plan.HALF_WIDTH, room_plan.HALF_DEPTH)
+            - balloon.radius
+        )
+        wall, body = int(np.argmin(gaps)), balloon.body
+        gap = max(float(gaps[wall]), 0.0)
+        if gap > 4 * PULL_REACH or balloon.held:
+            return
+        balloon.force -= _INWARDS[wall] * min(PULL * charge / (1 + gap / PULL_REACH) ** 2, 4 * body.inertia)
+        if gap < 0.03 and charge > CLINGING and abs(body.apparent_mass) < HEAVIEST:
+            # The charge stays on the patch that touches, so the balloon cannot roll down.
+            balloon.force += UP * (GRAVITY * body.apparent_mass) - 12 * body.inertia * balloon.velocity
+            balloon.spin_up(-12 * body.angular_velocity)
+
+    def observe(self) -> None:
+        points = self.slips[:, :3]
+        charged = [one for one in self._room.balloons if self.charges.get(one.identity, 0) > CLINGING]
+        self.holders *= np.isin(self.holders, [balloon.identity for balloon in charged])
+        for balloon in charged:
+            reach = balloon.radius + PICK_UP_REACH * self.charges[balloon.identity]
+            near = (self.holders == 0) & (np.linalg.norm(points - balloon.center, axis=1) < reach)
+            for slip in np.flatnonzero(near)[:2]:  # Like charges spread them out.
+                spot = points[slip] + self._room.random.normal(0, balloon.radius, 3) + balloon.radius * UP
+                self.holders[slip], self._vertices[slip] = balloon.identity, balloon.vertex_near(spot)
+            held = self.holders == balloon.identity
+            spots = balloon.positions[self._vertices[held] % len(balloon.positions)]
+            ways = spots + 0.05 * (spots - balloon.center) - points[held]
+            leap = (LEAP_SPEED + 2 * norm(balloon.velocity)) * TICK
+            points[held] += ways * np.minimum(leap / (np.linalg.norm(ways, axis=1, keepdims=True) + 1e-9), 1)
+        falling = (self.holders == 0) & (points[:, 1] > FLOOR + 1e-6)
+        points[falling, 1] = np.maximum(points[falling, 1] - FALL_SPEED * TICK, FLOOR)
+        self.slips[falling, 7] += 9 * TICK

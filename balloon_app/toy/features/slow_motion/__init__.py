@@ -1,0 +1,1 @@
+"""A pop, replayed in slow motion."""

@@ -1,0 +1,98 @@
+"""Lines on the balloon that show where to twist and what to lock, as rows for render/strokes.py."""
+
+import math
+
+import numpy as np
+
+from balloon_app.base.vectors import Ray, norm, unit
+from balloon_app.mesh.geometry import Floats
+from balloon_app.render.strokes import Rows, path, segments
+from balloon_app.scene.tube import SWOLLEN_RADIUS
+from balloon_app.toy.features.twisting.rules.lesson import NextMove
+from balloon_app.toy.features.twisting.rules.press import REACH, joint_at, station_at
+from balloon_app.toy.features.twisting.rules.ties import point_on
+from balloon_app.toy.features.twisting.rules.workbench import Workbench
+from balloon_app.toy.rules.toy_balloon import ToyBalloon
+
+WHITE, SUN, INK = (1.0, 1.0, 1.0, 1.0), (1.0, 0.82, 0.2, 1.0), (0.15, 0.24, 0.32, 0.85)
+FAINT = (1.0, 1.0, 1.0, 0.55)
+WIDTH = 0.0026  # m
+LIFT = 0.1  # m towards the eye, which clears any bubble
+_CIRCLE = np.exp(1j * np.linspace(0, math.tau, 25))[:, None]
+
+
+def of_move(move: NextMove, eye: Floats, time: float) -> list[Rows]:
+    if move.drag:
+        return [arc(*move.drag, eye, time)]
+    if move.bubble is None:
+        return []
+    arrow = pointer(point_on(move.bubble, move.station), eye, time)
+    return [band(move.bubble, move.station, SUN), arrow] if move.step.twist else [arrow]
+
+
+def under_pointer(bench: Workbench, ray: Ray, eye: Floats) -> list[Rows]:
+    """What a press would take hold of."""
+    if tip := joint_at(bench, ray, REACH):
+        return [dot(bench.ties.position(bench.figure.joint_of(tip)), eye, 0.009, WHITE)]
+    if hit := station_at(bench, ray):
+        first, last = bench.twisting_range(hit[0])
+        if first <= hit[1] <= last:
+            return [band(*hit, FAINT)]
+    return []
+
+
+def band(bubble: ToyBalloon, station: float, colour: tuple[float, ...]) -> Rows:
+    """Round the tube."""
+    along = unit(point_on(bubble, station + 0.002) - point_on(bubble, station - 0.002))
+    side = unit(np.cross(along, np.eye(3)[np.argmin(np.abs(along))]))
+    ring = _CIRCLE.real * side + _CIRCLE.imag * np.cross(along, side)
+    return path(point_on(bubble, station) + 1.15 * SWOLLEN_RADIUS * ring, WIDTH, colour)
+
+
+def dot(point: Floats, eye: Floats, radius: float, colour: tuple[float, ...]) -> Rows:
+    at = _lifted(point[None], eye)
+    return _outlined(at, at, radius, colour)
+
+
+def pointer(point: Floats, eye: Floats, time: float) -> Rows:
+    """A bobbing arrow above a point."""
+    tip = point + (0, SWOLLEN_RADIUS + 0.02 + 0.006 * math.sin(6 * time), 0)
+    return _arrow(_lifted(np.array([tip + (0, 0.05, 0), tip]), eye), SUN)
+
+
+def arc(start: Floats, goal: Floats, eye: Floats, time: float) -> Rows:
+    """An arrow from one twist to another, with a bead that runs along it."""
+    share = np.linspace(0, 1, 17)[:, None]
+    bow = np.cross((0, 0, 1), goal - start)
+    bow *= math.copysign(min(0.3, 0.09 / max(norm(bow), 1e-9)), bow[1])
+    points = start + (goal - start) * share + bow * 4 * share * (1 - share)
+    bead = points[min(int(time % 1.2 * 16), 16)]
+    ends = [dot(end, eye, 0.009, SUN) for end in (start, goal)]
+    return np.vstack([_arrow(_lifted(points[1:-1], eye), SUN), *ends, dot(bead, eye, 0.006, WHITE)])
+
+
+def line(start: Floats, end: Floats, eye: Floats) -> Rows:
+    first, last = _lifted(np.array([start, end]), eye)
+    return np.vstack(
+        [_outlined(first, last, WIDTH, WHITE), *(dot(at, eye, 0.01, WHITE) for at in (start, end))]
+    )
+
+
+def _arrow(points: Floats, colour: tuple[float, ...]) -> Rows:
+    back = 0.016 * unit(points[-2] - points[-1])
+    barbs = points[-1] + back + np.outer((-0.9, 0.9), np.cross(back, (0, 0, 1)))
+    return _outlined(
+        np.vstack([points[:-1], barbs]), np.vstack([points[1:], points[[-1, -1]]]), WIDTH, colour
+    )
+
+
+def _outlined(starts: Floats, ends: Floats, width: float, colour: tuple[float, ...]) -> Rows:
+    wider = width + 0.0016
+    return np.vstack(
+        [segments(starts, ends, wider, wider, INK), segments(starts, ends, width, width, colour)]
+    )
+
+
+def _lifted(points: Floats, eye: Floats) -> Floats:
+    ways = eye - points
+    return points + LIFT * ways / np.linalg.norm(ways, axis=1, keepdims=True)

@@ -1,0 +1,230 @@
+"""The twisting scene: the workbench, the player's tools and buttons, and the guide."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import Ray, as_vector
+from balloon_app.mesh.geometry import Floats
+from balloon_app.render.strokes import COLUMNS
+from balloon_app.scene.colours import COLOURS
+from balloon_app.toy.features.arranging.rules import ResizeBalloon
+from balloon_app.toy.features.twisting.actions import (
+    STATE,
+    AddLongBalloon,
+    LetGoOfTheWork,
+    ShowMe,
+    TwistStatus,
+)
+from balloon_app.toy.features.twisting.guide import Guide, guides
+from balloon_app.toy.features.twisting.rules import marks, pump
+from balloon_app.toy.features.twisting.rules.as_one import FigurePoke, Stations
+from balloon_app.toy.features.twisting.rules.bending import Bend
+from balloon_app.toy.features.twisting.rules.lesson import NextMove, next_move
+from balloon_app.toy.features.twisting.rules.press import REACH, TwistPress, joint_at, station_at
+from balloon_app.toy.features.twisting.rules.progress import KeepsTwists, Twists
+from balloon_app.toy.features.twisting.rules.showing import GLANCE, show
+from balloon_app.toy.features.twisting.rules.splicing import fit_to_gas
+from balloon_app.toy.features.twisting.rules.workbench import RIGHTING_TICKS, Workbench
+from balloon_app.toy.rules.command import Action, Command, Puff, SetKind, SetSkin, SimpleAction
+from balloon_app.toy.rules.room import Room
+from balloon_app.toy.rules.scenery import Scenery
+from balloon_app.toy.rules.tool import Tool, ToolPress
+
+ROUGH_TOOLS = ("poke", "pinch", "fan", "string")  # The hands let go for these.
+NOTCH = 0.02  # of a full balloon's gas
+ADMIRING = 60  # ticks for which a finished figure is held up
+ALARMING = 0.5  # of the strain at which it bursts
+CLOSEST_VIEW = 0.36  # m
+VIEW_MARGINS = np.array([1.14, 1.75])  # times half its width and height, to clear the controls
+VIEW_DROP = 0.16  # of the view's radius
+
+
+class TwistRules(KeepsTwists):
+    def __init__(self, room: Room) -> None:
+        super().__init__(room)
+        self.bench = Workbench(room)
+        self.guide: Guide | None = guides()["dog"]
+        self.finished = False
+        self._showing: Iterator[Command] | None = None
+        self._press: TwistPress | None = None
+        self._hover: Ray | None = None
+        self._twisting = True  # whether that tool is in hand
+        self._eye = np.array([0.0, 0.6, 1.8])
+        self._move: NextMove | None = None
+        self._done_for = 0  # ticks since the guide's last step
+        self._seconds = 0.0
+        self._blowing = False
+        self._stations = Stations()
+
+    def start(self) -> None:
+        """A long balloon takes the place of the scene's ball, in its look."""
+        self._look = self.room.balloons[0].look
+        self._start_again()
+
+    def choose(self, guide: Guide | None) -> None:
+        """A guide starts with a new balloon. Without one, the player goes on with the work so far."""
+        self.guide, self._showing = guide, None
+        if guide or self.finished:
+            self._start_again()
+        self.room.offered_tool = "twist"
+
+    def toggle_showing(self) -> None:
+        if self._showing:
+            self._showing = None
+            return
+        if (move := self.upcoming()) is None or move.trouble:
+            self.choose(self.guide or guides()["dog"])
+        self._showing = show(self.bench, self.upcoming, GLANCE if self.bench.holding else RIGHTING_TICKS)
+        self.bench.pick_up()
+
+    def add_balloon(self) -> None:
+        move = self.upcoming()
+        self.bench.add_balloon(self._look, COLOURS.get(move.step.balloon) if move else None)
+        self.room.offered_tool = "twist"
+
+    def present(self) -> None:
+        """Stand it on the floor or, if it is a thing that cannot stand, hold it up."""
+        self.bench.put_down() if self.bench.rise is None else self.bench.pick_up()
+
+    def twists(self) -> Twists:
+        bench = self.bench
+        bench.take_stock()
+        twists = Twists(bench.figure, self.guide, bench.holding, self.finished)
+        return replace(twists, folding=bench.fold.tips, unfolded=bench.fold.before) if bench.fold else twists
+
+    def resume(self, twists: Twists) -> None:
+        bench = self.bench
+        if twists.finished != self.finished or twists.holding != bench.holding:
+            self.room.offered_tool = "twist" if twists.holding and not twists.finished else "poke"
+        self.guide, self.finished, self._showing = twists.guide, twists.finished, None
+        bench.take_stock()
+        for bubble in bench.bubbles.values():
+            fit_to_gas(bubble)
+        bench.arrange(twists.unfolded or twists.figure)
+        bench.let_go()
+        bench.holding = twists.holding
+        if twists.folding:
+            bench.lock(*twists.folding)
+        self._review()
+
+    def steer(self, command: Command) -> Command:
+        self.bench.take_stock()  # A bubble may have burst at the end of the last tick.
+        self._twisting = command.in_hand == "twist"
+        self._hover = command.pointer if self._twisting and not command.tool else None
+        if command.pointer:
+            self._eye = np.array(command.pointer.origin)
+        if self._showing:
+            if not (command.tool or command.actions) and (shown := next(self._showing, None)):
+                return shown
+            if not any(isinstance(action, ShowMe) for action in command.actions):
+                self._showing = None
+        if self.room.selected and self.room.selected not in self.bench.bubbles.values():
+            return command
+        share = command.inflate * pump.RATE * TICK
+        share += NOTCH * sum(action.notches for action in command.actions if isinstance(action, Puff))
+        if share and self.bench.pump.balloon:
+            if not self._blowing:
+                self.room.before_change()
+            self.bench.pick_up()
+            self.bench.pump.blow(share)
+        self._blowing = bool(share)
+        return replace(command, inflate=0.0, actions=tuple(filter(None, map(self._meaning, command.actions))))
+
+    def press(self, tool: Tool, focus: Floats) -> ToolPress:
+        if tool.name == "twist":
+            self._press = TwistPress(self.bench, tool.name, focus)
+            return self._press
+        kind = FigurePoke if tool.name == "poke" else tool.press
+        press = kind(self.room, tool.name, focus)
+        if tool.name == "pinch" and self.bench.holding and not self.finished:
+            return Bend(self.bench, press)
+        if tool.name in ROUGH_TOOLS:
+            self.bench.let_go()
+        return press
+
+    def hit(self, ray: Ray) -> bool:
+        return bool(self._twisting and (joint_at(self.bench, ray, REACH) or station_at(self.bench, ray)))
+
+    def tick(self) -> None:
+        self._seconds += TICK
+        self._stations.tick(self.bench.bubbles.values())
+        self.bench.tick()
+        self._review()
+        working = self._move or self.bench.fold or self.bench.pump.working
+        self._done_for = 0 if working or self.finished or not self.guide else self._done_for + 1
+        if self._done_for == ADMIRING:
+            self.finished, self.room.offered_tool = True, "poke"
+            self.room.selected = self.bench.bubbles[self.bench.figure.strands[0][0]]
+            self._review()
+            self.present()
+
+    @property
+    def caption(self) -> str:
+        if not self.bench.bubbles:
+            return "Add a new balloon, or undo"
+        if any(bubble.warning > ALARMING for bubble in self.bench.bubbles.values()):
+            return "Careful! The air has nowhere to go, and it will soon pop"
+        if self._move:
+            return self._move.trouble or self._move.step.say
+        if self.guide:
+            return f"Your {self.guide.title.lower()} is ready. Poke it, throw it or draw on it"
+        if (flat := self.bench.pump.balloon) and flat.kind.inflation < NOTCH:
+            return "Click the balloon to pump it up"
+        return "Click to twist or untwist. Drag one twist onto another to lock them"
+
+    def scenery(self, blend: float) -> Scenery:
+        bench, rows = self.bench, [np.zeros((0, COLUMNS))]
+        if bench.holding and not (bench.fold or bench.bent):
+            if self._press and self._press.drag:
+                rows.append(marks.line(*self._press.drag, self._eye))
+            if self._move and not bench.pump.working:
+                rows += marks.of_move(self._move, self._eye, self._seconds)
+            if self._hover:
+                rows += marks.under_pointer(bench, self._hover, self._eye)
+        return Scenery(cords=np.vstack(rows))
+
+    def _meaning(self, action: Action) -> Action | None:
+        """What the toy's usual buttons do to a bubble."""
+        match action:
+            case SimpleAction.ADD_BALLOON:
+                return AddLongBalloon()
+            case SimpleAction.LET_GO:
+                return LetGoOfTheWork()
+            case SetSkin():  # The new shape comes as a balloon of its own.
+                self.room.selected = None
+            case Puff() | SetKind() | ResizeBalloon() | SimpleAction.TURN_UPRIGHT:
+                return None
+        return action
+
+    def _start_again(self) -> None:
+        self.finished, self._showing, self.room.offered_tool = False, None, "twist"
+        self.room.clear()
+        self.bench.take_stock()
+        self.bench.add_balloon(self._look, COLOURS[self.guide.colour] if self.guide else None)
+        self._review()
+
+    def upcoming(self) -> NextMove | None:
+        self.bench.take_stock()
+        return next_move(self.guide, self.bench) if self.guide and not self.finished else None
+
+    def _review(self) -> None:
+        bench, room, guide = self.bench, self.room, self.guide
+        before, move = self._move, self.upcoming()
+        self._move = move
+        if (popping := bool(move and move.needs_pin)) != bool(before and before.needs_pin):
+            room.offered_tool = "pin" if popping else "twist"
+        bench.pump.tail = move.step.pump / 100 if move and move.step.pump else pump.USUAL_TAIL
+        bench.rise = math.radians(guide.hold) if self.finished and guide and guide.hold is not None else None
+        wanted = move.button if move and not bench.pump.working else ""
+        can_pump = bench.pump.balloon is not None
+        room.options[STATE] = TwistStatus(guide, bool(self._showing), wanted, can_pump, bench.has_room)
+        if room.balloons:
+            points = np.vstack([balloon.positions for balloon in room.balloons])
+            low, high = points.min(axis=0), points.max(axis=0)
+            window = np.array([max(room.aspect, 1), max(1 / room.aspect, 1)])
+            radius = max(CLOSEST_VIEW, *((high - low)[:2] / 2 * VIEW_MARGINS / window))
+            room.view = as_vector((low + high) / 2 - (0, VIEW_DROP * radius, 0)), radius

@@ -1,0 +1,247 @@
+"""Everything that a twister does: pump, twist, lock, untwist, and put the work down."""
+
+import math
+
+import numpy as np
+
+from balloon_app.base.vectors import unit
+from balloon_app.scene.colours import COLOURS, Colour
+from balloon_app.scene.events import EventKind
+from balloon_app.scene.frame import TubeEnd
+from balloon_app.scene.kinds.bubble import BubbleKind
+from balloon_app.scene.looks import Look
+from balloon_app.scene.tube import BALLOON_LENGTH, SHORTEST_BUBBLE, SHORTEST_LOOP, tube_of
+from balloon_app.scene.tuning import Tuning
+from balloon_app.toy.features.twisting.guide import MOST_BALLOONS
+from balloon_app.toy.features.twisting.rules import hands, splicing
+from balloon_app.toy.features.twisting.rules.figure import Figure, Tip, tips_of
+from balloon_app.toy.features.twisting.rules.folding import Fold
+from balloon_app.toy.features.twisting.rules.footing import Footing
+from balloon_app.toy.features.twisting.rules.lowering import Lowering
+from balloon_app.toy.features.twisting.rules.pump import HandPump, TailHolder
+from balloon_app.toy.features.twisting.rules.ties import Ties, point_on, tube_in
+from balloon_app.toy.rules.room import MAX_BALLOONS, Room
+from balloon_app.toy.rules.spec import BalloonSpec
+from balloon_app.toy.rules.toy_balloon import ToyBalloon
+
+TWIST_SPIN = 45.0  # rad/s
+END = 0.012  # m of unstretched tube, over which an end is seen to point somewhere
+STRAIGHT = 0.6  # the cosine between two ends that can be untwisted
+SQUEAK_TICKS = 14
+RIGHTING_TICKS, SPRINGING_TICKS = 100, 220
+
+
+class Workbench:
+    def __init__(self, room: Room) -> None:
+        self.room = room
+        self.figure = Figure()
+        self.bubbles: dict[int, ToyBalloon] = {}
+        self.ties = Ties(self.figure, self.bubbles)
+        self.pump = HandPump(room)
+        self.fold: Fold | None = None
+        self.holding = True
+        self.rise: float | None = None  # rad, at which a finished figure is held up
+        self.bent: ToyBalloon | None = None  # by the player, for whom the hands keep still
+        self._springing = 0  # ticks for which the hands still let it spring back from that
+        self._setting_down: int | None = None  # ticks before the lowering
+        self._lowering: Lowering | None = None
+        self._tail = TailHolder()
+        self._footings: list[Footing] = []
+        self._squeak: tuple[ToyBalloon, int] | None = None  # and the ticks that are left
+
+    def arrange(self, figure: Figure) -> None:
+        """Tie the room's bubbles as the figure says. Any that it does not name lie loose."""
+        if self.fold:
+            self.fold.finish()
+        self.bubbles, self.fold, self._lowering = self._in_the_room(), None, None
+        figure = figure.among(self.bubbles)
+        for loose in [bubble for bubble in self.bubbles if bubble not in figure.bubbles]:
+            figure = figure.with_balloon(loose)
+        self.ties.release()
+        self.figure, self.ties = figure, Ties(figure, self.bubbles)
+        while self._footings:
+            self._footings.pop().release()
+        for group in figure.groups:
+            company = tuple(self.bubbles[one] for one in group)
+            self._footings.append(Footing(company))
+            for bubble in company:
+                bubble.company, bubble.kind.ends = company, self._ends(bubble)
+                bubble.knot = bubble.neck = 0
+        whole = [strand for strand in figure.strands if not strand[1:] and self.is_whole(strand)]
+        self.pump.attach(self.bubbles[whole[-1][0]] if whole else None)
+
+    def take_stock(self) -> None:
+        """A pin, or anything else, may have made or removed bubbles."""
+        if self._in_the_room() != self.bubbles:
+            self.arrange(self.fold.before if self.fold else self.figure)
+
+    def is_whole(self, strand: list[int]) -> bool:
+        """Whether none of this balloon has been popped."""
+        length = sum(tube_in(self.bubbles[one]).length for one in strand)
+        return math.isclose(length, BALLOON_LENGTH, rel_tol=1e-3)
+
+    def is_tail(self, tip: Tip) -> bool:
+        """The far end of a balloon has no twist or knot to lock by."""
+        return tip.end == 1 and tube_in(self.bubbles[tip.bubble]).tail
+
+    def pick_up(self) -> None:
+        self.holding, self._setting_down, self._lowering = True, None, None
+        for bubble in self.bubbles.values():
+            bubble.station = None
+
+    def put_down(self) -> None:
+        """On its feet, if it has any."""
+        ticks = RIGHTING_TICKS * (not self.holding)
+        self.pick_up()
+        self._setting_down = ticks
+
+    def let_go(self) -> None:
+        self.holding, self._setting_down, self._lowering = False, None, None
+
+    @property
+    def has_room(self) -> bool:
+        """For one more balloon."""
+        return len(self.figure.groups) < MOST_BALLOONS and len(self.room.balloons) < MAX_BALLOONS
+
+    def add_balloon(self, look: Look, colour: Colour | None = None) -> None:
+        """A flat one, beneath the rest."""
+        if not self.has_room:
+            return
+        used = {bubble.colour for bubble in self.bubbles.values()}
+        colour = colour or max(reversed(COLOURS.values()), key=lambda one: one not in used)
+        form = splicing.bubble_form(BALLOON_LENGTH, tail=True)
+        place = hands.free_place(self.room.balloons)
+        spec = BalloonSpec(place, colour, inflation=tube_of(form.skin).empty, kind="bubble")
+        self.room.events.append(self.room.add(spec, look, form, Tuning()).event(EventKind.APPEAR))
+        self.take_stock()
+        self.pick_up()
+
+    def twisting_range(self, bubble: ToyBalloon) -> tuple[float, float]:
+        """The stations between which it can be twisted. There are none if the second is the less."""
+        return SHORTEST_BUBBLE, tube_in(bubble).bulge(bubble.body.moles) - SHORTEST_BUBBLE
+
+    def twist(self, bubble: ToyBalloon, station: float) -> Tip | None:
+        """Part a bubble in two, as near here as it can be."""
+        first, last = self.twisting_range(bubble)
+        crowded = len(self.room.balloons) >= MAX_BALLOONS
+        if self.fold or self.pump.working or crowded or last < first or station > last + SHORTEST_BUBBLE:
+            return None
+        front, back = splicing.parted(self.room, bubble, min(max(station, first), last))
+        spin = np.cross(TWIST_SPIN * front.rotation[:, 0], front.positions - front.center)
+        front.body.set_state(front.positions, front.body.velocities + spin)
+        self._rework(self.figure.twisted(bubble.identity, front.identity, back.identity), front)
+        return Tip(back.identity, 0)
+
+    def lock(self, first: Tip, second: Tip) -> None:
+        """The first fold of a figure goes up, as ears do, and the rest go down."""
+        before = self.figure
+        if self.fold or not {first.bubble, second.bubble} <= self.bubbles.keys():
+            return
+        if self.is_tail(first) or self.is_tail(second):
+            return
+        first, second = before.in_order(first, second)
+        path = before.path(first, second)
+        lengths = [tube_in(self.bubbles[tip.bubble]).length for tip in path or ()]
+        if path is not None and len(path) < 2 and sum(lengths) < SHORTEST_LOOP:
+            return
+        company = self.bubbles[first.bubble].company
+        upward = not any(before.joint_of(Tip(one.identity, 0))[1:] for one in company)
+        self.pick_up()
+        self.ties.loosen()
+        self.fold = Fold(before, self.bubbles, first, second, upward)
+        self.figure = before.locked(first, second)
+
+    def untwist(self, tip: Tip) -> None:
+        """Undo the last lock of a joint or, if it has none, let its two bubbles be one again."""
+        joint = self.figure.joint_of(tip)
+        if self.fold or len(tips_of(joint)) < 2:
+            return
+        if joint[1:]:
+            self._rework(self.figure.unlocked(tip), self.bubbles[tip.bubble])
+            return
+        front, back = (self.bubbles[end.bubble] for end in joint[0])
+        if (
+            unit(front.positions[-1] - point_on(front, tube_in(front).length - END))
+            @ unit(point_on(back, END) - back.positions[0])
+            < STRAIGHT
+        ):
+            self.untwist(joint[0][0].opposite) if joint in self.figure.limbs else None
+            return  # They are folded, and would pass through each other.
+        whole = splicing.merged(self.room, front, back)
+        self._rework(self.figure.untwisted(joint[0], whole.identity), whole)
+
+    def tick(self) -> None:
+        self.take_stock()
+        self._share_dress()
+        if any(bubble.station for bubble in self.bubbles.values()):
+            self.let_go()
+        self.pump.tick()
+        self._go_on_folding()
+        self._go_on_setting_down()
+        self.ties.age += 1
+        self._springing = SPRINGING_TICKS if self.bent else max(self._springing - 1, 0)
+        arranging = self.holding or self.fold is not None
+        if arranging:
+            self.ties.tighten()
+            folding = [tip.bubble for tip in self.fold.path] if self.fold else []
+            figure = self.fold.before if self.fold and folding else self.figure
+            hands.hold(figure, self.bubbles, hands.Handling(folding, self.rise, self.bent))
+        else:
+            self.ties.grip()
+        for footing in self._footings:
+            footing.release() if arranging or self._lowering else footing.tick()
+        self._tail.hold(self.pump.balloon if self.holding and self.pump.working and not self.bent else None)
+        for bubble in self.bubbles.values():
+            assert isinstance(bubble.kind, BubbleKind)
+            bubble.kind.hold(arranging, self._springing > 0)
+        if self._squeak:
+            bubble, left = self._squeak
+            self.room.events.append(bubble.event(EventKind.RUB, 1 - 0.5 * left / SQUEAK_TICKS))
+            self._squeak = (bubble, left - 1) if left else None
+
+    def _rework(self, figure: Figure, squeaking: ToyBalloon) -> None:
+        self.arrange(figure)
+        self.pick_up()
+        self._squeak = squeaking, SQUEAK_TICKS
+
+    def _go_on_folding(self) -> None:
+        if (fold := self.fold) and fold.over:
+            self.fold, met = None, fold.finish()
+            self.arrange(self.figure if met else fold.before)
+            bubble = self.bubbles[fold.tips[0].bubble]
+            self.room.events.append(bubble.event(EventKind.TIE if met else EventKind.SNIP))
+            self._squeak = (bubble, SQUEAK_TICKS) if met else None
+        elif fold:
+            fold.tick()
+
+    def _go_on_setting_down(self) -> None:
+        if self._setting_down is not None and not self.fold:
+            self._setting_down -= 1
+            if self._setting_down < 0:
+                self.let_go()
+                self._lowering = Lowering([self.bubbles[group[0]].company for group in self.figure.groups])
+        if self._lowering:
+            self._lowering.tick()
+            self._lowering = None if self._lowering.over else self._lowering
+
+    def _ends(self, bubble: ToyBalloon) -> tuple[TubeEnd, ...]:
+        """A tail's own end is smooth."""
+        start, end = Tip(bubble.identity, 0), Tip(bubble.identity, 1)
+        knotted = (start,) in self.figure.joint_of(start)
+        ends = TubeEnd(0 if knotted else self.ties.vertices[start], knotted), TubeEnd(self.ties.vertices[end])
+        return ends[:1] if tube_in(bubble).tail else ends
+
+    def _share_dress(self) -> None:
+        """The bubbles of one balloon take the colour, look and gas that are chosen for any of them."""
+        chosen = self.room.selected
+        for strand in self.figure.strands:
+            for bubble in (
+                [self.bubbles[one] for one in strand] if chosen and chosen.identity in strand else ()
+            ):
+                assert chosen
+                bubble.colour, bubble.look = chosen.colour, chosen.look
+                if bubble.helium != chosen.helium:
+                    bubble.refill(chosen.helium, bubble.tuning)
+
+    def _in_the_room(self) -> dict[int, ToyBalloon]:
+        return {one.identity: one for one in self.room.balloons if isinstance(one.kind, BubbleKind)}

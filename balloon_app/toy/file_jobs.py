@@ -1,0 +1,66 @@
+"""Opening, saving and exporting from the window, without making it wait."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from balloon_app.base.errors import UserError
+from balloon_app.mesh.skin import Skin
+from balloon_app.shell.services import Services
+from balloon_app.toy import files
+from balloon_app.toy.model_loader import ModelLoader
+from balloon_app.toy.rules.saving import prepare_data
+from balloon_app.toy.rules.toy import Toy
+
+
+class FileJobs:
+    def __init__(self, services: Services) -> None:
+        self.loader: ModelLoader | None = None
+        self._services = services
+
+    def open(self, path: Path, start: Callable[[Toy], None]) -> None:
+        """A saved scene goes to `start`. A model comes out of `take_model` when it is ready."""
+
+        def opened(toy: Toy) -> None:
+            start(toy)
+            self._services.toasts.announce(f"Opened {path}")
+
+        if path.suffix.lower() in (files.SCENE_SUFFIX, files.GUIDE_SUFFIX):
+            self._services.jobs.run(lambda: files.open_scene(path), opened)
+        else:
+            self.cancel()
+            self.loader = ModelLoader(self._services.launch, path)
+
+    def take_model(self) -> Skin | None:
+        if not self.loader or not self.loader.skin.done():
+            return None
+        loader, self.loader = self.loader, None
+        try:
+            skin = loader.skin.result()
+        except UserError as error:
+            self._services.toasts.complain(error)
+            return None
+        self._services.toasts.announce(f"Inflated {loader.path.name}")
+        for note in loader.notes:
+            self._services.toasts.complain(note)
+        return skin
+
+    def cancel(self) -> None:
+        if self.loader:
+            self.loader.cancel()
+
+    def export(self, toy: Toy, suffix: str = ".obj", for_printing: bool = False) -> None:
+        try:
+            balloons = files.selected_balloons(toy)
+        except UserError as error:
+            self._services.toasts.tell(str(error), problem=True)
+        else:
+            stem, write = (
+                ("print", files.write_for_printing) if for_printing else ("balloon", files.write_skin)
+            )
+            self._services.output.write(stem, suffix, lambda path: write(path, *balloons))
+
+    def save(self, toy: Toy, then: Callable[[], None]) -> None:
+        data = prepare_data(toy)
+        self._services.output.write(
+            "scene", files.SCENE_SUFFIX, lambda path: files.write_scene(path, data()), then
+        )

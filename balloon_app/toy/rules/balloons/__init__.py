@@ -1,1 +1,0 @@
-"""A balloon in the toy, and what is done to it without a tool."""

@@ -1,1 +1,0 @@
-"""Words in foil letters, and the balloons that are set out with them."""

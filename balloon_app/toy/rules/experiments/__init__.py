@@ -1,1 +1,0 @@
-"""The lab's experiments: real latex, measured beside the theory."""

@@ -1,0 +1,14 @@
+"""The room that the toy is played in. The floor is y = 0 and the viewer starts on +z."""
+
+from balloon_app.base.vectors import Bounds
+
+HALF_WIDTH = 1.6  # m, along x
+HALF_DEPTH = 1.3  # m, along z
+HEIGHT = 2.0  # m
+BOUNDS = Bounds((-HALF_WIDTH, 0.0, -HALF_DEPTH), (HALF_WIDTH, HEIGHT, HALF_DEPTH))
+
+HOME = (0.0, 0.36, 0.0)  # m, where the single balloon hovers at normal inflation
+# Views, as a focus and a radius. Each shows all of the floor that is played on, above the toolbar.
+WHOLE = ((0.0, 0.76, 0.0), 1.4)
+STAGE = ((0.0, 0.83, 0.0), 1.25)
+STAGE_FRONT = 0.7  # m: scenes with that view keep their balloons behind an unseen pane here

@@ -1,5 +1,0 @@
-"""One balloon, hovering."""
-
-from balloon_app.toy.rules.scenes.scene import ToyScene
-
-SCENE = ToyScene("balloon", "One balloon", order=10, blurb="Poke it, shape it, pop it")

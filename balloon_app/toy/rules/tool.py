@@ -1,0 +1,91 @@
+"""What a tool is: how it is offered to the player, what a press does, and the signs that show where."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from balloon_app.base.vectors import Ray, Vector, as_vector
+from balloon_app.mesh.geometry import Floats
+from balloon_app.toy.rules.frame import PointerView
+
+if TYPE_CHECKING:
+    from balloon_app.toy.rules.room import Room
+
+
+@dataclass(frozen=True)
+class RingSign:
+    """A white circle that faces the viewer."""
+
+    opacity: float
+    pixels: float | None = None  # of radius; None for the radius that the press shows
+
+
+@dataclass(frozen=True)
+class RodSign:
+    """A line with round ends, which is a ball if they coincide. Its axes are the view's: right, up, back."""
+
+    start: Vector  # m from where the press acts
+    end: Vector
+    radii: tuple[float, float]  # m
+    colour: tuple[float, float, float, float]  # sRGB and opacity
+
+
+@dataclass(frozen=True)
+class BreezeSign:
+    """Wisps that blow the way that the press points."""
+
+
+@dataclass(frozen=True)
+class HandSign:
+    """A gloved hand, whose fingertip is at the far side of the ball that the press shows."""
+
+    pinching: bool = False  # Its finger and thumb meet at that ball's middle instead.
+
+
+@dataclass(frozen=True)
+class FanSign:
+    """A fan that faces the way that the press points."""
+
+
+Sign = RingSign | RodSign | BreezeSign | HandSign | FanSign
+
+
+class ToolPress:
+    """From button down to button up."""
+
+    def __init__(self, room: Room, tool: str, focus: Floats) -> None:
+        self.room, self.tool, self.focus = room, tool, focus
+        self.pointer: PointerView | None = None
+        self.ticks = 0
+
+    def act(self, ray: Ray) -> None:
+        """On every tick of the press."""
+        raise NotImplementedError
+
+    def lift(self) -> None:
+        """The press ends."""
+
+    def _show(self, position: Floats, direction: Floats, radius: float) -> None:
+        """Draw the tool's signs here."""
+        self.pointer = PointerView(self.tool, as_vector(position), as_vector(direction), radius)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str  # in commands, and under [keys] in the settings
+    label: str  # on the toolbar and in the help
+    order: float  # on the toolbar
+    key: str
+    icon: str  # also the cursor; see ui/icons.py
+    tip: str  # beside its button
+    press: type[ToolPress]
+    hint: str = ""  # shown while it is in hand, until it has been tried
+    signs: tuple[Sign, ...] = ()
+    needs_balloon: bool = True  # A press beside every balloon turns the view instead.
+    always_cursor: bool = False  # Otherwise the cursor is an arrow beside the balloons.
+    traces: bool = False  # It follows the pointer's whole path, even through a slow frame.
+    door: str = ""  # "make" puts it behind the Make button; any other name keeps it off both toolbars
+    under: str = ""  # the tool whose button stands for this one too
+    text_option: str = ""  # While it is in hand, typing edits this option and fires no hotkeys.
+    picture_option: str = ""  # While it is in hand, an opened picture goes into this option, as a PIL image.
