@@ -1,11 +1,10 @@
 """FBX and DAE, through Assimp."""
 
-import io
-import pickle
+import os
 import re
-import subprocess
 import tempfile
-from contextlib import suppress
+from array import array
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ import numpy as np
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import decode
-from balloon_app.base.worker_process import start_worker
+from balloon_app.base.worker import Worker, WorkerDied
 from balloon_app.making.formats.pictures import as_stencil
 from balloon_app.making.formats.polygons import checked_indices
 from balloon_app.making.formats.references import References, steps_of
@@ -26,6 +25,7 @@ _PATIENCE = 120  # s
 _DIFFUSE, _EMISSIVE, _OPACITY, _BASE_COLOUR = 1, 4, 8, 12  # Assimp's kinds of texture
 _WRAPS = {1: Wrap.CLAMP, 2: Wrap.MIRROR, 3: Wrap.CLAMP}
 _CONVERT = "if another program opens it, export it from there as GLB"
+_never_freed: list[object] = []  # ufbx crashes when its scene is freed.
 
 
 def read_fbx(data: bytes, files: References) -> list[Part]:
@@ -52,31 +52,57 @@ def _read(data: bytes, suffix: str, files: References) -> list[Part]:
 
 
 def _ask_worker(data: bytes, suffix: str) -> tuple[list[dict[str, Any]], dict[str, bytes]]:
-    """The file is alone in its folder, so Assimp opens nothing else."""
+    """The libraries hold the GIL, and crash on some files, so they run in another process."""
+    damaged = f"it is damaged, or a kind of {suffix.upper()} that is not read"
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        closing(Worker(damaged)) as worker,
+    ):
+        path = Path(folder) / f"model.{suffix}"  # Alone in its folder, so that Assimp opens nothing else.
+        path.write_bytes(data)
+        try:
+            meshes = worker.submit(_meshes, str(path)).result(_PATIENCE)
+        except TimeoutError:
+            raise UserError(f"reading it took over {_PATIENCE} s: {_CONVERT}") from None
+        except WorkerDied:
+            raise UserError(f"{damaged} (its reader crashed): {_CONVERT}") from None
+        except UserError as error:
+            cause = str(error).split("': ")[-1].replace(str(path), "it") or "it has no faces"
+            raise UserError(f"{damaged} ({cause:.120}): {_CONVERT}") from None
+        if suffix == "fbx":
+            with suppress(UserError, TimeoutError):  # The shape is still worth having.
+                return meshes, worker.submit(_embedded_pictures, str(path)).result(_PATIENCE)
+    return meshes, {}
+
+
+def _meshes(path: str) -> list[dict[str, Any]]:
+    import assimp_py
+
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # What a crash prints is no use to the user.
+    steps = assimp_py.Process_Triangulate | assimp_py.Process_PreTransformVertices
     try:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / f"model.{suffix}"
-            path.write_bytes(data)
-            with start_worker("balloon_app.making.formats.assimp_worker") as worker:
-                try:
-                    answers = io.BytesIO(worker.communicate(pickle.dumps(str(path)), _PATIENCE)[0])
-                finally:
-                    worker.kill()
-    except subprocess.TimeoutExpired:
-        raise UserError(f"reading it took over {_PATIENCE} s: {_CONVERT}") from None
-    except OSError as error:
-        raise UserError(f"its reader could not be run ({error.strerror})") from None
-    meshes: Any = "its reader crashed"
-    embedded = {}
-    with suppress(EOFError, pickle.UnpicklingError):
-        meshes = pickle.load(answers)
-        embedded = pickle.load(answers)
-    if isinstance(meshes, str):
-        cause = meshes.split("': ")[-1].replace(str(path), "it") or "it has no faces"
-        raise UserError(
-            f"it is damaged, or a kind of {suffix.upper()} that is not read ({cause:.120}): {_CONVERT}"
-        )
-    return meshes, embedded
+        scene = assimp_py.import_file(path, steps)
+    except Exception as error:
+        raise UserError(str(error)) from None
+    return [
+        {
+            "vertices": array("f", bytes(mesh.vertices)),
+            "indices": array("I", bytes(mesh.indices)),
+            "colours": [array("f", bytes(each)) for each in mesh.colors or ()],
+            "uv": [array("f", bytes(each)) for each in mesh.texcoords or ()],
+            "material": scene.materials[mesh.material_index],
+        }
+        for mesh in scene.meshes
+    ]
+
+
+def _embedded_pictures(path: str) -> dict[str, bytes]:
+    import ufbx  # assimp-py does not hand them out.
+
+    scene = ufbx.load_file(path, ignore_geometry=True, ignore_animation=True)
+    pictures = list(scene.texture_files)
+    _never_freed.extend([scene, pictures])
+    return {picture.relative_filename: bytes(picture.content) for picture in pictures}
 
 
 def _part(mesh: dict[str, Any], trust_opacity: bool, embedded: dict[str, bytes], files: References) -> Part:

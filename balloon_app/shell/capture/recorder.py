@@ -1,22 +1,21 @@
 """Records what the window shows, without making it wait."""
 
-import json
 import math
-import pickle
 import queue
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import moderngl
 import numpy as np
+from PIL import Image
 
-from balloon_app.base.errors import UserError
+from balloon_app.base.files import write_new
 from balloon_app.base.tick import TICKS_PER_SECOND
-from balloon_app.base.worker_process import start_worker
+from balloon_app.base.worker import Worker, report
 from balloon_app.render.gpu import read_rgba
-from balloon_app.shell.capture.clips import FRAME_RATES, require_encoder
+from balloon_app.shell.capture.clips import FRAME_RATES, Shot, require_encoder, write_clip
 from balloon_app.shell.outputs import require_writable
 
 if TYPE_CHECKING:
@@ -26,7 +25,6 @@ LONGEST = 60.0  # s
 _PIXELS = {".gif": 640 * 360, ".webp": 960 * 540, ".mp4": 1920 * 1080}  # at most, in one frame
 _BACKLOG = 96 * 2**20  # bytes of frames that may wait for the encoder; past that, frames are skipped
 _SENDING = 0.2  # of the progress bar, for emptying that backlog
-_END = object()
 
 
 class Recording:
@@ -40,14 +38,13 @@ class Recording:
         self._rate = FRAME_RATES[suffix]
         self._last_slot = -1
         self._backlog = 0  # messages that were waiting at the stop
-        self._encoded = 0.0  # the share that the encoder has reported
         self._samples: list[np.ndarray] = []
         self._messages: queue.SimpleQueue[object] = queue.SimpleQueue()
         shrink = min(1.0, math.sqrt(_PIXELS[suffix] / (size[0] * size[1])))
-        self._messages.put((folder, suffix, tuple(max(2, round(side * shrink)) for side in size)))
-        feeder = ThreadPoolExecutor(1, "recording")
-        self.saved: Future[Path] = feeder.submit(self._feed)
-        feeder.shutdown(wait=False)
+        width, height = (max(2, round(side * shrink)) for side in size)
+        self.saved = Worker("The clip was not saved", lasting=True).submit_last(
+            _encode, folder, suffix, (width, height), (self._messages.get() for _ in count())
+        )
 
     def add(self, target: moderngl.Framebuffer, size: tuple[int, int], seconds: float) -> None:
         """Offer the frame that `target` holds, which came `seconds` after the last."""
@@ -64,25 +61,32 @@ class Recording:
     def stop(self) -> None:
         from balloon_app.shell.sound import joined
 
-        for message in (None, joined(self._samples), _END):
-            self._messages.put(message)
+        self._messages.put(None)
+        self._messages.put(joined(self._samples))
         self._backlog = self._messages.qsize()
 
     @property
     def progress(self) -> float:
         """How much of the work that was left at the stop is done."""
         sent = 1 - self._messages.qsize() / self._backlog if self._backlog else 0.0
-        return _SENDING * sent + (1 - _SENDING) * self._encoded
+        return _SENDING * sent + (1 - _SENDING) * self.saved.progress
 
-    def _feed(self) -> Path:
-        answer = {}
-        with start_worker("balloon_app.shell.capture.encoder") as encoder:
-            assert encoder.stdin and encoder.stdout
-            with suppress(OSError), encoder.stdin:  # If the encoder gave up, its answer says why.
-                while (message := self._messages.get()) is not _END:
-                    pickle.dump(message, encoder.stdin, pickle.HIGHEST_PROTOCOL)
-            for answer in map(json.loads, encoder.stdout):
-                self._encoded = answer.get("done", 1.0)
-        if "path" not in answer:
-            raise UserError(answer.get("problem", "The clip was not saved: its encoder stopped early"))
-        return Path(answer["path"])
+
+def _encode(folder: Path, suffix: str, size: tuple[int, int], messages: Iterator[Any]) -> Path:
+    """Runs in a worker, because encoders hold the GIL. The messages are each frame, None, and the sound."""
+
+    def shots() -> Iterator[Shot]:
+        for time, source_size, pixels in iter(messages.__next__, None):
+            yield time, _fitted(Image.frombytes("RGB", source_size, pixels, "raw", "RGBX", 0, -1), size)
+
+    return write_new(
+        folder, "clip", suffix, lambda path: write_clip(path, shots(), messages.__next__, report)
+    )
+
+
+def _fitted(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """If the window changed shape, keep the middle of it."""
+    zoom = min(image.width / size[0], image.height / size[1])
+    x, y = (max(0, (whole - zoom * part) / 2) for whole, part in zip(image.size, size, strict=True))
+    box = (x, y, image.width - x, image.height - y)
+    return image.resize(size, Image.Resampling.HAMMING, box, reducing_gap=1.0)
