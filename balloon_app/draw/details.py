@@ -11,7 +11,7 @@ from balloon_app.draw.ribbons import ribbons
 from balloon_app.render import strokes
 from balloon_app.render.gpu import Owner, Quads, Uniforms
 from balloon_app.render.view import View, linear
-from balloon_app.scene.frame import StringView
+from balloon_app.scene.frame import StringArrays
 
 # A drop is three strokes: the share of its radius, the radii towards the light, and sRGB.
 DROP = ((1.0, 0.0, (0.33, 0.64, 0.93)), (0.72, -0.16, (0.72, 0.91, 1.0)), (0.32, 0.45, (1.0, 1.0, 1.0)))
@@ -42,7 +42,7 @@ class DetailPainter(Owner):
         """`lift` is how many metres nearer the eye they count in the depth test."""
         self._strokes.draw(rows, {**uniforms, "lift": lift})
 
-    def draw_strings(self, strings: Sequence[StringView], view: View, uniforms: Uniforms) -> None:
+    def draw_strings(self, strings: StringArrays, view: View, uniforms: Uniforms) -> None:
         self.draw_strokes(ribbons(strings, view), uniforms)
 
     def draw_confetti(self, confetti: NDArray[np.float32], uniforms: Uniforms) -> None:

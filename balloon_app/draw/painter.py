@@ -23,7 +23,7 @@ from balloon_app.render.quality import Budget
 from balloon_app.render.view import View, linear
 from balloon_app.scene.colours import Colour
 from balloon_app.scene.decor.home import home_skin
-from balloon_app.scene.frame import BALLOON_RADIUS, BalloonView, ScrapView
+from balloon_app.scene.frame import BALLOON_RADIUS, BalloonArrays, BalloonView, ScrapView
 from balloon_app.scene.looks import Look
 
 NEIGHBOURS = 6  # that shade each balloon
@@ -87,7 +87,7 @@ class BalloonPainter(Owner):
 
     def upload(
         self,
-        balloons: Sequence[BalloonView],
+        balloons: BalloonArrays,
         scraps: Sequence[ScrapView],
         view: View,
         budget: Budget,
@@ -250,11 +250,11 @@ def _render(array: moderngl.VertexArray, span: Span) -> None:
         array.render(moderngl.TRIANGLES, first=3 * span[0], vertices=3 * span[1])
 
 
-def _neighbours(balloons: Sequence[BalloonView], view: View) -> NDArray[np.float64]:
+def _neighbours(balloons: BalloonArrays, view: View) -> NDArray[np.float64]:
     """For each balloon, the centres and radii of those that shade it most, padded with zeros."""
     near = np.zeros((len(balloons), NEIGHBOURS, 4))
     if len(balloons) > 1:
-        balls = np.array([(*balloon.center, balloon.radius) for balloon in balloons])
+        balls = np.column_stack([balloons.centers, balloons.radii])
         offsets = balls[None, :, :3] - balls[:, None, :3]
         gaps = np.linalg.norm(offsets, axis=2) - 0.3 * offsets @ view.light_direction - balls[None, :, 3]
         np.fill_diagonal(gaps, np.inf)

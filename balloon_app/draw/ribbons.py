@@ -1,14 +1,12 @@
 """Balloons' strings, as strokes."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from balloon_app.render.strokes import COLUMNS, Rows, segments
 from balloon_app.render.view import View
-from balloon_app.scene.frame import StringView
+from balloon_app.scene.frame import StringArrays
 
 RIBBON_HALF_WIDTH = 0.0023  # m
 RIBBON_TWIST = 34.0  # rad/m
@@ -18,18 +16,11 @@ PEG_COLOUR = (0.86, 0.66, 0.27, 1.0)
 PIECE_PIXELS = 9.0  # the length of a straight piece of ribbon
 
 
-def ribbons(strings: Sequence[StringView], view: View) -> Rows:
+def ribbons(strings: StringArrays, view: View) -> Rows:
     """Each string as a smooth, twisting ribbon, with a bead at its end if it is tied."""
-    alike = defaultdict(list)
-    for string in strings:
-        alike[len(string.points)].append(string)
-    drawn = (_ribbons_alike(group, view) for count, group in alike.items() if count > 1)
-    return np.vstack([np.zeros((0, COLUMNS)), *drawn])
-
-
-def _ribbons_alike(strings: Sequence[StringView], view: View) -> Rows:
-    """Those with one number of points, all at once."""
-    knots = np.array([string.points for string in strings], np.float64)
+    if not len(strings):
+        return np.zeros((0, COLUMNS))
+    knots = strings.points.astype(np.float64)
     lengths = np.linalg.norm(np.diff(knots, axis=1), axis=2).sum(axis=1)
     pixels = view.pixel_angle * np.maximum(np.linalg.norm(knots[:, 0] - view.eye, axis=1), 0.1)
     pieces = min(8 * (1 + int((lengths / pixels).max() / (8 * PIECE_PIXELS))), 128)
@@ -40,7 +31,7 @@ def _ribbons_alike(strings: Sequence[StringView], view: View) -> Rows:
     rows = np.ones((len(strings), pieces, COLUMNS))
     rows[..., :4], rows[..., 4:8] = ends[:, :-1], ends[:, 1:]
     rows[..., 8:11] = edge_on + face_on[:, 1:] * (full - edge_on)
-    pegs = points[[string.tied for string in strings], -1]
+    pegs = points[strings.tied, -1]
     return np.vstack([rows.reshape(-1, COLUMNS), segments(pegs, pegs, PEG_RADIUS, PEG_RADIUS, PEG_COLOUR)])
 
 

@@ -20,12 +20,10 @@ from balloon_app.scene.decor.decoration import BARE, Decoration, Footprint
 from balloon_app.scene.decor.home import face_place, home_skin
 from balloon_app.scene.decor.sculpting import sculpted_offsets
 from balloon_app.scene.face import Character
-from balloon_app.scene.frame import BalloonView, Points, Touch
+from balloon_app.scene.frame import MOST_TOUCHES, TOUCH_MEMORY, BalloonView, Points, Touch
 from balloon_app.scene.knotting import knot_vertex
 from balloon_app.scene.looks import Look
 
-TOUCH_MEMORY = 2.0  # s
-MOST_TOUCHES = 8
 STARTLING = 0.6  # the strength of a touch at which a face flinches
 KEEN = 1.5  # The eyes turn this much further than they need, so that it shows.
 

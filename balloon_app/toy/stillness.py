@@ -20,21 +20,21 @@ class Stillness:
         return self._seconds > SETTLING
 
     def watch(self, frame: Frame, eye: Floats, seconds: float, paused: bool) -> None:
+        balloons = frame.balloons
         parts: list[np.ndarray] = [
             eye,
-            *(skin.positions[::_EVERY] for skin in frame.balloons),
+            balloons.centers,
+            balloons.vertices[::_EVERY],
+            balloons.expressions,
             *(scrap.positions[::_EVERY] for scrap in frame.scraps),
-            *(string.points for string in frame.strings),
-            *(np.array(one.expression) for one in frame.balloons if one.decoration.face),
+            frame.strings.points,
             frame.confetti,
             frame.sparks,
             frame.drops,
             *frame.scenery.marks,
         ]
         marks = np.concatenate([part.ravel() for part in parts])
-        animated = frame.pointer or any(
-            one.look.glows or one.warning or one.touches for one in frame.balloons
-        )
+        animated = frame.pointer or balloons.animated
         if (
             (animated and not paused)
             or marks.shape != self._marks.shape

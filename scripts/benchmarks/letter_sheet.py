@@ -14,7 +14,7 @@ from balloon_app.render.camera import Camera
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
 from balloon_app.scene.colours import METALS, Colour
-from balloon_app.scene.frame import BalloonView
+from balloon_app.scene.frame import BalloonArrays, BalloonView
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.features.cards.backdrops import card_picture
@@ -58,7 +58,9 @@ def draw_sheet(skins: list[Skin], tile: int, across: int) -> Image.Image:
     colours = list(METALS.values())
     for number, skin in enumerate(skins):
         row, column = divmod(number, across)
-        frame = Frame(0.0, CENTER, VIEW_RADIUS, (inflated(skin, colours[row % len(colours)]),))
+        frame = Frame(
+            0.0, CENTER, VIEW_RADIUS, BalloonArrays.of([inflated(skin, colours[row % len(colours)])])
+        )
         camera.follow(frame)
         picture = card_picture(renderer, frame, camera, (tile, tile), BACKDROPS["night"])
         sheet.paste(picture, (column * tile, row * tile))

@@ -26,7 +26,9 @@ def test_a_crowd_shares_the_faces_of_a_frame_in_play_but_not_of_a_capture(ctx):
     painter = BalloonPainter(ctx, "")
 
     def seen_faces(balloons, live):
-        return [body.spans.body[1] for body in painter.upload(balloons, (), view, budget, live)]
+        return [
+            body.spans.body[1] for body in painter.upload(frame(*balloons).balloons, (), view, budget, live)
+        ]
 
     (alone,) = seen_faces(crowd[:1], live=True)
     assert seen_faces(crowd, live=False) == [alone] * len(crowd)

@@ -8,7 +8,7 @@ from balloon_app.mesh.geometry import edge_lengths
 from balloon_app.mesh.skin import Skin, vertex_towards
 from balloon_app.render.camera import Camera
 from balloon_app.scene.colours import COLOURS
-from balloon_app.scene.frame import BALLOON_RADIUS, BalloonView
+from balloon_app.scene.frame import BALLOON_RADIUS, BalloonArrays, BalloonView
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.frame import Frame
@@ -58,7 +58,7 @@ def ring_skin(major=0.15, minor=0.05, around=48, across=16):
 
 
 def frame(*balloons, time=1.0, focus=room_plan.HOME, focus_radius=0.36, **more):
-    return Frame(time, focus, focus_radius, balloons, **more)
+    return Frame(time, focus, focus_radius, BalloonArrays.of(balloons), **more)
 
 
 class Shot:

@@ -22,7 +22,7 @@ from balloon_app.render import strokes
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Quads, Uniforms, set_uniforms
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
-from balloon_app.scene.frame import BalloonView, ScrapView
+from balloon_app.scene.frame import BalloonArrays, BalloonView, ScrapView
 
 Size = tuple[int, int]
 
@@ -231,7 +231,7 @@ class CaveRenderer(Owner):
         self._sky.render()
         scene = self._sharpen(size)
         self._draw_balloons([flown], (), view, uniforms)
-        self._details.draw_strings([string], view, uniforms)
+        self._details.draw_strings(string, view, uniforms)
         self._finish(scene, target, view, flown.center, veil)
 
     def _rough(self, view: View) -> View:
@@ -253,7 +253,7 @@ class CaveRenderer(Owner):
     def _draw_balloons(
         self, balloons: Sequence[BalloonView], scraps: Sequence[ScrapView], view: View, uniforms: Uniforms
     ) -> None:
-        bodies = self._balloons.upload(balloons, scraps, view, BUDGETS[self.quality])
+        bodies = self._balloons.upload(BalloonArrays.of(balloons), scraps, view, BUDGETS[self.quality])
         self.ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
         self._balloons.draw(bodies, uniforms)
         self.ctx.enable_only(moderngl.BLEND)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.scene.frame import BalloonView, StringView
+from balloon_app.scene.frame import BalloonView, StringArrays
 
 VIEW_RADIUS = 0.85  # m
 _STRING = np.linspace(0, 1, 12)
@@ -38,7 +38,7 @@ def _posed(balloon: BalloonView, center: NDArray[np.float64], scale: float, lean
     )
 
 
-def ascent(balloon: BalloonView, seconds: float) -> tuple[BalloonView, StringView]:
+def ascent(balloon: BalloonView, seconds: float) -> tuple[BalloonView, StringArrays]:
     """The balloon as it left the cave, swaying up into the left of the view."""
     risen = 1 - math.exp(-seconds / 2.2)
     center = np.array([-0.62 * risen + 0.04 * math.sin(0.7 * seconds), 1.05 * risen - 0.9, 0.0])
@@ -50,5 +50,5 @@ def ascent(balloon: BalloonView, seconds: float) -> tuple[BalloonView, StringVie
         [0.2 * _STRING * np.sin(5 * _STRING - 1.6 * seconds), -2.4 * _STRING, 0 * _STRING], axis=1
     )
     knot = flown.positions[balloon.neck] - (0, 0.07 * flown.radius, 0)
-    string = StringView((knot + trail * flown.radius).astype(np.float32), tied=False)
+    string = StringArrays.of([knot + trail * flown.radius], tied=False)
     return flown, string

@@ -1,12 +1,10 @@
 """Small signs beside a balloon: that the controls act on it, or that it is about to burst."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from balloon_app.render.strokes import COLUMNS, Rows, path, segments
 from balloon_app.render.view import View
-from balloon_app.scene.frame import BalloonView
+from balloon_app.scene.frame import BalloonArrays, BalloonView
 
 LIFT = 0.5  # m nearer the eye in the depth test
 CHEVRON = np.array([(-7.0, 6.0), (0.0, 0.0), (7.0, 6.0)])  # px on a picture 720 px high
@@ -14,9 +12,10 @@ TREMOR_ANGLES = np.radians([25, 155, 215, 325])  # where the arcs of a trembling
 TREMOR_RATE = 25.0  # rad/s, in step with the throb in shaders/balloon/skin.frag
 
 
-def balloon_marks(balloons: Sequence[BalloonView], view: View) -> Rows:
+def balloon_marks(balloons: BalloonArrays, view: View) -> Rows:
     rows = [np.zeros((0, COLUMNS))]
-    for balloon in balloons:
+    for row in np.flatnonzero(balloons.selected | (balloons.warnings > 0)).tolist():
+        balloon = balloons[row]
         if balloon.selected:
             rows += _chevron(balloon, view)
         if balloon.warning > 0:

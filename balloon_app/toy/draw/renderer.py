@@ -86,7 +86,7 @@ class Renderer:
         overlay: Overlay = Overlay(),
     ) -> Image.Image:
         """The frame as an RGB image, without the mark on the balloon that the controls act on."""
-        frame = replace(frame, balloons=tuple(replace(one, selected=False) for one in frame.balloons))
+        frame = replace(frame, balloons=frame.balloons.unselected())
         with keeping_framebuffer(self._ctx):
             pixels = self._paint(frame, camera, size, overlay, live=False).read(components=4)
         return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
@@ -163,7 +163,8 @@ class Renderer:
     def _draw_details(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
         details = self._details
         details.draw_strokes(frame.scenery.cords, uniforms)
-        details.draw_strings(frame.strings + frame.scenery.strings, view, uniforms)
+        details.draw_strings(frame.strings, view, uniforms)
+        details.draw_strings(frame.scenery.strings, view, uniforms)
         details.draw_confetti(np.vstack([frame.confetti, frame.scenery.confetti]), uniforms)
         details.draw_drops(frame.drops, view, uniforms)
         details.draw_strokes(marks.balloon_marks(frame.balloons, view), uniforms, marks.LIFT)
@@ -203,7 +204,9 @@ class Renderer:
 
     def _ease_daylight(self, frame: Frame) -> float:
         """Dusk falls when most of what is in the room is orbs: gently in play, at once in a still."""
-        looks = [balloon.look for balloon in frame.balloons] or [scrap.look for scrap in frame.scraps]
+        looks = [balloon.look for balloon in frame.balloons.appearances] or [
+            scrap.look for scrap in frame.scraps
+        ]
         wanted = 0.0 if 2 * sum(look.glows for look in looks) > len(looks) else 1.0
         elapsed = frame.time - self._time
         if elapsed < 0 or (elapsed == 0 and wanted != self._wanted_daylight):

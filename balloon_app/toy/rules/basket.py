@@ -6,7 +6,7 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.balloon import Balloon
 from balloon_app.physics.obstacle import Box
 from balloon_app.physics.ties import String
-from balloon_app.scene.frame import StringView
+from balloon_app.scene.frame import StringArrays
 from balloon_app.toy.rules import prop_sizes
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.scenery import PropView
@@ -61,5 +61,5 @@ class Basket:
         position = self._before + (self.body.position - self._before) * blend
         return PropView("basket", position, np.array(self.body.rotation))
 
-    def string_views(self) -> tuple[StringView, ...]:
-        return tuple(StringView(string.points.astype(np.float32), True) for string in self._strings.values())
+    def string_views(self) -> StringArrays:
+        return StringArrays.of([string.points for string in self._strings.values()], tied=True)

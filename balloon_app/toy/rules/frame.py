@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from balloon_app.base.vectors import Vector
 from balloon_app.scene.debris.drops import NO_DROPS
-from balloon_app.scene.frame import BalloonView, ScrapView, StringView
+from balloon_app.scene.frame import NO_BALLOONS, NO_STRINGS, BalloonArrays, ScrapView, StringArrays
 from balloon_app.toy.rules.scenery import NO_SCENERY, Scenery
 
 
@@ -26,8 +26,8 @@ class Frame:
     time: float  # s of play
     focus: Vector  # the camera looks here...
     focus_radius: float  # ...and keeps a sphere of this size in view; both change smoothly
-    balloons: tuple[BalloonView, ...] = ()
-    strings: tuple[StringView, ...] = ()
+    balloons: BalloonArrays = NO_BALLOONS
+    strings: StringArrays = NO_STRINGS
     scraps: tuple[ScrapView, ...] = ()
     # Rows of x y z, r g b (sRGB), size, and a spin angle (confetti) or brightness (sparks).
     confetti: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 8), np.float32))

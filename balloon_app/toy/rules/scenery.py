@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.skin import Skin
-from balloon_app.scene.frame import Points, StringView
+from balloon_app.scene.frame import NO_STRINGS, Points, StringArrays
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Scenery:
     props: tuple[PropView, ...] = ()
     crowd: CrowdView | None = None
     cloth: ClothView | None = None
-    strings: tuple[StringView, ...] = ()
+    strings: StringArrays = NO_STRINGS
     cords: Floats = field(default_factory=lambda: np.zeros((0, 12)))  # rows as in render/strokes.py
     confetti: Points = field(default_factory=lambda: np.zeros((0, 8), np.float32))  # as a Frame's
 

@@ -10,6 +10,7 @@ from balloon_app.mesh.skin import Skin
 from balloon_app.physics.world import compile_kernels
 from balloon_app.scene.events import Event, EventKind
 from balloon_app.scene.form import MIN_SUBDIVISIONS, Form
+from balloon_app.scene.frame import BalloonArrays, StringArrays
 from balloon_app.scene.looks import LOOKS, Look, look_named
 from balloon_app.toy.features.cards.rules.setting import words_status
 from balloon_app.toy.features.decorating.rules import ToggleFace
@@ -108,13 +109,16 @@ class Toy:
         """The state `blend` of the way from the tick before the last to the last."""
         room = self.room
         several = len(room.balloons) > 1
+        strung = [balloon for balloon in room.balloons if balloon.string]
         return Frame(
             (self.ticks - 1 + blend) * TICK,
             *self._framing.at(blend),
-            balloons=tuple(
-                balloon.view(blend, several and balloon is room.selected) for balloon in room.balloons
+            balloons=BalloonArrays.of(
+                [one.view(blend, several and one is room.selected) for one in room.balloons]
             ),
-            strings=tuple(balloon.string_view(blend) for balloon in room.balloons if balloon.string),
+            strings=StringArrays.of(
+                [one.string_points(blend) for one in strung], [one.tied for one in strung]
+            ),
             scraps=room.debris.scraps(blend),
             confetti=room.debris.confetti(blend),
             sparks=room.debris.sparks(blend),

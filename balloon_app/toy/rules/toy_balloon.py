@@ -15,7 +15,7 @@ from balloon_app.scene.colours import Colour
 from balloon_app.scene.dressed import DressedBalloon
 from balloon_app.scene.events import Event, EventKind
 from balloon_app.scene.form import Form
-from balloon_app.scene.frame import BalloonView, StringView
+from balloon_app.scene.frame import BalloonView
 from balloon_app.scene.kinds.kind import BalloonKind
 from balloon_app.scene.looks import Look
 from balloon_app.scene.tuning import Tuning
@@ -162,9 +162,9 @@ class ToyBalloon(DressedBalloon):
             ends=self.kind.ends,
         )
 
-    def string_view(self, blend: float) -> StringView:
+    def string_points(self, blend: float) -> Floats:
         old, new = self._strings
-        return StringView((old + (new - old) * blend).astype(np.float32), self.tied)
+        return old + (new - old) * blend
 
     def status(self) -> BalloonStatus:
         body = self.body

@@ -6,7 +6,7 @@ from PIL import Image
 from support.posed import RADIUS, Shot, balloon, frame, on_skin
 
 from balloon_app.scene.colours import COLOURS
-from balloon_app.scene.frame import ScrapView, StringView
+from balloon_app.scene.frame import NO_STRINGS, ScrapView, StringArrays
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw.renderer import Overlay
 from balloon_app.toy.rules import room_plan
@@ -89,7 +89,7 @@ def test_a_string_follows_its_points_and_goes_behind_the_balloon(renderer):
     points = np.linspace((-0.2, 0.36, -0.2), (0.3, 0.36, -0.2), 6, dtype=np.float32)
     bare, strung = (
         Shot(renderer, frame(balloon(), strings=strings))
-        for strings in ((), (StringView(points, tied=True),))
+        for strings in (NO_STRINGS, StringArrays.of([points], tied=True))
     )
     changes = strung.changes(bare)
     assert changes[strung.place(points[-1])] and not changes[:, 130:190].any()

@@ -202,7 +202,7 @@ def test_a_replay_is_slow_can_be_wound_back_and_leaves_play_alone():
 def test_a_look_adds_no_string():
     toy = Toy(subdivisions=3)
     do(toy, SetLook(LOOKS["latex"]))
-    assert toy.frame().strings == ()
+    assert not toy.frame().strings
 
 
 def test_the_dogs_knot_is_on_its_nose_and_the_hearts_underneath():

@@ -231,7 +231,7 @@ def test_helium_strains_at_a_string_and_rises_when_it_is_cut():
     assert names(do(toy, SetHelium(True), SimpleAction.TOGGLE_STRING)) == ["tie"]
     run(toy, 240)
     assert 0.6 < only(toy).center[1] < 0.8
-    on_string = toy.frame().strings[0].points[10]
+    on_string = toy.frame().strings.points[0, 10]
     heard = press(toy, "string", on_string + np.array([-0.2, 0, 0])) + press(
         toy, "string", on_string + np.array([0.2, 0, 0])
     )

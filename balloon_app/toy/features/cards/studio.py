@@ -143,7 +143,7 @@ class Studio:
         if self._toy.scene.opens_lab and self._toy.scene.view and not in_hand:
             return frame  # An experiment holds its balloons in place, but its view shows its apparatus too.
         if in_hand in ("words", "draw", "picture"):  # These act on no one balloon, so none is marked.
-            frame = replace(frame, balloons=tuple(replace(one, selected=False) for one in frame.balloons))
+            frame = replace(frame, balloons=frame.balloons.unselected())
         seconds *= not self._toy.pressed  # A view that moved during a press would move the aim.
         return self.view.frame(frame, self._toy.room, in_hand, self._aspect, seconds)
 

@@ -76,16 +76,16 @@ class Flock:
         center, rotation = as_vector(balloon.center), balloon.rotation
         positions = TORN_SKIN.vertices @ rotation.T + center
         view = BalloonView(
-            next(_keys),
-            TORN_SKIN,
-            positions.astype(np.float32),
-            np.linalg.norm(np.subtract(*TORN_SKIN.vertices[TORN_SKIN.edges.T]), axis=1),
-            center,
-            RADIUS,
-            rotation,
-            neck_vertex(TORN_SKIN),
-            LOOKS["latex"],
-            self._colour(index),
+            key=next(_keys),
+            skin=TORN_SKIN,
+            positions=positions.astype(np.float32),
+            rest_lengths=np.linalg.norm(np.subtract(*TORN_SKIN.vertices[TORN_SKIN.edges.T]), axis=1),
+            center=center,
+            radius=RADIUS,
+            rotation=rotation,
+            neck=neck_vertex(TORN_SKIN),
+            look=LOOKS["latex"],
+            colour=self._colour(index),
         )
         room.debris.burst(view, int(np.argmin(positions @ ray.direction)), balloon.velocity)
         room.events.append(Event(EventKind.POP, center, 0.6, SIZE))

@@ -14,7 +14,7 @@ from balloon_app.base.vectors import Ray, norm
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.material import AIR_PRESSURE
 from balloon_app.physics.openings import Pipe
-from balloon_app.scene.frame import USUAL_STRETCH
+from balloon_app.scene.frame import NO_STRINGS, USUAL_STRETCH
 from balloon_app.toy.features.lab.readings import Reading, Readings
 from balloon_app.toy.features.lab.theory import FREEZING, RubberBall
 from balloon_app.toy.rules import prop_sizes
@@ -315,5 +315,5 @@ class LiftingALoad(RubberCurve):
 
     def scenery(self, blend: float) -> Scenery:
         return Scenery(
-            (self._basket.view(blend),), strings=self._basket.string_views() if self.subjects else ()
+            (self._basket.view(blend),), strings=self._basket.string_views() if self.subjects else NO_STRINGS
         )

@@ -13,6 +13,7 @@ from balloon_app.render.gpu import PREMULTIPLIED, Owner, set_uniforms
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.strokes import Rows, segments
 from balloon_app.render.view import View
+from balloon_app.scene.frame import NO_BALLOONS
 from balloon_app.toy.draw.targets import Targets
 from balloon_app.toy.features.slow_motion.footage import Exposure
 
@@ -57,7 +58,7 @@ class FilmRenderer(Owner):
         lens = (camera.matrix(aspect), camera.eye, camera.axes, camera.half_view(aspect))
         view = View(*lens, targets.size, still.seconds, unit(KEY_LIGHT @ camera.axes))
         uniforms = {**view.uniforms, "subject": (*still.focus, still.focus_radius), "dimming": 0.0}
-        bodies = self._balloons.upload((), still.scraps, view, targets.budget)
+        bodies = self._balloons.upload(NO_BALLOONS, still.scraps, view, targets.budget)
         targets.scene.use()
         targets.scene.clear()
         ctx.enable_only(moderngl.NOTHING)

@@ -11,7 +11,6 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.scene.colours import COLOURS, METALS
 from balloon_app.scene.debris.particles import CONFETTI, Particles
 from balloon_app.scene.events import Event, EventKind
-from balloon_app.scene.frame import BalloonView
 from balloon_app.scene.kinds import KINDS
 from balloon_app.toy.features.cards.card import CARD_FILL, Card
 from balloon_app.toy.features.cards.rules.setting import (
@@ -125,18 +124,18 @@ class CardPlay:
         frame = self.toy.frame(blend)
         papers, left = self._confetti.rows(blend)
         papers[:, 6] *= np.minimum(8 * left, 1)
-        balloons = tuple(self._shown(view, blend) for view in frame.balloons)
+        balloons = frame.balloons.unselected().scaled(
+            [self._growth(one.key, blend) for one in frame.balloons.appearances]
+        )
         return replace(frame, balloons=balloons, confetti=np.vstack([frame.confetti, papers]))
 
-    def _shown(self, view: BalloonView, blend: float) -> BalloonView:
+    def _growth(self, key: int, blend: float) -> float:
         """Flat foil is wider than full foil, and would seem to shrink. So it is shown growing as it fills."""
-        age = self.seconds - (1 - blend) * TICK - self._flat_since.get(view.key, -math.inf)
-        if age < GROWING:
-            share = max(age / GROWING, 0.0)
-            scale = 0.66 * min(5 * share + 0.2, 1) ** 0.6 + 0.34 * share**2 * (3 - 2 * share)
-            positions = (view.center + scale * (view.positions - view.center)).astype(np.float32)
-            view = replace(view, positions=positions, radius=scale * view.radius)
-        return replace(view, selected=False)
+        age = self.seconds - (1 - blend) * TICK - self._flat_since.get(key, -math.inf)
+        if age >= GROWING:
+            return 1.0
+        share = max(age / GROWING, 0.0)
+        return float(0.66 * min(5 * share + 0.2, 1) ** 0.6 + 0.34 * share**2 * (3 - 2 * share))
 
     def _wings(self) -> Floats:
         """The way from the stations to where floating begins, which keeps everything in the room."""
