@@ -102,7 +102,7 @@ class Worker:
             self._end_process()
         process = self._process = self._process or _start(self._flags)
         assert process.stdin and process.stdout
-        job.add_done_callback(lambda _: job.cancelled() and process.kill())
+        job.add_done_callback(lambda _: process.kill() if job.cancelled() else None)
         streamed = bool(arguments) and isinstance(arguments[-1], Iterator)
         _send(process.stdin, (function, arguments[:-1] if streamed else arguments, keywords, streamed))
         while True:

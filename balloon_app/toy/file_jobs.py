@@ -1,20 +1,30 @@
 """Opening, saving and exporting from the window, without making it wait."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.worker import Job, Worker, report
 from balloon_app.mesh.skin import Skin
+from balloon_app.shell.launch import Launch
+from balloon_app.shell.models import load_model
 from balloon_app.shell.services import Services
 from balloon_app.toy import files
-from balloon_app.toy.model_loader import ModelLoader
 from balloon_app.toy.rules.saving import prepare_data
 from balloon_app.toy.rules.toy import Toy
 
 
+def _inflate(launch: Launch) -> tuple[Skin | None, list[str]]:
+    """The skin, and notes for the user. It runs in a worker, because remeshing holds the GIL."""
+    notes: list[str] = []
+    return load_model(launch, report, notes.append), notes
+
+
 class FileJobs:
     def __init__(self, services: Services) -> None:
-        self.loader: ModelLoader | None = None
+        self.loader: Job[tuple[Skin | None, list[str]]] | None = None
+        self.model_name = ""  # of the file that `loader` is inflating
         self._services = services
 
     def open(self, path: Path, start: Callable[[Toy], None]) -> None:
@@ -28,25 +38,27 @@ class FileJobs:
             self._services.jobs.run(lambda: files.open_scene(path), opened)
         else:
             self.cancel()
-            self.loader = ModelLoader(self._services.launch, path)
+            launch, self.model_name = replace(self._services.launch, model=path.absolute()), path.name
+            self.loader = Worker(f"cannot inflate {launch.model}").submit_last(_inflate, launch)
 
     def take_model(self) -> Skin | None:
-        if not self.loader or not self.loader.skin.done():
+        if not self.loader or not self.loader.done():
             return None
         loader, self.loader = self.loader, None
         try:
-            skin = loader.skin.result()
+            skin, notes = loader.result()
         except UserError as error:
             self._services.toasts.complain(error)
             return None
-        self._services.toasts.announce(f"Inflated {loader.path.name}")
-        for note in loader.notes:
+        self._services.toasts.announce(f"Inflated {self.model_name}")
+        for note in notes:
             self._services.toasts.complain(note)
         return skin
 
     def cancel(self) -> None:
         if self.loader:
             self.loader.cancel()
+            self.loader = None
 
     def export(self, toy: Toy, suffix: str = ".obj", for_printing: bool = False) -> None:
         try:

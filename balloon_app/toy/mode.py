@@ -319,7 +319,7 @@ class ToyMode:
             slow=self.clock.slow,
             lab_open=self.lab_open,
             overlay=self.overlay,
-            inflating=(loader.path.name, loader.progress) if loader else None,
+            inflating=(self.desk.model_name, loader.progress) if loader else None,
             timings=(
                 self._simulation_seconds,
                 upload,

@@ -5,43 +5,24 @@ kernel that is not in the cache when it is wanted is compiled then.
 """
 
 import gc
-import os
-import subprocess
-import threading
-from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import wait
 
-from balloon_app.base.worker_process import become_worker, start_worker
-
-WORKING, SOUND_COMPILED = b".", b"s"
+from balloon_app.base.worker import Job, Worker
 
 
 class Precompiler:
     def __init__(self) -> None:
-        self._started = False
-        self._sound_is_free = threading.Event()
-        self._sound_is_free.set()
+        self._jobs: list[Job[None]] = []
 
     def start(self) -> None:
         """Only the first call does anything."""
-        if not self._started:
-            self._started = True
-            with suppress(OSError):
-                process = start_worker(__name__)
-                self._sound_is_free.clear()
-                threading.Thread(target=self._watch, args=(process,), daemon=True).start()
+        if not self._jobs:
+            worker = Worker("Compiling ahead failed")
+            self._jobs = [worker.submit(_compile_up_to_sound), worker.submit_last(_compile_the_rest)]
 
     def wait_for_sound(self) -> None:
         """Compiling the mixer in this process would make play stutter."""
-        self._sound_is_free.wait()
-
-    def _watch(self, process: "subprocess.Popen[bytes]") -> None:
-        with process:
-            assert process.stdout
-            while news := process.stdout.read(1):
-                if news == SOUND_COMPILED:
-                    self._sound_is_free.set()
-        self._sound_is_free.set()
+        wait(self._jobs[:1])
 
 
 def warm_up_first_scene() -> None:
@@ -58,11 +39,12 @@ def warm_up_first_scene() -> None:
         toy.frame()
 
 
-def _compile_in_order_of_need(tell: Callable[[bytes], None]) -> None:
+def _compile_up_to_sound() -> None:
+    gc.disable()  # Compiling makes a million objects and little garbage.
     from balloon_app.base.stage_compiler import backwards
     from balloon_app.physics.arena import warm_up_step
     from balloon_app.toy.draw.renderer import warm_up as warm_up_drawing
-    from balloon_app.toy.rules.toy import warm_up, warm_up_kinds
+    from balloon_app.toy.rules.toy import warm_up
 
     warm_up_drawing()
     with backwards():  # The window's process comes to this kernel last, and takes it from the other end.
@@ -70,33 +52,18 @@ def _compile_in_order_of_need(tell: Callable[[bytes], None]) -> None:
     warm_up(lambda done: None)
 
     from balloon_app.audio.mixer import Mixer
-    from balloon_app.base.resources import ASSETS
-    from balloon_app.cave import generate_level
-    from balloon_app.mesh.skin import Skin
     from balloon_app.scene.decor.baking import warm_up_ink
 
     Mixer()
     warm_up_ink()
-    tell(SOUND_COMPILED)
+
+
+def _compile_the_rest() -> None:
+    from balloon_app.base.resources import ASSETS
+    from balloon_app.cave import generate_level
+    from balloon_app.mesh.skin import Skin
+    from balloon_app.toy.rules.toy import warm_up_kinds
+
     warm_up_kinds()
     Skin.load(ASSETS / "meshes" / "star.ply", vertices=100)
     generate_level(0, (32, 32))
-
-
-def _serve() -> None:
-    _, answers = become_worker()
-    gc.disable()  # Compiling makes a million objects and little garbage.
-    from balloon_app.base.jit import on_compile
-
-    def tell(news: bytes) -> None:
-        try:
-            os.write(answers.fileno(), news)
-        except OSError:  # The window has gone.
-            os._exit(0)
-
-    with on_compile(lambda: tell(WORKING)):
-        _compile_in_order_of_need(tell)
-
-
-if __name__ == "__main__":
-    _serve()

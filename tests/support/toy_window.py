@@ -52,7 +52,7 @@ class Player:
 
     def finish(self):
         if self.mode.desk.loader:
-            wait([self.mode.desk.loader.skin])
+            wait([self.mode.desk.loader])
         self.play()
         self.services.jobs.collect(patiently=True)
         self.play()

@@ -3,7 +3,6 @@
 import math
 import queue
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,7 +42,7 @@ class Recording:
         shrink = min(1.0, math.sqrt(_PIXELS[suffix] / (size[0] * size[1])))
         width, height = (max(2, round(side * shrink)) for side in size)
         self.saved = Worker("The clip was not saved", lasting=True).submit_last(
-            _encode, folder, suffix, (width, height), (self._messages.get() for _ in count())
+            _encode, folder, suffix, (width, height), self._feed()
         )
 
     def add(self, target: moderngl.Framebuffer, size: tuple[int, int], seconds: float) -> None:
@@ -65,11 +64,11 @@ class Recording:
         self._messages.put(joined(self._samples))
         self._backlog = self._messages.qsize()
 
-    @property
-    def progress(self) -> float:
-        """How much of the work that was left at the stop is done."""
-        sent = 1 - self._messages.qsize() / self._backlog if self._backlog else 0.0
-        return _SENDING * sent + (1 - _SENDING) * self.saved.progress
+    def _feed(self) -> Iterator[object]:
+        while True:
+            yield self._messages.get()
+            if self._backlog:
+                self.saved.progress = _SENDING * (1 - self._messages.qsize() / self._backlog)
 
 
 def _encode(folder: Path, suffix: str, size: tuple[int, int], messages: Iterator[Any]) -> Path:
@@ -79,8 +78,11 @@ def _encode(folder: Path, suffix: str, size: tuple[int, int], messages: Iterator
         for time, source_size, pixels in iter(messages.__next__, None):
             yield time, _fitted(Image.frombytes("RGB", source_size, pixels, "raw", "RGBX", 0, -1), size)
 
+    def encoded(done: float) -> None:
+        report(_SENDING + (1 - _SENDING) * done)
+
     return write_new(
-        folder, "clip", suffix, lambda path: write_clip(path, shots(), messages.__next__, report)
+        folder, "clip", suffix, lambda path: write_clip(path, shots(), messages.__next__, encoded)
     )
 
 

@@ -1,13 +1,12 @@
 """Screenshots and clips of the scene, taken before the controls are drawn over it."""
 
-from concurrent.futures import Future
 from pathlib import Path
-from typing import Protocol
 
 import moderngl
 from PIL import Image
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.worker import Job
 from balloon_app.render.gpu import read_rgba
 from balloon_app.shell.capture.recorder import LONGEST, Recording
 from balloon_app.shell.outputs import OutputFolder
@@ -15,32 +14,23 @@ from balloon_app.shell.speakers import Speakers
 from balloon_app.ui.notices import Toasts
 
 
-class Encoding(Protocol):
-    """A clip that another process is writing."""
-
-    saved: Future[Path]
-
-    @property
-    def progress(self) -> float: ...
-
-
 class Capture:
     def __init__(self, output: OutputFolder, speakers: Speakers, toasts: Toasts) -> None:
         self.recording: Recording | None = None
         self._output, self._speakers, self._toasts = output, speakers, toasts
-        self._saving: list[Encoding] = []
+        self._saving: list[Job[Path]] = []
         self._screenshots = 0
         self._toggled = False
 
     def saving(self) -> float | None:
         """The progress of the slowest clip that is still being encoded, if there is one."""
-        self._saving = [clip for clip in self._saving if not clip.saved.done()]
+        self._saving = [clip for clip in self._saving if not clip.done()]
         return min((clip.progress for clip in self._saving), default=None)
 
-    def wait_for(self, clip: Encoding) -> None:
+    def wait_for(self, clip: Job[Path]) -> None:
         """Say where it went, once it is written. Quitting waits for that."""
         self._saving.append(clip)
-        self._output.announce(clip.saved)
+        self._output.announce(clip)
 
     def take_screenshot(self) -> None:
         self._screenshots += 1
@@ -72,4 +62,4 @@ class Capture:
             self.recording = self._speakers.recorded = None
             recording.stop()
             self._toasts.announce("Saving the clip…")
-            self.wait_for(recording)
+            self.wait_for(recording.saved)

@@ -14,7 +14,7 @@ from balloon_app.base.errors import UserError
 from balloon_app.cli import main
 from balloon_app.toy.features.cards.card import CARD, Card
 from balloon_app.toy.features.cards.rules.card_play import CardPlay
-from balloon_app.toy.features.cards.writer import CardWriter
+from balloon_app.toy.features.cards.writer import write_card
 from balloon_app.toy.rules.keeping.snapshot import take_snapshot
 from balloon_app.toy.rules.saving import from_data, to_data
 
@@ -108,7 +108,7 @@ def test_a_glb_has_each_balloon_in_its_colour(render):
 def test_the_window_s_writer_saves_a_framed_loop_beside_an_older_card(toy, tmp_path):
     (tmp_path / "card-001.gif").write_text("older")
     card = Card("square", "clear", 0.05, "sway")
-    path = CardWriter(lambda: to_data(toy), card, tmp_path, ".gif").saved.result()
+    path = write_card(lambda: to_data(toy), card, tmp_path, ".gif").result()
     assert (path.name, (tmp_path / "card-001.gif").read_text()) == ("card-002.gif", "older")
     with Image.open(path) as picture:
         left, top, right, bottom = np.array(picture.convert("RGBA").getbbox()) / 450

@@ -11,6 +11,7 @@ import moderngl
 import numpy as np
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.worker import Job, Worker
 from balloon_app.mesh.geometry import MeshArrays
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.laws.foil import Foil
@@ -24,14 +25,13 @@ from balloon_app.shell.services import Services
 from balloon_app.toy import files
 from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.features.cards.card import BLANK, CARD, Card
-from balloon_app.toy.features.cards.cutter import Cutter
 from balloon_app.toy.features.cards.patterns import cut_drawing, cut_letter, cut_picture, read_photo
 from balloon_app.toy.features.cards.preview import CardPreview
 from balloon_app.toy.features.cards.rules.edits import AddDrawing, AddPicture, FitWords, Spell
 from balloon_app.toy.features.cards.rules.layout import MIDDLE
 from balloon_app.toy.features.cards.stage_view import StageView
 from balloon_app.toy.features.cards.typesetter import Typesetter
-from balloon_app.toy.features.cards.writer import CardWriter
+from balloon_app.toy.features.cards.writer import write_card
 from balloon_app.toy.features.drafts import drafts
 from balloon_app.toy.panels.actions import (
     AnswerOffer,
@@ -64,13 +64,13 @@ class Studio:
         self._put_off: list[Path] = []  # offered once more, when the door is next opened
         self._door = ""
         self._services, self._toy = services, toy
-        self._cutter: Cutter | None = None
+        self._cutter: Worker | None = None
         self._typesetter = Typesetter(self._ready_cutter, services.launch.font, services.toasts.complain)
         self._edits: list[Edit] = []
         self._cutting: list[tuple[Future[Any], Callable[[Any], object]]] = []
         self._foil_loaded: Future[None] | None = None
         self._picture: tuple[Path, Skin] | None = None  # the last that was inflated
-        self._writers: list[CardWriter] = []
+        self._writers: list[Job[Path]] = []
         self._card_saved = False
         self._seconds, self._aspect = 0.0, 1.0
 
@@ -115,8 +115,8 @@ class Studio:
             self._offers, self._put_off = self._put_off, []
         self._door = tool.door
         self._jobs.collect()
-        self._card_saved |= any(one.saved.done() and not one.saved.exception() for one in self._writers)
-        self._writers = [writer for writer in self._writers if not writer.saved.done()]
+        self._card_saved |= any(one.done() and not one.exception() for one in self._writers)
+        self._writers = [writer for writer in self._writers if not writer.done()]
         if not self._cutter and (tool.door == "make" or self._seconds > READY_AFTER):
             self._ready_cutter()
         self.preview = (
@@ -206,17 +206,16 @@ class Studio:
         start(toy)
         self.draft = drafts.Draft(toy, self._jobs, path)
 
-    def _ready_cutter(self) -> Cutter:
-        if self._cutter and self._cutter.stopped:
-            self._cutter.close()
-        if self._cutter is None or self._cutter.stopped:
-            self._cutter = Cutter()
-            self._cutter.ask(cut_letter, "I", self._services.launch.font)  # Its imports take a second.
+    def _ready_cutter(self) -> Worker:
+        """Cutting a letter, a drawing or a picture holds the GIL for a tenth of a second."""
+        if self._cutter is None:
+            self._cutter = Worker("That balloon was not made", urgent=True)
+            self._cutter.submit(cut_letter, "I", self._services.launch.font)  # Its imports take a second.
         self._foil_loaded = self._foil_loaded or self._jobs.run(_load_foil)
         return self._cutter
 
     def _cut(self, then: Callable[[Any], object], function: Callable[..., Any], *arguments: object) -> None:
-        self._cutting.append((self._ready_cutter().ask(function, *arguments), then))
+        self._cutting.append((self._ready_cutter().submit(function, *arguments), then))
 
     def _collect(self) -> None:
         while self._cutting and self._cutting[0][0].done():
@@ -247,7 +246,7 @@ class Studio:
         except UserError as error:
             services.toasts.complain(error)
             return
-        writer = CardWriter(prepare_data(self._toy), card, services.output.path, suffix)
+        writer = write_card(prepare_data(self._toy), card, services.output.path, suffix)
         self._writers.append(writer)
         services.capture.wait_for(writer)
 

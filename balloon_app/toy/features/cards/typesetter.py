@@ -8,11 +8,11 @@ from pathlib import Path
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import characters
 from balloon_app.base.tick import TICK
+from balloon_app.base.worker import Worker
 from balloon_app.draw.topology import topology_of
 from balloon_app.mesh.geometry import MeshArrays
 from balloon_app.physics.collider import contact_tables
 from balloon_app.physics.layout import layout_of
-from balloon_app.toy.features.cards.cutter import Cutter
 from balloon_app.toy.features.cards.patterns import cut_letter
 from balloon_app.toy.features.cards.rules.banner import TEXT
 from balloon_app.toy.features.cards.rules.edits import Glyph, Spell, shared_start
@@ -25,7 +25,7 @@ STAGE_SECONDS = TICK / 2  # A frame readies a letter by one stage for each of th
 
 class Typesetter:
     def __init__(
-        self, cutter: Callable[[], Cutter], font: Path | None, complain: Callable[[object], None]
+        self, cutter: Callable[[], Worker], font: Path | None, complain: Callable[[object], None]
     ) -> None:
         self._cutter, self._font, self._complain = cutter, font, complain
         self._glyphs: dict[str, Glyph] = {}
@@ -60,7 +60,7 @@ class Typesetter:
     def _cut(self, character: str) -> None:
         if character not in self._glyphs and character not in self._stages:
             if character not in self._cutting:
-                self._cutting[character] = self._cutter().ask(cut_letter, character, self._font)
+                self._cutting[character] = self._cutter().submit(cut_letter, character, self._font)
             if self._cutting[character].done():
                 self._stages[character] = self._readied(character, *self._cutting.pop(character).result())
 
