@@ -11,20 +11,23 @@ if TYPE_CHECKING:
     from balloon_app.physics.balloon import Balloon
     from balloon_app.physics.body import Body
     from balloon_app.physics.contact import Contact
+    from balloon_app.physics.hold import Hold, Spring
     from balloon_app.physics.laws.foil import Foil
     from balloon_app.physics.laws.rubber import Rubber
     from balloon_app.physics.material import MATERIALS, Material
     from balloon_app.physics.obstacle import Box, DistanceField, Obstacle, Plane, Sphere
     from balloon_app.physics.openings import Pipe, Vent
     from balloon_app.physics.raycast import Hit
-    from balloon_app.physics.ties import Grab, String
+    from balloon_app.physics.ties import Band, Grab, String
     from balloon_app.physics.world import World
+    from balloon_app.physics.world_state import WorldState
 
 __version__ = "0.2.0"
 
 __all__ = [
     "MATERIALS",
     "Balloon",
+    "Band",
     "Body",
     "Box",
     "Contact",
@@ -32,6 +35,7 @@ __all__ = [
     "Foil",
     "Grab",
     "Hit",
+    "Hold",
     "Material",
     "Obstacle",
     "Pipe",
@@ -39,9 +43,11 @@ __all__ = [
     "Rubber",
     "Skin",
     "Sphere",
+    "Spring",
     "String",
     "Vent",
     "World",
+    "WorldState",
 ]
 
 _MODULES = {
@@ -49,14 +55,16 @@ _MODULES = {
     "physics.balloon": ("Balloon",),
     "physics.body": ("Body",),
     "physics.contact": ("Contact",),
+    "physics.hold": ("Hold", "Spring"),
     "physics.laws.foil": ("Foil",),
     "physics.laws.rubber": ("Rubber",),
     "physics.openings": ("Pipe", "Vent"),
     "physics.material": ("MATERIALS", "Material"),
     "physics.obstacle": ("Box", "DistanceField", "Obstacle", "Plane", "Sphere"),
     "physics.raycast": ("Hit",),
-    "physics.ties": ("Grab", "String"),
+    "physics.ties": ("Band", "Grab", "String"),
     "physics.world": ("World",),
+    "physics.world_state": ("WorldState",),
 }
 
 

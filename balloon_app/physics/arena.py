@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ from balloon_app.physics.soft_body import SoftBody
 from balloon_app.physics.storage import Storage, addresses_of
 from balloon_app.physics.ties import String, untie
 from balloon_app.physics.workspaces import Workspaces
+from balloon_app.physics.world_state import StateReader, WorldState, frozen
 
 WORK_PER_THREAD = 40_000  # vertex-substeps: with less, waking a thread costs more than it saves
 WORK_PER_MOVER = 1500  # what each costs besides, which is nearly all for a coarse balloon in a pile
@@ -42,9 +43,12 @@ class Arena:
         self._weather, self._board = weather, Noticeboard()
         self.things: dict[int, Any] = {}  # what users hold, by serial number; a removal makes a new dict
         self.reports = np.zeros(0, REPORT)  # of the last tick
-        self.vertex_count = self._last_serial = 0
+        self.vertex_count = 0
+        self._reader: StateReader | None = None
+        self._copied = False
         self._movers: list[Collider] = []
         self._serials = np.zeros(0, np.int64)
+        self._sizes = np.zeros(0, np.int64)  # each mover's vertices; 0 for a body
         self._obstacles: list[Solid] = []
         self._addresses: NDArray[np.int64] | None = None
         self._scenery: NDArray[np.int64] | None = None
@@ -53,15 +57,19 @@ class Arena:
 
     def add(self, thing: Any) -> None:
         collider: Collider = thing._body
-        self._last_serial = collider.record["nearby"]["serial"] = self._last_serial + 1
-        self.things[self._last_serial], collider.board = thing, self._board
+        serial = collider.record["nearby"]["serial"] = self._board.new_id()
+        self.things[serial], collider.board = thing, self._board
         collider.wake()
         if isinstance(collider, Solid) and not collider.frame["rigid_give"]:
             self._obstacles.append(collider)
             self._scenery = None
             return
         self._movers.append(collider)
-        self._serials = np.append(self._serials, self._last_serial)
+        self._serials = np.append(self._serials, serial)
+        self._sizes = np.append(
+            self._sizes, len(collider.layout.vertex_at) if isinstance(collider, SoftBody) else 0
+        )
+        self._reader = None
         if self._addresses is not None:
             self._addresses = np.append(self._addresses, collider.storage.address)
             self._workspaces.expect(collider)
@@ -81,6 +89,8 @@ class Arena:
         self._board.changed.pop(collider, None)
         self.things, collider.board = self.things.copy(), None
         del self.things[serial]
+        self.reports = self.reports[(self.reports["first"] != serial) & (self.reports["second"] != serial)]
+        self.outdate_state()
         if isinstance(collider, Solid) and not collider.frame["rigid_give"]:
             self._obstacles.remove(collider)
             collider.arrive()
@@ -88,6 +98,7 @@ class Arena:
             return
         index = int(np.searchsorted(self._serials, serial))
         del self._movers[index]
+        self._sizes, self._reader = np.delete(self._sizes, index), None
         self._serials, self._reseated = np.delete(self._serials, index), True
         if self._addresses is not None:
             self._addresses = np.delete(self._addresses, index)
@@ -96,10 +107,9 @@ class Arena:
 
     def step(self, threads: int) -> None:
         changed = list(
-            self._board.changed
-            if self._addresses is not None
-            else dict.fromkeys(self._movers) | self._board.changed
+            dict.fromkeys(self._movers) | self._board.changed if self._copied else self._board.changed
         )
+        self._copied, self._board.state = False, None
         unfinished = [collider for collider in changed if collider.prepare()]
         self._board.changed.clear()
         if self._movers:
@@ -111,6 +121,40 @@ class Arena:
                 collider.arrive()
         for collider in unfinished:
             collider.wake()
+
+    def state(self) -> WorldState:
+        board = self._board
+        if board.state is None:
+            board.state = self.reader().read(
+                self._weather.record["density"], self._string_table, self.reports
+            )
+        return cast(WorldState, board.state)
+
+    def outdate_state(self) -> None:
+        self._board.state = None
+
+    def reader(self) -> StateReader:
+        addresses, _ = self._find_addresses()
+        if self._reader is None:
+            balloons = self._sizes > 0
+            self._reader = StateReader(self._serials[balloons], addresses[balloons], self._sizes[balloons])
+        return self._reader
+
+    def has_hold(self, hold: Any) -> bool:
+        return self._board.holds.get(hold.id) is hold
+
+    def find_holds(self, ids: NDArray[np.int64]) -> NDArray[np.int64]:
+        """For each id, the addresses of the hold and of its balloon."""
+        board = self._board
+        if board.hold_table is None:
+            rows = [
+                (id_, hold._storage.address, hold._body.storage.address) for id_, hold in board.holds.items()
+            ]
+            board.hold_table = np.array([*rows, (np.iinfo(np.int64).max, 0, 0)], np.int64)
+        found = board.hold_table[board.hold_table[:, 0].searchsorted(ids)]
+        if (missing := (found[:, 0] != ids) | (found[:, 1] == 0)).any():
+            raise ValueError(f"holds must be of this world and not released, but id {ids[missing][0]} is not")
+        return np.ascontiguousarray(found[:, 1:])
 
     def _step_movers(self, threads: int) -> None:
         movers, scenery = self._find_addresses()
@@ -159,7 +203,11 @@ class Arena:
     def _link_ties(self) -> None:
         ties = [tie for end, listed in self._board.ties.items() for tie in listed if tie._near is end]
         pulling = [tie for tie in ties if tie._record["tied"]]
-        self._strings = addresses_of(tie._storage for tie in ties if isinstance(tie, String))
+        strings = sorted(
+            (tie.id, tie._near.id, tie._storage.address) for tie in ties if isinstance(tie, String)
+        )
+        self._string_table = frozen(np.array(strings, np.int64).reshape(-1, 3).T.copy())
+        self._strings = self._string_table[2].copy()
         self._links = np.full((len(pulling), LINK_COLUMNS), -1)
         for tie in ties:
             tie._record["near"]["holder"] = tie._near.storage.address
@@ -173,8 +221,8 @@ class Arena:
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy lies at other addresses."""
-        return vars(self) | {"_plan": None, "_workspaces": None}
+        return vars(self) | {"_plan": None, "_workspaces": None, "_reader": None}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved, _addresses=None, _scenery=None, _reseated=True)
+        vars(self).update(saved, _addresses=None, _scenery=None, _reseated=True, _copied=True)
         self._plan, self._workspaces = Plan(), Workspaces()

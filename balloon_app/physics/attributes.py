@@ -9,6 +9,7 @@ from balloon_app.base.errors import checked_array
 from balloon_app.mesh.geometry import Floats
 
 MAX_SPEED = 1000.0  # m/s
+_IDENTITY = np.eye(3)
 
 
 class _Reading(np.ndarray[Any, np.dtype[np.float64]]):
@@ -31,6 +32,16 @@ def reading_of(vector: Floats) -> Floats:
     reading = vector.copy().view(_Reading)
     reading.flags.writeable = False
     return reading
+
+
+def checked_rotations(value: ArrayLike, name: str = "rotation", count: tuple[int, ...] = ()) -> Floats:
+    """A rotation matrix, or a stack of `count` of them."""
+    turns = checked_array(name, value, (*count, 3, 3), 1.001)
+    if turns.size and np.abs(turns @ turns.swapaxes(-1, -2) - _IDENTITY).max() > 1.01e-3:
+        raise ValueError(f"{name} must have rows of length 1 at right angles, not {turns.tolist()!r:.200}")
+    if (np.linalg.det(turns) < 0).any():
+        raise ValueError(f"{name} must turn and not mirror, but has a negative determinant")
+    return turns
 
 
 class Absent:

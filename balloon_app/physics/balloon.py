@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,22 +11,28 @@ from balloon_app.base.errors import checked_array, checked_integer, checked_numb
 from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.geometry import Floats, enclosed_volume, principal_stretches
 from balloon_app.mesh.skin import REGION_COUNT, Skin
-from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField
+from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField, checked_rotations
+from balloon_app.physics.hold import SPRING, TURN_SPRING, Hold, Spring
 from balloon_app.physics.kernels import state
 from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.laws.foil import Foil
 from balloon_app.physics.laws.law import FILL, INFLATION, TAPER, Law
 from balloon_app.physics.laws.real import RealLaw, RealMaterial
+from balloon_app.physics.laws.rubber import Rubber
 from balloon_app.physics.laws.soft import SoftLaw
 from balloon_app.physics.layout import Layout
 from balloon_app.physics.material import CONTENTS, Material
 from balloon_app.physics.openings import Pipe, Vent
 from balloon_app.physics.soft_body import SoftBody
-from balloon_app.physics.ties import Anchor, Grab, String, ties_on
+from balloon_app.physics.ties import Anchor, Band, Grab, String, ties_on
 
 INFLATION_RANGE = (0.4, 2.5)
 MAX_FORCE = 1e6  # N, and N·m
 MAX_STRETCHED = 1e4  # times what the skin holds unstretched
 MAX_SPREAD = 1e4  # m, from the centre to a vertex
+MAX_FILL = 2.0
+
+AnyMaterial = Material | Rubber | Foil
 
 
 def check_material(material: object, layout: Layout) -> None:
@@ -75,22 +81,28 @@ class Balloon:
         position: Floats,
         velocity: Floats,
         inflation: float,
+        rotation: Floats | None,
     ) -> None:
         self._body = body
         self._law = _law_for(body, material, body.layout.volume, inflation)
         self._law.dress(material)
         self._check(INFLATION, inflation)
-        vertices = self.skin.vertices
+        vertices = self.skin.vertices if rotation is None else self.skin.vertices @ rotation.T
         body.place(vertices * inflation + position, np.broadcast_to(velocity, vertices.shape))
+
+    @property
+    def id(self) -> int:
+        """Its number in its world, which nothing else there has or had."""
+        return self._body.id
 
     @property
     def skin(self) -> Skin:
         return self._body.layout.skin
 
     @property
-    def material(self) -> Any:
+    def material(self) -> AnyMaterial:
         """A `Material`, `Rubber` or `Foil`. It can be replaced at any time."""
-        return self._law.material
+        return cast(AnyMaterial, self._law.material)
 
     @material.setter
     def material(self, material: Material | RealMaterial) -> None:
@@ -149,12 +161,12 @@ class Balloon:
 
     @property
     def fill(self) -> float:
-        """The share of its gas that the balloon holds. Below 1 it goes limp. Eased towards."""
+        """Its gas, over what suits its shape: below 1 it goes limp, and up to 2 it swells. Eased towards."""
         return float(self._law.targets[FILL])
 
     @fill.setter
     def fill(self, share: float) -> None:
-        self._aim(FILL, checked_number("fill", share, 0, 1))
+        self._aim(FILL, checked_number("fill", share, 0, MAX_FILL))
 
     def set_region(self, region: int, bump: float = 0.0, spike: float = 0.0) -> None:
         """Ease one of the six regions towards these heights, 0..1 each."""
@@ -169,6 +181,20 @@ class Balloon:
     def regions(self) -> tuple[tuple[float, float], ...]:
         """The (bump, spike) that each region eases towards."""
         return tuple(zip(*self._law.targets[:TAPER].reshape(2, -1).tolist(), strict=True))
+
+    def sculpt(self, offsets: ArrayLike) -> None:
+        """Ease towards a rest shape whose vertices are moved this far, in m, from the skin's own."""
+        self._warn_if_removed()
+        offsets = checked_array("offsets", offsets, self.skin.vertices.shape, MAX_SPREAD, "m")
+        self._check(0, float(offsets.any()))
+        self._law.sculpt(offsets)
+
+    def pump(self) -> None:
+        """Pump a foil to its material's `overpressure` again, as a new one is."""
+        self._warn_if_removed()
+        if not (isinstance(self._law, RealLaw) and self._law.material._filling()):
+            raise ValueError("only a Foil with an overpressure is pumped; set `moles` or `inflation`")
+        self._law.pump()
 
     def finish_easing(self) -> None:
         """Jump every control but memory to its target, and stand the skin in that shape, moving as one."""
@@ -198,7 +224,7 @@ class Balloon:
 
     @property
     def rest_lengths(self) -> Floats:
-        return self._law.lengths * self._body.record["film"]["scale"]
+        return self._body.lengths * self._body.record["film"]["scale"]
 
     @property
     def rest_shape(self) -> Floats:
@@ -208,14 +234,12 @@ class Balloon:
     @property
     def apparent_mass(self) -> float:
         """Skin and gas less the displaced air, in kg. A balloon rises if this is negative."""
-        self._body.weigh()
-        return float(self._body.record["load"]["apparent_mass"])
+        return float(self._body.masses()[1])
 
     @property
     def inertia(self) -> float:
         """The sum of `masses`."""
-        self._body.weigh()
-        return float(self._body.frame["inertia"])
+        return float(self._body.masses()[2])
 
     @property
     def center(self) -> Floats:
@@ -263,6 +287,23 @@ class Balloon:
         """Per tick, derived from stiffness and inertia. Fast motion near other things takes more."""
         return int(self._body.record["film"]["substeps"])
 
+    @property
+    def undone_ticks(self) -> int:
+        """How many ticks were too violent to follow, so that it stopped where they began."""
+        return int(self._body.frame["rescues"])
+
+    def set_pose(
+        self, center: ArrayLike, rotation: ArrayLike | None = None, velocity: ArrayLike = (0, 0, 0)
+    ) -> None:
+        """Put it at this centre and rotation at once, in the shape that it has, with no spin or wobble."""
+        self._warn_if_removed()
+        center = checked_array("center", center, (3,), MAX_COORDINATE, "m")
+        velocity = checked_array("velocity", velocity, (3,), MAX_SPEED, "m/s")
+        offsets = self._body.read(state.POSITION)
+        if rotation is not None:
+            offsets = offsets @ self.rotation @ checked_rotations(rotation).T
+        self._body.place(offsets + center, np.broadcast_to(velocity, offsets.shape))
+
     def set_state(self, positions: ArrayLike, velocities: ArrayLike) -> None:
         self._warn_if_removed()
         shape = self.skin.vertices.shape
@@ -277,6 +318,25 @@ class Balloon:
         self._body.frame["velocity"] += (
             checked_array("impulse", impulse, (3,), MAX_SPEED * inertia, "N·s") / inertia
         )
+        self._body.outdate_state()
+
+    def hold(
+        self,
+        position: ArrayLike | None,
+        rotation: ArrayLike | None = None,
+        *,
+        spring: Spring | None = SPRING,
+        turn_spring: Spring | None = TURN_SPRING,
+        carries_weight: bool = True,
+    ) -> Hold:
+        """Draw its centre to a point, and its `rotation` to a matrix. With no target, a spring only damps."""
+        self._warn_if_removed()
+        return Hold(self._body, position, rotation, spring, turn_spring, carries_weight)
+
+    @property
+    def holds(self) -> tuple[Hold, ...]:
+        """Those that are not released. Their pulls add, and the weight is carried once."""
+        return tuple(self._body.holds)
 
     def grab(self, vertex: int) -> Grab:
         """Pinch the patch of skin round a vertex."""
@@ -288,6 +348,26 @@ class Balloon:
         With no anchor it dangles.
         """
         return String(self._body, self._checked_vertex(vertex), anchor, length)
+
+    def band(
+        self,
+        vertex: int,
+        other: "Balloon",
+        other_vertex: int,
+        length: float,
+        stiffness: float,
+        damping: float,
+    ) -> Band:
+        """Join a vertex to one of another balloon by a spring, in m, N/m and N·s/m."""
+        vertex = self._checked_vertex(vertex)
+        if (
+            not isinstance(other, Balloon)
+            or not other._body.board
+            or other._body.board is not self._body.board
+        ):
+            raise ValueError(f"a band must join balloons of one world, but {other!r} is not in this one")
+        ends = (self._body, vertex), (other._body, other._checked_vertex(other_vertex))
+        return Band(ends, length, stiffness, damping)
 
     @property
     def strings(self) -> tuple[String, ...]:

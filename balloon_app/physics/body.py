@@ -19,6 +19,11 @@ class Body:
         self.mass = mass
 
     @property
+    def id(self) -> int:
+        """Its number in its world, which nothing else there has or had."""
+        return self._body.id
+
+    @property
     def shape(self) -> Box | Sphere:
         """It moves with the body, and has its size and friction."""
         return self._shape

@@ -22,9 +22,18 @@ class Noticeboard:
         self.changed: dict[Collider, None] = {}
         self.ties: dict[Collider, list[Any]] = {}  # each `Tie` is listed at both of its ends
         self.retied = True
+        self.holds: dict[int, Any] = {}  # each `Hold`, by its id
+        self.hold_table: NDArray[np.int64] | None = None  # see `Arena.find_holds`; None once it is stale
+        self.state: Any = None  # the `WorldState`; None once it is stale
+        self._last_id = 0
 
-    def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved, retied=True)  # What a copy's ties refer to lies at other addresses.
+    def new_id(self) -> int:
+        self._last_id += 1
+        return self._last_id
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What a copy's ties and holds refer to lies at other addresses."""
+        return vars(self) | {"retied": True, "hold_table": None, "state": None}
 
 
 class Collider:
@@ -40,11 +49,23 @@ class Collider:
     def frame(self) -> Record:
         return self.storage.record["frame"]
 
+    @property
+    def id(self) -> int:
+        return int(self.storage.record["nearby"]["serial"])
+
+    def end_calm(self) -> None:
+        """Stay awake for the next tick."""
+        self.storage.record["nearby"]["calm"] = 0
+
+    def outdate_state(self) -> None:
+        if self.board:
+            self.board.state = None
+
     def wake(self) -> None:
         """Have `prepare` called before the next tick, and stay awake for that tick."""
-        self.record["nearby"]["calm"] = 0
+        self.end_calm()
         if self.board:
-            self.board.changed[self] = None
+            self.board.changed[self] = self.board.state = None
 
     def prepare(self) -> bool:
         """Take in what has been changed from outside. Returns whether to be asked again next tick."""

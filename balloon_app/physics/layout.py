@@ -58,10 +58,11 @@ class Layout:
         self.block_count = math.ceil(count / LANES)
         gradient = volume_gradient(skin.vertices, skin.faces)
         self.vertex_at = self.sort_near(skin.vertices, gradient)
-        self.slot_of = np.argsort(self.vertex_at)
+        self.slot_of = aligned(np.argsort(self.vertex_at))
         self.rows, self.neighbours, self._ring_edges = self._tabulate_rings()
 
         self.offsets = aligned(self.neighbours * POINT_BYTES)
+        self.real_edges = aligned((self._ring_edges >= 0).astype(np.float32))
 
         areas = vertex_areas(skin.vertices, skin.faces)
         self.area = float(areas.sum())

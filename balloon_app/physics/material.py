@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from balloon_app.base.errors import checked_number
 
+GAS_CONSTANT = 8.314462618  # J/(mol·K)
 AIR_PRESSURE = 101_325.0  # Pa
 AIR_DENSITY = 1.204  # kg/m³ at room temperature
 HELIUM_DENSITY = 0.166  # kg/m³ at room temperature

@@ -76,6 +76,11 @@ class Obstacle:
         self.position = position
 
     @property
+    def id(self) -> int:
+        """Its number in its world, which nothing else there has or had. It is 0 until it is added."""
+        return self._body.id
+
+    @property
     def position(self) -> Floats:
         """Set it to move the obstacle there over the next tick, pushing things on its way."""
         return reading_of(self._body.pose[0])

@@ -1,6 +1,7 @@
 """One balloon, laid out for the kernels. A law fills in its coefficients; `Balloon` is its public face."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -9,11 +10,12 @@ from balloon_app.physics.collider import Collider, make_room_for_contact
 from balloon_app.physics.kernels import state
 from balloon_app.physics.kernels.addresses import address_of
 from balloon_app.physics.kernels.forces.flow import let_flow
-from balloon_app.physics.kernels.forces.gas import GAS_CONSTANT, weigh
+from balloon_app.physics.kernels.forces.gas import masses_in
 from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.kernels.skin import measure
 from balloon_app.physics.kernels.stability import PRESSURE_MARGIN
 from balloon_app.physics.layout import Layout
+from balloon_app.physics.material import GAS_CONSTANT
 from balloon_app.physics.storage import Storage, addresses_of
 
 _SEED_SCALE = 1e-4  # of the rest shape
@@ -30,6 +32,8 @@ class SoftBody(Collider):
         self.layout, self._weather = layout, weather
         self.openings: dict[Storage, SoftBody | None] = {}  # and where each leads
         self.piped_from: list[SoftBody] = []
+        self.holds: list[Any] = []  # each `Hold`
+        self.lengths: Floats = np.zeros(0)  # m, of the rest shape's edges, before any scale
         self.removed = False
         self.ease: Callable[[], None] | None = None  # called before each tick, while a control is on its way
         self._unmeasured = self._unlinked = True
@@ -38,6 +42,8 @@ class SoftBody(Collider):
         storage["mesh.state"] = np.zeros((blocks, state.FIELDS, LANES), np.float32)
         storage["mesh.rows"], storage["mesh.neighbours"] = layout.rows, layout.neighbours
         storage["mesh.offsets"] = layout.offsets
+        storage["pose.real_edges"], storage["pose.slots"] = layout.real_edges, layout.slot_of
+        storage["pose.shape"] = np.zeros((blocks, state.SHAPE_ROWS, LANES), np.float32)
         make_room_for_contact(storage, layout)
         self.record["mesh"]["vertex_count"], self.record["mesh"]["block_count"] = count, blocks
         self.record["gas"]["outside"] = self.record["gas"]["final_outside"] = self.air_pressure
@@ -46,8 +52,13 @@ class SoftBody(Collider):
     def air_pressure(self) -> float:
         return float(self._weather.record["pressure"])
 
+    def masses(self) -> tuple[float, float, float]:
+        """The contents' density, the apparent mass and the inertia, as of now."""
+        return masses_in(self.record, self._weather.record["density"])
+
     def weigh(self) -> None:
-        weigh(self.record, self._weather.record["density"])
+        record = self.record
+        record["gas"]["density"], record["load"]["apparent_mass"], record["frame"]["inertia"] = self.masses()
 
     def shape_volume(self) -> float:
         return enclosed_volume(self.shape, self.layout.skin.faces)
@@ -79,8 +90,7 @@ class SoftBody(Collider):
 
     def rotation(self) -> Floats:
         """The matrix that best turns the rest shape into the present one."""
-        blocks = self.storage["mesh.state"][:, state.POSITION : state.POSITION + 3]
-        left, _, right = np.linalg.svd(blocks.transpose(1, 0, 2).reshape(3, -1) @ self._moments)
+        left, _, right = np.linalg.svd(self.read(state.POSITION).T * self.shares @ self.shape)
         left[:, 2] *= np.sign(np.linalg.det(left @ right))
         return left @ right
 
@@ -90,9 +100,13 @@ class SoftBody(Collider):
 
     def set_shape(self, vertices: Floats) -> None:
         self.shape = vertices - self.shares @ vertices
-        self._moments = (
-            self.layout.by_block(self.shape * self.shares[:, None]).transpose(0, 2, 1).reshape(-1, 3)
-        )
+        edges, pose, before = self.layout.skin.edges, self.record["pose"], self.lengths
+        self.lengths = edge_lengths(vertices, edges)
+        girths = np.maximum(np.bincount(edges.ravel(), self.lengths.repeat(2)), 1e-30)
+        columns = np.column_stack([self.shape * self.shares[:, None], 1 / girths])
+        self.storage["pose.shape"][:] = self.layout.by_block(columns)
+        pose["revision"] += 1
+        pose["shape_revision"] += not np.array_equal(self.lengths, before)
 
     def place(self, positions: Floats, velocities: Floats) -> None:
         record, frame, skin = self.record, self.frame, self.layout.skin
@@ -115,8 +129,29 @@ class SoftBody(Collider):
         record["mesh"]["spacing"] = record["nearby"]["grain"] = edge_lengths(offsets, skin.edges).mean()
         record["nearby"]["support"], record["form"]["turn"] = 0, self.rotation().T
         record["nearby"]["drift"], record["nearby"]["folded"] = np.inf, False
+        record["pose"]["revision"] += 1
         self._unmeasured = True
         self.wake()
+
+    def add_hold(self, hold: Any) -> int:
+        """Returns its id, which is 0 outside a world."""
+        if not self.board:
+            return 0
+        self.holds.append(hold)
+        number = self.board.new_id()
+        self.board.holds[number], self.board.hold_table = hold, None
+        self._link_holds()
+        self.end_calm()
+        return number
+
+    def drop_hold(self, hold: Any) -> None:
+        if self.board and hold in self.holds:
+            self.holds.remove(hold)
+            del self.board.holds[hold.id]
+            self.board.hold_table = None
+            self.record["holding"]["anchored"] = self.record["holding"]["carried"] = 0
+            self._link_holds()
+            self.end_calm()
 
     def open(self, opening: Storage, other: "SoftBody | None") -> None:
         self.openings[opening] = other
@@ -133,6 +168,8 @@ class SoftBody(Collider):
     def remove(self) -> None:
         """It has left its world, and with that its pipes."""
         self.removed = True
+        for hold in list(self.holds):
+            hold.release()
         for body in {self, *self.piped_from}:
             for opening, other in list(body.openings.items()):
                 if other and self in (body, other):
@@ -152,8 +189,14 @@ class SoftBody(Collider):
         if self._unlinked:
             self.link()
             self._link_openings()
+            self._link_holds()
             self._unlinked = False
         return self.ease is not None
+
+    def _link_holds(self) -> None:
+        self.record["holding"]["count"] = len(self.holds)
+        if self.holds:
+            self.storage["holding.holds"] = addresses_of(hold._storage for hold in self.holds)
 
     def _link_openings(self) -> None:
         gas = self.record["gas"]

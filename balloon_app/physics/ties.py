@@ -14,12 +14,14 @@ from balloon_app.physics.attributes import reading_of
 from balloon_app.physics.body import Body
 from balloon_app.physics.collider import Collider
 from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.ties import GRIP, STRING_POINTS, TIE, TOP_SPEED
+from balloon_app.physics.kernels.ties import CLOSING_RATE, GRIP, STRING_POINTS, TIE, TOP_SPEED
 from balloon_app.physics.soft_body import SoftBody
 from balloon_app.physics.storage import Storage
 
 PATCH_RADIUS = 0.075  # √areas: about a quarter of a sphere's radius
 STRING_LENGTH_RANGE = (0.01, 1000.0)  # m
+BAND_LENGTH_RANGE = (0.0, 1000.0)  # m
+BAND_STIFFNESS_RANGE = (1e-6, 1e6)  # N/m
 
 # A point; a body; a body and a point in its own axes; or a balloon and a vertex. None leaves the end loose.
 Anchor = Any
@@ -32,7 +34,13 @@ class Tie:
         self._storage, self._vertex = Storage(TIE), vertex
         self._near = body
         self._far: Collider | None = None
+        self._id = 0
         self._grip("near", body, vertex)
+
+    @property
+    def id(self) -> int:
+        """Its number in its world, which nothing else there has or had."""
+        return self._id
 
     @property
     def vertex(self) -> int:
@@ -61,6 +69,7 @@ class Tie:
 
     def _fasten(self) -> None:
         if board := self._near.board:
+            self._id = self._id or board.new_id()
             for end in self._ends():
                 board.ties.setdefault(end, []).append(self)
                 self._count(end)
@@ -74,7 +83,7 @@ class Tie:
     def _aim(self, target: Floats) -> None:
         if not np.array_equal(target, self._record["target"]):
             self._record["target"] = target
-            self._near.wake()
+            self._near.end_calm()
 
     def _grip(self, end: str, body: SoftBody, vertex: int) -> None:
         layout = body.layout
@@ -92,6 +101,8 @@ class Tie:
 
 class Grab(Tie):
     """Made by `Balloon.grab`."""
+
+    CLOSING_RATE = CLOSING_RATE  # 1/s: the vertex moves at this times its way to the target
 
     def __init__(self, body: SoftBody, vertex: int) -> None:
         super().__init__(body, vertex)
@@ -195,7 +206,7 @@ class String(Tie):
 
 
 class Band(Tie):
-    """A damped spring between a vertex of each of two skins, which pushes as well as it pulls.
+    """Made by `Balloon.band`: a damped spring between two skins, which pushes as well as it pulls.
 
     A loop of taut strings and contacts has no slack for their errors, and hums. One of bands comes to rest.
     """
@@ -205,6 +216,9 @@ class Band(Tie):
     ) -> None:
         """In m, N/m and N·s/m."""
         near, far = ends
+        length = checked_number("length", length, *BAND_LENGTH_RANGE, "m")
+        stiffness = checked_number("stiffness", stiffness, *BAND_STIFFNESS_RANGE, "N/m")
+        damping = checked_number("damping", damping, 0, BAND_STIFFNESS_RANGE[1], "N·s/m")
         super().__init__(*near)
         self._far, record = far[0], self._record
         self._grip("far", *far)
@@ -223,8 +237,10 @@ class Band(Tie):
 
     @length.setter
     def length(self, length: float) -> None:
-        self._record["length"] = length
-        self._near.wake()
+        length = checked_number("length", length, *BAND_LENGTH_RANGE, "m")
+        if length != self.length:
+            self._record["length"] = length
+            self._near.end_calm()
 
 
 def _holder_in(anchor: Anchor) -> Any:

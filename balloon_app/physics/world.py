@@ -3,7 +3,7 @@
 import copy
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numba
@@ -16,11 +16,12 @@ from balloon_app.base.tick import TICKS_PER_SECOND, Ticker
 from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.arena import Arena
-from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField
-from balloon_app.physics.balloon import INFLATION_RANGE, Balloon, check_material
+from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField, checked_rotations
+from balloon_app.physics.balloon import INFLATION_RANGE, MAX_FORCE, Balloon, check_material
 from balloon_app.physics.body import Body
 from balloon_app.physics.contact import Contact, contacts_in
-from balloon_app.physics.kernels import state
+from balloon_app.physics.hold import Hold
+from balloon_app.physics.kernels import bulk, state
 from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.laws.real import RealMaterial
 from balloon_app.physics.layout import layout_of
@@ -30,6 +31,7 @@ from balloon_app.physics.openings import Pipe
 from balloon_app.physics.raycast import Hit, first_hit
 from balloon_app.physics.soft_body import SoftBody
 from balloon_app.physics.storage import Storage
+from balloon_app.physics.world_state import WorldState
 
 MAX_GRAVITY = 1000.0  # m/s²
 MAX_AIR_PRESSURE = 1e7  # Pa
@@ -38,6 +40,7 @@ MAX_TICKS = 10**9
 MAX_WORLD_VERTICES = 8_000_000
 COMPILED_FUNCTIONS = 110  # about; only the progress bar depends on it
 CONTACT_HISTORY = 600  # ticks of one `step` whose contacts are kept
+_NO_VECTORS, _NO_MATRICES = np.zeros((0, 3)), np.zeros((0, 3, 3))
 
 
 class World:
@@ -63,12 +66,12 @@ class World:
         if not isinstance(air, bool | np.bool_):
             raise ValueError(f"air must be True or False, not {air!r}")
         self._weather = Storage(state.WEATHER)
+        self._arena = Arena(self._weather)
         self.air_pressure = AIR_PRESSURE if air else 0.0
         self.gravity = gravity
         self._threads = checked_integer(
             "threads", vars(numba.config)["NUMBA_NUM_THREADS"] if threads is None else threads, 1, MAX_THREADS
         )
-        self._arena = Arena(self._weather)
         self._balloons: dict[Balloon, None] = {}
         self._solids: dict[Obstacle | Body, None] = {}
         self._contacts: deque[tuple[Any, dict[int, Any]]] = deque(maxlen=CONTACT_HISTORY)
@@ -98,6 +101,7 @@ class World:
     def air_pressure(self, pressure: float) -> None:
         pressure = checked_number("air_pressure", pressure, 0, MAX_AIR_PRESSURE, "Pa")
         self._record["pressure"], self._record["density"] = pressure, AIR_DENSITY * pressure / AIR_PRESSURE
+        self._arena.outdate_state()
 
     @property
     def balloons(self) -> tuple[Balloon, ...]:
@@ -117,6 +121,56 @@ class World:
         """One event per touching pair per tick of the last `step`, for up to its last 600 ticks."""
         return [contact for tick in self._contacts for contact in contacts_in(*tick)]
 
+    @property
+    def state(self) -> WorldState:
+        """Every balloon, string and contact as arrays. It is the same object until the world changes."""
+        return self._arena.state()
+
+    def set_loads(
+        self,
+        forces: ArrayLike | None = None,
+        torques: ArrayLike | None = None,
+        winds: ArrayLike | None = None,
+    ) -> None:
+        """Set every balloon's `force`, `torque` and `wind`, by rows of `balloons`. None changes nothing."""
+        shape = len(self._balloons), 3
+        bulk.write_loads(
+            self._arena.reader().addresses,
+            _NO_VECTORS if forces is None else checked_array("forces", forces, shape, MAX_FORCE, "N"),
+            _NO_VECTORS if torques is None else checked_array("torques", torques, shape, MAX_FORCE, "N·m"),
+            _NO_VECTORS if winds is None else checked_array("winds", winds, shape, MAX_SPEED, "m/s"),
+        )
+
+    def move_holds(
+        self,
+        holds: Sequence[Hold] | ArrayLike,
+        positions: ArrayLike | None = None,
+        rotations: ArrayLike | None = None,
+    ) -> None:
+        """Set the `position` and `rotation` of many holds. None leaves those targets as they are.
+
+        `holds` may be an array of their ids, which takes no Python for each.
+        """
+        if isinstance(holds, Sequence):
+            holds = np.array([self._id_of(hold) for hold in holds] or np.zeros(0, np.int64))
+        if not (isinstance(holds, np.ndarray) and holds.ndim == 1 and holds.dtype.kind in "iu"):
+            raise ValueError(f"holds must be a list of holds, or an array of their ids, not {holds!r:.60}")
+        shape = len(holds), 3
+        bulk.write_targets(
+            self._arena.find_holds(holds),
+            _NO_VECTORS
+            if positions is None
+            else checked_array("positions", positions, shape, MAX_COORDINATE, "m"),
+            _NO_MATRICES if rotations is None else checked_rotations(rotations, "rotations", shape[:1]),
+        )
+
+    def _id_of(self, hold: object) -> object:
+        if not isinstance(hold, Hold):
+            return hold
+        if not self._arena.has_hold(hold):
+            raise ValueError(f"holds must be of this world and not released, but id {hold.id} is not")
+        return hold.id
+
     def add(
         self,
         skin: Skin,
@@ -125,8 +179,9 @@ class World:
         velocity: ArrayLike = (0, 0, 0),
         *,
         inflation: float = 1.0,
+        rotation: ArrayLike | None = None,
     ) -> Balloon:
-        """Add a balloon with its skin's origin at `position`."""
+        """Add a balloon with its skin's origin at `position`, turned about that by the matrix `rotation`."""
         if not isinstance(skin, Skin):
             raise ValueError(f"skin must be a Skin, not {skin!r}")
         check_material(material, layout_of(skin))
@@ -135,8 +190,9 @@ class World:
         position = checked_array("position", position, (3,), MAX_COORDINATE, "m")
         velocity = checked_array("velocity", velocity, (3,), MAX_SPEED, "m/s")
         inflation = checked_number("inflation", inflation, *INFLATION_RANGE)
+        turn = None if rotation is None else checked_rotations(rotation)
         body = SoftBody(layout_of(skin), self._weather)
-        balloon = Balloon(body, material, position, velocity, inflation)
+        balloon = Balloon(body, material, position, velocity, inflation, turn)
         self._balloons[balloon] = None
         self._arena.add(balloon)
         return balloon
@@ -226,4 +282,7 @@ def compile_kernels(report: Callable[[float], None]) -> None:
         balloon = world.add(Skin(ball.vertices * (1, 0.5, 1), ball.faces))
         balloon.set_region(0, spike=1)
         balloon.tie(0, None, 1.0)
+        world.move_holds([balloon.hold(None)])
+        world.set_loads()
         world.step()
+        _ = world.state

@@ -26,7 +26,7 @@ def top_height(balloon):
 def test_a_lump_or_a_dent_stays_as_it_was_made_and_drives_nothing(height, inflation):
     world = World(gravity=(0, 0, 0))
     balloon = world.add(BALL, position=(0, 2, 0), inflation=inflation)
-    balloon._sculpt(thumb(height))
+    balloon.sculpt(thumb(height))
     world.step(300)
     wanted = (BALL.vertices + thumb(height)) * inflation
     found = (balloon.positions - balloon.center) @ balloon.rotation
@@ -37,12 +37,12 @@ def test_a_lump_or_a_dent_stays_as_it_was_made_and_drives_nothing(height, inflat
 def test_a_dent_outlasts_a_fall_and_a_spike_and_smoothing_leaves_a_plain_ball():
     world = World()
     balloon, plain = (world.add(BALL, position=(x, 0.6, 0)) for x in (0, 2))
-    balloon._sculpt(thumb(-0.4))
+    balloon.sculpt(thumb(-0.4))
     balloon.apply_impulse((0, -4 * balloon.inertia, 0))
     balloon.set_region(0, spike=1)
     world.step(240)
     assert top_height(balloon) == pytest.approx(-0.4, abs=0.08)
-    balloon._sculpt(thumb(0))
+    balloon.sculpt(thumb(0))
     balloon.set_region(0)
     world.step(120)
     assert np.array_equal(balloon.rest_lengths, plain.rest_lengths)
@@ -54,7 +54,7 @@ def test_a_skin_with_no_memory_takes_a_lump_and_does_not_turn_a_dent_into_one(ma
     world = World(gravity=(0, 0, 0))
     lumpy, dented = (world.add(BALL, material, position=(x, 2, 0)) for x in (0, 2))
     for balloon, height in ((lumpy, 0.3), (dented, -0.3)):
-        balloon._sculpt(thumb(height))
+        balloon.sculpt(thumb(height))
         balloon.finish_easing()
     world.step(40)
     assert top_height(lumpy) > 0.15 and abs(top_height(dented)) < 0.06

@@ -75,6 +75,7 @@ def recenter(balloon: Record) -> None:
     If nothing pushed the skin, any change of momentum within the frame is round-off, and is taken out.
     """
     state = balloon.mesh.state
+    balloon.pose.revision += 1
     park_spare_slots(balloon)
     zero = splat(vec3(0, 0, 0))
     centers, drifts, turns, squares, products = zero, zero, zero, zero, zero
@@ -177,11 +178,11 @@ def _cling(balloon: Record) -> bool:
 
 
 @stage
-def damp_and_turn(balloon: Record, keep: float) -> None:
+def damp_and_turn(balloon: Record, keep: float, torque: Vec3) -> None:
     """Keep a share of the motion that is not rigid, and apply the torque and the resistance to rolling."""
     state = balloon.mesh.state
     spin, momentum = read(balloon.frame.spin), read(balloon.frame.momentum)
-    change = read(balloon.load.torque) * (TICK / balloon.frame.inertia)
+    change = torque * (TICK / balloon.frame.inertia)
     # A slope or a lopsided weight adds about as much each tick as the last. Starting half of that behind
     # leaves no turn at all over the tick, so a resting balloon does not creep.
     creep = (momentum - read(balloon.frame.rolling)) * 0.5

@@ -67,6 +67,8 @@ def find_islands(
         table[leader, _SIZE] += 1
         table[leader, _RESTLESS] |= nearby.calm < CALM_TICKS
         table[leader, _HELD] |= nearby.support > 0  # What floats free may be drifting, however slowly.
+        if nearby.kind == SKIN:
+            table[leader, _HELD] |= balloon_at(movers[index]).holding.anchored
     count = filled = most = work = 0
     for index in range(len(movers)):
         leader, nearby = table[index, _LEADER], collider_at(movers[index]).nearby

@@ -76,6 +76,7 @@ def rescue(balloon: Record) -> bool:
     write(frame.origin, read(outer.start_origin))
     for vector in (frame.velocity, frame.twist, frame.momentum, frame.rolling, outer.felt_gravity):
         write(vector, zero)
+    write(balloon.holding.force, zero)
     gas.moles, gas.mass = outer.start_moles, outer.start_mass
     gas.volume = gas.area = gas.overpressure = gas.peak_overpressure = gas.allowance = 0.0
     gas.expected = gas.blocked = gas.blocked_at = 0.0

@@ -12,9 +12,10 @@ from balloon_app.physics.kernels.forces.gas import (
     SETTLING_TIME,
     settle,
     wanted_overpressure,
-    weigh_contents,
+    weigh,
 )
 from balloon_app.physics.kernels.frame import carry_round, damp_and_turn, fold_twist, recenter, slow_down
+from balloon_app.physics.kernels.holds import begin_holding, pull_holds
 from balloon_app.physics.kernels.impulses import spin_from
 from balloon_app.physics.kernels.rescue import rescue
 from balloon_app.physics.kernels.simd.access import (
@@ -28,7 +29,7 @@ from balloon_app.physics.kernels.simd.access import (
     store3,
     write,
 )
-from balloon_app.physics.kernels.simd.vectors import LANES, dot, largest, splat
+from balloon_app.physics.kernels.simd.vectors import LANES, dot, largest, splat, vec3
 from balloon_app.physics.kernels.stability import held_pressure, keep_stable, plan_tick
 from balloon_app.physics.kernels.state import FIELDS, FORCE, GRADIENT, INVERSE_SHARE, POSITION, VELOCITY
 
@@ -67,22 +68,28 @@ def begin_tick(balloon: Record, weather: Record) -> None:
     frame, film, gas, outer = balloon.frame, balloon.film, balloon.gas, balloon.load
     if gas.final_outside != weather.pressure:
         gas.final_outside, gas.settling = weather.pressure, SETTLING_TIME
-    weigh_contents(balloon, weather.density)
-    drag, torque = feel_air(balloon, weather)
-    steady = read(weather.gravity) * outer.apparent_mass + read(outer.force)
+    weigh(balloon, weather.density)
+    drag, drag_torque, weight_torque = feel_air(balloon, weather)
+    torque, applied = drag_torque + weight_torque, read(outer.torque)
+    if balloon.holding.count:
+        applied += begin_holding(balloon, weight_torque)
+    steady = read(weather.gravity) * (0.0 if balloon.holding.carried else outer.apparent_mass) + read(
+        outer.force
+    )
     write(outer.acceleration, (steady + drag) / frame.inertia)
     outer.start_radius, outer.start_moles, outer.start_mass = frame.radius, gas.moles, gas.mass
     write(outer.start_origin, read(frame.origin))
     write(outer.start_velocity, read(frame.velocity))
     borne = length(drag)
     if frame.pushed or balloon.nearby.tie_count:  # Only then does a steady force pass through the skin.
-        borne = max(borne, length(steady))
+        borne = max(borne, length(steady + read(balloon.holding.force)))
+    write(balloon.holding.force, vec3(0, 0, 0))
     if film.far_radius > 0:
         film.peak_strain = math.log(frame.radius / film.far_radius + 1e-9)
     outer.lasting += (borne - outer.lasting) * (TICK / LASTING_TIME)
     borne = max(borne / SUDDEN_LOAD, outer.lasting / LASTING_LOAD)
     plan_tick(balloon, borne)
-    damp_and_turn(balloon, _kept_wobble(balloon))
+    damp_and_turn(balloon, _kept_wobble(balloon), applied)
     write(frame.momentum, read(frame.momentum) + torque * (TICK / frame.inertia))
     write(frame.twist, spin_from(frame, torque) * (TICK * frame.rigid_give))
     gas.squeezed, frame.pushed = frame.pushed, 0
@@ -175,6 +182,8 @@ def accelerate(balloon: Record, ahead: int, h: float) -> None:
         slow_down(balloon, kept)
     if frame.rigid_give > 0 and length(read(frame.turning)) > SLOW_SPIN:
         carry_round(balloon, h)
+    if balloon.holding.count:
+        pull_holds(balloon, h)
     write(frame.velocity, read(frame.velocity) + read(balloon.load.acceleration) * h)
     if balloon.form.spiked:
         call_linked(balloon.form.stay_kernel, balloon, h)
@@ -205,7 +214,9 @@ def end_tick(balloon: Record, weather: Record) -> None:
     if rescue(balloon):
         recenter(balloon)
     outer = balloon.load
-    felt = read(weather.gravity) - (read(balloon.frame.velocity) - read(outer.start_velocity)) / TICK
+    # A hold carries every drop of a liquid alike, which leaves it weightless.
+    gravity = read(weather.gravity) * (1 - balloon.holding.carried)
+    felt = gravity - (read(balloon.frame.velocity) - read(outer.start_velocity)) / TICK
     felt = at_most(felt, HARDEST_JOLT + 2 * length(read(weather.gravity)))
     write(
         outer.felt_gravity,

@@ -20,6 +20,7 @@ from balloon_app.physics.kernels.simd.vectors import dot, if_less, largest, spla
 from balloon_app.physics.kernels.state import (
     BALLOON,
     FIELDS,
+    POSE,
     POSITION,
     PREVIOUS,
     SHARE,
@@ -40,6 +41,8 @@ _MIX = 0x2545F4914F6CDD1D
 def _float_words(dtype: np.dtype[np.void], start: int = 0) -> Iterator[int]:
     """Only these are stamped: addresses differ between a world and its copy."""
     for kind, offset, *_ in (dtype.fields or {}).values():
+        if kind == POSE:
+            continue
         if kind.names:
             yield from _float_words(kind, start + offset)
         elif kind.base == np.float64:

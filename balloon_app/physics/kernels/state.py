@@ -26,6 +26,11 @@ RECALL = 17  # 3 rows, m: shape memory pulls with the stiffness times this, turn
 PREVIOUS = 20  # 3 rows, m: POSITION as the last tick began
 FIELDS = 23
 
+# The rows of a block of the pose's `shape`:
+MOMENT = 0  # 3 rows, m: the place in the rest shape times the share of the inertia
+INVERSE_GIRTH = 3  # 1/m: one over the sum of the unscaled rest lengths of the vertex's edges
+SHAPE_ROWS = 4
+
 SPIKES = 6
 STAYS = 6  # per spike
 
@@ -175,7 +180,44 @@ LOAD = record_type(
     drag_scale=float,
 )
 
-BALLOON = record_type(frame=FRAME, nearby=NEARBY, mesh=MESH, film=FILM, gas=GAS, form=FORM, load=LOAD)
+# Its holds: see `holds.py`.
+HOLDING = record_type(
+    holds=ADDRESS,  # the addresses of HOLDs
+    count=int,
+    carried=int,  # whether one carries its weight
+    anchored=int,  # whether one draws it to a point, so that it may sleep in mid-air
+    force=VECTOR,  # N, the mean over the last tick
+)
+
+# What `pose.py` measures, and keeps until the vertices change. Measuring wakes nobody.
+POSE = record_type(
+    revision=int,  # rises whenever the vertices or the rest shape change
+    shape_revision=int,  # rises whenever the unscaled rest lengths change
+    shape=ADDRESS,  # float32 (blocks, SHAPE_ROWS, LANES)
+    real_edges=ADDRESS,  # float32 (rows, LANES): 1 for an edge of a ring, and 0 for padding
+    slots=ADDRESS,  # int64: each vertex's
+    scale=float,  # how far `inflation` has got
+    fill=float,  # how far `fill` has got
+    turn_revision=int,  # at which the next three were measured
+    rotation=MATRIX,
+    gyration=MATRIX,  # m²: the inertia tensor over the inertia
+    reach=float,  # m, from the centre to the furthest vertex
+    skin_revision=int,  # at which the next two were measured
+    volume=float,  # m³
+    stretch=float,  # the largest at any vertex, from the unscaled rest lengths
+)
+
+BALLOON = record_type(
+    frame=FRAME,
+    nearby=NEARBY,
+    mesh=MESH,
+    film=FILM,
+    gas=GAS,
+    form=FORM,
+    load=LOAD,
+    holding=HOLDING,
+    pose=POSE,
+)
 
 WEATHER = record_type(gravity=VECTOR, wind=VECTOR, density=float, pressure=float)
 

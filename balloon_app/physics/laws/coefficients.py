@@ -5,10 +5,10 @@ import math
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.forces.gas import ADDED_MASS, GAS_CONSTANT
+from balloon_app.physics.kernels.forces.gas import ADDED_MASS
 from balloon_app.physics.kernels.stability import LOOK_AHEAD
 from balloon_app.physics.layout import Fabric, Layout
-from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, ROOM_TEMPERATURE, Material
+from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, GAS_CONSTANT, ROOM_TEMPERATURE, Material
 
 PRESSURE_HEADROOM = 2.0  # times the overpressure that springs of no rest length would hold
 PRESSURE_STIFFENING = 5.0  # That pressure raises the top ω² by this share over √vertices.
@@ -65,10 +65,12 @@ def configure(
     fill: float,
     memory: float | None,
 ) -> None:
-    """`shape_volume` is the rest shape's at an inflation of 1; `fill` is the share of the gas left."""
+    """`shape_volume` is the rest shape's at an inflation of 1; `fill` multiplies the gas that suits it."""
     fabric = fabric_of(layout, material)
     air, size = air_pressure / AIR_PRESSURE, math.sqrt(layout.area)
-    heat = material.temperature / ROOM_TEMPERATURE
+    # Gas beyond what suits the shape swells the skin as heat does, and adds its weight.
+    excess, fill = max(fill, 1.0), min(fill, 1.0)
+    heat, gas_density = excess * material.temperature / ROOM_TEMPERATURE, excess * material.gas_density
     # The virial theorem: at rest, 3·P·V = Σ tension · length.
     taut_pressure = material.stiffness * fabric.spring_area / (3 * layout.volume)
     overpressure = (
@@ -81,7 +83,7 @@ def configure(
         1.0 if memory is None or layout.round else (PUFF * layout.ball_volume / layout.volume) ** (1 - memory)
     )
     volume = shape_volume * puff * inflation**3
-    carried = air * (material.gas_density + ADDED_MASS * AIR_DENSITY * heat)  # kg/m³
+    carried = air * (gas_density + ADDED_MASS * AIR_DENSITY * heat)  # kg/m³
     inertia = material.mass + carried * volume
     # Springs stiffen as inflation adds inertia, which keeps every frequency the same.
     stiffening = (material.mass + carried * layout.volume * inflation**3) / (
@@ -90,8 +92,8 @@ def configure(
     nrt = (overpressure * stiffening / inflation + air_pressure) * volume * fill
 
     film, gas, form, nearby = record["film"], record["gas"], record["form"], record["nearby"]
-    gas["moles"] = nrt / (GAS_CONSTANT * ROOM_TEMPERATURE)
-    gas["mass"] = material.gas_density * nrt / AIR_PRESSURE if air else 0.0
+    gas["moles"] = excess * nrt / (GAS_CONSTANT * ROOM_TEMPERATURE)
+    gas["mass"] = gas_density * nrt / AIR_PRESSURE if air else 0.0
     gas["temperature"] = gas["final_temperature"] = material.temperature
     gas["pressure_limit"] = PRESSURE_HEADROOM * taut_pressure * stiffening * size * _plumpness(layout)
     gas["molar_volume"] = gas["pending_moles"] = gas["pump"] = gas["insistent"] = 0

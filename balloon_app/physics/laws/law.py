@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from balloon_app.mesh.geometry import Floats, edge_lengths
+from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.regions import displaced
 from balloon_app.mesh.skin import REGION_COUNT
 from balloon_app.physics.kernels.addresses import address_of
@@ -23,7 +23,6 @@ _MEMORY_STEP = 0.015  # per tick: gas that came all at once would blast a thin m
 
 class Law(ABC):
     material: Any
-    lengths: Floats  # m, of the rest shape's edges
 
     def __init__(self, body: SoftBody) -> None:
         self.body = body
@@ -32,7 +31,7 @@ class Law(ABC):
         self.targets = self.controls.copy()
         body.ease, body.link = None, self._link
         film, gas = body.record["film"], body.record["gas"]
-        film["firmness"] = film["tangent"] = 1
+        film["firmness"] = film["tangent"] = body.record["pose"]["scale"] = body.record["pose"]["fill"] = 1
         film["strain"] = film["peak_strain"] = film["peak_stiffness"] = gas["allowance"] = gas["pump"] = 0
 
     @abstractmethod
@@ -52,6 +51,8 @@ class Law(ABC):
         """The controls that are not 0 in `moved` have just been eased."""
 
     def aim(self, control: int, value: float) -> None:
+        if value == self.targets[control] == self.controls[control]:
+            return
         self.targets[control] = value
         if value != self.controls[control]:
             self.body.ease = self._ease
@@ -96,7 +97,6 @@ class Law(ABC):
             offsets = height * (sculpted if dents else lumps_of(layout, sculpted))
             shape, key = shape + offsets, key + offsets.tobytes()
         body.set_shape(shape)
-        self.lengths = edge_lengths(body.shape, layout.skin.edges)
         form, raised = body.record["form"], heights[REGION_COUNT:TAPER, None] > 0
         form["spiked"] = raised.any()
         if raised.any():

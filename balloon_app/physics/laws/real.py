@@ -11,13 +11,13 @@ from balloon_app.base.errors import checked_number
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.kernels.addresses import address_of
 from balloon_app.physics.kernels.forces.bending import resist_bending
-from balloon_app.physics.kernels.forces.gas import GAS_CONSTANT, SETTLING_TIME
+from balloon_app.physics.kernels.forces.gas import SETTLING_TIME
 from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.kernels.stability import LOOK_AHEAD, PRESSURE_STIFFNESS
 from balloon_app.physics.laws.law import FILL, INFLATION, Law
 from balloon_app.physics.laws.pump import SOFT_STRAIN, Pump
 from balloon_app.physics.layout import Layout, Table
-from balloon_app.physics.material import CONTENTS, RANGES, ROOM_TEMPERATURE
+from balloon_app.physics.material import CONTENTS, GAS_CONSTANT, RANGES, ROOM_TEMPERATURE
 from balloon_app.physics.soft_body import SoftBody
 
 FEWEST_SUBSTEPS = 8
@@ -114,8 +114,14 @@ class RealLaw(Law):
         self._reshape()
         body.weigh()
         if material._filling() and not self._dressed:
-            self._pump = Pump(body, material._filling())
+            self.pump()
         self._dressed = True
+
+    def pump(self) -> None:
+        if self._pump:
+            self._pump.stop()
+        self.body.record["gas"]["pending_moles"] = 0
+        self._pump = Pump(self.body, self.material._filling())
 
     @property
     def moles(self) -> float:

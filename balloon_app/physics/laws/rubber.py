@@ -1,21 +1,22 @@
 """Latex, as a Gent membrane."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
 import numpy as np
 
+from balloon_app.base.errors import checked_integer
 from balloon_app.mesh.geometry import Floats, face_vectors
 from balloon_app.physics.kernels.laws.rubber import pull_rubber
-from balloon_app.physics.laws.real import Film, RealMaterial
+from balloon_app.physics.laws.real import DAMPING_RATIO, FEWEST_SUBSTEPS, Film, RealMaterial
 from balloon_app.physics.layout import Layout
+from balloon_app.physics.material import RANGES
 
 DENSITY = 920.0  # kg/m³
 FIRMING_STRAIN = 0.008
 WRINKLING = 0.005
-SUBSTEPS = 48
-DAMPING = 5.0  # 1/s
+MAX_SUBSTEPS = 1000
 SLIVER = (
     1e-3  # of the mean area: a smaller face has no shape that float32 could follow, and carries no stress
 )
@@ -28,6 +29,10 @@ class Rubber(RealMaterial):
     shear_modulus: float = 4e5  # Pa
     thickness: float = 2.5e-4  # m, unstretched
     limit: float = 97.0  # Gent's Jm: a sphere can stretch about √(limit / 2) times
+    _: KW_ONLY
+    damping: float = 5.0  # 1/s, of a wobble, at the least
+    damping_ratio: float = DAMPING_RATIO  # of a ball's slowest wobble, where that is more than `damping`
+    substeps: int = 48  # the most that it takes. With fewer it is cheaper, and deforms more slowly.
 
     _kernel = pull_rubber
     _feature_height = 2.5  # Like the fingers of a glove, they stay small as the rest swells.
@@ -35,7 +40,14 @@ class Rubber(RealMaterial):
         "shear_modulus": (1e3, 1e8, "Pa"),
         "thickness": (1e-5, 0.02, "m"),
         "limit": (2.0, 1e6, ""),
+        "damping": RANGES["damping"],
+        "damping_ratio": (0.0, 1.0, ""),
     }
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        substeps = checked_integer("substeps", self.substeps, FEWEST_SUBSTEPS, MAX_SUBSTEPS)
+        object.__setattr__(self, "substeps", substeps)
 
     def _film(self, layout: Layout, shape: Floats) -> Film:
         faces = layout.skin.faces
@@ -62,8 +74,9 @@ class Rubber(RealMaterial):
             firming_strain=FIRMING_STRAIN,
             rigidity=self.shear_modulus * self.thickness**3 / 3,
             wrinkling=WRINKLING,
-            substeps=SUBSTEPS,
-            damping=DAMPING,
+            substeps=self.substeps,
+            damping=self.damping,
+            damping_ratio=self.damping_ratio,
             limit=self.limit,
         )
 

@@ -64,7 +64,7 @@ class SoftLaw(Law):
         key = Material, self.material.nrt is None, self._raise_features(dents=self._holds_dents())
         weights = coefficients.fabric_of(layout, self.material).weights
         body.storage["film.table"] = layout.shared_table(
-            key, lambda: [layout.by_ring(weights), layout.by_ring(weights * self.lengths)]
+            key, lambda: [layout.by_ring(weights), layout.by_ring(weights * body.lengths)]
         )
         self._volume = body.shape_volume()
         self._recall()
@@ -91,4 +91,6 @@ class SoftLaw(Law):
             fill=float(self.controls[FILL]),
             memory=self._memory(),
         )
+        pose = self.body.record["pose"]
+        pose["scale"], pose["fill"] = self.controls[INFLATION], self.controls[FILL]
         self.body.weigh()

@@ -24,8 +24,8 @@ def _head(balloon: Record, weather: Record) -> Vec3:
 
 
 @stage
-def feel_air(balloon: Record, weather: Record) -> tuple[Vec3, Vec3]:
-    """Work out this tick's drag on each vertex. Returns its sum, and the torque of the drag and the head.
+def feel_air(balloon: Record, weather: Record) -> tuple[Vec3, Vec3, Vec3]:
+    """Work out this tick's drag on each vertex. Returns its sum, its torque, and the head's torque.
 
     Drag follows the rigid motion only, so a balloon cannot swim by changing shape.
     """
@@ -57,4 +57,4 @@ def feel_air(balloon: Record, weather: Record) -> tuple[Vec3, Vec3]:
     write(outer.head, head)
     # In a gale, a torque held for a whole tick would swing the balloon further each time, as a weathervane.
     swing = length(read(outer.drag)) * TICK**2 / (WEATHERVANE * frame.inertia * frame.radius + 1e-30)
-    return read(outer.drag), total(drag_torques) * (outer.drag_scale / max(swing, 1.0)) + total(head_torques)
+    return read(outer.drag), total(drag_torques) * (outer.drag_scale / max(swing, 1.0)), total(head_torques)

@@ -4,8 +4,8 @@ import math
 
 from balloon_app.base.jit import inline, stage
 from balloon_app.physics.kernels.fields import Record
+from balloon_app.physics.material import GAS_CONSTANT
 
-GAS_CONSTANT = 8.314462618  # J/(mol·K)
 BULK_MODULUS = 2.2e9  # Pa, of water
 SETTLING_TIME = 0.8  # s that a change of amount, temperature or outside pressure is spread over
 BACKFLOW = 1e-3  # of the contents, per substep
@@ -15,8 +15,8 @@ SLACK_SPEED, TAUT_SPEED = 0.004, 0.05  # edges a substep that a skin is let down
 ADDED_MASS = 0.5  # of the displaced air, as for a sphere
 
 
-def weigh(balloon: Record, air_density: float) -> None:
-    """Weight and inertia follow the contents. This runs as Python too, for readings before the first tick."""
+def masses_in(balloon: Record, air_density: float) -> tuple[float, float, float]:
+    """The contents' density, the apparent mass and the inertia. Kernels call it as `masses_of`."""
     gas = balloon["gas"]
     if gas["molar_volume"] > 0:
         volume = gas["moles"] * gas["molar_volume"]
@@ -24,12 +24,17 @@ def weigh(balloon: Record, air_density: float) -> None:
         pressure = gas["outside"] + max(min(gas["overpressure"], gas["peak_overpressure"]), 0.0)
         volume = gas["moles"] * GAS_CONSTANT * gas["temperature"] / pressure if pressure > 0 else 0.0
     mass = balloon["film"]["mass"] + gas["mass"]
-    gas["density"] = gas["mass"] / volume if volume > 1e-25 else 0.0
-    balloon["load"]["apparent_mass"] = mass - air_density * volume
-    balloon["frame"]["inertia"] = mass + ADDED_MASS * air_density * volume
+    density = gas["mass"] / volume if volume > 1e-25 else 0.0
+    return density, mass - air_density * volume, mass + ADDED_MASS * air_density * volume
 
 
-weigh_contents = stage(weigh)
+masses_of = stage(masses_in)
+
+
+@inline
+def weigh(balloon: Record, air_density: float) -> None:
+    """Weight and inertia follow the contents."""
+    balloon.gas.density, balloon.load.apparent_mass, balloon.frame.inertia = masses_of(balloon, air_density)
 
 
 @inline

@@ -1,0 +1,120 @@
+"""Holds: damped springs on a balloon's place, in every substep, and on its turn, once a tick.
+
+Springs are per unit inertia, so one rule serves both. A balloon's holds are summed, and solved as one.
+"""
+
+import math
+
+import numpy as np
+
+from balloon_app.base.jit import inline, stage
+from balloon_app.base.tick import TICK
+from balloon_app.physics.kernels.addresses import array_at, record_at
+from balloon_app.physics.kernels.fields import MATRIX, VECTOR, Record, record_type
+from balloon_app.physics.kernels.impulses import spin_from
+from balloon_app.physics.kernels.pose import measure_turn
+from balloon_app.physics.kernels.simd.access import at_most, direction, length, read, write
+from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, vec3, xyz
+
+SPRING = record_type(
+    stiffness=VECTOR,  # 1/s², along the world's axes
+    damping=VECTOR,  # 1/s
+    limit=float,  # m/s² or rad/s²
+    aimed=int,  # whether it has a target; if not, only its damping acts
+)
+HOLD = record_type(position=VECTOR, rotation=MATRIX, spring=SPRING, turn_spring=SPRING, carries_weight=int)
+
+
+@inline
+def _hold_of(balloon: Record, number: int) -> Record:
+    return record_at(array_at(balloon.holding.holds, balloon.holding.count, np.int64)[number], HOLD)
+
+
+@stage
+def _turn_between(start: Record, end: Record) -> Vec3:
+    """The axis times the angle of the shortest turn from one rotation matrix to another."""
+    x, y, z = read(start[0]), read(start[1]), read(start[2])
+    p, q, r = read(end[0]), read(end[1]), read(end[2])
+    axis = vec3(dot(r, y) - dot(q, z), dot(p, z) - dot(r, x), dot(q, x) - dot(p, y)) * 0.5
+    sine, cosine = length(axis), (dot(p, x) + dot(q, y) + dot(r, z) - 1) / 2
+    if cosine < 0 and sine < 1e-4:  # Half a turn: the rows of the turn less the identity lie across its axis.
+        a = vec3(dot(p, x) - 1, dot(p, y), dot(p, z))
+        b = vec3(dot(q, x), dot(q, y) - 1, dot(q, z))
+        c = vec3(dot(r, x), dot(r, y), dot(r, z) - 1)
+        axis = cross(a, b)
+        for other in (cross(b, c), cross(c, a)):
+            axis = other if dot(other, other) > dot(axis, axis) else axis
+    return direction(axis) * math.atan2(sine, cosine)
+
+
+@inline
+def _resistance(stiffness: float, damping: float, h: float) -> float:
+    """One plus the part of a step's damping that is taken at the step's end.
+
+    Half is the most accurate. More is taken where half would overshoot, or would let the energy rise.
+    """
+    whole = damping * h
+    return 1 + whole - min(whole / 2, math.sqrt(max(2 * whole - stiffness * h * h, 0.0)), 1.0)
+
+
+@stage
+def _change(balloon: Record, turning: bool | np.bool_, velocity: Vec3, outside: Vec3, h: float) -> Vec3:
+    """The velocity or spin that the holds add in a step of h, while `outside` accelerates the balloon too."""
+    pull = stiffnesses = dampings = vec3(0, 0, 0)
+    limit = 0.0
+    for number in range(balloon.holding.count):
+        hold = _hold_of(balloon, number)
+        spring, way = hold.turn_spring if turning else hold.spring, vec3(0, 0, 0)
+        if spring.aimed and turning:
+            way = _turn_between(balloon.pose.rotation, hold.rotation)
+        elif spring.aimed:
+            way = read(hold.position) - read(balloon.frame.origin)
+        stiffness = read(spring.stiffness) * spring.aimed
+        x, y, z = xyz(stiffness * (h / 2))  # With less damping than this, a step could add energy.
+        damping = vec3(max(spring.damping[0], x), max(spring.damping[1], y), max(spring.damping[2], z))
+        wanted = stiffness * way - damping * velocity
+        share = spring.limit / length(wanted) if length(wanted) > spring.limit else 1.0
+        pull += wanted * share
+        stiffnesses += stiffness * share
+        dampings += damping * share
+        limit += spring.limit
+    (kx, ky, kz), (cx, cy, cz) = xyz(stiffnesses), xyz(dampings)
+    resistance = vec3(_resistance(kx, cx, h), _resistance(ky, cy, h), _resistance(kz, cz, h))
+    return at_most((pull + outside) / resistance - outside, limit) * h
+
+
+@stage
+def begin_holding(balloon: Record, weight_torque: Vec3) -> Vec3:
+    """As a tick begins. Returns the holds' torque in N·m.
+
+    `weight_torque` is that of a lopsided weight or lift. A hold that carries it and sets the turn cancels it.
+    """
+    holding, frame, pose = balloon.holding, balloon.frame, balloon.pose
+    balanced = turned = False
+    holding.anchored = holding.carried = 0
+    for number in range(holding.count):
+        hold = _hold_of(balloon, number)
+        holding.carried |= hold.carries_weight
+        balanced |= hold.carries_weight * hold.turn_spring.aimed * hold.turn_spring.limit > 0
+        turned |= hold.turn_spring.limit > 0
+        holding.anchored |= hold.spring.aimed * length(read(hold.spring.stiffness)) > 0
+    if not turned:
+        return vec3(0, 0, 0)
+    measure_turn(balloon)
+    outside = read(balloon.load.torque) + weight_torque * (0.0 if balanced else 1.0)
+    change = _change(
+        balloon, np.bool_(True), read(frame.spin), spin_from(frame, outside) / frame.inertia, TICK
+    )
+    rows = pose.gyration
+    momentum = vec3(dot(read(rows[0]), change), dot(read(rows[1]), change), dot(read(rows[2]), change))
+    return momentum * (frame.inertia / TICK) - weight_torque * (1.0 if balanced else 0.0)
+
+
+@stage
+def pull_holds(balloon: Record, h: float) -> None:
+    """One substep, before the frame gains the tick's steady acceleration."""
+    frame = balloon.frame
+    velocity = read(frame.velocity) + read(balloon.nearby.lag)
+    change = _change(balloon, np.bool_(False), velocity, read(balloon.load.acceleration), h)
+    write(frame.velocity, read(frame.velocity) + change)
+    write(balloon.holding.force, read(balloon.holding.force) + change * (frame.inertia / TICK))
