@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
+from balloon_app.base.records import Record
 from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.geometry import Floats, enclosed_volume, principal_stretches
 from balloon_app.mesh.skin import REGION_COUNT, Skin
 from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField, checked_rotations
 from balloon_app.physics.hold import SPRING, TURN_SPRING, Hold, Spring
 from balloon_app.physics.kernels import state
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.laws.foil import Foil
 from balloon_app.physics.laws.law import FILL, INFLATION, TAPER, Law
 from balloon_app.physics.laws.real import RealLaw, RealMaterial

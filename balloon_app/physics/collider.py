@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.base.records import Record
+from balloon_app.base.simd.vectors import LANES
 from balloon_app.mesh.geometry import face_vectors
 from balloon_app.physics.kernels.collision.bounds import BOUND_ROWS
 from balloon_app.physics.kernels.collision.folds import KEPT_FACES
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.layout import Layout
 from balloon_app.physics.storage import Storage, aligned
 

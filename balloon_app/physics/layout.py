@@ -9,6 +9,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.base.simd.access import POINT_BYTES
+from balloon_app.base.simd.vectors import LANES
 from balloon_app.mesh.geometry import (
     Floats,
     Indices,
@@ -23,8 +25,6 @@ from balloon_app.mesh.geometry import (
 )
 from balloon_app.mesh.regions import Feature, features_of, spike_stays
 from balloon_app.mesh.skin import Skin
-from balloon_app.physics.kernels.simd.access import POINT_BYTES
-from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.storage import aligned
 
 WEIGHT_RANGE = (0.2, 2.5)  # Slivers would otherwise give springs of negative or enormous stiffness...

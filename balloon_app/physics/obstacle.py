@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
+from balloon_app.base.records import Record
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.checks import MAX_COORDINATE, checked_corners
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.attributes import reading_of
 from balloon_app.physics.collider import Collider
 from balloon_app.physics.kernels.collision import records
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.material import RANGES
 
 SIZE_RANGE = (1e-4, 1e5)  # m

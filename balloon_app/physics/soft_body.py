@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from balloon_app.base.records import address_of
+from balloon_app.base.simd.vectors import LANES
 from balloon_app.mesh.geometry import Floats, edge_lengths, enclosed_volume, volume_gradient
 from balloon_app.physics.collider import Collider, make_room_for_contact
 from balloon_app.physics.kernels import state
-from balloon_app.physics.kernels.addresses import address_of
 from balloon_app.physics.kernels.forces.flow import let_flow
 from balloon_app.physics.kernels.forces.gas import masses_in
-from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.kernels.skin import measure
 from balloon_app.physics.kernels.stability import PRESSURE_MARGIN
 from balloon_app.physics.layout import Layout

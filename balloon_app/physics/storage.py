@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.physics.kernels.fields import Record
+from balloon_app.base.records import Record
 
 CACHE_LINE = 64  # bytes
 

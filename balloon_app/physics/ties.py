@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
+from balloon_app.base.records import Record
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.attributes import reading_of
 from balloon_app.physics.body import Body
 from balloon_app.physics.collider import Collider
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.ties import CLOSING_RATE, GRIP, STRING_POINTS, TIE, TOP_SPEED
 from balloon_app.physics.soft_body import SoftBody
 from balloon_app.physics.storage import Storage

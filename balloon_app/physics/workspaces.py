@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.base.records import address_of
+from balloon_app.base.simd.vectors import LANES
 from balloon_app.physics.collider import Collider
-from balloon_app.physics.kernels.addresses import address_of
 from balloon_app.physics.kernels.bodies import move_body
 from balloon_app.physics.kernels.collision import records, tips
 from balloon_app.physics.kernels.collision.bounds import bound_patches
@@ -17,7 +18,6 @@ from balloon_app.physics.kernels.collision.nearest import find_nearest
 from balloon_app.physics.kernels.collision.rigid import meet_rigid
 from balloon_app.physics.kernels.collision.skins import list_skins
 from balloon_app.physics.kernels.collision.solids import list_solid
-from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.kernels.state import BALLOON
 from balloon_app.physics.kernels.ties import pull_tie
 from balloon_app.physics.storage import Storage

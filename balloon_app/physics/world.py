@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.base.jit import compile_progress
+from balloon_app.base.records import Record
 from balloon_app.base.tick import TICKS_PER_SECOND, Ticker
 from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.skin import Skin
@@ -22,7 +23,6 @@ from balloon_app.physics.body import Body
 from balloon_app.physics.contact import Contact, contacts_in
 from balloon_app.physics.hold import Hold
 from balloon_app.physics.kernels import bulk, state
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.laws.real import RealMaterial
 from balloon_app.physics.layout import layout_of
 from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, MATERIALS, Material

@@ -3,12 +3,11 @@
 import math
 
 from balloon_app.base.jit import inline, lean_kernel
-from balloon_app.physics.kernels.addresses import record_at
+from balloon_app.base.records import Record, record_at
+from balloon_app.base.simd.access import at_most, direction, length, read, write
+from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3, xyz
 from balloon_app.physics.kernels.collision.records import SPHERE
 from balloon_app.physics.kernels.collision.shapes import turn_axes
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import at_most, direction, length, read, write
-from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, vec3, xyz
 from balloon_app.physics.kernels.state import WEATHER
 
 ROLLING_RESISTANCE = 0.02  # the lever arm of the force that supports a sphere, in radii

@@ -3,14 +3,13 @@
 import numpy as np
 
 from balloon_app.base.jit import inline, lean_kernel
-from balloon_app.physics.kernels.addresses import array_at, record_at
-from balloon_app.physics.kernels.fields import Array, Record
+from balloon_app.base.native import reallocate, release
+from balloon_app.base.records import Array, Record, array_at, record_at
+from balloon_app.base.simd.access import POINT_BYTES, read, write
+from balloon_app.base.simd.vectors import LANES
 from balloon_app.physics.kernels.forces.gas import masses_of
 from balloon_app.physics.kernels.holds import HOLD
-from balloon_app.physics.kernels.native import reallocate, release
 from balloon_app.physics.kernels.pose import measure_skin, measure_turn
-from balloon_app.physics.kernels.simd.access import POINT_BYTES, read, write
-from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.kernels.state import POSITION, balloon_at, get
 from balloon_app.physics.kernels.ties import STRING_POINTS, TIE
 

@@ -1,8 +1,8 @@
 """Reading and setting many balloons in one call."""
 
 from balloon_app.base.jit import lean_kernel
-from balloon_app.physics.kernels.fields import Array
-from balloon_app.physics.kernels.simd.access import length, read, write
+from balloon_app.base.records import Array
+from balloon_app.base.simd.access import length, read, write
 from balloon_app.physics.kernels.state import GRADIENT, POSITION, balloon_at, get
 
 

@@ -3,31 +3,11 @@
 import math
 
 from balloon_app.base.jit import inline, stage
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import at_most, direction, length, load, load3, maximum, read, store3, write
+from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, largest, splat, total, vec3, xyz
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.impulses import spin_from
-from balloon_app.physics.kernels.simd.access import (
-    at_most,
-    direction,
-    length,
-    load,
-    load3,
-    maximum,
-    read,
-    store3,
-    write,
-)
-from balloon_app.physics.kernels.simd.vectors import (
-    LANES,
-    Vec3,
-    cross,
-    dot,
-    largest,
-    splat,
-    total,
-    vec3,
-    xyz,
-)
 from balloon_app.physics.kernels.state import (
     FIELDS,
     POSITION,

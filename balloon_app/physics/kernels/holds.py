@@ -8,13 +8,12 @@ import math
 import numpy as np
 
 from balloon_app.base.jit import inline, stage
+from balloon_app.base.records import MATRIX, VECTOR, Record, array_at, record_at, record_type
+from balloon_app.base.simd.access import at_most, direction, length, read, write
+from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3, xyz
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.addresses import array_at, record_at
-from balloon_app.physics.kernels.fields import MATRIX, VECTOR, Record, record_type
 from balloon_app.physics.kernels.impulses import spin_from
 from balloon_app.physics.kernels.pose import measure_turn
-from balloon_app.physics.kernels.simd.access import at_most, direction, length, read, write
-from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, vec3, xyz
 
 SPRING = record_type(
     stiffness=VECTOR,  # 1/s², along the world's axes

@@ -6,9 +6,9 @@ own, plus the frame's, plus `twist` × its position.
 """
 
 from balloon_app.base.jit import inline
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import read, write
-from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, vec3
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import read, write
+from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3
 from balloon_app.physics.kernels.state import INVERSE_SHARE, VELOCITY, get, get_number, put
 
 

@@ -1,9 +1,8 @@
 """Groups the balloons and bodies that can affect one another during a tick, and lays out their meetings."""
 
 from balloon_app.base.jit import inline, lean_kernel, stage
-from balloon_app.physics.kernels.addresses import record_at
+from balloon_app.base.records import Array, record_at
 from balloon_app.physics.kernels.collision.records import MEETING, SKIN, collider_at
-from balloon_app.physics.kernels.fields import Array
 from balloon_app.physics.kernels.forces.flow import opening_of
 from balloon_app.physics.kernels.sleep import CALM_TICKS, fall_asleep, mix
 from balloon_app.physics.kernels.state import balloon_at

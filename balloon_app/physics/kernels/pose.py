@@ -3,29 +3,9 @@
 import math
 
 from balloon_app.base.jit import inline, stage
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import (
-    direction,
-    gather_at,
-    length,
-    load,
-    load3,
-    maximum,
-    scatter,
-    write,
-)
-from balloon_app.physics.kernels.simd.vectors import (
-    LANES,
-    Vec3,
-    cross,
-    dot,
-    largest,
-    root,
-    splat,
-    total,
-    vec3,
-    xyz,
-)
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import direction, gather_at, length, load, load3, maximum, scatter, write
+from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, largest, root, splat, total, vec3, xyz
 from balloon_app.physics.kernels.state import (
     FIELDS,
     INVERSE_GIRTH,

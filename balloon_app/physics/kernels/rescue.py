@@ -6,11 +6,10 @@ It takes such things as two strings that pull against each other at kilometres a
 import numpy as np
 
 from balloon_app.base.jit import inline, stage
+from balloon_app.base.records import Record, array_at
+from balloon_app.base.simd.access import length, load3, read, store3, write
+from balloon_app.base.simd.vectors import LANES, cross, dot, splat, vec3
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.addresses import array_at
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import length, load3, read, store3, write
-from balloon_app.physics.kernels.simd.vectors import LANES, cross, dot, splat, vec3
 from balloon_app.physics.kernels.state import FIELDS, GRADIENT, POSITION, PREVIOUS, VELOCITY, get, ring_rows
 
 INSIDE_OUT = -0.005  # times the radius cubed: a volume below this is no round-off of an empty skin

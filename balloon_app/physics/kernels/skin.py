@@ -3,35 +3,19 @@
 import math
 
 from balloon_app.base.jit import inline, lean_kernel, stage
+from balloon_app.base.records import Record, call_linked
+from balloon_app.base.simd.access import at_most, length, load, load3, maximum, read, scatter, store3, write
+from balloon_app.base.simd.vectors import LANES, dot, largest, splat, vec3
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.addresses import call_linked
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.forces.air import feel_air
-from balloon_app.physics.kernels.forces.gas import (
-    GAS_CONSTANT,
-    SETTLING_TIME,
-    settle,
-    wanted_overpressure,
-    weigh,
-)
+from balloon_app.physics.kernels.forces.gas import SETTLING_TIME, settle, wanted_overpressure, weigh
 from balloon_app.physics.kernels.frame import carry_round, damp_and_turn, fold_twist, recenter, slow_down
 from balloon_app.physics.kernels.holds import begin_holding, pull_holds
 from balloon_app.physics.kernels.impulses import spin_from
 from balloon_app.physics.kernels.rescue import rescue
-from balloon_app.physics.kernels.simd.access import (
-    at_most,
-    length,
-    load,
-    load3,
-    maximum,
-    read,
-    scatter,
-    store3,
-    write,
-)
-from balloon_app.physics.kernels.simd.vectors import LANES, dot, largest, splat, vec3
 from balloon_app.physics.kernels.stability import held_pressure, keep_stable, plan_tick
 from balloon_app.physics.kernels.state import FIELDS, FORCE, GRADIENT, INVERSE_SHARE, POSITION, VELOCITY
+from balloon_app.physics.material import GAS_CONSTANT
 
 # A skin firms under a load of more than its stiffness times its rest size times:
 SUDDEN_LOAD, LASTING_LOAD = 5.0, 0.4

@@ -9,14 +9,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from balloon_app.base.jit import inline, lean_kernel, stage
+from balloon_app.base.records import Array, Record, array_at
+from balloon_app.base.simd.access import length, load, load3, maximum, read, store3, write
+from balloon_app.base.simd.vectors import dot, if_less, largest, splat, vec3
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.addresses import array_at
 from balloon_app.physics.kernels.collision.folds import is_limp
 from balloon_app.physics.kernels.collision.records import SKIN, SOLID, collider_at, solid_at
 from balloon_app.physics.kernels.collision.shapes import comes_within
-from balloon_app.physics.kernels.fields import Array, Record
-from balloon_app.physics.kernels.simd.access import length, load, load3, maximum, read, store3, write
-from balloon_app.physics.kernels.simd.vectors import dot, if_less, largest, splat, vec3
 from balloon_app.physics.kernels.state import (
     BALLOON,
     FIELDS,

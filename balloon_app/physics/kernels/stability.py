@@ -8,9 +8,9 @@ which changes no state of rest, and no rigid motion.
 import math
 
 from balloon_app.base.jit import inline, stage
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import length, read
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import length, read
 
 LOOK_AHEAD = 0.1  # substeps: β, the skin's damping over its stiffness
 PRESSURE_STIFFNESS = (

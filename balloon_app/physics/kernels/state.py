@@ -8,11 +8,20 @@ balloon's own float64 frame, so precision is the same anywhere and at any speed.
 import numpy as np
 
 from balloon_app.base.jit import inline
-from balloon_app.physics.kernels.addresses import array_at, array_getter, record_at
+from balloon_app.base.records import (
+    ADDRESS,
+    MATRIX,
+    VECTOR,
+    Array,
+    Record,
+    array_at,
+    array_getter,
+    record_at,
+    record_type,
+)
+from balloon_app.base.simd.access import peek, peek_number, poke
+from balloon_app.base.simd.vectors import LANES, Vec3
 from balloon_app.physics.kernels.collision.nearby import NEARBY
-from balloon_app.physics.kernels.fields import ADDRESS, MATRIX, VECTOR, Array, Record, record_type
-from balloon_app.physics.kernels.simd.access import peek, peek_number, poke
-from balloon_app.physics.kernels.simd.vectors import LANES, Vec3
 
 # A balloon's `state` is float32 (blocks, FIELDS, LANES). A block's rows:
 POSITION = 0  # 3 rows, m

@@ -3,8 +3,11 @@
 import math
 
 from balloon_app.base.jit import inline, lean_kernel, stage
+from balloon_app.base.native import fetch_add, give_way
+from balloon_app.base.records import Array, Record, call_linked, record_at
+from balloon_app.base.simd.access import length, load3, read, store3, write
+from balloon_app.base.simd.vectors import vec3
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.addresses import call_linked, record_at
 from balloon_app.physics.kernels.collision.meetings import (
     close_meeting,
     closing_speed,
@@ -17,7 +20,6 @@ from balloon_app.physics.kernels.collision.meetings import (
 )
 from balloon_app.physics.kernels.collision.pinch import plan_pinch, steady_frame
 from balloon_app.physics.kernels.collision.records import SKIN, WORKSPACE, collider_at, solid_at
-from balloon_app.physics.kernels.fields import Array, Record
 from balloon_app.physics.kernels.islands import (
     BATCH_END,
     BATCH_START,
@@ -28,9 +30,6 @@ from balloon_app.physics.kernels.islands import (
     START,
     SUBSTEPS,
 )
-from balloon_app.physics.kernels.native import fetch_add, give_way
-from balloon_app.physics.kernels.simd.access import length, load3, read, store3, write
-from balloon_app.physics.kernels.simd.vectors import vec3
 from balloon_app.physics.kernels.skin import accelerate, begin_tick, end_tick, move
 from balloon_app.physics.kernels.sleep import note_calm
 from balloon_app.physics.kernels.state import FIELDS, VELOCITY, WEATHER, balloon_at

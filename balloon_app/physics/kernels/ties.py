@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from balloon_app.base.jit import inline, lean_kernel, stage
+from balloon_app.base.records import ADDRESS, VECTOR, Array, Record, array_at, record_at, record_type
+from balloon_app.base.simd.access import at_most, direction, length, read, write
+from balloon_app.base.simd.vectors import Vec3, dot, vec3
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.addresses import array_at, record_at
 from balloon_app.physics.kernels.collision.contacts import feel_push
 from balloon_app.physics.kernels.collision.records import SKIN, WORKSPACE, collider_at, solid_at
 from balloon_app.physics.kernels.collision.shapes import comes_within, distance_to, locate, to_local, to_world
-from balloon_app.physics.kernels.fields import ADDRESS, VECTOR, Array, Record, record_type
 from balloon_app.physics.kernels.impulses import (
     add_velocity,
     frame_give,
@@ -18,8 +19,6 @@ from balloon_app.physics.kernels.impulses import (
     inverse_mass,
     push_frame,
 )
-from balloon_app.physics.kernels.simd.access import at_most, direction, length, read, write
-from balloon_app.physics.kernels.simd.vectors import Vec3, dot, vec3
 from balloon_app.physics.kernels.state import POSITION, VELOCITY, WEATHER, balloon_at, get
 
 STRING_POINTS = 20

@@ -2,9 +2,9 @@
 
 import math
 
+from balloon_app.base.records import Record
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.forces.gas import ADDED_MASS
 from balloon_app.physics.kernels.stability import LOOK_AHEAD
 from balloon_app.physics.layout import Fabric, Layout

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from balloon_app.base.records import address_of
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.regions import displaced
 from balloon_app.mesh.skin import REGION_COUNT
-from balloon_app.physics.kernels.addresses import address_of
 from balloon_app.physics.kernels.forces.shape_matching import brace_spikes
 from balloon_app.physics.laws.sculpted import lumps_of
 from balloon_app.physics.soft_body import SoftBody

@@ -8,11 +8,11 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from balloon_app.base.errors import checked_number
+from balloon_app.base.records import address_of
+from balloon_app.base.simd.vectors import LANES
 from balloon_app.mesh.geometry import Floats
-from balloon_app.physics.kernels.addresses import address_of
 from balloon_app.physics.kernels.forces.bending import resist_bending
 from balloon_app.physics.kernels.forces.gas import SETTLING_TIME
-from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.physics.kernels.stability import LOOK_AHEAD, PRESSURE_STIFFNESS
 from balloon_app.physics.laws.law import FILL, INFLATION, Law
 from balloon_app.physics.laws.pump import SOFT_STRAIN, Pump

@@ -1,8 +1,8 @@
 """The law of a `Material`: linear springs, with the rest shape and the gas set by eased controls."""
 
+from balloon_app.base.records import address_of
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.kernels import state
-from balloon_app.physics.kernels.addresses import address_of
 from balloon_app.physics.kernels.forces.shape_matching import recall_shape
 from balloon_app.physics.kernels.laws.springs import pull_springs
 from balloon_app.physics.laws import coefficients

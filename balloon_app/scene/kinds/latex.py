@@ -8,9 +8,8 @@ from typing import ClassVar
 from balloon_app.base.vectors import Vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.skin import Skin
-from balloon_app.physics.kernels.forces.gas import GAS_CONSTANT
 from balloon_app.physics.laws.rubber import Rubber
-from balloon_app.physics.material import AIR_PRESSURE, CONTENTS, ROOM_TEMPERATURE
+from balloon_app.physics.material import AIR_PRESSURE, CONTENTS, GAS_CONSTANT, ROOM_TEMPERATURE
 from balloon_app.physics.openings import Vent
 from balloon_app.physics.world import World
 from balloon_app.scene.events import EventKind

@@ -5,21 +5,10 @@ import math
 import numpy as np
 
 from balloon_app.base.jit import inline, lean_kernel, stage
-from balloon_app.physics.kernels.addresses import array_at, call_linked
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.native import widen
-from balloon_app.physics.kernels.simd.access import gather, load, load3, maximum, poke, scatter
-from balloon_app.physics.kernels.simd.vectors import (
-    LANES,
-    Lanes,
-    Vec3,
-    cross,
-    dot,
-    largest,
-    root,
-    splat,
-    total,
-)
+from balloon_app.base.native import widen
+from balloon_app.base.records import Record, array_at, call_linked
+from balloon_app.base.simd.access import gather, load, load3, maximum, poke, scatter
+from balloon_app.base.simd.vectors import LANES, Lanes, Vec3, cross, dot, largest, root, splat, total
 from balloon_app.physics.kernels.state import FIELDS, POSITION
 
 CENTER, NORMAL, RADIUS, SPREAD, BOUND_ROWS = 0, 3, 6, 7, 8

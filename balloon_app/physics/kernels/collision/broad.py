@@ -3,12 +3,12 @@
 import math
 
 from balloon_app.base.jit import inline, lean_kernel, stage
+from balloon_app.base.records import Array
+from balloon_app.base.simd.access import length, read, write
+from balloon_app.base.simd.vectors import dot
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.records import SKIN, collider_at
-from balloon_app.physics.kernels.fields import Array
 from balloon_app.physics.kernels.islands import FIRST, PLACE, SECOND, TIE
-from balloon_app.physics.kernels.simd.access import length, read, write
-from balloon_app.physics.kernels.simd.vectors import dot
 from balloon_app.physics.kernels.state import balloon_at
 
 # A mover's row of `balls`. HASTE is how far it may be knocked by another.

@@ -3,22 +3,12 @@
 import math
 
 from balloon_app.base.jit import inline, stage
-from balloon_app.physics.kernels.addresses import record_at
+from balloon_app.base.native import reallocate
+from balloon_app.base.records import Record, record_at
+from balloon_app.base.simd.access import at_most, direction, length, peek, peek_number, poke, read, write
+from balloon_app.base.simd.vectors import LANES, Vec3, dot, vec3
 from balloon_app.physics.kernels.collision.records import CONTACT, SKIN, collider_at
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, push_frame
-from balloon_app.physics.kernels.native import reallocate
-from balloon_app.physics.kernels.simd.access import (
-    at_most,
-    direction,
-    length,
-    peek,
-    peek_number,
-    poke,
-    read,
-    write,
-)
-from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, dot, vec3
 from balloon_app.physics.kernels.state import INVERSE_SHARE, POSITION, VELOCITY, flat_index
 
 PARTING_SPEED = 0.6  # m/s: things that overlap part no faster, so that they do not explode

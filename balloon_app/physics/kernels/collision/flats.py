@@ -7,6 +7,9 @@ once and none need be listed.
 import math
 
 from balloon_app.base.jit import stage
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import direction, load, load3, maximum, minimum, read, store3, write
+from balloon_app.base.simd.vectors import Vec3, cross, dot, if_less, root, splat, total, vec3, where_less
 from balloon_app.physics.kernels.collision.contacts import (
     PARTING_SHARE,
     PARTING_SPEED,
@@ -14,29 +17,7 @@ from balloon_app.physics.kernels.collision.contacts import (
     note_push,
 )
 from balloon_app.physics.kernels.collision.records import solid_at
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, spin_from
-from balloon_app.physics.kernels.simd.access import (
-    direction,
-    load,
-    load3,
-    maximum,
-    minimum,
-    read,
-    store3,
-    write,
-)
-from balloon_app.physics.kernels.simd.vectors import (
-    Vec3,
-    cross,
-    dot,
-    if_less,
-    root,
-    splat,
-    total,
-    vec3,
-    where_less,
-)
 from balloon_app.physics.kernels.state import FIELDS, POSITION, SHARE, VELOCITY, balloon_at
 
 STIFF_SWEEPS = 2  # Where the frame takes part of each impulse, one block's push moves all the others.

@@ -13,16 +13,15 @@ import math
 import numpy as np
 
 from balloon_app.base.jit import inline, lean_kernel, stage
-from balloon_app.physics.kernels.addresses import array_at, call_linked
+from balloon_app.base.native import widen
+from balloon_app.base.records import Record, array_at, call_linked
+from balloon_app.base.simd.access import direction, length, load, load3, minimum, read, store3
+from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, if_less, largest, splat
 from balloon_app.physics.kernels.collision.bounds import CENTER, NORMAL, slots_of, unit
 from balloon_app.physics.kernels.collision.contacts import add_contact, add_vertex, contact_of
 from balloon_app.physics.kernels.collision.nearest import FACE, SEEKER_ROWS, closest_weights, seekers_of
 from balloon_app.physics.kernels.collision.warp import narrowed, remember_shape
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.frame import park_spare_slots
-from balloon_app.physics.kernels.native import widen
-from balloon_app.physics.kernels.simd.access import direction, length, load, load3, minimum, read, store3
-from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, cross, dot, if_less, largest, splat
 from balloon_app.physics.kernels.state import (
     FIELDS,
     GRADIENT,

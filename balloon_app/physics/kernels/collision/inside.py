@@ -3,21 +3,11 @@
 import math
 
 from balloon_app.base.jit import stage
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import direction, length, load3, maximum, minimum
+from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, if_less, largest, splat, total, vec3
 from balloon_app.physics.kernels.collision.bounds import corners_of, lay_out_points
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.frame import park_spare_slots
-from balloon_app.physics.kernels.simd.access import direction, length, load3, maximum, minimum
-from balloon_app.physics.kernels.simd.vectors import (
-    LANES,
-    Vec3,
-    cross,
-    dot,
-    if_less,
-    largest,
-    splat,
-    total,
-    vec3,
-)
 from balloon_app.physics.kernels.state import FIELDS, GRADIENT, POSITION, get
 
 

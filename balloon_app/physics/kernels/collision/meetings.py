@@ -5,8 +5,11 @@ import math
 import numpy as np
 
 from balloon_app.base.jit import inline, stage
+from balloon_app.base.native import fetch_add, reallocate, release
+from balloon_app.base.records import Record, array_at, call_linked, record_at
+from balloon_app.base.simd.access import direction, length, read, write
+from balloon_app.base.simd.vectors import Vec3, dot, vec3, xyz
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.addresses import array_at, call_linked, record_at
 from balloon_app.physics.kernels.collision.contacts import solve_contacts
 from balloon_app.physics.kernels.collision.flats import meet_flat
 from balloon_app.physics.kernels.collision.folds import open_travel
@@ -30,10 +33,6 @@ from balloon_app.physics.kernels.collision.shapes import (
     to_local,
     to_world,
 )
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.native import fetch_add, reallocate, release
-from balloon_app.physics.kernels.simd.access import direction, length, read, write
-from balloon_app.physics.kernels.simd.vectors import Vec3, dot, vec3, xyz
 from balloon_app.physics.kernels.state import balloon_at
 
 # In grains, the travel that a list of contacts is made for: enough for the rest of the tick, within these.

@@ -1,6 +1,6 @@
 """The part of a record that contact keeps."""
 
-from balloon_app.physics.kernels.fields import ADDRESS, VECTOR, record_type
+from balloon_app.base.records import ADDRESS, VECTOR, record_type
 
 # A balloon's part in contact. A body and an obstacle have one too.
 NEARBY = record_type(

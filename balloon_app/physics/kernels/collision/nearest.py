@@ -8,7 +8,10 @@ import math
 import numpy as np
 
 from balloon_app.base.jit import inline, lean_kernel, stage
-from balloon_app.physics.kernels.addresses import array_at, array_getter
+from balloon_app.base.native import lowest_bit
+from balloon_app.base.records import Array, Record, array_at, array_getter
+from balloon_app.base.simd.access import load3, maximum, minimum, peek, peek_number, read, store
+from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, if_less, largest, root, splat, where_less
 from balloon_app.physics.kernels.collision.bounds import (
     BOUND_ROWS,
     CENTER,
@@ -19,20 +22,6 @@ from balloon_app.physics.kernels.collision.bounds import (
     corners_of,
     enclose,
     lay_out_points,
-)
-from balloon_app.physics.kernels.fields import Array, Record
-from balloon_app.physics.kernels.native import lowest_bit
-from balloon_app.physics.kernels.simd.access import load3, maximum, minimum, peek, peek_number, read, store
-from balloon_app.physics.kernels.simd.vectors import (
-    LANES,
-    Vec3,
-    cross,
-    dot,
-    if_less,
-    largest,
-    root,
-    splat,
-    where_less,
 )
 
 # A block of seekers has CENTER and NORMAL like a bound, and then these. Each pair of rows is for a face that

@@ -7,9 +7,9 @@ contacts of one side before the rest can push, and is tossed back by the other s
 import math
 
 from balloon_app.base.jit import inline, stage
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import length, read
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import length, read
 
 TOSS_LIMIT, HARDEST_TOSS = 0.003, 0.02  # grains per substep
 MOST_PARTS = 24.0

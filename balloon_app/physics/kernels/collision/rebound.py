@@ -3,12 +3,12 @@
 import math
 
 from balloon_app.base.jit import stage
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import length, read, write
+from balloon_app.base.simd.vectors import cross, dot
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.records import SKIN, collider_at, solid_at
-from balloon_app.physics.kernels.fields import Record
 from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, push_frame
-from balloon_app.physics.kernels.simd.access import length, read, write
-from balloon_app.physics.kernels.simd.vectors import cross, dot
 
 EASING_SPEED = 0.15  # radii/s: a slower parting is only damped, or a dull balloon would stay squashed
 EASING_TIME = TICK / 2  # s, of that damping

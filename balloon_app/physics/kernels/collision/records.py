@@ -3,8 +3,7 @@
 import numpy as np
 
 from balloon_app.base.jit import inline
-from balloon_app.physics.kernels.addresses import record_at
-from balloon_app.physics.kernels.fields import ADDRESS, MATRIX, VECTOR, Record, record_type
+from balloon_app.base.records import ADDRESS, MATRIX, VECTOR, Record, record_at, record_type
 from balloon_app.physics.kernels.state import FRAME, NEARBY
 
 SKIN, FIELD, BOX, SPHERE, PLANE = range(5)

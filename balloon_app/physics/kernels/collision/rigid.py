@@ -3,12 +3,12 @@
 import math
 
 from balloon_app.base.jit import inline, lean_kernel, stage
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import direction, length, read, write
+from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3, xyz
 from balloon_app.physics.kernels.collision.contacts import add_contact, contact_of, solve_contacts
 from balloon_app.physics.kernels.collision.records import BOX, FIELD, SPHERE, solid_at
 from balloon_app.physics.kernels.collision.shapes import distance_to, to_local, to_world
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import direction, length, read, write
-from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, vec3, xyz
 
 TOLERANCE = 1e-5  # m/s
 MOST_SAMPLES = 12  # along each side of a box, against a field

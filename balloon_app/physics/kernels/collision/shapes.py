@@ -5,11 +5,10 @@ import math
 import numpy as np
 
 from balloon_app.base.jit import inline, stage
-from balloon_app.physics.kernels.addresses import array_at
+from balloon_app.base.records import Array, Record, array_at
+from balloon_app.base.simd.access import direction, length, read, write
+from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3, xyz
 from balloon_app.physics.kernels.collision.records import BOX, PLANE, SPHERE
-from balloon_app.physics.kernels.fields import Array, Record
-from balloon_app.physics.kernels.simd.access import direction, length, read, write
-from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, vec3, xyz
 
 
 @inline

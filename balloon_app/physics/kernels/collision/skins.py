@@ -3,25 +3,14 @@
 import math
 
 from balloon_app.base.jit import inline, lean_kernel, stage
-from balloon_app.physics.kernels.addresses import call_linked
+from balloon_app.base.native import lowest_bit
+from balloon_app.base.records import Record, call_linked
+from balloon_app.base.simd.access import direction, length, load, load3, maximum, poke, read, write
+from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, if_less, largest, splat, vec3, where_less
 from balloon_app.physics.kernels.collision.bounds import CENTER, NORMAL, refresh_bounds, slots_of
 from balloon_app.physics.kernels.collision.contacts import PARTING_SPEED, add_contact, add_vertex
 from balloon_app.physics.kernels.collision.inside import depth_in
 from balloon_app.physics.kernels.collision.nearest import FACE, SEEKER_ROWS, SLOT, closest_weights, seekers_of
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.native import lowest_bit
-from balloon_app.physics.kernels.simd.access import direction, length, load, load3, maximum, poke, read, write
-from balloon_app.physics.kernels.simd.vectors import (
-    LANES,
-    Vec3,
-    cross,
-    dot,
-    if_less,
-    largest,
-    splat,
-    vec3,
-    where_less,
-)
 from balloon_app.physics.kernels.state import FIELDS, GRADIENT, POSITION, SHARE, balloon_at, get
 
 SKIN_GAP = 0.05  # grains kept between two skins, so that their edges do not show through

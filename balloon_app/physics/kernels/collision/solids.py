@@ -8,18 +8,17 @@ import math
 import numpy as np
 
 from balloon_app.base.jit import inline, lean_kernel, stage
-from balloon_app.physics.kernels.addresses import array_at, array_getter, call_linked
+from balloon_app.base.native import widen
+from balloon_app.base.records import Array, Record, array_at, array_getter, call_linked
+from balloon_app.base.simd.access import direction, load3, read, write
+from balloon_app.base.simd.vectors import LANES, Vec3, dot, largest, total, vec3, xyz
 from balloon_app.physics.kernels.collision.bounds import refresh_bounds
 from balloon_app.physics.kernels.collision.contacts import add_contact, add_vertex
 from balloon_app.physics.kernels.collision.inside import depth_in, encloses
 from balloon_app.physics.kernels.collision.records import BOX, FIELD, solid_at
 from balloon_app.physics.kernels.collision.shapes import distance_to, to_local, to_world
-from balloon_app.physics.kernels.fields import Array, Record
 from balloon_app.physics.kernels.frame import park_spare_slots
 from balloon_app.physics.kernels.impulses import frame_velocity
-from balloon_app.physics.kernels.native import widen
-from balloon_app.physics.kernels.simd.access import direction, load3, read, write
-from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, dot, largest, total, vec3, xyz
 from balloon_app.physics.kernels.state import FIELDS, POSITION, VELOCITY, balloon_at, get, ring_rows
 
 FLAT_SLOPE = 0.03  # An edge that dips less than this towards a solid is held by its ends.

@@ -6,6 +6,9 @@ Each kernel takes the slots of a face or, with the last two alike, of an edge. S
 import math
 
 from balloon_app.base.jit import inline, lean_kernel
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import direction, length, read
+from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3, xyz
 from balloon_app.physics.kernels.collision.nearest import closest_weights
 from balloon_app.physics.kernels.collision.records import solid_at
 from balloon_app.physics.kernels.collision.shapes import distance_to
@@ -16,9 +19,6 @@ from balloon_app.physics.kernels.collision.solids import (
     add_solid_contact,
     probes_of,
 )
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import direction, length, read
-from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, vec3, xyz
 from balloon_app.physics.kernels.state import balloon_at
 
 CHORD_DEPTH = 0.02  # radii by which a face may cut into a sphere: most then need no contact of their own

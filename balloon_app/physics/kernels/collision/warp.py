@@ -7,9 +7,9 @@ near parts much nearer.
 import math
 
 from balloon_app.base.jit import inline, stage
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import load3, maximum, store3
-from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, cross, dot, largest, splat, total, vec3, xyz
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import load3, maximum, store3
+from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, largest, splat, total, vec3, xyz
 from balloon_app.physics.kernels.state import FIELDS, POSITION
 
 FLATNESS = 1e-7  # of the spread, added along each axis so that a flat skin has a fit too

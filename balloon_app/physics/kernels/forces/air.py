@@ -1,10 +1,10 @@
 """Drag, and the way that pressure grows with depth."""
 
 from balloon_app.base.jit import inline, stage
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import at_most, length, load3, read, store3, write
+from balloon_app.base.simd.vectors import Vec3, cross, dot, root, splat, total, vec3
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import at_most, length, load3, read, store3, write
-from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, root, splat, total, vec3
 from balloon_app.physics.kernels.state import DRAG, FIELDS, GRADIENT, POSITION
 
 # On a sphere these add up to a drag coefficient of 4/3 · FORM_DRAG + 4 · SKIN_DRAG = 0.4.

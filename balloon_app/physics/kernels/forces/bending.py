@@ -4,9 +4,9 @@ The energy is the rigidity times the integral of |∇²x|² / 2. Under any real 
 """
 
 from balloon_app.base.jit import inline, lean_kernel
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import gather_at, load, load3, scatter, store3
-from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, splat, vec3
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import gather_at, load, load3, scatter, store3
+from balloon_app.base.simd.vectors import LANES, Vec3, splat, vec3
 from balloon_app.physics.kernels.state import FIELDS, FORCE, INVERSE_SHARE, POSITION, VELOCITY, ring_rows
 
 

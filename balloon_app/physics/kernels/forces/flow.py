@@ -5,14 +5,13 @@ import math
 import numpy as np
 
 from balloon_app.base.jit import inline, lean_kernel
-from balloon_app.physics.kernels.addresses import array_at, record_at
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.forces.gas import GAS_CONSTANT
+from balloon_app.base.records import Record, array_at, record_at
+from balloon_app.base.simd.access import direction, length, read, write
+from balloon_app.base.simd.vectors import cross
 from balloon_app.physics.kernels.frame import FASTEST_TURN
 from balloon_app.physics.kernels.impulses import spin_from
-from balloon_app.physics.kernels.simd.access import direction, length, read, write
-from balloon_app.physics.kernels.simd.vectors import cross
 from balloon_app.physics.kernels.state import BALLOON, GRADIENT, OPENING, POSITION, get
+from balloon_app.physics.material import GAS_CONSTANT
 
 CREEPING = 0.05  # Pa: below this, flow is in proportion to pressure, so that it comes to an end
 STEADINESS = 0.9  # The skin is taken to go on following this much of the last flow. At 1 the flow would ring.

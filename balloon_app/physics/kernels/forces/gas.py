@@ -3,7 +3,7 @@
 import math
 
 from balloon_app.base.jit import inline, stage
-from balloon_app.physics.kernels.fields import Record
+from balloon_app.base.records import Record
 from balloon_app.physics.material import GAS_CONSTANT
 
 BULK_MODULUS = 2.2e9  # Pa, of water

@@ -1,23 +1,13 @@
 """Forces that keep a form which edge springs and gas alone would lose."""
 
 from balloon_app.base.jit import inline, lean_kernel
-from balloon_app.physics.kernels.fields import Record
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import at_most, direction, length, load, load3, read, scatter, store3, write
+from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, splat, total, vec3, xyz
 from balloon_app.physics.kernels.impulses import (
     add_velocity,
     inverse_mass,
 )
-from balloon_app.physics.kernels.simd.access import (
-    at_most,
-    direction,
-    length,
-    load,
-    load3,
-    read,
-    scatter,
-    store3,
-    write,
-)
-from balloon_app.physics.kernels.simd.vectors import LANES, Vec3, cross, dot, splat, total, vec3, xyz
 from balloon_app.physics.kernels.state import (
     FIELDS,
     GRADIENT,

@@ -5,17 +5,10 @@ wrinkles too fine for the mesh. Those form as the volume rises to `film.limit`.
 """
 
 from balloon_app.base.jit import inline, lean_kernel
-from balloon_app.physics.kernels.fields import Record
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import gather_at, load, maximum
+from balloon_app.base.simd.vectors import cross, dot, root, splat, total, vec3
 from balloon_app.physics.kernels.laws.walk import TINY_SQUARED, begin_walk, end_ring, end_walk, position_ahead
-from balloon_app.physics.kernels.simd.access import gather_at, load, maximum
-from balloon_app.physics.kernels.simd.vectors import (
-    cross,
-    dot,
-    root,
-    splat,
-    total,
-    vec3,
-)
 from balloon_app.physics.kernels.state import FIELDS, ring_rows
 
 BUCKLING = 0.15  # of its stiffness, with which an edge resists shortening: finer wrinkles take the rest

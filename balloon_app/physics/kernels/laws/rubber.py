@@ -6,20 +6,10 @@ are the inverse of the face's metric at rest, as a, b, c, and its area at rest, 
 """
 
 from balloon_app.base.jit import inline, lean_kernel
-from balloon_app.physics.kernels.fields import Record
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import gather_at, load, maximum, minimum
+from balloon_app.base.simd.vectors import Lanes, cross, dot, if_less, largest, root, splat, vec3, where_less
 from balloon_app.physics.kernels.laws.walk import begin_walk, end_ring, end_walk, position_ahead
-from balloon_app.physics.kernels.simd.access import gather_at, load, maximum, minimum
-from balloon_app.physics.kernels.simd.vectors import (
-    Lanes,
-    cross,
-    dot,
-    if_less,
-    largest,
-    root,
-    splat,
-    vec3,
-    where_less,
-)
 from balloon_app.physics.kernels.state import FIELDS, ring_rows
 
 LOCK = 0.985  # of Gent's limit: from here the stiffening goes on in a straight line, to twice the limit

@@ -1,18 +1,10 @@
 """A linear spring on every edge. The table's columns are its weight, and that times its rest length."""
 
 from balloon_app.base.jit import inline, lean_kernel
-from balloon_app.physics.kernels.fields import Record
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import gather_at, load
+from balloon_app.base.simd.vectors import Lanes, Vec3, cross, dot, root, splat, vec3
 from balloon_app.physics.kernels.laws.walk import TINY_SQUARED, begin_walk, end_ring, end_walk, position_ahead
-from balloon_app.physics.kernels.simd.access import gather_at, load
-from balloon_app.physics.kernels.simd.vectors import (
-    Lanes,
-    Vec3,
-    cross,
-    dot,
-    root,
-    splat,
-    vec3,
-)
 from balloon_app.physics.kernels.state import FIELDS, ring_rows
 
 

@@ -8,9 +8,9 @@ out more than once but nothing is scattered.
 import math
 
 from balloon_app.base.jit import inline
-from balloon_app.physics.kernels.fields import Record
-from balloon_app.physics.kernels.simd.access import load, load3, read, store3
-from balloon_app.physics.kernels.simd.vectors import Lanes, Vec3, dot, splat, total, vec3, xyz
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import load, load3, read, store3
+from balloon_app.base.simd.vectors import Lanes, Vec3, dot, splat, total, vec3, xyz
 from balloon_app.physics.kernels.state import DRAG, FORCE, GRADIENT, INVERSE_SHARE, POSITION, VELOCITY
 
 TINY_SQUARED = 1e-24  # m²: keeps the direction of a collapsed edge finite

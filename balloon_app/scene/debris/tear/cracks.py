@@ -10,9 +10,9 @@ import math
 import numpy as np
 
 from balloon_app.base.jit import inline, lean_kernel, stage
+from balloon_app.base.simd.access import direction, length, read, write
+from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3
 from balloon_app.mesh.geometry import Floats, Indices
-from balloon_app.physics.kernels.simd.access import direction, length, read, write
-from balloon_app.physics.kernels.simd.vectors import Vec3, cross, dot, vec3
 
 MOST_TIPS = 96
 TOUGHNESS = (

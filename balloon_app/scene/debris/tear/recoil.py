@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.base.jit import lean_kernel, stage
+from balloon_app.base.simd.access import gather, load, load3, maximum, read, scatter, store, store3
+from balloon_app.base.simd.vectors import LANES, cross, dot, if_less, root, splat, vec3, xyz
 from balloon_app.mesh.geometry import Floats
-from balloon_app.physics.kernels.simd.access import gather, load, load3, maximum, read, scatter, store, store3
-from balloon_app.physics.kernels.simd.vectors import LANES, cross, dot, if_less, root, splat, vec3, xyz
 
 Singles = NDArray[np.float32]
 Corners = NDArray[np.int32]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from balloon_app.base.simd.vectors import LANES
 from balloon_app.mesh.geometry import Floats
-from balloon_app.physics.kernels.simd.vectors import LANES
 from balloon_app.scene.debris.tear import recoil
 from balloon_app.scene.debris.tear.cutting import CutSkin
 from balloon_app.scene.frame import USUAL_STRETCH, Points

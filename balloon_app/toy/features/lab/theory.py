@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from balloon_app.mesh.geometry import Floats
-from balloon_app.physics.kernels.forces.gas import GAS_CONSTANT
 from balloon_app.physics.laws.rubber import DENSITY, Rubber
-from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, CONTENTS
+from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, CONTENTS, GAS_CONSTANT
 
 FREEZING = 273.15  # K
 

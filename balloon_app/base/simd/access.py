@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 
 from balloon_app.base.jit import inline, primitive
-from balloon_app.physics.kernels.simd.vectors import (
+from balloon_app.base.simd.vectors import (
     LANES,
     LANES_IR,
     Lanes,

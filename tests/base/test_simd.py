@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from balloon_app.base.jit import lean_kernel
-from balloon_app.physics.kernels.simd.access import gather, load3, scatter, store3
-from balloon_app.physics.kernels.simd.vectors import cross, dot, root
+from balloon_app.base.simd.access import gather, load3, scatter, store3
+from balloon_app.base.simd.vectors import cross, dot, root
 
 
 def shuffle_and_mix(points, order, rows, out):

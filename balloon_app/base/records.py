@@ -1,17 +1,29 @@
-"""Records and arrays by address. Each balloon, obstacle and tie owns its memory, and kernels are told where.
+"""Records and arrays by address: each thing owns its memory, and kernels are told where it is.
 
-So a world grows without copying anything, and balloons that are alike share their tables. Nothing here checks
-bounds or keeps memory alive: `physics.storage` does the latter.
+So a world grows without copying anything, and things that are alike share their tables. Nothing here checks
+bounds or keeps memory alive. The solver's `Storage` does the latter.
 """
 
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numba import from_dtype, njit, typeof, types
 from numba.core import cgutils
 
 from balloon_app.base.jit import primitive
+
+Array: TypeAlias = Any
+Record: TypeAlias = Any  # one element of a structured array
+
+VECTOR = (np.float64, (3,))
+MATRIX = (np.float64, (3, 3))
+ADDRESS = np.int64
+
+
+def record_type(**fields: Any) -> np.dtype[np.void]:
+    return np.dtype(list(fields.items()), align=True)
+
 
 # Without its runtime, numba lets no function return an array. One marked thus is pasted into its callers.
 array_getter: Any = njit(inline="always")

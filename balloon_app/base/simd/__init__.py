@@ -1,0 +1,1 @@
+"""Eight numbers at once, for kernels."""

@@ -1,1 +1,0 @@
-"""Eight vertices at once."""
