@@ -1,19 +1,22 @@
 """The sound bank: the built-in TOML file, with the user's laid over it."""
 
+import difflib
 import fnmatch
 import os
-import tomllib
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, get_args, get_origin
 
+from balloon_app.audio.buses import BUSES
 from balloon_app.audio.clips import Clip, check_file, load_clip
-from balloon_app.audio.sound import MUSIC, Sound, checked_setting, suggestion
+from balloon_app.audio.layout import VOICES
+from balloon_app.base import codec
+from balloon_app.base.codec import between
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import user_path
 from balloon_app.base.resources import ASSETS
-from balloon_app.base.text import folded, read_text
+from balloon_app.base.text import folded
 
 BUILT_IN = ASSETS / "sounds" / "bank.toml"
 VERSION = 1
@@ -22,18 +25,53 @@ MAX_MEMORY = 2**29  # bytes of decoded sound
 MAX_FILES = 256  # in one entry
 SUFFIXES = (".wav", ".flac", ".ogg", ".mp3")
 
+Semitones = Annotated[float, between(-24, 24, "semitones")]
+Distance = Annotated[float, between(0.01, 10_000, "m")]
+Fade = Annotated[float, between(0, 30, "s")]
+Interval = Annotated[float, between(0.05, 3600, "s")]
 
-def _read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, MAX_BYTES, called="it")
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        hint = "; write paths with / or in 'single quotes'" if "\\" in text else ""
-        raise UserError(f"it is not valid TOML: {error}{hint}") from None
-    for key in [key for key in document if key.lower() == "version"]:
-        if (version := document.pop(key)) not in (VERSION, str(VERSION)):
-            raise UserError(f"it has version {version!r:.20}, and this release reads version {VERSION}")
-    return document
+
+@dataclass(frozen=True)
+class Sound:
+    """One entry of the bank. docs/sound.md describes each setting."""
+
+    files: tuple[Path, ...] = ()
+    bus: str = "effects"
+    gain: Annotated[float, between(-80, 24, "dB")] = 0.0
+    pitch: tuple[Semitones, Semitones] = (0.0, 0.0)
+    voices: Annotated[int, between(1, VOICES)] = 8
+    priority: Annotated[int, between(0, 100)] = 50
+    positional: bool = True
+    near: Distance = 1.5
+    range: Distance = 30.0
+    reverb: Annotated[float, between(0, 4)] = 1.0
+    loop: bool = False
+    fade: tuple[Fade, Fade] = (0.03, 0.12)  # in and out
+    random_start: bool = False
+    every: tuple[Interval, Interval] = (2.0, 6.0)
+    size_pitch: Annotated[float, between(-2, 2)] = 0.0
+    strength_gain: Annotated[float, between(0, 4)] = 1.0
+    strength_pitch: Semitones = 0.0
+    strength_tone: Annotated[float, between(0, 6, "octaves")] = 0.0
+
+
+MUSIC = Sound(bus="music", voices=2, priority=100, positional=False, reverb=0, loop=True, fade=(2.5, 2.5))
+
+
+def _suggestion(word: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word, list(known), n=1)
+    return f" (did you mean {close[0]}?)" if close else ""
+
+
+def _setting(name: str, value: object) -> Any:
+    """The value as a Sound holds it. One number stands for a pair of the same."""
+    if (kind := Sound.__annotations__.get(name)) is None:
+        raise ValueError(f"{name!r:.60} is not a setting{_suggestion(name, Sound.__annotations__)}")
+    if name == "bus":
+        return codec.choice(value, BUSES, name)
+    if get_origin(kind) is tuple and not isinstance(value, list):
+        return (codec.convert(value, get_args(kind)[0], name),) * 2
+    return codec.convert(value, kind, name)
 
 
 def _find(folder: Path, pattern: str) -> list[Path]:
@@ -89,18 +127,18 @@ class Bank:
 
     def _lay_over(self, path: Path, extends: bool) -> None:
         try:
-            document = _read_toml(path)
+            document = codec.read_toml(path, VERSION, MAX_BYTES)
         except UserError as error:
-            self._report(f"{path} was ignored: {error}")
+            self._report(f"{error}. It was ignored.")
             return
         for section, name, table in self._entries(path, document):
             entries, default = (self.music, MUSIC) if section == "music" else (self.sounds, Sound())
             where = f"{path.name}: [{section}.{name}]"
             if name not in entries and "files" not in table:
-                self._report(f"{where} is not built in and has no files{suggestion(name, entries)}")
+                self._report(f"{where} is not built in and has no files{_suggestion(name, entries)}")
                 continue
             if extends and name not in entries:
-                self._report(f"{where} is not built in, so nothing plays it{suggestion(name, entries)}")
+                self._report(f"{where} is not built in, so nothing plays it{_suggestion(name, entries)}")
             if section == "music" and table.pop("loop", True) is not True:
                 self._report(f"{where} music always loops")
             entries[name] = self._amend(entries.get(name, default), table, path.parent, where)
@@ -121,7 +159,7 @@ class Bank:
         for name, value in table.items():
             try:
                 if name != "files":
-                    sound = replace(sound, **{name: checked_setting(name, value)})
+                    sound = replace(sound, **{name: _setting(name, value)})
             except ValueError as error:
                 self._report(f"{where} {error!s:.200}")
         if "files" not in table:

@@ -8,12 +8,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from balloon_app.audio.bank import Bank
+from balloon_app.audio.bank import Bank, Sound
 from balloon_app.audio.buses import BUSES
 from balloon_app.audio.clips import Clip
 from balloon_app.audio.layout import MAX_STEP, RATE, Request
 from balloon_app.audio.listener import WORLD_LIMIT, Listener, Vector
-from balloon_app.audio.sound import Sound
 from balloon_app.base.tick import TICKS_PER_SECOND
 
 OPEN_CUTOFF = 16_000  # Hz, from which a weak event's low-pass closes

@@ -6,7 +6,7 @@ A format is a `msgspec.Struct`, whose annotations say what each field may hold.
 import json
 import reprlib
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import NoneType, UnionType
@@ -56,7 +56,10 @@ def read_json(path: Path, format_name: str, newest: int, limit: int) -> Table:
     """A file of at most `limit` bytes, whose "format" is this one and whose "version" is 1 to `newest`."""
     text = read_text(path, limit)
     with naming(path):
-        table = json.loads(text)  # Unlike msgspec's parser, it gives the line of a mistake.
+        try:
+            table = json.loads(text)  # Unlike msgspec's parser, it gives the line of a mistake.
+        except json.JSONDecodeError as error:
+            raise ValueError(f"it is cut off, or is not valid JSON: {error}") from None
         if not isinstance(table, dict) or table.get("format") != format_name:
             raise ValueError(f"its format is not {format_name}")
         check_version(table.get("version"), newest)
@@ -64,8 +67,9 @@ def read_json(path: Path, format_name: str, newest: int, limit: int) -> Table:
 
 
 def write_json(path: Path, format_name: str, version: int, contents: object, indent: int | None = 1) -> None:
-    """`contents` is a struct or a dict. With no indent, the file is as short as can be."""
-    table = {"format": format_name, "version": version, **msgspec.to_builtins(contents)}
+    """`contents` is a struct or a dict, and may hold NumPy's arrays. No indent gives the shortest file."""
+    fields = msgspec.to_builtins(contents, enc_hook=lambda array: array.tolist())
+    table = {"format": format_name, "version": version, **fields}
     text = json.dumps(table, indent=indent, separators=None if indent else (",", ":"))
     path.write_text(text + "\n", encoding="utf-8")
 
@@ -104,6 +108,13 @@ def convert(data: object, kind: Any, name: str = "") -> Any:
     if isinstance(data, dict) and not fault.startswith("Expected"):
         raise _within(name, fault)
     raise ValueError(f"{name or 'it'} must be {_wanted(inspect.type_info(kind))}, not {reprlib.repr(data)}")
+
+
+def choice(value: object, choices: Collection[str], name: str) -> str:
+    """One of `choices`, in whatever letter case a person typed it."""
+    if (word := str(value).strip().lower()) not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {reprlib.repr(value)}")
+    return word
 
 
 def _within(name: str, fault: str) -> ValueError:
@@ -151,7 +162,8 @@ def _wanted(kind: inspect.Type) -> str:
         case inspect.BoolType():
             return "true or false"
         case inspect.StrType():
-            return f"text of at most {kind.max_length} characters" if kind.max_length else "text in quotes"
+            length = f"{kind.min_length or 0} to {kind.max_length} characters" if kind.max_length else "text"
+            return f"{length} in quotes"
         case inspect.LiteralType():
             return f"one of {', '.join(map(str, kind.values))}"
         case inspect.EnumType():

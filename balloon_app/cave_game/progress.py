@@ -1,14 +1,14 @@
 """How far the player has got, with their best times, medals and ghosts, kept in one JSON file."""
 
-import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, TypeVar
 
-from balloon_app.base.errors import UserError, checked_integer, checked_number
-from balloon_app.base.files import updating
-from balloon_app.base.text import read_text
+from msgspec import Struct
+
+from balloon_app.base import codec
+from balloon_app.base.files import reading, updating
 from balloon_app.cave_game.rules.ghost import LONGEST, Ghost
 from balloon_app.cave_game.rules.medals import Medal
 
@@ -18,14 +18,15 @@ SIZE_LIMIT = 2**22  # bytes
 MOST_TIMES = 5000  # besides the campaign's; the oldest give way
 MOST_GHOSTS = 20  # the same
 _CAMPAIGN = "campaign "
-_LARGEST = 10**9
 
 Kept = TypeVar("Kept")
+Seconds = Annotated[float, codec.between(0, 10**9)]
+_Centimetres = Annotated[int, codec.between(-(10**9), 10**9)]
 
 
-class Best(NamedTuple):
-    seconds: float
-    pops: int
+class Best(Struct, frozen=True, order=True):
+    seconds: Seconds
+    pops: codec.Count
 
 
 def chapter_name(step: int) -> str:
@@ -67,70 +68,51 @@ def _latest(by_level: dict[str, Kept], most: int) -> dict[str, Kept]:
     return {name: kept for name, kept in by_level.items() if name not in old}
 
 
-def _read_ghost(data: Any) -> Ghost:
-    numbers = [
-        checked_integer("a track's number", int(word), -_LARGEST, _LARGEST) for word in data["track"].split()
-    ]
-    if len(numbers) % 3 or len(numbers) > 3 * LONGEST:
-        raise ValueError(f"a track must be up to {LONGEST} sets of three numbers")
-    marks = zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True)
-    return Ghost(checked_number("seconds", data["seconds"], 0, _LARGEST), tuple(marks))
+class _StoredGhost(Struct):
+    seconds: Seconds
+    track: str  # every mark's three numbers, with spaces between
+
+    def ghost(self) -> Ghost:
+        numbers = codec.convert([int(word) for word in self.track.split()], list[_Centimetres], "track")
+        if len(numbers) % 3 or len(numbers) > 3 * LONGEST:
+            raise ValueError(f"a track must be up to {LONGEST} sets of three numbers")
+        return Ghost(self.seconds, tuple(zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True)))
 
 
-def _ghost_data(ghost: Ghost) -> dict[str, Any]:
-    return {
-        "seconds": ghost.seconds,
-        "track": " ".join(str(number) for mark in ghost.marks for number in mark),
-    }
+class _StoredProgress(Struct):
+    cleared: codec.Count
+    deepest: codec.Count
+    best: dict[str, Best]
+    medals: dict[str, list[Medal]]
+    ghosts: dict[str, _StoredGhost]
 
 
 def read_progress(path: Path) -> Progress:
     """No file is no progress. A damaged or newer one is a UserError."""
     if not os.path.exists(path):
         return Progress()
-    text = read_text(path, SIZE_LIMIT)
-    try:
-        data = json.loads(text)
-        if data["format"] != FORMAT:
-            raise ValueError(f"its format is not {FORMAT}")
-        version = checked_integer("version", data["version"], 1, _LARGEST)
-        if version <= VERSION:
-            best = {
-                name: Best(
-                    checked_number("seconds", time["seconds"], 0, _LARGEST),
-                    checked_integer("pops", time["pops"], 0, _LARGEST),
-                )
-                for name, time in data["best"].items()
-            }
-            cleared, deepest = (
-                checked_integer(name, data[name], 0, _LARGEST) for name in ("cleared", "deepest")
-            )
-            if version == 1:  # It had no medals, but a best time shows whether that flight popped.
-                clean = {name: frozenset({Medal.NO_POPS}) for name, time in best.items() if not time.pops}
-                return Progress(cleared, deepest, best, clean)
-            medals = {name: frozenset(map(Medal, won)) for name, won in data["medals"].items()}
-            ghosts = {name: _read_ghost(ghost) for name, ghost in data["ghosts"].items()}
-            return Progress(cleared, deepest, best, medals, ghosts)
-    except KeyError as error:
-        raise UserError(f"{path} is damaged: it lacks {error}") from None
-    except (TypeError, AttributeError, RecursionError):
-        raise UserError(f"{path} is damaged: it is not laid out as progress is") from None
-    except ValueError as error:
-        raise UserError(f"{path} is damaged: {error}") from None
-    raise UserError(f"{path} comes from a newer Balloon (progress version {version})")
+    with reading(path):
+        table = codec.read_json(path, FORMAT, VERSION, SIZE_LIMIT)
+    is_first = table["version"] == 1
+    with codec.naming(path):
+        stored = codec.convert(table | {"medals": {}, "ghosts": {}} if is_first else table, _StoredProgress)
+        ghosts = {name: one.ghost() for name, one in stored.ghosts.items()}
+    medals = {name: frozenset(won) for name, won in stored.medals.items()}
+    if is_first:  # Version 1 had no medals or ghosts, but a best time shows whether that flight popped.
+        medals = {name: frozenset({Medal.NO_POPS}) for name, time in stored.best.items() if not time.pops}
+    return Progress(stored.cleared, stored.deepest, stored.best, medals, ghosts)
 
 
 def save_progress(path: Path, progress: Progress) -> None:
     """Add to what the file holds now, as another window may have written it. A bad file is kept."""
-    with updating(path) as scratch:
+    with updating(path) as draft:
         progress = read_progress(path).merged(progress)
-        data = {
-            "format": FORMAT,
-            "version": VERSION,
-            "cleared": progress.cleared,
-            "deepest": progress.deepest,
-            "best": {name: time._asdict() for name, time in progress.best.items()},
-            "medals": {name: sorted(won) for name, won in progress.medals.items()},
-            "ghosts": {name: _ghost_data(ghost) for name, ghost in progress.ghosts.items()},
+        medals = {name: sorted(won) for name, won in progress.medals.items()}
+        ghosts = {
+            name: _StoredGhost(
+                ghost.seconds, " ".join(str(number) for mark in ghost.marks for number in mark)
+            )
+            for name, ghost in progress.ghosts.items()
         }
-        scratch.write_text(json.dumps(data, indent=1) + "\n", encoding="utf-8")
+        stored = _StoredProgress(progress.cleared, progress.deepest, progress.best, medals, ghosts)
+        codec.write_json(draft, FORMAT, VERSION, stored)

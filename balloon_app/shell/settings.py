@@ -1,16 +1,16 @@
 """The user's settings and keys, kept in one TOML file."""
 
 import os
-import tomllib
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import platformdirs
+from msgspec import Meta
 
 from balloon_app.audio.buses import DEFAULT_VOLUMES
-from balloon_app.base.errors import UserError, checked_number
-from balloon_app.base.files import updating, user_path
+from balloon_app.base import codec
+from balloon_app.base.errors import UserError
+from balloon_app.base.files import reading, updating, user_path
 from balloon_app.base.text import read_text
 from balloon_app.shell.input.keys import SHARED_ACTIONS, Actions, Chord
 
@@ -19,8 +19,8 @@ SIZE_LIMIT = 2**20  # bytes
 QUALITIES = ("auto", "low", "medium", "high")
 CLIP_FORMATS = ("gif", "webp", "mp4")
 
-Check = Callable[[str, object], Any]
-Entries = dict[str, tuple[Any, Check, str]]  # "table.entry": (default, check, its note in a new file)
+# By "table.entry": its default, its type or a tuple of choices, and its note in a new file.
+Entries = dict[str, tuple[Any, Any, str]]
 
 
 def config_folder() -> Path:
@@ -28,48 +28,31 @@ def config_folder() -> Path:
     return user_path(chosen) if chosen else platformdirs.user_config_path("balloon", appauthor=False)
 
 
-def _one_of(choices: tuple[str, ...]) -> Check:
-    def check(name: str, value: object) -> str:
-        if not isinstance(value, str) or value.strip().lower() not in choices:
-            raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r:.40}")
-        return value.strip().lower()
-
-    return check
-
-
-def _between(low: float, high: float) -> Check:
-    return lambda name, value: checked_number(name, value, low, high)
-
-
-def _switch(name: str, value: object) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError(f"{name} must be true or false, not {value!r:.40}")
-    return value
+_FOLDER = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f]+\Z", description="a folder's name in single quotes")]
+_ENTRIES: Entries = {
+    "window.quality": ("auto", QUALITIES, ", ".join(QUALITIES)),
+    "window.interface_size": (1.0, Annotated[float, codec.between(0.5, 2)], "0.5 to 2"),
+    "window.hints": (True, bool, "the tips for newcomers"),
+    "files.output": ("output", _FOLDER, "where pictures, clips and scenes go"),
+    "files.clip_format": ("gif", CLIP_FORMATS, ", ".join(CLIP_FORMATS)),
+    "sound.mute": (False, bool, "true or false"),
+    **{
+        f"sound.{bus}": (volume, Annotated[float, codec.between(0, 1)], "0 to 1")
+        for bus, volume in DEFAULT_VOLUMES.items()
+    },
+}
 
 
-def _folder(name: str, value: object) -> str:
-    if not isinstance(value, str) or not value or not value.isprintable():
-        raise ValueError(f"{name} must be a folder's name in single quotes, not {value!r:.40}")
-    return value
-
-
-def _chords(name: str, value: object) -> tuple[Chord, ...]:
+def _checked(name: str, value: object, kind: Any) -> Any:
+    if kind is not Chord:
+        return (
+            codec.choice(value, kind, name) if isinstance(kind, tuple) else codec.convert(value, kind, name)
+        )
     texts = value if isinstance(value, list) else [value]
     try:
         return tuple(Chord.parse(str(text)) for text in texts if text != "")
     except UserError as error:
         raise ValueError(f"{name}: {error}") from None
-
-
-_ENTRIES: Entries = {
-    "window.quality": ("auto", _one_of(QUALITIES), ", ".join(QUALITIES)),
-    "window.interface_size": (1.0, _between(0.5, 2), "0.5 to 2"),
-    "window.hints": (True, _switch, "the tips for newcomers"),
-    "files.output": ("output", _folder, "where pictures, clips and scenes go"),
-    "files.clip_format": ("gif", _one_of(CLIP_FORMATS), ", ".join(CLIP_FORMATS)),
-    "sound.mute": (False, _switch, "true or false"),
-    **{f"sound.{bus}": (volume, _between(0, 1), "0 to 1") for bus, volume in DEFAULT_VOLUMES.items()},
-}
 
 
 def _new_file(entries: Entries) -> str:
@@ -94,14 +77,14 @@ class Settings:
     def __init__(self, folder: Path | None = None, actions: Actions = SHARED_ACTIONS) -> None:
         self.actions = actions
         self._entries = _ENTRIES | {
-            f"keys.{action}": (list(keys), _chords, about) for action, (about, keys) in actions.items()
+            f"keys.{action}": (list(keys), Chord, about) for action, (about, keys) in actions.items()
         }
         self.path = (folder or config_folder()) / "settings.toml"
         self.problems: list[str] = []
         self._values: dict[str, Any] = {}
         self._unsaved: dict[str, object] = {}
         try:
-            tables = tomllib.loads(self._text())
+            tables = self._read()
         except UserError as error:
             self.problems.append(f"{error}. Using the defaults, and leaving the file as it is.")
             return
@@ -109,30 +92,19 @@ class Settings:
             if isinstance(entries, dict):
                 for entry, value in entries.items():
                     self._take(f"{table}.{entry}".lower(), value)
-            elif table.lower() != "version":
+            else:
                 self._take(table, entries)
         self._find_clashes()
 
-    def _text(self) -> str:
-        """The file's text, if it is sound and of a version that we know."""
-        if not os.path.exists(self.path):
-            return ""
-        text = read_text(self.path, SIZE_LIMIT)
-        try:
-            version = {key.lower(): value for key, value in tomllib.loads(text).items()}.get("version", 1)
-        except (ValueError, RecursionError) as error:
-            raise UserError(f"{self.path} is damaged: {error}") from None
-        if type(version) is not int or version < 1:
-            raise UserError(f"{self.path} is damaged: its version is {version!r:.40}")
-        if version > VERSION:
-            raise UserError(f"{self.path} comes from a newer Balloon (settings version {version})")
-        return text
+    def _read(self) -> codec.Table:
+        with reading(self.path):
+            return codec.read_toml(self.path, VERSION, SIZE_LIMIT) if os.path.exists(self.path) else {}
 
     def _take(self, name: str, value: object) -> None:
         try:
             if name not in self._entries:
                 raise ValueError(f"there is no setting called {name!r:.60}")
-            self._values[name] = self._entries[name][1](name, value)
+            self._values[name] = _checked(name, value, self._entries[name][1])
         except ValueError as error:
             self.problems.append(f"{self.path}: {error}")
 
@@ -149,7 +121,7 @@ class Settings:
         return self._values.get(name, self._entries[name][0])
 
     def __setitem__(self, name: str, value: object) -> None:
-        self._values[name] = self._entries[name][1](name, value)
+        self._values[name] = _checked(name, value, self._entries[name][1])
         self._unsaved[name] = value
 
     @property
@@ -178,7 +150,9 @@ class Settings:
 
         changes, self._unsaved = self._unsaved, {}
         with updating(self.path) as scratch:
-            document = tomlkit.parse(self._text() or _new_file(self._entries))
+            self._read()  # A damaged or newer file is refused, and so kept.
+            text = read_text(self.path, SIZE_LIMIT) if os.path.exists(self.path) else ""
+            document = tomlkit.parse(text or _new_file(self._entries))
             for name, value in changes.items():
                 self._put(document, name, value)
             scratch.write_text(tomlkit.dumps(document), encoding="utf-8")

@@ -120,7 +120,7 @@ def test_a_pattern_takes_only_sound_files(studio, override):
         ("[sounds.tap]\ngain = nan", "not nan"),
         ("[sounds.tap]\ngain = 1" + "0" * 400, "gain must be a number"),
         ("[sounds.tap]\ngian = 1", "did you mean gain?"),
-        ("[sounds.tap]\npitch = [1, 2, 3]", "pitch must be one number or a list of two"),
+        ("[sounds.tap]\npitch = [1, 2, 3]", "pitch must be a list of 2, not [1, 2, 3]"),
         ("[sounds.tap]\nvoices = 0", "voices must be a whole number from 1 to 64"),
         ("[sounds.tap]\nbus = 'fx'", "music, effects, ambience, not 'fx'"),
         ("[sounds.tap]\nloop = 'yes'", "loop must be true or false"),
@@ -158,7 +158,7 @@ def test_a_bad_entry_is_named_and_the_rest_still_plays(studio, override, text, n
 def test_a_damaged_or_newer_bank_is_named_and_ignored(studio, override, content, named):
     bank = override(content)
     (problem,) = bank.problems
-    assert "sounds.toml was ignored" in problem
+    assert "sounds.toml" in problem and "was ignored" in problem
     assert named in problem
     assert pitch_of(studio, bank, "tap") == 600
 

@@ -2,6 +2,7 @@ import json
 from contextlib import suppress
 from typing import Annotated, Literal
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -34,7 +35,7 @@ def read(path):
 
 
 def test_what_is_written_reads_back(tmp_path):
-    rope = Rope([Knot(2.5, (0.1, -3.0), "bow")], {"é": 3}, True)
+    rope = Rope([Knot(np.float64(2.5), (0.1, -3.0), "bow")], {"é": 3}, True)
     codec.write_json(tmp_path / "a.json", "rope", 2, rope)
     assert read(tmp_path / "a.json") == rope
 

@@ -1,6 +1,8 @@
 import json
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -23,14 +25,20 @@ progresses = st.builds(
 )
 
 
+def read_copy(fixture):
+    """Reading leaves a lock beside the file."""
+    with tempfile.TemporaryDirectory() as folder:
+        return read_progress(Path(shutil.copy(fixture, folder)))
+
+
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "cave-progress.json"
 
 
 def test_version_1_is_read_however_an_editor_saved_it(path):
-    progress = read_progress(FIXTURE)
-    assert (progress.cleared, progress.deepest, progress.best["campaign 2"]) == (2, 4, (88.25, 3))
+    progress = read_copy(FIXTURE)
+    assert (progress.cleared, progress.deepest, progress.best["campaign 2"]) == (2, 4, Best(88.25, 3))
     for encoding in ("utf-8-sig", "utf-16"):
         path.write_bytes(TEXT.replace("\n", "\r\n").encode(encoding))
         assert read_progress(path) == progress
@@ -44,7 +52,7 @@ def test_version_1_comes_over_whole_with_the_medals_that_it_proves(path):
 
 
 def test_version_2_is_read_and_written_back_the_same(path):
-    progress = read_progress(SECOND)
+    progress = read_copy(SECOND)
     assert progress.medal_count == 4, "only the campaign's count"
     assert progress.ghosts["campaign 1"] == Ghost(41.5, ((84, -600, 15), (90, -597, 17), (99, -590, 0)))
     save_progress(path, progress)
@@ -52,7 +60,7 @@ def test_version_2_is_read_and_written_back_the_same(path):
 
 
 def test_medals_add_up_over_flights_and_the_faster_ghost_stays():
-    kept = read_progress(SECOND)
+    kept = read_copy(SECOND)
     slow, fast = (
         Progress(medals={"campaign 2": {Medal.TIME}}, ghosts={"campaign 1": Ghost(s, ())}) for s in (50, 9)
     )
@@ -75,7 +83,7 @@ def test_two_windows_that_save_keep_the_best_of_both(tmp_path_factory, first, se
 
 def test_old_seeds_give_way_but_the_campaign_does_not(monkeypatch):
     monkeypatch.setattr(module, "MOST_TIMES", 1)
-    merged = read_progress(FIXTURE).merged(Progress(best={"seed 8": Best(1, 0)}))
+    merged = read_copy(FIXTURE).merged(Progress(best={"seed 8": Best(1, 0)}))
     assert list(merged.best) == ["campaign 1", "campaign 2", "seed 8"]
 
 
@@ -116,6 +124,6 @@ pathlib.Path.write_text = write_half
 save_progress(pathlib.Path(sys.argv[1]), Progress(cleared=5))
 """
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
-    assert read_progress(path) == read_progress(FIXTURE)
+    assert read_progress(path) == read_copy(FIXTURE)
     save_progress(path, Progress(cleared=5))
     assert read_progress(path).cleared == 5

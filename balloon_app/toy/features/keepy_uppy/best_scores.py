@@ -1,12 +1,11 @@
 """The best score in each scored scene, kept in one JSON file."""
 
-import json
 import os
 from pathlib import Path
 
-from balloon_app.base.errors import UserError, checked_integer
-from balloon_app.base.files import updating
-from balloon_app.base.text import read_text
+from balloon_app.base import codec
+from balloon_app.base.errors import UserError
+from balloon_app.base.files import reading, updating
 from balloon_app.shell.services import Services
 from balloon_app.toy.rules.toy import Toy
 
@@ -20,18 +19,10 @@ def read_best(path: Path) -> dict[str, int]:
     """By scene. No file is no scores; a damaged or newer one is a UserError."""
     if not os.path.exists(path):
         return {}
-    text = read_text(path, SIZE_LIMIT)
-    try:
-        data = json.loads(text)
-        if data["format"] != FORMAT:
-            raise ValueError(f"its format is not {FORMAT}")
-        if (version := checked_integer("version", data["version"], 1, _LARGEST)) <= VERSION:
-            return {name: checked_integer(name, best, 0, _LARGEST) for name, best in data["best"].items()}
-    except (KeyError, TypeError, AttributeError, RecursionError):
-        raise UserError(f"{path} is damaged: it is not laid out as best scores are") from None
-    except ValueError as error:
-        raise UserError(f"{path} is damaged: {error}") from None
-    raise UserError(f"{path} comes from a newer Balloon (scores version {version})")
+    with reading(path):
+        table = codec.read_json(path, FORMAT, VERSION, SIZE_LIMIT)
+    with codec.naming(path):
+        return codec.convert(table.get("best"), dict[str, codec.Count], "best")
 
 
 def save_best(path: Path, scene: str, score: int) -> None:
@@ -39,8 +30,7 @@ def save_best(path: Path, scene: str, score: int) -> None:
     with updating(path) as scratch:
         best = read_best(path)
         best[scene] = max(score, best.get(scene, 0))
-        data = {"format": FORMAT, "version": VERSION, "best": best}
-        scratch.write_text(json.dumps(data, indent=1) + "\n", encoding="utf-8")
+        codec.write_json(scratch, FORMAT, VERSION, {"best": best})
 
 
 class ScoreKeeper:

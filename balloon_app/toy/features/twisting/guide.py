@@ -1,14 +1,15 @@
 """Guides: short lists of steps, as TOML. docs/twisting.md has the format."""
 
-import tomllib
-from dataclasses import asdict, dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-from balloon_app.base.errors import UserError, checked_integer, checked_number
+from msgspec import Meta, Struct, structs, to_builtins
+
+from balloon_app.base import codec
+from balloon_app.base.codec import between
+from balloon_app.base.errors import UserError, checked_integer
 from balloon_app.base.resources import ASSETS
-from balloon_app.base.text import read_text
 from balloon_app.scene import tube
 from balloon_app.scene.colours import COLOURS
 
@@ -17,7 +18,6 @@ BUILT_IN = ("dog", "sword", "flower", "giraffe")
 MAX_BYTES = 2**20
 MOST_STEPS, MOST_BALLOONS = 100, 3
 LONGEST_TITLE, LONGEST_WORDS = 24, 100  # characters
-TAILS, BUBBLES = (3.0, 35.0), (8.0, 150.0)  # cm
 USUAL_WORDS = {
     "pump": "Pump it up, and leave a thin tail",
     "twist": "Click the mark to twist a bubble",
@@ -28,25 +28,27 @@ USUAL_WORDS = {
 }
 
 
-@dataclass(frozen=True)
-class GuideStep:
+Twist = Annotated[int, between(0, MOST_STEPS)]
+
+
+class GuideStep(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """It has words, and one of the other fields."""
 
-    say: str
-    pump: float = 0.0  # cm of tail to leave
-    twist: float = 0.0  # cm from the last twist
-    lock: tuple[int, int] | None = None  # two twists of this balloon, counted from its knot, which is 0
-    join: tuple[int, int] | None = None  # a twist of this balloon, and one of the first
+    say: Annotated[str, Meta(min_length=1, max_length=LONGEST_WORDS)]
+    pump: Annotated[float, between(3, 35, "cm")] = 0.0  # of tail to leave
+    twist: Annotated[float, between(8, 150, "cm")] = 0.0  # from the last twist
+    lock: tuple[Twist, Twist] | None = None  # two twists of this balloon, counted from its knot, which is 0
+    join: tuple[Twist, Twist] | None = None  # a twist of this balloon, and one of the first
     pop: bool = False  # what is left of this balloon
     balloon: str = ""  # the colour of one more
 
 
-@dataclass(frozen=True)
-class Guide:
-    title: str
+class Guide(Struct, frozen=True, forbid_unknown_fields=True):
+    title: Annotated[str, Meta(min_length=1, max_length=LONGEST_TITLE)]
     steps: tuple[GuideStep, ...]
     colour: str = "red"
-    hold: float | None = None  # degrees by which the last balloon rises at the end; None stands it up
+    # How far the last balloon rises at the end. None stands it up.
+    hold: Annotated[float, between(-180, 180, "degrees")] | None = None
 
 
 @cache
@@ -55,44 +57,51 @@ def guides() -> dict[str, Guide]:
 
 
 def read_guide(path: Path) -> Guide:
-    text = read_text(path, MAX_BYTES)
+    table = codec.read_toml(path, VERSION, MAX_BYTES)
     try:
-        data = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{path} is not valid TOML: {error}") from None
-    try:
-        return guide_from(data)
+        return guide_from(table)
     except ValueError as error:
         raise UserError(f"{path} is not a guide that can be followed: {error}") from None
 
 
-def guide_data(guide: Guide) -> dict[str, Any]:
-    steps = [{key: value for key, value in asdict(step).items() if value} for step in guide.steps]
-    return asdict(guide) | {"version": VERSION, "steps": steps}
+def guide_data(guide: Guide) -> codec.Table:
+    return {**to_builtins(guide), "version": VERSION}
 
 
 def guide_from(data: object) -> Guide:
-    if isinstance(data, dict):  # A newer version may have keys that this one does not know.
-        version = next((value for key, value in data.items() if key.lower() == "version"), VERSION)
-        if version not in (VERSION, str(VERSION)):
-            raise ValueError(f"it has version {version!r:.20}, and this release reads version {VERSION}")
-    table = _table(data, ["version", *(field.name for field in fields(Guide))])
-    entries, hold = table.get("steps"), table.get("hold")
-    if not isinstance(entries, list) or not 0 < len(entries) <= MOST_STEPS:
-        raise ValueError(f"steps must be a list of 1 to {MOST_STEPS} steps")
+    table = _tidied(data, "a guide")
+    codec.check_version(table.pop("version", VERSION), VERSION)
+    entries = codec.convert(
+        table.get("steps"), Annotated[list, Meta(min_length=1, max_length=MOST_STEPS)], "steps"
+    )
     steps, rehearsal = [], Rehearsal()
     for number, entry in enumerate(entries, 1):
         try:
-            steps.append(_step(entry))
+            steps.append(_step(_tidied(entry, "the step")))
             rehearsal.follow(steps[-1])
         except ValueError as error:
             raise ValueError(f"in step {number}, {error}") from None
-    return Guide(
-        _words("title", table.get("title"), LONGEST_TITLE),
-        tuple(steps),
-        _colour("colour", table.get("colour", "red")),
-        None if hold is None else checked_number("hold", hold, -180, 180, "degrees"),
-    )
+    return codec.convert(table | {"steps": steps}, Guide)
+
+
+def _step(table: codec.Table) -> GuideStep:
+    step = codec.convert({"say": USUAL_WORDS["pump"]} | table, GuideStep)
+    deeds = table.keys() - {"say"}
+    if len(deeds) != 1 or not getattr(step, deed := deeds.pop()):
+        raise ValueError(f"there must be exactly one of {', '.join(USUAL_WORDS)}")
+    return step if "say" in table else structs.replace(step, say=USUAL_WORDS[deed])
+
+
+def _tidied(data: object, name: str) -> codec.Table:
+    """A table as a person typed it, with its keys, colours and spaces in their usual form."""
+    table: codec.Table = {}
+    for typed, value in codec.convert(data, codec.Table, name).items():
+        if (key := typed.lower().replace("color", "colour")) in table:
+            raise ValueError(f"{key} is given twice, in two spellings")
+        if key in ("colour", "balloon"):
+            value = codec.choice(value, COLOURS, key)
+        table[key] = " ".join(value.split()) if isinstance(value, str) else value
+    return table
 
 
 class Rehearsal:
@@ -137,45 +146,3 @@ class Rehearsal:
         if twist > (made := len(self._balloons[balloon])):
             raise ValueError(f"{name} names twist {twist}, but that balloon has only {made} so far")
         return twist
-
-
-def _step(entry: object) -> GuideStep:
-    table = _table(entry, [field.name for field in fields(GuideStep)])
-    if len(deeds := table.keys() - {"say"}) != 1:
-        raise ValueError(f"there must be exactly one of {', '.join(USUAL_WORDS)}")
-    value = table[deed := deeds.pop()]
-    match deed:
-        case "pump" | "twist":
-            value = checked_number(deed, value, *(TAILS if deed == "pump" else BUBBLES), "cm")
-        case "lock" | "join":
-            if not isinstance(value, list | tuple) or len(value) != 2:
-                raise ValueError(f"{deed} must be two twists, such as [1, 3], not {value!r:.40}")
-            value = tuple(checked_integer("a twist", twist, 0, MOST_STEPS) for twist in value)
-        case "balloon":
-            value = _colour(deed, value)
-        case _ if value is not True:
-            raise ValueError(f"pop must be true, not {value!r:.40}")
-    return GuideStep(_words("say", table.get("say", USUAL_WORDS[deed]), LONGEST_WORDS), **{deed: value})
-
-
-def _table(data: object, keys: list[str]) -> dict[str, Any]:
-    if not isinstance(data, dict):
-        raise ValueError(f"a table such as {{ twist = 12 }} is needed, not {data!r:.40}")
-    table = {key.lower().replace("color", "colour"): value for key, value in data.items()}
-    if unknown := table.keys() - keys:
-        raise ValueError(f"{min(unknown)!r:.40} is not one of {', '.join(keys)}")
-    if len(table) < len(data):
-        raise ValueError("a key is given twice, in two spellings")
-    return table
-
-
-def _words(name: str, value: object, longest: int) -> str:
-    if not isinstance(value, str) or not 0 < len(words := " ".join(value.split())) <= longest:
-        raise ValueError(f"{name} must be 1 to {longest} characters in quotes, not {value!r:.40}")
-    return words
-
-
-def _colour(name: str, value: object) -> str:
-    if (colour := str(value).strip().lower()) not in COLOURS:
-        raise ValueError(f"{name} must be one of {', '.join(COLOURS)}, not {value!r:.40}")
-    return colour
