@@ -72,3 +72,19 @@ def dispatch(argv: Sequence[str] | None) -> int:
     except UserError as error:
         print(f"balloon: {error}", file=sys.stderr)
         return {NoDisplay: NO_DISPLAY, BadFlag: BAD_USAGE}.get(type(error), FAILED)
+    except Exception as error:
+        if not _is_lack_of_memory(error):
+            raise
+        print(
+            "balloon: there is not enough memory; try a smaller --size or a lower --quality", file=sys.stderr
+        )
+        return FAILED
+
+
+def _is_lack_of_memory(error: Exception) -> bool:
+    """GL's shows as a framebuffer whose attachment has no storage."""
+    from moderngl import Error
+
+    return isinstance(error, MemoryError) or (
+        isinstance(error, Error) and "INCOMPLETE_ATTACHMENT" in str(error)
+    )

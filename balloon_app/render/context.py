@@ -41,9 +41,11 @@ def _egl_context() -> moderngl.Context:
 def _hidden_window_context() -> moderngl.Context:
     import glfw
 
+    from balloon_app.render.glfw_start import start_glfw
+
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # glfw reports failure as a warning as well as by its result.
-        if not glfw.init():
+        if not start_glfw():
             raise OSError("there is no display")
         glfw.window_hint(glfw.VISIBLE, False)
         glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)

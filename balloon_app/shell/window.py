@@ -17,6 +17,7 @@ import moderngl
 from moderngl_window.context.glfw import Window as GlfwWindow
 
 from balloon_app.base.errors import UserError
+from balloon_app.render.glfw_start import start_glfw
 from balloon_app.shell.input.keys import KEY_NAMES
 from balloon_app.shell.launch import NoDisplay
 from balloon_app.ui import icons
@@ -55,7 +56,7 @@ class Window(GlfwWindow):
         self._exposed = False
 
         glfw.ERROR_REPORTING = "ignore"  # Such errors as matter show in return values.
-        if not glfw.init():
+        if not start_glfw():
             raise NoDisplay("no display was found; `balloon render -o demo.gif` works without one")
         glfw.window_hint_string(glfw.X11_CLASS_NAME, "Balloon")
         try:
@@ -79,10 +80,13 @@ class Window(GlfwWindow):
 
     def take_events(self, wait: float = 0.0) -> list[Input]:
         """All that happened since the last call, waiting up to `wait` seconds for something to."""
-        if wait > 0:
-            glfw.wait_events_timeout(wait)
-        else:
-            glfw.poll_events()
+        try:
+            if wait > 0:
+                glfw.wait_events_timeout(wait)
+            else:
+                glfw.poll_events()
+        except UnicodeDecodeError as error:  # glfw takes the name of a dropped file for UTF-8.
+            self._events.append(Drop(Path(os.fsdecode(error.object))))
         events, self._events = self._events, []
         return events
 

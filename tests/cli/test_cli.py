@@ -211,3 +211,18 @@ sys.exit(main(["render", "-o", "a.wav"]))
 """
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (130, "balloon: interrupted\n")
+
+
+@pytest.mark.parametrize("where", ["GL", "Python"])
+def test_running_out_of_memory_gets_one_line_and_leaves_no_file(run, tmp_path, monkeypatch, where):
+    import moderngl
+
+    def refuse(*_, **__):
+        if where == "GL":  # as Mesa does when it cannot find an attachment's storage
+            raise moderngl.Error("the framebuffer is not complete (INCOMPLETE_ATTACHMENT)")
+        raise MemoryError
+
+    monkeypatch.setattr(moderngl.Context, "depth_renderbuffer", refuse)
+    status, said = run("render", "-o", "big.png", *TINY)
+    assert status == 1 and said.splitlines()[-1].startswith("balloon: there is not enough memory")
+    assert list(tmp_path.glob("*.png")) == []

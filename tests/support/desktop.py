@@ -41,6 +41,8 @@ class Desktop:
         own = {"HOME": str(home), "XDG_CONFIG_HOME": str(home), "XDG_CACHE_HOME": str(home)}
         self._manager = subprocess.Popen(["openbox"], env=self.env | own, stdout=subprocess.DEVNULL, **quiet)
         wait_for(lambda: self.xdotool("get_num_desktops"))
+        probe = ["xprop", "-root", "_NET_SUPPORTING_WM_CHECK"]  # Openbox sets it last.
+        wait_for(lambda: b"window id" in subprocess.check_output(probe, env=self.env))
 
     def xdotool(self, words):
         done = subprocess.run(
