@@ -12,7 +12,7 @@ from balloon_app.shell.input.keyboard import types
 from balloon_app.shell.mode import Activity, Mode, Size
 from balloon_app.shell.panels.actions import SetSetting
 from balloon_app.shell.panels.settings_sheet import settings_sheet
-from balloon_app.shell.quality_governor import QualityGovernor
+from balloon_app.shell.quality_governor import DrawTimer, QualityGovernor
 from balloon_app.shell.services import Services
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, fitting_scale
@@ -25,7 +25,7 @@ class Shell:
         self.services, self.mode = services, mode
         self.ui = Canvas(services.ctx)
         self.pad_pointer: Point | None = None
-        self._governor = QualityGovernor()
+        self._governor, self._timer = QualityGovernor(), DrawTimer(services.ctx)
         self._pointer: Point = (-1, -1)
         self._held_buttons: dict[Button, bool] = {}  # whether each went down on a control
 
@@ -70,11 +70,9 @@ class Shell:
         if not (governed and self._governor.wants_sample(seconds)):
             self.mode.draw(target, size)
             return
-        services.ctx.finish()
-        started = time.perf_counter()
-        self.mode.draw(target, size)
-        services.ctx.finish()
-        services.quality = self._governor.judge(services.quality, size, time.perf_counter() - started)
+        if cost := self._timer.take_seconds(services.quality, size):
+            services.quality = self._governor.judge(services.quality, size, cost)
+        self._timer.draw(self.mode.draw, target, size, services.quality)
 
     def draw_controls(
         self, seconds: float, target: moderngl.Framebuffer, size: Size, density: float = 1
@@ -196,4 +194,5 @@ class Shell:
         """Finish the files that are being written, and let go of everything."""
         self.mode.release()
         self.services.close()
+        self._timer.release()
         self.ui.release()
