@@ -43,7 +43,7 @@ class Track:
 
 
 def write_motion(path: str | os.PathLike[str], tracks: Sequence[Track], fps: float = 30.0) -> None:
-    """Write, or replace, a GLB with one animation of all the tracks."""
+    """Write, or replace, a GLB with one animation of all the tracks. A single frame gives a still."""
     fps = checked_number("fps", fps, 1, 1000)
     checked_integer("the number of tracks", len(tracks), 1, 10_000)
     motions = [
@@ -61,7 +61,7 @@ def write_motion(path: str | os.PathLike[str], tracks: Sequence[Track], fps: flo
 
 def _add_track(document: "_GlbWriter", track: Track, motion: Floats, length: int, fps: float) -> None:
     faces = checked_faces(track.faces, motion.shape[1])
-    centers = motion.mean(axis=1)
+    centers = motion.mean(axis=1) if length > 1 else np.zeros((1, 3))
     shapes = motion - centers[:, None]
     keys = _key_frames(shapes)
     normals = [_normals(shapes[key], faces) for key in keys]
@@ -90,7 +90,8 @@ def _add_track(document: "_GlbWriter", track: Track, motion: Floats, length: int
     )
     node = document.add("nodes", name=track.name, mesh=mesh, translation=centers[0].tolist())
     start, end = track.start, track.start + len(motion)
-    document.animate(node, "translation", np.arange(start, end) / fps, centers)
+    if length > 1:
+        document.animate(node, "translation", np.arange(start, end) / fps, centers)
     if len(keys) > 1:
         document.animate(node, "weights", (start + keys) / fps, np.eye(len(keys))[:, 1:].ravel())
     if start > 0 or end < length:  # glTF has no other way to hide a thing.
@@ -184,7 +185,9 @@ class _GlbWriter:
             "asset": {"version": "2.0", "generator": "Balloon"},
             "scene": 0,
             "scenes": [{"nodes": list(range(len(self._lists["nodes"])))}],
-            "animations": [{"name": "motion", **self._animation}],
+            **(
+                {"animations": [{"name": "motion", **self._animation}]} if self._animation["channels"] else {}
+            ),
             "buffers": [{"byteLength": len(self._binary)}],
             **self._lists,
         }
