@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
 
-from balloon_app.audio.buses import BUSES
 from balloon_app.audio.clips import Clip, check_file, load_clip
-from balloon_app.audio.layout import VOICES
+from balloon_app.audio.layout import BUSES, VOICES
 from balloon_app.base import codec
 from balloon_app.base.codec import between
 from balloon_app.base.errors import UserError

@@ -1,10 +1,14 @@
-"""The one block of memory that Python and the audio thread share."""
+"""The buses, and the one block of memory that Python and the audio thread share."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from balloon_app.audio.buses import BUSES
+BUSES = ("music", "effects", "ambience")
+
+# Slider positions from 0 to 1. The gain is the square, which the ear hears as an even scale.
+DEFAULT_VOLUMES = {"master": 1.0, "music": 0.5, "effects": 1.0, "ambience": 1.0}
+
 
 RATE = 48_000  # frames/s
 BLOCK = 80  # frames mixed at a time: a tenth of a tick, and the limiter's look-ahead
@@ -63,7 +67,7 @@ VOICE = np.dtype(
         ("step", float),
         ("brightness", float),
         ("level", float, 3),  # left, right, reverb; before the fade
-        ("applied", np.float32, 3),  # the same after the fade, at the end of the last block
+        ("applied", np.float32, 3),  # `level` times the fade, at the end of the last block
         ("filtered", np.float32, 2),
     ],
     align=True,

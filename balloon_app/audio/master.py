@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from balloon_app.audio.layout import BLOCK, BLOCK_SECONDS, DIFFUSERS, LINE_FRAMES, REVERB_LINES
-from balloon_app.audio.native import stage
+from balloon_app.base.native import c_stage
 
 CEILING = 0.89  # −1 dB, which leaves room for peaks between samples
 RECOVERY = 1 - math.exp(-BLOCK_SECONDS / 0.12)  # per block
@@ -16,7 +16,7 @@ DIFFUSION = 0.62
 WRAP = LINE_FRAMES - 1
 
 
-@stage
+@c_stage
 def change_space(state: Any) -> None:
     """Fade the old echo out, then start the new space empty: delays cannot change under a signal."""
     change = BLOCK_SECONDS / SPACE_CHANGE_SECONDS
@@ -33,7 +33,7 @@ def change_space(state: Any) -> None:
                 state.lines[line, frame] = 0
 
 
-@stage
+@c_stage
 def reverberate(state: Any) -> None:
     """All-pass diffusers into a feedback delay network. Every delay is longer than a block."""
     wet = np.float32(state.wet)
@@ -77,7 +77,7 @@ def reverberate(state: Any) -> None:
     state.line_cursor = (cursor + BLOCK) & WRAP
 
 
-@stage
+@c_stage
 def limit(state: Any) -> None:
     """Put out the previous block, on a gain ramp whose two ends are both low enough for all of it."""
     peak = CEILING
@@ -100,8 +100,8 @@ def limit(state: Any) -> None:
             state.mix[output, frame] = 0
 
 
-@stage
-def hand_over(state: Any, output: Any, sent: int, wanted: int) -> int:
+@c_stage
+def copy_out(state: Any, output: Any, sent: int, wanted: int) -> int:
     """Copy what is left of the finished block to the caller's buffer, and return how far that is filled."""
     while state.unsent and sent < wanted:
         for channel in range(2):

@@ -4,14 +4,15 @@ import ctypes
 import functools
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from balloon_app.audio.buses import BUSES
 from balloon_app.audio.layout import (
+    BUSES,
     END_OF_TICK,
     FREE,
     PLAYING,
@@ -22,25 +23,50 @@ from balloon_app.audio.layout import (
     STATE,
     Request,
 )
-from balloon_app.audio.listener import Listener
-from balloon_app.audio.master import hand_over, limit, reverberate
-from balloon_app.audio.native import load_acquire, state_at, store_release
+from balloon_app.audio.master import copy_out, limit, reverberate
 from balloon_app.audio.voices import (
     add_to_mix,
     advance,
-    dull,
+    low_pass,
     make_room,
-    place,
     renew_loops,
     resample,
+    spatialise,
     start_voice,
 )
+from balloon_app.base.errors import checked_array
 from balloon_app.base.jit import c_function
+from balloon_app.base.native import load_acquire, store_release
+from balloon_app.base.records import record_at
+from balloon_app.base.vectors import Vector
+
+WORLD_LIMIT = 1e9  # m
+
+
+@dataclass(frozen=True)
+class Listener:
+    """A head that stays level, with y up. `forward` may have any length."""
+
+    position: Vector = (0.0, 0.5, 1.5)  # m
+    forward: Vector = (0.0, 0.0, -1.0)
+
+    def __post_init__(self) -> None:
+        for name in ("position", "forward"):
+            vector = checked_array(name, getattr(self, name), (3,), WORLD_LIMIT, "m")
+            object.__setattr__(self, name, tuple(vector.tolist()))
+
+    def axes(self) -> tuple[Vector, Vector]:
+        """Unit vectors ahead and to the right. Looking straight up or down, right is +x."""
+        x, y, z = self.forward
+        length, level = math.hypot(x, y, z), math.hypot(x, z)
+        forward = (x / length, y / length, z / length) if length else (0.0, 0.0, -1.0)
+        return forward, (-z / level, 0.0, x / level) if level else (1.0, 0.0, 0.0)
+
 
 WRITTEN, READ = (STATE.fields[name][1] for name in ("written", "read"))  # type: ignore[index]
 
 
-class Space(NamedTuple):
+class Reverb(NamedTuple):
     size: float  # scale of the delays
     seconds: float  # for the echo to fall by 60 dB
     cutoff: float  # Hz; each reflection loses some of what lies above
@@ -48,9 +74,9 @@ class Space(NamedTuple):
 
 
 SPACES = {
-    "dry": Space(1, 1, 1000, 0),
-    "room": Space(0.3, 0.42, 9000, 0.06),
-    "cave": Space(1, 2.8, 5500, 0.11),
+    "dry": Reverb(1, 1, 1000, 0),
+    "room": Reverb(0.3, 0.42, 9000, 0.06),
+    "cave": Reverb(1, 2.8, 5500, 0.11),
 }
 DELAYS = np.array([2129, 2593, 3011, 3499, 4051, 4597, 5279, 6037, 331, 467, 733, 1091])  # frames, all prime
 
@@ -60,7 +86,7 @@ def _compile() -> tuple[Any, Any]:
     def fill(device: Any, output: Any, _input: Any, frames: int) -> None:
         """miniaudio's data callback. The word before the device holds the address of the state."""
         address = device[-1]
-        state = state_at(address)
+        state = record_at(address, STATE)
         written = load_acquire(address + WRITTEN)
         for index in range(state.read, written):
             request = state.queue[index % QUEUE]
@@ -68,20 +94,20 @@ def _compile() -> tuple[Any, Any]:
                 start_voice(state, request)
         store_release(address + READ, written)
 
-        sent = hand_over(state, output, 0, frames)
+        sent = copy_out(state, output, 0, frames)
         while sent < frames:
             for slot in range(SLOTS):
                 voice = state.voices[slot]
                 if voice.status != FREE:
-                    place(state, voice)
+                    spatialise(state, voice)
                     for channel in range(voice.request.channels):
                         resample(state, voice, channel)
-                        dull(state, voice, channel)
+                        low_pass(state, voice, channel)
                     add_to_mix(state, voice)
                     advance(voice)
             reverberate(state)
             limit(state)
-            sent = hand_over(state, output, sent, frames)
+            sent = copy_out(state, output, sent, frames)
         state.callbacks += 1
 
     def publish(address: int, count: int) -> None:
@@ -141,7 +167,7 @@ class Mixer:
         if not self.callbacks:
             self._state["master"] = gains["master"]
 
-    def set_space(self, space: Space) -> None:
+    def set_space(self, space: Reverb) -> None:
         wanted = self._state["next_space"]
         delays = (DELAYS * space.size).astype(int) | 1
         wanted["delays"] = delays

@@ -5,13 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from balloon_app.audio.bank import Bank
-from balloon_app.audio.buses import DEFAULT_VOLUMES
 from balloon_app.audio.clips import Frames, write_wav
 from balloon_app.audio.device import Device, DeviceSearch
-from balloon_app.audio.director import Cue, Director, Heard
-from balloon_app.audio.layout import RATE
-from balloon_app.audio.listener import Listener
-from balloon_app.audio.mixer import SPACES, Mixer
+from balloon_app.audio.director import Cue, Director, SoundEvent
+from balloon_app.audio.layout import DEFAULT_VOLUMES, RATE
+from balloon_app.audio.mixer import SPACES, Listener, Mixer
 from balloon_app.base.errors import UserError, checked_integer, checked_number
 from balloon_app.base.tick import TICKS_PER_SECOND
 
@@ -32,13 +30,13 @@ class Soundtrack:
     ) -> None:
         self._bank = override if isinstance(override, Bank) else Bank(override)
         self._live = live
-        self._director = Director(self._bank, seed, patient=not live)
+        self._director = Director(self._bank, seed, blocking=not live)
         self._mixer = Mixer()
         self._volumes = dict(DEFAULT_VOLUMES)
         self._muted = self._paused = self._lost = self._closed = False
         self._scene: str | None = None
         self._space = ""
-        self._emitters: list[Heard] = []
+        self._emitters: list[SoundEvent] = []
         self._listener = Listener()
         self._mixer.set_listener(self._listener)
         self._apply_volumes()
@@ -63,7 +61,7 @@ class Soundtrack:
         notice, self._notice = self._notice, None
         return notice
 
-    def hear(self, events: Iterable[Heard], listener: Listener | None = None) -> None:
+    def hear(self, events: Iterable[SoundEvent], listener: Listener | None = None) -> None:
         """Take one tick's events. Names that the bank lacks are silent."""
         if listener is not None and listener != self._listener:
             self._listener = listener
@@ -101,7 +99,7 @@ class Soundtrack:
             self._space = space
             self._mixer.set_space(SPACES[space])
 
-    def set_emitters(self, emitters: Iterable[Heard]) -> None:
+    def set_emitters(self, emitters: Iterable[SoundEvent]) -> None:
         """Replace the fixed sources of ambient sound. Each plays while the listener is within its range."""
         self._emitters = list(emitters)
         self._director.set_emitters(self._emitters)

@@ -17,7 +17,7 @@ from balloon_app.audio.layout import (
     STOLEN,
     VOICES,
 )
-from balloon_app.audio.native import load_unaligned, stage
+from balloon_app.base.native import c_stage, load_unaligned
 
 STEAL_SECONDS = 0.008
 GLIDE = 1 - math.exp(-BLOCK_SECONDS / 0.025)  # per block; hides the steps between ticks
@@ -29,7 +29,7 @@ MAX_PAN = 0.9  # the far ear always hears something
 REAR_DULLNESS = 0.6  # how far the low-pass closes for a source straight behind
 
 
-@stage
+@c_stage
 def falloff(state: Any, request: Any) -> float:
     """The inverse distance law, faded to nothing at the edge of the range."""
     if request.range == 0:
@@ -40,7 +40,7 @@ def falloff(state: Any, request: Any) -> float:
     return request.near / max(distance, request.near) * inside * inside * (3 - 2 * inside)
 
 
-@stage
+@c_stage
 def make_room(state: Any, request: Any) -> bool:
     """Steal a voice if the group or the mixer is full. False if the request has to give way instead."""
     loudness = request.gain * falloff(state, request)
@@ -80,7 +80,7 @@ def make_room(state: Any, request: Any) -> bool:
     return True
 
 
-@stage
+@c_stage
 def renew_loops(state: Any, request: Any) -> bool:
     """Apply a request to the loops that are playing. False if it calls for a new voice."""
     for slot in range(SLOTS if request.handle else 0):
@@ -97,7 +97,7 @@ def renew_loops(state: Any, request: Any) -> bool:
     return request.handle == END_OF_TICK
 
 
-@stage
+@c_stage
 def start_voice(state: Any, request: Any) -> None:
     """Take the first free slot. If stolen voices fill them all, the request is dropped."""
     for slot in range(SLOTS):
@@ -111,8 +111,8 @@ def start_voice(state: Any, request: Any) -> None:
             return
 
 
-@stage
-def place(state: Any, voice: Any) -> None:
+@c_stage
+def spatialise(state: Any, voice: Any) -> None:
     """Glide the voice's levels, pitch and tone towards where its source and the listener now are."""
     request = voice.request
     gain = request.gain * state.bus_gain[request.bus]
@@ -137,7 +137,7 @@ def place(state: Any, voice: Any) -> None:
     voice.brightness += glide * (brightness - voice.brightness)
 
 
-@stage
+@c_stage
 def resample(state: Any, voice: Any, channel: int) -> None:
     """One block of one channel, by Catmull-Rom interpolation. Fetching first lets the sums be vectorised."""
     request = voice.request
@@ -158,8 +158,8 @@ def resample(state: Any, voice: Any, channel: int) -> None:
         state.source[channel, frame] = start + half * t * (end - before + t * (square + t * cubic))
 
 
-@stage
-def dull(state: Any, voice: Any, channel: int) -> None:
+@c_stage
+def low_pass(state: Any, voice: Any, channel: int) -> None:
     """A one-pole low-pass."""
     opening, closing = np.float32(voice.brightness), np.float32(1 - voice.brightness)
     if closing > 1e-3:
@@ -173,7 +173,7 @@ def dull(state: Any, voice: Any, channel: int) -> None:
     voice.filtered[channel] = state.source[channel, BLOCK - 1]
 
 
-@stage
+@c_stage
 def add_to_mix(state: Any, voice: Any) -> None:
     """Add the resampled block to left, right and reverb, each on a ramp from its last level."""
     request = voice.request
@@ -194,7 +194,7 @@ def add_to_mix(state: Any, voice: Any) -> None:
         voice.applied[output], voice.level[output] = end, level
 
 
-@stage
+@c_stage
 def advance(voice: Any) -> None:
     """Move on by a block, and free the voice once it has ended or faded."""
     request = voice.request

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from llvmlite import binding, ir
 from numba import types
+from numba.extending import register_jitable
 
 from balloon_app.base.jit import primitive
 
@@ -20,6 +21,9 @@ if sys.platform == "win32":
     _YIELD = ctypes.windll.kernel32.SwitchToThread
 else:
     _YIELD = ctypes.CDLL(None).sched_yield
+
+# A part of a `c_function`, compiled into it and cached with it. It cannot allocate.
+c_stage = register_jitable(error_model="numpy", fastmath=True, _nrt=False)
 
 widen: Any = np.int64  # An int32 argument would compile a stage a second time.
 
@@ -46,3 +50,34 @@ def fetch_add(_typing: Any, counters: Any, index: Any, amount: Any) -> Any:
 def lowest_bit(_typing: Any, bits: Any) -> Any:
     """The place of the lowest bit that is set."""
     return types.int64(types.int64), lambda _c, builder, _s, values: builder.cttz(values[0], ir.IntType(1)(1))
+
+
+def _word_at(context: Any, builder: Any, address: Any) -> Any:
+    return builder.inttoptr(address, context.get_value_type(types.CPointer(types.int64)))
+
+
+@primitive
+def load_unaligned(_typing: Any, address: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_word_at(context, builder, values[0]), align=1)
+
+    return types.int64(types.int64), lower
+
+
+@primitive
+def load_acquire(_typing: Any, address: Any) -> Any:
+    """Read a counter, and see everything written before the matching store_release."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load_atomic(_word_at(context, builder, values[0]), "acquire", 8)
+
+    return types.int64(types.int64), lower
+
+
+@primitive
+def store_release(_typing: Any, address: Any, value: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.store_atomic(values[1], _word_at(context, builder, values[0]), "release", 8)
+        return context.get_dummy_value()
+
+    return types.void(types.int64, types.int64), lower

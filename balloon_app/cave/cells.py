@@ -27,9 +27,8 @@ def checked_size(size: tuple[int, int], low: int, high: int) -> tuple[int, int]:
         rows, columns = size
     except (TypeError, ValueError):
         raise ValueError(f"size must be (rows, columns), each from {low} to {high}, not {size!r}") from None
-    return checked_integer("size (rows)", rows, low, high), checked_integer(
-        "size (columns)", columns, low, high
-    )
+    rows = checked_integer("size (rows)", rows, low, high)
+    return rows, checked_integer("size (columns)", columns, low, high)
 
 
 def block_counts(mask: Mask | NDArray[np.uint8]) -> NDArray[np.uint8]:

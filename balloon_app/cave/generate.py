@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.base.errors import checked_number
-from balloon_app.cave.carve.parallax import make_layers
 from balloon_app.cave.carve.rooms import find_rooms
 from balloon_app.cave.carve.route import dig_route
 from balloon_app.cave.carve.squeezes import dig_squeezes
-from balloon_app.cave.carve.surface import march, trace_walls
+from balloon_app.cave.carve.surface import make_layers, march, trace_walls
 from balloon_app.cave.carve.tunnels import Joining, join_rooms
 from balloon_app.cave.cells import EMPTY, Floats, Integers, Mask, checked_seed, checked_size
 from balloon_app.cave.distance import measure_distance

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.cave.carve.parallax import Layer
+from balloon_app.cave.carve.surface import Layer
 from balloon_app.cave.cells import BALLOON_RADIUS, Cell, Floats, Mask, Point
 from balloon_app.cave.distance import RockDistance
 

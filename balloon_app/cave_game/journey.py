@@ -11,7 +11,7 @@ from balloon_app.cave.cells import MAX_SEED
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter, Topic, endless, single
 
 
-class Way(StrEnum):
+class GameMode(StrEnum):
     CAMPAIGN = "campaign"
     ENDLESS = "endless"
     SINGLE = "single"
@@ -30,45 +30,45 @@ def _as_argument(file_name: str) -> str:
 
 @dataclass(frozen=True)
 class Journey:
-    way: Way
+    way: GameMode
     step: int = 0  # levels before this one
     seed: int = 0
     sample: str | None = None
 
     @property
     def chapter(self) -> Chapter:
-        if self.way == Way.CAMPAIGN:
+        if self.way == GameMode.CAMPAIGN:
             return CAMPAIGN[self.step]
-        if self.way == Way.ENDLESS:
+        if self.way == GameMode.ENDLESS:
             return endless(self.seed, self.step, self.sample)
         return single(self.seed, self.sample)
 
     @property
     def topics(self) -> set[Topic]:
         """What its cave teaches, and what an earlier one did, as a short cut may have missed that."""
-        earlier = CAMPAIGN[: self.step] if self.way == Way.CAMPAIGN else ()
+        earlier = CAMPAIGN[: self.step] if self.way == GameMode.CAMPAIGN else ()
         return {topic for one in earlier for topic in one.teaches} - {Topic.FLYING} | {*self.chapter.teaches}
 
     @property
     def following(self) -> "Journey | None":
         """None after the campaign's last level."""
-        if self.way == Way.SINGLE:
+        if self.way == GameMode.SINGLE:
             return replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
         return None if self.chapter.ending else replace(self, step=self.step + 1)
 
     @property
     def caption(self) -> str:
         """What goes under the chapter's title."""
-        if self.way == Way.CAMPAIGN:
+        if self.way == GameMode.CAMPAIGN:
             return f"Cave {self.step + 1} of {len(CAMPAIGN)}"
-        if self.way == Way.ENDLESS:
+        if self.way == GameMode.ENDLESS:
             return f"Endless, seed {self.seed}"
         return Path(self.sample).name if self.sample else "A cave to share"
 
     @property
     def command(self) -> str:
         """The command line that plays the same caves; "" for the campaign, which everyone has."""
-        if self.way == Way.CAMPAIGN:
+        if self.way == GameMode.CAMPAIGN:
             return ""
         sample = f" --sample {_as_argument(Path(self.sample).name)}" if self.sample else ""
-        return f"balloon cave{' --endless' * (self.way == Way.ENDLESS)} --seed {self.seed}{sample}"
+        return f"balloon cave{' --endless' * (self.way == GameMode.ENDLESS)} --seed {self.seed}{sample}"

@@ -10,28 +10,29 @@ import moderngl
 from balloon_app.base.errors import UserError
 from balloon_app.base.tick import LONGEST_FRAME, Ticker
 from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil, on_screen
-from balloon_app.cave_game.hearing import Hearing
-from balloon_app.cave_game.journey import Journey, Way, fresh_seed
-from balloon_app.cave_game.pace import Pace
-from balloon_app.cave_game.prepared_level import LevelMaker, PreparedLevel
+from balloon_app.cave_game.journey import GameMode, Journey, fresh_seed
+from balloon_app.cave_game.prepared_level import LevelLoader, PreparedLevel
 from balloon_app.cave_game.progress import FILE_NAME, Progress, read_progress, save_progress
+from balloon_app.cave_game.resolution import ResolutionScaler
 from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.frame import Phase
 from balloon_app.cave_game.rules.hero.outfit import Outfit
-from balloon_app.cave_game.screens.actions import (
+from balloon_app.cave_game.screens.layout import Screens
+from balloon_app.cave_game.screens.status import (
     CaveAction,
+    CaveStatus,
     Fly,
     FlyFreshSeed,
     MenuAction,
     MenuSound,
-    ShowPopup,
+    Screen,
     ShowScreen,
 )
-from balloon_app.cave_game.screens.layout import Screens
-from balloon_app.cave_game.screens.status import CaveStatus, Screen
+from balloon_app.cave_game.sound import CaveSound
 from balloon_app.cave_game.steering import Steering, menu_act
 from balloon_app.render.quality import Quality
 from balloon_app.shell.mode import Activity, Mode, Size
+from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.shell.services import Services
 from balloon_app.ui.canvas import Canvas
 from balloon_app.ui.inputs import Click, Drop, Focus, Input, Intent, Move
@@ -46,7 +47,7 @@ TITLE_SHIFT = 0.45  # of the view's half width: the balloon flies beside the men
 
 
 def title_journey(step: int = 1) -> Journey:
-    return Journey(Way.CAMPAIGN, step)
+    return Journey(GameMode.CAMPAIGN, step)
 
 
 class CaveMode:
@@ -63,16 +64,16 @@ class CaveMode:
         self.services = services
         self.renderer = CaveRenderer(services.ctx, services.quality)
         self.steering = Steering(services.pad)
-        self.hearing = Hearing(services)
+        self.sound = CaveSound(services)
         self.screens = Screens()
         self.progress = Progress()
         self.earlier = Progress()  # as it was before this level was flown
         self.destination: Screen | None = None  # while the iris closes on the way there
         self.iris = 0.0  # 1 is wide open
-        self._maker, self._back = LevelMaker(outfit), back
+        self._loader, self._back = LevelLoader(outfit), back
         self._autopilot = stage.pilot is not None and not on_title
         self._dim = self._side = 0.0
-        self._pace = Pace()
+        self._resolution = ResolutionScaler()
         self._told: set[Topic] = set()  # since the game was opened
         self._pointer = (0.0, 0.0)  # px
         self._leaving = False
@@ -91,7 +92,7 @@ class CaveMode:
         self.stage, self.frame = stage, stage.flight.frame()
         self._portrait = self.frame.balloon  # in its plain shape, for the ending
         self.earlier = self.progress
-        stage.flight.teacher.skip(self._told)
+        stage.flight.tutorial.skip(self._told)
         stage.flight.rival = None if stage.pilot else self.progress.ghosts.get(stage.name)
         self._ticker = Ticker()
         self._finished = False
@@ -130,7 +131,7 @@ class CaveMode:
 
     @property
     def loading(self) -> bool:
-        return self._maker.busy
+        return self._loader.busy
 
     @property
     def status(self) -> CaveStatus:
@@ -164,10 +165,10 @@ class CaveMode:
                     self.play(Journey(way, 0, fresh_seed()))
                 case ShowScreen(screen):
                     self.show(screen)
-                case ShowPopup(name):
+                case TogglePopup(name):
                     self.services.toggle_popup(name)
                 case MenuSound(name):
-                    self.hearing.click(name)
+                    self.sound.click(name)
                 case MenuAction.GO_ON:
                     self.go_on()
                 case MenuAction.TITLE:
@@ -181,7 +182,7 @@ class CaveMode:
     # Going places
 
     def play(self, journey: Journey) -> None:
-        self._maker.send_for(journey, self._autopilot)
+        self._loader.request(journey, self._autopilot)
         self.destination = Screen.PLAY
 
     def go_on(self) -> None:
@@ -192,16 +193,16 @@ class CaveMode:
 
     def go_to_title(self, step: int = 1) -> None:
         self._autopilot = False
-        self._maker.send_for(title_journey(step), piloted=True)
+        self._loader.request(title_journey(step), piloted=True)
         self.destination = Screen.TITLE
 
     def _travel(self, seconds: float) -> None:
-        """Close the iris, wait for the worker, change the scene and open it again."""
+        """Close the iris, wait for the next level, change the scene and open it again."""
         self.iris = min(max(self.iris + seconds / IRIS_SECONDS * (-1 if self.destination else 1), 0.0), 1.0)
         if not self.destination or self.iris > 0 or self.loading:
             return
         stays = self.on_title
-        destination, order, self.destination = self.destination, self._maker.collect(), None
+        destination, order, self.destination = self.destination, self._loader.collect(), None
         if order is None:
             self.show(destination)
         elif error := order.level.exception():
@@ -212,14 +213,14 @@ class CaveMode:
             self._begin(order.level.result(), None if stays else destination)
 
     def _finish(self) -> None:
-        """The exit is reached: send for the next level, and keep the time."""
+        """The exit is reached: request the next level, and keep the time."""
         self._finished = True
         stage, journey = self.stage, self.stage.journey
         if self.screen != Screen.PLAY:
             return
-        self._told |= stage.flight.teacher.told
+        self._told |= stage.flight.tutorial.told
         if journey.following and not self.destination:
-            self._maker.send_for(journey.following, self._autopilot)
+            self._loader.request(journey.following, self._autopilot)
         if not stage.pilot:
             progress = self.progress = self.progress.merged(stage.achieved())
             self.services.medals = progress.medal_count
@@ -240,7 +241,7 @@ class CaveMode:
                 self._pointer = at
                 self.steering.click(button, down)
             case Drop(path):
-                self.play(Journey(Way.SINGLE, 0, fresh_seed(), str(path)))
+                self.play(Journey(GameMode.SINGLE, 0, fresh_seed(), str(path)))
             case Focus(gained=False):
                 self.steering.let_go()
                 if self.screen == Screen.PLAY and not (self.stage.pilot or self.services.popup):
@@ -275,7 +276,7 @@ class CaveMode:
 
     def update(self, seconds: float, size: Size) -> Mode:
         if self.iris == 1 and not self.services.throttled:
-            self._pace.note(seconds, size)
+            self._resolution.note(seconds, size)
         seconds = min(seconds, LONGEST_FRAME)
         self._read_pad()
         if self._leaving:
@@ -287,14 +288,14 @@ class CaveMode:
         self._travel(seconds)
         self.screen_time += 0.0 if self.paused else seconds
         outdoors = self.screen == Screen.ENDING
-        self.hearing.surround(
+        self.sound.set_ambience(
             None if outdoors else self.stage.flight.level, self.stage.scenery.theme.name, self.paused
         )
         x, y = on_screen(self.frame, self.frame.position, size)
         self.steering.pointer = complex(self._pointer[0] - x, y - self._pointer[1])
         if self.paused or self.screen != Screen.PLAY:
             self.steering.forget_taps()
-        tick = self.hearing.hear if self.paused else self.hearing.hear_sky if outdoors else self._tick
+        tick = self.sound.hear if self.paused else self.sound.hear_sky if outdoors else self._tick
         for _ in range(self._ticker.advance(seconds)):
             tick()
         if not self.paused:
@@ -307,7 +308,7 @@ class CaveMode:
 
     def _tick(self) -> None:
         flight, pilot = self.stage.flight, self.stage.pilot
-        self.hearing.hear_cave(
+        self.sound.hear_cave(
             flight.tick(pilot.command() if pilot else self.steering.command()), self.frame.focus
         )
         if flight.phase == Phase.ESCAPED and not self._finished:
@@ -328,7 +329,7 @@ class CaveMode:
         if self.renderer.quality != self.services.quality:
             self.renderer.release()
             self.renderer = CaveRenderer(self.services.ctx, self.services.quality)
-        self.renderer.sharpness = self._pace.sharpness if self.renderer.quality == Quality.LOW else 1.0
+        self.renderer.sharpness = self._resolution.sharpness if self.renderer.quality == Quality.LOW else 1.0
         veil, frame = Veil(self.iris, self._dim, self._side), self.frame
         if self.screen == Screen.ENDING and self._portrait:
             self.renderer.draw_sky(self._portrait, self.screen_time, target, size, Veil(self.iris))
@@ -346,7 +347,7 @@ class CaveMode:
         self._carry_out(self.screens.draw(ui, self.status))
 
     def release(self) -> None:
-        self._maker.cancel()
+        self._loader.cancel()
         gc.unfreeze()
-        self.hearing.leave()
+        self.sound.leave()
         self.renderer.release()

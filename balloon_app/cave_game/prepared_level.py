@@ -7,12 +7,12 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 
 from balloon_app.cave_game.draw.scenery import LevelArt, build_scenery
-from balloon_app.cave_game.journey import Journey, Way
+from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.progress import Best, Progress, chapter_name
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.game import Flight
 from balloon_app.cave_game.rules.hero.outfit import Outfit
-from balloon_app.cave_game.rules.medals import medals_for
+from balloon_app.cave_game.rules.records import medals_for
 
 # A frame gives up the GIL dozens of times, and each time waits this long (5 ms by default) for the worker.
 SWITCH_INTERVAL = 0.00005  # s
@@ -30,7 +30,7 @@ class PreparedLevel:
     @property
     def name(self) -> str:
         """What its best time is kept under. The rock tells apart the caves of one seed."""
-        if self.journey.way == Way.CAMPAIGN:
+        if self.journey.way == GameMode.CAMPAIGN:
             return chapter_name(self.journey.step)
         level = self.flight.level
         return f"seed {level.seed} rock {zlib.crc32(level.walls.tobytes()):08x}"
@@ -40,8 +40,8 @@ class PreparedLevel:
         way, levels = self.journey.way, self.journey.step + 1
         flight, seconds = self.flight, round(self.flight.seconds, 2)
         return Progress(
-            cleared=levels * (way == Way.CAMPAIGN),
-            deepest=levels * (way == Way.ENDLESS),
+            cleared=levels * (way == GameMode.CAMPAIGN),
+            deepest=levels * (way == GameMode.ENDLESS),
             best={self.name: Best(seconds, flight.pops)},
             medals={self.name: medals_for(flight.level, seconds, flight.fireflies, flight.pops)},
             ghosts={self.name: ghost} if (ghost := flight.ghost) else {},
@@ -76,33 +76,33 @@ def _prepare_in_background(journey: Journey, outfit: Outfit, piloted: bool) -> F
 
 
 @dataclass(frozen=True)
-class LevelOrder:
+class LevelRequest:
     journey: Journey
     piloted: bool
     level: Future[PreparedLevel]
 
 
-class LevelMaker:
-    """Has at most one level on order."""
+class LevelLoader:
+    """Prepares at most one level at a time."""
 
     def __init__(self, outfit: Outfit) -> None:
         self._outfit = outfit
-        self._order: LevelOrder | None = None
+        self._order: LevelRequest | None = None
 
     @property
     def busy(self) -> bool:
         return self._order is not None and not self._order.level.done()
 
-    def send_for(self, journey: Journey, piloted: bool) -> None:
-        """Asking again for the level on order costs nothing, unless it could not be made."""
+    def request(self, journey: Journey, piloted: bool) -> None:
+        """Asking again for the same level costs nothing, unless it could not be made."""
         if order := self._order:
             failed = order.level.done() and order.level.exception()
             if (order.journey, order.piloted) == (journey, piloted) and not failed:
                 return
         self.cancel()
-        self._order = LevelOrder(journey, piloted, _prepare_in_background(journey, self._outfit, piloted))
+        self._order = LevelRequest(journey, piloted, _prepare_in_background(journey, self._outfit, piloted))
 
-    def collect(self) -> LevelOrder | None:
+    def collect(self) -> LevelRequest | None:
         order, self._order = self._order, None
         return order
 

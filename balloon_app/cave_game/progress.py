@@ -9,14 +9,13 @@ from msgspec import Struct
 
 from balloon_app.base import codec
 from balloon_app.base.files import reading, updating
-from balloon_app.cave_game.rules.ghost import LONGEST, Ghost
-from balloon_app.cave_game.rules.medals import Medal
+from balloon_app.cave_game.rules.records import LONGEST, Ghost, Medal
 
 FILE_NAME = "cave-progress.json"
 FORMAT, VERSION = "balloon-cave-progress", 2
 SIZE_LIMIT = 2**22  # bytes
-MOST_TIMES = 5000  # besides the campaign's; the oldest give way
-MOST_GHOSTS = 20  # the same
+MOST_TIMES = 5000  # best times kept besides the campaign's; the oldest give way
+MOST_GHOSTS = 20  # ghosts kept besides the campaign's
 _CAMPAIGN = "campaign "
 
 Kept = TypeVar("Kept")

@@ -59,7 +59,7 @@ class Steering:
         self._pad = pad
         self._by_mouse = False  # whether the last bump, spike or dash came from it
         self._held: dict[str, bool] = {}  # each action that is down, and whether Shift was
-        self._tapped: dict[str, tuple[bool, int]] = {}  # the same, and the ticks that it is still owed
+        self._tapped: dict[str, tuple[bool, int]] = {}  # by action: whether Shift was down, and ticks left
 
     def act(self, act: Intent) -> None:
         if act.down:

@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
     launch = launch_from(args)
     from balloon_app.cave.cells import checked_seed
     from balloon_app.cave.wfc.sample import load_sample
-    from balloon_app.cave_game.journey import Journey, Way, fresh_seed
+    from balloon_app.cave_game.journey import GameMode, Journey, fresh_seed
     from balloon_app.shell.models import load_model
 
     try:
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
         raise BadFlag(str(error)) from None
     if args.sample is not None:
         load_sample(args.sample)  # Refuse a bad picture now, not after a wait.
-    journey = Journey(Way.ENDLESS if args.endless else Way.SINGLE, 0, seed, args.sample)
+    journey = Journey(GameMode.ENDLESS if args.endless else GameMode.SINGLE, 0, seed, args.sample)
 
     if args.no_window:
         from balloon_app.cave_game.rules.autopilot.pilot import fly
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     from balloon_app.cli.modes import open_toy, run_window
 
     chosen = args.endless or args.seed is not None or args.sample is not None
-    first = journey if chosen else Journey(Way.CAMPAIGN) if args.autopilot else None
+    first = journey if chosen else Journey(GameMode.CAMPAIGN) if args.autopilot else None
     return run_window(
         launch, lambda services: start_cave(services, first, args.autopilot, lambda: open_toy(services))
     )

@@ -28,7 +28,7 @@ _ABOVE, _BELOW = 230, 220  # Unicode's combining classes
 _STEPS = np.linspace(0, 1, 9)[1:, None]
 
 
-class Typeface:
+class Font:
     """Measures are in heights of a capital, from the left end of the baseline."""
 
     def __init__(self, data: bytes, name: str) -> None:
@@ -79,7 +79,7 @@ class Typeface:
         return outline.filled([np.vstack(ring) / self._unit for ring in pen.rings], even_odd=False)
 
 
-def typeface(font: FontPath) -> Typeface:
+def typeface(font: FontPath) -> Font:
     if font is None:
         return _built_in()
     if not isinstance(font, str | os.PathLike):
@@ -91,12 +91,12 @@ def typeface(font: FontPath) -> Typeface:
     return _parsed(data, f"the font {Path(font).name}")
 
 
-_parsed = lru_cache(maxsize=2)(Typeface)
+_parsed = lru_cache(maxsize=2)(Font)
 
 
 @lru_cache(maxsize=1)
-def _built_in() -> Typeface:
-    return Typeface(_BUILT_IN.read_bytes(), "the built-in font")
+def _built_in() -> Font:
+    return Font(_BUILT_IN.read_bytes(), "the built-in font")
 
 
 class _RingPen(BasePen):

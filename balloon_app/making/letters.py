@@ -10,9 +10,9 @@ from scipy.spatial import KDTree, Voronoi
 from balloon_app.base.errors import UserError, checked_integer, checked_number
 from balloon_app.base.text import characters
 from balloon_app.making import outline
-from balloon_app.making.fonts import FontPath, Typeface, typeface
+from balloon_app.making.fonts import Font, FontPath, typeface
 from balloon_app.making.outline import Shape
-from balloon_app.making.pattern import tailored
+from balloon_app.making.pattern import cut_pattern
 from balloon_app.making.symbols import symbol
 from balloon_app.mesh.checks import SIZE_RANGE, VERTEX_RANGE
 from balloon_app.mesh.geometry import Floats, MeshArrays
@@ -60,7 +60,7 @@ def letter(character: str, height: float, font: FontPath = None, vertices: int |
 
 
 @lru_cache(maxsize=256)
-def _unit_letter(character: str, face: Typeface, vertices: int | None) -> Letter:
+def _unit_letter(character: str, face: Font, vertices: int | None) -> Letter:
     solid = symbol(character)
     drawn = solid or ([] if character.isspace() else face.shape(character))
     if not drawn:
@@ -69,7 +69,7 @@ def _unit_letter(character: str, face: Typeface, vertices: int | None) -> Letter
         wanted = (
             [ring + (_SPACING / 2, 0) for ring in solid] if solid else inflated_outline(drawn, face.stroke)
         )
-        mesh = tailored(wanted, _EDGE, vertices)
+        mesh = cut_pattern(wanted, _EDGE, vertices)
     except UserError as error:
         raise UserError(f"cannot make a balloon of {character!r}: {error}") from None
     return Letter(mesh, float(outline.bounds(wanted)[1][0]) + _SPACING / 2)

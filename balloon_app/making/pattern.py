@@ -10,15 +10,50 @@ import numpy as np
 from scipy import sparse
 from scipy.ndimage import gaussian_filter1d
 from scipy.sparse.linalg import spsolve
-from scipy.spatial import KDTree
+from scipy.spatial import KDTree, Voronoi
 
 from balloon_app.base.errors import UserError
 from balloon_app.making import outline
-from balloon_app.making.mould import Mould
 from balloon_app.making.outline import Shape
 from balloon_app.making.sewing import both_sheets, sewable, sewn
 from balloon_app.making.sheet import FlatMesh, edge_length, triangulate, vertex_count
-from balloon_app.mesh.geometry import Floats, Indices, MeshArrays, edge_lengths
+from balloon_app.mesh.geometry import Floats, Indices, MeshArrays, edge_lengths, unit_rows
+
+_SAMPLING = 0.015  # along the outline, which is of about unit size
+
+
+class Mould:
+    """The plump form of an outline: all the balls that fit it, as one solid."""
+
+    def __init__(self, shape: Shape) -> None:
+        rim = outline.rim_points(shape, _SAMPLING)
+        cells = Voronoi(rim, qhull_options="Qbb QJ")
+        ends = np.array(cells.ridge_vertices)
+        touched = np.zeros(len(cells.vertices) + 1, int)  # The last stands for infinity.
+        touched[ends] = cells.ridge_points[:, :1]
+        inside = outline.contains(shape, cells.vertices)
+        centers, touched = cells.vertices[inside], touched[:-1][inside]
+        apart = np.unique(np.rint(2 * centers / _SAMPLING), axis=0, return_index=True)[1]
+        self._centers = np.pad(centers[apart], ((0, 0), (0, 1)))
+        self._radii = np.linalg.norm(centers - rim[touched], axis=1)[apart]
+
+    def heights(self, points: Floats) -> Floats:
+        """Of its front, over (n, 2) points."""
+        squares = self._radii**2 - self._squared_distances(np.pad(points, ((0, 0), (0, 1))))
+        return np.asarray(np.sqrt(squares.max(axis=1).clip(0)))
+
+    def nearest(self, points: Floats) -> Floats:
+        """On its surface, to (n, 3) points."""
+        balls = (np.sqrt(self._squared_distances(points)) - self._radii).argmin(axis=1)
+        centers = self._centers[balls]
+        return np.asarray(centers + self._radii[balls, None] * unit_rows(points - centers))
+
+    def _squared_distances(self, points: Floats) -> Floats:
+        centers = self._centers
+        return np.asarray(
+            abs((points**2).sum(axis=1)[:, None] + (centers**2).sum(axis=1) - 2 * points @ centers.T)
+        )
+
 
 _SLACK_WEIGHT = 0.1  # Film can wrinkle, so a line that is too long counts less than one that is too short.
 _STRUT_WEIGHT = 0.01
@@ -34,7 +69,7 @@ _FINENESSES = (1.0, 0.85, 0.7)
 _FEWEST_VERTICES = 200
 
 
-def tailored(shape: Shape, edge: float, vertices: int | None = None) -> MeshArrays:
+def cut_pattern(shape: Shape, edge: float, vertices: int | None = None) -> MeshArrays:
     """The skin that fills to a shape of about unit size. Its edges are this long, or it has `vertices`."""
     mould, draft = Mould(shape), _meshed(shape, _DRAFT_EDGE)
     plump = np.column_stack([draft.points, mould.heights(draft.points)])

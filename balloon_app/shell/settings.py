@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import platformdirs
 from msgspec import Meta
 
-from balloon_app.audio.buses import DEFAULT_VOLUMES
+from balloon_app.audio.layout import DEFAULT_VOLUMES
 from balloon_app.base import codec
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import reading, updating, user_path

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balloon_app.audio.buses import DEFAULT_VOLUMES
+from balloon_app.audio.layout import DEFAULT_VOLUMES
 from balloon_app.audio.soundtrack import RATE, Frames, Listener, Soundtrack
 from balloon_app.render.camera import Camera
 from balloon_app.shell.capture.clips import Sound

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from balloon_app.shell.settings import Settings
 
 if TYPE_CHECKING:
-    from balloon_app.audio.director import Heard
+    from balloon_app.audio.director import SoundEvent
     from balloon_app.audio.soundtrack import Listener, Soundtrack
 
 
@@ -33,7 +33,7 @@ class Speakers:
     def tracks(self) -> "list[Soundtrack]":
         return [sound for sound in (self.live, self.recorded) if sound]
 
-    def hear(self, events: "Iterable[Heard]", listener: "Listener") -> None:
+    def hear(self, events: "Iterable[SoundEvent]", listener: "Listener") -> None:
         """Sound one tick's events."""
         for sound in self.tracks():
             sound.hear(events, listener)

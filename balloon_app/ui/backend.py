@@ -38,7 +38,7 @@ class _DrawList(NamedTuple):
         )
 
 
-class _Still(NamedTuple):
+class _CachedLayer(NamedTuple):
     framebuffer: moderngl.Framebuffer
     texture: int  # with premultiplied alpha
     quad: _DrawList
@@ -60,7 +60,7 @@ class Backend:
             imgui.INDEX_SIZE,
         )
         self._textures: dict[int, moderngl.Texture] = {}
-        self._stills: dict[_DrawList, _Still | None] = {}  # the last frame's layers
+        self._cached: dict[_DrawList, _CachedLayer | None] = {}  # the last frame's layers
         imgui.get_io().backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
 
     def add_texture(self, image: Image.Image) -> int:
@@ -93,15 +93,15 @@ class Backend:
             self._update_fonts(atlas)
         self._ctx.enable_only(moderngl.BLEND)
         window = (0, 0, *size)
-        before, self._stills = self._stills, {}
+        before, self._cached = self._cached, {}
         for layer in (_DrawList.of(found) for found in data.commands_lists if found.idx_buffer_size):
-            still = (before.pop(layer) or self._make_still(layer, window)) if layer in before else None
-            self._stills[layer] = still
-            if still:
-                self._paint(still.quad, target, window, moderngl.ONE)
+            cached = (before.pop(layer) or self._cache(layer, window)) if layer in before else None
+            self._cached[layer] = cached
+            if cached:
+                self._paint(cached.quad, target, window, moderngl.ONE)
             else:
                 self._paint(layer, target, window)
-        self._release_stills(before)
+        self._release_cached(before)
         self._ctx.enable_only(moderngl.NOTHING)
         self._ctx.blend_func = moderngl.DEFAULT_BLENDING
 
@@ -129,7 +129,7 @@ class Backend:
                 self._array.render(moderngl.TRIANGLES, count, first)
         target.scissor = None  # type: ignore[assignment]
 
-    def _make_still(self, layer: _DrawList, window: Area) -> _Still | None:
+    def _cache(self, layer: _DrawList, window: Area) -> _CachedLayer | None:
         """A picture of the layer, if one would be quicker to draw."""
         points = np.frombuffer(layer.vertices, _VERTEX)["position"]
         left, top = np.floor(points.min(axis=0)).clip(0, window[2:]).astype(int).tolist()
@@ -147,15 +147,15 @@ class Backend:
         quad = _DrawList(
             np.array(corners, _VERTEX).tobytes(), indices, ((name, (left, top, right, bottom), 6, 0),)
         )
-        return _Still(framebuffer, name, quad)
+        return _CachedLayer(framebuffer, name, quad)
 
-    def _release_stills(self, stills: dict[_DrawList, _Still | None]) -> None:
-        for still in filter(None, stills.values()):
-            still.framebuffer.release()
-            self.remove_texture(still.texture)
+    def _release_cached(self, layers: dict[_DrawList, _CachedLayer | None]) -> None:
+        for cached in filter(None, layers.values()):
+            cached.framebuffer.release()
+            self.remove_texture(cached.texture)
 
     def release(self) -> None:
-        self._release_stills(self._stills)
+        self._release_cached(self._cached)
         things: list[Any] = [self._array, self._vertices, self._indices, self._program]
         for thing in (*things, *self._textures.values()):
             thing.release()

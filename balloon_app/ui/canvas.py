@@ -23,9 +23,9 @@ SHADOW_DROP = 3.0  # points
 SHADOW_COLOUR = theme.faded(theme.SHADOW, 0.2)
 
 _AT_REST = 0.004  # an eased value this near its target is there
-_ROOMY = (900, 500)  # points: smaller windows shrink the controls...
-_TIGHT = (584, 440)  # ...which then rearrange, and shrink further only below this
-_VAST = (1500, 850)  # larger windows enlarge them
+_ROOMY = (900, 500)  # points: smaller windows shrink the controls
+_TIGHT = (584, 440)  # points: down to this the controls rearrange, and below it they shrink again
+_VAST = (1500, 850)  # points: larger windows enlarge them
 _FIXED = (
     imgui.WindowFlags.NO_TITLE_BAR
     | imgui.WindowFlags.NO_RESIZE

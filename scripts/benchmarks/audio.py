@@ -20,8 +20,7 @@ from balloon_app.audio.bank import Bank
 from balloon_app.audio.device import PERIOD_FRAMES, Device
 from balloon_app.audio.director import Cue, Director
 from balloon_app.audio.layout import RATE, VOICES
-from balloon_app.audio.listener import Listener
-from balloon_app.audio.mixer import SPACES, Mixer
+from balloon_app.audio.mixer import SPACES, Listener, Mixer
 from balloon_app.audio.soundtrack import TICK_FRAMES
 from balloon_app.base.tick import TICKS_PER_SECOND
 
@@ -42,7 +41,7 @@ class FullHouse:
     def __init__(self) -> None:
         self.bank, self.mixer = Bank(), Mixer()
         self.bank.sounds["rub"] = replace(self.bank.sounds["rub"], voices=VOICES)
-        self.director = Director(self.bank, seed=0, patient=True)
+        self.director = Director(self.bank, seed=0, blocking=True)
         self.director.set_music(self.bank.music["balloon"])
         self.mixer.set_listener(Listener())
         self.mixer.set_space(SPACES["cave"])

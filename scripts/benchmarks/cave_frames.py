@@ -14,7 +14,7 @@ from pathlib import Path
 import moderngl
 
 from balloon_app.base.tick import TICK
-from balloon_app.cave_game.journey import Journey, Way
+from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.mode import CaveMode
 from balloon_app.cave_game.prepared_level import prepare
 from balloon_app.cave_game.rules.frame import Phase
@@ -28,7 +28,7 @@ from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 
-JOURNEY = Journey(Way.ENDLESS, 0, 1)
+JOURNEY = Journey(GameMode.ENDLESS, 0, 1)
 NEAR_THE_EXIT = 0.9  # m; frames are timed from here on
 
 

@@ -16,8 +16,8 @@ from balloon_app.base.files import atomic_write
 from balloon_app.making.formats.reading import read_parts, unwrapped
 from balloon_app.making.formats.references import Folder
 from balloon_app.making.shaping.cloud import colours_near, sample
-from balloon_app.making.shaping.quality import corner_angles, count_crossings
 from balloon_app.making.shaping.visible import visible
+from balloon_app.making.shaping.wrap import corner_angles, count_crossings
 from balloon_app.mesh import MODEL_SUFFIXES
 from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, face_vectors, fitted, unit_rows
 from balloon_app.scene.tuning import Tuning

@@ -17,7 +17,7 @@ from PIL import Image
 from balloon_app.base.files import atomic_write
 from balloon_app.base.tick import TICKS_PER_SECOND
 from balloon_app.cave_game.draw.renderer import on_screen
-from balloon_app.cave_game.journey import Journey, Way
+from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.mode import CaveMode
 from balloon_app.cave_game.prepared_level import prepare
 from balloon_app.cave_game.rules.events import CaveEventKind
@@ -28,7 +28,7 @@ from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 
-GROTTO = Journey(Way.CAMPAIGN, 1)
+GROTTO = Journey(GameMode.CAMPAIGN, 1)
 DRAWN, SIZE = (1152, 648), (640, 360)  # px
 RATE = 16  # frames a second
 BEFORE, AFTER = 1.3, 5.4  # s each side of the geyser's blast
@@ -78,7 +78,7 @@ def film(ctx: moderngl.Context, journey: Journey, start: float, controls: bool) 
 def save_trials(ctx: moderngl.Context, output: Path) -> None:
     sheet = Image.new("RGB", (3 * TILE[0], 2 * TILE[1]))
     for step, (kind, lead) in enumerate(MOMENTS):
-        journey = Journey(Way.CAMPAIGN, step)
+        journey = Journey(GameMode.CAMPAIGN, step)
         (picture,) = islice(film(ctx, journey, time_of(journey, kind) - lead, controls=False), 1)
         sheet.paste(picture, (step % 3 * TILE[0], step // 3 * TILE[1]))
     with atomic_write(output) as scratch:

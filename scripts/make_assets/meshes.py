@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from balloon_app.base.files import atomic_write
 from balloon_app.base.resources import ASSETS
-from balloon_app.making.shaping.level_set import level_set
+from balloon_app.making.shaping.field import level_set
 from balloon_app.making.shaping.remesh import remesh
 from balloon_app.mesh.geometry import Floats, Indices, fitted, unit_rows
 from balloon_app.mesh.icosphere import SHIPPED_SUBDIVISIONS, build_icosphere

@@ -4,8 +4,8 @@ import pytest
 from balloon_app.audio.soundtrack import RATE, Cue, Listener, Soundtrack
 from balloon_app.cave import generate_level
 from balloon_app.cave_game.draw.themes import THEMES
-from balloon_app.cave_game.hearing import EAR_DISTANCE, emitters
 from balloon_app.cave_game.rules.events import CaveEventKind
+from balloon_app.cave_game.sound import EAR_DISTANCE, emitters
 
 LASTING = {"vent", "refill", "draught", "spider_walk", "mud_simmer", "fairy", "daylight"}
 WARNINGS = ("stalactite_crack", "spider_hiss", "gust_warning", "mud_swell")

@@ -40,7 +40,7 @@ def hazard_sweep(asset):
     return np.concatenate([along([top, top + asset.reach * np.array(asset.facing)]) for top in tops])
 
 
-class Survey:
+class SiteFinder:
     def __init__(self, level):
         self.level = level
         # On this grid the nearest point of a wall's square is itself a grid point, so this is exact.
@@ -94,12 +94,12 @@ def faults(level):
     walls, radius = level.walls, level.balloon_radius
     if not (walls[[0, -1]].all() and walls[:, [0, -1]].all()):
         return ["not enclosed"]
-    survey = Survey(level)
-    reachable = survey.reachable(radius)
+    finder = SiteFinder(level)
+    reachable = finder.reachable(radius)
     if not reachable[fine(level.finish)]:
         return ["the balloon cannot reach the finish"]
     found = []
-    if survey.clearance(along(level.route, 0.3)).min() < radius + 0.2:
+    if finder.clearance(along(level.route, 0.3)).min() < radius + 0.2:
         found.append("the route is not clear")
     if not np.allclose(level.route[[0, -1]], [level.start, level.finish]):
         found.append("the route does not join start and finish")
@@ -113,7 +113,7 @@ def faults(level):
     for place in [level.start] + [asset.position for asset in of_kind("checkpoint")]:
         if not reachable[fine(place)]:
             found.append(f"the balloon does not fit at {place}")
-        for hazard in survey.hazards:
+        for hazard in finder.hazards:
             if np.linalg.norm(hazard_sweep(hazard) - place, axis=1).min() - hazard.radius < SAFE:
                 found.append(f"{hazard.kind} at {hazard.position} threatens {place}")
 
@@ -138,17 +138,17 @@ def faults(level):
         ]
 
     for squeeze in of_kind("squeeze"):
-        if not 0.6 * radius <= survey.clearance(along(squeeze.path)).min() < radius:
+        if not 0.6 * radius <= finder.clearance(along(squeeze.path)).min() < radius:
             found.append(f"the squeeze at {squeeze.position} is too wide or too tight")
-    return found + [fault for asset in level.assets for fault in mounting_faults(survey, asset)]
+    return found + [fault for asset in level.assets for fault in mounting_faults(finder, asset)]
 
 
-def mounting_faults(survey, asset):
-    walls, name = survey.level.walls, f"{asset.kind} at {asset.position}"
+def mounting_faults(finder, asset):
+    walls, name = finder.level.walls, f"{asset.kind} at {asset.position}"
     offset = np.subtract(asset.position, asset.anchor)
     if walls[asset.position]:
         yield f"{name} is inside rock"
-    if survey.outline.query(asset.anchor)[0] > 0.2 or not np.allclose(
+    if finder.outline.query(asset.anchor)[0] > 0.2 or not np.allclose(
         offset / np.linalg.norm(offset), asset.facing
     ):
         yield f"{name} is not fixed to the rock"
@@ -159,7 +159,7 @@ def mounting_faults(survey, asset):
         yield f"{name} faces the wrong way"
     if (
         asset.kind in ("stalactite", "mud_bubble")
-        and not survey.level.hazards[tuple(np.subtract(asset.position, asset.facing))]
+        and not finder.level.hazards[tuple(np.subtract(asset.position, asset.facing))]
     ):
         yield f"{name} is not on a red cell"
     if (

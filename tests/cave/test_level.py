@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from cave.level_check import HAZARDS, Survey, faults, fine, flights
+from cave.level_check import HAZARDS, SiteFinder, faults, fine, flights
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -114,11 +114,11 @@ def test_difficulty_adds_hazards_and_takes_away_help():
 @pytest.mark.parametrize("seed", range(4))
 def test_a_squeeze_is_a_short_cut_for_a_deflated_balloon(seed):
     level = generate_level(seed)
-    survey = Survey(level)
+    finder = SiteFinder(level)
     mouth, far_mouth = first(level, "squeeze").path
 
     def flight(inflation):
-        region = survey.room >= inflation * level.balloon_radius
+        region = finder.room >= inflation * level.balloon_radius
         points = np.argwhere(region) / 2
         near_mouth = np.zeros_like(region)
         near_mouth[region] = np.linalg.norm(points - mouth, axis=1) < 1
@@ -139,8 +139,8 @@ def test_checkpoints_come_in_the_order_of_the_route(level):
 
 
 def test_a_dead_end_is_off_the_route_and_its_path_leads_back(level):
-    survey = Survey(level)
-    reachable = survey.reachable(level.balloon_radius)
+    finder = SiteFinder(level)
+    reachable = finder.reachable(level.balloon_radius)
     on_route = np.zeros_like(reachable)
     on_route[tuple(np.rint(2 * level.route).astype(int).T)] = True
     to_route = flights(reachable, on_route)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from balloon_app.cave_game.journey import Journey, Way
+from balloon_app.cave_game.journey import GameMode, Journey
 
 NAMES = ["my cave.png", "Tom's (2) & Jo;.png", "-steep.png", "~höhle.png"]
 if sys.platform != "win32":
@@ -17,7 +17,7 @@ if sys.platform != "win32":
 def test_the_copied_command_names_the_same_picture(name, tmp_path):
     (tmp_path / name).touch()
     (tmp_path / "show.py").write_text("import json, sys; print(json.dumps(sys.argv[1:]))")
-    command = Journey(Way.SINGLE, 0, 7, str(tmp_path / name)).command
+    command = Journey(GameMode.SINGLE, 0, 7, str(tmp_path / name)).command
     shown = subprocess.check_output(
         command.replace("balloon", f'"{sys.executable}" show.py', 1), shell=True, cwd=tmp_path
     )

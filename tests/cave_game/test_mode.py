@@ -15,7 +15,7 @@ from balloon_app.cave import generate_level
 from balloon_app.cave_game import prepared_level as stages
 from balloon_app.cave_game.draw.renderer import CAVE_BUDGETS
 from balloon_app.cave_game.entry import enter_cave
-from balloon_app.cave_game.journey import Journey, Way
+from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.mode import CaveMode
 from balloon_app.cave_game.prepared_level import prepare
 from balloon_app.cave_game.progress import FILE_NAME, read_progress
@@ -37,7 +37,7 @@ from balloon_app.toy.rules.toy import Toy
 from balloon_app.ui.inputs import Button, Click, Drop, Focus, Key, Move, PadState
 
 SIZE, DENSITY = (200, 150), 0.5  # px, and px to a point
-FIRST = Journey(Way.CAMPAIGN)
+FIRST = Journey(GameMode.CAMPAIGN)
 
 
 class Player:
@@ -173,18 +173,18 @@ def test_the_last_level_ends_under_the_sky(player):
     assert np.frombuffer(player.target.read(), np.uint8).mean() > 110
     player.press("Enter")
     player.arrive()
-    assert game.stage.journey.way == Way.ENDLESS
+    assert game.stage.journey.way == GameMode.ENDLESS
 
 
 def test_the_autopilot_goes_on_by_itself_and_sets_no_records(player, config):
-    game = player.start(Journey(Way.ENDLESS, 0, 5), piloted=True)
+    game = player.start(Journey(GameMode.ENDLESS, 0, 5), piloted=True)
     player.until(lambda: game.stage.journey.step == 1)
     player.services.jobs.collect(patiently=True)
     assert game.stage.pilot and not (config / FILE_NAME).exists()
 
 
 def test_pausing_and_losing_focus_stop_the_clock_and_the_seed_can_be_copied(player):
-    game = player.start(Journey(Way.SINGLE, 0, 41))
+    game = player.start(Journey(GameMode.SINGLE, 0, 41))
     player.frame(Key("Right", True))
     player.wait(0.3)
     player.frame(Focus(gained=False))
@@ -200,7 +200,7 @@ def test_a_gamepad_reaches_everything(player):
     game = player.start(on_title=True)
     player.push("down", "down", "a")
     player.arrive()
-    assert game.stage.journey.way == Way.ENDLESS and not player.services.pad_as_pointer
+    assert game.stage.journey.way == GameMode.ENDLESS and not player.services.pad_as_pointer
     player.services.pad = PadState(frozenset({"rt", "rb"}), right=(1, 0))
     player.wait(0.4)
     assert game.frame.balloon.inflation > 1.05 and game.frame.regions[0][1] > 0.5

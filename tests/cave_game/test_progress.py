@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 from balloon_app.base.errors import UserError
 from balloon_app.cave_game import progress as module
 from balloon_app.cave_game.progress import Best, Progress, read_progress, save_progress
-from balloon_app.cave_game.rules.ghost import Ghost
-from balloon_app.cave_game.rules.medals import Medal
+from balloon_app.cave_game.rules.records import Ghost, Medal
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "cave-progress-v1.json"
 TEXT = FIXTURE.read_text()

@@ -6,7 +6,7 @@ from support.model_files import BLUE, RED, saved, soup
 from trimesh import creation
 
 from balloon_app import Skin
-from balloon_app.making.shaping.quality import count_crossings
+from balloon_app.making.shaping.wrap import count_crossings
 from balloon_app.mesh.shapes import SHAPES, load_shape
 
 VERTICES = 800

@@ -11,10 +11,10 @@ from balloon_app.cave.distance import measure_distance
 from balloon_app.cave.level import Trial, TrialKind
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
-from balloon_app.cave_game.rules.furnishings import Furnishings
+from balloon_app.cave_game.rules.entities import Entities
 from balloon_app.cave_game.rules.game import Flight
 from balloon_app.cave_game.rules.hero import body
-from balloon_app.cave_game.rules.space import to_cells
+from balloon_app.cave_game.rules.space import CELL
 
 SHAPE = (48, 96)
 TOP, BOTTOM, LEFT, RIGHT = 4, 40, 4, 90
@@ -72,7 +72,7 @@ def with_a_stalactite(loose, start, **options):
 
 
 def _stalactite_of(level):
-    return Furnishings(Cavern(level), ()).stalactites[0]
+    return Entities(Cavern(level), ()).stalactites[0]
 
 
 def hanging(kind, column, reach, radius, path=()):
@@ -122,3 +122,9 @@ class Player:
     def velocity(self):
         """In m/s over the last tick, with y up."""
         return 60 * np.subtract(self.frame.position, self.flight.frame(0).position)[:2]
+
+
+def to_cells(points):
+    """(..., 2 or 3) metres as (..., 2) rows and columns."""
+    metres = np.asarray(points, np.float64)
+    return np.stack([-metres[..., 1], metres[..., 0]], axis=-1) / CELL

@@ -1,6 +1,7 @@
-"""Stage 5: marching squares, for styled tiles and for smooth outlines."""
+"""Stages 5 and 7: marching squares, for styled tiles, smooth outlines and the backdrop."""
 
 import itertools
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import cast
 
@@ -85,3 +86,29 @@ def trace(field: Floats) -> tuple[Floats, ...]:
     smooth[:-2:2], smooth[1:-2:2] = points[:-1] + step, points[1:] - step
     smooth[2 * offsets[1:] - 2] = smooth[2 * offsets[:-1]]
     return tuple(smooth[2 * first : 2 * after - 1] for first, after in itertools.pairwise(offsets.tolist()))
+
+
+# Cells behind the level, how far it scrolls for each cell the camera moves, and the width of its pillars.
+_LAYERS = ((6.0, 0.8, 8.0), (16.0, 0.6, 6.5), (36.0, 0.4, 5.0))
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """A backdrop the size of the level. A 3D camera needs `depth`; a flat one needs `scroll`."""
+
+    depth: float
+    scroll: float
+    rock: Mask
+    outlines: tuple[Floats, ...]
+
+
+def make_layers(shape: tuple[int, ...], random: np.random.Generator) -> tuple[Layer, ...]:
+    """Nearest first."""
+    layers = []
+    for depth, scroll, width in _LAYERS:
+        field = value_noise(shape, (1.5 * width, width), random) - 0.08
+        # Tall, thin noise hangs like dripstone.
+        field += 0.45 * value_noise(shape, (1.3 * width, 1.7), random)
+        field[[0, -1]] = field[:, [0, -1]] = 1.0
+        layers.append(Layer(depth, scroll, field > 0, trace(field)))
+    return tuple(layers)

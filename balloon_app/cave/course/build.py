@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from balloon_app.cave.cells import Floats, Mask, Point
-from balloon_app.cave.course.sites import Site, Survey, joined, sample_at
+from balloon_app.cave.course.sites import Site, SiteFinder, joined, sample_at
 from balloon_app.cave.course.stonework import (
     THROATS,
     Places,
@@ -23,11 +23,11 @@ from balloon_app.cave.search import distances, walking_cost
 
 HAZARDS = (Kind.STALACTITE, Kind.SPIDER, Kind.MUD_BUBBLE)
 SAFE_GAP = 4.5  # cells from a trial's run to anything that strikes
-_PLUME_GAP = 2.0  # the same for a vent's plume
-_LESSON_GAP = 7.5  # the same for the start, and for all the route that a first trial takes up
+_PLUME_GAP = 2.0  # cells from a trial's run to a vent's plume
+_LESSON_GAP = 7.5  # cells from any hazard to the start, and to the route through the first trial
 _SPACING = 5  # route points between one trial and the next
 _LEAD_IN = 16  # route points before the first
-_ELBOW_ROOM = 0.2  # cells that new stone leaves beside the balloon
+_CLEARANCE = 0.2  # cells that new stone leaves beside the balloon
 _TRIES = 25  # sites for each trial
 _MOST_NESTS, _NEST_SIZE = 3, 3  # dead ends with a nest of fireflies, and fireflies in each
 _NEST_GAP = 10.0  # cells between two nests
@@ -45,8 +45,8 @@ def make_course(
     Their stone is in `distance` alone: `walls` stays as it is.
     """
     level = replace(level, assets=tuple(asset for asset in level.assets if asset.kind not in without))
-    survey, chosen = Survey(level), list[Site]()
-    sites_for = cache(survey.sites)
+    finder, chosen = SiteFinder(level), list[Site]()
+    sites_for = cache(finder.sites)
     for kind in kinds:
         if len(chosen) == any_of:
             break
@@ -116,7 +116,7 @@ def _made_safe(level: Level, site: Site) -> Level:
 
 def _reachable(level: Level, trials: Sequence[Trial]) -> Mask:
     """Where the balloon's centre can go, once it has passed these trials."""
-    free, places = level.distance.values > level.balloon_radius + _ELBOW_ROOM, sample_places(level.distance)
+    free, places = level.distance.values > level.balloon_radius + _CLEARANCE, sample_places(level.distance)
     for trial in trials:
         here, throat = local(trial, places), THROATS[trial.kind]
         free |= (np.abs(here.imag) < 0.4) & (here.real > -throat.before) & (here.real < throat.after)

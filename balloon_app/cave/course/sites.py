@@ -24,7 +24,7 @@ SHRUNK_RADIUS = 0.7  # cells: a little under a deflated balloon's
 _WIDEST = 6.0  # cells from a throat's middle to the rock at either side
 _DETOUR = 14.0  # cells by which the way through a site may be longer than the shortest way out
 _HEADWAY = 0.85  # of a trial's run, by which it must shorten the way out
-_HAVEN_GAP = 3.5  # cells from a trial's run to where the balloon appears, the exit, or a crack
+_SAFE_SPOT_GAP = 3.5  # cells from a trial's run to where the balloon appears, the exit, or a crack
 _LANTERN_WALKS = (20, 16, 24, 12)  # route points back from a bramble, by preference
 _TURNS = np.exp(1j * np.radians([0, -20, 20, -40, 40]))  # headings to try, from the route's own
 _STEEPEST_SQUEEZE = 0.2  # the sine of its climb: a deflated balloon sinks
@@ -50,7 +50,7 @@ def joined(free: Mask, level: Level) -> Mask:
     return np.asarray(free & (labels == labels[sample_at(level.distance, level.start)]))
 
 
-class Survey:
+class SiteFinder:
     def __init__(self, level: Level) -> None:
         self._level, self._route = level, as_places(level.route)
         ends = np.pad(self._route, 3, "edge")
@@ -62,9 +62,13 @@ class Survey:
         )
         self._lengths = self._read(come + self._to_go, self._route)  # of the way out through each point
         self._direct = self._lengths < self._lengths[0] + _DETOUR
-        havens = [level.start, level.finish, *(a.position for a in level.assets if a.kind == Kind.CHECKPOINT)]
+        safe_spots = [
+            level.start,
+            level.finish,
+            *(a.position for a in level.assets if a.kind == Kind.CHECKPOINT),
+        ]
         mouths = [mouth for a in level.assets if a.kind == Kind.SQUEEZE for mouth in (a.position, *a.path)]
-        self._havens = as_places([*havens, *mouths])
+        self._safe_spots = as_places([*safe_spots, *mouths])
         self._bars: dict[int, bool] = {}
 
     def sites(self, kind: TrialKind) -> list[Site]:
@@ -82,7 +86,7 @@ class Survey:
         run = middles[..., None] + ways[..., None] * np.linspace(-throat.before, throat.after, 12)
         room = self._clearance(run).min(axis=2)
         fits &= (np.maximum(left, right) < _WIDEST) & (room > (1.85 if kind == TrialKind.GATE else 1.6))
-        fits &= np.abs(run[..., None] - self._havens).min(axis=(2, 3)) > _HAVEN_GAP
+        fits &= np.abs(run[..., None] - self._safe_spots).min(axis=(2, 3)) > _SAFE_SPOT_GAP
         first, last = (np.minimum(self._read(self._to_go, run[..., end]), 1e6) for end in (0, -1))
         fits &= first - last > _HEADWAY * (throat.before + throat.after)
         if kind == TrialKind.SQUEEZE:
@@ -122,7 +126,10 @@ class Survey:
     def _lantern_for(self, index: int) -> int:
         for spot in (index - walk for walk in _LANTERN_WALKS):
             place = self._route[max(spot, 0)]
-            apart = abs(place - self._route[index]) > 9 and np.abs(place - self._havens).min() > _HAVEN_GAP
+            apart = (
+                abs(place - self._route[index]) > 9
+                and np.abs(place - self._safe_spots).min() > _SAFE_SPOT_GAP
+            )
             if spot > 0 and apart and self._lengths[spot:index].max() < self._lengths[index] + 3:
                 return spot
         return -1

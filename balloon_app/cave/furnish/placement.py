@@ -15,8 +15,8 @@ from balloon_app.cave.level import Asset, Kind
 UP, DOWN, LEFT, RIGHT = (-1, 0), (1, 0), (0, -1), (0, 1)
 
 SAFE_RADIUS = 6.0  # cells round the start, the checkpoints and the finish that no hazard reaches
-_ELBOW_ROOM = 0.2  # cells between the balloon and a hazard, anywhere that counts as passable
-_ROUTE_MARGIN = (1.0, 0.4)  # the same on the route and in squeezes, at difficulty 0 and 1
+_CLEARANCE = 0.2  # cells between the balloon and a hazard, anywhere that counts as passable
+_ROUTE_MARGIN = (1.0, 0.4)  # that gap in cells on the route and in squeezes, at difficulty 0 and 1
 _CHECKPOINT_SPACING = (42.0, 70.0)  # cells of route
 
 
@@ -77,7 +77,7 @@ class Placement:
         self.taken = np.zeros_like(walls)  # too near to something for another thing to be put
         # Checkpoints are sited before the hazards, which then keep away from them.
         self.checkpoints = self._choose_checkpoints()
-        self._havens = np.array([self.start, *self.checkpoints, self.finish], np.float64)
+        self._safe_spots = np.array([self.start, *self.checkpoints, self.finish], np.float64)
 
     def scaled(self, easiest_and_hardest: tuple[float, float]) -> float:
         easiest, hardest = easiest_and_hardest
@@ -124,11 +124,11 @@ class Placement:
         self.taken[cell] = True
 
     def in_the_way(self, body: Floats, radius: float, sweep: Floats) -> bool:
-        threatens = _gap(sweep, self._havens) < SAFE_RADIUS + radius + 0.1
+        threatens = _gap(sweep, self._safe_spots) < SAFE_RADIUS + radius + 0.1
         return threatens or _gap(body, self._ways) < radius + BALLOON_RADIUS + self.scaled(_ROUTE_MARGIN)
 
     def admit_hazard(self, body: Floats, radius: float, sweep: Floats) -> bool:
-        """Make room for a hazard, unless it would crowd a way through, threaten a haven or cut off a passage.
+        """Make room for a hazard, unless it would crowd a way, threaten a safe spot or cut off a passage.
 
         `body` is where it always is or may rest, and `sweep` is everywhere that it can strike.
         """
@@ -140,7 +140,7 @@ class Placement:
         bottom, right = (int(high + touch) + 5 for high in body.max(axis=0).tolist())
         before = self.passable[top:bottom, left:right].copy()
         after = before.copy()
-        mark(after, body - (top, left), touch + _ELBOW_ROOM, False)
+        mark(after, body - (top, left), touch + _CLEARANCE, False)
         if ndimage.label(after)[1] != ndimage.label(before)[1]:
             return False
         self.passable[top:bottom, left:right] = after

@@ -35,7 +35,7 @@ class Vents:
             heights.append(1 + high[found[:, 0], found[:, 1]])
         self._cells, self._facings = np.concatenate(cells), np.concatenate(facings)
         self._hovers = self._cells + np.concatenate(heights)[:, None] * self._facings
-        # The same two as indices into a flattened grid.
+        # `_cells` and `_hovers`, as indices into a flattened grid.
         self._flat, self._flat_hovers = (
             grid @ (placement.walls.shape[1], 1) for grid in (self._cells, self._hovers)
         )

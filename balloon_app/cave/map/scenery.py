@@ -18,17 +18,17 @@ PAPER = (17, 16, 24)
 
 
 @dataclass(frozen=True)
-class MapColours:
+class Palette:
     rock: Colour
     moss: Colour
     haze: Colour
 
 
 _PALETTES = {
-    "grotto": MapColours(rock=(150, 112, 88), moss=(138, 190, 84), haze=(40, 118, 132)),
-    "galleries": MapColours(rock=(178, 112, 70), moss=(240, 196, 110), haze=(84, 76, 142)),
-    "chasms": MapColours(rock=(104, 116, 152), moss=(196, 232, 248), haze=(44, 104, 170)),
-    "warren": MapColours(rock=(134, 92, 122), moss=(110, 214, 170), haze=(46, 116, 100)),
+    "grotto": Palette(rock=(150, 112, 88), moss=(138, 190, 84), haze=(40, 118, 132)),
+    "galleries": Palette(rock=(178, 112, 70), moss=(240, 196, 110), haze=(84, 76, 142)),
+    "chasms": Palette(rock=(104, 116, 152), moss=(196, 232, 248), haze=(44, 104, 170)),
+    "warren": Palette(rock=(134, 92, 122), moss=(110, 214, 170), haze=(46, 116, 100)),
 }
 
 
@@ -58,7 +58,7 @@ def _mix(under: Pixels, over: Pixels | Colour, share: Pixels | Floats) -> Pixels
     return under + (np.asarray(over, np.float32) - under) * np.clip(share, 0, 1).astype(np.float32)[..., None]
 
 
-def _backdrop(level: Level, palette: MapColours, size: tuple[int, int], scale: int) -> Pixels:
+def _backdrop(level: Level, palette: Palette, size: tuple[int, int], scale: int) -> Pixels:
     image = Image.new("RGB", size, palette.haze)
     for layer, shade in zip(level.layers[::-1], (0.9, 0.78, 0.66), strict=True):
         mask = Image.new("L", size, 255)
@@ -78,7 +78,7 @@ def _area(loop: Floats) -> float:
     return float(loop[:-1, 1] @ loop[1:, 0] - loop[:-1, 0] @ loop[1:, 1]) / 2
 
 
-def _rock(level: Level, palette: MapColours, distance: Pixels, scale: int) -> Pixels:
+def _rock(level: Level, palette: Palette, distance: Pixels, scale: int) -> Pixels:
     random = np.random.default_rng(level.seed)
 
     def noise(tall: float, wide: float) -> Floats:

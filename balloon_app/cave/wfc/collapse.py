@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from balloon_app.base.errors import checked_integer
 from balloon_app.base.jit import kernel
+from balloon_app.base.native import lowest_bit
 from balloon_app.cave.cells import Floats, checked_seed, checked_size
 from balloon_app.cave.noise import noise_like
 from balloon_app.cave.wfc.patterns import find_patterns
@@ -28,8 +29,6 @@ _STRIKE_TILE = 8  # places; contradictions in one such square widen each other's
 
 _ONE = np.uint64(1)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_DE_BRUIJN = np.uint64(0x03F79D71B4CB0A89)
-_BIT_NUMBER = np.argsort([(int(_DE_BRUIJN) << bit) % 2**64 >> 58 for bit in range(64)])
 
 Words = NDArray[np.uint64]
 
@@ -82,33 +81,28 @@ def _checked_sample(sample: ArrayLike) -> NDArray[np.integer]:
 
 
 @kernel
-def _lowest_bit(word: np.uint64) -> int:
-    return _BIT_NUMBER[((word & (~word + _ONE)) * _DE_BRUIJN) >> np.uint64(58)]
-
-
-@kernel
-def _choose(wave: Words, place: int, weights: Floats, rockiness: Floats, lean: float, luck: float) -> int:
-    """Narrow a place to one of its patterns, by weight. `luck` is uniform in [0, 1)."""
+def _choose(wave: Words, place: int, weights: Floats, rockiness: Floats, lean: float, draw: float) -> int:
+    """Narrow a place to one of its patterns, by weight. `draw` is uniform in [0, 1)."""
     total, picked = 0.0, 0
     for word in range(wave.shape[1]):
         bits = wave[place, word]
         wave[place, word] = 0
         while bits:
-            pattern = 64 * word + _lowest_bit(bits)
+            pattern = 64 * word + lowest_bit(np.int64(bits))
             bits &= bits - _ONE
             weight = weights[pattern] * np.exp(lean * rockiness[pattern])
             total += weight
-            # Each pattern takes over with its share of the weight so far; the luck is stretched for reuse.
-            if luck * total < weight or total == weight:
-                picked, luck = pattern, luck * total / weight
+            # Each pattern takes over with its share of the weight so far; the draw is rescaled for reuse.
+            if draw * total < weight or total == weight:
+                picked, draw = pattern, draw * total / weight
             else:
-                luck = (luck * total - weight) / (total - weight)
+                draw = (draw * total - weight) / (total - weight)
     wave[place, picked // 64] = _ONE << np.uint64(picked % 64)
     return picked
 
 
 @kernel
-def _remember(wave: Words, place: int, allowed: Words, cache: Words, slot: int) -> None:
+def _fill_cache(wave: Words, place: int, allowed: Words, cache: Words, slot: int) -> None:
     """Fill a cache entry: the set allowed on each of four sides, then the set itself."""
     words = wave.shape[1]
     for index in range(4 * words):
@@ -135,13 +129,13 @@ def _collapse(
     lean: Floats,
     allowed: Words,
     cache: Words,
-    luck: Floats,
+    draw: Floats,
     work_left: int,
 ) -> bool:
     """Fill `chosen` with a pattern for each place. False if the work ran out first."""
     rows, columns = chosen.shape
     places, words = wave.shape
-    queue = np.zeros(places + 1, np.int64)  # a ring of the places whose neighbours have yet to hear
+    queue = np.zeros(places + 1, np.int64)  # a ring of the places whose change has yet to be propagated
     queued = np.zeros(places, np.int64)
     strikes = np.zeros(places, np.int64)
     head = tail = cursor = draws = 0
@@ -152,7 +146,7 @@ def _collapse(
             if cursor == places:
                 return True
             place = cursor
-            pattern = _choose(wave, place, weights, rockiness, lean[place], luck[draws % len(luck)])
+            pattern = _choose(wave, place, weights, rockiness, lean[place], draw[draws % len(draw)])
             chosen[place // columns, place % columns] = pattern
             draws += 1
         else:
@@ -166,7 +160,7 @@ def _collapse(
         slot = int(np.int64(digest >> np.uint64(64 - _CACHE_BITS)))
         for word in range(words):
             if cache[slot, 4 * words + word] != wave[place, word]:
-                _remember(wave, place, allowed, cache, slot)
+                _fill_cache(wave, place, allowed, cache, slot)
                 work_left -= 16 * words * words
                 break
         work_left -= 16 + 4 * words
@@ -192,7 +186,7 @@ def _collapse(
                     tail = tail + 1 if tail < places else 0
                 continue
 
-            # A contradiction. Undecide a block, and let the places round it speak again.
+            # A contradiction. Reset a block of places, and propagate into it from those round it.
             tile = row // _STRIKE_TILE * columns + column // _STRIKE_TILE
             strikes[tile] += 1
             reach = 2 + strikes[tile]

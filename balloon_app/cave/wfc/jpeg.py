@@ -1,7 +1,8 @@
 """The flat paints of a small JPEG, as they were before it was saved.
 
 JPEG smears each pixel's colour over its neighbours, which hides a lone red one. But the file says how
-coarsely it rounded each wave. So look for the few paints, and each pixel's paint, that would round to it.
+coarsely it rounded each DCT coefficient (a "wave" below). So look for the few paints, and each pixel's paint,
+that would round to it. Pillow's decoded pixels lose nearly every lone hazard, even at quality 95.
 """
 
 import warnings
@@ -25,8 +26,8 @@ _MOST_PAINTS = 5
 _RED_GAIN, _OTHER_GAIN = 0.05, 0.3  # the share of the misfit that one more paint must explain; reds are few
 _LEAST_CONTRAST = 22.0  # of 255, between two paints
 _LEAST_REDNESS = 20.0  # Cr
-_HEATS = np.geomspace(15, 0.1, 24)  # misfits that a pixel will put up with, at each step of its settling
-_HASTE = 0.3  # the share of each step that is taken; all pixels move at once, and more would overshoot
+_TEMPERATURES = np.geomspace(15, 0.1, 24)  # the annealing schedule, in units of misfit
+_RELAXATION = 0.3  # the share of each step that is taken; all pixels move at once, and more would overshoot
 _NOISE = 2.0  # of 255: what decoding adds to a wave, however finely it was rounded
 _BLOCK = 8  # samples
 
@@ -165,8 +166,10 @@ def _repaint(channels: list[_Channel], paints: Floats, chosen: Integers) -> Inte
     stiffness = np.array([channel.stiffness for channel in channels])
     own = np.tensordot(paints**2, stiffness, 1)
     shares = (chosen == np.arange(len(paints))[:, None, None]).astype(np.float64)
-    for heat in _HEATS:
+    for temperature in _TEMPERATURES:
         pixels = np.tensordot(paints.T, shares, 1)
         pull = stiffness * pixels - [each.slope(plane) for each, plane in zip(channels, pixels, strict=True)]
-        shares += _HASTE * (softmax((2 * np.tensordot(paints, pull, 1) - own) / heat, axis=0) - shares)
+        shares += _RELAXATION * (
+            softmax((2 * np.tensordot(paints, pull, 1) - own) / temperature, axis=0) - shares
+        )
     return shares.argmax(axis=0)

@@ -123,7 +123,7 @@ class Actors(Cast):
         for spike in self.frame.stalactites:
             if spike.length < 0.01 or not self.shows(spike.root, 0.6):
                 continue
-            alarm = 1.0 if spike.act in (HazardState.WARNING, HazardState.STRIKING) else 0.0
+            alarm = 1.0 if spike.state in (HazardState.WARNING, HazardState.STRIKING) else 0.0
             self.sprites[Shape.STALACTITE].append(
                 sprites(
                     spike.root,
@@ -131,7 +131,7 @@ class Actors(Cast):
                     spike.length + 0.02,
                     0.24,
                     angle=HANGING,
-                    colour=(spike.glint, alarm, spike.act == HazardState.STRIKING),
+                    colour=(spike.glint, alarm, spike.state == HazardState.STRIKING),
                     seed=spike.asset * 0.618 % 1,
                     state=(spike.length, spike.radius, spike.loose),
                 )
@@ -149,9 +149,9 @@ class Actors(Cast):
     def _spiders(self) -> None:
         for spider in self.frame.spiders:
             rearing = {HazardState.WARNING: min(3 * spider.progress, 1.0), HazardState.STRIKING: 1.0}.get(
-                spider.act, 0.0
+                spider.state, 0.0
             )
-            hanging = spider.thread is not None or spider.act == HazardState.KNOCKED
+            hanging = spider.thread is not None or spider.state == HazardState.KNOCKED
             self.sprites[Shape.SPIDER].append(
                 sprites(
                     spider.center,
@@ -176,7 +176,7 @@ class Actors(Cast):
         marks = np.concatenate([[0], np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()])
         if marks[-1] < 1e-3:
             return
-        strength = max(draught.strength, 0.4 * draught.progress * (draught.act == HazardState.WARNING))
+        strength = max(draught.strength, 0.4 * draught.progress * (draught.state == HazardState.WARNING))
         lanes, tail = np.arange(_STREAKS)[:, None], np.linspace(0, 1, 7)
         travelled = (lanes * 0.618 + self.frame.time * (1.5 + lanes % 3 * 0.3) / marks[-1]) % 1
         along = travelled * marks[-1] + (tail - 1) * (0.18 + 0.4 * strength)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from balloon_app.cave import Level, Tile
-from balloon_app.cave.carve.parallax import Layer
+from balloon_app.cave.carve.surface import Layer
 from balloon_app.cave.distance import measure_distance
 from balloon_app.cave.noise import value_noise
 from balloon_app.cave_game.rules.space import CELL

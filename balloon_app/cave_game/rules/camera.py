@@ -10,12 +10,9 @@ from balloon_app.cave_game.rules.space import CELL, cell_at
 LOOK_AHEAD = 0.6  # s of flight that it aims ahead by
 RATE, HURRIED_RATE = 4.5, 9.0  # rad/s
 SURROUNDINGS = (6.0, 11.0)  # cells up and across, over which it weighs the open space
-LEANING = 1.3  # of the way to the middle of that space...
-MOST_LEAN = (0.42, 0.85)  # ...up to these m
-EXIT_RANGE, EXIT_FADE = (
-    17.0,
-    6.0,
-)  # cells of flight, within which the exit draws the view
+LEANING = 1.3  # of the way to the middle of the open space
+MOST_LEAN = (0.42, 0.85)  # m up and across
+EXIT_RANGE, EXIT_FADE = 17.0, 6.0  # cells of flight, within which the exit draws the view
 
 
 class FollowingCamera:

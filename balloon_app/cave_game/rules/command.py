@@ -16,6 +16,6 @@ class FlightCommand:
     spikes: frozenset[int] = frozenset()  # a spike wins over a bump on the same region
     give_up: bool = False  # pop, and go back to the checkpoint; once for each press
     bump: bool = False  # one that aims itself
-    spike: bool = False  # the same; it wins over `bump`
+    spike: bool = False  # one that aims itself; it wins over `bump`
     dash: bool = False  # let the neck go; once for each press
-    aim: complex = 0j  # x + iy: the way to point those three, or 0 to leave that to the game
+    aim: complex = 0j  # x + iy: where to point a bump, spike or dash, or 0 to leave that to the game

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import Bounds
-from balloon_app.cave_game.rules.space import Floats, in_plane, in_space
+from balloon_app.base.vectors import Bounds, Floats
+from balloon_app.cave_game.rules.space import in_plane, in_space
 from balloon_app.scene.colours import COLOURS, Colour
 from balloon_app.scene.debris.scraps import TornSkin
 from balloon_app.scene.frame import BalloonView, ScrapView

@@ -27,7 +27,7 @@ class Phase(StrEnum):
 
 
 class HazardState(StrEnum):
-    """What a hazard is doing. Its `progress` runs from 0 to 1 through each timed act."""
+    """What a hazard is doing. Its `progress` runs from 0 to 1 through each timed state."""
 
     IDLE = "idle"  # hanging, simmering, walking or calm
     WARNING = "warning"  # shaking, swelling, rearing or stirring
@@ -43,7 +43,7 @@ class StalactiteView:
     length: float  # straight down to the tip; short while it grows back
     radius: float  # at the root
     loose: bool  # a cracked one, which falls when the balloon comes below it
-    act: HazardState
+    state: HazardState
     progress: float
     glint: float  # 0..1: the tip shines as the balloon nears it
 
@@ -56,7 +56,7 @@ class MudView:
     pool: Vector  # on the floor
     center: Vector  # of the bubble
     radius: float  # of the bubble; 0 when there is none
-    act: HazardState
+    state: HazardState
     progress: float
 
 
@@ -69,7 +69,7 @@ class SpiderView:
     heading: float  # -1 left, 1 right
     stride: float  # m walked so far, to move the legs by
     angle: float  # rad about z, while it tumbles
-    act: HazardState
+    state: HazardState
     progress: float
 
 
@@ -89,7 +89,7 @@ class DraughtView:
     path: NDArray[np.float32]  # (n, 3), the way that it blows
     radius: float
     strength: float  # 0..1
-    act: HazardState
+    state: HazardState
     progress: float
     steady: bool = False  # the breath that rises through a crack, which never drops
 
@@ -140,8 +140,8 @@ class CaveFrame:
     time: float  # s since the level appeared, for animation
     phase: Phase
     phase_time: float  # s in this phase
-    focus: Vector  # the camera looks here, along -z...
-    focus_radius: float  # ...and shows this much above and below it; both change smoothly
+    focus: Vector  # the camera looks here, along -z
+    focus_radius: float  # how much it shows above and below the focus
     position: Vector  # of the balloon, or of where it popped
     balloon: BalloonView | None  # None while it is popped
     seconds: float  # on the level's clock

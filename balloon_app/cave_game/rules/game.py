@@ -12,20 +12,20 @@ from balloon_app.cave_game.rules.camera import FollowingCamera
 from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
+from balloon_app.cave_game.rules.entities import Entities
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import VIEW_RADIUS, CaveFrame, Phase
-from balloon_app.cave_game.rules.furnishings import Furnishings
-from balloon_app.cave_game.rules.ghost import LONGEST, TICKS_EACH, Ghost, mark_of
 from balloon_app.cave_game.rules.hero.aiming import Threat
 from balloon_app.cave_game.rules.hero.body import player_skin
 from balloon_app.cave_game.rules.hero.filling import filled_out
 from balloon_app.cave_game.rules.hero.flyer import LOW_GAS, Flyer
 from balloon_app.cave_game.rules.hero.mood import Mood
 from balloon_app.cave_game.rules.hero.outfit import PLAIN, Outfit
+from balloon_app.cave_game.rules.landmarks import Checkpoint, SeenCells
 from balloon_app.cave_game.rules.lessons import Situation
+from balloon_app.cave_game.rules.records import LONGEST, TICKS_EACH, Ghost, mark_of
 from balloon_app.cave_game.rules.space import CELL, cell_at, clamp, in_space, point_at
-from balloon_app.cave_game.rules.teacher import Teacher
-from balloon_app.cave_game.rules.waymarks import Checkpoint, SeenCells
+from balloon_app.cave_game.rules.tutorial import Tutorial
 from balloon_app.scene.events import Event, EventKind
 
 RESPAWN_SECONDS = 1.3
@@ -56,12 +56,12 @@ class Flight:
         self._ticks = self._clock_ticks = self._phase_ticks = 0
 
         cavern = self._cavern = Cavern(level)
-        self._things = Furnishings(cavern, spares)
-        self.teacher = Teacher(cavern, teaches)
+        self._entities = Entities(cavern, spares)
+        self.tutorial = Tutorial(cavern, teaches)
         self._mood = Mood()
         self._exit = point_at(level.finish)
         self._exit_radius = CELL * cavern.assets(Kind.EXIT)[0][1].radius
-        self._chart = SeenCells(level)
+        self._seen = SeenCells(level)
 
         self._checkpoint: Checkpoint | None = None
         self._position = self._home
@@ -71,7 +71,7 @@ class Flight:
         self._gave_up = False  # on the last tick: a held key pops one balloon, not each new one
         self._flyer: Flyer | None = self._new_flyer()
         self._flyer.tick(NO_INPUT)  # The solver loads now, on the thread that builds the level.
-        self._chart.look_from(self._position)
+        self._seen.look_from(self._position)
 
     @property
     def seconds(self) -> float:
@@ -80,12 +80,12 @@ class Flight:
 
     @property
     def fireflies(self) -> int:
-        return self._things.fireflies.count
+        return self._entities.fireflies.count
 
     @property
     def squeezes(self) -> int:
         """The cracks that it has been right through."""
-        return sum(crack.passed for crack in self._things.cracks)
+        return sum(crack.passed for crack in self._entities.cracks)
 
     @property
     def ghost(self) -> Ghost | None:
@@ -106,22 +106,22 @@ class Flight:
 
         cavern.effects.tick()
         in_play = self._flyer if self.phase == Phase.FLYING else None
-        threats = self._things.threats(self._position)
+        threats = self._entities.threats(self._position)
         self._fly(command, in_play, threats)
-        self._things.live(in_play, self._ticks * TICK)
+        self._entities.tick(in_play, self._ticks * TICK)
         if in_play and (in_play.pierced is not None or command.give_up > self._gave_up):
             self._pop(in_play)
         self._gave_up = command.give_up
         if self.phase == Phase.FLYING:
             self._mark_the_way()
         gathering = self._position if self._flyer else self._camera.focus
-        self._things.fireflies.tick(gathering, self.phase == Phase.FLYING, self._ticks * TICK)
+        self._entities.fireflies.tick(gathering, self.phase == Phase.FLYING, self._ticks * TICK)
         if self._clock_ticks == len(self._marks) * TICKS_EACH and len(self._marks) < LONGEST:
             self._marks.append(mark_of(self._position, self._flyer.body.radius if self._flyer else 0.0))
         if self._flyer:
             self._mood.tick(self._flyer, threats, cavern.events)
         if self._flyer and self.phase != Phase.ESCAPED:
-            self.teacher.tick(Situation(cavern, self._things, self._flyer, command))
+            self.tutorial.tick(Situation(cavern, self._entities, self._flyer, command))
         cavern.emit(CaveEventKind.DAYLIGHT, self._exit)
         self._follow()
         events, cavern.events = cavern.events, []
@@ -129,12 +129,12 @@ class Flight:
 
     def frame(self, blend: float = 1.0) -> CaveFrame:
         """What to draw. `blend` runs from 0, the tick before the last, to 1, the last."""
-        cavern, things, flyer, near = self._cavern, self._things, self._flyer, self._cavern.near
+        cavern, entities, flyer, near = self._cavern, self._entities, self._flyer, self._cavern.near
         time = max(self._ticks - 1 + blend, 0) * TICK
         balloon = flyer.view(blend) if flyer else None
-        drips = np.array([drip.spark(time) for drip in things.drips if near(drip.top)], np.float32)
-        guides = [rows for dead_end in things.dead_ends for rows in dead_end.guides(time)]
-        waiting, followers = things.fireflies.view()
+        drips = np.array([drip.spark(time) for drip in entities.drips if near(drip.top)], np.float32)
+        guides = [rows for dead_end in entities.dead_ends for rows in dead_end.guides(time)]
+        waiting, followers = entities.fireflies.view()
         racing = self.rival if self.phase in (Phase.FLYING, Phase.POPPED) else None
         return CaveFrame(
             time=time,
@@ -150,23 +150,23 @@ class Flight:
             gas_low=flyer is not None and flyer.gas < LOW_GAS,
             mud=flyer.mud.load if flyer else 0.0,
             progress=self._progress,
-            explored=self._chart.explored,
+            explored=self._seen.explored,
             regions=tuple((part.bump, part.spike) for part in flyer.regions) if flyer else CaveFrame.regions,
             grip=in_space(flyer.limbs.grip[1]) if flyer and flyer.limbs.grip else None,
             shake=cavern.effects.shake,
-            prompt=self.teacher.prompt,
-            stalactites=tuple(one.view(blend) for one in things.stalactites if near(one.home)),
-            muds=tuple(one.view(blend) for one in things.muds if near(one.home)),
-            spiders=tuple(one.view(blend) for one in things.spiders if near(one.home) and one.present),
-            vents=tuple(vent.view() for vent in things.vents),
-            draughts=tuple(draught.view() for draught in things.draughts if near(draught.middle)),
-            trials=tuple(one.view() for one in things.barriers if near(one.center)),
-            lanterns=tuple(one.lantern_view() for one in things.brambles if near(one.lantern)),
+            prompt=self.tutorial.prompt,
+            stalactites=tuple(one.view(blend) for one in entities.stalactites if near(one.home)),
+            muds=tuple(one.view(blend) for one in entities.muds if near(one.home)),
+            spiders=tuple(one.view(blend) for one in entities.spiders if near(one.home) and one.present),
+            vents=tuple(vent.view() for vent in entities.vents),
+            draughts=tuple(draught.view() for draught in entities.draughts if near(draught.middle)),
+            trials=tuple(one.view() for one in entities.barriers if near(one.center)),
+            lanterns=tuple(one.lantern_view() for one in entities.brambles if near(one.lantern)),
             splats=flyer.mud.view(balloon) if flyer and balloon else (),
             fireflies=waiting,
             followers=followers,
             ghost=racing.at(max(self.seconds - (1 - blend) * TICK, 0.0)) if racing else None,
-            checkpoints=tuple(one.view(time, one is self._checkpoint) for one in things.checkpoints),
+            checkpoints=tuple(one.view(time, one is self._checkpoint) for one in entities.checkpoints),
             scraps=cavern.effects.scraps(blend),
             confetti=cavern.effects.confetti(blend),
             sparks=np.vstack([cavern.effects.sparks(blend), drips.reshape(-1, 8)]),
@@ -180,7 +180,7 @@ class Flight:
     def _enter(self, phase: Phase) -> None:
         self.phase, self._phase_ticks = phase, 0
         if phase != Phase.FLYING:
-            self.teacher.dismiss()
+            self.tutorial.dismiss()
 
     def _new_flyer(self) -> Flyer:
         self._cavern.listener = self._home
@@ -188,7 +188,7 @@ class Flight:
         return Flyer(self._cavern, self._skin, self._home, self.pops + 1, self._outfit)
 
     def _fly(self, command: FlightCommand, in_play: Flyer | None, threats: list[Threat]) -> None:
-        wind, stirring = self._things.blow(in_play)
+        wind, stirring = self._entities.blow(in_play)
         if self._flyer is None:
             return
         if self.phase == Phase.ESCAPED:  # The daylight draws it in, and up.
@@ -203,7 +203,7 @@ class Flight:
         self._cavern.effects.burst(
             flyer.view(1.0), top if flyer.pierced is None else flyer.pierced, body.velocity
         )
-        for bramble in self._things.brambles:
+        for bramble in self._entities.brambles:
             bramble.perform(None)
         self._cavern.world.remove(body.balloon)
         self._flyer = None
@@ -212,11 +212,11 @@ class Flight:
 
     def _mark_the_way(self) -> None:
         cavern, time, here = self._cavern, self._ticks * TICK, self._position
-        self._chart.look_from(here)
+        self._seen.look_from(here)
         left = float(self.level.to_finish[cell_at(here)] / self.level.to_finish[self.level.start])
         if math.isfinite(left):
             self._progress = clamp(1 - left)
-        for checkpoint in self._things.checkpoints:
+        for checkpoint in self._entities.checkpoints:
             best = self._checkpoint.to_finish if self._checkpoint else math.inf
             if checkpoint.lights(here, time) and checkpoint.to_finish < best:
                 self._checkpoint = checkpoint

@@ -8,15 +8,15 @@ from balloon_app.cave.level import TrialKind
 from balloon_app.cave_game.rules.campaign import BRAMBLE, GATE, GEYSER, HEADWIND, SQUEEZE, WEB, Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
+from balloon_app.cave_game.rules.entities import Entities
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import VIEW_RADIUS, HazardState
-from balloon_app.cave_game.rules.furnishings import Furnishings
 from balloon_app.cave_game.rules.hero.flyer import Flyer
 from balloon_app.cave_game.rules.space import along, cell_at, heading, in_plane
 
 NOTICE = 1.7  # m: far enough to read the prompt before reaching its subject
 TRIAL_NOTICE = 1.1  # m
-DANGER = 1.0  # m from a hazard that is roused, within which no lesson begins
+DANGER = 1.0  # m from a hazard that is warning or striking, within which no lesson begins
 PRACTICE_SECONDS = 0.35  # of a held key
 _BEHIND = 1.5  # cells further from the exit than the balloon is
 
@@ -24,7 +24,7 @@ _BEHIND = 1.5  # cells further from the exit than the balloon is
 @dataclass(frozen=True)
 class Situation:
     cavern: Cavern
-    things: Furnishings
+    entities: Entities
     flyer: Flyer
     command: FlightCommand
 
@@ -34,9 +34,9 @@ class Situation:
 
     @property
     def safe(self) -> bool:
-        hazards = (*self.things.stalactites, *self.things.spiders)
-        roused = (one for one in hazards if one.act in (HazardState.WARNING, HazardState.STRIKING))
-        return all(abs(one.place - self.here) > DANGER for one in roused)
+        hazards = (*self.entities.stalactites, *self.entities.spiders)
+        active = (one for one in hazards if one.state in (HazardState.WARNING, HazardState.STRIKING))
+        return all(abs(one.place - self.here) > DANGER for one in active)
 
     def heard(self, name: CaveEventKind) -> complex | None:
         return next((in_plane(event.position) for event in self.cavern.events if event.name == name), None)
@@ -55,13 +55,13 @@ class Situation:
 
     def facing(self, kind: TrialKind) -> complex | None:
         """A trial that is still to be passed. A headwind never stops, so that one may always be."""
-        barriers = [one for one in self.things.barriers if one.trial.kind == kind]
+        barriers = [one for one in self.entities.barriers if one.trial.kind == kind]
         shut = [one for one in barriers if kind == HEADWIND or not one.beaten]
         return self.nearest((one.center for one in shut if one.local(self.here).real < 0.15), TRIAL_NOTICE)
 
     def crack_ahead(self) -> complex | None:
         """Only one that the balloon is making for, or is pressed against."""
-        for crack in self.things.cracks:
+        for crack in self.entities.cracks:
             offset = crack.throat - self.here
             headed = (
                 along(heading(offset), self.flyer.facing) > 0.5 and along(heading(offset), crack.way) > 0.75
@@ -72,7 +72,7 @@ class Situation:
 
     def bramble(self, carried: bool) -> complex | None:
         """Where to take the lantern, or where to fetch it."""
-        for one in self.things.brambles:
+        for one in self.entities.brambles:
             if not one.beaten and one.carried == carried:
                 if carried:
                     return one.center
@@ -81,7 +81,7 @@ class Situation:
         return None
 
     def gust_ahead(self) -> complex | None:
-        gusty = [draught for draught in self.things.draughts if not draught.steady]
+        gusty = [draught for draught in self.entities.draughts if not draught.steady]
         inside = next((draught.middle for draught in gusty if draught.flow(self.here)), None)
         return inside or self.ahead((complex(draught.path[-1]) for draught in gusty), TRIAL_NOTICE)
 
@@ -100,7 +100,7 @@ class Lesson:
     text: str
     controls: tuple[str, ...]
     subject: Callable[[Situation], complex | None]  # where it is, whenever the lesson is timely
-    deed: Callable[[Situation], object] = lambda _: False
+    done_when: Callable[[Situation], object] = lambda _: False
     topic: Topic | None = None  # Only the cave that teaches this has it. With none, every cave has.
     practice: float = 0.0  # s for which the deed must be kept up
     patience: float = 7.0  # s in all that it is shown for
@@ -113,9 +113,16 @@ def _event(name: CaveEventKind) -> Callable[[Situation], complex | None]:
     return lambda now: now.heard(name)
 
 
-def _key(text: str, control: str, deed: Callable[[Situation], object]) -> Lesson:
+def _key(text: str, control: str, done_when: Callable[[Situation], object]) -> Lesson:
     return Lesson(
-        text, (control,), lambda now: now.here, deed, Topic.FLYING, PRACTICE_SECONDS, math.inf, marks=False
+        text,
+        (control,),
+        lambda now: now.here,
+        done_when,
+        Topic.FLYING,
+        PRACTICE_SECONDS,
+        math.inf,
+        marks=False,
     )
 
 
@@ -183,7 +190,7 @@ LESSONS = (
         "Cracked stalactites fall as you come. Let it drop, then pass",
         (),
         lambda now: now.ahead(
-            one.place - 0.6j * one.length for one in now.things.stalactites if one.loose and one.length
+            one.place - 0.6j * one.length for one in now.entities.stalactites if one.loose and one.length
         ),
         _event(CaveEventKind.STALACTITE_SHATTER),
         Topic.FALLING,
@@ -191,7 +198,7 @@ LESSONS = (
     Lesson(
         "A spider! Hold a spike out, and it finds its own aim",
         ("spike",),
-        lambda now: now.ahead(one.place for one in now.things.spiders if one.act != HazardState.KNOCKED),
+        lambda now: now.ahead(one.place for one in now.entities.spiders if one.state != HazardState.KNOCKED),
         _event(CaveEventKind.SPIDER_KNOCKED),
         Topic.SPIDERS,
     ),
@@ -206,28 +213,30 @@ LESSONS = (
     Lesson(
         "Mud sticks, and drags you down. Burst it with a spike",
         ("spike",),
-        lambda now: now.ahead((one.home + 0.05j for one in now.things.muds), 1.3),
-        lambda now: any(one.spiked for one in now.things.muds),
+        lambda now: now.ahead((one.home + 0.05j for one in now.entities.muds), 1.3),
+        lambda now: any(one.spiked for one in now.entities.muds),
         Topic.MUD,
     ),
     Lesson(
         "What glows red can pop you. Keep clear",
         (),
-        lambda now: now.ahead((one.place - 0.6j * one.length for one in now.things.stalactites), 1.2),
+        lambda now: now.ahead((one.place - 0.6j * one.length for one in now.entities.stalactites), 1.2),
         topic=Topic.SHARP,
         patience=3.5,
     ),
     Lesson(
         "Rising uses gas. Fly over a vent to refill",
         (),
-        lambda now: now.ahead(one.mouth + 0.1j for one in now.things.vents) if now.flyer.gas < 0.5 else None,
+        lambda now: (
+            now.ahead(one.mouth + 0.1j for one in now.entities.vents) if now.flyer.gas < 0.5 else None
+        ),
         _event(CaveEventKind.GAS_FULL),
         Topic.GAS,
     ),
     Lesson(
         "A firefly! Gather them all for a medal",
         (),
-        lambda now: now.ahead(now.things.fireflies.waiting(), 1.3),
+        lambda now: now.ahead(now.entities.fireflies.waiting(), 1.3),
         _event(CaveEventKind.FIREFLY),
         Topic.FIREFLIES,
         patience=5.0,

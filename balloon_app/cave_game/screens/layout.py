@@ -6,14 +6,13 @@ from balloon_app.cave_game.draw.actors import main_colour
 from balloon_app.cave_game.progress import chapter_name
 from balloon_app.cave_game.rules.campaign import CAMPAIGN
 from balloon_app.cave_game.rules.frame import Phase
-from balloon_app.cave_game.rules.medals import Medal, par_seconds
+from balloon_app.cave_game.rules.records import Medal, par_seconds
 from balloon_app.cave_game.screens import hud, rewards, style
-from balloon_app.cave_game.screens.actions import CaveAction, ShowPopup, ShowScreen
-from balloon_app.cave_game.screens.choices import choices_for
 from balloon_app.cave_game.screens.explored_map import ExploredMap
-from balloon_app.cave_game.screens.menu import ROW, Choice, Menu
-from balloon_app.cave_game.screens.status import CaveStatus, Screen
+from balloon_app.cave_game.screens.menu import ROW, Choice, Menu, choices_for
+from balloon_app.cave_game.screens.status import CaveAction, CaveStatus, Screen, ShowScreen
 from balloon_app.cave_game.steering import control_labels, key_labels, pad_labels
+from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.theme import MARGIN
@@ -47,7 +46,7 @@ class Screens:
             done = name == "cancel" or (name == "confirm" and status.popup == "help")
             return [_close_sheet(status)] if done else []
         if name == "cancel":
-            return [ShowScreen(Screen.TITLE) if status.screen == Screen.CAVES else ShowPopup("")]
+            return [ShowScreen(Screen.TITLE) if status.screen == Screen.CAVES else TogglePopup("")]
         choices = self._open_menu(status)
         too_soon = status.screen == Screen.RESULTS and status.screen_time <= RESULTS_WAIT
         return self._menu.act(name, choices) if choices and not too_soon else []
@@ -109,7 +108,7 @@ class Screens:
             hud.prompt(ui, frame, lesson, [key for keys in labels for key in keys])
         mode = "Recording" if status.recording else "Autopilot" if status.piloted else ""
         style.headline(ui, mode, (MARGIN + 6, ui.window.h - MARGIN - 12), 19, style.DIM, 0)
-        return [ShowPopup("menu")] if press.clicked else []
+        return [TogglePopup("menu")] if press.clicked else []
 
     def _pause(self, ui: Canvas, status: CaveStatus, choices: list[Choice]) -> list[CaveAction]:
         window = ui.window
@@ -182,6 +181,6 @@ def _controls(ui: Canvas, status: CaveStatus) -> list[CaveAction]:
     return [_close_sheet(status)] if done else []
 
 
-def _close_sheet(status: CaveStatus) -> ShowPopup:
+def _close_sheet(status: CaveStatus) -> TogglePopup:
     """In flight, a sheet goes back to the pause menu."""
-    return ShowPopup("menu" if status.screen == Screen.PLAY else "")
+    return TogglePopup("menu" if status.screen == Screen.PLAY else "")

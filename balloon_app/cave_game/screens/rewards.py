@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from balloon_app.cave_game.rules.medals import Medal, medals_for, par_seconds
+from balloon_app.cave_game.rules.records import Medal, medals_for, par_seconds
 from balloon_app.cave_game.screens import style
 from balloon_app.cave_game.screens.status import CaveStatus
 from balloon_app.scene.decor.art import sticker_image

@@ -1,13 +1,14 @@
-"""All that the screens are told of the game, for one frame."""
+"""What the screens are told of the game in each frame, and what they ask of it in return."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 from balloon_app.cave import Level
-from balloon_app.cave_game.journey import Journey
+from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.progress import Progress
 from balloon_app.cave_game.rules.frame import CaveFrame
 from balloon_app.shell.input.keys import Keymap
+from balloon_app.shell.panels.actions import TogglePopup
 
 
 class Screen(StrEnum):
@@ -40,3 +41,35 @@ class CaveStatus:
     keymap: Keymap
     on_pad: bool  # whether to name the gamepad's buttons in place of keys
     recording: bool
+
+
+@dataclass(frozen=True)
+class Fly:
+    journey: Journey
+
+
+@dataclass(frozen=True)
+class FlyFreshSeed:
+    way: GameMode
+
+
+@dataclass(frozen=True)
+class ShowScreen:
+    screen: Screen
+
+
+@dataclass(frozen=True)
+class MenuSound:
+    name: str
+
+
+class MenuAction(StrEnum):
+    """Actions that take no argument."""
+
+    GO_ON = "go_on"  # to the next level, or the ending
+    TITLE = "title"
+    COPY_SEED = "copy_seed"
+    LEAVE = "leave"  # for the toy
+
+
+CaveAction = Fly | FlyFreshSeed | ShowScreen | TogglePopup | MenuSound | MenuAction

@@ -14,12 +14,11 @@ import numpy as np
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import decode
 from balloon_app.base.worker import Worker, WorkerDied
-from balloon_app.making.formats.pictures import as_stencil
 from balloon_app.making.formats.polygons import checked_indices
 from balloon_app.making.formats.references import References, steps_of
 from balloon_app.making.formats.text import as_utf_8
 from balloon_app.making.model import FAINT, Part, check_count
-from balloon_app.making.paint import Texture, Wrap, from_below, is_black
+from balloon_app.making.paint import Texture, Wrap, as_stencil, from_below, is_black
 
 _PATIENCE = 120  # s
 _DIFFUSE, _EMISSIVE, _OPACITY, _BASE_COLOUR = 1, 4, 8, 12  # Assimp's kinds of texture

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from balloon_app.base.text import decode, folded
-from balloon_app.making.formats.pictures import as_stencil
 from balloon_app.making.formats.references import References
 from balloon_app.making.formats.text import scan
-from balloon_app.making.paint import Texture, Wrap, from_below, is_black, unit_colours
+from balloon_app.making.paint import Texture, Wrap, as_stencil, from_below, is_black, unit_colours
 from balloon_app.mesh.geometry import Floats
 
 # A texture's options, and the most words that follow each.
@@ -18,7 +17,7 @@ _OPTIONS = {"-o": 3, "-s": 3, "-t": 3, "-mm": 2} | dict.fromkeys(
 
 
 @dataclass
-class MtlMaterial:
+class Material:
     files: References
     home: str = ""  # the folder of its library
     statements: dict[str, list[str]] = field(default_factory=dict)  # by keyword
@@ -75,17 +74,17 @@ def _numbers(words: list[str]) -> Floats:
     return numbers[np.logical_and.accumulate(np.isfinite(numbers))]
 
 
-def read_library(name: str, files: References) -> dict[str, MtlMaterial]:
+def read_library(name: str, files: References) -> dict[str, Material]:
     """By name, and also by folded name."""
     data = files.read(name)
     if data is None:
         files.lose(f"the material file {name!r:.60} is missing")
-    materials: dict[str, MtlMaterial] = {}
-    material = MtlMaterial(files)
+    materials: dict[str, Material] = {}
+    material = Material(files)
     for line in decode(data or b"").splitlines():
         keyword, *words = line.split() or [""]
         if keyword.lower() == "newmtl":
-            material = MtlMaterial(files, name[: name.replace("\\", "/").rfind("/") + 1])
+            material = Material(files, name[: name.replace("\\", "/").rfind("/") + 1])
             materials[" ".join(words)] = material
         else:
             material.statements[keyword.lower()] = words

@@ -9,7 +9,7 @@ import numpy as np
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import folded
-from balloon_app.making.formats.mtl import MtlMaterial, read_library
+from balloon_app.making.formats.mtl import Material, read_library
 from balloon_app.making.formats.polygons import checked_indices, runs, triangulate
 from balloon_app.making.formats.references import References
 from balloon_app.making.formats.text import Lines, scan
@@ -53,7 +53,7 @@ def read_obj(data: bytes, files: References) -> list[Part]:
         names.tolist(), np.split(order, np.searchsorted(used[order], range(1, len(names)))), strict=True
     ):
         if len(mine):
-            material = materials.get(name) or materials.get(folded(name)) or MtlMaterial(files)
+            material = materials.get(name) or materials.get(folded(name)) or Material(files)
             if not material.statements and name and colours is None:
                 files.lose(f"the material {name!r:.60} is not defined")
             tints, own_uv = (
@@ -64,7 +64,7 @@ def read_obj(data: bytes, files: References) -> list[Part]:
     return parts
 
 
-def _part(corners: Floats, tints: Floats | None, uv: Floats | None, material: MtlMaterial) -> Part:
+def _part(corners: Floats, tints: Floats | None, uv: Floats | None, material: Material) -> Part:
     """A texture counts before the vertices' colours, and they before the material's."""
     colours, texture = material.colour if tints is None else tints, material.texture
     if uv is None or np.isnan(uv).all():
@@ -122,8 +122,8 @@ def _texture_places(lines: Lines, words: Indices, face_lines: Indices, sides: In
     return np.vstack([uv, (np.nan, np.nan)])[rows]
 
 
-def _read_libraries(lines: Lines, files: References) -> dict[str, MtlMaterial]:
-    materials: dict[str, MtlMaterial] = {}
+def _read_libraries(lines: Lines, files: References) -> dict[str, Material]:
+    materials: dict[str, Material] = {}
     for names in dict.fromkeys(tuple(lines.words(line)[1:]) for line in lines.starting("mtllib")):
         # One name with spaces in it, or several names.
         whole = " ".join(names)

@@ -48,7 +48,7 @@ class _Property:
 Element = dict[str, _Property]
 
 
-class _Payload:
+class _Body:
     """What follows the header. A place in it counts bytes, or words if it is text."""
 
     def __init__(self, data: bytes, order: str) -> None:
@@ -175,7 +175,7 @@ def _read_elements(data: bytes) -> tuple[dict[str, Element], list[str]]:
                 listed[-1][2][name] = _Property(kind, count_kind)
             case ["format" | "element" | "property", *_]:
                 raise UserError(f"its header is damaged at {line[:60]!r}")
-    body, at = _Payload(data[end.end() :], order), 0
+    body, at = _Body(data[end.end() :], order), 0
     for _, count, element in listed:
         at = body.read(element, count, at) if element else at
     return {name: element for name, _, element in listed}, pictures

@@ -17,9 +17,8 @@ from numpy.typing import NDArray
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import folded
-from balloon_app.making.formats.pictures import PICTURE_SUFFIXES, decode_picture
 from balloon_app.making.model import MAX_FILE_BYTES
-from balloon_app.making.paint import Picture
+from balloon_app.making.paint import PICTURE_SUFFIXES, Picture, decode_picture
 
 _TEXTURE_FOLDERS = ("textures", "texture", "tex", "images", "maps")
 _MOST_CAUSES = 3  # of lost colour, that are named

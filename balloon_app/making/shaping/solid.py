@@ -25,13 +25,13 @@ _ROUNDS = 4
 
 
 @dataclass(frozen=True)
-class Lump:
+class Solid:
     field: Field
     origin: Floats  # of cell (0, 0, 0), in the model's units
     cell: float
 
 
-def solidify(cloud: Cloud, cell: float, thin: float, narrow: float, rounds: int = _ROUNDS) -> Lump:
+def solidify(cloud: Cloud, cell: float, thin: float, narrow: float, rounds: int = _ROUNDS) -> Solid:
     """Thicken parts to a radius of `thin`, and fill gaps under a radius of `narrow`, in the model's units."""
     thin, narrow = float(thin / cell), float(narrow / cell)
     wall = max(_WALL, cloud.gap / cell)
@@ -58,7 +58,7 @@ def solidify(cloud: Cloud, cell: float, thin: float, narrow: float, rounds: int 
         joined = _join(field, thin, narrow + _LAYER)
         if done and not grown and not joined:
             break
-    return Lump(ndimage.gaussian_filter(field, _BLUR), origin, cell)
+    return Solid(ndimage.gaussian_filter(field, _BLUR), origin, cell)
 
 
 def _close(field: Field, radius: float, depth: float) -> Field:

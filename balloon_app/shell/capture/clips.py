@@ -1,10 +1,12 @@
 """Writing frames as GIF, WebP or MP4. Frames arrive one at a time and wait on disk, not in memory."""
 
 import importlib.util
+import io
 import itertools
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import closing
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,8 +15,47 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from balloon_app.base.errors import UserError
-from balloon_app.shell.capture.frame_store import FrameStore
+from balloon_app.base.files import WriteError
 from balloon_app.shell.launch import Report
+
+
+class FrameStore:
+    """Pictures in one nameless temporary file, which the system removes even after a kill."""
+
+    def __init__(self) -> None:
+        self._ends = [0]  # bytes
+        with _blaming_the_temporary_folder():
+            self._file = tempfile.TemporaryFile()  # noqa: SIM115
+
+    def append(self, image: Image.Image) -> None:
+        with _blaming_the_temporary_folder():
+            self._file.seek(self._ends[-1])
+            image.save(self._file, "PNG", compress_level=1)
+            self._file.flush()
+        self._ends.append(self._file.tell())
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def __getitem__(self, index: int) -> Image.Image:
+        self._file.seek(self._ends[index])
+        image = Image.open(io.BytesIO(self._file.read(self._ends[index + 1] - self._ends[index])))
+        return image.copy()
+
+    def close(self) -> None:
+        with suppress(OSError):  # On a full disk, it tries again to write what nobody will read.
+            self._file.close()
+
+
+@contextmanager
+def _blaming_the_temporary_folder() -> Iterator[None]:
+    """It may be on another disk than the clip."""
+    try:
+        yield
+    except OSError as error:
+        folder = tempfile.tempdir or "the temporary folder"
+        raise WriteError(f"the clip's frames in {folder}", error.strerror or str(error)) from error
+
 
 # Frames a second. Each divides the 60 ticks of a second, and a GIF's delays are whole hundredths.
 FRAME_RATES = {".gif": 20, ".webp": 30, ".mp4": 30}
@@ -100,7 +141,7 @@ def _write_gif(path: Path, frames: FrameStore, times: list[float], report: Repor
     )
 
 
-class _Reel(Image.Image):
+class _Animation(Image.Image):
     """Stored frames as one image, so that Pillow holds one of them at a time."""
 
     def __init__(self, frames: FrameStore, report: Report) -> None:
@@ -116,7 +157,9 @@ class _Reel(Image.Image):
 
 
 def _write_webp(path: Path, frames: FrameStore, times: list[float], report: Report) -> None:
-    _Reel(frames, report).save(path, save_all=True, duration=_delays(times, 1), loop=0, quality=82, method=2)
+    _Animation(frames, report).save(
+        path, save_all=True, duration=_delays(times, 1), loop=0, quality=82, method=2
+    )
 
 
 def _write_mp4(path: Path, shots: Iterable[Shot], sound: Callable[[], Sound | None]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from balloon_app.audio.buses import DEFAULT_VOLUMES
+from balloon_app.audio.layout import DEFAULT_VOLUMES
 from balloon_app.shell.panels.actions import SetSetting, ShellAction, TogglePopup
 from balloon_app.shell.settings import QUALITIES, Settings
 from balloon_app.ui import theme, widgets

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from support import posed
+from support.cave_arena import to_cells
 
 from balloon_app.cave import Kind, generate_level
 from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil, side_view
@@ -21,7 +22,7 @@ from balloon_app.cave_game.rules.frame import (
     StalactiteView,
     VentView,
 )
-from balloon_app.cave_game.rules.space import CELL, to_cells, to_world
+from balloon_app.cave_game.rules.space import CELL, to_world
 from balloon_app.render.quality import Quality
 from balloon_app.scene.looks import LOOKS
 
@@ -151,11 +152,11 @@ def test_each_thing_is_drawn_in_its_place(shoot, kind):
 
 @pytest.mark.parametrize("kind", ["stalactites", "spiders"])
 def test_a_warning_glows_red(shoot, kind):
-    calm, roused = (
-        shoot(frame(**{kind: (replace(THINGS[kind], act=act, progress=0.5),)}))
-        for act in (HazardState.IDLE, HazardState.WARNING)
+    calm, active = (
+        shoot(frame(**{kind: (replace(THINGS[kind], state=state, progress=0.5),)}))
+        for state in (HazardState.IDLE, HazardState.WARNING)
     )
-    red, _, blue = (roused - calm)[near(ROOMIEST, 0.3)].mean(axis=0)
+    red, _, blue = (active - calm)[near(ROOMIEST, 0.3)].mean(axis=0)
     assert red > 4 and red > 2 * blue
 
 

@@ -5,13 +5,24 @@ import numpy as np
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from support.cave_arena import BOTTOM, HALL, LEFT, RIGHT, TOP, Player, arena, set_in_a_tunnel, standing
+from support.cave_arena import (
+    BOTTOM,
+    HALL,
+    LEFT,
+    RIGHT,
+    TOP,
+    Player,
+    arena,
+    set_in_a_tunnel,
+    standing,
+    to_cells,
+)
 
 from balloon_app import Skin
 from balloon_app.cave import Kind, generate_level
 from balloon_app.cave_game.rules.hero import body, shove
 from balloon_app.cave_game.rules.hero.outfit import Outfit
-from balloon_app.cave_game.rules.space import CELL, to_cells
+from balloon_app.cave_game.rules.space import CELL
 from balloon_app.mesh.shapes import load_shape
 from balloon_app.scene.decor.decoration import Decoration, PenLine
 from balloon_app.scene.decor.home import home_skin

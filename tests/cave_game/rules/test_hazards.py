@@ -17,7 +17,7 @@ from support.cave_arena import (
 from balloon_app.cave import Asset, Kind
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.effects import Effects
-from balloon_app.cave_game.rules.furnishings import Furnishings
+from balloon_app.cave_game.rules.entities import Entities
 
 SHORTEST_WARNING = 0.65  # s
 
@@ -75,7 +75,7 @@ def test_waiting_lets_a_stalactite_fall_and_it_grows_back():
     player.hold(3, "stalactite_shatter")
     assert player.frame.stalactites[0].length == 0
     player.hold(3.5, lambda: player.place[1] > 45, steer=1)
-    player.hold(7, lambda: player.frame.stalactites[0].act == "idle")
+    player.hold(7, lambda: player.frame.stalactites[0].state == "idle")
     assert player.frame.pops == 0
     assert player.frame.stalactites[0].length == pytest.approx(0.36)
 
@@ -104,7 +104,7 @@ def test_a_spider_can_be_baited_and_passed():
     player = under_spider()
     player.hold(3, "spider_hiss", steer=1)
     player.hold(0.3, steer=1)
-    player.hold(6, lambda: player.frame.spiders[0].act == "idle")
+    player.hold(6, lambda: player.frame.spiders[0].state == "idle")
     player.hold(2.5, lambda: player.place[1] > 46, steer=1)
     assert player.place[1] > 46
     assert player.frame.pops == 0
@@ -126,7 +126,7 @@ def test_a_spike_knocks_a_spider_away_and_a_bump_turns_it_back(keys, event):
 def test_a_spider_walks_its_beat():
     beat = ((TOP, 38), (TOP, 40), (TOP, 42))
     level = arena((TOP + 8, 25), [hanging(Kind.SPIDER, 40, 9, 0.7, beat)])
-    (spider,), walk = Furnishings(Cavern(level), ()).spiders, []
+    (spider,), walk = Entities(Cavern(level), ()).spiders, []
     for _ in range(390):
         spider.tick(None)
         walk.append(spider.view(1).center[0] / 0.12)
@@ -206,8 +206,8 @@ def in_gusts(difficulty):
     player = Player(arena((22, 10), (), outline, (22, 65), route, difficulty))
     mouth = player.frame.draughts[0].path[-1, 0] / 0.12
     player.hold(9, lambda: player.place[1] > mouth - 4, steer=1)
-    player.hold(9, lambda: player.frame.draughts[0].act == "striking")
-    player.hold(9, lambda: player.frame.draughts[0].act == "idle")
+    player.hold(9, lambda: player.frame.draughts[0].state == "striking")
+    player.hold(9, lambda: player.frame.draughts[0].state == "idle")
     player.hold(9, "gust_warning", steer=1)
     return player
 
@@ -225,7 +225,7 @@ def test_a_spike_holds_on_through_a_gust():
         player.hold(1, "grip", spikes=[region])
         player.hold(0.6, spikes=[region])
         held = player.place
-        player.hold(5, lambda: player.frame.draughts[0].act == "idle", steer=1, spikes=[region])
+        player.hold(5, lambda: player.frame.draughts[0].state == "idle", steer=1, spikes=[region])
         assert player.place == pytest.approx(held, abs=0.4)
         player.hold(0.2, steer=1, spikes=[region])  # In calm air, steering lets go.
         assert player.frame.grip is None

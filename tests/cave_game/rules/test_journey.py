@@ -2,14 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.cave_arena import BOTTOM, LEFT, RIGHT, TOP, UP, Player, arena
+from support.cave_arena import BOTTOM, LEFT, RIGHT, TOP, UP, Player, arena, to_cells
 
 from balloon_app.cave import CAVES, Asset, Kind, generate_level
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot, fly
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, endless, single
 from balloon_app.cave_game.rules.game import Flight
-from balloon_app.cave_game.rules.medals import Medal, medals_for, par_seconds
-from balloon_app.cave_game.rules.space import to_cells
+from balloon_app.cave_game.rules.records import Medal, medals_for, par_seconds
 
 
 def checkpoint(column):

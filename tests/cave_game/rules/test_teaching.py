@@ -1,7 +1,7 @@
 from support.cave_arena import BOTTOM, TOP, Player, arena, standing, with_a_stalactite
 
 from balloon_app.cave import Kind
-from balloon_app.cave_game.journey import Journey, Way
+from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, Topic
 from balloon_app.cave_game.rules.game import Flight
@@ -48,14 +48,14 @@ def test_the_first_cave_teaches_few_things_one_at_a_time_and_no_prompt_changes_i
 
 
 def test_a_later_cave_teaches_a_hazard_only_if_no_earlier_one_did():
-    assert Journey(Way.CAMPAIGN, 4).topics == set(Topic) - {Topic.FLYING}
+    assert Journey(GameMode.CAMPAIGN, 4).topics == set(Topic) - {Topic.FLYING}
     level = arena((BOTTOM - 5, 40), [standing(Kind.MUD_BUBBLE, 47, 4, 0.8)])
     first, second = Player(level, teaches=[Topic.MUD]), Player(level, teaches=[Topic.MUD])
     first.hold(1.6)
-    second.flight.teacher.skip(first.flight.teacher.told)
-    second.flight.teacher.dismiss()
+    second.flight.tutorial.skip(first.flight.tutorial.told)
+    second.flight.tutorial.dismiss()
     second.hold(9)
-    assert first.flight.teacher.told == {Topic.MUD} and second.frame.prompt is None
+    assert first.flight.tutorial.told == {Topic.MUD} and second.frame.prompt is None
 
 
 def test_nothing_is_met_before_the_cave_that_teaches_it():

@@ -18,7 +18,7 @@ APPROACH_SPEED = 0.55  # m/s
 
 
 @dataclass(frozen=True)
-class Glance:
+class Observation:
     frame: CaveFrame
     here: complex
     velocity: complex
@@ -34,7 +34,7 @@ class Glance:
         return self.flying(heading(goal - self.here) * min(APPROACH_SPEED, 4 * abs(goal - self.here)))
 
 
-def through_crack(now: Glance, throat: complex, way: complex, tight: bool) -> FlightCommand:
+def through_crack(now: Observation, throat: complex, way: complex, tight: bool) -> FlightCommand:
     """Line up at full size, and shrink only when the rock is about to hold it, or is `tight` already."""
     here = (now.here - throat) / way
     lifted = any(
@@ -47,7 +47,7 @@ def through_crack(now: Glance, throat: complex, way: complex, tight: bool) -> Fl
     return FlightCommand(clamp(steer, -1, 1), -1.0)
 
 
-def _geyser(now: Glance, center: complex, way: complex, trial: TrialView) -> FlightCommand | None:
+def _geyser(now: Observation, center: complex, way: complex, trial: TrialView) -> FlightCommand | None:
     here = (now.here - center) / way
     if here.real > 0.2:
         return None
@@ -55,7 +55,7 @@ def _geyser(now: Glance, center: complex, way: complex, trial: TrialView) -> Fli
     return replace(command, inflate=1.0) if abs(here) < 0.13 else command
 
 
-def _gate(now: Glance, center: complex, way: complex, trial: TrialView) -> FlightCommand | None:
+def _gate(now: Observation, center: complex, way: complex, trial: TrialView) -> FlightCommand | None:
     if trial.beaten_for is not None:
         return None
     ahead, height = ((now.here - center) / way).real, (now.here - center).imag
@@ -68,7 +68,7 @@ def _gate(now: Glance, center: complex, way: complex, trial: TrialView) -> Fligh
     return replace(command, inflate=-1.0) if -0.7 < ahead < -0.52 and abs(height) < 0.2 else command
 
 
-def _headwind(now: Glance, center: complex, way: complex, trial: TrialView) -> FlightCommand | None:
+def _headwind(now: Observation, center: complex, way: complex, trial: TrialView) -> FlightCommand | None:
     here, face = (now.here - center) / way, CELL * PAD_FACE
     if here.real > 0.25 or here.real < face + 0.08:
         return None
@@ -79,7 +79,7 @@ def _headwind(now: Glance, center: complex, way: complex, trial: TrialView) -> F
     return replace(command, bump=True, aim=-way) if ready else command
 
 
-def _web(now: Glance, center: complex, way: complex, trial: TrialView) -> FlightCommand | None:
+def _web(now: Observation, center: complex, way: complex, trial: TrialView) -> FlightCommand | None:
     here = (now.here - center) / way
     if trial.beaten_for is not None or here.real > 0:
         return None
@@ -88,7 +88,7 @@ def _web(now: Glance, center: complex, way: complex, trial: TrialView) -> Flight
     return FlightCommand(dash=round(4 * now.frame.time) % 2 == 0, aim=center + 0.3 * way - now.here)
 
 
-_MANOEUVRES: dict[TrialKind, Callable[[Glance, complex, complex, TrialView], FlightCommand | None]] = {
+_MANOEUVRES: dict[TrialKind, Callable[[Observation, complex, complex, TrialView], FlightCommand | None]] = {
     TrialKind.GEYSER: _geyser,
     TrialKind.GATE: _gate,
     TrialKind.HEADWIND: _headwind,
@@ -96,6 +96,6 @@ _MANOEUVRES: dict[TrialKind, Callable[[Glance, complex, complex, TrialView], Fli
 }
 
 
-def past_trial(now: Glance, trial: TrialView) -> FlightCommand | None:
+def past_trial(now: Observation, trial: TrialView) -> FlightCommand | None:
     manoeuvre = _MANOEUVRES.get(trial.kind)
     return manoeuvre(now, in_plane(trial.center), in_plane(trial.heading), trial) if manoeuvre else None

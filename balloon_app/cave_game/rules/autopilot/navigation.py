@@ -5,20 +5,21 @@ import math
 import numpy as np
 from scipy import ndimage
 
+from balloon_app.base.vectors import Floats
 from balloon_app.cave import Kind, Level
 from balloon_app.cave.course.sites import SHRUNK_RADIUS
 from balloon_app.cave.course.stonework import local, sample_places
 from balloon_app.cave.search import distances
-from balloon_app.cave_game.rules.space import CELL, Floats, cell_at, point_at
+from balloon_app.cave_game.rules.space import CELL, cell_at, point_at
 from balloon_app.cave_game.rules.trials.cracks import cracks_of
 
-COMFORT = 2.6  # cells from rock within which a way costs more
-WARINESS = 3.6  # the same for a stalactite
+ROCK_MARGIN = 2.6  # cells from rock within which a way costs more
+STALACTITE_MARGIN = 3.6  # cells from a stalactite within which a way costs more
 CRACK_COST = 3.0  # times that of easy flight
 _STEPS = tuple((down, across) for down in (-1, 0, 1) for across in (-1, 0, 1) if down or across)
 
 
-class Slope:
+class CostField:
     """A cost-to-go for each sample of the level's distance field, out to `limit` m of easy flight."""
 
     def __init__(self, cost: Floats, goals: list[complex], spacing: float, limit: float = math.inf) -> None:
@@ -42,7 +43,7 @@ class Slope:
         return round(-point.imag / self._spacing), round(point.real / self._spacing)
 
 
-class Chart:
+class NavigationMap:
     """Only the way to the exit leads through cracks and trials."""
 
     def __init__(self, level: Level) -> None:
@@ -53,11 +54,15 @@ class Chart:
                 top, column = asset.anchor
                 nearest = column - 1j * np.clip(-places.imag, top, top + asset.reach)
                 sharp = np.minimum(sharp, np.abs(places - nearest))
-        cost = 1 + 1.5 * np.maximum(COMFORT - rock, 0) ** 2 + 3 * np.maximum(WARINESS - sharp, 0) ** 2
+        cost = (
+            1
+            + 1.5 * np.maximum(ROCK_MARGIN - rock, 0) ** 2
+            + 3 * np.maximum(STALACTITE_MARGIN - sharp, 0) ** 2
+        )
         # Places that are too tight stay on the map, at a price, so that there is a way out of each of them.
         cost += 300 * (rock < level.balloon_radius) + 300 * (sharp < level.balloon_radius + 0.4)
         cost[rock <= 0] = np.inf
-        self._spacing, self._errands = CELL / level.distance.samples_per_cell, cost.copy()
+        self._spacing, self._detour_cost = CELL / level.distance.samples_per_cell, cost.copy()
         to_finish = ndimage.minimum_filter(level.to_finish, 7, mode="nearest")
         for throat, way in cracks_of(level):
             before, after = (to_finish[cell_at(throat + 2 * side * CELL * way)] for side in (-1, 1))
@@ -69,14 +74,14 @@ class Chart:
             cost[lane] = np.minimum(cost[lane], CRACK_COST)
         for trial in level.trials:
             here = local(trial, places)
-            self._errands[(np.abs(here.real) < 1) & (np.abs(here.imag) < max(trial.sides) + 1)] += 300
+            self._detour_cost[(np.abs(here.real) < 1) & (np.abs(here.imag) < max(trial.sides) + 1)] += 300
         vents = [asset for asset in level.assets if asset.kind == Kind.GAS_VENT]
         hovers = [point_at(np.add(vent.position, vent.facing) + np.array(vent.facing)) for vent in vents]
-        self.to_exit = Slope(cost, [point_at(level.finish)], self._spacing)
-        self.to_gas = Slope(self._errands, hovers, self._spacing)
-        self._slopes: dict[complex, Slope] = {}
+        self.to_exit = CostField(cost, [point_at(level.finish)], self._spacing)
+        self.to_gas = CostField(self._detour_cost, hovers, self._spacing)
+        self._fields: dict[complex, CostField] = {}
 
-    def to(self, goal: complex, limit: float = math.inf) -> Slope:
-        if goal not in self._slopes:
-            self._slopes[goal] = Slope(self._errands, [goal], self._spacing, limit)
-        return self._slopes[goal]
+    def to(self, goal: complex, limit: float = math.inf) -> CostField:
+        if goal not in self._fields:
+            self._fields[goal] = CostField(self._detour_cost, [goal], self._spacing, limit)
+        return self._fields[goal]

@@ -8,8 +8,8 @@ import numpy as np
 
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Level
-from balloon_app.cave_game.rules.autopilot.manoeuvres import Glance, past_trial, through_crack
-from balloon_app.cave_game.rules.autopilot.navigation import Chart, Slope
+from balloon_app.cave_game.rules.autopilot.manoeuvres import Observation, past_trial, through_crack
+from balloon_app.cave_game.rules.autopilot.navigation import CostField, NavigationMap
 from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.frame import CaveFrame, HazardState, Phase
@@ -21,13 +21,13 @@ from balloon_app.cave_game.rules.space import along, heading, in_plane, nearest_
 from balloon_app.cave_game.rules.trials.cracks import cracks_of
 from balloon_app.mesh.skin import Skin
 
-GLANCE_TICKS = 3  # It looks 20 times a second.
+DECISION_TICKS = 3  # It looks 20 times a second.
 CRUISE_SPEED = 0.58  # m/s
 CAREFUL_SPEED = 0.38  # m/s, near a hazard
 LOOK_AHEAD = 0.36  # m along the way
 TRIAL_RANGE = 0.75  # m from which it lines up for a crack or a trial
-ERRAND = 1.7  # m of easy flight that it will go for a firefly
-ERRAND_SECONDS = 6.0  # before it leaves one be
+DETOUR = 1.7  # m of easy flight that it will go for a firefly
+DETOUR_SECONDS = 6.0  # before it leaves one be
 PATIENCE = 35.0  # s without headway before it goes back to the checkpoint
 FALL_GAP = 0.36  # m that it keeps from the line of a falling stalactite
 
@@ -45,8 +45,8 @@ class Autopilot:
     def __init__(self, flight: Flight) -> None:
         self._flight = flight
         self._rock = Rock(flight.level)
-        self._chart, self._cracks = Chart(flight.level), cracks_of(flight.level)
-        self._to_exit, self._to_gas = self._chart.to_exit, self._chart.to_gas
+        self._map, self._cracks = NavigationMap(flight.level), cracks_of(flight.level)
+        self._to_exit, self._to_gas = self._map.to_exit, self._map.to_gas
         self._fireflies = dict.fromkeys(map(point_at, flight.level.fireflies), 0.0)  # s spent on each
         trials = flight.level.trials
         self._lanterns = [(point_at(one.lantern), point_at(one.position)) for one in trials if one.lantern]
@@ -54,12 +54,12 @@ class Autopilot:
         self._command = NO_INPUT
         self._calls = 0
         self._last: complex | None = None
-        self._thirsty = False
+        self._needs_gas = False
         self._nearest, self._nearest_call = math.inf, 0  # its least cost to the exit in this life, and when
 
     def command(self) -> FlightCommand:
         """Call once for each tick."""
-        if self._calls % GLANCE_TICKS == 0:
+        if self._calls % DECISION_TICKS == 0:
             self._command = self._decide(self._flight.frame())
         self._calls += 1
         return self._command
@@ -69,17 +69,17 @@ class Autopilot:
             self._last, self._nearest = None, math.inf
             return NO_INPUT
         here = in_plane(frame.position)
-        velocity = 0j if self._last is None else (here - self._last) / (GLANCE_TICKS * TICK)
+        velocity = 0j if self._last is None else (here - self._last) / (DECISION_TICKS * TICK)
         self._last = here
         if self._stalled(here):
             return FlightCommand(give_up=True)
-        now, slope = Glance(frame, here, velocity), self._errand(frame, here) or self._to_exit
+        now, field = Observation(frame, here, velocity), self._detour(frame, here) or self._to_exit
         if (wall := self._shelter(frame, here)) is not None:
             command = NO_INPUT if frame.grip else now.flying(wall * STEER_SPEED)
             return replace(command, spike=True, aim=0j if frame.grip else wall)
-        if slope is self._to_exit and (move := self._manoeuvre(now)):
+        if field is self._to_exit and (move := self._manoeuvre(now)):
             return move
-        command = now.flying(self._dodge(frame, here, self._cruise(frame, here, slope)))
+        command = now.flying(self._dodge(frame, here, self._cruise(frame, here, field)))
         return _guarded(command, frame, here, velocity)
 
     def _stalled(self, here: complex) -> bool:
@@ -87,32 +87,32 @@ class Autopilot:
             self._nearest, self._nearest_call = cost, self._calls
         return (self._calls - self._nearest_call) * TICK > PATIENCE
 
-    def _errand(self, frame: CaveFrame, here: complex) -> Slope | None:
+    def _detour(self, frame: CaveFrame, here: complex) -> CostField | None:
         """The way to a vent, a lantern or a firefly, if one is worth the detour."""
         to_gas = self._to_gas.cost(here)
         if frame.gas > 0.97 or to_gas > 30:
-            self._thirsty = False
+            self._needs_gas = False
         elif to_gas < 4 * (0.7 - frame.gas) + 2 * (frame.gas < 0.05) and self._to_exit.cost(here) > 4:
-            self._thirsty = True
-        if self._thirsty:
+            self._needs_gas = True
+        if self._needs_gas:
             return self._to_gas
         waiting = [in_plane(one.center) for one in frame.lanterns if one.waiting]
         for hook, door in self._lanterns:
             due = self._to_exit.cost(door) < self._to_exit.cost(here) < self._to_exit.cost(hook) + 1.5
             left = any(abs(one - hook) < 0.3 for one in waiting)
-            if left and (self._fetching == hook or (due and self._chart.to(hook).cost(here) < 30)):
+            if left and (self._fetching == hook or (due and self._map.to(hook).cost(here) < 30)):
                 self._fetching = hook
-                return self._chart.to(hook)
+                return self._map.to(hook)
         self._fetching = None
         for home, spent in self._fireflies.items():
-            if spent < ERRAND_SECONDS and abs(home - here) < ERRAND:
+            if spent < DETOUR_SECONDS and abs(home - here) < DETOUR:
                 there = any(abs(in_plane(one) - home) < 0.1 for one in frame.fireflies)
-                if there and self._chart.to(home, 2 * ERRAND).cost(here) < ERRAND * (1 + bool(spent)):
-                    self._fireflies[home] += GLANCE_TICKS * TICK
-                    return self._chart.to(home)
+                if there and self._map.to(home, 2 * DETOUR).cost(here) < DETOUR * (1 + bool(spent)):
+                    self._fireflies[home] += DECISION_TICKS * TICK
+                    return self._map.to(home)
         return None
 
-    def _manoeuvre(self, now: Glance) -> FlightCommand | None:
+    def _manoeuvre(self, now: Observation) -> FlightCommand | None:
         """For a crack or a trial that its way leads through."""
         ahead = self._to_exit.way(now.here, 1.6 * TRIAL_RANGE)
         for throat, way in self._cracks:
@@ -133,9 +133,9 @@ class Autopilot:
                 return command
         return None
 
-    def _cruise(self, frame: CaveFrame, here: complex, slope: Slope) -> complex:
+    def _cruise(self, frame: CaveFrame, here: complex, field: CostField) -> complex:
         """The velocity that follows a way."""
-        way = slope.way(here, LOOK_AHEAD)
+        way = field.way(here, LOOK_AHEAD)
         offset = way[-1] - here
         hazards = [one.center for one in frame.spiders] + [one.root for one in frame.stalactites]
         wary = any(abs(in_plane(place) - here) < 0.8 for place in hazards)
@@ -144,8 +144,8 @@ class Autopilot:
     def _shelter(self, frame: CaveFrame, here: complex) -> complex | None:
         """The way to the nearest rock, if a gust is about to catch it."""
         for draught in frame.draughts:
-            gusty = draught.act == HazardState.STRIKING or (
-                draught.act == HazardState.WARNING and draught.progress > 0.55
+            gusty = draught.state == HazardState.STRIKING or (
+                draught.state == HazardState.WARNING and draught.progress > 0.55
             )
             if gusty and not draught.steady:
                 gaps = np.abs(draught.path[:, 0] + 1j * draught.path[:, 1] - here)
@@ -158,7 +158,7 @@ class Autopilot:
         for one in frame.stalactites:
             offset = here - in_plane(one.root)
             if (
-                one.act in (HazardState.WARNING, HazardState.STRIKING)
+                one.state in (HazardState.WARNING, HazardState.STRIKING)
                 and offset.imag < 0
                 and abs(offset.real) < 0.6
             ):
@@ -179,22 +179,22 @@ def _guarded(command: FlightCommand, frame: CaveFrame, here: complex, velocity: 
     assert frame.balloon
     radius, soon = frame.balloon.radius, here + 0.15 * velocity
     for one in frame.stalactites:
-        root, falling = in_plane(one.root), one.act == HazardState.STRIKING
+        root, falling = in_plane(one.root), one.state == HazardState.STRIKING
         point = nearest_on(root, root - 1j * one.length, soon)
         coming = falling and abs((point - soon).real) < radius + 0.07 and point.imag > here.imag
-        if one.act != HazardState.RECOVERING and (coming or abs(point - soon) < radius + 0.08):
+        if one.state != HazardState.RECOVERING and (coming or abs(point - soon) < radius + 0.08):
             return replace(command, bump=True)
     for spider in frame.spiders:
         offset = in_plane(spider.center) - here
-        dropping = spider.act == HazardState.STRIKING or (
-            spider.act == HazardState.WARNING and spider.progress > 0.8
+        dropping = spider.state == HazardState.STRIKING or (
+            spider.state == HazardState.WARNING and spider.progress > 0.8
         )
         coming = dropping and offset.imag > 0 and abs(offset.real) < 2.2 * radius + spider.radius
-        if spider.act != HazardState.KNOCKED and (coming or abs(offset) < 2.6 * radius + spider.radius):
+        if spider.state != HazardState.KNOCKED and (coming or abs(offset) < 2.6 * radius + spider.radius):
             return replace(command, spike=True)
     for mud in frame.muds:
         offset = in_plane(mud.center) - here
-        if mud.act == HazardState.STRIKING and abs(offset) < 2.6 * radius + mud.radius:
+        if mud.state == HazardState.STRIKING and abs(offset) < 2.6 * radius + mud.radius:
             return replace(command, spike=True)
     return command
 

@@ -1,4 +1,4 @@
-"""What the hazards share: a round of timed acts, and the ways of meeting the balloon."""
+"""What the hazards share: a cycle of timed states, and the ways of touching the balloon."""
 
 import math
 from enum import Enum, auto
@@ -13,31 +13,31 @@ from balloon_app.cave_game.rules.hero.regions import SPIKE_REACH
 from balloon_app.cave_game.rules.space import clamp, heading, nearest_on
 
 WARNING_SECONDS = (1.0, 0.7)  # at difficulty 0 and 1
-MERCY = 0.008  # m that a hazard may overlap the skin before it counts
-BRUSH = 0.02  # m from a bump or spike at which it counts already: the mesh is coarser than it looks
+FORGIVEN_OVERLAP = 0.008  # m that a hazard may overlap the skin before it counts
+TOUCH_MARGIN = 0.02  # m from a bump or spike at which it counts already: the mesh is coarser than it looks
 REBOUND_SPEED = 0.9  # m/s, off a cushioned hazard
 CUSHION_REST = 0.3  # s for which a bump lies flat after taking a blow
 CUSHION_GRACE = 0.42  # s in which that hazard cannot strike again: a held bump is back by then
 
 
-class Meeting(Enum):
+class Touch(Enum):
     SKIN = auto()
     BUMP = auto()
     SPIKE = auto()
 
 
-class Actor:
-    """Something that goes through acts."""
+class StateMachine:
+    """Goes from one timed state to the next."""
 
     def __init__(self, cavern: Cavern) -> None:
         self.cavern = cavern
         self.begin(HazardState.IDLE)
 
-    def begin(self, act: HazardState, seconds: float = math.inf) -> None:
-        self.act, self.elapsed, self.duration = act, 0.0, seconds
+    def begin(self, state: HazardState, seconds: float = math.inf) -> None:
+        self.state, self.elapsed, self.duration = state, 0.0, seconds
 
     def advance(self) -> bool:
-        """Let a tick pass. Returns whether the act has run its time."""
+        """Let a tick pass. Returns whether the state has run its time."""
         self.elapsed += TICK
         return self.elapsed >= self.duration
 
@@ -46,7 +46,7 @@ class Actor:
         return clamp(self.elapsed / self.duration) if self.duration else 1.0
 
 
-class Hazard(Actor):
+class Hazard(StateMachine):
     def __init__(self, cavern: Cavern, index: int, home: complex) -> None:
         super().__init__(cavern)
         self.index, self.home = index, home
@@ -76,22 +76,22 @@ class Hazard(Actor):
         near = abs(offset.real) < across and -depth < offset.imag < flyer.body.radius
         return near and self.cavern.rock.in_sight(flyer.body.center, eye)
 
-    def meet(
+    def touching(
         self, flyer: Flyer, start: complex, end: complex, radii: tuple[float, float], spikes: bool = True
-    ) -> tuple[Meeting, int] | None:
+    ) -> tuple[Touch, int] | None:
         """What part of the balloon's skin, if any, touches a rod with these radii at its ends, and where."""
         body = flyer.body
         distance = abs(nearest_on(start, end, body.center) - body.center)
-        if distance > SPIKE_REACH * body.radius + max(radii) + 2 * BRUSH or self._grace:
+        if distance > SPIKE_REACH * body.radius + max(radii) + 2 * TOUCH_MARGIN or self._grace:
             return None
         gaps = body.gaps(start, end, radii)
-        parts = [(Meeting.SPIKE, one.spike_vertices) for one in flyer.regions if one.spiked and spikes]
-        parts += [(Meeting.BUMP, one.bump_vertices) for one in flyer.regions if one.bumped]
+        parts = [(Touch.SPIKE, one.spike_vertices) for one in flyer.regions if one.spiked and spikes]
+        parts += [(Touch.BUMP, one.bump_vertices) for one in flyer.regions if one.bumped]
         for part, vertices in parts:
-            if gaps[vertex := int(vertices[gaps[vertices].argmin()])] < BRUSH:
+            if gaps[vertex := int(vertices[gaps[vertices].argmin()])] < TOUCH_MARGIN:
                 return part, vertex
-        touched = gaps.min() < -MERCY or distance < 0.5 * body.radius
-        return (Meeting.SKIN, int(gaps.argmin())) if touched else None
+        touched = gaps.min() < -FORGIVEN_OVERLAP or distance < 0.5 * body.radius
+        return (Touch.SKIN, int(gaps.argmin())) if touched else None
 
     def cushion(self, flyer: Flyer, vertex: int) -> None:
         """The bump takes the blow, and lies flat for a moment."""

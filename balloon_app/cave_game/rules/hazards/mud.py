@@ -7,7 +7,7 @@ from balloon_app.cave_game.rules import effects
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import HazardState, MudView
-from balloon_app.cave_game.rules.hazards.hazard import Hazard, Meeting
+from balloon_app.cave_game.rules.hazards.hazard import Hazard, Touch
 from balloon_app.cave_game.rules.hero.flyer import Flyer
 from balloon_app.cave_game.rules.space import CELL, in_space, point_at
 
@@ -31,13 +31,13 @@ class MudPool(Hazard):
     def perform(self, finished: bool, flyer: Flyer | None) -> None:
         cavern = self.cavern
         cavern.emit(CaveEventKind.MUD_SIMMER, self.home, source=self.index)
-        if self.act == HazardState.IDLE and finished:
+        if self.state == HazardState.IDLE and finished:
             self.warn(CaveEventKind.MUD_SWELL)
-        elif self.act == HazardState.WARNING:
+        elif self.state == HazardState.WARNING:
             self.place = self.home + 1j * self._radius * self.progress**2
             if finished:
                 self.begin(HazardState.STRIKING, self._rise / cavern.scaled(RISE_SPEED))
-        elif self.act == HazardState.STRIKING:
+        elif self.state == HazardState.STRIKING:
             sway = WOBBLE * math.sin(4 * self.elapsed)
             self.place = self.home + complex(sway, self._radius + self._rise * self.progress)
             if finished or (flyer and self._strike(flyer)):
@@ -49,22 +49,26 @@ class MudPool(Hazard):
             self.begin(HazardState.IDLE, cavern.scaled(REST_SECONDS) + cavern.random.random())
 
     def view(self, blend: float) -> MudView:
-        grown = {HazardState.WARNING: math.sqrt(self.progress), HazardState.STRIKING: 1.0}.get(self.act, 0.0)
+        grown = {HazardState.WARNING: math.sqrt(self.progress), HazardState.STRIKING: 1.0}.get(
+            self.state, 0.0
+        )
         center = in_space(self.place_at(blend))
-        return MudView(self.index, in_space(self.home), center, self._radius * grown, self.act, self.progress)
+        return MudView(
+            self.index, in_space(self.home), center, self._radius * grown, self.state, self.progress
+        )
 
     def _strike(self, flyer: Flyer) -> bool:
         """Returns whether the bubble met the balloon."""
-        met = self.meet(flyer, self.place, self.place, (self._radius, self._radius))
+        met = self.touching(flyer, self.place, self.place, (self._radius, self._radius))
         if met is None:
             return False
         part, vertex = met
         point = flyer.body.point(vertex)
-        if part == Meeting.SPIKE:
+        if part == Touch.SPIKE:
             self.cavern.effects.spray(effects.STARS, point)
             self.spiked += 1
             return True
-        load = LOAD if part == Meeting.SKIN else CUSHIONED_LOAD
+        load = LOAD if part == Touch.SKIN else CUSHIONED_LOAD
         flyer.mud.stick(vertex, load)
         flyer.body.push(-1j * SPLAT_SPEED * load / LOAD)
         flyer.body.touch(point, load)

@@ -11,7 +11,7 @@ from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import HazardState, SpiderView
-from balloon_app.cave_game.rules.hazards.hazard import Hazard, Meeting
+from balloon_app.cave_game.rules.hazards.hazard import Hazard, Touch
 from balloon_app.cave_game.rules.hero.flyer import Flyer
 from balloon_app.cave_game.rules.space import CELL, clamp, heading, in_space, points_at
 
@@ -43,22 +43,22 @@ class Spider(Hazard):
 
     @property
     def present(self) -> bool:
-        return self.act != HazardState.KNOCKED or self.elapsed < TUMBLE_SECONDS
+        return self.state != HazardState.KNOCKED or self.elapsed < TUMBLE_SECONDS
 
     def perform(self, finished: bool, flyer: Flyer | None) -> None:
-        if self.act == HazardState.KNOCKED:
+        if self.state == HazardState.KNOCKED:
             self._tumble(finished, flyer)
             return
-        if self.act == HazardState.IDLE:
+        if self.state == HazardState.IDLE:
             self._patrol(flyer)
-        elif self.act == HazardState.WARNING and finished:
+        elif self.state == HazardState.WARNING and finished:
             self._let_go(flyer)
-        elif self.act == HazardState.STRIKING:
+        elif self.state == HazardState.STRIKING:
             fallen = clamp(self.elapsed * self.cavern.scaled(DROP_SPEED) / self._drop)
             self._depth = self._drop * fallen * fallen * (3 - 2 * fallen)
             if finished:
                 self._climb()
-        elif self.act == HazardState.RECOVERING:
+        elif self.state == HazardState.RECOVERING:
             self._depth = max(self._depth - CLIMB_SPEED * TICK, 0.0)
             self._stride += CLIMB_SPEED * TICK
             if finished:
@@ -69,7 +69,7 @@ class Spider(Hazard):
             self._strike(flyer)
 
     def view(self, blend: float) -> SpiderView:
-        knocked = self.act == HazardState.KNOCKED
+        knocked = self.state == HazardState.KNOCKED
         tumbled = clamp(self.elapsed / TUMBLE_SECONDS) if knocked else 0.0
         return SpiderView(
             asset=self.index,
@@ -79,7 +79,7 @@ class Spider(Hazard):
             heading=self._heading,
             stride=self._stride,
             angle=-14 * self._heading * tumbled,
-            act=self.act,
+            state=self.state,
             progress=tumbled if knocked else self.progress,
         )
 
@@ -119,18 +119,18 @@ class Spider(Hazard):
         self.begin(HazardState.RECOVERING, self._depth / CLIMB_SPEED)
 
     def _strike(self, flyer: Flyer) -> None:
-        match self.meet(flyer, self.place, self.place, (self._radius, self._radius)):
-            case Meeting.SPIKE, vertex:
+        match self.touching(flyer, self.place, self.place, (self._radius, self._radius)):
+            case Touch.SPIKE, vertex:
                 point = flyer.body.point(vertex)
                 self._velocity = KNOCK_SPEED * heading(self.place - flyer.body.center) + 0.4j
                 self.begin(HazardState.KNOCKED, AWAY_SECONDS)
                 self.cavern.emit(CaveEventKind.SPIDER_KNOCKED, point, source=self.index)
                 self.cavern.effects.spray(effects.STARS, point)
                 self.cavern.effects.jolt(0.3)
-            case Meeting.BUMP, vertex:
+            case Touch.BUMP, vertex:
                 self.cushion(flyer, vertex)
                 self._climb()
-            case Meeting.SKIN, vertex:
+            case Touch.SKIN, vertex:
                 flyer.pierced = vertex
 
     def _tumble(self, finished: bool, flyer: Flyer | None) -> None:

@@ -9,14 +9,14 @@ from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import HazardState, StalactiteView
-from balloon_app.cave_game.rules.hazards.hazard import Hazard, Meeting
+from balloon_app.cave_game.rules.hazards.hazard import Hazard, Touch
 from balloon_app.cave_game.rules.hero.flyer import Flyer
 from balloon_app.cave_game.rules.space import CELL, clamp, in_space, nearest_on, point_at
 
 LOOSE_SHARE = (0.5, 0.8)  # at difficulty 0 and 1
 NOTICE = 0.75  # m to either side, from where the balloon's coming cracks one
 LONGEST_FALL = 1.1  # m from the tip to a balloon that it will fall for: the shaking must be in view
-HAVEN_GAP = 0.9  # m: none falls nearer to where the balloon appears
+SAFE_SPOT_GAP = 0.9  # m: none falls nearer to where the balloon appears
 GRAVITY = 4.5  # m/s²
 SHAKE = 0.012  # m
 GONE_SECONDS, GROW_SECONDS = 5.0, 1.5
@@ -30,15 +30,17 @@ class Stalactite(Hazard):
         self._length, self._radius = asset.reach * CELL, asset.radius * CELL
         tip = self.home - 1j * self._length
         self._fall = cavern.rock.cast(tip, -1j, math.inf) or 0.0
-        havens = [cavern.level.start, *(asset.position for _, asset in cavern.assets(Kind.CHECKPOINT))]
-        gap = min(abs(nearest_on(tip, tip - 1j * self._fall, spot) - spot) for spot in map(point_at, havens))
-        self.loose = bool(cavern.random.random() < cavern.scaled(LOOSE_SHARE)) and gap > HAVEN_GAP
+        safe_spots = [cavern.level.start, *(asset.position for _, asset in cavern.assets(Kind.CHECKPOINT))]
+        gap = min(
+            abs(nearest_on(tip, tip - 1j * self._fall, spot) - spot) for spot in map(point_at, safe_spots)
+        )
+        self.loose = bool(cavern.random.random() < cavern.scaled(LOOSE_SHARE)) and gap > SAFE_SPOT_GAP
         self.loose &= may_fall
         self._glint = 0.0
 
     @property
     def length(self) -> float:
-        if self.act != HazardState.RECOVERING:
+        if self.state != HazardState.RECOVERING:
             return self._length
         return self._length * clamp((self.elapsed - GONE_SECONDS) / GROW_SECONDS)
 
@@ -46,17 +48,17 @@ class Stalactite(Hazard):
         tip = self.place - 1j * self._length
         distance = abs(flyer.body.center - tip) if flyer else math.inf
         self._glint = clamp(1.4 * (1 - distance / GLINT_RANGE))
-        if self.act == HazardState.IDLE:
+        if self.state == HazardState.IDLE:
             ready = self.loose and Topic.FALLING not in self.cavern.held_back
             if ready and self.sees_below(flyer, tip, NOTICE, min(self._fall, LONGEST_FALL)):
                 self.warn(CaveEventKind.STALACTITE_CRACK)
-        elif self.act == HazardState.WARNING:
+        elif self.state == HazardState.WARNING:
             self.place = self.home + SHAKE * (0.4 + 0.6 * self.progress) * math.sin(70 * self.elapsed)
             if round(self.elapsed / TICK) % 9 == 1:
                 self.cavern.effects.spray(effects.GRIT, self.home - 0.04j, 0j, self._radius)
             if finished:
                 self.begin(HazardState.STRIKING, math.sqrt(2 * self._fall / GRAVITY))
-        elif self.act == HazardState.STRIKING:
+        elif self.state == HazardState.STRIKING:
             self.place = self.home - 1j * self._fall * self.progress**2
             if finished:
                 self._shatter()
@@ -64,24 +66,24 @@ class Stalactite(Hazard):
             self.begin(HazardState.IDLE)
         elif distance < 0.45:  # It never grows into the balloon.
             self.elapsed = max(self.elapsed - 2 * TICK, min(self.elapsed - TICK, GONE_SECONDS))
-        if flyer and self.act != HazardState.RECOVERING:
+        if flyer and self.state != HazardState.RECOVERING:
             self._strike(flyer)
 
     def view(self, blend: float) -> StalactiteView:
         radius = self._radius * math.sqrt(self.length / self._length)
         root = in_space(self.place_at(blend))
         return StalactiteView(
-            self.index, root, self.length, radius, self.loose, self.act, self.progress, self._glint
+            self.index, root, self.length, radius, self.loose, self.state, self.progress, self._glint
         )
 
     def _strike(self, flyer: Flyer) -> None:
         tip = self.place - 1j * self._length
-        match self.meet(flyer, self.place, tip, (self._radius, TIP_RADIUS), spikes=False):
-            case Meeting.BUMP, vertex:
+        match self.touching(flyer, self.place, tip, (self._radius, TIP_RADIUS), spikes=False):
+            case Touch.BUMP, vertex:
                 self.cushion(flyer, vertex)
-                if self.act == HazardState.STRIKING:
+                if self.state == HazardState.STRIKING:
                     self._shatter()
-            case Meeting.SKIN, vertex:
+            case Touch.SKIN, vertex:
                 flyer.pierced = vertex
 
     def _shatter(self) -> None:

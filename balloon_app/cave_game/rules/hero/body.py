@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import gyration, turn_back
+from balloon_app.base.vectors import Floats, gyration, turn_back
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.hero.outfit import Outfit
-from balloon_app.cave_game.rules.space import CELL, Floats, Points, clamp, in_plane, in_space
+from balloon_app.cave_game.rules.space import CELL, Points, clamp, in_plane, in_space
 from balloon_app.mesh.geometry import enclosed_volume
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.contact import Contact

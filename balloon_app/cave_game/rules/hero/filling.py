@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from balloon_app.base.vectors import as_vector
+from balloon_app.base.vectors import Floats, as_vector
 from balloon_app.cave_game.rules.hero.outfit import Outfit
-from balloon_app.cave_game.rules.space import Floats
 from balloon_app.mesh.skin import Skin
 from balloon_app.scene.decor.decoration import Mark, Stamp
 from balloon_app.scene.decor.home import home_skin

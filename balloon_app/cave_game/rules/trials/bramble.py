@@ -31,7 +31,7 @@ class Bramble(Barrier):
         assert trial.lantern
         self._thicket = self.add_box(0j, THICKNESS, 3 * self.half_width)
         self.lantern = self._hook = point_at(trial.lantern)
-        self._load: _Load | None = None
+        self._load: _CarriedLantern | None = None
 
     @property
     def carried(self) -> bool:
@@ -51,7 +51,7 @@ class Bramble(Barrier):
         self.lantern += 4 * TICK * (self._hook - self.lantern)
         near = flyer is not None and abs(flyer.body.center - self._hook) < PICK_UP
         if flyer and near and not self.beaten and cavern.rock.in_sight(flyer.body.center, self._hook):
-            self._load = _Load(cavern, flyer, self._hook)
+            self._load = _CarriedLantern(cavern, flyer, self._hook)
             cavern.emit(CaveEventKind.LANTERN_TAKEN, self._hook)
             cavern.effects.spray(effects.STARS, self._hook)
 
@@ -79,7 +79,7 @@ class Bramble(Barrier):
             cavern.effects.spray(spray, self.center, 0j, 0.18)
 
 
-class _Load:
+class _CarriedLantern:
     """The lantern as a body of the solver's, on a string from the neck."""
 
     def __init__(self, cavern: Cavern, flyer: Flyer, place: complex) -> None:

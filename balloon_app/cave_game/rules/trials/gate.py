@@ -18,8 +18,8 @@ WEIGHT = 0.3  # N: three times what the balloon can lift by flying
 LOW_WEIGHT = 0.03  # N, for a model that is too flat to reach the latch by swelling
 DRAG = 3.0  # N·s/m, of its runners
 TOOTH = 0.025  # m
-LATCH = 0.115  # m: from here its counterweight takes over...
-RISE_SPEED = 0.5  # m/s
+LATCH = 0.115  # m of lift, past which its counterweight opens it
+RISE_SPEED = 0.5  # m/s, at most
 SINK_SPEED = 0.15  # m/s, when it is left short of the latch
 
 

@@ -1,4 +1,4 @@
-"""Everything in a level that acts, brought to life from its assets."""
+"""Everything in a level that moves or reacts, made from its assets."""
 
 from collections.abc import Collection
 
@@ -8,13 +8,14 @@ from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.fireflies import Fireflies
 from balloon_app.cave_game.rules.frame import HazardState
-from balloon_app.cave_game.rules.hazards.air import GasVent
 from balloon_app.cave_game.rules.hazards.draughts import draughts_of
 from balloon_app.cave_game.rules.hazards.mud import MudPool
 from balloon_app.cave_game.rules.hazards.spiders import Spider
 from balloon_app.cave_game.rules.hazards.stalactites import Stalactite
+from balloon_app.cave_game.rules.hazards.vents import GasVent
 from balloon_app.cave_game.rules.hero.aiming import Threat
 from balloon_app.cave_game.rules.hero.flyer import Flyer
+from balloon_app.cave_game.rules.landmarks import Checkpoint, DeadEnd, Drip
 from balloon_app.cave_game.rules.space import nearest_on
 from balloon_app.cave_game.rules.trials.barrier import Barrier
 from balloon_app.cave_game.rules.trials.bramble import Bramble
@@ -23,7 +24,6 @@ from balloon_app.cave_game.rules.trials.gate import Gate
 from balloon_app.cave_game.rules.trials.geyser import Geyser
 from balloon_app.cave_game.rules.trials.headwind import Headwind
 from balloon_app.cave_game.rules.trials.web import Web
-from balloon_app.cave_game.rules.waymarks import Checkpoint, DeadEnd, Drip
 
 _BARRIERS: dict[TrialKind, type[Barrier]] = {
     TrialKind.GEYSER: Geyser,
@@ -35,7 +35,7 @@ _BARRIERS: dict[TrialKind, type[Barrier]] = {
 _THREAT_RANGE = 2.5  # m from where a hazard lives
 
 
-class Furnishings:
+class Entities:
     """`flyer` is None wherever the balloon is out of play: not yet started, popped, or escaped."""
 
     def __init__(self, cavern: Cavern, spares: Collection[Topic]) -> None:
@@ -63,7 +63,7 @@ class Furnishings:
             draught.tick()
             if flyer and (flow := draught.flow(flyer.body.center)):
                 wind += flow * draught.speed
-                stirring |= not draught.steady and draught.act != HazardState.IDLE
+                stirring |= not draught.steady and draught.state != HazardState.IDLE
         if flyer:
             wind += sum(barrier.blow(flyer) for barrier in self.barriers)
         return wind, stirring
@@ -74,20 +74,20 @@ class Furnishings:
             Threat(
                 nearest_on(one.place, one.place - 1j * one.length, here),
                 soft=False,
-                falling=one.act != HazardState.IDLE and abs((one.place - here).real) < 0.3,
+                falling=one.state != HazardState.IDLE and abs((one.place - here).real) < 0.3,
             )
             for one in self.stalactites
-            if abs(one.home - here) < _THREAT_RANGE and one.act != HazardState.RECOVERING
+            if abs(one.home - here) < _THREAT_RANGE and one.state != HazardState.RECOVERING
         ]
-        found += [Threat(one.place, soft=True) for one in self.spiders if one.act != HazardState.KNOCKED]
-        found += [Threat(one.place, soft=True) for one in self.muds if one.act == HazardState.STRIKING]
+        found += [Threat(one.place, soft=True) for one in self.spiders if one.state != HazardState.KNOCKED]
+        found += [Threat(one.place, soft=True) for one in self.muds if one.state == HazardState.STRIKING]
         near = [one for one in found if abs(one.point - here) < _THREAT_RANGE / 2]
         return [one for one in near if self._cavern.rock.in_sight(here, here + 0.9 * (one.point - here))]
 
-    def live(self, flyer: Flyer | None, time: float) -> None:
-        """A tick of all the rest. Hazards that are far away fall asleep."""
+    def tick(self, flyer: Flyer | None, time: float) -> None:
+        """A tick of everything but the air. Hazards that are far away fall asleep."""
         for hazard in (*self.stalactites, *self.muds, *self.spiders):
-            if self._cavern.near(hazard.home) or hazard.act != HazardState.IDLE:
+            if self._cavern.near(hazard.home) or hazard.state != HazardState.IDLE:
                 hazard.tick(flyer)
         for barrier in self.barriers:
             barrier.tick(flyer)

@@ -12,8 +12,8 @@ from balloon_app.cave_game.rules.lessons import LESSONS, Lesson, Situation
 from balloon_app.cave_game.rules.space import in_space
 
 READING_SECONDS = 1.5  # before the hazard that a prompt tells of may stir
-LINGER_SECONDS = 1.0  # after its occasion has passed...
-SHORTEST_SECONDS = 3.0  # ...but no sooner than this
+LINGER_SECONDS = 1.0  # that a prompt stays up after its subject has gone
+SHORTEST_SECONDS = 3.0  # that any prompt is shown for
 PRAISE_SECONDS = 0.8
 REST_SECONDS = 8.0  # after a lesson, before one that can wait
 PUZZLED_SECONDS = 3.0  # before a trial that should be known is explained again
@@ -21,7 +21,7 @@ LOOK_TICKS = 6  # between looks for a new lesson
 _HAZARDS = {Topic.FALLING, Topic.SPIDERS, Topic.GUSTS}
 
 
-class Teacher:
+class Tutorial:
     def __init__(self, cavern: Cavern, topics: Collection[Topic]) -> None:
         self._cavern = cavern
         cavern.held_back = _HAZARDS & set(topics)
@@ -31,9 +31,8 @@ class Teacher:
         self._lesson: Lesson | None = None
         self._age = self._stale = self._praise = self._rest = 0.0  # s
         self._ticks = 0
-        self._new_trial: TrialKind | None = next(
-            (trial.kind for trial in cavern.level.trials), SQUEEZE
-        )  # until it is passed
+        # The trial that this cave introduces; None once it has been passed.
+        self._new_trial: TrialKind | None = next((trial.kind for trial in cavern.level.trials), SQUEEZE)
         self._faced: dict[TrialKind | None, float] = {}  # s for which each has been at hand
         self.prompt: Prompt | None = None
         self.told: set[Topic] = set()  # for long enough to have been read
@@ -68,12 +67,12 @@ class Teacher:
     def _notice_practice(self, now: Situation) -> None:
         """A key that the player has found alone needs no lesson."""
         for lesson in [one for one in self._left if one.practice and one is not self._lesson]:
-            self._practised[lesson] += TICK * bool(lesson.deed(now))
+            self._practised[lesson] += TICK * bool(lesson.done_when(now))
             if self._practised[lesson] > lesson.practice:
                 self._left.remove(lesson)
 
     def _choose(self, now: Situation) -> None:
-        """Only a lesson that is needed cuts another short. A hazard's does not wait out the rest."""
+        """Only a `needed` lesson interrupts another. One about a hazard skips the pause between lessons."""
         for lesson in self._left:
             if lesson is self._lesson and not self._stale:
                 return
@@ -92,7 +91,7 @@ class Teacher:
         self._shown[lesson] += TICK
         subject = lesson.subject(now)
         self._stale = self._stale + TICK if subject is None else 0.0
-        self._practised[lesson] += TICK * bool(lesson.deed(now))
+        self._practised[lesson] += TICK * bool(lesson.done_when(now))
         done = self._practised[lesson] > lesson.practice
         marked = in_space(subject) if subject is not None and lesson.marks and not done else None
         self.prompt = Prompt(lesson.text, lesson.controls, marked, done)

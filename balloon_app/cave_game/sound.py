@@ -1,9 +1,9 @@
-"""What the cave sounds like: its music, its echo and the things that murmur in it."""
+"""What the cave sounds like: its music, its echo and its ambient sounds."""
 
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-from balloon_app.audio.director import Heard
+from balloon_app.audio.director import SoundEvent
 from balloon_app.audio.soundtrack import Cue, Listener, Soundtrack
 from balloon_app.base.vectors import Vector
 from balloon_app.cave import Kind, Level
@@ -13,15 +13,15 @@ from balloon_app.shell.services import Services
 
 EAR_DISTANCE = 1.0  # m in front of the view's middle: nearer than the eye, so that left and right are plain
 _SCENES = {"moss": "cave"}  # in the sound bank; the other themes' are cave-THEME
-_MURMURS = {Kind.CRYSTAL: "crystal", Kind.FAIRY_LIGHT: "glow_worms"}
+_AMBIENT_SOUNDS = {Kind.CRYSTAL: "crystal", Kind.FAIRY_LIGHT: "glow_worms"}
 
 
 def emitters(level: Level) -> list[Cue]:
-    murmurs = [asset for asset in level.assets if asset.kind in _MURMURS]
-    return [Cue(_MURMURS[asset.kind], tuple(to_world(asset.position).tolist())) for asset in murmurs]
+    sources = [asset for asset in level.assets if asset.kind in _AMBIENT_SOUNDS]
+    return [Cue(_AMBIENT_SOUNDS[asset.kind], tuple(to_world(asset.position).tolist())) for asset in sources]
 
 
-class Hearing:
+class CaveSound:
     """Keeps the live soundtrack, and any that a clip is recording, in the right surroundings."""
 
     def __init__(self, services: Services) -> None:
@@ -30,7 +30,7 @@ class Hearing:
         self._clicks: list[Cue] = []
         self._levels: WeakKeyDictionary[Soundtrack, Level | None] = WeakKeyDictionary()
 
-    def surround(self, level: Level | None, theme: str, paused: bool) -> None:
+    def set_ambience(self, level: Level | None, theme: str, paused: bool) -> None:
         """With this level and its theme's music, or with the open sky."""
         for sound in self._services.speakers.tracks():
             if sound not in self._levels or self._levels[sound] is not level:
@@ -41,7 +41,7 @@ class Hearing:
             if sound.paused != paused:
                 sound.paused = paused
 
-    def hear_cave(self, events: Sequence[Heard], focus: Vector) -> None:
+    def hear_cave(self, events: Sequence[SoundEvent], focus: Vector) -> None:
         self._listener = Listener((focus[0], focus[1], EAR_DISTANCE))
         self.hear([*events, Cue("cave_air")])
 
@@ -49,7 +49,7 @@ class Hearing:
         self._listener = Listener((0.0, 0.0, EAR_DISTANCE))
         self.hear([Cue(CaveEventKind.DAYLIGHT)])
 
-    def hear(self, events: Sequence[Heard] = ()) -> None:
+    def hear(self, events: Sequence[SoundEvent] = ()) -> None:
         """One tick, with the menus' sounds since the last."""
         clicks, self._clicks = self._clicks, []
         self._services.speakers.hear([*events, *clicks], self._listener)

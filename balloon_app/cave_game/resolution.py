@@ -8,7 +8,7 @@ SLOW, BRISK = 1 / 30, 1 / 55  # s a frame. One step changes the cost by less tha
 _PERIOD = 0.6  # s between decisions
 
 
-class Pace:
+class ResolutionScaler:
     def __init__(self) -> None:
         self._step = 0
         self._frames: list[float] = []
