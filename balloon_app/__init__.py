@@ -11,13 +11,14 @@ if TYPE_CHECKING:
     from balloon_app.physics.balloon import Balloon
     from balloon_app.physics.body import Body
     from balloon_app.physics.contact import Contact
-    from balloon_app.physics.hold import Hold, Spring
+    from balloon_app.physics.hold import Hold
     from balloon_app.physics.laws.foil import Foil
     from balloon_app.physics.laws.rubber import Rubber
     from balloon_app.physics.material import MATERIALS, Material
     from balloon_app.physics.obstacle import Box, DistanceField, Obstacle, Plane, Sphere
     from balloon_app.physics.openings import Pipe, Vent
     from balloon_app.physics.raycast import Hit
+    from balloon_app.physics.spring import Spring
     from balloon_app.physics.ties import Band, Grab, String
     from balloon_app.physics.world import World
     from balloon_app.physics.world_state import WorldState

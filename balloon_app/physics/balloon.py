@@ -13,7 +13,7 @@ from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.geometry import Floats, enclosed_volume, principal_stretches
 from balloon_app.mesh.skin import REGION_COUNT, Skin
 from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField, checked_rotations
-from balloon_app.physics.hold import SPRING, TURN_SPRING, Hold, Spring
+from balloon_app.physics.hold import SPRING, TURN_SPRING, Hold
 from balloon_app.physics.kernels import state
 from balloon_app.physics.laws.foil import Foil
 from balloon_app.physics.laws.law import FILL, INFLATION, TAPER, Law
@@ -24,6 +24,7 @@ from balloon_app.physics.layout import Layout
 from balloon_app.physics.material import CONTENTS, Material
 from balloon_app.physics.openings import Pipe, Vent
 from balloon_app.physics.soft_body import SoftBody
+from balloon_app.physics.spring import Spring
 from balloon_app.physics.ties import Anchor, Band, Grab, String, ties_on
 
 INFLATION_RANGE = (0.4, 2.5)
