@@ -181,13 +181,15 @@ def move(balloon: Record, ahead: int, h: float) -> None:
     state, frame = balloon.mesh.state, balloon.frame
     if dot(read(frame.twist), read(frame.twist)) > 0:
         fold_twist(balloon)
-    look_ahead = splat(balloon.film.look_ahead)
+    look_ahead, fastest = splat(balloon.film.look_ahead), splat(0)
     for block in range(balloon.mesh.block_count):
         row = block * FIELDS
         velocity = load3(state, row + VELOCITY)
         position = load3(state, row + POSITION) + velocity * h
         store3(state, row + POSITION, position)
         scatter(ahead, block * LANES, position + velocity * look_ahead)
+        fastest = maximum(fastest, dot(velocity, velocity))
+    frame.pace = math.sqrt(largest(fastest))
     write(frame.origin, read(frame.origin) + read(frame.velocity) * h)
     frame.radius += frame.speed * h
 

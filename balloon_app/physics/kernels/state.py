@@ -59,6 +59,7 @@ FRAME = record_type(
     rolling=VECTOR,  # m²/s: `momentum` as the last tick began
     radius=float,  # m: no vertex is further from the origin
     speed=float,  # m/s: no vertex is faster in the frame
+    pace=float,  # m/s: the same as the vertices last moved, after ties and contacts
     rescues=int,  # ticks that were undone; see `rescue`
     pushed=int,  # whether a contact or a tie acted during this tick
 )

@@ -106,7 +106,7 @@ def _advance(address: int, work: Record, moving: float, last: bool) -> None:
     if length(read(nearby.lag)) * TICK > LAG_LIMIT * nearby.grain:
         _catch_up(balloon)
     move(balloon, work.points, moving)
-    balloon.nearby.drift += balloon.frame.speed * moving
+    balloon.nearby.drift += balloon.frame.pace * moving
     if last:
         before, nearby.lag[0], nearby.lag[1], nearby.lag[2] = read(balloon.frame.origin), 0.0, 0.0, 0.0
         end_tick(balloon, record_at(work.weather, WEATHER))

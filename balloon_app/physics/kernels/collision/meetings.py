@@ -106,7 +106,7 @@ def _flat_side(meeting: Record, work: Record, stride: float) -> tuple[float, Vec
 
 
 @inline
-def _list_contacts(meeting: Record, work: Record, stride: float, grain: float) -> None:
+def _list_contacts(meeting: Record, work: Record, stride: float, pace: float, grain: float) -> None:
     second = solid_at(meeting.second)
     kernel, most = (
         work.list_folds if meeting.first == meeting.second else work.list_skins,
@@ -116,7 +116,7 @@ def _list_contacts(meeting: Record, work: Record, stride: float, grain: float) -
         kernel, most = work.list_solid, SOLID_MARGIN * grain
         if second.nearby.kind == SPHERE:
             most = min(most, 0.3 * second.size[0])
-    wanted = 1.2 * stride * (TICK - work.time) / work.h
+    wanted = 1.2 * pace * (TICK - work.time) / work.h + 1.3 * (stride - pace)
     work.margin = max(min(wanted, most), LEAST_MARGIN * grain, 1.3 * stride)
     work.stride = stride
     if meeting.first != meeting.second:  # A skin may keep its contacts with itself.
@@ -136,9 +136,17 @@ def meet(meeting: Record, work: Record) -> None:
         absorb_rebound(meeting, work.h)
     first, second = collider_at(meeting.first), solid_at(meeting.second)
     kind, grain, stride = second.nearby.kind, first.nearby.grain, closing_speed(meeting) * work.h
+    pace = stride
+    if kind == SKIN and meeting.first != meeting.second and work.part == 0:
+        # `stride` counts speed that a tie or a contact is about to take away, as at a string's knot. So two
+        # skins use up their list only by what they did move, which is known a substep later.
+        pace = length(read(first.frame.velocity) - read(second.frame.velocity))
+        pace = (pace + first.frame.pace + second.frame.pace) * work.h
+        meeting.travel -= pace
+    spent = stride if kind != SKIN or meeting.first == meeting.second else 0.0
     if kind == SKIN:
         if meeting.count == 0 and (stride <= meeting.travel or work.part):
-            meeting.travel -= stride * (work.part == 0)
+            meeting.travel -= spent * (work.part == 0)
             return
         grain = min(grain, second.nearby.grain)
         write(work.apart, read(first.frame.origin) - read(second.frame.origin))
@@ -160,8 +168,8 @@ def meet(meeting: Record, work: Record) -> None:
             return
     elif work.part == 0:
         if stride > meeting.travel:
-            _list_contacts(meeting, work, stride, grain)
-        meeting.travel -= stride
+            _list_contacts(meeting, work, stride, min(pace, stride), grain)
+        meeting.travel -= spent
         if kind != SKIN:
             spun = surface_speed(second, length(read(work.apart)) + first.frame.radius) * work.h
             meeting.travel -= SPIN_HASTE * spun

@@ -3,7 +3,7 @@
 from balloon_app.base.jit import inline, lean_kernel
 from balloon_app.base.records import Record
 from balloon_app.base.simd.access import at_most, direction, length, load, load3, read, scatter, store3, write
-from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, splat, total, vec3, xyz
+from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, if_less, splat, total, vec3, xyz
 from balloon_app.physics.kernels.impulses import (
     add_velocity,
     inverse_mass,
@@ -117,8 +117,9 @@ def recall_shape(balloon: Record, ahead: int, h: float) -> None:
     for block in range(balloon.mesh.block_count):
         row = block * FIELDS
         position, velocity = load3(state, row + POSITION), load3(state, row + VELOCITY)
-        offset = position + velocity * look_ahead - center
-        x, y, z = xyz(load3(state, row + RECALL) * load(state, row + INVERSE_SHARE))
-        velocity += x_axis * x + y_axis * y + z_axis * z - offset * inward
+        offset, lightness = position + velocity * look_ahead - center, load(state, row + INVERSE_SHARE)
+        x, y, z = xyz(load3(state, row + RECALL) * lightness)
+        # A spare slot that was drawn inward would pass for a fast vertex.
+        velocity += x_axis * x + y_axis * y + z_axis * z - offset * if_less(0, lightness, inward, 0)
         store3(state, row + VELOCITY, velocity)
         scatter(ahead, block * LANES, position + velocity * look_ahead)
