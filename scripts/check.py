@@ -9,7 +9,7 @@ from environment import GRAPHICS, ROOT, TEST_TOOLS, prepare, provide, say
 
 
 def main() -> int:
-    python = prepare(("dev", "mp4"))
+    python = prepare(("dev", "heic", "mp4"))
     if not provide({**GRAPHICS, **TEST_TOOLS}):
         return 1
     checks = [

@@ -34,7 +34,7 @@ def render_demo(balloon: list[str], arguments: list[str]) -> int:
 
 
 def main() -> int:
-    balloon = [prepare(("mp4",)), "-m", "balloon_app"]
+    balloon = [prepare(("heic", "mp4")), "-m", "balloon_app"]
     provide(GRAPHICS)  # If this fails, still try: not every command needs OpenGL.
     status = start([*balloon, *sys.argv[1:]])
     if status == NO_DISPLAY and sys.argv[1:2] != ["cave"]:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import sys
 import zipfile
 
 import DracoPy
@@ -208,7 +209,7 @@ def test_a_dae_with_lines_a_texture_and_z_up(tmp_path):
     assert np.allclose(part.paint_at(np.arange(4), np.full((4, 3), 1 / 3)), RED)
 
 
-def test_an_fbx_with_an_embedded_texture_and_a_clear_part(tmp_path):
+def test_an_fbx_with_an_embedded_texture_and_a_clear_part(tmp_path, monkeypatch):
     def geometry(number):
         return f"""Geometry: {number}, "Geometry::", "Mesh" {{
         Vertices: *12 {{ a: {listed(CORNERS * number, ",")} }}
@@ -241,6 +242,10 @@ def test_an_fbx_with_an_embedded_texture_and_a_clear_part(tmp_path):
     (part,), notes = read_with_notes(written(tmp_path, "a.fbx", text.replace(" }", "\n}")))
     assert np.ptp(part.corners, axis=(0, 1)) == pytest.approx((1, 2, 3))
     assert np.allclose(part.paint_at(np.arange(4), np.full((4, 3), 1 / 3)), RED) and not notes
+
+    monkeypatch.setitem(sys.modules, "ufbx", None)
+    (bare,), notes = read_with_notes(tmp_path / "a.fbx")
+    assert np.array_equal(bare.corners, part.corners) and "pip install ufbx" in notes
 
 
 def test_draco_gives_the_mesh_and_colours_that_went_in(tmp_path):

@@ -233,4 +233,4 @@ def test_only_a_heic_loads_its_decoder(tmp_path):
     flag().save(tmp_path / "flag.png")
     code = "import sys; from balloon_app import Skin; Skin.load(sys.argv[1], 200); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code, tmp_path / "flag.png"], text=True).split()
-    assert "contourpy" in loaded and "pi_heif" not in loaded
+    assert "contourpy" in loaded and "pillow_heif" not in loaded

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.optional import lack_of, require
 from balloon_app.base.text import decode
 from balloon_app.base.worker import Worker, WorkerDied
 from balloon_app.making.formats.polygons import checked_indices
@@ -40,7 +41,11 @@ def read_dae(data: bytes, files: References) -> list[Part]:
 
 
 def _read(data: bytes, suffix: str, files: References) -> list[Part]:
-    meshes, embedded = _ask_worker(data, suffix)
+    require("assimp_py", f"reading {suffix.upper()}")
+    lack = lack_of("ufbx", "reading the pictures inside an FBX")
+    meshes, embedded = _ask_worker(data, suffix, with_pictures=suffix == "fbx" and not lack)
+    if lack and suffix == "fbx" and any(mesh["material"].get("TEXTURES") for mesh in meshes):
+        files.lose(lack)
     check_count(sum(len(mesh["indices"]) for mesh in meshes) // 3)
     # Exporters disagree on whether 0 is clear or opaque. Where it is clear, something is fully opaque.
     trusted = max((mesh["material"].get("OPACITY", 1) for mesh in meshes), default=1) > 1 - FAINT
@@ -50,7 +55,9 @@ def _read(data: bytes, suffix: str, files: References) -> list[Part]:
     return [_part(mesh, trusted, pictures, files) for mesh in meshes if mesh["indices"]]
 
 
-def _ask_worker(data: bytes, suffix: str) -> tuple[list[dict[str, Any]], dict[str, bytes]]:
+def _ask_worker(
+    data: bytes, suffix: str, with_pictures: bool
+) -> tuple[list[dict[str, Any]], dict[str, bytes]]:
     """The libraries hold the GIL, and crash on some files, so they run in another process."""
     damaged = f"it is damaged, or a kind of {suffix.upper()} that is not read"
     with (
@@ -68,7 +75,7 @@ def _ask_worker(data: bytes, suffix: str) -> tuple[list[dict[str, Any]], dict[st
         except UserError as error:
             cause = str(error).split("': ")[-1].replace(str(path), "it") or "it has no faces"
             raise UserError(f"{damaged} ({cause:.120}): {_CONVERT}") from None
-        if suffix == "fbx":
+        if with_pictures:
             with suppress(UserError, TimeoutError):  # The shape is still worth having.
                 return meshes, worker.submit(_embedded_pictures, str(path)).result(_PATIENCE)
     return meshes, {}

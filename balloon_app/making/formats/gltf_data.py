@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.optional import require
 from balloon_app.base.text import decode
 from balloon_app.making.formats.references import References
 from balloon_app.making.model import MAX_FACES, check_count
@@ -130,7 +131,8 @@ class Document:
 
 
 def _decode_draco(data: bytes) -> Any:
-    import DracoPy  # Late, because few files need it.
+    require("DracoPy", "unpacking its Draco data")
+    import DracoPy
 
     try:
         return DracoPy.decode(data)

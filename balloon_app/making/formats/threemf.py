@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.optional import require
 from balloon_app.making.formats.archive import members_of, unpack
 from balloon_app.making.formats.references import References
 from balloon_app.making.model import MAX_PARTS, Part, check_count
@@ -22,7 +23,8 @@ _WRAPS = {0: Wrap.REPEAT, 1: Wrap.MIRROR}  # by tile style
 
 
 def read_3mf(data: bytes, files: References) -> list[Part]:
-    import lib3mf  # Late, because other formats should not wait for it.
+    require("lib3mf", "reading 3MF")
+    import lib3mf
 
     for path, member in members_of(data).items():  # Within the limits, before lib3mf unpacks anything.
         if re.search(rb"(?:paint_color|mmu_segmentation)=", unpack(member)) and path.endswith(".model"):

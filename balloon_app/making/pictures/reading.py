@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageCms, ImageOps
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.optional import require
 
 MAX_PIXELS = 120_000_000
 KEPT_SIDE = 4096  # pixels
@@ -34,9 +35,10 @@ def opened(data: bytes) -> Image.Image:
     """Only the header is read, and its size is checked."""
     formats: tuple[str, ...] = _FORMATS
     if data[4:8] == b"ftyp":
-        import pi_heif  # Late: its decoder is under the LGPL, and only such a file needs it.
+        require("pillow_heif", "reading HEIC")
+        import pillow_heif
 
-        pi_heif.register_heif_opener()
+        pillow_heif.register_heif_opener()
         formats = ("HEIF",)
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):

@@ -1,9 +1,7 @@
 """Writing frames as GIF, WebP or MP4. Frames arrive one at a time and wait on disk, not in memory."""
 
-import importlib.util
 import io
 import itertools
-import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -16,6 +14,7 @@ from PIL import Image
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import WriteError
+from balloon_app.base.optional import lack_of
 from balloon_app.shell.launch import Report
 
 
@@ -72,9 +71,7 @@ _DITHER = 8  # levels of 255, from the darkest offset to the lightest
 
 def missing_encoder(suffix: str) -> str:
     """What has to be installed to write this format, or ""."""
-    if suffix == ".mp4" and importlib.util.find_spec("av") is None:
-        return f'MP4 needs the mp4 extra: "{sys.executable}" -m pip install av'
-    return ""
+    return lack_of("av", "writing MP4") if suffix == ".mp4" else ""
 
 
 def require_encoder(suffix: str) -> None:

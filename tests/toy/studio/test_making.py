@@ -1,6 +1,7 @@
 """The Make door, through its controls."""
 
 import os
+import sys
 import time
 
 import numpy as np
@@ -119,3 +120,10 @@ def test_a_picture_is_chosen_from_thumbnails_among_damaged_files(player, tmp_pat
     player.click("file 0")
     wait_until(player, lambda: "photo" in player.mode.toy.room.options)
     assert player.mode.toy.room.options["photo"].size == (60, 40)
+
+
+def test_the_card_page_offers_only_what_can_be_written(player, monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    player.click("card")
+    offered = [name for name in ("MP4", "GIF", "WebP", "PNG") if f"card {name}" in player.shell.ui.spots]
+    assert offered == ["GIF", "WebP", "PNG"]

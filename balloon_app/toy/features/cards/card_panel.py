@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from balloon_app.shell.capture.clips import missing_encoder
 from balloon_app.toy.features.cards.card import BACKDROPS, CARD, MOTIONS, SIZES, Card
 from balloon_app.toy.panels.actions import PanelAction, SaveCard, ShowFolder
 from balloon_app.toy.panels.colour_picker import colour_picker
@@ -69,7 +70,9 @@ def _saving(ui: Canvas, column: widgets.Column, studio: StudioStatus) -> Iterato
     heading = column.row(28, 5)
     has_news = studio.saving is not None or studio.card_saved  # which a tip would hide
     widgets.heading(ui, "Save as", heading)
-    for (name, tip), cell in zip(_FORMATS.items(), widgets.split(column.row(42, 9), 4, 5), strict=True):
+    formats = {name: tip for name, tip in _FORMATS.items() if not missing_encoder(f".{name.lower()}")}
+    cells = widgets.split(column.row(42, 9), len(formats), 5)
+    for (name, tip), cell in zip(formats.items(), cells, strict=True):
         press = ui.press(f"card {name}", cell)
         ui.rect(cell.inset(1.5 * press.held), theme.mixed(theme.TEAL, theme.INK, 0.3 * press.glow), 12)
         ui.text(name, cell.center, theme.WHITE, 18, 0.5, display=True)
