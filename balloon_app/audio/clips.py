@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from balloon_app.audio.layout import PADDING, RATE
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write
+from balloon_app.base.text import read_bytes
 
 MAX_BYTES = 256 * 2**20
 MAX_SAMPLES = 15 * 60 * RATE * 2  # a quarter of an hour of stereo
@@ -43,14 +44,7 @@ class Clip:
 @contextmanager
 def _decoder(path: Path) -> Iterator[tuple[Any, int]]:
     """And its rate. Python reads the file, so any name works anywhere, and the content decides the format."""
-    try:
-        if not path.is_file():
-            raise UserError(f"{path} is not a file" if path.exists() else f"{path} does not exist")
-        if path.stat().st_size > MAX_BYTES:
-            raise UserError(f"{path} is larger than {MAX_BYTES // 2**20} MB")
-        content = path.read_bytes()
-    except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}") from None
+    content = read_bytes(path, MAX_BYTES)
     rate = None
     if content[8:12] == b"WAVE" and (header := _WAV_RATE.search(content, 12)):
         # miniaudio takes a WAV above 384 kHz for a damaged one, so it is not told the rate.

@@ -27,19 +27,23 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def read_text(path: Path, limit: int, called: str = "") -> str:
-    """The file's text, with \\n ending each line. One of more than `limit` bytes is refused."""
-    name = called or path
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A file of more than `limit` bytes is refused."""
     try:
         if path.exists() and not path.is_file():
-            raise UserError(f"{name} is not a file")
+            raise UserError(f"{path} is not a file")
         with path.open("rb") as file:
             raw = file.read(limit + 1)
     except OSError as error:
-        raise UserError(f"cannot read {name}: {error.strerror or error}") from error
+        raise UserError(f"cannot read {path}: {error.strerror or error}") from error
     if len(raw) > limit:
-        raise UserError(f"{name} is larger than {limit // 2**20} MB, which is the limit")
-    return decode(raw).replace("\r\n", "\n").replace("\r", "\n")
+        raise UserError(f"{path} is larger than {limit // 2**20} MB, which is the limit")
+    return raw
+
+
+def read_text(path: Path, limit: int) -> str:
+    """The file's text, with \\n ending each line."""
+    return decode(read_bytes(path, limit)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def characters(text: str) -> list[str]:

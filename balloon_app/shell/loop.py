@@ -12,12 +12,11 @@ from importlib import import_module
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.tick import TICK
-from balloon_app.shell.frame_rate import SHORTEST_FRAME, frame_interval
 from balloon_app.shell.input.gamepad import Gamepad, PadReader, is_touched
 from balloon_app.shell.input.keys import Actions
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.loading import Loading
-from balloon_app.shell.mode import Activity, Mode, Size
+from balloon_app.shell.mode import SHORTEST_FRAME, Activity, Mode, Size, frame_interval
 from balloon_app.shell.services import Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell

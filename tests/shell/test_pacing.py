@@ -6,8 +6,7 @@ import math
 import pytest
 
 from balloon_app.render.quality import Quality
-from balloon_app.shell.frame_rate import SHORTEST_FRAME, frame_interval
-from balloon_app.shell.mode import Activity
+from balloon_app.shell.mode import SHORTEST_FRAME, Activity, frame_interval
 from balloon_app.shell.quality_governor import QualityGovernor
 
 

@@ -11,7 +11,7 @@ from balloon_app.toy.rules.toy import Toy
 
 FILE_NAME = "best-scores.json"
 FORMAT, VERSION = "balloon-best-scores", 1
-SIZE_LIMIT = 2**16  # bytes
+SIZE_LIMIT = 2**20  # bytes
 _LARGEST = 10**9
 
 
