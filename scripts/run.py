@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import argparse
+import os
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from environment import GRAPHICS, prepare, provide, say
+from environment import GRAPHICS, ROOT, prepare, provide, say
 
 NO_DISPLAY = 3  # balloon's exit status
+COMPILE = "from balloon_app.toy.precompile import compile_while_installing; compile_while_installing()"
 
 
 def start(command: list[str]) -> int:
@@ -33,13 +36,34 @@ def render_demo(balloon: list[str], arguments: list[str]) -> int:
     return start([*balloon, "render", "-o", str(clip), *rest])
 
 
+def set_up(running: ExitStack) -> str:
+    """Install if need be, and return the Python. Compiling then begins early, and ends with `running`."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The libraries come without bytecode.
+    compilers: list[subprocess.Popen[bytes]] = []
+
+    def start_compiling(python: str) -> None:
+        # Whatever goes wrong in it, the toy will meet again and report.
+        process = subprocess.Popen(
+            [python, "-c", COMPILE], bufsize=0, cwd=ROOT, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+        compilers.append(running.enter_context(process))
+
+    python = prepare(("heic", "mp4"), start_compiling)
+    for compiler in compilers:
+        assert compiler.stdin
+        with suppress(OSError):
+            compiler.stdin.write(b"installed\n")
+    return python
+
+
 def main() -> int:
-    balloon = [prepare(("heic", "mp4")), "-m", "balloon_app"]
-    provide(GRAPHICS)  # If this fails, still try: not every command needs OpenGL.
-    status = start([*balloon, *sys.argv[1:]])
-    if status == NO_DISPLAY and sys.argv[1:2] != ["cave"]:
-        return render_demo(balloon, sys.argv[1:])
-    return status
+    with ExitStack() as running:
+        balloon = [set_up(running), "-m", "balloon_app"]
+        provide(GRAPHICS)  # If this fails, still try: not every command needs OpenGL.
+        status = start([*balloon, *sys.argv[1:]])
+        if status == NO_DISPLAY and sys.argv[1:2] != ["cave"]:
+            return render_demo(balloon, sys.argv[1:])
+        return status
 
 
 if __name__ == "__main__":

@@ -11,30 +11,23 @@ from numba.core.ccallback import CFunc
 from numba.extending import intrinsic
 
 from balloon_app.base.kernel_cache import cache_for
-from balloon_app.base.stage_compiler import LeanCompiler, StageDispatcher
+from balloon_app.base.stage_compiler import KernelDispatcher, LeanCompiler, StageDispatcher, claiming
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_njit: Any = numba.njit  # Its type hints leave out some of the options below.
-_COMMON = {"nogil": True, "error_model": "numpy"}
+_COMMON: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 # Without numba's runtime there is no reference counting, and code that allocates does not compile.
 _LEAN = {"_nrt": False}
 
 
-def _cached(function: Function, **options: Any) -> Function:
-    dispatcher = _njit(function, no_cfunc_wrapper=True, **_COMMON, **options)
-    dispatcher._cache = cache_for(function)
-    return cast(Function, dispatcher)
-
-
 def kernel(function: Function) -> Function:
     """Compile on first call, cache on disk, and release the GIL while running."""
-    return _cached(function)
+    return cast(Function, KernelDispatcher(function, **_COMMON))
 
 
 def lean_kernel(function: Function) -> Function:
     """A kernel that cannot allocate."""
-    return _cached(function, pipeline_class=LeanCompiler, **_LEAN)
+    return cast(Function, KernelDispatcher(function, LeanCompiler, **_COMMON, **_LEAN))
 
 
 def stage(function: Function) -> Function:
@@ -51,7 +44,8 @@ def c_function(function: Callable[..., None], *arguments: Any) -> Any:
     """Compile now, or load, a function that C can call and that never touches the interpreter."""
     compiled: Any = CFunc(function, (arguments, numba.types.void), {}, {"error_model": "numpy"})
     compiled._cache = cache_for(function)
-    compiled.compile()
+    with claiming(compiled._cache, compiled._sig, compiled._targetdescr.target_context):
+        compiled.compile()
     return compiled
 
 
@@ -60,8 +54,13 @@ def primitive(function: Callable[..., Any]) -> Any:
     return intrinsic(function)
 
 
+def is_uncompiled_kernel(thing: Any) -> bool:
+    """Whether it is a kernel that the cache holds in no form."""
+    return isinstance(thing, KernelDispatcher) and thing._cache.is_empty()  # type: ignore[attr-defined]
+
+
 @contextmanager
-def on_compile(notify: Callable[[], None]) -> Iterator[None]:
+def on_compile(notify: Callable[[], object]) -> Iterator[None]:
     """Call `notify` as numba begins each function that it found in no cache."""
 
     class Notifier(event.Listener):

@@ -11,8 +11,8 @@ import pickle
 import re
 import sys
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,7 @@ from balloon_app.base.files import atomic_write, cache_folder
 
 _IMPORT = re.compile(rb"^(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)
 _TAG = sys.implementation.cache_tag
+CLAIM_PATIENCE = 60.0  # s to wait for another process that is compiling the same kernel
 
 
 def _digest(data: bytes) -> str:
@@ -62,6 +63,7 @@ class KernelCache(NullCache):
         self._function, self._source = function, Path(inspect.getfile(function))
         # Taken as the module is imported, so that it describes the code that will be compiled.
         self._version = _source_digest(function.__module__)
+        self._prefix = f"{self._source.stem}.{_TAG}.{self._version}.{function.__code__.co_firstlineno}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         name = self._name(signature, context)
@@ -83,6 +85,21 @@ class KernelCache(NullCache):
                 self._remove_stale(folder)
                 return
 
+    @contextmanager
+    def claimed(self, signature: Any, context: Any) -> Iterator[None]:
+        """If the entry is missing, wait for any process that is making it, and then keep others waiting."""
+        name, folders = self._name(signature, context), self._folders()
+        with ExitStack() as claim:
+            for folder in [] if any(os.path.exists(folder / name) for folder in folders) else folders:
+                with suppress(OSError):  # Without a claim, the work is at worst done twice.
+                    claim.enter_context(_locked(folder / f".{name}.lock"))
+                    break
+            yield
+
+    def is_empty(self) -> bool:
+        """Whether the function, as it now is, has never been compiled for any types or processor."""
+        return not any(any(folder.glob(f"{self._prefix}-*.kernel")) for folder in self._folders())
+
     def _pack(self, result: Any) -> Any:
         return result._reduce()
 
@@ -92,9 +109,11 @@ class KernelCache(NullCache):
 
     def _name(self, signature: Any, context: Any) -> str:
         captured = serialize.dumps([cell.cell_contents for cell in self._function.__closure__ or ()])
-        line, processor = self._function.__code__.co_firstlineno, context.codegen().magic_tuple()
-        variant = repr((line, captured, signature, processor))
-        return f"{self._source.stem}.{_TAG}.{self._version}.{_digest(variant.encode())}.kernel"
+        system, *processor = context.codegen().magic_tuple()
+        system = system.rstrip(
+            "0123456789."
+        )  # macOS ends it with its version, on which nothing here depends.
+        return f"{self._prefix}-{_digest(repr((captured, signature, system, processor)).encode())}.kernel"
 
     def _folders(self) -> list[Path]:
         home = self._source.parent
@@ -117,6 +136,24 @@ class KernelCache(NullCache):
 def cache_for(function: Callable[..., Any], kind: type[KernelCache] = KernelCache) -> NullCache:
     """A function that was typed at a prompt has no file, and is not kept."""
     return kind(function) if os.path.exists(function.__code__.co_filename) else NullCache()
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Wait for the lock, though not for ever. Raises OSError where it cannot be made."""
+    from filelock import FileLock
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch()  # On Windows, filelock would take a refusal for another's lock.
+    lock = FileLock(path)
+    with suppress(TimeoutError):
+        lock.acquire(CLAIM_PATIENCE)
+    try:
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):
+            path.unlink()
 
 
 def _checksum(data: bytes) -> bytes:

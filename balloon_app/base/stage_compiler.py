@@ -15,6 +15,7 @@ from typing import Any
 import llvmlite.binding as llvm
 from numba import types
 from numba.core import codegen, compiler, registry, typed_passes, typing, untyped_passes
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.environment import Environment
 
 from balloon_app.base.kernel_cache import KernelCache, cache_for
@@ -34,6 +35,15 @@ def backwards() -> Iterator[None]:
         yield
     finally:
         _put_off.pop()
+
+
+@contextmanager
+def claiming(cache: Any, signature: Any, context: Any) -> Iterator[None]:
+    """Take turns with other processes at a kernel. One that goes backwards is there to help, and does not."""
+    with global_compiler_lock:  # First, or two threads could each hold what the other waits for.
+        shared = isinstance(cache, KernelCache) and not _put_off
+        with cache.claimed(signature, context) if shared else nullcontext():
+            yield
 
 
 class _LeanLibrary(codegen.JITCodeLibrary):
@@ -104,6 +114,19 @@ class _StageCache(KernelCache):
             library=library,
             objectmode=False,
         )
+
+
+class KernelDispatcher(registry.CPUDispatcher):
+    """Of several processes that want a kernel at once, one compiles it and the others load it."""
+
+    def __init__(self, function: Any, pipeline: type = compiler.Compiler, **options: Any) -> None:
+        options |= {"nopython": True, "no_cfunc_wrapper": True}
+        super().__init__(function, targetoptions=options, pipeline_class=pipeline)
+        self._cache = cache_for(function)
+
+    def compile(self, signature: Any) -> Any:
+        with claiming(self._cache, signature, self.targetctx):
+            return super().compile(signature)
 
 
 class StageDispatcher(registry.CPUDispatcher):

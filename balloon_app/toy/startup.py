@@ -12,9 +12,10 @@ from balloon_app.shell.launch import Report
 from balloon_app.shell.loading import Loading
 from balloon_app.shell.mode import Mode, Size
 from balloon_app.shell.services import Services
+from balloon_app.toy import precompile
 from balloon_app.toy.cave_door import CaveDoor
 from balloon_app.toy.files import make_toy
-from balloon_app.toy.precompile import Precompiler, warm_up_first_scene
+from balloon_app.toy.precompile import Precompiler
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.frame import Frame
 
@@ -29,7 +30,7 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
     can_draw = threading.Event()
     paintings = 0
     notes: list[str] = []
-    launch, precompiler = services.launch, Precompiler()
+    launch = services.launch
 
     @cache
     def renderer() -> "Renderer":
@@ -48,40 +49,34 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
 
             renderer().draw(Frame(0, room_plan.HOME, BALLOON_RADIUS), Camera(), target, size)
 
-    def compiling() -> None:
-        from balloon_app.toy.rules.debris import TEAR_IS_COMPILING
-
-        TEAR_IS_COMPILING.set()
-        precompiler.start()  # First, as GL holds the GIL for a second or more when its shaders are new.
-        can_draw.set()
+    @cache
+    def start_workers() -> Precompiler:
+        workers = precompile.count_cores() - 1
+        return Precompiler((*precompile.first_tasks(workers), *precompile.LATER), workers)
 
     def work(report: Report) -> "Toy":
-        from balloon_app.base.jit import compile_progress, on_compile
-        from balloon_app.physics.world import COMPILED_FUNCTIONS
-        from balloon_app.toy.draw.renderer import warm_up as warm_up_drawing
-        from balloon_app.toy.rules.toy import warm_up
+        from balloon_app.base.jit import on_compile
 
         report(0.1)
-        with on_compile(compiling):
-            with compile_progress(COMPILED_FUNCTIONS, lambda done: report(0.1 + 0.7 * done)):
-                warm_up_first_scene()
+        with on_compile(start_workers):
+            precompile.warm_up_drawing()
             can_draw.set()
+            report(0.2)
+            precompile.warm_up_first_scene()
+            report(0.7)
+            services.speakers.load()
             if launch.scene or launch.saved or launch.model or launch.look:
-                warm_up(lambda done: None)
-            warm_up_drawing()
+                precompile.warm_up_toy()
         import_module("balloon_app.toy.mode")  # now, while the window waits for GL
         return make_toy(launch, report=lambda done: report(0.8 + 0.2 * done), tell=notes.append)
 
     def load_the_rest() -> None:
-        from balloon_app.scene.decor.baking import warm_up_ink
-        from balloon_app.toy.rules.debris import TEAR_IS_COMPILING
-        from balloon_app.toy.rules.toy import warm_up
+        from balloon_app.base.jit import on_compile
 
-        precompiler.wait_for_sound()
-        TEAR_IS_COMPILING.clear()
-        services.speakers.load()
-        warm_up(lambda done: None)
-        warm_up_ink()
+        if start_workers.cache_info().currsize:  # Compiling in this process would make play stutter.
+            start_workers().wait(precompile.warm_up_toy)
+        with on_compile(start_workers):  # A first start may have been cut short.
+            precompile.warm_up_toy()
 
     def finish(toy: "Toy") -> Mode:
         from balloon_app.toy.mode import ToyMode
@@ -90,7 +85,7 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
             services.toasts.complain(note)
         mode = ToyMode(services, toy, renderer(), cave)
         mode.studio.offer_drafts()
-        mode.after_first_frame = lambda: services.jobs.run(load_the_rest)
+        mode.after_first_frame = threading.Thread(target=load_the_rest, name="loading", daemon=True).start
         return mode
 
     return Loading(work, finish, paint_the_room)

@@ -1,12 +1,14 @@
 """Each `start` stands for a later run of a small program: its modules are imported afresh."""
 
 import importlib
+import subprocess
 import sys
 
 import pytest
 from numba.core.event import install_recorder
 
 from balloon_app.base import kernel_cache
+from balloon_app.base.jit import is_uncompiled_kernel
 from balloon_app.base.stage_compiler import backwards
 
 FILES = {
@@ -164,3 +166,42 @@ def test_where_the_package_cannot_be_written_the_users_cache_serves(package, cac
 def test_where_nothing_can_be_written_it_compiles_every_time(package, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(package / "top.py"))
     assert [start(), start()] == [(21, True), (21, True)]
+
+
+RIVAL = """
+import sys
+sys.path.insert(0, sys.argv[1])
+from sample.top import answer
+print(flush=True)
+input()
+print(answer(10), len(answer.stats.cache_misses))
+"""
+
+
+def test_of_two_processes_that_want_a_kernel_at_once_one_compiles_it(package):
+    command, pipes = [sys.executable, "-c", RIVAL, package.parent], subprocess.PIPE
+    rivals = [subprocess.Popen(command, bufsize=0, stdin=pipes, stdout=pipes) for _ in range(2)]
+    for rival in rivals:
+        rival.stdout.readline()
+    for rival in rivals:
+        rival.stdin.write(b"\n")
+    assert sorted(rival.communicate()[0].split() for rival in rivals) == [[b"21", b"0"], [b"21", b"1"]]
+    assert not list(package.rglob("*.lock"))
+
+
+def test_a_kernel_counts_as_uncompiled_until_this_version_of_it_is_in_the_cache(package):
+    def uncompiled():
+        kernel_cache._read.cache_clear()
+        kernel_cache._source_digest.cache_clear()
+        things = vars(importlib.import_module("sample.top"))
+        del sys.modules["sample.top"]
+        return [name for name, thing in things.items() if is_uncompiled_kernel(thing)]
+
+    with (package / "top.py").open("a") as top:
+        top.write("@kernel\ndef unused(x):\n    return x\n")
+    assert uncompiled() == ["answer", "unused"]
+    start()
+    assert uncompiled() == ["unused"]
+    edit(package / "top.py", "+ 1", "+ 2")
+    assert uncompiled() == ["answer", "unused"]
+    start()

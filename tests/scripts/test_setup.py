@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -113,6 +114,7 @@ def test_with_no_display_run_renders_the_demo_under_a_new_name(commands, monkeyp
     monkeypatch.setattr(sys, "argv", ["run.py", "--output", str(tmp_path), "--scene", "party"])
     run = importlib.import_module("run")
     monkeypatch.setattr(run, "start", run.subprocess.call)
+    monkeypatch.setattr(run, "set_up", lambda running: "python")
     assert run.main() == 0
     assert commands[-1].endswith(f"balloon_app render -o {tmp_path / 'demo-2.gif'} --scene party")
     assert "no display" in capsys.readouterr().err
@@ -165,3 +167,17 @@ def test_where_wheels_are_lacking_it_says_so_and_builds_nothing(
             environment.prepare()
     assert bool(commands) != bool(refused)
     assert ("--no-binary=moderngl" in " ".join(commands)) == (built_for == "linux-aarch64")
+
+
+def test_run_compiles_while_it_installs_says_when_it_has_and_stops_the_compiler_at_the_end(
+    environment, monkeypatch, tmp_path
+):
+    run, heard = importlib.import_module("run"), tmp_path / "heard"
+    monkeypatch.setattr(run, "ROOT", tmp_path)
+    monkeypatch.setattr(run, "COMPILE", "import sys; open('heard', 'w').write(sys.stdin.read())")
+    monkeypatch.setattr(run, "prepare", lambda extras, meanwhile: meanwhile(sys.executable))
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    with ExitStack() as running:
+        run.set_up(running)
+        assert not heard.exists() or heard.read_text() == ""
+    assert heard.read_text() == "installed\n"

@@ -1,6 +1,5 @@
 """What a pop leaves behind: scraps, confetti, sparks and water. None of it acts on the balloons."""
 
-import threading
 from collections import deque
 from typing import Any, NamedTuple
 
@@ -20,7 +19,6 @@ from balloon_app.toy.rules.spills import Spills
 
 Rows = NDArray[np.float32]
 NO_ROWS: Rows = np.zeros((0, 8), np.float32)
-TEAR_IS_COMPILING = threading.Event()  # Early in a first start, a pop leaves no scraps rather than wait.
 MAX_TORN_SKINS = 10
 MAX_TORN_VERTICES = 24_000  # in all but the newest skin
 MOST_WAITING = 4  # Skins are torn in turn, and this many may wait. Any more leave only confetti.
@@ -60,8 +58,6 @@ class Debris:
         drift = np.asarray(velocities, dtype=np.float64).reshape(-1, 3).mean(axis=0)
         contents: dict[str, Any] = {"pinned": pinned}
         contents |= {"spill": self.water.spill(view, drift)} if view.liquid else self._scatter(view, drift)
-        if TEAR_IS_COMPILING.is_set():
-            return
         self._waiting.append((view, vertex, drift, contents))
         self._tear()
 
