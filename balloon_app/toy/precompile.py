@@ -130,7 +130,8 @@ class Precompiler:
 
     def _feed_a_worker(self) -> None:
         with closing(Worker("Compiling ahead failed")) as worker, suppress(IndexError):
-            while task := self._waiting.popleft():
+            while True:
+                task = self._waiting.popleft()  # An IndexError ends it.
                 try:
                     worker.submit(perform, task).result()
                 except UserError as error:
