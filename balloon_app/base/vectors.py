@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Vector = tuple[float, float, float]
+UP = np.array([0.0, 1.0, 0.0])
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,25 @@ def at_most(vector: Floats, limit: float) -> Floats:
     return vector * (limit / max(norm(vector), limit))
 
 
-def turn_back(rotation: Floats) -> Floats:
-    """The axis times the angle of the turn that undoes this rotation."""
-    x, y, z = rotation.tolist()
-    axis = np.array([y[2] - z[1], z[0] - x[2], x[1] - y[0]])
-    angle = math.atan2(norm(axis), x[0] + y[1] + z[2] - 1)
-    if angle > 3.1:  # Near half a turn the antisymmetric part vanishes, and the symmetric part has the axis.
-        axis = (rotation + np.eye(3))[:, np.argmax(np.diag(rotation))]
-    return unit(axis) * angle
+def turn_back(rotations: Floats) -> Floats:
+    """The axis times the angle of the turn that undoes a rotation, or each of a stack of them."""
+    axes = rotations[..., (1, 2, 0), (2, 0, 1)] - rotations[..., (2, 0, 1), (1, 2, 0)]
+    sines = np.sqrt((axes * axes).sum(axis=-1, keepdims=True))
+    angles = np.arctan2(sines, rotations.trace(axis1=-2, axis2=-1)[..., None] - 1)
+    if (
+        angles.max() > 3.1
+    ):  # Near half a turn the antisymmetric part vanishes, and the symmetric has the axis.
+        column = rotations.diagonal(axis1=-2, axis2=-1).argmax(axis=-1)[..., None, None]
+        axes = np.where(angles > 3.1, np.take_along_axis(rotations + np.eye(3), column, -1)[..., 0], axes)
+        sines = np.linalg.norm(axes, axis=-1, keepdims=True)
+    return axes * (angles / np.maximum(sines, 1e-12))
+
+
+def rotations_by(turns: Floats) -> Floats:
+    """The matrices that turn about these axes, each by its length in radians."""
+    angles = np.linalg.norm(turns, axis=-1)[..., None, None]
+    skew = np.cross(np.eye(3), turns[..., None, :])
+    return np.eye(3) + np.sinc(angles / np.pi) * skew + np.sinc(angles / math.tau) ** 2 / 2 * (skew @ skew)
 
 
 def gyration(vertices: Floats) -> Floats:

@@ -9,11 +9,10 @@ import moderngl
 
 from balloon_app.base.errors import UserError
 from balloon_app.cave_game.progress import FILE_NAME, read_progress
-from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.screens import style
-from balloon_app.scene.colours import Colour
-from balloon_app.scene.decor.decoration import BARE, Decoration
-from balloon_app.scene.looks import DEFAULT_LOOK, Look, look_named
+from balloon_app.scene.definition import BalloonDef
+from balloon_app.scene.form import Form
+from balloon_app.scene.looks import DEFAULT_LOOK, look_named
 from balloon_app.shell.launch import Report
 from balloon_app.shell.loading import PATIENCE, Loaded, Loading
 from balloon_app.shell.mode import Mode, Size
@@ -25,7 +24,6 @@ from balloon_app.ui.canvas import Canvas, Rect
 if TYPE_CHECKING:
     from balloon_app.cave_game.journey import Journey
     from balloon_app.cave_game.prepared_level import PreparedLevel
-    from balloon_app.mesh.skin import Skin
 
 
 class _DarkLoading(Loading[Loaded]):
@@ -51,18 +49,8 @@ def count_medals(services: Services) -> None:
         services.medals = read_progress(services.settings.path.with_name(FILE_NAME)).medal_count
 
 
-def enter_cave(
-    services: Services,
-    *,
-    look: Look,
-    colour: Colour,
-    skin: "Skin | None",
-    decoration: Decoration = BARE,
-    painted: bool = True,
-    back: Callable[[], Mode],
-) -> Mode:
+def enter_cave(services: Services, outfit: BalloonDef, back: Callable[[], Mode]) -> Mode:
     """From the toy, with its balloon. `back` makes the mode to return to."""
-    outfit = Outfit(look, colour, skin, decoration, painted)
     return _loading(services, lambda report, tell: outfit, back, None, autopilot=False)
 
 
@@ -74,7 +62,7 @@ def start_cave(
     look = look_named(launch.look) if launch.look else DEFAULT_LOOK
     return _loading(
         services,
-        lambda report, tell: Outfit(look, skin=load_model(launch, report, tell)),
+        lambda report, tell: BalloonDef(look=look, form=Form(model=load_model(launch, report, tell))),
         back,
         first,
         autopilot,
@@ -83,7 +71,7 @@ def start_cave(
 
 def _loading(
     services: Services,
-    dress: Callable[[Report, Tell], Outfit],
+    dress: Callable[[Report, Tell], BalloonDef],
     back: Callable[[], Mode],
     first: "Journey | None",
     autopilot: bool,
@@ -92,7 +80,7 @@ def _loading(
         sound.hear(())  # The toy's lasting sounds end here.
     notes: list[str] = []
 
-    def work(report: Report) -> "tuple[Outfit, PreparedLevel]":
+    def work(report: Report) -> "tuple[BalloonDef, PreparedLevel]":
         """Compiles everything here, as the compiler holds the GIL and would freeze the game."""
         from balloon_app.cave_game.mode import title_journey
         from balloon_app.cave_game.prepared_level import prepare
@@ -108,7 +96,7 @@ def _loading(
         services.speakers.load()
         return outfit, stage
 
-    def finish(loaded: "tuple[Outfit, PreparedLevel]") -> Mode:
+    def finish(loaded: "tuple[BalloonDef, PreparedLevel]") -> Mode:
         from balloon_app.cave_game.mode import CaveMode
 
         for note in notes:

@@ -16,7 +16,6 @@ from balloon_app.cave_game.progress import FILE_NAME, Progress, read_progress, s
 from balloon_app.cave_game.resolution import ResolutionScaler
 from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.frame import Phase
-from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.screens.layout import Screens
 from balloon_app.cave_game.screens.status import (
     CaveAction,
@@ -31,6 +30,7 @@ from balloon_app.cave_game.screens.status import (
 from balloon_app.cave_game.sound import CaveSound
 from balloon_app.cave_game.steering import Steering, menu_act
 from balloon_app.render.quality import Quality
+from balloon_app.scene.definition import BalloonDef
 from balloon_app.shell.mode import Activity, Mode, Size
 from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.shell.services import Services
@@ -56,7 +56,7 @@ class CaveMode:
     def __init__(
         self,
         services: Services,
-        outfit: Outfit,
+        outfit: BalloonDef,
         stage: PreparedLevel,
         back: Callable[[], Mode],
         on_title: bool = False,

@@ -11,8 +11,8 @@ from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.progress import Best, Progress, chapter_name
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.game import Flight
-from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.rules.records import medals_for
+from balloon_app.scene.definition import BalloonDef
 
 # A frame gives up the GIL dozens of times, and each time waits this long (5 ms by default) for the worker.
 SWITCH_INTERVAL = 0.00005  # s
@@ -48,7 +48,7 @@ class PreparedLevel:
         )
 
 
-def prepare(journey: Journey, outfit: Outfit, piloted: bool) -> PreparedLevel:
+def prepare(journey: Journey, outfit: BalloonDef, piloted: bool) -> PreparedLevel:
     chapter = journey.chapter
     level = chapter.generate()
     flight = Flight(level, teaches=() if piloted else journey.topics, spares=chapter.spares, outfit=outfit)
@@ -56,7 +56,7 @@ def prepare(journey: Journey, outfit: Outfit, piloted: bool) -> PreparedLevel:
     return PreparedLevel(journey, flight, scenery, Autopilot(flight) if piloted else None)
 
 
-def _prepare_in_background(journey: Journey, outfit: Outfit, piloted: bool) -> Future[PreparedLevel]:
+def _prepare_in_background(journey: Journey, outfit: BalloonDef, piloted: bool) -> Future[PreparedLevel]:
     future: Future[PreparedLevel] = Future()
 
     def work() -> None:
@@ -85,7 +85,7 @@ class LevelRequest:
 class LevelLoader:
     """Prepares at most one level at a time."""
 
-    def __init__(self, outfit: Outfit) -> None:
+    def __init__(self, outfit: BalloonDef) -> None:
         self._outfit = outfit
         self._order: LevelRequest | None = None
 

@@ -1,6 +1,12 @@
 """The colours that a balloon comes in."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 Colour = tuple[float, float, float]  # sRGB, 0..1
+_Level = Annotated[float, Meta(ge=0, le=1)]
+StoredColour = tuple[_Level, _Level, _Level]  # as it is checked in a file
 
 COLOURS: dict[str, Colour] = {
     "red": (0.93, 0.13, 0.20),

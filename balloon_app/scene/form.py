@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from balloon_app.base.vectors import gyration
 from balloon_app.mesh.geometry import Floats, enclosed_volume, face_vectors, volume_gradient
 from balloon_app.mesh.skin import Skin
 from balloon_app.scene.frame import BALLOON_RADIUS
@@ -15,7 +14,7 @@ SCALE_RANGE = (0.3, 5.0)
 FLAT = 0.03  # A skin is a sewn one if its volume is under this share of a ball's of the same area...
 SEWN_FULLNESS = 0.35  # ...and fills to about this share.
 FILLED = 0.85  # of its width as cut, for a plump shape
-MIN_SUBDIVISIONS = 3  # A coarser ball has too few vertices for a spike.
+MIN_SUBDIVISIONS = 3  # A coarser ball has too few vertices for a spike, a dent or a neck.
 
 # Each turn brings another of the file's axes to the top: +y, +z, -y, -z, +x, -x.
 _STANCES = np.array(
@@ -32,7 +31,7 @@ _STANCES = np.array(
 
 @dataclass(frozen=True)
 class Form:
-    subdivisions: int  # of the ball
+    subdivisions: int = 4  # of the ball
     model: Skin | None = None
     stance: int = 0
     scale: float = 1.0
@@ -48,6 +47,15 @@ class Form:
         """A sewn skin's vertices about its centre: as they will be once it is full, or about so."""
         points = FILLED * self.skin.vertices if self.skin.filled is None else self.skin.filled
         return points - points.mean(axis=0)
+
+    @property
+    def coarse(self) -> bool:
+        """Whether it is a ball that is cheap in a crowd, and must be made finer before it is shaped."""
+        return self.model is None and self.subdivisions < MIN_SUBDIVISIONS
+
+    @property
+    def can_taper(self) -> bool:
+        return self.model is None and not self.coarse
 
     @property
     def painted(self) -> bool:
@@ -81,10 +89,6 @@ class Form:
     def reach(self) -> float:
         """From the middle to the furthest vertex, in m."""
         return float(np.linalg.norm(self.skin.vertices - self.skin.vertices.mean(axis=0), axis=1).max())
-
-    @cached_property
-    def gyration(self) -> Floats:
-        return gyration(self.skin.vertices)
 
     @cached_property
     def normals(self) -> Floats:

@@ -11,8 +11,8 @@ from balloon_app.shell.launch import Launch
 from balloon_app.shell.models import load_model
 from balloon_app.shell.services import Services
 from balloon_app.toy import files
-from balloon_app.toy.rules.saving import prepare_data
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import prepare_data
 
 
 def _inflate(launch: Launch) -> tuple[Skin | None, list[str]]:

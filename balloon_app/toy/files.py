@@ -1,14 +1,13 @@
 """The files that the toy writes and opens: skins and scenes."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from balloon_app.base import codec
 from balloon_app.base.errors import UserError
-from balloon_app.base.text import read_text
 from balloon_app.scene.frame import BalloonView
 from balloon_app.shell.launch import Launch, Report
 from balloon_app.shell.models import Tell, load_model, tell_terminal
@@ -44,27 +43,22 @@ def write_for_printing(path: Path, *balloons: BalloonView) -> None:
 
 
 def selected_balloons(toy: "Toy") -> list[BalloonView]:
-    """The one last touched, or all the bubbles of its figure."""
+    """The one last touched, with the rest of its group."""
     chosen = toy.room.selected
     if chosen is None:
         raise UserError("There is no balloon to export")
-    keys = {one.key for one in (chosen, *chosen.company)}
-    return [replace(one, positions=one.positions.copy()) for one in toy.frame().balloons if one.key in keys]
+    arrays = toy.room.balloons.arrays()
+    return [arrays[one.row] for one in toy.room.balloons.group_of(chosen)]
 
 
 def write_scene(path: Path, data: dict[str, Any]) -> None:
     path.write_text(json.dumps(data, separators=(",", ":")) + "\n", encoding="utf-8")
 
 
-def read_scene(path: Path) -> dict[str, Any]:
-    text = read_text(path, SCENE_LIMIT)
-    try:
-        data = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{path} is damaged, or is not a saved scene ({error})") from None
-    if not isinstance(data, dict):
-        raise UserError(f"{path} is not a saved scene")
-    return data
+def read_scene(path: Path) -> codec.Table:
+    from balloon_app.toy.scene_file import FORMAT, VERSION
+
+    return codec.read_json(path, FORMAT, VERSION, SCENE_LIMIT)
 
 
 def open_guide(path: Path) -> "Toy":
@@ -79,15 +73,11 @@ def open_guide(path: Path) -> "Toy":
 
 def open_scene(path: Path) -> "Toy":
     """A saved one, or the twisting scene with a guide."""
-    from balloon_app.toy.rules.saving import from_data
+    from balloon_app.toy.scene_file import from_data
 
     if path.suffix.lower() == GUIDE_SUFFIX:
         return open_guide(path)
-    data = read_scene(path)
-    try:
-        return from_data(data)
-    except UserError as error:
-        raise UserError(f"{path}: {error}") from None
+    return from_data(read_scene(path), path)
 
 
 def make_toy(

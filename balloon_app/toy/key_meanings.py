@@ -7,7 +7,6 @@ from balloon_app.scene.colours import COLOURS
 from balloon_app.scene.kinds import KINDS, OFFERED
 from balloon_app.scene.looks import LOOKS
 from balloon_app.shell.input.keys import REGION_ACTIONS
-from balloon_app.toy.features.arranging.rules import DeleteBalloon
 from balloon_app.toy.features.decorating.rules import ToggleFace
 from balloon_app.toy.rules.command import (
     Action,
@@ -44,8 +43,8 @@ def action_meant(intent: Intent, balloon: BalloonStatus | None, tool: str) -> Ac
     match intent.name:
         case name if name in REGION_ACTIONS:
             return ToggleRegion(REGION_ACTIONS.index(name), spike=intent.shift)
-        case "pop" if tool == "arrange":
-            return DeleteBalloon()
+        case "pop" if TOOLS[tool].on_delete:
+            return TOOLS[tool].on_delete
         case "stuff" if balloon:
             return SetKind(_after(KINDS[balloon.kind], OFFERED).name)
         case "look" if balloon:

@@ -9,9 +9,7 @@ import moderngl
 
 from balloon_app.mesh import PICTURE_SUFFIXES
 from balloon_app.render.camera import Camera
-from balloon_app.scene.colours import COLOURS
-from balloon_app.scene.decor.decoration import BARE
-from balloon_app.scene.looks import DEFAULT_LOOK
+from balloon_app.scene.definition import BalloonDef
 from balloon_app.shell.mode import Activity, Mode, Size
 from balloon_app.shell.panels.actions import ShellAction
 from balloon_app.shell.services import Services
@@ -19,7 +17,6 @@ from balloon_app.shell.sound import listener_at
 from balloon_app.toy.cave_door import CaveDoor
 from balloon_app.toy.command_builder import CommandBuilder
 from balloon_app.toy.draw.renderer import Overlay, Renderer
-from balloon_app.toy.features.arranging.rules import ResizeBalloon
 from balloon_app.toy.features.cards.studio import Studio
 from balloon_app.toy.features.keepy_uppy.best_scores import ScoreKeeper
 from balloon_app.toy.features.slow_motion.draw import FilmRenderer
@@ -60,8 +57,6 @@ from balloon_app.toy.tools import TOOLS
 from balloon_app.toy.view_control import ViewControl
 from balloon_app.ui.canvas import Canvas
 from balloon_app.ui.inputs import Drop, Focus, Input, Intent, Typed, Wheel
-
-RESIZING_NOTCH = 1.08
 
 
 class ToyMode:
@@ -110,18 +105,10 @@ class ToyMode:
         self.services.jobs.run(lambda: Toy(name, None, form.subdivisions, form.model), self._start)
 
     def _enter_cave(self, cave: CaveDoor) -> None:
-        services, toy, balloon = self.services, self.toy, self.status.balloon
+        services, toy = self.services, self.toy
         services.toggle_popup("")
-        form = (toy.room.selected or toy.spawner).form
-        self._successor = cave(
-            services,
-            look=balloon.look if balloon else DEFAULT_LOOK,
-            colour=balloon.colour if balloon else COLOURS["red"],
-            skin=form.model,
-            decoration=balloon.decoration if balloon else BARE,
-            painted=balloon.painted if balloon else True,
-            back=lambda: ToyMode(services, toy, cave=cave),
-        )
+        balloon = toy.room.selected.definition if toy.room.selected else BalloonDef(form=toy.spawner.form)
+        self._successor = cave(services, balloon, lambda: ToyMode(services, toy, cave=cave))
 
     @property
     def title(self) -> str:
@@ -147,17 +134,15 @@ class ToyMode:
             return
         self.pointing.handle(event, self.toy)
         match event:
-            case Wheel(notches, ctrl=False) if notches and self.pointing.tool == "arrange":
-                self._commands.do(ResizeBalloon(RESIZING_NOTCH**notches))
             case Wheel(notches, ctrl=False) if notches:
-                self._commands.do(Puff(notches))
+                self._commands.do((TOOLS[self.pointing.tool].on_wheel or Puff)(notches))
             case Intent("inflate" | "deflate"):
                 self._commands.pump(1 if event.name == "inflate" else -1, event.down)
             case Intent(down=True):
                 self._obey(event)
             case Typed(keys) if option := TOOLS[self.pointing.tool].text_option:
-                text, problem = retyped(self.toy.room.options.get(option, ""), keys)
-                self.perform(SetOption(option, text))
+                text, problem = retyped(self.toy.room.options[option].text, keys)
+                self.perform(SetOption(option(text)))
                 if problem:
                     self.services.toasts.tell(problem, problem=True)
             case Drop(path):
@@ -222,8 +207,8 @@ class ToyMode:
                 self.services.output.write(readings.name, ".csv", lambda path: path.write_bytes(table))
             case SetOverlay(overlay):
                 self.overlay = overlay
-            case SetOption(name, value):  # At once, so that it shows during a pause too.
-                self.toy.room.options[name] = value
+            case SetOption(value):  # At once, so that it shows during a pause too.
+                self.toy.room.options.put(value)
             case ResetView():
                 self.camera.reset()
             case HoldPump(rate):
@@ -310,7 +295,7 @@ class ToyMode:
 
     def panel_status(self) -> PanelStatus:
         services, loader, upload = self.services, self.desk.loader, self.renderer.timings.upload
-        recording = services.capture.recording
+        recording, tool = services.capture.recording, TOOLS[self.pointing.tool]
         return PanelStatus(
             toy=self.status,
             play=self._plays,
@@ -337,6 +322,7 @@ class ToyMode:
             output=services.output.path,
             studio=self.studio.status(),
             medals=services.medals,
+            of_tool=tool.status and tool.status(self.toy.room),
             view_moved=self.camera.moved,
         )
 

@@ -17,7 +17,8 @@ from balloon_app.shell.capture import clips
 from balloon_app.shell.launch import Launch, Report
 from balloon_app.shell.models import tell_terminal
 from balloon_app.shell.outputs import require_writable
-from balloon_app.toy.features.cards.card import CARD, Card
+from balloon_app.toy.features.cards.card import Card
+from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.files import make_toy
 from balloon_app.toy.scenes import SCENES
 
@@ -85,8 +86,8 @@ def render(
     is_card = bool(launch.text or launch.picture or motion or backdrop)
     scene = launch.scene or ("balloon" if still or is_card or launch.saved else "demo")
     toy = _load(launch, scene) if launch.saved else None  # Anything else is checked before it is made.
-    chosen = toy.room.options.get(CARD) if toy else None
-    is_card |= bool(chosen or (toy and toy.room.banner.identities))
+    chosen = toy.room.options.get(Card) if toy else None
+    is_card |= bool(chosen or (toy and toy.room.parts[Banner].identities))
     size = launch.size or (chosen.size(suffix) if chosen else SIZES[suffix])
     card = chosen or Card(motion="sway" if still and not seconds else "inflate")
     card = replace(card, backdrop=backdrop or card.backdrop, motion=motion or card.motion)

@@ -17,13 +17,14 @@ from balloon_app.shell.settings import Settings
 from balloon_app.shell.sound import joined, listener_at, make_soundtrack
 from balloon_app.toy.features.cards.backdrops import card_picture
 from balloon_app.toy.features.cards.card import CARD_FILL, Card
+from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.features.cards.rules.card_play import CardPlay
 from balloon_app.toy.features.cards.rules.edits import FitWords
 from balloon_app.toy.features.cards.stage_view import fitted, seen_with
 from balloon_app.toy.keys import ACTIONS
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.frame import Frame
-from balloon_app.toy.rules.keeping.snapshot import take_snapshot
+from balloon_app.toy.rules.history import take_snapshot
 from balloon_app.toy.rules.toy import Toy
 
 if TYPE_CHECKING:
@@ -54,9 +55,9 @@ class OfflineRender:
         self._camera = Camera()
         self._sound: Soundtrack | None = None
         self._blocks: list[Frames] = []
-        if card and not toy.room.banner.suits(size[0] / size[1]):
+        if card and not toy.room.parts[Banner].suits(size[0] / size[1]):
             FitWords(size[0] / size[1]).apply(toy.rules)
-        if any(balloon.form.sewn and balloon.body.overpressure < 1 for balloon in toy.room.balloons):
+        if any(balloon.form.sewn and balloon.physics.overpressure < 1 for balloon in toy.room.balloons):
             for _ in range(FILLING_TICKS):
                 toy.tick(Command())
         toy.room.aspect = size[0] / size[1]

@@ -18,11 +18,11 @@ from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.mode import CaveMode
 from balloon_app.cave_game.prepared_level import prepare
 from balloon_app.cave_game.rules.frame import Phase
-from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.rules.space import to_world
 from balloon_app.cave_game.screens.status import Screen
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
+from balloon_app.scene.definition import BalloonDef
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
@@ -38,8 +38,8 @@ class Bench:
     def __init__(self, ctx: moderngl.Context, folder: Path, size: tuple[int, int]) -> None:
         self.ctx, self.size, self.target = ctx, size, ctx.simple_framebuffer(size)
         self.services = Services(ctx, NoDesktop(), Settings(folder), Launch(quality="low"))
-        stage = prepare(JOURNEY, Outfit(), piloted=True)
-        self.game: CaveMode = CaveMode(self.services, Outfit(), stage, lambda: self.game)
+        stage = prepare(JOURNEY, BalloonDef(), piloted=True)
+        self.game: CaveMode = CaveMode(self.services, BalloonDef(), stage, lambda: self.game)
         self.shell = Shell(self.services, self.game)
         self.step = TICK  # s that the game is told each frame took
 

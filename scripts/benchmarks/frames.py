@@ -28,6 +28,7 @@ from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.shell.sound import make_soundtrack
+from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.keys import ACTIONS
 from balloon_app.toy.mode import ToyMode
 from balloon_app.toy.rules.toy import Toy, warm_up
@@ -111,7 +112,7 @@ def play(
                     mode.handle(Typed(key))
                 rows.append(frame(drawn=tick % stride == 0))
             mode.handle(Click(at, Button.LEFT, False))
-            assert not stretch.text or len(mode.toy.room.banner.letters) == len(stretch.text)
+            assert not stretch.text or len(mode.toy.room.parts[Banner].letters) == len(stretch.text)
             results.append(np.array(rows[::stride]))
         shell.close()
     return results

@@ -13,7 +13,7 @@ from balloon_app.shell.launch import Launch
 from balloon_app.toy.features.cards.card import Card
 from balloon_app.toy.features.cards.composing import compose
 from balloon_app.toy.features.cards.rules.card_play import CardPlay
-from balloon_app.toy.rules.keeping.snapshot import take_snapshot
+from balloon_app.toy.rules.history import take_snapshot
 from balloon_app.toy.rules.toy import Toy
 
 TEXT = "HAPPY BIRTHDAY"

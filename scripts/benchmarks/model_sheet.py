@@ -20,6 +20,7 @@ from balloon_app.making.shaping.visible import visible
 from balloon_app.making.shaping.wrap import corner_angles, count_crossings
 from balloon_app.mesh import MODEL_SUFFIXES
 from balloon_app.mesh.geometry import Floats, Indices, edge_lengths, face_vectors, fitted, unit_rows
+from balloon_app.scene.kinds.wobbly import soft_material
 from balloon_app.scene.tuning import Tuning
 
 SIZE = 0.3  # m
@@ -83,7 +84,7 @@ def split_large(corners: Floats, longest: float = 0.06) -> Floats:
 def settle(skin: Skin) -> Floats:
     """The skin in the toy's own material, moved and turned back onto its first shape."""
     world = World(gravity=(0, 0, 0), floor=None)
-    balloon = world.add(skin, Tuning().material())
+    balloon = world.add(skin, soft_material(Tuning()))
     world.step(SETTLING_TICKS)
     middle, settled = skin.vertices.mean(axis=0), balloon.positions - balloon.positions.mean(axis=0)
     return np.asarray(Rotation.align_vectors(skin.vertices - middle, settled)[0].apply(settled) + middle)

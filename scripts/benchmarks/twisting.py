@@ -10,20 +10,21 @@ from letters import ball
 from measuring import Stepping, pin_to_one_core, print_heading, print_machine, print_row, tick_times
 
 from balloon_app import World
+from balloon_app.base.codec import Table
 from balloon_app.base.tick import TICK
 from balloon_app.toy.features.twisting.actions import ChooseGuide, ShowMe
 from balloon_app.toy.features.twisting.guide import Guide, guides
 from balloon_app.toy.features.twisting.rules.twisting import TwistRules
 from balloon_app.toy.rules.command import Command
-from balloon_app.toy.rules.saving import Data, from_data, to_data
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import from_data, to_data
 
 TICKS = 25  # fewer than it takes to fall asleep
 SETTLING_TICKS, LONGEST_SHOW = 130, 3600
 THROW = (1.0, 2.5, 0.0)  # m/s
 
 
-def made(guide: Guide) -> tuple[Data, list[float]]:
+def made(guide: Guide) -> tuple[Table, list[float]]:
     """By Show me: as it is saved, and the ms of each tick of its making."""
     toy, milliseconds = Toy("twist"), []
     toy.tick(Command(actions=(ChooseGuide(guide), ShowMe())))
@@ -39,11 +40,11 @@ def made(guide: Guide) -> tuple[Data, list[float]]:
     return to_data(toy), milliseconds
 
 
-def awake(dog: Data, velocity: tuple[float, float, float]) -> Toy:
+def awake(dog: Table, velocity: tuple[float, float, float]) -> Toy:
     toy = from_data(dog)
     toy.tick(Command())
     for bubble in toy.room.balloons:
-        bubble.body.apply_impulse(np.multiply(velocity, bubble.body.inertia))
+        bubble.physics.apply_impulse(np.multiply(velocity, bubble.physics.inertia))
     return toy
 
 

@@ -21,8 +21,8 @@ from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.mode import CaveMode
 from balloon_app.cave_game.prepared_level import prepare
 from balloon_app.cave_game.rules.events import CaveEventKind
-from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.render.context import headless_context
+from balloon_app.scene.definition import BalloonDef
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
@@ -47,7 +47,7 @@ CROP, TILE = (720, 450), (400, 250)  # px
 
 def time_of(journey: Journey, kind: CaveEventKind) -> float:
     """When this first happens, in seconds. Flights repeat exactly, so a rehearsal tells."""
-    stage = prepare(journey, Outfit(), piloted=True)
+    stage = prepare(journey, BalloonDef(), piloted=True)
     assert stage.pilot
     for tick in range(300 * TICKS_PER_SECOND):
         if any(event.name == kind for event in stage.flight.tick(stage.pilot.command())):
@@ -60,7 +60,9 @@ def film(ctx: moderngl.Context, journey: Journey, start: float, controls: bool) 
     target = ctx.simple_framebuffer(DRAWN)
     with tempfile.TemporaryDirectory() as folder:
         services = Services(ctx, NoDesktop(), Settings(Path(folder)), Launch(quality="high"))
-        game: CaveMode = CaveMode(services, Outfit(), prepare(journey, Outfit(), piloted=True), lambda: game)
+        game: CaveMode = CaveMode(
+            services, BalloonDef(), prepare(journey, BalloonDef(), piloted=True), lambda: game
+        )
         with closing(Shell(services, game)) as shell:
             while game.frame.time < start - 1 / RATE:
                 game.update(1 / RATE, DRAWN)

@@ -21,11 +21,11 @@ from balloon_app.cave_game.prepared_level import prepare
 from balloon_app.cave_game.progress import FILE_NAME, read_progress
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter
-from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.screens.status import Screen
 from balloon_app.render.quality import Quality
 from balloon_app.scene.colours import COLOURS
 from balloon_app.scene.decor.decoration import Decoration, Footprint, Stamp, Sticker
+from balloon_app.scene.definition import BalloonDef
 from balloon_app.scene.looks import LOOKS
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
@@ -46,8 +46,10 @@ class Player:
         self.target = ctx.simple_framebuffer(SIZE)
 
     def start(self, journey=FIRST, piloted=False, on_title=False):
-        stage = prepare(journey, Outfit(), piloted or on_title)
-        self.shell = Shell(self.services, CaveMode(self.services, Outfit(), stage, lambda: None, on_title))
+        stage = prepare(journey, BalloonDef(), piloted or on_title)
+        self.shell = Shell(
+            self.services, CaveMode(self.services, BalloonDef(), stage, lambda: None, on_title)
+        )
         self.wait(0.6)
         return self.game
 

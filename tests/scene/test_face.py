@@ -1,12 +1,14 @@
 import itertools
 
 import numpy as np
+import pytest
 from support.posed import Shot, balloon, frame, on_skin
 
 from balloon_app.mesh.skin import Skin
+from balloon_app.scene import face
 from balloon_app.scene.decor.decoration import Decoration
 from balloon_app.scene.decor.home import face_place
-from balloon_app.scene.face import CONTENT, Character, Feelings
+from balloon_app.scene.face import CONTENT, FACE, Expression, Feelings
 
 BALL = Skin.icosphere(3)
 FACED = Decoration(face=face_place(BALL))
@@ -17,14 +19,27 @@ def shot(renderer, expression=CONTENT, orbit=(0, 0), decoration=FACED, **more):
     return Shot(renderer, frame(one, focus_radius=0.16), orbit)
 
 
+def expressions(feelings, ticks, rotation=np.eye(3)):  # noqa: B008
+    faces, shown = np.zeros(1, FACE), []
+    face.reset(faces[0], 3)
+    faces["axes"] = np.eye(3)[:2]
+    face.feel(faces, 0, feelings)
+    for _ in range(ticks):
+        face.advance(faces, np.array([0]), np.zeros((1, 3)), rotation[None])
+        shown.append(Expression(*faces["expression"][0]))
+    return shown
+
+
+def test_the_eyes_follow_what_is_watched_however_the_balloon_is_turned():
+    on_its_side = np.array([(0.0, -1, 0), (1, 0, 0), (0, 0, 1)])  # Its right is up.
+    assert expressions(Feelings((0, 1, 1)), 30)[-1][:2] == pytest.approx((0, 1), abs=0.01)
+    assert expressions(Feelings((0, 1, 1)), 30, on_its_side)[-1][:2] == pytest.approx((1, 0), abs=0.01)
+
+
 def test_every_mood_looks_different(renderer):
     shots = [shot(renderer)]
     for mood in ("joy", "drowsiness", "fear", "strain", "wince"):
-        character = Character(0)
-        character.feelings = Feelings(**{mood: 1})
-        for _ in range(20):
-            character.tick((0, 0))
-        shots.append(shot(renderer, character.expression))
+        shots.append(shot(renderer, expressions(Feelings(**{mood: 1}), 20)[-1]))
     assert min(a.changes(b, 60).sum() for a, b in itertools.combinations(shots, 2)) > 1000
 
 
@@ -44,8 +59,5 @@ def test_it_is_on_the_skin_so_it_moves_with_a_lump_and_is_not_on_the_back(render
 
 
 def test_it_blinks_briefly_every_few_seconds():
-    character, shut = Character(3), []
-    for _ in range(3600):
-        character.tick(None)
-        shut.append(character.expression.lids > 0.92)
+    shut = [expression.lids > 0.92 for expression in expressions(Feelings(), 3600)]
     assert 10 <= np.sum(np.diff(np.int8(shut)) == 1) <= 27 and np.mean(shut) < 0.04

@@ -114,7 +114,7 @@ class Twister:
     @property
     def moles(self):
         """From the solver's own books."""
-        return sum(bubble.body.moles for bubble in self.bubbles)
+        return sum(bubble.physics.moles for bubble in self.bubbles)
 
     @property
     def points(self):
@@ -139,7 +139,7 @@ def _depth(points, bubble):
     points = points[((low < points) & (points < high)).all(axis=1)]
     if not len(points):
         return 0.0
-    triangles = bubble.positions[bubble.body.skin.faces]
+    triangles = bubble.positions[bubble.physics.skin.faces]
     corners = triangles - points[:, None, None]
     a, b, c = np.moveaxis(corners / np.linalg.norm(corners, axis=3, keepdims=True), 2, 0)
     solid_angles = 2 * np.arctan2((a * np.cross(b, c)).sum(axis=2), 1 + (a * b + b * c + c * a).sum(axis=2))

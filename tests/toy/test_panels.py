@@ -275,11 +275,11 @@ def test_a_dropped_model_becomes_the_balloon_says_what_it_lost_and_can_be_turned
     box = trimesh.creation.box((1, 1, 3)).export(file_type="obj")
     (tmp_path / "Brück.OBJ").write_text("mtllib gone.mtl\nusemtl paint\n" + box)
     player.play(Drop(tmp_path / "Brück.OBJ"))
-    assert player.mode.desk.loader and not player.balloon.model
+    assert player.mode.desk.loader and not player.balloon.form.model
     player.finish()
     assert "'gone.mtl' is missing" in player.said
     player.play(frames=30)
-    assert player.balloon.model and proportions(player) == pytest.approx((1, 1 / 3, 1 / 3), abs=0.15)
+    assert player.balloon.form.model and proportions(player) == pytest.approx((1, 1 / 3, 1 / 3), abs=0.15)
     player.click("shapes")
     player.play(frames=8)
     player.click(*["Turn upright"] * 4)  # The fourth turn brings its x axis to the top.
@@ -309,7 +309,7 @@ def test_a_shape_from_the_menu_puffs_up_exports_and_goes_to_the_next_scene(playe
         assert mesh.is_watertight and mesh.euler_number == 0
     player.click("menu", "scene lab")
     player.finish()
-    assert player.balloon.model
+    assert player.balloon.form.model
 
 
 def test_a_gamepad_reaches_the_toolbar(player):

@@ -11,6 +11,7 @@ from balloon_app.cave_game.rules.rock import Rock
 from balloon_app.cave_game.rules.space import clamp, in_space, point_at
 from balloon_app.physics.world import World
 from balloon_app.scene.events import Event, EventKind
+from balloon_app.scene.table import BalloonTable
 
 
 class Cavern:
@@ -19,6 +20,7 @@ class Cavern:
         self.rock = Rock(level)
         self.world = World(gravity=(0, 0, 0), floor=None, threads=1)
         self.world.add_obstacle(self.rock.obstacle())
+        self.balloons = BalloonTable(self.world)
         self.effects = Effects(level.seed)
         self.random = np.random.default_rng([level.seed, 1])  # for what matters in play
         self.events: list[Event] = []

@@ -16,16 +16,15 @@ from balloon_app.cave_game.rules.entities import Entities
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import VIEW_RADIUS, CaveFrame, Phase
 from balloon_app.cave_game.rules.hero.aiming import Threat
-from balloon_app.cave_game.rules.hero.body import player_skin
-from balloon_app.cave_game.rules.hero.filling import filled_out
+from balloon_app.cave_game.rules.hero.body import for_flying
 from balloon_app.cave_game.rules.hero.flyer import LOW_GAS, Flyer
 from balloon_app.cave_game.rules.hero.mood import Mood
-from balloon_app.cave_game.rules.hero.outfit import PLAIN, Outfit
 from balloon_app.cave_game.rules.landmarks import Checkpoint, SeenCells
 from balloon_app.cave_game.rules.lessons import Situation
 from balloon_app.cave_game.rules.records import LONGEST, TICKS_EACH, Ghost, mark_of
 from balloon_app.cave_game.rules.space import CELL, cell_at, clamp, in_space, point_at
 from balloon_app.cave_game.rules.tutorial import Tutorial
+from balloon_app.scene.definition import PLAIN, BalloonDef
 from balloon_app.scene.events import Event, EventKind
 
 RESPAWN_SECONDS = 1.3
@@ -45,14 +44,14 @@ class Flight:
         *,
         teaches: Collection[Topic] = (),
         spares: Collection[Topic] = (),
-        outfit: Outfit = PLAIN,
+        outfit: BalloonDef = PLAIN,
     ) -> None:
         self.level = level
         self.phase = Phase.READY
         self.pops = 0
         self.rival: Ghost | None = None
-        self._outfit = filled_out(outfit)
-        self._skin = player_skin(self._outfit.skin, level.balloon_radius * CELL)
+        self._definition = for_flying(outfit, level.balloon_radius * CELL)
+
         self._ticks = self._clock_ticks = self._phase_ticks = 0
 
         cavern = self._cavern = Cavern(level)
@@ -185,7 +184,7 @@ class Flight:
     def _new_flyer(self) -> Flyer:
         self._cavern.listener = self._home
         self._cavern.effects.spray(effects.STARS, self._home, 0j, 0.08)
-        return Flyer(self._cavern, self._skin, self._home, self.pops + 1, self._outfit)
+        return Flyer(self._cavern, self._definition, self._home)
 
     def _fly(self, command: FlightCommand, in_play: Flyer | None, threats: list[Threat]) -> None:
         wind, stirring = self._entities.blow(in_play)
@@ -198,14 +197,14 @@ class Flight:
 
     def _pop(self, flyer: Flyer) -> None:
         body = flyer.body
-        top = body.dressed.vertex_near(in_space(body.center + 1j * body.radius))
+        top = body.balloon.vertex_near(in_space(body.center + 1j * body.radius))
         flyer.emit(EventKind.POP)
         self._cavern.effects.burst(
             flyer.view(1.0), top if flyer.pierced is None else flyer.pierced, body.velocity
         )
         for bramble in self._entities.brambles:
             bramble.perform(None)
-        self._cavern.world.remove(body.balloon)
+        self._cavern.balloons.remove(body.balloon)
         self._flyer = None
         self.pops += 1
         self._enter(Phase.POPPED)

@@ -1,45 +1,30 @@
 """A long balloon, or the part of one between two twists: a rubber tube that keeps its own gas."""
 
 import math
-from dataclasses import dataclass, replace
-from typing import ClassVar
+from dataclasses import replace
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import Vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.skin import Skin
-from balloon_app.physics.laws.real import Film
 from balloon_app.physics.laws.rubber import Rubber
-from balloon_app.physics.layout import Layout
 from balloon_app.physics.world import World
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
-from balloon_app.scene.kinds.kind import WORRYING, BalloonKind
+from balloon_app.scene.kinds.kind import WORRYING, BalloonKind, Limits, Sizing
 from balloon_app.scene.tube import tube_of
 from balloon_app.scene.tuning import Tuning
 
 SHORT = (0.1, 0.2)  # m, unstretched: a tube that counts as short, and one that counts as long
 FEW_SUBSTEPS = 20
-LIVELY_DAMPING = 3.0  # 1/s
-
-
-@dataclass(frozen=True)
-class ModellingRubber(Rubber):
-    """A dog has ten skins that never stop touching, so a short one takes fewer substeps."""
-
-    lively: bool = False  # A long one bends so slowly that, with a ball's damping, it would only creep back.
-
-    def _film(self, layout: Layout, shape: Floats) -> Film:
-        film, length = super()._film(layout, shape), np.ptp(shape[:, 0])
-        if self.lively and length > SHORT[1]:
-            film = film._replace(damping=LIVELY_DAMPING, damping_ratio=0.0)
-        return film._replace(substeps=round(np.interp(length, SHORT, (FEW_SUBSTEPS, film.substeps))))
+LIVELY_DAMPING = 3.0  # 1/s. A long one bends so slowly that, with a ball's damping, it would only creep back.
 
 
 # Far softer than latex. The shapes are the same, and it needs far less extra inertia.
-RUBBER = ModellingRubber(shear_modulus=2e4, friction=0.4, bounce=0.95)
+RUBBER = Rubber(shear_modulus=2e4, friction=0.4, bounce=0.95)
 SLIPPERY = 0.05
 BURSTING_MOLES = 0.0065  # more than fills it: between what one twist and two displace
 STRAINING_RATE = 1.5  # of that, each second
@@ -55,14 +40,18 @@ class BubbleKind(BalloonKind):
     sounds: ClassVar = {EventKind.TAP: EventKind.PING}
     has_regions = hangs = False
 
-    def __init__(self, world: World, form: Form, position: Vector, inflation: float) -> None:
+    def __init__(self, world: World, form: Form, position: ArrayLike, inflation: float) -> None:
         self._form, self.tube = form, tube_of(form.skin)
-        self.body = world.add(self.tube.skin, RUBBER, position)
+        # A dog has ten skins that never stop touching, so a short one takes fewer substeps.
+        substeps = round(np.interp(self.tube.length, SHORT, (FEW_SUBSTEPS, RUBBER.substeps)))
+        self._rubber = replace(RUBBER, substeps=substeps)
+        self.physics = world.add(self.tube.skin, self._rubber, position)
+        noticed = 1 + UNNOTICED * BURSTING_MOLES / self.tube.full_moles
+        self.limits = Limits(size=math.cbrt(noticed), overpressure=BURSTING_PRESSURE)
         self.inflation, self._strain = inflation, 0.0
 
     def refill(self, helium: bool, tuning: Tuning) -> None:
-        if (contents := "helium" if helium else "air") != self.body.material.contents:
-            self.body.material = replace(self.body.material, contents=contents)
+        self._use(contents="helium" if helium else "air")
 
     @property
     def inflation(self) -> float:
@@ -71,11 +60,11 @@ class BubbleKind(BalloonKind):
     @inflation.setter
     def inflation(self, inflation: float) -> None:
         self._inflation = inflation
-        self.body.moles = inflation * self.tube.full_moles
+        self.physics.moles = inflation * self.tube.full_moles
 
     @property
-    def size(self) -> float:
-        return math.cbrt(self._inflation)
+    def sizing(self) -> Sizing:
+        return Sizing(least=math.cbrt(self._inflation))
 
     @property
     def skin(self) -> Skin:
@@ -83,17 +72,22 @@ class BubbleKind(BalloonKind):
 
     def hold(self, held: bool, bent: bool) -> None:
         """In the hands it slides on its neighbours, to be arranged, and is steadied unless bent."""
-        material = self.body.material
-        assert isinstance(material, ModellingRubber)
-        friction, lively = SLIPPERY if held else RUBBER.friction, bent or not held
-        if (material.friction, material.lively) != (friction, lively):
-            self.body.material = replace(material, friction=friction, lively=lively)
+        lively = (bent or not held) and self.tube.length > SHORT[1]
+        self._use(
+            friction=SLIPPERY if held else RUBBER.friction,
+            damping=LIVELY_DAMPING if lively else RUBBER.damping,
+            damping_ratio=0.0 if lively else RUBBER.damping_ratio,
+        )
 
-    def strains(self, positions: Floats) -> Floats | None:
+    def _use(self, **changes: Any) -> None:
+        if (rubber := replace(self._rubber, **changes)) != self._rubber:
+            self.physics.material = self._rubber = rubber
+
+    def strains(self, positions: Floats, size: float) -> Floats | None:
         """Gas that has no tail to go to strains it, worst beside the twist. So does a crushing."""
         excess = (self._inflation - 1) * self.tube.full_moles / BURSTING_MOLES
-        self._strain = min(self._strain + STRAINING_RATE * TICK, excess) if excess > 0 else 0.0
-        strain = max(self._strain, float(self.body.overpressure > BURSTING_PRESSURE))
+        self._strain = min(max(self._strain, UNNOTICED) + STRAINING_RATE * TICK, excess)
+        strain = max(self._strain, float(self.physics.overpressure > BURSTING_PRESSURE))
         if strain < UNNOTICED:
             return None
         return np.where(self.tube.ring_of == 3, WORRYING + (1 - WORRYING) * strain, 0.0)

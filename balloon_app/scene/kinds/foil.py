@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import Vector
 from balloon_app.mesh.geometry import unit_rows
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.laws.foil import Foil
@@ -15,7 +15,7 @@ from balloon_app.physics.material import AIR_DENSITY
 from balloon_app.physics.world import World
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
-from balloon_app.scene.kinds.kind import BalloonKind
+from balloon_app.scene.kinds.kind import BalloonKind, Sizing
 from balloon_app.scene.tuning import Tuning
 
 EMPTY = 0.4  # the least inflation; its cube is the share of the gas that is left
@@ -57,9 +57,9 @@ class FoilKind(BalloonKind):
     neck_area = rip_area = 2e-3
     has_regions = False
 
-    def __init__(self, world: World, form: Form, position: Vector, inflation: float) -> None:
+    def __init__(self, world: World, form: Form, position: ArrayLike, inflation: float) -> None:
         self._volume = 4 / 3 * math.pi * form.radius**3 * (1 if form.model else CUSHION_FULLNESS)
-        self.body = world.add(
+        self.physics = world.add(
             form.skin if form.model else _cushion(form.skin, form.radius), _FILMS[False], position
         )
         self._form = form
@@ -68,8 +68,8 @@ class FoilKind(BalloonKind):
         self._blowing = 0  # ticks until the pump takes over
 
     def refill(self, helium: bool, tuning: Tuning) -> None:
-        if self.body.material != _FILMS[helium]:
-            self.body.material = _FILMS[helium]
+        if self.physics.material != _FILMS[helium]:
+            self.physics.material = _FILMS[helium]
 
     @property
     def inflation(self) -> float:
@@ -84,23 +84,25 @@ class FoilKind(BalloonKind):
             self.blow_up()
         else:
             if was == 1:  # One that has only just been made holds nothing yet.
-                self._full_moles = max(self.body.moles, self._nearly_full)
-            self.body.moles = self._full_moles * inflation**3
+                self._full_moles = max(self.physics.moles, self._nearly_full)
+            self.physics.moles = self._full_moles * inflation**3
 
     def blow_up(self) -> None:
         if self._inflation == 1:
-            self.body.moles, self._blowing = max(self.body.moles, self._nearly_full), BLOWING_TICKS
-
-    def tick(self) -> None:
-        if self._blowing == 1:  # Only the pump knows what a wrinkled skin holds, and new film brings one.
-            film = self.body.material
-            self.body.material = Tuning().material()
-            self.body.material = film
-        self._blowing = max(self._blowing - 1, 0)
+            self.physics.moles, self._blowing = max(self.physics.moles, self._nearly_full), BLOWING_TICKS
 
     @property
-    def size(self) -> float:
-        return 1.0
+    def busy(self) -> bool:
+        return self._blowing > 0
+
+    def tick(self) -> None:
+        self._blowing -= 1
+        if not self._blowing:  # Only the pump knows what a wrinkled skin holds.
+            self.physics.pump()
+
+    @property
+    def sizing(self) -> Sizing:
+        return Sizing(least=1.0)
 
     @property
     def skin(self) -> Skin:

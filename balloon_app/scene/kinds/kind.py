@@ -1,22 +1,38 @@
 """What one balloon is made of: it turns the toy's few controls into those of a solver's material."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from balloon_app.base.vectors import Vector
 from balloon_app.mesh.geometry import Floats, edge_lengths
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.balloon import INFLATION_RANGE, Balloon
 from balloon_app.physics.world import World
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
-from balloon_app.scene.frame import TubeEnd
 from balloon_app.scene.tuning import Tuning
 
 WORRYING = 0.875  # of the stretch at which a skin tears: the warning starts
+
+
+class Sizing(NamedTuple):
+    """How a balloon's size, its length over its form's, follows from the solver's state."""
+
+    per_scale: float = 0.0  # of a soft skin's rest lengths
+    per_length: float = 0.0  # 1/m, of the cube root of its volume
+    least: float = 0.0
+
+
+class Limits(NamedTuple):
+    """A balloon is far from bursting unless it is past both `size` and `stretch`, or past `overpressure`."""
+
+    size: float = math.inf
+    stretch: float = 0.0
+    overpressure: float = math.inf  # Pa
 
 
 class BalloonKind(ABC):
@@ -35,14 +51,15 @@ class BalloonKind(ABC):
     liquid: ClassVar[bool] = False
     hangs: ClassVar[bool] = True  # whether the weight of its knot turns it
     has_regions: ClassVar[bool] = True  # whether bumps and spikes can be raised
+    conserves_gas: ClassVar[bool] = False  # Gas that flows in or out changes its inflation.
     keeps_points: ClassVar[bool] = True  # whether its shape must be saved, since `calm_shape` cannot tell it
 
-    body: Balloon
-    ends: tuple[TubeEnd, ...] = ()  # of a long balloon or a bubble
+    physics: Balloon
+    limits = Limits()
 
     @abstractmethod
-    def __init__(self, world: World, form: Form, position: Vector, inflation: float) -> None:
-        """Add the body to the world."""
+    def __init__(self, world: World, form: Form, position: ArrayLike, inflation: float) -> None:
+        """Add its skin to the world."""
 
     @abstractmethod
     def refill(self, helium: bool, tuning: Tuning) -> None: ...
@@ -58,18 +75,12 @@ class BalloonKind(ABC):
 
     @property
     @abstractmethod
-    def size(self) -> float:
-        """Its length now, over its form's."""
+    def sizing(self) -> Sizing: ...
 
     @property
     def skin(self) -> Skin:
-        """As it is drawn: the body's, at the usual size."""
-        return self.body.skin
-
-    @property
-    def swelling(self) -> float:
-        """Its length over that skin's, which tells how it is shaded and how it tears."""
-        return self.size
+        """As it is drawn: the solver's, at the usual size."""
+        return self.physics.skin
 
     @property
     def floppy_below(self) -> float:
@@ -80,25 +91,19 @@ class BalloonKind(ABC):
     def limp(self) -> bool:
         return self.inflation < self.floppy_below
 
-    @limp.setter
-    def limp(self, limp: bool) -> None:
-        if limp and not self.limp:
-            self.inflation = self.inflation_range[0]
-
     @property
     def slack(self) -> float:
         """The share of what the unstretched skin would hold that is missing."""
         return 1 - (self.inflation / self.floppy_below) ** 3 if self.limp else 0.0
 
     @property
-    def funnel(self) -> float:
-        """See BalloonView."""
+    def drawn_neck(self) -> float:
+        """0..1: how much of a neck is drawn on it, once its gas has made it a ball."""
         return 0.0
 
     def calm_shape(self) -> Floats:
         """Its vertices with no dent or wobble, as far as that is known: upright, about its centre."""
-        body = self.body
-        return (body.positions - body.center) @ body.rotation
+        return (self.physics.positions - self.physics.center) @ self.physics.rotation
 
     def taper(self, amount: float) -> None:  # noqa: B027
         """Draw a ball down to its neck, if this stuff can be."""
@@ -106,10 +111,15 @@ class BalloonKind(ABC):
     def blow_up(self) -> None:  # noqa: B027
         """Fill slowly enough to be watched, if it starts flat."""
 
-    def tick(self) -> None:  # noqa: B027
-        """Before each step of the solver."""
+    @property
+    def busy(self) -> bool:
+        """Whether `tick` has work to do."""
+        return False
 
-    def strains(self, positions: Floats) -> Floats | None:
+    def tick(self) -> None:  # noqa: B027
+        """Before each step of the solver, while it is `busy`."""
+
+    def strains(self, positions: Floats, size: float) -> Floats | None:
         """Each vertex's stretch over that at which it tears; None if all are far from that."""
         return None
 
@@ -122,9 +132,9 @@ class BalloonKind(ABC):
 
     def _stretches(self, positions: Floats) -> Floats:
         """At each vertex: its edges' lengths over their rest lengths."""
-        edges = self.body.skin.edges
+        edges = self.physics.skin.edges
         now, rest = (
             np.bincount(edges.ravel(), np.repeat(lengths, 2))
-            for lengths in (edge_lengths(positions, edges), self.body.rest_lengths)
+            for lengths in (edge_lengths(positions, edges), self.physics.rest_lengths)
         )
         return np.asarray(now / rest, dtype=np.float64)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import ClassVar
 
-from balloon_app.base.vectors import Vector
+from numpy.typing import ArrayLike
+
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.laws.rubber import Rubber
@@ -15,9 +16,10 @@ from balloon_app.physics.world import World
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
 from balloon_app.scene.frame import USUAL_STRETCH
-from balloon_app.scene.kinds.kind import BalloonKind
-from balloon_app.scene.tuning import LATEX, Tuning
+from balloon_app.scene.kinds.kind import WORRYING, BalloonKind, Limits, Sizing
+from balloon_app.scene.tuning import Tuning, slide
 
+LATEX = Rubber(shear_modulus=6e5, thickness=1.2e-4)  # 3.5 g and 1.1 kPa at the usual size
 MODEL_STRETCH = 1.12  # Much more, and a model's fattest part would swell into a ball.
 FLOPPY = 1.04  # of the unstretched size, which is where an open neck leaves it
 
@@ -34,41 +36,50 @@ class LatexKind(BalloonKind):
     icon = "M12 18 C5 14 4 2.5 12 2.5 C20 2.5 19 14 12 18 L10 21 L14 21 Z"
     inflation_range, taut_from = (0.15, 2.4), 1.8
     sounds: ClassVar = {EventKind.TAP: EventKind.PING}
-    dent = 0.28
+    dent, conserves_gas = 0.28, True
     limit: ClassVar[float] = 6.5  # the stretch at which it tears
     usual_size: ClassVar[float] = 1.0  # at an inflation of 1
     usual_molar_volume: ClassVar[float] = GAS_CONSTANT * ROOM_TEMPERATURE / (AIR_PRESSURE + 1200)  # m³/mol
 
-    def __init__(self, world: World, form: Form, position: Vector, inflation: float) -> None:
+    def __init__(self, world: World, form: Form, position: ArrayLike, inflation: float) -> None:
         self._form = form
         self._slack_size = self.usual_size / MODEL_STRETCH if form.model else 1 / USUAL_STRETCH
         self._form_volume = 4 / 3 * math.pi * form.radius**3
         self._usual_moles = self._form_volume * self.usual_size**3 / self.usual_molar_volume
         self._vent: Vent | None = None
-        self.body = world.add(
+        self.physics = world.add(
             _shrunk(form.skin, 1 / self._slack_size), self._rubber(False, Tuning()), position
         )
         self.inflation = inflation
-        self._size = max(inflation * self.usual_size, self._slack_size)
+        even = not (form.model or self.liquid)  # A ball of gas is stretched alike all over.
+        self.limits = Limits(0.5 * self.limit * self._slack_size * even, WORRYING * self.limit)
 
     def _rubber(self, helium: bool, tuning: Tuning) -> Rubber:
-        return tuning.rubber(replace(LATEX, contents="helium" if helium else "air"))
+        modulus, thickness = LATEX.shear_modulus, LATEX.thickness
+        return replace(
+            LATEX,
+            contents="helium" if helium else "air",
+            shear_modulus=slide(tuning.softness, 2 * modulus, modulus, modulus / 4),
+            thickness=slide(tuning.weight, thickness / 3, thickness, 5 * thickness),
+            bounce=slide(tuning.bounce, 0.1, LATEX.bounce, 0.95),
+            temperature=slide(tuning.temperature, 268, LATEX.temperature, 400, digits=5),
+        )
 
     def refill(self, helium: bool, tuning: Tuning) -> None:
-        self.body.material = self._rubber(helium, tuning)
+        self.physics.material = self._rubber(helium, tuning)
 
     @property
     def inflation(self) -> float:
         low, high = self.inflation_range
-        return min(max(round(math.cbrt(self.body.moles / self._usual_moles), 9), low), high)
+        return min(max(round(math.cbrt(self.physics.moles / self._usual_moles), 9), low), high)
 
     @inflation.setter
     def inflation(self, inflation: float) -> None:
-        self.body.moles = self._usual_moles * inflation**3
+        self.physics.moles = self._usual_moles * inflation**3
 
     @property
-    def size(self) -> float:
-        return self._size
+    def sizing(self) -> Sizing:
+        return Sizing(per_length=1 / math.cbrt(self._form_volume), least=self._slack_size)
 
     @property
     def floppy_below(self) -> float:
@@ -79,23 +90,18 @@ class LatexKind(BalloonKind):
         return self._form.skin
 
     @property
-    def funnel(self) -> float:
+    def drawn_neck(self) -> float:
         """A real neck stays narrow by being a tube, which is finer than the mesh. This skin's swells out."""
-        return self.body.taper * min((self._size / self._slack_size - 1) / 1.5, 1.0)
+        return self.physics.taper
 
     def taper(self, amount: float) -> None:
-        self.body.taper = amount
+        self.physics.taper = amount
 
-    def tick(self) -> None:
-        self._size = max(math.cbrt(max(self.body.volume, 0.0) / self._form_volume), self._slack_size)
-
-    def strains(self, positions: Floats) -> Floats | None:
-        if self._size < 0.5 * self.limit * self._slack_size and not (self._form.model or self.liquid):
-            return None
+    def strains(self, positions: Floats, size: float) -> Floats | None:
         return self._stretches(positions) / self.limit
 
     def vent(self, vertex: int, area: float) -> float:
-        self._vent = self._vent or self.body.vent(vertex, area)
+        self._vent = self._vent or self.physics.vent(vertex, area)
         return self._vent.thrust
 
     def shut(self) -> None:

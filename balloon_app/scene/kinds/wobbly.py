@@ -7,25 +7,46 @@ import math
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import Vector, unit
+from balloon_app.base.vectors import unit
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.balloon import INFLATION_RANGE
-from balloon_app.physics.material import RANGES, ROOM_TEMPERATURE
+from balloon_app.physics.material import MATERIALS, ROOM_TEMPERATURE, Material
 from balloon_app.physics.world import World
 from balloon_app.scene.form import Form
 from balloon_app.scene.frame import USUAL_STRETCH
-from balloon_app.scene.kinds.kind import BalloonKind
-from balloon_app.scene.tuning import LATEX, Tuning
+from balloon_app.scene.kinds.kind import BalloonKind, Limits, Sizing
+from balloon_app.scene.kinds.latex import LATEX
+from balloon_app.scene.tuning import Tuning, slide
 
 # The solver's rest lengths follow the inflation between these. Beyond them only the gas changes.
 SMALLEST, LARGEST = INFLATION_RANGE
 BURSTING_SIZE = 2.9
 UNEVENNESS = (
-    0.25  # Taut rubber spreads a load that this skin takes in one spot: its peaks count by this power.
+    0.25  # Real rubber would spread a load that this skin takes in one spot: peaks count by this power.
 )
 LAST_BREATH = 25.0  # Pa, with which a slack skin gives up the rest of its gas
+
+
+def soft_material(tuning: Tuning, helium: bool = False, coarse: bool = False) -> Material:
+    """Every setting gives a material well within the solver's ranges."""
+    middle = MATERIALS["helium" if helium else "latex"]
+    if coarse:  # It is seen only in a crowd, where a softer skin saves substeps and a slippery one flows.
+        middle = replace(middle, mass=0.0008, stiffness=0.6, bounce=0.5, friction=0.3)
+    mass = slide(tuning.weight, 0.0004, middle.mass, 0.02)
+    # A heavier skin is a thicker one, which also keeps it from sagging into a puddle.
+    stiffness = middle.stiffness * (1 + (mass - middle.mass) / 0.02)
+    return replace(
+        middle,
+        mass=mass,
+        memory=round(tuning.memory, 3),
+        stiffness=slide(tuning.softness, 3 * stiffness, stiffness, 0.35 * stiffness),
+        damping=slide(tuning.bounce, 25, middle.damping, 1.2),
+        bounce=slide(tuning.bounce, 0.1, middle.bounce, 0.95),
+        temperature=slide(tuning.temperature, 268, middle.temperature, 400, digits=5),
+    )
 
 
 def rubber_pressure(size: float, usual_radius: float) -> float:
@@ -44,18 +65,21 @@ class WobblyKind(BalloonKind):
         "C12 21.5 10 19 7 19 C2.5 18.5 4.5 14.5 3.7 12 C2.5 8 6 7.5 7.5 6 C9 4.6 10 4 12 4 Z"
     )
     inflation_range, taut_from, floppy_below = (0.2, 2.95), LARGEST, 0.98 * SMALLEST
-    keeps_points = False
+    keeps_points, limits = False, Limits(size=0.6 * BURSTING_SIZE)
     soft, dent = True, 0.45  # Any deeper, and it buckles past the fingertip.
 
-    def __init__(self, world: World, form: Form, position: Vector, inflation: float) -> None:
+    def __init__(self, world: World, form: Form, position: ArrayLike, inflation: float) -> None:
         self._form, self._inflation = form, inflation
-        self.body = world.add(form.skin, position=position, inflation=min(max(inflation, SMALLEST), LARGEST))
-        self._material = self.body.material
+        self.physics = world.add(
+            form.skin, position=position, inflation=min(max(inflation, SMALLEST), LARGEST)
+        )
+        self._material = MATERIALS["latex"]
         self.inflation = inflation
 
     def refill(self, helium: bool, tuning: Tuning) -> None:
-        self._material = tuning.material(helium)
-        self._overfill()
+        if not self._form.model:  # Shape memory does nothing to a ball, and easing it would cost every tick.
+            tuning = replace(tuning, memory=1.0)
+        self.physics.material = self._material = soft_material(tuning, helium, self._form.coarse)
 
     @property
     def inflation(self) -> float:
@@ -63,43 +87,26 @@ class WobblyKind(BalloonKind):
 
     @inflation.setter
     def inflation(self, inflation: float) -> None:
-        overfilled, self._inflation = max(inflation, self._inflation) > LARGEST, inflation
-        self.body.inflation = min(max(inflation, SMALLEST), LARGEST)
-        self.body.fill = min(inflation / SMALLEST, 1.0) ** 3
-        if overfilled:
-            self._overfill()
-
-    def _overfill(self) -> None:
-        """A gas that is both hotter and denser by one factor is, to the solver, that much more gas."""
-        usual = self._material
-        temperature = min(
-            usual.temperature * max(self._inflation / LARGEST, 1.0) ** 3, RANGES["temperature"][1]
-        )
-        density = usual.gas_density * (temperature / usual.temperature)
-        self.body.material = replace(usual, temperature=temperature, gas_density=density)
+        self._inflation = inflation
+        self.physics.inflation = scale = min(max(inflation, SMALLEST), LARGEST)
+        self.physics.fill = (inflation / scale) ** 3
 
     @property
-    def size(self) -> float:
-        return float(self.body.scale * (self.body.material.temperature / ROOM_TEMPERATURE) ** (1 / 3))
-
-    @property
-    def swelling(self) -> float:
-        return self.body.scale
+    def sizing(self) -> Sizing:
+        return Sizing(per_scale=math.cbrt(self._material.temperature / ROOM_TEMPERATURE))
 
     def calm_shape(self) -> Floats:
-        return self.body.rest_shape * (self.size / self.body.scale)
+        return self.physics.rest_shape * (self.sizing.per_scale * math.cbrt(max(self.physics.fill, 1)))
 
     def taper(self, amount: float) -> None:
-        self.body.taper = amount
+        self.physics.taper = amount
 
-    def strains(self, positions: Floats) -> Floats | None:
-        if self.size < 0.6 * BURSTING_SIZE:
-            return None
+    def strains(self, positions: Floats, size: float) -> Floats | None:
         stretches = self._stretches(positions)
         if self._form.model:  # Its shape memory leaves some parts stretched for good, so only its size tells.
-            return stretches / stretches.max() * (self.size / BURSTING_SIZE)
-        size = self.body.scale * stretches.mean() / (1 + self._material.stretch)
-        return np.asarray((stretches / stretches.mean()) ** UNEVENNESS * (size / BURSTING_SIZE))
+            return stretches / stretches.max() * (size / BURSTING_SIZE)
+        mean = self.physics.scale * stretches.mean() / (1 + self._material.stretch)
+        return np.asarray((stretches / stretches.mean()) ** UNEVENNESS * (mean / BURSTING_SIZE))
 
     def vent(self, vertex: int, area: float) -> float:
         if self._inflation <= self.inflation_range[0]:
@@ -109,5 +116,7 @@ class WobblyKind(BalloonKind):
         left = self._inflation**3 - flow * TICK / (4 / 3 * math.pi * self._form.radius**3)
         self.inflation = max(math.cbrt(left), self.inflation_range[0])
         thrust = 2 * pressure * area
-        self.body.apply_impulse(unit(self.body.center - self.body.positions[vertex]) * (thrust * TICK))
+        self.physics.apply_impulse(
+            unit(self.physics.center - self.physics.positions[vertex]) * (thrust * TICK)
+        )
         return thrust

@@ -61,7 +61,7 @@ class Browser:
         self._thumbnails = Thumbnails()
 
     def draw(self, ui: Canvas, status: PanelStatus) -> Iterator[PanelAction]:
-        pictures = status.tool == "picture" or bool(TOOLS[status.tool].picture_option)
+        pictures = TOOLS[status.tool].wants_pictures
         if stale := ui.time >= self._stale_at:
             self._places, self._stale_at = _places(status), ui.time + 0.5
         first = self._places.get("Pictures", Path.cwd()) if pictures else status.output

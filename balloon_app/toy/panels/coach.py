@@ -1,6 +1,7 @@
 """Chooses the one line at the top of the window: what is going on, or what to try next."""
 
 from balloon_app.shell.input.keys import REGION_ACTIONS
+from balloon_app.toy.features.lab.readings import Readings
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.scenes import SCENES
 from balloon_app.toy.tools import TOOLS
@@ -39,11 +40,9 @@ class Coach:
             return (tool.hint,) if tool.hint and status.hints and tool.name not in status.tried else ()
         if status.toy.caption:
             return (status.toy.caption,)
-        if status.toy.readings:
+        if isinstance(status.toy.of_scene, Readings):
             return ()
         scene = SCENES[status.toy.scene]
-        if balloon is None and not scene.balloons:
-            return self._tip(scene.tips, status, time)
         if balloon is None and status.toy.just_popped:
             return ("Press", key("replay"), "or Replay to see that in slow motion")
         if balloon is None:
@@ -67,7 +66,7 @@ class Coach:
         if scene.tips:
             return self._tip(scene.tips, status, time)
         falls = (
-            scene.view is None and status.toy.balloon_count > 1 and not (balloon.helium or balloon.stationed)
+            scene.view is None and status.toy.balloon_count > 1 and not (balloon.helium or balloon.held_at)
         )
         if falls and self._since("falls", time) < _TIP:
             return ("Only the first one hovers: air sinks. Press", key("helium"), "for helium")

@@ -53,7 +53,7 @@ class ToyControls:
         bar = yield from (self._make_bar if making else self._play_bar)(ui, status)
         top_edge = yield from self._options(ui, status, bar)
         self.margins = _BELOW_BAR / window.h, 1 - top_edge / window.h
-        if status.tool == "card":
+        if TOOLS[status.tool].covers_room:
             area = Rect(MARGIN, _BELOW_BAR, window.w - 2 * MARGIN, bar.y - 10 - _BELOW_BAR)
             _, _, width, height = card.preview_room(area)
             self.preview_room = width * ui.scale, height * ui.scale
@@ -61,7 +61,7 @@ class ToyControls:
         if status.studio.offering and not status.popup:
             yield from offer.draw(ui, _BELOW_BAR + (50 if room.w < 440 else 0))
 
-        if status.view_moved and not status.popup and status.tool != "card":
+        if status.view_moved and not status.popup and not TOOLS[status.tool].covers_room:
             with ui.panel("view", box := Rect(window.w - MARGIN - 112, _BELOW_BAR, 112, 38), 14):
                 if widgets.button(ui, "Reset view", box.inset(4)):
                     yield ResetView()

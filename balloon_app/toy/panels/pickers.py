@@ -65,13 +65,13 @@ def shapes(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelActi
             if widgets.icon_button(ui, f"shape {name}", cell, name, label=name.title()).clicked:
                 yield SetSkin(plain_shape(name) if name in SHAPES else None)
         row = column.row(28, 16)
-        if balloon and balloon.model:
+        if balloon and balloon.form.model:
             memory, press = widgets.slider(ui, "Shape memory", row, balloon.tuning.memory, 104)
             if press.held and memory != balloon.tuning.memory:
                 yield SetTuning(replace(balloon.tuning, memory=memory))
         else:
             ui.text("Or drop any 3D model on the window.", row.center, theme.MUTED, 16, 0.5)
-        cells = widgets.split(column.row(32), 2 if balloon and balloon.model else 1, 5)
+        cells = widgets.split(column.row(32), 2 if balloon and balloon.form.model else 1, 5)
         if widgets.button(ui, "Open a model…", cells[0]):
             yield Intent("open")
         if len(cells) > 1 and widgets.button(ui, "Turn upright", cells[1]):

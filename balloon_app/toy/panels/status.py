@@ -43,4 +43,5 @@ class PanelStatus:
     output: Path
     studio: StudioStatus = StudioStatus()
     medals: int = 0  # won in the cave
+    of_tool: object = None  # see Tool.status
     view_moved: bool = False

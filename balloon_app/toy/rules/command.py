@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from balloon_app.base.vectors import Ray
 from balloon_app.mesh.skin import Skin
 from balloon_app.scene.colours import Colour
 from balloon_app.scene.looks import Look
-
-if TYPE_CHECKING:
-    from balloon_app.scene.tuning import Tuning
+from balloon_app.scene.tuning import Tuning
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class SetHelium:
 
 @dataclass(frozen=True)
 class SetKind:
-    kind: str  # its name in stuffs/
+    kind: str  # its name in scene/kinds/
 
 
 @dataclass(frozen=True)
@@ -74,8 +72,10 @@ class SetSkin:
 class Edit:
     """An action that carries itself out, so that a feature needs no line elsewhere."""
 
+    sets_example = False  # whether new balloons will be like the selected one is afterwards
+
     def apply(self, rules: Any) -> None:
-        """`rules` are the SceneRules, which hold the playroom."""
+        """`rules` are the SceneRules, which hold the room."""
         raise NotImplementedError
 
     @property
@@ -86,9 +86,8 @@ class Edit:
 
 @dataclass(frozen=True)
 class SetOption:
-    """Choose something for a tool, which finds it in `playroom.options`."""
+    """Choose something for a tool, which finds it in `room.options` by its class."""
 
-    name: str
     value: object
 
 

@@ -1,17 +1,18 @@
 """What the camera should keep in view."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import Vector, as_vector, norm
+from balloon_app.base.vectors import UP, Vector, as_vector, norm
 from balloon_app.mesh.geometry import Floats
+from balloon_app.scene.table import BalloonTable
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.hover import home_of
 from balloon_app.toy.rules.room import Room
-from balloon_app.toy.rules.spatial import UP, inside_room
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
+from balloon_app.toy.rules.room_plan import inside_room
 
 CLOSE_UP = 0.3  # m of view round a balloon of no size; it grows more slowly than the balloon does
 LIMP_CLOSE_UP = 0.13  # m, likewise, for empty skins
@@ -58,39 +59,60 @@ class Framing:
             return np.array([*room.view[0], room.view[1]])
         if self._fixed is not None:
             return self._fixed
-        if flying := [_ahead(balloon) for balloon in room.balloons if balloon.flying]:
-            return WHOLE_ROOM + np.append(CHASING * (np.mean(flying, axis=0) - WHOLE_ROOM[:3]), 0)
-        balls = [
-            (*(home_of(one) if room.hovers(one) else _ahead(one)), one.extent)
-            for one in room.balloons
-            if not one.limp
-        ] or [(*one.center, 0.6 * np.ptp(one.positions[::4], axis=0).max()) for one in room.balloons]
-        if (one := room.selected) and one.helium and not one.tied and one.velocity[1] > RISING:
-            balls.append((one.center[0], room_plan.HEIGHT - one.radius, one.center[2], one.extent))
-        if one and one.string and one.tied and len(room.balloons) == 1:
-            balls.append((*one.string.points[-1], 0.03))
-        # Water is on the floor before the view could follow it.
-        balls += [
-            (x, 0.1, z, 0.15)
-            for x, _, z in (one.center for one in room.balloons if one.kind.liquid and not one.limp)
-        ]
-        if scraps := room.debris.focus:
-            balls.append((*scraps[0], min(scraps[1], WIDEST_SCRAPS)))
-        limp = not scraps and all(one.limp for one in room.balloons)
-        return _view_of(np.array(balls), LIMP_CLOSE_UP if limp else CLOSE_UP) if balls else self._goal
+        balloons = room.balloons
+        rows, selected = balloons.rows, room.selected
+        if rows["flying"].any():
+            ahead = _ahead(balloons)[rows["flying"]].mean(axis=0)
+            return WHOLE_ROOM + np.append(CHASING * (ahead - WHOLE_ROOM[:3]), 0)
+        balls, scraps = [_balls_round(room)], room.debris.focus
+        if selected and selected.helium and not selected.tied and selected.velocity[1] > RISING:
+            x, _, z = selected.center
+            balls.append(np.array([(x, room_plan.HEIGHT - selected.radius, z, selected.extent)]))
+        if selected and selected.tied and len(balloons) == 1:
+            balls.append(np.append(balloons.state.string_points[:1, -1], [[0.03]], axis=1))
+        if rows["liquid"].any():  # Water is on the floor before the view could follow it.
+            landings = balloons.state.centers[rows["liquid"]][:, [0, 1, 2, 1]]
+            balls.append(landings * (1, 0, 1, 0) + (0, 0.1, 0, 0.15))
+        if scraps:
+            balls.append(np.array([(*scraps[0], min(scraps[1], WIDEST_SCRAPS))]))
+        if not (scraps or balloons):
+            return self._goal
+        limp = not scraps and rows["limp"].all()
+        return _view_of(np.concatenate(balls).tobytes(), LIMP_CLOSE_UP if limp else CLOSE_UP)
 
     def _losing(self, room: Room) -> bool:
         """Whether the balloon in play is on its way out of the picture, as one given helium is."""
-        balloon = room.selected
-        return bool(balloon and balloon.helium and _ahead(balloon)[1] > self._goal[1] + self._goal[3])
+        one, top = room.selected, self._goal[1] + self._goal[3]
+        return bool(one and one.helium and _ahead(room.balloons)[one.row, 1] > top)
 
 
-def _ahead(balloon: ToyBalloon) -> Floats:
-    """Where it will be once the view has caught up with it."""
-    return inside_room(balloon.center + UP * (balloon.velocity[1] * 2 / RATE), min(balloon.radius, 0.9))
+def _ahead(balloons: BalloonTable) -> Floats:
+    """Where each will be once the view has caught up with it."""
+    state = balloons.state
+    return inside_room(
+        state.centers + state.velocities * UP * (2 / RATE), np.minimum(balloons.radii, 0.9)[:, None]
+    )
 
 
-def _view_of(balls: Floats, closest: float) -> Floats:
+def _balls_round(room: Room) -> Floats:
+    """Rows of x, y, z and radius, for those that hold their shape or, if none does, for all."""
+    balloons, limp = room.balloons, room.balloons.column("limp")
+    hovering = hero if (hero := room.hero) and room.hovers(hero) else None
+    if hovering and len(balloons) == 1:
+        return np.array([(*home_of(hovering), hovering.extent)])
+    if limp.all():
+        low, high = balloons.boxes()
+        return np.column_stack([balloons.state.centers, 0.6 * (high - low).max(axis=1)])
+    places = _ahead(balloons)
+    if hovering:
+        places[hovering.row] = home_of(hovering)
+    return np.column_stack([places, balloons.extents])[~limp]
+
+
+@lru_cache(maxsize=1)
+def _view_of(packed: bytes, closest: float) -> Floats:
+    """The balls come as bytes so that the view of a balloon that only hovers is worked out once."""
+    balls = np.frombuffer(packed).reshape(-1, 4)
     centers, extents = balls[:, :3], balls[:, 3]
     low, high = (centers - extents[:, None]).min(axis=0), (centers + extents[:, None]).max(axis=0)
     middle = (low + high) / 2

@@ -4,7 +4,11 @@ import numpy as np
 
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.skin import REGION_COUNT
+from balloon_app.scene.balloon import LiveBalloon
+from balloon_app.scene.definition import Posture
 from balloon_app.scene.events import EventKind
+from balloon_app.scene.kinds import KINDS
+from balloon_app.scene.looks import DEFAULT_LOOK, LOOKS
 from balloon_app.toy.rules import let_go
 from balloon_app.toy.rules.command import (
     Action,
@@ -17,35 +21,35 @@ from balloon_app.toy.rules.command import (
     SimpleAction,
     ToggleRegion,
 )
-from balloon_app.toy.rules.restuffing import change_kind
 from balloon_app.toy.rules.room import Room
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
+from balloon_app.toy.rules.room_plan import inside_room
 
+RISEN = 1.3  # of its reach: the least from a remade balloon's centre to the floor or a wall
 INFLATING_RATE = 0.6  # 1/s, of the logarithm of the size
 NOTCH = 0.07  # of the logarithm of the size
 PUFF_TICKS = 9  # for which a notch of the wheel is heard
 
 
-def handle(room: Room, balloon: ToyBalloon, action: Action) -> None:
+def handle(room: Room, balloon: LiveBalloon, action: Action) -> None:
     match action:
         case SetRegion(region, bump, spike):
             _shape(room, balloon, region, bump, spike)
         case ToggleRegion(region, spike):
-            height = float(balloon.body.regions[region][spike] < 0.5)
+            height = float(balloon.regions[region][spike] < 0.5)
             _shape(room, balloon, region, height * (not spike), height * spike)
         case SimpleAction.PLAIN:
             for region in range(REGION_COUNT):
                 _shape(room, balloon, region, 0.0, 0.0)
         case SetLook(look):
-            balloon.dress(look)
+            balloon.look = look
         case SetColour(colour):
-            balloon.colour, balloon.painted = colour, False
+            balloon.change(colour=colour, painted=False)
         case SetHelium(helium):
-            balloon.refill(helium, balloon.tuning)
+            balloon.helium = helium
         case SetKind(kind):
             change_kind(room, balloon, kind)
         case SetTuning(tuning):
-            balloon.refill(balloon.helium, tuning)
+            balloon.tuning = tuning
         case SimpleAction.POP:
             room.pop(balloon)
         case SimpleAction.LET_GO:
@@ -54,12 +58,27 @@ def handle(room: Room, balloon: ToyBalloon, action: Action) -> None:
             room.toggle_string(balloon)
 
 
-def _shape(room: Room, balloon: ToyBalloon, region: int, bump: float, spike: float) -> None:
-    if not balloon.kind.has_regions:
+def change_kind(room: Room, balloon: LiveBalloon, name: str) -> None:
+    """It starts again at the usual size, with all that it wears. A sewn skin can only be foil."""
+    if balloon.kind.name == name or balloon.form.sewn:
         return
-    old_bump, old_spike = balloon.body.regions[region]
-    balloon.body.set_region(region, bump, spike)
-    tip = balloon.positions[balloon.body.skin.region_centers[region]]
+    balloon, look = room.refined(balloon), balloon.look
+    if KINDS[name].look or look.name == balloon.kind.look:
+        look = LOOKS.get(KINDS[name].look, DEFAULT_LOOK)
+    posture = Posture(inside_room(balloon.center, RISEN * balloon.form.reach), balloon.rotation)
+    made = room.balloons.remake(
+        balloon, kind=name, look=look, inflation=1.0, hole_area=None, hole=None, posture=posture
+    )
+    room.events.append(made.event(EventKind.APPEAR))
+
+
+def _shape(room: Room, balloon: LiveBalloon, region: int, bump: float, spike: float) -> None:
+    old_bump, old_spike = balloon.regions[region]
+    if not balloon.kind.has_regions or (bump, spike) == (old_bump, old_spike):
+        return
+    balloon = room.refined(balloon)
+    balloon.regions = (*balloon.regions[:region], (bump, spike), *balloon.regions[region + 1 :])
+    tip = balloon.positions[balloon.physics.skin.region_centers[region]]
     # A drag on the hexagon sets a region on every tick; only crossing the middle is heard.
     if spike >= 0.5 > old_spike:
         room.events.append(balloon.event(EventKind.SPIKE, at=tip))
@@ -91,5 +110,5 @@ class Inflater:
             balloon.inflate(INFLATING_RATE * TICK * inflate)
         if blowing > 0:
             room.events.append(balloon.event(EventKind.INFLATE, blowing))
-        elif blowing < 0 and balloon.kind.inflation > balloon.kind.inflation_range[0]:
+        elif blowing < 0 and balloon.inflation > balloon.kind.inflation_range[0]:
             room.events.append(balloon.event(EventKind.DEFLATE, -blowing))

@@ -1,84 +1,75 @@
-"""The unseen hands that keep a balloon in the middle of the view and the right way up."""
-
-from __future__ import annotations
-
-import math
-from typing import TYPE_CHECKING
+"""What keeps a balloon in the middle of the view, and the others the right way up."""
 
 import numpy as np
 
-from balloon_app.base.vectors import at_most, turn_back, unit
+from balloon_app.base.vectors import turn_back
 from balloon_app.mesh.geometry import Floats
+from balloon_app.physics.hold import Hold
+from balloon_app.physics.spring import Spring
+from balloon_app.scene.balloon import LiveBalloon
+from balloon_app.scene.table import BalloonTable
 from balloon_app.toy.rules import room_plan
-from balloon_app.toy.rules.spatial import UP
-from balloon_app.toy.rules.station import Station
+from balloon_app.toy.rules.room import Room
 
-if TYPE_CHECKING:
-    from balloon_app.toy.rules.toy_balloon import ToyBalloon
-
-GRAVITY = 9.81  # m/s²
-HOMING_RATE = 2.4  # rad/s
-HOMING_LIMIT = 3.0  # m/s²: gentle enough for a throw or the fan to win for a while
-RIGHTING_RATE = 3.0  # rad/s
-STATION_RATE = 5.0  # rad/s
-STATION_LIMIT = 12.0  # m/s²
-IN_PLACE, DETOUR = 0.03, 0.14  # m
+HOMING = Spring.of(2.4, 0.8, limit=3.0)  # gentle enough for a throw or the fan to win for a while
+RIGHTING = Spring.of(3.0, 0.9)
 FLOOR_CLEARANCE = 0.1  # m
-FALLEN_LEAN = 0.15  # of the usual turn
 KNOT_RATE = 3.0  # rad/s, of the swing that the knot's weight gives
+FALLEN_LEAN = 0.15  # of the usual turn
+UNNOTICED_TURN = 0.05  # rad/s²: the knot's torque follows no smaller change, or a balloon could never sleep
 TOPPLING_RATE = 11.0  # rad/s
+SINKING = 0.03  # m/s
 LYING = np.array([(0.8, -0.6, 0), (0, 0, 1), (-0.6, -0.8, 0)])  # face up, with the neck to the front right
 
 
-def home_of(balloon: ToyBalloon) -> Floats:
+def home_of(balloon: LiveBalloon) -> Floats:
     x, y, z = room_plan.HOME
     return np.array([x, min(max(y, balloon.extent + FLOOR_CLEARANCE), room_plan.HEIGHT / 2), z])
 
 
-def pull_towards(balloon: ToyBalloon, point: Floats, rate: float, damping_ratio: float, limit: float) -> None:
-    """Carry the balloon's weight, and draw it to a point by a damped spring."""
-    acceleration = rate**2 * (point - balloon.center) - 2 * damping_ratio * rate * balloon.velocity
-    balloon.force += balloon.body.inertia * at_most(acceleration, limit) + UP * (
-        GRAVITY * balloon.body.apparent_mass
-    )
+class Hover:
+    def __init__(self) -> None:
+        self.balloon: LiveBalloon | None = None  # the one that is hovering
+        self._hold: Hold | None = None
+
+    def tick(self, room: Room) -> None:
+        balloon = hero if (hero := room.hero) and room.hovers(hero) else None
+        if balloon is not self.balloon:
+            if self._hold:
+                self._hold.release()
+            self.balloon = balloon
+            self._hold = balloon.physics.hold(None, np.eye(3), turn_spring=RIGHTING) if balloon else None
+        if balloon and self._hold:
+            self._hold.position, self._hold.spring = home_of(balloon), None if balloon.gripped else HOMING
 
 
-def face_viewer(balloon: ToyBalloon) -> None:
-    spin = balloon.body.angular_velocity
-    balloon.spin_up(RIGHTING_RATE * (RIGHTING_RATE * turn_back(balloon.rotation) - 1.8 * spin))
-
-
-def hover(balloon: ToyBalloon) -> None:
-    face_viewer(balloon)
-    if not balloon.held:
-        pull_towards(balloon, home_of(balloon), HOMING_RATE, 0.8, HOMING_LIMIT)
-
-
-def keep_station(balloon: ToyBalloon, station: Station) -> None:
-    turn = turn_back(balloon.rotation @ station.rotation.T)
-    balloon.spin_up(STATION_RATE * (STATION_RATE * turn - 1.5 * balloon.body.angular_velocity))
-    if not balloon.held:
-        place = np.array(station.position)
-        if balloon.form.sewn:  # One that is astray comes round in front, or it could stay wedged in a word.
-            astray = math.dist(place[:2], balloon.center[:2]) + math.hypot(*turn) * balloon.radius
-            place[2] += min(max(2 * (astray - IN_PLACE), 0.0), DETOUR)
-        pull_towards(balloon, place, STATION_RATE, 0.75, STATION_LIMIT)
-
-
-def topple(balloon: ToyBalloon) -> None:
-    """One that sinks from upright would land on its knot and hide it, so it is turned over as it falls."""
-    if balloon.velocity[1] < -0.03:
-        turn = turn_back(balloon.rotation @ LYING.T)
-        balloon.spin_up(TOPPLING_RATE * (TOPPLING_RATE * turn - 1.4 * balloon.body.angular_velocity))
-
-
-def hang_from_knot(balloon: ToyBalloon) -> None:
-    """The knot is the heavy end: it hangs down in the air, and a fallen balloon lies on its side."""
-    if not balloon.kind.hangs:
+def turn_loose_balloons(balloons: BalloonTable, hovering: LiveBalloon | None) -> None:
+    """The knot is the heavy end, so it hangs down. One that sinks empty is turned over, to show it."""
+    rows = balloons.rows
+    loose = rows["hold"] == 0
+    if hovering:
+        loose[hovering.row] = False
+    if not loose.any():
         return
-    if balloon.limp:
-        topple(balloon)
-        return
-    x, _, z = unit(balloon.center - balloon.positions[balloon.neck])
-    lean = np.array([-z, 0, x]) * (1.0 if balloon.center[1] > 2 * balloon.radius else FALLEN_LEAN)
-    balloon.spin_up(KNOT_RATE * (KNOT_RATE * lean - 0.5 * balloon.body.angular_velocity))
+    hangs = loose & rows["hangs"] & ~rows["open"]
+    _hang_from_knots(balloons, hangs & ~rows["limp"])
+    empty = (hangs & rows["limp"]) | (rows["open"] & ~rows["flying"])
+    if len(sinking := (empty & (balloons.state.velocities[:, 1] < -SINKING)).nonzero()[0]):
+        turns = turn_back(balloons.state.rotations[sinking] @ LYING.T)
+        spins = balloons.state.angular_velocities[sinking]
+        balloons.spin_up(sinking, TOPPLING_RATE * (TOPPLING_RATE * turns - 1.4 * spins))
+
+
+def _hang_from_knots(balloons: BalloonTable, hanging: np.ndarray) -> None:
+    state, rows = balloons.state, balloons.rows
+    if not state.asleep.all():
+        necks = state.offsets[state.starts[:-1] + rows["neck"]]
+        lengths = np.sqrt(np.einsum("ij,ij->i", necks, necks)) + 1e-12
+        # A balloon on the floor lies on its side.
+        shares = np.where(state.centers[:, 1] > 2 * balloons.radii, 1.0, FALLEN_LEAN) / lengths
+        leans = necks[:, ::-1] * (1, 0, -1) * shares[:, None]
+        turns = KNOT_RATE * (KNOT_RATE * leans - 0.5 * state.angular_velocities)
+        changed = (abs(turns - rows["knot_turn"]).max(axis=1) > UNNOTICED_TURN).nonzero()[0]
+        rows["knot_turn"][changed] = turns[changed]
+        rows["knot_torque"][changed] = np.einsum("nij,nj->ni", state.inertia_tensors[changed], turns[changed])
+    rows["torque"] += rows["knot_torque"] * hanging[:, None]

@@ -1,69 +1,120 @@
-"""What the solver's contacts mean in play: taps, squeaks, sparks, and spikes that pop a neighbour."""
+"""What a step of the solver means in play: taps, squeaks, spikes that pierce, and skins that give way."""
 
 import numpy as np
 
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import norm, unit
-from balloon_app.physics.contact import Contact
+from balloon_app.mesh.geometry import Floats, Indices
 from balloon_app.physics.obstacle import Sphere
+from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.events import EventKind
+from balloon_app.scene.kinds.kind import WORRYING
 from balloon_app.toy.rules.room import Room
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 QUIETEST_TAP = 0.12  # m/s of closing speed
-LOUDEST_TAP = 0.07  # N·s of momentum brought to a stop
+LOUDEST_TAP = 0.07  # N·s of momentum brought to a stop, at the usual size
 QUIETEST_RUB = 0.25  # m/s of slip
+MOST_HEARD = 2  # of the taps in one tick, and of the rubs: the loudest would mask the rest
 PIERCING_SPEED = 1.0  # m/s, along the spike
 PIERCING_HEIGHT = 0.5  # of a full spike
 PIERCING_REACH = 0.25  # of the neighbour's radius, from the tip to its skin
+CREAKING = 1e-4  # of the limit: a rise in one tick that is heard
 
 
 class Impacts:
     def __init__(self) -> None:
-        self._touching: set[tuple[object, object]] = set()
+        self._touching = np.zeros(1, np.int64)  # a number for each pair that touched in the last tick, rising
 
-    def react(self, room: Room) -> list[tuple[ToyBalloon, int]]:
-        """Returns what was pierced, and where. The balloons must still hold their state from before."""
-        balloons: dict[object, ToyBalloon] = {balloon.body: balloon for balloon in room.balloons}
-        before, self._touching = (
-            self._touching,
-            {(contact.balloon, contact.other) for contact in room.contacts},
-        )
-        pierced = []
-        for contact in room.contacts:
-            if isinstance(contact.other, Sphere):  # The fingertip makes its own sounds.
-                continue
-            balloon, other = balloons[contact.balloon], balloons.get(contact.other)
-            if (contact.balloon, contact.other) not in before:
-                _tap(room, contact, balloon, other)
-            elif other and contact.slip > QUIETEST_RUB:
-                room.events.append(balloon.event(EventKind.RUB, 0.3 * contact.slip, contact.position))
-            if other:
-                pierced += _pierce(balloon, other) + _pierce(other, balloon)
-        return pierced
-
-
-def _tap(room: Room, contact: Contact, balloon: ToyBalloon, other: ToyBalloon | None) -> None:
-    closing = float(((other.velocity if other else 0) - balloon.velocity) @ unit(contact.impulse))
-    if closing < QUIETEST_TAP:
-        return
-    inertia = 1 / (1 / balloon.body.inertia + (1 / other.body.inertia if other else 0))
-    strength = min(inertia * closing / LOUDEST_TAP, 1.0)
-    room.events.append(balloon.event(EventKind.TAP, strength, contact.position))
-    for struck in filter(None, (balloon, other)):
-        struck.touch(contact.position, strength)
-        if struck.look.glows:
-            room.debris.spark(contact.position, strength, struck.colour)
+    def react(self, room: Room) -> None:
+        """Straight after a step."""
+        state = room.balloons.state
+        if state.asleep.all():
+            return
+        contacts, before = state.contacts, self._touching
+        if not len(contacts.rows):
+            self._touching = np.zeros(1, np.int64)
+            return
+        self._touching = state.ids[contacts.rows] << 32 | contacts.other_ids
+        lasting = before.take(before.searchsorted(self._touching), mode="clip") == self._touching
+        if not lasting.all():
+            _tap(room, (~lasting).nonzero()[0])
+        slips = contacts.slips * (lasting & (contacts.other_rows >= 0))
+        for index in _loudest(slips, QUIETEST_RUB):
+            balloon = room.balloons[contacts.rows[index]]
+            room.events.append(balloon.event(EventKind.RUB, 0.3 * slips[index], contacts.positions[index]))
+        if room.balloons.column("spiked").any():
+            _pierce(room)
 
 
-def _pierce(balloon: ToyBalloon, victim: ToyBalloon) -> list[tuple[ToyBalloon, int]]:
-    closing = balloon.velocity - victim.velocity
-    if norm(closing) < PIERCING_SPEED:
-        return []
-    spikes = np.array(balloon.body.regions)[:, 1] >= PIERCING_HEIGHT
-    for tip in balloon.positions[balloon.body.skin.region_centers[spikes]]:
+def _loudest(levels: Floats, least: float) -> list[int]:
+    heard = (levels > least).nonzero()[0]
+    return heard[levels[heard].argsort()[-MOST_HEARD:]].tolist()
+
+
+def _tap(room: Room, begun: Indices) -> None:
+    balloons, before = room.balloons, room.balloons.before
+    contacts = balloons.state.contacts
+    rows, others, impulses = contacts.rows[begun], contacts.other_rows[begun], contacts.impulses[begun]
+    paired = others >= 0
+    approaches = before.velocities[others] * paired[:, None] - before.velocities[rows]
+    closing = np.einsum("ij,ij->i", approaches, impulses) / (np.linalg.norm(impulses, axis=1) + 1e-30)
+    momenta = (
+        closing / (1 / before.inertias[rows] + paired / before.inertias[others]) * (closing >= QUIETEST_TAP)
+    )
+    for index in _loudest(momenta, 0.0):
+        contact = begun[index]
+        if not paired[index] and contacts.other_ids[contact] in _balls(room):
+            continue
+        struck = [balloons[row] for row in (rows[index], others[index]) if row >= 0]
+        strength = min(momenta[index] / (LOUDEST_TAP * min(struck[0].form.scale, 1) ** 3), 1.0)
+        room.events.append(struck[0].event(EventKind.TAP, strength, contacts.positions[contact]))
+        for balloon in struck:
+            balloon.touch(contacts.positions[contact], strength)
+            if balloon.look.glows:
+                room.debris.spark(contacts.positions[contact], strength, balloon.colour)
+
+
+def _balls(room: Room) -> list[int]:
+    """Such as the fingertip, which makes its own sounds."""
+    return [one.id for one in room.world.obstacles if isinstance(one, Sphere)]
+
+
+def _pierce(room: Room) -> None:
+    balloons, velocities = room.balloons, room.balloons.before.velocities
+    contacts = balloons.state.contacts
+    pairs = np.column_stack([contacts.rows, contacts.other_rows])[contacts.other_rows >= 0]
+    spiky, victims = np.vstack([pairs, pairs[:, ::-1]]).T
+    closing = velocities[spiky] - velocities[victims]
+    likely = balloons.column("spiked")[spiky] & (np.linalg.norm(closing, axis=1) >= PIERCING_SPEED)
+    pierced = {
+        balloons[victim]: vertex
+        for row, victim, way in zip(spiky[likely], victims[likely], closing[likely], strict=True)
+        if (vertex := _pierced_at(balloons[row], balloons[victim], way)) is not None
+    }
+    for balloon, vertex in pierced.items():
+        room.prick(balloon, vertex)
+
+
+def _pierced_at(balloon: LiveBalloon, victim: LiveBalloon, closing: Floats) -> int | None:
+    spikes = np.array(balloon.regions)[:, 1] >= PIERCING_HEIGHT
+    for tip in balloon.positions[balloon.physics.skin.region_centers[spikes]]:
         vertex = victim.vertex_near(tip)
         near = norm(victim.positions[vertex] - tip) < PIERCING_REACH * victim.radius + norm(closing) * TICK
         if near and closing @ unit(tip - balloon.center) > PIERCING_SPEED:
-            return [(victim, vertex)]
-    return []
+            return vertex
+    return None
+
+
+def burst_the_overstretched(room: Room) -> None:
+    """A skin gives way where it is stretched past its limit, whatever has stretched it."""
+    balloons, state, limits = room.balloons, room.balloons.state, room.balloons.column("limits")
+    swollen = (balloons.sizes > limits["size"]) & (state.stretches > limits["stretch"])
+    crushed = state.overpressures > limits["overpressure"]
+    for balloon in balloons.where(swollen | crushed | (balloons.column("warning") > 0)):
+        before, strains = balloon.warning, balloon.kind.strains(balloon.positions, balloon.size)
+        worst = 0.0 if strains is None else float(strains.max())
+        balloon.warning = min(max((worst - WORRYING) / (1 - WORRYING), 0.0), 1.0)
+        if strains is not None and balloon.warning == 1:
+            room.pop(balloon, int(strains.argmax()))
+        elif balloon.warning > before + CREAKING:
+            room.events.append(balloon.event(EventKind.CREAK, balloon.warning))

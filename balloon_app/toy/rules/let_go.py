@@ -4,11 +4,10 @@ import numpy as np
 
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import at_most, unit
+from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.frame import BALLOON_RADIUS
-from balloon_app.toy.rules.hover import topple
 from balloon_app.toy.rules.room import Room
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 # The neck is a slack tube, so the jet leaves it askew: it wanders, and it lags behind a turn.
 WANDER = 0.36  # rad, the standard deviation on each axis...
@@ -20,17 +19,17 @@ FAINTEST = 0.004  # of that
 WATER_DENSITY = 998.0  # kg/m³
 
 
-def let_go(balloon: ToyBalloon) -> None:
-    if balloon.jet is None:
-        balloon.drop_string()
+def let_go(balloon: LiveBalloon) -> None:
+    if not balloon.open:
         size = max(balloon.radius / BALLOON_RADIUS, 0.5)
-        balloon.open(balloon.knot, min(balloon.kind.neck_area * size**2, 1e-2))
+        balloon.change(hole_area=min(balloon.kind.neck_area * size**2, 1e-2), held_at=None, ties=())
 
 
-def fly(room: Room, balloon: ToyBalloon, area: float) -> None:
+def fly(room: Room, balloon: LiveBalloon) -> None:
+    area = balloon.definition.hole_area
+    assert area
     thrust = balloon.kind.vent(balloon.hole, area)
-    if not balloon.flying:
-        topple(balloon)
+    balloon.follow_gas()
     if thrust < FAINTEST * LOUDEST * area and balloon.limp:
         return
     mouth = balloon.positions[balloon.hole]
@@ -39,7 +38,7 @@ def fly(room: Room, balloon: ToyBalloon, area: float) -> None:
     if not balloon.bend.any():  # It is as crooked at the start as ever.
         balloon.bend = room.random.normal(0, WANDER, 3)
     balloon.bend += room.random.normal(0, WANDER * np.sqrt(2 * share), 3) - share * balloon.bend
-    bend = balloon.rotation @ balloon.bend + LAG * np.cross(balloon.body.angular_velocity, outward)
+    bend = balloon.rotation @ balloon.bend + LAG * np.cross(balloon.physics.angular_velocity, outward)
     bend = unit(outward + at_most(bend - outward * (bend @ outward), MOST_BEND)) - outward
     balloon.force -= thrust * bend
     balloon.torque -= thrust * np.cross(mouth - balloon.center, bend)

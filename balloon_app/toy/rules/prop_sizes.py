@@ -37,6 +37,7 @@ BASKET = (0.17, 0.1, 0.15)
 BASKET_HOOK = (0.0, 0.24, 0.0)  # from its middle
 RUG = (0.72, 0.5)  # half its width and depth
 BEACH_BALL = 0.17
+NET_HEIGHT = 1.5
 
 NOZZLE_HEIGHT = 0.13
 PIPE_REACH, PIPE_HEIGHT = 0.19, 0.065

@@ -1,7 +1,11 @@
 """The room that the toy is played in. The floor is y = 0 and the viewer starts on +z."""
 
-from balloon_app.base.vectors import Bounds
+import numpy as np
+from numpy.typing import ArrayLike
 
+from balloon_app.base.vectors import Bounds, Floats
+
+GRAVITY = 9.81  # m/s²
 HALF_WIDTH = 1.6  # m, along x
 HALF_DEPTH = 1.3  # m, along z
 HEIGHT = 2.0  # m
@@ -12,3 +16,9 @@ HOME = (0.0, 0.36, 0.0)  # m, where the single balloon hovers at normal inflatio
 WHOLE = ((0.0, 0.76, 0.0), 1.4)
 STAGE = ((0.0, 0.83, 0.0), 1.25)
 STAGE_FRONT = 0.7  # m: scenes with that view keep their balloons behind an unseen pane here
+_LOW, _HIGH = np.array(BOUNDS.low), np.array(BOUNDS.high)
+
+
+def inside_room(points: ArrayLike, margin: float | Floats) -> Floats:
+    """The nearest points that are `margin` m from every wall."""
+    return np.minimum(np.maximum(points, _LOW + margin), _HIGH - margin)

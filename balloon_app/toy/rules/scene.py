@@ -2,35 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from balloon_app.base import codec
 from balloon_app.base.vectors import Ray, Vector
 from balloon_app.mesh.geometry import Floats
-from balloon_app.scene.looks import DEFAULT_LOOK, Look
-from balloon_app.toy.features.lab.readings import Readings
+from balloon_app.scene.definition import BalloonDef
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import Command, Edit
 from balloon_app.toy.rules.scenery import NO_SCENERY, Scenery
-from balloon_app.toy.rules.spec import BalloonSpec
 from balloon_app.toy.rules.tool import Tool, ToolPress
 
 if TYPE_CHECKING:
-    from balloon_app.physics.contact import Contact
     from balloon_app.toy.rules.room import Room
 
 
-@dataclass(frozen=True)
-class Setup:
-    """A scene's own things, as numbers to undo and save. Two are equal however their things happen to lie."""
+class Part:
+    """What a feature keeps beside the balloons: a frozen dataclass, which its saved.py sets as PART.
 
-    choices: tuple[float, ...]
-    poses: Floats = field(compare=False)
+    It is put back after the balloons, and names them by their identity. Fields that tell only how things
+    happen to lie take no part in comparing. Unless `take` and `put` are overridden, it is the `setup` of a
+    scene's rules.
+    """
+
+    name: ClassVar[str]  # its key in a saved scene
+    order: ClassVar[float] = 50  # in which parts are put back
+    binds_balloons: ClassVar[bool] = (
+        False  # Undoing a change to it makes every balloon anew, posed as it was.
+    )
+
+    @classmethod
+    def take(cls, rules: SceneRules) -> Part | None:
+        return rules.setup() if rules.setup_kind is cls else None
+
+    @classmethod
+    def put(cls, rules: SceneRules, part: Any) -> None:
+        if part and rules.setup_kind is cls:
+            rules.set_up(part)
+
+    def to_data(self) -> Any:
+        """May run on another thread."""
+        return self
+
+    @classmethod
+    def from_data(cls, data: Any) -> Part:
+        """Raises ValueError if it is damaged."""
+        return codec.convert(data, cls, cls.name)
 
 
 class SceneRules:
     """One play of a scene. These add nothing to the toy's own rules; a scene overrides what it needs."""
+
+    setup_kind: ClassVar[type[Part] | None] = None
 
     def __init__(self, room: Room) -> None:
         self.room = room
@@ -42,8 +68,8 @@ class SceneRules:
         return ""
 
     @property
-    def readings(self) -> Readings | None:
-        """For the lab, if the scene is an experiment."""
+    def status(self) -> object:
+        """For the scene's own panel, such as an experiment's readings."""
         return None
 
     @property
@@ -51,12 +77,15 @@ class SceneRules:
         """Whether there is nothing left to play with. After a pop, the toy then soon brings more."""
         return not self.room.balloons
 
-    @property
-    def setup(self) -> Setup | None:
+    def setup(self) -> Part | None:
+        """The scene's own things, as a `setup_kind`."""
         return None
 
-    def set_up(self, setup: Setup) -> None:
-        """Put back what `setup` gave. It may come from a file: raise ValueError if it is damaged."""
+    def set_up(self, setup: Any) -> None:
+        """Put back what `setup` gave."""
+
+    def copied(self, identities: Mapping[int, int]) -> None:
+        """A group has been copied. `identities` are its balloons', and their copies'."""
 
     def start(self) -> None:
         """The scene's balloons have just been set out, for the first time or again."""
@@ -69,19 +98,15 @@ class SceneRules:
         """Whether something of the scene's own, which a tool can work on, lies along a ray."""
         return False
 
-    def press(self, tool: Tool, focus: Floats) -> ToolPress:
-        """A tool goes down."""
+    def press(self, tool: Tool, focus: Floats, ray: Ray) -> ToolPress:
+        """A tool goes down along a ray."""
         return tool.press(self.room, tool.name, focus)
 
     def tick(self) -> None:
         """After the tools have acted, and before the solver steps."""
 
-    def contacts(self) -> list[Contact]:
-        """Those of the last step that the toy should know of."""
-        return self.room.world.contacts
-
     def observe(self) -> None:
-        """After the solver has stepped, and the balloons have been observed."""
+        """After the solver has stepped."""
 
     def scenery(self, blend: float) -> Scenery:
         return NO_SCENERY
@@ -103,8 +128,9 @@ class ToyScene:
     hint: str = ""  # shown in place of the first lessons, until there is a score...
     hint_until: tuple[str, ...] = ()  # ...or one of these tools has been tried
     tips: tuple[str, ...] = ()  # shown once each, one after another, in place of `hint`
-    look: Look = DEFAULT_LOOK
-    balloons: tuple[BalloonSpec, ...] = (BalloonSpec(),)
+    balloons: tuple[BalloonDef, ...] = (
+        BalloonDef().at(room_plan.HOME),
+    )  # A ball of the usual form takes the player's.
     view: tuple[Vector, float] | None = None  # a fixed focus and radius; without one, a balloon hovers
     rules: Callable[[Room], SceneRules] = SceneRules
     tool: str = ""  # put in hand at the start

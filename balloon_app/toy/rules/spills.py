@@ -13,7 +13,7 @@ from balloon_app.scene.debris.water import Puddle, Spill
 from balloon_app.scene.events import Event, EventKind
 from balloon_app.scene.frame import BalloonView, ScrapView
 from balloon_app.toy.rules import room_plan
-from balloon_app.toy.rules.spatial import inside_room
+from balloon_app.toy.rules.room_plan import inside_room
 
 MOST_SPILLS, MOST_PUDDLES = 3, 5
 LOUDEST_SPLASH = 3.5  # m/s

@@ -1,44 +1,37 @@
 """What the on-screen controls show."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
-from balloon_app.physics.material import Material
-from balloon_app.scene.colours import METALS, Colour
-from balloon_app.scene.decor.decoration import BARE, Decoration
-from balloon_app.scene.looks import Look
-from balloon_app.scene.tuning import Tuning
-from balloon_app.toy.features.lab.readings import Readings
+from balloon_app.physics.balloon import AnyMaterial
+from balloon_app.scene.balloon import LiveBalloon
+from balloon_app.scene.definition import BalloonDef
+from balloon_app.toy.rules.options import TypedStore
 
 
-@dataclass(frozen=True)
-class BalloonStatus:
+@dataclass(frozen=True, kw_only=True)
+class BalloonStatus(BalloonDef):
+    """A definition, with readings."""
+
     key: int
-    regions: tuple[tuple[float, float], ...]  # (bump, spike), anticlockwise from the right
-    inflation: float
     warning: float  # 0..1; it bursts at 1
     pressure: float  # Pa above the outside
     volume: float  # m³
-    helium: bool
+    material: AnyMaterial
+    limp: bool
     tied: bool
-    look: Look
-    colour: Colour
-    tuning: Tuning
-    material: Material
-    model: bool = False  # it is not the plain ball
-    limp: bool = False
-    kind: str = "wobbly"
-    stationed: bool = False  # held in place
-    decoration: Decoration = BARE
-    painted: bool = False  # it shows its model's own colours
 
-
-@dataclass(frozen=True)
-class WordsStatus:
-    colours: tuple[Colour, ...] = (METALS["gold"],)
-    free: bool = False
-    slack: bool = False
+    @staticmethod
+    def of(balloon: LiveBalloon) -> "BalloonStatus":
+        return BalloonStatus(
+            **vars(balloon.definition),
+            key=balloon.key,
+            warning=balloon.warning,
+            pressure=balloon.physics.overpressure,
+            volume=balloon.volume,
+            material=balloon.physics.material,
+            limp=balloon.limp,
+            tied=balloon.tied,
+        )
 
 
 @dataclass(frozen=True)
@@ -49,9 +42,8 @@ class Status:
     score: int | None = None
     best: int | None = None
     caption: str = ""
-    options: Mapping[str, Any] = field(default_factory=dict)  # the tools'
+    options: TypedStore = field(default_factory=TypedStore)  # the tools'
     can_undo: bool = False
     can_redo: bool = False
-    words: WordsStatus = WordsStatus()
-    readings: Readings | None = None  # of an experiment
+    of_scene: object = None  # see SceneRules.status
     just_popped: bool = False  # so a replay is on offer

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from balloon_app.base.vectors import Ray, Vector, as_vector
 from balloon_app.mesh.geometry import Floats
+from balloon_app.physics.spring import Spring
+from balloon_app.toy.rules.command import Action
 from balloon_app.toy.rules.frame import PointerView
+from balloon_app.toy.rules.options import PictureOption, TextOption
 
 if TYPE_CHECKING:
+    from balloon_app.scene.balloon import LiveBalloon
+    from balloon_app.scene.table import Grip
     from balloon_app.toy.rules.room import Room
 
 
@@ -58,13 +64,29 @@ class ToolPress:
         self.room, self.tool, self.focus = room, tool, focus
         self.pointer: PointerView | None = None
         self.ticks = 0
+        self._grip: Grip | None = None
 
     def act(self, ray: Ray) -> None:
         """On every tick of the press."""
         raise NotImplementedError
 
     def lift(self) -> None:
-        """The press ends."""
+        """The button comes up."""
+
+    def end(self) -> None:
+        self.lift()
+        self._let_go()
+
+    def _carry(self, balloons: Sequence[LiveBalloon], spring: Spring | None, spin_damping: float) -> Grip:
+        """Carry these until the press ends or takes others. `spin_damping` is in 1/s."""
+        self._let_go()
+        self._grip = self.room.balloons.grip(balloons, spring, Spring(0, spin_damping))
+        return self._grip
+
+    def _let_go(self) -> None:
+        if self._grip:
+            self._grip.release()
+        self._grip = None
 
     def _show(self, position: Floats, direction: Floats, radius: float) -> None:
         """Draw the tool's signs here."""
@@ -87,5 +109,16 @@ class Tool:
     traces: bool = False  # It follows the pointer's whole path, even through a slow frame.
     door: str = ""  # "make" puts it behind the Make button; any other name keeps it off both toolbars
     under: str = ""  # the tool whose button stands for this one too
-    text_option: str = ""  # While it is in hand, typing edits this option and fires no hotkeys.
-    picture_option: str = ""  # While it is in hand, an opened picture goes into this option, as a PIL image.
+    feels: Literal["", "ticklish", "painful", "frightening"] = ""  # to a balloon with a face
+    rough: bool = False  # Whatever is holding a figure up lets go for it.
+    # The rest hold while it is in hand.
+    text_option: type[TextOption] | None = None  # Typing edits this, and fires no hotkeys.
+    picture_option: type[PictureOption] | None = None  # An opened picture goes into this.
+    wants_pictures: bool = False  # The list of files shows only those.
+    on_wheel: Callable[[float], Action] | None = None  # in place of inflating by so many notches
+    on_delete: Action | None = None  # in place of popping
+    status: Callable[[Room], object] | None = None  # for its panel
+    marks_selection: bool = True  # Otherwise it acts on no one balloon.
+    covers_room: bool = False  # Its panel shows in place of the room.
+    elbow_room: float = 0.0  # m that the view behind the Make door leaves free round the work
+    frames_loose_balloons: bool = True  # Otherwise that view takes in only what is held in place.

@@ -10,11 +10,8 @@ from balloon_app.mesh.skin import Skin
 from balloon_app.physics.world import compile_kernels
 from balloon_app.scene.events import Event, EventKind
 from balloon_app.scene.form import MIN_SUBDIVISIONS, Form
-from balloon_app.scene.frame import BalloonArrays, StringArrays
 from balloon_app.scene.looks import LOOKS, Look, look_named
-from balloon_app.toy.features.cards.rules.setting import words_status
-from balloon_app.toy.features.decorating.rules import ToggleFace
-from balloon_app.toy.rules import bursting, feelings, hover, let_go
+from balloon_app.toy.rules import feelings, let_go
 from balloon_app.toy.rules.command import (
     Action,
     Command,
@@ -31,16 +28,18 @@ from balloon_app.toy.rules.command import (
 from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.rules.framing import Framing
 from balloon_app.toy.rules.handling import Inflater, handle
-from balloon_app.toy.rules.impacts import Impacts
-from balloon_app.toy.rules.keeping.history import History
+from balloon_app.toy.rules.history import History
+from balloon_app.toy.rules.hover import Hover, turn_loose_balloons
+from balloon_app.toy.rules.impacts import Impacts, burst_the_overstretched
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.spawner import Spawner
-from balloon_app.toy.rules.status import Status
+from balloon_app.toy.rules.status import BalloonStatus, Status
 from balloon_app.toy.rules.tool import ToolPress
 from balloon_app.toy.scenes import SCENES
 from balloon_app.toy.tools import TOOLS
 
 RESTOCK_TICKS = 240
+MOST_HUMMING = 3  # orbs that are heard
 
 
 class Toy:
@@ -65,7 +64,7 @@ class Toy:
         self.rules = self.scene.rules(self.room)
         self.ticks = 0
         self._restock_at: int | None = None
-        self._impacts = Impacts()
+        self._impacts, self._hover = Impacts(), Hover()
         self._press: ToolPress | None = None
         self._inflater = Inflater(self.room)
         self.history = History(self.rules)
@@ -89,18 +88,14 @@ class Toy:
         self._use_tool(command)
         self._apply_rules()
 
-        room.world.step()
-        room.contacts = self.rules.contacts()
-        pierced = dict(self._impacts.react(room))
-        for balloon in room.balloons:
-            balloon.observe()
-        for balloon, vertex in pierced.items():
-            room.prick(balloon, vertex)
+        room.balloons.step()
+        self._impacts.react(room)
         self.rules.observe()
-        bursting.burst_the_overstretched(room)
-        feelings.feel(room, command)
+        burst_the_overstretched(room)
+        feelings.feel(room, command.pointer, TOOLS.get(command.tool or ""), TOOLS.get(command.in_hand or ""))
         room.events += room.debris.tick()
-        self._framing.tick(room, steady=self._press is not None and not all(map(room.hovers, room.balloons)))
+        only_hovering = len(room.balloons) <= (self._hover.balloon is not None)
+        self._framing.tick(room, steady=self._press is not None and not only_hovering)
         self._restock()
         self.ticks += 1
         return room.events
@@ -108,17 +103,11 @@ class Toy:
     def frame(self, blend: float = 1.0) -> Frame:
         """The state `blend` of the way from the tick before the last to the last."""
         room = self.room
-        several = len(room.balloons) > 1
-        strung = [balloon for balloon in room.balloons if balloon.string]
         return Frame(
             (self.ticks - 1 + blend) * TICK,
             *self._framing.at(blend),
-            balloons=BalloonArrays.of(
-                [one.view(blend, several and one is room.selected) for one in room.balloons]
-            ),
-            strings=StringArrays.of(
-                [one.string_points(blend) for one in strung], [one.tied for one in strung]
-            ),
+            balloons=room.balloons.arrays(blend),
+            strings=room.balloons.strings(blend),
             scraps=room.debris.scraps(blend),
             confetti=room.debris.confetti(blend),
             sparks=room.debris.sparks(blend),
@@ -133,22 +122,21 @@ class Toy:
         return self._press is not None
 
     def hit(self, ray: Ray) -> bool:
-        return self.room.pick(ray) is not None or self.rules.hit(ray)
+        return self.room.balloons.pick(ray) is not None or self.rules.hit(ray)
 
     def status(self) -> Status:
         selected, scored = self.room.selected, self.scene.scored
         return Status(
             self.scene.name,
             len(self.room.balloons),
-            selected.status() if selected else None,
+            BalloonStatus.of(selected) if selected else None,
             self.rules.score if scored else None,
             self.rules.best if scored else None,
             self.rules.caption,
             self.room.options,
             self.history.can_undo,
             self.history.can_redo,
-            words_status(self.room),
-            readings=self.rules.readings,
+            of_scene=self.rules.status,
             just_popped=self.room.debris.just_popped,
         )
 
@@ -176,12 +164,12 @@ class Toy:
             case SimpleAction.UNDO | SimpleAction.REDO:
                 self._lift()
                 self.history.undo() if action == SimpleAction.UNDO else self.history.redo()
-            case SetOption(name, value):
-                self.room.options[name] = value
+            case SetOption(value):
+                self.room.options.put(value)
             case Edit():
                 self._mark(action.gesture)
                 action.apply(self.rules)
-                if isinstance(action, ToggleFace) and self.room.selected:
+                if action.sets_example and self.room.selected:
                     self.spawner.remember(self.room.selected)
             case _:
                 dragged = isinstance(action, Puff | SetColour | SetRegion | SetTuning)
@@ -203,7 +191,7 @@ class Toy:
                 self._inflater.puff(notches)
             case _ if balloon := self.room.selected:
                 handle(self.room, balloon, action)
-                self.spawner.remember(self.room.find(balloon.identity) or balloon)
+                self.spawner.remember(self.room.balloons.find(balloon.identity) or balloon)
 
     def _use_tool(self, command: Command) -> None:
         tool = command.tool if command.pointer else None
@@ -212,31 +200,25 @@ class Toy:
         if tool and command.pointer:
             if self._press is None:
                 self._mark()
-                self._press = self.rules.press(TOOLS[tool], self._framing.focus)
+                self._press = self.rules.press(TOOLS[tool], self._framing.focus, command.pointer)
             self._press.act(command.pointer)
             self._press.ticks += 1
 
     def _lift(self) -> None:
         if self._press:
-            self._press.lift()
+            self._press.end()
         self._press = None
 
     def _apply_rules(self) -> None:
         room = self.room
         self.rules.tick()
-        for balloon in room.balloons:
-            if balloon.jet is not None:
-                let_go.fly(room, balloon, balloon.jet)
-            elif balloon.station:
-                hover.keep_station(balloon, balloon.station)
-            elif room.hovers(balloon):
-                hover.hover(balloon)
-            else:
-                hover.hang_from_knot(balloon)
-            if balloon.look.glows and not balloon.limp:
-                room.events.append(balloon.event(EventKind.HUM))
-            balloon.kind.tick()
-            balloon.commit_forces()
+        balloons = room.balloons
+        for balloon in balloons.where(balloons.column("leaking")):
+            let_go.fly(room, balloon)
+        self._hover.tick(room)
+        turn_loose_balloons(balloons, self._hover.balloon)
+        for balloon in balloons.where(balloons.column("glows") & ~balloons.column("limp"))[:MOST_HUMMING]:
+            room.events.append(balloon.event(EventKind.HUM))
 
 
 def warm_up(report: Callable[[float], None]) -> None:

@@ -4,13 +4,13 @@ import math
 
 from balloon_app.base.vectors import Vector
 from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.definition import BalloonDef, TieDef
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.scene import ToyScene
-from balloon_app.toy.rules.spec import BalloonSpec
 
 
-def _party() -> tuple[BalloonSpec, ...]:
+def _party() -> tuple[BalloonDef, ...]:
     spots: list[tuple[Vector, bool, Vector | None]] = []
     for index in range(11):  # under the ceiling
         spots.append(
@@ -35,14 +35,13 @@ def _party() -> tuple[BalloonSpec, ...]:
         )
     colours = list(COLOURS.values())
     return tuple(
-        BalloonSpec(
-            position,
-            colours[index * 3 % len(colours)],
-            helium,
-            0.85 + 0.05 * (index * 2 % 5),
-            anchor,
-            LOOKS["foil"] if index in (13, 20) else None,
-        )
+        BalloonDef(
+            colour=colours[index * 3 % len(colours)],
+            helium=helium,
+            inflation=0.85 + 0.05 * (index * 2 % 5),
+            ties=(TieDef(anchor, length=None),) if anchor else (),
+            look=LOOKS["foil" if index in (13, 20) else "latex"],
+        ).at(position)
         for index, (position, helium, anchor) in enumerate(spots)
     )
 
@@ -52,7 +51,6 @@ SCENE = ToyScene(
     "Party",
     order=30,
     blurb="A room full of them",
-    look=LOOKS["latex"],
     balloons=_party(),
     view=room_plan.WHOLE,
     hint="Try the pin or the fan below",

@@ -2,25 +2,28 @@
 
 import numpy as np
 
-from balloon_app.base.vectors import Ray
-from balloon_app.toy.rules.spatial import on_plane
+from balloon_app.base.vectors import Ray, norm
+from balloon_app.scene.rays import on_plane
 from balloon_app.toy.rules.tool import RodSign, Tool, ToolPress
 
 PIN_TICKS = 10  # between two pops, so that one press does not run through a whole row
+SWEEPING_TICKS = 3  # the same, once the pin has moved on
+MOVED_ON = 0.01  # rad
 _HEAD = (0.075, 0.075, 0.05)  # m from the point
 _GLINT = (0.0685, 0.078, 0.066)
 
 
 class Pin(ToolPress):
-    _ready_at = 0
+    _popped_at, _aim = -PIN_TICKS, np.zeros(3)
 
     def act(self, ray: Ray) -> None:
         direction = np.array(ray.direction)
-        picked = self.room.pick(ray)
+        picked = self.room.balloons.pick(ray)
         self._show(picked[1] if picked else on_plane(ray, self.focus, direction), direction, 0.02)
-        if picked and self.ticks >= self._ready_at:
-            self.room.prick(picked[0], picked[2], pinned=True)
-            self._ready_at = self.ticks + PIN_TICKS
+        wait = SWEEPING_TICKS if norm(direction - self._aim) > MOVED_ON else PIN_TICKS
+        if picked and self.ticks >= self._popped_at + wait:
+            self.room.prick(picked.balloon, picked.vertex, pinned=True)
+            self._popped_at, self._aim = self.ticks, direction
 
 
 TOOL = Tool(
@@ -31,6 +34,7 @@ TOOL = Tool(
     icon="O16.8 7.2 4 F M13.5 10.5 L3 21 P3 21",
     tip="Pop it",
     press=Pin,
+    feels="frightening",
     hint="Click a balloon to pop it",
     signs=(
         RodSign((0, 0, 0), _HEAD, (0.0006, 0.003), (0.24, 0.19, 0.31, 1.0)),

@@ -8,9 +8,10 @@ import numpy as np
 
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Ray, at_most, norm, unit
+from balloon_app.physics.spring import Spring
 from balloon_app.scene.events import EventKind
-from balloon_app.toy.rules.hover import pull_towards
-from balloon_app.toy.rules.spatial import inside_room, on_plane
+from balloon_app.scene.rays import on_plane
+from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.tool import HandSign, Tool, ToolPress
 
 if TYPE_CHECKING:
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 
 PINCH_LIFT = 0.12  # radii towards the viewer, so that a pinch shows before it moves
 PINCH_LEASH = 0.35  # radii that the body gives before it slips and follows the hand
-PINCH_RATE = 13.0  # rad/s
+CLINGING = Spring.of(13.0, 0.15, limit=40.0)
+SPIN_DAMPING = 6.0  # 1/s
 _FIST = (
     "M6.8 13 L6.8 8 C6.8 5.6 10.2 5.6 10.2 7.6 C10.2 4.6 13.6 4.6 13.6 7.2 C13.6 5 17 5 17 8 "
     "C17 6.4 20.2 6.6 20.2 9.2 L20.2 13.5 C20.2 18 17.5 20.5 13 20.5 C8 20.5 3.4 18 3.4 13.2 "
@@ -31,12 +33,12 @@ class Pinch(ToolPress):
 
     def act(self, ray: Ray) -> None:
         if self._grab is None:
-            if (picked := self.room.pick(ray)) is None:
+            if (picked := self.room.balloons.pick(ray)) is None:
                 return
             balloon, point, vertex = picked
             self._balloon = self.room.selected = balloon
             self._grab, self._anchor, self._forward = (
-                balloon.body.grab(vertex),
+                balloon.physics.grab(vertex),
                 balloon.center,
                 np.array(ray.direction),
             )
@@ -56,9 +58,7 @@ class Pinch(ToolPress):
         self._grab.target = target
         # A balloon is so light that it would follow without stretching, so it clings a little to where it is.
         self._anchor = balloon.center + at_most(self._anchor - balloon.center, PINCH_LEASH * balloon.radius)
-        pull_towards(balloon, self._anchor, PINCH_RATE, 0.15, 40.0)
-        balloon.spin_up(-6.0 * balloon.body.angular_velocity)
-        balloon.held = True
+        (self._grip or self._carry([balloon], CLINGING, SPIN_DAMPING)).aim(self._anchor)
         self._show(target, unit(balloon.center - target), 0.15 * balloon.radius)
 
     def lift(self) -> None:
@@ -74,6 +74,8 @@ TOOL = Tool(
     icon=_FIST + " M10.2 7.6 L10.2 10 M13.6 7.2 L13.6 10 M17 8 L17 10.2",
     tip="Stretch, carry and throw",
     press=Pinch,
+    feels="painful",
+    rough=True,
     hint="Drag the balloon to stretch it, then throw it",
     signs=(HandSign(pinching=True),),
 )

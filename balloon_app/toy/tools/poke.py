@@ -7,27 +7,32 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import Ray, as_vector, at_most, norm, unit
+from balloon_app.base.vectors import UP, Ray, as_vector, at_most, norm, unit
 from balloon_app.mesh.geometry import Floats
+from balloon_app.physics.spring import Spring
 from balloon_app.scene.events import EventKind
-from balloon_app.toy.rules.hover import GRAVITY, pull_towards
-from balloon_app.toy.rules.spatial import UP, cast
+from balloon_app.scene.rays import cast
 from balloon_app.toy.rules.tool import HandSign, Tool, ToolPress
 
 if TYPE_CHECKING:
     from balloon_app.physics.ties import Grab
+    from balloon_app.scene.balloon import LiveBalloon
     from balloon_app.toy.rules.room import Room
-    from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 FINGER_RADIUS = 0.26  # radii
 FINGER_SPEED = (0.09, 0.22)  # radii per tick: inward, and across the skin
 FINGER_FRICTION = 0.02
 STEADYING = 0.7  # of the finger's push is met by an unseen palm; a spring takes the rest
+PALM = Spring.of(10.0, 0.8, limit=40.0)
+PALM_SPIN_DAMPING = 8.0  # 1/s
+BATTED_ALONG = (
+    0.6  # of a tap's speed is given to the rest of a group too, or a tap on a dog would hardly show
+)
 TAP_TICKS = 12  # A shorter press bats the balloon away...
 TAP_SPEED = 1.7  # m/s
 TAP_MOMENTUM = 2.0  # N·s ...as far as a finger can.
 TAP_SPIN = 0.5  # of the turn that the same blow would give a hard shell
-_HOLDS = np.array([(1, 0, 0.7), (-0.5, 0.87, 0.7), (-0.5, -0.87, 0.7)])  # sideways, and along the push
+_GRABS = np.array([(1, 0, 0.7), (-0.5, 0.87, 0.7), (-0.5, -0.87, 0.7)])  # sideways, and along the push
 _HAND = (
     "M8.5 14 L8.5 4.2 C8.5 1.8 12 1.8 12 4.2 L12 9.6 C12 7.8 15.2 7.8 15.2 10.2 C15.2 8.6 18.2 8.8 18.2 11.2 "
     "C18.2 9.8 21 10 21 12.2 L21 15.5 C21 19.5 18.5 22 14.5 22 C11 22 9.4 20.8 7.8 18.8 L4.2 14.4 "
@@ -35,7 +40,7 @@ _HAND = (
 )
 
 
-def _deepest(balloon: ToyBalloon, vertex: int) -> float:
+def _deepest(balloon: LiveBalloon, vertex: int) -> float:
     """How far the finger goes in here, in radii. In a thin part it stops short of the far side."""
     dent = balloon.kind.dent
     if balloon.form.model is None or balloon.form.sewn:
@@ -51,14 +56,14 @@ class Poke(ToolPress):
 
     def __init__(self, room: Room, tool: str, focus: Floats) -> None:
         super().__init__(room, tool, focus)
-        self._balloon: ToyBalloon | None = None
-        self._holds: list[Grab] = []
+        self._balloon: LiveBalloon | None = None
+        self._grabs: list[Grab] = []
 
     def act(self, ray: Ray) -> None:
         hit = self._balloon and self._balloon in self.room.balloons and self._aim(self._balloon, ray)
         if not hit:
             self._withdraw()
-            if (picked := self.room.pick(ray)) is None:
+            if (picked := self.room.balloons.pick(ray)) is None:
                 return
             self._touch(*picked, ray)
             return
@@ -69,22 +74,25 @@ class Poke(ToolPress):
     def lift(self) -> None:
         balloon = self._balloon
         if balloon and balloon in self.room.balloons and self._pressed < TAP_TICKS:
-            inertia = balloon.body.inertia
+            inertia = balloon.physics.inertia
             kick = unit(self._inward + 0.5 * UP) * min(TAP_SPEED, TAP_MOMENTUM / inertia)
-            balloon.body.apply_impulse(kick * inertia)
+            for one in self.room.balloons.group_of(balloon):
+                one.physics.apply_impulse(
+                    kick * one.physics.inertia * (1 if one is balloon else BATTED_ALONG)
+                )
             balloon.spin_up(np.cross(self._spot, kick) * (TAP_SPIN / (balloon.extent**2 * TICK)))
         self._withdraw()
 
-    def _aim(self, balloon: ToyBalloon, ray: Ray) -> tuple[Floats, int] | None:
+    def _aim(self, balloon: LiveBalloon, ray: Ray) -> tuple[Floats, int] | None:
         """At the shape that the balloon would have without the dent, which must not move the target."""
         shape = balloon.kind.calm_shape() @ balloon.rotation.T if balloon.kind.soft else self._undented
-        return cast(ray, shape + self._middle(balloon), balloon.body.skin.faces)
+        return cast(ray, shape + self._middle(balloon), balloon.physics.skin.faces)
 
-    def _middle(self, balloon: ToyBalloon) -> Floats:
+    def _middle(self, balloon: LiveBalloon) -> Floats:
         """The finger follows a soft balloon. A firm one it would only chase away."""
         return balloon.center if balloon.kind.soft else self._anchor
 
-    def _touch(self, balloon: ToyBalloon, point: Floats, vertex: int, ray: Ray) -> None:
+    def _touch(self, balloon: LiveBalloon, point: Floats, vertex: int, ray: Ray) -> None:
         from balloon_app.physics.obstacle import Sphere
 
         self._balloon = self.room.selected = balloon
@@ -100,7 +108,7 @@ class Poke(ToolPress):
         if balloon.look.glows:
             self.room.debris.spark(point, 0.8, balloon.colour)
 
-    def _slide(self, balloon: ToyBalloon, point: Floats, vertex: int, ray: Ray) -> None:
+    def _slide(self, balloon: LiveBalloon, point: Floats, vertex: int, ray: Ray) -> None:
         goal = point - self._middle(balloon)
         step = at_most(goal - self._spot, FINGER_SPEED[1] * balloon.radius)
         # Go round the balloon, not through it.
@@ -123,30 +131,31 @@ class Poke(ToolPress):
             if balloon.look.glows:
                 self.room.debris.spark(balloon.center + self._spot, 0.08, balloon.colour)
 
-    def _meet_push(self, balloon: ToyBalloon, share: float) -> None:
-        for contact in self.room.contacts if balloon.kind.soft else ():
-            if contact.other is self._finger and contact.balloon is balloon.body:
-                balloon.force -= contact.impulse * (share / TICK)
-                balloon.torque -= np.cross(contact.position - balloon.center, contact.impulse) * (0.9 / TICK)
+    def _meet_push(self, balloon: LiveBalloon, share: float) -> None:
+        contacts = self.room.balloons.state.contacts
+        pushes = (contacts.other_ids == self._finger.id) & (contacts.rows == balloon.row) & balloon.kind.soft
+        for impulse, point in zip(contacts.impulses[pushes], contacts.positions[pushes], strict=True):
+            balloon.force -= impulse * (share / TICK)
+            balloon.torque -= np.cross(point - balloon.center, impulse) * (0.9 / TICK)
 
-    def _steady(self, balloon: ToyBalloon) -> None:
-        balloon.held = True
+    def _steady(self, balloon: LiveBalloon) -> None:
         if balloon.kind.soft:
             self._meet_push(balloon, STEADYING)
-            pull_towards(balloon, self._anchor, 10.0, 0.8, 40.0)
-            balloon.spin_up(-8.0 * balloon.body.angular_velocity)
+            if not self._grip:
+                self._carry([balloon], PALM, PALM_SPIN_DAMPING).aim(self._anchor)
             return
-        if not self._holds:  # A dent in a firm skin takes newtons, so another hand holds it from behind.
+        if not self._grabs:  # A dent in a firm skin takes newtons, so another hand holds it from behind.
             side = unit(np.cross(self._inward, np.eye(3)[np.argmin(np.abs(self._inward))]))
-            ways = _HOLDS @ np.array([side, np.cross(self._inward, side), self._inward])
-            self._holds = [balloon.body.grab(int(np.argmax(self._undented @ way))) for way in ways]
-        balloon.force += UP * (GRAVITY * balloon.body.apparent_mass)
+            ways = _GRABS @ np.array([side, np.cross(self._inward, side), self._inward])
+            self._grabs = [balloon.physics.grab(int(np.argmax(self._undented @ way))) for way in ways]
+            self._carry([balloon], None, 0.0)
 
     def _withdraw(self) -> None:
         if self._balloon:
             self.room.world.remove(self._finger)
-        while self._holds:
-            self._holds.pop().release()
+        while self._grabs:
+            self._grabs.pop().release()
+        self._let_go()
         self._balloon = self.pointer = None
 
 
@@ -158,5 +167,7 @@ TOOL = Tool(
     icon=_HAND + " M12 9.6 L12 12 M15.2 10.2 L15.2 12.4 M18.2 11.2 L18.2 12.8 P10.2 2",
     tip="Press a fingertip into it",
     press=Poke,
+    feels="ticklish",
+    rough=True,
     signs=(HandSign(),),
 )

@@ -12,40 +12,39 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules.tool import Tool, ToolPress
 
 if TYPE_CHECKING:
-    from balloon_app.toy.rules.toy_balloon import ToyBalloon
+    from balloon_app.scene.balloon import LiveBalloon
 
 SCISSORS_REACH = 0.012  # rad
 
 
 class Stringing(ToolPress):
+    _spared: LiveBalloon | None = None  # the one that this press began on
+
     def act(self, ray: Ray) -> None:
+        room = self.room
         if not self.ticks:
             self._last = ray
-            if picked := self.room.pick(ray):
-                self.room.selected = picked[0]
-                self.room.toggle_string(picked[0])
-                self._spared: ToyBalloon | None = picked[0]
-            else:
-                self._spared = None
-        for balloon in self.room.balloons:
-            if (
-                balloon.string
-                and balloon.tied
-                and balloon is not self._spared
-                and self._crosses(ray, balloon.string.points)
-            ):
-                self.room.toggle_string(balloon)
+            if picked := room.balloons.pick(ray):
+                self._spared = room.selected = picked.balloon
+                self._toggle(picked.balloon)
+        state = room.balloons.state
+        crossed = state.string_tied & self._crossed(ray, state.string_points)
+        for row, number in zip(state.string_rows[crossed], state.string_ids[crossed], strict=True):
+            if (balloon := room.balloons[row]) is not self._spared:
+                room.cut(balloon, next(tie for tie, string in balloon.strings if string.id == number))
         self._last = ray
 
-    def _crosses(self, ray: Ray, points: Floats) -> bool:
-        """Whether the pointer came near the string on its way here since the last tick."""
+    def _toggle(self, balloon: LiveBalloon) -> None:
+        self.room.toggle_string(balloon)
+
+    def _crossed(self, ray: Ray, strings: Floats) -> np.ndarray:
+        """Which of them the pointer came near on its way here since the last tick."""
         start, end = np.array(self._last.direction), np.array(ray.direction)
         sweep = np.linspace(start, end, 2 + math.ceil(norm(end - start) / SCISSORS_REACH))
-        sights = np.linspace(points[:-1], points[1:], 4, endpoint=False).reshape(-1, 3) - ray.origin
-        cosines = (sights / np.linalg.norm(sights, axis=1, keepdims=True)) @ (
-            sweep.T / np.linalg.norm(sweep, axis=1)
-        )
-        return bool(cosines.max() > math.cos(SCISSORS_REACH))
+        sights = np.linspace(strings[:, :-1], strings[:, 1:], 4, endpoint=False) - ray.origin
+        sights /= np.linalg.norm(sights, axis=-1, keepdims=True)
+        cosines = sights @ (sweep.T / np.linalg.norm(sweep, axis=1))
+        return cosines.max(axis=(0, 2, 3)) > math.cos(SCISSORS_REACH)
 
 
 TOOL = Tool(
@@ -58,6 +57,7 @@ TOOL = Tool(
     "C10.8 15 8.6 16.6 10.4 19.2 C12 21.4 15.5 18.6 18 22 P12 12",
     tip="Tie and cut strings",
     press=Stringing,
+    rough=True,
     hint="Click a balloon to tie it, or swipe a string to cut it",
     needs_balloon=False,
     always_cursor=True,

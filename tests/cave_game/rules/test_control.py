@@ -21,11 +21,12 @@ from support.cave_arena import (
 from balloon_app import Skin
 from balloon_app.cave import Kind, generate_level
 from balloon_app.cave_game.rules.hero import body, shove
-from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.rules.space import CELL
 from balloon_app.mesh.shapes import load_shape
 from balloon_app.scene.decor.decoration import Decoration, PenLine
 from balloon_app.scene.decor.home import home_skin
+from balloon_app.scene.definition import BalloonDef
+from balloon_app.scene.form import Form
 
 KEYS = [("steer", 0, 1), ("steer", 0, -1), ("inflate", 1, 1), ("inflate", 1, -1)]
 
@@ -326,7 +327,7 @@ def test_rising_uses_gas_and_steering_does_not():
 
 def test_a_model_flies_like_the_ball():
     dog = load_shape("dog")
-    ball, model = Player(crack(1.9)), Player(crack(1.9), outfit=Outfit(skin=dog))
+    ball, model = Player(crack(1.9)), Player(crack(1.9), outfit=BalloonDef(form=Form(model=dog)))
     assert np.array_equal(model.frame.balloon.skin.faces, dog.faces)
     for player in (ball, model):
         player.hold(1, steer=-1)
@@ -342,7 +343,7 @@ def test_a_drawn_balloon_flies_full_with_its_ink_on_its_front():
     outline = 0.15 * (1 + 0.2 * np.cos(5 * turns))[:, None] * np.column_stack([np.sin(turns), np.cos(turns)])
     line = PenLine(np.array([[(x, 0, 0), (0, 0, 1)] for x in (-0.3, 0.3)], np.float32), 0.05, (0, 0, 0))
     player = Player(
-        arena(), outfit=Outfit(skin=Skin.from_outline([outline], 400), decoration=Decoration((line,)))
+        arena(), outfit=BalloonDef(skin=Skin.from_outline([outline], 400), decoration=Decoration((line,)))
     )
     player.hold(0.7, steer=1)
     balloon = player.frame.balloon
@@ -355,7 +356,7 @@ def test_a_drawn_balloon_flies_full_with_its_ink_on_its_front():
 @pytest.mark.parametrize("axes", [(1, 0.12, 0.12), (0.12, 1, 0.12)])
 def test_a_long_thin_model_keeps_its_shape(axes):
     ball = Skin.icosphere(3)
-    player = Player(crack(1.9), outfit=Outfit(skin=Skin(ball.vertices * axes, ball.faces)))
+    player = Player(crack(1.9), outfit=BalloonDef(skin=Skin(ball.vertices * axes, ball.faces)))
     player.hold(1, steer=-1)
     view = player.frame.balloon
     rest = (view.skin.vertices - view.skin.vertices.mean(axis=0)) @ view.rotation.T

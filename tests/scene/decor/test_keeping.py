@@ -2,6 +2,7 @@
 
 import json
 
+import msgspec
 import numpy as np
 import pytest
 import trimesh
@@ -11,18 +12,18 @@ from PIL import Image
 from support.model_files import written
 from support.posed import Shot, balloon, frame
 
+from balloon_app.base import codec
 from balloon_app.mesh.geometry import enclosed_volume
 from balloon_app.mesh.skin import Skin
-from balloon_app.scene.attachments import Attachments
 from balloon_app.scene.decor.art import photo_of
 from balloon_app.scene.decor.decoration import Decoration, Lettering, PenLine, Pull, Stamp, Sticker
 from balloon_app.scene.decor.home import front_of
 from balloon_app.scene.decor.sculpting import sculpted_offsets
-from balloon_app.scene.decor.stored import decoration_data, decoration_from
+from balloon_app.scene.stored import Reader, StoredDecoration, Writer
 from balloon_app.toy.files import write_skin
 from balloon_app.toy.rules import room_plan
-from balloon_app.toy.rules.saving import from_data, to_data
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import from_data, to_data
 
 BALL = Skin.icosphere(2)
 DOT = PenLine(np.float32([[(0, 0, 1), (0, 0, 1)]]), 0.4, (0.0, 0.0, 1.0))
@@ -35,13 +36,17 @@ EVERYTHING = Decoration(
 
 
 def stored():
-    attachments = Attachments()
-    return json.loads(json.dumps(decoration_data(EVERYTHING, attachments.add))), attachments
+    writer = Writer()
+    return json.loads(msgspec.json.encode(writer.decoration(EVERYTHING))), writer.attachments
+
+
+def decoration_from(data, attachments):
+    return Reader([], attachments, room_plan.BOUNDS).decoration(codec.convert(data, StoredDecoration))
 
 
 def test_all_of_a_decoration_comes_back():
     data, attachments = stored()
-    back = decoration_from(data, attachments.content)
+    back = decoration_from(data, attachments)
     assert (back.marks[1:], back.face, back.pulls) == (
         EVERYTHING.marks[1:],
         EVERYTHING.face,
@@ -66,12 +71,12 @@ def test_damage_is_named_when_it_is_read(mark, key, value, cause):
     data, attachments = stored()
     data["marks"][mark][key] = value
     with pytest.raises(ValueError, match=cause):
-        decoration_from(data, attachments.content)
+        decoration_from(data, attachments)
 
 
 def test_a_photo_that_is_cut_short_is_refused():
     with pytest.raises(ValueError, match="photo"):
-        decoration_from(stored()[0], lambda _: ARTS[2].data[:-20])
+        decoration_from(stored()[0], [ARTS[2].data[:-20]])
 
 
 @given(
@@ -114,7 +119,7 @@ def test_a_texture_finer_than_the_mesh_is_loaded_cached_saved_and_drawn(tmp_path
     lines += ["f " + " ".join(f"{n}/{n}" for n in face) for face in ball.faces + 1]
     path = written(tmp_path, "a.obj", "mtllib a.mtl\nusemtl a\n" + "\n".join(lines))
     first, cached = Skin.load(path, 100), Skin.load(path, 100)
-    skin = from_data(to_data(Toy(subdivisions=3, skin=cached))).room.selected.body.skin
+    skin = from_data(to_data(Toy(subdivisions=3, skin=cached))).room.selected.physics.skin
     assert np.array_equal(skin.texture.pixels, first.texture.pixels)
 
     shot = Shot(renderer, frame(balloon(skin=skin, painted=True), focus_radius=0.16))

@@ -7,12 +7,12 @@ from balloon_app.mesh.shapes import plain_shape
 from balloon_app.scene.decor.decoration import BARE, Lettering, Photo, Sticker
 from balloon_app.scene.face import CONTENT
 from balloon_app.toy.command_builder import CommandBuilder
-from balloon_app.toy.features.decorating.rules import ToggleFace, Wipe
-from balloon_app.toy.features.decorating.stamps import Restamp
+from balloon_app.toy.features.decorating.rules import Kit, PrintedPhoto, PrintedWords, ToggleFace, Wipe
+from balloon_app.toy.features.decorating.stamps import PhotoStamper, Restamp, StickerStamper
 from balloon_app.toy.rules.command import Command, SetColour, SetOption, SetSkin, SimpleAction
 from balloon_app.toy.rules.room_plan import HOME
-from balloon_app.toy.rules.saving import from_data, to_data
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import from_data, to_data
 
 
 def front(x=0.0, y=0.0):
@@ -69,8 +69,7 @@ def test_a_stamp_is_upright_to_the_viewer_on_a_balloon_that_is_turned(toy):
     balloon = toy.room.selected
     quarter = np.array([(0, -1, 0), (1, 0, 0), (0, 0, 1)])
     points = (balloon.positions - balloon.center) @ quarter.T + balloon.center
-    balloon.body.set_state(points, 0 * points)
-    balloon.observe(jumped=True)
+    balloon.place(points, 0 * points)
     press(toy, "sticker", front())
     footprint = balloon.decoration.marks[0].footprint
     assert quarter @ footprint.up / np.linalg.norm(footprint.up) == pytest.approx((0, 1, 0), abs=0.06)
@@ -80,7 +79,7 @@ def test_each_stamp_slides_until_it_is_let_go_and_all_are_saved(toy):
     for tool in ("lettering", "photo"):  # Nothing is chosen yet.
         drag(toy, tool, front(), ticks=1)
     assert only(toy).decoration == BARE
-    do(toy, SetOption("lettering", "Hi"), SetOption("photo", Image.new("RGBA", (30, 20), "blue")))
+    do(toy, SetOption(PrintedWords("Hi")), SetOption(PrintedPhoto(Image.new("RGBA", (30, 20), "blue"))))
     for tool in ("sticker", "lettering", "photo", "face"):
         drag(toy, tool, front(), front(0.06), ticks=3)
     decoration = only(toy).decoration
@@ -89,7 +88,7 @@ def test_each_stamp_slides_until_it_is_let_go_and_all_are_saved(toy):
         assert footprint.center[0] == pytest.approx(0.4, abs=0.03)
     assert only(from_data(to_data(toy))).decoration == decoration
 
-    do(toy, SetOption("photo_size", 0.0), Restamp("photo"), Restamp("sticker"))
+    do(toy, SetOption(Kit(photo_size=0.0)), Restamp(PhotoStamper), Restamp(StickerStamper))
     *under, small = only(toy).decoration.marks
     assert tuple(under) == decoration.marks[:2] and np.linalg.norm(small.footprint.up) < 0.13
     do(toy, Wipe("marks"))
@@ -154,7 +153,7 @@ def test_sculpting_stays_is_saved_and_is_undone(toy, pushing):
 
     run(toy, 90)
     plain = extreme(toy)
-    do(toy, SetOption("pushing", pushing))
+    do(toy, SetOption(Kit(pushing=pushing)))
     drag(toy, "sculpt", front(0.1, 0.05), front(0.1, 0.05) if pushing else front(0.26, 0.12), ticks=40)
     run(toy, 90)
     assert extreme(toy) < 0.8 if pushing else extreme(toy) > 1.5

@@ -6,12 +6,12 @@ from pytest import approx
 from support.toy_play import do, names, ray_to, run
 
 from balloon_app.toy.features.drop import net
-from balloon_app.toy.features.drop.flock import RADIUS
+from balloon_app.toy.features.drop.saved import NetState
+from balloon_app.toy.features.drop.scene import RADIUS
 from balloon_app.toy.rules import room_plan
-from balloon_app.toy.rules.command import Command, SimpleAction
-from balloon_app.toy.rules.saving import from_data, to_data
-from balloon_app.toy.rules.scene import Setup
+from balloon_app.toy.rules.command import Command, SetKind, SetRegion, SimpleAction
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import from_data, to_data
 
 EYE = np.array([0.0, 1.2, 3.8])
 ROW = np.array([(x, RADIUS, 0.5) for x in np.linspace(-0.6, 0.6, 7)])
@@ -19,12 +19,15 @@ ROW = np.array([(x, RADIUS, 0.5) for x in np.linspace(-0.6, 0.6, 7)])
 
 def drop_of(centers, opened):
     toy = Toy("drop")
-    toy.rules.set_up(Setup((opened, *range(len(centers))), centers))
+    toy.room.clear()
+    for definition, center in zip(toy.scene.balloons, centers, strict=False):
+        toy.room.balloons.add(definition.at(center))
+    toy.rules.set_up(NetState(opened))
     return toy
 
 
 def centers(toy):
-    return toy.frame().scenery.crowd.centers
+    return toy.frame().balloons.centers
 
 
 def sweep(toy, tool, start, end, ticks=40):
@@ -73,8 +76,15 @@ def test_the_pin_pops_all_that_it_crosses_and_undo_brings_them_back():
     assert len(centers(toy)) == len(ROW)
 
 
-def test_any_other_tool_and_a_new_balloon_bring_ordinary_ones():
+def test_they_are_ordinary_balloons_and_are_made_finer_to_be_shaped():
     toy = drop_of(ROW, 1)
-    do(toy, SimpleAction.ADD_BALLOON)
     sweep(toy, "string", ROW[0], ROW[0], 2)
-    assert (len(centers(toy)), toy.status().balloon_count, toy.status().balloon.tied) == (6, 2, True)
+    assert (len(centers(toy)), toy.status().balloon.tied, toy.room.selected.form.coarse) == (7, True, True)
+    colour = toy.room.selected.colour
+    do(toy, SetRegion(1, spike=1))
+    run(toy, 30)
+    spiked = toy.room.selected
+    assert (len(centers(toy)), spiked.tied, spiked.colour) == (7, True, colour)
+    assert np.linalg.norm(spiked.positions - spiked.center, axis=1).max() > 1.6 * RADIUS
+    do(toy, SetKind("foil"))
+    assert toy.room.selected.kind.name == "foil"

@@ -11,13 +11,13 @@ from support.toy_play import do, press, run
 from balloon_app.toy.features.lab.readings import TurnControl
 from balloon_app.toy.features.lab.rules import TAP
 from balloon_app.toy.rules.command import SetKind, SimpleAction
-from balloon_app.toy.rules.saving import from_data, to_data
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import from_data, to_data
 
 
 def exported(toy):
     """The CSV's columns: time, balloon, x, y and the theory."""
-    heading, *rows = csv.reader(io.StringIO(toy.status().readings.as_csv()))
+    heading, *rows = csv.reader(io.StringIO(toy.status().of_scene.as_csv()))
     assert len(heading) == 5 and heading[0] == "Time (s)"
     return np.array(rows, float).T
 
@@ -41,7 +41,7 @@ def test_the_rubber_curve_runs_by_itself_over_a_peak_near_a_stretch_of_1_38():
 
 def test_a_click_on_the_tap_lets_the_small_balloon_blow_the_large_one_up():
     toy = at_settings("two-balloons", [0.0], 20)
-    small, large = (balloon.body for balloon in toy.room.balloons)
+    small, large = (balloon.physics for balloon in toy.room.balloons)
     before = small.moles, large.moles
     press(toy, "poke", TAP)
     run(toy, 90)
@@ -72,7 +72,7 @@ def test_hot_and_cold_points_to_absolute_zero():
 @pytest.mark.parametrize(("setting", "lifted"), [(0.84, False), (0.95, True)])
 def test_the_bear_takes_off_near_34_litres(setting, lifted):
     toy = at_settings("lifting", [setting], 240)
-    assert toy.room.balloons[0].body.volume == approx(0.034 + (0.003 if lifted else -0.003), abs=0.002)
+    assert toy.room.balloons[0].physics.volume == approx(0.034 + (0.003 if lifted else -0.003), abs=0.002)
     assert (toy.frame().scenery.props[0].position[1] > 0.1) == lifted
 
 
@@ -81,10 +81,10 @@ def test_without_its_balloon_it_says_so_and_takes_no_readings(action):
     toy = Toy("rubber-curve", subdivisions=3)
     do(toy, action)
     run(toy, 17)
-    assert "Start again" in toy.status().caption and not toy.status().readings.taken
+    assert "Start again" in toy.status().caption and not toy.status().of_scene.taken
 
 
 def test_a_saved_experiment_keeps_its_setting():
     toy = from_data(to_data(at_settings("vacuum-jar", [0.5], 70)))
-    assert (toy.status().readings.setting, toy.status().readings.automatic) == (0.5, False)
+    assert (toy.status().of_scene.setting, toy.status().of_scene.automatic) == (0.5, False)
     assert toy.room.world.air_pressure == approx(101_325 * 0.12**0.5)

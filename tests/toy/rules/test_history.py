@@ -8,9 +8,9 @@ from balloon_app.mesh.skin import Skin
 from balloon_app.scene.colours import COLOURS
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import Puff, SetColour, SetSkin, SimpleAction, ToggleRegion
-from balloon_app.toy.rules.keeping.snapshot import take_snapshot
-from balloon_app.toy.rules.saving import from_data, to_data
+from balloon_app.toy.rules.history import take_snapshot
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import from_data, to_data
 
 UNDO, REDO = SimpleAction.UNDO, SimpleAction.REDO
 SQUARE = [np.array([(-0.1, -0.1), (0.1, -0.1), (0.1, 0.1), (-0.1, 0.1)])]

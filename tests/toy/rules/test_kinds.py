@@ -21,8 +21,8 @@ from balloon_app.toy.features.decorating.rules import ToggleFace
 from balloon_app.toy.features.slow_motion.replay import Replay
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import Command, SetKind, SetLook, SimpleAction
-from balloon_app.toy.rules.saving import from_data, to_data
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import from_data, to_data
 
 HOME = np.array(room_plan.HOME)
 TAPS = {"wobbly": "tap", "latex": "ping", "foil": "crinkle", "water": "slosh"}
@@ -33,7 +33,7 @@ def made_of(kind, inflation=None):
     do(toy, SetKind(kind))
     balloon = toy.room.selected
     if inflation:
-        balloon.kind.inflation = inflation
+        balloon.inflation = inflation
     run(toy, 90 if inflation else 40)
     return toy, balloon
 
@@ -60,7 +60,7 @@ def test_it_is_saved_and_copied_as_what_it_is_made_of(kind):
         run(toy, 60), run(copy, 60)
     assert only(copy).positions == approx(balloon.positions, abs=1e-3)
     run(copy, 20)
-    assert copy.status().balloon.volume == approx(balloon.body.volume, rel=0.05)
+    assert copy.status().balloon.volume == approx(balloon.physics.volume, rel=0.05)
     do(copy, SimpleAction.ADD_BALLOON)
     assert [one.kind.name for one in copy.room.balloons] == [kind] * 2
 
@@ -75,7 +75,7 @@ def test_a_face_stays_on_the_skin_when_the_stuff_changes(kind):
 
 def test_the_wobbly_skins_jet_has_the_pressure_of_the_latex_one():
     _, latex = made_of("latex", 1.4)
-    assert latex.body.overpressure == approx(rubber_pressure(1.4, latex.form.radius), rel=0.05)
+    assert latex.physics.overpressure == approx(rubber_pressure(1.4, latex.form.radius), rel=0.05)
 
 
 @pytest.mark.parametrize(("kind", "large"), [("wobbly", 2.6), ("latex", 1.9)])
@@ -108,7 +108,9 @@ def test_latex_that_is_let_go_flies_and_is_heard_until_it_is_limp():
         heard += "flutter" in names(run(toy, 1))
         fastest = max(fastest, np.linalg.norm(balloon.velocity))
     sizes = np.linspace(0.34, 1, 200)
-    flows = balloon.jet * np.sqrt([2 * rubber_pressure(size, 0.15) / 1.2 for size in sizes])  # by Bernoulli
+    flows = balloon.definition.hole_area * np.sqrt(
+        [2 * rubber_pressure(size, 0.15) / 1.2 for size in sizes]
+    )  # by Bernoulli
     assert heard / 60 == approx(np.sum(4 * np.pi * 0.15**3 * sizes**2 / flows) * 0.66 / 200, rel=0.08)
     assert fastest > 2 and balloon.limp and balloon.center[1] < 0.05
 
@@ -117,13 +119,13 @@ def test_latex_that_is_let_go_flies_and_is_heard_until_it_is_limp():
 def test_deflating_goes_on_to_a_floppy_skin_and_back(kind):
     toy, balloon = made_of(kind)
     run(toy, 220, Command(inflate=-1))
-    area = vertex_areas(balloon.positions, balloon.body.skin.faces).sum()
+    area = vertex_areas(balloon.positions, balloon.physics.skin.faces).sum()
     assert balloon.limp and balloon.center[1] < 0.03
-    assert balloon.body.volume < 0.4 * area**1.5 / (6 * np.sqrt(np.pi))  # of a ball of its area
-    while balloon.kind.inflation < 1:
+    assert balloon.physics.volume < 0.4 * area**1.5 / (6 * np.sqrt(np.pi))  # of a ball of its area
+    while balloon.inflation < 1:
         run(toy, 1, Command(inflate=1))
     run(toy, 100)
-    assert balloon.body.volume == approx(4 / 3 * np.pi * 0.15**3, rel=0.12)
+    assert balloon.physics.volume == approx(4 / 3 * np.pi * 0.15**3, rel=0.12)
     assert balloon.center == approx(HOME, abs=0.03)
 
 
@@ -131,15 +133,15 @@ def test_foil_is_not_overfilled_when_it_is_let_down_or_blown_up_again():
     toy, balloon = made_of("foil")
     for inflate in [-1] * 10 + [1] * 50:
         run(toy, 1, Command(inflate=inflate))
-        assert balloon.body.overpressure < 2000
+        assert balloon.physics.overpressure < 2000
 
 
 def test_pricked_foil_hisses_and_sags():
     toy, balloon = made_of("foil")
-    full = balloon.body.volume
+    full = balloon.physics.volume
     heard = names(press(toy, "pin", HOME, 15) + run(toy, 260))
     assert "pop" not in heard and heard.count("hiss") > 100
-    assert balloon.body.volume < 0.15 * full and balloon.positions[:, 1].max() < 0.15
+    assert balloon.physics.volume < 0.15 * full and balloon.positions[:, 1].max() < 0.15
 
 
 def test_water_keeps_its_shape_for_an_instant_and_then_splashes():
@@ -150,7 +152,7 @@ def test_water_keeps_its_shape_for_an_instant_and_then_splashes():
 
     press(toy, "pin", HOME)
     run(toy, 5)
-    assert enclosed_volume(water().positions, water().faces) == approx(balloon.body.volume, rel=0.15)
+    assert enclosed_volume(water().positions, water().faces) == approx(balloon.physics.volume, rel=0.15)
     assert water().positions.mean(axis=0) == approx(HOME, abs=0.02)
     assert names(run(toy, 80)) == ["splash"]
     assert water().positions[:, 1].max() < 0.01 and np.ptp(water().positions[:, 0]) > 0.4
@@ -160,7 +162,7 @@ def test_water_keeps_its_shape_for_an_instant_and_then_splashes():
 
 def test_water_that_is_let_go_makes_a_puddle_of_what_it_has_lost():
     toy, balloon = made_of("water")
-    full = balloon.body.volume
+    full = balloon.physics.volume
     do(toy, SimpleAction.LET_GO)
     run(toy, 60)
     assert len(toy.frame().drops)
@@ -168,15 +170,15 @@ def test_water_that_is_let_go_makes_a_puddle_of_what_it_has_lost():
     run(toy, 50)
     corners = np.vstack([scrap.positions[scrap.faces] for scrap in toy.frame().scraps])
     area = np.linalg.norm(np.cross(*np.diff(corners, axis=1).swapaxes(0, 1)), axis=1).sum() / 2
-    assert area * PUDDLE == approx(full - balloon.body.volume, rel=0.15) and area > 0.05
+    assert area * PUDDLE == approx(full - balloon.physics.volume, rel=0.15) and area > 0.05
 
 
 @pytest.mark.parametrize(("height", "left"), [(0.4, 1), (1.6, 0)])
 def test_a_water_balloon_survives_only_a_short_fall(height, left):
     toy = Toy()
     do(toy, SetKind("water"))
-    balloon, toy.room.hero = toy.room.selected, None
-    balloon.body.set_state(balloon.positions - HOME + (0, height, 0), balloon.body.velocities)
+    (balloon := toy.room.selected).change(hovers=False)
+    balloon.place(balloon.positions - HOME + (0, height, 0), balloon.physics.velocities)
     run(toy, 45)
     assert toy.status().balloon_count == left
 

@@ -11,8 +11,8 @@ from balloon_app.base.errors import UserError
 from balloon_app.toy.features.playroom.rules import PLACES
 from balloon_app.toy.rules import prop_sizes, room_plan
 from balloon_app.toy.rules.command import Command, SimpleAction
-from balloon_app.toy.rules.saving import from_data, to_data
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import from_data, to_data
 
 EYE = np.array([0.0, 1.2, 3.8])
 VIOLET, GREEN, ORANGE, BLUE, RED = range(1, 6)
@@ -22,14 +22,13 @@ def playroom_with(*identities):
     toy = Toy("playroom", subdivisions=3)
     for balloon in list(toy.room.balloons):
         if balloon.identity not in identities:
-            toy.room.remove(balloon)
-    return toy, *map(toy.room.find, identities)
+            toy.room.balloons.remove(balloon)
+    return toy, *map(toy.room.balloons.find, identities)
 
 
 def put(balloon, center):
     points = balloon.positions - balloon.center + center
-    balloon.body.set_state(points, 0 * points)
-    balloon.observe(jumped=True)
+    balloon.place(points, 0 * points)
 
 
 def drag(toy, tool, *path, ticks=20):
@@ -100,7 +99,7 @@ def test_a_rubbed_balloon_picks_up_confetti_and_clings_and_a_plain_one_falls():
         put(balloon, (x, 1.3, 0.17 - room_plan.HALF_DEPTH))
     toy = from_data(to_data(toy))  # The charge is saved too.
     run(toy, 100)
-    assert toy.room.find(RED).center[1] > 1.2 and toy.room.find(BLUE).center[1] < 0.9
+    assert toy.room.balloons.find(RED).center[1] > 1.2 and toy.room.balloons.find(BLUE).center[1] < 0.9
 
 
 def test_a_carried_balloon_comes_to_the_furnitures_lane():
@@ -130,9 +129,11 @@ def test_the_fan_tool_stirs_the_bunting_more_than_the_draught_does():
     assert np.abs(toy.rules.cloth.leans).mean() > 2 * calm > 0
 
 
-@pytest.mark.parametrize("setup", [{"choices": [0] * 3}, {"choices": [9] * 12}, {"poses": [0, 0, 0, 1, 7]}])
+@pytest.mark.parametrize(
+    "setup", [{"places": {"table": [0, 0]}}, {"basket": [9, 9, 9]}, {"charges": [[1, 7]]}]
+)
 def test_a_damaged_room_is_refused(setup):
     data = to_data(playroom_with()[0])
-    data["parts"]["setup"] |= setup
+    data["parts"]["furniture"] |= setup
     with pytest.raises(UserError, match="damaged"):
         from_data(data)

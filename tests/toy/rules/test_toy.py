@@ -40,7 +40,7 @@ RADIUS = BALLOON_RADIUS
 def off_its_shape(toy):
     """In radii, against a new balloon of the same size that has been left alone."""
     view, fresh = only(toy), Toy()
-    fresh.room.selected.kind.inflation = view.inflation
+    fresh.room.selected.inflation = view.inflation
     run(fresh, 200)
     return np.abs(radii(view) - radii(only(fresh))).max()
 
@@ -119,7 +119,7 @@ def test_a_pinch_stretches_carries_and_throws_and_the_balloon_comes_home_upright
 
 def test_a_balloon_upside_down_rights_itself():
     toy = Toy(subdivisions=3)
-    body = toy.room.balloons[0].body
+    body = toy.room.balloons[0].physics
     body.set_state((body.positions - HOME) * (-1, -1, 1) + HOME, body.velocities)
     run(toy, 300)
     assert only(toy).rotation == approx(np.eye(3), abs=0.02)
@@ -170,11 +170,10 @@ def throw_neighbour(region, offset, velocity):
     toy = Toy(subdivisions=3)
     do(toy, region, SimpleAction.ADD_BALLOON)
     run(toy, 60)
-    hero, other = (balloon.body for balloon in toy.room.balloons)
+    hero, other = (balloon.physics for balloon in toy.room.balloons)
     other.set_state(other.rest_shape + HOME + offset, np.tile(velocity, (642, 1)))
-    toy.room.balloons[1].observe(jumped=True)
     assert "tap" in names(run(toy, 40))
-    assert toy.room.balloons[0].body is hero
+    assert toy.room.balloons[0].physics is hero
     return toy
 
 
@@ -194,9 +193,9 @@ def test_a_blow_across_a_spike_pops_nothing():
 
 def test_the_pin_pops_the_nearer_of_two_in_line():
     toy = throw_neighbour(SetRegion(0), (0.31, 0, 0), (-1, 0, 0))
-    hero, other = (balloon.body for balloon in toy.room.balloons)
+    hero, other = (balloon.physics for balloon in toy.room.balloons)
     toy.tick(Command(ray_to(hero.center, eye=3 * other.center - 2 * hero.center), "pin"))
-    assert [balloon.body for balloon in toy.room.balloons] == [hero]
+    assert [balloon.physics for balloon in toy.room.balloons] == [hero]
 
 
 def test_let_go_sets_off_away_from_its_neck():
@@ -250,7 +249,7 @@ def test_controls_act_on_the_balloon_last_touched(monkeypatch):
         (LOOKS["foil"], COLOURS["red"], True),
         (LOOKS["classic"], COLOURS["blue"], False),
     ]
-    monkeypatch.setattr("balloon_app.toy.rules.spawner.MAX_BALLOONS", 6)
+    monkeypatch.setattr("balloon_app.scene.table.MAX_BALLOONS", 6)
     do(toy, *[SimpleAction.ADD_BALLOON] * 9)
     assert toy.status().balloon_count == 6
 
@@ -290,8 +289,7 @@ def test_a_taps_strength_follows_its_impulse():
     for speed in (0.5, 1.0):
         toy = Toy("keepy-uppy", LOOKS["classic"], 3)
         balloon = toy.room.balloons[0]
-        balloon.body.set_state(balloon.body.rest_shape + (0, 0.155, 0), np.tile((0, -speed, 0), (642, 1)))
-        balloon.observe(jumped=True)
+        balloon.place(balloon.physics.rest_shape + (0, 0.155, 0), np.tile((0, -speed, 0), (642, 1)))
         (tap,) = run(toy, 5)
         strengths.append(tap.strength)
     assert strengths[1] == approx(2 * strengths[0], rel=0.05)
@@ -302,7 +300,7 @@ def test_a_model_takes_the_balloons_place_and_turns_through_six_sides():
     do(toy, SetSkin(star))
     run(toy, 60)
     assert only(toy).skin is star
-    assert toy.status().balloon.model
+    assert toy.status().balloon.form.model
     tops = []
     for _ in range(6):
         do(toy, SimpleAction.TURN_UPRIGHT)

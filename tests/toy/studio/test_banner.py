@@ -13,15 +13,15 @@ from support.toy_play import do, names, press, run
 from balloon_app.mesh.skin import Skin
 from balloon_app.scene.colours import COLOURS, METALS
 from balloon_app.toy.features.arranging import rules as arranging
-from balloon_app.toy.features.cards.card import CARD, Card
+from balloon_app.toy.features.cards.card import Card
 from balloon_app.toy.features.cards.rules import edits
-from balloon_app.toy.features.cards.rules.banner import LETTER_HEIGHT, Banner, Piece
+from balloon_app.toy.features.cards.rules.banner import LETTER_HEIGHT, Banner, Piece, Words
 from balloon_app.toy.features.cards.rules.layout import laid_out
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import SimpleAction
-from balloon_app.toy.rules.keeping.snapshot import take_snapshot
-from balloon_app.toy.rules.saving import from_data, to_data
+from balloon_app.toy.rules.history import take_snapshot
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import from_data, to_data
 from balloon_app.toy.text_entry import retyped
 
 OVERHANGS = {"y": (0.05, 0.0), "É": (0.0, 0.06)}
@@ -71,11 +71,11 @@ def test_a_letter_crinkles_as_it_fills_and_drifts_back_from_a_shove():
     toy = Toy(subdivisions=3)
     assert "crinkle" in names(do(toy, spell("IL")))
     letter, _ = toy.room.balloons
-    flat = letter.body.volume
+    flat = letter.physics.volume
     run(toy, 70)
-    assert letter.body.volume > 5 * flat
+    assert letter.physics.volume > 5 * flat
     place = letter.center
-    letter.body.apply_impulse(np.array([-1.5, 0, 0]) * letter.body.inertia)
+    letter.physics.apply_impulse(np.array([-1.5, 0, 0]) * letter.physics.inertia)
     run(toy, 10)
     assert np.linalg.norm(letter.center - place) > 0.03
     run(toy, 80)
@@ -86,9 +86,9 @@ def test_a_letter_that_is_caught_beyond_its_neighbour_finds_its_way_back():
     toy = toy_saying("LIL")
     _, letter, last = toy.room.balloons
     lying = (letter.positions - letter.center)[:, [1, 0, 2]] * (-1, 1, 1)
-    letter.body.set_state(lying + last.center + (0.1, 0.03, 0), np.zeros_like(lying))
+    letter.place(lying + last.center + (0.1, 0.03, 0), np.zeros_like(lying))
     run(toy, 170)
-    assert letter.center == pytest.approx(letter.station.position, abs=0.01)
+    assert letter.center == pytest.approx(letter.held_at.position, abs=0.01)
 
 
 def test_freed_letters_fall_and_come_back_when_they_are_called():
@@ -116,9 +116,9 @@ def test_a_drawing_stays_where_it_was_drawn_unless_it_would_hide_the_words(x, mo
     kite = Skin.from_outline([np.add([(0, -0.2), (0.2, 0.1), (0, 0.2), (-0.2, 0.1)], (x, 1))], 200)
     do(toy, edits.AddDrawing(kite, COLOURS["blue"]))
     *letters, drawn = toy.room.balloons
-    assert (drawn.station.position[0] != pytest.approx(x, abs=0.01)) == moved
+    assert (drawn.held_at.position[0] != pytest.approx(x, abs=0.01)) == moved
     assert (
-        min(np.linalg.norm(np.subtract(one.station.position, drawn.station.position)) for one in letters)
+        min(np.linalg.norm(np.subtract(one.held_at.position, drawn.held_at.position)) for one in letters)
         > 0.2
     )
     assert np.any(drawn.form.skin.vertices[:, 2] == 0)  # which is how its seam is found
@@ -152,7 +152,7 @@ def test_all_that_is_made_is_undone_and_redone_step_by_step():
     ]:
         do(toy, action)
         assert take_snapshot(toy.rules) == expected
-        assert toy.room.options["words"] == "".join(toy.room.banner.characters)
+        assert toy.room.options[Words].text == "".join(toy.room.parts[Banner].characters)
 
 
 def test_a_dragged_letter_stays_and_a_saved_scene_holds_it_all():
@@ -166,9 +166,9 @@ def test_a_dragged_letter_stays_and_a_saved_scene_holds_it_all():
     run(toy, 50)
     assert letter.center[1] == pytest.approx(start[1] - 0.2, abs=0.02)
 
-    toy.room.options[CARD] = card = Card("tall", (0.1, 0.2, 0.3), 4, "pop")
+    toy.room.options.put(card := Card("tall", (0.1, 0.2, 0.3), 4, "pop"))
     copy = from_data(json.loads(json.dumps(to_data(toy))))
-    assert copy.room.banner == toy.room.banner and copy.room.options[CARD] == card
+    assert copy.room.parts[Banner] == toy.room.parts[Banner] and copy.room.options[Card] == card
     run(copy, 50)
     for old, new in zip(toy.frame().balloons, copy.frame().balloons, strict=True):
         assert np.abs(new.positions - old.positions).max() < 0.01 and new.colour == old.colour

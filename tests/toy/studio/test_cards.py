@@ -12,11 +12,11 @@ from support.toy_play import names
 
 from balloon_app.base.errors import UserError
 from balloon_app.cli import main
-from balloon_app.toy.features.cards.card import CARD, Card
+from balloon_app.toy.features.cards.card import Card
 from balloon_app.toy.features.cards.rules.card_play import CardPlay
 from balloon_app.toy.features.cards.writer import write_card
-from balloon_app.toy.rules.keeping.snapshot import take_snapshot
-from balloon_app.toy.rules.saving import from_data, to_data
+from balloon_app.toy.rules.history import take_snapshot
+from balloon_app.toy.scene_file import from_data, to_data
 
 
 @pytest.fixture(scope="module")
@@ -40,12 +40,12 @@ def test_the_letters_come_in_one_by_one_and_end_full_in_their_places_under_confe
     if motion == "float":
         assert first.positions[:, 1].max() < play.points[:, 1].min()
     else:
-        assert first.body.volume < 0.7 * toy.room.balloons[0].body.volume and "crinkle" in heard
+        assert first.physics.volume < 0.7 * toy.room.balloons[0].physics.volume and "crinkle" in heard
     while play.seconds < play.best_moment:
         play.tick()
     assert centers(play.toy.room) == pytest.approx(centers(toy.room), abs=0.02)
     for shown, made in zip(play.toy.room.balloons, toy.room.balloons, strict=True):
-        assert shown.body.volume == pytest.approx(made.body.volume, rel=0.1)
+        assert shown.physics.volume == pytest.approx(made.physics.volume, rel=0.1)
     assert len(play.frame().confetti) > 200
 
 
@@ -120,4 +120,4 @@ def test_the_window_s_writer_saves_a_framed_loop_beside_an_older_card(toy, tmp_p
 @pytest.mark.parametrize("damage", [{"shape": "oval"}, {"backdrop": [2, 0, 0]}, {"seconds": 1e9}])
 def test_a_damaged_card_is_named(toy, damage):
     with pytest.raises(UserError, match=next(iter(damage))):
-        from_data(to_data(toy) | {CARD: vars(Card()) | damage})
+        from_data(to_data(toy) | {"card": vars(Card()) | damage})

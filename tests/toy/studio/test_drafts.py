@@ -5,6 +5,7 @@ from support.toy_play import do
 
 from balloon_app.shell.jobs import Jobs
 from balloon_app.toy import files
+from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.features.cards.rules.edits import PopWords
 from balloon_app.toy.features.drafts import drafts
 from balloon_app.toy.rules.command import Puff, ToggleRegion
@@ -27,7 +28,7 @@ class Sitting:
 
 
 def left_over():
-    return ["".join(files.open_scene(path).room.banner.characters) for path in drafts.left_over()]
+    return ["".join(files.open_scene(path).room.parts[Banner].characters) for path in drafts.left_over()]
 
 
 def test_play_is_not_kept_but_words_are_and_a_slip_does_not_lose_them():

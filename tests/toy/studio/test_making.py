@@ -9,6 +9,8 @@ import pytest
 from PIL import Image, ImageDraw
 from support.toy_window import Player
 
+from balloon_app.toy.features.cards.rules.banner import Banner, Words
+from balloon_app.toy.features.decorating.rules import PrintedPhoto
 from balloon_app.toy.features.drafts import drafts
 from balloon_app.ui.inputs import Button, Click, Drop, Intent, Key, Move, Typed
 
@@ -37,7 +39,7 @@ def wait_until(player, condition):
 
 
 def spelt(player):
-    return "".join(player.mode.toy.room.banner.characters)
+    return "".join(player.mode.toy.room.parts[Banner].characters)
 
 
 def keystroke(position, text, **modifiers):
@@ -57,7 +59,7 @@ def test_words_are_typed_pasted_undone_and_kept_when_the_scene_changes(player):
     player.click("Pop")
     assert not room.balloons
     player.play(*keystroke("Z", "", ctrl=True), frames=2)
-    assert (spelt(player), room.options["words"], len(room.balloons)) == ("M P\n", "M P\n", 2)
+    assert (spelt(player), room.options[Words].text, len(room.balloons)) == ("M P\n", "M P\n", 2)
 
     player.mode.start_scene("balloon")
     player.finish()
@@ -118,8 +120,8 @@ def test_a_picture_is_chosen_from_thumbnails_among_damaged_files(player, tmp_pat
 
     wait_until(player, shown)
     player.click("file 0")
-    wait_until(player, lambda: "photo" in player.mode.toy.room.options)
-    assert player.mode.toy.room.options["photo"].size == (60, 40)
+    wait_until(player, lambda: player.mode.toy.room.options[PrintedPhoto].image)
+    assert player.mode.toy.room.options[PrintedPhoto].image.size == (60, 40)
 
 
 def test_the_card_page_offers_only_what_can_be_written(player, monkeypatch):

@@ -15,11 +15,12 @@ from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.frame import CaveFrame, HazardState, Phase
 from balloon_app.cave_game.rules.game import NO_INPUT, Flight
 from balloon_app.cave_game.rules.hero.flyer import STEER_SPEED
-from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.rules.rock import Rock
 from balloon_app.cave_game.rules.space import along, heading, in_plane, nearest_on, point_at
 from balloon_app.cave_game.rules.trials.cracks import cracks_of
 from balloon_app.mesh.skin import Skin
+from balloon_app.scene.definition import BalloonDef
+from balloon_app.scene.form import Form
 
 DECISION_TICKS = 3  # It looks 20 times a second.
 CRUISE_SPEED = 0.58  # m/s
@@ -203,7 +204,7 @@ def fly(
     level: Level, skin: Skin | None = None, limit: float = 600.0, spares: Collection[Topic] = ()
 ) -> Outcome:
     """Let the autopilot play a level, for at most `limit` seconds of game time."""
-    flight = Flight(level, spares=spares, outfit=Outfit(skin=skin))
+    flight = Flight(level, spares=spares, outfit=BalloonDef(form=Form(model=skin)))
     pilot = Autopilot(flight)
     for _ in range(round(limit / TICK)):
         flight.tick(pilot.command())

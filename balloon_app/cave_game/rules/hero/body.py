@@ -10,15 +10,20 @@ from numpy.typing import NDArray
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Floats, gyration, turn_back
 from balloon_app.cave_game.rules.cavern import Cavern
-from balloon_app.cave_game.rules.hero.outfit import Outfit
+from balloon_app.cave_game.rules.hero.filling import filled_out
 from balloon_app.cave_game.rules.space import CELL, Points, clamp, in_plane, in_space
 from balloon_app.mesh.geometry import enclosed_volume
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.contact import Contact
 from balloon_app.physics.material import AIR_DENSITY, MATERIALS, Material
 from balloon_app.physics.obstacle import Box
+from balloon_app.scene import face
 from balloon_app.scene.decor.home import front_of
-from balloon_app.scene.dressed import DressedBalloon
+from balloon_app.scene.definition import BalloonDef
+from balloon_app.scene.face import Feelings
+from balloon_app.scene.form import Form
+from balloon_app.scene.frame import BALLOON_RADIUS, BalloonView
+from balloon_app.scene.tuning import Tuning
 
 SUBDIVISIONS = 3  # 642 vertices: round at the size that it is seen
 # Taut enough that the keys cannot force it through a crack, and soft enough to squash on the rock.
@@ -32,13 +37,29 @@ STOP_RATE, MOST_TILT = 55.0, 0.38  # Past this, a stiffer spring stops the rock 
 PLANE_RATE = 8.0  # rad/s
 
 
-def player_skin(model: Skin | None, radius: float) -> Skin:
+def player_form(model: Skin | None, radius: float) -> Form:
     """The ball, or a model at a size that fits wherever the ball does."""
     if model is None:
-        return Skin.icosphere(SUBDIVISIONS, radius)
+        return Form(SUBDIVISIONS, scale=radius / BALLOON_RADIUS)
     offsets = model.vertices - model.vertices.mean(axis=0)
     vertices = offsets * (MODEL_SIZE * radius / np.hypot(*offsets[:, :2].T).max())
-    return Skin(vertices, model.faces, model.colours, model.texture)
+    return Form(SUBDIVISIONS, Skin(vertices, model.faces, model.colours, model.texture))
+
+
+def for_flying(outfit: BalloonDef, radius: float) -> BalloonDef:
+    """The looks of the balloon that is brought from the toy. Its sculpting might not fit through the cave."""
+    outfit = filled_out(outfit)
+    form, decoration = player_form(outfit.form.model, radius), outfit.decoration
+    return BalloonDef(
+        form=form,
+        tuning=Tuning(memory=1.0),
+        inflation=FIRST_SCALE,
+        tapers=False,
+        look=outfit.look,
+        colour=outfit.colour,
+        painted=outfit.painted,
+        decoration=replace(decoration, face=decoration.face or front_of(form.skin), pulls=()),
+    )
 
 
 def _material(skin: Skin, radius: float) -> Material:
@@ -49,14 +70,14 @@ def _material(skin: Skin, radius: float) -> Material:
 
 
 class PlanarBody:
-    def __init__(self, cavern: Cavern, skin: Skin, place: complex, key: int, outfit: Outfit) -> None:
-        self._world, radius = cavern.world, cavern.level.balloon_radius * CELL
-        middle = np.array(in_space(place)) - FIRST_SCALE * skin.vertices.mean(axis=0)
-        self.balloon = self._world.add(skin, _material(skin, radius), middle, inflation=FIRST_SCALE)
-        self.dressed = DressedBalloon(key, self.balloon, radius, outfit.look, outfit.colour)
-        self.dressed.painted &= outfit.painted
-        decoration = outfit.decoration  # Sculpting stays behind: it might not fit through the cave.
-        self.dressed.decoration = replace(decoration, face=decoration.face or front_of(skin), pulls=())
+    def __init__(self, cavern: Cavern, definition: BalloonDef, place: complex) -> None:
+        self._balloons, self.usual_radius = cavern.balloons, cavern.level.balloon_radius * CELL
+        skin = definition.form.skin
+        self.balloon = self._balloons.add(
+            definition.at(in_space(place) - FIRST_SCALE * skin.vertices.mean(axis=0))
+        )
+        self.physics = self.balloon.physics
+        self.physics.material = self.material = _material(skin, self.usual_radius)
         self._gyration = gyration(skin.vertices)
         self._observe()
 
@@ -65,11 +86,13 @@ class PlanarBody:
 
         `weights`, in N, hang from vertices. A `limp` balloon lets them swing it, as far as `LIMP_TILT`.
         """
-        balloon, rotation = self.balloon, self.dressed.rotation
-        back = -PLANE_RATE * (PLANE_RATE * self.dressed.center[2] + 2 * balloon.velocity[2])
+        balloon, rotation = self.physics, self.balloon.rotation
+        back = -PLANE_RATE * (PLANE_RATE * self.balloon.center[2] + 2 * balloon.velocity[2])
         inertia, spin, turn = balloon.inertia, balloon.angular_velocity, turn_back(rotation)
         weight = sum(weights.values())
-        balloon.force = inertia * acceleration.real, inertia * acceleration.imag - weight, inertia * back
+        self.balloon.force = np.array(
+            [inertia * acceleration.real, inertia * acceleration.imag - weight, inertia * back]
+        )
         righting = RIGHTING_RATE * (RIGHTING_RATE * turn - 1.8 * spin)  # rad/s²
         rate = LIMP_RATE if limp else RIGHTING_RATE
         righting[2] = rate * (rate * (turn[2] + lean) - 1.8 * spin[2])
@@ -79,14 +102,13 @@ class PlanarBody:
         torque = inertia * balloon.scale**2 * (rotation @ (self._gyration @ (righting @ rotation)))
         for vertex, each in weights.items():
             torque[2] -= each * (self.point(vertex) - self.center).real
-        balloon.torque = torque
-        self._world.step()
-        self.dressed.observe()
+        self.balloon.torque = torque
+        self._balloons.step()
         self._observe()
 
     def contacts(self) -> list[Contact]:
         """Of the last tick. Listing them costs a tenth of a tick."""
-        return [contact for contact in self._world.contacts if contact.balloon is self.balloon]
+        return [contact for contact in self._balloons.world.contacts if contact.balloon is self.physics]
 
     def force_from(self, solid: Box) -> complex:
         """In N, over the last tick."""
@@ -94,28 +116,34 @@ class PlanarBody:
 
     def push(self, change: complex) -> None:
         """Change the velocity at once, by this many m/s."""
-        self.balloon.apply_impulse(in_space(change * self.balloon.inertia))
+        self.physics.apply_impulse(in_space(change * self.physics.inertia))
         self.velocity += change
 
     def points(self, vertices: NDArray[np.int64] | slice = slice(None)) -> Points:
         """The skin as it is seen from the side."""
-        positions = self.dressed.positions[vertices]
+        positions = self.balloon.positions[vertices]
         return positions[:, 0] + 1j * positions[:, 1]
 
     def point(self, vertex: int) -> complex:
-        return in_plane(self.dressed.positions[vertex])
+        return in_plane(self.balloon.positions[vertex])
 
     def gaps(self, start: complex, end: complex, radii: tuple[float, float]) -> Floats:
         """From each vertex to a rod in the plane, with these radii at its ends; negative inside it."""
         offsets, span = self.points() - start, end - start
         shares = np.clip((offsets * span.conjugate()).real / (abs(span) ** 2 or 1), 0, 1)
-        distances = np.hypot(np.abs(offsets - shares * span), self.dressed.positions[:, 2])
+        distances = np.hypot(np.abs(offsets - shares * span), self.balloon.positions[:, 2])
         return np.asarray(distances - (radii[0] + (radii[1] - radii[0]) * shares))
 
     def touch(self, point: complex, strength: float) -> None:
-        self.dressed.touch(in_space(point), strength)
+        self.balloon.touch(in_space(point), strength)
 
     def _observe(self) -> None:
-        dressed = self.dressed
-        self.center, self.velocity = in_plane(dressed.center), in_plane(dressed.velocity)
-        self.radius = dressed.radius
+        self.center, self.velocity = in_plane(self.physics.center), in_plane(self.physics.velocity)
+        self.radius = self.physics.scale * self.usual_radius
+
+    def view(self, blend: float) -> BalloonView:
+        view = self._balloons.arrays(blend)[self.balloon.row]
+        return replace(view, radius=view.radius * self.usual_radius / self.balloon.form.radius)
+
+    def feel(self, feelings: Feelings) -> None:
+        face.feel(self._balloons.column("face"), self.balloon.row, feelings)

@@ -6,18 +6,19 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from balloon_app.base.vectors import Floats, as_vector
-from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.mesh.skin import Skin
 from balloon_app.scene.decor.decoration import Mark, Stamp
 from balloon_app.scene.decor.home import home_skin
+from balloon_app.scene.definition import BalloonDef
+from balloon_app.scene.form import Form
 
 _FLAT = 1e-3  # of its width: a skin that is thinner holds no gas
 _PLUMPNESS = 0.7  # of a round section's thickness, for a skin that does not say how it fills
 
 
-def filled_out(outfit: Outfit) -> Outfit:
+def filled_out(outfit: BalloonDef) -> BalloonDef:
     """Its ink and stickers go where their part of the skin does."""
-    flat = outfit.skin
+    flat = outfit.form.model
     if flat is None or np.ptp(flat.vertices[:, 2]) > _FLAT * np.ptp(flat.vertices):
         return outfit
     full = Skin(_pillow(flat) if flat.filled is None else flat.filled, flat.faces, flat.colours, flat.texture)
@@ -37,7 +38,9 @@ def filled_out(outfit: Outfit) -> Outfit:
         return replace(mark, path=np.stack(path, axis=1).astype(np.float32))
 
     marks = tuple(map(moved, outfit.decoration.marks))
-    return replace(outfit, skin=full, decoration=replace(outfit.decoration, marks=marks, face=None))
+    return replace(
+        outfit, form=Form(model=full), decoration=replace(outfit.decoration, marks=marks, face=None)
+    )
 
 
 def _pillow(flat: Skin) -> Floats:

@@ -12,11 +12,11 @@ from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.hero.aiming import Threat
 from balloon_app.cave_game.rules.hero.body import PlanarBody
 from balloon_app.cave_game.rules.hero.limbs import Limbs
-from balloon_app.cave_game.rules.hero.outfit import Outfit
 from balloon_app.cave_game.rules.hero.shove import Shove
 from balloon_app.cave_game.rules.hero.splats import Splats
 from balloon_app.cave_game.rules.space import along, clamp, heading, in_plane
-from balloon_app.mesh.skin import REGION_COUNT, Skin
+from balloon_app.mesh.skin import REGION_COUNT
+from balloon_app.scene.definition import BalloonDef
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.frame import BalloonView
 
@@ -57,9 +57,8 @@ QUIETEST_RUB = 0.3  # m/s
 class Flyer:
     """One life of the player's balloon."""
 
-    def __init__(self, cavern: Cavern, skin: Skin, place: complex, key: int, outfit: Outfit) -> None:
-        self._cavern, self._key = cavern, key
-        self.body = PlanarBody(cavern, skin, place, key, outfit)
+    def __init__(self, cavern: Cavern, definition: BalloonDef, place: complex) -> None:
+        self._cavern, self.body = cavern, PlanarBody(cavern, definition, place)
         self.limbs = Limbs(cavern, self.body, self.emit)
         self.regions = self.limbs.regions
         self.mud = Splats(cavern.effects, self.body)
@@ -105,10 +104,10 @@ class Flyer:
 
     def emit(self, name: CaveEventKind | EventKind, strength: float = 1.0, at: complex | None = None) -> None:
         point = self.body.center if at is None else at
-        self._cavern.emit(name, point, strength, self.body.balloon.scale, self._key)
+        self._cavern.emit(name, point, strength, self.body.physics.scale, self.body.balloon.key)
 
     def view(self, blend: float) -> BalloonView:
-        return replace(self.body.dressed.view(blend), open_neck=self.dashing)
+        return replace(self.body.view(blend), open_neck=self.dashing)
 
     def refill(self) -> bool:
         """A tick over a vent. Returns whether the tank had room."""
@@ -156,11 +155,11 @@ class Flyer:
         self._dash_held = command.dash
         if self.dashing:
             self.emit(EventKind.FLUTTER, 0.5 + 0.5 * self._dash / DASH_SECONDS)
-            neck = self.body.point(self.body.dressed.neck)
+            neck = self.body.point(self.body.balloon.neck)
             self._cavern.effects.spray(effects.JET, neck, -0.9 * self._dash_way - 0.2j)
 
     def _breathe(self, inflate: float) -> None:
-        balloon = self.body.balloon
+        balloon = self.body.physics
         self.squeezed = self._cavern.rock.pinches(self.body.center, 1.04 * self.body.radius)
         size = 1 + inflate * (LARGEST - 1 if inflate > 0 else 1 - SMALLEST)
         size = min(size, DASH_SIZE) if self.dashing else size
@@ -182,7 +181,7 @@ class Flyer:
 
     def _room(self, forced: bool) -> float:
         """The most that it may swell to. Unforced, it stays small enough for a crack that it is passing."""
-        rock, here, usual = self._cavern.rock, self.body.center, self.body.dressed.usual_radius
+        rock, here, usual = self._cavern.rock, self.body.center, self.body.usual_radius
         if forced:
             return MOST_SQUASH * rock.half_gap(here, usual) / usual
         places = (here + share * usual * self.facing for share in (-0.5, 0, 0.5))
@@ -207,7 +206,7 @@ class Flyer:
         self._glide = 0.0 if braking and self._glide < SHOVE_GLIDE - 0.4 else max(self._glide - TICK, 0.0)
         if self.dashing:
             return DASH_RATE * (DASH_SPEED * self._dash_way + wind - self.body.velocity)
-        swollen = clamp((self.body.balloon.scale - 1) / (LARGEST - 1 if inflate > 0 else SMALLEST - 1))
+        swollen = clamp((self.body.physics.scale - 1) / (LARGEST - 1 if inflate > 0 else SMALLEST - 1))
         lift = EARLY_LIFT * inflate + (1 - EARLY_LIFT) * math.copysign(min(swollen, abs(inflate)), inflate)
         if lift < 0 and self._climbing(steer):
             lift *= 1 - (1 - UPHILL_SINK) * abs(steer)

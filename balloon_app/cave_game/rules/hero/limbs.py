@@ -33,7 +33,7 @@ _FAN = tuple(cmath.rect(1, angle) for angle in (0, -0.28, 0.28, -0.56, 0.56))  #
 class Limbs:
     def __init__(self, cavern: Cavern, body: PlanarBody, emit: Callable[..., None]) -> None:
         self._cavern, self._body, self._emit = cavern, body, emit
-        self.regions = regions_of(body.balloon.skin)
+        self.regions = regions_of(body.physics.skin)
         self.grip: tuple[Region, complex] | None = None  # the spike, and the point of rock that it holds
         self.lean: float | None = None  # rad: the tilt that points the aimed bump or spike, while it is up
         self._aimed = 0  # that region
@@ -51,7 +51,7 @@ class Limbs:
         for index, wanted in enumerate(wishes(bumps, spikes, self.regions, most)):
             if self.regions[index].ask(wanted):
                 raised = self.regions[index].raised
-                self._body.balloon.set_region(index, raised == EventKind.BUMP, raised == EventKind.SPIKE)
+                self._body.physics.set_region(index, raised == EventKind.BUMP, raised == EventKind.SPIKE)
                 self._emit(raised or EventKind.FLATTEN, 0.7)
 
     def _aim(

@@ -32,12 +32,12 @@ class Mood:
     def tick(self, flyer: Flyer, threats: Sequence[Threat], events: Sequence[Event]) -> None:
         self._joy = max([self._joy - TICK, *(_JOYS.get(event.name, 0.0) for event in events)])
         self._effort = _EFFORT_SECONDS if any(one.name in _EFFORTS for one in events) else self._effort - TICK
-        body, swollen = flyer.body, flyer.body.balloon.scale > 1.05
+        body, swollen = flyer.body, flyer.body.physics.scale > 1.05
         threat = nearest_threat(threats, body.center, WATCH)
         sight = body.center + (body.velocity if threat is None else threat)
         watching = threat is not None or abs(body.velocity) > 0.2
         busy = flyer.dashing or flyer.shoving or bool(flyer.limbs.grip)
-        body.dressed.character.feelings = Feelings(
+        feelings = Feelings(
             watching=(sight.real, sight.imag, body.radius + 0.5 * (threat is None)) if watching else None,
             joy=float(self._joy > 0),
             drowsiness=float(not flyer.gas),
@@ -45,3 +45,4 @@ class Mood:
             strain=(flyer.squeezed and swollen) or self._effort > 0 or busy,
             wince=flyer.squeezed and not swollen,
         )
+        body.feel(feelings)

@@ -25,10 +25,10 @@ def _braced(material: Material) -> Material:
 class Shove:
     def __init__(self, body: PlanarBody, wall: complex, away: complex) -> None:
         self.wall, self.away = wall, away
-        self._body, self._relaxed = body, body.balloon.material
+        self._body, self._relaxed = body, body.material
         self._crouched = self._sprung = 0.0  # s
         self._speed = along(body.velocity, away)
-        body.balloon.material = _braced(self._relaxed)
+        body.physics.material = _braced(self._relaxed)
 
     def acceleration(self) -> complex | None:
         """For the next tick; None once the rock has done pushing."""
@@ -39,7 +39,7 @@ class Shove:
             self._crouched += TICK
             return -HAUL * self.away
         if self._sprung > LONGEST_SPRING or (self._sprung and 0 < speed <= last):
-            self._body.balloon.material = self._relaxed
+            self._body.physics.material = self._relaxed
             return None
         self._sprung += TICK
         return 0j

@@ -28,7 +28,7 @@ class Splats:
 
     def weights(self) -> dict[int, float]:
         """In N, by the vertex that carries each."""
-        full = MUD_WEIGHT * self._body.balloon.inertia if self._loads else 0.0
+        full = MUD_WEIGHT * self._body.physics.inertia if self._loads else 0.0
         return {vertex: full * load for vertex, load in self._loads.items()}
 
     def tick(self) -> None:

@@ -87,8 +87,8 @@ class _CarriedLantern:
         self._body = self._world.add_body(
             Sphere(in_space(place), LANTERN_RADIUS, friction=0.05), LANTERN_MASS
         )
-        neck = flyer.body.dressed.neck
-        self.string = flyer.body.balloon.tie(
+        neck = flyer.body.balloon.neck
+        self.string = flyer.body.physics.tie(
             neck, self._body, max(abs(flyer.body.point(neck) - place), STRING)
         )
 

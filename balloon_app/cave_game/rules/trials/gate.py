@@ -39,8 +39,8 @@ class Gate(Barrier):
             self.strain = min(self.strain + RISE_SPEED * TICK, 2 * self.half_width)
             return
         if flyer and abs(flyer.body.center - self.center) < 0.7 and (push := self._push(flyer)):
-            skin = flyer.body.balloon.skin
-            tall = np.ptp(skin.vertices[:, 1]) > 1.9 * flyer.body.dressed.usual_radius
+            skin = flyer.body.physics.skin
+            tall = np.ptp(skin.vertices[:, 1]) > 1.9 * flyer.body.usual_radius
             self.strain += TICK * min(max(push - (WEIGHT if tall else LOW_WEIGHT), 0.0) / DRAG, RISE_SPEED)
         else:
             self.strain = max(self.strain - SINK_SPEED * TICK, 0.0)

@@ -52,7 +52,7 @@ class Geyser(Barrier):
         body, here = flyer.body, self.local(flyer.body.center)
         reached = clamp(1 - (here.real - self.half_length) / JET_LENGTH) * (abs(here.imag) < self.half_width)
         lagging = clamp(1 - along(body.velocity, self.way) / JET_SPEED)
-        body.push(self.way * THRUST * self.strain * reached * lagging * TICK / body.balloon.inertia)
+        body.push(self.way * THRUST * self.strain * reached * lagging * TICK / body.physics.inertia)
         if self.beaten:
             flyer.glide(FLIGHT_SECONDS * reached)
         elif -along(body.force_from(self._lid), self.way) > LID_STRENGTH:
@@ -74,4 +74,4 @@ class Geyser(Barrier):
             return False
         across = ((flyer.body.points() - self.center) / self.way).imag
         filled = bool(across.max() - across.min() > SEALED * 2 * self.half_width)
-        return flyer.body.balloon.scale > (1.1 if filled else 0.98 * LARGEST)
+        return flyer.body.physics.scale > (1.1 if filled else 0.98 * LARGEST)

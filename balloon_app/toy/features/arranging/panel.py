@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from balloon_app.toy.features.arranging import rules as arranging
-from balloon_app.toy.features.arranging.tools import TOGETHER
+from balloon_app.toy.features.arranging import rules
+from balloon_app.toy.features.arranging.rules import Arranging
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.panels.tool_options import ToolOptions
@@ -22,27 +22,27 @@ _TACK = "M8 3.5 L16 3.5 M9.5 3.5 L9.5 10 L6 14.5 L18 14.5 L14.5 10 L14.5 3.5 M12
 
 # Each button's label, icon, tip and action.
 _BUTTONS = (
-    ("Left", "reset", "Tilt it to the left", arranging.TurnBalloon((0, 0, 1), _TILT)),
-    ("Right", _CLOCKWISE, "Tilt it to the right", arranging.TurnBalloon((0, 0, 1), -_TILT)),
-    ("Spin", _SPIN, "Turn it round", arranging.TurnBalloon((0, 1, 0), 2 * _TILT)),
-    ("Smaller", "minus", "Or scroll", arranging.ResizeBalloon(1 / _GROWTH)),
-    ("Larger", "plus", "Or scroll", arranging.ResizeBalloon(_GROWTH)),
-    ("Copy", _COPY, "Put a copy beside it", arranging.CopyBalloon()),
-    ("Delete", _BIN, "Take it away, with no bang", arranging.DeleteBalloon()),
-    ("Hold", _TACK, "Hold it in place, or let it go", arranging.ToggleHold()),
+    ("Left", "reset", "Tilt it to the left", rules.TurnBalloon((0, 0, 1), _TILT)),
+    ("Right", _CLOCKWISE, "Tilt it to the right", rules.TurnBalloon((0, 0, 1), -_TILT)),
+    ("Spin", _SPIN, "Turn it round", rules.TurnBalloon((0, 1, 0), 2 * _TILT)),
+    ("Smaller", "minus", "Or scroll", rules.ResizeBalloon(1 / _GROWTH)),
+    ("Larger", "plus", "Or scroll", rules.ResizeBalloon(_GROWTH)),
+    ("Copy", _COPY, "Put a copy beside it", rules.CopyBalloon()),
+    ("Delete", _BIN, "Take it away, with no bang", rules.DeleteBalloon()),
+    ("Hold", _TACK, "Hold it in place, or let it go", rules.ToggleHold()),
 )
 
 
 def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
-    balloon, together = status.toy.balloon, bool(status.toy.options.get(TOGETHER))
+    balloon, together = status.toy.balloon, status.toy.options[Arranging].together
     *cells, last = widgets.split(box, len(_BUTTONS) + 1, 2)
     for (label, icon, tip, action), cell in zip(_BUTTONS, cells, strict=True):
-        on = label == "Hold" and balloon is not None and balloon.stationed
+        on = label == "Hold" and balloon is not None and balloon.held_at is not None
         if widgets.icon_button(ui, f"arrange {label}", cell, icon, tip, on=on, label=label).clicked:
             yield action
     tip = "Drag all the letters as one"
     if widgets.icon_button(ui, "arrange together", last, '"abc"', tip, on=together, label="As one").clicked:
-        yield SetOption(TOGETHER, not together)
+        yield SetOption(Arranging(not together))
     if balloon is None:
         ui.rect(box, theme.faded(theme.PAPER, 0.6))
 

@@ -1,41 +1,89 @@
-"""Turning, resizing, copying, deleting and holding the balloon last touched."""
+"""Carrying, turning, resizing, copying, deleting and holding the balloon last touched, with its group."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-from pyrr import matrix33
 
-from balloon_app.base.vectors import Vector, as_vector
+from balloon_app.base.vectors import Ray, Vector, as_vector, norm, rotations_by
+from balloon_app.mesh.geometry import Floats
+from balloon_app.physics.spring import Spring
+from balloon_app.scene.definition import Pose
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import SCALE_RANGE
-from balloon_app.toy.features.cards.rules.setting import shift
+from balloon_app.scene.rays import on_plane
+from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import Edit
-from balloon_app.toy.rules.keeping.snapshot import bring_back, keep, remake
-from balloon_app.toy.rules.room import MAX_BALLOONS, Room
+from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.scene import SceneRules
-from balloon_app.toy.rules.spatial import inside_room
-from balloon_app.toy.rules.station import Station
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
+from balloon_app.toy.rules.tool import ToolPress
+
+if TYPE_CHECKING:
+    from balloon_app.scene.balloon import LiveBalloon
+    from balloon_app.toy.rules.room import Room
 
 LARGEST_REACH = 0.4 * room_plan.HEIGHT  # m
 COPY_GAP = 0.03  # m
+CARRYING = Spring.of(16.0, 0.9, limit=60.0)
+CLICK = 0.008  # m: a press that moves less only selects
 
 
-def hold(room: Room, balloon: ToyBalloon) -> Station:
-    """Its station, which is where it is now if it had none. One that hovered stays upright."""
-    if balloon.station is None:
-        rotation = np.eye(3) if room.hovers(balloon) else balloon.rotation
-        balloon.station = Station.at(balloon.center, rotation)
-    return balloon.station
+@dataclass(frozen=True)
+class Arranging:
+    together: bool = False  # whether a letter takes the others with it
+
+
+def hold(room: Room, balloon: LiveBalloon) -> Pose:
+    """Where it is held, which is where it is now if it was not. One that hovered stays upright."""
+    if balloon.held_at is None:
+        balloon.held_at = Pose.at(balloon.center, np.eye(3) if room.hovers(balloon) else balloon.rotation)
+    return balloon.held_at
+
+
+def _move(room: Room, balloons: list[LiveBalloon], by: Floats) -> Floats:
+    """Returns where they are now held. They stop together at a wall."""
+    poses = [hold(room, balloon) for balloon in balloons]
+    places = np.array([pose.position for pose in poses]) + by
+    overshoots = inside_room(places, 0.05) - places
+    places += overshoots.max(axis=0).clip(min=0) + overshoots.min(axis=0).clip(max=0)
+    for balloon, pose, place in zip(balloons, poses, places, strict=True):
+        balloon.held_at = replace(pose, position=as_vector(place))
+    return places
+
+
+class Carry(ToolPress):
+    _carried: tuple[int, ...] = ()  # identities
+    _moving = False
+
+    def act(self, ray: Ray) -> None:
+        room = self.room
+        if not self._carried:
+            if (picked := room.balloons.pick(ray)) is None:
+                return
+            room.selected, self._point, _ = picked
+            words = room.parts[Banner].identities if room.options[Arranging].together else []
+            group = [one.identity for one in room.balloons.group_of(picked.balloon)]
+            self._carried = tuple(words if picked.balloon.identity in words else group)
+            # Along the wall that is faced most nearly, so that a banner stays flat.
+            self._forward = np.round(np.array(ray.direction) / np.abs(ray.direction).max() * 0.51)
+        point = on_plane(ray, self._point, self._forward)
+        self._moving |= norm(point - self._point) > CLICK
+        if self._moving and (carried := room.balloons.found(self._carried)):
+            grip = self._grip if self._grip and self._grip.balloons == tuple(carried) else None
+            (grip or self._carry(carried, CARRYING, 0.0)).aim(_move(room, carried, point - self._point))
+            self._point = point
+        self._show(point, self._forward, 0.02)
 
 
 class Arrangement(Edit):
     def apply(self, rules: SceneRules) -> None:
         if balloon := rules.room.selected:
-            self.arrange(rules.room, balloon)
+            self.arrange(rules, balloon, rules.room.balloons.group_of(balloon))
 
-    def arrange(self, room: Room, balloon: ToyBalloon) -> None:
+    def arrange(self, rules: SceneRules, balloon: LiveBalloon, group: list[LiveBalloon]) -> None:
         raise NotImplementedError
 
 
@@ -44,19 +92,19 @@ class TurnBalloon(Arrangement):
     axis: Vector
     angle: float  # rad, anticlockwise
 
-    def arrange(self, room: Room, balloon: ToyBalloon) -> None:
-        station = hold(room, balloon)
-        turn = np.asarray(matrix33.create_from_axis_rotation(np.array(self.axis, float), self.angle)).T
-        balloon.station = Station.at(np.array(station.position), turn @ station.rotation)
+    def arrange(self, rules: SceneRules, balloon: LiveBalloon, group: list[LiveBalloon]) -> None:
+        turn, pivot = rotations_by(self.angle * np.array(self.axis)), hold(rules.room, balloon).position
+        for one in group:
+            pose = hold(rules.room, one)
+            one.held_at = Pose.at(turn @ np.subtract(pose.position, pivot) + pivot, turn @ pose.rotation)
 
 
 @dataclass(frozen=True)
 class NudgeBalloon(Arrangement):
     by: Vector  # m
 
-    def arrange(self, room: Room, balloon: ToyBalloon) -> None:
-        hold(room, balloon)
-        shift(balloon, np.array(self.by))
+    def arrange(self, rules: SceneRules, balloon: LiveBalloon, group: list[LiveBalloon]) -> None:
+        _move(rules.room, group, np.array(self.by))
 
 
 @dataclass(frozen=True)
@@ -67,51 +115,57 @@ class ResizeBalloon(Arrangement):
     def gesture(self) -> object:
         return ResizeBalloon
 
-    def arrange(self, room: Room, balloon: ToyBalloon) -> None:
-        form, posture = balloon.form, keep(room, balloon).posture
+    def arrange(self, rules: SceneRules, balloon: LiveBalloon, group: list[LiveBalloon]) -> None:
+        form, posture = balloon.form, balloon.described().posture
         largest = min(SCALE_RANGE[1], form.scale * max(LARGEST_REACH / balloon.extent, 1))
         scale = min(max(form.scale * self.factor, SCALE_RANGE[0]), largest)
         if scale != form.scale:
             points = None if posture.points is None else posture.points * (scale / form.scale)
-            remake(room, balloon, form=replace(form, scale=scale), posture=replace(posture, points=points))
+            rules.room.balloons.remake(
+                balloon, form=replace(form, scale=scale), posture=posture._replace(points=points)
+            )
 
 
 class CopyBalloon(Arrangement):
-    def arrange(self, room: Room, balloon: ToyBalloon) -> None:
-        if len(room.balloons) >= MAX_BALLOONS:
+    def arrange(self, rules: SceneRules, balloon: LiveBalloon, group: list[LiveBalloon]) -> None:
+        room, balloons = rules.room, rules.room.balloons
+        if not balloons.has_room(len(group)):
             return
-        station = hold(room, balloon)
-        kept = keep(room, balloon)
-        steps = np.diag(np.ptp(balloon.positions, axis=0) + COPY_GAP)
-        ways = [way * times * step for times in (1, 2, 3) for step in steps for way in (1, -1)]
-        others = np.vstack([one.positions for one in room.balloons])
-        low, high = balloon.positions.min(axis=0), balloon.positions.max(axis=0)
+        for one in group:
+            hold(room, one)
+        lows, highs = (corners[[one.row for one in group]] for corners in balloons.boxes())
+        low, high = lows.min(axis=0), highs.max(axis=0)
+        ways = [
+            way * times * step
+            for times in (1, 2, 3)
+            for step in np.diag(high - low + COPY_GAP)
+            for way in (1, -1)
+        ]
+        others = balloons.state.offsets + balloons.state.centers.repeat(
+            np.diff(balloons.state.starts), axis=0
+        )
 
-        def crowding(by: np.ndarray) -> float:
+        def crowding(by: Floats) -> float:
             outside = np.any(inside_room([low + by, high + by], -0.01) != [low + by, high + by])
             return (
                 np.inf if outside else float(((others > low + by) & (others < high + by)).all(axis=1).sum())
             )
 
-        by = min(ways, key=crowding)
-        copy = replace(
-            kept,
-            identity=None,
-            hovers=False,
-            string=kept.string and (None, kept.string[1]),
-            station=replace(station, position=as_vector(balloon.center + by)),
-            posture=replace(kept.posture, center=balloon.center + by),
-        )
-        room.events.append(bring_back(room, copy).event(EventKind.APPEAR))
+        copies = balloons.copy(group, min(ways, key=crowding))
+        rules.copied({one.identity: copy.identity for one, copy in zip(group, copies, strict=True)})
+        room.selected = copy = copies[group.index(balloon)]
+        room.events.append(copy.event(EventKind.APPEAR))
 
 
 class DeleteBalloon(Arrangement):
-    def arrange(self, room: Room, balloon: ToyBalloon) -> None:
-        room.events.append(balloon.event(EventKind.FLATTEN))
-        room.remove(balloon)
+    def arrange(self, rules: SceneRules, balloon: LiveBalloon, group: list[LiveBalloon]) -> None:
+        rules.room.events.append(balloon.event(EventKind.FLATTEN))
+        rules.room.balloons.remove(balloon)
 
 
 class ToggleHold(Arrangement):
-    def arrange(self, room: Room, balloon: ToyBalloon) -> None:
-        room.events.append(balloon.event(EventKind.SNIP if balloon.station else EventKind.TIE))
-        balloon.station = None if balloon.station else hold(room, balloon)
+    def arrange(self, rules: SceneRules, balloon: LiveBalloon, group: list[LiveBalloon]) -> None:
+        held = balloon.held_at is not None
+        rules.room.events.append(balloon.event(EventKind.SNIP if held else EventKind.TIE))
+        for one in group:
+            one.held_at = None if held else hold(rules.room, one)

@@ -1,10 +1,11 @@
 """The choices that make a card. Light to import."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated
 
-from balloon_app.base.errors import UserError, checked_number
-from balloon_app.scene.colours import Colour
+from balloon_app.base.codec import between
+from balloon_app.base.errors import UserError
+from balloon_app.scene.colours import Colour, StoredColour
 
 SIZES = {"wide": (1280, 720), "square": (900, 900), "tall": (720, 1280)}  # px
 SHRINKING = {".gif": 0.5, ".webp": 0.75}  # of those, so that the file stays small enough to send
@@ -17,30 +18,27 @@ BACKDROPS: dict[str, Colour] = {
     "plum": (0.36, 0.12, 0.36),
 }
 CARD_FILL = 0.84  # of its width or height, that the balloons take up
-CARD = "card"  # the option that holds the choices
-BLANK = "picture.blank"  # the option that holds the shape which a photo goes on
+
+
+@dataclass(frozen=True)
+class Blank:
+    shape: str = "outline"  # that a photo goes on
 
 
 @dataclass(frozen=True)
 class Card:
     shape: str = "wide"
-    backdrop: Colour | str = "room"  # or "clear"
-    seconds: float = 6.0
+    backdrop: StoredColour | str = "room"  # or "clear"
+    seconds: Annotated[float, between(1, 60, "s")] = 6.0
     motion: str = "inflate"
 
-    @staticmethod
-    def read(data: Any) -> "Card":
-        """From what `asdict` gave."""
-        backdrop = data["backdrop"]
-        if backdrop not in ("room", "clear"):
-            red, green, blue = (checked_number("a card's backdrop", level, 0, 1) for level in backdrop)
-            backdrop = red, green, blue
-        for name, known in (("shape", SIZES), ("motion", MOTIONS)):
-            if data[name] not in known:
-                raise ValueError(f"a card's {name} must be one of {', '.join(known)}, not {data[name]!r:.40}")
-        return Card(
-            data["shape"], backdrop, checked_number("seconds", data["seconds"], 1, 60), data["motion"]
-        )
+    def __post_init__(self) -> None:
+        backdrops = ("room", "clear") if isinstance(self.backdrop, str) else (self.backdrop,)
+        for name, known in (("shape", SIZES), ("motion", MOTIONS), ("backdrop", backdrops)):
+            if (value := getattr(self, name)) not in known:
+                raise ValueError(
+                    f"a card's {name} must be one of {', '.join(map(str, known))}, not {value!r:.40}"
+                )
 
     def size(self, suffix: str = "") -> tuple[int, int]:
         width, height = (round(side * SHRINKING.get(suffix, 1)) for side in SIZES[self.shape])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from balloon_app.shell.capture.clips import missing_encoder
-from balloon_app.toy.features.cards.card import BACKDROPS, CARD, MOTIONS, SIZES, Card
+from balloon_app.toy.features.cards.card import BACKDROPS, MOTIONS, SIZES, Card
 from balloon_app.toy.panels.actions import PanelAction, SaveCard, ShowFolder
 from balloon_app.toy.panels.colour_picker import colour_picker
 from balloon_app.toy.panels.status import PanelStatus, StudioStatus
@@ -25,14 +25,14 @@ def preview_room(area: Rect) -> Rect:
 
 
 def draw(ui: Canvas, status: PanelStatus, area: Rect) -> Iterator[PanelAction]:
-    card: Card = status.toy.options.get(CARD, Card())
+    card = status.toy.options[Card]
     _preview(ui, status.studio, card, preview_room(area))
     height = min(_HEIGHT, area.h)
     box = Rect(area.right - WIDTH, area.center[1] - height / 2, WIDTH, height)
     with ui.panel("card choices", box, height=_HEIGHT) as page:
         column = widgets.Column(page.inset(14))
         if (chosen := _choices(ui, column, card)) != card:
-            yield SetOption(CARD, chosen)
+            yield SetOption(chosen)
         yield from _saving(ui, column, status.studio)
 
 

@@ -8,9 +8,9 @@ from balloon_app.scene.decor.home import front_of
 from balloon_app.shell.launch import Launch, Report
 from balloon_app.shell.models import Tell
 from balloon_app.toy.features.cards.patterns import cut_letter, cut_picture, read_photo
-from balloon_app.toy.features.cards.rules.banner import TEXT
+from balloon_app.toy.features.cards.rules.banner import Words
 from balloon_app.toy.features.cards.rules.edits import AddPicture, ColourWords, FitWords, Glyph, Spell
-from balloon_app.toy.features.cards.rules.setting import jump_to_station
+from balloon_app.toy.features.cards.rules.setting import jump_to_hold
 from balloon_app.toy.rules.toy import Toy
 
 PRINT_SHARE = 0.85  # of the room that there is on a balloon's front
@@ -31,7 +31,7 @@ def compose(toy: Toy, launch: Launch, report: Report, tell: Tell) -> None:
         ColourWords((launch.colour,)).apply(rules)
     if balloon := room.selected:
         if launch.colour and not launch.text and not launch.picture:
-            balloon.colour, balloon.painted = launch.colour, False
+            balloon.change(colour=launch.colour, painted=False)
             toy.spawner.remember(balloon)
         if launch.printed and not apart:
             stamp = Stamp(photo_of(read_photo(launch.printed)), front_of(balloon.skin, PRINT_SHARE))
@@ -42,7 +42,7 @@ def compose(toy: Toy, launch: Launch, report: Report, tell: Tell) -> None:
             report(done / len(distinct))
             glyphs[character] = Glyph.of(*cut_letter(character, launch.font))
         Spell(spelt, glyphs).apply(rules)
-        room.options[TEXT] = "".join(spelt)
+        room.options.put(Words("".join(spelt)))
     for balloon in room.balloons:
-        jump_to_station(balloon)
+        jump_to_hold(balloon)
     toy.reframe()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,20 +16,24 @@ from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Point
 
-_MIRROR, _COLOUR, _STROKE = "draw.mirror", "draw.colour", "draw.stroke"
 _SHORTEST = 24.0  # points across: anything smaller was a click
 _MOST_POINTS = 5000
 
 
-def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
-    options = status.toy.options
-    mirrored, colour = options.get(_MIRROR, False), options.get(_COLOUR, COLOURS["red"])
-    if widgets.button(ui, "Mirror", box._replace(w=90), mirrored, tip="Draw one half, beside the line"):
-        yield SetOption(_MIRROR, not mirrored)
-    if chosen := colour_picker(ui, Rect(box.x + 102, box.y, box.w - 102, box.h), colour):
-        yield SetOption(_COLOUR, chosen)
+@dataclass(frozen=True)
+class Sketch:
+    mirrored: bool = False
+    colour: Colour = COLOURS["red"]
+    stroke: tuple[Point, ...] = ()
 
-    stroke: tuple[Point, ...] = options.get(_STROKE, ())
+
+def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
+    chosen = sketch = status.toy.options[Sketch]
+    mirrored, colour, stroke = sketch.mirrored, sketch.colour, sketch.stroke
+    if widgets.button(ui, "Mirror", box._replace(w=90), mirrored, tip="Draw one half, beside the line"):
+        chosen = replace(chosen, mirrored=not mirrored)
+    if picked := colour_picker(ui, Rect(box.x + 102, box.y, box.w - 102, box.h), colour):
+        chosen = replace(chosen, colour=picked)
     with ui.panel("drawing sheet", above(ui, box), None) as sheet:
         press = ui.press("sheet", sheet)
         if press.held or press.ended:
@@ -38,7 +43,7 @@ def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
             yield InflateDrawing(shares, mirrored, colour)
         elif not press.held and not status.studio.cutting:
             stroke = ()
-        yield SetOption(_STROKE, stroke)
+        yield SetOption(replace(chosen, stroke=stroke))
         for y in np.arange(sheet.y, sheet.bottom - 10, 20) if mirrored else ():
             ui.rect(Rect(ui.window.w / 2 - 1.5, y, 3, 11), theme.faded(theme.WHITE, 0.85), 1.5)
         if len(stroke) > 1:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from balloon_app.toy.features.cards.card import BLANK
+from balloon_app.toy.features.cards.card import Blank
 from balloon_app.toy.panels.actions import ChooseBlank, PanelAction
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.panels.tool_options import ToolOptions
@@ -23,7 +23,7 @@ def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
         yield Intent("open")
     cells = widgets.split(Rect(box.x + 172, box.y, box.w - 172, box.h), len(_BLANKS), 4)
     for (blank, (icon, tip)), cell in zip(_BLANKS.items(), cells, strict=True):
-        on = status.toy.options.get(BLANK, "outline") == blank
+        on = status.toy.options[Blank].shape == blank
         press = widgets.icon_button(ui, f"blank {blank}", cell, icon, tip, on=on, label=blank.title())
         if press.clicked and not on:
             yield ChooseBlank(blank)

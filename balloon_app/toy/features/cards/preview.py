@@ -8,11 +8,11 @@ from balloon_app.shell.sound import listener_at
 from balloon_app.shell.speakers import Speakers
 from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.features.cards.backdrops import card_picture
-from balloon_app.toy.features.cards.card import CARD, CARD_FILL, Card
+from balloon_app.toy.features.cards.card import CARD_FILL, Card
 from balloon_app.toy.features.cards.rules.card_play import CardPlay
 from balloon_app.toy.features.cards.stage_view import fitted, seen_with
 from balloon_app.toy.play_clock import PlayClock
-from balloon_app.toy.rules.keeping.snapshot import Snapshot, take_snapshot
+from balloon_app.toy.rules.history import Snapshot, take_snapshot
 from balloon_app.toy.rules.toy import Toy
 
 _MOST_PIXELS = 1280 * 720
@@ -37,7 +37,7 @@ class CardPreview:
 
     def update(self, toy: Toy, seconds: float, resting: bool = False) -> None:
         """When `resting`, it stops at its best moment, which leaves the machine to a card's writer."""
-        self._card = card = toy.room.options.get(CARD, Card())
+        self._card = card = toy.room.options[Card]
         snapshot = take_snapshot(toy.rules)
         if not self._making and (self._shown != (snapshot, card.seconds, card.motion) or self.progress == 1):
             self._shown, self._making = (snapshot, card.seconds, card.motion), True

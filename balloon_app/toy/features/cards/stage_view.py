@@ -8,10 +8,12 @@ import numpy as np
 from balloon_app.base.vectors import as_vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.render.camera import FIELD_OF_VIEW, Camera
+from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.features.cards.rules.layout import MIDDLE
 from balloon_app.toy.features.cards.rules.setting import outline_points
 from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.rules.room import Room
+from balloon_app.toy.rules.tool import Tool
 
 FILL = 0.86  # of the free part's width or height
 LEAST_HALF = 0.3  # m: the view shows at least this much to each side
@@ -45,14 +47,18 @@ class StageView:
         self._stages = np.zeros((2, 4))  # The second follows the first, which follows the goal.
         self._share = 0.0  # of the view that is this one's
         self._soft_focus = 0.0
+        self._letters: tuple[object, list[Floats]] = (
+            None,
+            [],
+        )  # the corners of those that are held, and as of when
         self._age = math.inf  # s, of the goal
 
-    def frame(self, frame: Frame, room: Room, tool: str, aspect: float, seconds: float) -> Frame:
+    def frame(self, frame: Frame, room: Room, tool: Tool | None, aspect: float, seconds: float) -> Frame:
         """`tool` is the one in hand if it is behind the door."""
-        wanted = bool(tool or (room.balloons and all(one.station for one in room.balloons)))
+        wanted = bool(tool or (room.balloons and room.balloons.column("hold").all()))
         step = 1 - math.exp(-2 * RATE * seconds)
         self._share += (wanted - self._share) * step
-        self._soft_focus += ((wanted and bool(tool or room.banner.letters)) - self._soft_focus) * step
+        self._soft_focus += ((wanted and bool(tool or room.parts[Banner].letters)) - self._soft_focus) * step
         own = np.array([*frame.focus, frame.focus_radius])
         if self._share < 1e-4:
             self._goal, self._stages[:], self._age = None, own, math.inf
@@ -69,11 +75,19 @@ class StageView:
         sphere = self._stages[1] if wanted else own + (self._stages[1] - own) * self._share
         return seen_with(frame, sphere, self._soft_focus)
 
-    def _points(self, room: Room, tool: str) -> Floats:
-        balloons = [one for one in room.balloons if one.station]
-        balloons = balloons or (room.balloons if tool != "draw" else [])
-        points = np.vstack([outline_points(balloon) for balloon in balloons] or [np.array(MIDDLE)])
-        low, high = points.min(axis=0), points.max(axis=0)
-        spare = {"draw": 0.16, "arrange": 0.08}.get(tool, 0.0)  # m, to draw in or to move into
+    def _points(self, room: Room, tool: Tool | None) -> Floats:
+        balloons, rows = room.balloons, room.balloons.rows
+        held = rows["hold"] > 0
+        if self._letters[0] != (room, balloons.revision):
+            outlines = [outline_points(one) for one in balloons.where(held & rows["sewn"])]
+            self._letters = (
+                (room, balloons.revision),
+                [ends(one, axis=0) for one in outlines for ends in (np.min, np.max)],
+            )
+        framed = held & ~rows["sewn"] if held.any() or (tool and not tool.frames_loose_balloons) else ~held
+        ways = (rows["hold_position"] - balloons.state.centers) * held[:, None]
+        points = np.vstack([*self._letters[1], *((box + ways)[framed] for box in balloons.boxes())])
+        low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else np.array([MIDDLE, MIDDLE])
+        spare = tool.elbow_room if tool else 0.0
         half = np.maximum((high - low) / 2, (LEAST_HALF, 0.7 * LEAST_HALF, 0)) + (spare, spare, 0)
         return (low + high) / 2 + np.array([-half, half])

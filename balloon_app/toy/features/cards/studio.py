@@ -17,6 +17,7 @@ from balloon_app.mesh.skin import Skin
 from balloon_app.physics.laws.foil import Foil
 from balloon_app.physics.world import World
 from balloon_app.render.camera import Camera
+from balloon_app.scene.rays import on_plane
 from balloon_app.shell.capture.clips import require_encoder
 from balloon_app.shell.jobs import Jobs
 from balloon_app.shell.mode import Size
@@ -24,9 +25,10 @@ from balloon_app.shell.outputs import require_writable
 from balloon_app.shell.services import Services
 from balloon_app.toy import files
 from balloon_app.toy.draw.renderer import Renderer
-from balloon_app.toy.features.cards.card import BLANK, CARD, Card
+from balloon_app.toy.features.cards.card import Blank, Card
 from balloon_app.toy.features.cards.patterns import cut_drawing, cut_letter, cut_picture, read_photo
 from balloon_app.toy.features.cards.preview import CardPreview
+from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.features.cards.rules.edits import AddDrawing, AddPicture, FitWords, Spell
 from balloon_app.toy.features.cards.rules.layout import MIDDLE
 from balloon_app.toy.features.cards.stage_view import StageView
@@ -44,10 +46,10 @@ from balloon_app.toy.panels.actions import (
 from balloon_app.toy.panels.status import StudioStatus
 from balloon_app.toy.rules.command import Edit
 from balloon_app.toy.rules.frame import Frame
-from balloon_app.toy.rules.saving import prepare_data
-from balloon_app.toy.rules.spatial import inside_room, on_plane
+from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.tool import Tool
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import prepare_data
 from balloon_app.ui import theme
 
 _TRIED: dict[type, str] = {Spell: "words", AddDrawing: "draw", AddPicture: "picture"}
@@ -120,13 +122,11 @@ class Studio:
         if not self._cutter and (tool.door == "make" or self._seconds > READY_AFTER):
             self._ready_cutter()
         self.preview = (
-            (self.preview or CardPreview(self._jobs, self._services.speakers))
-            if tool.name == "card"
-            else None
+            (self.preview or CardPreview(self._jobs, self._services.speakers)) if tool.covers_room else None
         )
         if self.preview:
-            width, height = toy.room.options.get(CARD, Card()).size()
-            if not toy.room.banner.suits(width / height):
+            width, height = toy.room.options[Card].size()
+            if not toy.room.parts[Banner].suits(width / height):
                 self._edits.append(FitWords(width / height))
             elif not self._edits:
                 self.preview.update(toy, seconds, resting=bool(self._writers))
@@ -139,10 +139,10 @@ class Studio:
 
     def framed(self, frame: Frame, tool: Tool, size: Size, seconds: float) -> Frame:
         self._aspect = size[0] / size[1]
-        in_hand = tool.name if tool.door == "make" else ""
+        in_hand = tool if tool.door == "make" else None
         if self._toy.scene.opens_lab and self._toy.scene.view and not in_hand:
             return frame  # An experiment holds its balloons in place, but its view shows its apparatus too.
-        if in_hand in ("words", "draw", "picture"):  # These act on no one balloon, so none is marked.
+        if not tool.marks_selection:
             frame = replace(frame, balloons=frame.balloons.unselected())
         seconds *= not self._toy.pressed  # A view that moved during a press would move the aim.
         return self.view.frame(frame, self._toy.room, in_hand, self._aspect, seconds)
@@ -166,17 +166,17 @@ class Studio:
             for note in cut[1]:
                 self._services.toasts.complain(note)
 
-        if tool.picture_option:
-            self._cut(lambda image: options.update({tool.picture_option: image}), read_photo, path.absolute())
+        if option := tool.picture_option:
+            self._cut(lambda image: options.put(option(image)), read_photo, path.absolute())
         else:
-            self._cut(inflate, cut_picture, path.absolute(), options.get(BLANK, "outline"))
+            self._cut(inflate, cut_picture, path.absolute(), options[Blank].shape)
 
     def perform(self, action: StudioAction, camera: Camera, tool: Tool, start: Callable[[Toy], None]) -> None:
         match action:
             case InflateDrawing():
                 self._inflate_drawing(action, camera)
             case ChooseBlank(blank):
-                self._toy.room.options[BLANK] = blank
+                self._toy.room.options.put(Blank(blank))
                 if self._picture and any(
                     one.form.model is self._picture[1] for one in self._toy.room.balloons
                 ):
@@ -238,7 +238,7 @@ class Studio:
         self._cut(inflate, cut_drawing, stroke, float(middle[0]) if drawing.mirrored else None)
 
     def _save_card(self, suffix: str) -> None:
-        services, card = self._services, self._toy.room.options.get(CARD, Card())
+        services, card = self._services, self._toy.room.options[Card]
         try:
             card.check(suffix)
             require_encoder(suffix)

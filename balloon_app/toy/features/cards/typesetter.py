@@ -14,7 +14,7 @@ from balloon_app.mesh.geometry import MeshArrays
 from balloon_app.physics.collider import contact_tables
 from balloon_app.physics.layout import layout_of
 from balloon_app.toy.features.cards.patterns import cut_letter
-from balloon_app.toy.features.cards.rules.banner import TEXT
+from balloon_app.toy.features.cards.rules.banner import Banner, Words
 from balloon_app.toy.features.cards.rules.edits import Glyph, Spell, shared_start
 from balloon_app.toy.rules.toy import Toy
 
@@ -34,19 +34,21 @@ class Typesetter:
         self._last_time = -PACE  # s
 
     def behind(self, toy: Toy) -> bool:
-        return tuple(characters(toy.room.options.get(TEXT, ""))) != toy.room.banner.characters
+        return tuple(characters(toy.room.options[Words].text)) != toy.room.parts[Banner].characters
 
     def next_edit(self, toy: Toy, time: float, seconds: float) -> Spell | None:
         """A frame of many `seconds` gets several letters, so that a slow machine does not fall behind."""
-        options, shown = toy.room.options, toy.room.banner.characters
-        wanted = tuple(characters(options.get(TEXT, "")))
+        options, shown = toy.room.options, toy.room.parts[Banner].characters
+        wanted = tuple(characters(options[Words].text))
         same = shared_start(shown, wanted)
         for character in dict.fromkeys(wanted[same:]):
             try:
                 self._cut(character)
             except UserError as error:
                 self._complain(error)
-                options[TEXT] = "".join((*wanted[:same], *(one for one in wanted[same:] if one != character)))
+                options.put(
+                    Words("".join((*wanted[:same], *(one for one in wanted[same:] if one != character))))
+                )
                 return None
         due = wanted[same : same + min(max(int(seconds / PACE), 1), MOST_AT_ONCE)]
         stages = chain.from_iterable(self._stages.get(one, ()) for one in wanted[same:][:MOST_AT_ONCE])
@@ -68,7 +70,7 @@ class Typesetter:
         """Fill the caches that adding and drawing a letter read, a few ms at a time."""
         glyph = Glyph.of(mesh, advance)
         if form := glyph.form:
-            yield form.radius, form.gyration
+            yield form.radius, form.reach
             yield layout_of(form.skin)
             yield contact_tables(layout_of(form.skin))
             topology = topology_of(form.skin)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from balloon_app.base.text import HEARTS, STARS
 from balloon_app.scene.colours import METALS
-from balloon_app.toy.features.cards.rules.banner import RAINBOW, TEXT
+from balloon_app.toy.features.cards.rules.banner import RAINBOW, Words
 from balloon_app.toy.features.cards.rules.edits import ColourWords, FillWords, FreeWords, PopWords
+from balloon_app.toy.features.cards.tools import WordsStatus
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.colour_picker import colour_picker
 from balloon_app.toy.panels.status import PanelStatus
@@ -24,13 +25,14 @@ _SYMBOLS = {
 
 
 def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
-    words, text = status.toy.words, status.toy.options.get(TEXT, "")
+    words, text = status.of_tool, status.toy.options[Words].text
+    assert isinstance(words, WordsStatus)
     column = widgets.Column(box._replace(w=box.w - _SIDE - 12))
     row, shown = column.row(40, 8), text
     for index, (icon, (characters, spelling)) in enumerate(_SYMBOLS.items(), 1):
         cell = row._replace(x=row.right - index * _KEY, w=_KEY)
         if widgets.icon_button(ui, f"type {icon}", cell, icon, f"Add a {icon}").clicked:
-            yield SetOption(TEXT, retyped(text, characters[0])[0])
+            yield SetOption(Words(retyped(text, characters[0])[0]))
         shown = shown.translate(dict.fromkeys(map(ord, characters), spelling))
     widgets.text_field(ui, shown, row._replace(w=row.w - len(_SYMBOLS) * _KEY - 4), "Type your words")
     if colour := colour_picker(ui, column.row(46), words.colours[0]):

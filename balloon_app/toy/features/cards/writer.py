@@ -17,7 +17,7 @@ def write_card(scene: Callable[[], Any], card: Card, folder: Path, suffix: str) 
 
 def _write(card: Card, folder: Path, suffix: str, scenes: Iterator[Any]) -> Path:
     from balloon_app.toy.offline_render import OfflineRender
-    from balloon_app.toy.rules.saving import from_data
+    from balloon_app.toy.scene_file import from_data
 
     still = suffix == ".png"
     render = OfflineRender(from_data(next(scenes)), card, card.size(suffix), "high" if still else "medium")

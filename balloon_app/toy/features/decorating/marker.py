@@ -16,7 +16,7 @@ from balloon_app.toy.features.decorating.rules import SkinPress, SkinSpot, betwe
 from balloon_app.toy.rules.tool import Tool
 
 if TYPE_CHECKING:
-    from balloon_app.toy.rules.toy_balloon import ToyBalloon
+    from balloon_app.scene.balloon import LiveBalloon
 
 NIB_RADII = (0.007, 0.13)  # of the skin's slimness
 ERASER = 2.5  # times as wide
@@ -28,12 +28,14 @@ LONGEST_LINE = 200  # points; it goes on as another
 
 
 class Marker(SkinPress):
-    def begin(self, balloon: ToyBalloon, ray: Ray) -> None:
+    size_field = "nib"  # of the Kit
+
+    def begin(self, balloon: LiveBalloon, ray: Ray) -> None:
         self._slimness = home_skin(balloon.skin).slimness
         self._aim = np.array(ray.direction)
         self._path: list[np.ndarray] = []
 
-    def work(self, balloon: ToyBalloon, ray: Ray) -> None:
+    def work(self, balloon: LiveBalloon, ray: Ray) -> None:
         self._ray = ray
         self._advance(balloon, 1 - LAG)
 
@@ -41,7 +43,7 @@ class Marker(SkinPress):
         if self.balloon and self.balloon in self.room.balloons:
             self._advance(self.balloon, 1.0)
 
-    def _advance(self, balloon: ToyBalloon, share: float) -> None:
+    def _advance(self, balloon: LiveBalloon, share: float) -> None:
         origin, turn = self._ray.origin, share * (self._ray.direction - self._aim)
         travel = norm(turn) * norm(balloon.center - origin) / balloon.radius
         steps = min(math.ceil(travel / (STEP * self._slimness) + 1e-9), MOST_STEPS)
@@ -53,7 +55,7 @@ class Marker(SkinPress):
         if self._path and travel / TICK > 0.2:
             self.room.events.append(balloon.event(EventKind.RUB, min(travel / TICK / 12, 0.45)))
 
-    def _reach(self, balloon: ToyBalloon, spot: SkinSpot | None, step: float) -> None:
+    def _reach(self, balloon: LiveBalloon, spot: SkinSpot | None, step: float) -> None:
         if spot is None:
             self._path = []
             return

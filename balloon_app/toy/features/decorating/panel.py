@@ -1,12 +1,14 @@
 """The card of the tools that decorate: a row of tabs, and the options of the one in hand."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from balloon_app.scene.decor.art import refusal, sticker_image
 from balloon_app.scene.decor.stickers import STICKERS
-from balloon_app.toy.features.decorating.rules import Kit, ToggleFace, Wipe
-from balloon_app.toy.features.decorating.stamps import Restamp
+from balloon_app.toy.features.decorating.marker import Marker
+from balloon_app.toy.features.decorating.rules import Kit, PrintedPhoto, PrintedWords, ToggleFace, Wipe
+from balloon_app.toy.features.decorating.stamps import Restamp, Stamper
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.colour_picker import HEIGHT, colour_picker
 from balloon_app.toy.panels.status import PanelStatus
@@ -27,7 +29,7 @@ _LOCK = "M6 11 L18 11 L18 20 L6 20 Z F M8.5 11 L8.5 8 C8.5 3 15.5 3 15.5 8 L15.5
 def _card(
     page: Callable[[Canvas, PanelStatus, Kit, Rect], Actions], ui: Canvas, status: PanelStatus, box: Rect
 ) -> Actions:
-    kit, cell = Kit.of(status.toy.options), Rect(box.x, box.y, 0, _TAB)
+    kit, cell = status.toy.options[Kit], Rect(box.x, box.y, 0, _TAB)
     for name in _PAGES:
         tool, on = TOOLS[name], name == status.tool
         label = tool.label if tool.under else name.title()
@@ -41,14 +43,14 @@ def _card(
             "" if on or not tool.under else tool.tip,
         ):
             yield Intent(name)
-    option = "nib" if status.tool == "marker" else f"{status.tool}_size"
-    if hasattr(kit, option):
+    press = TOOLS[status.tool].press
+    if issubclass(press, Marker | Stamper):
         track = Rect(cell.right + _GAP, box.y, box.right - cell.right - _GAP, _TAB)
-        size, _ = widgets.slider(ui, "Size", track, getattr(kit, option), 30)
-        if size != getattr(kit, option):
-            yield SetOption(option, size)
-            if option != "nib":
-                yield Restamp(status.tool)
+        size, _ = widgets.slider(ui, "Size", track, getattr(kit, press.size_field), 30)
+        if size != getattr(kit, press.size_field):
+            yield SetOption(replace(kit, **{press.size_field: size}))  # type: ignore[arg-type]
+            if issubclass(press, Stamper):
+                yield Restamp(press)
     yield from page(ui, status, kit, Rect(box.x, box.bottom - HEIGHT, box.w, HEIGHT))
 
 
@@ -58,10 +60,10 @@ def _button_row(box: Rect) -> Rect:
 
 def _marker(ui: Canvas, status: PanelStatus, kit: Kit, box: Rect) -> Actions:
     if ink := colour_picker(ui, box._replace(w=box.w - 180), None if kit.erasing else kit.ink):
-        yield from (SetOption("ink", ink), SetOption("erasing", False))
+        yield SetOption(replace(kit, ink=ink, erasing=False))
     rub, wipe = widgets.split(_button_row(box._replace(x=box.right - 168, w=168)), 2, 5)
     if widgets.button(ui, "Eraser", rub, kit.erasing):
-        yield SetOption("erasing", not kit.erasing)
+        yield SetOption(replace(kit, erasing=not kit.erasing))
     if widgets.button(ui, "Wipe all", wipe, tip="Take off all ink, stickers and prints"):
         yield Wipe("marks")
 
@@ -77,27 +79,28 @@ def _stickers(ui: Canvas, status: PanelStatus, kit: Kit, box: Rect) -> Actions:
             if press.hovered:
                 widgets.tooltip(ui, cell, f"Win {medals} medal{'s' * (medals > 1)} in the cave")
         elif press.clicked:
-            yield SetOption("sticker", name)
+            yield SetOption(replace(kit, sticker=name))
 
 
 def _lettering(ui: Canvas, status: PanelStatus, kit: Kit, box: Rect) -> Actions:
+    text = status.toy.options[PrintedWords].text
     field = box._replace(w=box.w - _PICKER - _GAP).inset(2)
-    widgets.text_field(ui, kit.lettering, field, "Type some words")
-    if kit.lettering.strip() and (problem := refusal(kit.lettering)):
+    widgets.text_field(ui, text, field, "Type some words")
+    if text.strip() and (problem := refusal(text)):
         widgets.tooltip(ui, field, problem[0].upper() + problem[1:])
     if ink := colour_picker(ui, box._replace(x=box.right - _PICKER, w=_PICKER), kit.ink):
-        yield SetOption("ink", ink)
+        yield SetOption(replace(kit, ink=ink))
 
 
 def _photo(ui: Canvas, status: PanelStatus, kit: Kit, box: Rect) -> Actions:
     if widgets.button(ui, "Choose a photo…", _button_row(box._replace(w=150))):
         yield Intent("open")
     left = box.x + 150 + 2 * _GAP
-    if kit.photo:
-        width = min(box.h * kit.photo.width / kit.photo.height, 2 * box.h)
-        ui.image("photo", kit.photo, box._replace(x=left, w=width))
+    if photo := status.toy.options[PrintedPhoto].image:
+        width = min(box.h * photo.width / photo.height, 2 * box.h)
+        ui.image("photo", photo, box._replace(x=left, w=width))
         left += width + _GAP
-    words = "Click a balloon to print it." if kit.photo else "Or drop one on the window."
+    words = "Click a balloon to print it." if photo else "Or drop one on the window."
     ui.text(words, (left, box.center[1]), theme.MUTED, 16)
 
 

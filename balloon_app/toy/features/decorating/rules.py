@@ -2,50 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PIL import Image
 
-from balloon_app.base.vectors import Ray, as_vector, norm, unit
+from balloon_app.base.vectors import UP, Ray, as_vector, norm, unit
 from balloon_app.mesh.geometry import Floats
+from balloon_app.physics.spring import Spring
 from balloon_app.scene.colours import Colour
-from balloon_app.scene.decor.decoration import Footprint
+from balloon_app.scene.decor.art import photo_of
+from balloon_app.scene.decor.decoration import Footprint, Photo
 from balloon_app.scene.decor.home import home_skin
+from balloon_app.scene.rays import face_hit
 from balloon_app.toy.rules.command import Edit
-from balloon_app.toy.rules.hover import pull_towards
-from balloon_app.toy.rules.spatial import UP, face_hit
+from balloon_app.toy.rules.options import PictureOption, TextOption
 from balloon_app.toy.rules.tool import ToolPress
 
 if TYPE_CHECKING:
-    from balloon_app.toy.rules.toy_balloon import ToyBalloon
+    from balloon_app.scene.balloon import LiveBalloon
 
-STEADYING = (12.0, 10.0)  # rad/s of the spring that holds a balloon, and 1/s at which its turning dies away
+STEADYING, SPIN_DAMPING = Spring.of(12.0, 0.9, limit=40.0), 10.0  # The last is in 1/s.
 _NEIGHBOURS = 12  # vertices, at least, that tell how the skin is stretched
 
 
 @dataclass(frozen=True)
 class Kit:
-    """The defaults of these tools' entries in `playroom.options`. Sizes run from 0 to 1."""
+    """What has been chosen for these tools. Sizes run from 0 to 1."""
 
     ink: Colour = (1.0, 1.0, 1.0)
     nib: float = 0.45
     erasing: bool = False
     sticker: str = "star"
     sticker_size: float = 0.45
-    lettering: str = ""
     lettering_size: float = 0.85
-    photo: Image.Image | None = None
     photo_size: float = 0.8
     face_size: float = 0.8
     pushing: bool = False
     thumb: float = 0.5
 
-    @staticmethod
-    def of(options: Mapping[str, Any]) -> Kit:
-        return Kit(**{field.name: options[field.name] for field in fields(Kit) if field.name in options})
+
+class PrintedWords(TextOption):
+    """What the Print tool puts on a balloon."""
+
+
+class PrintedPhoto(PictureOption):
+    @cached_property
+    def art(self) -> Photo | None:
+        return photo_of(self.image) if self.image else None
 
 
 def between(bounds: tuple[float, float], share: float) -> float:
@@ -55,6 +60,8 @@ def between(bounds: tuple[float, float], share: float) -> float:
 
 @dataclass(frozen=True)
 class ToggleFace(Edit):
+    sets_example = True
+
     def apply(self, rules: Any) -> None:
         if balloon := rules.room.selected:
             balloon.toggle_face()
@@ -72,7 +79,7 @@ class Wipe(Edit):
 class SkinSpot:
     """A point of a balloon's skin: `place` and `normal` are in home space, and `point` in the world."""
 
-    def __init__(self, balloon: ToyBalloon, face: int, weights: Floats) -> None:
+    def __init__(self, balloon: LiveBalloon, face: int, weights: Floats) -> None:
         self._home, self._positions = home_skin(balloon.skin), balloon.positions
         self.point = weights @ balloon.positions[self._home.faces[face]]
         place, normal = (weights @ self._home.corner_spots[face]).reshape(2, 3)
@@ -102,31 +109,28 @@ class SkinSpot:
 class SkinPress(ToolPress):
     """Works on the first balloon that it meets, and holds that still."""
 
-    balloon: ToyBalloon | None = None
+    balloon: LiveBalloon | None = None
 
     @property
     def kit(self) -> Kit:
-        return Kit.of(self.room.options)
+        return self.room.options[Kit]
 
-    def begin(self, balloon: ToyBalloon, ray: Ray) -> None:
+    def begin(self, balloon: LiveBalloon, ray: Ray) -> None:
         """The press has met a balloon."""
 
-    def work(self, balloon: ToyBalloon, ray: Ray) -> None:
+    def work(self, balloon: LiveBalloon, ray: Ray) -> None:
         """On every tick from then on."""
 
     def act(self, ray: Ray) -> None:
-        if self.balloon is None and (picked := self.room.pick(ray)):
-            self.balloon = self.room.selected = picked[0]
-            self._anchor = self.balloon.center
+        if self.balloon is None and (picked := self.room.balloons.pick(ray)):
+            self.balloon = self.room.selected = self.room.refined(picked.balloon)
+            if not self.balloon.held_at:
+                self._carry([self.balloon], STEADYING, SPIN_DAMPING).aim(self.balloon.center)
             self.begin(self.balloon, ray)
         if (balloon := self.balloon) and balloon in self.room.balloons:
-            if not balloon.station:
-                pull_towards(balloon, self._anchor, STEADYING[0], 0.9, 40.0)
-                balloon.spin_up(-STEADYING[1] * balloon.body.angular_velocity)
-                balloon.held = True
             self.work(balloon, ray)
 
     @staticmethod
-    def spot_on(balloon: ToyBalloon, ray: Ray) -> SkinSpot | None:
-        hit = face_hit(ray, balloon.positions, balloon.body.skin.faces)
+    def spot_on(balloon: LiveBalloon, ray: Ray) -> SkinSpot | None:
+        hit = face_hit(ray, balloon.positions, balloon.physics.skin.faces)
         return SkinSpot(balloon, *hit) if hit else None

@@ -13,12 +13,12 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.scene.decor.decoration import MOST_PULLS, Pull
 from balloon_app.scene.decor.home import home_skin
 from balloon_app.scene.events import EventKind
+from balloon_app.scene.rays import on_plane
 from balloon_app.toy.features.decorating.rules import SkinPress, SkinSpot, between
-from balloon_app.toy.rules.spatial import on_plane
 from balloon_app.toy.rules.tool import RingSign, Tool
 
 if TYPE_CHECKING:
-    from balloon_app.toy.rules.toy_balloon import ToyBalloon
+    from balloon_app.scene.balloon import LiveBalloon
 
 THUMB_RADII = (0.22, 0.85)  # girths; the lengths below are in thumb radii
 LONGEST_PULL = 3.0
@@ -31,8 +31,8 @@ FURROW = (0.45, 0.14)  # the step between the dents that a drag leaves, and how 
 class Sculpt(SkinPress):
     _spot: SkinSpot | None = None
 
-    def begin(self, balloon: ToyBalloon, ray: Ray) -> None:
-        self._radius = home_skin(balloon.body.skin).girth * between(THUMB_RADII, self.kit.thumb)
+    def begin(self, balloon: LiveBalloon, ray: Ray) -> None:
+        self._radius = home_skin(balloon.physics.skin).girth * between(THUMB_RADII, self.kit.thumb)
         if balloon.kind.has_regions and (spot := self.spot_on(balloon, ray)):
             self._forward = np.array(ray.direction)
             self._scale = float(np.sqrt(norm(np.cross(*spot.stretching(self._radius)[1]))))  # m in a unit
@@ -41,11 +41,11 @@ class Sculpt(SkinPress):
                 balloon.event(EventKind.FLATTEN if self.kit.pushing else EventKind.BUMP, 0.6)
             )
 
-    def _take_hold(self, balloon: ToyBalloon, spot: SkinSpot, height: float) -> None:
+    def _take_hold(self, balloon: LiveBalloon, spot: SkinSpot, height: float) -> None:
         self._spot, self._under = spot, balloon.decoration.pulls
         self._offset = height * self._radius * spot.normal
 
-    def work(self, balloon: ToyBalloon, ray: Ray) -> None:
+    def work(self, balloon: LiveBalloon, ray: Ray) -> None:
         if self._spot is None or len(self._under) >= MOST_PULLS:
             return
         pointer = on_plane(ray, self._spot.point, self._forward)

@@ -1,6 +1,7 @@
 """Whether the sculptor's thumb pulls or pushes, and how wide it is."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from balloon_app.scene.kinds import KINDS
 from balloon_app.toy.features.decorating.rules import Kit, Wipe
@@ -20,12 +21,12 @@ def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
         )
         ui.text(why, box.center, theme.MUTED, 16, 0.5)
         return
-    kit = Kit.of(status.toy.options)
+    kit = status.toy.options[Kit]
     ways, size, smooth = widgets.split(box, 3, 12)
     if way := widgets.choice(ui, "sculpt", ways, ("Pull", "Push"), "Push" if kit.pushing else "Pull"):
-        yield SetOption("pushing", way == "Push")
+        yield SetOption(replace(kit, pushing=way == "Push"))
     if (thumb := widgets.slider(ui, "Size", size, kit.thumb, 30)[0]) != kit.thumb:
-        yield SetOption("thumb", thumb)
+        yield SetOption(replace(kit, thumb=thumb))
     if widgets.button(ui, "Smooth it all", smooth):
         yield Wipe("pulls")
 

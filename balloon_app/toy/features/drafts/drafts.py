@@ -7,12 +7,14 @@ from pathlib import Path
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write
+from balloon_app.scene.decor.decoration import BARE
 from balloon_app.shell.jobs import Jobs
 from balloon_app.shell.settings import config_folder
+from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.files import SCENE_SUFFIX, write_scene
-from balloon_app.toy.rules.keeping.snapshot import Snapshot, take_snapshot
-from balloon_app.toy.rules.saving import prepare_data
+from balloon_app.toy.rules.history import Snapshot, take_snapshot
 from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import prepare_data
 
 EVERY = 2.0  # s
 MOST_DRAFTS = 10
@@ -37,9 +39,8 @@ def discard(path: Path) -> None:
 
 def _is_work(snapshot: Snapshot) -> bool:
     """Mere play, such as poking and bumping, is not."""
-    return any(kept.station or kept.parts or kept.form.sewn for kept in snapshot.balloons.values()) or any(
-        name != "banner" for name in snapshot.parts
-    )
+    made = (one.held_at or one.decoration != BARE or one.form.sewn for one in snapshot.balloons.values())
+    return bool(snapshot.parts.keys() - {Banner.name}) or any(made)
 
 
 class Draft:

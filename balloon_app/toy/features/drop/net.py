@@ -6,9 +6,9 @@ from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.obstacle import Box
 from balloon_app.physics.world import World
-from balloon_app.toy.rules import room_plan
+from balloon_app.toy.rules import prop_sizes, room_plan
 
-HEIGHT = 1.5  # m
+HEIGHT = prop_sizes.NET_HEIGHT
 OPENING_TIME = 2.6  # s
 MESHES = (14, 16)  # across each half, and from back to front
 SAG = 0.035  # m

@@ -3,33 +3,36 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import Ray
+from balloon_app.base.vectors import UP, Ray
 from balloon_app.mesh.geometry import Floats
+from balloon_app.physics.spring import Spring
 from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.definition import BalloonDef
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.looks import LOOKS
+from balloon_app.scene.rays import across
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.cloth import Cloth
-from balloon_app.toy.rules.hover import pull_towards
 from balloon_app.toy.rules.scene import SceneRules, ToyScene
 from balloon_app.toy.rules.scenery import Scenery
-from balloon_app.toy.rules.spatial import UP, across
-from balloon_app.toy.rules.spec import BalloonSpec
 from balloon_app.toy.rules.tool import Tool, ToolPress
 from balloon_app.toy.tools.poke import TAP_TICKS, Poke
 
 if TYPE_CHECKING:
+    from balloon_app.physics.hold import Hold
+    from balloon_app.scene.balloon import LiveBalloon
     from balloon_app.toy.rules.room import Room
-    from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 CENTRING = 3.0  # 1/s²: keeps the game in one plane, where it is easy to aim
 BAT_SPEED = 1.9  # m/s, upward
 SERVE = (0.0, 0.85, 0.0)  # m, where the balloon waits for the first tap
+SERVING = Spring.of(2.0, 0.9, limit=3.0)
 NEWS_TIME, RESULT_TIME = 2.5, 30.0  # s
 WIND_PERIOD = 9.0  # s, from left to right and back
 WISPS = 14
@@ -48,7 +51,7 @@ MILESTONES = {
 class Bat(Poke):
     """A poke that knocks the balloon up, once a press, and does not hold it."""
 
-    def __init__(self, room: Room, tool: str, focus: Floats, hits: list[ToyBalloon]) -> None:
+    def __init__(self, room: Room, tool: str, focus: Floats, hits: list[LiveBalloon]) -> None:
         super().__init__(room, tool, focus)
         self._hits, self._batted = hits, False
 
@@ -61,60 +64,67 @@ class Bat(Poke):
     def lift(self) -> None:
         self._withdraw()
 
-    def _touch(self, balloon: ToyBalloon, point: Floats, vertex: int, ray: Ray) -> None:
+    def _touch(self, balloon: LiveBalloon, point: Floats, vertex: int, ray: Ray) -> None:
         super()._touch(balloon, point, vertex, ray)
         if not self._batted:
             away = across(ray, balloon.center) / balloon.radius
             wanted = (UP + 0.7 * (away - UP * away[1])) * BAT_SPEED
-            balloon.body.apply_impulse((wanted - balloon.velocity) * balloon.body.inertia)
-            if not (balloon.helium or balloon.station):  # One that cannot fall takes no keeping up.
+            balloon.physics.apply_impulse((wanted - balloon.velocity) * balloon.physics.inertia)
+            if not (balloon.helium or balloon.held_at):  # One that cannot fall takes no keeping up.
                 self._hits.append(balloon)
         self._batted = True
 
-    def _steady(self, balloon: ToyBalloon) -> None:
+    def _steady(self, balloon: LiveBalloon) -> None:
         self._meet_push(balloon, 1.0)
 
 
 class Rally(SceneRules):
     def start(self) -> None:
         self.score = 0
-        self._hits: list[ToyBalloon] = []  # of this tick
+        self._hits: list[LiveBalloon] = []  # of this tick
         self._joined: list[int] = []  # the identities of the balloons that this run has brought
         self._seconds = self._wind = self._drift = (
             0.0  # s, m/s at its strongest, and m that the air has moved
         )
         self._news = ("", 0.0)  # and when it ends
         self._cloth = Cloth()
+        self._serve: tuple[LiveBalloon, Hold] | None = None
         self._record = False  # whether this run has beaten the best
 
     @property
     def caption(self) -> str:
         return self._news[0] if self._seconds < self._news[1] else ""
 
-    def press(self, tool: Tool, focus: Floats) -> ToolPress:
+    def press(self, tool: Tool, focus: Floats, ray: Ray) -> ToolPress:
         if tool.press is Poke:
             return Bat(self.room, tool.name, focus, self._hits)
-        return super().press(tool, focus)
+        return super().press(tool, focus, ray)
 
     def tick(self) -> None:
-        room = self.room
-        grounded = {contact.balloon for contact in room.contacts if contact.other is room.floor}
+        balloons = self.room.balloons
+        state = balloons.state
         self._blow()
-        for balloon in list(room.balloons):
-            balloon.force[2] -= balloon.body.inertia * CENTRING * (balloon.center[2] + balloon.velocity[2])
-            if balloon in self._hits:
-                self._count(balloon)
-            elif self.score and balloon.body in grounded and balloon.velocity[1] < 0:
-                room.events.append(balloon.event(EventKind.DROP))
-                self._end_run()
-                break
-        if not room.balloons:
+        balloons.column("force")[:, 2] -= state.inertias * CENTRING * (state.centers + state.velocities)[:, 2]
+        landed = balloons.where(self.room.touching(self.room.floor) & (state.velocities[:, 1] < 0))
+        hits, self._hits[:] = [balloon for balloon in self._hits if balloon in balloons], []
+        for balloon in hits:
+            self._count(balloon)
+        if self.score and (lost := next((balloon for balloon in landed if balloon not in hits), None)):
+            self.room.events.append(lost.event(EventKind.DROP))
             self._end_run()
-        elif not self.score and not (first := room.balloons[0]).held and first.jet is None:
-            pull_towards(first, np.array(SERVE), 2.0, 0.9, 3.0)
-        self._hits.clear()
+        if not balloons:
+            self._end_run()
+        first = balloons[0] if balloons and not self.score else None
+        self._hold_for_serve(first if first and not (first.gripped or first.open) else None)
 
-    def _count(self, balloon: ToyBalloon) -> None:
+    def _hold_for_serve(self, balloon: LiveBalloon | None) -> None:
+        if self._serve and self._serve[0] is not balloon:
+            self._serve[1].release()
+            self._serve = None
+        if balloon and not self._serve:
+            self._serve = balloon, balloon.physics.hold(SERVE, spring=SERVING, turn_spring=None)
+
+    def _count(self, balloon: LiveBalloon) -> None:
         room = self.room
         self.score += 1
         if self.score == 1:
@@ -127,11 +137,10 @@ class Rally(SceneRules):
             self._news = news, self._seconds + NEWS_TIME
             room.debris.celebrate(balloon.center)
             if colour:
-                spec = BalloonSpec(
-                    (-math.copysign(0.5, balloon.center[0]), 1.8, 0.0), COLOURS[colour], inflation=0.4
-                )
-                joining = room.add(spec, balloon.look, balloon.form, balloon.tuning)
-                joining.kind.inflation = 1.0
+                like = BalloonDef(form=balloon.form, look=balloon.look, tuning=balloon.tuning, inflation=0.4)
+                place = -math.copysign(0.5, balloon.center[0]), 1.8, 0.0
+                joining = room.balloons.add(replace(like, colour=COLOURS[colour]).at(place))
+                joining.inflation = 1.0
                 self._joined.append(joining.identity)
                 room.events.append(joining.event(EventKind.APPEAR))
 
@@ -140,7 +149,7 @@ class Rally(SceneRules):
             self._news = f"A new best: {self.score}! Tap it to go again", self._seconds + RESULT_TIME
         elif self.score:
             self._news = f"You scored {self.score}. Tap it to go again", self._seconds + RESULT_TIME
-        for balloon in filter(None, map(self.room.find, self._joined)):
+        for balloon in self.room.balloons.found(self._joined):
             if len(self.room.balloons) > 1:
                 self.room.pop(balloon)
         self.score, self._joined, self._record = 0, [], False
@@ -175,8 +184,7 @@ SCENE = ToyScene(
     order=40,
     blurb="Keep it off the floor",
     hint="Tap the balloon to start, then keep it off the floor",
-    look=LOOKS["latex"],
-    balloons=(BalloonSpec(SERVE, COLOURS["yellow"]),),
+    balloons=(BalloonDef(look=LOOKS["latex"], colour=COLOURS["yellow"]).at(SERVE),),
     view=room_plan.STAGE,
     misses_turn_view=False,
     has_regions=False,

@@ -16,6 +16,7 @@ from balloon_app.scene.tuning import PRESETS, Tuning
 from balloon_app.shell.panels.actions import CopyText
 from balloon_app.toy.features.lab import experiment_panel as experiment
 from balloon_app.toy.features.lab.plot import Plot
+from balloon_app.toy.features.lab.readings import Readings
 from balloon_app.toy.features.lab.theory import FREEZING, RubberBall
 from balloon_app.toy.panels.actions import PanelAction, SetOverlay
 from balloon_app.toy.panels.status import PanelStatus
@@ -56,7 +57,7 @@ def _in_units(material: Material | RealMaterial, slider: str) -> str:
 
 def _theory(balloon: BalloonStatus) -> Floats | None:
     """Centimetres across and Pa, for a ball of real rubber."""
-    if balloon.kind != "latex" or balloon.model or not isinstance(balloon.material, Rubber):
+    if balloon.kind != "latex" or balloon.form.model or not isinstance(balloon.material, Rubber):
         return None
     ball, stretches = RubberBall(balloon.material, BALLOON_RADIUS / USUAL_STRETCH), np.geomspace(1, 5.6, 60)
     return np.stack([200 * ball.radius * stretches, ball.overpressure(stretches)], axis=1)
@@ -74,16 +75,17 @@ class Lab:
 
     def draw(self, ui: Canvas, status: PanelStatus, room: Rect) -> Iterator[PanelAction]:
         balloon = status.toy.balloon
+        readings = status.toy.of_scene if isinstance(status.toy.of_scene, Readings) else None
         slide = 24 * (1 - ui.ease("lab shown", 1, start=0))
         fitted = min(max(room.h, experiment.LEAST_HEIGHT), experiment.HEIGHT)
-        height = fitted if status.toy.readings else _HEIGHT
+        height = fitted if readings else _HEIGHT
         with ui.panel(
             "lab panel", room._replace(x=room.x - slide, h=min(room.h, height)), 20, height
         ) as page:
             column = widgets.Column(page.inset(16))
-            if status.toy.readings:
+            if readings:
                 widgets.heading(ui, SCENES[status.toy.scene].title, column.row(16))
-                yield from experiment.draw(ui, status.toy.readings, column, height)
+                yield from experiment.draw(ui, readings, column, height)
                 return
             widgets.heading(ui, "Material", column.row(20, 6))
             yield from self._material(ui, status, column, balloon)

@@ -8,36 +8,33 @@ from typing import ClassVar
 
 import numpy as np
 
-from balloon_app.base.errors import checked_array
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Ray, norm
 from balloon_app.mesh.geometry import Floats
+from balloon_app.physics.laws.rubber import Rubber
 from balloon_app.physics.material import AIR_PRESSURE
 from balloon_app.physics.openings import Pipe
-from balloon_app.scene.frame import NO_STRINGS, USUAL_STRETCH
+from balloon_app.scene.balloon import LiveBalloon
+from balloon_app.scene.definition import Pose
+from balloon_app.scene.frame import USUAL_STRETCH
+from balloon_app.scene.rays import across
 from balloon_app.toy.features.lab.readings import Reading, Readings
+from balloon_app.toy.features.lab.saved import Control
 from balloon_app.toy.features.lab.theory import FREEZING, RubberBall
 from balloon_app.toy.rules import prop_sizes
 from balloon_app.toy.rules.basket import Basket
-from balloon_app.toy.rules.command import Command
-from balloon_app.toy.rules.hover import GRAVITY
 from balloon_app.toy.rules.room import Room
-from balloon_app.toy.rules.scene import SceneRules, Setup
+from balloon_app.toy.rules.room_plan import GRAVITY
+from balloon_app.toy.rules.scene import SceneRules
 from balloon_app.toy.rules.scenery import PropView, Scenery
-from balloon_app.toy.rules.spatial import across
-from balloon_app.toy.rules.station import Station
 from balloon_app.toy.rules.tool import Tool, ToolPress
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 MOST_READINGS = 2000
 THEORY_POINTS = 400
 
 
-def _fit(balloon: ToyBalloon) -> bool:
-    return balloon.kind.name == "latex" and balloon.jet is None and not balloon.form.model
-
-
 class Experiment(SceneRules, ABC):
+    setup_kind = Control
     name: ClassVar[str]
     sentence: ClassVar[str]
     axes: ClassVar[tuple[str, str]]
@@ -54,18 +51,15 @@ class Experiment(SceneRules, ABC):
         self.automatic, self._rising, self._ticks = True, True, 0
         self._taken: deque[Reading] = deque(maxlen=MOST_READINGS)
         self._colours = tuple(balloon.colour for balloon in self.subjects)
-        for balloon in self.subjects:  # The theory is a ball's.
-            balloon.kind.taper(0.0)
-            balloon.body.finish_easing()
-            balloon.observe(jumped=True)
         self._work_out_theory(self.subjects[0])
         self._hold()
 
     @property
-    def subjects(self) -> list[ToyBalloon]:
+    def subjects(self) -> list[LiveBalloon]:
         """Its balloons, or none once one of them is no longer a shut ball of latex."""
-        rubber = [one for one in self.room.balloons if _fit(one)]
-        oldest = sorted(rubber, key=lambda balloon: balloon.identity)[: len(self.stands)]
+        rows = self.room.balloons.rows
+        fit = rows["identity"][(rows["kind"] == "latex") & ~rows["open"] & ~rows["model"]]
+        oldest = self.room.balloons.found(np.sort(fit)[: len(self.stands)].tolist())
         return oldest if len(oldest) == len(self.stands) else []
 
     @property
@@ -77,7 +71,7 @@ class Experiment(SceneRules, ABC):
         return "This experiment needs its round latex balloon. Start again" if self.spent else ""
 
     @abstractmethod
-    def turn(self, balloons: list[ToyBalloon]) -> None:
+    def turn(self, balloons: list[LiveBalloon]) -> None:
         """Make `setting` so."""
 
     @abstractmethod
@@ -85,23 +79,26 @@ class Experiment(SceneRules, ABC):
         """x and y for `ball`."""
 
     @abstractmethod
-    def measure(self, balloon: ToyBalloon) -> tuple[float, float]: ...
+    def measure(self, balloon: LiveBalloon) -> tuple[float, float]: ...
 
     @abstractmethod
     def show_setting(self) -> str: ...
 
-    def _work_out_theory(self, balloon: ToyBalloon) -> None:
-        self.ball = RubberBall(balloon.body.material, balloon.form.radius / USUAL_STRETCH)
-        x, y = self.predict(np.geomspace(*self.stretches, THEORY_POINTS), balloon.body.moles)
+    def _work_out_theory(self, balloon: LiveBalloon) -> None:
+        rubber = balloon.physics.material
+        assert isinstance(rubber, Rubber)
+        self.ball = RubberBall(rubber, balloon.form.radius / USUAL_STRETCH)
+        x, y = self.predict(np.geomspace(*self.stretches, THEORY_POINTS), balloon.physics.moles)
         self._theory = np.stack([x, y], axis=1)[np.argsort(x)]
 
-    def stretch_of(self, balloon: ToyBalloon) -> float:
-        return math.cbrt(max(balloon.body.volume, 0.0) / self.ball.volume(1.0))
+    def stretch_of(self, balloon: LiveBalloon) -> float:
+        return math.cbrt(max(balloon.physics.volume, 0.0) / self.ball.volume(1.0))
 
     def _hold(self) -> None:
         for balloon, x in zip(self.subjects, self.stands, strict=False):
-            balloon.kind.taper(0.0)
-            balloon.station = Station((x, prop_sizes.NOZZLE_HEIGHT + round(balloon.radius, 3), 0.0))
+            balloon.change(
+                tapers=False, held_at=Pose((x, prop_sizes.NOZZLE_HEIGHT + round(balloon.radius, 3), 0.0))
+            )
 
     def sweep(self) -> None:
         self._rising = self.wanted <= 0 or (self._rising and self.wanted < 1)
@@ -121,7 +118,7 @@ class Experiment(SceneRules, ABC):
                 self.setting = self.wanted
                 self.turn(balloons)
 
-    def _log(self, balloons: list[ToyBalloon]) -> None:
+    def _log(self, balloons: list[LiveBalloon]) -> None:
         """Only what has changed, or a rest would push the curve out of the log."""
         self._work_out_theory(balloons[0])
         readings = [self.measure(balloon) for balloon in balloons]
@@ -130,7 +127,7 @@ class Experiment(SceneRules, ABC):
             self._taken.extend((self._ticks * TICK, number, *one) for number, one in enumerate(readings))
 
     @property
-    def readings(self) -> Readings:
+    def status(self) -> Readings:
         return Readings(
             self.name,
             self.sentence,
@@ -152,13 +149,11 @@ class Experiment(SceneRules, ABC):
         nozzles = (PropView("nozzle", np.array([x, 0.0, 0.0])) for x in self.stands)
         return Scenery((*nozzles, *self.apparatus()))
 
-    @property
-    def setup(self) -> Setup:
-        return Setup((float(self.automatic), self.wanted), np.zeros(0))
+    def setup(self) -> Control:
+        return Control(self.automatic, self.wanted)
 
-    def set_up(self, setup: Setup) -> None:
-        automatic, wanted = checked_array("an experiment's choices", setup.choices, (2,), 1).clip(0)
-        self.automatic, self.wanted, self.setting = bool(automatic), float(wanted), float(wanted)
+    def set_up(self, setup: Control) -> None:
+        self.automatic, self.wanted, self.setting = setup.automatic, setup.setting, setup.setting
         if balloons := self.subjects:
             self.turn(balloons)
 
@@ -173,8 +168,8 @@ class OnRubbersCurve(Experiment):
     def predict(self, stretch: Floats, moles: float) -> tuple[Floats, Floats]:
         return stretch, self.ball.overpressure(stretch) / 1000
 
-    def measure(self, balloon: ToyBalloon) -> tuple[float, float]:
-        return self.stretch_of(balloon), balloon.body.overpressure / 1000
+    def measure(self, balloon: LiveBalloon) -> tuple[float, float]:
+        return self.stretch_of(balloon), balloon.physics.overpressure / 1000
 
 
 class RubberCurve(OnRubbersCurve):
@@ -182,12 +177,12 @@ class RubberCurve(OnRubbersCurve):
     sentence = "A balloon is hardest to blow up at the very start, and again just before it bursts."
     inflations = (0.345, 1.85)
 
-    def turn(self, balloons: list[ToyBalloon]) -> None:
+    def turn(self, balloons: list[LiveBalloon]) -> None:
         low, high = self.inflations
-        balloons[0].kind.inflation = low * (high / low) ** self.setting
+        balloons[0].inflation = low * (high / low) ** self.setting
 
     def show_setting(self) -> str:
-        return "".join(f"{balloon.body.moles:.3f} mol" for balloon in self.subjects)
+        return "".join(f"{balloon.physics.moles:.3f} mol" for balloon in self.subjects)
 
 
 class TwoBalloons(OnRubbersCurve):
@@ -197,25 +192,20 @@ class TwoBalloons(OnRubbersCurve):
     widest, opens_at = 2.5e-5, 2.5  # m² and s
     _pipe: Pipe | None = None
     _ends: tuple[object, ...] = ()
-    _ray: Ray | None = None
-
-    def steer(self, command: Command) -> Command:
-        self._ray = command.pointer
-        return command
 
     def hit(self, ray: Ray) -> bool:
         return norm(across(ray, TAP)) < TAP_REACH
 
-    def press(self, tool: Tool, focus: Floats) -> ToolPress:
-        if self._ray and self.hit(self._ray):
+    def press(self, tool: Tool, focus: Floats, ray: Ray) -> ToolPress:
+        if self.hit(ray):
             self.automatic, self.wanted = False, float(self.wanted < 0.5)
-        return super().press(tool, focus)
+        return super().press(tool, focus, ray)
 
     def sweep(self) -> None:
         self.wanted = min(max(2 * (self._ticks * TICK - self.opens_at), 0.0), 1.0)
 
-    def turn(self, balloons: list[ToyBalloon]) -> None:
-        first, second = (balloon.body for balloon in balloons)
+    def turn(self, balloons: list[LiveBalloon]) -> None:
+        first, second = (balloon.physics for balloon in balloons)
         if self._ends != (first, second):  # An undo makes them anew.
             self._pipe, self._ends = self.room.world.connect(first, second, 0.0), (first, second)
         assert self._pipe
@@ -240,14 +230,14 @@ class VacuumJar(Experiment):
         super().start()
         self.turn(self.subjects)
 
-    def turn(self, balloons: list[ToyBalloon]) -> None:
+    def turn(self, balloons: list[LiveBalloon]) -> None:
         self.room.world.air_pressure = AIR_PRESSURE * self.lowest**self.setting
 
     def predict(self, stretch: Floats, moles: float) -> tuple[Floats, Floats]:
         return self.ball.outside_pressure(stretch, moles) / 1000, 1000 * self.ball.volume(stretch)
 
-    def measure(self, balloon: ToyBalloon) -> tuple[float, float]:
-        return self.room.world.air_pressure / 1000, 1000 * balloon.body.volume
+    def measure(self, balloon: LiveBalloon) -> tuple[float, float]:
+        return self.room.world.air_pressure / 1000, 1000 * balloon.physics.volume
 
     def show_setting(self) -> str:
         return f"{self.room.world.air_pressure / 1000:.0f} kPa"
@@ -263,9 +253,9 @@ class HotAndCold(Experiment):
     period, first_setting, points_to = SETTLING, 0.5, (-FREEZING, 0.0)
     coldest, hottest = -160.0, 200.0  # °C
 
-    def turn(self, balloons: list[ToyBalloon]) -> None:
-        body = balloons[0].body
-        body.material = replace(body.material, temperature=FREEZING + self._celsius)
+    def turn(self, balloons: list[LiveBalloon]) -> None:
+        physics = balloons[0].physics
+        physics.material = replace(physics.material, temperature=FREEZING + self._celsius)
 
     @property
     def _celsius(self) -> float:
@@ -274,8 +264,8 @@ class HotAndCold(Experiment):
     def predict(self, stretch: Floats, moles: float) -> tuple[Floats, Floats]:
         return self.ball.temperature(stretch, moles) - FREEZING, 1000 * self.ball.volume(stretch)
 
-    def measure(self, balloon: ToyBalloon) -> tuple[float, float]:
-        return balloon.body.material.temperature - FREEZING, 1000 * balloon.body.volume
+    def measure(self, balloon: LiveBalloon) -> tuple[float, float]:
+        return balloon.physics.material.temperature - FREEZING, 1000 * balloon.physics.volume
 
     def show_setting(self) -> str:
         return f"{self._celsius:.0f} °C"
@@ -303,17 +293,18 @@ class LiftingALoad(RubberCurve):
         super().start()
 
     def _hold(self) -> None:
-        self._basket.tied = [balloon.identity for balloon in self.subjects]
+        for balloon in self.subjects:
+            balloon.change(tapers=False)
+            if not self._basket.holds(balloon):
+                self._basket.tie(balloon)
         self._basket.tick()
         self._pull += (self._basket.tension - self._pull) / 10  # as a spring balance smooths it
 
     def predict(self, stretch: Floats, moles: float) -> tuple[Floats, Floats]:
         return 1000 * self.ball.volume(stretch), 1000 * self.ball.lift(stretch).clip(0, self.load)
 
-    def measure(self, balloon: ToyBalloon) -> tuple[float, float]:
-        return 1000 * balloon.body.volume, 1000 * self._pull / GRAVITY
+    def measure(self, balloon: LiveBalloon) -> tuple[float, float]:
+        return 1000 * balloon.physics.volume, 1000 * self._pull / GRAVITY
 
     def scenery(self, blend: float) -> Scenery:
-        return Scenery(
-            (self._basket.view(blend),), strings=self._basket.string_views() if self.subjects else NO_STRINGS
-        )
+        return Scenery((self._basket.view(blend),))

@@ -1,19 +1,23 @@
 """The lab with one balloon, and its experiments, each ready to run."""
 
+from dataclasses import replace
+
 from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.definition import BalloonDef
 from balloon_app.scene.frame import BALLOON_RADIUS
 from balloon_app.scene.looks import LOOKS
+from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.prop_sizes import NOZZLE_HEIGHT, PIPE_REACH
 from balloon_app.toy.rules.scene import ToyScene, rules_from
-from balloon_app.toy.rules.spec import BalloonSpec
 
+_LATEX = BalloonDef(kind="latex", look=LOOKS["latex"])
+_BALL = replace(_LATEX, tapers=False)  # The theory is a ball's.
 _LAB = ToyScene(
     "lab",
     "Lab",
     order=50,
     blurb="Real latex, in real units",
-    look=LOOKS["latex"],
-    balloons=(BalloonSpec(colour=COLOURS["teal"], kind="latex"),),
+    balloons=(replace(_LATEX, colour=COLOURS["teal"]).at(room_plan.HOME),),
     opens_lab=True,
 )
 
@@ -22,12 +26,12 @@ _LAB = ToyScene(
 ASIDE, AIM, RADIUS = -0.28, 0.42, 0.7
 
 
-def _on_nozzle(colour: str, inflation: float, x: float = 0.0) -> BalloonSpec:
+def _on_nozzle(colour: str, inflation: float, x: float = 0.0) -> BalloonDef:
     position = (x, NOZZLE_HEIGHT + BALLOON_RADIUS * inflation, 0.0)
-    return BalloonSpec(position, COLOURS[colour], inflation=inflation, kind="latex")
+    return replace(_BALL, colour=COLOURS[colour], inflation=inflation).at(position)
 
 
-_LIFTER = BalloonSpec((0.0, 0.82, 0.0), COLOURS["orange"], helium=True, inflation=0.8, kind="latex")
+_LIFTER = replace(_BALL, colour=COLOURS["orange"], helium=True, inflation=0.8).at((0.0, 0.82, 0.0))
 _PAIR = (_on_nozzle("red", 0.68, -PIPE_REACH), _on_nozzle("blue", 1.0, PIPE_REACH))
 # Name, title, blurb, rules, balloons, and the height that must be in view.
 _EXPERIMENTS = (
@@ -51,7 +55,6 @@ SCENE = (_LAB,) + tuple(
         order=60 + index,
         icon="lab",
         blurb=blurb,
-        look=LOOKS["latex"],
         balloons=balloons,
         view=((ASIDE * height, AIM * height, 0.0), RADIUS * height),
         rules=rules_from("lab.rules", rules),

@@ -4,13 +4,15 @@ from typing import Protocol
 
 import numpy as np
 
-from balloon_app.base.vectors import Ray, at_most, norm, unit
+from balloon_app.base.vectors import UP, Ray, at_most, norm, unit
 from balloon_app.mesh.geometry import Floats
+from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.events import EventKind
+from balloon_app.scene.rays import on_plane
 from balloon_app.toy.features.playroom.pieces import Furniture
 from balloon_app.toy.rules.basket import Basket
 from balloon_app.toy.rules.room import Room
-from balloon_app.toy.rules.spatial import UP, inside_room, on_plane
+from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.tool import ToolPress
 from balloon_app.toy.tools.pinch import Pinch
 from balloon_app.toy.tools.string import Stringing
@@ -21,7 +23,7 @@ LANE_REACH = 0.4  # m of carrying that bring a balloon e times nearer to the lan
 BASKET_RATE = 14.0  # 1/s
 
 
-class Furnishing(Protocol):
+class Furnished(Protocol):
     room: Room
     basket: Basket
     basket_moves: int
@@ -31,13 +33,13 @@ class Furnishing(Protocol):
 
 
 class MoveFurniture(ToolPress):
-    """Poke slides a piece over the floor, and pinch lifts it. With no piece, it carries the basket."""
+    """Slides a piece over the floor, or `lifts` it. With no piece, it carries the basket."""
 
     def __init__(
-        self, rules: Furnishing, tool: str, piece: Furniture | None, point: Floats, ray: Ray
+        self, rules: Furnished, tool: str, piece: Furniture | None, point: Floats, ray: Ray, lifts: bool
     ) -> None:
         super().__init__(rules.room, tool, point)
-        self._rules, self._piece = rules, piece
+        self._rules, self._piece, self._lifts = rules, piece, lifts
         self._forward = unit(np.array(ray.direction) * (1, 0, 1))
         self._start = piece.position if piece else np.array(rules.basket.body.position)
         self._furthest = 0.0
@@ -46,7 +48,7 @@ class MoveFurniture(ToolPress):
         pull = on_plane(ray, self.focus, self._forward) - self.focus
         self._furthest = max(self._furthest, norm(pull))
         if piece := self._piece:
-            if self.tool == "poke":
+            if not self._lifts:
                 pull = pull + (SLIDING_GAIN * self._forward - UP) * pull[1]
             piece.held, piece.goal = True, self._rules.free_place(piece, self._start + pull)
         else:
@@ -83,24 +85,13 @@ class Fetch(Pinch):
 class TieToBasket(Stringing):
     """As the string tool, but what it ties goes to the basket."""
 
-    def __init__(self, rules: Furnishing, tool: str, focus: Floats) -> None:
+    def __init__(self, rules: Furnished, tool: str, focus: Floats) -> None:
         super().__init__(rules.room, tool, focus)
         self._basket = rules.basket
-        self._tying = False
 
-    def act(self, ray: Ray) -> None:
-        basket, room = self._basket, self.room
-        if not self.ticks and (picked := room.pick(ray)):
-            balloon = room.selected = picked[0]
-            self._tying, tied = True, balloon.identity in basket.tied
-            basket.tied.remove(balloon.identity) if tied else basket.tied.append(balloon.identity)
-            room.events.append(balloon.event(EventKind.SNIP if tied else EventKind.TIE))
-        if self._tying:
-            return
-        self._last = self._last if self.ticks else ray
-        for balloon in room.balloons:
-            string = basket.string_of(balloon.body)
-            if string and balloon.identity in basket.tied and self._crosses(ray, string.points):
-                basket.tied.remove(balloon.identity)
-                room.events.append(balloon.event(EventKind.SNIP))
-        super().act(ray)
+    def _toggle(self, balloon: LiveBalloon) -> None:
+        if self._basket.holds(balloon):
+            super()._toggle(balloon)
+        elif not balloon.open:
+            self._basket.tie(balloon)
+            self.room.events.append(balloon.event(EventKind.TIE))

@@ -1,27 +1,29 @@
 """The playroom's rules: the furniture, the wind that its fan makes, the cactus and the hoop."""
 
-import math
-
 import numpy as np
 
-from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import Ray, as_vector, norm, unit
+from balloon_app.base.vectors import UP, Ray, as_vector, norm, unit
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.obstacle import Plane, Sphere
 from balloon_app.scene.events import Event, EventKind
+from balloon_app.scene.rays import across
 from balloon_app.toy.features.playroom.pieces import Furniture, make_pieces
 from balloon_app.toy.features.playroom.presses import Fetch, MoveFurniture, TieToBasket
+from balloon_app.toy.features.playroom.saved import Furnishing
 from balloon_app.toy.features.playroom.static import CLINGING, RUG_CENTER, Static
 from balloon_app.toy.rules import prop_sizes, room_plan
 from balloon_app.toy.rules.basket import Basket
 from balloon_app.toy.rules.cloth import Cloth
 from balloon_app.toy.rules.command import Command
-from balloon_app.toy.rules.room import MAX_BALLOONS, Room
-from balloon_app.toy.rules.scene import SceneRules, Setup
+from balloon_app.toy.rules.room import Room
+from balloon_app.toy.rules.scene import SceneRules
 from balloon_app.toy.rules.scenery import PropView, Scenery
-from balloon_app.toy.rules.spatial import UP, across
 from balloon_app.toy.rules.tool import Tool, ToolPress
+from balloon_app.toy.tools.fan import Fan
+from balloon_app.toy.tools.pinch import Pinch
+from balloon_app.toy.tools.poke import Poke
+from balloon_app.toy.tools.string import Stringing
 
 PLACES = {  # All but the stool stand in the lane that a carried balloon keeps to.
     "table": (-0.62, 0, 0.0),
@@ -40,27 +42,27 @@ DRAUGHT = 0.35  # m/s, from the window; only cloth is light enough to show it
 NEWS_TIME = 3.0  # s
 
 
-class Furnished(SceneRules):
+class Playroom(SceneRules):
+    setup_kind = Furnishing
+
     def __init__(self, room: Room) -> None:
         super().__init__(room)
         room.world.add_obstacle(Plane((0, 0, room_plan.STAGE_FRONT), (0, 0, -1), friction=0.0))
         self.pieces, self.basket, self.cloth = make_pieces(), Basket(room, BASKET_MASS), Cloth()
         self._owners = {solid: piece for piece in self.pieces.values() for solid in piece.solids}
-        self._prickles = {solid for solid in self.pieces["cactus"].solids if isinstance(solid, Sphere)}
-        self._ray: Ray | None = None
-        self._press: ToolPress | None = None
-        self._blowing = False  # with the fan tool
+        self._prickles = [solid for solid in self.pieces["cactus"].solids if isinstance(solid, Sphere)]
+        self._fan_tool: ToolPress | None = None  # while it is blowing
         self._seconds = self._blades = self._fan_speed = 0.0
         self._news = ("", 0.0)  # and when it ends
 
     def start(self) -> None:
         self._furnish(np.array([PLACES[name] for name in self.pieces], float))
         self.basket.put(np.array(BASKET_PLACE))
-        self.basket.tied = [balloon.identity for balloon in self.room.balloons if balloon.helium][:2]
-        self.basket.tick()
+        for balloon in self.room.balloons.where(self.room.balloons.column("helium"))[:2]:
+            self.basket.tie(balloon)
         self.static = Static(self.room)
         self.fan_on, self._fan_speed, self.basket_moves, self.score = True, 1.0, 0, 0
-        self._over_hoop: set[int] = set()
+        self._over_hoop: list[int] = []  # identities
         self._was_aloft = False
 
     def _furnish(self, places: Floats) -> None:
@@ -87,12 +89,13 @@ class Furnished(SceneRules):
     # Tools
 
     def steer(self, command: Command) -> Command:
-        self._ray, self._blowing = command.pointer, command.tool == "fan"
+        if not command.tool:
+            self._fan_tool = None
         return command
 
     def _pick(self, ray: Ray) -> tuple[Furniture | None, Floats] | None:
         """A piece, or None for the basket, and the point met. A near miss of a piece's stem counts."""
-        if self.room.pick(ray):
+        if self.room.balloons.pick(ray):
             return None
         middle = self.basket.body.position + 0.05 * UP
         if norm(across(ray, middle)) < 0.13:
@@ -111,15 +114,14 @@ class Furnished(SceneRules):
     def hit(self, ray: Ray) -> bool:
         return self._pick(ray) is not None
 
-    def press(self, tool: Tool, focus: Floats) -> ToolPress:
-        if tool.name in ("poke", "pinch") and self._ray and (picked := self._pick(self._ray)):
-            return MoveFurniture(self, tool.name, *picked, self._ray)
-        if tool.name == "string":
+    def press(self, tool: Tool, focus: Floats, ray: Ray) -> ToolPress:
+        if tool.press in (Poke, Pinch) and (picked := self._pick(ray)):
+            return MoveFurniture(self, tool.name, *picked, ray, lifts=tool.press is Pinch)
+        if tool.press is Stringing:
             return TieToBasket(self, tool.name, focus)
-        if tool.name == "pinch":
-            return Fetch(self.room, tool.name, focus)
-        self._press = super().press(tool, focus)
-        return self._press
+        press = (Fetch if tool.press is Pinch else tool.press)(self.room, tool.name, focus)
+        self._fan_tool = press if isinstance(press, Fan) else None
+        return press
 
     # Air
 
@@ -134,13 +136,12 @@ class Furnished(SceneRules):
     def _wind_on_cloth(self, points: Floats) -> Floats:
         swell = 0.6 + 0.4 * np.sin(0.7 * self._seconds - points[:, :1])
         wind = DRAUGHT * swell * (1, 0, 0.3) + self._stream(points)[:, None] * (0, 0, 1)
-        if self._blowing and self._press and (fan := self._press.pointer):
+        if self._fan_tool and (fan := self._fan_tool.pointer):
             offsets = points - fan.position
             wind += offsets * (3.5 / (0.4 + np.sum(offsets**2, axis=1, keepdims=True)))
-        for balloon in self.room.balloons:  # Its wake.
-            near = np.linalg.norm(points - balloon.center, axis=1, keepdims=True) < balloon.radius + 0.15
-            wind += 1.5 * near * balloon.velocity
-        return wind
+        state = self.room.balloons.state
+        in_wakes = np.linalg.norm(points[:, None] - state.centers, axis=2) < self.room.balloons.radii + 0.15
+        return wind + 1.5 * in_wakes @ state.velocities
 
     def _blow(self) -> None:
         fan, balloons = self.pieces["fan"], self.room.balloons
@@ -150,14 +151,14 @@ class Furnished(SceneRules):
             self.room.events.append(
                 Event(EventKind.FAN, as_vector(fan.position), 0.2 * self._fan_speed, 1, -1)
             )
-        speeds = self._stream(np.array([balloon.center for balloon in balloons]).reshape(-1, 3))
-        for balloon, speed in zip(balloons, speeds.round(3).tolist(), strict=True):
-            gust = np.sin(np.array([2.3, 1.7, 2.9]) * self._seconds + balloon.key)
-            balloon.body.wind = speed * (UP + 0.12 * gust) + (balloon.body.wind if self._blowing else 0)
-            if speed and not balloon.kind.liquid:
-                stray = (balloon.center - fan.position + 0.2 * balloon.velocity) * (1, 0, 1)
-                balloon.force -= stray * (STREAM_GRIP * min(speed, 1.0) * balloon.body.inertia)
-                balloon.spin_up(4 * speed * gust)
+        state, rows = balloons.state, balloons.rows
+        speeds = self._stream(state.centers).round(3)[:, None]
+        gusts = np.sin(np.array([2.3, 1.7, 2.9]) * self._seconds + rows["key"][:, None])
+        rows["wind"] += speeds * (UP + 0.12 * gusts)
+        speeds *= ~rows["liquid"][:, None]
+        strays = (state.centers - fan.position + 0.2 * state.velocities) * (1, 0, 1)
+        rows["force"] -= strays * (STREAM_GRIP * np.minimum(speeds, 1.0) * state.inertias[:, None])
+        balloons.spin_up(slice(None), 4 * speeds * gusts)
 
     # Time
 
@@ -173,25 +174,27 @@ class Furnished(SceneRules):
     def observe(self) -> None:
         room = self.room
         self.static.observe()
-        pricked = {one.balloon: one.position for one in room.contacts if one.other in self._prickles}
-        for balloon in list(room.balloons):
-            if balloon.body in pricked:
-                room.prick(balloon, balloon.vertex_near(pricked[balloon.body]))
+        contacts = room.balloons.state.contacts
+        hits = (
+            (contacts.other_ids[:, None] == [solid.id for solid in self._prickles]).any(axis=1).nonzero()[0]
+        )
+        for balloon, point in {
+            room.balloons[contacts.rows[hit]]: contacts.positions[hit] for hit in hits
+        }.items():
+            room.prick(balloon, balloon.vertex_near(point))
         self._watch_hoop()
         if self.basket.aloft and not self._was_aloft and self.basket.tension > 0.5 * 9.81 * BASKET_MASS:
             self._tell("Lift-off!", self.basket.body.position)
         self._was_aloft = self.basket.aloft
 
     def _watch_hoop(self) -> None:
-        middle, over = self.pieces["hoop"].position + prop_sizes.HOOP_CENTER, set()
-        for balloon in self.room.balloons:
-            x, y, z = (balloon.center - middle) @ prop_sizes.HOOP_TURN
-            if math.hypot(x, z) < prop_sizes.HOOP_RADIUS and y > 0:
-                over.add(balloon.identity)
-            elif math.hypot(x, z) < prop_sizes.HOOP_RADIUS and balloon.identity in self._over_hoop:
-                self.score += 1
-                self._tell("Through the hoop!" + f" That makes {self.score}" * (self.score > 1), middle)
-        self._over_hoop = over
+        balloons, middle = self.room.balloons, self.pieces["hoop"].position + prop_sizes.HOOP_CENTER
+        x, y, z = ((balloons.state.centers - middle) @ prop_sizes.HOOP_TURN).T
+        within, identities = np.hypot(x, z) < prop_sizes.HOOP_RADIUS, balloons.column("identity")
+        for _ in set(identities[within & (y <= 0)].tolist()).intersection(self._over_hoop):
+            self.score += 1
+            self._tell("Through the hoop!" + f" That makes {self.score}" * (self.score > 1), middle)
+        self._over_hoop = identities[within & (y > 0)].tolist()
 
     def _tell(self, news: str, where: Floats) -> None:
         self._news = news, self._seconds + NEWS_TIME
@@ -224,26 +227,20 @@ class Furnished(SceneRules):
         return Scenery(
             (*props.values(), *fan, self.basket.view(blend), PropView("rug", RUG_CENTER)),
             cloth=self.cloth.view(),
-            strings=self.basket.string_views(),
             confetti=self.static.slips.copy(),
         )
 
-    # Keeping
+    # Undo and saving
 
-    @property
-    def setup(self) -> Setup:
-        places = [part for piece in self.pieces.values() for part in piece.goal[[0, 2]].tolist()]
-        choices = (*places, self.fan_on, self.basket_moves, *self.basket.tied)
-        charges = np.ravel(list(self.static.charges.items()))
-        return Setup(tuple(map(float, choices)), np.append(self.basket.body.position, charges))
+    def setup(self) -> Furnishing:
+        places = {name: as_vector(piece.goal)[::2] for name, piece in self.pieces.items()}
+        basket = as_vector(self.basket.body.position)
+        return Furnishing(places, self.fan_on, self.basket_moves, basket, list(self.static.charges.items()))
 
-    def set_up(self, setup: Setup) -> None:
-        count, choices = 2 * len(self.pieces), setup.choices
-        checked_integer("the number of tied balloons", len(choices) - count - 2, 0, MAX_BALLOONS)
-        places = checked_array("the furniture's places", choices[:count], (count,), room_plan.HALF_WIDTH, "m")
-        self._furnish(np.insert(places.reshape(-1, 2), 1, 0, axis=1))
-        self.basket.put(checked_array("the basket's place", setup.poses[:3], (3,), room_plan.HEIGHT, "m"))
-        charges = zip(setup.poses[3::2].tolist(), setup.poses[4::2].tolist(), strict=False)
-        self.static.charges = {int(who): checked_number("a charge", one, 0, 1) for who, one in charges}
-        self.fan_on, self.basket_moves = bool(choices[count]), int(choices[count + 1])
-        self.basket.tied = list(dict.fromkeys(map(int, choices[count + 2 :])))
+    def set_up(self, setup: Furnishing) -> None:
+        if setup.places.keys() != self.pieces.keys():
+            raise ValueError(f"the furniture must be {', '.join(self.pieces)}")
+        self._furnish(np.insert([setup.places[name] for name in self.pieces], 1, 0, axis=1))
+        self.basket.put(np.array(setup.basket))
+        self.static.charges = dict(setup.charges)
+        self.fan_on, self.basket_moves = setup.fan_on, setup.basket_moves

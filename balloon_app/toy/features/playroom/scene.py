@@ -1,10 +1,10 @@
 """A room with things to play against."""
 
 from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.definition import BalloonDef
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.scene import ToyScene, rules_from
-from balloon_app.toy.rules.spec import BalloonSpec
 
 SCENE = ToyScene(
     "playroom",
@@ -19,17 +19,19 @@ SCENE = ToyScene(
         "Get a balloon through the hoop, and mind the cactus",
         "Click the standing fan to switch it off",
     ),
-    look=LOOKS["latex"],
-    balloons=(
-        BalloonSpec((0.28, 0.87, 0.03), COLOURS["violet"], helium=True),
-        BalloonSpec((0.56, 0.73, 0.13), COLOURS["green"], helium=True),
-        BalloonSpec((-0.7, 1.5, -0.9), COLOURS["orange"], helium=True),
-        BalloonSpec((-1.24, 0.95, 0.0), COLOURS["blue"]),
-        BalloonSpec((-0.02, 0.9, 0.1)),
+    balloons=tuple(
+        BalloonDef(look=LOOKS["latex"], colour=COLOURS[colour], helium=helium).at(place)
+        for colour, helium, place in (
+            ("violet", True, (0.28, 0.87, 0.03)),
+            ("green", True, (0.56, 0.73, 0.13)),
+            ("orange", True, (-0.7, 1.5, -0.9)),
+            ("blue", False, (-1.24, 0.95, 0.0)),
+            ("red", False, (-0.02, 0.9, 0.1)),
+        )
     ),
     view=room_plan.STAGE,
     misses_turn_view=False,
     has_regions=False,
-    rules=rules_from("playroom.rules", "Furnished"),
+    rules=rules_from("playroom.rules", "Playroom"),
     tool="poke",
 )

@@ -5,15 +5,14 @@ import math
 import numpy as np
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import norm
+from balloon_app.base.vectors import UP, norm
+from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.colours import COLOURS
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.frame import Points
 from balloon_app.toy.rules import prop_sizes, room_plan
-from balloon_app.toy.rules.hover import GRAVITY
 from balloon_app.toy.rules.room import Room
-from balloon_app.toy.rules.spatial import UP
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
+from balloon_app.toy.rules.room_plan import GRAVITY
 
 RUG_CENTER = np.array([0.0, 0.0, 0.15])  # m
 FULL_RUB = 1.2  # m of rubbing for a full charge, which is 1
@@ -44,14 +43,13 @@ class Static:
     def tick(self) -> None:
         room, leak = self._room, math.exp(-TICK / LEAK_TIME)
         self.charges = {who: charge * leak for who, charge in self.charges.items() if charge > CLINGING / 2}
-        grounded = {contact.balloon for contact in room.contacts if contact.other is room.floor}
-        for balloon in room.balloons:
-            if balloon.held and balloon.body in grounded:
-                self._rub(balloon)
-            if charge := self.charges.get(balloon.identity):
-                self._cling(balloon, charge)
+        gripped = room.balloons.column("grips") > 0
+        for balloon in room.balloons.where(gripped & room.touching(room.floor)) if gripped.any() else ():
+            self._rub(balloon)
+        for balloon in room.balloons.found(self.charges):
+            self._cling(balloon, self.charges[balloon.identity])
 
-    def _rub(self, balloon: ToyBalloon) -> None:
+    def _rub(self, balloon: LiveBalloon) -> None:
         speed = math.hypot(balloon.velocity[0], balloon.velocity[2])
         if speed > 0.1 and norm((balloon.center - RUG_CENTER)[[0, 2]] / prop_sizes.RUG) < 1:
             room, foot = self._room, balloon.center * (1, 0, 1) + 0.02 * UP
@@ -60,15 +58,15 @@ class Static:
             room.events.append(balloon.event(EventKind.RUB, 0.5 * speed, foot))
             room.debris.spark(foot, 0.1 * charge, (0.6, 0.8, 1.0))
 
-    def _cling(self, balloon: ToyBalloon, charge: float) -> None:
+    def _cling(self, balloon: LiveBalloon, charge: float) -> None:
         gaps = (
             _INWARDS @ balloon.center
             + (room_plan.HALF_WIDTH, room_plan.HALF_WIDTH, room_plan.HALF_DEPTH)
             - balloon.radius
         )
-        wall, body = int(np.argmin(gaps)), balloon.body
+        wall, body = int(np.argmin(gaps)), balloon.physics
         gap = max(float(gaps[wall]), 0.0)
-        if gap > 4 * PULL_REACH or balloon.held:
+        if gap > 4 * PULL_REACH or balloon.gripped:
             return
         balloon.force -= _INWARDS[wall] * min(PULL * charge / (1 + gap / PULL_REACH) ** 2, 4 * body.inertia)
         if gap < 0.03 and charge > CLINGING and abs(body.apparent_mass) < HEAVIEST:
@@ -78,7 +76,7 @@ class Static:
 
     def observe(self) -> None:
         points = self.slips[:, :3]
-        charged = [one for one in self._room.balloons if self.charges.get(one.identity, 0) > CLINGING]
+        charged = self._room.balloons.found(who for who, charge in self.charges.items() if charge > CLINGING)
         self.holders *= np.isin(self.holders, [balloon.identity for balloon in charged])
         for balloon in charged:
             reach = balloon.radius + PICK_UP_REACH * self.charges[balloon.identity]

@@ -6,8 +6,6 @@ from typing import Any
 from balloon_app.toy.features.twisting.guide import Guide
 from balloon_app.toy.rules.command import Edit
 
-STATE = "twist"  # the option that holds a TwistStatus
-
 
 @dataclass(frozen=True)
 class TwistStatus:

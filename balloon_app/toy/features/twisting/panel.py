@@ -16,7 +16,9 @@ _ROW, _GAP = 32.0, 5.0  # points
 
 
 def _card(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
-    state = status.toy.options.get(actions.STATE, actions.TwistStatus())
+    state = (
+        status.toy.of_scene if isinstance(status.toy.of_scene, actions.TwistStatus) else actions.TwistStatus()
+    )
     offered: dict[str, Guide | None] = {guide.title: guide for guide in guides().values()}
     offered["My own"] = None
     if state.guide not in offered.values():

@@ -1,5 +1,6 @@
 """Twist a long balloon into an animal."""
 
+from balloon_app.scene.definition import BalloonDef
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.features.twisting.actions import ShowIfUntouched
 from balloon_app.toy.features.twisting.tools import TOOL
@@ -12,7 +13,7 @@ SCENE = ToyScene(
     order=25,
     icon=TOOL.icon,
     blurb="Make a balloon dog",
-    look=LOOKS["latex"],
+    balloons=(BalloonDef(look=LOOKS["latex"]).at(room_plan.HOME),),
     view=(room_plan.HOME, 0.45),
     rules=rules_from("twisting.rules.twisting", "TwistRules"),
     tool=TOOL.name,

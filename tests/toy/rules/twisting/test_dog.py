@@ -20,8 +20,8 @@ from balloon_app.toy.features.decorating.rules import ToggleFace
 from balloon_app.toy.features.twisting.actions import StandUp
 from balloon_app.toy.features.twisting.guide import guides
 from balloon_app.toy.rules.command import SimpleAction
-from balloon_app.toy.rules.keeping.snapshot import take_snapshot
-from balloon_app.toy.rules.saving import from_data, to_data
+from balloon_app.toy.rules.history import take_snapshot
+from balloon_app.toy.scene_file import from_data, to_data
 
 NOSE, EARS, LEGS, BODY = 0, [1, 2], [4, 5, 7, 8], 6
 
@@ -66,8 +66,8 @@ def test_a_dog_of_dull_rubber_comes_to_rest_too(monkeypatch):
     twister = Twister(guide=guides()["dog"])
     twister.show()
     twister.wait(180)
-    assert twister.toy.rules.finished and {one.body.material.bounce for one in twister.bubbles} == {0.3}
-    assert max(np.abs(one.body.velocities).max() for one in twister.bubbles) < 0.1
+    assert twister.toy.rules.finished and {one.physics.material.bounce for one in twister.bubbles} == {0.3}
+    assert max(np.abs(one.physics.velocities).max() for one in twister.bubbles) < 0.1
 
 
 def test_a_saved_dog_stands_as_it_stood(made, dog):
@@ -113,10 +113,10 @@ def test_it_keeps_its_pose_through_throws_and_pokes_and_is_stood_up_again(dog):
 
 def test_one_bubble_pops_and_the_rest_lives_on(dog):
     others = dog.bubbles[1:]
-    gases, before = [one.body.moles for one in others], pose(others)
+    gases, before = [one.physics.moles for one in others], pose(others)
     dog.click(dog.bubbles[NOSE].center, "pin")
     dog.wait(30)
-    assert dog.bubbles == others and [one.body.moles for one in others] == approx(gases)
+    assert list(dog.bubbles) == others and [one.physics.moles for one in others] == approx(gases)
     assert pose(others) == approx(before, abs=0.015)
     dog.do(SimpleAction.UNDO)
     assert len(dog.bench.figure.strands[0]) == 10
@@ -144,7 +144,7 @@ def test_it_takes_ink_and_a_face_and_is_exported_whole(dog, tmp_path, suffix):
     files.write_skin(path := tmp_path / f"dog{suffix}", *files.selected_balloons(dog.toy))
     mesh = trimesh.load_mesh(path)
     assert mesh.extents == approx(np.ptp(dog.points, axis=0), abs=0.02)
-    assert mesh.volume == approx(sum(one.body.volume for one in dog.bubbles), rel=0.03)
+    assert mesh.volume == approx(sum(one.physics.volume for one in dog.bubbles), rel=0.03)
     colours = (mesh.visual.to_color() if suffix == ".glb" else mesh.visual).vertex_colors[:, :3] / 255
     assert np.median(colours, axis=0) == approx(dog.bubbles[0].colour, abs=0.01)
 

@@ -11,7 +11,7 @@ from balloon_app.toy.features.twisting.actions import PumpUp
 from balloon_app.toy.features.twisting.guide import guide_from
 from balloon_app.toy.features.twisting.rules.ties import point_on, tube_in
 from balloon_app.toy.rules.command import Command, Puff, SimpleAction
-from balloon_app.toy.rules.saving import from_data, to_data
+from balloon_app.toy.scene_file import from_data, to_data
 
 
 def widths(bubble):
@@ -35,7 +35,7 @@ def pumping():
     while twister.bench.pump.working:
         twister.wait(10)
         swollen = np.unique(tube_in(bubble).ring_of[widths(bubble) > 3])
-        readings.append((tail(bubble), bubble.body.overpressure, 1 + np.sum(np.diff(swollen) > 1)))
+        readings.append((tail(bubble), bubble.physics.overpressure, 1 + np.sum(np.diff(swollen) > 1)))
     return to_data(twister.toy), np.array(readings)
 
 
@@ -74,7 +74,7 @@ def test_twists_squeak_and_shorten_the_tail_and_untwisting_gives_it_back(twister
     assert "rub" in names(twister.events) and twister.widest_joint() < 0.005
     assert tail(twister.bubbles[-1]) < before - 0.015
     assert twister.moles == approx(moles, rel=1e-9)
-    held = sum((101_325 + one.body.overpressure) * one.body.volume for one in twister.bubbles)
+    held = sum((101_325 + one.physics.overpressure) * one.physics.volume for one in twister.bubbles)
     assert held == approx(moles * 8.314 * 293.15, rel=2e-3)
     for _ in range(3):
         twister.click(twister.joint(1))
@@ -95,7 +95,7 @@ def test_with_no_tail_a_twist_strains_it_and_the_next_pops_it(twister):
     twister.twist(0.035)
     twister.wait(50)
     assert names(twister.events).count("pop") == 1
-    assert [one.kind.inflation for one in twister.bubbles] == approx([1, 1], abs=0.05)
+    assert [one.inflation for one in twister.bubbles] == approx([1, 1], abs=0.05)
 
 
 def test_a_lock_folds_a_pair_and_undo_and_redo_retrace_every_step(twister):
@@ -108,8 +108,8 @@ def test_a_lock_folds_a_pair_and_undo_and_redo_retrace_every_step(twister):
     twister.wait(30)
     left, right = (one.positions[-1] - one.positions[0] for one in twister.bubbles[1:3])
     assert left @ right < -0.95 * (left @ left)
-    pair = {one.body for one in twister.bubbles[1:3]}
-    assert any({contact.balloon, contact.other} == pair for contact in twister.toy.room.contacts)
+    pair = {one.physics for one in twister.bubbles[1:3]}
+    assert any({contact.balloon, contact.other} == pair for contact in twister.toy.room.world.contacts)
     locked, moles = twister.bench.figure, twister.moles
     for figure in reversed(figures):
         twister.do(SimpleAction.UNDO)
@@ -140,7 +140,7 @@ def test_show_me_makes_a_loop_pops_the_rest_and_joins_a_second_balloon():
     twister = Twister(guide=guide_from({"title": "Wand", "hold": -90, "steps": steps}))
     twister.show()
     loop, stick = twister.bubbles
-    assert twister.toy.rules.finished and loop.colour != stick.colour and loop.company == (loop, stick)
+    assert twister.toy.rules.finished and loop.colour != stick.colour and loop.group == stick.group
     assert twister.widest_joint() < 0.04 and twister.deepest_overlap() < 0.003
 
 

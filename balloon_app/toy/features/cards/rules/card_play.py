@@ -1,4 +1,4 @@
-"""A scene as it performs on a card. Its balloons are led by their stations; their skins are simulated."""
+"""A scene as it performs on a card. Its balloons are led by their holds; their skins are simulated."""
 
 import math
 from dataclasses import replace
@@ -6,33 +6,34 @@ from dataclasses import replace
 import numpy as np
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import as_vector
-from balloon_app.mesh.geometry import Floats
+from balloon_app.base.vectors import UP, as_vector, rotations_by
+from balloon_app.mesh.geometry import Floats, Indices
+from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.colours import COLOURS, METALS
 from balloon_app.scene.debris.particles import CONFETTI, Particles
+from balloon_app.scene.definition import Posture
 from balloon_app.scene.events import Event, EventKind
 from balloon_app.scene.kinds import KINDS
+from balloon_app.toy.features.arranging.rules import hold
 from balloon_app.toy.features.cards.card import CARD_FILL, Card
+from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.features.cards.rules.setting import (
     HALF_THICKNESS,
     clear_ahead,
-    jump_to_station,
+    jump_to_hold,
     outline_points,
 )
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.frame import Frame
-from balloon_app.toy.rules.keeping.parts import SCENE_PARTS
-from balloon_app.toy.rules.keeping.snapshot import KeptBalloon, Posture, Snapshot, bring_back, restore
-from balloon_app.toy.rules.spatial import inside_room
-from balloon_app.toy.rules.station import Station
+from balloon_app.toy.rules.history import Snapshot, restore
+from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.toy import Toy
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 ENTRANCES = 0.3  # of the card's length, over which the balloons come in...
 LONGEST_WAIT = 0.16  # s ...with no more than this between two
 FLIGHT = 0.8  # s, of floating in
-WINGS = np.array([0.0, -0.75, 1.2])  # m from its station, where a balloon floats in from at the furthest
+WINGS = np.array([0.0, -0.75, 1.2])  # m from its place, where a balloon floats in from at the furthest
 PASSING = 0.3  # m: it comes in front of those that are there
 KNOT = 0.3  # of the way from the middle to the neck: how far a knot hangs beyond it
 GROWING = 0.65  # s
@@ -47,19 +48,22 @@ _PAPERS = np.array([*COLOURS.values(), METALS["gold"], METALS["gold"], (1.0, 0.9
 
 
 class CardPlay:
+    """Arrays have a row for each of the cast, in the order in which they come in."""
+
     def __init__(self, scene: str, snapshot: Snapshot, card: Card) -> None:
-        self.toy, self._card = Toy(scene, subdivisions=3), card
+        self.toy, self._card, self._snapshot = Toy(scene, subdivisions=3), card, snapshot
         room = self.toy.room
         room.clear()
         restore(self.toy.rules, snapshot)
         self._random = np.random.default_rng(0)
-        order = {identity: place for place, identity in enumerate(room.banner.identities)}
+        order = {identity: place for place, identity in enumerate(room.parts[Banner].identities)}
         cast = sorted(room.balloons, key=lambda balloon: order.get(balloon.identity, -1))
+        self._poses = [hold(room, balloon) for balloon in cast]
         for balloon in cast:
-            rotation = np.eye(3) if room.hovers(balloon) else balloon.rotation
-            balloon.station = balloon.station or Station.at(balloon.center, rotation)
-            jump_to_station(balloon)
-        self._stations = {balloon.identity: balloon.station for balloon in cast if balloon.station}
+            jump_to_hold(balloon)
+        self._identities = np.array([balloon.identity for balloon in cast], int)
+        self._positions = np.array([pose.position for pose in self._poses]).reshape(-1, 3)
+        self._rotations = np.array([pose.axes for pose in self._poses]).reshape(-1, 3, 3)
         shown = [outline_points(balloon) for balloon in cast]
         knots = [
             points[one.neck] + KNOT * (points[one.neck] - points.mean(axis=0))
@@ -71,30 +75,29 @@ class CardPlay:
         papers = replace(CONFETTI, size=(zoom * CONFETTI.size[0], zoom * CONFETTI.size[1]))
         self._confetti = Particles(papers, room_plan.BOUNDS, self._random)
 
-        # Balloons that are tied to each other can only move as one.
-        self._bound = any(SCENE_PARTS[name].binds_balloons for name in snapshot.parts)
+        self._bound = bool(room.balloons.column("group").any())  # A group can only move as one.
         self._motion = "float" if self._bound and card.motion == "inflate" else card.motion
         self.loops = self._motion == "sway"  # It ends as it began.
+        places = np.arange(len(cast))
         wait = 0.0 if self._bound else min(ENTRANCES * card.seconds / max(len(cast), 1), LONGEST_WAIT)
-        self._cues = {balloon.identity: place * wait for place, balloon in enumerate(cast)}  # s
-        self._ways_in = {balloon.identity: self._way_in(balloon) for balloon in cast}
-        self._flat_since: dict[int, float] = {}  # s, by the keys of their views
-        self._waiting: list[KeptBalloon] = []
-        last_cue = max(self._cues.values(), default=0.0)
+        self._cues = places * wait  # s
+        self._popping_times = card.seconds * (POPS[0] + POPS[1] * places / max(len(cast), 1))  # s
+        self._ways_in = np.array([self._way_in(balloon) for balloon in cast]).reshape(-1, 3)
+        self._flat_since = np.full(len(cast), -np.inf)  # s
+        self._entered = len(cast)
+        last_cue = float(self._cues.max(initial=0.0))
         self._cheer = {"inflate": last_cue + 0.5, "float": last_cue + FLIGHT + 0.1}.get(
             self._motion, math.inf
         )
         self.best_moment = {"sway": 1.0, "pop": (POPS[0] + POPS[1] / 3) * card.seconds}.get(
             self._motion, self._cheer + 1.1
         )  # s, for a still
-        for balloon in cast if self._motion in ("inflate", "float") else ():
-            if self._bound:
-                points = balloon.positions + self._wings()
-                balloon.body.set_state(points, np.zeros_like(points))
-                balloon.observe(jumped=True)
-            else:
-                self._waiting.append(snapshot.balloons[balloon.identity])
-                room.remove(balloon)
+        if self._motion in ("inflate", "float") and self._bound:
+            for balloon in cast:
+                balloon.jump_to(balloon.center + self._wings())
+        elif self._motion in ("inflate", "float"):
+            room.balloons.clear()
+            self._entered = 0
         self._ticks = -RUN_UP_TICKS if self.loops else 0
         while self._ticks:
             self.tick()
@@ -107,13 +110,14 @@ class CardPlay:
         room, now = self.toy.room, self.seconds
         events: list[Event] = []
         room.events = events
-        while self._waiting and self._cues[self._waiting[0].identity or 0] <= now:
-            self._enter(self._waiting.pop(0))
-        for place, identity in enumerate(self._stations):
-            if balloon := room.find(identity):
-                balloon.station = self._led(identity, 0 if self._bound else place)
-                if self._motion == "pop" and now <= self._popping_time(place) < now + TICK:
-                    self._pop(balloon)
+        while self._entered < len(self._cues) and self._cues[self._entered] <= now:
+            self._enter(self._entered)
+            self._entered += 1
+        self._lead()
+        if self._motion == "pop":
+            due = (now <= self._popping_times) & (self._popping_times < now + TICK)
+            for balloon in room.balloons.found(self._identities[due].tolist()):
+                self._pop(balloon)
         if now <= self._cheer < now + TICK:
             self._fire_cannons()
         self._confetti.tick()
@@ -124,43 +128,53 @@ class CardPlay:
         frame = self.toy.frame(blend)
         papers, left = self._confetti.rows(blend)
         papers[:, 6] *= np.minimum(8 * left, 1)
-        balloons = frame.balloons.unselected().scaled(
-            [self._growth(one.key, blend) for one in frame.balloons.appearances]
-        )
+        balloons = frame.balloons.unselected().scaled(self._growths(blend))
         return replace(frame, balloons=balloons, confetti=np.vstack([frame.confetti, papers]))
 
-    def _growth(self, key: int, blend: float) -> float:
+    def _present(self) -> tuple[Indices, Indices]:
+        """The table's rows that are of the cast, and their places in it."""
+        identities = self.toy.room.balloons.column("identity")
+        return np.intersect1d(identities, self._identities, assume_unique=True, return_indices=True)[1:]
+
+    def _growths(self, blend: float) -> Floats:
         """Flat foil is wider than full foil, and would seem to shrink. So it is shown growing as it fills."""
-        age = self.seconds - (1 - blend) * TICK - self._flat_since.get(key, -math.inf)
-        if age >= GROWING:
-            return 1.0
-        share = max(age / GROWING, 0.0)
-        return float(0.66 * min(5 * share + 0.2, 1) ** 0.6 + 0.34 * share**2 * (3 - 2 * share))
+        rows, places = self._present()
+        shares = np.ones(len(self.toy.room.balloons))
+        shares[rows] = ((self.seconds - (1 - blend) * TICK - self._flat_since[places]) / GROWING).clip(0, 1)
+        growths = 0.66 * np.minimum(5 * shares + 0.2, 1) ** 0.6 + 0.34 * shares**2 * (3 - 2 * shares)
+        return np.where(shares < 1, growths, 1.0)
 
     def _wings(self) -> Floats:
-        """The way from the stations to where floating begins, which keeps everything in the room."""
+        """The way from their places to where floating begins, which keeps everything in the room."""
         low, high = self.points.min(axis=0), self.points.max(axis=0)
         return np.array(
             [0, max(WINGS[1], 0.02 - low[1]), min(WINGS[2], room_plan.HALF_DEPTH - high[2] - 0.1)]
         )
 
-    def _led(self, identity: int, place: int) -> Station:
-        station, since = self._stations[identity], self.seconds - self._cues[identity]
+    def _lead(self) -> None:
+        balloons, (rows, places) = self.toy.room.balloons, self._present()
+        held = balloons.column("hold")[rows] > 0
+        rows, places = rows[held], places[held]
         beats = max(round(self._card.seconds / SWAY_PERIOD), 1)
-        phase = math.tau * beats * self.seconds / self._card.seconds - 0.7 * place
-        position = np.array(station.position) + (0, SWAY * math.sin(phase), 0)
+        phases = (math.tau * beats * self.seconds / self._card.seconds - 0.7 * places * (not self._bound))[
+            :, None
+        ]
+        positions = self._positions[places] + UP * SWAY * np.sin(phases)
         if self._motion == "float":
-            left = 1 - min(since / FLIGHT, 1.0)
-            position += self._ways_in[identity] * (left**2, left**2, left)
-        x, y, z = TILT * np.sin(phase + np.array([1.0, 2.4, 4.0])) * (not self._bound)
-        left_turn, _, right_turn = np.linalg.svd([(1, -z, y), (z, 1, -x), (-y, x, 1)])
-        return Station.at(position, left_turn @ right_turn @ station.rotation)
+            left = 1 - np.minimum((self.seconds - self._cues[places, None]) / FLIGHT, 1.0)
+            positions += self._ways_in[places] * left ** (2, 2, 1)
+        tilts = TILT * np.sin(phases + (1.0, 2.4, 4.0)) * (not self._bound)
+        balloons.lead(rows, positions, rotations_by(tilts) @ self._rotations[places])
 
-    def _way_in(self, balloon: ToyBalloon) -> Floats:
-        """From its station to just below the picture or, if the floor shows, to just beside it."""
+    def _way_in(self, balloon: LiveBalloon) -> Floats:
+        """From its place to just below the picture or, if the floor shows, to just beside it."""
         if self._bound:
             return self._wings()
-        low, high, aspect = self.points.min(axis=0), self.points.max(axis=0), self.toy.room.banner.aspect
+        low, high, aspect = (
+            self.points.min(axis=0),
+            self.points.max(axis=0),
+            self.toy.room.parts[Banner].aspect,
+        )
         middle, own = (low + high) / 2, outline_points(balloon)
         half_height = max((high - low)[0] / aspect, (high - low)[1]) / (2 * CARD_FILL)
         side = 1 if balloon.center[0] > middle[0] else -1
@@ -171,33 +185,37 @@ class CardPlay:
                 return np.asarray(way)
         return np.asarray(inside_room(balloon.center + WINGS, 0.25) - balloon.center)
 
-    def _enter(self, kept: KeptBalloon) -> None:
-        room, station = self.toy.room, self._stations[kept.identity or 0]
-        center, was = np.array(station.position), kept.posture
-        points = None if was.points is None else was.points @ was.rotation @ station.rotation.T
-        inflation = kept.inflation
+    def _enter(self, place: int) -> None:
+        room, pose = self.toy.room, self._poses[place]
+        definition = self._snapshot.balloons[self._identities[place]]
+        center, was, sewn = np.array(pose.position), definition.posture, definition.form.sewn
+        points = (
+            None
+            if was.points is None or was.rotation is None
+            else was.points @ was.rotation @ pose.rotation.T
+        )
+        inflation = definition.inflation
         if self._motion == "float":
-            center += self._ways_in[kept.identity or 0]
-        elif kept.form.sewn:
-            flat = kept.form.skin.vertices
-            points = (flat - flat.mean(axis=0)) @ station.rotation.T
-            center += clear_ahead(room, points + center, HALF_THICKNESS * kept.form.radius)
+            center += self._ways_in[place]
+        elif sewn:
+            flat = definition.form.skin.vertices
+            points = (flat - flat.mean(axis=0)) @ pose.rotation.T
+            center += clear_ahead(room, points + center, HALF_THICKNESS * definition.form.radius)
+            self._flat_since[place] = self.seconds
         else:
-            points, kept = None, replace(kept, inflation=KINDS[kept.kind].inflation_range[0])
-        posture = Posture(center, station.rotation, np.zeros(3), points)
-        loose = kept.string and (None, kept.string[1])
-        balloon = bring_back(room, replace(kept, posture=posture, string=loose))
-        balloon.kind.inflation = inflation
+            points, definition = (
+                None,
+                replace(definition, inflation=KINDS[definition.kind].inflation_range[0]),
+            )
+        loose = tuple(replace(tie, far=None) for tie in definition.ties)
+        posture = Posture(center, pose.rotation, points=points)
+        balloon = room.balloons.add(replace(definition, posture=posture, held_at=pose, ties=loose))
+        balloon.inflation = inflation
         if self._motion == "inflate":
-            balloon.kind.blow_up()
-            if kept.form.sewn:
-                self._flat_since[balloon.view(1.0, False).key] = self.seconds
-        room.events.append(balloon.event(EventKind.CRINKLE if kept.form.sewn else EventKind.APPEAR, 0.7))
+            balloon.blow_up()
+        room.events.append(balloon.event(EventKind.CRINKLE if sewn else EventKind.APPEAR, 0.7))
 
-    def _popping_time(self, place: int) -> float:
-        return self._card.seconds * (POPS[0] + POPS[1] * place / len(self._stations))
-
-    def _pop(self, balloon: ToyBalloon) -> None:
+    def _pop(self, balloon: LiveBalloon) -> None:
         count = CONFETTI_PER_SHOT // 2
         self._throw(np.tile(balloon.center, (count, 1)), self._random.normal((0, 1.2, 0), 1.3, (count, 3)))
         self.toy.room.pop(balloon)

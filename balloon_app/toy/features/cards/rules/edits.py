@@ -10,23 +10,22 @@ import numpy as np
 from balloon_app.base.vectors import as_vector
 from balloon_app.mesh.geometry import MeshArrays
 from balloon_app.mesh.skin import Skin
+from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.colours import METALS, Colour
+from balloon_app.scene.definition import Pose
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import FILLED, Form
-from balloon_app.toy.features.cards.rules.banner import LETTER_HEIGHT, TEXT, Piece
+from balloon_app.toy.features.cards.rules.banner import LETTER_HEIGHT, Banner, Piece, Words
 from balloon_app.toy.features.cards.rules.layout import MIDDLE
 from balloon_app.toy.features.cards.rules.setting import (
     adopt_ornaments,
     clear_stage,
-    found,
     inflate_foil,
     set_out,
 )
 from balloon_app.toy.rules.command import Edit
-from balloon_app.toy.rules.room import MAX_BALLOONS, Room
+from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.scene import SceneRules
-from balloon_app.toy.rules.station import Station
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 
 class Glyph(NamedTuple):
@@ -60,31 +59,31 @@ class Spell(Edit):
         return Spell
 
     def apply(self, rules: SceneRules) -> None:
-        room, old = rules.room, rules.room.banner
+        room, old = rules.room, rules.room.parts[Banner]
         same = shared_start(old.characters, self.characters)
         for piece in old.letters[same:]:
-            for balloon in found(room, piece.identities):
-                room.remove(balloon)
+            for balloon in room.balloons.found(piece.identities):
+                room.balloons.remove(balloon)
         added = list(takewhile(self.glyphs.__contains__, self.characters[same:]))
         if added and not old.letters:
             clear_stage(room)
             adopt_ornaments(room)
         new = (self.glyphs[one].piece(one) for one in added)
-        set_out(room, replace(room.banner, letters=(*old.letters[:same], *new)))
-        letters = list(room.banner.letters)
+        set_out(room, replace(room.parts[Banner], letters=(*old.letters[:same], *new)))
+        letters = list(room.parts[Banner].letters)
         for index, piece in enumerate(letters[same:], same):
-            if (form := self.glyphs[piece.character].form) and len(room.balloons) < MAX_BALLOONS:
-                colour = room.banner.colour_of(index)
+            if (form := self.glyphs[piece.character].form) and room.balloons.has_room():
+                colour = room.parts[Banner].colour_of(index)
                 balloon = inflate_foil(room, form, np.array([*piece.slot, MIDDLE[2]]), colour)
                 letters[index] = replace(
-                    piece, identities=(balloon.identity,), rest=_rest(balloon.station, piece)
+                    piece, identities=(balloon.identity,), rest=_rest(balloon.held_at, piece)
                 )
-        room.banner = replace(room.banner, letters=tuple(letters))
+        room.parts.put(replace(room.parts[Banner], letters=tuple(letters)))
 
 
-def _rest(station: Station | None, piece: Piece) -> tuple[float, float]:
-    assert station
-    return station.position[0] - piece.slot[0], station.position[1] - piece.slot[1]
+def _rest(pose: Pose | None, piece: Piece) -> tuple[float, float]:
+    assert pose
+    return pose.position[0] - piece.slot[0], pose.position[1] - piece.slot[1]
 
 
 @dataclass(frozen=True)
@@ -97,15 +96,15 @@ class ColourWords(Edit):
 
     def apply(self, rules: SceneRules) -> None:
         room = rules.room
-        room.banner = replace(room.banner, colours=self.colours)
-        for index, piece in enumerate(room.banner.letters):
-            for balloon in found(room, piece.identities):
-                balloon.colour = room.banner.colour_of(index)
+        room.parts.put(replace(room.parts[Banner], colours=self.colours))
+        for index, piece in enumerate(room.parts[Banner].letters):
+            for balloon in room.balloons.found(piece.identities):
+                balloon.colour = room.parts[Banner].colour_of(index)
         for balloon in filter(_rimmed, room.balloons):
             balloon.colour = self.colours[0]
 
 
-def _rimmed(balloon: ToyBalloon) -> bool:
+def _rimmed(balloon: LiveBalloon) -> bool:
     """A photo has bare foil round it, which matches the words."""
     texture = balloon.form.skin.texture
     return bool(texture and texture.partial)
@@ -119,13 +118,13 @@ class FreeWords(Edit):
 
     def apply(self, rules: SceneRules) -> None:
         room = rules.room
-        for piece in room.banner.letters:
-            for balloon in found(room, piece.identities):
+        for piece in room.parts[Banner].letters:
+            for balloon in room.balloons.found(piece.identities):
                 place = as_vector(np.array([*np.add(piece.slot, piece.rest), MIDDLE[2]]))
-                balloon.station = None if self.free else Station(place)
+                balloon.held_at = None if self.free else Pose(place)
                 if self.free:
                     toss = room.random.normal((0, 0.8, 0.3), 0.3)
-                    balloon.body.apply_impulse(toss * balloon.body.inertia)
+                    balloon.physics.apply_impulse(toss * balloon.physics.inertia)
 
 
 @dataclass(frozen=True)
@@ -136,7 +135,7 @@ class FillWords(Edit):
 
     def apply(self, rules: SceneRules) -> None:
         room = rules.room
-        for balloon in found(room, room.banner.identities):
+        for balloon in room.balloons.found(room.parts[Banner].identities):
             balloon.inflate(9 if self.full else -9)
             room.events.append(balloon.event(EventKind.CRINKLE, 0.5))
 
@@ -144,10 +143,10 @@ class FillWords(Edit):
 class PopWords(Edit):
     def apply(self, rules: SceneRules) -> None:
         room = rules.room
-        for balloon in found(room, room.banner.identities):
+        for balloon in room.balloons.found(room.parts[Banner].identities):
             room.pop(balloon)
-        room.options[TEXT] = ""
-        set_out(room, replace(room.banner, letters=()))
+        room.options.put(Words())
+        set_out(room, replace(room.parts[Banner], letters=()))
 
 
 @dataclass(frozen=True)
@@ -157,9 +156,9 @@ class FitWords(Edit):
     aspect: float
 
     def apply(self, rules: SceneRules) -> None:
-        if rules.room.banner.letters:
+        if rules.room.parts[Banner].letters:
             adopt_ornaments(rules.room)
-        set_out(rules.room, replace(rules.room.banner, aspect=self.aspect))
+        set_out(rules.room, replace(rules.room.parts[Banner], aspect=self.aspect))
 
 
 @dataclass(frozen=True)
@@ -174,26 +173,26 @@ class AddPicture(Edit):
         for balloon in [
             one for one in room.balloons if self.instead_of and one.form.model is self.instead_of
         ]:
-            room.remove(balloon)
-        if len(room.balloons) >= MAX_BALLOONS:
+            room.balloons.remove(balloon)
+        if not room.balloons.has_room():
             return
         clear_stage(room)
-        if not room.banner.letters:
+        if not room.parts[Banner].letters:
             adopt_ornaments(room)
         balloon = _add_ornament(room, Form(4, self.skin), METALS["silver"])
         if _rimmed(balloon):
-            balloon.colour, balloon.painted = room.banner.colours[0], False
+            balloon.change(colour=room.parts[Banner].colours[0], painted=False)
 
 
-def _add_ornament(room: Room, form: Form, colour: Colour) -> ToyBalloon:
+def _add_ornament(room: Room, form: Form, colour: Colour) -> LiveBalloon:
     low, high = form.skin.vertices.min(axis=0), form.skin.vertices.max(axis=0)
     piece = Piece((), as_vector(FILLED * (high - low))[:2])
-    set_out(room, replace(room.banner, ornaments=(*room.banner.ornaments, piece)))
-    *others, piece = room.banner.ornaments
+    set_out(room, replace(room.parts[Banner], ornaments=(*room.parts[Banner].ornaments, piece)))
+    *others, piece = room.parts[Banner].ornaments
     middle = np.array([*np.add(piece.slot, np.divide(piece.size, 2)), MIDDLE[2]])
     balloon = inflate_foil(room, form, middle - (low + high) / 2, colour)
     piece = replace(piece, identities=(balloon.identity,))
-    room.banner = replace(room.banner, ornaments=(*others, piece))
+    room.parts.put(replace(room.parts[Banner], ornaments=(*others, piece)))
     return balloon
 
 
@@ -206,14 +205,14 @@ class AddDrawing(Edit):
 
     def apply(self, rules: SceneRules) -> None:
         room = rules.room
-        if len(room.balloons) < MAX_BALLOONS:
+        if room.balloons.has_room():
             clear_stage(room)
             middle = self.skin.vertices.mean(axis=0) * (1, 1, 0)  # Its seam stays at z = 0 exactly.
             form = Form(4, Skin(self.skin.vertices - middle, self.skin.faces))
             low, high = (middle[:2] + ends(form.full_shape[:, :2], axis=0) for ends in (np.min, np.max))
-            letters = [one.center[:2] for one in found(room, room.banner.identities)]
+            letters = [one.center[:2] for one in room.balloons.found(room.parts[Banner].identities)]
             if any(np.all((low < letter) & (letter < high)) for letter in letters):
                 _add_ornament(room, form, self.colour)
             else:
                 balloon = inflate_foil(room, form, middle + (0, 0, MIDDLE[2]), self.colour)
-                balloon.station = Station(as_vector(balloon.center))
+                balloon.held_at = Pose(as_vector(balloon.center))

@@ -6,9 +6,10 @@ from balloon_app.base.vectors import Ray, norm
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.ties import Grab
 from balloon_app.scene.events import EventKind
+from balloon_app.scene.rays import on_plane
 from balloon_app.toy.features.twisting.rules.ties import tube_in
 from balloon_app.toy.features.twisting.rules.workbench import Workbench
-from balloon_app.toy.rules.spatial import inside_room, on_plane
+from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.tool import ToolPress
 
 BENDABLE = 0.12  # m of unstretched tube that is swollen, at least
@@ -37,24 +38,24 @@ class Bend(ToolPress):
             self._show(target, self._forward, 0.03)
 
     def lift(self) -> None:
-        self._usual.lift()
+        self._usual.end()
         self._bench.bent = None
         for grab in self._grabs:
             grab.release()
 
     def _take_hold(self, ray: Ray) -> bool:
-        picked = self.room.pick(ray)
+        picked = self.room.balloons.pick(ray)
         if picked is None or picked[0] not in self._bench.bubbles.values():
             return False
         bubble, _, vertex = picked
         tube = tube_in(bubble)
-        bulge, here = tube.bulge(bubble.body.moles), tube.stations[tube.ring_of[vertex]]
+        bulge, here = tube.bulge(bubble.physics.moles), tube.stations[tube.ring_of[vertex]]
         if bulge < BENDABLE:
             return False
         far = 0.0 if here > bulge / 2 else bulge
         rings = [tube.ring_at(far + share * (here - far)) for share in HOLDS]
         held = [int(ring[np.argmax(bubble.positions[ring, 2])]) for ring in rings]
-        self._grabs = [bubble.body.grab(one) for one in (vertex, *held)]
+        self._grabs = [bubble.physics.grab(one) for one in (vertex, *held)]
         self._start: Floats = bubble.positions[vertex]
         self._forward, self._bench.bent = np.array(ray.direction), bubble
         return True

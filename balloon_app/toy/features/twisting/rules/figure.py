@@ -95,6 +95,11 @@ class Figure:
     def with_balloon(self, bubble: int) -> "Figure":
         return Figure((*self.joints, ((Tip(bubble, 0),),), ((Tip(bubble, 1),),)))
 
+    def with_copy(self, identities: Mapping[int, int]) -> "Figure":
+        """With one of its groups once more, under new identities."""
+        names = {Tip(old, end): Tip(new, end) for old, new in identities.items() for end in (0, 1)}
+        return Figure((*self.joints, *self.among(identities)._renamed(names)))
+
     def twisted(self, old: int, front: int, back: int) -> "Figure":
         place = max(self._numbers[Tip(old, 0)] + 1, self._numbers[Tip(old, 1)])
         joints = list(self._renamed({Tip(old, 0): Tip(front, 0), Tip(old, 1): Tip(back, 1)}))

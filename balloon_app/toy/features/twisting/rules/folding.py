@@ -44,7 +44,7 @@ class Fold:
             self._band.length = self._span + (CLOSED - self._span) * done * done * (3 - 2 * done)
         for tip in self.path if self._done < NUDGE_SHARE else ():
             bubble = self._bubbles[tip.bubble]
-            bubble.force += self._outward * (NUDGE * bubble.body.inertia)
+            bubble.force += self._outward * (NUDGE * bubble.physics.inertia)
 
     def finish(self) -> bool:
         """Returns whether the two have met."""

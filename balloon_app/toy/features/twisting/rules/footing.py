@@ -10,7 +10,7 @@ from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import norm
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.ties import Grab
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
+from balloon_app.scene.balloon import LiveBalloon
 
 CALM_TICKS = 20
 CALM_DISTANCE = 0.02 * CALM_TICKS * TICK  # m
@@ -21,7 +21,7 @@ BREAKAWAY = 0.04  # N at one foot: about a dog's weight
 class Footing:
     """Of one group of bubbles."""
 
-    def __init__(self, bubbles: Collection[ToyBalloon]) -> None:
+    def __init__(self, bubbles: Collection[LiveBalloon]) -> None:
         self._bubbles = bubbles
         self._feet: list[Grab] = []
         self._places: list[Floats] = []
@@ -35,7 +35,7 @@ class Footing:
         )
         if (
             strayed
-            or any(one.held for one in bubbles)
+            or any(one.gripped for one in bubbles)
             or any(foot.tension > BREAKAWAY for foot in self._feet)
         ):
             self.release()
@@ -44,7 +44,7 @@ class Footing:
         if self._calm == CALM_TICKS:
             lowest = [(one, int(one.positions[:, 1].argmin())) for one in bubbles]
             self._feet = [
-                one.body.grab(vertex) for one, vertex in lowest if one.positions[vertex, 1] < TOUCHING
+                one.physics.grab(vertex) for one, vertex in lowest if one.positions[vertex, 1] < TOUCHING
             ]
         self._calm += 1
 

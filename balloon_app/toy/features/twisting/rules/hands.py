@@ -1,22 +1,23 @@
 """The unseen hands that hold the work up, flat to the viewer and level, and spread the bubbles at each twist.
 
-They are gentle forces, and know nothing of what is being made.
+They are gentle, and know nothing of what is being made.
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
-from balloon_app.base.vectors import Vector, as_vector, at_most, norm, unit
+from balloon_app.base.vectors import UP, Vector, as_vector, at_most, norm, rotations_by, unit
 from balloon_app.mesh.geometry import Floats
+from balloon_app.physics.spring import Spring
+from balloon_app.scene.balloon import LiveBalloon
+from balloon_app.scene.table import BalloonTable, Grip
 from balloon_app.scene.tube import SWOLLEN_RADIUS
 from balloon_app.toy.features.twisting.rules.figure import Figure, Joint, Tip, tips_of
 from balloon_app.toy.features.twisting.rules.ties import Bubbles
-from balloon_app.toy.rules.hover import GRAVITY
-from balloon_app.toy.rules.spatial import UP, inside_room
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
+from balloon_app.toy.rules.room_plan import inside_room
 
 HEIGHT = 0.5  # m, of the middle of the work
 CLEARANCE = 0.2  # m, of the lowest above the floor
@@ -26,6 +27,8 @@ CARRYING, FLATTENING, LEVELLING, FACING = 70.0, 600.0, 90.0, 150.0  # 1/s²
 SPREADING = 4e-4  # N·m
 STRONGEST = 20.0  # m/s², of carrying
 LONG = 0.34  # m
+SPRING = Spring((CARRYING, CARRYING, FLATTENING), (DAMPING, DAMPING, 2 * DAMPING))
+TURN_SPRING = Spring(FLATTENING, DAMPING)
 _DEPTH = np.array([0.0, 0.0, 1.0])
 _FLAT = 1 - _DEPTH
 
@@ -33,62 +36,86 @@ _FLAT = 1 - _DEPTH
 class Handling(NamedTuple):
     folding: Collection[int]  # the bubbles that are being folded, which are left to that
     rise: float | None  # rad, of the last balloon from its knot to its tail; None keeps the work level
-    bent: ToyBalloon | None
+    bent: LiveBalloon | None
 
 
-def free_place(balloons: Collection[ToyBalloon]) -> Vector:
+def free_place(balloons: BalloonTable) -> Vector:
     """For a new balloon: beneath the others if there is room, or else above them."""
     if not balloons:
         return 0.0, HEIGHT, 0.0
-    heights = np.concatenate([balloon.positions[:, 1] for balloon in balloons])
-    low, high = heights.min() - SPACING, heights.max() + SPACING
+    lows, highs = balloons.boxes()
+    low, high = lows[:, 1].min() - SPACING, highs[:, 1].max() + SPACING
     return as_vector(inside_room((0, low if low > SPACING else high, 0), SWOLLEN_RADIUS))
 
 
-def hold(figure: Figure, bubbles: Bubbles, handling: Handling) -> None:
-    """Things that are apart are held one above another."""
-    depths = {
-        tip.bubble: side * SWOLLEN_RADIUS
-        for limb in figure.limbs
-        for tip, side in zip(_back_to_front(limb, bubbles), (-1, 1), strict=True)
-    }
-    points = [np.vstack([bubbles[one].positions for one in group]) for group in figure.groups]
-    boxes = [(each.min(axis=0), each.max(axis=0)) for each in points]
-    stack = sum(high[1] - low[1] + SPACING for low, high in boxes) - SPACING
-    top = max(HEIGHT + stack / 2, stack + CLEARANCE)
-    for number in sorted(range(len(boxes)), key=lambda number: -boxes[number][0][1] - boxes[number][1][1]):
-        group, (low, high) = figure.groups[number], boxes[number]
-        home = UP * (top - (high[1] - low[1]) / 2)
-        top -= high[1] - low[1] + SPACING
-        for one in group:
-            bubbles[one].force += UP * (GRAVITY * bubbles[one].body.apparent_mass)
-        if not (handling.bent and handling.bent.identity in group):
-            tilt = 0.0 if set(group) & set(handling.folding) else _tilt(figure, group, bubbles, handling.rise)
-            _carry([bubbles[one] for one in group], home - (low + high) / 2 * _FLAT, tilt, depths)
-    for joint in figure.joints:
-        tips = tips_of(joint)
-        if tips[1:] and joint not in figure.limbs and not any(tip.bubble in handling.folding for tip in tips):
-            _spread(figure, tips, bubbles, depths.keys())
+class Hands:
+    def __init__(self, balloons: BalloonTable) -> None:
+        self._balloons = balloons
+        self._grips: dict[tuple[tuple[LiveBalloon, ...], bool], Grip] = {}  # by group, and whether it is bent
 
+    def let_go(self) -> None:
+        while self._grips:
+            self._grips.popitem()[1].release()
 
-def _carry(members: list[ToyBalloon], way: Floats, tilt: float, depths: Mapping[int, float]) -> None:
-    """Along `way`, whose z is the plane to lie in, and each bubble at its own depth from that."""
-    inertias = np.array([one.body.inertia for one in members])
-    centers, velocities = (
-        np.array([one.center for one in members]),
-        np.array([one.velocity for one in members]),
-    )
-    turn = -LEVELLING * min(max(tilt, -1), 1)
-    arms = centers - inertias @ centers / inertias.sum()
-    pulls = at_most(CARRYING * way * _FLAT, STRONGEST) + turn * arms[:, (1, 0, 2)] * (-1, 1, 0)
-    pulls -= DAMPING * velocities * (1, 1, 2)
-    sunk = way[2] + np.array([depths.get(one.identity, 0.0) for one in members]) - centers[:, 2]
-    pulls[:, 2] += FLATTENING * sunk.clip(-0.05, 0.05)
-    for bubble, force in zip(members, pulls * inertias[:, None], strict=True):
-        bubble.force += force
-        (ax, _, fx), (ay, _, fy), (az, _, _) = bubble.rotation.tolist()  # of its axis, and of its front
-        spin = np.array([FACING * fy - FLATTENING * az * ay, FLATTENING * az * ax - FACING * fx, turn])
-        bubble.spin_up(spin - DAMPING * bubble.body.angular_velocity)
+    def hold(self, figure: Figure, bubbles: Bubbles, handling: Handling) -> None:
+        """Things that are apart are held one above another. One that is being bent is only borne up."""
+        groups = [tuple(map(bubbles.__getitem__, group)) for group in figure.groups]
+        wanted = [(group, handling.bent in group) for group in groups]
+        if wanted != list(self._grips):
+            self.let_go()
+            for group, bent in wanted:
+                springs = (None, None) if bent else (SPRING, TURN_SPRING)
+                self._grips[group, bent] = self._balloons.grip(group, *springs)
+        depths = np.zeros(len(self._balloons))
+        paired = [tip.bubble for limb in figure.limbs for tip in _back_to_front(limb, bubbles)]
+        depths[[bubbles[one].row for one in paired]] = np.tile(
+            (-SWOLLEN_RADIUS, SWOLLEN_RADIUS), len(figure.limbs)
+        )
+        lows, highs = self._balloons.boxes()
+        rows = [[one.row for one in group] for group in groups]
+        boxes = [(lows[own].min(axis=0), highs[own].max(axis=0)) for own in rows]
+        stack = sum(high[1] - low[1] + SPACING for low, high in boxes) - SPACING
+        top = max(HEIGHT + stack / 2, stack + CLEARANCE)
+        for number in sorted(
+            range(len(boxes)), key=lambda number: -boxes[number][0][1] - boxes[number][1][1]
+        ):
+            members, (low, high) = figure.groups[number], boxes[number]
+            home = UP * (top - (high[1] - low[1]) / 2)
+            top -= high[1] - low[1] + SPACING
+            tilt = (
+                0.0
+                if set(members) & set(handling.folding)
+                else _tilt(figure, members, bubbles, handling.rise)
+            )
+            way = (home - (low + high) / 2) * _FLAT
+            self._grips[wanted[number]].aim(*self._targets(rows[number], way, tilt, depths))
+        for joint in figure.joints:
+            tips = tips_of(joint)
+            if (
+                tips[1:]
+                and joint not in figure.limbs
+                and not any(tip.bubble in handling.folding for tip in tips)
+            ):
+                _spread(figure, tips, bubbles, paired)
+
+    def _targets(self, rows: list[int], way: Floats, tilt: float, depths: Floats) -> tuple[Floats, Floats]:
+        """Each bubble a little along `way`, turned against the `tilt`, at its depth and flat to the viewer.
+
+        A lesser pull than its spring's is asked for as that share of the way.
+        """
+        state = self._balloons.state
+        centers, rotations, inertias = state.centers[rows], state.rotations[rows], state.inertias[rows]
+        turn = -LEVELLING * min(max(tilt, -1), 1)
+        arms = centers - inertias @ centers / inertias.sum()
+        steps = at_most(way, STRONGEST / CARRYING) + turn / CARRYING * arms[:, (1, 0, 2)] * (-1, 1, 0)
+        steps[:, 2] = (depths[rows] - centers[:, 2]).clip(-0.05, 0.05)
+        (ax, ay, az), (fx, fy, _) = (
+            rotations[:, :, 0].T,
+            rotations[:, :, 2].T,
+        )  # of their axes and their fronts
+        facing = FACING / FLATTENING
+        turns = np.column_stack([facing * fy - az * ay, az * ax - facing * fx, 0 * az + turn / FLATTENING])
+        return centers + steps, rotations_by(turns) @ rotations
 
 
 def _back_to_front(limb: Joint, bubbles: Bubbles) -> list[Tip]:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from balloon_app.mesh.geometry import Floats
+from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.tube import DISPLACED, unstretched
 from balloon_app.toy.features.twisting.guide import Guide, GuideStep
 from balloon_app.toy.features.twisting.rules.figure import Tip
 from balloon_app.toy.features.twisting.rules.ties import tube_in
 from balloon_app.toy.features.twisting.rules.workbench import Workbench
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 PUMPED = 0.015  # m of tail beyond the guide's that is near enough
 POPPED = "Oh, it popped! Undo, or choose a guide to start again"
@@ -20,7 +20,7 @@ USED_UP = "There is too little left. Undo, and twist shorter bubbles"
 class NextMove:
     number: int
     step: GuideStep
-    bubble: ToyBalloon | None = None  # to pump, twist or pop
+    bubble: LiveBalloon | None = None  # to pump, twist or pop
     station: float = 0.0  # along it
     drag: tuple[Floats, Floats] | None = None
     trouble: str = ""  # why the step cannot be done
@@ -58,7 +58,7 @@ def _undone(guide: Guide, number: int, bench: Workbench, strand: list[int], twis
     step, last, figure = guide.steps[number], bench.bubbles[strand[-1]], bench.figure
     tube = tube_in(last)
     if step.pump and last is bench.pump.balloon:
-        if bench.pump.working or last.kind.inflation < tube.inflation_leaving(step.pump / 100 + PUMPED):
+        if bench.pump.working or last.inflation < tube.inflation_leaving(step.pump / 100 + PUMPED):
             return NextMove(number, step, last, tube.length / 2)
     elif step.twist and len(strand) - tube.tail < twists:
         first, furthest = bench.twisting_range(last)
@@ -70,7 +70,7 @@ def _undone(guide: Guide, number: int, bench: Workbench, strand: list[int], twis
         share = min((furthest + DISPLACED * (len(lengths) - 1)) / sum(lengths), 1)
         return NextMove(number, step, last, min(max(share * lengths[0], first), furthest))
     elif step.pop and tube.tail:
-        return NextMove(number, step, last, 0.7 * tube.bulge(last.body.moles))
+        return NextMove(number, step, last, 0.7 * tube.bulge(last.physics.moles))
     elif pair := step.lock or step.join:
         tips = _tip(strand, pair[0]), _tip(figure.strands[0] if step.join else strand, pair[1])
         start, goal = map(figure.joint_of, tips)

@@ -5,27 +5,37 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from balloon_app.base.vectors import turn_back
-from balloon_app.toy.rules.hover import pull_towards
-from balloon_app.toy.rules.spatial import UP
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
+from balloon_app.base.vectors import UP, rotations_by
+from balloon_app.physics.spring import Spring
+from balloon_app.scene.balloon import LiveBalloon
+from balloon_app.scene.table import BalloonTable
 
 TICKS, STEADY_TICKS = 70, 20  # in all, and of those, at the bottom
 TURN = math.radians(28)
 SPACING = 0.25  # m between two figures, from front to back
-RATE, STRONGEST = 16.0, 30.0  # rad/s and m/s²
+CARRYING, TURNING = Spring.of(16.0, 0.8, limit=30.0), Spring.of(16.0, 0.8)
 
 
 class Lowering:
     """Each group of bubbles is carried as it is, in one piece."""
 
-    def __init__(self, groups: Sequence[Sequence[ToyBalloon]]) -> None:
-        self._ticks = 0
-        self._poses = []
+    def __init__(self, balloons: BalloonTable, groups: Sequence[Sequence[LiveBalloon]]) -> None:
+        state, lowest, self._ticks = balloons.state, balloons.boxes()[0][:, 1], 0
+        middles, drops = np.zeros_like(state.centers), np.zeros_like(state.centers)
         for number, group in enumerate(groups):
-            middle = np.mean([one.center for one in group], axis=0)
-            drop = UP * min(one.positions[:, 1].min() for one in group) + (0, 0, SPACING * number)
-            self._poses += [(one, middle, drop, one.center - middle, one.rotation) for one in group]
+            own = [one.row for one in group]
+            middles[own], drops[own] = (
+                state.centers[own].mean(axis=0),
+                (0, lowest[own].min(), SPACING * number),
+            )
+        bubbles = [one for group in groups for one in group]
+        rows = [one.row for one in bubbles]
+        self._middles, self._drops, self._rotations = middles[rows], drops[rows], state.rotations[rows]
+        self._arms = state.centers[rows] - self._middles
+        self._grip = balloons.grip(bubbles, CARRYING, TURNING)
+
+    def release(self) -> None:
+        self._grip.release()
 
     @property
     def over(self) -> bool:
@@ -35,9 +45,5 @@ class Lowering:
         self._ticks += 1
         share = min(self._ticks / (TICKS - STEADY_TICKS), 1.0)
         share *= share * (3 - 2 * share)
-        sine, cosine = math.sin(TURN * share), math.cos(TURN * share)
-        turn = np.array([(cosine, 0, sine), (0, 1, 0), (-sine, 0, cosine)])
-        for bubble, middle, drop, arm, rotation in self._poses:
-            pull_towards(bubble, middle - share * drop + turn @ arm, RATE, 0.8, STRONGEST)
-            off = turn_back(bubble.rotation @ (turn @ rotation).T)
-            bubble.spin_up(RATE * (RATE * off - 1.6 * bubble.body.angular_velocity))
+        turn = rotations_by(UP * (TURN * share))
+        self._grip.aim(self._middles - share * self._drops + self._arms @ turn.T, turn @ self._rotations)

@@ -7,12 +7,12 @@ import numpy as np
 from balloon_app.base.vectors import Ray, norm, unit
 from balloon_app.mesh.geometry import Floats
 from balloon_app.render.strokes import Rows, path, segments
+from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.tube import SWOLLEN_RADIUS
 from balloon_app.toy.features.twisting.rules.lesson import NextMove
 from balloon_app.toy.features.twisting.rules.press import REACH, joint_at, station_at
 from balloon_app.toy.features.twisting.rules.ties import point_on
 from balloon_app.toy.features.twisting.rules.workbench import Workbench
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 WHITE, SUN, INK = (1.0, 1.0, 1.0, 1.0), (1.0, 0.82, 0.2, 1.0), (0.15, 0.24, 0.32, 0.85)
 FAINT = (1.0, 1.0, 1.0, 0.55)
@@ -41,7 +41,7 @@ def under_pointer(bench: Workbench, ray: Ray, eye: Floats) -> list[Rows]:
     return []
 
 
-def band(bubble: ToyBalloon, station: float, colour: tuple[float, ...]) -> Rows:
+def band(bubble: LiveBalloon, station: float, colour: tuple[float, ...]) -> Rows:
     """Round the tube."""
     along = unit(point_on(bubble, station + 0.002) - point_on(bubble, station - 0.002))
     side = unit(np.cross(along, np.eye(3)[np.argmin(np.abs(along))]))

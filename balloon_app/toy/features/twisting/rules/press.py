@@ -4,12 +4,12 @@ import numpy as np
 
 from balloon_app.base.vectors import Ray, norm
 from balloon_app.mesh.geometry import Floats
+from balloon_app.scene.balloon import LiveBalloon
+from balloon_app.scene.rays import across, on_plane
 from balloon_app.toy.features.twisting.rules.figure import Tip
 from balloon_app.toy.features.twisting.rules.ties import tube_in
 from balloon_app.toy.features.twisting.rules.workbench import Workbench
-from balloon_app.toy.rules.spatial import across, on_plane
 from balloon_app.toy.rules.tool import ToolPress
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 REACH = 0.033  # m from a twist, within which a press takes hold of it...
 SNAP = 0.06  # ...and a drag lands on it
@@ -29,7 +29,7 @@ def joint_at(bench: Workbench, ray: Ray, reach: float, other_than: Tip | None = 
     return min((tip for tip in distances if distances[tip] < reach), key=distances.__getitem__, default=None)
 
 
-def station_at(bench: Workbench, ray: Ray) -> tuple[ToyBalloon, float] | None:
+def station_at(bench: Workbench, ray: Ray) -> tuple[LiveBalloon, float] | None:
     """The bubble along a ray, and where on its tube. A near miss counts, since a tail is so thin."""
     hits = []
     for bubble in bench.bubbles.values():

@@ -5,12 +5,12 @@ from itertools import repeat
 
 from balloon_app.base.vectors import Ray, as_vector
 from balloon_app.mesh.geometry import Floats
+from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.toy.features.twisting.actions import AddLongBalloon, PumpUp
 from balloon_app.toy.features.twisting.rules.lesson import NextMove
 from balloon_app.toy.features.twisting.rules.ties import point_on
 from balloon_app.toy.features.twisting.rules.workbench import Workbench
 from balloon_app.toy.rules.command import Command
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 CLICK, DRAG, GLANCE, SETTLING = 6, 24, 18, 45  # ticks
 TRIES = 3  # at one step
@@ -42,11 +42,11 @@ def _drag(upcoming: Callable[[], NextMove | None]) -> Iterator[Command]:
             yield _press("twist", start + (goal - start) * share * share * (3 - 2 * share))
 
 
-def _prick(bench: Workbench, bubble: ToyBalloon, station: float) -> Command:
+def _prick(bench: Workbench, bubble: LiveBalloon, station: float) -> Command:
     """Where no other bubble is in the way."""
     for share in (1.0, 1.15, 1.3, 0.8):
         press = _press("pin", point_on(bubble, share * station))
-        if press.pointer and (picked := bench.room.pick(press.pointer)) and picked[0] is bubble:
+        if press.pointer and (picked := bench.room.balloons.pick(press.pointer)) and picked[0] is bubble:
             return press
     return Command()
 

@@ -8,14 +8,13 @@ import numpy as np
 from balloon_app.base.vectors import as_vector, unit
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
-from balloon_app.scene.decor.decoration import Decoration, Footprint, Mark, Stamp
+from balloon_app.scene.balloon import LiveBalloon
+from balloon_app.scene.decor.decoration import BARE, Decoration, Footprint, Mark, Stamp
 from balloon_app.scene.decor.home import home_skin
 from balloon_app.scene.form import Form
 from balloon_app.scene.tube import point_along, tube_model, tube_of
 from balloon_app.toy.features.twisting.rules.ties import tube_in
 from balloon_app.toy.rules.room import Room
-from balloon_app.toy.rules.spec import BalloonSpec
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
 GAP = 0.0002  # m of unstretched tube by which a new tip stands back from the next
 FITTING = 0.003  # of its size: a bubble that is further than this from fitting its gas is resized
@@ -25,51 +24,49 @@ def bubble_form(length: float, tail: bool) -> Form:
     return Form(MAX_SUBDIVISIONS, tube_model(length, tail))
 
 
-def parted(room: Room, bubble: ToyBalloon, station: float) -> list[ToyBalloon]:
+def parted(room: Room, bubble: LiveBalloon, station: float) -> list[LiveBalloon]:
     """The first is just full, and the rest of the gas moves on, unless there is no room for it there."""
-    tube, moles = tube_in(bubble), bubble.body.moles
+    tube, moles = tube_in(bubble), bubble.physics.moles
     forms = [bubble_form(station, False), bubble_form(tube.length - station, tube.tail)]
     ahead, behind = (tube_of(form.skin).full_moles for form in forms)
     kept = ahead * max(moles / (ahead + behind), 1)
     return _replace(room, [bubble], forms, [kept, moles - kept])
 
 
-def merged(room: Room, front: ToyBalloon, back: ToyBalloon) -> ToyBalloon:
+def merged(room: Room, front: LiveBalloon, back: LiveBalloon) -> LiveBalloon:
     form = bubble_form(tube_in(front).length + tube_in(back).length, tube_in(back).tail)
-    return _replace(room, [front, back], [form], [front.body.moles + back.body.moles])[0]
+    return _replace(room, [front, back], [form], [front.physics.moles + back.physics.moles])[0]
 
 
-def fit_to_gas(bubble: ToyBalloon) -> None:
+def fit_to_gas(bubble: LiveBalloon) -> None:
     """One that was kept while its gas was flowing has it all when it comes back, and needs room for it."""
-    scale = np.cbrt(bubble.body.moles / (tube_in(bubble).moles_in(bubble.positions - bubble.center) or 1))
+    scale = np.cbrt(bubble.physics.moles / (tube_in(bubble).moles_in(bubble.positions - bubble.center) or 1))
     if FITTING < abs(scale - 1) < 1:
         points = bubble.center + scale * (bubble.positions - bubble.center)
-        bubble.body.set_state(points, bubble.body.velocities)
-        bubble.observe(jumped=True)
+        bubble.place(points, bubble.physics.velocities)
 
 
 def _replace(
-    room: Room, old: Sequence[ToyBalloon], forms: Sequence[Form], gases: Sequence[float]
-) -> list[ToyBalloon]:
+    room: Room, old: Sequence[LiveBalloon], forms: Sequence[Form], gases: Sequence[float]
+) -> list[LiveBalloon]:
     """New bubbles take the place of these. Their rubber lies where it lay, so it crosses nothing.
 
     Each starts with the gas that fits that shape, and the difference then flows in or out.
     """
     stations, sections = _sections(old)
-    like, made, start = old[0], [], 0.0
+    made, start, velocity = [], 0.0, old[0].velocity
+    like = replace(old[0].definition, identity=0, decoration=BARE, held_at=None, ties=()).at(old[0].center)
     for bubble in old:
-        room.remove(bubble)
+        room.balloons.remove(bubble)
     for form, moles in zip(forms, gases, strict=True):
         tube = tube_of(form.skin)
         along = start + np.clip(tube.stations, GAP, tube.length - GAP)
         maps = point_along(sections.reshape(-1, 9), stations, along).reshape(-1, 3, 3)[tube.ring_of]
         points = np.einsum("vi,vij->vj", tube.across, maps)
         fitting = max(tube.moles_in(points) / tube.full_moles, tube.empty)
-        spec = BalloonSpec(as_vector(like.center), like.colour, like.helium, fitting, kind="bubble")
-        made.append(bubble := room.add(spec, like.look, form, like.tuning))
-        bubble.body.set_state(points, np.broadcast_to(like.velocity, points.shape))
-        bubble.kind.inflation = moles / tube.full_moles
-        bubble.observe(jumped=True)
+        made.append(bubble := room.balloons.add(replace(like, form=form, inflation=fitting)))
+        bubble.place(points, velocity)
+        bubble.inflation = moles / tube.full_moles
         start += tube.length
     for bubble, start in zip(made, _starts(made), strict=True):
         for source, source_start in zip(old, _starts(old), strict=True):
@@ -77,7 +74,7 @@ def _replace(
     return made
 
 
-def _sections(bubbles: Sequence[ToyBalloon]) -> tuple[Floats, Floats]:
+def _sections(bubbles: Sequence[LiveBalloon]) -> tuple[Floats, Floats]:
     """The stations and sections of their rings, end to end, and turned so that the tube is not wrung."""
     stations, sections = [], []
     for bubble, start in zip(bubbles, _starts(bubbles), strict=True):
@@ -91,15 +88,15 @@ def _sections(bubbles: Sequence[ToyBalloon]) -> tuple[Floats, Floats]:
     return np.concatenate(stations), np.vstack(sections)
 
 
-def _starts(bubbles: Sequence[ToyBalloon]) -> Floats:
+def _starts(bubbles: Sequence[LiveBalloon]) -> Floats:
     return np.cumsum([0.0, *(tube_in(bubble).length for bubble in bubbles[:-1])])
 
 
-def _take_ink(bubble: ToyBalloon, source: ToyBalloon, offset: float) -> None:
+def _take_ink(bubble: LiveBalloon, source: LiveBalloon, offset: float) -> None:
     """`source` began this many m of unstretched tube after the start of `bubble`."""
     if not (source.decoration.marks or source.decoration.face):
         return
-    ours, theirs = home_skin(bubble.body.skin), home_skin(source.body.skin)
+    ours, theirs = home_skin(bubble.physics.skin), home_skin(source.physics.skin)
     scale = theirs.radius / ours.radius
     shift = ours.points[0] + (offset / ours.radius, 0, 0) - scale * theirs.points[0]
 

@@ -8,11 +8,11 @@ import numpy as np
 from balloon_app.base.vectors import norm
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.ties import Band
+from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.tube import Tube, tube_of
 from balloon_app.toy.features.twisting.rules.figure import Figure, Joint, Tip, tips_of
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
 
-Bubbles = Mapping[int, ToyBalloon]  # by identity
+Bubbles = Mapping[int, LiveBalloon]  # by identity
 Ends = Sequence[tuple[int, int]]  # two bubbles, and a vertex of each
 
 TWIST_LENGTH = 0.004  # m of twisted rubber between two bubbles, unstretched
@@ -25,11 +25,11 @@ SIDE_STATION = 0.003  # m of unstretched tube from a tip: where two bubbles that
 GRIP_STATION = 0.012  # m likewise: where the bubbles of a lock cling to one another
 
 
-def tube_in(bubble: ToyBalloon) -> Tube:
+def tube_in(bubble: LiveBalloon) -> Tube:
     return tube_of(bubble.form.skin)
 
 
-def point_on(bubble: ToyBalloon, station: float) -> Floats:
+def point_on(bubble: LiveBalloon, station: float) -> Floats:
     """The middle of its tube here."""
     return tube_in(bubble).points_at(bubble.positions, np.array(station))
 
@@ -41,8 +41,10 @@ def ring_near(bubbles: Bubbles, tip: Tip, station: float) -> np.ndarray:
 
 def tie(bubbles: Bubbles, ends: Ends, spring: tuple[float, float], slack: float = 0.0) -> Band:
     """Join two bubbles as they lie."""
-    skins = [(bubbles[bubble].body._body, vertex) for bubble, vertex in ends]
-    return Band(skins, _span(bubbles, ends) + slack, *spring)
+    (near, vertex), (far, far_vertex) = ends
+    return bubbles[near].physics.band(
+        vertex, bubbles[far].physics, far_vertex, _span(bubbles, ends) + slack, *spring
+    )
 
 
 def _span(bubbles: Bubbles, ends: Ends) -> float:

@@ -1,7 +1,7 @@
 """The twisting scene: the workbench, the player's tools and buttons, and the guide."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,6 @@ from balloon_app.render.strokes import COLUMNS
 from balloon_app.scene.colours import COLOURS
 from balloon_app.toy.features.arranging.rules import ResizeBalloon
 from balloon_app.toy.features.twisting.actions import (
-    STATE,
     AddLongBalloon,
     LetGoOfTheWork,
     ShowMe,
@@ -21,20 +20,21 @@ from balloon_app.toy.features.twisting.actions import (
 )
 from balloon_app.toy.features.twisting.guide import Guide, guides
 from balloon_app.toy.features.twisting.rules import marks, pump
-from balloon_app.toy.features.twisting.rules.as_one import FigurePoke, Stations
 from balloon_app.toy.features.twisting.rules.bending import Bend
 from balloon_app.toy.features.twisting.rules.lesson import NextMove, next_move
 from balloon_app.toy.features.twisting.rules.press import REACH, TwistPress, joint_at, station_at
-from balloon_app.toy.features.twisting.rules.progress import KeepsTwists, Twists
 from balloon_app.toy.features.twisting.rules.showing import GLANCE, show
 from balloon_app.toy.features.twisting.rules.splicing import fit_to_gas
 from balloon_app.toy.features.twisting.rules.workbench import RIGHTING_TICKS, Workbench
+from balloon_app.toy.features.twisting.saved import Twists
+from balloon_app.toy.features.twisting.tools import TOOL
 from balloon_app.toy.rules.command import Action, Command, Puff, SetKind, SetSkin, SimpleAction
 from balloon_app.toy.rules.room import Room
+from balloon_app.toy.rules.scene import SceneRules
 from balloon_app.toy.rules.scenery import Scenery
 from balloon_app.toy.rules.tool import Tool, ToolPress
+from balloon_app.toy.tools.pinch import Pinch
 
-ROUGH_TOOLS = ("poke", "pinch", "fan", "string")  # The hands let go for these.
 NOTCH = 0.02  # of a full balloon's gas
 ADMIRING = 60  # ticks for which a finished figure is held up
 ALARMING = 0.5  # of the strain at which it bursts
@@ -43,7 +43,9 @@ VIEW_MARGINS = np.array([1.14, 1.75])  # times half its width and height, to cle
 VIEW_DROP = 0.16  # of the view's radius
 
 
-class TwistRules(KeepsTwists):
+class TwistRules(SceneRules):
+    setup_kind = Twists
+
     def __init__(self, room: Room) -> None:
         super().__init__(room)
         self.bench = Workbench(room)
@@ -58,7 +60,7 @@ class TwistRules(KeepsTwists):
         self._done_for = 0  # ticks since the guide's last step
         self._seconds = 0.0
         self._blowing = False
-        self._stations = Stations()
+        self._status = TwistStatus()
 
     def start(self) -> None:
         """A long balloon takes the place of the scene's ball, in its look."""
@@ -90,13 +92,14 @@ class TwistRules(KeepsTwists):
         """Stand it on the floor or, if it is a thing that cannot stand, hold it up."""
         self.bench.put_down() if self.bench.rise is None else self.bench.pick_up()
 
-    def twists(self) -> Twists:
+    def setup(self) -> Twists:
         bench = self.bench
         bench.take_stock()
         twists = Twists(bench.figure, self.guide, bench.holding, self.finished)
         return replace(twists, folding=bench.fold.tips, unfolded=bench.fold.before) if bench.fold else twists
 
-    def resume(self, twists: Twists) -> None:
+    def set_up(self, twists: Twists) -> None:
+        """The bubbles have just been put back, by an undo or from a file."""
         bench = self.bench
         if twists.finished != self.finished or twists.holding != bench.holding:
             self.room.offered_tool = "twist" if twists.holding and not twists.finished else "poke"
@@ -111,9 +114,13 @@ class TwistRules(KeepsTwists):
             bench.lock(*twists.folding)
         self._review()
 
+    def copied(self, identities: Mapping[int, int]) -> None:
+        bench = self.bench
+        bench.arrange((bench.fold.before if bench.fold else bench.figure).with_copy(identities))
+
     def steer(self, command: Command) -> Command:
         self.bench.take_stock()  # A bubble may have burst at the end of the last tick.
-        self._twisting = command.in_hand == "twist"
+        self._twisting = command.in_hand == TOOL.name
         self._hover = command.pointer if self._twisting and not command.tool else None
         if command.pointer:
             self._eye = np.array(command.pointer.origin)
@@ -134,15 +141,14 @@ class TwistRules(KeepsTwists):
         self._blowing = bool(share)
         return replace(command, inflate=0.0, actions=tuple(filter(None, map(self._meaning, command.actions))))
 
-    def press(self, tool: Tool, focus: Floats) -> ToolPress:
-        if tool.name == "twist":
+    def press(self, tool: Tool, focus: Floats, ray: Ray) -> ToolPress:
+        if tool is TOOL:
             self._press = TwistPress(self.bench, tool.name, focus)
             return self._press
-        kind = FigurePoke if tool.name == "poke" else tool.press
-        press = kind(self.room, tool.name, focus)
-        if tool.name == "pinch" and self.bench.holding and not self.finished:
+        press = super().press(tool, focus, ray)
+        if isinstance(press, Pinch) and self.bench.holding and not self.finished:
             return Bend(self.bench, press)
-        if tool.name in ROUGH_TOOLS:
+        if tool.rough:
             self.bench.let_go()
         return press
 
@@ -151,7 +157,6 @@ class TwistRules(KeepsTwists):
 
     def tick(self) -> None:
         self._seconds += TICK
-        self._stations.tick(self.bench.bubbles.values())
         self.bench.tick()
         self._review()
         working = self._move or self.bench.fold or self.bench.pump.working
@@ -163,16 +168,21 @@ class TwistRules(KeepsTwists):
             self.present()
 
     @property
+    def status(self) -> TwistStatus:
+        return self._status
+
+    @property
     def caption(self) -> str:
         if not self.bench.bubbles:
             return "Add a new balloon, or undo"
-        if any(bubble.warning > ALARMING for bubble in self.bench.bubbles.values()):
+        rows = self.room.balloons.rows
+        if (rows["warning"][rows["kind"] == "bubble"] > ALARMING).any():
             return "Careful! The air has nowhere to go, and it will soon pop"
         if self._move:
             return self._move.trouble or self._move.step.say
         if self.guide:
             return f"Your {self.guide.title.lower()} is ready. Poke it, throw it or draw on it"
-        if (flat := self.bench.pump.balloon) and flat.kind.inflation < NOTCH:
+        if (flat := self.bench.pump.balloon) and flat.inflation < NOTCH:
             return "Click the balloon to pump it up"
         return "Click to twist or untwist. Drag one twist onto another to lock them"
 
@@ -221,10 +231,10 @@ class TwistRules(KeepsTwists):
         bench.rise = math.radians(guide.hold) if self.finished and guide and guide.hold is not None else None
         wanted = move.button if move and not bench.pump.working else ""
         can_pump = bench.pump.balloon is not None
-        room.options[STATE] = TwistStatus(guide, bool(self._showing), wanted, can_pump, bench.has_room)
+        self._status = TwistStatus(guide, bool(self._showing), wanted, can_pump, bench.has_room)
         if room.balloons:
-            points = np.vstack([balloon.positions for balloon in room.balloons])
-            low, high = points.min(axis=0), points.max(axis=0)
+            lows, highs = room.balloons.boxes()
+            low, high = lows.min(axis=0), highs.max(axis=0)
             window = np.array([max(room.aspect, 1), max(1 / room.aspect, 1)])
             radius = max(CLOSEST_VIEW, *((high - low)[:2] / 2 * VIEW_MARGINS / window))
             room.view = as_vector((low + high) / 2 - (0, VIEW_DROP * radius, 0)), radius

@@ -5,13 +5,14 @@ import math
 import numpy as np
 
 from balloon_app.base.vectors import unit
+from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.colours import COLOURS, Colour
+from balloon_app.scene.definition import BalloonDef
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.frame import TubeEnd
 from balloon_app.scene.kinds.bubble import BubbleKind
 from balloon_app.scene.looks import Look
 from balloon_app.scene.tube import BALLOON_LENGTH, SHORTEST_BUBBLE, SHORTEST_LOOP, tube_of
-from balloon_app.scene.tuning import Tuning
 from balloon_app.toy.features.twisting.guide import MOST_BALLOONS
 from balloon_app.toy.features.twisting.rules import hands, splicing
 from balloon_app.toy.features.twisting.rules.figure import Figure, Tip, tips_of
@@ -20,9 +21,7 @@ from balloon_app.toy.features.twisting.rules.footing import Footing
 from balloon_app.toy.features.twisting.rules.lowering import Lowering
 from balloon_app.toy.features.twisting.rules.pump import HandPump, TailHolder
 from balloon_app.toy.features.twisting.rules.ties import Ties, point_on, tube_in
-from balloon_app.toy.rules.room import MAX_BALLOONS, Room
-from balloon_app.toy.rules.spec import BalloonSpec
-from balloon_app.toy.rules.toy_balloon import ToyBalloon
+from balloon_app.toy.rules.room import Room
 
 TWIST_SPIN = 45.0  # rad/s
 END = 0.012  # m of unstretched tube, over which an end is seen to point somewhere
@@ -35,25 +34,28 @@ class Workbench:
     def __init__(self, room: Room) -> None:
         self.room = room
         self.figure = Figure()
-        self.bubbles: dict[int, ToyBalloon] = {}
+        self.bubbles: dict[int, LiveBalloon] = {}
         self.ties = Ties(self.figure, self.bubbles)
         self.pump = HandPump(room)
         self.fold: Fold | None = None
         self.holding = True
         self.rise: float | None = None  # rad, at which a finished figure is held up
-        self.bent: ToyBalloon | None = None  # by the player, for whom the hands keep still
+        self.bent: LiveBalloon | None = None  # by the player, for whom the hands keep still
         self._springing = 0  # ticks for which the hands still let it spring back from that
         self._setting_down: int | None = None  # ticks before the lowering
         self._lowering: Lowering | None = None
-        self._tail = TailHolder()
+        self._hands, self._tail = hands.Hands(room.balloons), TailHolder()
+        self._handled: object = None  # how the bubbles' rubber was last set
+        self._dressed: object = None  # when their dress was last shared
         self._footings: list[Footing] = []
-        self._squeak: tuple[ToyBalloon, int] | None = None  # and the ticks that are left
+        self._squeak: tuple[LiveBalloon, int] | None = None  # and the ticks that are left
 
     def arrange(self, figure: Figure) -> None:
         """Tie the room's bubbles as the figure says. Any that it does not name lie loose."""
         if self.fold:
             self.fold.finish()
-        self.bubbles, self.fold, self._lowering = self._in_the_room(), None, None
+        self._stop_lowering()
+        self.bubbles, self.fold = {one.identity: one for one in self._in_the_room()}, None
         figure = figure.among(self.bubbles)
         for loose in [bubble for bubble in self.bubbles if bubble not in figure.bubbles]:
             figure = figure.with_balloon(loose)
@@ -62,17 +64,17 @@ class Workbench:
         while self._footings:
             self._footings.pop().release()
         for group in figure.groups:
-            company = tuple(self.bubbles[one] for one in group)
-            self._footings.append(Footing(company))
-            for bubble in company:
-                bubble.company, bubble.kind.ends = company, self._ends(bubble)
-                bubble.knot = bubble.neck = 0
+            members = tuple(self.bubbles[one] for one in group)
+            self._footings.append(Footing(members))
+            for bubble in members:
+                bubble.set_ends(self._ends(bubble))
+                bubble.group = group[0]
         whole = [strand for strand in figure.strands if not strand[1:] and self.is_whole(strand)]
         self.pump.attach(self.bubbles[whole[-1][0]] if whole else None)
 
     def take_stock(self) -> None:
         """A pin, or anything else, may have made or removed bubbles."""
-        if self._in_the_room() != self.bubbles:
+        if self._in_the_room() != list(self.bubbles.values()):
             self.arrange(self.fold.before if self.fold else self.figure)
 
     def is_whole(self, strand: list[int]) -> bool:
@@ -85,9 +87,10 @@ class Workbench:
         return tip.end == 1 and tube_in(self.bubbles[tip.bubble]).tail
 
     def pick_up(self) -> None:
-        self.holding, self._setting_down, self._lowering = True, None, None
+        self._stop_lowering()
+        self.holding, self._setting_down = True, None
         for bubble in self.bubbles.values():
-            bubble.station = None
+            bubble.held_at = None
 
     def put_down(self) -> None:
         """On its feet, if it has any."""
@@ -96,12 +99,13 @@ class Workbench:
         self._setting_down = ticks
 
     def let_go(self) -> None:
-        self.holding, self._setting_down, self._lowering = False, None, None
+        self._stop_lowering()
+        self.holding, self._setting_down = False, None
 
     @property
     def has_room(self) -> bool:
         """For one more balloon."""
-        return len(self.figure.groups) < MOST_BALLOONS and len(self.room.balloons) < MAX_BALLOONS
+        return len(self.figure.groups) < MOST_BALLOONS and self.room.balloons.has_room()
 
     def add_balloon(self, look: Look, colour: Colour | None = None) -> None:
         """A flat one, beneath the rest."""
@@ -111,24 +115,26 @@ class Workbench:
         colour = colour or max(reversed(COLOURS.values()), key=lambda one: one not in used)
         form = splicing.bubble_form(BALLOON_LENGTH, tail=True)
         place = hands.free_place(self.room.balloons)
-        spec = BalloonSpec(place, colour, inflation=tube_of(form.skin).empty, kind="bubble")
-        self.room.events.append(self.room.add(spec, look, form, Tuning()).event(EventKind.APPEAR))
+        new = BalloonDef(
+            form=form, kind="bubble", look=look, colour=colour, inflation=tube_of(form.skin).empty
+        )
+        self.room.events.append(self.room.balloons.add(new.at(place)).event(EventKind.APPEAR))
         self.take_stock()
         self.pick_up()
 
-    def twisting_range(self, bubble: ToyBalloon) -> tuple[float, float]:
+    def twisting_range(self, bubble: LiveBalloon) -> tuple[float, float]:
         """The stations between which it can be twisted. There are none if the second is the less."""
-        return SHORTEST_BUBBLE, tube_in(bubble).bulge(bubble.body.moles) - SHORTEST_BUBBLE
+        return SHORTEST_BUBBLE, tube_in(bubble).bulge(bubble.physics.moles) - SHORTEST_BUBBLE
 
-    def twist(self, bubble: ToyBalloon, station: float) -> Tip | None:
+    def twist(self, bubble: LiveBalloon, station: float) -> Tip | None:
         """Part a bubble in two, as near here as it can be."""
         first, last = self.twisting_range(bubble)
-        crowded = len(self.room.balloons) >= MAX_BALLOONS
+        crowded = not self.room.balloons.has_room()
         if self.fold or self.pump.working or crowded or last < first or station > last + SHORTEST_BUBBLE:
             return None
         front, back = splicing.parted(self.room, bubble, min(max(station, first), last))
         spin = np.cross(TWIST_SPIN * front.rotation[:, 0], front.positions - front.center)
-        front.body.set_state(front.positions, front.body.velocities + spin)
+        front.place(front.positions, front.physics.velocities + spin)
         self._rework(self.figure.twisted(bubble.identity, front.identity, back.identity), front)
         return Tip(back.identity, 0)
 
@@ -144,8 +150,8 @@ class Workbench:
         lengths = [tube_in(self.bubbles[tip.bubble]).length for tip in path or ()]
         if path is not None and len(path) < 2 and sum(lengths) < SHORTEST_LOOP:
             return
-        company = self.bubbles[first.bubble].company
-        upward = not any(before.joint_of(Tip(one.identity, 0))[1:] for one in company)
+        group = self.room.balloons.group_of(self.bubbles[first.bubble])
+        upward = not any(before.joint_of(Tip(one.identity, 0))[1:] for one in group)
         self.pick_up()
         self.ties.loosen()
         self.fold = Fold(before, self.bubbles, first, second, upward)
@@ -173,7 +179,7 @@ class Workbench:
     def tick(self) -> None:
         self.take_stock()
         self._share_dress()
-        if any(bubble.station for bubble in self.bubbles.values()):
+        if self.room.balloons.column("hold")[self._are_bubbles()].any():
             self.let_go()
         self.pump.tick()
         self._go_on_folding()
@@ -185,21 +191,24 @@ class Workbench:
             self.ties.tighten()
             folding = [tip.bubble for tip in self.fold.path] if self.fold else []
             figure = self.fold.before if self.fold and folding else self.figure
-            hands.hold(figure, self.bubbles, hands.Handling(folding, self.rise, self.bent))
+            self._hands.hold(figure, self.bubbles, hands.Handling(folding, self.rise, self.bent))
         else:
+            self._hands.let_go()
             self.ties.grip()
         for footing in self._footings:
             footing.release() if arranging or self._lowering else footing.tick()
         self._tail.hold(self.pump.balloon if self.holding and self.pump.working and not self.bent else None)
-        for bubble in self.bubbles.values():
-            assert isinstance(bubble.kind, BubbleKind)
-            bubble.kind.hold(arranging, self._springing > 0)
+        if self._handled != (handled := (self.ties, arranging, self._springing > 0)):
+            self._handled = handled
+            for bubble in self.bubbles.values():
+                assert isinstance(bubble.kind, BubbleKind)
+                bubble.kind.hold(arranging, self._springing > 0)
         if self._squeak:
             bubble, left = self._squeak
             self.room.events.append(bubble.event(EventKind.RUB, 1 - 0.5 * left / SQUEAK_TICKS))
             self._squeak = (bubble, left - 1) if left else None
 
-    def _rework(self, figure: Figure, squeaking: ToyBalloon) -> None:
+    def _rework(self, figure: Figure, squeaking: LiveBalloon) -> None:
         self.arrange(figure)
         self.pick_up()
         self._squeak = squeaking, SQUEAK_TICKS
@@ -219,12 +228,20 @@ class Workbench:
             self._setting_down -= 1
             if self._setting_down < 0:
                 self.let_go()
-                self._lowering = Lowering([self.bubbles[group[0]].company for group in self.figure.groups])
+                self._lowering = Lowering(
+                    self.room.balloons, list(map(self.room.balloons.found, self.figure.groups))
+                )
         if self._lowering:
             self._lowering.tick()
-            self._lowering = None if self._lowering.over else self._lowering
+            if self._lowering.over:
+                self._stop_lowering()
 
-    def _ends(self, bubble: ToyBalloon) -> tuple[TubeEnd, ...]:
+    def _stop_lowering(self) -> None:
+        if self._lowering:
+            self._lowering.release()
+        self._lowering = None
+
+    def _ends(self, bubble: LiveBalloon) -> tuple[TubeEnd, ...]:
         """A tail's own end is smooth."""
         start, end = Tip(bubble.identity, 0), Tip(bubble.identity, 1)
         knotted = (start,) in self.figure.joint_of(start)
@@ -233,15 +250,15 @@ class Workbench:
 
     def _share_dress(self) -> None:
         """The bubbles of one balloon take the colour, look and gas that are chosen for any of them."""
-        chosen = self.room.selected
-        for strand in self.figure.strands:
-            for bubble in (
-                [self.bubbles[one] for one in strand] if chosen and chosen.identity in strand else ()
-            ):
-                assert chosen
-                bubble.colour, bubble.look = chosen.colour, chosen.look
-                if bubble.helium != chosen.helium:
-                    bubble.refill(chosen.helium, bubble.tuning)
+        balloons, chosen = self.room.balloons, self.room.selected
+        if chosen and self._dressed != (chosen, chosen.colour, chosen.look, chosen.helium):
+            self._dressed = chosen, chosen.colour, chosen.look, chosen.helium
+            for strand in self.figure.strands:
+                for bubble in balloons.found(strand) if chosen.identity in strand else ():
+                    bubble.change(colour=chosen.colour, look=chosen.look, helium=chosen.helium)
 
-    def _in_the_room(self) -> dict[int, ToyBalloon]:
-        return {one.identity: one for one in self.room.balloons if isinstance(one.kind, BubbleKind)}
+    def _are_bubbles(self) -> np.ndarray:
+        return self.room.balloons.column("kind") == BubbleKind.name
+
+    def _in_the_room(self) -> list[LiveBalloon]:
+        return self.room.balloons.where(self._are_bubbles())

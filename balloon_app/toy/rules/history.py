@@ -1,16 +1,51 @@
-"""Undo and redo. The scene is marked before whatever may change it, and idle marks are passed over."""
+"""A scene as a value, and undo and redo by such snapshots."""
 
 from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from balloon_app.toy.rules.keeping.snapshot import Snapshot, restore, take_snapshot
-from balloon_app.toy.rules.scene import SceneRules
+from balloon_app.base.registry import collect
+from balloon_app.scene.definition import BalloonDef
+from balloon_app.scene.snapshot import Definitions, restore_balloons
+from balloon_app.toy.rules.scene import Part, SceneRules
 
+PARTS: dict[str, type[Part]] = collect("PART", "toy.features.*.saved")
 MOST_STEPS = 200
 MOST_KEPT_BALLOONS = 20_000  # in all steps together
 SAME_GESTURE = 40  # ticks: marks with one cause that come faster than this are one step
 
 
+@dataclass(frozen=True)
+class Snapshot:
+    """Two are equal if the same has been made, however it happens to lie."""
+
+    balloons: Mapping[int, BalloonDef]  # by identity
+    parts: dict[str, Part]
+    selected: int | None = field(compare=False)
+
+
+def take_snapshot(rules: SceneRules) -> Snapshot:
+    parts = {name: part for name, kind in PARTS.items() if (part := kind.take(rules))}
+    selected = rules.room.selected
+    return Snapshot(Definitions(rules.room.balloons), parts, selected.identity if selected else None)
+
+
+def restore(rules: SceneRules, snapshot: Snapshot, afresh: bool = False) -> None:
+    """Unless `afresh`, what is still made as it was plays on undisturbed."""
+    balloons = rules.room.balloons
+    afresh |= any(
+        kind.binds_balloons and kind.take(rules) != snapshot.parts.get(name) for name, kind in PARTS.items()
+    )
+    restore_balloons(balloons, snapshot.balloons, afresh)
+    for name, kind in PARTS.items():
+        if afresh or kind.take(rules) != snapshot.parts.get(name):
+            kind.put(rules, snapshot.parts.get(name))
+    balloons.selected = balloons.find(snapshot.selected) or balloons.selected
+
+
 class History:
+    """The scene is marked before whatever may change it. Marks with no change between them count as one."""
+
     def __init__(self, rules: SceneRules) -> None:
         self._rules = rules
         self._past: deque[Snapshot] = deque(maxlen=MOST_STEPS)

@@ -1,19 +1,9 @@
-"""Where points and rays lie in the room."""
+"""Where rays meet planes and meshes."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from balloon_app.base.vectors import Ray, unit
 from balloon_app.mesh.geometry import Floats, Indices
-from balloon_app.toy.rules import room_plan
-
-UP = np.array([0.0, 1.0, 0.0])
-
-
-def inside_room(point: ArrayLike, margin: float) -> Floats:
-    low = np.array([-room_plan.HALF_WIDTH, 0, -room_plan.HALF_DEPTH]) + margin
-    high = np.array([room_plan.HALF_WIDTH, room_plan.HEIGHT, room_plan.HALF_DEPTH]) - margin
-    return np.clip(np.asarray(point, dtype=np.float64), low, high)
 
 
 def on_plane(ray: Ray, point: Floats, normal: Floats) -> Floats:
