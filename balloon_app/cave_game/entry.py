@@ -84,7 +84,7 @@ def _loading(
         """Compiles everything here, as the compiler holds the GIL and would freeze the game."""
         from balloon_app.cave_game.mode import title_journey
         from balloon_app.cave_game.prepared_level import prepare
-        from balloon_app.draw.painter import warm_up_painter
+        from balloon_app.draw.warm_up import warm_up_painter
         from balloon_app.physics.world import compile_kernels
 
         compile_kernels(lambda done: report(0.1 + 0.4 * done))

@@ -1,13 +1,12 @@
 """The small things round a balloon: its string, its halo, confetti, sparks and plain strokes."""
 
-from collections.abc import Sequence
-
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.draw.painter import DrawnSkin
+from balloon_app.draw import shadows
 from balloon_app.draw.ribbons import ribbons
+from balloon_app.draw.rows import Rows
 from balloon_app.render import strokes
 from balloon_app.render.gpu import Owner, Quads, Uniforms
 from balloon_app.render.view import View, linear
@@ -28,19 +27,19 @@ class DetailPainter(Owner):
         self._confetti = self.own(Quads(ctx, "balloon/confetti", 8))
         self._glows = self.own(Quads(ctx, "balloon/glow", 12))
 
-    def draw_halos(self, bodies: Sequence[DrawnSkin], uniforms: Uniforms) -> None:
-        rows = []
-        for orb in (body for body in bodies if body.look.glows):
-            balls = orb.balls()
-            size = HALO_SIZE * len(balls) ** 0.15  # Halos that overlap are wider and fainter.
-            rows += [
-                (*ball[:3], size * ball[3], *orb.colour, len(balls) ** -0.6, HALO, 0, 0, 0) for ball in balls
-            ]
-        self._glows.draw(np.array(rows), uniforms)
+    def draw_halos(self, rows: Rows, uniforms: Uniforms) -> None:
+        if rows.glowing:
+            balls = shadows.stand_in_balls(rows, lobed_glow=True)
+            halos = balls[balls[:, shadows.SORT] == shadows.GLOWING]
+            sharing = halos[:, shadows.SHARING]  # Halos that overlap are wider and fainter.
+            halos[:, 3] *= HALO_SIZE * sharing**0.15
+            halos[:, 7], halos[:, 8] = sharing**-0.6, HALO
+            self._glows.draw(halos, uniforms)
 
-    def draw_strokes(self, rows: NDArray[np.float64], uniforms: Uniforms, lift: float = 0.0) -> None:
+    def draw_strokes(self, rows: NDArray[np.floating], uniforms: Uniforms, lift: float = 0.0) -> None:
         """`lift` is how many metres nearer the eye they count in the depth test."""
-        self._strokes.draw(rows, {**uniforms, "lift": lift})
+        if len(rows):
+            self._strokes.draw(rows, {**uniforms, "lift": lift})
 
     def draw_strings(self, strings: StringArrays, view: View, uniforms: Uniforms) -> None:
         self.draw_strokes(ribbons(strings, view), uniforms)

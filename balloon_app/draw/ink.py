@@ -1,17 +1,14 @@
-"""Ink as GL textures, brought up to date tile by tile, and the uniforms that draw ink and a face."""
-
-from typing import Any
+"""Ink as GL textures, brought up to date tile by tile, and the uniforms that draw it."""
 
 import moderngl
 import numpy as np
 
 from balloon_app.mesh.geometry import Indices
 from balloon_app.mesh.texture import SkinTexture
-from balloon_app.render.gpu import Owner
+from balloon_app.render.gpu import Owner, Uniforms
 from balloon_app.scene.decor.decoration import Mark, Stamp
-from balloon_app.scene.decor.home import projection
 from balloon_app.scene.decor.tiles import TILE, TileGrid, changed_boxes, tile_grid
-from balloon_app.scene.frame import BalloonView
+from balloon_app.scene.frame import Appearance
 
 TILES_ACROSS = 64
 INDEX_WIDTH = 2048  # texels
@@ -35,10 +32,10 @@ class InkSheet(Owner):
         self._texels = np.zeros((1, TILE, TILES_ACROSS, TILE, 4), np.uint8)
         self._send(np.zeros(1, np.int64), afresh=True)
 
-    def shows(self, balloon: BalloonView) -> bool:
+    def shows(self, balloon: Appearance) -> bool:
         return self.texture is balloon.texture and self.marks == balloon.decoration.marks
 
-    def update(self, balloon: BalloonView) -> None:
+    def update(self, balloon: Appearance) -> None:
         grid, marks, rows = self.grid, balloon.decoration.marks, len(self._texels)
         if self.texture is balloon.texture:
             stale = grid.touched(changed_boxes(self.marks, marks))
@@ -81,16 +78,15 @@ class InkSheets:
     def __init__(self, ctx: moderngl.Context) -> None:
         self._ctx = ctx
         self._spare: list[InkSheet] = []
-        self._in_use: list[InkSheet] = []  # in this frame
+        self._in_use: list[InkSheet] = []
 
-    def begin_frame(self) -> None:
+    def begin(self) -> None:
+        """Call this before asking anew for every sheet that is still wanted."""
         while len(self._spare) > SPARE_SHEETS:
             self._spare.pop(0).release()
         self._spare, self._in_use = self._spare + self._in_use, []
 
-    def sheet_of(self, balloon: BalloonView) -> InkSheet | None:
-        if not (balloon.decoration.marks or balloon.texture):
-            return None
+    def sheet_of(self, balloon: Appearance) -> InkSheet:
         fitting = [sheet for sheet in self._in_use + self._spare if sheet.grid.home.skin is balloon.skin]
         sheet = next((sheet for sheet in fitting if sheet.shows(balloon)), None)
         if sheet is None:
@@ -108,24 +104,19 @@ class InkSheets:
         self._spare, self._in_use = [], []
 
 
-def _has_print(balloon: BalloonView) -> bool:
+def _has_print(balloon: Appearance) -> bool:
     stamped = any(isinstance(mark, Stamp) for mark in balloon.decoration.marks)
     return stamped or bool(balloon.texture and balloon.texture.partial)
 
 
-def decoration_uniforms(balloon: BalloonView, sheet: InkSheet | None) -> dict[str, Any]:
-    """For shaders/balloon/ink.glsl and face.glsl."""
-    uniforms: dict[str, Any] = {}
-    if sheet:
-        uniforms |= {
-            "ink_tiles": INK_UNIT,
-            "ink_index": INDEX_UNIT,
-            "ink_grid": (*sheet.grid.corner, 1 / sheet.grid.cell),
-            "ink_cells": tuple(sheet.grid.counts.tolist()),
-            # A model's texture would hide all that glows.
-            "ink_cover": 0.0 if balloon.texture and balloon.look.glows else balloon.look.ink_cover,
-            "ink_haze": PRINT_HAZE * _has_print(balloon),
-        }
-    if face := balloon.decoration.face:
-        uniforms |= {"to_face": projection(face), "expression": np.array(balloon.expression)}
-    return uniforms
+def ink_uniforms(balloon: Appearance, sheet: InkSheet) -> Uniforms:
+    """For shaders/balloon/ink.glsl."""
+    return {
+        "ink_tiles": INK_UNIT,
+        "ink_index": INDEX_UNIT,
+        "ink_grid": (*sheet.grid.corner, 1 / sheet.grid.cell),
+        "ink_cells": tuple(sheet.grid.counts.tolist()),
+        # A model's texture would hide all that glows.
+        "ink_cover": 0.0 if balloon.texture and balloon.look.glows else balloon.look.ink_cover,
+        "ink_haze": PRINT_HAZE * _has_print(balloon),
+    }

@@ -1,89 +1,50 @@
-"""Draws balloons and their scraps, in any surroundings."""
+"""Draws balloons, their scraps and loose water, in any surroundings. docs/rendering.md explains how."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Sequence
 
 import moderngl
 import numpy as np
-from numpy.typing import NDArray
 
-from balloon_app.base.vectors import norm
-from balloon_app.draw.ink import INK_DEFINES, InkSheet, InkSheets, decoration_uniforms
-from balloon_app.draw.kernels import HOME
-from balloon_app.draw.knot import funnelled, knot_surface
-from balloon_app.draw.surface import SLACK, Batch, DrawnMesh, Span, Spans, Surface
-from balloon_app.draw.topology import Topology, topology_of
-from balloon_app.draw.torn import torn_surfaces
-from balloon_app.draw.twists import tube_ends
-from balloon_app.draw.wrinkles import wrinkled
-from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
+from balloon_app.draw import calls, knots
+from balloon_app.draw.ink import INK_DEFINES, InkSheet, InkSheets, ink_uniforms
+from balloon_app.draw.records import CROWD, ENDS, LINE, NEIGHBOURS, RIPPLES, SLACK, TABLE, TABLE_DEFINES, Lens
+from balloon_app.draw.rows import Rows, Variant
+from balloon_app.draw.templates import LAYOUT, Template, outline_template, skin_template
+from balloon_app.render.gpu import DataTexture, Owner, Uniforms, set_uniforms
 from balloon_app.render.quality import Budget
-from balloon_app.render.view import View, linear
-from balloon_app.scene.colours import Colour
-from balloon_app.scene.decor.home import home_skin
-from balloon_app.scene.frame import BALLOON_RADIUS, BalloonArrays, BalloonView, ScrapView
-from balloon_app.scene.looks import Look
+from balloon_app.render.view import View
+from balloon_app.scene.frame import BalloonArrays, ScrapView
 
-NEIGHBOURS = 6  # that shade each balloon
-TOUCHES = 4  # that ripple at once
-SORT_ABOVE = 80.0  # px of radius, from which a bump is worth seeing through a round latex balloon
-CREASING = 0.03  # radii by which flat faces stray from the creases of an empty skin
-SLOSHING = (0.3, 2.5, 11.0)  # the slope of the water after a full touch; 1/s that it fades at; rad/s
-SPARE_TOPOLOGIES = 8  # kept after their last use
+_UNITS = {"states": 8, "rests": 9, "table": 10, "instances": 11}  # texture units that no surroundings use
 
 
-class Variant(NamedTuple):
-    """Each has a program of its own, so that a bare balloon pays nothing for ink or a face."""
+class _Geometry(Owner):
+    """A template in GL."""
 
-    look: Look
-    filled: bool
-    inked: bool
-    faced: bool
-    creased: bool
+    def __init__(self, ctx: moderngl.Context, template: Template) -> None:
+        super().__init__(ctx)
+        self._vertices, self._triangles = (self.own(ctx.buffer(array)) for array in template)
+        self._arrays: dict[int, moderngl.VertexArray] = {}
 
-
-@dataclass(frozen=True)
-class DrawnSkin:
-    """A balloon or its scraps, ready to draw and to cast a shadow."""
-
-    surface: Surface
-    center: NDArray[np.float64]
-    radius: float  # m, of the ball that shades or lights what is near it; 0 for scraps that do not glow
-    look: Look
-    colour: NDArray[np.float64]  # linear
-    spans: Spans
-    uniforms: dict[str, Any]
-    balloon: BalloonView | None = None
-    ink: InkSheet | None = None
-
-    @property
-    def variant(self) -> Variant:
-        has = self.uniforms.__contains__
-        return Variant(self.look, has("slosh"), self.ink is not None, has("to_face"), has("twist_points"))
-
-    def balls(self) -> list[list[float]]:
-        """Centres and radii that stand in for it in contact shadows and halos."""
-        if self.balloon and not self.surface.topology.round:
-            return list(self.surface.balls().tolist())
-        return [[*self.center, self.radius]] if self.radius else []
+    def render(self, program: moderngl.Program, instances: int) -> None:
+        if id(program) not in self._arrays:
+            self._arrays[id(program)] = self.vertex_array(program, self._vertices, *LAYOUT, self._triangles)
+        self._arrays[id(program)].render(moderngl.TRIANGLES, instances=instances)
 
 
 class BalloonPainter(Owner):
-    """`surroundings` names the shader file that defines the functions which balloon/skin.frag lists.
-
-    All meshes share one pair of buffers, so balloons come and go without making any GL object.
-    """
+    """`surroundings` names the shader file that defines the functions which balloon/skin.frag lists."""
 
     def __init__(self, ctx: moderngl.Context, surroundings: str) -> None:
         super().__init__(ctx)
         self._surroundings = surroundings
-        self._batch = Batch()
-        self._vertices, self._triangles = self.stream(), self.stream()
-        self._arrays: dict[Variant, moderngl.VertexArray] = {}
+        self._rows, self._calls = Rows(), CallList()
+        self._arrangement = 0  # of the rows, when their ink was last looked up
+        self._programs: dict[Variant, moderngl.Program] = {}
+        self._geometries: dict[Hashable, dict[Hashable, _Geometry]] = {}  # by shape, and then by detail
         self._sheets = self.own(InkSheets(ctx))
-        self._topologies: dict[int, tuple[object, Topology]] = {}
+        self._ink: list[tuple[InkSheet, Uniforms] | None] = []  # for each batch
+        self._textures = {name: self.own(DataTexture(ctx)) for name in _UNITS}
 
     def upload(
         self,
@@ -92,172 +53,151 @@ class BalloonPainter(Owner):
         view: View,
         budget: Budget,
         live: bool = True,
-    ) -> list[DrawnSkin]:
-        """Send a frame's meshes to GL, farthest first. A `live` frame has no time to smooth a crowd."""
-        self._batch.clear()
-        self._sheets.begin_frame()
-        bodies = [self._scrap(scrap, view) for scrap in scraps if len(scrap.faces)]
-        if live and budget.frame_faces < budget.smoothed_faces * len(balloons):
-            budget = replace(budget, smoothed_faces=budget.frame_faces // len(balloons))
-        for balloon, near in zip(balloons, _neighbours(balloons, view), strict=True):
-            bodies.append(self._balloon(balloon, near, view, budget))
-        while len(self._topologies) > len(bodies) + SPARE_TOPOLOGIES:
-            del self._topologies[next(iter(self._topologies))]
-        refill(self._vertices, self._batch.vertices)
-        refill(self._triangles, self._batch.triangles)
-        return sorted(  # Water comes last, since everything shows through it.
-            bodies,
-            key=lambda body: (body.look.transmission < 1) * -norm(body.center - view.eye),
+    ) -> Rows:
+        """Send GL what has changed. The rows that are returned hold until the next call.
+
+        The balloons of a `live` frame share the budget's faces; those of a saved picture have no such limit.
+        """
+        rows, textures, lens = self._rows, self._textures, lens_of(view)
+        most_faces = budget.faces_each(len(balloons) if live else 1)
+        rows.update(balloons, scraps, lens, most_faces)
+        if rows.arrangement != self._arrangement:
+            self._follow_batches()
+        self._calls.plan(rows, lens, budget.facet_pixels, most_faces)
+        textures["states"].write(rows.state.reshape(-1, LINE, 4), rows.stale_state)
+        textures["rests"].write(rows.meshes.rest.reshape(-1, LINE, 4), rows.stale_rest)
+        textures["table"].write(rows.table.view(np.float32).reshape(-1, TABLE.itemsize // 16, 4))
+        textures["instances"].write(self._calls.instances.reshape(-1, LINE, 4))
+        return rows
+
+    def draw(self, uniforms: Uniforms) -> None:
+        """Draw what was uploaded over what the framebuffer holds.
+
+        Depth testing and premultiplied blending must be on, and are left on.
+        """
+        for name, unit in _UNITS.items():
+            self._textures[name].use(unit)
+        rows, ready, flags = self._rows, set(), None
+        for kind, number, detail, side, first, count in self._calls.calls:
+            if kind == calls.SKIN:
+                batch, ink = rows.batches[number], self._ink[number]
+                variant, culled = batch.variant, not batch.two_sided
+                shape, make, recipe = batch.topology.shape, skin_template, (detail, side, batch.hemmed)
+                geometry = self._geometry(shape, recipe, make, batch.topology, *recipe)
+            else:
+                variant, culled, ink = rows.trim_variants[number], kind == calls.END, None
+                geometry = self._geometry(None, (kind, detail), _trim_template, kind, detail)
+            program = self._program(variant)
+            if id(program) not in ready:
+                ready.add(id(program))
+                set_uniforms(program, uniforms)
+            if ink:
+                ink[0].use()
+                set_uniforms(program, ink[1])
+            if flags != (flags := _flags(culled, blended=not variant.crowded)):
+                self.ctx.enable_only(flags)
+            set_uniforms(program, {"first_instance": first})
+            geometry.render(program, count)
+        self.ctx.enable_only(_flags(culled=False, blended=True))
+
+    def release(self) -> None:
+        self._release_geometries(kept=set())
+        super().release()
+
+    def _follow_batches(self) -> None:
+        """Bring ink up to date, and free the templates of shapes that have gone."""
+        batches, self._arrangement = self._rows.batches, self._rows.arrangement
+        self._sheets.begin()
+        self._ink = []
+        for batch in batches:
+            sheet = batch.ink and self._sheets.sheet_of(batch.ink)
+            self._ink.append((sheet, ink_uniforms(batch.ink, sheet)) if batch.ink and sheet else None)
+        self._release_geometries(kept={None, *(batch.topology.shape for batch in batches)})
+
+    def _release_geometries(self, kept: set[Hashable]) -> None:
+        for shape in self._geometries.keys() - kept:
+            for geometry in self._geometries.pop(shape).values():
+                geometry.release()
+
+    def _geometry(
+        self, shape: Hashable, detail: Hashable, make: Callable[..., Template], *arguments: object
+    ) -> _Geometry:
+        geometries = self._geometries.setdefault(shape, {})
+        if detail not in geometries:
+            geometries[detail] = _Geometry(self.ctx, make(*arguments))
+        return geometries[detail]
+
+    def _program(self, variant: Variant) -> moderngl.Program:
+        if program := self._programs.get(variant):
+            return program
+        switches = {name.upper(): int(getattr(variant, name)) for name in Variant._fields[1:]}
+        program = self._programs[variant] = self.program(
+            "balloon/skin.vert",
+            "balloon/skin.frag",
+            LOOK=f"looks/{variant.look}.glsl",
+            SURROUNDINGS=self._surroundings,
+            LINE=LINE,
+            NEIGHBOURS=NEIGHBOURS,
+            RIPPLES=RIPPLES,
+            SLACK=SLACK,
+            **switches,
+            **TABLE_DEFINES,
+            **INK_DEFINES,
+        )
+        set_uniforms(program, _UNITS)
+        return program
+
+
+class CallList:
+    """The draw calls of one frame, and their instances, as draw/calls.py describes them."""
+
+    def __init__(self) -> None:
+        self.calls: list[list[int]] = []
+        self.instances = self._instances = np.zeros((0, 4), np.int32)  # whole lines of a texture
+        self._arrangement = 0
+
+    def plan(self, rows: Rows, lens: Lens, facet_pixels: float, most_faces: int) -> None:
+        if rows.arrangement != self._arrangement:
+            self._make_room(rows)
+        records, batch_cuts = rows.records, np.zeros(len(rows.batches), np.int64)
+        calls.choose_detail(
+            records, rows.table, rows.meshes.records, lens, facet_pixels, most_faces, batch_cuts, self._keys
+        )
+        order, trims = self._keys.argsort(kind="stable"), len(rows.trim_variants)
+        room = self._facing, self._instances, self._calls
+        count, listed = calls.list_calls(
+            records, rows.table, rows.meshes, rows.state, lens, order, trims, *room
+        )
+        self.calls, self.instances = (
+            self._calls[:count].tolist(),
+            self._instances[: -(-listed // LINE) * LINE],
         )
 
-    def draw(self, bodies: Sequence[DrawnSkin], uniforms: Uniforms) -> None:
-        """Draw over what the framebuffer holds. Depth testing and premultiplied blending must be on."""
-        for variant in {body.variant for body in bodies}:
-            set_uniforms(self._array(variant).program, uniforms)
-        for body in bodies:
-            array = self._array(body.variant)
-            if body.ink:
-                body.ink.use()
-            set_uniforms(array.program, body.uniforms)
-            _render(array, body.spans.body)
-            _render(array, body.spans.feather)
-
-    def _balloon(self, balloon: BalloonView, near: NDArray[Any], view: View, budget: Budget) -> DrawnSkin:
-        topology = self._topology(balloon.skin.faces, partial(topology_of, balloon.skin))
-        paint, colour = _paint(balloon.colour, balloon.skin.colours if balloon.painted else None)
-        points = funnelled(balloon, topology.home) if balloon.funnel else balloon.positions
-        surface = Surface(topology, points, paint)
-        surface.measure_skin(balloon.radius)
-        drawn: DrawnMesh = surface
-        center = np.array(balloon.center)
-        pixels = balloon.radius / (view.pixel_angle * max(norm(center - view.eye), 1e-3))
-        if splits := budget.splits(len(topology.faces)):
-            corners = (surface.bulge(balloon.radius) / balloon.radius + CREASING * balloon.slack) * pixels
-            for split in range(splits):
-                drawn = drawn.subdivided() if corners / 4**split > budget.facet_pixels else drawn
-        if balloon.slack:
-            surface = drawn = wrinkled(drawn, balloon)
-        if balloon.ends:
-            trims, creases = tube_ends(balloon, surface)
-        else:  # Sewn sheets have a flat valve, and no knot.
-            trim = drawn.hem() if len(topology.rim) else knot_surface(balloon, surface, pixels, view.time)
-            trims, creases = [trim] if trim else [], {}
-        see_through = balloon.look.see_through and (pixels > SORT_ABOVE or not topology.round)
-        spans = self._batch.add([*trims, drawn], view, sort=see_through)
-        touches = np.zeros((2, TOUCHES, 4))
-        for slot, touch in enumerate(balloon.touches[-TOUCHES:]):
-            touches[0, slot] = (*topology.home[touch.vertex], touch.age)
-            touches[1, slot, 0] = touch.strength
-        reach = balloon.radius if topology.round else topology.rest_reach * balloon.inflation
-        uniforms = {
-            "ball": (*balloon.center, reach),
-            "rotation": balloon.rotation.T,
-            "neighbours": near,
-            "touches": touches[0],
-            "touch_strengths": touches[1, :, 0],
-            "warning": balloon.warning,
-            "torn": 0.0,
-            "sewn": float(len(topology.rim) > 0),
-            "limp": balloon.slack,
-            "seed": balloon.key * 0.618 % 1,
-        }
-        if balloon.liquid:
-            (slope, fading, rate), ages = SLOSHING, touches[0, :, 3]
-            uniforms["slosh"] = slope * float(
-                touches[1, :, 0] @ (np.exp(-fading * ages) * np.sin(rate * ages))
-            )
-        ink = self._sheets.sheet_of(balloon)
-        uniforms |= decoration_uniforms(balloon, ink) | creases
-        return DrawnSkin(surface, center, balloon.radius, balloon.look, colour, spans, uniforms, balloon, ink)
-
-    def _scrap(self, scrap: ScrapView, view: View) -> DrawnSkin:
-        paint, colour = _paint(scrap.colour, scrap.colours)
-        topology = self._topology(scrap.faces, partial(Topology, scrap.positions, scrap.faces))
-        surface = Surface(topology, scrap.positions, paint)
-        stretch = np.sqrt(surface.areas.sum() / (4 * np.pi)) / BALLOON_RADIUS
-        center = scrap.positions.mean(axis=0, dtype=np.float64)
-        uniforms = {
-            "ball": (*center, 0.1),
-            "rotation": np.eye(3),
-            "neighbours": np.zeros((NEIGHBOURS, 4)),
-            "touch_strengths": np.zeros(TOUCHES),
-            "warning": 0.0,
-            "torn": 1.0,
-            "sewn": 0.0,
-            "limp": 0.0,
-            "seed": 0.0,
-        }
-        ink = None
-        if scrap.whole and scrap.rest is not None:
-            surface.vertices[:, HOME : HOME + 3] = home_skin(scrap.whole.skin).of(scrap.rest)
-            ink = self._sheets.sheet_of(scrap.whole)
-            uniforms |= decoration_uniforms(scrap.whole, ink)
-        spans = self._batch.add(torn_surfaces(scrap, surface, view), view, two_sided=True)
-        flash = 1.5 * BALLOON_RADIUS * max(float(stretch) - SLACK, 0.0) if scrap.look.glows else 0.0
-        return DrawnSkin(surface, center, flash, scrap.look, colour, spans, uniforms, ink=ink)
-
-    def _topology(self, faces: NDArray[Any], make: Callable[[], Topology]) -> Topology:
-        """Found by the identity of `faces`, which is held so that its id cannot be reused."""
-        entry = self._topologies.pop(id(faces), None) or (faces, make())
-        self._topologies[id(faces)] = entry
-        return entry[1]
-
-    def _array(self, variant: Variant) -> moderngl.VertexArray:
-        if variant not in self._arrays:
-            program = self.program(
-                "balloon/skin.vert",
-                "balloon/skin.frag",
-                LOOK=f"looks/{variant.look}.glsl",
-                SURROUNDINGS=self._surroundings,
-                NEIGHBOURS=NEIGHBOURS,
-                TOUCHES=TOUCHES,
-                FILLED=int(variant.filled),
-                INKED=int(variant.inked),
-                FACED=int(variant.faced),
-                CREASED=int(variant.creased),
-                **INK_DEFINES,
-            )
-            self._arrays[variant] = self.vertex_array(
-                program, self._vertices, "4f 4f 4f 3f 3f", ("a", "b", "c", "d", "paint"), self._triangles
-            )
-        return self._arrays[variant]
+    def _make_room(self, rows: Rows) -> None:
+        """Enough for every edge to be on an outline."""
+        self._arrangement, count, meshes = rows.arrangement, len(rows.records), rows.meshes.records
+        outlined = rows.records["mesh"][rows.records["layer"] != CROWD]
+        outlines = (meshes["hinges"][outlined] + ENDS * meshes["hinges"][knots.KNOT]).sum()
+        if (most := (1 + ENDS) * count + outlines + LINE) > len(self._instances):
+            self._instances = np.zeros((most, 4), np.int32)
+        self._keys, self._calls = np.zeros(count, np.int64), np.zeros(((2 + ENDS) * count + 1, 6), np.int64)
+        self._facing = np.zeros(max(meshes["faces"].max(), meshes["vertices"].max()), np.float32)
 
 
-def warm_up_painter() -> Surface:
-    """Compile or load the painter's kernels by preparing a tiny surface, which is returned. Needs no GL."""
-    corners = np.vstack([np.zeros(3), np.eye(3)])
-    surface = Surface(Topology(corners, [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)]), corners)
-    surface.measure_skin(1.0)
-    Batch().add(
-        [surface.subdivided()], View(np.eye(4), np.ones(3), np.eye(3), (1.0, 1.0), (1, 1), 0.0, np.eye(3)[1])
+def lens_of(view: View) -> Lens:
+    vectors = (
+        np.array(vector, np.float64, order="C") for vector in (view.eye, view.axes, view.light_direction)
     )
-    return surface
+    return Lens(*vectors, *map(float, (*view.half_view, view.pixel_angle, view.time)))  # type: ignore[arg-type]
 
 
-def _paint(colour: Colour, colours: NDArray[Any] | None) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Linear colour for the vertices, and its average, which tints shadows and glow."""
-    paint = _plain_paint(*colour) if colours is None else linear(colours)
-    return paint, paint if colours is None else paint.mean(axis=0)
+def _flags(culled: bool, blended: bool) -> int:
+    return moderngl.DEPTH_TEST | moderngl.CULL_FACE * culled | moderngl.BLEND * blended
 
 
-@lru_cache(maxsize=64)
-def _plain_paint(*colour: float) -> NDArray[np.float64]:
-    return linear(colour)
-
-
-def _render(array: moderngl.VertexArray, span: Span) -> None:
-    if span[1]:
-        array.render(moderngl.TRIANGLES, first=3 * span[0], vertices=3 * span[1])
-
-
-def _neighbours(balloons: BalloonArrays, view: View) -> NDArray[np.float64]:
-    """For each balloon, the centres and radii of those that shade it most, padded with zeros."""
-    near = np.zeros((len(balloons), NEIGHBOURS, 4))
-    if len(balloons) > 1:
-        balls = np.column_stack([balloons.centers, balloons.radii])
-        offsets = balls[None, :, :3] - balls[:, None, :3]
-        gaps = np.linalg.norm(offsets, axis=2) - 0.3 * offsets @ view.light_direction - balls[None, :, 3]
-        np.fill_diagonal(gaps, np.inf)
-        count = min(NEIGHBOURS, len(balloons) - 1)
-        near[:, :count] = balls[np.argsort(gaps, axis=1)[:, :count]]
-    return near
+def _trim_template(kind: int, detail: int) -> Template:
+    return (
+        skin_template(knots.end_shapes()[detail].topology, 1)
+        if kind == calls.END
+        else outline_template(detail)
+    )

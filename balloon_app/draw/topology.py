@@ -1,31 +1,61 @@
-"""How a mesh's faces and vertices adjoin. The mesh may be open, as torn scraps are."""
+"""All that drawing needs to know of a mesh and that never changes. The mesh may be open, as scraps are."""
 
-from functools import cached_property, lru_cache
+import hashlib
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from balloon_app.draw.kernels import HOLLOW, HOME, PAINT, SEAM, VERTEX_COLUMNS, Floats, Indices
-from balloon_app.draw.seam import rim_edges, seam_places
-from balloon_app.mesh.geometry import enclosed_volume, vertex_areas
+from balloon_app.mesh.geometry import enclosed_volume, is_flat, unit_rows, vertex_areas
 from balloon_app.mesh.skin import Skin
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.int32]
 
 MAX_RING = 8  # neighbours kept for each vertex
 LOBES = 10  # balls that stand in for a shape that is not round
 ROUND = 0.12  # the most that a round shape's radius varies, as a standard deviation over its mean
+FUNNEL_WIDTH, FUNNEL_DEPTH = 1.7, 0.3  # rad, and radii
+_RIM_SAMPLES = np.arange(6)[:, None, None] / 6  # along each edge of the rim
 
 
 class Topology:
+    """Each property is worked out when first asked for, since scraps and subdivided meshes need few."""
+
     def __init__(self, rest: ArrayLike, faces: ArrayLike) -> None:
         self.rest = np.array(rest, dtype=np.float64)
-        self.faces = np.array(faces, dtype=np.int32, order="C")
+        self.faces = np.array(faces, dtype=np.uint32, order="C")  # Unsigned indices are quicker in kernels.
         offsets = self.rest - self.rest.mean(axis=0)
         self.rest_radius = max(float(np.linalg.norm(offsets, axis=1).mean()), 1e-9)
         self.home = (offsets / self.rest_radius).astype(np.float32)  # where patterns are painted
-        self.hinges, self._face_hinges = _hinges(self.faces, len(self.rest))
-        self.rings = _rings(self.hinges, len(self.rest))
+        # A hinge is an edge's two ends, and the faces to its left and right (-1: none).
+        self.hinges, self.face_hinges = _hinges(self.faces, len(self.rest))
+        self._funnels: dict[int, Floats] = {}
 
-    # A subdivided mesh is large, and needs little of what follows.
+    @cached_property
+    def shape(self) -> bytes:
+        """The same for meshes that differ only in size, which can share a draw call."""
+        return hashlib.sha1(
+            self.faces.tobytes() + np.rint(100 * self.home).astype(np.int16).tobytes()
+        ).digest()
+
+    @cached_property
+    def rings(self) -> NDArray[np.uint32]:
+        """Each vertex's neighbours, padded to MAX_RING with the vertex itself."""
+        pairs = np.vstack([self.hinges[:, :2], self.hinges[:, 1::-1]])
+        pairs = pairs[np.argsort(pairs[:, 0], kind="stable")]
+        slots = np.arange(len(pairs)) - np.searchsorted(pairs[:, 0], pairs[:, 0])
+        rings = np.repeat(np.arange(len(self.rest), dtype=np.uint32)[:, None], MAX_RING, axis=1)
+        kept = slots < MAX_RING
+        rings[pairs[kept, 0], slots[kept]] = pairs[kept, 1]
+        return rings
+
+    @cached_property
+    def ring_width(self) -> int:
+        """How many columns of `rings` are more than padding."""
+        return min(int(np.bincount(self.hinges[:, :2].ravel()).max()), MAX_RING)
 
     @cached_property
     def rest_areas(self) -> Floats:
@@ -38,70 +68,80 @@ class Topology:
 
     @cached_property
     def round(self) -> bool:
-        fullness = enclosed_volume(self.home.astype(np.float64), self.faces.astype(np.int64)) / (
-            4 / 3 * np.pi
-        )
+        volume = enclosed_volume(self.home.astype(np.float64), self.faces.astype(np.int64))
         even = np.linalg.norm(self.home, axis=1).std() < ROUND
-        return bool(even and fullness > 0.8)  # A ring's radius is even, too.
+        return bool(even and volume > 0.8 * 4 / 3 * np.pi)  # A ring's radius is even, too.
 
     @cached_property
     def rest_reach(self) -> float:
         """The radius that holds most of it, in m."""
-        return self.rest_radius * float(np.percentile(np.linalg.norm(self.home, axis=1), 85))
+        radii = np.sort(np.linalg.norm(self.home, axis=1))
+        return self.rest_radius * float(radii[int(0.85 * len(radii))])
+
+    @cached_property
+    def lobes(self) -> Indices:
+        """For each vertex, which of up to LOBES compact patches it belongs to."""
+        if self.round:
+            return np.zeros(len(self.rest), np.int32)
+        seeds = self.rest[spread_points(self.rest, LOBES)]
+        return np.asarray(np.linalg.norm(self.rest - seeds[:, None], axis=2).argmin(axis=0), np.int32)
 
     @cached_property
     def rim(self) -> Indices:
-        return rim_edges(self.rest, self.hinges)
+        """The edges where the two flat sheets of a sewn skin meet, with the front one on their left."""
+        if not is_flat(self.rest):
+            return np.zeros((0, 2), np.int32)
+        front = self.faces[self.rest[self.faces, 2].sum(axis=1) > 0]
+        edges = np.stack([front, np.roll(front, -1, axis=1)], axis=2).astype(np.int32)
+        return np.asarray(edges[(self.rest[edges, 2] == 0).all(axis=2)])
 
     @cached_property
     def seam(self) -> Floats:
-        return seam_places(self.home, self.rim)
+        """Where foil is welded: along the rim of a sewn skin, or else round z = 0.
 
-    @cached_property
-    def blank(self) -> Floats:
-        """A surface's vertices, with all that never changes filled in."""
-        vertices = np.ones((len(self.rest), VERTEX_COLUMNS), np.float32)
-        vertices[:, HOLLOW], vertices[:, HOME : HOME + 3], vertices[:, SEAM:PAINT] = (
-            -1.0,
-            self.home,
-            self.seam,
-        )
-        return vertices
-
-    @cached_property
-    def hem(self) -> tuple[Indices, "Topology"]:
-        """The flat margin outside a sewn skin's rim: the rim's vertices, and a strip with four for each.
-
-        Those are the inner and the outer edge of its front, and then of its back.
+        For each vertex, the nearest point of the seam in x-y, and its distance from it, negative at the back.
+        The unit is the greatest such distance, so that a narrow stroke has fine crinkles.
         """
-        faces = self.faces[self.rest[self.faces, 2].sum(axis=1) > 0]
-        around = np.stack([faces, np.roll(faces, -1, axis=1)], axis=2)
-        vertices, ends = np.unique(around[(self.rest[around, 2] == 0).all(axis=2)], return_inverse=True)
-        (a, b), count = ends.reshape(-1, 2).T, len(vertices)
-        front = np.stack([b, a, a + count, b, a + count, b + count], axis=1).reshape(-1, 3)
-        rest = np.tile(self.rest[vertices], (4, 1))
-        rest[:, 2] = np.repeat([1, 2, 3, 4], count) * self.rest_radius / 10  # Only its faces matter.
-        return vertices.astype(np.int32), Topology(rest, np.vstack([front, front[:, ::-1] + 2 * count]))
+        flat, side = self.home[:, :2], self.home[:, 2]
+        if not len(self.rim):
+            return np.column_stack([unit_rows(flat.astype(float)), side]).astype(np.float32)
+        from scipy.spatial import KDTree  # Late, so that the first balloon does not wait for scipy.
 
-    @cached_property
-    def lobes(self) -> Floats:
-        """(k, n): 1 where a vertex belongs to one of a few compact patches that cover the mesh."""
-        seeds = self.rest[spread_points(self.rest, LOBES)]
-        nearest = np.linalg.norm(self.rest - seeds[:, None], axis=2).argmin(axis=0)
-        return (nearest == np.unique(nearest)[:, None]).astype(np.float32)
+        starts, ends = flat[self.rim.T]
+        points = (starts + _RIM_SAMPLES * (ends - starts)).reshape(-1, 2)
+        depths, nearest = KDTree(points).query(flat)
+        places = np.column_stack([points[nearest], depths * np.sign(side)])
+        return (places / (depths.max() or 1.0)).astype(np.float32)
+
+    def funnel(self, neck: int) -> Floats:
+        """For each vertex, the radii by which it is drawn out towards this neck, to make a ball a pear."""
+        if neck not in self._funnels:
+            angles = np.arccos(np.clip(self.home @ self.home[neck], -1, 1))
+            near = np.maximum(1 - angles / FUNNEL_WIDTH, 0)
+            self._funnels[neck] = (FUNNEL_DEPTH * (0.8 * near**2.6 + 0.2 * near**14)).astype(np.float32)
+        return self._funnels[neck]
 
     @cached_property
     def finer(self) -> "Topology":
         """Each face split in four. The new vertices come last, in the order of `hinges`."""
         a, b, c = self.faces.T
-        ab, bc, ca = self._face_hinges.T + len(self.rest)
+        ab, bc, ca = self.face_hinges.T + len(self.rest)
         faces = np.stack([a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca], axis=1).reshape(-1, 3)
-        return Topology(np.vstack([self.rest, self.rest[self.hinges[:, :2]].mean(axis=1)]), faces)
+        return Topology(self.refined(self.rest), faces)
+
+    def refined(self, values: NDArray[Any]) -> NDArray[Any]:
+        """From a value for each vertex to one for each of `finer`'s."""
+        return np.concatenate([values, (values[self.hinges[:, 0]] + values[self.hinges[:, 1]]) / 2])
 
 
-@lru_cache(maxsize=8)
+_topologies: WeakKeyDictionary[Skin, Topology] = WeakKeyDictionary()
+
+
 def topology_of(skin: Skin) -> Topology:
-    return Topology(skin.vertices, skin.faces)
+    """Kept for as long as the skin lives."""
+    if skin not in _topologies:
+        _topologies[skin] = Topology(skin.vertices, skin.faces)
+    return _topologies[skin]
 
 
 def spread_points(points: NDArray[np.float64], count: int) -> list[int]:
@@ -113,24 +153,12 @@ def spread_points(points: NDArray[np.float64], count: int) -> list[int]:
     return picked
 
 
-def _hinges(faces: Indices, vertex_count: int) -> tuple[Indices, Indices]:
-    """Each edge's ends and the faces to its left and right (-1: none); and each face's three edges."""
-    starts, ends = faces.ravel().astype(np.int64), np.roll(faces, -1, axis=1).ravel()
+def _hinges(faces: NDArray[np.uint32], vertex_count: int) -> tuple[Indices, Indices]:
+    """The hinges, and each face's three."""
+    starts, ends = faces.ravel().astype(np.int64), np.roll(faces, -1, axis=1).ravel().astype(np.int64)
     keys = np.minimum(starts, ends) * vertex_count + np.maximum(starts, ends)
     _, first, edge_of = np.unique(keys, return_index=True, return_inverse=True)
     hinges = np.stack([starts[first], ends[first], first // 3, np.full(len(first), -1)], axis=1)
     second = np.flatnonzero(first[edge_of] != np.arange(len(keys)))
     hinges[edge_of[second], 3] = second // 3
     return hinges.astype(np.int32), edge_of.reshape(-1, 3).astype(np.int32)
-
-
-def _rings(hinges: Indices, vertex_count: int) -> Indices:
-    """Each vertex's neighbours, padded with the vertex itself."""
-    pairs = np.vstack([hinges[:, :2], hinges[:, 1::-1]])
-    pairs = pairs[np.argsort(pairs[:, 0], kind="stable")]
-    slots = np.arange(len(pairs)) - np.searchsorted(pairs[:, 0], pairs[:, 0])
-    width = min(int(slots.max()) + 1, MAX_RING)
-    rings = np.repeat(np.arange(vertex_count, dtype=np.int32)[:, None], width, axis=1)
-    kept = slots < width
-    rings[pairs[kept, 0], slots[kept]] = pairs[kept, 1]
-    return rings

@@ -5,7 +5,6 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from pyrr import matrix44
 
 from balloon_app.base.vectors import Ray, Vector
 
@@ -28,6 +27,26 @@ class Focused(Protocol):
 
     @property
     def focus_radius(self) -> float: ...
+
+
+def world_to_clip(
+    eye: NDArray[np.float64],
+    axes: NDArray[np.float64],
+    half_view: tuple[float, float],
+    near: float,
+    far: float,
+) -> NDArray[np.float64]:
+    """The perspective matrix, for row vectors. The rows of `axes` are right, up and backward."""
+    matrix = np.empty((4, 4))
+    matrix[:3] = axes.T[:, (0, 1, 2, 2)] * (
+        1 / half_view[0],
+        1 / half_view[1],
+        (near + far) / (near - far),
+        -1,
+    )
+    matrix[3] = -eye @ matrix[:3]
+    matrix[3, 2] += 2 * near * far / (near - far)
+    return matrix
 
 
 class Camera:
@@ -94,9 +113,7 @@ class Camera:
 
     def matrix(self, aspect: float) -> NDArray[np.float64]:
         """From the world to clip space, for row vectors."""
-        right, top = (NEAR * half for half in self.half_view(aspect))
-        lens = matrix44.create_perspective_projection_from_bounds(-right, right, -top, top, NEAR, FAR)
-        return np.asarray(matrix44.create_look_at(self.eye, self._focus, self.axes[1]) @ lens)
+        return world_to_clip(self.eye, self.axes, self.half_view(aspect), NEAR, FAR)
 
     def ray(self, x: float, y: float, aspect: float) -> Ray:
         """The line of sight through this screen position."""

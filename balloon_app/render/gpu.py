@@ -43,15 +43,27 @@ def shader_source(name: str, defines: Mapping[str, object]) -> str:
     return "\n".join([version, *macros, body])
 
 
+def uniform_bytes(array: NDArray[Any]) -> bytes:
+    """What `set_uniforms` makes of an array. One that many programs read is quicker converted once."""
+    return array.astype(np.float32, copy=False).tobytes()
+
+
 def set_uniforms(program: moderngl.Program, uniforms: Uniforms) -> None:
-    """Set those that the program has: compilers drop the ones that a variant does not use."""
-    for name, value in uniforms.items():
-        uniform = program.get(name, None)
-        if isinstance(uniform, moderngl.Uniform):
-            if isinstance(value, np.ndarray):
-                uniform.write(value.astype(np.float32, copy=False).tobytes())
+    """Set those that have changed and that the program has: compilers drop what a variant does not use."""
+    if type(program.extra) is not dict:  # For each name, its uniform and the value that it holds.
+        members = {name: program[name] for name in program}
+        program.extra = {name: [one, None] for name, one in members.items() if type(one) is moderngl.Uniform}
+    known = program.extra
+    for name in known.keys() & uniforms.keys():
+        held, value = known[name], uniforms[name]
+        if type(value) is np.ndarray:
+            value = uniform_bytes(value)
+        if value != held[1]:
+            held[1] = value
+            if type(value) is bytes:
+                held[0].write(value)
             else:
-                uniform.value = value
+                held[0].value = value
 
 
 def refill(buffer: moderngl.Buffer, data: NDArray[Any]) -> None:
@@ -106,10 +118,16 @@ class Owner:
         names: Iterable[str],
         indices: moderngl.Buffer | None = None,
     ) -> moderngl.VertexArray:
-        """Binds the attributes that the program has: drivers differ in which unused ones they drop."""
-        return self.own(
-            self.ctx.vertex_array(program, [(vertices, layout, *names)], indices, skip_errors=True)
-        )
+        """Binds the float attributes that the program has: drivers differ in which unused ones they drop."""
+        # moderngl's own `skip_errors` would bind a missing one to gl_InstanceID, which is a GL error.
+        formats, per_instance, _ = layout.partition("/i")
+        used = {name: program.get(name, None) is not None for name in names}
+        parts = [
+            part if used[name] else f"{part.removesuffix('f')}x4"
+            for part, name in zip(formats.split(), used, strict=True)
+        ]
+        content = (vertices, " ".join(parts) + per_instance, *filter(used.get, used))
+        return self.own(self.ctx.vertex_array(program, [content], indices))
 
     def stream(self) -> moderngl.Buffer:
         """A buffer to `refill` on every frame."""
@@ -125,6 +143,45 @@ class Owner:
         filler = self.own(self.ctx.vertex_array(self.program("common/screen.vert", fragment, **defines), []))
         filler.vertices = 3
         return filler
+
+
+class DataTexture(Owner):
+    """An array of shape (lines, width, 4), float32 or int32, for shaders to read with texelFetch.
+
+    Only the lines that have changed are sent to GL.
+    """
+
+    _MOST_WRITES = 8  # Changes that are more scattered than this are sent as one block.
+
+    def __init__(self, ctx: moderngl.Context) -> None:
+        super().__init__(ctx)
+        self._texture: moderngl.Texture | None = None
+        self._height = 0
+        self._sent: NDArray[Any] = np.zeros(0)
+
+    def write(self, lines: NDArray[Any], stale: NDArray[np.bool_] | None = None) -> None:
+        """`stale` marks the lines that have changed, and is cleared. By default, lines are compared."""
+        count, width, _ = lines.shape
+        if stale is None:
+            bits = lines.view(np.int64).reshape(count, 2 * width)
+            stale = (
+                (bits != self._sent).any(axis=1) if bits.shape == self._sent.shape else np.ones(count, bool)
+            )
+            self._sent = bits.copy()
+        if count > self._height or not self._texture:
+            self.release()
+            self._height = 1 << max(count - 1, 1).bit_length()
+            self._texture = self.texture_of((width, self._height), 4, f"{lines.dtype.kind}4")
+            self._texture.filter = moderngl.NEAREST, moderngl.NEAREST
+            stale[:] = True
+        runs = [run.span() for run in re.finditer(b"\1+", stale.tobytes())]
+        for first, end in runs if len(runs) <= self._MOST_WRITES else [(runs[0][0], runs[-1][1])]:
+            self._texture.write(lines[first:end], (0, first, width, end - first))
+        stale[:] = False
+
+    def use(self, unit: int) -> None:
+        if self._texture:
+            self._texture.use(unit)
 
 
 class Quads(Owner):

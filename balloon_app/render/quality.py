@@ -1,6 +1,5 @@
 """The three quality levels. Importing this loads nothing heavy."""
 
-import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -24,9 +23,9 @@ class Budget:
     smoothed_faces: int  # ...as long as it then has no more faces than this...
     frame_faces: int  # ...and, in play, no more than its even share of these
 
-    def splits(self, faces: int) -> int:
-        """How often a skin of this many faces may be subdivided."""
-        return max(int(math.log(max(self.smoothed_faces, 1) / faces, 4)), 0)
+    def faces_each(self, skins: int) -> int:
+        """The most faces that each of this many skins may be drawn with."""
+        return min(self.smoothed_faces, self.frame_faces // max(skins, 1))
 
 
 BUDGETS = {

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Rows = NDArray[np.float64]
 COLUMNS = 12
+NO_STROKES: Rows = np.zeros((0, COLUMNS))
 
 
 def segments(

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from balloon_app.render.gpu import Uniforms
+from balloon_app.base.vectors import norm
+from balloon_app.render.camera import FAR, NEAR, Camera, world_to_clip
+from balloon_app.render.gpu import Uniforms, uniform_bytes
 
 
 @dataclass(frozen=True)
@@ -20,28 +22,44 @@ class View:
     light_direction: NDArray[np.float64]  # unit, towards the light
     daylight: float = 1.0  # scales all light but the balloons' own
 
-    @property
+    @classmethod
+    def through(
+        cls,
+        camera: Camera,
+        size: tuple[int, int],
+        time: float,
+        light: NDArray[np.float64],
+        daylight: float = 1.0,
+    ) -> "View":
+        eye, axes, half_view = camera.eye, camera.axes, camera.half_view(size[0] / size[1])
+        return cls(
+            world_to_clip(eye, axes, half_view, NEAR, FAR), eye, axes, half_view, size, time, light, daylight
+        )
+
+    @cached_property
     def pixel_angle(self) -> float:
         """The width in metres of a pixel one metre ahead."""
         return 2 * self.half_view[1] / self.size[1]
 
     def nominal_pixel(self, point: NDArray[np.float64]) -> float:
         """Metres at `point` that fill a 720th of the picture's shorter side."""
-        return 2 * min(self.half_view) / 720 * float(np.linalg.norm(point - self.eye))
+        return 2 * min(self.half_view) / 720 * norm(point - self.eye)
 
     @cached_property
     def uniforms(self) -> Uniforms:
         """The values that shaders/common/view.glsl declares."""
-        return {
+        arrays = {
             "world_to_clip": self.matrix,
             "eye": self.eye,
             "eye_right": self.axes[0],
             "eye_up": self.axes[1],
             "eye_back": self.axes[2],
+            "light_direction": self.light_direction,
+        }
+        return {name: uniform_bytes(array) for name, array in arrays.items()} | {
             "half_view": self.half_view,
             "pixel_angle": self.pixel_angle,
             "time": self.time % 3600,  # Float32 would make animation stutter after some hours.
-            "light_direction": self.light_direction,
             "daylight": self.daylight,
         }
 

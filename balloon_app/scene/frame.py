@@ -3,7 +3,8 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import lru_cache
+from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -80,11 +81,6 @@ class BalloonView(Appearance):
     selected: bool = False  # last touched, and one of several
     touches: tuple[Touch, ...] = ()  # newest last
     expression: Expression = CONTENT  # of its face, if it has one
-
-
-@lru_cache(maxsize=2)
-def glowing_count(appearances: tuple[Appearance, ...]) -> int:
-    return sum(appearance.look.glows for appearance in appearances)
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,11 +180,16 @@ class BalloonArrays:
             expression=Expression(*self.expressions[row].tolist()),
         )
 
+    @cached_property
+    def glowing(self) -> int:
+        """How many have a look that glows."""
+        return sum(map(attrgetter("look.glows"), self.appearances))
+
     @property
     def animated(self) -> bool:
         """Whether any is drawn changing though it lies still: it glows, throbs or ripples."""
         touched = (self.touches[..., 2] > 0) & (self.touches[..., 1] < TOUCH_MEMORY)
-        return bool(self.warnings.any() or touched.any() or glowing_count(self.appearances))
+        return bool(self.warnings.any() or touched.any() or self.glowing)
 
     def positions(self, row: int) -> Points:
         """One balloon's vertices in the world."""

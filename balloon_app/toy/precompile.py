@@ -40,9 +40,9 @@ def help_with_step() -> None:
 
 
 def warm_up_drawing() -> None:
-    from balloon_app.toy.draw.renderer import warm_up
+    from balloon_app.draw.warm_up import warm_up_painter
 
-    warm_up()
+    warm_up_painter()
 
 
 def warm_up_sound() -> None:

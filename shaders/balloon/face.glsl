@@ -1,7 +1,7 @@
 // A face, drawn on a disc of radius 1 that is projected onto the skin at rest.
 
-uniform vec4 to_face[3];     // from home space: right, up and out
-uniform vec4 expression[4];  // the fields of Expression, in balloon_app/balloon/face.py
+mat3x4 to_face;      // from home space: right, up and out
+vec4 expression[4];  // the fields of Expression, in balloon_app/scene/face.py
 
 #define GAZE expression[0].xy
 #define WIDE expression[0].z
@@ -116,10 +116,12 @@ void draw_sweat(vec2 p) {
     }
 }
 
-vec3 on_face() { return vec4(home, 1.0) * mat3x4(to_face[0], to_face[1], to_face[2]); }
+vec3 on_face() { return vec4(home, 1.0) * to_face; }
 
 // Linear colour and opacity. `outward` is this face's normal at rest, and `pixel_size` is in home space.
 vec4 face_at(vec3 outward, float pixel_size) {
+    for (int i = 0; i < 3; i++) to_face[i] = from_table(TO_FACE_AT + i);
+    for (int i = 0; i < 4; i++) expression[i] = from_table(EXPRESSION_AT + i);
     vec3 p = on_face();
     features = vec4(0.0);
     if (dot(p.xy, p.xy) < 0.8 && abs(p.z) < 0.9 && dot(outward, to_face[2].xyz) > 0.0) {

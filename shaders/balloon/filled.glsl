@@ -1,7 +1,5 @@
 // Water behind the skin: it gathers the light on the far side, and a bubble of air rocks at the top.
 
-uniform float slosh;  // the slope of the water
-
 vec4 filled(Spot spot) {
     vec4 dry = look(spot);
     vec3 light = dry.rgb, dye = sqrt(abs(colour));

@@ -1,4 +1,4 @@
-// Looks up ink by the place on the skin. balloon_app/balloon/decor/tiles.py describes how it is kept.
+// Looks up ink by the place on the skin. balloon_app/scene/decor/tiles.py describes how it is kept.
 
 uniform sampler2D ink_tiles;
 uniform usampler2D ink_index;  // for each cell and each way, the slot of its tile

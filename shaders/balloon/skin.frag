@@ -10,18 +10,27 @@
 // LOOK names one that defines `vec4 look(Spot)`: light and opacity.
 #include "common/view.glsl"
 #include "common/maths.glsl"
+#include "balloon/table.glsl"
 #include SURROUNDINGS
 
-uniform vec4 ball;      // centre and radius
-uniform float warning;  // 0..1; it bursts at 1
-uniform float torn;     // 1 for scraps
 uniform float dimming;  // 0..1, towards the slate that the lab draws springs on
-uniform float seed;     // 0..1, different for each balloon
+flat in int row;        // in the table
+flat in vec4 ball;      // centre and radius
+flat in vec4 mood;
+flat in vec2 kind;
+flat in mat3 rotation;  // from the skin's axes to the world's
 in vec3 point, smooth_normal, bare_colour;
 in vec3 home;  // where this point of the skin lies at rest, in radii
-in vec3 seam;  // the nearest point of its seam, and the signed distance from there: see draw/seam.py
+in vec3 seam;  // the nearest point of its seam, and the signed distance from there: see Topology.seam
 in vec4 state;
 out vec4 pixel;
+
+#define warning mood.x  // 0..1; it bursts at 1
+#define seed mood.y     // 0..1, different for each balloon
+#define limp mood.z     // 0..1: how far from holding a shape it is
+#define slosh mood.w    // the slope of the water in it
+#define torn kind.x     // 1 for scraps
+#define sewn sign(kind.y)  // 1 if the skin really is two sheets
 
 #include "balloon/spot.glsl"
 #include LOOK
@@ -54,5 +63,5 @@ void main() {
     float rim = square(1.0 - spot.facing);
     float throb = warning * (0.6 + 0.4 * sin(time * 25.0));
     seen.rgb += throb * (vec3(0.22, 0.10, 0.06) + rim * vec3(2.2, 0.7, 0.25));
-    pixel = vec4(develop(seen.rgb), 1.0) * (seen.a * saturate(state.w));
+    pixel = vec4(develop(seen.rgb), 1.0) * (CROWDED == 1 ? 1.0 : seen.a * saturate(state.w));
 }

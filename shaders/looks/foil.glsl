@@ -1,9 +1,5 @@
 // Coloured metal film: a mirror, crinkled beside the seam where its two sheets are welded.
 
-uniform mat3 rotation;
-uniform float sewn;  // 1 if the skin really is two sheets
-uniform float limp;  // 0..1, for one that is not
-
 // The slope across creases that run away from the seam. Each has its own place, depth and length.
 float creases(float along, float depth, float reach) {
     float cell = floor(along), across = 2.0 * fract(along) - 1.0;

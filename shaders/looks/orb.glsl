@@ -1,8 +1,5 @@
 // A glassy shell round slowly turning veils of light. A touch sends rings across it.
 
-uniform vec4 touches[TOUCHES];  // where each lies at rest, and its age
-uniform vec4 touch_strengths;
-
 const int VEILS = 4;
 
 // A wave like a sine of period 1, made of a few multiplications.
@@ -33,12 +30,14 @@ float motes(vec3 p, float width) {
 // The light of the rings, and their slope.
 vec2 ripples() {
     vec2 sum = vec2(0.0);
-    for (int i = 0; i < TOUCHES; i++) {
-        float age = touches[i].w, away = distance(home, touches[i].xyz);
+    vec4 strengths = from_table(TOUCH_STRENGTHS_AT);
+    for (int i = 0; i < RIPPLES; i++) {
+        vec4 touch = from_table(TOUCHES_AT + i);
+        float age = touch.w, away = distance(home, touch.xyz);
         float behind = 0.12 + 1.7 * age - away;
         float swell = saturate(14.0 * behind) * square(saturate(1.0 - behind / 0.9)) * square(saturate(1.0 - age / 1.6));
         float ring = wave(vec3(4.2 * behind - 0.3)).x;
-        sum += (0.4 + 0.6 * touch_strengths[i]) * step(1e-3, touch_strengths[i]) * swell * vec2(square(square(0.5 + 0.5 * ring)), ring);
+        sum += (0.4 + 0.6 * strengths[i]) * step(1e-3, strengths[i]) * swell * vec2(square(square(0.5 + 0.5 * ring)), ring);
     }
     return sum;
 }
@@ -56,10 +55,10 @@ vec4 look(Spot spot) {
     vec3 hue = colour / max(largest(colour), 0.01);
     vec3 second_hue = neighbour_hue(hue);
 
-    mat3 rotation = mat3(eye_right, eye_up, eye_back);  // The whirlpool always faces the eye.
-    vec3 ray = refract(-spot.to_eye, spot.normal, 0.80 + 0.10 * rings.y) * rotation;
-    vec3 start = (point - ball.xyz) * rotation / ball.w;
-    float chord = 1.5 * max(-dot(ray, spot.normal * rotation), 0.0);
+    mat3 to_camera = mat3(eye_right, eye_up, eye_back);  // The whirlpool always faces the eye.
+    vec3 ray = refract(-spot.to_eye, spot.normal, 0.80 + 0.10 * rings.y) * to_camera;
+    vec3 start = (point - ball.xyz) * to_camera / ball.w;
+    float chord = 1.5 * max(-dot(ray, spot.normal * to_camera), 0.0);
     vec3 light = hue * second_hue * 0.06 + vec3(0.002, 0.002, 0.012);
     for (int i = 0; i < VEILS; i++) {
         float depth = (i + 0.4) / VEILS;

@@ -3,6 +3,12 @@
 #include "common/view.glsl"
 #include "room/shape.glsl"
 
+// Light from all round is taken to come rather from the viewer's side, so that a hovering balloon's soft
+// shadow lies in view behind it and not below the picture's edge. A ball moves by this times its gap.
+const vec3 FLOOR_SLANT = vec3(0.15, -0.68, -1.8);
+const float MAX_SLANTED_GAP = 0.28;  // m
+const int FLOOR = 2;
+
 in vec4 a;  // centre and radius
 in vec4 b;  // colour, and how much light the ball lets through
 in vec4 c;  // face and reach
@@ -13,10 +19,11 @@ flat out vec4 face;  // its normal, and the reach in radii
 void main() {
     int index = int(c.x);
     vec3 axis = face_axis(index);
-    float gap = dot(a.xyz, axis) - face_level(index);
-    vec3 corner = a.xyz + spread_on_face(index, QUAD_CORNER) * sqrt(max(c.y * c.y - gap * gap, 0.0));
+    vec3 center = a.xyz + FLOOR_SLANT * (index == FLOOR ? clamp(a.y - a.w, 0.0, MAX_SLANTED_GAP) : 0.0);
+    float gap = dot(center, axis) - face_level(index);
+    vec3 corner = center + spread_on_face(index, QUAD_CORNER) * sqrt(max(c.y * c.y - gap * gap, 0.0));
     vec3 point = mix(clamp(corner, room_low, room_high), vec3(face_level(index)), axis);
-    to_ball = (a.xyz - point) / a.w;
+    to_ball = (center - point) / a.w;
     tint = b;
     face = vec4(face_normal(index), c.y / a.w);
     gl_Position = world_to_clip * vec4(point, 1.0);

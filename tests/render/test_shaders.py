@@ -19,9 +19,8 @@ from balloon_app.scene.debris.drops import NO_DROPS
 from balloon_app.scene.debris.water import water_view
 from balloon_app.scene.decor.decoration import Decoration, PenLine
 from balloon_app.scene.decor.home import front_of
+from balloon_app.scene.frame import TubeEnd
 from balloon_app.scene.looks import LOOKS
-from balloon_app.toy.draw.crowd import CrowdPainter
-from balloon_app.toy.draw.props import PropPainter
 from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.features.slow_motion.draw import FilmRenderer
 from balloon_app.toy.features.slow_motion.footage import Exposure
@@ -44,12 +43,14 @@ def programs():
     for look, decoration in zip(LOOKS.values(), itertools.cycle(decorations)):
         balloons.append(balloon(look, skin=skin, decoration=decoration))
     balloons.append(balloon(skin=skin, liquid=True))
+    balloons.append(balloon(skin=skin, ends=(TubeEnd(0), TubeEnd(3, knotted=True))))
     water = (water_view(skin.vertices, skin.faces, *np.ones((2, len(skin.vertices)))),)
     shown = frame(*balloons, scraps=water)
+    crowd = frame(*(balloon(look, skin=skin) for look in LOOKS.values() for _ in range(20)))
     filmed = Exposure(0, shown.focus, 1, water, NO_ROWS, NO_ROWS, np.zeros((0, 5)), NO_DROPS, None)
-    PropPainter(gl), CrowdPainter(gl, skin, 0.1)
     for quality in Quality:
-        Renderer(gl, quality).draw(shown, Camera(), MagicMock(), (8, 8))
+        for one in (shown, crowd):
+            Renderer(gl, quality).draw(one, Camera(), MagicMock(), (8, 8))
         FilmRenderer(gl).draw(filmed, Camera(), MagicMock(), (8, 8), quality)
         cave = CaveRenderer(gl, quality)
         for one in balloons:

@@ -6,7 +6,6 @@ from dataclasses import astuple, dataclass, replace
 
 import moderngl
 import numpy as np
-from pyrr import matrix44
 
 from balloon_app.base.vectors import Vector
 from balloon_app.cave_game.draw import sky
@@ -19,6 +18,7 @@ from balloon_app.cave_game.rules.frame import CaveFrame, Phase
 from balloon_app.draw.details import DetailPainter
 from balloon_app.draw.painter import BalloonPainter
 from balloon_app.render import strokes
+from balloon_app.render.camera import world_to_clip
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Quads, Uniforms, set_uniforms
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
@@ -80,10 +80,10 @@ def side_view(focus: tuple[float, ...], radius: float, size: Size, time: float, 
     jolt = SHAKE * shake
     eye = np.array([focus[0] + jolt * math.sin(61 * time), focus[1] + jolt * math.sin(47 * time), 0.0])
     eye[2] = EYE_DISTANCE * radius
-    right, top = _NEAR * half_height * aspect, _NEAR * half_height
-    lens = matrix44.create_perspective_projection_from_bounds(-right, right, -top, top, _NEAR, _FAR)
-    matrix = matrix44.create_from_translation(-eye) @ lens
-    return View(matrix, eye, np.eye(3), (half_height * aspect, half_height), size, time, _KEY_LIGHT)
+    axes, half_view = np.eye(3), (half_height * aspect, half_height)
+    return View(
+        world_to_clip(eye, axes, half_view, _NEAR, _FAR), eye, axes, half_view, size, time, _KEY_LIGHT
+    )
 
 
 def on_screen(frame: CaveFrame, place: Vector, size: tuple[float, float]) -> tuple[float, float]:
@@ -253,9 +253,9 @@ class CaveRenderer(Owner):
     def _draw_balloons(
         self, balloons: Sequence[BalloonView], scraps: Sequence[ScrapView], view: View, uniforms: Uniforms
     ) -> None:
-        bodies = self._balloons.upload(BalloonArrays.of(balloons), scraps, view, BUDGETS[self.quality])
+        self._balloons.upload(BalloonArrays.of(balloons), scraps, view, BUDGETS[self.quality])
         self.ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
-        self._balloons.draw(bodies, uniforms)
+        self._balloons.draw(uniforms)
         self.ctx.enable_only(moderngl.BLEND)
 
     def _finish(

@@ -1,5 +1,7 @@
 """A gloved hand and a little fan, drawn with strokes."""
 
+from functools import cache
+
 import numpy as np
 
 from balloon_app.base.vectors import unit
@@ -43,12 +45,29 @@ PINCHING_FINGER = 0.0125  # m
 FAN_TURNS = 31.0  # rad/s
 
 
-def _rounded(starts: Rows, ends: Rows, radii: Rows, colour: tuple[float, ...], view: View) -> list[Rows]:
-    """Rods that look round: ever paler and thinner strokes, each a little nearer to the light."""
-    light = (view.axes[1] - view.axes[0] / 2) * 0.42
+def _rounded(starts: Rows, ends: Rows, radii: Rows, colour: tuple[float, ...], light: Rows) -> Rows:
+    """Rods that look round: ever paler and thinner strokes, each a little further along `light`."""
     first, last = (radius[:, None] * _THINNING * light for radius in radii)
     widths, end_widths = (radius * (1 - _THINNING[..., 0]) for radius in radii)
-    return [segments(starts + first, ends + last, widths, end_widths, _SHADING * colour)]
+    return segments(starts + first, ends + last, widths, end_widths, _SHADING * colour)
+
+
+def _towards_light(view: View) -> Rows:
+    return (view.axes[1] - view.axes[0] / 2) * 0.42
+
+
+@cache
+def _hand_strokes(pinching: bool) -> Rows:
+    """In finger radii. The third axis of each point stands for the way to the light."""
+    rows, flat = [], np.eye(2, 3)
+    for colour, group in _PINCHING if pinching else _HAND:
+        parts = np.array(group)
+        rows.append(
+            _rounded(parts[:, :2] @ flat, parts[:, 3:5] @ flat, parts[:, 2::3].T, colour, np.eye(3)[2])
+        )
+    return np.vstack(
+        [*rows, segments(_STITCHES[:, :2] @ flat, _STITCHES[:, 2:] @ flat, 0.09, 0.09, STITCHING)]
+    )
 
 
 def hand(pointer: PointerView, view: View, pinching: bool) -> Rows:
@@ -56,25 +75,22 @@ def hand(pointer: PointerView, view: View, pinching: bool) -> Rows:
     push, size = np.array(pointer.direction), PINCHING_FINGER if pinching else FINGER * pointer.radius
     tip = pointer.position + push * (0 if pinching else pointer.radius)
     x, y = unit(np.array([0.45, -0.4]) - 1.6 * view.axes[:2] @ push)
-    axes = size * np.array([(x, y), (-y, x)]) @ view.axes[:2]
-    rows = []
-    for colour, group in _PINCHING if pinching else _HAND:
-        parts = np.array(group)
-        starts, ends, radii = tip + parts[:, :2] @ axes, tip + parts[:, 3:5] @ axes, size * parts[:, 2::3].T
-        rows += _rounded(starts, ends, radii, colour, view)
-    stitches = (tip + _STITCHES[:, :2] @ axes, tip + _STITCHES[:, 2:] @ axes)
-    return np.vstack([*rows, segments(*stitches, 0.09 * size, 0.09 * size, STITCHING)])
+    axes = size * np.array([*(np.array([(x, y), (-y, x)]) @ view.axes[:2]), _towards_light(view)])
+    rows = _hand_strokes(pinching).copy()
+    ends = rows.reshape(-1, 3, 4)[:, :2]
+    ends[..., :3], ends[..., 3] = tip + ends[..., :3] @ axes, size * ends[..., 3]
+    return rows
 
 
 def fan(pointer: PointerView, view: View) -> Rows:
     """A motor on a handle, behind three blades in a ring."""
     middle, radius = np.array(pointer.position), 0.62 * pointer.radius
     # Turned a little to the viewer, so that its blades are never edge on.
-    aim = np.array(pointer.direction)
+    aim, light = np.array(pointer.direction), _towards_light(view)
     axes = axes_round(unit(aim + 0.8 * view.axes[2] * np.sign(aim @ view.axes[2] + 0.6)))
 
     def rods(starts: Rows, ends: Rows, first: float, last: float, colour: tuple[float, ...]) -> list[Rows]:
-        return _rounded(starts, ends, radius * np.array([[first], [last]]), colour, view)
+        return [_rounded(starts, ends, radius * np.array([[first], [last]]), colour, light)]
 
     def circle(angles: Rows) -> Rows:
         return radius * np.stack([np.cos(angles), np.sin(angles)], axis=1) @ axes[:2]

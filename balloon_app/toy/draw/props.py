@@ -5,14 +5,16 @@ from functools import cache
 
 import moderngl
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
+from balloon_app.draw.shadows import TILE
 from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
 from balloon_app.render.view import View, axes_round
 from balloon_app.toy.draw import prop_models, room
-from balloon_app.toy.draw.shade import TILE, Silhouette
+from balloon_app.toy.draw.shade import Silhouette
 from balloon_app.toy.draw.shapes import Model
-from balloon_app.toy.rules.scenery import ClothView, PropView
+from balloon_app.toy.rules.scenery import ClothView, PropView, Scenery
 
 SOLID, LYING, GLASS = 0, 1, 2  # finishes in shaders/room/prop.frag
 _FINISHES = {"rug": LYING, "jar": GLASS}
@@ -46,13 +48,14 @@ def silhouettes(props: Sequence[PropView]) -> list[Silhouette]:
     ]
 
 
-def footprints(props: Sequence[PropView]) -> list[tuple[float, ...]]:
+def footprints(props: Sequence[PropView]) -> NDArray[np.float32]:
     """Balls that darken the floor as the props do."""
-    return [
-        (*(prop.position + np.array(ball[:3])), ball[3], 0, 0, 0, 0)
+    balls = [
+        (*(prop.position + ball[:3]), ball[3], *8 * [0])
         for prop in props
         for ball in prop_models.FOOTPRINTS.get(prop.model, ())
     ]
+    return np.array(balls, np.float32).reshape(-1, 12)
 
 
 class PropPainter(Owner):
@@ -64,10 +67,12 @@ class PropPainter(Owner):
         self._arrays: dict[str, moderngl.VertexArray] = {}
         self._cloth = self.stream()
 
-    def draw(self, props: Sequence[PropView], view: View, uniforms: Uniforms, glass: bool = False) -> None:
+    def draw(self, scenery: Scenery, view: View, uniforms: Uniforms, glass: bool = False) -> None:
         """Glass goes on after the balloons, and the rest before."""
+        if not (scenery.props or scenery.cloth):
+            return
         set_uniforms(self._program, {**uniforms, "screen_size": view.size})
-        for prop in props:
+        for prop in scenery.props:
             finish = _FINISHES.get(prop.model, SOLID)
             if (finish == GLASS) == glass:
                 if prop.model not in self._arrays:
@@ -75,9 +80,11 @@ class PropPainter(Owner):
                     vertices = self.own(self.ctx.buffer(model.vertices.astype(np.float32)))
                     self._make_array(prop.model, vertices, model)
                 self._render(prop, finish)
+        if scenery.cloth and not glass:
+            self._draw_cloth(scenery.cloth, view)
 
-    def draw_cloth(self, cloth: ClothView, view: View) -> None:
-        """After `draw`. What hangs on a wall that is seen through shrinks to nothing."""
+    def _draw_cloth(self, cloth: ClothView, view: View) -> None:
+        """What hangs on a wall that is seen through shrinks to nothing."""
         x, _, z = view.eye > room.LOW
         cloth = ClothView(cloth.flags * z, cloth.curtains * x)
         model = prop_models.cloth(cloth)

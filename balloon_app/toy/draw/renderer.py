@@ -10,15 +10,17 @@ from PIL import Image
 
 from balloon_app.base.errors import UserError
 from balloon_app.draw.details import DetailPainter
-from balloon_app.draw.kernels import splat_shadow
-from balloon_app.draw.painter import BalloonPainter, DrawnSkin, warm_up_painter
+from balloon_app.draw.painter import BalloonPainter
+from balloon_app.draw.records import CROWD
+from balloon_app.draw.rows import Rows
 from balloon_app.render.camera import Camera
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms, keeping_framebuffer
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
+from balloon_app.scene.frame import BalloonArrays
 from balloon_app.toy.draw import marks, pointer, room
-from balloon_app.toy.draw.props import silhouettes
-from balloon_app.toy.draw.scenery import SceneryPainter, shading_balls
+from balloon_app.toy.draw.crowd import with_crowd
+from balloon_app.toy.draw.props import PropPainter, footprints, silhouettes
 from balloon_app.toy.draw.shade import Shade
 from balloon_app.toy.draw.targets import Targets
 from balloon_app.toy.features.lab import overlay as lab
@@ -43,14 +45,6 @@ class Timings:
     draw: float = 0.0
 
 
-def warm_up() -> None:
-    """Compile or load the drawing kernels, so that the first frame does not wait. Needs no GL."""
-    surface = warm_up_painter()
-    splat_shadow(
-        surface.vertices, surface.areas, np.eye(3, dtype=np.float32), 1.0, 1, np.zeros((2, 2), np.float32)
-    )
-
-
 class Renderer:
     def __init__(self, ctx: moderngl.Context, quality: Quality = Quality.MEDIUM) -> None:
         self.quality = Quality(quality)
@@ -60,7 +54,7 @@ class Renderer:
         self._balloons = self._parts.own(BalloonPainter(ctx, "room/light.glsl"))
         self._shade = self._parts.own(Shade(ctx))
         self._details = self._parts.own(DetailPainter(ctx))
-        self._scenery = self._parts.own(SceneryPainter(ctx))
+        self._props = self._parts.own(PropPainter(ctx))
         self._room: room.RoomPainter | None = None
         self._targets: Targets | None = None
         self._daylight, self._wanted_daylight, self._time = 1.0, 1.0, -math.inf
@@ -112,22 +106,12 @@ class Renderer:
         live: bool,
         bare: bool = False,
     ) -> moderngl.Framebuffer:
-        ctx = self._ctx
+        ctx, frame = self._ctx, with_crowd(frame)
         room_painter, targets = self.prepare(size)
         started = time.perf_counter()
-        aspect = size[0] / size[1]
-        view = View(
-            camera.matrix(aspect),
-            camera.eye,
-            camera.axes,
-            camera.half_view(aspect),
-            size,
-            frame.time,
-            room.SUN,
-            self._ease_daylight(frame),
-        )
+        view = View.through(camera, size, frame.time, room.SUN, self._ease_daylight(frame))
         uniforms = {**view.uniforms, **room_painter.uniforms}
-        bodies = self._balloons.upload(frame.balloons, frame.scraps, view, targets.budget, live)
+        rows = self._balloons.upload(frame.balloons, frame.scraps, view, targets.budget, live)
         uploaded = time.perf_counter()
 
         scenery = frame.scenery
@@ -136,7 +120,7 @@ class Renderer:
         room_painter.refresh(backdrop, view, frame.focus, frame.soft_focus)
         if not bare:
             self._shade.draw(
-                bodies, view, targets.shade, uniforms, shading_balls(scenery), silhouettes(scenery.props)
+                rows, view, targets.shade, uniforms, footprints(scenery.props), silhouettes(scenery.props)
             )
         targets.scene.use()
         targets.scene.clear()
@@ -144,14 +128,15 @@ class Renderer:
         ctx.blend_func = PREMULTIPLIED
         if not bare:
             room_painter.draw(backdrop, targets.shade_texture, view)
-        self._details.draw_halos(bodies, uniforms)
+        self._details.draw_halos(rows, uniforms)
         ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
-        self._scenery.draw(scenery, view, uniforms)
-        self._balloons.draw(bodies, {**uniforms, "dimming": 0.85 * overlay.springs})
+        self._props.draw(scenery, view, uniforms)
+        self._balloons.draw({**uniforms, "dimming": 0.85 * overlay.springs})
         targets.scene.depth_mask = False  # Soft edges must not hide one another.
         targets.scene.use()
-        self._scenery.draw_glass(scenery, view, uniforms)
-        self._draw_overlay(bodies, overlay, view, uniforms)
+        self._props.draw(scenery, view, uniforms, glass=True)
+        if overlay.springs or overlay.pressure:
+            self._draw_overlay(frame.balloons, rows, overlay, view, uniforms)
         self._draw_details(frame, view, uniforms)
         targets.scene.depth_mask = True
         ctx.enable_only(moderngl.NOTHING)
@@ -165,9 +150,10 @@ class Renderer:
         details.draw_strokes(frame.scenery.cords, uniforms)
         details.draw_strings(frame.strings, view, uniforms)
         details.draw_strings(frame.scenery.strings, view, uniforms)
-        details.draw_confetti(np.vstack([frame.confetti, frame.scenery.confetti]), uniforms)
+        details.draw_confetti(np.concatenate([frame.confetti, frame.scenery.confetti]), uniforms)
         details.draw_drops(frame.drops, view, uniforms)
-        details.draw_strokes(marks.balloon_marks(frame.balloons, view), uniforms, marks.LIFT)
+        details.draw_strokes(marks.selection_marks(frame.balloons, view), uniforms, marks.LIFT)
+        details.draw_strokes(marks.tremors(frame.balloons, view), uniforms, marks.LIFT)
         if frame.pointer:
             details.draw_strokes(
                 pointer.tool_strokes(frame.pointer, view), uniforms, pointer.lift(frame.pointer)
@@ -175,15 +161,18 @@ class Renderer:
         details.draw_sparks(frame.sparks, uniforms)
 
     def _draw_overlay(
-        self, bodies: list[DrawnSkin], overlay: Overlay, view: View, uniforms: Uniforms
+        self, balloons: BalloonArrays, rows: Rows, overlay: Overlay, view: View, uniforms: Uniforms
     ) -> None:
-        for body in bodies:
-            if body.balloon and overlay.springs:
+        """Of each balloon but those of a crowd, which are too small and too many to read."""
+        for row in np.flatnonzero(rows.records["layer"][: len(balloons)] != CROWD).tolist():
+            balloon = balloons[row]
+            normals = rows.normals(row)[: len(balloon.positions)]
+            if overlay.springs:
                 self._details.draw_strokes(
-                    lab.springs(body.balloon, body.surface, view), uniforms, 0.05 * body.radius
+                    lab.springs(balloon, normals, view), uniforms, 0.05 * balloon.radius
                 )
-            if body.balloon and overlay.pressure:
-                self._details.draw_strokes(lab.pressure_arrows(body.balloon, body.surface), uniforms)
+            if overlay.pressure:
+                self._details.draw_strokes(lab.pressure_arrows(balloon, normals), uniforms)
 
     def prepare(self, size: tuple[int, int]) -> tuple[room.RoomPainter, Targets]:
         """Remake what depends on the size or the quality, if either has changed. Does not wait for GL."""
@@ -204,10 +193,10 @@ class Renderer:
 
     def _ease_daylight(self, frame: Frame) -> float:
         """Dusk falls when most of what is in the room is orbs: gently in play, at once in a still."""
-        looks = [balloon.look for balloon in frame.balloons.appearances] or [
-            scrap.look for scrap in frame.scraps
-        ]
-        wanted = 0.0 if 2 * sum(look.glows for look in looks) > len(looks) else 1.0
+        glowing, count = frame.balloons.glowing, len(frame.balloons)
+        if not count:
+            glowing, count = sum(scrap.look.glows for scrap in frame.scraps), len(frame.scraps)
+        wanted = 0.0 if 2 * glowing > count else 1.0
         elapsed = frame.time - self._time
         if elapsed < 0 or (elapsed == 0 and wanted != self._wanted_daylight):
             elapsed = math.inf

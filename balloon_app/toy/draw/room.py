@@ -10,7 +10,14 @@ import moderngl
 import numpy as np
 
 from balloon_app.base.vectors import Vector
-from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms, keeping_framebuffer, set_uniforms
+from balloon_app.render.gpu import (
+    PREMULTIPLIED,
+    Owner,
+    Uniforms,
+    keeping_framebuffer,
+    set_uniforms,
+    uniform_bytes,
+)
 from balloon_app.render.quality import Budget
 from balloon_app.render.view import View
 from balloon_app.toy.rules import room_plan
@@ -44,8 +51,8 @@ class RoomPainter(Owner):
         super().__init__(ctx)
         texels = min(budget.room_texels, ctx.info["GL_MAX_TEXTURE_SIZE"] // 3)
         self.uniforms: Uniforms = {
-            "room_low": LOW,
-            "room_high": HIGH,
+            "room_low": uniform_bytes(LOW),
+            "room_high": uniform_bytes(HIGH),
             "room_texels": float(texels),
             "room_art": ART_UNIT,
             "room_shade": SHADE_UNIT,

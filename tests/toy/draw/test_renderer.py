@@ -8,13 +8,16 @@ from numba.core.registry import CPUDispatcher
 from support.posed import RADIUS, SIZE, Shot, balloon, frame
 
 from balloon_app.base.errors import UserError
-from balloon_app.draw import kernels
+from balloon_app.base.stage_compiler import StageDispatcher
+from balloon_app.draw import calls, ribbons, shadows, skins, table
+from balloon_app.draw.warm_up import warm_up_painter
 from balloon_app.mesh.skin import Skin
 from balloon_app.render import context
 from balloon_app.render.camera import Camera
 from balloon_app.render.quality import Quality
+from balloon_app.scene.frame import StringArrays
 from balloon_app.scene.looks import LOOKS
-from balloon_app.toy.draw.renderer import Overlay, Renderer, warm_up
+from balloon_app.toy.draw.renderer import Overlay, Renderer
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.debris import Debris
 
@@ -118,7 +121,7 @@ def test_gl_objects_and_memory_stay_flat_through_pops_and_resizes_and_are_all_re
         debris.burst(view, pop % 42, np.zeros((42, 3)))
         debris.tick()
         renderer.capture(frame(view, scraps=debris.scraps()), Camera(), (32 + pop % 7, 24))
-        if pop % 40 == 39:
+        if pop in (79, 99, 119):  # By now, the caches that hold on to the last few skins are full.
             gc.collect()
             meshes = sum(type(thing).__name__ == "Topology" for thing in gc.get_objects())
             counts.append((alive(), meshes))
@@ -128,10 +131,15 @@ def test_gl_objects_and_memory_stay_flat_through_pops_and_resizes_and_are_all_re
 
 
 def test_warm_up_compiles_the_kernels_for_the_types_that_drawing_uses(renderer):
-    warm_up()
-    Shot(renderer, frame(balloon(LOOKS["latex"], skin=Skin.icosphere(2))))
-    compiled = [thing for thing in vars(kernels).values() if type(thing) is CPUDispatcher]
-    assert compiled and all(len(kernel.signatures) == 1 for kernel in compiled)
+    warm_up_painter()
+    skin, debris = Skin.icosphere(2), Debris()
+    debris.burst(balloon(LOOKS["orb"], skin=skin), 0, np.zeros(3))
+    crowd = [balloon(LOOKS["latex"], skin=skin, slack=slack) for slack in [0.5] + 70 * [0.0]]
+    Shot(renderer, frame(*crowd, scraps=debris.scraps(), strings=StringArrays.of([np.eye(3)], tied=False)))
+    things = [thing for module in (calls, ribbons, shadows, skins, table) for thing in vars(module).values()]
+    compiled = [thing for thing in things if isinstance(thing, CPUDispatcher)]
+    kernels = [thing for thing in compiled if not isinstance(thing, StageDispatcher)]
+    assert len(kernels) > 10 and all(len(kernel.signatures) == 1 for kernel in kernels)
 
 
 def test_missing_opengl_is_one_clear_line(monkeypatch):

@@ -74,8 +74,7 @@ class Typesetter:
             yield layout_of(form.skin)
             yield contact_tables(layout_of(form.skin))
             topology = topology_of(form.skin)
-            yield topology.blank, topology.round, topology.rest_reach
-            yield topology.hem, topology.lobes
-            yield topology.finer.hem
+            yield topology.seam, topology.round, topology.rest_reach
+            yield topology.rings, topology.rest_edge, topology.lobes
         self._glyphs[character] = glyph
         del self._stages[character]

@@ -5,12 +5,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from balloon_app.draw.surface import Surface
 from balloon_app.draw.topology import spread_points
 from balloon_app.mesh.skin import Skin
 from balloon_app.render.strokes import Rows, segments
 from balloon_app.render.view import View
-from balloon_app.scene.frame import BalloonView
+from balloon_app.scene.frame import BalloonView, Points
 
 # Strain (length over rest length, less one) and its sRGB colour.
 STRAIN_SCALE = (
@@ -26,10 +25,10 @@ HALF_ARROW_PRESSURE = 3.0  # Pa, at which an arrow has half its greatest length
 LONGEST_ARROW = 0.6  # radii
 
 
-def springs(balloon: BalloonView, surface: Surface, view: View) -> Rows:
+def springs(balloon: BalloonView, normals: Points, view: View) -> Rows:
     """The springs on the side that the eye sees."""
     to_eye = view.eye - balloon.positions
-    seen = np.einsum("ij,ij->i", surface.normals, to_eye) > 0
+    seen = np.einsum("ij,ij->i", normals, to_eye) > 0
     edges = balloon.skin.edges
     shown = np.flatnonzero(seen[edges[:, 0]] | seen[edges[:, 1]])
     starts, ends = balloon.positions[edges[shown, 0]], balloon.positions[edges[shown, 1]]
@@ -42,11 +41,11 @@ def springs(balloon: BalloonView, surface: Surface, view: View) -> Rows:
     return segments(starts, ends, width, width, colours)
 
 
-def pressure_arrows(balloon: BalloonView, surface: Surface) -> Rows:
+def pressure_arrows(balloon: BalloonView, normals: Points) -> Rows:
     """Arrows along the normals, for equal patches of skin. They lengthen with pressure, up to a limit."""
     picked = _spread_vertices(balloon.skin)
     share = balloon.pressure / (abs(balloon.pressure) + HALF_ARROW_PRESSURE)
-    pushes = surface.normals[picked] * (share * LONGEST_ARROW * balloon.radius)
+    pushes = normals[picked] * (share * LONGEST_ARROW * balloon.radius)
     tails = balloon.positions[picked] - pushes * (share < 0)  # Suction points at the skin from outside.
     width = 0.010 * balloon.radius * min(4 * abs(share), 1.0)
     necks = tails + 0.72 * pushes

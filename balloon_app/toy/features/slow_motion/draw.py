@@ -54,11 +54,10 @@ class FilmRenderer(Owner):
             self._targets.release()
 
     def _paint(self, still: Exposure, camera: Camera, targets: Targets) -> None:
-        ctx, aspect = self.ctx, targets.size[0] / targets.size[1]
-        lens = (camera.matrix(aspect), camera.eye, camera.axes, camera.half_view(aspect))
-        view = View(*lens, targets.size, still.seconds, unit(KEY_LIGHT @ camera.axes))
+        ctx = self.ctx
+        view = View.through(camera, targets.size, still.seconds, unit(KEY_LIGHT @ camera.axes))
         uniforms = {**view.uniforms, "subject": (*still.focus, still.focus_radius), "dimming": 0.0}
-        bodies = self._balloons.upload(NO_BALLOONS, still.scraps, view, targets.budget)
+        self._balloons.upload(NO_BALLOONS, still.scraps, view, targets.budget)
         targets.scene.use()
         targets.scene.clear()
         ctx.enable_only(moderngl.NOTHING)
@@ -66,7 +65,7 @@ class FilmRenderer(Owner):
         self._backdrop.render()
         ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
         ctx.blend_func = PREMULTIPLIED
-        self._balloons.draw(bodies, uniforms)
+        self._balloons.draw(uniforms)
         targets.scene.depth_mask = False
         targets.scene.use()
         self._details.draw_confetti(still.confetti, uniforms)

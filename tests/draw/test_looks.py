@@ -94,7 +94,9 @@ def test_the_knot_hangs_from_the_neck_and_opens(renderer):
 
 
 def test_the_outline_of_a_coarse_skin_is_bowed_out_to_its_curve(renderer, monkeypatch):
-    monkeypatch.setitem(BUDGETS, Quality.LOW, replace(BUDGETS[Quality.LOW], smoothed_faces=0))
+    monkeypatch.setitem(
+        BUDGETS, Quality.LOW, replace(BUDGETS[Quality.LOW], facet_pixels=1e9)
+    )  # Faces stay flat.
     coarse, fine = (
         Shot(renderer, frame(balloon(colour=(0, 0, 1), skin=Skin.icosphere(level)), focus_radius=0.16)).pixels
         for level in (2, 5)
