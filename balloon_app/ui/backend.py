@@ -5,6 +5,7 @@ last frame is kept as a picture, and costs two triangles from then on.
 """
 
 import ctypes
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import moderngl
@@ -13,10 +14,12 @@ from PIL import Image
 from slimgui import imgui
 
 from balloon_app.base.resources import SHADERS
+from balloon_app.render.gpu import PREMULTIPLIED, keeping_framebuffer
 
 Area = tuple[int, int, int, int]  # left, top, width, height
 
 _VERTEX = np.dtype([("position", "f4", 2), ("uv", "f4", 2), ("tint", "u4")])
+_LAYOUT = ("2f 2f 4f1", "position", "uv", "tint")
 _PIXELS_PER_VERTEX = 600  # in a layer sparser than this, the triangles cost less than a picture would
 
 
@@ -38,10 +41,14 @@ class _DrawList(NamedTuple):
         )
 
 
-class _CachedLayer(NamedTuple):
-    framebuffer: moderngl.Framebuffer
-    texture: int  # with premultiplied alpha
-    quad: _DrawList
+class CachedLayer(NamedTuple):
+    texture: moderngl.Texture  # with premultiplied alpha
+    corners: moderngl.Buffer
+    quad: moderngl.VertexArray
+
+    def release(self) -> None:
+        for part in self:
+            part.release()
 
 
 class Backend:
@@ -55,12 +62,12 @@ class Backend:
         self._indices = ctx.buffer(reserve=1, dynamic=True)
         self._array = ctx.vertex_array(
             self._program,
-            [(self._vertices, "2f 2f 4f1", "position", "uv", "tint")],
+            [(self._vertices, *_LAYOUT)],
             self._indices,
             imgui.INDEX_SIZE,
         )
         self._textures: dict[int, moderngl.Texture] = {}
-        self._cached: dict[_DrawList, _CachedLayer | None] = {}  # the last frame's layers
+        self._cached: dict[_DrawList, CachedLayer | None] = {}  # the last frame's layers
         imgui.get_io().backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
 
     def add_texture(self, image: Image.Image) -> int:
@@ -88,36 +95,54 @@ class Backend:
             atlas.set_tex_id(0)
             atlas.set_status(status.DESTROYED)
 
-    def draw(self, data: imgui.DrawData, target: moderngl.Framebuffer, size: tuple[int, int]) -> None:
+    def draw(
+        self,
+        data: imgui.DrawData,
+        target: moderngl.Framebuffer,
+        size: tuple[int, int],
+        beneath: Iterable[CachedLayer],
+    ) -> None:
         for atlas in data.textures or ():
             self._update_fonts(atlas)
-        self._ctx.enable_only(moderngl.BLEND)
         window = (0, 0, *size)
         before, self._cached = self._cached, {}
         for layer in (_DrawList.of(found) for found in data.commands_lists if found.idx_buffer_size):
-            cached = (before.pop(layer) or self._cache(layer, window)) if layer in before else None
+            unchanged, cached = layer in before, before.pop(layer, None)
+            if unchanged and not cached and _is_dense(layer, window):
+                cached = self._cache(layer, window)
             self._cached[layer] = cached
-            if cached:
-                self._paint(cached.quad, target, window, moderngl.ONE)
+        self._aim(target, window)
+        self._show(beneath)
+        for layer, picture in self._cached.items():
+            if picture:
+                self._show([picture])
             else:
                 self._paint(layer, target, window)
-        self._release_cached(before)
+        for unused in filter(None, before.values()):
+            unused.release()
         self._ctx.enable_only(moderngl.NOTHING)
         self._ctx.blend_func = moderngl.DEFAULT_BLENDING
 
-    def _paint(
-        self, layer: _DrawList, target: moderngl.Framebuffer, view: Area, weight: int = moderngl.SRC_ALPHA
-    ) -> None:
+    def cache(self, pen: imgui.DrawList, size: tuple[int, int]) -> CachedLayer | None:
+        """A picture of what a pen drew in this frame, or None if nothing shows. The caller releases it."""
+        return self._cache(_DrawList.of(pen), (0, 0, *size)) if pen.idx_buffer_size else None
+
+    def _aim(self, target: moderngl.Framebuffer, view: Area) -> None:
         """`view` is the part of the window that `target` covers."""
-        x, y, width, height = self._program["view"] = view
+        self._program["view"] = view
         target.use()
-        target.viewport = (0, 0, width, height)
-        self._ctx.blend_func = (
-            weight,
-            moderngl.ONE_MINUS_SRC_ALPHA,
-            moderngl.ONE,
-            moderngl.ONE_MINUS_SRC_ALPHA,
-        )
+        target.viewport = (0, 0, *view[2:])
+        self._ctx.enable_only(moderngl.BLEND)
+
+    def _show(self, pictures: Iterable[CachedLayer]) -> None:
+        self._ctx.blend_func = PREMULTIPLIED
+        for picture in pictures:
+            picture.texture.use(0)
+            picture.quad.render(moderngl.TRIANGLE_STRIP)
+
+    def _paint(self, layer: _DrawList, target: moderngl.Framebuffer, view: Area) -> None:
+        x, y, _, height = view
+        self._ctx.blend_func = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, *PREMULTIPLIED)
         for buffer, contents in ((self._vertices, layer.vertices), (self._indices, layer.indices)):
             buffer.orphan(len(contents))
             buffer.write(contents)
@@ -129,33 +154,38 @@ class Backend:
                 self._array.render(moderngl.TRIANGLES, count, first)
         target.scissor = None  # type: ignore[assignment]
 
-    def _cache(self, layer: _DrawList, window: Area) -> _CachedLayer | None:
-        """A picture of the layer, if one would be quicker to draw."""
-        points = np.frombuffer(layer.vertices, _VERTEX)["position"]
-        left, top = np.floor(points.min(axis=0)).clip(0, window[2:]).astype(int).tolist()
-        right, bottom = np.ceil(points.max(axis=0)).clip(0, window[2:]).astype(int).tolist()
-        size = (right - left, bottom - top)
-        if not 0 < size[0] * size[1] < _PIXELS_PER_VERTEX * len(points):
+    def _cache(self, layer: _DrawList, window: Area) -> CachedLayer | None:
+        area = left, top, width, height = _area_of(layer, window)
+        if not width * height:
             return None
-        name = self._add(size, None)
-        self._textures[name].filter = moderngl.NEAREST, moderngl.NEAREST
-        framebuffer = self._ctx.framebuffer(self._textures[name])
-        framebuffer.clear()
-        self._paint(layer, framebuffer, (left, top, *size))
-        corners = [((x, y), (x == right, y == top), 0xFFFFFFFF) for y in (top, bottom) for x in (left, right)]
-        indices = np.array([0, 1, 2, 2, 1, 3], f"u{imgui.INDEX_SIZE}").tobytes()
-        quad = _DrawList(
-            np.array(corners, _VERTEX).tobytes(), indices, ((name, (left, top, right, bottom), 6, 0),)
-        )
-        return _CachedLayer(framebuffer, name, quad)
-
-    def _release_cached(self, layers: dict[_DrawList, _CachedLayer | None]) -> None:
-        for cached in filter(None, layers.values()):
-            cached.framebuffer.release()
-            self.remove_texture(cached.texture)
+        texture = self._ctx.texture((width, height), 4)
+        texture.filter = moderngl.NEAREST, moderngl.NEAREST
+        framebuffer = self._ctx.framebuffer(texture)
+        with keeping_framebuffer(self._ctx):
+            framebuffer.clear()
+            self._aim(framebuffer, area)
+            self._paint(layer, framebuffer, area)
+        framebuffer.release()
+        points = [
+            ((left + u * width, top + (1 - v) * height), (u, v), 0xFFFFFFFF) for v in (1, 0) for u in (0, 1)
+        ]
+        corners = self._ctx.buffer(np.array(points, _VERTEX))
+        return CachedLayer(texture, corners, self._ctx.vertex_array(self._program, [(corners, *_LAYOUT)]))
 
     def release(self) -> None:
-        self._release_cached(self._cached)
         things: list[Any] = [self._array, self._vertices, self._indices, self._program]
-        for thing in (*things, *self._textures.values()):
+        for thing in (*filter(None, self._cached.values()), *things, *self._textures.values()):
             thing.release()
+
+
+def _area_of(layer: _DrawList, window: Area) -> Area:
+    points = np.frombuffer(layer.vertices, _VERTEX)["position"]
+    left, top = np.floor(points.min(axis=0)).clip(0, window[2:]).astype(int).tolist()
+    right, bottom = np.ceil(points.max(axis=0)).clip(0, window[2:]).astype(int).tolist()
+    return left, top, right - left, bottom - top
+
+
+def _is_dense(layer: _DrawList, window: Area) -> bool:
+    """Whether a picture of it would be quicker to draw than its triangles."""
+    _, _, width, height = _area_of(layer, window)
+    return width * height < _PIXELS_PER_VERTEX * len(layer.vertices) // _VERTEX.itemsize

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 
 import font_fredoka_one
 import font_source_sans_pro
@@ -15,7 +16,7 @@ from PIL import Image
 from slimgui import imgui
 
 from balloon_app.ui import icons, theme
-from balloon_app.ui.backend import Backend
+from balloon_app.ui.backend import Backend, CachedLayer
 from balloon_app.ui.inputs import Click, Move, Point, Wheel
 
 SHADOW_BLUR = 10.0  # points
@@ -76,6 +77,35 @@ class ControlState(NamedTuple):
     glow: float  # 0..1, easing after `hovered`
 
 
+class _Panel(NamedTuple):
+    name: str
+    box: Rect
+    height: float
+    flags: imgui.WindowFlags
+
+
+@dataclass
+class _Kept:
+    """What one call by way of `Canvas.keep` did, to be done again."""
+
+    arguments: tuple[Any, ...]
+    result: Any = None
+    at_rest: bool = True  # nothing in it was touched, eased or timed
+    panels: list[_Panel] = field(default_factory=list)
+    spots: dict[str, Point] = field(default_factory=dict)
+    eased: dict[str, float] = field(default_factory=dict)
+    pens: list[imgui.DrawList] = field(default_factory=list)  # its panels', until the end of their frame
+    pictures: list[CachedLayer] | None = None  # made once it has been the same twice running
+
+    def holds(self, point: Point) -> bool:
+        """With a point to spare, as panels are rounded to whole pixels."""
+        return any(panel.box.inset(-1).holds(point) for panel in self.panels)
+
+
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
+
+
 def fitting_scale(size: tuple[int, int], density: float) -> float:
     """Pixels per point for a window of this many pixels."""
     roomy, tight, vast = (min(size[0] / w, size[1] / h) for w, h in (_ROOMY, _TIGHT, _VAST))
@@ -112,14 +142,23 @@ class Canvas:
         self._eased: dict[str, float] = {}
         self._eased_before: dict[str, float] = {}
         self._panels: list[Rect] = []
+        self._kept: dict[Hashable, _Kept] = {}
+        self._kept_before: dict[Hashable, _Kept] = {}
+        self._keeping = _Kept(())  # what is being noted; outside `keep`, for nobody
         self.spots: dict[str, Point] = {}  # the middle of each control in the last frame, in pixels
         self.scale = 1.0
         self.window = Rect(0, 0, 1, 1)
-        self.time = 0.0  # s
+        self._time = 0.0
         self.easing = False  # whether anything in the last frame was still on its way
         self.trail: list[Point] = []  # all of the latest drag, however slow its frames were
         self._dragging = False
         self.shift = False  # whether Shift was down for the latest click
+
+    @property
+    def time(self) -> float:
+        """In s."""
+        self._keeping.at_rest = False
+        return self._time
 
     @property
     def cramped(self) -> bool:
@@ -159,11 +198,12 @@ class Canvas:
     def press(self, name: str, box: Rect) -> ControlState:
         """Make `box` a control. Call it inside a panel."""
         (left, top), (right, bottom) = self._corners(box)
-        self.spots[name] = ((left + right) / 2, (top + bottom) / 2)
+        self.spots[name] = self._keeping.spots[name] = ((left + right) / 2, (top + bottom) / 2)
         imgui.set_cursor_screen_pos((left, top))
         clicked = imgui.invisible_button(name, (max(right - left, 1), max(bottom - top, 1)), _EITHER_BUTTON)
         hovered, ended = imgui.is_item_hovered(), imgui.is_item_deactivated()
         held = imgui.is_item_active() or ended
+        self._keeping.at_rest &= not (hovered or held)
         return ControlState(
             hovered, imgui.is_item_activated(), held, ended, clicked, self.ease(name, hovered or held)
         )
@@ -172,8 +212,11 @@ class Canvas:
         """A value that follows `target` smoothly for as long as it is asked for in every frame."""
         value = self._eased_before.get(name, target if start is None else start)
         value += (target - value) * (1 - math.exp(-16 * self._io.delta_time))
-        self._eased[name] = value = target if abs(target - value) < _AT_REST else value
-        self.easing |= abs(target - value) > _AT_REST
+        self._eased[name] = self._keeping.eased[name] = value = (
+            target if abs(target - value) < _AT_REST else value
+        )
+        if value != target:
+            self.easing, self._keeping.at_rest = True, False
         return value
 
     # Frames and layers
@@ -186,8 +229,11 @@ class Canvas:
             for sprite in self._sprites.values():
                 self._backend.remove_texture(sprite)
             self._sprites.clear()
-        self.scale, self.window = scale, Rect(0, 0, size[0] / scale, size[1] / scale)
-        self.time, self.easing = self.time + seconds, False
+        window = Rect(0, 0, size[0] / scale, size[1] / scale)
+        if (scale, window) != (self.scale, self.window):
+            self._forget(self._kept)
+        self.scale, self.window, self._time, self.easing = scale, window, self._time + seconds, False
+        self._kept_before, self._kept, self._keeping = self._kept, {}, _Kept(())
         self._eased_before, self._eased, self._panels, self.spots = self._eased, {}, [], {}
         imgui.set_current_context(self._context)
         self._io.display_size, self._io.delta_time = size, max(seconds, 1e-4)
@@ -195,7 +241,47 @@ class Canvas:
         self._pen = imgui.get_background_draw_list()
         yield
         imgui.render()
-        self._backend.draw(imgui.get_draw_data(), target, size)
+        pictures = [picture for kept in self._kept.values() for picture in kept.pictures or ()]
+        self._backend.draw(imgui.get_draw_data(), target, size, pictures)
+        self._forget(self._kept_before)
+        for kept in self._kept.values():
+            if kept.pens:
+                kept.pictures = [picture for pen in kept.pens if (picture := self._backend.cache(pen, size))]
+                kept.pens = []
+
+    def keep(self, draw: Callable[["Canvas", *Arguments], Result], *arguments: *Arguments) -> Result:
+        """Call `draw(self, *arguments)`, or show a picture of it if it would only draw the same again.
+
+        `draw` must draw in panels alone, and depend only on its arguments and on what it asks of the canvas.
+        It is called as usual while the pointer is on it, or while it eases anything or reads the time.
+        A picture lies beneath all else. A generator's actions are returned as a list.
+        """
+        pointer, before = self.pointer, self._kept_before.get(draw)
+        same = before is not None and before.at_rest and before.arguments == arguments
+        if before and same and before.pictures is not None and not before.holds(pointer):
+            self._kept[draw] = self._kept_before.pop(draw)
+            self.spots |= before.spots
+            self._eased |= before.eased
+            for panel in before.panels:  # imgui must know where they are, to pass on a sudden click.
+                self._panels.append(panel.box)
+                self._begin(panel)
+                imgui.end()
+            return cast(Result, before.result)
+        outer, kept = self._keeping, _Kept(arguments)
+        self._keeping = self._kept[draw] = kept
+        kept.result = draw(self, *arguments)
+        if isinstance(kept.result, Iterator):
+            kept.result = list(kept.result)
+        self._keeping = outer
+        kept.at_rest &= not kept.holds(pointer)
+        if not (same and kept.at_rest):
+            kept.pens = []
+        return cast(Result, kept.result)
+
+    def _forget(self, calls: dict[Hashable, _Kept]) -> None:
+        while calls:
+            for picture in calls.popitem()[1].pictures or ():
+                picture.release()
 
     @contextmanager
     def on_top(self) -> Iterator[None]:
@@ -205,19 +291,26 @@ class Canvas:
 
     @contextmanager
     def panel(
-        self, name: str, box: Rect, radius: float | None = 18, height: float = 0, raised: bool = False
+        self,
+        name: str,
+        box: Rect,
+        radius: float | None = 18,
+        height: float = 0,
+        raised: bool = False,
+        passive: bool = False,
     ) -> Iterator[Rect]:
-        """A card (bare if `radius` is None) that takes the pointer.
+        """A card (bare if `radius` is None) that takes the pointer, unless it is `passive`.
 
         Yields the box to draw in, which scrolls if `height` is more than fits.
         """
-        self._panels.append(box)
-        (left, top), (right, bottom) = self._corners(box)
-        imgui.set_next_window_pos((left, top))
-        imgui.set_next_window_size((right - left, bottom - top))
-        imgui.set_next_window_content_size((1, max(1, math.floor(height * self.scale) - 1)))
-        imgui.begin(name, flags=_FIXED if raised else _FIXED | _AT_THE_BACK)
+        flags = _FIXED if raised else _FIXED | _AT_THE_BACK
+        panel = _Panel(name, box, height, flags | imgui.WindowFlags.NO_INPUTS if passive else flags)
+        self._begin(panel)
         before, self._pen = self._pen, imgui.get_window_draw_list()
+        self._keeping.pens.append(self._pen)
+        if not passive:
+            self._panels.append(box)
+            self._keeping.panels.append(panel)
         self._pen.push_clip_rect_full_screen()
         if radius is not None:
             self.card(box, radius)
@@ -231,6 +324,13 @@ class Canvas:
         self._pen = before
         imgui.end()
 
+    def _begin(self, panel: _Panel) -> None:
+        (left, top), (right, bottom) = self._corners(panel.box)
+        imgui.set_next_window_pos((left, top))
+        imgui.set_next_window_size((right - left, bottom - top))
+        imgui.set_next_window_content_size((1, max(1, math.floor(panel.height * self.scale) - 1)))
+        imgui.begin(panel.name, flags=panel.flags)
+
     def _scroll_bar(self, name: str, box: Rect, height: float, scroll: float) -> None:
         track = Rect(box.right - 14, box.y + 16, 14, box.h - 32)
         if self.press(f"{name} scroll", track).held:
@@ -239,6 +339,7 @@ class Canvas:
         self.rect(thumb, theme.LINE, 2.5)
 
     def release(self) -> None:
+        self._forget(self._kept)
         self._backend.release()
         imgui.destroy_context(self._context)
 

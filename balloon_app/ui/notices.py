@@ -85,15 +85,15 @@ def banner(ui: Canvas, top: float, parts: tuple[str, ...], room: Rect, progress:
     shown = ui.ease(f"banner {parts}", 1, start=0)
     left = max(min((ui.window.w - width) / 2, room.right - width), room.x)
     box = Rect(left, top - 8 * (1 - shown), width, 40)
-    ui.card(box, 20)
-    if progress is not None:
-        bar = Rect(box.x + 18, box.bottom - 8, box.w - 36, 4)
-        ui.rect(bar, theme.WELL, 2)
-        ui.rect(bar._replace(w=4 + (bar.w - 4) * ui.ease("banner progress", progress)), theme.ACCENT, 2)
-    x = box.x + 18
-    for index, (part, part_width) in enumerate(zip(parts, widths, strict=True)):
-        if index % 2:
-            widgets.keycap(ui, part, (x, box.center[1]))
-        else:
-            ui.text(part, (x, box.center[1]), theme.faded(theme.INK, shown), 19)
-        x += part_width + 5 if part_width else 0
+    with ui.panel("banner", box, 20, passive=True):
+        if progress is not None:
+            bar = Rect(box.x + 18, box.bottom - 8, box.w - 36, 4)
+            ui.rect(bar, theme.WELL, 2)
+            ui.rect(bar._replace(w=4 + (bar.w - 4) * ui.ease("banner progress", progress)), theme.ACCENT, 2)
+        x = box.x + 18
+        for index, (part, part_width) in enumerate(zip(parts, widths, strict=True)):
+            if index % 2:
+                widgets.keycap(ui, part, (x, box.center[1]))
+            else:
+                ui.text(part, (x, box.center[1]), theme.faded(theme.INK, shown), 19)
+            x += part_width + 5 if part_width else 0

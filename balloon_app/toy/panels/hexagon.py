@@ -131,7 +131,7 @@ def gauge(ui: Canvas, box: Rect, level: float, warning: float, colour: int, keym
         track = Rect.around(box.center, 12, box.h - 2 * box.w)
         ui.rect(track, theme.WELL, 6)
         height = 12 + (track.h - 12) * min(max(ui.ease("level", level), 0), 1)
-        alarm = min(1.0, 3 * warning) * (0.5 + 0.5 * math.sin(14 * ui.time))
+        alarm = min(1.0, 3 * warning) * (0.5 + 0.5 * math.sin(14 * ui.time)) if warning else 0.0
         filled = Rect(track.x, track.bottom - height, track.w, height).inset(-2 * alarm)
         ui.rect(filled, theme.mixed(colour, theme.SUN, alarm), 8)
     return float(more) - float(less)

@@ -71,7 +71,7 @@ class ToyControls:
         if room.w < 440:
             room = Rect(MARGIN, _BELOW_BAR, window.w - 2 * MARGIN, 40)
         if (words := self._coach.words(status, ui.time)) and not (status.lab_open and room.y == _BELOW_BAR):
-            banner(ui, room.y, words, room, status.inflating[1] if status.inflating else None)
+            ui.keep(banner, room.y, words, room, status.inflating[1] if status.inflating else None)
         if status.toy.score is not None:
             left_edge = 2 * MARGIN + Lab.WIDTH if status.lab_open else MARGIN
             top = max(_BELOW_BAR, room.bottom + 10)
@@ -115,14 +115,14 @@ class ToyControls:
         gauge = Rect(window.w - MARGIN - 46, shape.y - 10 - height, 46, height)
 
         yield from toolbar.draw(ui, status, bar, colour)
-        regions = balloon.regions if balloon else [(0.0, 0.0)] * 6
+        regions = balloon.regions if balloon else ((0.0, 0.0),) * 6
         if shapeable:
-            yield from self._hexagon.draw(ui, shape, regions, colour, status.keymap)
+            yield from ui.keep(self._hexagon.draw, shape, regions, colour, status.keymap)
         low, high = INFLATION_RANGE
         level, warning = (
             (min(max((balloon.inflation - low) / (high - low), 0), 1), balloon.warning) if balloon else (0, 0)
         )
-        if rate := hexagon.gauge(ui, gauge, level, warning, colour, status.keymap):
+        if rate := ui.keep(hexagon.gauge, gauge, round(level, 3), warning, colour, status.keymap):
             yield HoldPump(rate)
         return bar
 

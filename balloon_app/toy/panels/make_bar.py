@@ -1,7 +1,8 @@
 """The toolbar behind the Make door."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from balloon_app.shell.input.keys import Keymap
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.tools import TOOLS, tools_behind
@@ -26,8 +27,12 @@ _GAPS = (len(_GROUPS) - 1) * _DIVIDER + 2 * _PAD
 WIDTH = _COUNT * _BUTTON + _GAPS  # where there is room; otherwise the buttons are narrower
 
 
-def draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
+def draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterable[PanelAction]:
     spent = {"undo": not status.toy.can_undo, "redo": not status.toy.can_redo}
+    return ui.keep(_draw, box, status.tool, spent, status.keymap)
+
+
+def _draw(ui: Canvas, box: Rect, tool: str, spent: dict[str, bool], keymap: Keymap) -> Iterator[PanelAction]:
     with ui.panel("make bar", box, 21):
         cell = Rect(box.x + _PAD, box.y + _PAD, (box.w - _GAPS) / _COUNT, box.h - 2 * _PAD)
         for index, group in enumerate(_GROUPS):
@@ -35,7 +40,7 @@ def draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
                 ui.rect(Rect(cell.x + _DIVIDER / 2 - 1, cell.y + 10, 2, cell.h - 20), theme.WELL)
                 cell = cell._replace(x=cell.x + _DIVIDER)
             for action, icon, label, tip in group:
-                key, on = status.keymap.label(action), action in (status.tool, TOOLS[status.tool].under)
+                key, on = keymap.label(action), action in (tool, TOOLS[tool].under)
                 if widgets.icon_button(ui, action, cell, icon, "" if on else tip, key, on, label).clicked:
                     yield Intent(action)
                 if spent.get(action):

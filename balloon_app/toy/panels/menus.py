@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator, Iterator
 
+from balloon_app.shell.input.keys import Keymap
 from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.toy.files import SKIN_SUFFIXES
 from balloon_app.toy.keys import ACTIONS
@@ -24,25 +25,31 @@ _MENU = (("reset", "save", "open", "export", "print"), ("settings", "fullscreen"
 
 def top_bar(ui: Canvas, status: PanelStatus) -> Generator[PanelAction, None, Rect]:
     """Returns the room that is left in the middle."""
+    seconds = None if status.recorded is None else int(status.recorded)
+    left_actions, left = ui.keep(_doors, status.keymap, bool(status.popup))
+    right_actions, right = ui.keep(_corner_buttons, status.keymap, seconds, status.muted, status.lab_open)
+    yield from left_actions + right_actions
+    return Rect(left + 10, MARGIN + 3, right - left - 20, 40)
+
+
+def _doors(ui: Canvas, keymap: Keymap, popup_open: bool) -> tuple[list[PanelAction], float]:
+    """Also returns their right edge."""
     title = "Scenes"
     scene = Rect(MARGIN, MARGIN, ui.measure(title, 22, display=True)[0] + 64, BAR_HEIGHT)
     cave = Rect(scene.right + 8, MARGIN, 104, BAR_HEIGHT)
-    yield from _scene_button(ui, status, scene, title)
-    yield from _cave_button(ui, cave)
-    corner = yield from _corner_buttons(ui, status)
-    return Rect(cave.right + 10, MARGIN + 3, corner.x - cave.right - 20, 40)
+    return [*_scene_button(ui, scene, title, keymap, popup_open), *_cave_button(ui, cave)], cave.right
 
 
-def _scene_button(ui: Canvas, status: PanelStatus, box: Rect, title: str) -> Iterator[PanelAction]:
+def _scene_button(
+    ui: Canvas, box: Rect, title: str, keymap: Keymap, popup_open: bool
+) -> Iterator[PanelAction]:
     with ui.panel("scene", box, 17):
         press = ui.press("menu", box)
         ui.rect(box.inset(4), theme.faded(theme.WELL, press.glow), 13)
         ui.icon(_GRID, (box.x + 25, box.center[1]), size=22)
         ui.text(title, (box.x + 46, box.center[1]), size=22, display=True)
-        if press.hovered and not status.popup:
-            widgets.tooltip(
-                ui, box, "Places to play, experiments, files and settings", status.keymap.label("menu")
-            )
+        if press.hovered and not popup_open:
+            widgets.tooltip(ui, box, "Places to play, experiments, files and settings", keymap.label("menu"))
         if press.clicked:
             yield TogglePopup("menu")
 
@@ -59,31 +66,35 @@ def _cave_button(ui: Canvas, box: Rect) -> Iterator[PanelAction]:
             yield EnterCave()
 
 
-def _corner_buttons(ui: Canvas, status: PanelStatus) -> Generator[PanelAction, None, Rect]:
-    recording = status.recorded is not None
+def _corner_buttons(
+    ui: Canvas, keymap: Keymap, recorded: int | None, muted: bool, lab_open: bool
+) -> tuple[list[PanelAction], float]:
+    """`recorded` is the seconds of a clip that is being made. Also returns their left edge."""
+    actions: list[PanelAction] = []
+    recording = recorded is not None
     buttons = [
         ("record", "stop" if recording else "record", "Stop and save" if recording else "", recording),
         ("screenshot", "screenshot", "", False),
-        ("mute", "mute" if status.muted else "sound", "Sound on" if status.muted else "", False),
-        ("lab", "lab", "", status.lab_open),
+        ("mute", "mute" if muted else "sound", "Sound on" if muted else "", False),
+        ("lab", "lab", "", lab_open),
         ("help", "help", "", False),
     ]
     clock_width = 62 if recording else 0
     width = len(buttons) * _BUTTON + 8 + clock_width
     box = Rect(ui.window.w - MARGIN - width, MARGIN, width, BAR_HEIGHT)
     with ui.panel("corner", box, 17):
-        if status.recorded is not None:
-            minutes, seconds = divmod(int(status.recorded), 60)
+        if recorded is not None:
+            minutes, seconds = divmod(recorded, 60)
             ui.disc(
                 (box.x + 17, box.center[1]), 4, theme.faded(theme.ACCENT, 0.65 + 0.35 * math.cos(5 * ui.time))
             )
             ui.text(f"{minutes}:{seconds:02}", (box.x + 27, box.center[1]), size=19)
         for index, (action, icon, tip, on) in enumerate(buttons):
             cell = Rect(box.x + 4 + clock_width + index * _BUTTON, box.y + 4, _BUTTON, _BUTTON)
-            key = status.keymap.label(action)
+            key = keymap.label(action)
             if widgets.icon_button(ui, action, cell, icon, tip or ACTIONS[action][0], key, on).clicked:
-                yield Intent(action)
-    return box
+                actions.append(Intent(action))
+    return actions, box.x
 
 
 def _export_row(ui: Canvas, row: Rect) -> Iterator[PanelAction]:

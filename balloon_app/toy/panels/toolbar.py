@@ -1,7 +1,8 @@
 """The row along the bottom: the tools, what is done to a balloon, and the pickers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from balloon_app.shell.input.keys import Keymap
 from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
@@ -40,39 +41,45 @@ WIDTH = _COUNT * _BUTTON + _GAPS  # where there is room; otherwise the buttons a
 HEIGHT = _BUTTON + 2 + 2 * _PAD
 
 
-def draw(ui: Canvas, status: PanelStatus, box: Rect, colour: int) -> Iterator[PanelAction]:
+def draw(ui: Canvas, status: PanelStatus, box: Rect, colour: int) -> Iterable[PanelAction]:
     balloon = status.toy.balloon
     lit = (
         status.tool,
         "helium" if balloon and balloon.helium else "",
         "toggle_face" if balloon and balloon.decoration.face else "",
     )
+    return ui.keep(_draw, box, colour, lit, status.keymap, bool(status.popup))
+
+
+def _draw(
+    ui: Canvas, box: Rect, colour: int, lit: tuple[str, ...], keymap: Keymap, popup_open: bool
+) -> Iterator[PanelAction]:
     with ui.panel("toolbar", box, 21):
         cell = Rect(box.x + _PAD, box.y + _PAD, (box.w - _GAPS) / _COUNT, box.h - 2 * _PAD)
         for group in _BUTTONS:
             for action, icon, label, tip in group:
-                key = status.keymap.label(action)
+                key = keymap.label(action)
                 if widgets.icon_button(ui, action, cell, icon, tip, key, action in lit, label).clicked:
                     yield Intent(action)
                 cell = cell._replace(x=cell.right)
             ui.rect(Rect(cell.x + _DIVIDER / 2 - 1, cell.y + 10, 2, cell.h - 20), theme.WELL)
             cell = cell._replace(x=cell.x + _DIVIDER)
         for popup, icon, label, tip in _PICKERS:
-            if widgets.icon_button(ui, popup, cell, icon, "" if status.popup else tip, label=label).clicked:
+            if widgets.icon_button(ui, popup, cell, icon, "" if popup_open else tip, label=label).clicked:
                 yield TogglePopup(popup)
             cell = cell._replace(x=cell.right)
         swatch = (cell.x - cell.w / 2, cell.center[1] - 8)
         ui.disc(swatch, 13.5, colour)
         ui.icon("look", swatch, theme.WHITE, 17)
-        yield from _make_button(ui, status, cell._replace(x=cell.x + _DIVIDER / 2, w=cell.w + _DIVIDER / 2))
+        yield from _make_button(ui, keymap, cell._replace(x=cell.x + _DIVIDER / 2, w=cell.w + _DIVIDER / 2))
 
 
-def _make_button(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
+def _make_button(ui: Canvas, keymap: Keymap, box: Rect) -> Iterator[PanelAction]:
     press = ui.press("make", box)
     ui.rect(box.inset(1.5 if press.held else 0), theme.mixed(theme.SUN, theme.WHITE, 0.3 * press.glow), 16)
     ui.icon(_WAND, (box.center[0], box.center[1] - 8), size=26)
     ui.text("Make", (box.center[0], box.bottom - 12), size=15, align=0.5)
     if press.hovered and not press.held:
-        widgets.tooltip(ui, box, "Your own words, drawings and photos", status.keymap.label("make"))
+        widgets.tooltip(ui, box, "Your own words, drawings and photos", keymap.label("make"))
     if press.clicked:
         yield Intent("make")
