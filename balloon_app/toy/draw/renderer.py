@@ -19,7 +19,6 @@ from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
 from balloon_app.scene.frame import BalloonArrays
 from balloon_app.toy.draw import marks, pointer, room
-from balloon_app.toy.draw.crowd import with_crowd
 from balloon_app.toy.draw.props import PropPainter, footprints, silhouettes
 from balloon_app.toy.draw.shade import Shade
 from balloon_app.toy.draw.targets import Targets
@@ -106,7 +105,7 @@ class Renderer:
         live: bool,
         bare: bool = False,
     ) -> moderngl.Framebuffer:
-        ctx, frame = self._ctx, with_crowd(frame)
+        ctx = self._ctx
         room_painter, targets = self.prepare(size)
         started = time.perf_counter()
         view = View.through(camera, size, frame.time, room.SUN, self._ease_daylight(frame))

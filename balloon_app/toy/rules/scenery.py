@@ -3,10 +3,8 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from balloon_app.mesh.geometry import Floats
-from balloon_app.mesh.skin import Skin
 from balloon_app.scene.frame import NO_STRINGS, Points, StringArrays
 
 
@@ -16,17 +14,6 @@ class PropView:
     position: Floats  # m
     rotation: Floats = field(default_factory=lambda: np.eye(3))
     tint: tuple[float, float, float] = (1.0, 1.0, 1.0)
-
-
-@dataclass(frozen=True)
-class CrowdView:
-    """Latex balloons that share a skin."""
-
-    skin: Skin
-    radius: float  # m
-    surfaces: NDArray[np.float32]  # (balloons, vertices, 2, 3): positions and normals
-    centers: Floats
-    colours: Floats  # sRGB
 
 
 @dataclass(frozen=True)
@@ -40,7 +27,6 @@ class ClothView:
 @dataclass(frozen=True)
 class Scenery:
     props: tuple[PropView, ...] = ()
-    crowd: CrowdView | None = None
     cloth: ClothView | None = None
     strings: StringArrays = NO_STRINGS
     cords: Floats = field(default_factory=lambda: np.zeros((0, 12)))  # rows as in render/strokes.py
@@ -53,7 +39,6 @@ class Scenery:
             self.cords,
             self.confetti,
             *(part for prop in self.props for part in (prop.position, prop.rotation)),
-            *([self.crowd.centers] if self.crowd else []),
             *([self.cloth.flags] if self.cloth else []),
         ]
 
