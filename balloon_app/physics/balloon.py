@@ -13,6 +13,7 @@ from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.geometry import Floats, enclosed_volume, principal_stretches
 from balloon_app.mesh.skin import REGION_COUNT, Skin
 from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField, checked_rotations
+from balloon_app.physics.balloon_collider import BalloonCollider
 from balloon_app.physics.hold import SPRING, TURN_SPRING, Hold
 from balloon_app.physics.kernels import state
 from balloon_app.physics.laws.foil import Foil
@@ -23,7 +24,6 @@ from balloon_app.physics.laws.soft import SoftLaw
 from balloon_app.physics.layout import Layout
 from balloon_app.physics.material import CONTENTS, Material
 from balloon_app.physics.openings import Pipe, Vent
-from balloon_app.physics.soft_body import SoftBody
 from balloon_app.physics.spring import Spring
 from balloon_app.physics.ties import Anchor, Band, Grab, String, ties_on
 
@@ -32,6 +32,8 @@ MAX_FORCE = 1e6  # N, and N·m
 MAX_STRETCHED = 1e4  # times what the skin holds unstretched
 MAX_SPREAD = 1e4  # m, from the centre to a vertex
 MAX_FILL = 2.0
+MAX_SCULPTED = 10.0  # times the skin's longest side
+LEAST_SCULPTED = 0.01  # of the skin's volume
 
 AnyMaterial = Material | Rubber | Foil
 
@@ -41,10 +43,12 @@ def check_material(material: object, layout: Layout) -> None:
         raise ValueError(f"material must be a Material, Rubber or Foil, not {material!r}")
 
 
-def _law_for(body: SoftBody, material: Material | RealMaterial, volume: float, inflation: float) -> Law:
+def _law_for(
+    collider: BalloonCollider, material: Material | RealMaterial, volume: float, inflation: float
+) -> Law:
     if isinstance(material, Material):
-        return SoftLaw(body, inflation)
-    return RealLaw(body, material.contents, volume, material.temperature)
+        return SoftLaw(collider, inflation)
+    return RealLaw(collider, material.contents, volume, material.temperature)
 
 
 def _kind(material: Material | RealMaterial) -> tuple[type, float]:
@@ -77,28 +81,28 @@ class Balloon:
 
     def __init__(
         self,
-        body: SoftBody,
+        collider: BalloonCollider,
         material: Material | RealMaterial,
         position: Floats,
         velocity: Floats,
         inflation: float,
         rotation: Floats | None,
     ) -> None:
-        self._body = body
-        self._law = _law_for(body, material, body.layout.volume, inflation)
-        self._law.dress(material)
+        self._collider = collider
+        self._law = _law_for(collider, material, collider.layout.volume, inflation)
+        self._law.set_material(material)
         self._check(INFLATION, inflation)
         vertices = self.skin.vertices if rotation is None else self.skin.vertices @ rotation.T
-        body.place(vertices * inflation + position, np.broadcast_to(velocity, vertices.shape))
+        collider.place(vertices * inflation + position, np.broadcast_to(velocity, vertices.shape))
 
     @property
     def id(self) -> int:
         """Its number in its world, which nothing else there has or had."""
-        return self._body.id
+        return self._collider.id
 
     @property
     def skin(self) -> Skin:
-        return self._body.layout.skin
+        return self._collider.layout.skin
 
     @property
     def material(self) -> AnyMaterial:
@@ -107,34 +111,34 @@ class Balloon:
 
     @material.setter
     def material(self, material: Material | RealMaterial) -> None:
-        body, old = self._body, self._law
-        check_material(material, body.layout)
+        collider, old = self._collider, self._law
+        check_material(material, collider.layout)
         if _kind(material) != _kind(old.material):
-            if body.openings or body.piped_from:
+            if collider.openings or collider.piped_from:
                 raise ValueError("material must stay of one kind while the balloon has a vent or a pipe")
-            self._law = _law_for(body, material, self.volume, 1.0)
+            self._law = _law_for(collider, material, self.volume, 1.0)
             if isinstance(material, Material) or material._feature_height:
                 self._law.controls[:INFLATION] = old.controls[:INFLATION]
                 for control, target in enumerate(old.targets[:INFLATION]):
                     self._law.aim(control, target)
-        shares = body.shares
-        self._law.dress(material)
-        if body.shares is not shares:
-            body.place(self.positions, self.velocities)
+        shares = collider.shares
+        self._law.set_material(material)
+        if collider.shares is not shares:
+            collider.place(self.positions, self.velocities)
 
     @property
     def moles(self) -> float:
         """What it holds. For a real material, set it: the difference flows in or out within a second."""
         if isinstance(self._law, RealLaw):
             return self._law.moles
-        return float(self._body.record["gas"]["moles"])
+        return float(self._collider.record["gas"]["moles"])
 
     @moles.setter
     def moles(self, moles: float) -> None:
         law = self._real("`moles` cannot be set; use `inflation` and `fill`")
         molar_volume = CONTENTS[law.material.contents].molar_volume or 0.024
         law.moles = checked_number(
-            "moles", moles, 0, MAX_STRETCHED * self._body.layout.ball_volume / molar_volume
+            "moles", moles, 0, MAX_STRETCHED * self._collider.layout.ball_volume / molar_volume
         )
 
     @property
@@ -186,7 +190,10 @@ class Balloon:
     def sculpt(self, offsets: ArrayLike) -> None:
         """Ease towards a rest shape whose vertices are moved this far, in m, from the skin's own."""
         self._warn_if_removed()
-        offsets = checked_array("offsets", offsets, self.skin.vertices.shape, MAX_SPREAD, "m")
+        skin, layout = self.skin, self._collider.layout
+        offsets = checked_array("offsets", offsets, skin.vertices.shape, MAX_SCULPTED * layout.extent, "m")
+        if enclosed_volume(skin.vertices + offsets, skin.faces) < LEAST_SCULPTED * layout.volume:
+            raise ValueError(f"offsets must leave the skin at least {LEAST_SCULPTED:.0%} of its volume")
         self._check(0, float(offsets.any()))
         self._law.sculpt(offsets)
 
@@ -203,95 +210,95 @@ class Balloon:
         center, velocity = self.center, self.velocity
         shape = self._law.finish_easing()
         if shape is not None:
-            self._body.place(shape + center, np.broadcast_to(velocity, shape.shape))
+            self._collider.place(shape + center, np.broadcast_to(velocity, shape.shape))
 
     @property
     def positions(self) -> Floats:
-        return self._body.positions()
+        return self._collider.positions()
 
     def positions_at(self, alpha: float) -> Floats:
         """Between the tick before the last, at 0, and the last, at 1. `World.advance` returns `alpha`."""
         alpha = checked_number("alpha", alpha, 0, 1)
-        return (1 - alpha) * self._body.previous_positions() + alpha * self.positions
+        return (1 - alpha) * self._collider.previous_positions() + alpha * self.positions
 
     @property
     def velocities(self) -> Floats:
-        return self._body.velocities()
+        return self._collider.velocities()
 
     @property
     def masses(self) -> Floats:
         """Inertia per vertex in kg: the skin, the gas, and the air that is carried along."""
-        return self._body.shares * self.inertia
+        return self._collider.shares * self.inertia
 
     @property
     def rest_lengths(self) -> Floats:
-        return self._body.lengths * self._body.record["film"]["scale"]
+        return self._collider.lengths * self._collider.record["membrane"]["scale"]
 
     @property
     def rest_shape(self) -> Floats:
         """The vertices that the rest lengths are taken from: upright, about the centre of mass."""
-        return self._body.shape * self.scale
+        return self._collider.shape * self.scale
 
     @property
     def apparent_mass(self) -> float:
         """Skin and gas less the displaced air, in kg. A balloon rises if this is negative."""
-        return float(self._body.masses()[1])
+        return float(self._collider.masses()[1])
 
     @property
     def inertia(self) -> float:
         """The sum of `masses`."""
-        return float(self._body.masses()[2])
+        return float(self._collider.masses()[2])
 
     @property
     def center(self) -> Floats:
         """The centre of mass."""
-        return self._body.frame["origin"].copy()
+        return self._collider.frame["origin"].copy()
 
     @property
     def velocity(self) -> Floats:
         """Of the centre of mass."""
-        return self._body.frame["velocity"].copy()
+        return self._collider.frame["velocity"].copy()
 
     @property
     def angular_velocity(self) -> Floats:
         """In rad/s, as of the last tick."""
-        return self._body.frame["spin"].copy()
+        return self._collider.frame["spin"].copy()
 
     @property
     def rotation(self) -> Floats:
         """The 3×3 matrix that best turns the rest shape into the present one."""
-        return self._body.rotation()
+        return self._collider.rotation()
 
     @property
     def volume(self) -> float:
         """In m³, measured from the mesh."""
-        return enclosed_volume(self._body.read(state.POSITION), self.skin.faces)
+        return enclosed_volume(self._collider.read(state.POSITION), self.skin.faces)
 
     @property
     def pressure(self) -> float:
         """Of the contents, in Pa: the outside's, plus `overpressure`."""
-        return float(self._body.record["gas"]["outside"]) + self.overpressure
+        return float(self._collider.record["gas"]["outside"]) + self.overpressure
 
     @property
     def overpressure(self) -> float:
         """How far the gas stood above the outside air in the last substep, in Pa."""
-        return float(self._body.record["gas"]["overpressure"])
+        return float(self._collider.record["gas"]["overpressure"])
 
     @property
     def stretches(self) -> Floats:
         """The larger principal stretch of each face: 1 where it is not stretched."""
-        rest = self._body.shape * self._body.record["film"]["scale"]
-        return principal_stretches(rest, self._body.read(state.POSITION), self.skin.faces)
+        rest = self._collider.shape * self._collider.record["membrane"]["scale"]
+        return principal_stretches(rest, self._collider.read(state.POSITION), self.skin.faces)
 
     @property
     def substeps(self) -> int:
         """Per tick, derived from stiffness and inertia. Fast motion near other things takes more."""
-        return int(self._body.record["film"]["substeps"])
+        return int(self._collider.record["stepping"]["substeps"])
 
     @property
     def undone_ticks(self) -> int:
         """How many ticks were too violent to follow, so that it stopped where they began."""
-        return int(self._body.frame["rescues"])
+        return int(self._collider.record["undo"]["count"])
 
     def set_pose(
         self, center: ArrayLike, rotation: ArrayLike | None = None, velocity: ArrayLike = (0, 0, 0)
@@ -300,26 +307,26 @@ class Balloon:
         self._warn_if_removed()
         center = checked_array("center", center, (3,), MAX_COORDINATE, "m")
         velocity = checked_array("velocity", velocity, (3,), MAX_SPEED, "m/s")
-        offsets = self._body.read(state.POSITION)
+        offsets = self._collider.read(state.POSITION)
         if rotation is not None:
             offsets = offsets @ self.rotation @ checked_rotations(rotation).T
-        self._body.place(offsets + center, np.broadcast_to(velocity, offsets.shape))
+        self._collider.place(offsets + center, np.broadcast_to(velocity, offsets.shape))
 
     def set_state(self, positions: ArrayLike, velocities: ArrayLike) -> None:
         self._warn_if_removed()
         shape = self.skin.vertices.shape
         points = checked_array("positions", positions, shape, MAX_COORDINATE, "m")
         checked_array("positions, from their mean,", points - points.mean(axis=0), shape, MAX_SPREAD, "m")
-        self._body.place(points, checked_array("velocities", velocities, shape, MAX_SPEED, "m/s"))
+        self._collider.place(points, checked_array("velocities", velocities, shape, MAX_SPEED, "m/s"))
 
     def apply_impulse(self, impulse: ArrayLike) -> None:
         """Add this momentum, in N·s, to the balloon as a whole."""
         self._warn_if_removed()
         inertia = self.inertia
-        self._body.frame["velocity"] += (
+        self._collider.frame["velocity"] += (
             checked_array("impulse", impulse, (3,), MAX_SPEED * inertia, "N·s") / inertia
         )
-        self._body.outdate_state()
+        self._collider.outdate_state()
 
     def hold(
         self,
@@ -332,23 +339,23 @@ class Balloon:
     ) -> Hold:
         """Draw its centre to a point, and its `rotation` to a matrix. With no target, a spring only damps."""
         self._warn_if_removed()
-        return Hold(self._body, position, rotation, spring, turn_spring, carries_weight)
+        return Hold(self._collider, position, rotation, spring, turn_spring, carries_weight)
 
     @property
     def holds(self) -> tuple[Hold, ...]:
         """Those that are not released. Their pulls add, and the weight is carried once."""
-        return tuple(self._body.holds)
+        return tuple(self._collider.holds)
 
     def grab(self, vertex: int) -> Grab:
         """Pinch the patch of skin round a vertex."""
-        return Grab(self._body, self._checked_vertex(vertex))
+        return Grab(self._collider, self._checked_vertex(vertex))
 
     def tie(self, vertex: int, anchor: Anchor, length: float) -> String:
         """Tie a string from a vertex to a point, a body, `(body, point in its axes)` or `(balloon, vertex)`.
 
         With no anchor it dangles.
         """
-        return String(self._body, self._checked_vertex(vertex), anchor, length)
+        return String(self._collider, self._checked_vertex(vertex), anchor, length)
 
     def band(
         self,
@@ -363,43 +370,40 @@ class Balloon:
         vertex = self._checked_vertex(vertex)
         if (
             not isinstance(other, Balloon)
-            or not other._body.board
-            or other._body.board is not self._body.board
+            or not other._collider.registry
+            or other._collider.registry is not self._collider.registry
         ):
             raise ValueError(f"a band must join balloons of one world, but {other!r} is not in this one")
-        ends = (self._body, vertex), (other._body, other._checked_vertex(other_vertex))
+        ends = (self._collider, vertex), (other._collider, other._checked_vertex(other_vertex))
         return Band(ends, length, stiffness, damping)
 
     @property
     def strings(self) -> tuple[String, ...]:
         """Those that are tied to it by either end, and not released."""
-        return tuple(tie for tie in ties_on(self._body) if isinstance(tie, String))
+        return tuple(tie for tie in ties_on(self._collider) if isinstance(tie, String))
 
     @property
     def grabs(self) -> tuple[Grab, ...]:
-        return tuple(tie for tie in ties_on(self._body) if isinstance(tie, Grab))
+        return tuple(tie for tie in ties_on(self._collider) if isinstance(tie, Grab))
 
     def vent(self, vertex: int, area: float) -> Vent:
         """Open a hole of `area` m² at a vertex. The contents leave as a jet, which drives the balloon."""
         self._real("it has no vent; use `fill`")
-        return Vent(self._body, area, self._checked_vertex(vertex))
+        return Vent(self._collider, area, self._checked_vertex(vertex))
 
     def _pipe_to(self, other: "Balloon", area: float) -> Pipe:
         laws = [balloon._real("it takes no pipe") for balloon in (self, other)]
         if len({CONTENTS[law.material.contents].molar_volume for law in laws}) > 1:
             raise ValueError("a pipe must join two balloons of gas or two of water, not one of each")
-        return Pipe(self._body, area, other._body)
+        return Pipe(self._collider, area, other._collider)
 
     def _warn_if_removed(self, depth: int = 1) -> None:
-        if self._body.removed:
+        if self._collider.removed:
             advice = "use `world.add` for a new one, and `set_state` to give it this one's pose"
             warnings.warn(
                 f"this balloon was removed from its world, so it no longer moves: {advice}",
                 stacklevel=depth + 2,
             )
-
-    def _sculpt(self, offsets: Floats) -> None:
-        self._law.sculpt(offsets)
 
     def _real(self, otherwise: str) -> RealLaw:
         if not isinstance(self._law, RealLaw):
@@ -422,7 +426,7 @@ class Balloon:
 
     @property
     def _record(self) -> Record:
-        return self._body.record["load"]
+        return self._collider.record["loads"]
 
     def __repr__(self) -> str:
         return f"<Balloon of {len(self.skin.vertices)} vertices at {self.center.round(3).tolist()}>"

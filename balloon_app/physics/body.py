@@ -15,13 +15,13 @@ class Body:
     """Made by `World.add_body`. It is evenly dense, and feels gravity but not the air."""
 
     def __init__(self, shape: Box | Sphere, mass: float) -> None:
-        self._shape, self._body = shape, shape._body
+        self._shape, self._collider = shape, shape._collider
         self.mass = mass
 
     @property
     def id(self) -> int:
         """Its number in its world, which nothing else there has or had."""
-        return self._body.id
+        return self._collider.id
 
     @property
     def shape(self) -> Box | Sphere:
@@ -31,12 +31,12 @@ class Body:
     @property
     def mass(self) -> float:
         """In kg."""
-        return float(self._body.frame["inertia"])
+        return float(self._collider.frame["inertia"])
 
     @mass.setter
     def mass(self, mass: float) -> None:
         mass = checked_number("mass", mass, *MASS_RANGE, "kg")
-        self._body.frame["inertia"], self._body.frame["rigid_give"] = mass, 1 / mass
+        self._collider.frame["inertia"], self._collider.frame["rigid_give"] = mass, 1 / mass
 
     @property
     def position(self) -> Floats:
@@ -58,25 +58,25 @@ class Body:
 
     @property
     def velocity(self) -> Floats:
-        return reading_of(self._body.frame["velocity"])
+        return reading_of(self._collider.frame["velocity"])
 
     @velocity.setter
     def velocity(self, velocity: ArrayLike) -> None:
-        self._body.frame["velocity"] = checked_array("velocity", velocity, (3,), MAX_SPEED, "m/s")
+        self._collider.frame["velocity"] = checked_array("velocity", velocity, (3,), MAX_SPEED, "m/s")
 
     @property
     def angular_velocity(self) -> Floats:
         """In rad/s."""
-        return reading_of(self._body.frame["twist"])
+        return reading_of(self._collider.frame["twist"])
 
     @angular_velocity.setter
     def angular_velocity(self, spin: ArrayLike) -> None:
-        self._body.frame["twist"] = checked_array("angular_velocity", spin, (3,), MAX_SPIN, "rad/s")
+        self._collider.frame["twist"] = checked_array("angular_velocity", spin, (3,), MAX_SPIN, "rad/s")
 
     def apply_impulse(self, impulse: ArrayLike) -> None:
         """Add this momentum, in N·s, at its centre."""
         change = checked_array("impulse", impulse, (3,), MAX_SPEED * self.mass, "N·s") / self.mass
-        self._body.frame["velocity"] += change
+        self._collider.frame["velocity"] += change
 
     def __repr__(self) -> str:
         return f"<Body of {self.mass:g} kg at {self.position.round(3).tolist()}>"

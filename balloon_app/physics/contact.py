@@ -26,7 +26,7 @@ class Contact:
 
 
 def contacts_in(reports: NDArray[np.void], things: Mapping[int, Any]) -> Iterator[Contact]:
-    """From one tick's REPORTs, which threads wrote in any order. `things` are by serial number."""
+    """From one tick's REPORTs, which threads wrote in any order. `things` are by id."""
     reports = reports[np.lexsort((reports["second"], reports["first"]))]
     for first, second, position, impulse, slip, normal in zip(
         reports["first"].tolist(),

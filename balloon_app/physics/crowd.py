@@ -19,8 +19,8 @@ class Crowd:
 
     def __init__(self, world: World, skin: Skin, balloons: Sequence[Balloon]) -> None:
         self.balloons, self._world, self._slots = list(balloons), world, layout_of(skin).slot_of
-        self._addresses = addresses_of(balloon._body.storage for balloon in balloons)
-        self._serials = np.array([balloon._body.record["nearby"]["serial"] for balloon in balloons])
+        self._addresses = addresses_of(balloon._collider.storage for balloon in balloons)
+        self._ids = np.array([balloon._collider.record["identity"]["id"] for balloon in balloons])
         self.observe()
 
     def observe(self) -> None:
@@ -43,7 +43,7 @@ class Crowd:
 
     def contacts_of_others(self) -> list[Contact]:
         """The last tick's contacts in which none of the crowd took part."""
-        arena = self._world._arena
-        reports = arena.reports
-        ours = np.isin(reports["first"], self._serials) | np.isin(reports["second"], self._serials)
-        return list(contacts_in(reports[~ours], arena.things))
+        solver = self._world._solver
+        reports = solver.reports
+        ours = np.isin(reports["first"], self._ids) | np.isin(reports["second"], self._ids)
+        return list(contacts_in(reports[~ours], solver.things))

@@ -7,8 +7,8 @@ from balloon_app.base.errors import checked_array
 from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.attributes import checked_rotations, reading_of
+from balloon_app.physics.balloon_collider import BalloonCollider
 from balloon_app.physics.kernels.holds import HOLD
-from balloon_app.physics.soft_body import SoftBody
 from balloon_app.physics.spring import MAX_ACCELERATION, Spring
 from balloon_app.physics.storage import Storage
 
@@ -21,19 +21,19 @@ class Hold:
 
     def __init__(
         self,
-        body: SoftBody,
+        collider: BalloonCollider,
         position: ArrayLike | None,
         rotation: ArrayLike | None,
         spring: Spring | None,
         turn_spring: Spring | None,
         carries_weight: bool,
     ) -> None:
-        self._body: SoftBody | None = None  # until every argument has passed
+        self._collider: BalloonCollider | None = None  # until every argument has passed
         self._storage = Storage(HOLD)
         self._springs: dict[str, Spring | None] = {"spring": None, "turn_spring": None}
         self.position, self.rotation, self.carries_weight = position, rotation, carries_weight
         self.spring, self.turn_spring = spring, turn_spring
-        self._body, self._id = body, body.add_hold(self)
+        self._collider, self._id = collider, collider.add_hold(self)
 
     @property
     def id(self) -> int:
@@ -95,9 +95,9 @@ class Hold:
 
     def release(self) -> None:
         """Let go for good. The balloon keeps its speed."""
-        if self._body:
-            self._body.drop_hold(self)
-        self._body = None
+        if self._collider:
+            self._collider.drop_hold(self)
+        self._collider = None
 
     def _aim(self, target: str, spring: str, value: Floats | None) -> None:
         record = self._storage.record
@@ -120,5 +120,5 @@ class Hold:
             self._wake()
 
     def _wake(self) -> None:
-        if self._body:
-            self._body.end_calm()
+        if self._collider:
+            self._collider.end_calm()

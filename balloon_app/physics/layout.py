@@ -27,8 +27,8 @@ from balloon_app.mesh.regions import Feature, features_of, spike_stays
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.storage import aligned
 
-WEIGHT_RANGE = (0.2, 2.5)  # Slivers would otherwise give springs of negative or enormous stiffness...
-LEAST_SHARE = 0.5  # ...and vertices too light for the substep. This is of the mean.
+WEIGHT_RANGE = (0.2, 2.5)  # Slivers would otherwise give springs of negative or enormous stiffness.
+LEAST_SHARE = 0.5  # of the mean mass: a lighter vertex would need shorter substeps
 SIDE_DISTANCE = 1.8  # edges: in sorting, normals at right angles count as about this far apart
 ROUND = 0.99  # A skin that holds this share of a sphere's volume needs no help to keep its shape.
 
@@ -40,7 +40,7 @@ _LAYOUTS: "WeakValueDictionary[int, Layout]" = (
 
 
 @dataclass(frozen=True)
-class Fabric:
+class Weighting:
     """How inertia and stiffness are spread over a skin."""
 
     shares: Floats  # (n,), summing to 1
@@ -77,8 +77,10 @@ class Layout:
         self.extent = float(np.ptp(skin.vertices, axis=0).max())
         self.fullness = self.volume / self.ball_volume
         self.round = self.fullness > ROUND
-        self.classic = self._weave(np.ones(count), np.ones(len(skin.edges)))
-        self.even = self._weave(np.maximum(areas, LEAST_SHARE * areas.mean()), self._film_weights(sides))
+        self.classic = self._weighting(np.ones(count), np.ones(len(skin.edges)))
+        self.even = self._weighting(
+            np.maximum(areas, LEAST_SHARE * areas.mean()), self._cotangent_weights(sides)
+        )
 
         # The force on each vertex if every spring pulled with weight × length against the matching pressure.
         starts, ends = skin.edges.T
@@ -97,6 +99,21 @@ class Layout:
     @cached_property
     def spike_vertices(self) -> Indices:
         return spike_stays(self.skin)
+
+    @cached_property
+    def patches(self) -> NDArray[np.int32]:
+        """The faces' slots, as (patches, 3, LANES): each patch is LANES faces that lie close together."""
+        vertices, faces = self.skin.vertices, self.skin.faces
+        order = self.sort_near(vertices[faces].mean(axis=1), face_vectors(vertices, faces))
+        slots = self.slot_of[faces[order]]
+        spare = np.full((-len(slots) % LANES, 3), slots[-1, 0])  # faces with no area
+        return aligned(np.vstack([slots, spare]).reshape(-1, LANES, 3).transpose(0, 2, 1).astype(np.int32))
+
+    @cached_property
+    def rest_points(self) -> Table:
+        """Each slot's position and normal."""
+        vertices = self.skin.vertices
+        return aligned(np.hstack([vertices - vertices[0], self.normals])[self.vertex_at].astype(np.float32))
 
     def sort_near(self, points: Floats, outward: Floats) -> Indices:
         """An order in which each run of LANES lies close together, and on one side of a thin skin."""
@@ -171,7 +188,7 @@ class Layout:
             ring_edges[used],
         )
 
-    def _film_weights(self, sides: Indices) -> Floats:
+    def _cotangent_weights(self, sides: Indices) -> Floats:
         """Cotangent weights. An even stretch then pulls alike in all directions, so a sphere stays smooth."""
         squares = self.lengths[sides] ** 2
         areas = np.linalg.norm(face_vectors(self.skin.vertices, self.skin.faces), axis=1, keepdims=True)
@@ -180,9 +197,9 @@ class Layout:
         )
         return np.clip(np.bincount(sides.ravel(), cotangents.ravel()) * math.sqrt(3) / 2, *WEIGHT_RANGE)
 
-    def _weave(self, masses: Floats, weights: Floats) -> Fabric:
+    def _weighting(self, masses: Floats, weights: Floats) -> Weighting:
         shares = masses / masses.sum()
-        return Fabric(
+        return Weighting(
             shares, weights, self.top_mode(weights, shares), float(np.sum(weights * self.lengths**2))
         )
 

@@ -38,7 +38,7 @@ class Solid(Collider):
 
     def __init__(self, kind: int) -> None:
         super().__init__(records.SOLID)
-        self.record["nearby"]["kind"], self.record["axes"], self.frame["skin_inertia"] = kind, np.eye(3), 1
+        self.record["identity"]["kind"], self.record["axes"], self.frame["skin_inertia"] = kind, np.eye(3), 1
         self._goal: tuple[Floats, Floats] | None = None
 
     @property
@@ -48,7 +48,7 @@ class Solid(Collider):
     def move_to(self, position: Floats, rotation: Floats) -> None:
         self._goal, frame = (position.copy(), rotation.copy()), self.frame
         self.wake()
-        if self.board and not frame["rigid_give"]:
+        if self.registry and not frame["rigid_give"]:
             velocity = (position - frame["origin"]) / TICK
             spin = _turn_between(self.record["axes"].T, rotation) / TICK
             if (
@@ -70,44 +70,46 @@ class Obstacle:
     """Friction between two things is the geometric mean of their coefficients."""
 
     def __init__(self, kind: int, position: ArrayLike, friction: float) -> None:
-        self._body = Solid(kind)
-        self._record["nearby"]["friction"] = checked_number("friction", friction, *RANGES["friction"])
+        self._collider = Solid(kind)
+        self._record["surface"]["friction"] = checked_number("friction", friction, *RANGES["friction"])
         self._record["frame"]["radius"] = math.inf
         self.position = position
 
     @property
     def id(self) -> int:
         """Its number in its world, which nothing else there has or had. It is 0 until it is added."""
-        return self._body.id
+        return self._collider.id
 
     @property
     def position(self) -> Floats:
         """Set it to move the obstacle there over the next tick, pushing things on its way."""
-        return reading_of(self._body.pose[0])
+        return reading_of(self._collider.pose[0])
 
     @position.setter
     def position(self, position: ArrayLike) -> None:
-        self._body.move_to(checked_array("position", position, (3,), MAX_COORDINATE, "m"), self._body.pose[1])
+        self._collider.move_to(
+            checked_array("position", position, (3,), MAX_COORDINATE, "m"), self._collider.pose[1]
+        )
 
     @property
     def rotation(self) -> Floats:
         """The 3×3 matrix that turns it about `position`. Setting it sweeps the obstacle round."""
-        return reading_of(self._body.pose[1])
+        return reading_of(self._collider.pose[1])
 
     @rotation.setter
     def rotation(self, rotation: ArrayLike) -> None:
         turn = checked_array("rotation", rotation, (3, 3), 1.001)
         if np.abs(turn @ turn.T - np.eye(3)).max() > 1.01e-3:
             raise ValueError(f"rotation must have rows of length 1 at right angles, not {turn.tolist()}")
-        self._body.move_to(self._body.pose[0], turn)
+        self._collider.move_to(self._collider.pose[0], turn)
 
     @property
     def friction(self) -> float:
-        return float(self._record["nearby"]["friction"])
+        return float(self._record["surface"]["friction"])
 
     @property
     def _record(self) -> Record:
-        return self._body.record
+        return self._collider.record
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} at {self.position.round(3).tolist()}>"
@@ -127,14 +129,14 @@ class Plane(Obstacle):
     @property
     def normal(self) -> Floats:
         """Of length 1. `rotation` turns it."""
-        return reading_of(self._body.pose[1] @ self._record["size"])
+        return reading_of(self._collider.pose[1] @ self._record["size"])
 
 
 class Sphere(Obstacle):
     def __init__(self, position: ArrayLike, radius: float, *, friction: float = FRICTION) -> None:
         super().__init__(records.SPHERE, position, friction)
         radius = checked_number("radius", radius, *SIZE_RANGE, "m")
-        self._record["size"] = self._record["frame"]["radius"] = self._record["nearby"]["grain"] = radius
+        self._record["size"] = self._record["frame"]["radius"] = self._record["surface"]["grain"] = radius
 
     @property
     def radius(self) -> float:
@@ -154,7 +156,7 @@ class Box(Obstacle):
     ) -> None:
         super().__init__(records.BOX, position, friction)
         sides = checked_array("size", size, (3,), SIZE_RANGE[1], "m")
-        self._record["nearby"]["grain"] = (
+        self._record["surface"]["grain"] = (
             checked_number("the shortest side", float(sides.min()), *SIZE_RANGE, "m") / 2
         )
         self._record["size"], self._record["frame"]["radius"] = sides / 2, np.linalg.norm(sides) / 2
@@ -184,7 +186,7 @@ class DistanceField(Obstacle):
         checked_integer("the shortest side of distances", min(grid.shape), 2, MAX_SAMPLES)
         self._record["size"] = checked_number("spacing", spacing, *SIZE_RANGE, "m")
         self._record["shape"] = (*grid.shape, 1)[:3]
-        self._body.storage["samples"] = grid.astype(np.float32)
+        self._collider.storage["samples"] = grid.astype(np.float32)
 
     @staticmethod
     def from_mesh(
@@ -208,7 +210,7 @@ class DistanceField(Obstacle):
     @property
     def distances(self) -> Floats:
         """A copy, to the precision of float32."""
-        return reading_of(self._body.storage["samples"].astype(np.float64))
+        return reading_of(self._collider.storage["samples"].astype(np.float64))
 
     @property
     def spacing(self) -> float:

@@ -1,8 +1,8 @@
 """Ways for contents to leave a balloon: a pipe to another, and a vent."""
 
 from balloon_app.base.errors import checked_number
+from balloon_app.physics.balloon_collider import BalloonCollider
 from balloon_app.physics.kernels.state import OPENING
-from balloon_app.physics.soft_body import SoftBody
 from balloon_app.physics.storage import Storage
 
 AREA_RANGE = (0.0, 10.0)  # m²
@@ -11,10 +11,10 @@ AREA_RANGE = (0.0, 10.0)  # m²
 class Opening:
     """Flow through it follows Bernoulli's law."""
 
-    def __init__(self, body: SoftBody, area: float, other: SoftBody | None) -> None:
-        self._body, self._storage = body, Storage(OPENING)
+    def __init__(self, collider: BalloonCollider, area: float, other: BalloonCollider | None) -> None:
+        self._collider, self._storage = collider, Storage(OPENING)
         self.area = area
-        body.open(self._storage, other)
+        collider.open(self._storage, other)
 
     @property
     def area(self) -> float:
@@ -24,7 +24,7 @@ class Opening:
     @area.setter
     def area(self, area: float) -> None:
         self._storage.record["area"] = checked_number("area", area, *AREA_RANGE, "m²")
-        self._body.wake()
+        self._collider.wake()
 
     @property
     def flow(self) -> float:
@@ -33,7 +33,7 @@ class Opening:
 
     def release(self) -> None:
         """Close it for good."""
-        self._body.close(self._storage)
+        self._collider.close(self._storage)
 
 
 class Pipe(Opening):
@@ -43,9 +43,9 @@ class Pipe(Opening):
 class Vent(Opening):
     """Made by `Balloon.vent`. Nothing comes in by it."""
 
-    def __init__(self, body: SoftBody, area: float, vertex: int) -> None:
-        super().__init__(body, area, None)
-        self._storage.record["slot"] = body.layout.slot_of[vertex]
+    def __init__(self, collider: BalloonCollider, area: float, vertex: int) -> None:
+        super().__init__(collider, area, None)
+        self._storage.record["slot"] = collider.layout.slot_of[vertex]
 
     @property
     def thrust(self) -> float:

@@ -1,11 +1,11 @@
-"""Plans a tick: who may meet whom, which islands are awake, and how a large one is shared among threads."""
+"""Plans a tick: what may touch, which islands are awake, and how a large one is shared among threads."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.physics.kernels import islands as table
 from balloon_app.physics.kernels.collision.broad import BALL_COLUMNS, LEAF, find_neighbours, order_in_space
-from balloon_app.physics.kernels.collision.records import MEETING
+from balloon_app.physics.kernels.collision.records import PAIR
 from balloon_app.physics.storage import aligned
 
 Integers = NDArray[np.int64]
@@ -20,7 +20,7 @@ class Plan:
     def __init__(self) -> None:
         self._room = self._link_room = 0
 
-    def make(self, movers: Integers, ties: Integers, weather: int) -> None:
+    def make(self, movers: Integers, ties: Integers, environment: int) -> None:
         """`movers` holds addresses, and `ties` links."""
         count = len(movers)
         if count > self._room:
@@ -28,7 +28,7 @@ class Plan:
         links = self._find_links(movers, ties)
         self.places = self._places[:count]
         found, filled, most, self.work = table.find_islands(
-            movers, links, self._table, self._islands, self._members, self.places, weather
+            movers, links, self._table, self._islands, self._members, self.places, environment
         )
         self.islands, self.members, self.link_count = (
             self._islands[:found],
@@ -41,7 +41,7 @@ class Plan:
             for number in np.flatnonzero((sizes > 2 * GROUP) & (self.islands[:, table.WHOLE] == 0)):
                 places = self._share_out(self.islands[number], movers, links, places)
         self.firsts = np.empty(places + 1, np.int64)
-        table.lay_out_meetings(movers, links, self.places, self.firsts, self.meetings)
+        table.lay_out_pairs(movers, links, self.places, self.firsts, self.pairs)
 
     def _make_room(self, room: int) -> None:
         self._room = room
@@ -59,8 +59,8 @@ class Plan:
             if needed >= self._link_room:
                 self._link_room = 2 * needed + 8
                 self._links = np.empty((self._link_room, table.LINK_COLUMNS), np.int64)
-                self._meetings = aligned(np.empty(self._link_room * MEETING.itemsize, np.uint8))
-                self.meetings = self._meetings.ctypes.data
+                self._pairs = aligned(np.empty(self._link_room * PAIR.itemsize, np.uint8))
+                self.pairs = self._pairs.ctypes.data
             self._links[: len(ties)] = ties
             if len(movers) > 1:
                 needed = find_neighbours(
@@ -70,7 +70,7 @@ class Plan:
                 return self._links[:needed]
 
     def _share_out(self, island: Integers, movers: Integers, links: Integers, next_place: int) -> int:
-        """Cut an island into groups of near neighbours. The meetings between two get a place of their own.
+        """Cut an island into groups of near neighbours. The pairs between two get a place of their own.
 
         Those batches come first in a round, in phases within which none share a group.
         Returns the next free place.

@@ -58,7 +58,7 @@ def _spans_in_slabs(start: Floats, direction: Floats, low: Floats, high: Floats)
 
 
 def _enter_balloon(balloon: Balloon, origin: Floats, direction: Floats, reach: float) -> Entry:
-    span = _span_in_ball(origin - balloon.center, direction, balloon._body.radius() * 1.001)
+    span = _span_in_ball(origin - balloon.center, direction, balloon._collider.radius() * 1.001)
     if not span or span[0] > reach or span[1] < 0:
         return None
     # Seen along the ray, it is a point, and the faces that hold it and face it are hit.
@@ -93,7 +93,7 @@ def _enter_solid(solid: Obstacle, origin: Floats, direction: Floats) -> Entry:
             (enters[axis], turn[:, axis] * -np.sign(heading[axis])) if enters[axis] <= leaves.min() else None
         )
     assert isinstance(solid, DistanceField)
-    entry = _enter_grid(solid._body.storage["samples"], start / solid.spacing, heading)
+    entry = _enter_grid(solid._collider.storage["samples"], start / solid.spacing, heading)
     return (entry[0] * solid.spacing, turn @ entry[1]) if entry else None
 
 

@@ -12,10 +12,10 @@ from balloon_app.base.tick import TICK
 from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.attributes import reading_of
+from balloon_app.physics.balloon_collider import BalloonCollider
 from balloon_app.physics.body import Body
 from balloon_app.physics.collider import Collider
 from balloon_app.physics.kernels.ties import CLOSING_RATE, GRIP, STRING_POINTS, TIE, TOP_SPEED
-from balloon_app.physics.soft_body import SoftBody
 from balloon_app.physics.storage import Storage
 
 PATCH_RADIUS = 0.075  # √areas: about a quarter of a sphere's radius
@@ -30,12 +30,12 @@ Anchor = Any
 class Tie:
     """A patch of skin, weighted towards its middle. It pulls until it is released."""
 
-    def __init__(self, body: SoftBody, vertex: int) -> None:
+    def __init__(self, collider: BalloonCollider, vertex: int) -> None:
         self._storage, self._vertex = Storage(TIE), vertex
-        self._near = body
+        self._near = collider
         self._far: Collider | None = None
         self._id = 0
-        self._grip("near", body, vertex)
+        self._grip("near", collider, vertex)
 
     @property
     def id(self) -> int:
@@ -54,10 +54,10 @@ class Tie:
     def release(self) -> None:
         """Let go for good. The balloon keeps its speed."""
         self._record["tension"] = 0
-        if board := self._near.board:
+        if registry := self._near.registry:
             for end in self._ends():
-                if self in board.ties.get(end, ()):
-                    board.ties[end].remove(self)
+                if self in registry.ties.get(end, ()):
+                    registry.ties[end].remove(self)
                     self._count(end)
 
     @property
@@ -68,16 +68,16 @@ class Tie:
         return [self._near, self._far] if self._far and self._far is not self._near else [self._near]
 
     def _fasten(self) -> None:
-        if board := self._near.board:
-            self._id = self._id or board.new_id()
+        if registry := self._near.registry:
+            self._id = self._id or registry.new_id()
             for end in self._ends():
-                board.ties.setdefault(end, []).append(self)
+                registry.ties.setdefault(end, []).append(self)
                 self._count(end)
 
     @staticmethod
     def _count(end: Collider) -> None:
-        assert end.board
-        end.record["nearby"]["tie_count"], end.board.retied = len(end.board.ties[end]), True
+        assert end.registry
+        end.record["identity"]["tie_count"], end.registry.ties_changed = len(end.registry.ties[end]), True
         end.wake()
 
     def _aim(self, target: Floats) -> None:
@@ -85,8 +85,8 @@ class Tie:
             self._record["target"] = target
             self._near.end_calm()
 
-    def _grip(self, end: str, body: SoftBody, vertex: int) -> None:
-        layout = body.layout
+    def _grip(self, end: str, collider: BalloonCollider, vertex: int) -> None:
+        layout = collider.layout
         distances = np.linalg.norm(layout.skin.vertices - layout.skin.vertices[vertex], axis=1)
         across = distances / (PATCH_RADIUS * math.sqrt(layout.area))
         across[vertex] = -1e-9  # First, even if another vertex lies on it.
@@ -95,7 +95,7 @@ class Tie:
         grips = np.zeros(len(patch), GRIP)
         grips["slot"], grips["weight"] = layout.slot_of[patch], weights / weights.sum()
         self._storage[f"{end}.grips"], self._record[end]["grip_count"] = grips, len(patch)
-        positions = body.positions()
+        positions = collider.positions()
         self._record[end]["offset"] = positions[vertex] - grips["weight"] @ positions[patch]
 
 
@@ -104,9 +104,9 @@ class Grab(Tie):
 
     CLOSING_RATE = CLOSING_RATE  # 1/s: the vertex moves at this times its way to the target
 
-    def __init__(self, body: SoftBody, vertex: int) -> None:
-        super().__init__(body, vertex)
-        self._record["target"], self._record["tied"] = body.positions()[vertex], True
+    def __init__(self, collider: BalloonCollider, vertex: int) -> None:
+        super().__init__(collider, vertex)
+        self._record["target"], self._record["tied"] = collider.positions()[vertex], True
         self._fasten()
 
     @property
@@ -122,9 +122,9 @@ class Grab(Tie):
 class String(Tie):
     """Made by `Balloon.tie`. It pulls only when taut, and is too light to weigh the balloon down."""
 
-    def __init__(self, body: SoftBody, vertex: int, anchor: Anchor, length: float) -> None:
-        super().__init__(body, vertex)
-        knot = body.positions()[vertex]
+    def __init__(self, collider: BalloonCollider, vertex: int, anchor: Anchor, length: float) -> None:
+        super().__init__(collider, vertex)
+        knot = collider.positions()[vertex]
         self._record["length"] = length = checked_number("length", length, *STRING_LENGTH_RANGE, "m")
         end = self._tie_to(anchor)
         end = knot - (0, length, 0) if end is None else end
@@ -162,7 +162,7 @@ class String(Tie):
             self._aim(point)
             return
         self._resolve(anchor)
-        fastened = bool(self._near.board and self in self._near.board.ties.get(self._near, ()))
+        fastened = bool(self._near.registry and self in self._near.registry.ties.get(self._near, ()))
         self.release()
         self._tie_to(anchor)
         if fastened:
@@ -179,12 +179,12 @@ class String(Tie):
             return None, None if anchor is None else checked_array(
                 "anchor", anchor, (3,), MAX_COORDINATE, "m"
             )
-        far = holder._body
-        if not isinstance(holder, Body) and not (isinstance(far, SoftBody) and holder is not anchor):
+        far = holder._collider
+        if not isinstance(holder, Body) and not (isinstance(far, BalloonCollider) and holder is not anchor):
             raise ValueError(f"anchor must be a point, a body or (balloon, vertex), not {anchor!r}")
-        if not far.board or far.board is not self._near.board:
+        if not far.registry or far.registry is not self._near.registry:
             raise ValueError(f"anchor must be in the same world as the balloon, but {holder!r} is not")
-        if isinstance(far, SoftBody):
+        if isinstance(far, BalloonCollider):
             return far, checked_integer("the anchor's vertex", anchor[1], 0, len(far.layout.vertex_at) - 1)
         point = (0, 0, 0) if holder is anchor else anchor[1]
         return far, checked_array("the anchor's point", point, (3,), MAX_COORDINATE, "m")
@@ -194,7 +194,7 @@ class String(Tie):
         (self._far, where), record = self._resolve(anchor), self._record
         record["tied"], record["paid_out"], record["far"]["grip_count"] = anchor is not None, math.inf, 0
         self._holder = tuple(anchor) if isinstance(anchor, list) else anchor
-        if isinstance(self._far, SoftBody):
+        if isinstance(self._far, BalloonCollider):
             self._grip("far", self._far, where)
             return self._far.positions()[where]
         if self._far:
@@ -212,7 +212,7 @@ class Band(Tie):
     """
 
     def __init__(
-        self, ends: Sequence[tuple[SoftBody, int]], length: float, stiffness: float, damping: float
+        self, ends: Sequence[tuple[BalloonCollider, int]], length: float, stiffness: float, damping: float
     ) -> None:
         """In m, N/m and N·s/m."""
         near, far = ends
@@ -246,11 +246,11 @@ class Band(Tie):
 def _holder_in(anchor: Anchor) -> Any:
     """The balloon, body or obstacle that an anchor names, if any."""
     named = anchor[0] if isinstance(anchor, tuple | list) and len(anchor) == 2 else anchor
-    return named if isinstance(getattr(named, "_body", None), Collider) else None
+    return named if isinstance(getattr(named, "_collider", None), Collider) else None
 
 
 def ties_on(collider: Collider) -> list[Tie]:
-    return list(collider.board.ties.get(collider, ())) if collider.board else []
+    return list(collider.registry.ties.get(collider, ())) if collider.registry else []
 
 
 def untie(collider: Collider) -> None:

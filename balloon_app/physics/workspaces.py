@@ -15,28 +15,32 @@ from balloon_app.physics.kernels.collision import records, tips
 from balloon_app.physics.kernels.collision.bounds import bound_patches
 from balloon_app.physics.kernels.collision.folds import list_folds
 from balloon_app.physics.kernels.collision.nearest import find_nearest
-from balloon_app.physics.kernels.collision.rigid import meet_rigid
+from balloon_app.physics.kernels.collision.rigid import collide_rigid
 from balloon_app.physics.kernels.collision.skins import list_skins
 from balloon_app.physics.kernels.collision.solids import list_solid
 from balloon_app.physics.kernels.state import BALLOON
 from balloon_app.physics.kernels.ties import pull_tie
 from balloon_app.physics.storage import Storage
 
-_MEETING, _WORK, _BALLOON, _SOLID = (
-    np.zeros(1, kind)[0] for kind in (records.MEETING, records.WORKSPACE, BALLOON, records.SOLID)
+_PAIR, _WORK, _BALLOON, _SOLID = (
+    np.zeros(1, kind)[0] for kind in (records.PAIR, records.WORKSPACE, BALLOON, records.SOLID)
 )
-_TIPS = {records.SPHERE: tips.meet_sphere, records.BOX: tips.meet_box, records.FIELD: tips.meet_field}
+_TIPS = {
+    records.SPHERE: tips.add_sphere_contacts,
+    records.BOX: tips.add_box_contacts,
+    records.FIELD: tips.add_field_contacts,
+}
 _ARGUMENTS: dict[Callable[..., None], tuple[Any, ...]] = {
     bound_patches: (_BALLOON, _WORK),
     find_nearest: (_BALLOON, _WORK, 0, 0.0, 0.0, 0.0),
     move_body: (_SOLID, _WORK, 0.0, 0.0),
-    **dict.fromkeys(_TIPS.values(), (_MEETING, _WORK, 0, 0, 0)),
+    **dict.fromkeys(_TIPS.values(), (_PAIR, _WORK, 0, 0, 0)),
 }
 
 
 @cache
 def _address(kernel: Callable[..., None]) -> int:
-    return address_of(kernel, *_ARGUMENTS.get(kernel, (_MEETING, _WORK)))
+    return address_of(kernel, *_ARGUMENTS.get(kernel, (_PAIR, _WORK)))
 
 
 class Workspaces:
@@ -46,11 +50,11 @@ class Workspaces:
         self._solids: list[Collider] = []  # that have yet to be given their kernel
         self._blocks, self._skins = 1, 0
         self._count, self._reports = np.zeros(1, np.int64), np.zeros(0, np.uint8)
-        self._scenery: NDArray[np.int64] | None = None
+        self._obstacle_addresses: NDArray[np.int64] | None = None
 
     def expect(self, collider: Collider) -> None:
         """Be ready for this one from the next tick on."""
-        kind = collider.record["nearby"]["kind"]
+        kind = collider.record["identity"]["kind"]
         if kind == records.SKIN:
             if (blocks := int(collider.record["mesh"]["block_count"])) > self._blocks:
                 self._blocks, self._storages = blocks, []
@@ -62,19 +66,21 @@ class Workspaces:
             self._solids.append(collider)
             self._need(list_solid=list_solid)
             if collider.frame["rigid_give"]:
-                self._need(meet_rigid=meet_rigid, move_body=move_body)
+                self._need(collide_rigid=collide_rigid, move_body=move_body)
 
     def expect_ties(self) -> None:
         self._need(pull_tie=pull_tie)
 
-    def ready(self, threads: int, weather: int, scenery: NDArray[np.int64], most_reports: int) -> list[int]:
+    def ready(
+        self, threads: int, environment: int, obstacles: NDArray[np.int64], most_reports: int
+    ) -> list[int]:
         """The addresses of a WORKSPACE for each thread."""
         while self._solids:
             record = self._solids[-1].record
-            record["kernel"] = _address(_TIPS[record["nearby"]["kind"]])
+            record["kernel"] = _address(_TIPS[record["identity"]["kind"]])
             self._solids.pop()
         if most_reports * records.REPORT.itemsize > len(self._reports):
-            self._reports, self._scenery = (
+            self._reports, self._obstacle_addresses = (
                 np.empty(2 * most_reports * records.REPORT.itemsize, np.uint8),
                 None,
             )
@@ -82,19 +88,19 @@ class Workspaces:
             self._storages.append(storage := Storage(records.WORKSPACE))
             storage["points"] = np.zeros((self._blocks * LANES, 4), np.float32)
             storage["rows"] = np.zeros((self._blocks + 1, records.SCRATCH_ROWS, LANES), np.float32)
-            self._scenery = None
-        if scenery is not self._scenery:
+            self._obstacle_addresses = None
+        if obstacles is not self._obstacle_addresses:
             for storage in self._storages:
                 record = storage.record
-                record["weather"], record["obstacles"], record["obstacle_count"] = (
-                    weather,
-                    scenery.ctypes.data,
-                    len(scenery),
+                record["environment"], record["obstacles"], record["obstacle_count"] = (
+                    environment,
+                    obstacles.ctypes.data,
+                    len(obstacles),
                 )
                 record["reports"], record["report_count"] = self._reports.ctypes.data, self._count.ctypes.data
                 for name, kernel in self._kernels.items():
                     record[name] = _address(kernel)
-            self._scenery = scenery
+            self._obstacle_addresses = obstacles
         self._count[0] = 0
         return [storage.address for storage in self._storages[:threads]]
 
@@ -105,4 +111,4 @@ class Workspaces:
 
     def _need(self, **kernels: Callable[..., None]) -> None:
         if kernels.keys() - self._kernels.keys():
-            self._kernels, self._scenery = self._kernels | kernels, None
+            self._kernels, self._obstacle_addresses = self._kernels | kernels, None

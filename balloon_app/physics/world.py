@@ -16,9 +16,9 @@ from balloon_app.base.records import Record
 from balloon_app.base.tick import TICKS_PER_SECOND, Ticker
 from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.skin import Skin
-from balloon_app.physics.arena import Arena
 from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField, checked_rotations
 from balloon_app.physics.balloon import INFLATION_RANGE, MAX_FORCE, Balloon, check_material
+from balloon_app.physics.balloon_collider import BalloonCollider
 from balloon_app.physics.body import Body
 from balloon_app.physics.contact import Contact, contacts_in
 from balloon_app.physics.hold import Hold
@@ -29,7 +29,7 @@ from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, MATERIALS, M
 from balloon_app.physics.obstacle import Box, Obstacle, Plane, Sphere
 from balloon_app.physics.openings import Pipe
 from balloon_app.physics.raycast import Hit, first_hit
-from balloon_app.physics.soft_body import SoftBody
+from balloon_app.physics.solver import Solver
 from balloon_app.physics.storage import Storage
 from balloon_app.physics.world_state import WorldState
 
@@ -65,8 +65,8 @@ class World:
     ) -> None:
         if not isinstance(air, bool | np.bool_):
             raise ValueError(f"air must be True or False, not {air!r}")
-        self._weather = Storage(state.WEATHER)
-        self._arena = Arena(self._weather)
+        self._environment = Storage(state.ENVIRONMENT)
+        self._solver = Solver(self._environment)
         self.air_pressure = AIR_PRESSURE if air else 0.0
         self.gravity = gravity
         self._threads = checked_integer(
@@ -101,7 +101,7 @@ class World:
     def air_pressure(self, pressure: float) -> None:
         pressure = checked_number("air_pressure", pressure, 0, MAX_AIR_PRESSURE, "Pa")
         self._record["pressure"], self._record["density"] = pressure, AIR_DENSITY * pressure / AIR_PRESSURE
-        self._arena.outdate_state()
+        self._solver.outdate_state()
 
     @property
     def balloons(self) -> tuple[Balloon, ...]:
@@ -124,7 +124,7 @@ class World:
     @property
     def state(self) -> WorldState:
         """Every balloon, string and contact as arrays. It is the same object until the world changes."""
-        return self._arena.state()
+        return self._solver.state()
 
     def set_loads(
         self,
@@ -135,7 +135,7 @@ class World:
         """Set every balloon's `force`, `torque` and `wind`, by rows of `balloons`. None changes nothing."""
         shape = len(self._balloons), 3
         bulk.write_loads(
-            self._arena.reader().addresses,
+            self._solver.reader().addresses,
             _NO_VECTORS if forces is None else checked_array("forces", forces, shape, MAX_FORCE, "N"),
             _NO_VECTORS if torques is None else checked_array("torques", torques, shape, MAX_FORCE, "N·m"),
             _NO_VECTORS if winds is None else checked_array("winds", winds, shape, MAX_SPEED, "m/s"),
@@ -157,7 +157,7 @@ class World:
             raise ValueError(f"holds must be a list of holds, or an array of their ids, not {holds!r:.60}")
         shape = len(holds), 3
         bulk.write_targets(
-            self._arena.find_holds(holds),
+            self._solver.find_holds(holds),
             _NO_VECTORS
             if positions is None
             else checked_array("positions", positions, shape, MAX_COORDINATE, "m"),
@@ -167,7 +167,7 @@ class World:
     def _id_of(self, hold: object) -> object:
         if not isinstance(hold, Hold):
             return hold
-        if not self._arena.has_hold(hold):
+        if not self._solver.has_hold(hold):
             raise ValueError(f"holds must be of this world and not released, but id {hold.id} is not")
         return hold.id
 
@@ -185,16 +185,16 @@ class World:
         if not isinstance(skin, Skin):
             raise ValueError(f"skin must be a Skin, not {skin!r}")
         check_material(material, layout_of(skin))
-        vertices = len(skin.vertices) + self._arena.vertex_count
+        vertices = len(skin.vertices) + self._solver.vertex_count
         checked_integer("the number of vertices in a world", vertices, 0, MAX_WORLD_VERTICES)
         position = checked_array("position", position, (3,), MAX_COORDINATE, "m")
         velocity = checked_array("velocity", velocity, (3,), MAX_SPEED, "m/s")
         inflation = checked_number("inflation", inflation, *INFLATION_RANGE)
         turn = None if rotation is None else checked_rotations(rotation)
-        body = SoftBody(layout_of(skin), self._weather)
-        balloon = Balloon(body, material, position, velocity, inflation, turn)
+        collider = BalloonCollider(layout_of(skin), self._environment)
+        balloon = Balloon(collider, material, position, velocity, inflation, turn)
         self._balloons[balloon] = None
-        self._arena.add(balloon)
+        self._solver.add(balloon)
         return balloon
 
     def connect(self, first: Balloon, second: Balloon, area: float) -> Pipe:
@@ -208,42 +208,42 @@ class World:
     def add_obstacle(self, obstacle: Obstacle) -> None:
         if not isinstance(obstacle, Obstacle):
             raise ValueError(f"obstacle must be a Plane, Sphere, Box or DistanceField, not {obstacle!r}")
-        if obstacle._body.board:
+        if obstacle._collider.registry:
             raise ValueError("obstacle must not be in a world already")
-        obstacle._body.frame["rigid_give"] = 0  # It may have been a body's shape.
-        obstacle._body.arrive()
+        obstacle._collider.frame["rigid_give"] = 0  # It may have been a body's shape.
+        obstacle._collider.arrive()
         self._solids[obstacle] = None
-        self._arena.add(obstacle)
+        self._solver.add(obstacle)
 
     def add_body(self, shape: Box | Sphere, mass: float) -> Body:
         """Let a box or a sphere of this mass, in kg, fall, push and be pushed."""
         if not isinstance(shape, Box | Sphere):
             raise ValueError(f"shape must be a Box or a Sphere, not {shape!r}")
-        if shape._body.board:
+        if shape._collider.registry:
             raise ValueError("shape must not be in a world already")
         body = Body(shape, mass)
         self._solids[body] = None
-        self._arena.add(body)
+        self._solver.add(body)
         return body
 
     def remove(self, thing: Balloon | Body | Obstacle) -> None:
         """Take out a balloon or a body, which keeps its last state, or an obstacle. Strings to it are cut."""
-        if not self._arena.holds(thing):
+        if not self._solver.contains(thing):
             raise ValueError(f"the thing to remove must be in this world, but {thing!r} is not")
         if isinstance(thing, Balloon):
             del self._balloons[thing]
-            thing._body.remove()
+            thing._collider.remove()
         else:
             del self._solids[thing]
-        self._arena.remove(thing)
+        self._solver.remove(thing)
 
     def step(self, ticks: int = 1) -> None:
         """Advance by whole ticks of 1/60 s."""
         ticks = checked_integer("ticks", ticks, 0, MAX_TICKS)
         self._contacts.clear()
         for _ in range(ticks):
-            self._arena.step(self._threads)
-            self._contacts.append((self._arena.reports, self._arena.things))
+            self._solver.step(self._threads)
+            self._contacts.append((self._solver.reports, self._solver.things))
             self._ticks += 1
 
     def advance(self, seconds: float) -> float:
@@ -267,7 +267,7 @@ class World:
 
     @property
     def _record(self) -> Record:
-        return self._weather.record
+        return self._environment.record
 
     def __copy__(self) -> "World":
         """Two worlds cannot share balloons."""

@@ -26,9 +26,9 @@ Task = Callable[[], None]
 
 
 def warm_up_step() -> None:
-    from balloon_app.physics import arena
+    from balloon_app.physics import solver
 
-    arena.warm_up_step()
+    solver.warm_up_step()
 
 
 def help_with_step() -> None:

@@ -195,7 +195,7 @@ class Episode:
         return None if np.isfinite(np.array(others)).all() else "not finite"
 
     def rescues(self) -> int:
-        return sum(int(balloon._body.frame["rescues"]) for balloon in self.world.balloons)
+        return sum(balloon.undone_ticks for balloon in self.world.balloons)
 
     def run(self, commands: int = EPISODE) -> str | None:
         """The first fault, if there is one. About every sixth command is followed by a tick or two."""

@@ -70,11 +70,11 @@ def skin_forces(skin, material, positions):
     """What the material's kernel makes of these positions, and the coefficients that it was given."""
     balloon = World().add(skin, material)
     balloon.set_state(positions, 0 * positions)
-    body = balloon._body
-    ahead = np.zeros((body.layout.block_count * 8, 4), np.float32)
-    ahead[body.layout.slot_of, :3] = body.read(state.POSITION)
-    type(material)._kernel(body.record, ahead.ctypes.data)
-    return body.read(state.FORCE), body.record["film"]
+    collider = balloon._collider
+    ahead = np.zeros((collider.layout.block_count * 8, 4), np.float32)
+    ahead[collider.layout.slot_of, :3] = collider.read(state.POSITION)
+    type(material)._kernel(collider.record, ahead.ctypes.data)
+    return collider.read(state.FORCE), collider.record["membrane"]
 
 
 def mangled(skin, axes, noise, seed):

@@ -14,7 +14,7 @@ SKIN = Skin.icosphere(2)
 
 
 def asleep(thing):
-    return bool(thing._body.record["nearby"]["asleep"])
+    return bool(thing._collider.record["sleep"]["asleep"])
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +73,7 @@ def test_a_sleeper_answers_as_if_it_had_been_awake(resting, name):
         DISTURBANCES[name](world)
         for _ in range(20):
             if kept_awake:
-                balloon._body.wake()
+                balloon._collider.wake()
             world.step()
         ends.append(balloon.positions)
     moved = np.abs(ends[1] - start).max()

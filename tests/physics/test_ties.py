@@ -4,7 +4,6 @@ from pytest import approx
 from support.solver_checks import RADIUS, lumpiness, radii, weightless
 
 from balloon_app import MATERIALS, Box, Skin, World
-from balloon_app.physics.ties import Band
 
 
 def test_a_grab_carries_the_balloon_and_a_release_throws_it():
@@ -158,7 +157,7 @@ def banded(length, stiffness):
     world = World(gravity=(0, 0, 0))
     left, right = (world.add(Skin.icosphere(2), position=(x, 1, 0)) for x in (-0.3, 0.3))
     ends = (left, int(left.positions[:, 0].argmax())), (right, int(right.positions[:, 0].argmin()))
-    band = Band([(balloon._body, vertex) for balloon, vertex in ends], length, stiffness, 0.1)
+    band = ends[0][0].band(ends[0][1], *ends[1], length, stiffness, 0.1)
     return world, band, ends
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from support.desktop import COMPILE_PATIENCE, wait_for
 
-from balloon_app.physics.arena import step_islands
+from balloon_app.physics.solver import step_islands
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings

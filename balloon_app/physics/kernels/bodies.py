@@ -8,7 +8,7 @@ from balloon_app.base.simd.access import at_most, direction, length, read, write
 from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3, xyz
 from balloon_app.physics.kernels.collision.records import SPHERE
 from balloon_app.physics.kernels.collision.shapes import turn_axes
-from balloon_app.physics.kernels.state import WEATHER
+from balloon_app.physics.kernels.state import ENVIRONMENT
 
 ROLLING_RESISTANCE = 0.02  # the lever arm of the force that supports a sphere, in radii
 FASTEST = 1e5  # m/s, and rad/s
@@ -28,7 +28,7 @@ def move_body(body: Record, work: Record, moving: float, falling: float) -> None
     spin, (x, y, z) = _bounded(read(frame.twist)), xyz(read(body.size) * read(body.size))
     gyration = vec3(y + z, z + x, x + y) * (1 / 3)
     if moving > 0:
-        if body.nearby.kind == SPHERE:
+        if body.identity.kind == SPHERE:
             spin -= at_most(
                 spin,
                 ROLLING_RESISTANCE * length(read(body.new_ground)) * frame.rigid_give / (0.4 * frame.radius),
@@ -38,7 +38,7 @@ def move_body(body: Record, work: Record, moving: float, falling: float) -> None
         write(frame.origin, read(frame.origin) + read(frame.velocity) * moving)
         write(frame.twist, spin)
         write(body.last_twist, spin)
-        write(body.nearby.heading, read(frame.velocity))
+        write(body.contact.heading, read(frame.velocity))
         turn_axes(axes, spin * moving, axes)
         first, second = direction(read(axes[0])), read(axes[1])
         second = direction(second - first * dot(first, second))
@@ -46,9 +46,12 @@ def move_body(body: Record, work: Record, moving: float, falling: float) -> None
         write(axes[0], first)
         write(axes[1], second)
         write(axes[2], third if dot(third, read(axes[2])) > 0 else third * -1)
-    x, y, z = xyz(1 / (vec3(x, x, x) * 0.4 if body.nearby.kind == SPHERE else gyration))
+    x, y, z = xyz(1 / (vec3(x, x, x) * 0.4 if body.identity.kind == SPHERE else gyration))
     for row in range(3):
         column = read(axes[0]) * (axes[0, row] * x) + read(axes[1]) * (axes[1, row] * y)
         write(frame.inverse_tensor[row], column + read(axes[2]) * (axes[2, row] * z))
     frame.speed = length(spin) * frame.radius
-    write(frame.velocity, read(frame.velocity) + read(record_at(work.weather, WEATHER).gravity) * falling)
+    write(
+        frame.velocity,
+        read(frame.velocity) + read(record_at(work.environment, ENVIRONMENT).gravity) * falling,
+    )

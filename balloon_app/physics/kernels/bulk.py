@@ -13,7 +13,7 @@ from balloon_app.physics.kernels.pose import measure_skin, measure_turn
 from balloon_app.physics.kernels.state import POSITION, balloon_at, get
 from balloon_app.physics.kernels.ties import STRING_POINTS, TIE
 
-# What `read_balloons` writes for each balloon, in arrays of shape (kind, balloon, ...).
+# What `read_balloons` writes for each balloon, in arrays indexed by kind and then by balloon.
 VECTORS = ("centers", "velocities", "angular_velocities")
 MATRICES = ("rotations", "inertia_tensors")
 NUMBERS = (
@@ -47,10 +47,10 @@ def read_balloons(
     scratch = reallocate(0, most * LANES * POINT_BYTES)
     for row in range(len(addresses)):
         balloon = balloon_at(addresses[row])
-        frame, gas, pose = balloon.frame, balloon.gas, balloon.pose
-        measure_turn(balloon)
-        measure_skin(balloon, scratch)
-        _, apparent_mass, inertia = masses_of(balloon, air_density)
+        frame, pose = balloon.frame, balloon.pose
+        measure_turn(balloon.mesh, balloon.pose)
+        measure_skin(balloon.mesh, balloon.pose, scratch)
+        _, apparent_mass, inertia = masses_of(balloon.membrane, balloon.gas, air_density)
         write(vectors[0, row], read(frame.origin))
         write(vectors[1, row], read(frame.velocity))
         write(vectors[2, row], read(frame.spin))
@@ -59,20 +59,20 @@ def read_balloons(
             write(matrices[1, row, axis], read(pose.gyration[axis]) * inertia)
         values = (
             pose.volume,
-            gas.overpressure,
-            max(gas.moles + gas.pending_moles, 0.0),
+            balloon.gas.overpressure,
+            max(balloon.gas.moles + balloon.settling.moles, 0.0),
             inertia,
             apparent_mass,
             pose.scale,
             pose.fill,
-            balloon.film.scale,
+            balloon.membrane.scale,
             pose.reach,
-            pose.stretch / balloon.film.scale,
+            pose.stretch / balloon.membrane.scale,
         )
         for kind in range(len(values)):
             numbers[kind, row] = values[kind]
         counts[0, row], counts[1, row] = pose.revision, pose.shape_revision
-        asleep[row] = balloon.nearby.asleep != 0
+        asleep[row] = balloon.sleep.asleep != 0
     release(scratch)
 
 
@@ -122,13 +122,13 @@ def _update(triple: Record, values: Array) -> bool:
 def write_loads(addresses: Array, forces: Array, torques: Array, winds: Array) -> None:
     """An array with no rows leaves that load as it is."""
     for row in range(len(addresses)):
-        load = balloon_at(addresses[row]).load
+        loads = balloon_at(addresses[row]).loads
         if len(forces):
-            _update(load.force, forces[row])
+            _update(loads.force, forces[row])
         if len(torques):
-            _update(load.torque, torques[row])
+            _update(loads.torque, torques[row])
         if len(winds):
-            _update(load.wind, winds[row])
+            _update(loads.wind, winds[row])
 
 
 @lean_kernel
@@ -143,4 +143,4 @@ def write_targets(addresses: Array, positions: Array, rotations: Array) -> None:
             changed |= _update(hold.rotation[axis], rotations[row, axis]) or not hold.turn_spring.aimed
             hold.turn_spring.aimed = 1
         if changed:
-            balloon_at(addresses[row, 1]).nearby.calm = 0
+            balloon_at(addresses[row, 1]).sleep.calm = 0

@@ -22,4 +22,4 @@ def read_crowd(addresses: Array, slots: Array, surfaces: Array, motions: Array) 
 @lean_kernel
 def blow_crowd(addresses: Array, winds: Array) -> None:
     for index in range(len(addresses)):
-        write(balloon_at(addresses[index]).load.wind, read(winds[index]))
+        write(balloon_at(addresses[index]).loads.wind, read(winds[index]))

@@ -8,58 +8,51 @@ from balloon_app.base.simd.access import at_most, direction, length, load, load3
 from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, largest, splat, total, vec3, xyz
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.impulses import spin_from
-from balloon_app.physics.kernels.state import (
-    FIELDS,
-    POSITION,
-    PREVIOUS,
-    SHARE,
-    VELOCITY,
-    get,
-    put,
-)
+from balloon_app.physics.kernels.state import FIELDS, POSITION, PREVIOUS, SHARE, VELOCITY, get, put
 
 FASTEST_TURN = 0.25  # rad a substep
 ROLLING_RESISTANCE = 0.04  # the lever arm of the supporting force, in radii
-CLINGING_SPEED = 0.3  # radii/s: below this, a piled balloon...
-CLINGING, CLINGING_RESISTANCE = 0.03, 0.12  # ...is held by this share of what supports it, and this lever arm
-RETURN_RATE = 10.0  # 1/s
-SETTLING = 0.1  # per tick
+CLINGING_SPEED = 0.3  # radii/s: a piled balloon that is slower clings to its place
+CLINGING = 0.03  # the share of its support with which it clings
+CLINGING_RESISTANCE = 0.12  # radii: its lever arm against rolling, while it clings
+RETURN_RATE = 10.0  # 1/s, at which it goes back to where it came to rest
+SETTLING = 0.1  # the share of its vertical speed that it loses each tick
 
 
 @stage
-def park_spare_slots(balloon: Record) -> None:
+def park_spare_slots(mesh: Record) -> None:
     """Put the spare slots on the last vertex, where they widen no bound."""
-    state = balloon.mesh.state
-    last = balloon.mesh.vertex_count - 1
-    for slot in range(last + 1, balloon.mesh.block_count * LANES):
+    state = mesh.state
+    last = mesh.vertex_count - 1
+    for slot in range(last + 1, mesh.block_count * LANES):
         put(state, slot, POSITION, get(state, last, POSITION))
         put(state, slot, VELOCITY, get(state, last, VELOCITY))
 
 
 @stage
-def _invert_tensor(balloon: Record, squares: Vec3, products: Vec3) -> None:
+def _invert_tensor(frame: Record, squares: Vec3, products: Vec3) -> None:
     xx, yy, zz = xyz(squares)
     xy, yz, zx = xyz(products)
     trace = (xx + yy + zz) * (1 + 1e-5) + 1e-18  # Still invertible with every vertex on one line.
     a, b, c = vec3(trace - xx, -xy, -zx), vec3(-xy, trace - yy, -yz), vec3(-zx, -yz, trace - zz)
     determinant = dot(a, cross(b, c))
-    write(balloon.frame.inverse_tensor[0], cross(b, c) / determinant)
-    write(balloon.frame.inverse_tensor[1], cross(c, a) / determinant)
-    write(balloon.frame.inverse_tensor[2], cross(a, b) / determinant)
+    write(frame.inverse_tensor[0], cross(b, c) / determinant)
+    write(frame.inverse_tensor[1], cross(c, a) / determinant)
+    write(frame.inverse_tensor[2], cross(a, b) / determinant)
 
 
 @stage
-def recenter(balloon: Record) -> None:
+def recenter(frame: Record, mesh: Record, pose: Record) -> None:
     """Put the frame back on the centre of mass and measure the rigid motion.
 
     If nothing pushed the skin, any change of momentum within the frame is round-off, and is taken out.
     """
-    state = balloon.mesh.state
-    balloon.pose.revision += 1
-    park_spare_slots(balloon)
+    state = mesh.state
+    pose.revision += 1
+    park_spare_slots(mesh)
     zero = splat(vec3(0, 0, 0))
     centers, drifts, turns, squares, products = zero, zero, zero, zero, zero
-    for block in range(balloon.mesh.block_count):
+    for block in range(mesh.block_count):
         row = block * FIELDS
         position, velocity = load3(state, row + POSITION), load3(state, row + VELOCITY)
         share = load(state, row + SHARE)
@@ -72,17 +65,17 @@ def recenter(balloon: Record) -> None:
         products += weighted * vec3(y, z, x)
     center, drift = total(centers), total(drifts)
     cx, cy, cz = xyz(center)
-    _invert_tensor(balloon, total(squares) - center * center, total(products) - center * vec3(cy, cz, cx))
+    _invert_tensor(frame, total(squares) - center * center, total(products) - center * vec3(cy, cz, cx))
     momentum = total(turns) - cross(center, drift)
-    if balloon.frame.pushed:
-        write(balloon.frame.origin, read(balloon.frame.origin) + center)
-        write(balloon.frame.velocity, read(balloon.frame.velocity) + drift)
-        write(balloon.frame.momentum, momentum)
-    write(balloon.frame.spin, spin_from(balloon.frame, read(balloon.frame.momentum)))
-    correction = spin_from(balloon.frame, read(balloon.frame.momentum) - momentum)
+    if frame.pushed:
+        write(frame.origin, read(frame.origin) + center)
+        write(frame.velocity, read(frame.velocity) + drift)
+        write(frame.momentum, momentum)
+    write(frame.spin, spin_from(frame, read(frame.momentum)))
+    correction = spin_from(frame, read(frame.momentum) - momentum)
 
     furthest, fastest = splat(0), splat(0)
-    for block in range(balloon.mesh.block_count):
+    for block in range(mesh.block_count):
         row = block * FIELDS
         position = load3(state, row + POSITION) - center
         velocity = load3(state, row + VELOCITY) - drift + cross(correction, position)
@@ -90,15 +83,15 @@ def recenter(balloon: Record) -> None:
         store3(state, row + VELOCITY, velocity)
         furthest = maximum(furthest, dot(position, position))
         fastest = maximum(fastest, dot(velocity, velocity))
-    balloon.frame.radius, balloon.frame.speed = math.sqrt(largest(furthest)), math.sqrt(largest(fastest))
+    frame.radius, frame.speed = math.sqrt(largest(furthest)), math.sqrt(largest(fastest))
 
 
 @stage
-def fold_twist(balloon: Record) -> None:
+def fold_twist(frame: Record, mesh: Record) -> None:
     """Pass the frame's twist on to the vertices, and measure the tensor again for the next twist."""
-    state, twist = balloon.mesh.state, splat(read(balloon.frame.twist))
+    state, twist = mesh.state, splat(read(frame.twist))
     squares, products = splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
-    for block in range(balloon.mesh.block_count):
+    for block in range(mesh.block_count):
         row = block * FIELDS
         position = load3(state, row + POSITION)
         store3(state, row + VELOCITY, load3(state, row + VELOCITY) + cross(twist, position))
@@ -106,19 +99,19 @@ def fold_twist(balloon: Record) -> None:
         x, y, z = xyz(position)
         squares += weighted * position
         products += weighted * vec3(y, z, x)
-    _invert_tensor(balloon, total(squares), total(products))
-    write(balloon.frame.turning, read(balloon.frame.turning) + read(balloon.frame.twist))
-    write(balloon.frame.twist, vec3(0, 0, 0))
+    _invert_tensor(frame, total(squares), total(products))
+    write(frame.turning, read(frame.turning) + read(frame.twist))
+    write(frame.twist, vec3(0, 0, 0))
 
 
 @stage
-def carry_round(balloon: Record, h: float) -> None:
+def carry_round(frame: Record, mesh: Record, h: float) -> None:
     """Swing the skin's extra inertia round with the spin, so that only its true inertia flings it outward."""
-    state, frame = balloon.mesh.state, balloon.frame
+    state = mesh.state
     turning = at_most(read(frame.turning), FASTEST_TURN / h)
     spin, kick = splat(turning), splat(h * frame.rigid_give * frame.inertia)
     turns = splat(vec3(0, 0, 0))
-    for block in range(balloon.mesh.block_count):
+    for block in range(mesh.block_count):
         row = block * FIELDS
         position = load3(state, row + POSITION)
         change = cross(spin, cross(spin, position)) * kick
@@ -129,54 +122,54 @@ def carry_round(balloon: Record, h: float) -> None:
 
 
 @stage
-def slow_down(balloon: Record, share: float) -> None:
+def slow_down(frame: Record, mesh: Record, share: float) -> None:
     """Keep this share of all motion within the frame. The frame takes up the momentum of the rest."""
-    state, drifts = balloon.mesh.state, splat(vec3(0, 0, 0))
-    for block in range(balloon.mesh.block_count):
+    state, drifts = mesh.state, splat(vec3(0, 0, 0))
+    for block in range(mesh.block_count):
         row = block * FIELDS
         velocity = load3(state, row + VELOCITY)
         drifts += velocity * load(state, row + SHARE)
         store3(state, row + VELOCITY, velocity * share)
-    if balloon.frame.pushed:
-        write(balloon.frame.velocity, read(balloon.frame.velocity) + total(drifts) * (1 - share))
-    balloon.frame.speed *= share
+    if frame.pushed:
+        write(frame.velocity, read(frame.velocity) + total(drifts) * (1 - share))
+    frame.speed *= share
 
 
 @inline
-def _cling(balloon: Record) -> bool:
+def _cling(frame: Record, contact: Record, sleep: Record, loads: Record) -> bool:
     """Hold a piled balloon that is all but still. Friction alone lets a pile creep, and so never rest."""
-    frame, nearby = balloon.frame, balloon.nearby
     velocity = read(frame.velocity)
-    if not nearby.piled or length(velocity) > CLINGING_SPEED * frame.radius:
+    if not sleep.piled or length(velocity) > CLINGING_SPEED * frame.radius:
         return False
-    strayed = (read(frame.origin) - read(nearby.calm_origin)) * (RETURN_RATE * (nearby.calm > 0))
-    down = direction(read(balloon.load.acceleration))
+    strayed = (read(frame.origin) - read(sleep.origin)) * (RETURN_RATE * (sleep.calm > 0))
+    down = direction(read(loads.acceleration))
     # Up and down it is only damped, so that at rest its contacts alone bear its weight.
     way = velocity + strayed - down * dot(velocity * (1 - SETTLING) + strayed, down)
-    write(frame.velocity, velocity - at_most(way, CLINGING * nearby.support / frame.inertia))
+    write(frame.velocity, velocity - at_most(way, CLINGING * contact.support / frame.inertia))
     return True
 
 
 @stage
 def damp_and_turn(balloon: Record, keep: float, torque: Vec3) -> None:
     """Keep a share of the motion that is not rigid, and apply the torque and the resistance to rolling."""
+    frame = balloon.frame
     state = balloon.mesh.state
-    spin, momentum = read(balloon.frame.spin), read(balloon.frame.momentum)
-    change = torque * (TICK / balloon.frame.inertia)
+    spin, momentum = read(frame.spin), read(frame.momentum)
+    change = torque * (TICK / frame.inertia)
     # A slope or a lopsided weight adds about as much each tick as the last. Starting half of that behind
     # leaves no turn at all over the tick, so a resting balloon does not creep.
-    creep = (momentum - read(balloon.frame.rolling)) * 0.5
-    lever = CLINGING_RESISTANCE if _cling(balloon) else ROLLING_RESISTANCE
+    creep = (momentum - read(frame.start_momentum)) * 0.5
+    clings = _cling(frame, balloon.contact, balloon.sleep, balloon.loads)
+    lever = CLINGING_RESISTANCE if clings else ROLLING_RESISTANCE
     change -= at_most(
-        momentum + change + creep,
-        lever * balloon.frame.radius * balloon.nearby.support / balloon.frame.inertia,
+        momentum + change + creep, lever * frame.radius * balloon.contact.support / frame.inertia
     )
-    new_spin = spin + spin_from(balloon.frame, change)
-    held = min(FASTEST_TURN * balloon.film.substeps / TICK / (length(new_spin) + 1e-30), 1.0)
+    new_spin = spin + spin_from(frame, change)
+    held = min(FASTEST_TURN * balloon.stepping.substeps / TICK / (length(new_spin) + 1e-30), 1.0)
     new_spin, momentum = new_spin * held, (momentum + change) * held
-    write(balloon.frame.rolling, momentum)
-    write(balloon.frame.momentum, momentum)
-    write(balloon.frame.turning, new_spin)
+    write(frame.start_momentum, momentum)
+    write(frame.momentum, momentum)
+    write(frame.turning, new_spin)
     for block in range(balloon.mesh.block_count):
         row = block * FIELDS
         position = load3(state, row + POSITION)

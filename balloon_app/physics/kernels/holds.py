@@ -25,8 +25,8 @@ HOLD = record_type(position=VECTOR, rotation=MATRIX, spring=SPRING, turn_spring=
 
 
 @inline
-def _hold_of(balloon: Record, number: int) -> Record:
-    return record_at(array_at(balloon.holding.holds, balloon.holding.count, np.int64)[number], HOLD)
+def _hold_of(holding: Record, number: int) -> Record:
+    return record_at(array_at(holding.holds, holding.count, np.int64)[number], HOLD)
 
 
 @stage
@@ -57,19 +57,29 @@ def _resistance(stiffness: float, damping: float, h: float) -> float:
 
 
 @stage
-def _change(balloon: Record, turning: bool | np.bool_, velocity: Vec3, outside: Vec3, h: float) -> Vec3:
+def _change(
+    frame: Record,
+    holding: Record,
+    pose: Record,
+    turning: bool | np.bool_,
+    velocity: Vec3,
+    outside: Vec3,
+    h: float,
+) -> Vec3:
     """The velocity or spin that the holds add in a step of h, while `outside` accelerates the balloon too."""
     pull = stiffnesses = dampings = vec3(0, 0, 0)
     limit = 0.0
-    for number in range(balloon.holding.count):
-        hold = _hold_of(balloon, number)
+    for number in range(holding.count):
+        hold = _hold_of(holding, number)
         spring, way = hold.turn_spring if turning else hold.spring, vec3(0, 0, 0)
         if spring.aimed and turning:
-            way = _turn_between(balloon.pose.rotation, hold.rotation)
+            way = _turn_between(pose.rotation, hold.rotation)
         elif spring.aimed:
-            way = read(hold.position) - read(balloon.frame.origin)
+            way = read(hold.position) - read(frame.origin)
         stiffness = read(spring.stiffness) * spring.aimed
-        x, y, z = xyz(stiffness * (h / 2))  # With less damping than this, a step could add energy.
+        # With less damping than this, a step could add energy. A spring that is at its limit needs more.
+        limited = length(stiffness * way) + length(stiffness * velocity) * h > spring.limit
+        x, y, z = xyz(stiffness * (h if limited else h / 2))
         damping = vec3(max(spring.damping[0], x), max(spring.damping[1], y), max(spring.damping[2], z))
         wanted = stiffness * way - damping * velocity
         share = spring.limit / length(wanted) if length(wanted) > spring.limit else 1.0
@@ -92,18 +102,17 @@ def begin_holding(balloon: Record, weight_torque: Vec3) -> Vec3:
     balanced = turned = False
     holding.anchored = holding.carried = 0
     for number in range(holding.count):
-        hold = _hold_of(balloon, number)
+        hold = _hold_of(holding, number)
         holding.carried |= hold.carries_weight
         balanced |= hold.carries_weight * hold.turn_spring.aimed * hold.turn_spring.limit > 0
         turned |= hold.turn_spring.limit > 0
         holding.anchored |= hold.spring.aimed * length(read(hold.spring.stiffness)) > 0
     if not turned:
         return vec3(0, 0, 0)
-    measure_turn(balloon)
-    outside = read(balloon.load.torque) + weight_torque * (0.0 if balanced else 1.0)
-    change = _change(
-        balloon, np.bool_(True), read(frame.spin), spin_from(frame, outside) / frame.inertia, TICK
-    )
+    measure_turn(balloon.mesh, pose)
+    outside = read(balloon.loads.torque) + weight_torque * (0.0 if balanced else 1.0)
+    spin, spinning_up = read(frame.spin), spin_from(frame, outside) / frame.inertia
+    change = _change(frame, holding, pose, np.bool_(True), spin, spinning_up, TICK)
     rows = pose.gyration
     momentum = vec3(dot(read(rows[0]), change), dot(read(rows[1]), change), dot(read(rows[2]), change))
     return momentum * (frame.inertia / TICK) - weight_torque * (1.0 if balanced else 0.0)
@@ -112,8 +121,11 @@ def begin_holding(balloon: Record, weight_torque: Vec3) -> Vec3:
 @stage
 def pull_holds(balloon: Record, h: float) -> None:
     """One substep, before the frame gains the tick's steady acceleration."""
+    holding = balloon.holding
     frame = balloon.frame
-    velocity = read(frame.velocity) + read(balloon.nearby.lag)
-    change = _change(balloon, np.bool_(False), velocity, read(balloon.load.acceleration), h)
+    velocity = read(frame.velocity) + read(balloon.contact.lag)
+    change = _change(
+        frame, holding, balloon.pose, np.bool_(False), velocity, read(balloon.loads.acceleration), h
+    )
     write(frame.velocity, read(frame.velocity) + change)
-    write(balloon.holding.force, read(balloon.holding.force) + change * (frame.inertia / TICK))
+    write(holding.force, read(holding.force) + change * (frame.inertia / TICK))

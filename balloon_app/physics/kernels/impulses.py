@@ -3,6 +3,8 @@
 A stiff skin's deformation has more inertia than the balloon, `skin_inertia`, so a vertex alone takes too
 little of an impulse. The frame takes the rest, which keeps the rigid motion true. A vertex's velocity is its
 own, plus the frame's, plus `twist` × its position.
+
+A *give* is an inverse mass: the speed that 1 N·s adds.
 """
 
 from balloon_app.base.jit import inline
@@ -13,9 +15,9 @@ from balloon_app.physics.kernels.state import INVERSE_SHARE, VELOCITY, get, get_
 
 
 @inline
-def inverse_mass(balloon: Record, slot: int) -> float:
+def inverse_mass(frame: Record, mesh: Record, slot: int) -> float:
     """Of the vertex alone."""
-    return get_number(balloon.mesh.state, slot, INVERSE_SHARE) / balloon.frame.skin_inertia
+    return get_number(mesh.state, slot, INVERSE_SHARE) / frame.skin_inertia
 
 
 @inline

@@ -1,22 +1,26 @@
-"""Groups the balloons and bodies that can affect one another during a tick, and lays out their meetings."""
+"""Groups the balloons and bodies that can affect one another during a tick, and lays out their pairs.
+
+A *mover* is a balloon or a body, and a *link* two movers that are tied or may touch. The movers that are
+awake are the *members*, sorted by island. A *place* is a position in that order.
+"""
 
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.records import Array, record_at
-from balloon_app.physics.kernels.collision.records import MEETING, SKIN, collider_at
+from balloon_app.physics.kernels.collision.records import PAIR, SKIN, collider_at
 from balloon_app.physics.kernels.forces.flow import opening_of
 from balloon_app.physics.kernels.sleep import CALM_TICKS, fall_asleep, mix
 from balloon_app.physics.kernels.state import balloon_at
 
-# The columns of a link between two movers. PLACE is where its meeting is solved; -1 for with the earlier one.
+# The columns of a link between two movers. PLACE is where its pair is solved; -1 for with the earlier one.
 FIRST, SECOND, TIE, PLACE, LINK_COLUMNS = range(5)
 # Of an island, which fills a cache line, and of a batch. START and END are places.
 START, END, BATCH_START, BATCH_END, CLAIMED, DONE, WHOLE = range(7)
 ISLAND_COLUMNS = 8
 NEEDS, SUBSTEPS, BATCH_COLUMNS = range(2, 5)  # NEEDS: how many of its round's batches must be done before it
 # Of the scratch that has a row for each mover.
-_LEADER, _STAMP, _SIZE, _RESTLESS, _HELD, _ISLAND, MOVER_COLUMNS = range(7)
+_LEADER, _HASH, _SIZE, _RESTLESS, _HELD, _ISLAND, MOVER_COLUMNS = range(7)
 BODY_WORK = 2000  # vertex-substeps that a body is worth
-_MEETING_BYTES = MEETING.itemsize
+_PAIR_BYTES = PAIR.itemsize
 
 
 @stage
@@ -35,7 +39,7 @@ def _join(table: Array, index: int, other: int) -> None:
 
 @lean_kernel
 def find_islands(
-    movers: Array, links: Array, table: Array, islands: Array, members: Array, places: Array, weather: int
+    movers: Array, links: Array, table: Array, islands: Array, members: Array, places: Array, environment: int
 ) -> tuple[int, int, int, int]:
     """Put calm islands to sleep, and list the members of the others, in the movers' order.
 
@@ -45,36 +49,37 @@ def find_islands(
     for index in range(len(movers)):
         for column in range(MOVER_COLUMNS):
             table[index, column] = 0
-        table[index, _LEADER] = collider_at(movers[index]).nearby.index = index
+        table[index, _LEADER] = collider_at(movers[index]).identity.index = index
     for number in range(len(links)):
         first, second = links[number, FIRST], links[number, SECOND]
         _join(table, first, second)
-        table[first, _STAMP] += mix(collider_at(movers[second]).nearby.serial)
-        table[second, _STAMP] += mix(collider_at(movers[first]).nearby.serial)
+        table[first, _HASH] += mix(collider_at(movers[second]).identity.id)
+        table[second, _HASH] += mix(collider_at(movers[first]).identity.id)
     for index in range(len(movers)):
-        if collider_at(movers[index]).nearby.kind == SKIN:
-            for number in range(balloon_at(movers[index]).gas.opening_count):
-                piped = opening_of(balloon_at(movers[index]), number).other
+        if collider_at(movers[index]).identity.kind == SKIN:
+            for number in range(balloon_at(movers[index]).openings.count):
+                piped = opening_of(balloon_at(movers[index]).openings, number).other
                 if piped:
-                    _join(table, index, collider_at(piped).nearby.index)
+                    _join(table, index, collider_at(piped).identity.index)
     for index in range(len(movers)):
         collider, leader = collider_at(movers[index]), _leader(table, index)
-        nearby = collider.nearby
-        if nearby.neighbour_stamp != table[index, _STAMP]:
-            nearby.neighbour_stamp, nearby.calm = table[index, _STAMP], 0
+        if collider.sleep.neighbour_hash != table[index, _HASH]:
+            collider.sleep.neighbour_hash, collider.sleep.calm = table[index, _HASH], 0
         table[index, _LEADER] = leader
         table[leader, _SIZE] += 1
-        table[leader, _RESTLESS] |= nearby.calm < CALM_TICKS
-        table[leader, _HELD] |= nearby.support > 0  # What floats free may be drifting, however slowly.
-        if nearby.kind == SKIN:
+        table[leader, _RESTLESS] |= collider.sleep.calm < CALM_TICKS
+        table[leader, _HELD] |= (
+            collider.contact.support > 0
+        )  # What floats free may be drifting, however slowly.
+        if collider.identity.kind == SKIN:
             table[leader, _HELD] |= balloon_at(movers[index]).holding.anchored
     count = filled = most = work = 0
     for index in range(len(movers)):
-        leader, nearby = table[index, _LEADER], collider_at(movers[index]).nearby
+        collider, leader = collider_at(movers[index]), table[index, _LEADER]
         if table[leader, _HELD] and not table[leader, _RESTLESS]:
             places[index] = -1
-            if not nearby.asleep:
-                fall_asleep(movers[index], weather)
+            if not collider.sleep.asleep:
+                fall_asleep(movers[index], environment)
             continue
         if leader == index:
             for column in range(ISLAND_COLUMNS):
@@ -82,20 +87,20 @@ def find_islands(
             table[index, _ISLAND], count = count, count + 1
             filled, most = filled + table[index, _SIZE], max(most, table[index, _SIZE])
         island = islands[table[leader, _ISLAND]]
-        places[index], members[island[END]], nearby.asleep = island[END], movers[index], 0
+        places[index], members[island[END]], collider.sleep.asleep = island[END], movers[index], 0
         island[END] += 1
-        if nearby.kind == SKIN:
+        if collider.identity.kind == SKIN:
             balloon = balloon_at(movers[index])
-            island[WHOLE] |= balloon.gas.opening_count > 0  # A pipe reaches into a balloon at any distance.
-            work += balloon.mesh.vertex_count * balloon.film.substeps
+            island[WHOLE] |= balloon.openings.count > 0  # A pipe reaches into a balloon at any distance.
+            work += balloon.mesh.vertex_count * balloon.stepping.substeps
         else:
             work += BODY_WORK
     return count, filled, most, work
 
 
 @lean_kernel
-def lay_out_meetings(movers: Array, links: Array, places: Array, firsts: Array, meetings: int) -> None:
-    """Sort the links by place. The meetings of place p are those from firsts[p] to firsts[p + 1]."""
+def lay_out_pairs(movers: Array, links: Array, places: Array, firsts: Array, pairs: int) -> None:
+    """Sort the links by place. The pairs of place p are those from firsts[p] to firsts[p + 1]."""
     for place in range(len(firsts)):
         firsts[place] = 0
     for number in range(len(links)):
@@ -110,8 +115,8 @@ def lay_out_meetings(movers: Array, links: Array, places: Array, firsts: Array, 
         link = links[number]
         if link[PLACE] >= 0:
             firsts[link[PLACE]] -= 1
-            meeting = record_at(meetings + firsts[link[PLACE]] * _MEETING_BYTES, MEETING)
+            pair = record_at(pairs + firsts[link[PLACE]] * _PAIR_BYTES, PAIR)
             first, second = movers[link[FIRST]], movers[link[SECOND]]
-            if collider_at(first).nearby.kind != SKIN and collider_at(second).nearby.kind == SKIN:
+            if collider_at(first).identity.kind != SKIN and collider_at(second).identity.kind == SKIN:
                 first, second = second, first
-            meeting.first, meeting.second, meeting.tie = first, second, link[TIE]
+            pair.first, pair.second, pair.tie = first, second, link[TIE]

@@ -54,14 +54,14 @@ def _nearest_rotation(a: Vec3, b: Vec3, c: Vec3, rotation: Record) -> None:
 
 
 @stage
-def measure_turn(balloon: Record) -> None:
+def measure_turn(mesh: Record, pose: Record) -> None:
     """Bring the pose's rotation, gyration and reach up to date."""
-    state, shape, pose = balloon.mesh.state, balloon.pose.shape, balloon.pose
+    state, shape = mesh.state, pose.shape
     if pose.turn_revision == pose.revision:
         return
     pose.turn_revision, zero = pose.revision, splat(vec3(0, 0, 0))
     along_x, along_y, along_z, squares, products, furthest = zero, zero, zero, zero, zero, splat(0)
-    for block in range(balloon.mesh.block_count):
+    for block in range(mesh.block_count):
         position = load3(state, block * FIELDS + POSITION)
         x, y, z = xyz(load3(shape, block * SHAPE_ROWS + MOMENT))
         along_x, along_y, along_z = along_x + position * x, along_y + position * y, along_z + position * z
@@ -79,16 +79,16 @@ def measure_turn(balloon: Record) -> None:
 
 
 @stage
-def measure_skin(balloon: Record, points: int) -> None:
+def measure_skin(mesh: Record, pose: Record, points: int) -> None:
     """Bring the pose's volume and stretch up to date. `points` is scratch, of four float32 for each slot."""
-    state, rings, rows, pose = balloon.mesh.state, balloon.mesh.offsets, ring_rows(balloon), balloon.pose
+    state, rings, rows = mesh.state, mesh.offsets, ring_rows(mesh)
     if pose.skin_revision == pose.revision:
         return
     pose.skin_revision = pose.revision
-    for block in range(balloon.mesh.block_count):
+    for block in range(mesh.block_count):
         scatter(points, block * LANES, load3(state, block * FIELDS + POSITION))
     volume, stretch = 0.0, splat(0)
-    for block in range(balloon.mesh.block_count):
+    for block in range(mesh.block_count):
         here, first, end = load3(state, block * FIELDS + POSITION), int(rows[block, 0]), int(rows[block, 1])
         last, fan, girth = gather_at(points, rings, end - 1) - here, splat(vec3(0, 0, 0)), splat(0)
         for ring in range(first, end):

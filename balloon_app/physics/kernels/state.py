@@ -1,8 +1,10 @@
-"""What every kernel knows of a balloon. `collision/records.py` describes what it may meet.
+"""A balloon's record, in parts. Each part names the files that work on it, and a stage takes only its parts.
 
 A balloon's vertices are sorted into *blocks* of LANES near neighbours; a vertex's place in that order is its
 *slot*. Spare slots in the last block have no mass and no edges. Vertex data is float32 and relative to the
 balloon's own float64 frame, so precision is the same anywhere and at any speed.
+
+A *collider* is a balloon, a body or an obstacle. `collision/records.py` has the record of the other two.
 """
 
 import numpy as np
@@ -21,9 +23,8 @@ from balloon_app.base.records import (
 )
 from balloon_app.base.simd.access import peek, peek_number, poke
 from balloon_app.base.simd.vectors import LANES, Vec3
-from balloon_app.physics.kernels.collision.nearby import NEARBY
 
-# A balloon's `state` is float32 (blocks, FIELDS, LANES). A block's rows:
+# The mesh's `state` is float32 (blocks, FIELDS, LANES). A block's rows:
 POSITION = 0  # 3 rows, m
 VELOCITY = 3  # 3 rows, m/s
 GRADIENT = 6  # 3 rows, dV/dx in m²: the outward normal times the vertex's area
@@ -31,7 +32,7 @@ DRAG = 9  # 3 rows, N, held for one tick
 FORCE = 12  # 3 rows, N: all but the gas, during one substep
 SHARE = 15  # of the balloon's inertia
 INVERSE_SHARE = 16
-RECALL = 17  # 3 rows, m: shape memory pulls with the stiffness times this, turned with the balloon
+MEMORY_PULL = 17  # 3 rows, m: shape memory pulls with the stiffness times this, turned with the balloon
 PREVIOUS = 20  # 3 rows, m: POSITION as the last tick began
 FIELDS = 23
 
@@ -41,28 +42,92 @@ INVERSE_GIRTH = 3  # 1/m: one over the sum of the unscaled rest lengths of the v
 SHAPE_ROWS = 4
 
 SPIKES = 6
-STAYS = 6  # per spike
+STAYS_PER_SPIKE = 6
 
-# The rigid part of the motion. It sits on the centre of mass between ticks.
+# ---- The parts that every collider has
+
+# Who it is. Python sets these, but for the index.
+IDENTITY = record_type(
+    kind=int,  # SKIN, or a kind of solid: see `collision/records.py`
+    id=int,  # rises in the order in which things joined the world
+    index=int,  # among the world's balloons and bodies
+    tie_count=int,
+)
+
+# The rigid part of the motion: `frame.py`. A balloon's frame sits on its centre of mass between ticks.
 FRAME = record_type(
     origin=VECTOR,  # m
     velocity=VECTOR,  # m/s
     inertia=float,  # kg: skin, gas and added mass
-    skin_inertia=float,  # kg: of deformation; see `stability`
-    rigid_give=float,  # 1/kg: 1 / inertia − 1 / skin_inertia
-    twist=VECTOR,  # rad/s that the vertices have yet to take up; see `impulses`
+    skin_inertia=float,  # kg: of deformation, which `stability.py` may raise above the true inertia
+    rigid_give=float,  # 1/kg: 1 / inertia − 1 / skin_inertia for a balloon, and 0 for an obstacle
+    twist=VECTOR,  # rad/s: a solid's spin, or the spin that a balloon's vertices have yet to take up
     spin=VECTOR,  # rad/s, as of the last tick
     turning=VECTOR,  # rad/s: the spin with this tick's twists
-    damped_inertia=float,  # kg: `skin_inertia` as the last tick began
     momentum=VECTOR,  # m²/s: angular momentum over inertia
     inverse_tensor=MATRIX,  # 1/m²: turns `momentum` into `spin`
-    rolling=VECTOR,  # m²/s: `momentum` as the last tick began
+    start_momentum=VECTOR,  # m²/s: `momentum` as the last tick began
     radius=float,  # m: no vertex is further from the origin
-    speed=float,  # m/s: no vertex is faster in the frame
-    pace=float,  # m/s: the same as the vertices last moved, after ties and contacts
-    rescues=int,  # ticks that were undone; see `rescue`
+    speed=float,  # m/s: no vertex is faster in the frame, before ties and contacts act
+    pace=float,  # m/s: no vertex moved faster in the frame during the last substep, after they acted
     pushed=int,  # whether a contact or a tie acted during this tick
 )
+
+# What it is like to touch.
+SURFACE = record_type(
+    friction=float,
+    bounce=float,
+    grain=float,  # m: a skin's typical edge as the tick began, or a solid's least half-width
+)
+
+# What contacts and ties have done to it: `collision/contacts.py`, `pinch.py` and `rebound.py`.
+PUSHES = record_type(
+    support=float,  # N·s, from obstacles and from what rests on them, during the last tick
+    grounded=int,  # whether it can support others: it has support, and no tie presses it against them
+    braced=float,  # N·s, from obstacles alone, during the last tick
+    lag=VECTOR,  # m/s: what pushes have added to its vertices' mean velocity, and not yet to the frame's
+    heading=VECTOR,  # m/s: what its centre of mass is expected to move with in this substep
+    pushes=VECTOR,  # N·s: the sum of this substep's impulses
+    pushing=float,  # N·s: the sum of the sizes of this substep's impulses
+    pinch=float,  # N·s: how much of the last substep's pushes on a skin was met by opposite ones
+    pinned=float,  # the share of a skin that solids held back in this substep
+    heaviness=float,  # Contacts take a pinched frame to be this many times as heavy.
+    parts=int,  # A pinched skin's contacts are solved in this many interleaved parts.
+)
+
+# Its contact pairs with itself and with obstacles, during one tick: `collision/pairs.py`.
+SURROUNDINGS = record_type(
+    pairs=ADDRESS,
+    pair_count=int,
+    scan_travel=float,  # m that it may go before other obstacles can matter
+    fold_travel=float,  # m that its vertices may close before it can touch itself
+)
+
+# Whether it rests: `sleep.py` and `islands.py`.
+SLEEP = record_type(
+    calm=int,  # ticks for which it has stayed where it was; set it to 0 to wake it
+    asleep=int,
+    piled=int,  # whether it rests on or against other things that are themselves held up
+    points=ADDRESS,  # float32 (blocks, 3, LANES): the vertices as the calm began
+    origin=VECTOR,  # m, as the calm began
+    moles=float,  # as the calm began
+    speed=float,  # m/s, as the last tick ended
+    gaining=int,  # whether the speed has risen in every tick of the calm
+    own_hash=int,  # of its own record and the environment
+    obstacle_hash=int,  # of the obstacles near it
+    neighbour_hash=int,  # of the ids of the balloons and bodies near it
+)
+
+COLLIDER_PARTS = {
+    "identity": IDENTITY,
+    "frame": FRAME,
+    "surface": SURFACE,
+    "contact": PUSHES,
+    "surroundings": SURROUNDINGS,
+    "sleep": SLEEP,
+}
+
+# ---- A balloon's skin
 
 # The ring of edges round each vertex runs anticlockwise, with one row per step round a block's rings.
 MESH = record_type(
@@ -71,132 +136,193 @@ MESH = record_type(
     state=ADDRESS,
     rows=ADDRESS,  # int32 (blocks, 2): each block's first and end row
     neighbours=ADDRESS,  # int32 (rows, LANES): slots. A short ring repeats its first.
-    offsets=ADDRESS,  # the same, times POINT_BYTES
+    offsets=ADDRESS,  # `neighbours` times POINT_BYTES
     rest_size=float,  # m: the square root of the area at rest
     spacing=float,  # m: a typical edge, now
 )
 
-# How the skin resists stretching. Its law sets the first part, and measures the second.
-FILM = record_type(
+# How it resists stretching: `laws/`.
+MEMBRANE = record_type(
     kernel=ADDRESS,
     table=ADDRESS,  # float32 (rows, columns, LANES), as the kernel describes
     mass=float,  # kg
     stiffness=float,  # N/m, while it is at its softest
-    top_mode=float,  # No mode's ω² exceeds this times the stiffness, firmness and tangent, over skin_inertia.
+    firmness=float,  # multiplies the stiffness; see FIRMING
     scale=float,  # of the rest shape
     wrinkling=float,  # N/m, with which a wrinkled face resists compression
-    limit=float,  # Gent's Jm
-    damping=float,  # 1/s, of a wobble, at the least...
-    damping_ratio=float,  # ...and as a share of what would stop the slowest one
-    fewest_substeps=int,
-    most_substeps=int,
-    least_inertia=float,  # kg, of deformation...
-    sloshing=float,  # ...which is also more than the balloon's by this share of the contents
-    soft_strain=float,  # Past this the skin firms...
-    firming_strain=float,  # ...by a factor of e for each this much more...
-    working_firmness=float,  # ...as far as this.
-    hard_strain=float,  # Past this it firms again...
-    most_firmness=float,  # ...up to its real stiffness.
-    far_radius=float,  # m: if not 0, the strain is the logarithm of the radius over this
+    limit=float,  # Gent's Jm for rubber; for foil, the volume in m³ at which it is fully gathered
+    look_ahead=float,  # s: its damping over its stiffness
+    # The kernel measures these.
     strain=float,
     slackness=float,  # 0..1: how far a foil has gone over to resisting compression with `wrinkling` alone
     tangent=float,  # the slope of the law where it is steepest, over its stiffness
-    # Chosen by `stability`.
-    firmness=float,  # multiplies the stiffness
-    substeps=int,
-    look_ahead=float,  # s: the skin's damping over its stiffness
-    peak_stiffness=float,  # N/m, during this tick
-    peak_strain=float,
 )
 
-# The contents, which may also be a liquid.
+# How `stability.py` chooses the membrane's firmness. It rises with the strain, in two stages.
+FIRMING = record_type(
+    soft_strain=float,  # at which the first stage begins
+    working_firmness=float,  # at which the first stage ends
+    hard_strain=float,  # at which the second stage begins
+    most_firmness=float,  # at which the second stage ends: this gives the real stiffness
+    strain_per_e=float,  # In either stage, firmness grows by a factor of e for each this much strain.
+    far_radius=float,  # m: if not 0, the strain is the logarithm of the radius over this
+    peak_strain=float,  # during this tick
+    lasting_load=float,  # N: the recent mean of the load on the skin
+)
+
+# How `stability.py` chooses the substeps and the skin's inertia, and how `skin.py` damps a wobble.
+STEPPING = record_type(
+    substeps=int,
+    fewest_substeps=int,
+    most_substeps=int,
+    top_mode=float,  # No mode's ω² exceeds this times the stiffness, firmness and tangent, over skin_inertia.
+    peak_stiffness=float,  # N/m, during this tick
+    least_inertia=float,  # kg, of deformation
+    sloshing=float,  # the share of the contents' mass by which that exceeds the true inertia, at the least
+    damping=float,  # 1/s, of a wobble, at the least
+    damping_ratio=float,  # of the slowest wobble, where that is more than `damping`
+    damped_inertia=float,  # kg: `skin_inertia` as the last tick began
+)
+
+# Springs from the tip of each spike to its foot: `forces/shape_matching.py`.
+STAYS = record_type(
+    kernel=ADDRESS,
+    any=int,  # whether there is a spike
+    slots=(np.int64, (SPIKES, 1 + STAYS_PER_SPIKE)),  # a tip, then the stays' feet
+    lengths=(np.float64, (SPIKES, STAYS_PER_SPIKE)),  # m, before any scale; 0 while there is no spike
+)
+
+# Shape memory: `forces/shape_matching.py`.
+MEMORY = record_type(
+    kernel=ADDRESS,
+    strength=float,  # 0..1, of its whole effect
+    inward=float,  # of the stiffness: the pull towards the centre that MEMORY_PULL balances
+    turn=MATRIX,  # rows: where it takes the rest shape's axes to point
+)
+
+# A slack skin's resistance to bending: `forces/bending.py`.
+BENDING = record_type(
+    kernel=ADDRESS,
+    stiffness=float,  # N/m: the flexural rigidity over the area; 0 for none
+    taut_volume=float,  # m³: above this, bending is too small to matter
+    weights=ADDRESS,  # float32 (rows, LANES): the cotangent Laplacian's
+    curvatures=ADDRESS,  # float32 (slots, 4): scratch
+)
+
+# The faces, in patches of LANES near neighbours: `collision/bounds.py`.
+PATCHES = record_type(
+    count=int,
+    faces=ADDRESS,  # int32 (patches, 3, LANES): slots
+    bounds=ADDRESS,  # float32 (rows of patches, BOUND_ROWS, LANES)
+    longest=float,  # m: the longest edge when the bounds were made
+    drift=float,  # m that any vertex may have moved in the frame since the bounds were made
+)
+
+# Where it touches itself: `collision/folds.py`.
+FOLDS = record_type(
+    limp=int,  # whether a soft skin lacks the gas to pull itself out of a tangle
+    rest=ADDRESS,  # float32 (slots, 6): position and normal in the rest shape
+    searched=ADDRESS,  # float32 (blocks, 3, LANES): the shape in which it was last searched
+    searched_reach=float,  # m, to which it was last searched
+    found=ADDRESS,  # int32 (slots, 2): the faces found in front of each vertex and behind it, or -1
+    pressed=ADDRESS,  # int32 (slots, KEPT_FACES): faces that each vertex lay against, then -1
+    folded=int,  # whether `pressed` is up to date
+    creased=int,  # whether `pressed` has any face in it
+    tangled=int,  # ticks for which the skin has been seen to cross itself
+    loosened=int,  # ticks for which it may still pass through itself
+)
+
+# ---- What a balloon holds
+
+# The contents, which may also be a liquid: `forces/gas.py`.
 GAS = record_type(
     moles=float,
     mass=float,  # kg
     temperature=float,  # K
-    outside=float,  # Pa
+    outside=float,  # Pa, of the air round it
     molar_mass=float,  # kg/mol, of what is blown in
     molar_volume=float,  # m³/mol of a liquid; 0 for a gas
-    settling=float,  # s left in which to bring about the next three
-    pending_moles=float,
-    final_temperature=float,
-    final_outside=float,
     pump=float,  # Pa: if not 0, contents are blown in up to this overpressure
-    openings=ADDRESS,  # the addresses of OPENINGs
-    opening_count=int,
-    flow_kernel=ADDRESS,
-    pressure_limit=float,  # Pa·m: the overpressure that `top_mode` allows for, times √area
-    allowance=float,  # Pa: a higher one, for which the skin has been given inertia
-    insistent=int,  # whether that is always granted, or...
-    squeezed=int,  # ...only when something pressed on the skin during the last tick
-    suction=float,  # Pa: the most that the contents may fall below the outside
-    # Measured.
+    # The kernels measure these.
     volume=float,  # m³
     area=float,  # m², about
-    growth=float,  # m³/s
-    squeeze=float,  # kg·m³/s²: the volume's acceleration with no overpressure, times skin_inertia
-    expected=float,  # m³ that the substep would end with, but for contact...
-    blocked=float,  # ...and by how much less it has lately ended...
-    blocked_at=float,  # ...at this overpressure, in Pa
+    density=float,  # kg/m³
     overpressure=float,  # Pa
     peak_overpressure=float,  # Pa, during this tick
     compliance=float,  # m³/Pa, over one substep
-    density=float,  # kg/m³
 )
 
-# A pipe to another balloon, or a vent.
+# Changes to the contents that are under way: `forces/gas.py`.
+SETTLING = record_type(
+    time_left=float,  # s
+    moles=float,  # yet to be added
+    temperature=float,  # K, to be reached
+    outside=float,  # Pa, to be reached
+)
+
+# How `pressure.py` finds each substep's overpressure, and keeps it within what is stable.
+PRESSURE = record_type(
+    real=int,  # whether the material is a real one, whose contents are always given the pressure they need
+    squeezed=int,  # whether something pressed on the skin during the last tick
+    limit=float,  # Pa·m: the overpressure that `top_mode` allows for, times √area
+    allowance=float,  # Pa: a higher overpressure, for which the skin has been given inertia
+    suction=float,  # Pa: the most that the contents may fall below the outside
+    growth=float,  # m³/s
+    squeeze=float,  # kg·m³/s²: the volume's acceleration with no overpressure, times skin_inertia
+    expected=float,  # m³ that the substep would end with, but for contact
+    blocked=float,  # m³: the recent mean of the volume less `expected`
+    blocked_at=float,  # Pa: the recent mean of the overpressure
+)
+
+# Its pipes and vents: `forces/flow.py`.
+OPENINGS = record_type(kernel=ADDRESS, count=int, addresses=ADDRESS)
 OPENING = record_type(
-    other=ADDRESS,  # a BALLOON; 0 for a vent
+    other=ADDRESS,  # the BALLOON that a pipe leads to; 0 for a vent
     slot=int,  # of a vent
     area=float,  # m²
     flow=float,  # m³/s, outward
     thrust=float,  # N
 )
 
-# What keeps a form that the film and the gas alone would lose.
-FORM = record_type(
-    spike_slots=(np.int64, (SPIKES, 1 + STAYS)),  # a tip, then the stays' feet
-    stay_lengths=(np.float64, (SPIKES, STAYS)),  # m, before `scale`; 0 while there is no spike
-    spiked=int,
-    stay_kernel=ADDRESS,
-    recall_kernel=ADDRESS,
-    bending=float,  # N/m: the flexural rigidity over the area; 0 for none
-    taut_volume=float,  # m³: above this, bending is too small to matter
-    bending_kernel=ADDRESS,
-    bending_weights=ADDRESS,  # float32 (rows, LANES): the cotangent Laplacian's
-    curvatures=ADDRESS,  # float32 (slots, 4): scratch
-    memory=float,  # of the stiffness: the pull towards the centre that RECALL balances
-    recall=float,  # 0..1, of the whole effect of shape memory
-    turn=MATRIX,  # rows: where shape memory takes the rest shape's axes to point
-)
+# ---- What acts on a balloon from outside, other than contact
 
-# What acts from outside, other than contact.
-LOAD = record_type(
+# Steady loads: `skin.py`.
+LOADS = record_type(
     apparent_mass=float,  # kg: skin and contents less the displaced air
     wind=VECTOR,  # m/s, added to the world's
     force=VECTOR,  # N
     torque=VECTOR,  # N·m
     acceleration=VECTOR,  # m/s², of the frame during this tick
-    hydrostatic=float,  # 1 if the overpressure changes with height, or 0
-    head=VECTOR,  # Pa/m: how it changes
-    felt_gravity=VECTOR,  # m/s²: gravity less the balloon's recent acceleration
-    start_velocity=VECTOR,  # m/s, as the tick began...
-    start_origin=VECTOR,  # ...and m...
-    start_radius=float,
-    start_moles=float,
-    start_mass=float,  # ...and kg, of the contents
-    lasting=float,  # N: the recent mean of the load on the skin
-    drag=VECTOR,  # N
-    drag_scale=float,
 )
 
-# Its holds: see `holds.py`.
+# Drag, and the change of pressure with height: `forces/air.py`.
+AIR = record_type(
+    drag=VECTOR,  # N, during this tick
+    drag_scale=float,  # multiplies each vertex's DRAG
+    hydrostatic=float,  # 1 if the overpressure changes with height, or 0
+    head=VECTOR,  # Pa/m: the gradient of the overpressure
+    felt_gravity=VECTOR,  # m/s²: gravity less the balloon's recent acceleration
+)
+
+# Its holds: `holds.py`.
 HOLDING = record_type(
     holds=ADDRESS,  # the addresses of HOLDs
     count=int,
     carried=int,  # whether one carries its weight
     anchored=int,  # whether one draws it to a point, so that it may sleep in mid-air
     force=VECTOR,  # N, the mean over the last tick
+)
+
+# ---- What is kept about a balloon
+
+# How it was as the tick began, in case that must be undone: `undo.py`.
+UNDO = record_type(
+    origin=VECTOR,  # m
+    velocity=VECTOR,  # m/s
+    radius=float,  # m
+    moles=float,
+    mass=float,  # kg, of the contents
+    count=int,  # of the ticks that were undone
 )
 
 # What `pose.py` measures, and keeps until the vertices change. Measuring wakes nobody.
@@ -218,18 +344,28 @@ POSE = record_type(
 )
 
 BALLOON = record_type(
-    frame=FRAME,
-    nearby=NEARBY,
+    **COLLIDER_PARTS,
     mesh=MESH,
-    film=FILM,
+    membrane=MEMBRANE,
+    firming=FIRMING,
+    stepping=STEPPING,
     gas=GAS,
-    form=FORM,
-    load=LOAD,
+    settling=SETTLING,
+    pressure=PRESSURE,
+    openings=OPENINGS,
+    loads=LOADS,
+    air=AIR,
     holding=HOLDING,
+    memory=MEMORY,
+    bending=BENDING,
+    patches=PATCHES,
+    folds=FOLDS,
+    undo=UNDO,
     pose=POSE,
+    stays=STAYS,
 )
 
-WEATHER = record_type(gravity=VECTOR, wind=VECTOR, density=float, pressure=float)
+ENVIRONMENT = record_type(gravity=VECTOR, wind=VECTOR, density=float, pressure=float)
 
 
 @inline
@@ -238,8 +374,8 @@ def balloon_at(address: int) -> Record:
 
 
 @array_getter
-def ring_rows(balloon: Record) -> Array:
-    return array_at(balloon.mesh.rows, (balloon.mesh.block_count, 2), np.int32)
+def ring_rows(mesh: Record) -> Array:
+    return array_at(mesh.rows, (mesh.block_count, 2), np.int32)
 
 
 @inline

@@ -8,15 +8,15 @@ from balloon_app.base.records import Array, Record, call_linked, record_at
 from balloon_app.base.simd.access import length, load3, read, store3, write
 from balloon_app.base.simd.vectors import vec3
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.collision.meetings import (
-    close_meeting,
+from balloon_app.physics.kernels.collision.pairs import (
+    close_pair,
+    close_surroundings,
     closing_speed,
-    leave_surroundings,
-    look_around,
-    meet,
-    meet_surroundings,
-    meeting_at,
-    open_meeting,
+    collide,
+    collide_surroundings,
+    open_pair,
+    pair_at,
+    pair_with_obstacles,
 )
 from balloon_app.physics.kernels.collision.pinch import plan_pinch, steady_frame
 from balloon_app.physics.kernels.collision.records import SKIN, WORKSPACE, collider_at, solid_at
@@ -32,133 +32,134 @@ from balloon_app.physics.kernels.islands import (
 )
 from balloon_app.physics.kernels.skin import accelerate, begin_tick, end_tick, move
 from balloon_app.physics.kernels.sleep import note_calm
-from balloon_app.physics.kernels.state import FIELDS, VELOCITY, WEATHER, balloon_at
+from balloon_app.physics.kernels.state import ENVIRONMENT, FIELDS, VELOCITY, balloon_at
 
-THRASHING = 0.5  # spacings per substep, within the frame
-TRAVEL_LIMIT = 0.5  # grains per substep, near anything
-MAX_HURRIED_SUBSTEPS = 200
-LAG_LIMIT = 0.1  # grains per tick
+THRASHING = (
+    0.5  # spacings per substep: a skin whose vertices move faster in its frame takes twice the substeps
+)
+TRAVEL_LIMIT = 0.5  # grains that a thing may move in a substep, near anything
+MOST_SUBSTEPS_FOR_SPEED = 200
+LAG_LIMIT = 0.1  # grains per tick by which a frame may fall behind its centre of mass
 BODY_SUBSTEPS = 8
-BEGIN, PRIME = -2, -1  # the rounds before the first substep
+# Before its substeps, a tick has two rounds. BEGIN chooses their number; PRIME finds the first one's forces.
+BEGIN, PRIME = -2, -1
 
 
 @stage
-def _hurry(meeting: Record) -> int:
+def _substeps_for_speed(pair: Record) -> int:
     """The substeps in which neither of two things skips past a vertex or a corner of the other."""
-    if meeting.tie:
+    if pair.tie:
         return 1
-    first, second = collider_at(meeting.first).nearby, collider_at(meeting.second).nearby
-    grain = min(first.grain, second.grain) if second.kind == first.kind else first.grain
+    first, second = collider_at(pair.first), collider_at(pair.second)
+    alike = second.identity.kind == first.identity.kind
+    grain = min(first.surface.grain, second.surface.grain) if alike else first.surface.grain
     return math.ceil(
-        min(closing_speed(meeting) * TICK / (TRAVEL_LIMIT * grain + 1e-12), MAX_HURRIED_SUBSTEPS)
+        min(closing_speed(pair) * TICK / (TRAVEL_LIMIT * grain + 1e-12), MOST_SUBSTEPS_FOR_SPEED)
     )
 
 
 @inline
 def _begin(address: int, work: Record) -> int:
     """Returns the substeps that it needs."""
-    nearby, substeps = collider_at(address).nearby, BODY_SUBSTEPS
-    if nearby.kind == SKIN:
+    collider, substeps = collider_at(address), BODY_SUBSTEPS
+    identity, contact, surroundings = collider.identity, collider.contact, collider.surroundings
+    if identity.kind == SKIN:
         balloon = balloon_at(address)
-        begin_tick(balloon, record_at(work.weather, WEATHER))
+        begin_tick(balloon, record_at(work.environment, ENVIRONMENT))
         # A thrashing skin has edges so long that the gas stiffens it past the bound, and keeps it going.
-        thrashing = balloon.frame.speed * TICK > THRASHING * balloon.mesh.spacing * balloon.film.substeps
-        substeps, nearby.grain = balloon.film.substeps * (1 + thrashing), balloon.mesh.spacing
-        nearby.loosened = max(nearby.loosened - 1, 0)
+        thrashing = balloon.frame.speed * TICK > THRASHING * balloon.mesh.spacing * balloon.stepping.substeps
+        substeps, collider.surface.grain = balloon.stepping.substeps * (1 + thrashing), balloon.mesh.spacing
+        balloon.folds.loosened = max(balloon.folds.loosened - 1, 0)
         plan_pinch(balloon)
     else:
         call_linked(work.move_body, solid_at(address), work, 0.0, 0.0)
-    nearby.grounded = nearby.support > 0 and (nearby.kind != SKIN or nearby.tie_count == 0)
-    nearby.support, nearby.scan_travel, nearby.fold_travel = 0.0, -1.0, -1.0
-    look_around(address, work)
-    for number in range(nearby.meeting_count):
-        substeps = max(substeps, _hurry(meeting_at(nearby.meetings, number)))
+    contact.grounded = contact.support > 0 and (identity.kind != SKIN or identity.tie_count == 0)
+    contact.support, surroundings.scan_travel, surroundings.fold_travel = 0.0, -1.0, -1.0
+    pair_with_obstacles(address, work)
+    for number in range(surroundings.pair_count):
+        substeps = max(substeps, _substeps_for_speed(pair_at(surroundings.pairs, number)))
     return substeps
 
 
 @inline
-def _catch_up(balloon: Record) -> None:
+def _catch_up(frame: Record, contact: Record, mesh: Record) -> None:
     """Keep the frame with the centre of mass, from which contact judges where the skin is."""
-    state, lag = balloon.mesh.state, read(balloon.nearby.lag)
-    for block in range(balloon.mesh.block_count):
+    state, lag = mesh.state, read(contact.lag)
+    for block in range(mesh.block_count):
         store3(state, block * FIELDS + VELOCITY, load3(state, block * FIELDS + VELOCITY) - lag)
-    write(balloon.frame.velocity, read(balloon.frame.velocity) + lag)
-    write(balloon.nearby.lag, vec3(0, 0, 0))
+    write(frame.velocity, read(frame.velocity) + lag)
+    write(contact.lag, vec3(0, 0, 0))
 
 
 @inline
-def _advance(address: int, work: Record, moving: float, last: bool) -> None:
-    """A balloon goes straight on into its next substep, while it is still in the cache."""
-    nearby = collider_at(address).nearby
-    if nearby.kind != SKIN:
-        call_linked(work.move_body, solid_at(address), work, moving, 0.0 if last else work.h)
+def _advance(address: int, work: Record, duration: float, last: bool) -> None:
+    """Move a collider. A balloon then finds its next substep's forces, while it is still in the cache."""
+    if collider_at(address).identity.kind != SKIN:
+        call_linked(work.move_body, solid_at(address), work, duration, 0.0 if last else work.h)
         return
     balloon = balloon_at(address)
+    frame, contact = balloon.frame, balloon.contact
     gain = (
-        read(nearby.pushes) * (balloon.frame.rigid_give + 1 / balloon.frame.skin_inertia)
-        + read(balloon.load.acceleration) * work.h
+        read(contact.pushes) * (frame.rigid_give + 1 / frame.skin_inertia)
+        + read(balloon.loads.acceleration) * work.h
     )
-    write(nearby.heading, read(balloon.frame.velocity) + read(nearby.lag) + gain)
-    nearby.pinch = (nearby.pushing - length(read(nearby.pushes))) / 2
+    write(contact.heading, read(frame.velocity) + read(contact.lag) + gain)
+    contact.pinch = (contact.pushing - length(read(contact.pushes))) / 2
     if not last:  # The next tick begins from the same guess.
-        nearby.pushing = 0.0
-        write(nearby.pushes, vec3(0, 0, 0))
-    if length(read(nearby.lag)) * TICK > LAG_LIMIT * nearby.grain:
-        _catch_up(balloon)
-    move(balloon, work.points, moving)
-    balloon.nearby.drift += balloon.frame.pace * moving
+        contact.pushing = 0.0
+        write(contact.pushes, vec3(0, 0, 0))
+    if length(read(contact.lag)) * TICK > LAG_LIMIT * balloon.surface.grain:
+        _catch_up(frame, contact, balloon.mesh)
+    move(frame, balloon.mesh, balloon.membrane, work.points, duration)
+    balloon.patches.drift += frame.pace * duration
     if last:
-        before, nearby.lag[0], nearby.lag[1], nearby.lag[2] = read(balloon.frame.origin), 0.0, 0.0, 0.0
-        end_tick(balloon, record_at(work.weather, WEATHER))
-        balloon.nearby.drift += length(read(balloon.frame.origin) - before)
+        before = read(frame.origin)
+        write(contact.lag, vec3(0, 0, 0))
+        end_tick(balloon, record_at(work.environment, ENVIRONMENT))
+        balloon.patches.drift += length(read(frame.origin) - before)
     else:
         accelerate(balloon, work.points, work.h)
-        steady_frame(balloon, work.h)
+        steady_frame(frame, balloon.surface, contact, work.h)
 
 
 @stage
-def _play(
-    members: Array,
-    firsts: Array,
-    meetings: int,
-    work: Record,
-    start: int,
-    end: int,
-    substep: int,
-    substeps: int,
+def _run_round(
+    members: Array, firsts: Array, pairs: int, work: Record, start: int, end: int, substep: int, substeps: int
 ) -> int:
-    """One round of some places. Each has meetings and, unless it lies past the members, a collider.
+    """One round, for the places from `start` to `end` in the plan.
+
+    Each place has contact pairs and, unless it lies past the members, a collider.
 
     In the round BEGIN, returns the substeps that they need.
     """
     work.h, work.parts, needed = TICK / substeps, 1, 1
     work.time = max(substep, 0) * work.h
     for place in range(start, min(end, len(members)) if substep >= 0 else start):
-        work.parts = max(work.parts, collider_at(members[place]).nearby.parts)
+        work.parts = max(work.parts, collider_at(members[place]).contact.parts)
     for part in range(work.parts):
         work.part, moves = part, part + 1 == work.parts
         last = moves and substep + 1 == substeps
         for place in range(start, end):
             for number in range(firsts[place], firsts[place + 1]):
-                meeting = meeting_at(meetings, number)
+                pair = pair_at(pairs, number)
                 if substep == BEGIN:
-                    open_meeting(meeting)
-                    needed = max(needed, _hurry(meeting))
+                    open_pair(pair)
+                    needed = max(needed, _substeps_for_speed(pair))
                 elif substep != PRIME:
-                    meet(meeting, work)
+                    collide(pair, work)
                     if last:
-                        close_meeting(meeting, work, True)
+                        close_pair(pair, work, True)
             if place >= len(members):
                 continue
             if substep == BEGIN:
                 needed = max(needed, _begin(members[place], work))
                 continue
             if substep != PRIME:
-                meet_surroundings(members[place], work)
+                collide_surroundings(members[place], work)
             if moves:
                 _advance(members[place], work, 0.0 if substep == PRIME else work.h, last)
             if last:
-                leave_surroundings(members[place], work)
+                close_surroundings(members[place], work)
                 note_calm(members[place], work)
     return needed
 
@@ -171,7 +172,7 @@ def _wait(island: Array, done: int) -> None:
 
 @lean_kernel
 def step_islands(
-    islands: Array, batches: Array, members: Array, firsts: Array, meetings: int, workspace: int
+    islands: Array, batches: Array, members: Array, firsts: Array, pairs: int, workspace: int
 ) -> None:
     """Every thread runs this, and takes what no other has yet.
 
@@ -186,8 +187,8 @@ def step_islands(
             if fetch_add(island, CLAIMED, 1) == 0:
                 substeps, substep = 1000, BEGIN
                 while substep < substeps:
-                    needed = _play(
-                        members, firsts, meetings, work, island[START], island[END], substep, substeps
+                    needed = _run_round(
+                        members, firsts, pairs, work, island[START], island[END], substep, substeps
                     )
                     substeps, substep = needed if substep == BEGIN else substeps, substep + 1
             continue
@@ -201,8 +202,8 @@ def step_islands(
             if substep >= substeps:
                 break
             _wait(island, ticket - ticket % count + batch[NEEDS])
-            needed = _play(
-                members, firsts, meetings, work, batch[START], batch[END], substep, substeps or 1000
+            needed = _run_round(
+                members, firsts, pairs, work, batch[START], batch[END], substep, substeps or 1000
             )
             if substep == BEGIN:
                 batch[SUBSTEPS] = needed

@@ -19,7 +19,7 @@ from balloon_app.physics.kernels.impulses import (
     inverse_mass,
     push_frame,
 )
-from balloon_app.physics.kernels.state import POSITION, VELOCITY, WEATHER, balloon_at, get
+from balloon_app.physics.kernels.state import ENVIRONMENT, POSITION, VELOCITY, balloon_at, get
 
 STRING_POINTS = 20
 
@@ -40,19 +40,19 @@ TIE = record_type(
     stiffness=float,  # N/m of a band; 0 for what does not stretch
     damping=float,  # N·s/m, likewise
     tension=float,  # N, over the last tick
-    points=(np.float64, (STRING_POINTS, 3)),  # m: a string's shape...
-    previous=(np.float64, (STRING_POINTS, 3)),  # ...and its shape one substep ago
+    points=(np.float64, (STRING_POINTS, 3)),  # m: a string's shape
+    previous=(np.float64, (STRING_POINTS, 3)),  # m: its shape one substep ago
 )
 
 CLOSING_RATE = 45.0  # 1/s: quick, yet slow enough to smooth a hand that moves once a tick
 TOP_SPEED = 25.0  # m/s
 OFFSET_RATE = 12.0  # 1/s, at which the patch's mean gives way so that its middle vertex meets the target
-# A hand pulls no harder than this, so that a target beyond a wall does not stretch the skin without end.
-STRETCH_LIMIT = 0.5  # the springs' stiffness times this many rest sizes...
-LIFT_LIMIT = 40.0  # ...or the inertia times this, in m/s², whichever is more
+# A grab pulls with at most the larger of these, or a target beyond a wall would stretch a skin without end.
+STRETCH_LIMIT = 0.5  # rest sizes, times the springs' stiffness
+LIFT_LIMIT = 40.0  # m/s², times the inertia
 
-WINDING_SPEED = 2.0  # m/s at which a string is shortened...
-WINDING_RATE = 5.0  # ...or this much of what is left, per second, if that is more
+WINDING_SPEED = 2.0  # m/s at which a string is shortened, at the least
+WINDING_RATE = 5.0  # 1/s, of the length that is left to wind in, where that is faster
 KNOT_PLAY = 1.004  # of the length: past this the knot's own vertex is held, and not only its patch
 STRING_SUBSTEPS = 4
 STRING_PASSES = 3
@@ -67,13 +67,13 @@ def _end_state(tie: Record, end: Record, knot: bool | np.bool_) -> tuple[Vec3, V
     if not end.holder:
         return read(tie.target), velocity, arm, 0.0
     frame, give, offset = collider_at(end.holder).frame, 0.0, vec3(0, 0, 0)
-    if collider_at(end.holder).nearby.kind == SKIN:
+    if collider_at(end.holder).identity.kind == SKIN:
         balloon = balloon_at(end.holder)
         for grip in array_at(end.grips, 1 if knot else end.grip_count, GRIP):
             weight = 1.0 if knot else grip.weight
             arm += get(balloon.mesh.state, grip.slot, POSITION) * weight
             velocity += get(balloon.mesh.state, grip.slot, VELOCITY) * weight
-            give += inverse_mass(balloon, grip.slot) * weight**2
+            give += inverse_mass(balloon.frame, balloon.mesh, grip.slot) * weight**2
         offset = offset if knot else read(end.offset)
     else:
         arm = to_world(solid_at(end.holder).axes, read(end.offset))
@@ -83,22 +83,22 @@ def _end_state(tie: Record, end: Record, knot: bool | np.bool_) -> tuple[Vec3, V
 @stage
 def _push_end(end: Record, knot: bool | np.bool_, arm: Vec3, impulse: Vec3) -> None:
     collider = collider_at(end.holder)
-    feel_push(collider, impulse, 0.0)
+    feel_push(collider.identity, collider.frame, collider.contact, impulse, 0.0)
     push_frame(collider.frame, arm, impulse)
-    if collider.nearby.kind == SKIN:
+    if collider.identity.kind == SKIN:
         balloon = balloon_at(end.holder)
         for grip in array_at(end.grips, 1 if knot else end.grip_count, GRIP):
-            share = (1.0 if knot else grip.weight) * inverse_mass(balloon, grip.slot)
+            share = (1.0 if knot else grip.weight) * inverse_mass(balloon.frame, balloon.mesh, grip.slot)
             add_velocity(balloon.mesh.state, grip.slot, impulse * share)
 
 
 @inline
-def _hold(tie: Record, h: float) -> float:
+def _pull_grab(tie: Record, h: float) -> float:
     position, velocity, arm, give = _end_state(tie, tie.near, np.bool_(False))
     balloon = balloon_at(tie.near.holder)
     change = at_most((read(tie.target) - position) * min(CLOSING_RATE, 0.5 / h), TOP_SPEED) - velocity
     strength = max(
-        STRETCH_LIMIT * balloon.film.stiffness * balloon.film.firmness * balloon.mesh.rest_size,
+        STRETCH_LIMIT * balloon.membrane.stiffness * balloon.membrane.firmness * balloon.mesh.rest_size,
         LIFT_LIMIT * balloon.frame.inertia,
     )
     impulse = at_most(change / (give + frame_give(balloon.frame, arm, direction(change))), strength * h)
@@ -144,14 +144,14 @@ def _spring(tie: Record, work: Record) -> None:
     _push_end(tie.near, np.bool_(True), arm, along * pull)
     _push_end(tie.far, np.bool_(True), far_arm, along * -pull)
     tie.tension = tie.tension * (work.time > 0) + pull / TICK
-    # What a band squeezes is no pinch. Its meetings would take turns with the floor's, and it would walk.
-    for nearby in (collider_at(tie.near.holder).nearby, collider_at(tie.far.holder).nearby):
-        nearby.pushing, nearby.parts = length(read(nearby.pushes)), 1
+    # What a band squeezes is no pinch. Its pairs would take turns with the floor's, and it would walk.
+    for contact in (collider_at(tie.near.holder).contact, collider_at(tie.far.holder).contact):
+        contact.pushing, contact.parts = length(read(contact.pushes)), 1
 
 
 @lean_kernel
-def pull_tie(meeting: Record, work: Record) -> None:
-    tie = record_at(meeting.tie, TIE)
+def pull_tie(pair: Record, work: Record) -> None:
+    tie = record_at(pair.tie, TIE)
     if tie.stiffness > 0:
         if work.part == 0:
             _spring(tie, work)
@@ -167,14 +167,14 @@ def pull_tie(meeting: Record, work: Record) -> None:
         left = min(tie.paid_out, length(span)) - tie.length
         tie.paid_out = tie.length + max(left - max(WINDING_SPEED, WINDING_RATE * left) * TICK, 0.0)
         tie.tension = 0.0
-    pull = _hold(tie, work.h) if tie.length == 0 else 0.0
+    pull = _pull_grab(tie, work.h) if tie.length == 0 else 0.0
     for turn in range(2 if tie.length else 0):
         pull += _restrain(tie, work, turn == 1)
     tie.tension += pull / TICK
     if (
         pull > 0 and not tie.far.holder
     ):  # Something holds it, so it may sleep, but there is nothing to roll on.
-        collider_at(tie.near.holder).nearby.support += 1e-30
+        collider_at(tie.near.holder).contact.support += 1e-30
 
 
 @stage
@@ -197,15 +197,13 @@ def _tighten(string: Record, knot: Vec3, anchor: Vec3) -> None:
 
 
 @inline
-def _swing(string: Record, weather: Record, obstacles: Array, work: Record) -> None:
+def _swing(string: Record, environment: Record, obstacles: Array, work: Record) -> None:
     """One tick of a light chain, by Verlet's method."""
     h, points, previous = TICK / STRING_SUBSTEPS, string.points, string.previous
-    knot, anchor = (
-        _end_state(string, string.near, np.bool_(True))[0],
-        _end_state(string, string.far, np.bool_(True))[0],
-    )
-    drag, wind = STRING_DRAG * h, read(weather.wind) + read(balloon_at(string.near.holder).load.wind)
-    pull = read(weather.gravity) * (h * h) + wind * (h * drag if weather.density > 0 else 0.0)
+    knot = _end_state(string, string.near, np.bool_(True))[0]
+    anchor = _end_state(string, string.far, np.bool_(True))[0]
+    drag, wind = STRING_DRAG * h, read(environment.wind) + read(balloon_at(string.near.holder).loads.wind)
+    pull = read(environment.gravity) * (h * h) + wind * (h * drag if environment.density > 0 else 0.0)
     for remaining in range(STRING_SUBSTEPS, 0, -1):
         start = read(points[0]) + (knot - read(points[0])) / remaining
         for index in range(1, STRING_POINTS):
@@ -238,4 +236,4 @@ def swing_strings(strings: Array, obstacles: Array, workspace: int) -> None:
     work = record_at(workspace, WORKSPACE)
     work.time = TICK
     for address in strings:
-        _swing(record_at(address, TIE), record_at(work.weather, WEATHER), obstacles, work)
+        _swing(record_at(address, TIE), record_at(work.environment, ENVIRONMENT), obstacles, work)

@@ -7,7 +7,7 @@ import numpy as np
 
 from balloon_app.mesh.geometry import Floats, edge_lengths, enclosed_volume
 from balloon_app.physics.kernels.laws.foil import pull_foil
-from balloon_app.physics.laws.real import Film, RealMaterial
+from balloon_app.physics.laws.real import Membrane, RealMaterial
 from balloon_app.physics.layout import Layout
 
 DENSITY = 1150.0  # kg/m³, of nylon
@@ -31,14 +31,14 @@ class Foil(RealMaterial):
     _ranges: ClassVar = {"thickness": (2e-6, 1e-3, "m"), "overpressure": (0.0, 5000.0, "Pa")}
     _feature_height = 0.0
 
-    def _film(self, layout: Layout, shape: Floats) -> Film:
+    def _membrane(self, layout: Layout, shape: Floats) -> Membrane:
         skin = layout.skin
         lengths = edge_lengths(shape, skin.edges)
         weights, gathers, volume = np.ones(len(lengths)), np.zeros(len(lengths)), 1.0
         if skin.filled is not None:
             gathers = (lengths - edge_lengths(skin.filled, skin.edges)).clip(0, MOST_GATHERED * lengths)
             volume = enclosed_volume(skin.filled, skin.faces)
-        return Film(
+        return Membrane(
             [layout.by_ring(weights), layout.by_ring(lengths), layout.by_ring(gathers)],
             layout.top_mode(weights, layout.even.shares),
             stiffness=YOUNGS_MODULUS * self.thickness,

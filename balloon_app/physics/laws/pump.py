@@ -2,55 +2,56 @@
 
 from collections import deque
 
-from balloon_app.physics.soft_body import SoftBody
+from balloon_app.physics.balloon_collider import BalloonCollider
 
 SOFT_STRAIN = 0.002  # Below this a skin is at its softest.
 WORKING_STRAIN = 0.011  # The full skin is made as firm as gives this. It is a store against new wrinkles.
-HARD_STRAIN = 0.014
+HARD_STRAIN = 0.014  # Past this it firms again, up to its real stiffness.
 # A long shape curls slowly as it fills. With more substeps and less damping it takes a second or two.
-HURRY, DAMPING = 3, 5.0  # times the substeps; 1/s
+EXTRA_SUBSTEPS = 3  # times the usual number
+DAMPING = 5.0  # 1/s
 GAIN = 0.08  # per tick, of the logarithm of the strain's error
-STEADY = 1e-3  # The neck is tied once the volume has changed by less than this share...
-STEADY_TICKS = 20  # ...over this many ticks...
-LONGEST = 150  # ...or after this many.
+# Pumping ends once the volume has changed by less than STEADY, a share, over STEADY_TICKS.
+STEADY, STEADY_TICKS = 1e-3, 20
+LONGEST = 150  # ticks, after which it ends anyway
 
 
 class Pump:
-    def __init__(self, body: SoftBody, overpressure: float) -> None:
-        self._body, self._ticks = body, 0
+    def __init__(self, collider: BalloonCollider, overpressure: float) -> None:
+        self._collider, self._ticks = collider, 0
         self._volumes: deque[float] = deque(maxlen=STEADY_TICKS)
-        film, layout = body.record["film"], body.layout
+        layout, stepping = collider.layout, collider.record["stepping"]
         # By the virial theorem, for a guess at the volume.
-        stiffness = (
-            overpressure
-            * 0.5
-            * layout.ball_volume
-            / (WORKING_STRAIN * float(layout.lengths @ layout.lengths) / 6)
-        )
-        self._hold(stiffness / film["stiffness"])
-        film["soft_strain"], film["hard_strain"] = -1, 1
-        film["slackness"] = 0  # A slack film's strain is capped at `soft_strain`, and it would never firm.
-        self._usual = film["most_substeps"], film["damping"]
-        film["most_substeps"], film["damping"] = HURRY * film["most_substeps"], DAMPING
-        body.record["gas"]["pump"], body.ease = overpressure, self._tick
-        body.wake()
+        squares = float(layout.lengths @ layout.lengths)
+        stiffness = overpressure * 0.5 * layout.ball_volume / (WORKING_STRAIN * squares / 6)
+        self._set_firmness(stiffness / collider.record["membrane"]["stiffness"])
+        collider.set("firming", soft_strain=-1, hard_strain=1)
+        # A slack film's strain is capped at `soft_strain`, and it would never firm.
+        collider.set("membrane", slackness=0)
+        self._usual = {"most_substeps": stepping["most_substeps"], "damping": stepping["damping"]}
+        collider.set("stepping", most_substeps=EXTRA_SUBSTEPS * stepping["most_substeps"], damping=DAMPING)
+        collider.set("gas", pump=overpressure)
+        collider.ease = self._tick
+        collider.wake()
 
     def stop(self) -> None:
-        body = self._body
-        if body.ease == self._tick:
-            film = body.record["film"]
-            film["soft_strain"], film["hard_strain"] = SOFT_STRAIN, HARD_STRAIN
-            film["most_substeps"], film["damping"] = self._usual
-            body.record["gas"]["pump"], body.ease = 0, None
+        collider = self._collider
+        if collider.ease == self._tick:
+            collider.set("firming", soft_strain=SOFT_STRAIN, hard_strain=HARD_STRAIN)
+            collider.set("stepping", **self._usual)
+            collider.set("gas", pump=0)
+            collider.ease = None
 
-    def _hold(self, firmness: float) -> None:
-        film = self._body.record["film"]
-        film["firmness"] = film["working_firmness"] = min(max(firmness, 1), film["most_firmness"])
+    def _set_firmness(self, firmness: float) -> None:
+        membrane, firming = self._collider.record["membrane"], self._collider.record["firming"]
+        membrane["firmness"] = firming["working_firmness"] = min(max(firmness, 1), firming["most_firmness"])
 
     def _tick(self) -> None:
-        film, gas = self._body.record["film"], self._body.record["gas"]
+        record = self._collider.record
+        gas = record["gas"]
         if gas["overpressure"] > 0.9 * gas["pump"]:
-            self._hold(film["working_firmness"] * max(film["strain"] / WORKING_STRAIN, 0.2) ** GAIN)
+            error = max(record["membrane"]["strain"] / WORKING_STRAIN, 0.2)
+            self._set_firmness(record["firming"]["working_firmness"] * error**GAIN)
         self._ticks += 1
         self._volumes.append(gas["volume"])
         steady = self._ticks > STEADY_TICKS and max(self._volumes) < (1 + STEADY) * min(self._volumes)

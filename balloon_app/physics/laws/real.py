@@ -11,6 +11,7 @@ from balloon_app.base.errors import checked_number
 from balloon_app.base.records import address_of
 from balloon_app.base.simd.vectors import LANES
 from balloon_app.mesh.geometry import Floats
+from balloon_app.physics.balloon_collider import BalloonCollider
 from balloon_app.physics.kernels.forces.bending import resist_bending
 from balloon_app.physics.kernels.forces.gas import SETTLING_TIME
 from balloon_app.physics.kernels.stability import LOOK_AHEAD, PRESSURE_STIFFNESS
@@ -18,7 +19,6 @@ from balloon_app.physics.laws.law import FILL, INFLATION, Law
 from balloon_app.physics.laws.pump import SOFT_STRAIN, Pump
 from balloon_app.physics.layout import Layout, Table
 from balloon_app.physics.material import CONTENTS, GAS_CONSTANT, RANGES, ROOM_TEMPERATURE
-from balloon_app.physics.soft_body import SoftBody
 
 FEWEST_SUBSTEPS = 8
 REFERENCE_VERTICES = 2562  # A finer skin takes more substeps than its law names, by the square root.
@@ -31,8 +31,8 @@ SLOSHING = 0.5  # Spread over its skin, a drop needs half its mass again to wobb
 LIQUID_DAMPING = 2.0  # 1/s
 
 
-class Film(NamedTuple):
-    """A material's answer for one rest shape."""
+class Membrane(NamedTuple):
+    """How a material resists stretching, for one rest shape."""
 
     columns: list[Table]  # for its kernel
     top_mode: float  # No mode's ω² exceeds this times the stiffness, over the inertia.
@@ -72,7 +72,7 @@ class RealMaterial(ABC):
             object.__setattr__(self, name, checked_number(name, getattr(self, name), *allowed))
 
     @abstractmethod
-    def _film(self, layout: Layout, shape: Floats) -> Film: ...
+    def _membrane(self, layout: Layout, shape: Floats) -> Membrane: ...
 
     def _filling(self) -> float:
         """Pa to which a new balloon is pumped; 0 leaves it just full."""
@@ -86,55 +86,55 @@ class RealMaterial(ABC):
 class RealLaw(Law):
     material: RealMaterial
 
-    def __init__(self, body: SoftBody, contents: str, volume: float, temperature: float) -> None:
+    def __init__(self, collider: BalloonCollider, contents: str, volume: float, temperature: float) -> None:
         """It starts with `volume` of its contents, at the outside pressure."""
-        super().__init__(body)
+        super().__init__(collider)
         self._pump: Pump | None = None
-        self._dressed = False
-        gas, held = body.record["gas"], CONTENTS[contents]
-        gas["temperature"], gas["pending_moles"], gas["overpressure"] = temperature, 0, 0
-        gas["settling"] = 0
-        molar_volume = held.molar_volume or GAS_CONSTANT * temperature / max(gas["outside"], 1e-30)
-        gas["moles"] = max(volume, 0.0) / molar_volume
-        gas["mass"] = gas["moles"] * held.molar_mass
-        gas["molar_mass"], gas["molar_volume"] = held
+        self._has_material = False
+        held, outside = CONTENTS[contents], max(collider.record["gas"]["outside"], 1e-30)
+        moles = max(volume, 0.0) / (held.molar_volume or GAS_CONSTANT * temperature / outside)
+        collider.set("gas", moles=moles, mass=moles * held.molar_mass, temperature=temperature)
+        collider.set("gas", molar_mass=held.molar_mass, molar_volume=held.molar_volume, overpressure=0)
+        collider.set("settling", moles=0, time_left=0)
 
-    def dress(self, material: RealMaterial) -> None:
-        body, self.material = self.body, material
-        record, gas, held = body.record, body.record["gas"], CONTENTS[material.contents]
+    def set_material(self, material: RealMaterial) -> None:
+        collider, self.material = self.collider, material
+        gas, held = collider.record["gas"], CONTENTS[material.contents]
         if gas["molar_mass"] != held.molar_mass:  # One gas for another, molecule for molecule.
-            gas["molar_mass"], gas["mass"] = held.molar_mass, gas["moles"] * held.molar_mass
-        gas["final_temperature"], gas["insistent"] = material.temperature, True
+            collider.set("gas", molar_mass=held.molar_mass, mass=gas["moles"] * held.molar_mass)
+        collider.set("settling", temperature=material.temperature)
         if gas["temperature"] != material.temperature:
-            gas["settling"] = SETTLING_TIME
-        record["form"]["recall"], record["load"]["hydrostatic"] = 0, 1
-        nearby = record["nearby"]
-        nearby["friction"], nearby["bounce"], nearby["limp"] = material.friction, material.bounce, False
-        body.spread_inertia(body.layout.even.shares)
+            collider.set("settling", time_left=SETTLING_TIME)
+        collider.set("pressure", real=True)
+        collider.set("memory", strength=0)
+        collider.set("air", hydrostatic=1)
+        collider.set("surface", friction=material.friction, bounce=material.bounce)
+        collider.set("folds", limp=False)
+        collider.spread_inertia(collider.layout.even.shares)
         self._reshape()
-        body.weigh()
-        if material._filling() and not self._dressed:
+        collider.weigh()
+        if material._filling() and not self._has_material:
             self.pump()
-        self._dressed = True
+        self._has_material = True
 
     def pump(self) -> None:
         if self._pump:
             self._pump.stop()
-        self.body.record["gas"]["pending_moles"] = 0
-        self._pump = Pump(self.body, self.material._filling())
+        self.collider.set("settling", moles=0)
+        self._pump = Pump(self.collider, self.material._filling())
 
     @property
     def moles(self) -> float:
-        gas = self.body.record["gas"]
-        return max(float(gas["moles"] + gas["pending_moles"]), 0.0)
+        record = self.collider.record
+        return max(float(record["gas"]["moles"] + record["settling"]["moles"]), 0.0)
 
     @moles.setter
     def moles(self, moles: float) -> None:
         if self._pump:
             self._pump.stop()
-        gas = self.body.record["gas"]
-        gas["pending_moles"], gas["settling"] = moles - gas["moles"], SETTLING_TIME
-        self.body.wake()
+        missing = moles - self.collider.record["gas"]["moles"]
+        self.collider.set("settling", moles=missing, time_left=SETTLING_TIME)
+        self.collider.wake()
 
     def refusal(self, control: int, value: float) -> str | None:
         kind = type(self.material).__name__
@@ -147,71 +147,71 @@ class RealLaw(Law):
     def finish_easing(self) -> Floats | None:
         self.controls[:] = self.targets
         self._reshape()
-        body, gas = self.body, self.body.record["gas"]
-        volume, moles = body.shape_volume(), self.moles
-        nrt, outside = moles * GAS_CONSTANT * self.material.temperature, body.air_pressure
+        collider, record, temperature = self.collider, self.collider.record, self.material.temperature
+        gas, volume, moles = record["gas"], collider.shape_volume(), self.moles
+        nrt, outside = moles * GAS_CONSTANT * temperature, collider.air_pressure
         if gas["molar_volume"]:  # As a gas that nothing could compress.
             nrt, outside = moles * gas["molar_volume"] * 1e12, 1e12
-        stretch = self.material._stretch_holding(volume, body.layout.area, nrt, outside)
+        stretch = self.material._stretch_holding(volume, collider.layout.area, nrt, outside)
         if stretch is None:
             return None
-        gas["mass"] += max(gas["pending_moles"] * gas["molar_mass"], -gas["mass"])
-        gas["moles"], gas["pending_moles"], gas["temperature"] = moles, 0, self.material.temperature
-        gas["outside"] = gas["final_outside"] = body.air_pressure
-        body.record["film"]["firmness"] = body.record["film"]["most_firmness"]
-        body.record["film"]["peak_strain"] = stretch - 1
-        body.weigh()
-        return body.shape * stretch
+        gas["mass"] += max(record["settling"]["moles"] * gas["molar_mass"], -gas["mass"])
+        collider.set("gas", moles=moles, temperature=temperature, outside=collider.air_pressure)
+        collider.set("settling", moles=0, outside=collider.air_pressure)
+        collider.set("membrane", firmness=record["firming"]["most_firmness"])
+        collider.set("firming", peak_strain=stretch - 1)
+        collider.weigh()
+        return collider.shape * stretch
 
     def _follow(self, moved: Floats) -> None:
         self._reshape()
 
     def _link(self) -> None:
         super()._link()
-        self.body.record["film"]["kernel"] = address_of(type(self.material)._kernel, self.body.record, 0)
-        if self.body.record["form"]["bending"]:
-            self.body.record["form"]["bending_kernel"] = address_of(resist_bending, self.body.record, 0, 0.0)
+        record = self.collider.record
+        record["membrane"]["kernel"] = address_of(type(self.material)._kernel, record, 0)
+        if record["bending"]["stiffness"]:
+            record["bending"]["kernel"] = address_of(resist_bending, record, 0, 0.0)
 
     def _reshape(self) -> None:
-        body, layout, record = self.body, self.body.layout, self.body.record
+        collider, layout, record = self.collider, self.collider.layout, self.collider.record
         key = type(self.material), self._raise_features(self.material._feature_height)
-        made = self.material._film(layout, body.shape)
-        body.storage["film.table"] = layout.shared_table(key, lambda: made.columns)
-        film, gas, count = record["film"], record["gas"], len(body.shares)
+        made = self.material._membrane(layout, collider.shape)
+        collider.storage["membrane.table"] = layout.shared_table(key, lambda: made.columns)
+        count, size = len(collider.shares), math.sqrt(layout.area)
         substeps = math.ceil(made.substeps * math.sqrt(max(count / REFERENCE_VERTICES, 1)))
         mass, top_mode = made.areal_density * layout.area, made.top_mode * (1 + PRESSURE_SHARE)
+
         # The softest is what the bare skin's own inertia can follow.
         softest = min(4 * mass * (60 * substeps) ** 2 / (top_mode * (1 + 2 * LOOK_AHEAD)), made.stiffness)
         most_firmness = made.stiffness / softest
-        firmness = film["firmness"] * film["stiffness"] / softest
-        film["mass"], film["stiffness"], film["top_mode"] = mass, softest, top_mode
-        film["firmness"], film["most_firmness"] = min(max(firmness, 1), most_firmness), most_firmness
-        film["far_radius"], film["scale"], film["limit"] = 0, 1, made.limit
-        film["firming_strain"] = made.firming_strain
+        firmness = record["membrane"]["firmness"] * record["membrane"]["stiffness"] / softest
+        wrinkling = min(max(made.wrinkling * softest, WRINKLES * made.rigidity / layout.area), softest)
+        collider.set("membrane", mass=mass, stiffness=softest, firmness=min(max(firmness, 1), most_firmness))
+        collider.set("membrane", scale=1, limit=made.limit, wrinkling=wrinkling)
+        collider.set("firming", most_firmness=most_firmness, strain_per_e=made.firming_strain, far_radius=0)
         if self._pump is None:
-            film["soft_strain"], film["hard_strain"], film["working_firmness"] = SOFT_STRAIN, 1, most_firmness
-        film["fewest_substeps"], film["most_substeps"], film["least_inertia"] = FEWEST_SUBSTEPS, substeps, 0
-        film["substeps"] = film["substeps"] or substeps
-        liquid = gas["molar_volume"] > 0
-        film["damping"], film["sloshing"] = (LIQUID_DAMPING, SLOSHING) if liquid else (made.damping, 0)
-        film["damping_ratio"] = made.damping_ratio
-        record["mesh"]["rest_size"] = size = math.sqrt(layout.area)
-        gas["pressure_limit"] = (
-            PRESSURE_SHARE * made.top_mode / (PRESSURE_STIFFNESS * math.sqrt(count)) * softest
-        )
-        wrinkling = max(made.wrinkling * softest, WRINKLES * made.rigidity / layout.area)
-        film["wrinkling"] = min(wrinkling, softest)
-        gas["suction"] = SUCTION * film["wrinkling"] / size
+            collider.set("firming", soft_strain=SOFT_STRAIN, hard_strain=1, working_firmness=most_firmness)
+
+        liquid = record["gas"]["molar_volume"] > 0
+        damping, sloshing = (LIQUID_DAMPING, SLOSHING) if liquid else (made.damping, 0)
+        collider.set("stepping", fewest_substeps=FEWEST_SUBSTEPS, most_substeps=substeps, least_inertia=0)
+        collider.set("stepping", substeps=record["stepping"]["substeps"] or substeps, top_mode=top_mode)
+        collider.set("stepping", damping=damping, damping_ratio=made.damping_ratio, sloshing=sloshing)
+        collider.set("mesh", rest_size=size)
+        limit = PRESSURE_SHARE * made.top_mode / (PRESSURE_STIFFNESS * math.sqrt(count)) * softest
+        collider.set("pressure", limit=limit, suction=SUCTION * wrinkling / size)
         self._set_bending(made.rigidity, PRESSURE_SHARE * softest * made.top_mode)
 
     def _set_bending(self, rigidity: float, spare_stiffness: float) -> None:
         """A slack skin has no pressure, so bending may use the stiffness that was set aside for that."""
-        body, layout, form = self.body, self.body.layout, self.body.record["form"]
+        collider, layout = self.collider, self.collider.layout
         # The weights are √3 times the cotangent Laplacian's, and are used twice.
-        form["bending"] = min(rigidity / (3 * layout.area), spare_stiffness / layout.even.top_mode**2)
+        stiffness = min(rigidity / (3 * layout.area), spare_stiffness / layout.even.top_mode**2)
+        collider.set("bending", stiffness=stiffness)
         if rigidity:
-            form["taut_volume"] = TAUT * body.shape_volume()
-            body.storage["form.bending_weights"] = layout.shared_table(
+            collider.set("bending", taut_volume=TAUT * collider.shape_volume())
+            collider.storage["bending.weights"] = layout.shared_table(
                 "bending", lambda: [layout.by_ring(layout.even.weights)]
             )
-            body.storage["form.curvatures"] = np.zeros((layout.block_count * LANES, 4), np.float32)
+            collider.storage["bending.curvatures"] = np.zeros((layout.block_count * LANES, 4), np.float32)

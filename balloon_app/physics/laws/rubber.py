@@ -1,4 +1,4 @@
-"""Latex, as a Gent membrane."""
+"""Rubber, as a Gent membrane."""
 
 import math
 from dataclasses import KW_ONLY, dataclass
@@ -9,7 +9,7 @@ import numpy as np
 from balloon_app.base.errors import checked_integer
 from balloon_app.mesh.geometry import Floats, face_vectors
 from balloon_app.physics.kernels.laws.rubber import pull_rubber
-from balloon_app.physics.laws.real import DAMPING_RATIO, FEWEST_SUBSTEPS, Film, RealMaterial
+from balloon_app.physics.laws.real import DAMPING_RATIO, FEWEST_SUBSTEPS, Membrane, RealMaterial
 from balloon_app.physics.layout import Layout
 from balloon_app.physics.material import RANGES
 
@@ -49,7 +49,7 @@ class Rubber(RealMaterial):
         substeps = checked_integer("substeps", self.substeps, FEWEST_SUBSTEPS, MAX_SUBSTEPS)
         object.__setattr__(self, "substeps", substeps)
 
-    def _film(self, layout: Layout, shape: Floats) -> Film:
+    def _membrane(self, layout: Layout, shape: Floats) -> Membrane:
         faces = layout.skin.faces
         areas = np.linalg.norm(face_vectors(shape, faces), axis=1)
         least = SLIVER * areas.mean()
@@ -66,7 +66,7 @@ class Rubber(RealMaterial):
         )
         tops = (traces / 2 + np.sqrt(np.maximum(traces**2 / 4 - 0.75, 0))) * (areas > least / 2)
         top_mode = np.max(np.bincount(faces.ravel(), np.repeat(tops, 3)) / layout.even.shares)
-        return Film(
+        return Membrane(
             [(column * real).astype(np.float32) for column in columns],
             float(top_mode),
             stiffness=self.shear_modulus * self.thickness,

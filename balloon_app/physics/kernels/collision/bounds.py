@@ -37,15 +37,15 @@ def enclose(
 
 
 @stage
-def lay_out_points(balloon: Record, work: Record) -> None:
+def lay_out_points(mesh: Record, work: Record) -> None:
     """Copy the positions to where `corners_of` can gather them."""
-    for block in range(balloon.mesh.block_count):
-        scatter(work.points, block * LANES, load3(balloon.mesh.state, block * FIELDS + POSITION))
+    for block in range(mesh.block_count):
+        scatter(work.points, block * LANES, load3(mesh.state, block * FIELDS + POSITION))
 
 
 @inline
-def corners_of(balloon: Record, patch: int, work: Record) -> tuple[Vec3, Vec3, Vec3]:
-    points, faces = work.points, balloon.nearby.faces
+def corners_of(patches: Record, patch: int, work: Record) -> tuple[Vec3, Vec3, Vec3]:
+    points, faces = work.points, patches.faces
     return (
         gather(points, faces, 3 * patch),
         gather(points, faces, 3 * patch + 1),
@@ -54,31 +54,32 @@ def corners_of(balloon: Record, patch: int, work: Record) -> tuple[Vec3, Vec3, V
 
 
 @inline
-def slots_of(balloon: Record, face: int) -> tuple[int, int, int]:
-    patch = array_at(balloon.nearby.faces + (face >> 3) * 3 * LANES * 4, (3, LANES), np.int32)
+def slots_of(patches: Record, face: int) -> tuple[int, int, int]:
+    patch = array_at(patches.faces + (face >> 3) * 3 * LANES * 4, (3, LANES), np.int32)
     return widen(patch[0, face & 7]), widen(patch[1, face & 7]), widen(patch[2, face & 7])
 
 
 @lean_kernel
 def bound_patches(balloon: Record, work: Record) -> None:
-    nearby, longest = balloon.nearby, splat(0)
-    lay_out_points(balloon, work)
-    for patch in range(nearby.patch_count):
-        a, b, c = corners_of(balloon, patch, work)
+    patches = balloon.patches
+    longest = splat(0)
+    lay_out_points(balloon.mesh, work)
+    for patch in range(patches.count):
+        a, b, c = corners_of(patches, patch, work)
         middle = (a + b + c) * (1 / 3)
         squared = maximum(maximum(dot(b - a, b - a), dot(c - b, c - b)), dot(a - c, a - c))
         longest = maximum(longest, squared)
         radii = maximum(
             maximum(dot(a - middle, a - middle), dot(b - middle, b - middle)), dot(c - middle, c - middle)
         )
-        last = patch + 1 == nearby.patch_count
-        enclose(nearby.bounds, patch, last, middle, unit(cross(b - a, c - a)), root(radii), splat(0))
-    nearby.longest, nearby.drift = math.sqrt(largest(longest)), 0.0
+        last = patch + 1 == patches.count
+        enclose(patches.bounds, patch, last, middle, unit(cross(b - a, c - a)), root(radii), splat(0))
+    patches.longest, patches.drift = math.sqrt(largest(longest)), 0.0
 
 
 @inline
 def refresh_bounds(balloon: Record, work: Record) -> None:
-    if balloon.nearby.drift > STALE_DRIFT * balloon.nearby.grain:
+    if balloon.patches.drift > STALE_DRIFT * balloon.surface.grain:
         call_linked(work.bound_patches, balloon, work)
 
 

@@ -1,4 +1,4 @@
-"""Which balloons and bodies may touch during a tick, from a tree of boxes that is made anew each time."""
+"""The broad phase: which balloons and bodies may touch during a tick, by a tree of boxes made anew."""
 
 import math
 
@@ -11,7 +11,8 @@ from balloon_app.physics.kernels.collision.records import SKIN, collider_at
 from balloon_app.physics.kernels.islands import FIRST, PLACE, SECOND, TIE
 from balloon_app.physics.kernels.state import balloon_at
 
-# A mover's row of `balls`. HASTE is how far it may be knocked by another.
+# A mover's row of `balls`, in m: its centre, its travel during the tick, and its radius with some slack.
+# HASTE is how far it is taken to be knocked by another, and KNOCK the hardest knock that has been found.
 CENTER, TRAVEL, REACH, HASTE, KNOCK, BALL_COLUMNS = 0, 3, 6, 7, 8, 9
 SLACK = 0.3  # grains
 KNOCKS = 3  # how far a blow is followed from one mover to the next within a tick
@@ -121,7 +122,9 @@ def find_neighbours(movers: Array, balls: Array, order: Array, boxes: Array, lin
         collider, ball = collider_at(movers[index]), balls[index]
         frame = collider.frame
         grain = (
-            balloon_at(movers[index]).mesh.spacing if collider.nearby.kind == SKIN else collider.nearby.grain
+            balloon_at(movers[index]).mesh.spacing
+            if collider.identity.kind == SKIN
+            else collider.surface.grain
         )
         write(ball, read(frame.origin))
         write(ball[TRAVEL:], (read(frame.velocity) - mean) * TICK)

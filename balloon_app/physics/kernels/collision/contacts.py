@@ -21,18 +21,18 @@ _INVERSE_SHARE = (INVERSE_SHARE - POSITION) * LANES
 
 
 @inline
-def contact_of(meeting: Record, number: int) -> Record:
-    return record_at(meeting.contacts + number * _CONTACT_BYTES, CONTACT)
+def contact_of(pair: Record, number: int) -> Record:
+    return record_at(pair.contacts + number * _CONTACT_BYTES, CONTACT)
 
 
 @stage
-def add_contact(meeting: Record, arm: Vec3, normal: Vec3, gap: float) -> Record:
+def add_contact(pair: Record, arm: Vec3, normal: Vec3, gap: float) -> Record:
     """A contact between two solids, until `add_vertex` says otherwise."""
-    if meeting.count == meeting.capacity:
-        meeting.capacity = max(8, 2 * meeting.capacity)
-        meeting.contacts = reallocate(meeting.contacts, meeting.capacity * _CONTACT_BYTES)
-    contact = contact_of(meeting, meeting.count)
-    meeting.count += 1
+    if pair.count == pair.capacity:
+        pair.capacity = max(8, 2 * pair.capacity)
+        pair.contacts = reallocate(pair.contacts, pair.capacity * _CONTACT_BYTES)
+    contact = contact_of(pair, pair.count)
+    pair.count += 1
     contact.count, contact.offset, contact.parting = 0, gap, PARTING_SPEED
     write(contact.normal, normal)
     write(contact.arm, arm)
@@ -56,62 +56,62 @@ def parting_speed(depth: float, usual: float, pinch: float) -> float:
 
 
 @stage
-def feel_push(collider: Record, impulse: Vec3, support: float) -> None:
-    nearby, collider.frame.pushed = collider.nearby, 1
-    nearby.support += support
-    if nearby.kind == SKIN:
-        write(nearby.lag, read(nearby.lag) + impulse / collider.frame.skin_inertia)
-        write(nearby.pushes, read(nearby.pushes) + impulse)
-        nearby.pushing += length(impulse)
+def feel_push(identity: Record, frame: Record, contact: Record, impulse: Vec3, support: float) -> None:
+    frame.pushed = 1
+    contact.support += support
+    if identity.kind == SKIN:
+        write(contact.lag, read(contact.lag) + impulse / frame.skin_inertia)
+        write(contact.pushes, read(contact.pushes) + impulse)
+        contact.pushing += length(impulse)
 
 
 @stage
-def note_push(meeting: Record, weight: float, push: Vec3, impulse: Vec3, leverage: Vec3, slip: float) -> None:
+def note_push(pair: Record, weight: float, push: Vec3, impulse: Vec3, leverage: Vec3, slip: float) -> None:
     """Add a substep's sums to the tick's. `leverage` is the sum of arms, weighted like `slip`."""
-    first, second = collider_at(meeting.first), collider_at(meeting.second)
-    if not meeting.pressing:  # Most meetings come to nothing, and never touch this memory.
-        meeting.pressing, meeting.weight, meeting.slip = 1, 0.0, 0.0
+    first, second = collider_at(pair.first), collider_at(pair.second)
+    if not pair.pressing:  # Most pairs come to nothing, and never touch this memory.
+        pair.pressing, pair.weight, pair.slip = 1, 0.0, 0.0
         for axis in range(3):
-            meeting.impulse[axis] = meeting.push[axis] = meeting.place[axis] = meeting.owed[axis] = 0.0
-    meeting.weight += weight
-    meeting.slip += slip
-    write(meeting.owed, read(meeting.owed) + push)
-    write(meeting.push, read(meeting.push) + push)
-    write(meeting.impulse, read(meeting.impulse) + impulse)
-    write(meeting.place, read(meeting.place) + leverage + read(first.frame.origin) * weight)
-    if second.nearby.kind != SKIN and second.frame.rigid_give == 0:
-        feel_push(first, impulse, weight)
-        first.nearby.braced += weight
+            pair.impulse[axis] = pair.push[axis] = pair.place[axis] = pair.owed[axis] = 0.0
+    pair.weight += weight
+    pair.slip += slip
+    write(pair.owed, read(pair.owed) + push)
+    write(pair.push, read(pair.push) + push)
+    write(pair.impulse, read(pair.impulse) + impulse)
+    write(pair.place, read(pair.place) + leverage + read(first.frame.origin) * weight)
+    if second.identity.kind != SKIN and second.frame.rigid_give == 0:
+        feel_push(first.identity, first.frame, first.contact, impulse, weight)
+        first.contact.braced += weight
     else:
-        feel_push(first, impulse, weight * second.nearby.grounded)
-        feel_push(second, impulse * -1, weight * first.nearby.grounded)
+        feel_push(first.identity, first.frame, first.contact, impulse, weight * second.contact.grounded)
+        feel_push(
+            second.identity, second.frame, second.contact, impulse * -1, weight * first.contact.grounded
+        )
 
 
 @stage
-def solve_contacts(meeting: Record, work: Record, tolerance: float) -> Vec3:
+def solve_contacts(pair: Record, work: Record, tolerance: float) -> Vec3:
     """Let no gap close further than to nothing by the end of the substep, with Coulomb friction.
 
     Acting before a gap closes is what stops tunnelling at any speed. The contacts are swept again while
     any speed changes by more than `tolerance`. Returns the first's impulse along the normals.
     """
-    one, other = collider_at(meeting.first), collider_at(meeting.second)
+    one, other = collider_at(pair.first), collider_at(pair.second)
     first, second = one.frame, other.frame
-    friction, rate = math.sqrt(one.nearby.friction * other.nearby.friction), 1 / work.h
+    friction, rate = math.sqrt(one.surface.friction * other.surface.friction), 1 / work.h
     first_give, second_give = 1 / first.skin_inertia, 1 / second.skin_inertia
     apart = read(work.apart)
-    moved, drift = apart - read(meeting.listed_apart), read(first.velocity) - read(second.velocity)
+    moved, drift = apart - read(pair.listed_apart), read(first.velocity) - read(second.velocity)
     turning = dot(read(first.twist), read(first.twist)) + dot(read(second.twist), read(second.twist))
-    rigid = meeting.first != meeting.second and first.rigid_give + second.rigid_give + turning > 0
-    zero, pinch = (
-        vec3(0, 0, 0),
-        (one.nearby.pinch * first.rigid_give + other.nearby.pinch * second.rigid_give) * rigid,
-    )
+    rigid = pair.first != pair.second and first.rigid_give + second.rigid_give + turning > 0
+    zero = vec3(0, 0, 0)
+    pinch = (one.contact.pinch * first.rigid_give + other.contact.pinch * second.rigid_give) * rigid
     weight, slip, push, total, leverage = 0.0, 0.0, zero, zero, zero
     pinned = 0.0  # the share of a skin's vertices that a solid holds back
     for sweep in range(MOST_SWEEPS if work.parts == 1 else 2):
         greatest = 0.0
-        for number in range(work.part, meeting.count, work.parts):
-            contact = contact_of(meeting, number)
+        for number in range(work.part, pair.count, work.parts):
+            contact = contact_of(pair, number)
             if sweep == 0:
                 contact.pressed = 0
                 write(contact.rubbed, zero)
@@ -155,7 +155,7 @@ def solve_contacts(meeting: Record, work: Record, tolerance: float) -> Vec3:
             slip += math.sqrt(dot(holding - rubbed, holding - rubbed)) * across * pressed
         if greatest <= tolerance * tolerance:
             break
-    if weight > 0 and meeting.first != meeting.second:  # A skin cannot turn itself: see `recenter`.
-        note_push(meeting, weight, push, total, leverage, slip)
-        one.nearby.pinned += pinned / (1 + pinned * first.skin_inertia * second.rigid_give)
+    if weight > 0 and pair.first != pair.second:  # A skin cannot turn itself: see `recenter`.
+        note_push(pair, weight, push, total, leverage, slip)
+        one.contact.pinned += pinned / (1 + pinned * first.skin_inertia * second.rigid_give)
     return push

@@ -24,11 +24,11 @@ STIFF_SWEEPS = 2  # Where the frame takes part of each impulse, one block's push
 
 
 @stage
-def meet_flat(meeting: Record, work: Record, normal: Vec3, height: float) -> None:
+def collide_flat(pair: Record, work: Record, normal: Vec3, height: float) -> None:
     """`height` is that of the balloon's origin."""
-    balloon, solid = balloon_at(meeting.first), solid_at(meeting.second)
+    balloon, solid = balloon_at(pair.first), solid_at(pair.second)
     state, frame, rate = balloon.mesh.state, balloon.frame, 1 / work.h
-    friction, stiff = math.sqrt(balloon.nearby.friction * solid.nearby.friction), frame.rigid_give > 0
+    friction, stiff = math.sqrt(balloon.surface.friction * solid.surface.friction), frame.rigid_give > 0
     surface = frame_velocity(solid.frame, read(work.apart))
     drift, twist = read(frame.velocity) - surface, read(frame.twist) - read(solid.frame.twist)
     zero = splat(0)
@@ -41,7 +41,7 @@ def meet_flat(meeting: Record, work: Record, normal: Vec3, height: float) -> Non
             closing = (dot(position, normal) + height) * -rate
             least = (
                 minimum(closing * PARTING_SHARE, splat(PARTING_SPEED))
-                + balloon.nearby.pinch * frame.rigid_give
+                + balloon.contact.pinch * frame.rigid_give
             )
             least = minimum(least, minimum(closing, closing * PINCHED_SHARE))
             speed = dot(own, normal) + dot(position, cross(normal, twist)) + dot(drift, normal)
@@ -75,8 +75,8 @@ def meet_flat(meeting: Record, work: Record, normal: Vec3, height: float) -> Non
                 twist += spin_from(frame, total(cross(position, change * masses))) * frame.rigid_give
     weight = total(weights)
     if weight > 0:
-        balloon.nearby.pinned += total(pinned) / frame.skin_inertia
-        note_push(meeting, weight, normal * weight, total(impulses), total(leverages), total(slips))
+        balloon.contact.pinned += total(pinned) / frame.skin_inertia
+        note_push(pair, weight, normal * weight, total(impulses), total(leverages), total(slips))
         if stiff:
             write(frame.velocity, drift + surface)
             write(frame.twist, twist + read(solid.frame.twist))

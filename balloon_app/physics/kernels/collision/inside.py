@@ -12,20 +12,20 @@ from balloon_app.physics.kernels.state import FIELDS, GRADIENT, POSITION, get
 
 
 @stage
-def depth_in(balloon: Record, point: Vec3) -> float:
+def depth_in(frame: Record, mesh: Record, point: Vec3) -> float:
     """How far it lies behind the nearest vertex; 0 or less if it is outside. A fold can fool it."""
-    state = balloon.mesh.state
-    if length(point) > balloon.frame.radius:
+    state = mesh.state
+    if length(point) > frame.radius:
         return 0.0
-    park_spare_slots(balloon)
+    park_spare_slots(mesh)
     least, nearest = splat(math.inf), splat(0)
-    for block in range(balloon.mesh.block_count):
+    for block in range(mesh.block_count):
         offsets = load3(state, block * FIELDS + POSITION) - point
         squared = dot(offsets, offsets)
         least, nearest = if_less(squared, least, squared, least), if_less(squared, least, block, nearest)
     first = LANES * int(largest(if_less(-largest(0 - least), least, 0, nearest)))
     depth, closest = 0.0, math.inf
-    for slot in range(first, min(first + LANES, balloon.mesh.vertex_count)):
+    for slot in range(first, min(first + LANES, mesh.vertex_count)):
         offset = get(state, slot, POSITION) - point
         if dot(offset, offset) < closest:
             depth, closest = dot(offset, direction(get(state, slot, GRADIENT))), dot(offset, offset)
@@ -33,12 +33,12 @@ def depth_in(balloon: Record, point: Vec3) -> float:
 
 
 @stage
-def encloses(balloon: Record, point: Vec3, work: Record) -> bool:
+def encloses(mesh: Record, patches: Record, point: Vec3, work: Record) -> bool:
     """Whether a ray from it leaves by more faces than it enters by."""
-    lay_out_points(balloon, work)
+    lay_out_points(mesh, work)
     ray, crossings = vec3(0.531, 0.347, 0.773), splat(0)  # along no line that a mesh is likely to have
-    for patch in range(balloon.nearby.patch_count):
-        a, b, c = corners_of(balloon, patch, work)
+    for patch in range(patches.count):
+        a, b, c = corners_of(patches, patch, work)
         a, b, c = a - point, b - point, c - point
         u, v, w = dot(cross(b, c), ray), dot(cross(c, a), ray), dot(cross(a, b), ray)
         volume = dot(cross(b - a, c - a), a)

@@ -1,6 +1,6 @@
-"""The nearest face of a skin to each of a set of vertices, which are *seekers*.
+"""The nearest face of a skin to each of a set of vertices, which are *queries*.
 
-Seekers lie in `work.rows`, eight to a block. Two levels of bounds on them follow.
+Queries lie in `work.rows`, eight to a block. Two levels of bounds on them follow.
 """
 
 import math
@@ -24,25 +24,25 @@ from balloon_app.physics.kernels.collision.bounds import (
     lay_out_points,
 )
 
-# A block of seekers has CENTER and NORMAL like a bound, and then these. Each pair of rows is for a face that
-# the seeker lies in front of, and one that it lies behind. Only a skin that seeks itself uses the second.
-SLOT, SQUARED, FACE, SEEKER_ROWS = 6, 7, 9, 11
+# A block of queries has CENTER and NORMAL like a bound, and then these. Each pair of rows is for a face that
+# the query lies in front of, and one that it lies behind. Only a skin that searches itself uses the second.
+SLOT, SQUARED, FACE, QUERY_ROWS = 6, 7, 9, 11
 MOST_TRIES = 30  # blocks per patch: a skin that needs more is scrambled
 
 
 @array_getter
-def seekers_of(work: Record, count: int) -> Array:
-    return array_at(work.rows, ((count + LANES - 1) >> 3, SEEKER_ROWS, LANES), np.float32)
+def queries_of(work: Record, count: int) -> Array:
+    return array_at(work.rows, ((count + LANES - 1) >> 3, QUERY_ROWS, LANES), np.float32)
 
 
 @stage
-def _bound_seekers(work: Record, blocks: int, reach: float) -> tuple[int, int]:
-    """Start each seeker's search. Returns the addresses of the bounds on blocks, and on rows of those."""
+def _bound_queries(work: Record, blocks: int, reach: float) -> tuple[int, int]:
+    """Start each query's search. Returns the addresses of the bounds on blocks, and on rows of those."""
     rows = (blocks + LANES - 1) >> 3
-    lower = work.rows + 4 * LANES * SEEKER_ROWS * blocks
+    lower = work.rows + 4 * LANES * QUERY_ROWS * blocks
     upper = lower + 4 * LANES * BOUND_ROWS * rows
     for block in range(blocks):
-        row = block * SEEKER_ROWS
+        row = block * QUERY_ROWS
         for side in range(2):
             store(work.rows, row + SQUARED + side, splat(reach * reach))
             store(work.rows, row + FACE + side, splat(-1))
@@ -56,7 +56,7 @@ def _bound_seekers(work: Record, blocks: int, reach: float) -> tuple[int, int]:
 
 @inline
 def _hits(bounds: int, row: int, count: int, center: Vec3, normal: Vec3, radius: float, spread: float) -> int:
-    """A bit for each of a row's bounds, out of `count` in all, that may hold a seeker of this patch."""
+    """A bit for each of a row's bounds, out of `count` in all, that may hold a query of this patch."""
     centers, normals, radii, spreads = bounds_in(bounds, row)
     near = where_less(dot(centers - center, centers - center), (radii + radius) * (radii + radius))
     present = (1 << min(count - row * LANES, LANES)) - 1
@@ -65,18 +65,18 @@ def _hits(bounds: int, row: int, count: int, center: Vec3, normal: Vec3, radius:
 
 @inline
 def _try_patch(
-    work: Record, block: int, seeking: int, patch: int, a: Vec3, b: Vec3, c: Vec3, own: bool, opposed: float
+    work: Record, block: int, wanted: int, patch: int, a: Vec3, b: Vec3, c: Vec3, own: bool, opposed: float
 ) -> None:
-    """For the seekers whose bits are set. The distance is exact over a face, and a little more beside it."""
-    seekers = seekers_of(work, (block + 1) * LANES)
+    """For the queries whose bits are set. The distance is exact over a face, and a little more beside it."""
+    queries = queries_of(work, (block + 1) * LANES)
     ab, ac = b - a, c - a
     normals = cross(ab, ac)
     scale = 1 / (dot(normals, normals) + 1e-36)
     to_b, to_c = cross(ac, normals) * scale, cross(normals, ab) * scale
-    while seeking:
-        lane = lowest_bit(seeking)
-        seeking &= seeking - 1
-        place = block * SEEKER_ROWS * LANES + lane
+    while wanted:
+        lane = lowest_bit(wanted)
+        wanted &= wanted - 1
+        place = block * QUERY_ROWS * LANES + lane
         point = splat(peek(work.rows, place + CENTER * LANES))
         offset = point - a
         v, w = dot(offset, to_b), dot(offset, to_c)
@@ -94,10 +94,10 @@ def _try_patch(
             height = dot(offset, normals)
         for side in range(1 + own):
             sided = if_less(height, 0, squared, math.inf) if side else if_less(height, 0, math.inf, squared)
-            if where_less(sided, seekers[block, SQUARED + side, lane]):
+            if where_less(sided, queries[block, SQUARED + side, lane]):
                 least = -largest(0 - sided)
-                seekers[block, SQUARED + side, lane] = least
-                seekers[block, FACE + side, lane] = patch * LANES + lowest_bit(~where_less(least, sided))
+                queries[block, SQUARED + side, lane] = least
+                queries[block, FACE + side, lane] = patch * LANES + lowest_bit(~where_less(least, sided))
 
 
 @lean_kernel
@@ -106,27 +106,27 @@ def find_nearest(
 ) -> None:
     """Among the faces within reach, looking only at patches that come `beyond` this far along `work.toward`.
 
-    If `opposed` is finite, the seekers are the skin's own, and a face counts only if the cosine between the
+    If `opposed` is finite, the queries are the skin's own, and a face counts only if the cosine between the
     two normals is below that. Sets `work.margin` to 0 if it gives up.
     """
-    nearby, blocks = balloon.nearby, (count + LANES - 1) >> 3
+    blocks = (count + LANES - 1) >> 3
     rows, tries, own = (blocks + LANES - 1) >> 3, 0, opposed < math.inf
-    lower, upper = _bound_seekers(work, blocks, reach)
-    lay_out_points(balloon, work)
-    for patch_row in range((nearby.patch_count + LANES - 1) >> 3):
-        centers, _, radii, _ = bounds_in(nearby.bounds, patch_row)
-        patches = where_less(beyond - nearby.drift, dot(centers, read(work.toward)) + radii)
-        patches &= (1 << min(nearby.patch_count - patch_row * LANES, LANES)) - 1
+    lower, upper = _bound_queries(work, blocks, reach)
+    lay_out_points(balloon.mesh, work)
+    for patch_row in range((balloon.patches.count + LANES - 1) >> 3):
+        centers, _, radii, _ = bounds_in(balloon.patches.bounds, patch_row)
+        patches = where_less(beyond - balloon.patches.drift, dot(centers, read(work.toward)) + radii)
+        patches &= (1 << min(balloon.patches.count - patch_row * LANES, LANES)) - 1
         while patches:
             patch = patch_row * LANES + lowest_bit(patches)
             patches &= patches - 1
             place = patch_row * BOUND_ROWS * LANES + (patch & 7)
-            center, normal = (
-                peek(nearby.bounds, place + CENTER * LANES),
-                peek(nearby.bounds, place + NORMAL * LANES),
+            center = peek(balloon.patches.bounds, place + CENTER * LANES)
+            normal = peek(balloon.patches.bounds, place + NORMAL * LANES)
+            radius = (
+                peek_number(balloon.patches.bounds, place + RADIUS * LANES) + balloon.patches.drift + reach
             )
-            radius = peek_number(nearby.bounds, place + RADIUS * LANES) + nearby.drift + reach
-            spread = peek_number(nearby.bounds, place + SPREAD * LANES) + opposed
+            spread = peek_number(balloon.patches.bounds, place + SPREAD * LANES) + opposed
             for top in range((rows + LANES - 1) >> 3):
                 near_rows = _hits(upper, top, rows, center, normal, radius, spread)
                 while near_rows:
@@ -136,17 +136,17 @@ def find_nearest(
                     while near_blocks:
                         block = row * LANES + lowest_bit(near_blocks)
                         near_blocks &= near_blocks - 1
-                        offsets = load3(work.rows, block * SEEKER_ROWS + CENTER) - center
-                        facing = dot(load3(work.rows, block * SEEKER_ROWS + NORMAL), normal)
-                        seeking = where_less(dot(offsets, offsets), radius * radius) & where_less(
+                        offsets = load3(work.rows, block * QUERY_ROWS + CENTER) - center
+                        facing = dot(load3(work.rows, block * QUERY_ROWS + NORMAL), normal)
+                        wanted = where_less(dot(offsets, offsets), radius * radius) & where_less(
                             facing, spread
                         )
-                        seeking &= (1 << min(count - block * LANES, LANES)) - 1
-                        if seeking:
-                            a, b, c = corners_of(balloon, patch, work)
-                            _try_patch(work, block, seeking, patch, a, b, c, own, opposed)
+                        wanted &= (1 << min(count - block * LANES, LANES)) - 1
+                        if wanted:
+                            a, b, c = corners_of(balloon.patches, patch, work)
+                            _try_patch(work, block, wanted, patch, a, b, c, own, opposed)
                             tries += 1
-        if own and tries > MOST_TRIES * nearby.patch_count:
+        if own and tries > MOST_TRIES * balloon.patches.count:
             work.margin = 0.0
             return
 

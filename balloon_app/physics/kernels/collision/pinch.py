@@ -18,9 +18,8 @@ STEADYING = 1.5  # Heaviness grows by this factor a tick at most, so that a pass
 
 
 @inline
-def _rigid_give(balloon: Record) -> float:
-    frame = balloon.frame
-    return max(1 / (frame.inertia * balloon.nearby.heaviness) - 1 / frame.skin_inertia, 0.0)
+def _rigid_give(frame: Record, contact: Record) -> float:
+    return max(1 / (frame.inertia * contact.heaviness) - 1 / frame.skin_inertia, 0.0)
 
 
 @stage
@@ -28,26 +27,26 @@ def plan_pinch(balloon: Record) -> None:
     """Once a tick, from the pinch as the last one ended.
 
     Held against an obstacle, it has no momentum to keep, so contacts may take its frame to be heavier. For
-    whatever toss is left, its meetings take turns, each with a part of its contacts, so that the pushes meet.
+    whatever toss is left, its pairs take turns, each with a part of its contacts, so that the pushes meet.
     """
-    frame, nearby, h = balloon.frame, balloon.nearby, TICK / balloon.film.substeps
-    ratio, held = frame.skin_inertia / frame.inertia, min(nearby.pinch / h, nearby.braced / TICK)
-    weight = (length(read(balloon.load.acceleration)) + 0.1) * frame.inertia
+    contact = balloon.contact
+    frame, h = balloon.frame, TICK / balloon.stepping.substeps
+    ratio, held = frame.skin_inertia / frame.inertia, min(contact.pinch / h, contact.braced / TICK)
+    weight = (length(read(balloon.loads.acceleration)) + 0.1) * frame.inertia
     wanted = max(min(FALSE_WEIGHT * held / weight, 4 * ratio), 1.0)
-    if not 0.5 * wanted < nearby.heaviness < 1.5 * wanted or wanted == 1:
-        nearby.heaviness = min(wanted, max(nearby.heaviness, 1.0) * STEADYING)
-    toss = _rigid_give(balloon) * nearby.pinch * h
-    wanted = min(toss / (TOSS_LIMIT * nearby.grain + 1e-30), ratio / nearby.heaviness, MOST_PARTS)
-    if not wanted <= nearby.parts < 3 * wanted:
-        nearby.parts = max(math.ceil(wanted), 1)
-    nearby.braced = 0.0
+    if not 0.5 * wanted < contact.heaviness < 1.5 * wanted or wanted == 1:
+        contact.heaviness = min(wanted, max(contact.heaviness, 1.0) * STEADYING)
+    toss = _rigid_give(frame, contact) * contact.pinch * h
+    wanted = min(toss / (TOSS_LIMIT * balloon.surface.grain + 1e-30), ratio / contact.heaviness, MOST_PARTS)
+    if not wanted <= contact.parts < 3 * wanted:
+        contact.parts = max(math.ceil(wanted), 1)
+    contact.braced = 0.0
 
 
 @inline
-def steady_frame(balloon: Record, h: float) -> None:
+def steady_frame(frame: Record, surface: Record, contact: Record, h: float) -> None:
     """Before each substep's contacts. A sudden crush cannot wait for the next plan."""
-    frame, nearby = balloon.frame, balloon.nearby
-    if nearby.pinch > 0 and (nearby.grounded or nearby.braced > 0):
-        needed = nearby.pinch * h / (frame.inertia * HARDEST_TOSS * nearby.grain)
-        nearby.heaviness = max(nearby.heaviness, needed)
-    frame.rigid_give = _rigid_give(balloon)
+    if contact.pinch > 0 and (contact.grounded or contact.braced > 0):
+        needed = contact.pinch * h / (frame.inertia * HARDEST_TOSS * surface.grain)
+        contact.heaviness = max(contact.heaviness, needed)
+    frame.rigid_give = _rigid_give(frame, contact)

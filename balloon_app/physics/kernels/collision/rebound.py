@@ -16,45 +16,44 @@ CRUSHING = 5.0  # of heaviness: past this a skin is followed too roughly to be t
 
 
 @stage
-def absorb_rebound(meeting: Record, h: float) -> None:
+def absorb_rebound(pair: Record, h: float) -> None:
     """Take back part of the push that a balloon received in the last substep, if it is already moving away.
 
     A bounce hardly stretches the skin, so its damping barely touches it. This stands for the losses in the
     rubber and the air, and makes the speed out about `bounce` times the speed in.
     """
-    balloon, other = collider_at(meeting.first), solid_at(meeting.second)
-    first, second, push = balloon.frame, other.frame, read(meeting.owed)
+    balloon, other = collider_at(pair.first), solid_at(pair.second)
+    contact = balloon.contact
+    first, second, push = balloon.frame, other.frame, read(pair.owed)
     size = length(push)
-    if not 0 < size < math.inf or balloon.nearby.kind != SKIN:
+    if not 0 < size < math.inf or balloon.identity.kind != SKIN:
         return
-    write(meeting.owed, push * 0)
-    normal, arm = push / size, read(meeting.place) / meeting.weight - read(second.origin)
-    first_give, second_give = (
-        1 / first.skin_inertia + first.rigid_give,
-        1 / second.skin_inertia + second.rigid_give,
-    )
-    give, bounce = first_give, balloon.nearby.bounce
-    parting = dot(read(balloon.nearby.heading) - read(other.nearby.heading), normal)
-    if other.nearby.kind == SKIN:
-        give, bounce = give + second_give, (bounce + other.nearby.bounce) / 2
-        if balloon.nearby.tie_count and other.nearby.tie_count:
+    write(pair.owed, push * 0)
+    normal, arm = push / size, read(pair.place) / pair.weight - read(second.origin)
+    first_give = 1 / first.skin_inertia + first.rigid_give
+    second_give = 1 / second.skin_inertia + second.rigid_give
+    give, bounce = first_give, balloon.surface.bounce
+    parting = dot(read(contact.heading) - read(other.contact.heading), normal)
+    if other.identity.kind == SKIN:
+        give, bounce = give + second_give, (bounce + other.surface.bounce) / 2
+        if balloon.identity.tie_count and other.identity.tie_count:
             # Ties may hold them together, and then a guess that they will part feeds on itself.
             drift = read(first.velocity) - read(second.velocity)
-            drift += read(balloon.nearby.lag) - read(other.nearby.lag)
+            drift += read(contact.lag) - read(other.contact.lag)
             parting = min(parting, dot(drift, normal))
     elif second.rigid_give > 0:
         parting -= dot(cross(read(other.last_twist), arm), normal)
         give += frame_give(second, arm, normal)
     else:
-        parting = dot(read(balloon.nearby.heading) - frame_velocity(second, arm), normal)
+        parting = dot(read(contact.heading) - frame_velocity(second, arm), normal)
     if not parting > 0:  # It is NaN after a tick that was undone.
         return
     parting -= min(parting, EASING_SPEED * first.radius) * max(1 - h / EASING_TIME, 0.0)
-    bounce *= min(CRUSHING / max(balloon.nearby.heaviness, other.nearby.heaviness, 1.0), 1.0)
+    bounce *= min(CRUSHING / max(contact.heaviness, other.contact.heaviness, 1.0), 1.0)
     impulse = normal * min((1 - bounce**2) * size, parting / give)
-    write(meeting.impulse, read(meeting.impulse) - impulse)
+    write(pair.impulse, read(pair.impulse) - impulse)
     write(first.velocity, read(first.velocity) - impulse * first_give)
-    if other.nearby.kind == SKIN:
+    if other.identity.kind == SKIN:
         write(second.velocity, read(second.velocity) + impulse * second_give)
     elif second.rigid_give > 0:
         push_frame(second, arm, impulse)

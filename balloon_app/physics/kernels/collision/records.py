@@ -1,30 +1,29 @@
-"""What can meet, how a meeting is kept, and what came of it. docs/contact.md explains the whole."""
+"""The records of solids, of contacts, and of the pairs of things that have them."""
 
 import numpy as np
 
 from balloon_app.base.jit import inline
 from balloon_app.base.records import ADDRESS, MATRIX, VECTOR, Record, record_at, record_type
-from balloon_app.physics.kernels.state import FRAME, NEARBY
+from balloon_app.physics.kernels.state import COLLIDER_PARTS
 
 SKIN, FIELD, BOX, SPHERE, PLANE = range(5)
 
 # How the record of a balloon, a body or an obstacle begins.
-COLLIDER = record_type(frame=FRAME, nearby=NEARBY)
+COLLIDER = record_type(**COLLIDER_PARTS)
 
 # A body or an obstacle. Its spin is `frame.twist`. An obstacle has no `rigid_give`, and stays all tick where
 # the tick began, so that threads can share it.
 SOLID = record_type(
-    frame=FRAME,
-    nearby=NEARBY,
+    **COLLIDER_PARTS,
     axes=MATRIX,  # rows: its own axes in the world
     size=VECTOR,  # in its own axes: half of each side, a radius or the spacing of samples in m, or a normal
     samples=ADDRESS,  # float32: a distance field, flattened
     shape=(np.int64, (3,)),
     kernel=ADDRESS,  # adds the contacts of an edge or a face with this kind of solid
-    ground=VECTOR,  # N·s: how things that cannot give way pushed a body during the last substep...
-    new_ground=VECTOR,  # ...and during this one
+    ground=VECTOR,  # N·s: how things that cannot give way pushed a body during the last substep
+    new_ground=VECTOR,  # N·s: how they have pushed it during this substep
     last_twist=VECTOR,  # rad/s, with which it moved in the last substep
-    calm_axes=MATRIX,
+    calm_axes=MATRIX,  # `axes` as its calm began
 )
 
 _SHORT_VECTOR = (np.float32, (3,))
@@ -40,12 +39,13 @@ CONTACT = record_type(
     arm=_SHORT_VECTOR,  # m, from the first's origin
     offset=np.float32,  # m: the gap, less the part that the vertices' positions make
     parting=np.float32,  # m/s: an overlap is undone no faster, so that it does not explode
-    pressed=np.float32,  # N·s along the normal during this substep...
-    rubbed=_SHORT_VECTOR,  # ...and across it
+    pressed=np.float32,  # N·s along the normal during this substep
+    rubbed=_SHORT_VECTOR,  # N·s of friction during this substep
 )
 
-# Two colliders that may touch, or are tied, during one tick. A skin comes first, and may meet itself.
-MEETING = record_type(
+# A contact pair: two colliders that may touch, or are tied, during one tick. A skin comes first.
+# It may be paired with itself.
+PAIR = record_type(
     first=ADDRESS,
     second=ADDRESS,
     tie=ADDRESS,  # a TIE, or 0
@@ -66,9 +66,9 @@ MEETING = record_type(
     slip=float,
 )
 
-# What is told of a meeting in which something passed.
+# What is reported of a pair in which an impulse passed.
 REPORT = record_type(
-    first=int,  # serial numbers
+    first=int,  # ids
     second=int,
     position=VECTOR,
     impulse=VECTOR,
@@ -90,7 +90,7 @@ WORKSPACE = record_type(
     toward=VECTOR,  # see `find_nearest`
     points=ADDRESS,  # float32 (slots, 4)
     rows=ADDRESS,  # float32 (blocks, SCRATCH_ROWS, LANES)
-    weather=ADDRESS,
+    environment=ADDRESS,
     obstacles=ADDRESS,  # the addresses of SOLIDs
     obstacle_count=int,
     reports=ADDRESS,
@@ -101,7 +101,7 @@ WORKSPACE = record_type(
     list_folds=ADDRESS,
     list_skins=ADDRESS,
     list_solid=ADDRESS,
-    meet_rigid=ADDRESS,
+    collide_rigid=ADDRESS,
     move_body=ADDRESS,
     pull_tie=ADDRESS,
 )

@@ -90,11 +90,11 @@ def _to_field(field: Record, offset: Vec3) -> tuple[float, Vec3]:
 
 @stage
 def distance_to(solid: Record, point: Vec3) -> tuple[float, Vec3]:
-    if solid.nearby.kind == PLANE:
+    if solid.identity.kind == PLANE:
         return dot(point, read(solid.size)), read(solid.size)
-    if solid.nearby.kind == SPHERE:
+    if solid.identity.kind == SPHERE:
         return length(point) - solid.size[0], direction(point)
-    if solid.nearby.kind == BOX:
+    if solid.identity.kind == BOX:
         return _to_box(read(solid.size), point)
     return _to_field(solid, point)
 

@@ -28,18 +28,18 @@ POINT, OUTWARD, GAP = 0, 1, 2  # the rows of a probe
 
 
 @array_getter
-def probes_of(balloon: Record, work: Record) -> Array:
+def probes_of(mesh: Record, work: Record) -> Array:
     """For each slot near the solid: where it is, the solid's normal there, and the gap."""
-    return array_at(work.rows, (balloon.mesh.vertex_count, 3, 3), np.float64)
+    return array_at(work.rows, (mesh.vertex_count, 3, 3), np.float64)
 
 
 @stage
 def add_solid_contact(
-    meeting: Record, work: Record, slots: tuple[int, int, int], weights: Vec3, normal: Vec3, gap: float
+    pair: Record, work: Record, slots: tuple[int, int, int], weights: Vec3, normal: Vec3, gap: float
 ) -> None:
     if gap < work.margin:
-        state, shares, arm = balloon_at(meeting.first).mesh.state, xyz(weights), vec3(0, 0, 0)
-        contact = add_contact(meeting, arm, to_world(work.axes, normal), gap)
+        state, shares, arm = balloon_at(pair.first).mesh.state, xyz(weights), vec3(0, 0, 0)
+        contact = add_contact(pair, arm, to_world(work.axes, normal), gap)
         for corner in range(3):
             add_vertex(contact, state, slots[corner], shares[corner])
             arm += get(state, slots[corner], POSITION) * shares[corner]
@@ -63,23 +63,23 @@ def _side_to_follow(half: Vec3, point: Vec3, way: Vec3, flush: float) -> tuple[f
 
 
 @inline
-def _list_vertex(meeting: Record, work: Record, slot: int, point: Vec3, normal: Vec3, gap: float) -> None:
-    balloon, solid = balloon_at(meeting.first), solid_at(meeting.second)
+def _list_vertex(pair: Record, work: Record, slot: int, point: Vec3, normal: Vec3, gap: float) -> None:
+    balloon, solid = balloon_at(pair.first), solid_at(pair.second)
     arm = get(balloon.mesh.state, slot, POSITION)
     velocity = get(balloon.mesh.state, slot, VELOCITY) + frame_velocity(balloon.frame, arm)
     way = (
         to_local(work.axes, direction(velocity - frame_velocity(solid.frame, arm + read(work.apart))))
         * work.margin
     )
-    if solid.nearby.kind == BOX:
-        gap, normal = _side_to_follow(read(solid.size), point, way, FLUSH * balloon.nearby.grain)
-    add_solid_contact(meeting, work, (slot, slot, slot), vec3(1, 0, 0), normal, gap)
-    if solid.nearby.kind == FIELD:  # In a hollow, sliding along one wall can lead into another.
+    if solid.identity.kind == BOX:
+        gap, normal = _side_to_follow(read(solid.size), point, way, FLUSH * balloon.surface.grain)
+    add_solid_contact(pair, work, (slot, slot, slot), vec3(1, 0, 0), normal, gap)
+    if solid.identity.kind == FIELD:  # In a hollow, sliding along one wall can lead into another.
         way -= normal * min(dot(way, normal) + max(gap, 0.0), 0.0)
         further, turned = distance_to(solid, point + way)
         if further < 0 and 0.999 > dot(turned, normal) > -0.9:
             add_solid_contact(
-                meeting, work, (slot, slot, slot), vec3(1, 0, 0), turned, further - dot(way, turned)
+                pair, work, (slot, slot, slot), vec3(1, 0, 0), turned, further - dot(way, turned)
             )
 
 
@@ -92,20 +92,21 @@ def _dip(probes: Array, start: int, end: int) -> float:
 
 
 @inline
-def _list_ring(meeting: Record, work: Record, a: int, reach: float) -> None:
+def _list_ring(pair: Record, work: Record, a: int, reach: float) -> None:
     """The edges and faces of which this is the lowest slot."""
-    balloon, kernel = balloon_at(meeting.first), solid_at(meeting.second).kernel
-    rows, probes = ring_rows(balloon), probes_of(balloon, work)
-    rings = array_at(balloon.mesh.neighbours, (rows[-1, 1], LANES), np.int32)
+    balloon, kernel = balloon_at(pair.first), solid_at(pair.second).kernel
+    mesh = balloon.mesh
+    rows, probes = ring_rows(mesh), probes_of(mesh, work)
+    rings = array_at(mesh.neighbours, (rows[-1, 1], LANES), np.int32)
     first, end = rows[a >> 3, 0], rows[a >> 3, 1]
-    room = probes[a, GAP, 0] - work.margin - LEAST_RADIUS * balloon.nearby.grain
+    room = probes[a, GAP, 0] - work.margin - LEAST_RADIUS * balloon.surface.grain
     for ring in range(first, end):
         b, c = widen(rings[ring, a & 7]), widen(rings[ring + 1 if ring + 1 < end else first, a & 7])
         if b < a or b == c or probes[b, GAP, 0] > reach:
             continue
         dip = _dip(probes, a, b)
         if dip > max(room, 0.0) and _dip(probes, b, a) > 0:
-            call_linked(kernel, meeting, work, a, b, b)
+            call_linked(kernel, pair, work, a, b, b)
         if (
             c > a
             and probes[c, GAP, 0] <= reach
@@ -113,34 +114,37 @@ def _list_ring(meeting: Record, work: Record, a: int, reach: float) -> None:
             and _dip(probes, b, a) + _dip(probes, b, c) > 0
             and _dip(probes, c, a) + _dip(probes, c, b) > 0
         ):
-            call_linked(kernel, meeting, work, a, b, c)
+            call_linked(kernel, pair, work, a, b, c)
 
 
 @lean_kernel
-def list_solid(meeting: Record, work: Record) -> None:
-    balloon, solid, apart = balloon_at(meeting.first), solid_at(meeting.second), read(work.apart)
-    state, nearby, count = balloon.mesh.state, balloon.nearby, balloon.mesh.vertex_count
+def list_solid(pair: Record, work: Record) -> None:
+    balloon, solid, apart = balloon_at(pair.first), solid_at(pair.second), read(work.apart)
+    frame, mesh, patches = balloon.frame, balloon.mesh, balloon.patches
+    state, count = mesh.state, mesh.vertex_count
     gap = (
-        distance_to(solid, to_local(work.axes, apart))[0] - balloon.frame.radius - LEAST_RADIUS * nearby.grain
+        distance_to(solid, to_local(work.axes, apart))[0]
+        - frame.radius
+        - LEAST_RADIUS * balloon.surface.grain
     )
     if gap > work.margin:
         work.margin = gap
         return
     if (
-        meeting.swallowed < 0
+        pair.swallowed < 0
     ):  # A small solid that was put inside is ignored until it is out, or it would be trapped.
-        small = solid.nearby.kind != FIELD and max(xyz(read(solid.size))) < balloon.frame.radius
-        meeting.swallowed = (
-            small and depth_in(balloon, apart * -1) > 0 and encloses(balloon, apart * -1, work)
+        small = solid.identity.kind != FIELD and max(xyz(read(solid.size))) < frame.radius
+        pair.swallowed = (
+            small and depth_in(frame, mesh, apart * -1) > 0 and encloses(mesh, patches, apart * -1, work)
         )
-    if meeting.swallowed:
+    if pair.swallowed:
         work.margin = math.inf
         return
     refresh_bounds(balloon, work)
-    park_spare_slots(balloon)
-    probes = probes_of(balloon, work)
-    reach = work.margin + nearby.longest + 2 * nearby.drift + LEAST_RADIUS * nearby.grain
-    for block in range(balloon.mesh.block_count):
+    park_spare_slots(mesh)
+    probes = probes_of(mesh, work)
+    reach = work.margin + patches.longest + 2 * patches.drift + LEAST_RADIUS * balloon.surface.grain
+    for block in range(mesh.block_count):
         positions = load3(state, block * FIELDS + POSITION)
         middle = total(positions) * (1 / LANES)
         radius = math.sqrt(largest(dot(positions - middle, positions - middle)))
@@ -154,14 +158,9 @@ def list_solid(meeting: Record, work: Record) -> None:
                 write(probes[slot, OUTWARD], normal)
     for slot in range(count):
         if probes[slot, GAP, 0] <= reach:
-            _list_ring(meeting, work, slot, reach)
+            _list_ring(pair, work, slot, reach)
     for slot in range(count):  # Last, so that they have the last word.
         if probes[slot, GAP, 0] < work.margin:
             _list_vertex(
-                meeting,
-                work,
-                slot,
-                read(probes[slot, POINT]),
-                read(probes[slot, OUTWARD]),
-                probes[slot, GAP, 0],
+                pair, work, slot, read(probes[slot, POINT]), read(probes[slot, OUTWARD]), probes[slot, GAP, 0]
             )

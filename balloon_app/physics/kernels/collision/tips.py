@@ -30,15 +30,15 @@ PROJECTIONS = 5
 
 
 @inline
-def _corners(meeting: Record, work: Record, i: int, j: int, k: int) -> tuple[Vec3, Vec3, Vec3]:
-    probes = probes_of(balloon_at(meeting.first), work)
+def _corners(pair: Record, work: Record, i: int, j: int, k: int) -> tuple[Vec3, Vec3, Vec3]:
+    probes = probes_of(balloon_at(pair.first).mesh, work)
     return read(probes[i, POINT]), read(probes[j, POINT]), read(probes[k, POINT])
 
 
 @lean_kernel
-def meet_sphere(meeting: Record, work: Record, i: int, j: int, k: int) -> None:
-    balloon, radius = balloon_at(meeting.first), solid_at(meeting.second).size[0]
-    probes, (a, b, c) = probes_of(balloon, work), _corners(meeting, work, i, j, k)
+def add_sphere_contacts(pair: Record, work: Record, i: int, j: int, k: int) -> None:
+    balloon, radius = balloon_at(pair.first), solid_at(pair.second).size[0]
+    probes, (a, b, c) = probes_of(balloon.mesh, work), _corners(pair, work, i, j, k)
     if j == k:
         v = -dot(a, b - a) / dot(b - a, b - a)
         u, w = 1 - v, 0.0
@@ -46,15 +46,15 @@ def meet_sphere(meeting: Record, work: Record, i: int, j: int, k: int) -> None:
         u, v, w = closest_weights(vec3(0, 0, 0), a, b, c)
         if u * v * w == 0:
             return
-    point, grain = a * u + b * v + c * w, balloon.nearby.grain
+    point, grain = a * u + b * v + c * w, balloon.surface.grain
     gap = length(point) - max(radius - CHORD_DEPTH * min(radius, 3 * grain), LEAST_RADIUS * grain)
     if gap < min(probes[i, GAP, 0], probes[j, GAP, 0], probes[k, GAP, 0]):
-        add_solid_contact(meeting, work, (i, j, k), vec3(u, v, w), direction(point), gap)
+        add_solid_contact(pair, work, (i, j, k), vec3(u, v, w), direction(point), gap)
 
 
 @inline
 def _cross_box_edges(
-    meeting: Record, work: Record, i: int, j: int, a: Vec3, b: Vec3, half: Vec3, deepest: float
+    pair: Record, work: Record, i: int, j: int, a: Vec3, b: Vec3, half: Vec3, deepest: float
 ) -> None:
     """Seen along each axis in turn, the edge is a line that must pass outside a rectangle."""
     edge = b - a
@@ -74,18 +74,18 @@ def _cross_box_edges(
             along = dot(point - a, flat) / dot(flat, flat)
             if 0 < along < 1 and abs(dot(a + edge * along, axis)) < dot(half, axis):
                 add_solid_contact(
-                    meeting, work, (i, j, j), vec3(1 - along, along, 0), normal, dot(a - point, normal)
+                    pair, work, (i, j, j), vec3(1 - along, along, 0), normal, dot(a - point, normal)
                 )
 
 
 @lean_kernel
-def meet_box(meeting: Record, work: Record, i: int, j: int, k: int) -> None:
-    grain, size = balloon_at(meeting.first).nearby.grain, solid_at(meeting.second).size
+def add_box_contacts(pair: Record, work: Record, i: int, j: int, k: int) -> None:
+    grain, size = balloon_at(pair.first).surface.grain, solid_at(pair.second).size
     blunt = LEAST_RADIUS * grain
     half = vec3(max(size[0], blunt), max(size[1], blunt), max(size[2], blunt))
-    deepest, (a, b, c) = min(min(xyz(half)), DEEPEST * grain), _corners(meeting, work, i, j, k)
+    deepest, (a, b, c) = min(min(xyz(half)), DEEPEST * grain), _corners(pair, work, i, j, k)
     if j == k:
-        _cross_box_edges(meeting, work, i, j, a, b, half, deepest)
+        _cross_box_edges(pair, work, i, j, a, b, half, deepest)
         return
     across = direction(cross(b - a, c - a))
     for number in range(8):
@@ -95,15 +95,13 @@ def meet_box(meeting: Record, work: Record, i: int, j: int, k: int) -> None:
         if -deepest < gap < work.margin + CORNER_GAP * grain and min(xyz(normal * signs)) > -LEANING:
             u, v, w = closest_weights(corner, a, b, c)
             if length(a * u + b * v + c * w - corner - normal * gap) < work.margin:
-                add_solid_contact(meeting, work, (i, j, k), vec3(u, v, w), normal, gap - CORNER_GAP * grain)
+                add_solid_contact(pair, work, (i, j, k), vec3(u, v, w), normal, gap - CORNER_GAP * grain)
 
 
 @inline
-def _rest_on_tip(
-    meeting: Record, work: Record, slots: tuple[int, int, int], a: Vec3, b: Vec3, c: Vec3
-) -> None:
+def _rest_on_tip(pair: Record, work: Record, slots: tuple[int, int, int], a: Vec3, b: Vec3, c: Vec3) -> None:
     """Go back and forth between the nearest point of the field and the nearest of the face."""
-    field, blunt = solid_at(meeting.second), LEAST_RADIUS * balloon_at(meeting.first).nearby.grain
+    field, blunt = solid_at(pair.second), LEAST_RADIUS * balloon_at(pair.first).surface.grain
     inward, (u, v, w) = direction(cross(c - a, b - a)), (1 / 3, 1 / 3, 1 / 3)
     tip = normal = inward
     for _ in range(PROJECTIONS):
@@ -114,12 +112,12 @@ def _rest_on_tip(
     way = a * u + b * v + c * w - tip
     gap = dot(way, inward)
     if gap > -2 * blunt and length(way - inward * gap) < work.margin and dot(normal, inward) > 0.5:
-        add_solid_contact(meeting, work, slots, vec3(u, v, w), inward, gap)
+        add_solid_contact(pair, work, slots, vec3(u, v, w), inward, gap)
 
 
 @lean_kernel
-def meet_field(meeting: Record, work: Record, i: int, j: int, k: int) -> None:
-    field, (a, b, c) = solid_at(meeting.second), _corners(meeting, work, i, j, k)
+def add_field_contacts(pair: Record, work: Record, i: int, j: int, k: int) -> None:
+    field, (a, b, c) = solid_at(pair.second), _corners(pair, work, i, j, k)
     if j == k:
         along, stride, edge = 0.5, 0.25, b - a
         for _ in range(BISECTIONS):
@@ -130,6 +128,6 @@ def meet_field(meeting: Record, work: Record, i: int, j: int, k: int) -> None:
         if (
             length(normal) > 0.1
         ):  # Or else the edge runs straight through, and its ends must find their way out.
-            add_solid_contact(meeting, work, (i, j, j), vec3(1 - along, along, 0), direction(normal), gap)
+            add_solid_contact(pair, work, (i, j, j), vec3(1 - along, along, 0), direction(normal), gap)
     elif field.shape[2] > 1:  # A shape that runs on for ever has no tips.
-        _rest_on_tip(meeting, work, (i, j, k), a, b, c)
+        _rest_on_tip(pair, work, (i, j, k), a, b, c)

@@ -16,14 +16,14 @@ FLATNESS = 1e-7  # of the spread, added along each axis so that a flat skin has 
 
 
 @inline
-def remember_shape(balloon: Record) -> None:
+def remember_shape(mesh: Record, folds: Record) -> None:
     """About the mean of its slots, of which the spare ones must be parked."""
-    state, blocks, sums = balloon.mesh.state, balloon.mesh.block_count, splat(vec3(0, 0, 0))
+    state, blocks, sums = mesh.state, mesh.block_count, splat(vec3(0, 0, 0))
     for block in range(blocks):
         sums += load3(state, block * FIELDS + POSITION)
     middle = splat(total(sums) / (blocks * LANES))
     for block in range(blocks):
-        store3(balloon.nearby.searched, 3 * block, load3(state, block * FIELDS + POSITION) - middle)
+        store3(folds.searched, 3 * block, load3(state, block * FIELDS + POSITION) - middle)
 
 
 @inline
@@ -33,9 +33,9 @@ def _blend(a: Vec3, b: Vec3, c: Vec3, shares: Vec3) -> Vec3:
 
 
 @stage
-def narrowed(balloon: Record, distance: float) -> float:
+def narrowed(mesh: Record, folds: Record, distance: float) -> float:
     """No two points that were `distance` apart in the remembered shape are now nearer than this."""
-    state, searched, blocks = balloon.mesh.state, balloon.nearby.searched, balloon.mesh.block_count
+    state, searched, blocks = mesh.state, folds.searched, mesh.block_count
     zero = splat(vec3(0, 0, 0))
     sums, with_x, with_y, with_z, squares, products = zero, zero, zero, zero, zero, zero
     for block in range(blocks):

@@ -11,8 +11,8 @@ from balloon_app.physics.kernels.state import FIELDS, FORCE, INVERSE_SHARE, POSI
 
 
 @inline
-def _laplacian(balloon: Record, points: int, here: Vec3, first: int, end: int) -> Vec3:
-    rings, weights, summed = balloon.mesh.offsets, balloon.form.bending_weights, splat(vec3(0, 0, 0))
+def _laplacian(mesh: Record, bending: Record, points: int, here: Vec3, first: int, end: int) -> Vec3:
+    rings, weights, summed = mesh.offsets, bending.weights, splat(vec3(0, 0, 0))
     for ring in range(first, end):
         summed += (gather_at(points, rings, ring) - here) * load(weights, ring)
     return summed
@@ -20,20 +20,23 @@ def _laplacian(balloon: Record, points: int, here: Vec3, first: int, end: int) -
 
 @lean_kernel
 def resist_bending(balloon: Record, ahead: int, h: float) -> None:
-    state, rows, curvatures = balloon.mesh.state, ring_rows(balloon), balloon.form.curvatures
-    look_ahead = splat(balloon.film.look_ahead)
-    for block in range(balloon.mesh.block_count):
+    mesh, bending = balloon.mesh, balloon.bending
+    state, rows, curvatures = mesh.state, ring_rows(mesh), bending.curvatures
+    look_ahead = splat(balloon.membrane.look_ahead)
+    for block in range(mesh.block_count):
         row = block * FIELDS
         here = load3(state, row + POSITION) + load3(state, row + VELOCITY) * look_ahead
-        curvature = _laplacian(balloon, ahead, here, rows[block, 0], rows[block, 1]) * load(
+        curvature = _laplacian(mesh, bending, ahead, here, rows[block, 0], rows[block, 1]) * load(
             state, row + INVERSE_SHARE
         )
         scatter(curvatures, block * LANES, curvature)
         store3(state, row + FORCE, curvature)
-    kick = splat(h * balloon.form.bending / balloon.frame.skin_inertia)
-    for block in range(balloon.mesh.block_count):
+    kick = splat(h * bending.stiffness / balloon.frame.skin_inertia)
+    for block in range(mesh.block_count):
         row = block * FIELDS
-        force = _laplacian(balloon, curvatures, load3(state, row + FORCE), rows[block, 0], rows[block, 1])
+        force = _laplacian(
+            mesh, bending, curvatures, load3(state, row + FORCE), rows[block, 0], rows[block, 1]
+        )
         velocity = load3(state, row + VELOCITY) - force * (kick * load(state, row + INVERSE_SHARE))
         store3(state, row + VELOCITY, velocity)
         scatter(ahead, block * LANES, load3(state, row + POSITION) + velocity * look_ahead)

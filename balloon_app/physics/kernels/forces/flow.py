@@ -20,8 +20,8 @@ CHOKING = 0.25  # of a gas's pressure: a greater difference drives no more mass 
 
 
 @inline
-def opening_of(balloon: Record, number: int) -> Record:
-    return record_at(array_at(balloon.gas.openings, balloon.gas.opening_count, np.int64)[number], OPENING)
+def opening_of(openings: Record, number: int) -> Record:
+    return record_at(array_at(openings.addresses, openings.count, np.int64)[number], OPENING)
 
 
 @inline
@@ -72,8 +72,8 @@ def _pipe(gas: Record, other: Record, opening: Record, h: float) -> None:
 
 
 @inline
-def _jet(balloon: Record, opening: Record, h: float) -> None:
-    gas, frame, state = balloon.gas, balloon.frame, balloon.mesh.state
+def _jet(frame: Record, mesh: Record, gas: Record, opening: Record, h: float) -> None:
+    state = mesh.state
     _, mass = _drain(gas, opening, max(gas.overpressure, 0.0), CAUTION / gas.compliance, h)
     impulse = mass * opening.flow / max(opening.area, 1e-30)
     opening.thrust = impulse / h
@@ -90,9 +90,9 @@ def _jet(balloon: Record, opening: Record, h: float) -> None:
 @lean_kernel
 def let_flow(balloon: Record, h: float) -> None:
     """A pipe is listed at one of its two ends."""
-    for number in range(balloon.gas.opening_count):
-        opening = opening_of(balloon, number)
+    for number in range(balloon.openings.count):
+        opening = opening_of(balloon.openings, number)
         if opening.other:
             _pipe(balloon.gas, record_at(opening.other, BALLOON).gas, opening, h)
         else:
-            _jet(balloon, opening, h)
+            _jet(balloon.frame, balloon.mesh, balloon.gas, opening, h)

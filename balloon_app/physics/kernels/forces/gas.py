@@ -15,15 +15,14 @@ SLACK_SPEED, TAUT_SPEED = 0.004, 0.05  # edges a substep that a skin is let down
 ADDED_MASS = 0.5  # of the displaced air, as for a sphere
 
 
-def masses_in(balloon: Record, air_density: float) -> tuple[float, float, float]:
+def masses_in(membrane: Record, gas: Record, air_density: float) -> tuple[float, float, float]:
     """The contents' density, the apparent mass and the inertia. Kernels call it as `masses_of`."""
-    gas = balloon["gas"]
     if gas["molar_volume"] > 0:
         volume = gas["moles"] * gas["molar_volume"]
     else:
         pressure = gas["outside"] + max(min(gas["overpressure"], gas["peak_overpressure"]), 0.0)
         volume = gas["moles"] * GAS_CONSTANT * gas["temperature"] / pressure if pressure > 0 else 0.0
-    mass = balloon["film"]["mass"] + gas["mass"]
+    mass = membrane["mass"] + gas["mass"]
     density = gas["mass"] / volume if volume > 1e-25 else 0.0
     return density, mass - air_density * volume, mass + ADDED_MASS * air_density * volume
 
@@ -32,9 +31,9 @@ masses_of = stage(masses_in)
 
 
 @inline
-def weigh(balloon: Record, air_density: float) -> None:
+def weigh(frame: Record, membrane: Record, gas: Record, loads: Record, air_density: float) -> None:
     """Weight and inertia follow the contents."""
-    balloon.gas.density, balloon.load.apparent_mass, balloon.frame.inertia = masses_of(balloon, air_density)
+    gas.density, loads.apparent_mass, frame.inertia = masses_of(membrane, gas, air_density)
 
 
 @inline
@@ -47,20 +46,19 @@ def add_moles(gas: Record, moles: float) -> None:
 
 
 @stage
-def settle(balloon: Record, h: float) -> None:
+def settle(mesh: Record, membrane: Record, gas: Record, settling: Record, h: float) -> None:
     """Take a substep's share of the changes that were asked for. All at once, they would be an explosion."""
-    gas = balloon.gas
-    share = min(EASING * h / gas.settling, 1.0)
-    gas.settling = max(gas.settling - h, 0.0)
-    moles = gas.pending_moles * share
+    share = min(EASING * h / settling.time_left, 1.0)
+    settling.time_left = max(settling.time_left - h, 0.0)
+    moles = settling.moles * share
     # A skin that came slack at speed would crush itself, with the extra inertia that it has.
-    travel = (SLACK_SPEED + TAUT_SPEED * balloon.film.strain) * balloon.mesh.spacing
+    travel = (SLACK_SPEED + TAUT_SPEED * membrane.strain) * mesh.spacing
     if 0 < gas.volume * gas.density < 2 * gas.mass and moles * gas.volume < -gas.moles * travel * gas.area:
-        moles, gas.settling = -gas.moles * travel * gas.area / gas.volume, max(gas.settling, h)
+        moles, settling.time_left = -gas.moles * travel * gas.area / gas.volume, max(settling.time_left, h)
     add_moles(gas, moles)
-    gas.pending_moles -= moles
-    gas.temperature += (gas.final_temperature - gas.temperature) * share
-    gas.outside += (gas.final_outside - gas.outside) * share
+    settling.moles -= moles
+    gas.temperature += (settling.temperature - gas.temperature) * share
+    gas.outside += (settling.outside - gas.outside) * share
 
 
 @inline
@@ -74,9 +72,8 @@ def _gas_pressure(nrt: float, outside: float, free_volume: float, give: float) -
 
 
 @stage
-def wanted_overpressure(balloon: Record, free_volume: float, give: float) -> float:
+def wanted_overpressure(mesh: Record, gas: Record, free_volume: float, give: float) -> float:
     """With none, the substep would end at `free_volume`. Each pascal adds `give` to that."""
-    gas = balloon.gas
     thermal, liquid = GAS_CONSTANT * gas.temperature, gas.molar_volume > 0
     modulus = BULK_MODULUS if liquid else max(gas.outside + gas.overpressure, 1e-6)
     gas.compliance = give + max(gas.volume, 0.0) / modulus + 1e-30
@@ -85,7 +82,7 @@ def wanted_overpressure(balloon: Record, free_volume: float, give: float) -> flo
     else:
         wanted = _gas_pressure(gas.moles * thermal, gas.outside, free_volume, give) - gas.outside
     if gas.pump > 0:
-        fullest = gas.volume + PUMP_SPEED * balloon.mesh.spacing * gas.area
+        fullest = gas.volume + PUMP_SPEED * mesh.spacing * gas.area
         pumped = min(max((fullest - free_volume) / (give + 1e-30), 0.0), gas.pump)
         # What overfills it a little may flow back, but a blow cannot empty it.
         volume = max(free_volume + give * pumped, 0.0)

@@ -1,7 +1,7 @@
 """A film that hardly stretches: a spring on every edge, whose strain is measured so that it can be held down.
 
 The table's columns are 1 for an edge or 0 for padding, its length as cut, and how much of that goes into
-wrinkles too fine for the mesh. Those form as the volume rises to `film.limit`.
+wrinkles too fine for the mesh. Those form as the volume rises to `membrane.limit`.
 """
 
 from balloon_app.base.jit import inline, lean_kernel
@@ -17,25 +17,26 @@ SLACK_FIRMING = 2.5  # the logarithm of the firmness of a slack film, unless it 
 
 
 @inline
-def _buckling(balloon: Record) -> float:
+def _buckling(membrane: Record, gas: Record, pressure: Record) -> float:
     """A slack film hardly resists at all. A mesh that did would lock into a shell, which real film cannot."""
-    film, gas = balloon.film, balloon.gas
-    slack = gas.pump == 0 and gas.overpressure < 2 * gas.suction
-    film.slackness += (slack - film.slackness) * SLACKENING * film.look_ahead
+    slack = gas.pump == 0 and gas.overpressure < 2 * pressure.suction
+    membrane.slackness += (slack - membrane.slackness) * SLACKENING * membrane.look_ahead
     return min(
-        BUCKLING * (1 - film.slackness) + film.wrinkling / (film.stiffness * film.firmness) * film.slackness,
+        BUCKLING * (1 - membrane.slackness)
+        + membrane.wrinkling / (membrane.stiffness * membrane.firmness) * membrane.slackness,
         1.0,
     )
 
 
 @lean_kernel
 def pull_foil(balloon: Record, ahead: int) -> None:
-    state, rings, table = balloon.mesh.state, balloon.mesh.offsets, balloon.film.table
-    rows, quartics = ring_rows(balloon), splat(0)
-    scales, sums = begin_walk(balloon)
-    buckling = splat(_buckling(balloon))
-    gathered = splat(min(max(balloon.gas.volume / balloon.film.limit, 0.0), 1.0) ** 2)
-    for block in range(balloon.mesh.block_count):
+    mesh, membrane, gas = balloon.mesh, balloon.membrane, balloon.gas
+    state, rings, table = mesh.state, mesh.offsets, membrane.table
+    rows, quartics = ring_rows(mesh), splat(0)
+    scales, sums = begin_walk(membrane, balloon.air)
+    buckling = splat(_buckling(membrane, gas, balloon.pressure))
+    gathered = splat(min(max(gas.volume / membrane.limit, 0.0), 1.0) ** 2)
+    for block in range(mesh.block_count):
         here = position_ahead(state, block * FIELDS, scales)
         first, end = rows[block, 0], rows[block, 1]
         opening = gather_at(ahead, rings, first) - here
@@ -50,10 +51,10 @@ def pull_foil(balloon: Record, ahead: int) -> None:
             fan += cross(edge, following)
             edge = following
         sums = end_ring(state, block * FIELDS, here, pull, fan, scales, sums)
-    end_walk(balloon, sums)
+    end_walk(mesh, gas, balloon.pressure, sums)
     # The fourth power heeds the most strained edges, yet does not jump about as the maximum would.
-    film, strain = balloon.film, (total(quartics) / (6 * balloon.mesh.vertex_count)) ** 0.25
+    strain = (total(quartics) / (6 * mesh.vertex_count)) ** 0.25
     # The creases of a slack film strain a few edges. Firming for those would freeze all of it.
-    loose = film.slackness * (balloon.nearby.tie_count < 2)
-    most = max(film.soft_strain, 0.0) + SLACK_FIRMING * film.firming_strain
-    film.strain = strain - loose * max(strain - most, 0.0)
+    loose = membrane.slackness * (balloon.identity.tie_count < 2)
+    most = max(balloon.firming.soft_strain, 0.0) + SLACK_FIRMING * balloon.firming.strain_per_e
+    membrane.strain = strain - loose * max(strain - most, 0.0)

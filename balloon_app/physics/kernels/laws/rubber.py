@@ -48,15 +48,14 @@ def _wrinkled(
 
 @lean_kernel
 def pull_rubber(balloon: Record, ahead: int) -> None:
-    state, rings, table = balloon.mesh.state, balloon.mesh.offsets, balloon.film.table
-    rows, inverse_limit = ring_rows(balloon), splat(1 / balloon.film.limit)
-    most_excess, most_slack, wrinkling = (
-        splat(0),
-        splat(0),
-        splat(balloon.film.wrinkling / (balloon.film.stiffness * balloon.film.firmness)),
-    )
-    scales, sums = begin_walk(balloon)
-    for block in range(balloon.mesh.block_count):
+    mesh, membrane = balloon.mesh, balloon.membrane
+    state, rings, table = mesh.state, mesh.offsets, membrane.table
+    rows, inverse_limit = ring_rows(mesh), splat(1 / membrane.limit)
+    most_excess = splat(0)
+    most_slack = splat(0)
+    wrinkling = splat(membrane.wrinkling / (membrane.stiffness * membrane.firmness))
+    scales, sums = begin_walk(membrane, balloon.air)
+    for block in range(mesh.block_count):
         here = position_ahead(state, block * FIELDS, scales)
         first, end = rows[block, 0], rows[block, 1]
         opening = gather_at(ahead, rings, first) - here
@@ -64,11 +63,9 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
         for ring in range(first, end):
             following = gather_at(ahead, rings, ring + 1) - here if ring + 1 < end else opening
             a, b, c = load(table, 4 * ring), load(table, 4 * ring + 1), load(table, 4 * ring + 2)
-            area, normal, inverse_area_squared = (
-                load(table, 4 * ring + 3),
-                cross(edge, following),
-                a * c - b * b,
-            )
+            area = load(table, 4 * ring + 3)
+            normal = cross(edge, following)
+            inverse_area_squared = a * c - b * b
             ee, ef, ff = dot(edge, edge), dot(edge, following), dot(following, following)
             # Padding is given a stretch that takes the quick way.
             trace = if_less(0, area, a * ee + b * (ef + ef) + c * ff, 8)
@@ -80,22 +77,20 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
                 excess = (trace + slack - 3) * inverse_limit
                 along = _stiffening(excess)
                 across = 0 - along * slack * slack
-            most_excess, most_slack = (
-                maximum(most_excess, if_less(0, area, excess, 0)),
-                maximum(most_slack, slack),
-            )
+            most_excess = maximum(most_excess, if_less(0, area, excess, 0))
+            most_slack = maximum(most_slack, slack)
             along, across = along * area, across * area * inverse_area_squared
             pull += edge * (along * (a + b) + across * (ff - ef))
             pull += following * (along * (c + b) + across * (ee - ef))
             fan += normal
             edge = following
         sums = end_ring(state, block * FIELDS, here, pull, fan, scales, sums)
-    end_walk(balloon, sums)
+    end_walk(mesh, balloon.gas, balloon.pressure, sums)
 
     # The greatest second derivative of any face's energy, over the modulus.
-    film, worst = balloon.film, largest(most_excess)
+    worst = largest(most_excess)
     factor, steepest = largest(_stiffening(most_excess)), 1 / (1 - min(worst, LOCK))
-    film.tangent = factor * (1 + 5 * largest(most_slack)) + 2 * steepest**2 * (
-        min(worst, 2.0) + 3 / film.limit
+    membrane.tangent = factor * (1 + 5 * largest(most_slack)) + 2 * steepest**2 * (
+        min(worst, 2.0) + 3 / membrane.limit
     )
-    film.strain = (worst * film.limit / 3) ** 0.5  # as for a pull one way
+    membrane.strain = (worst * membrane.limit / 3) ** 0.5  # as for a pull one way

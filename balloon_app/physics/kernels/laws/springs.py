@@ -16,10 +16,11 @@ def _tension(table: int, ring: int, edge: Vec3, shrink: Lanes) -> Lanes:
 
 @lean_kernel
 def pull_springs(balloon: Record, ahead: int) -> None:
-    state, rings, table = balloon.mesh.state, balloon.mesh.offsets, balloon.film.table
-    rows, scale, shrink = ring_rows(balloon), splat(balloon.film.scale), splat(1 / balloon.film.scale)
-    scales, sums = begin_walk(balloon)
-    for block in range(balloon.mesh.block_count):
+    mesh, membrane = balloon.mesh, balloon.membrane
+    state, rings, table = mesh.state, mesh.offsets, membrane.table
+    rows, scale, shrink = ring_rows(mesh), splat(membrane.scale), splat(1 / membrane.scale)
+    scales, sums = begin_walk(membrane, balloon.air)
+    for block in range(mesh.block_count):
         here = position_ahead(state, block * FIELDS, scales)
         first, end = int(rows[block, 0]), int(rows[block, 1])
         edge = opening = gather_at(ahead, rings, first) - here
@@ -38,4 +39,4 @@ def pull_springs(balloon: Record, ahead: int) -> None:
             pull += middle * _tension(table, ring, middle, shrink)
         fan += cross(middle, opening - edge)
         sums = end_ring(state, block * FIELDS, here, pull * scale, fan, scales, sums)
-    end_walk(balloon, sums)
+    end_walk(mesh, balloon.gas, balloon.pressure, sums)

@@ -21,10 +21,9 @@ Sums = tuple[Lanes, Lanes, Vec3]
 
 
 @inline
-def begin_walk(balloon: Record) -> tuple[Scales, Sums]:
-    film, outer = balloon.film, balloon.load
-    stiffness = splat(film.stiffness * film.firmness)
-    scales = splat(film.look_ahead), stiffness, splat(outer.drag_scale), splat(read(outer.head))
+def begin_walk(membrane: Record, air: Record) -> tuple[Scales, Sums]:
+    stiffness = splat(membrane.stiffness * membrane.firmness)
+    scales = (splat(membrane.look_ahead), stiffness, splat(air.drag_scale), splat(read(air.head)))
     return scales, (splat(0), splat(0), splat(vec3(0, 0, 0)))
 
 
@@ -52,10 +51,9 @@ def end_ring(state: int, row: int, here: Vec3, pull: Vec3, fan: Vec3, scales: Sc
 
 
 @inline
-def end_walk(balloon: Record, sums: Sums) -> None:
+def end_walk(mesh: Record, gas: Record, pressure: Record, sums: Sums) -> None:
     volume, lost, rates = sums
-    gas = balloon.gas
     gas.volume = (total(volume) - total(lost)) / 3
-    gas.growth, gas.squeeze, area_squared = xyz(total(rates))
+    pressure.growth, pressure.squeeze, area_squared = xyz(total(rates))
     gas.area = math.sqrt(area_squared)
-    balloon.mesh.spacing = math.sqrt(TRIANGLE_PACKING * gas.area / balloon.mesh.vertex_count)
+    mesh.spacing = math.sqrt(TRIANGLE_PACKING * gas.area / mesh.vertex_count)

@@ -11,7 +11,6 @@ from balloon_app.base.tick import TICK
 from balloon_app.base.worker import Worker
 from balloon_app.draw.topology import topology_of
 from balloon_app.mesh.geometry import MeshArrays
-from balloon_app.physics.collider import contact_tables
 from balloon_app.physics.layout import layout_of
 from balloon_app.toy.features.cards.patterns import cut_letter
 from balloon_app.toy.features.cards.rules.banner import Banner, Words
@@ -72,7 +71,7 @@ class Typesetter:
         if form := glyph.form:
             yield form.radius, form.reach
             yield layout_of(form.skin)
-            yield contact_tables(layout_of(form.skin))
+            yield layout_of(form.skin).patches
             topology = topology_of(form.skin)
             yield topology.seam, topology.round, topology.rest_reach
             yield topology.rings, topology.rest_edge, topology.lobes

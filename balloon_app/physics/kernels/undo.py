@@ -13,16 +13,17 @@ from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.state import FIELDS, GRADIENT, POSITION, PREVIOUS, VELOCITY, get, ring_rows
 
 INSIDE_OUT = -0.005  # times the radius cubed: a volume below this is no round-off of an empty skin
-VIOLENT = 0.3  # radii a tick: with no vertex this fast, the last substep cannot have turned it inside out...
-PLUMP = 0.1  # ...if it held this times its radius cubed
+# A skin that is plump, and has no fast vertex, cannot have turned inside out in the last substep.
+PLUMP = 0.1  # its volume, in radii cubed
+VIOLENT = 0.3  # radii a tick
 FURTHEST = 1e5  # m, from the centre to a vertex
 
 
 @stage
-def _volume(balloon: Record, field: int) -> float:
-    state, rows, volume = balloon.mesh.state, ring_rows(balloon), 0.0
-    rings = array_at(balloon.mesh.neighbours, (rows[-1, 1], LANES), np.int32)
-    for slot in range(balloon.mesh.vertex_count):
+def _volume(mesh: Record, field: int) -> float:
+    state, rows, volume = mesh.state, ring_rows(mesh), 0.0
+    rings = array_at(mesh.neighbours, (rows[-1, 1], LANES), np.int32)
+    for slot in range(mesh.vertex_count):
         first, end = rows[slot // LANES, 0], rows[slot // LANES, 1]
         here, last = get(state, slot, field), get(state, int(rings[end - 1, slot % LANES]), field)
         for ring in range(first, end):
@@ -32,55 +33,50 @@ def _volume(balloon: Record, field: int) -> float:
 
 
 @inline
-def _has_failed(balloon: Record) -> bool:
-    frame, gas = balloon.frame, balloon.gas
+def _has_failed(frame: Record, mesh: Record, gas: Record, undo: Record) -> bool:
     sizes = length(read(frame.velocity)) + length(read(frame.spin)) + frame.skin_inertia + gas.overpressure
     if not (np.isfinite(sizes + gas.volume + gas.moles) and frame.radius < FURTHEST):
         return True
     if gas.volume > PLUMP * frame.radius**3 and frame.speed * TICK < VIOLENT * frame.radius:
         return False
     # One that began inside out, as `set_state` allows, must be left to find its way back.
-    return _volume(balloon, POSITION) < INSIDE_OUT * frame.radius**3 and (
-        _volume(balloon, PREVIOUS) >= INSIDE_OUT * balloon.load.start_radius**3
+    return _volume(mesh, POSITION) < INSIDE_OUT * frame.radius**3 and (
+        _volume(mesh, PREVIOUS) >= INSIDE_OUT * undo.radius**3
     )
 
 
 @inline
-def _forget_contact(nearby: Record) -> None:
+def _forget_contact(contact: Record, patches: Record) -> None:
     """What contact carries from tick to tick would spoil the next one too."""
-    for vector in (nearby.heading, nearby.pushes, nearby.lag):
+    for vector in (contact.heading, contact.pushes, contact.lag):
         write(vector, vec3(0, 0, 0))
-    nearby.support = nearby.braced = nearby.pushing = nearby.pinch = nearby.pinned = 0.0
-    nearby.heaviness, nearby.drift = 1.0, np.inf
+    contact.support = contact.braced = contact.pushing = contact.pinch = contact.pinned = 0.0
+    contact.heaviness, patches.drift = 1.0, np.inf
 
 
 @stage
-def rescue(balloon: Record) -> bool:
+def undo_if_failed(balloon: Record) -> bool:
     """Returns whether it was needed. The balloon must then be measured again."""
-    if not _has_failed(balloon):
+    frame, mesh, gas, undo = balloon.frame, balloon.mesh, balloon.gas, balloon.undo
+    if not _has_failed(frame, mesh, gas, undo):
         return False
-    state, frame, film, gas, outer = (
-        balloon.mesh.state,
-        balloon.frame,
-        balloon.film,
-        balloon.gas,
-        balloon.load,
-    )
+    state, membrane, pressure = mesh.state, balloon.membrane, balloon.pressure
     zero = vec3(0, 0, 0)
-    for block in range(balloon.mesh.block_count):
+    for block in range(mesh.block_count):
         row = block * FIELDS
         store3(state, row + POSITION, load3(state, row + PREVIOUS))
         store3(state, row + VELOCITY, splat(zero))
         store3(state, row + GRADIENT, splat(zero))
-    write(frame.origin, read(outer.start_origin))
-    for vector in (frame.velocity, frame.twist, frame.momentum, frame.rolling, outer.felt_gravity):
+    write(frame.origin, read(undo.origin))
+    for vector in (frame.velocity, frame.twist, frame.momentum, frame.start_momentum):
         write(vector, zero)
+    write(balloon.air.felt_gravity, zero)
     write(balloon.holding.force, zero)
-    gas.moles, gas.mass = outer.start_moles, outer.start_mass
-    gas.volume = gas.area = gas.overpressure = gas.peak_overpressure = gas.allowance = 0.0
-    gas.expected = gas.blocked = gas.blocked_at = 0.0
-    film.strain = film.peak_strain = film.peak_stiffness = frame.rigid_give = 0.0
-    film.tangent, frame.skin_inertia, balloon.mesh.spacing = 1.0, frame.inertia, balloon.nearby.grain
-    _forget_contact(balloon.nearby)
-    frame.rescues += 1
+    gas.moles, gas.mass = undo.moles, undo.mass
+    gas.volume = gas.area = gas.overpressure = gas.peak_overpressure = pressure.allowance = 0.0
+    pressure.expected = pressure.blocked = pressure.blocked_at = 0.0
+    membrane.strain = balloon.firming.peak_strain = balloon.stepping.peak_stiffness = frame.rigid_give = 0.0
+    membrane.tangent, frame.skin_inertia, mesh.spacing = 1.0, frame.inertia, balloon.surface.grain
+    _forget_contact(balloon.contact, balloon.patches)
+    undo.count += 1
     return True

@@ -8,8 +8,10 @@ import numpy as np
 from balloon_app.base.records import address_of
 from balloon_app.base.simd.vectors import LANES
 from balloon_app.mesh.geometry import Floats, edge_lengths, enclosed_volume, volume_gradient
-from balloon_app.physics.collider import Collider, make_room_for_contact
+from balloon_app.physics.collider import Collider
 from balloon_app.physics.kernels import state
+from balloon_app.physics.kernels.collision.bounds import BOUND_ROWS
+from balloon_app.physics.kernels.collision.folds import KEPT_FACES
 from balloon_app.physics.kernels.forces.flow import let_flow
 from balloon_app.physics.kernels.forces.gas import masses_in
 from balloon_app.physics.kernels.skin import measure
@@ -21,17 +23,17 @@ from balloon_app.physics.storage import Storage, addresses_of
 _SEED_SCALE = 1e-4  # of the rest shape
 
 
-class SoftBody(Collider):
+class BalloonCollider(Collider):
     shares: Floats  # of the inertia, per vertex
     shape: Floats  # m: the rest shape about its centre of mass, before any scale
     sculpting: Floats | None = None  # (2, n, 3) m: offsets in the rest shape, as they were and will be
     link: Callable[[], None]  # called before a tick, after `relink`
 
-    def __init__(self, layout: Layout, weather: Storage) -> None:
+    def __init__(self, layout: Layout, environment: Storage) -> None:
         super().__init__(state.BALLOON)
-        self.layout, self._weather = layout, weather
-        self.openings: dict[Storage, SoftBody | None] = {}  # and where each leads
-        self.piped_from: list[SoftBody] = []
+        self.layout, self._environment = layout, environment
+        self.openings: dict[Storage, BalloonCollider | None] = {}  # and where each leads
+        self.piped_from: list[BalloonCollider] = []
         self.holds: list[Any] = []  # each `Hold`
         self.lengths: Floats = np.zeros(0)  # m, of the rest shape's edges, before any scale
         self.removed = False
@@ -44,21 +46,29 @@ class SoftBody(Collider):
         storage["mesh.offsets"] = layout.offsets
         storage["pose.real_edges"], storage["pose.slots"] = layout.real_edges, layout.slot_of
         storage["pose.shape"] = np.zeros((blocks, state.SHAPE_ROWS, LANES), np.float32)
-        make_room_for_contact(storage, layout)
-        self.record["mesh"]["vertex_count"], self.record["mesh"]["block_count"] = count, blocks
-        self.record["gas"]["outside"] = self.record["gas"]["final_outside"] = self.air_pressure
+        storage["patches.faces"], storage["folds.rest"] = layout.patches, layout.rest_points
+        storage["patches.bounds"] = np.zeros(
+            (-(-len(layout.patches) // LANES), BOUND_ROWS, LANES), np.float32
+        )
+        storage["folds.pressed"] = np.zeros((count, KEPT_FACES), np.int32)
+        storage["folds.found"] = np.zeros((count, 2), np.int32)
+        for name in ("folds.searched", "sleep.points"):
+            storage[name] = np.zeros((blocks, 3, LANES), np.float32)
+        self.set("mesh", vertex_count=count, block_count=blocks)
+        self.set("patches", count=len(layout.patches))
+        self.record["gas"]["outside"] = self.record["settling"]["outside"] = self.air_pressure
 
     @property
     def air_pressure(self) -> float:
-        return float(self._weather.record["pressure"])
+        return float(self._environment.record["pressure"])
 
     def masses(self) -> tuple[float, float, float]:
         """The contents' density, the apparent mass and the inertia, as of now."""
-        return masses_in(self.record, self._weather.record["density"])
+        return masses_in(self.record["membrane"], self.record["gas"], self._environment.record["density"])
 
     def weigh(self) -> None:
         record = self.record
-        record["gas"]["density"], record["load"]["apparent_mass"], record["frame"]["inertia"] = self.masses()
+        record["gas"]["density"], record["loads"]["apparent_mass"], record["frame"]["inertia"] = self.masses()
 
     def shape_volume(self) -> float:
         return enclosed_volume(self.shape, self.layout.skin.faces)
@@ -77,7 +87,7 @@ class SoftBody(Collider):
         """As the last tick began."""
         if self._unmeasured:  # It has been put where it is since then.
             return self.positions()
-        return self.read(state.PREVIOUS) + self.record["load"]["start_origin"]
+        return self.read(state.PREVIOUS) + self.record["undo"]["origin"]
 
     def velocities(self) -> Floats:
         return self.read(state.VELOCITY) + self.frame["velocity"]
@@ -119,41 +129,44 @@ class SoftBody(Collider):
             gradient = volume_gradient(offsets, skin.faces)
         self.write(state.POSITION, np.hstack([offsets, velocities - frame["velocity"], gradient]))
         gas, volume = record["gas"], np.sum(offsets * gradient) / 3
-        gas["volume"], gas["area"] = volume, np.linalg.norm(gradient, axis=1).sum()
-        gas["expected"], gas["blocked"] = volume, 0
+        self.set("gas", volume=volume, area=np.linalg.norm(gradient, axis=1).sum())
+        self.set("pressure", expected=volume, blocked=0)
         if volume > 0 and not gas["molar_volume"]:
             gas["overpressure"] = gas["moles"] * GAS_CONSTANT * gas["temperature"] / volume - gas["outside"]
             gas["peak_overpressure"] = min(gas["overpressure"], 0.1 * gas["outside"])
-            if gas["insistent"]:
-                gas["allowance"] = gas["peak_overpressure"] = max(gas["overpressure"], 0) * PRESSURE_MARGIN
-        record["mesh"]["spacing"] = record["nearby"]["grain"] = edge_lengths(offsets, skin.edges).mean()
-        record["nearby"]["support"], record["form"]["turn"] = 0, self.rotation().T
-        record["nearby"]["drift"], record["nearby"]["folded"] = np.inf, False
+            if record["pressure"]["real"]:
+                gas["peak_overpressure"] = max(gas["overpressure"], 0) * PRESSURE_MARGIN
+                self.set("pressure", allowance=gas["peak_overpressure"])
+        record["mesh"]["spacing"] = record["surface"]["grain"] = edge_lengths(offsets, skin.edges).mean()
+        self.set("memory", turn=self.rotation().T)
+        self.set("contact", support=0)
+        self.set("patches", drift=np.inf)
+        self.set("folds", folded=False)
         record["pose"]["revision"] += 1
         self._unmeasured = True
         self.wake()
 
     def add_hold(self, hold: Any) -> int:
         """Returns its id, which is 0 outside a world."""
-        if not self.board:
+        if not self.registry:
             return 0
         self.holds.append(hold)
-        number = self.board.new_id()
-        self.board.holds[number], self.board.hold_table = hold, None
+        number = self.registry.new_id()
+        self.registry.holds[number], self.registry.hold_table = hold, None
         self._link_holds()
         self.end_calm()
         return number
 
     def drop_hold(self, hold: Any) -> None:
-        if self.board and hold in self.holds:
+        if self.registry and hold in self.holds:
             self.holds.remove(hold)
-            del self.board.holds[hold.id]
-            self.board.hold_table = None
-            self.record["holding"]["anchored"] = self.record["holding"]["carried"] = 0
+            del self.registry.holds[hold.id]
+            self.registry.hold_table = None
+            self.set("holding", anchored=False, carried=False)
             self._link_holds()
             self.end_calm()
 
-    def open(self, opening: Storage, other: "SoftBody | None") -> None:
+    def open(self, opening: Storage, other: "BalloonCollider | None") -> None:
         self.openings[opening] = other
         if other:
             other.piped_from.append(self)
@@ -170,10 +183,18 @@ class SoftBody(Collider):
         self.removed = True
         for hold in list(self.holds):
             hold.release()
-        for body in {self, *self.piped_from}:
-            for opening, other in list(body.openings.items()):
-                if other and self in (body, other):
-                    body.close(opening)
+        for collider in {self, *self.piped_from}:
+            for opening, other in list(collider.openings.items()):
+                if other and self in (collider, other):
+                    collider.close(opening)
+
+    def outdate_state(self) -> None:
+        if self.registry:
+            self.registry.state = None
+
+    def wake(self) -> None:
+        super().wake()
+        self.outdate_state()
 
     def relink(self) -> None:
         """The kernels or openings that it needs may have changed."""
@@ -199,13 +220,12 @@ class SoftBody(Collider):
             self.storage["holding.holds"] = addresses_of(hold._storage for hold in self.holds)
 
     def _link_openings(self) -> None:
-        gas = self.record["gas"]
-        gas["opening_count"] = len(self.openings)
+        self.record["openings"]["count"] = len(self.openings)
         if self.openings:
             for opening, other in self.openings.items():
                 opening.record["other"] = other.storage.address if other else 0
-            self.storage["gas.openings"] = addresses_of(self.openings)
-            gas["flow_kernel"] = address_of(let_flow, self.record, 0.0)
+            self.storage["openings.addresses"] = addresses_of(self.openings)
+            self.record["openings"]["kernel"] = address_of(let_flow, self.record, 0.0)
 
     def __setstate__(self, saved: dict[str, object]) -> None:
         vars(self).update(saved, _unlinked=True)  # What a copy refers to lies at other addresses.
