@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pytest
 
-from balloon_app import MATERIALS, Box, DistanceField, Material, Plane, Skin, Sphere, World
+from balloon_app import MATERIALS, Box, DistanceField, Material, Plane, Rubber, Skin, Sphere, Spring, World
 from balloon_app.physics.material import RANGES
 
 NAN, INF = float("nan"), float("inf")
@@ -30,7 +30,27 @@ def test_materials_are_frozen_and_print_as_python():
         Material(mass=1e-4, stiffness=1e6)
 
 
+MIRROR = np.diag([1.0, 1, -1])
 MISTAKES = [
+    ("position", lambda w, b, g: b.hold((0, NAN, 0))),
+    ("rotation", lambda w, b, g: b.hold((0, 1, 0), MIRROR)),
+    ("rotation", lambda w, b, g: b.hold((0, 1, 0), np.eye(3) / 2)),
+    ("turn_spring", lambda w, b, g: b.hold((0, 1, 0), turn_spring=5.0)),
+    ("carries_weight", lambda w, b, g: b.hold((0, 1, 0), carries_weight="no")),
+    ("limit", lambda w, b, g: b.hold((0, 1, 0), spring=Spring(1, 1, NAN))),
+    ("holds", lambda w, b, g: w.move_holds([g], [(0, 1, 0)])),
+    ("holds", lambda w, b, g: w.move_holds(np.array([b.id]), [(0, 1, 0)])),
+    ("winds", lambda w, b, g: w.set_loads(np.ones((len(w.balloons), 3)), winds=np.ones((9, 3)))),
+    ("rotation", lambda w, b, g: w.add(SKIN, rotation=MIRROR)),
+    ("rotation", lambda w, b, g: b.set_pose((5, 5, 5), np.ones((3, 3)))),
+    ("offsets", lambda w, b, g: b.sculpt(ZEROS[1:])),
+    ("offsets", lambda w, b, g: b.sculpt(-SKIN.vertices)),
+    ("offsets", lambda w, b, g: b.sculpt(ZEROS + 50)),
+    ("fill", lambda w, b, g: setattr(b, "fill", 2.1)),
+    ("Foil", lambda w, b, g: b.pump()),
+    ("band", lambda w, b, g: b.band(0, World().add(SKIN), 0, 1, 1, 1)),
+    ("stiffness", lambda w, b, g: b.band(0, b, 5, 1, 0, 1)),
+    ("substeps", lambda w, b, g: Rubber(substeps=2)),
     ("inflation", lambda w, b, g: setattr(b, "inflation", NAN)),
     ("inflation", lambda w, b, g: setattr(b, "inflation", 2.6)),
     ("inflation", lambda w, b, g: w.add(SKIN, inflation=0.1)),

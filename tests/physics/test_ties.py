@@ -157,7 +157,7 @@ def banded(length, stiffness):
     world = World(gravity=(0, 0, 0))
     left, right = (world.add(Skin.icosphere(2), position=(x, 1, 0)) for x in (-0.3, 0.3))
     ends = (left, int(left.positions[:, 0].argmax())), (right, int(right.positions[:, 0].argmin()))
-    band = ends[0][0].band(ends[0][1], *ends[1], length, stiffness, 0.1)
+    band = left.band(ends[0][1], *ends[1], length, stiffness, 0.1)
     return world, band, ends
 
 
