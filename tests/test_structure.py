@@ -115,3 +115,61 @@ def test_using_the_solver_loads_no_window_gl_or_sound():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "numba" in loaded
     assert not loaded & DEVICES
+
+
+def test_only_base_uses_the_insides_of_numba():
+    inside = ("numba.core", "numba.extending", "llvmlite")
+    users = set()
+    for module, tree in TREES.items():
+        names = IMPORTS[module] | {
+            f"{node.module}.{alias.name}"
+            for node in ast.walk(tree)
+            if isinstance(node, ast.ImportFrom)
+            for alias in node.names
+        }
+        names |= {ast.unparse(node) for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+        users |= {layer_of(module) for name in names if name.startswith(inside)}
+    assert users == {"base"}
+
+
+def private_members(tree):
+    """Those that a module's classes define, as methods, in their bodies, or on `self`."""
+    names = set()
+    for kind in (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)):
+        for node in ast.walk(kind):
+            if isinstance(node, ast.FunctionDef):
+                names.add(node.name)
+            elif isinstance(getattr(node, "ctx", None), ast.Store):
+                own = ast.unparse(node).removeprefix("self.")
+                names |= {own} if own.isidentifier() else set()
+    return {name for name in names if name.startswith("_") and not name.endswith("__")}
+
+
+def test_nothing_above_the_solver_touches_its_kernels_or_private_members():
+    solver = [module for module in INNER if layer_of(module) == "physics"]
+    private = set().union(*(private_members(TREES[module]) for module in solver))
+    classes = {
+        node.name for module in solver for node in TREES[module].body if isinstance(node, ast.ClassDef)
+    }
+    assert {"_collider", "_solver", "_membrane"} <= private
+    found = []
+    for module in set(INNER) - set(solver):
+        tree = TREES[module]
+        found += [
+            (module, name) for name in IMPORTS[module] if name.startswith("balloon_app.physics.kernels")
+        ]
+        imported = {
+            alias.asname or alias.name
+            for node in ast.walk(tree)
+            if isinstance(node, ast.ImportFrom) and node.module in [*solver, "balloon_app"]
+            for alias in node.names
+        }
+        found += [(module, name) for name in imported if name.startswith("_") and not name.endswith("__")]
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Attribute) and node.attr in private and ast.unparse(node.value) != "self":
+                found.append((module, ast.unparse(node)))
+            elif isinstance(node, ast.ClassDef):  # A subclass could override them.
+                found += [
+                    (module, base) for base in map(ast.unparse, node.bases) if base in imported & classes
+                ]
+    assert found == []

@@ -375,7 +375,7 @@ class Balloon:
         ):
             raise ValueError(f"a band must join balloons of one world, but {other!r} is not in this one")
         ends = (self._collider, vertex), (other._collider, other._checked_vertex(other_vertex))
-        return Band(ends, length, stiffness, damping)
+        return Band(*ends, length, stiffness, damping)
 
     @property
     def strings(self) -> tuple[String, ...]:

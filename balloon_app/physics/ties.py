@@ -1,7 +1,6 @@
 """Ways to hold a balloon: a pinch, a string and a band."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -25,6 +24,7 @@ BAND_STIFFNESS_RANGE = (1e-6, 1e6)  # N/m
 
 # A point; a body; a body and a point in its own axes; or a balloon and a vertex. None leaves the end loose.
 Anchor = Any
+SkinPoint = tuple[BalloonCollider, int]  # a vertex of a balloon
 
 
 class Tie:
@@ -212,22 +212,17 @@ class Band(Tie):
     """
 
     def __init__(
-        self, ends: Sequence[tuple[BalloonCollider, int]], length: float, stiffness: float, damping: float
+        self, near: SkinPoint, far: SkinPoint, length: float, stiffness: float, damping: float
     ) -> None:
         """In m, N/m and N·s/m."""
-        near, far = ends
         length = checked_number("length", length, *BAND_LENGTH_RANGE, "m")
         stiffness = checked_number("stiffness", stiffness, *BAND_STIFFNESS_RANGE, "N/m")
         damping = checked_number("damping", damping, 0, BAND_STIFFNESS_RANGE[1], "N·s/m")
         super().__init__(*near)
         self._far, record = far[0], self._record
         self._grip("far", *far)
-        record["tied"], record["length"], record["stiffness"], record["damping"] = (
-            1,
-            length,
-            stiffness,
-            damping,
-        )
+        record["tied"], record["length"] = True, length
+        record["stiffness"], record["damping"] = stiffness, damping
         self._fasten()
 
     @property
