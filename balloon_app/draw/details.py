@@ -10,7 +10,7 @@ from balloon_app.draw.rows import Rows
 from balloon_app.render import strokes
 from balloon_app.render.gpu import Owner, Quads, Uniforms
 from balloon_app.render.view import View, linear
-from balloon_app.scene.frame import StringArrays
+from balloon_app.scene.frame import ParticleArrays, Points, StringArrays
 
 # A drop is three strokes: the share of its radius, the radii towards the light, and sRGB.
 DROP = ((1.0, 0.0, (0.33, 0.64, 0.93)), (0.72, -0.16, (0.72, 0.91, 1.0)), (0.32, 0.45, (1.0, 1.0, 1.0)))
@@ -44,24 +44,15 @@ class DetailPainter(Owner):
     def draw_strings(self, strings: StringArrays, view: View, uniforms: Uniforms) -> None:
         self.draw_strokes(ribbons(strings, view), uniforms)
 
-    def draw_confetti(self, confetti: NDArray[np.float32], uniforms: Uniforms) -> None:
-        """Rows of x y z, r g b (sRGB), size and spin angle."""
-        self._confetti.draw(confetti, uniforms)
-
-    def draw_drops(self, drops: NDArray[np.float64], view: View, uniforms: Uniforms) -> None:
-        """Rows of x y z, the radius, and the x y z of the tail."""
-        if len(drops):
-            radii, rows = drops[:, 3], []
-            for share, lit, colour in DROP:
-                shift = radii[:, None] * (lit * view.light_direction)
-                paint = (*np.multiply(colour, 0.35 + 0.65 * view.daylight), 0.9)
-                tails = drops[:, 4:] if lit <= 0 else drops[:, :3]
-                rows.append(
-                    strokes.segments(
-                        drops[:, :3] + shift, tails + shift, share * radii, 0.6 * share * radii, paint
-                    )
-                )
-            self.draw_strokes(np.vstack(rows), uniforms)
+    def draw_particles(self, particles: ParticleArrays, view: View, uniforms: Uniforms) -> None:
+        self._confetti.draw(particles.confetti, uniforms)
+        if len(particles.drops):
+            self.draw_strokes(_drop_strokes(particles.drops, view), uniforms)
+        if len(sparks := particles.sparks):
+            rows = np.full((len(sparks), 12), SPARK)
+            rows[:, :3], rows[:, 3] = sparks[:, :3], sparks[:, 6]
+            rows[:, 4:7], rows[:, 7] = linear(sparks[:, 3:6]), sparks[:, 7]
+            self._glows.draw(rows, uniforms)
 
     def draw_mist(self, mist: NDArray[np.float64], uniforms: Uniforms) -> None:
         """Rows of x y z, radius and brightness."""
@@ -69,10 +60,12 @@ class DetailPainter(Owner):
         rows[:, :4], rows[:, 4:7], rows[:, 7], rows[:, 8] = mist[:, :4], (0.75, 0.86, 1.0), mist[:, 4], HALO
         self._glows.draw(rows, uniforms)
 
-    def draw_sparks(self, sparks: NDArray[np.float32], uniforms: Uniforms) -> None:
-        """Rows of x y z, r g b (sRGB), size and brightness."""
-        if len(sparks):
-            rows = np.full((len(sparks), 12), SPARK)
-            rows[:, :3], rows[:, 3] = sparks[:, :3], sparks[:, 6]
-            rows[:, 4:7], rows[:, 7] = linear(sparks[:, 3:6]), sparks[:, 7]
-            self._glows.draw(rows, uniforms)
+
+def _drop_strokes(drops: Points, view: View) -> strokes.Rows:
+    heads, tails, radii, rows = drops[:, :3], drops[:, 3:6], drops[:, 6], []
+    for share, lit, colour in DROP:
+        shift = radii[:, None] * (lit * view.light_direction)
+        paint = (*np.multiply(colour, 0.35 + 0.65 * view.daylight), 0.9)
+        ends = tails if lit <= 0 else heads
+        rows.append(strokes.segments(heads + shift, ends + shift, share * radii, 0.6 * share * radii, paint))
+    return np.vstack(rows)

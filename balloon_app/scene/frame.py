@@ -1,4 +1,4 @@
-"""Balloons, strings and scraps at one instant, as plain data to draw. Lengths are metres, in world space."""
+"""Balloons, strings, scraps and particles at one instant, as plain data to draw. Metres, in world space."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -237,6 +237,25 @@ class StringArrays:
 
 
 NO_STRINGS = StringArrays.of((), False)
+
+
+_NO_ROWS = np.zeros((0, 8), np.float32)
+
+
+class ParticleArrays(NamedTuple):
+    """Each has rows of eight float32 numbers."""
+
+    confetti: Points = _NO_ROWS  # x y z, r g b (sRGB), size, and the angle that it has tumbled through
+    sparks: Points = _NO_ROWS  # the same, but for its brightness in place of the angle
+    drops: Points = _NO_ROWS  # x y z, the x y z of its tail, its radius, and a spare
+
+    def plus(self, other: "ParticleArrays") -> "ParticleArrays":
+        if other is NO_PARTICLES:
+            return self
+        return ParticleArrays(*map(np.concatenate, zip(self, other, strict=True)))
+
+
+NO_PARTICLES = ParticleArrays()
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from balloon_app.toy.command_builder import CommandBuilder
 from balloon_app.toy.draw.renderer import Overlay, Renderer
 from balloon_app.toy.features.cards.studio import Studio
 from balloon_app.toy.features.keepy_uppy.best_scores import ScoreKeeper
-from balloon_app.toy.features.slow_motion.draw import FilmRenderer
+from balloon_app.toy.features.slow_motion.draw import SlowMotionRenderer
 from balloon_app.toy.features.slow_motion.replay import Replay, offer_replay
 from balloon_app.toy.file_jobs import FileJobs
 from balloon_app.toy.key_meanings import action_meant, announcement, tool_meant
@@ -72,7 +72,7 @@ class ToyMode:
         self.overlay = Overlay()
         self.lab_open = False
         self.after_first_frame: Callable[[], object] | None = None
-        self._film_renderer: FilmRenderer | None = None
+        self._slow_motion: SlowMotionRenderer | None = None
         self._view = ViewControl(self.camera)
         self._stillness = Stillness()
         self.pointing = Pointing(self._view, services.tried)
@@ -284,8 +284,8 @@ class ToyMode:
             self.studio.draw(self.renderer, target, size, self._controls.preview_room)
             return
         if replay := self.replay:
-            self._film_renderer = self._film_renderer or FilmRenderer(self.services.ctx)
-            self._film_renderer.draw(replay.still, replay.camera, target, size, self.services.quality)
+            self._slow_motion = self._slow_motion or SlowMotionRenderer(self.services.ctx)
+            self._slow_motion.draw(replay.still, replay.camera, target, size, self.services.quality)
             return
         overlay = self.overlay if self.lab_open else Overlay()
         self.renderer.draw(self.frame, self.camera, target, size, overlay)
@@ -345,5 +345,5 @@ class ToyMode:
         self.desk.cancel()
         self.studio.release()
         self.renderer.release()
-        if self._film_renderer:
-            self._film_renderer.release()
+        if self._slow_motion:
+            self._slow_motion.release()

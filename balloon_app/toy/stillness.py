@@ -28,9 +28,7 @@ class Stillness:
             balloons.expressions,
             *(scrap.positions[::_EVERY] for scrap in frame.scraps),
             frame.strings.points,
-            frame.confetti,
-            frame.sparks,
-            frame.drops,
+            *frame.particles,
             *frame.scenery.marks,
         ]
         marks = np.concatenate([part.ravel() for part in parts])

@@ -16,7 +16,7 @@ from balloon_app.scene.colours import COLOURS
 from balloon_app.scene.looks import LOOKS, Look
 from balloon_app.toy.draw.renderer import Overlay, Renderer
 from balloon_app.toy.features.decorating.rules import ToggleFace
-from balloon_app.toy.features.slow_motion.draw import FilmRenderer
+from balloon_app.toy.features.slow_motion.draw import SlowMotionRenderer
 from balloon_app.toy.features.slow_motion.replay import Replay
 from balloon_app.toy.rules.command import (
     Action,
@@ -65,7 +65,7 @@ class Sitting:
 
     def picture(self, ctx: moderngl.Context) -> Image.Image:
         if self.replay:
-            studio, target = FilmRenderer(ctx), ctx.simple_framebuffer(self.size)
+            studio, target = SlowMotionRenderer(ctx), ctx.simple_framebuffer(self.size)
             studio.draw(self.replay.still, self.replay.camera, target, self.size, Quality.HIGH)
             return Image.frombytes("RGB", self.size, target.read(), "raw", "RGB", 0, -1)
         renderer = Renderer(ctx, Quality.HIGH)  # A new one, so that no dusk carries over.

@@ -18,7 +18,7 @@ from balloon_app.render.quality import Quality
 from balloon_app.scene.colours import COLOURS
 from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.features.decorating.rules import ToggleFace
-from balloon_app.toy.features.slow_motion.draw import FilmRenderer
+from balloon_app.toy.features.slow_motion.draw import SlowMotionRenderer
 from balloon_app.toy.features.slow_motion.replay import Replay
 from balloon_app.toy.rules.command import Command, SetColour, SetKind
 from balloon_app.toy.rules.toy import Toy
@@ -33,7 +33,7 @@ class Crew:
     def __init__(self) -> None:
         ctx = headless_context()
         self.camera, self._target = Camera(), ctx.simple_framebuffer(SIZE)
-        self._room, self._studio = Renderer(ctx, Quality.HIGH), FilmRenderer(ctx)
+        self._room, self._studio = Renderer(ctx, Quality.HIGH), SlowMotionRenderer(ctx)
 
     def play(self, toy: Toy, frames: int, command: Command | None = None) -> Iterator[Image.Image]:
         for _ in range(frames):

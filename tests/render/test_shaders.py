@@ -15,16 +15,14 @@ from balloon_app.cave_game.draw.renderer import CaveRenderer
 from balloon_app.mesh.skin import Skin
 from balloon_app.render.camera import Camera
 from balloon_app.render.quality import Quality
-from balloon_app.scene.debris.drops import NO_DROPS
 from balloon_app.scene.debris.water import water_view
 from balloon_app.scene.decor.decoration import Decoration, PenLine
 from balloon_app.scene.decor.home import front_of
-from balloon_app.scene.frame import TubeEnd
+from balloon_app.scene.frame import NO_PARTICLES, TubeEnd
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw.renderer import Renderer
-from balloon_app.toy.features.slow_motion.draw import FilmRenderer
+from balloon_app.toy.features.slow_motion.draw import SlowMotionRenderer
 from balloon_app.toy.features.slow_motion.footage import Exposure
-from balloon_app.toy.rules.debris import NO_ROWS
 
 needs_validator = pytest.mark.skipif(
     sys.platform != "linux" and not shutil.which("glslangValidator"), reason="needs glslangValidator"
@@ -47,11 +45,11 @@ def programs():
     water = (water_view(skin.vertices, skin.faces, *np.ones((2, len(skin.vertices)))),)
     shown = frame(*balloons, scraps=water)
     crowd = frame(*(balloon(look, skin=skin) for look in LOOKS.values() for _ in range(20)))
-    filmed = Exposure(0, shown.focus, 1, water, NO_ROWS, NO_ROWS, np.zeros((0, 5)), NO_DROPS, None)
+    filmed = Exposure(0, shown.focus, 1, water, NO_PARTICLES, np.zeros((0, 5)), None)
     for quality in Quality:
         for one in (shown, crowd):
             Renderer(gl, quality).draw(one, Camera(), MagicMock(), (8, 8))
-        FilmRenderer(gl).draw(filmed, Camera(), MagicMock(), (8, 8), quality)
+        SlowMotionRenderer(gl).draw(filmed, Camera(), MagicMock(), (8, 8), quality)
         cave = CaveRenderer(gl, quality)
         for one in balloons:
             cave.draw_sky(one, 0.0, MagicMock(), (8, 8))

@@ -17,12 +17,11 @@ from balloon_app.cave_game.draw.sprites import COLUMNS, Rows, Shape, joined
 from balloon_app.cave_game.rules.frame import CaveFrame, Phase
 from balloon_app.draw.details import DetailPainter
 from balloon_app.draw.painter import BalloonPainter
-from balloon_app.render import strokes
 from balloon_app.render.camera import world_to_clip
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Quads, Uniforms, set_uniforms
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
-from balloon_app.scene.frame import BalloonArrays, BalloonView, ScrapView
+from balloon_app.scene.frame import BalloonArrays, BalloonView, ParticleArrays, ScrapView
 
 Size = tuple[int, int]
 
@@ -202,13 +201,9 @@ class CaveRenderer(Owner):
             balloons = (sky.departure(frame.balloon, scenery.exit, frame.phase_time),)
         self._draw_balloons(balloons, frame.scraps, view, {**uniforms, "outdoors": 0.0})
         draw_shapes(Shape.WEB, Shape.LAMP, Shape.MUD, Shape.SPIDER, Shape.FIREFLY, Shape.GLOW)
-        self._details.draw_confetti(frame.confetti, uniforms)
-        self._details.draw_sparks(frame.sparks, uniforms)
+        self._details.draw_particles(frame.particles, view, uniforms)
         if not self._warm:
-            nothing = np.zeros((1, 8), np.float32)
-            self._details.draw_confetti(nothing, uniforms)
-            self._details.draw_sparks(nothing, uniforms)
-            self._details.draw_strokes(np.zeros((1, strokes.COLUMNS)), uniforms)
+            self._details.draw_particles(ParticleArrays(*np.zeros((3, 1, 8), np.float32)), view, uniforms)
         self._warm = True
         self._finish(scene, target, view, frame.position, veil)
 

@@ -1,21 +1,24 @@
 """Particles and scraps. They have a random stream of their own, and never change what happens in play."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import Bounds, Floats
+from balloon_app.base.vectors import Bounds
 from balloon_app.cave_game.rules.space import in_plane, in_space
 from balloon_app.scene.colours import COLOURS, Colour
+from balloon_app.scene.debris.particles import ParticleKind, Particles
 from balloon_app.scene.debris.scraps import TornSkin
 from balloon_app.scene.frame import BalloonView, ScrapView
 
-MOST_PARTICLES = 900  # of each of the two sorts; the oldest make way
 SCRAP_SECONDS = 1.25
 # Scraps pass in front of the rock, so they keep to a band round the pop, this far below and above it.
 SCRAP_BAND = (-1.65, 0.35)  # m
+
+_FLAKE = ParticleKind(shape="confetti", fading=0.25, spin=(11, 11))
+_SPARK = ParticleKind(shape="sparks", fading=0.6, spin=(22, 22))
 
 GOLD = ((1.0, 0.78, 0.25), (1.0, 0.92, 0.6), (1.0, 0.6, 0.2))
 
@@ -30,6 +33,11 @@ class Spray:
     gravity: float = 0.0  # m/s², downward
     drag: float = 3.0  # 1/s
     glows: bool = False  # a spark, rather than a flake
+
+    @cached_property
+    def kind(self) -> ParticleKind:
+        kind = replace(_SPARK if self.glows else _FLAKE, size=self.size, life=self.life)
+        return replace(kind, gravity=self.gravity, drag=self.drag)
 
 
 CONFETTI = Spray(tuple(COLOURS.values()), 130, (0.5, 3.6), (0.008, 0.014), (1.2, 2.2), 2.2, 5.5)
@@ -53,16 +61,11 @@ FANFARE = (
     Spray((*GOLD, (1.0, 1.0, 1.0)), 50, (0.2, 1.5), (0.008, 0.02), (2.0, 3.4), -0.25, 2.5, True),
 )
 
-# Columns of a particle. The first eight are a row of CaveFrame.confetti or CaveFrame.sparks.
-_POSITION, _COLOUR, _SIZE, _ANGLE = slice(0, 3), slice(3, 6), 6, 7
-_VELOCITY, _GRAVITY, _DRAG, _LEFT, _LIFE = slice(8, 11), 11, 12, 13, 14
-_SPIN = 11.0  # rad/s
-
 
 class Effects:
     def __init__(self, seed: int) -> None:
         self._random = np.random.default_rng(seed)
-        self._particles = {glows: np.zeros((0, _LIFE + 1)) for glows in (False, True)}
+        self.particles = Particles(self._random)
         self._torn: TornSkin | None = None
         self._torn_age = 0.0  # s
         self.shake = 0.0
@@ -72,14 +75,9 @@ class Effects:
         count, uniform = spray.count, self._random.uniform
         angles = uniform(0, 2 * np.pi, count)
         outward = np.column_stack([np.cos(angles), np.sin(angles), uniform(-0.15, 0.3, count)])
-        new = np.empty((count, _LIFE + 1))
-        new[:, _POSITION] = outward * spread + in_space(point)
-        new[:, _VELOCITY] = outward * uniform(*spray.speed, (count, 1)) + in_space(drift)
-        new[:, _COLOUR] = np.array(spray.colours)[self._random.integers(len(spray.colours), size=count)]
-        new[:, _SIZE], new[:, _ANGLE] = uniform(*spray.size, count), uniform(0, 2 * np.pi, count)
-        new[:, _GRAVITY], new[:, _DRAG] = spray.gravity, spray.drag
-        new[:, _LEFT] = new[:, _LIFE] = uniform(*spray.life, count)
-        self._particles[spray.glows] = np.vstack([self._particles[spray.glows], new])[-MOST_PARTICLES:]
+        velocities = outward * uniform(*spray.speed, (count, 1)) + in_space(drift)
+        colours = np.array(spray.colours)[self._random.integers(len(spray.colours), size=count)]
+        self.particles.add(spray.kind, outward * spread + in_space(point), velocities, colours)
 
     def jolt(self, strength: float) -> None:
         self.shake = max(self.shake, strength)
@@ -100,30 +98,7 @@ class Effects:
             self._torn_age += TICK
             if self._torn_age > SCRAP_SECONDS:
                 self._torn = None
-        for glows, state in self._particles.items():
-            if len(state):
-                state[:, _VELOCITY] *= 1 - TICK * state[:, _DRAG, None]
-                state[:, _VELOCITY.start + 1] -= TICK * state[:, _GRAVITY]
-                state[:, _POSITION] += TICK * state[:, _VELOCITY]
-                state[:, _ANGLE] += TICK * _SPIN
-                state[:, _LEFT] -= TICK
-                self._particles[glows] = state[state[:, _LEFT] > 0]
+        self.particles.tick()
 
     def scraps(self, blend: float) -> tuple[ScrapView, ...]:
         return (self._torn.view(blend),) if self._torn else ()
-
-    def confetti(self, blend: float) -> NDArray[np.float32]:
-        rows, left = self._rows(False, blend)
-        rows[:, _SIZE] *= np.minimum(4 * left, 1)
-        return rows
-
-    def sparks(self, blend: float) -> NDArray[np.float32]:
-        rows, left = self._rows(True, blend)
-        rows[:, _ANGLE] = np.minimum(1.6 * left, 1) * (0.8 + 0.2 * np.sin(2 * rows[:, _ANGLE]))
-        return rows
-
-    def _rows(self, glows: bool, blend: float) -> tuple[NDArray[np.float32], Floats]:
-        state = self._particles[glows]
-        rows = state[:, : _ANGLE + 1].astype(np.float32)
-        rows[:, _POSITION] -= (1 - blend) * TICK * state[:, _VELOCITY]
-        return rows, state[:, _LEFT] / state[:, _LIFE]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from balloon_app.base.vectors import Vector
 from balloon_app.cave.level import TrialKind
-from balloon_app.scene.frame import BalloonView, ScrapView
+from balloon_app.scene.frame import NO_PARTICLES, BalloonView, ParticleArrays, Points, ScrapView
 
 SIGHT = 4.2  # m
 VIEW_RADIUS = 1.15  # m: half the height of the view, in ordinary flight
@@ -131,10 +131,6 @@ class Prompt:
     done: bool = False  # it has just been carried out, and is about to go
 
 
-def _no_particles() -> NDArray[np.float32]:
-    return np.zeros((0, 8), np.float32)
-
-
 @dataclass(frozen=True)
 class CaveFrame:
     time: float  # s since the level appeared, for animation
@@ -168,7 +164,5 @@ class CaveFrame:
     ghost: tuple[Vector, float] | None = None  # where the best flight was by now, and its radius
     checkpoints: tuple[CheckpointView, ...] = ()
     scraps: tuple[ScrapView, ...] = ()
-    # Rows of x y z, r g b (sRGB), size, and one more number, as in the toy's Frame.
-    confetti: NDArray[np.float32] = field(default_factory=_no_particles)  # spin angle; also grit and mud
-    sparks: NDArray[np.float32] = field(default_factory=_no_particles)  # brightness; also drips
-    guides: NDArray[np.float32] = field(default_factory=_no_particles)  # brightness; the flying fairy lights
+    particles: ParticleArrays = NO_PARTICLES  # Grit and mud are confetti, and drips are sparks.
+    guides: Points = field(default_factory=lambda: NO_PARTICLES.sparks)  # the flying fairy lights, as sparks

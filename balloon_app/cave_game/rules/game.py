@@ -26,6 +26,7 @@ from balloon_app.cave_game.rules.space import CELL, cell_at, clamp, in_space, po
 from balloon_app.cave_game.rules.tutorial import Tutorial
 from balloon_app.scene.definition import PLAIN, BalloonDef
 from balloon_app.scene.events import Event, EventKind
+from balloon_app.scene.frame import ParticleArrays
 
 RESPAWN_SECONDS = 1.3
 LINGER_SECONDS = 0.55  # of those, the camera stays on the pop
@@ -167,8 +168,9 @@ class Flight:
             ghost=racing.at(max(self.seconds - (1 - blend) * TICK, 0.0)) if racing else None,
             checkpoints=tuple(one.view(time, one is self._checkpoint) for one in entities.checkpoints),
             scraps=cavern.effects.scraps(blend),
-            confetti=cavern.effects.confetti(blend),
-            sparks=np.vstack([cavern.effects.sparks(blend), drips.reshape(-1, 8)]),
+            particles=cavern.effects.particles.arrays(blend).plus(
+                ParticleArrays(sparks=drips.reshape(-1, 8))
+            ),
             guides=np.vstack([np.zeros((0, 8), np.float32), *guides]),
         )
 

@@ -12,8 +12,8 @@ from functools import cached_property
 import numpy as np
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import Bounds
-from balloon_app.scene.debris.particles import Floats, clear_of
+from balloon_app.base.vectors import Bounds, Floats
+from balloon_app.scene.debris.particles import clear_of
 from balloon_app.scene.debris.tear.cutting import cut_open
 from balloon_app.scene.debris.tear.springs import Moment, TornSprings
 from balloon_app.scene.frame import USUAL_STRETCH, BalloonView, ScrapView

@@ -8,10 +8,9 @@ from functools import cache
 
 import numpy as np
 
-from balloon_app.base.vectors import Bounds
+from balloon_app.base.vectors import Bounds, Floats
 from balloon_app.mesh.geometry import Indices, unit_rows
-from balloon_app.scene.debris.drops import GRAVITY, SHUTTER, Drops, fall_time, thrown
-from balloon_app.scene.debris.particles import Floats, clear_of
+from balloon_app.scene.debris.particles import DROPS, GRAVITY, Particles, clear_of, fall_time, thrown
 from balloon_app.scene.frame import BalloonView, ScrapView
 from balloon_app.scene.looks import Look
 
@@ -23,7 +22,7 @@ FLOOR_DRAG = 5.5  # 1/s
 RIPPLE, RIPPLE_SECONDS = 0.12, 0.3  # radii a second, and for how long: the rubber drags on it as it leaves
 PUDDLE = 0.004  # m deep
 DRY_SECONDS, DRYING_SECONDS = 3.5, 1.5
-DROPS, DROP_RADII = 420, (0.0012, 0.0055)  # m
+DROP_COUNT, DROP_RADII = 420, (0.0012, 0.0055)  # m
 SHEET = 0.25  # the depth that shaders/looks/water.glsl takes for a film; 1 is a body
 RINGS, SPOKES, FINGERS = 14, 132, 22
 
@@ -89,27 +88,23 @@ class Spill:
         self._upward = CROWN * speed * _OUTER**7 * (0.75 + 0.25 * lobes**3 + 0.3 * fingers * _OUTER**20)
 
         # Drops part from the rim, most of them from its fingers, and fly on as it slows.
-        spokes = random.choice(SPOKES, DROPS, p=(fingers + 0.1) / (fingers + 0.1).sum())
-        ages = 0.14 * random.random(DROPS) ** 2
+        spokes = random.choice(SPOKES, DROP_COUNT, p=(fingers + 0.1) / (fingers + 0.1).sum())
+        ages = 0.14 * random.random(DROP_COUNT) ** 2
         launch = _OUTWARD[spokes] * (self._outward[-1, spokes] * np.exp(-FLOOR_DRAG * ages))[:, None]
         launch[:, 1] = self._upward[-1, spokes] - GRAVITY * ages
         launch = (
-            launch * random.uniform(0.6, 1.25, (DROPS, 3))
-            + random.normal((0, 0.2, 0), 0.1, (DROPS, 3)) * speed
+            launch * random.uniform(0.6, 1.25, (DROP_COUNT, 3))
+            + random.normal((0, 0.2, 0), 0.1, (DROP_COUNT, 3)) * speed
         )
         starts = self._flung(ages, 1.0, self._outward[-1, spokes], self._upward[-1, spokes], _OUTWARD[spokes])
-        self._drops = Drops(DROPS, bounds)
-        self._drops.add(
-            starts, launch, self.lands + ages, np.interp(random.random(DROPS) ** 3, (0, 1), DROP_RADII)
-        )
+        radii = np.interp(random.random(DROP_COUNT) ** 3, (0, 1), DROP_RADII)
+        self.drops = Particles(random, bounds)  # as they are when it begins to fall
+        self.drops.add(DROPS, starts, launch, sizes=radii, delays=self.lands + ages)
 
     def center(self, time: float) -> Floats:
         return np.clip(
             thrown(self._center, self._drift, min(max(time, 0), self._landed)), self._low, self._high
         )
-
-    def drops(self, time: float, shutter: float = SHUTTER) -> Floats:
-        return self._drops.rows(time, shutter)
 
     def views(self, time: float) -> tuple[ScrapView, ...]:
         body = (self._body(max(time, 0)),) if time < self._landed else ()

@@ -19,7 +19,7 @@ from balloon_app.toy.draw.shapes import (
     upright_to,
 )
 from balloon_app.toy.rules import prop_sizes
-from balloon_app.toy.rules.scenery import ClothView
+from balloon_app.toy.rules.frame import ClothView
 
 # The room's own palette: see shaders/room/brush.glsl.
 CREAM, NAVY, OAK = (0.97, 0.94, 0.87), (0.17, 0.29, 0.40), (0.80, 0.60, 0.39)

@@ -14,7 +14,7 @@ from balloon_app.render.view import View, axes_round
 from balloon_app.toy.draw import prop_models, room
 from balloon_app.toy.draw.shade import Silhouette
 from balloon_app.toy.draw.shapes import Model
-from balloon_app.toy.rules.scenery import ClothView, PropView, Scenery
+from balloon_app.toy.rules.frame import ClothView, PropView, Scenery
 
 SOLID, LYING, GLASS = 0, 1, 2  # finishes in shaders/room/prop.frag
 _FINISHES = {"rug": LYING, "jar": GLASS}

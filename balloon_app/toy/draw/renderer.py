@@ -148,16 +148,13 @@ class Renderer:
         details = self._details
         details.draw_strokes(frame.scenery.cords, uniforms)
         details.draw_strings(frame.strings, view, uniforms)
-        details.draw_strings(frame.scenery.strings, view, uniforms)
-        details.draw_confetti(np.concatenate([frame.confetti, frame.scenery.confetti]), uniforms)
-        details.draw_drops(frame.drops, view, uniforms)
+        details.draw_particles(frame.particles.plus(frame.scenery.particles), view, uniforms)
         details.draw_strokes(marks.selection_marks(frame.balloons, view), uniforms, marks.LIFT)
         details.draw_strokes(marks.tremors(frame.balloons, view), uniforms, marks.LIFT)
         if frame.pointer:
             details.draw_strokes(
                 pointer.tool_strokes(frame.pointer, view), uniforms, pointer.lift(frame.pointer)
             )
-        details.draw_sparks(frame.sparks, uniforms)
 
     def _draw_overlay(
         self, balloons: BalloonArrays, rows: Rows, overlay: Overlay, view: View, uniforms: Uniforms

@@ -8,8 +8,8 @@ from balloon_app.physics.ties import String
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.definition import TieDef
 from balloon_app.toy.rules import prop_sizes
+from balloon_app.toy.rules.frame import PropView
 from balloon_app.toy.rules.room import Room
-from balloon_app.toy.rules.scenery import PropView
 
 NAME = "basket"  # in a tie
 STRING_LENGTHS = (0.42, 0.3, 0.54)  # m, by turns, so that a bunch has room

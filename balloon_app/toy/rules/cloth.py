@@ -7,7 +7,7 @@ import numpy as np
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules import room_plan
-from balloon_app.toy.rules.scenery import ClothView
+from balloon_app.toy.rules.frame import ClothView
 
 FLAGS = 27  # in each of two rows
 FLAG = (0.09, 0.125)  # m wide and long

@@ -1,7 +1,7 @@
 """What a pop leaves behind: scraps, confetti, sparks and water. None of it acts on the balloons."""
 
 from collections import deque
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,8 +17,6 @@ from balloon_app.scene.frame import BALLOON_RADIUS, BalloonView, ScrapView
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.spills import Spills
 
-Rows = NDArray[np.float32]
-NO_ROWS: Rows = np.zeros((0, 8), np.float32)
 MAX_TORN_SKINS = 10
 MAX_TORN_VERTICES = 24_000  # in all but the newest skin
 MOST_WAITING = 4  # Skins are torn in turn, and this many may wait. Any more leave only confetti.
@@ -34,10 +32,20 @@ class Pop(NamedTuple):
     """The instant of a burst, for a replay."""
 
     skin: TornSkin
-    confetti: Rows = NO_ROWS
-    sparks: Rows = NO_ROWS
-    spill: Spill | None = None
-    pinned: bool = False
+    contents: Particles  # that were inside it, or that its water will throw
+    spill: Spill | None
+    pinned: bool
+
+
+class _Burst(NamedTuple):
+    """One that waits its turn to be torn."""
+
+    view: BalloonView
+    vertex: int
+    drift: Floats  # m/s
+    contents: Particles
+    spill: Spill | None
+    pinned: bool
 
 
 class Debris:
@@ -46,34 +54,37 @@ class Debris:
     def __init__(self, seed: int = 0) -> None:
         self._random = np.random.default_rng(seed)
         self._skins: list[TornSkin] = []
-        self._waiting: deque[tuple[BalloonView, int, Floats, dict[str, Any]]] = deque(maxlen=MOST_WAITING)
+        self._waiting: deque[_Burst] = deque(maxlen=MOST_WAITING)
         self._since_tear = WATCHED  # s
         self.last_pop: Pop | None = None
-        self.water = Spills(self._random)
-        self._confetti = Particles(CONFETTI, room_plan.BOUNDS, self._random)
-        self._sparks = Particles(SPARKS, room_plan.BOUNDS, self._random)
+        self.particles = Particles(self._random, room_plan.BOUNDS)
+        self.water = Spills(self._random, self.particles)
 
     def burst(self, view: BalloonView, vertex: int, velocities: ArrayLike, pinned: bool = False) -> None:
         """Tear a balloon open from this vertex. `velocities` are its vertices', in m/s."""
         drift = np.asarray(velocities, dtype=np.float64).reshape(-1, 3).mean(axis=0)
-        contents: dict[str, Any] = {"pinned": pinned}
-        contents |= {"spill": self.water.spill(view, drift)} if view.liquid else self._scatter(view, drift)
-        self._waiting.append((view, vertex, drift, contents))
+        spill = self.water.spill(view, drift) if view.liquid else None
+        contents = spill.drops if spill else self._scatter(view, drift)
+        self._waiting.append(_Burst(view, vertex, drift, contents, spill, pinned))
         self._tear()
 
-    def _scatter(self, view: BalloonView, drift: Floats) -> dict[str, Any]:
+    def _scatter(self, view: BalloonView, drift: Floats) -> Particles:
         """Throw out what was inside, and return it as it was there."""
         size = view.radius / BALLOON_RADIUS
         count = max(round(SPARKS_PER_POP if view.look.glows else CONFETTI_PER_POP * min(size, 2.0)), 1)
         offsets = view.positions[self._random.integers(len(view.positions), size=count)] - view.center
         offsets *= self._random.uniform(0.15, 0.8, (count, 1))
         blast = offsets / view.radius * (3.9 * size**0.5) + drift + (0.0, 0.8, 0.0)
+        contents = Particles(self._random, room_plan.BOUNDS)
         if view.look.glows:
-            self._sparks.add(offsets + view.center, blast, self._glints(view.colour, count))
-            return {"sparks": self.sparks()[-count:]}
-        colours = self._random.choice(np.array([*COLOURS.values(), (1.0, 0.97, 0.9)]), count)
-        self._confetti.add(offsets + view.center, blast, colours * self._random.uniform(0.93, 1, (count, 3)))
-        return {"confetti": self.confetti()[-count:]}
+            contents.add(SPARKS, offsets + view.center, blast, self._glints(view.colour, count))
+        else:
+            colours = self._random.choice(np.array([*COLOURS.values(), (1.0, 0.97, 0.9)]), count)
+            contents.add(
+                CONFETTI, offsets + view.center, blast, colours * self._random.uniform(0.93, 1, (count, 3))
+            )
+        self.particles.join(contents)
+        return contents
 
     @property
     def just_popped(self) -> bool:
@@ -94,28 +105,28 @@ class Debris:
         busy = sum(skin.moving for skin in self._skins)
         if not self._waiting or self._since_tear < (0.5 + busy // 2) * TICK:
             return
-        view, vertex, drift, contents = self._waiting.popleft()
+        view, vertex, drift, contents, spill, pinned = self._waiting.popleft()
         while self._skins and (
             len(self._skins) >= MAX_TORN_SKINS
             or sum(skin.vertex_count for skin in self._skins) > MAX_TORN_VERTICES
         ):
             del self._skins[0]
         self._skins.append(TornSkin(view, vertex, drift, room_plan.BOUNDS, self._random))
-        self.last_pop, self._since_tear = Pop(self._skins[-1], **contents), 0.0
+        self.last_pop, self._since_tear = Pop(self._skins[-1], contents, spill, pinned), 0.0
 
     def celebrate(self, position: ArrayLike) -> None:
         """A fountain of confetti."""
         velocities = self._random.normal((0, 2.5, 0), 1.8, (CONFETTI_PER_POP, 3))
         colours = self._random.choice(np.array(list(COLOURS.values())), CONFETTI_PER_POP)
         shades = self._random.uniform(0.93, 1, colours.shape)
-        self._confetti.add(np.tile(position, (CONFETTI_PER_POP, 1)), velocities, colours * shades)
+        self.particles.add(CONFETTI, position, velocities, colours * shades)
 
     def spark(self, position: ArrayLike, strength: float, colour: Colour) -> None:
         """A puff of sparks. `strength` is 0..1, and even the weakest gives one."""
         strength = min(max(strength, 0.0), 1.0)
         count = max(round(SPARKS_PER_TOUCH * strength), 1)
         velocities = self._random.normal(0, 0.15 + 0.6 * strength, (count, 3))
-        self._sparks.add(np.tile(position, (count, 1)), velocities, self._glints(colour, count))
+        self.particles.add(SPARKS, position, velocities, self._glints(colour, count))
 
     def tick(self) -> list[Event]:
         """Advance by 1/60 s, and return what is heard."""
@@ -124,8 +135,7 @@ class Debris:
         for skin in self._skins:
             skin.tick()
         self._skins = [skin for skin in self._skins if not skin.gone]
-        self._confetti.tick()
-        self._sparks.tick()
+        self.particles.tick()
         return self.water.tick()
 
     def scraps(self, blend: float = 1.0) -> tuple[ScrapView, ...]:
@@ -148,16 +158,6 @@ class Debris:
             *self.water.views(blend),
             *whole,
         )
-
-    def confetti(self, blend: float = 1.0) -> Rows:
-        rows, left = self._confetti.rows(blend)
-        rows[:, 6] *= np.minimum(8 * left, 1)
-        return rows
-
-    def sparks(self, blend: float = 1.0) -> Rows:
-        rows, left = self._sparks.rows(blend)
-        rows[:, 7] = left * (0.75 + 0.25 * np.sin(rows[:, 7]))
-        return rows
 
     def _glints(self, colour: Colour, count: int) -> NDArray[np.float64]:
         """Colours between this one and white."""

@@ -3,12 +3,56 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
-from balloon_app.base.vectors import Vector
-from balloon_app.scene.debris.drops import NO_DROPS
-from balloon_app.scene.frame import NO_BALLOONS, NO_STRINGS, BalloonArrays, ScrapView, StringArrays
-from balloon_app.toy.rules.scenery import NO_SCENERY, Scenery
+from balloon_app.base.vectors import Floats, Vector
+from balloon_app.scene.frame import (
+    NO_BALLOONS,
+    NO_PARTICLES,
+    NO_STRINGS,
+    BalloonArrays,
+    ParticleArrays,
+    ScrapView,
+    StringArrays,
+)
+
+
+@dataclass(frozen=True)
+class PropView:
+    model: str  # see draw/prop_models.py
+    position: Floats  # m
+    rotation: Floats = field(default_factory=lambda: np.eye(3))
+    tint: tuple[float, float, float] = (1.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True)
+class ClothView:
+    """The bunting and the curtains, in place of the painted ones."""
+
+    flags: Floats  # (flags, 3, 3): each one's two top corners and its tip
+    curtains: Floats  # (2, rows, columns, 3)
+
+
+@dataclass(frozen=True)
+class Scenery:
+    """What a scene adds beside its balloons."""
+
+    props: tuple[PropView, ...] = ()
+    cloth: ClothView | None = None
+    cords: Floats = field(default_factory=lambda: np.zeros((0, 12)))  # rows as in render/strokes.py
+    particles: ParticleArrays = NO_PARTICLES
+
+    @property
+    def marks(self) -> list[np.ndarray]:
+        """Numbers that change when any of it moves."""
+        return [
+            self.cords,
+            *self.particles,
+            *(part for prop in self.props for part in (prop.position, prop.rotation)),
+            *([self.cloth.flags] if self.cloth else []),
+        ]
+
+
+NO_SCENERY = Scenery()
 
 
 @dataclass(frozen=True)
@@ -29,10 +73,7 @@ class Frame:
     balloons: BalloonArrays = NO_BALLOONS
     strings: StringArrays = NO_STRINGS
     scraps: tuple[ScrapView, ...] = ()
-    # Rows of x y z, r g b (sRGB), size, and a spin angle (confetti) or brightness (sparks).
-    confetti: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 8), np.float32))
-    sparks: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 8), np.float32))
-    drops: NDArray[np.float64] = field(default_factory=lambda: NO_DROPS)
+    particles: ParticleArrays = NO_PARTICLES
     pointer: PointerView | None = None
     scenery: Scenery = NO_SCENERY
     soft_focus: float = 0.0  # 0..1: how far the room blurs behind the focus, so that words stand out

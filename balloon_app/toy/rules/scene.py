@@ -13,7 +13,7 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.scene.definition import BalloonDef
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import Command, Edit
-from balloon_app.toy.rules.scenery import NO_SCENERY, Scenery
+from balloon_app.toy.rules.frame import NO_SCENERY, Scenery
 from balloon_app.toy.rules.tool import Tool, ToolPress
 
 if TYPE_CHECKING:

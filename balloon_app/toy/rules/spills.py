@@ -7,7 +7,7 @@ import numpy as np
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import as_vector, norm
 from balloon_app.mesh.geometry import Floats
-from balloon_app.scene.debris.drops import Drops, fall_time, thrown
+from balloon_app.scene.debris.particles import DROPS, Particles, fall_time, thrown
 from balloon_app.scene.debris.scraps import SNAP_TICKS
 from balloon_app.scene.debris.water import Puddle, Spill
 from balloon_app.scene.events import Event, EventKind
@@ -22,24 +22,23 @@ JOINING = 0.2  # m beyond its edge, from which a stream feeds a puddle
 
 
 class Spills:
-    def __init__(self, random: np.random.Generator) -> None:
-        self._random, self._time = random, 0.0
+    def __init__(self, random: np.random.Generator, particles: Particles) -> None:
+        self._random, self._particles, self._time = random, particles, 0.0
         self._spills: deque[tuple[float, Spill]] = deque(maxlen=MOST_SPILLS)  # and when each begins to fall
         self._puddles: list[Puddle] = []
         self._falling: list[tuple[float, Floats, float]] = []  # when, where and how many m³ of stream land
-        self._stream = Drops(60 * STREAM, room_plan.BOUNDS)
 
     def spill(self, view: BalloonView, drift: Floats) -> Spill:
         """It keeps its shape while the rubber leaves it."""
         spill = Spill(view, drift, room_plan.BOUNDS, self._random)
         self._spills.append((self._time + SNAP_TICKS * TICK, spill))
+        self._particles.join(spill.drops, SNAP_TICKS * TICK)
         return spill
 
     def pour(self, mouth: Floats, velocity: Floats, volume: float) -> None:
         """A tick's worth of a stream: `volume` m³."""
         velocities = velocity + self._random.normal(0, 0.025 * norm(velocity), (STREAM, 3))
-        births = self._time + np.linspace(0, TICK, STREAM, endpoint=False)
-        self._stream.add(mouth, velocities, births, self._random.uniform(0.003, 0.009, STREAM))
+        self._particles.add(DROPS, mouth, velocities, delays=np.linspace(0, TICK, STREAM, endpoint=False))
         flight = float(fall_time(mouth[1], velocity[1]))
         self._falling.append((self._time + flight, inside_room(thrown(mouth, velocity, flight), 0), volume))
 
@@ -66,9 +65,3 @@ class Spills:
         time = self._time - (1 - blend) * TICK
         views = [puddle.view(time) for puddle in self._puddles]
         return views + [view for start, spill in self._spills for view in spill.views(time - start)]
-
-    def drops(self, blend: float) -> Floats:
-        time = self._time - (1 - blend) * TICK
-        return np.vstack(
-            [self._stream.rows(time), *(spill.drops(time - start) for start, spill in self._spills)]
-        )

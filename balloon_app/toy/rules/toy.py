@@ -109,9 +109,7 @@ class Toy:
             balloons=room.balloons.arrays(blend),
             strings=room.balloons.strings(blend),
             scraps=room.debris.scraps(blend),
-            confetti=room.debris.confetti(blend),
-            sparks=room.debris.sparks(blend),
-            drops=room.debris.water.drops(blend),
+            particles=room.debris.particles.arrays(blend),
             pointer=self._press.pointer if self._press else None,
             scenery=self.rules.scenery(blend),
         )

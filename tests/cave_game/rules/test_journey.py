@@ -18,7 +18,7 @@ def checkpoint(column):
 def test_a_checkpoint_lights_once_and_a_pop_returns_there_within_two_seconds():
     player = Player(arena((22, 20), [checkpoint(30)]))
     player.hold(3, "checkpoint", steer=1)
-    assert len(player.frame.sparks) > 200
+    assert len(player.frame.particles.sparks) > 200
     player.hold(7, steer=1, spikes=[0])
     player.hold(1, "pop", give_up=True)
     assert player.frame.balloon is None

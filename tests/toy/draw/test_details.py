@@ -6,7 +6,7 @@ from PIL import Image
 from support.posed import RADIUS, Shot, balloon, frame, on_skin
 
 from balloon_app.scene.colours import COLOURS
-from balloon_app.scene.frame import NO_STRINGS, ScrapView, StringArrays
+from balloon_app.scene.frame import NO_STRINGS, ParticleArrays, ScrapView, StringArrays
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw.renderer import Overlay
 from balloon_app.toy.rules import room_plan
@@ -109,5 +109,5 @@ def test_particles_show_where_they_are_unless_hidden(renderer, kind):
     bare = Shot(renderer, frame(balloon()))
     beside, behind = (0.25, 0.45, 0.0), (0.0, 0.34, -2 * RADIUS)
     rows = np.array([(*place, 1.0, 0.2, 0.9, 0.015, 1.0) for place in (beside, behind)], np.float32)
-    shot = Shot(renderer, frame(balloon(), **{kind: rows}))
+    shot = Shot(renderer, frame(balloon(), particles=ParticleArrays(**{kind: rows})))
     assert np.argwhere(shot.changes(bare)).mean(axis=0) == pytest.approx(shot.place(beside), abs=2)

@@ -31,7 +31,13 @@ def run(debris, ticks):
 
 def everything(debris, blend=1.0):
     scraps = [scrap.positions for scrap in debris.scraps(blend)]
-    return np.vstack([*scraps, debris.confetti(blend)[:, :3], debris.sparks(blend)[:, :3]])
+    return np.vstack(
+        [
+            *scraps,
+            debris.particles.arrays(blend).confetti[:, :3],
+            debris.particles.arrays(blend).sparks[:, :3],
+        ]
+    )
 
 
 def area(scrap):
@@ -63,7 +69,7 @@ def test_scraps_snap_back_land_lie_still_and_go():
     whole = area(debris.scraps()[0])
     assert area(run(debris, 12).scraps()[0]) < 0.25 * whole
     landed = run(debris, 240).scraps()[0]
-    assert landed.positions[:, 1].max() < 0.06 and debris.confetti()[:, 1].max() < 0.06
+    assert landed.positions[:, 1].max() < 0.06 and debris.particles.arrays().confetti[:, 1].max() < 0.06
     assert run(debris, 30).scraps()[0].positions == pytest.approx(landed.positions, abs=1e-4)
     last = landed
     while debris.scraps():
@@ -77,7 +83,7 @@ def test_scraps_keep_the_balloons_momentum_and_confetti_falls_more_slowly():
     view = balloon(skin=SKIN, center=(0, 1.5, 0))
     still, thrown = (popped(view, velocity=(speed, 0, 0), ticks=60) for speed in (0, 2))
     assert thrown.scraps()[0].positions[:, 0].mean() > still.scraps()[0].positions[:, 0].mean() + 0.3
-    assert still.confetti()[:, 1].mean() > still.scraps()[0].positions[:, 1].mean() + 0.5
+    assert still.particles.arrays().confetti[:, 1].mean() > still.scraps()[0].positions[:, 1].mean() + 0.5
 
 
 @settings(max_examples=12)
@@ -111,10 +117,10 @@ def test_sparks_grow_with_strength_and_fade():
     weak, strong = Debris(), Debris()
     weak.spark(room_plan.HOME, 0.0, (1, 0, 0))
     strong.spark(room_plan.HOME, 1.0, (1, 0, 0))
-    assert 0 < len(weak.sparks()) < len(strong.sparks())
-    bright = strong.sparks()[:, 7].mean()
-    assert run(strong, 30).sparks()[:, 7].mean() < 0.8 * bright
-    assert len(run(strong, 120).sparks()) == 0
+    assert 0 < len(weak.particles.arrays().sparks) < len(strong.particles.arrays().sparks)
+    bright = strong.particles.arrays().sparks[:, 7].mean()
+    assert run(strong, 30).particles.arrays().sparks[:, 7].mean() < 0.8 * bright
+    assert len(run(strong, 120).particles.arrays().sparks) == 0
 
 
 def test_any_number_of_pops_stays_bounded():
@@ -124,7 +130,13 @@ def test_any_number_of_pops_stays_bounded():
             debris.burst(view, 0, np.zeros((42, 3)))
             debris.spark(room_plan.HOME, 1.0, view.colour)
             debris.tick()
-        sizes.append((len(debris.scraps()), len(debris.confetti()), len(debris.sparks())))
+        sizes.append(
+            (
+                len(debris.scraps()),
+                len(debris.particles.arrays().confetti),
+                len(debris.particles.arrays().sparks),
+            )
+        )
     assert sizes[1] == sizes[2]
 
 

@@ -165,7 +165,7 @@ def test_water_that_is_let_go_makes_a_puddle_of_what_it_has_lost():
     full = balloon.physics.volume
     do(toy, SimpleAction.LET_GO)
     run(toy, 60)
-    assert len(toy.frame().drops)
+    assert len(toy.frame().particles.drops)
     balloon.inflate(1e-9)  # which knots it
     run(toy, 50)
     corners = np.vstack([scrap.positions[scrap.faces] for scrap in toy.frame().scraps])

@@ -140,7 +140,7 @@ def test_overinflating_warns_then_pops_and_a_new_one_is_one_action_away():
         heard += names(run(toy, 1, Command(inflate=1)))
     assert heard.count("pop") == 1
     assert heard.count("creak") > 120
-    assert toy.frame().scraps and len(toy.frame().confetti)
+    assert toy.frame().scraps and len(toy.frame().particles.confetti)
     do(toy, SimpleAction.ADD_BALLOON)
     run(toy, 180)
     assert only(toy).radius == approx(RADIUS)

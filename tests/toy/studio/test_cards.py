@@ -46,7 +46,7 @@ def test_the_letters_come_in_one_by_one_and_end_full_in_their_places_under_confe
     assert centers(play.toy.room) == pytest.approx(centers(toy.room), abs=0.02)
     for shown, made in zip(play.toy.room.balloons, toy.room.balloons, strict=True):
         assert shown.physics.volume == pytest.approx(made.physics.volume, rel=0.1)
-    assert len(play.frame().confetti) > 200
+    assert len(play.frame().particles.confetti) > 200
 
 
 def test_a_card_that_pops_stays_empty_and_leaves_the_scene_as_it_was(toy):

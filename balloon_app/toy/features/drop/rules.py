@@ -11,10 +11,10 @@ from balloon_app.scene.rays import on_plane
 from balloon_app.toy.features.drop.net import Net
 from balloon_app.toy.features.drop.saved import NetState
 from balloon_app.toy.rules import prop_sizes, room_plan
+from balloon_app.toy.rules.frame import PropView, Scenery
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.scene import SceneRules
-from balloon_app.toy.rules.scenery import PropView, Scenery
 from balloon_app.toy.rules.tool import Tool, ToolPress
 from balloon_app.toy.tools.poke import Poke
 

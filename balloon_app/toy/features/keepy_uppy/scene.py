@@ -19,8 +19,8 @@ from balloon_app.scene.looks import LOOKS
 from balloon_app.scene.rays import across
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.cloth import Cloth
+from balloon_app.toy.rules.frame import Scenery
 from balloon_app.toy.rules.scene import SceneRules, ToyScene
-from balloon_app.toy.rules.scenery import Scenery
 from balloon_app.toy.rules.tool import Tool, ToolPress
 from balloon_app.toy.tools.poke import TAP_TICKS, Poke
 

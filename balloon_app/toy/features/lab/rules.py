@@ -23,10 +23,10 @@ from balloon_app.toy.features.lab.saved import Control
 from balloon_app.toy.features.lab.theory import FREEZING, RubberBall
 from balloon_app.toy.rules import prop_sizes
 from balloon_app.toy.rules.basket import Basket
+from balloon_app.toy.rules.frame import PropView, Scenery
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.room_plan import GRAVITY
 from balloon_app.toy.rules.scene import SceneRules
-from balloon_app.toy.rules.scenery import PropView, Scenery
 from balloon_app.toy.rules.tool import Tool, ToolPress
 
 MOST_READINGS = 2000

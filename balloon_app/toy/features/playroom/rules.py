@@ -16,9 +16,9 @@ from balloon_app.toy.rules import prop_sizes, room_plan
 from balloon_app.toy.rules.basket import Basket
 from balloon_app.toy.rules.cloth import Cloth
 from balloon_app.toy.rules.command import Command
+from balloon_app.toy.rules.frame import PropView, Scenery
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.scene import SceneRules
-from balloon_app.toy.rules.scenery import PropView, Scenery
 from balloon_app.toy.rules.tool import Tool, ToolPress
 from balloon_app.toy.tools.fan import Fan
 from balloon_app.toy.tools.pinch import Pinch
@@ -227,7 +227,7 @@ class Playroom(SceneRules):
         return Scenery(
             (*props.values(), *fan, self.basket.view(blend), PropView("rug", RUG_CENTER)),
             cloth=self.cloth.view(),
-            confetti=self.static.slips.copy(),
+            particles=self.static.slips.arrays(),
         )
 
     # Undo and saving

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import UP, norm
+from balloon_app.base.vectors import UP, Bounds, norm
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.debris.particles import CLEARANCE, ParticleKind, Particles
 from balloon_app.scene.events import EventKind
-from balloon_app.scene.frame import Points
 from balloon_app.toy.rules import prop_sizes, room_plan
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.room_plan import GRAVITY
@@ -23,8 +23,10 @@ PULL_REACH = 0.16  # m of gap at which that has fallen to a quarter
 HEAVIEST = 0.01  # kg that a charge can hold up
 SLIPS = 220
 PICK_UP_REACH = 0.1  # m from the skin, at a full charge
-LEAP_SPEED, FALL_SPEED = 1.6, 0.35  # m/s, of a slip
-FLOOR = 0.003  # m
+LEAP_SPEED = 1.6  # m/s, of a slip
+FLOOR = 0.003  # m, the height at which slips lie
+_ABOVE_THE_RUG = Bounds((-math.inf, FLOOR - CLEARANCE, -math.inf), room_plan.BOUNDS.high)
+_SLIP = ParticleKind(shape="confetti", size=(0.014, 0.014), life=(1e9, 1e9), spin=(9, 9), drag=30, fall=0.39)
 _INWARDS = np.array([(1.0, 0, 0), (-1, 0, 0), (0, 0, 1)])  # from the left, right and back walls
 
 
@@ -33,10 +35,10 @@ class Static:
         self._room = room
         self.charges: dict[int, float] = {}  # by identity
         random = np.random.default_rng(2)
-        self.slips: Points = np.zeros((SLIPS, 8), np.float32)  # as a Frame's confetti
-        self.slips[:, [0, 2]] = random.normal((0, RUG_CENTER[2]), (0.42, 0.2), (SLIPS, 2)).clip(-1.2, 0.68)
-        self.slips[:, 3:6] = random.choice(list(COLOURS.values()), SLIPS) * random.uniform(0.9, 1, (SLIPS, 3))
-        self.slips[:, 1], self.slips[:, 6], self.slips[:, 7] = FLOOR, 0.014, random.uniform(0, 6, SLIPS)
+        places = random.normal(RUG_CENTER, (0.42, 0, 0.2), (SLIPS, 3)).clip(-1.2, 0.68)
+        colours = random.choice(list(COLOURS.values()), SLIPS) * random.uniform(0.9, 1, (SLIPS, 3))
+        self.slips = Particles(random, _ABOVE_THE_RUG)
+        self.slips.add(_SLIP, places, np.zeros((SLIPS, 3)), colours)
         self.holders = np.zeros(SLIPS, int)  # the identity of the balloon that each is on, or 0
         self._vertices = np.zeros(SLIPS, int)
 
@@ -75,7 +77,7 @@ class Static:
             balloon.spin_up(-12 * body.angular_velocity)
 
     def observe(self) -> None:
-        points = self.slips[:, :3]
+        points = self.slips.positions("confetti")
         charged = self._room.balloons.found(who for who, charge in self.charges.items() if charge > CLINGING)
         self.holders *= np.isin(self.holders, [balloon.identity for balloon in charged])
         for balloon in charged:
@@ -89,6 +91,5 @@ class Static:
             ways = spots + 0.05 * (spots - balloon.center) - points[held]
             leap = (LEAP_SPEED + 2 * norm(balloon.velocity)) * TICK
             points[held] += ways * np.minimum(leap / (np.linalg.norm(ways, axis=1, keepdims=True) + 1e-9), 1)
-        falling = (self.holders == 0) & (points[:, 1] > FLOOR + 1e-6)
-        points[falling, 1] = np.maximum(points[falling, 1] - FALL_SPEED * TICK, FLOOR)
-        self.slips[falling, 7] += 9 * TICK
+        if (points[:, 1] > FLOOR + 1e-6).any():
+            self.slips.tick(held=self.holders > 0)

@@ -1,4 +1,4 @@
-"""Draws an Exposure of the high-speed film: in a dark studio, under hard lamps, with a sensor's grain."""
+"""Draws an Exposure of a pop in slow motion: in a dark studio, under hard lamps, with a sensor's grain."""
 
 from typing import Any
 
@@ -21,13 +21,13 @@ KEY_LIGHT = np.array([-0.6, 0.6, 0.5])  # right, up and back: the lamps go round
 DOUBLE_MULTIPLY: Any = (moderngl.DST_COLOR, moderngl.SRC_COLOR, moderngl.ZERO, moderngl.ONE)
 
 
-class FilmRenderer(Owner):
+class SlowMotionRenderer(Owner):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
-        self._balloons = self.own(BalloonPainter(ctx, "film/light.glsl"))
+        self._balloons = self.own(BalloonPainter(ctx, "slow_motion/light.glsl"))
         self._details = self.own(DetailPainter(ctx))
-        self._backdrop = self.screen_filler("film/backdrop.frag")
-        self._grain = self.screen_filler("film/grain.frag")
+        self._backdrop = self.screen_filler("slow_motion/backdrop.frag")
+        self._grain = self.screen_filler("slow_motion/grain.frag")
         self._targets: Targets | None = None
 
     def draw(
@@ -68,10 +68,8 @@ class FilmRenderer(Owner):
         self._balloons.draw(uniforms)
         targets.scene.depth_mask = False
         targets.scene.use()
-        self._details.draw_confetti(still.confetti, uniforms)
-        self._details.draw_drops(still.drops, view, uniforms)
+        self._details.draw_particles(still.particles, view, uniforms)
         self._details.draw_mist(still.mist, uniforms)
-        self._details.draw_sparks(still.sparks, uniforms)
         if still.pin:
             self._details.draw_strokes(_pin(*still.pin, view), uniforms)
         targets.scene.depth_mask = True

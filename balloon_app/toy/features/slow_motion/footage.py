@@ -7,10 +7,9 @@ import numpy as np
 
 from balloon_app.base.vectors import Vector, as_vector
 from balloon_app.mesh.geometry import Floats, unit_rows
-from balloon_app.scene.debris.drops import NO_DROPS
 from balloon_app.scene.debris.water import Spill, water_view
-from balloon_app.scene.frame import ScrapView
-from balloon_app.toy.rules.debris import Pop, Rows
+from balloon_app.scene.frame import ParticleArrays, ScrapView
+from balloon_app.toy.rules.debris import Pop
 
 WHOLE_SECONDS, TEAR_SECONDS, SPLASH_SECONDS = 0.6, 8.0, 7.0  # of the showing: its three parts
 WET_TEAR_SECONDS = 5.0  # Rubber leaves water sooner.
@@ -29,10 +28,8 @@ class Exposure:
     focus: Vector
     focus_radius: float
     scraps: tuple[ScrapView, ...]
-    confetti: Rows
-    sparks: Rows
+    particles: ParticleArrays
     mist: Floats  # rows of x y z, radius and brightness
-    drops: Floats
     pin: tuple[Floats, Floats] | None  # its point and its head
 
 
@@ -76,12 +73,10 @@ class Footage:
             focus = focus + (spill.center(fallen) - spill.center(0)) * (1, 0, 1)
             focus = focus + closing * (spill.place + (0, 0.35 * SPLASH_VIEW, 0) - focus)
             radius += closing * (max(SPLASH_VIEW, radius) - radius)
-        drops = spill.drops(fallen, SHUTTER) if spill else NO_DROPS
+        particles = pop.contents.after(fallen).arrays(shutter=SHUTTER)
         mist = self._mist_at(step, fallen)
         seconds = self.real_seconds(shown)
-        return Exposure(
-            seconds, as_vector(focus), radius, tuple(scraps), pop.confetti, pop.sparks, mist, drops, self._pin
-        )
+        return Exposure(seconds, as_vector(focus), radius, tuple(scraps), particles, mist, self._pin)
 
     def _instant(self, shown: float) -> tuple[float, float]:
         """Steps of the recoil, and then seconds of the fall."""

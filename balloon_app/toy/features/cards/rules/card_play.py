@@ -72,8 +72,8 @@ class CardPlay:
         ]
         self.points = np.vstack(shown + knots or [np.array(room_plan.HOME)])  # to keep in view
         zoom = np.clip(np.ptp(self.points, axis=0).max() / CONFETTI_FIELD, 1.0, 2.0)
-        papers = replace(CONFETTI, size=(zoom * CONFETTI.size[0], zoom * CONFETTI.size[1]))
-        self._confetti = Particles(papers, room_plan.BOUNDS, self._random)
+        self._paper = replace(CONFETTI, size=(zoom * CONFETTI.size[0], zoom * CONFETTI.size[1]))
+        self._confetti = Particles(self._random, room_plan.BOUNDS)
 
         self._bound = bool(room.balloons.column("group").any())  # A group can only move as one.
         self._motion = "float" if self._bound and card.motion == "inflate" else card.motion
@@ -126,10 +126,8 @@ class CardPlay:
 
     def frame(self, blend: float = 1.0) -> Frame:
         frame = self.toy.frame(blend)
-        papers, left = self._confetti.rows(blend)
-        papers[:, 6] *= np.minimum(8 * left, 1)
         balloons = frame.balloons.unselected().scaled(self._growths(blend))
-        return replace(frame, balloons=balloons, confetti=np.vstack([frame.confetti, papers]))
+        return replace(frame, balloons=balloons, particles=frame.particles.plus(self._confetti.arrays(blend)))
 
     def _present(self) -> tuple[Indices, Indices]:
         """The table's rows that are of the cast, and their places in it."""
@@ -217,7 +215,7 @@ class CardPlay:
 
     def _pop(self, balloon: LiveBalloon) -> None:
         count = CONFETTI_PER_SHOT // 2
-        self._throw(np.tile(balloon.center, (count, 1)), self._random.normal((0, 1.2, 0), 1.3, (count, 3)))
+        self._throw(balloon.center, self._random.normal((0, 1.2, 0), 1.3, (count, 3)))
         self.toy.room.pop(balloon)
 
     def _fire_cannons(self) -> None:
@@ -228,8 +226,8 @@ class CardPlay:
             aim = np.array([way * (high[0] - low[0]) / 2, high[1] - low[1] + 0.45, 0.0])
             spread = self._random.uniform((0.1, 0.5, 0), (1.6, 1.3, 0), (CONFETTI_PER_SHOT, 3))
             scatter = self._random.normal(0, (0.4, 0.4, 1.1), spread.shape)
-            self._throw(np.tile(muzzle, (CONFETTI_PER_SHOT, 1)), CONFETTI.drag * aim * spread + scatter)
+            self._throw(muzzle, CONFETTI.drag * aim * spread + scatter)
             self.toy.room.events.append(Event(EventKind.POP, as_vector(muzzle), 0.25, 0.45))
 
-    def _throw(self, places: Floats, velocities: Floats) -> None:
-        self._confetti.add(places, velocities, self._random.choice(_PAPERS, len(places)))
+    def _throw(self, place: Floats, velocities: Floats) -> None:
+        self._confetti.add(self._paper, place, velocities, self._random.choice(_PAPERS, len(velocities)))

@@ -29,9 +29,9 @@ from balloon_app.toy.features.twisting.rules.workbench import RIGHTING_TICKS, Wo
 from balloon_app.toy.features.twisting.saved import Twists
 from balloon_app.toy.features.twisting.tools import TOOL
 from balloon_app.toy.rules.command import Action, Command, Puff, SetKind, SetSkin, SimpleAction
+from balloon_app.toy.rules.frame import Scenery
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.scene import SceneRules
-from balloon_app.toy.rules.scenery import Scenery
 from balloon_app.toy.rules.tool import Tool, ToolPress
 from balloon_app.toy.tools.pinch import Pinch
 

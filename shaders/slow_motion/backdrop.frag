@@ -1,5 +1,5 @@
 #version 330 core
-#include "film/light.glsl"
+#include "slow_motion/light.glsl"
 
 in vec2 screen;
 out vec4 pixel;
