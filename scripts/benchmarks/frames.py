@@ -1,24 +1,27 @@
-"""A whole frame of the toy, by the wall clock: python scripts/benchmarks/frames.py [--only drop]
+"""A whole frame of the toy, by the wall clock: python scripts/benchmarks/frames.py [--beside FOLDER]
 
-Each row is played twice. The first time, Mesa's GALLIUM_NOOP takes every GL call and draws nothing, which
-leaves what the CPU would do beside a graphics card. The second time, software GL draws on the same cores.
+Mesa's GALLIUM_NOOP takes every GL call and draws nothing, which leaves what the CPU would do beside a
+graphics card. Each play has a process of its own, which starts the toy as the window does. Another checkout
+plays the same rows through the same calls, turn and turn about with this one.
 """
 
 import argparse
 import gc
-import multiprocessing
 import os
+import pickle
+import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from measuring import print_heading, print_machine, print_row
 
-from balloon_app.base.tick import TICK
+from balloon_app.base.tick import TICK, TICKS_PER_SECOND
+from balloon_app.cli.modes import ACTIONS, open_toy
 from balloon_app.mesh.geometry import Floats
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
@@ -28,16 +31,13 @@ from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.shell.sound import make_soundtrack
-from balloon_app.toy.features.cards.rules.banner import Banner
-from balloon_app.toy.keys import ACTIONS
-from balloon_app.toy.mode import ToyMode
-from balloon_app.toy.rules.toy import Toy, warm_up
 from balloon_app.ui.inputs import Button, Click, Intent, Move, Typed
 
+ROOT = Path(__file__).resolve().parents[2]
 SIZE = (1280, 720)
 SOFTWARE_STRIDE = 10  # Software GL draws one frame in this many.
 KEY_TICKS = 15  # between two typed characters
-OPENING_SECONDS = 5  # that Make is given to load, before the clock starts
+OPENING_SECONDS = 6  # on the first screen, in which the rest loads, before the clock starts
 
 
 class Stretch(NamedTuple):
@@ -49,6 +49,7 @@ class Stretch(NamedTuple):
     height: float = 0.5
     sweep: float = 0.25  # to each side, as a share of the window's width
     text: str = ""  # typed into Make
+    keys: tuple[str, ...] = ()  # pressed one after another, evenly through it
 
 
 PLAYS = {
@@ -64,83 +65,196 @@ PLAYS = {
         Stretch("fanned", 3, "fan", 0.76),
         Stretch("popped", 3, "pin", 0.76),
     ),
+    "garland": (Stretch("settling", 4), Stretch("fanned", 3, "fan", 0.4)),
+    "first": (
+        Stretch("face", 1, keys=("toggle_face",)),
+        Stretch("materials", 3, keys=("stuff",) * 3),
+        Stretch("pop and replay", 2, keys=("pop", "replay")),
+    ),
+    "twist": (Stretch("a dog, shown", 14),),
 }
+SCENES = {"words": "balloon", "first": "balloon", "garland": "party"}  # where the play is not named for one
+CALLS = "calls"  # a play of one second of a scene that counts Python's calls
 
 
-def play(
-    scene: str, quality: str, stride: int, clock: Callable[[], float] = time.perf_counter
-) -> list[Floats]:
-    """For each stretch and each frame that is drawn, the ms of simulation, the scene and the controls."""
-    gc.set_threshold(GC_THRESHOLD)
-    warm_up(lambda _: None)
-    ctx = headless_context()
-    target = ctx.simple_framebuffer(SIZE)
+class Player:
+    """The toy, started as the window starts it."""
+
+    def __init__(self, folder: Path, quality: str, scene: str) -> None:
+        gc.set_threshold(GC_THRESHOLD)
+        self._ctx = headless_context()
+        self._target = self._ctx.simple_framebuffer(SIZE)
+        launch = Launch(quality=quality, output=folder, mute=True)
+        services = Services(self._ctx, NoDesktop(), Settings(folder, actions=ACTIONS), launch)
+        self.shell = Shell(services, open_toy(services))
+        while not hasattr(self.shell.mode, "toy"):
+            self.wait(0.05)
+        self.mode: Any = self.shell.mode
+        self.wait(OPENING_SECONDS)
+        services.jobs.run(lambda: None).result()
+        before = self.mode.toy
+        self.mode.start_scene(scene)
+        while self.mode.toy is before:
+            self.wait(TICK)
+        self.shell.frame((), TICK, self._target, SIZE)
+        services.speakers.live = self._sound = make_soundtrack(services.settings, live=False)
+
+    def wait(self, seconds: float) -> None:
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            self.shell.frame((), TICK, self._target, SIZE)
+            time.sleep(TICK)
+
+    def frame(self, drawn: bool = True) -> Floats:
+        """The ms of simulation and sound, of the scene and of the controls."""
+        times = [time.perf_counter()]
+        self.mode.update(TICK, SIZE)
+        self._sound.render(1)
+        times.append(time.perf_counter())
+        if drawn:
+            self.mode.draw(self._target, SIZE)
+            self._ctx.finish()
+        times.append(time.perf_counter())
+        if drawn:
+            self.shell.draw_controls(TICK, self._target, SIZE)
+            self._ctx.finish()
+        return 1000 * np.diff([*times, time.perf_counter()])
+
+    def play(self, stretch: Stretch, stride: int) -> Iterator[Floats]:
+        mode, ticks = self.mode, round(stretch.seconds / TICK)
+        if stretch.text:
+            mode.handle(Intent("words"))
+            self.wait(1)
+        for tick in range(ticks):
+            at = (SIZE[0] * (0.5 + stretch.sweep * np.sin(2 * tick * TICK)), SIZE[1] * stretch.height)
+            mode.handle(Move(at))
+            if stretch.tool and not tick:
+                mode.handle(Intent(stretch.tool))
+                mode.handle(Click(at, Button.LEFT, True))
+            if key := "" if tick % KEY_TICKS else stretch.text[tick // KEY_TICKS :][:1]:
+                mode.handle(Typed(key))
+            started = time.perf_counter()
+            if stretch.keys and tick % (ticks // len(stretch.keys)) == 0:
+                mode.handle(Intent(stretch.keys[tick * len(stretch.keys) // ticks]))
+            handling = 1000 * (time.perf_counter() - started)
+            spent = self.frame(drawn=tick % stride == 0) + (handling, 0, 0)
+            if stretch.text:  # Letters are cut in another process, as fast as people type.
+                time.sleep(max(TICK - spent.sum() / 1000, 0))
+            if tick % stride == 0:
+                yield spent
+        mode.handle(Click(at, Button.LEFT, False))
+        assert not stretch.text or len(mode.frame.balloons) == len(stretch.text.replace(" ", ""))
+
+
+def hang_garland(toy: Any) -> None:
+    """150 balloons of three sizes, in clusters of three, tied together. It is nothing but definitions."""
+    from balloon_app.scene.colours import COLOURS
+    from balloon_app.scene.definition import BalloonDef, TieDef, TieEnd
+    from balloon_app.scene.form import Form
+    from balloon_app.scene.looks import LOOKS
+
+    toy.room.clear()
+    forms, colours = [Form(2, scale=scale) for scale in (0.5, 0.4, 0.3)], list(COLOURS.values())
+    for number in range(150):
+        cluster, size = divmod(number, 3)
+        row, along = divmod(cluster, 25)
+        x, turn = 0.115 * along - 1.38, 2.1 * size + 1.05 * cluster
+        center = (x, 1.4 + 0.1 * np.sin(turn), -0.5 * row + 0.1 * np.cos(turn))
+        before = number - size if size else number - 3
+        ties = [TieDef(TieEnd(1000 + before), None)] * bool(size or along)
+        ties += [TieDef((x, 2.0, -0.5 * row), None)] * (size == 0 and along % 4 == 0)
+        made = {"form": forms[size], "look": LOOKS["latex"], "colour": colours[cluster // 3 % len(colours)]}
+        toy.room.balloons.add(
+            BalloonDef(identity=1000 + number, ties=tuple(ties), group=1, **made).at(center)
+        )
+
+
+def play_here(name: str, quality: str, drawing: bool) -> Any:
+    """For each stretch, the ms of each part of each frame that is drawn."""
+    counted, _, name = name.rpartition(" ")
     with tempfile.TemporaryDirectory() as folder:
-        launch = Launch(quality=quality, output=Path(folder))
-        services = Services(ctx, NoDesktop(), Settings(Path(folder), actions=ACTIONS), launch)
-        services.speakers.live = sound = make_soundtrack(services.settings, live=False)
-        mode = ToyMode(services, Toy("balloon" if scene == "words" else scene))
-        shell = Shell(services, mode)
-        shell.frame((), TICK, target, SIZE)  # It bakes the room and compiles the shaders.
-
-        def frame(drawn: bool) -> Floats:
-            times = [clock()]
-            mode.update(TICK, SIZE)
-            sound.render(1)
-            times.append(clock())
-            for draw in (lambda: mode.draw(target, SIZE), lambda: shell.draw_controls(TICK, target, SIZE)):
-                if drawn:
-                    draw()
-                    ctx.finish()
-                times.append(clock())
-            return 1000 * np.diff(times)
-
-        results = []
-        for stretch in PLAYS[scene]:
-            rows = []
-            if stretch.text:
-                mode.handle(Intent("words"))
-                frame(drawn=True)
-                time.sleep(OPENING_SECONDS)
-            for tick in range(round(stretch.seconds / TICK)):
-                at = (SIZE[0] * (0.5 + stretch.sweep * np.sin(2 * tick * TICK)), SIZE[1] * stretch.height)
-                mode.handle(Move(at))
-                if stretch.tool and not tick:
-                    mode.handle(Intent(stretch.tool))
-                    mode.handle(Click(at, Button.LEFT, True))
-                if key := "" if tick % KEY_TICKS else stretch.text[tick // KEY_TICKS :][:1]:
-                    mode.handle(Typed(key))
-                rows.append(frame(drawn=tick % stride == 0))
-            mode.handle(Click(at, Button.LEFT, False))
-            assert not stretch.text or len(mode.toy.room.parts[Banner].letters) == len(stretch.text)
-            results.append(np.array(rows[::stride]))
-        shell.close()
-    return results
+        os.environ["BALLOON_CONFIG_DIR"] = folder
+        player = Player(Path(folder), quality, SCENES.get(name, name))
+        if name == "garland":
+            hang_garland(player.mode.toy)
+        if showpiece := player.mode.toy.scene.showpiece:
+            player.mode.perform(showpiece)
+        if counted:
+            result: Any = count_calls(player)
+        else:
+            result = [np.array([*player.play(one, SOFTWARE_STRIDE if drawing else 1)]) for one in PLAYS[name]]
+        player.shell.close()
+    return result
 
 
-def played_apart(scene: str, quality: str, drawing: bool) -> list[Floats]:
-    """Mesa reads its setting once, so each play has a process of its own."""
-    os.environ["GALLIUM_NOOP"] = "false" if drawing else "true"
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(play, scene, quality, SOFTWARE_STRIDE if drawing else 1).result()
+def count_calls(player: Player) -> int:
+    """Of Python's functions and of C's, in the second second."""
+    events: list[str] = []
+    for tick in range(2 * TICKS_PER_SECOND):
+        sys.setprofile((lambda frame, event, _: events.append(event)) if tick >= TICKS_PER_SECOND else None)
+        player.frame()
+    sys.setprofile(None)
+    return events.count("call") + events.count("c_call")
+
+
+def played(checkout: Path, name: str, quality: str, drawing: bool = False) -> Any:
+    environment = os.environ | {"PYTHONPATH": str(checkout), "GALLIUM_NOOP": str(not drawing).lower()}
+    command = [sys.executable, __file__, "--quality", quality, "--play", name, *["--software"] * drawing]
+    return pickle.loads(subprocess.check_output(command, env=environment))
+
+
+def report(name: str, checkouts: list[Path], options: argparse.Namespace) -> None:
+    """A run's frames all do the same work as the last run's, so each counts at its best."""
+    able = checkouts if name != "garland" else checkouts[:1]  # Another checkout may have no ties.
+    runs = [[played(checkout, name, options.quality) for checkout in able] for _ in range(options.runs)]
+    drawn = [played(checkout, name, options.quality, drawing=True) for checkout in able if options.software]
+    for index, stretch in enumerate(PLAYS[name]):
+        ours, *theirs = (np.array([run[at][index] for run in runs]) for at in range(len(able)))
+        mean, slowest = ours.sum(axis=2).mean(), ours.sum(axis=2).min(axis=0).max()
+        cells = [f"{figure:.1f}" for figure in (*ours.mean(axis=(0, 1)), mean, slowest, slowest / mean)]
+        if checkouts[1:]:
+            other = theirs[0].sum(axis=2) if theirs else None
+            cells += (
+                ["", "", ""]
+                if other is None
+                else [
+                    f"{figure:.1f}" for figure in (other.mean(), other.min(axis=0).max(), other.mean() / mean)
+                ]
+            )
+        if drawn:
+            cells.append(" and ".join(f"{np.median(one[index][:, 1:].sum(axis=1)):.0f}" for one in drawn))
+        print_row(f"{name}, {stretch.name}", *cells)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--only", choices=PLAYS, help="one scene")
+    parser.add_argument("--only", choices=[*PLAYS, CALLS], nargs="+", help="some of the plays")
     parser.add_argument("--quality", choices=list(Quality), default="low")
+    parser.add_argument("--beside", type=Path, metavar="FOLDER", help="another checkout, to run in turn")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument(
+        "--software", action="store_true", help="also draw, with software GL on the same cores"
+    )
+    parser.add_argument("--play", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    only, quality = options.only, options.quality
+    if options.play:
+        sys.stdout.buffer.write(pickle.dumps(play_here(options.play, options.quality, options.software)))
+        return
+    checkouts, names = (
+        [ROOT, *([options.beside.resolve()] if options.beside else [])],
+        options.only or [*PLAYS, CALLS],
+    )
     print_machine()
-    print(f"{SIZE[0]}x{SIZE[1]}, {quality} quality; mean ms. At 60 frames a second, a frame has 16.7.")
-    parts = ("Simulation and sound", "Scene", "Controls")
-    print_heading("Play", *parts, "Frame", "Slowest twentieth", "Slowest", "Software GL adds")
-    for scene in [only] if only else PLAYS:
-        plays = played_apart(scene, quality, drawing=False), played_apart(scene, quality, drawing=True)
-        for stretch, bare, drawn in zip(PLAYS[scene], *plays, strict=True):
-            frames, added = bare.sum(axis=1), np.median(drawn[:, 1:].sum(axis=1)) - bare[:, 1:].mean(0).sum()
-            figures = (*bare.mean(axis=0), frames.mean(), np.percentile(frames, 95), frames.max(), added)
-            print_row(f"{scene}, {stretch.name}", *(f"{figure:.1f}" for figure in figures))
+    print(f"{SIZE[0]}x{SIZE[1]}, {options.quality} quality; ms. At 60 frames a second, a frame has 16.7.")
+    columns = ["Play", "Simulation and sound", "Scene", "Controls", "Frame", "Slowest", "Over the mean"]
+    columns += ["Beside: frame", "Beside: slowest", "Times as fast"] * bool(options.beside)
+    print_heading(*columns, *["Drawn by software GL"] * options.software)
+    for name in names:
+        if name != CALLS:
+            report(name, checkouts, options)
+    for checkout in checkouts if CALLS in names else ():
+        one, party = (played(checkout, f"{CALLS} {scene}", options.quality) for scene in ("balloon", "party"))
+        print(f"\n{checkout.name}: calls a second: one balloon {one}, party {party}, {party / one:.2f} times")
 
 
 if __name__ == "__main__":

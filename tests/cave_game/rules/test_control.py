@@ -343,7 +343,8 @@ def test_a_drawn_balloon_flies_full_with_its_ink_on_its_front():
     outline = 0.15 * (1 + 0.2 * np.cos(5 * turns))[:, None] * np.column_stack([np.sin(turns), np.cos(turns)])
     line = PenLine(np.array([[(x, 0, 0), (0, 0, 1)] for x in (-0.3, 0.3)], np.float32), 0.05, (0, 0, 0))
     player = Player(
-        arena(), outfit=BalloonDef(skin=Skin.from_outline([outline], 400), decoration=Decoration((line,)))
+        arena(),
+        outfit=BalloonDef(form=Form(model=Skin.from_outline([outline], 400)), decoration=Decoration((line,))),
     )
     player.hold(0.7, steer=1)
     balloon = player.frame.balloon
@@ -356,7 +357,7 @@ def test_a_drawn_balloon_flies_full_with_its_ink_on_its_front():
 @pytest.mark.parametrize("axes", [(1, 0.12, 0.12), (0.12, 1, 0.12)])
 def test_a_long_thin_model_keeps_its_shape(axes):
     ball = Skin.icosphere(3)
-    player = Player(crack(1.9), outfit=BalloonDef(skin=Skin(ball.vertices * axes, ball.faces)))
+    player = Player(crack(1.9), outfit=BalloonDef(form=Form(model=Skin(ball.vertices * axes, ball.faces))))
     player.hold(1, steer=-1)
     view = player.frame.balloon
     rest = (view.skin.vertices - view.skin.vertices.mean(axis=0)) @ view.rotation.T

@@ -8,6 +8,7 @@ from balloon_app.cave.level import TrialKind
 from balloon_app.cave_game.rules.autopilot.pilot import fly
 from balloon_app.mesh.shapes import load_shape
 from balloon_app.scene.definition import BalloonDef
+from balloon_app.scene.form import Form
 
 
 def before(kind, heading=(0, 1), **options):
@@ -53,7 +54,7 @@ def test_a_geyser_builds_pressure_only_while_it_is_plugged():
 
 @pytest.mark.parametrize("model", [None, "dog"])
 def test_a_gate_rises_only_when_the_balloon_swells_under_its_shelf(model):
-    player = before("gate", outfit=BalloonDef(skin=model and load_shape(model)))
+    player = before("gate", outfit=BalloonDef(form=Form(model=model and load_shape(model))))
     player.hold(0.3, steer=1)
     player.hold(2, steer=1, inflate=-1)
     assert player.frame.trials[0].strain < 0.02
