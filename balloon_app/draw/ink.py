@@ -13,7 +13,7 @@ from balloon_app.scene.frame import Appearance
 TILES_ACROSS = 64
 INDEX_WIDTH = 2048  # texels
 INK_DEFINES = {"TILE": TILE, "TILES_ACROSS": TILES_ACROSS, "INDEX_WIDTH": INDEX_WIDTH}
-INK_UNIT, INDEX_UNIT = 6, 7  # texture units that no surroundings use
+INK_UNITS = {"ink_tiles": 6, "ink_index": 7}  # texture units that no surroundings use
 PRINT_HAZE = 0.3  # rad: a sharp window's panes would hide white words, or pass for part of a photo
 SPARE_SHEETS = 3  # kept after their last use, as for undoing a pop
 
@@ -68,8 +68,8 @@ class InkSheet(Owner):
         self._atlas.build_mipmaps(max_level=TILE.bit_length() - 1)
 
     def use(self) -> None:
-        self._atlas.use(INK_UNIT)
-        self._index.use(INDEX_UNIT)
+        self._atlas.use(INK_UNITS["ink_tiles"])
+        self._index.use(INK_UNITS["ink_index"])
 
 
 class InkSheets:
@@ -112,8 +112,6 @@ def _has_print(balloon: Appearance) -> bool:
 def ink_uniforms(balloon: Appearance, sheet: InkSheet) -> Uniforms:
     """For shaders/balloon/ink.glsl."""
     return {
-        "ink_tiles": INK_UNIT,
-        "ink_index": INDEX_UNIT,
         "ink_grid": (*sheet.grid.corner, 1 / sheet.grid.cell),
         "ink_cells": tuple(sheet.grid.counts.tolist()),
         # A model's texture would hide all that glows.

@@ -1,21 +1,31 @@
 """Draws balloons, their scraps and loose water, in any surroundings. docs/rendering.md explains how."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
 
 from balloon_app.draw import calls, knots
-from balloon_app.draw.ink import INK_DEFINES, InkSheet, InkSheets, ink_uniforms
+from balloon_app.draw.ink import INK_DEFINES, INK_UNITS, InkSheet, InkSheets, ink_uniforms
 from balloon_app.draw.records import CROWD, ENDS, LINE, NEIGHBOURS, RIPPLES, SLACK, TABLE, TABLE_DEFINES, Lens
 from balloon_app.draw.rows import Rows, Variant
 from balloon_app.draw.templates import LAYOUT, Template, outline_template, skin_template
+from balloon_app.render.context import is_software
 from balloon_app.render.gpu import DataTexture, Owner, Uniforms, set_uniforms
 from balloon_app.render.quality import Budget
 from balloon_app.render.view import View
-from balloon_app.scene.frame import BalloonArrays, ScrapView
+from balloon_app.scene.frame import Appearance, BalloonArrays, ScrapView
+from balloon_app.scene.looks import Look
 
 _UNITS = {"states": 8, "rests": 9, "table": 10, "instances": 11}  # texture units that no surroundings use
+
+
+class _Material(NamedTuple):
+    program: moderngl.Program
+    uniforms: Uniforms
+    ink: InkSheet | None
+    flags: int  # for GL to enable
 
 
 class _Geometry(Owner):
@@ -37,14 +47,23 @@ class BalloonPainter(Owner):
 
     def __init__(self, ctx: moderngl.Context, surroundings: str) -> None:
         super().__init__(ctx)
-        self._surroundings = surroundings
+        self._surroundings, self._software = surroundings, is_software(ctx)
         self._rows, self._calls = Rows(), CallList()
-        self._arrangement = 0  # of the rows, when their ink was last looked up
+        self._arrangement = 0  # of the rows, when their materials were found
         self._programs: dict[Variant, moderngl.Program] = {}
         self._geometries: dict[Hashable, dict[Hashable, _Geometry]] = {}  # by shape, and then by detail
         self._sheets = self.own(InkSheets(ctx))
-        self._ink: list[tuple[InkSheet, Uniforms] | None] = []  # for each batch
+        self._materials: list[_Material] = []  # for each batch
+        self._trim_materials: list[_Material] = []
         self._textures = {name: self.own(DataTexture(ctx)) for name in _UNITS}
+
+    def link_ahead(self, looks: Iterable[Look], crowds: bool = False) -> None:
+        """Link now all that these looks can need, so that no first face or material stalls a frame.
+
+        On software GL that would be dozens of programs, so there each waits until it is used.
+        """
+        for look in () if self._software else looks:
+            self._program(Variant(look, crowded=crowds))
 
     def upload(
         self,
@@ -77,42 +96,47 @@ class BalloonPainter(Owner):
         """
         for name, unit in _UNITS.items():
             self._textures[name].use(unit)
-        rows, ready, flags = self._rows, set(), None
+        rows, ready, enabled = self._rows, set(), None
         for kind, number, detail, side, first, count in self._calls.calls:
             if kind == calls.SKIN:
-                batch, ink = rows.batches[number], self._ink[number]
-                variant, culled = batch.variant, not batch.two_sided
-                shape, make, recipe = batch.topology.shape, skin_template, (detail, side, batch.hemmed)
-                geometry = self._geometry(shape, recipe, make, batch.topology, *recipe)
+                batch, material = rows.batches[number], self._materials[number]
+                recipe, culled = (detail, side, batch.hemmed), not batch.two_sided
+                geometry = self._geometry(
+                    batch.topology.shape, recipe, skin_template, batch.topology, *recipe
+                )
             else:
-                variant, culled, ink = rows.trim_variants[number], kind == calls.END, None
+                material, culled = self._trim_materials[number], kind == calls.END
                 geometry = self._geometry(None, (kind, detail), _trim_template, kind, detail)
-            program = self._program(variant)
-            if id(program) not in ready:
-                ready.add(id(program))
-                set_uniforms(program, uniforms)
-            if ink:
-                ink[0].use()
-                set_uniforms(program, ink[1])
-            if flags != (flags := _flags(culled, blended=not variant.crowded)):
-                self.ctx.enable_only(flags)
-            set_uniforms(program, {"first_instance": first})
-            geometry.render(program, count)
-        self.ctx.enable_only(_flags(culled=False, blended=True))
+            if id(material.program) not in ready:
+                ready.add(id(material.program))
+                set_uniforms(material.program, uniforms)
+            set_uniforms(material.program, {**material.uniforms, "first_instance": first})
+            if material.ink:
+                material.ink.use()
+            if enabled != (enabled := material.flags | moderngl.CULL_FACE * culled):
+                self.ctx.enable_only(enabled)
+            geometry.render(material.program, count)
+        self.ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
 
     def release(self) -> None:
         self._release_geometries(kept=set())
         super().release()
 
     def _follow_batches(self) -> None:
-        """Bring ink up to date, and free the templates of shapes that have gone."""
-        batches, self._arrangement = self._rows.batches, self._rows.arrangement
+        """Find each batch's program and ink, and free the templates of shapes that have gone."""
+        rows, self._arrangement = self._rows, self._rows.arrangement
         self._sheets.begin()
-        self._ink = []
-        for batch in batches:
-            sheet = batch.ink and self._sheets.sheet_of(batch.ink)
-            self._ink.append((sheet, ink_uniforms(batch.ink, sheet)) if batch.ink and sheet else None)
-        self._release_geometries(kept={None, *(batch.topology.shape for batch in batches)})
+        self._materials = [self._material(batch.variant, batch.ink) for batch in rows.batches]
+        self._trim_materials = [self._material(variant, None) for variant in rows.trim_variants]
+        self._release_geometries(kept={None, *(batch.topology.shape for batch in rows.batches)})
+
+    def _material(self, variant: Variant, inked: Appearance | None) -> _Material:
+        uniforms, sheet = {f"is_{name}": getattr(variant, name) for name in Variant._fields[1:]}, None
+        if inked:
+            sheet = self._sheets.sheet_of(inked)
+            uniforms |= ink_uniforms(inked, sheet)
+        flags = moderngl.DEPTH_TEST | (0 if variant.crowded else moderngl.BLEND)
+        return _Material(self._program(variant), uniforms, sheet, flags)
 
     def _release_geometries(self, kept: set[Hashable]) -> None:
         for shape in self._geometries.keys() - kept:
@@ -128,6 +152,8 @@ class BalloonPainter(Owner):
         return geometries[detail]
 
     def _program(self, variant: Variant) -> moderngl.Program:
+        if not self._software:
+            variant = variant.with_everything()
         if program := self._programs.get(variant):
             return program
         switches = {name.upper(): int(getattr(variant, name)) for name in Variant._fields[1:]}
@@ -144,7 +170,7 @@ class BalloonPainter(Owner):
             **TABLE_DEFINES,
             **INK_DEFINES,
         )
-        set_uniforms(program, _UNITS)
+        set_uniforms(program, _UNITS | INK_UNITS)
         return program
 
 
@@ -189,10 +215,6 @@ def lens_of(view: View) -> Lens:
         np.array(vector, np.float64, order="C") for vector in (view.eye, view.axes, view.light_direction)
     )
     return Lens(*vectors, *map(float, (*view.half_view, view.pixel_angle, view.time)))  # type: ignore[arg-type]
-
-
-def _flags(culled: bool, blended: bool) -> int:
-    return moderngl.DEPTH_TEST | moderngl.CULL_FACE * culled | moderngl.BLEND * blended
 
 
 def _trim_template(kind: int, detail: int) -> Template:

@@ -54,7 +54,11 @@ _NEVER = np.iinfo(np.int64).min  # a revision that no balloon has
 
 
 class Variant(NamedTuple):
-    """Each has a program of its own, so that a bare balloon pays nothing for ink or a face."""
+    """What the shaders must do for a row.
+
+    Software GL runs both sides of every branch, so there each variant has a program of its own. A graphics
+    card skips them for nothing, so there all the variants of a look share one, which can be linked ahead.
+    """
 
     look: Look
     filled: bool = False
@@ -62,6 +66,9 @@ class Variant(NamedTuple):
     crowded: bool = False
     inked: bool = False
     faced: bool = False
+
+    def with_everything(self) -> "Variant":
+        return self._replace(filled=True, creased=True, inked=True, faced=True)
 
 
 class Batch(NamedTuple):

@@ -72,7 +72,8 @@ class ToyMode:
         self.overlay = Overlay()
         self.lab_open = False
         self.after_first_frame: Callable[[], object] | None = None
-        self._slow_motion: SlowMotionRenderer | None = None
+        self.renderer.link_ahead()
+        self._slow_motion = SlowMotionRenderer(services.ctx, self.renderer)
         self._view = ViewControl(self.camera)
         self._stillness = Stillness()
         self.pointing = Pointing(self._view, services.tried)
@@ -284,8 +285,7 @@ class ToyMode:
             self.studio.draw(self.renderer, target, size, self._controls.preview_room)
             return
         if replay := self.replay:
-            self._slow_motion = self._slow_motion or SlowMotionRenderer(self.services.ctx)
-            self._slow_motion.draw(replay.still, replay.camera, target, size, self.services.quality)
+            self._slow_motion.draw(replay.still, replay.camera, target, size)
             return
         overlay = self.overlay if self.lab_open else Overlay()
         self.renderer.draw(self.frame, self.camera, target, size, overlay)
@@ -345,5 +345,4 @@ class ToyMode:
         self.desk.cancel()
         self.studio.release()
         self.renderer.release()
-        if self._slow_motion:
-            self._slow_motion.release()
+        self._slow_motion.release()

@@ -64,12 +64,13 @@ class Sitting:
         return self
 
     def picture(self, ctx: moderngl.Context) -> Image.Image:
-        if self.replay:
-            studio, target = SlowMotionRenderer(ctx), ctx.simple_framebuffer(self.size)
-            studio.draw(self.replay.still, self.replay.camera, target, self.size, Quality.HIGH)
-            return Image.frombytes("RGB", self.size, target.read(), "raw", "RGB", 0, -1)
         renderer = Renderer(ctx, Quality.HIGH)  # A new one, so that no dusk carries over.
-        picture = renderer.capture(self.toy.frame(), self.camera, self.size, self.overlay)
+        if self.replay:
+            target = ctx.simple_framebuffer(self.size)
+            SlowMotionRenderer(ctx, renderer).draw(self.replay.still, self.replay.camera, target, self.size)
+            picture = Image.frombytes("RGB", self.size, target.read(), "raw", "RGB", 0, -1)
+        else:
+            picture = renderer.capture(self.toy.frame(), self.camera, self.size, self.overlay)
         renderer.release()
         return picture
 

@@ -33,7 +33,8 @@ class Crew:
     def __init__(self) -> None:
         ctx = headless_context()
         self.camera, self._target = Camera(), ctx.simple_framebuffer(SIZE)
-        self._room, self._studio = Renderer(ctx, Quality.HIGH), SlowMotionRenderer(ctx)
+        self._room = Renderer(ctx, Quality.HIGH)
+        self._studio = SlowMotionRenderer(ctx, self._room)
 
     def play(self, toy: Toy, frames: int, command: Command | None = None) -> Iterator[Image.Image]:
         for _ in range(frames):
@@ -48,7 +49,7 @@ class Crew:
         for share in np.linspace(0, until, frames):
             replay.share = share
             replay.update(1 / RATE, SIZE)
-            self._studio.draw(replay.still, replay.camera, self._target, SIZE, Quality.HIGH)
+            self._studio.draw(replay.still, replay.camera, self._target, SIZE)
             yield Image.frombytes("RGB", SIZE, self._target.read(), "raw", "RGB", 0, -1)
 
 

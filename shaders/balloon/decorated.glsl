@@ -23,18 +23,22 @@ vec4 decorated(Spot spot) {
     float paling = 0.2 * saturate(0.7 * (spot.stretch - 1.0));
     float cover = 0.0, shine = 0.45;
 #if INKED
-    vec4 ink = ink_at(outward, pixel_size) * (1.0 - bare);
-    colour = mix(colour, mix(ink.rgb, 0.35 + 0.65 * colour, paling), ink.a);
-    cover = ink.a * ink_cover;
-    spot.blur += ink_haze;
-    shine -= ink_haze;
+    if (is_inked) {
+        vec4 ink = ink_at(outward, pixel_size) * (1.0 - bare);
+        colour = mix(colour, mix(ink.rgb, 0.35 + 0.65 * colour, paling), ink.a);
+        cover = ink.a * ink_cover;
+        spot.blur += ink_haze;
+        shine -= ink_haze;
+    }
 #endif
     vec3 coat = colour;
 #if FACED
-    vec4 face = face_at(outward, pixel_size) * (1.0 - bare);
-    coat = mix(colour, mix(face.rgb, colour, 0.4 * paling), face.a / max(mix(cover, 1.0, face.a), 1e-3));
-    cover = mix(cover, 1.0, face.a);
-    spot.blur += 0.3 * (1.0 - smoothstep(0.85, 1.2, length(on_face())));  // A window's panes would pass for an eye.
+    if (is_faced) {
+        vec4 face = face_at(outward, pixel_size) * (1.0 - bare);
+        coat = mix(colour, mix(face.rgb, colour, 0.4 * paling), face.a / max(mix(cover, 1.0, face.a), 1e-3));
+        cover = mix(cover, 1.0, face.a);
+        spot.blur += 0.3 * (1.0 - smoothstep(0.85, 1.2, length(on_face())));  // A window's panes would pass for an eye.
+    }
 #endif
     vec4 seen = filled(spot);
     if (cover > 0.0) {

@@ -2,6 +2,7 @@
 
 vec4 filled(Spot spot) {
     vec4 dry = look(spot);
+    if (!is_filled) return dry;
     vec3 light = dry.rgb, dye = sqrt(abs(colour));
     float away = dot(spot.normal, normalize(0.9 * spot.to_eye - light_direction - vec3(0.0, 0.5, 0.0)));
     vec3 wet = light * (0.50 + 0.45 * spot.facing) + main_light() * dye * dye * (0.85 * pow(saturate(away), 5.0));

@@ -14,6 +14,8 @@
 #include SURROUNDINGS
 
 uniform float dimming;  // 0..1, towards the slate that the lab draws springs on
+// A program may hold code that this draw call has no use for: see Variant in balloon_app/draw/rows.py.
+uniform bool is_filled, is_creased, is_inked, is_faced;
 flat in int row;        // in the table
 flat in vec4 ball;      // centre and radius
 flat in vec4 mood;
@@ -54,7 +56,7 @@ void main() {
     spot.open = state.y * (1.0 - 0.4 * inner);
     spot.sunlight = state.z * (1.0 - 0.62 * inner);
 #if CREASED
-    crease(spot);
+    if (is_creased) crease(spot);
 #endif
     colour = bare_colour;
     vec4 seen = decorated(spot);

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import ndimage
-from support.posed import RADIUS, Shot, balloon, frame
+from support.posed import RADIUS, SIZE, Shot, balloon, frame
 
-from balloon_app.draw import calls
+from balloon_app.draw import calls, painter
 from balloon_app.draw.painter import BalloonPainter
 from balloon_app.draw.records import COLUMNS, LINE, LINE_VERTICES
 from balloon_app.draw.templates import skin_template
@@ -20,8 +20,11 @@ from balloon_app.mesh.skin import Skin
 from balloon_app.render.camera import Camera
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
-from balloon_app.scene.frame import StringArrays
+from balloon_app.scene.decor.decoration import Decoration, PenLine
+from balloon_app.scene.decor.home import front_of
+from balloon_app.scene.frame import StringArrays, TubeEnd
 from balloon_app.scene.looks import LOOKS
+from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.rules.room_plan import HOME
 
 UP = np.array([0.0, 1.0, 0.0])
@@ -213,3 +216,28 @@ def test_a_coarse_ball_s_outline_is_round(renderer, level, crowd):
     # Flat faces would fall short by up to 12, 3 and 0.8 px. A crowd's faces may by 0.8 px, and its edge
     # is not soft, so it has steps of a pixel.
     assert np.abs(outline_radii(shot) - true_radius).max() < (1.8 if crowd else 0.9)
+
+
+def test_a_graphics_card_s_shared_programs_draw_the_same_and_are_all_linked_ahead(ctx, renderer, monkeypatch):
+    skin = Skin.icosphere(2)
+    dot = (PenLine(np.array([[(0, 0, 1), (0, 0, 1)]], np.float32), 0.3, (0.0, 0.0, 1.0)),)
+    extras = [
+        {},
+        {"decoration": Decoration(dot)},
+        {"decoration": Decoration(face=front_of(skin))},
+        {"liquid": True},
+        {"ends": (TubeEnd(0), TubeEnd(3, knotted=True))},
+    ]
+    places = [np.add(HOME, (0.32 * x, 0, 0)) for x in range(-2, 3)]
+    shown = frame(
+        *(balloon(skin=skin, center=at, **more) for at, more in zip(places, extras, strict=True)),
+        focus_radius=0.65,
+    )
+    monkeypatch.setattr(painter, "is_software", lambda _: False)
+    on_a_card = Renderer(ctx, Quality.LOW)
+    on_a_card.link_ahead()
+    on_a_card.prepare(SIZE)
+    expected = Shot(renderer, shown)
+    monkeypatch.setattr(ctx, "program", None)
+    assert not Shot(on_a_card, shown).changes(expected, least=2).any()
+    on_a_card.release()

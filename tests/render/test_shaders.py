@@ -32,7 +32,7 @@ needs_validator = pytest.mark.skipif(
 @pytest.fixture(scope="module")
 def programs():
     """The sources that the renderers hand to GL, at each quality and for each look."""
-    gl = MagicMock(info={"GL_MAX_TEXTURE_SIZE": 4096}, max_samples=8)
+    gl = MagicMock(info={"GL_MAX_TEXTURE_SIZE": 4096, "GL_RENDERER": "llvmpipe"}, max_samples=8)
     gl.buffer.return_value.size = 0
     balloons = [balloon(look, skin=Skin.icosphere(1)) for look in LOOKS.values()]
     face = front_of(skin := Skin.icosphere(1))
@@ -49,10 +49,16 @@ def programs():
     for quality in Quality:
         for one in (shown, crowd):
             Renderer(gl, quality).draw(one, Camera(), MagicMock(), (8, 8))
-        SlowMotionRenderer(gl).draw(filmed, Camera(), MagicMock(), (8, 8), quality)
+        SlowMotionRenderer(gl, Renderer(gl, quality)).draw(filmed, Camera(), MagicMock(), (8, 8))
         cave = CaveRenderer(gl, quality)
         for one in balloons:
             cave.draw_sky(one, 0.0, MagicMock(), (8, 8))
+    gl.info["GL_RENDERER"] = "a graphics card"
+    Renderer(gl).link_ahead()
+    SlowMotionRenderer(gl, Renderer(gl))
+    cave = CaveRenderer(gl, Quality.LOW)
+    for one in balloons:
+        cave.draw_sky(one, 0.0, MagicMock(), (8, 8))
     canvas = tuple((SHADERS / f"ui/canvas.{stage}").read_text("utf-8") for stage in ("vert", "frag"))
     return sorted({canvas, *(call.args for call in gl.program.call_args_list)})
 

@@ -17,7 +17,9 @@ from balloon_app.render.camera import Camera
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms, keeping_framebuffer
 from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
+from balloon_app.scene.debris.water import WATER
 from balloon_app.scene.frame import BalloonArrays
+from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw import marks, pointer, room
 from balloon_app.toy.draw.props import PropPainter, footprints, silhouettes
 from balloon_app.toy.draw.shade import Shade
@@ -52,7 +54,7 @@ class Renderer:
         self._parts = Owner(ctx)
         self._balloons = self._parts.own(BalloonPainter(ctx, "room/light.glsl"))
         self._shade = self._parts.own(Shade(ctx))
-        self._details = self._parts.own(DetailPainter(ctx))
+        self.details = self._parts.own(DetailPainter(ctx))
         self._props = self._parts.own(PropPainter(ctx))
         self._room: room.RoomPainter | None = None
         self._targets: Targets | None = None
@@ -89,6 +91,11 @@ class Renderer:
         with keeping_framebuffer(self._ctx):
             pixels = self._paint(frame, camera, size, Overlay(), live=False, bare=True).read(components=4)
         return Image.frombytes("RGBa", size, pixels, "raw", "RGBa", 0, -1).convert("RGBA")
+
+    def link_ahead(self) -> None:
+        """Link the shaders that play may come to, so that no frame waits for one."""
+        self._balloons.link_ahead([*LOOKS.values(), WATER])
+        self._balloons.link_ahead([LOOKS["latex"]], crowds=True)
 
     def release(self) -> None:
         for part in (self._parts, self._room, self._targets):
@@ -127,7 +134,7 @@ class Renderer:
         ctx.blend_func = PREMULTIPLIED
         if not bare:
             room_painter.draw(backdrop, targets.shade_texture, view)
-        self._details.draw_halos(rows, uniforms)
+        self.details.draw_halos(rows, uniforms)
         ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
         self._props.draw(scenery, view, uniforms)
         self._balloons.draw({**uniforms, "dimming": 0.85 * overlay.springs})
@@ -145,7 +152,7 @@ class Renderer:
         return targets.picture
 
     def _draw_details(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
-        details = self._details
+        details = self.details
         details.draw_strokes(frame.scenery.cords, uniforms)
         details.draw_strings(frame.strings, view, uniforms)
         details.draw_particles(frame.particles.plus(frame.scenery.particles), view, uniforms)
@@ -164,11 +171,11 @@ class Renderer:
             balloon = balloons[row]
             normals = rows.normals(row)[: len(balloon.positions)]
             if overlay.springs:
-                self._details.draw_strokes(
+                self.details.draw_strokes(
                     lab.springs(balloon, normals, view), uniforms, 0.05 * balloon.radius
                 )
             if overlay.pressure:
-                self._details.draw_strokes(lab.pressure_arrows(balloon, normals), uniforms)
+                self.details.draw_strokes(lab.pressure_arrows(balloon, normals), uniforms)
 
     def prepare(self, size: tuple[int, int]) -> tuple[room.RoomPainter, Targets]:
         """Remake what depends on the size or the quality, if either has changed. Does not wait for GL."""

@@ -6,14 +6,15 @@ import moderngl
 import numpy as np
 
 from balloon_app.base.vectors import unit
-from balloon_app.draw.details import DetailPainter
 from balloon_app.draw.painter import BalloonPainter
 from balloon_app.render.camera import Camera
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, set_uniforms
-from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.strokes import Rows, segments
 from balloon_app.render.view import View
+from balloon_app.scene.debris.water import WATER
 from balloon_app.scene.frame import NO_BALLOONS
+from balloon_app.scene.looks import LOOKS
+from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.draw.targets import Targets
 from balloon_app.toy.features.slow_motion.footage import Exposure
 
@@ -22,36 +23,25 @@ DOUBLE_MULTIPLY: Any = (moderngl.DST_COLOR, moderngl.SRC_COLOR, moderngl.ZERO, m
 
 
 class SlowMotionRenderer(Owner):
-    def __init__(self, ctx: moderngl.Context) -> None:
+    """It draws in the framebuffers of the room's renderer, and at its quality."""
+
+    def __init__(self, ctx: moderngl.Context, room: Renderer) -> None:
         super().__init__(ctx)
+        self._room, self._details = room, room.details
         self._balloons = self.own(BalloonPainter(ctx, "slow_motion/light.glsl"))
-        self._details = self.own(DetailPainter(ctx))
+        self._balloons.link_ahead([*LOOKS.values(), WATER])
         self._backdrop = self.screen_filler("slow_motion/backdrop.frag")
         self._grain = self.screen_filler("slow_motion/grain.frag")
-        self._targets: Targets | None = None
 
     def draw(
-        self,
-        still: Exposure,
-        camera: Camera,
-        target: moderngl.Framebuffer,
-        size: tuple[int, int],
-        quality: Quality,
+        self, still: Exposure, camera: Camera, target: moderngl.Framebuffer, size: tuple[int, int]
     ) -> None:
         """Fill `target`, and leave it in use with all GL tests off."""
         if min(size) > 0:
-            if not (self._targets and (self._targets.size, self._targets.budget) == (size, BUDGETS[quality])):
-                if self._targets:
-                    self._targets.release()
-                self._targets = Targets(self.ctx, size, BUDGETS[quality])
-            self._paint(still, camera, self._targets)
-            self.ctx.copy_framebuffer(target, self._targets.picture)
+            _, targets = self._room.prepare(size)
+            self._paint(still, camera, targets)
+            self.ctx.copy_framebuffer(target, targets.picture)
         target.use()
-
-    def release(self) -> None:
-        super().release()
-        if self._targets:
-            self._targets.release()
 
     def _paint(self, still: Exposure, camera: Camera, targets: Targets) -> None:
         ctx = self.ctx
