@@ -24,8 +24,10 @@ _SEED_SCALE = 1e-4  # of the rest shape
 
 
 class BalloonCollider(Collider):
-    shares: Floats  # of the inertia, per vertex
+    shares: Floats = np.zeros(0)  # of the inertia, per vertex
     shape: Floats  # m: the rest shape about its centre of mass, before any scale
+    shape_volume: float  # m³, of that shape
+    shape_key: bytes | None = None  # differs whenever that shape does
     sculpting: Floats | None = None  # (2, n, 3) m: offsets in the rest shape, as they were and will be
     link: Callable[[], None]  # called before a tick, after `relink`
 
@@ -70,9 +72,6 @@ class BalloonCollider(Collider):
         record = self.record
         record["gas"]["density"], record["loads"]["apparent_mass"], record["frame"]["inertia"] = self.masses()
 
-    def shape_volume(self) -> float:
-        return enclosed_volume(self.shape, self.layout.skin.faces)
-
     def read(self, field: int) -> Floats:
         """A vector for each vertex, in the skin's order."""
         return self.layout.by_vertex(self.storage["mesh.state"][:, field : field + 3])
@@ -105,11 +104,16 @@ class BalloonCollider(Collider):
         return left @ right
 
     def spread_inertia(self, shares: Floats) -> None:
-        self.shares = shares
-        self.write(state.SHARE, np.stack([shares, 1 / shares], axis=1))
+        """`set_shape` must follow, since the rest shape lies about the centre of mass."""
+        if shares is not self.shares:
+            self.shares, self.shape_key = shares, None
+            self.write(state.SHARE, np.stack([shares, 1 / shares], axis=1))
 
-    def set_shape(self, vertices: Floats) -> None:
-        self.shape = vertices - self.shares @ vertices
+    def set_shape(self, vertices: Floats, key: bytes) -> None:
+        if key == self.shape_key:
+            return
+        self.shape, self.shape_key = vertices - self.shares @ vertices, key
+        self.shape_volume = enclosed_volume(self.shape, self.layout.skin.faces)
         edges, pose, before = self.layout.skin.edges, self.record["pose"], self.lengths
         self.lengths = edge_lengths(vertices, edges)
         girths = np.maximum(np.bincount(edges.ravel(), self.lengths.repeat(2)), 1e-30)

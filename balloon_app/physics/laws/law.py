@@ -104,7 +104,7 @@ class Law(ABC):
         if (sculpted := self._sculpted()) is not None:
             offsets = height * (sculpted if dents else lumps_of(layout, sculpted))
             shape, key = shape + offsets, key + offsets.tobytes()
-        collider.set_shape(shape)
+        collider.set_shape(shape, key)
         raised = heights[REGION_COUNT:TAPER, None] > 0
         collider.set("stays", any=raised.any())
         if raised.any():

@@ -148,7 +148,7 @@ class RealLaw(Law):
         self.controls[:] = self.targets
         self._reshape()
         collider, record, temperature = self.collider, self.collider.record, self.material.temperature
-        gas, volume, moles = record["gas"], collider.shape_volume(), self.moles
+        gas, volume, moles = record["gas"], collider.shape_volume, self.moles
         nrt, outside = moles * GAS_CONSTANT * temperature, collider.air_pressure
         if gas["molar_volume"]:  # As a gas that nothing could compress.
             nrt, outside = moles * gas["molar_volume"] * 1e12, 1e12
@@ -210,7 +210,7 @@ class RealLaw(Law):
         stiffness = min(rigidity / (3 * layout.area), spare_stiffness / layout.even.top_mode**2)
         collider.set("bending", stiffness=stiffness)
         if rigidity:
-            collider.set("bending", taut_volume=TAUT * collider.shape_volume())
+            collider.set("bending", taut_volume=TAUT * collider.shape_volume)
             collider.storage["bending.weights"] = layout.shared_table(
                 "bending", lambda: [layout.by_ring(layout.even.weights)]
             )

@@ -81,11 +81,10 @@ def _configure(
     air_pressure: float,
     *,
     inflation: float,
-    shape_volume: float,
     fill: float,
     memory: float | None,
 ) -> None:
-    """`shape_volume` is the rest shape's at an inflation of 1; `fill` multiplies the gas that suits it."""
+    """Write the record's coefficients. `fill` multiplies the gas that suits the rest shape."""
     layout = collider.layout
     weighting = weighting_of(layout, material)
     air, size = air_pressure / AIR_PRESSURE, math.sqrt(layout.area)
@@ -103,7 +102,7 @@ def _configure(
     puff = (
         1.0 if memory is None or layout.round else (PUFF * layout.ball_volume / layout.volume) ** (1 - memory)
     )
-    volume = shape_volume * puff * inflation**3
+    volume = collider.shape_volume * puff * inflation**3
     carried = air * (gas_density + ADDED_MASS * AIR_DENSITY * heat)  # kg/m³
     inertia = material.mass + carried * volume
     # Springs stiffen as inflation adds inertia, which keeps every frequency the same.
@@ -196,7 +195,6 @@ class SoftLaw(Law):
         collider.storage["membrane.table"] = layout.shared_table(
             key, lambda: [layout.by_ring(weights), layout.by_ring(weights * collider.lengths)]
         )
-        self._volume = collider.shape_volume()
         self._write_memory_pull()
 
     def _write_memory_pull(self) -> None:
@@ -218,7 +216,6 @@ class SoftLaw(Law):
             self.material,
             self._filled_at,
             inflation=float(self.controls[INFLATION]),
-            shape_volume=self._volume,
             fill=float(self.controls[FILL]),
             memory=self._memory(),
         )
