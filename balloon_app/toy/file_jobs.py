@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from balloon_app.base.codec import Table
 from balloon_app.base.errors import UserError
 from balloon_app.base.worker import Job, Worker, report
 from balloon_app.mesh.skin import Skin
@@ -12,7 +13,6 @@ from balloon_app.shell.models import load_model
 from balloon_app.shell.services import Services
 from balloon_app.toy import files
 from balloon_app.toy.rules.toy import Toy
-from balloon_app.toy.scene_file import prepare_data
 
 
 def _inflate(launch: Launch) -> tuple[Skin | None, list[str]]:
@@ -71,8 +71,7 @@ class FileJobs:
             )
             self._services.output.write(stem, suffix, lambda path: write(path, *balloons))
 
-    def save(self, toy: Toy, then: Callable[[], None]) -> None:
-        data = prepare_data(toy)
+    def save(self, data: Callable[[], Table], then: Callable[[], None]) -> None:
         self._services.output.write(
             "scene", files.SCENE_SUFFIX, lambda path: files.write_scene(path, data()), then
         )

@@ -18,6 +18,8 @@ from balloon_app.toy.cave_door import CaveDoor
 from balloon_app.toy.command_builder import CommandBuilder
 from balloon_app.toy.draw.renderer import Overlay, Renderer
 from balloon_app.toy.features.cards.studio import Studio
+from balloon_app.toy.features.drafts.label import prepare_labelled
+from balloon_app.toy.features.drafts.shelf import Shelf
 from balloon_app.toy.features.keepy_uppy.best_scores import ScoreKeeper
 from balloon_app.toy.features.slow_motion.draw import SlowMotionRenderer
 from balloon_app.toy.features.slow_motion.replay import Replay, offer_replay
@@ -33,6 +35,7 @@ from balloon_app.toy.panels.actions import (
     PanelAction,
     ResetView,
     SetOverlay,
+    ShelfAction,
     StartScene,
     StudioAction,
 )
@@ -69,6 +72,7 @@ class ToyMode:
         self.clock = PlayClock()
         self.desk = FileJobs(services)
         self.studio = Studio(services, toy)
+        self.shelf = Shelf(services, toy, self.renderer.last_picture)
         self.overlay = Overlay()
         self.lab_open = False
         self.after_first_frame: Callable[[], object] | None = None
@@ -94,6 +98,7 @@ class ToyMode:
         self._plays += 1
         self.replay: Replay | None = None
         self.studio.start(toy)
+        self.shelf.start(toy)
         self.pointing.start(toy)
         self.lab_open |= toy.scene.opens_lab
         self.clock.restart()
@@ -179,9 +184,12 @@ class ToyMode:
             case "export":
                 self._after_ticks.append(self.desk.export)
             case "save":
-                self._after_ticks.append(lambda toy: self.desk.save(toy, self.studio.draft.saving()))
+                self._after_ticks.append(self._save)
             case "open":
                 self.services.toggle_popup("open")
+
+    def _save(self, toy: Toy) -> None:
+        self.desk.save(prepare_labelled(toy, self.renderer.last_picture), self.shelf.draft.saving())
 
     def _start_replay(self) -> None:
         if pop := self.toy.room.debris.last_pop:
@@ -198,7 +206,9 @@ class ToyMode:
             case OpenFile(path) if path.suffix.lower() in PICTURE_SUFFIXES:
                 self.studio.open_picture(path, TOOLS[self.pointing.tool])
             case _ if isinstance(action, StudioAction):
-                self.studio.perform(action, self.camera, TOOLS[self.pointing.tool], self._start)
+                self.studio.perform(action, self.camera, TOOLS[self.pointing.tool])
+            case ShelfAction():
+                self.shelf.perform(action, self._start)
             case OpenFile(path):
                 self.desk.open(path, self._start)
             case Export(suffix, for_printing):
@@ -245,6 +255,7 @@ class ToyMode:
             self.replay.update(seconds, size)
             speakers.hear([], listener_at(self.camera))
             return self
+        self.shelf.update(seconds)
         tool = TOOLS[self.pointing.tool]
         if edits := self.studio.update(tool, seconds):
             self._commands.do(*edits)
@@ -321,6 +332,7 @@ class ToyMode:
             recorded=recording.seconds if recording else None,
             output=services.output.path,
             studio=self.studio.status(),
+            shelf=self.shelf.items,
             medals=services.medals,
             of_tool=tool.status and tool.status(self.toy.room),
             view_moved=self.camera.moved,
@@ -343,6 +355,7 @@ class ToyMode:
 
     def release(self) -> None:
         self.desk.cancel()
+        self.shelf.release()
         self.studio.release()
         self.renderer.release()
         self._slow_motion.release()

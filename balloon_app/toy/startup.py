@@ -84,7 +84,7 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
         for note in notes:
             services.toasts.complain(note)
         mode = ToyMode(services, toy, renderer(), cave)
-        mode.studio.offer_drafts()
+        mode.shelf.greet()
         mode.after_first_frame = threading.Thread(target=load_the_rest, name="loading", daemon=True).start
         return mode
 

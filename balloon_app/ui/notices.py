@@ -17,6 +17,7 @@ class Toast:
     text: str
     problem: bool
     left: float  # s
+    quiet: bool = False  # It looks like a hint.
     age: float = 0.0
 
 
@@ -32,11 +33,11 @@ class Toasts:
             return 0.0
         return _FADE if self.showing else math.inf
 
-    def tell(self, text: str, problem: bool = False) -> None:
+    def tell(self, text: str, problem: bool = False, quiet: bool = False) -> None:
         seconds = min(2.0 + len(text) / (12 if problem else 20), 15.0)
         # Problems stay to be read; news gives way to the next.
         others = [toast for toast in self.showing if toast.problem and toast.text != text]
-        self.showing = [*others, Toast(text, problem, seconds)][-_MOST:]
+        self.showing = [*others, Toast(text, problem, seconds, quiet)][-_MOST:]
 
     def announce(self, text: str) -> None:
         """Tell the terminal too, where it can be copied."""
@@ -66,10 +67,16 @@ class Toasts:
             )
             middle = box.center[1]
             with ui.on_top():
-                ui.card(box, 14, theme.faded(theme.INK, shown))
+                paper, ink = (theme.PAPER, theme.INK) if toast.quiet else (theme.INK, theme.PAPER)
+                ui.card(box, 14, theme.faded(paper, shown))
                 icon = "alert" if toast.problem else "tick"
-                ui.icon(icon, (box.x + 23, middle), theme.faded(theme.SUN, shown), 20)
-                ui.text(toast.text, (box.x + 42, middle), theme.faded(theme.PAPER, shown), wrap=wrap)
+                ui.icon(
+                    icon,
+                    (box.x + 23, middle),
+                    theme.faded(theme.TEAL if toast.quiet else theme.SUN, shown),
+                    20,
+                )
+                ui.text(toast.text, (box.x + 42, middle), theme.faded(ink, shown), wrap=wrap)
             bottom -= (box.h + 8) * shown
         self.showing = [toast for toast in self.showing if toast.left > 0]
 

@@ -182,5 +182,14 @@ def fitting_end(ui: Canvas, text: str, width: float, size: float) -> str:
     return shown
 
 
+def fitting_start(ui: Canvas, text: str, width: float, size: float, display: bool = False) -> str:
+    """As much of the start of `text` as fits."""
+    shown = text
+    while text and ui.measure(shown, size, display)[0] > width:
+        text = text[: -1 - len(text) // 16]
+        shown = text.rstrip() + "…"
+    return shown
+
+
 def path_row(ui: Canvas, row: Rect, path: Path) -> None:
     ui.text(fitting_end(ui, str(path), row.w, 15), (row.x, row.center[1]), theme.MUTED, 15)

@@ -8,7 +8,7 @@ from PIL import Image
 from balloon_app.render.camera import Camera
 from balloon_app.render.context import headless_context
 from balloon_app.toy.draw.renderer import Renderer
-from balloon_app.toy.panels.gallery import PICTURE_SIZE, PICTURES
+from balloon_app.toy.panels.pictures import SIZES, path_of
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.scenes import SCENES
@@ -33,7 +33,7 @@ SHOTS = {
 
 def main() -> None:
     renderer, camera = Renderer(headless_context()), Camera()
-    PICTURES.mkdir(exist_ok=True)
+    PICTURE_SIZE = SIZES["scenes"]
     for name in sys.argv[1:] or SCENES:
         toy, (seconds, view) = Toy(name), SHOTS.get(name, (2.0, None))
         if toy.scene.showpiece:
@@ -43,7 +43,7 @@ def main() -> None:
         frame = toy.frame()
         camera.follow(replace(frame, focus=view[0], focus_radius=view[1]) if view else frame)
         picture = renderer.capture(frame, camera, (2 * PICTURE_SIZE[0], 2 * PICTURE_SIZE[1]))
-        picture.resize(PICTURE_SIZE, Image.Resampling.LANCZOS).save(PICTURES / f"{name}.webp", quality=88)
+        picture.resize(PICTURE_SIZE, Image.Resampling.LANCZOS).save(path_of("scenes", name), quality=88)
 
 
 if __name__ == "__main__":

@@ -55,6 +55,7 @@ class Player:
             wait([self.mode.desk.loader])
         self.play()
         self.services.jobs.collect(patiently=True)
+        self.mode.shelf.finish()
         self.play()
 
     def picture(self):

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import moderngl
@@ -96,6 +97,14 @@ class Renderer:
         """Link the shaders that play may come to, so that no frame waits for one."""
         self._balloons.link_ahead([*LOOKS.values(), WATER])
         self._balloons.link_ahead([LOOKS["latex"]], crowds=True)
+
+    def last_picture(self) -> Callable[[], Image.Image] | None:
+        """Reads what was last drawn. What it returns makes the image, and may be called on any thread."""
+        if self._targets is None:
+            return None
+        with keeping_framebuffer(self._ctx):
+            size, pixels = self._targets.picture.size, self._targets.picture.read(components=4)
+        return lambda: Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
 
     def release(self) -> None:
         for part in (self._parts, self._room, self._targets):

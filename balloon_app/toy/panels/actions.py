@@ -8,6 +8,7 @@ from balloon_app.scene.colours import Colour
 from balloon_app.shell.panels.actions import ShellAction
 from balloon_app.toy.draw.renderer import Overlay
 from balloon_app.toy.features.lab.readings import Readings
+from balloon_app.toy.panels.status import ShelfItem
 from balloon_app.toy.rules.command import Action
 from balloon_app.ui.inputs import Point
 
@@ -78,13 +79,15 @@ class ShowFolder:
 
 
 @dataclass(frozen=True)
-class AnswerOffer:
-    answer: Literal["open", "discard", "later"]
+class ShelfAction:
+    deed: Literal["open", "discard", "put back"]
+    item: ShelfItem
 
 
-StudioAction = InflateDrawing | ChooseBlank | SaveCard | ShowFolder | AnswerOffer
+StudioAction = InflateDrawing | ChooseBlank | SaveCard | ShowFolder
 PanelAction = (
     StudioAction
+    | ShelfAction
     | StartScene
     | OpenFile
     | Export

@@ -5,12 +5,12 @@ from collections.abc import Generator, Iterator
 from balloon_app.base.registry import collect
 from balloon_app.physics.balloon import INFLATION_RANGE
 from balloon_app.toy.features.cards import card_panel as card
-from balloon_app.toy.features.drafts import offer
 from balloon_app.toy.features.lab.panel import Lab
 from balloon_app.toy.panels import hexagon, make_bar, menus, pickers, toolbar
 from balloon_app.toy.panels.actions import HoldPump, PanelAction, ResetView
 from balloon_app.toy.panels.browser import Browser
 from balloon_app.toy.panels.coach import Coach
+from balloon_app.toy.panels.gallery import Gallery
 from balloon_app.toy.panels.help import Help
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.panels.tool_options import PADDING, ToolOptions
@@ -35,6 +35,7 @@ class ToyControls:
         self._lab = Lab()
         self._help = Help()
         self._browser = Browser()
+        self._gallery = Gallery()
 
     def draw(self, ui: Canvas, status: PanelStatus) -> list[PanelAction]:
         match status.popup:
@@ -58,9 +59,6 @@ class ToyControls:
             _, _, width, height = card.preview_room(area)
             self.preview_room = width * ui.scale, height * ui.scale
             yield from card.draw(ui, status, area)
-        if status.studio.offering and not status.popup:
-            yield from offer.draw(ui, _BELOW_BAR + (50 if room.w < 440 else 0))
-
         if status.view_moved and not status.popup and not TOOLS[status.tool].covers_room:
             with ui.panel("view", box := Rect(window.w - MARGIN - 112, _BELOW_BAR, 112, 38), 14):
                 if widgets.button(ui, "Reset view", box.inset(4)):
@@ -80,7 +78,7 @@ class ToyControls:
         tooltip_room = 40 if bar.holds(ui.pointer) and not status.popup else 0
         self.clearance = window.h - top_edge + 12 + tooltip_room
         if status.popup == "menu":
-            yield from menus.main_menu(ui, status, _BELOW_BAR)
+            yield from menus.main_menu(ui, status, self._gallery, _BELOW_BAR)
         elif picker := {"looks": pickers.looks, "shapes": pickers.shapes}.get(status.popup):
             self.clearance += pickers.HEIGHT + 10
             yield from picker(ui, status, bar)

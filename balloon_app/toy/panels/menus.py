@@ -18,7 +18,7 @@ from balloon_app.ui.theme import MARGIN
 BAR_HEIGHT = 46.0  # points
 _BUTTON = BAR_HEIGHT - 8
 _ROW = 32.0
-_LIST_WIDTH = 230.0
+_LIST_WIDTH = 222.0
 _GRID = " ".join(f"M{x} {y} L{x + 6} {y} L{x + 6} {y + 6} L{x} {y + 6} Z" for x in (4, 14) for y in (4, 14))
 _MENU = (("reset", "save", "open", "export", "print"), ("settings", "fullscreen", "quit"))
 
@@ -106,17 +106,19 @@ def _export_row(ui: Canvas, row: Rect) -> Iterator[PanelAction]:
         yield Export("." + name.lower())
 
 
-def main_menu(ui: Canvas, status: PanelStatus, top: float) -> Iterator[PanelAction]:
+def main_menu(
+    ui: Canvas, status: PanelStatus, pictures: gallery.Gallery, top: float
+) -> Iterator[PanelAction]:
     """The gallery, with the files and settings beside it."""
     width = min(gallery.WIDTH + _LIST_WIDTH + 30, ui.window.w - 2 * MARGIN)
     shelves = width - _LIST_WIDTH - 30
-    columns, needed = gallery.fit(shelves, ui.window.h - top - MARGIN - 20)
+    needed = pictures.height(shelves, status)
     height = max(needed, sum(map(len, _MENU)) * _ROW + 28 * len(_MENU)) + 20
     top -= 10 * (1 - ui.ease("popup menu", 1, start=0))
     box = Rect(MARGIN, top, width, min(height, ui.window.h - top - MARGIN))
     with ui.panel("main menu", box, height=height, raised=True) as page:
         inner = page.inset(10)
-        yield from gallery.draw(ui, status, inner._replace(w=shelves), columns)
+        yield from pictures.draw(ui, status, inner._replace(w=shelves))
         column = widgets.Column(inner._replace(x=inner.right - _LIST_WIDTH, w=_LIST_WIDTH))
         for title, group in zip(("This scene", "Balloon"), _MENU, strict=True):
             widgets.heading(ui, title, column.row(28).inset(10))

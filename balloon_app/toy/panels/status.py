@@ -14,11 +14,24 @@ from balloon_app.toy.rules.status import Status
 class StudioStatus:
     cutting: bool = False  # a drawing or a picture
     preparing: bool = False  # Something has been asked for, and the foil is still loading.
-    offering: bool = False  # unsaved work
     preview: Image.Image | None = None  # of the card
     previewed: float = 0.0  # the share of it that has played
     saving: float | None = None  # the share of a card that has been written
     card_saved: bool = False
+
+
+@dataclass(frozen=True)
+class ShelfItem:
+    """A draft or a saved scene."""
+
+    path: Path
+    written: float  # s since the epoch
+    scene: str
+    title: str
+    thumbnail: Image.Image | None
+    draft: bool
+    open: bool  # It is the draft of what is being played.
+    discarded: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,6 +55,7 @@ class PanelStatus:
     recorded: float | None  # s, while a clip is being recorded
     output: Path
     studio: StudioStatus = StudioStatus()
+    shelf: tuple[ShelfItem, ...] = ()
     medals: int = 0  # won in the cave
     of_tool: object = None  # see Tool.status
     view_moved: bool = False

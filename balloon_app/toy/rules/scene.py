@@ -34,6 +34,16 @@ class Part:
         False  # Undoing a change to it makes every balloon anew, posed as it was.
     )
 
+    @property
+    def is_work(self) -> bool:
+        """Whether it holds anything that the player would be sorry to lose."""
+        return False
+
+    @property
+    def title(self) -> str:
+        """For the scene that it is in, if it can name that."""
+        return ""
+
     @classmethod
     def take(cls, rules: SceneRules) -> Part | None:
         return rules.setup() if rules.setup_kind is cls else None

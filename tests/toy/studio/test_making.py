@@ -65,8 +65,9 @@ def test_words_are_typed_pasted_undone_and_kept_when_the_scene_changes(player):
     player.finish()
     wait_until(player, drafts.left_over)
     assert spelt(player) == ""
-    player.click("offer later", "make", "make")
-    player.click("Carry on")
+    player.play(Intent("menu"), frames=8)
+    player.finish()
+    player.click("work 0")
     player.finish()
     assert spelt(player) == "M P\n" and len(drafts.left_over()) == 1
     player.play(Intent("save"))

@@ -23,7 +23,6 @@ from balloon_app.shell.jobs import Jobs
 from balloon_app.shell.mode import Size
 from balloon_app.shell.outputs import require_writable
 from balloon_app.shell.services import Services
-from balloon_app.toy import files
 from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.features.cards.card import Blank, Card
 from balloon_app.toy.features.cards.patterns import cut_drawing, cut_letter, cut_picture, read_photo
@@ -34,9 +33,7 @@ from balloon_app.toy.features.cards.rules.layout import MIDDLE
 from balloon_app.toy.features.cards.stage_view import StageView
 from balloon_app.toy.features.cards.typesetter import Typesetter
 from balloon_app.toy.features.cards.writer import write_card
-from balloon_app.toy.features.drafts import drafts
 from balloon_app.toy.panels.actions import (
-    AnswerOffer,
     ChooseBlank,
     InflateDrawing,
     SaveCard,
@@ -61,10 +58,6 @@ class Studio:
         self.view = StageView()
         self.preview: CardPreview | None = None
         self._jobs = Jobs(services.toasts.complain)  # At a first start, the shell's wait for the compiler.
-        self.draft = drafts.Draft(toy, self._jobs)
-        self._offers: list[Path] = []  # of unsaved work from earlier starts and scenes
-        self._put_off: list[Path] = []  # offered once more, when the door is next opened
-        self._door = ""
         self._services, self._toy = services, toy
         self._cutter: Worker | None = None
         self._typesetter = Typesetter(self._ready_cutter, services.launch.font, services.toasts.complain)
@@ -76,16 +69,8 @@ class Studio:
         self._card_saved = False
         self._seconds, self._aspect = 0.0, 1.0
 
-    def offer_drafts(self) -> None:
-        self._offers = drafts.left_over()
-
     def start(self, toy: Toy) -> None:
-        if toy is not self._toy:
-            self.draft.keep()
-            if path := self.draft.left_behind:  # Another scene must not seem to have thrown it away.
-                self._offers.insert(0, path)
-            self._toy = toy
-            self.draft = drafts.Draft(toy, self._jobs)
+        self._toy = toy
 
     @property
     def busy(self) -> bool:
@@ -101,7 +86,6 @@ class Studio:
         return StudioStatus(
             cutting=bool(self._cutting),
             preparing=bool(self._cutting or self._typesetter.behind(self._toy)) and not self._foil_is_ready,
-            offering=bool(self._offers),
             preview=preview.picture if preview else None,
             previewed=preview.progress if preview else 0.0,
             saving=min((writer.progress for writer in self._writers), default=None),
@@ -112,10 +96,6 @@ class Studio:
         """Returns what is ready to be done to the toy."""
         toy = self._toy
         self._seconds += seconds
-        self.draft.tend(seconds)
-        if tool.door == "make" != self._door and self._put_off:
-            self._offers, self._put_off = self._put_off, []
-        self._door = tool.door
         self._jobs.collect()
         self._card_saved |= any(one.done() and not one.exception() for one in self._writers)
         self._writers = [writer for writer in self._writers if not writer.done()]
@@ -171,7 +151,7 @@ class Studio:
         else:
             self._cut(inflate, cut_picture, path.absolute(), options[Blank].shape)
 
-    def perform(self, action: StudioAction, camera: Camera, tool: Tool, start: Callable[[Toy], None]) -> None:
+    def perform(self, action: StudioAction, camera: Camera, tool: Tool) -> None:
         match action:
             case InflateDrawing():
                 self._inflate_drawing(action, camera)
@@ -185,26 +165,11 @@ class Studio:
                 self._save_card(suffix)
             case ShowFolder():
                 self._services.jobs.run(lambda: _show(self._services.output.path))
-            case AnswerOffer(answer) if self._offers:
-                path = self._offers.pop(0)
-                if answer == "discard":
-                    drafts.discard(path)
-                    return
-                self._offers, self._put_off = [], [path] * (answer == "later")
-                if answer == "open":
-                    self._services.jobs.run(
-                        lambda: files.open_scene(path), lambda toy: self._resume(toy, path, start)
-                    )
 
     def release(self) -> None:
-        self.draft.keep()
         self._jobs.close()
         if self._cutter:
             self._cutter.close()
-
-    def _resume(self, toy: Toy, path: Path, start: Callable[[Toy], None]) -> None:
-        start(toy)
-        self.draft = drafts.Draft(toy, self._jobs, path)
 
     def _ready_cutter(self) -> Worker:
         """Cutting a letter, a drawing or a picture holds the GIL for a tenth of a second."""

@@ -10,7 +10,7 @@ from balloon_app.scene.events import Event, EventKind
 from balloon_app.scene.rays import across
 from balloon_app.toy.features.playroom.pieces import Furniture, make_pieces
 from balloon_app.toy.features.playroom.presses import Fetch, MoveFurniture, TieToBasket
-from balloon_app.toy.features.playroom.saved import Furnishing
+from balloon_app.toy.features.playroom.saved import PLACES, Furnishing
 from balloon_app.toy.features.playroom.static import CLINGING, RUG_CENTER, Static
 from balloon_app.toy.rules import prop_sizes, room_plan
 from balloon_app.toy.rules.basket import Basket
@@ -25,13 +25,6 @@ from balloon_app.toy.tools.pinch import Pinch
 from balloon_app.toy.tools.poke import Poke
 from balloon_app.toy.tools.string import Stringing
 
-PLACES = {  # All but the stool stand in the lane that a carried balloon keeps to.
-    "table": (-0.62, 0, 0.0),
-    "stool": (0.12, 0, -0.62),
-    "cactus": (1.39, 0, 0.05),
-    "fan": (-1.24, 0, 0.0),
-    "hoop": (0.94, 0, -0.2),
-}
 BASKET_PLACE, BASKET_MASS = (0.42, 0.05, 0.05), 0.032  # m and kg: three helium balloons lift it, but not two
 STREAM_SPEED = 2.3  # m/s, at the fan...
 STREAM_HALVING = 0.35  # m ...and half that this far above it

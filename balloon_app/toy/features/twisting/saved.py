@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from balloon_app.base import codec
 from balloon_app.toy.features.twisting.guide import Guide, guide_data, guide_from
-from balloon_app.toy.features.twisting.rules.figure import Figure, Tip
+from balloon_app.toy.features.twisting.rules.figure import Figure, Tip, tips_of
 from balloon_app.toy.rules.scene import Part
 
 StoredTip = tuple[codec.Count, Annotated[int, codec.between(0, 1)]]
@@ -32,6 +32,14 @@ class Twists(Part):
     # The figure has this lock already, but its two twists are still on their way to each other.
     folding: tuple[Tip, Tip] | None = field(default=None, compare=False)
     unfolded: Figure | None = field(default=None, compare=False)
+
+    @property
+    def is_work(self) -> bool:
+        return any(len(tips_of(joint)) > 1 for joint in self.figure.joints)
+
+    @property
+    def title(self) -> str:
+        return self.guide.title if self.guide else ""
 
     def to_data(self) -> StoredTwists:
         joints = [

@@ -68,6 +68,10 @@ class Banner(Part):
     def characters(self) -> tuple[str, ...]:
         return tuple(piece.character for piece in self.letters)
 
+    @property
+    def title(self) -> str:
+        return " ".join("".join(self.characters).split())
+
     def suits(self, aspect: float) -> bool:
         """Whether it needs no laying out again for a picture of this width over height."""
         return not (self.letters or self.ornaments) or abs(self.aspect / aspect - 1) < 0.01

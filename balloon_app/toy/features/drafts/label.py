@@ -1,0 +1,73 @@
+"""What a scene file says of itself, so that it can be shown without being opened."""
+
+import base64
+import io
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from PIL import Image, ImageOps
+
+from balloon_app.base.codec import Table
+from balloon_app.base.errors import UserError
+from balloon_app.base.text import read_text
+from balloon_app.toy.files import SCENE_LIMIT
+from balloon_app.toy.rules.history import take_snapshot
+from balloon_app.toy.rules.toy import Toy
+from balloon_app.toy.scene_file import FORMAT, prepare_data
+
+THUMBNAIL_SIZE = (240, 144)  # px
+LONGEST_TITLE = 60  # characters
+
+# Reads the screen at once. The slow rest, which makes an image of that, may be called on any thread.
+Photograph = Callable[[], Callable[[], Image.Image] | None]
+
+
+class Label(NamedTuple):
+    scene: str  # its name
+    title: str
+    thumbnail: Image.Image | None
+
+
+class _StoredLabel(msgspec.Struct):
+    format: str
+    scene: str
+    title: str = ""
+    thumbnail: bytes = b""  # JPEG
+
+
+def prepare_labelled(toy: Toy, photograph: Photograph) -> Callable[[], Table]:
+    """As `prepare_data`, with a title and a thumbnail."""
+    data, picture = prepare_data(toy), photograph()
+    title = next((part.title for part in take_snapshot(toy.rules).parts.values() if part.title), "")
+
+    def finish() -> Table:
+        jpeg = io.BytesIO()
+        if picture:
+            ImageOps.fit(picture(), THUMBNAIL_SIZE).save(jpeg, "JPEG", quality=82)
+        return data() | {
+            "title": title[:LONGEST_TITLE],
+            "thumbnail": base64.b64encode(jpeg.getvalue()).decode(),
+        }
+
+    return finish
+
+
+def read_label(path: Path) -> Label | None:
+    """None if it is not a scene."""
+    try:
+        stored = msgspec.json.decode(read_text(path, SCENE_LIMIT), type=_StoredLabel)
+    except (UserError, ValueError, RecursionError):
+        return None
+    if stored.format != FORMAT:
+        return None
+    return Label(stored.scene.lower(), stored.title[:LONGEST_TITLE], _thumbnail(stored.thumbnail))
+
+
+def _thumbnail(jpeg: bytes) -> Image.Image | None:
+    try:
+        picture = Image.open(io.BytesIO(jpeg), formats=["JPEG"])
+        return picture.convert("RGB") if picture.size == THUMBNAIL_SIZE else None
+    except (OSError, Image.DecompressionBombError):  # Earlier releases saved none.
+        return None
