@@ -88,6 +88,7 @@ class Director:
         self._music: Playback | None = None
         self._pieces: dict[Sound, Playback] = {}
         self._next_music: tuple[Sound, Future[list[Clip]]] | None = None
+        self._asked_for: Sound | None = None  # the music
 
     def set_emitters(self, emitters: Iterable[SoundEvent]) -> None:
         self._emitters = list(emitters)
@@ -95,6 +96,10 @@ class Director:
         self._loops = {key: playback for key, playback in self._loops.items() if not isinstance(key, int)}
 
     def set_music(self, sound: Sound | None) -> None:
+        """Asking for the same again does nothing, so it may be asked for in every frame."""
+        if sound is self._asked_for:
+            return
+        self._asked_for = sound
         if sound is None:
             self._music = self._next_music = None
             return
