@@ -94,9 +94,9 @@ def test_no_files_import_each_other_in_a_circle():
     graphlib.TopologicalSorter(OURS).prepare()
 
 
-def test_rules_and_all_from_physics_down_reach_no_window_gl_clock_or_sound():
+def test_the_scene_rules_and_all_from_physics_down_reach_no_window_gl_clock_or_sound():
     low = LAYERS[LAYERS.index("physics") :]
-    pure = [module for module in INNER if layer_of(module) in low or "rules" in module.split(".")]
+    pure = [module for module in INNER if layer_of(module) in ("scene", *low) or "rules" in module.split(".")]
     found = {
         (reached, name)
         for module in pure
