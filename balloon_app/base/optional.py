@@ -3,6 +3,7 @@
 import sys
 from importlib.util import find_spec
 
+from balloon_app.base import resources
 from balloon_app.base.errors import UserError
 
 # What pip calls each module. pyproject.toml's `tool.balloon.optional` lists the same packages.
@@ -21,7 +22,7 @@ def lack_of(module: str, job: str) -> str:
     if find_spec(module) is not None:
         return ""
     package = PACKAGES[module]
-    if getattr(sys, "frozen", False):
+    if resources.IS_APP:
         return f"{job} needs {package}, which this app was built without"
     return f'{job} needs {package}, which is not installed: "{sys.executable}" -m pip install {package}'
 

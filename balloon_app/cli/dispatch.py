@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from balloon_app import __version__
 from balloon_app.base.errors import UserError
 from balloon_app.cli import cave, level, play, render
 from balloon_app.shell.launch import BadFlag, NoDisplay
@@ -20,9 +21,7 @@ class _Parser(argparse.ArgumentParser):
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
-        from importlib.metadata import version
-
-        print("balloon", version("balloon-app"))
+        print("balloon", __version__)
         parser.exit()
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import user_path
+from balloon_app.base.resources import IS_APP
 from balloon_app.making.formats.names import name_problem
 from balloon_app.mesh import MODEL_SUFFIXES, PICTURE_SUFFIXES
 from balloon_app.render.quality import Quality
@@ -90,7 +91,8 @@ def add_shared_arguments(parser: argparse.ArgumentParser, window: bool, pictures
     add("--quality", type=str.lower, choices=[level.value for level in Quality], help="of the drawing")
     add("--mute", action="store_true", help="without sound")
     if window:
-        add("--output", type=Path, dest="folder", metavar="DIR", help="for new files (default ./output)")
+        usual = "Pictures/Balloon" if IS_APP else "./output"
+        add("--output", type=Path, dest="folder", metavar="DIR", help=f"for new files (default {usual})")
 
 
 def add_toy_arguments(parser: argparse.ArgumentParser, window: bool = True) -> None:

@@ -7,12 +7,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import font_source_sans_pro
 import numpy as np
 from fontTools.pens.basePen import BasePen
 from fontTools.ttLib import TTFont
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.resources import font_file
 from balloon_app.making import outline
 from balloon_app.making.formats.references import read_file
 from balloon_app.making.outline import Shape
@@ -20,7 +20,7 @@ from balloon_app.mesh.geometry import Floats
 
 FontPath = str | os.PathLike[str] | None  # None is the built-in font
 
-_BUILT_IN = Path(font_source_sans_pro.font_files_ttf["SourceSansProExtraLight"])
+_BUILT_IN = font_file("SourceSansPro-ExtraLight")
 _USUAL_CAPITAL = 0.7  # em, for a font that has no H
 _USUAL_STROKE = 0.12  # capitals
 _ACCENT_GAP = 0.08  # capitals, between a letter and an accent that the font has not composed with it

@@ -15,7 +15,9 @@ from balloon_app.mesh.geometry import Floats, Indices, MeshArrays
 def read_shipped(name: str) -> MeshArrays:
     """Vertices, faces and any colours, in the file's order."""
     path = ASSETS / "meshes" / f"{name}.ply"
-    entry = cache_folder() / f"{name}-{hashlib.sha256(path.read_bytes()).hexdigest()[:32]}.npz"
+    entry = path.with_name(f"{name}-{hashlib.sha256(path.read_bytes()).hexdigest()[:32]}.npz")
+    if not entry.exists():  # The app carries its own.
+        entry = cache_folder() / entry.name
     try:
         with entry.open("rb") as file, np.load(file) as arrays:
             vertices, faces, colours = arrays["vertices"], arrays["faces"], arrays["colours"]

@@ -11,6 +11,7 @@ from balloon_app.audio.layout import DEFAULT_VOLUMES
 from balloon_app.base import codec
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import reading, updating, user_path
+from balloon_app.base.resources import IS_APP
 from balloon_app.base.text import read_text
 from balloon_app.shell.input.keys import SHARED_ACTIONS, Actions, Chord
 
@@ -28,12 +29,14 @@ def config_folder() -> Path:
     return user_path(chosen) if chosen else platformdirs.user_config_path("balloon", appauthor=False)
 
 
+# After a double click, the current folder is the app's own, or any other.
+_OUTPUT = str(platformdirs.user_pictures_path() / "Balloon") if IS_APP else "output"
 _FOLDER = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f]+\Z", description="a folder's name in single quotes")]
 _ENTRIES: Entries = {
     "window.quality": ("auto", QUALITIES, ", ".join(QUALITIES)),
     "window.interface_size": (1.0, Annotated[float, codec.between(0.5, 2)], "0.5 to 2"),
     "window.hints": (True, bool, "the tips for newcomers"),
-    "files.output": ("output", _FOLDER, "where pictures, clips and scenes go"),
+    "files.output": (_OUTPUT, _FOLDER, "where pictures, clips and scenes go"),
     "files.clip_format": ("gif", CLIP_FORMATS, ", ".join(CLIP_FORMATS)),
     "sound.mute": (False, bool, "true or false"),
     **{

@@ -4,17 +4,15 @@ import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 
-import font_fredoka_one
-import font_source_sans_pro
 import moderngl
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 from slimgui import imgui
 
+from balloon_app.base.resources import font_file
 from balloon_app.ui import icons, theme
 from balloon_app.ui.backend import Backend, CachedLayer
 from balloon_app.ui.inputs import Click, Move, Point, Wheel
@@ -134,8 +132,8 @@ class Canvas:
         self._io.config_mac_osx_behaviors = False
         style = imgui.get_style()
         style.window_padding, style.window_min_size, style.window_border_size = (0, 0), (1, 1), 0
-        files = (font_source_sans_pro.font_files_ttf["SourceSansProSemibold"], font_fredoka_one.FredokaOne)
-        self._fonts = [self._io.fonts.add_font_from_memory_ttf(Path(file).read_bytes()) for file in files]
+        files = font_file("SourceSansPro-Semibold"), font_file("FredokaOne-Regular")
+        self._fonts = [self._io.fonts.add_font_from_memory_ttf(file.read_bytes()) for file in files]
         self._backend = Backend(ctx)
         self._sprites: dict[Hashable, int] = {}
         self._images: dict[str, tuple[Image.Image, int]] = {}

@@ -55,7 +55,7 @@ def test_a_file_whose_decoder_is_missing_gets_one_line(tmp_path, monkeypatch, mo
 
 def test_the_app_does_not_speak_of_pip(monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
-    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr("balloon_app.base.resources.IS_APP", True)
     assert lack_of("av", "writing MP4") == "writing MP4 needs av, which this app was built without"
 
 

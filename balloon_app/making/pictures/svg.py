@@ -4,17 +4,17 @@ import base64
 import re
 from xml.etree import ElementTree
 
-import font_source_sans_pro
 import resvg_py
 from PIL import Image
 
 from balloon_app.base.errors import UserError
+from balloon_app.base.resources import font_file
 from balloon_app.making.pictures.reading import opened, read_picture
 
 MAX_BYTES = 20 * 2**20
 _SIDE = 2048  # pixels
 _FAMILY = "Source Sans Pro"
-_FONTS = [font_source_sans_pro.font_files_ttf[f"SourceSansPro{style}"] for style in ("", "Bold", "It")]
+_FONTS = [str(font_file(f"SourceSansPro-{style}")) for style in ("Regular", "Bold", "It")]
 _EMBEDDED = re.compile(r"\s*(data:image/(?:png|jpe?g|gif|webp);base64,)([A-Za-z0-9+/=\s]*)")
 _SVG = "http://www.w3.org/2000/svg"
 

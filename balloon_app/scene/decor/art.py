@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from balloon_app.base.errors import UserError
-from balloon_app.base.resources import ASSETS
+from balloon_app.base.resources import ASSETS, font_file
 from balloon_app.mesh.texture import Pixels, decoded
 from balloon_app.scene.decor.decoration import Art, Lettering, Photo, Sticker
 from balloon_app.scene.decor.stickers import STICKERS
@@ -84,14 +84,9 @@ def sticker_image(name: str, side: int) -> Image.Image:
 @cache
 def _fonts() -> dict[str, frozenset[int]]:
     """Font files, the roundest first, and the characters that each has."""
-    import font_fredoka_one
-    import font_source_sans_pro
     from fontTools.ttLib import TTFont
 
-    paths = (
-        font_fredoka_one.font_files["FredokaOne"],
-        font_source_sans_pro.font_files_ttf["SourceSansProBold"],
-    )
+    paths = font_file("FredokaOne-Regular"), font_file("SourceSansPro-Bold")
     found = {}
     for path in paths:
         with TTFont(path, lazy=True) as font:
