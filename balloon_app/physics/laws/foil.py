@@ -48,6 +48,7 @@ class Foil(RealMaterial):
             substeps=SUBSTEPS,
             damping=DAMPING,
             limit=GATHERED_AT * volume,
+            form=skin.filled,
         )
 
     def _filling(self) -> float:

@@ -14,7 +14,9 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.balloon_collider import BalloonCollider
 from balloon_app.physics.kernels.forces.bending import resist_bending
 from balloon_app.physics.kernels.forces.gas import SETTLING_TIME
+from balloon_app.physics.kernels.forces.shape_matching import pull_to_rest_shape
 from balloon_app.physics.kernels.stability import LOOK_AHEAD, PRESSURE_STIFFNESS
+from balloon_app.physics.kernels.state import MEMORY_PULL
 from balloon_app.physics.laws.law import FILL, INFLATION, Law
 from balloon_app.physics.laws.pump import SOFT_STRAIN, Pump
 from balloon_app.physics.layout import Layout, Table
@@ -25,6 +27,7 @@ REFERENCE_VERTICES = 2562  # A finer skin takes more substeps than its law names
 PRESSURE_SHARE = 0.1  # of a skin's stiffness, set aside for the pressure
 SUCTION = 2.0  # times the resistance to wrinkling over √area: enough to crumple a skin round what it holds
 WRINKLES = 400.0  # (2π·√area / wavelength)², for wrinkles that bending holds out
+FORM_STIFFNESS = 30.0  # of an edge's, shared among all the vertices
 TAUT = 1.05  # times the volume at rest
 DAMPING_RATIO = 0.06
 SLOSHING = 0.5  # Spread over its skin, a drop needs half its mass again to wobble at Rayleigh's frequency.
@@ -45,6 +48,7 @@ class Membrane(NamedTuple):
     rigidity: float = 0.0  # N·m, in bending
     limit: float = 0.0  # for its kernel
     damping_ratio: float = DAMPING_RATIO  # of a ball's slowest wobble, where that is more than `damping`
+    form: Floats | None = None  # vertices that shape memory draws it to, as strongly as its kernel says
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,7 +110,7 @@ class RealLaw(Law):
         if gas["temperature"] != material.temperature:
             collider.set("settling", time_left=SETTLING_TIME)
         collider.set("pressure", real=True)
-        collider.set("memory", strength=0)
+        collider.set("memory", strength=0, inward=0)
         collider.set("air", hydrostatic=1)
         collider.set("surface", friction=material.friction, bounce=material.bounce)
         collider.set("folds", limp=False)
@@ -172,6 +176,8 @@ class RealLaw(Law):
         record["membrane"]["kernel"] = address_of(type(self.material)._kernel, record, 0)
         if record["bending"]["stiffness"]:
             record["bending"]["kernel"] = address_of(resist_bending, record, 0, 0.0)
+        if record["memory"]["inward"]:
+            record["memory"]["kernel"] = address_of(pull_to_rest_shape, record, 0, 0.0)
 
     def _reshape(self) -> None:
         collider, layout, record = self.collider, self.collider.layout, self.collider.record
@@ -202,6 +208,10 @@ class RealLaw(Law):
         limit = PRESSURE_SHARE * made.top_mode / (PRESSURE_STIFFNESS * math.sqrt(count)) * softest
         collider.set("pressure", limit=limit, suction=SUCTION * wrinkling / size)
         self._set_bending(made.rigidity, PRESSURE_SHARE * softest * made.top_mode)
+        if made.form is not None:
+            form = made.form - collider.shares @ made.form
+            collider.write(MEMORY_PULL, FORM_STIFFNESS * collider.shares[:, None] * form)
+            collider.set("memory", inward=FORM_STIFFNESS)
 
     def _set_bending(self, rigidity: float, spare_stiffness: float) -> None:
         """A slack skin has no pressure, so bending may use the stiffness that was set aside for that."""

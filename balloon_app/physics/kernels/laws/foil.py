@@ -1,7 +1,8 @@
 """A film that hardly stretches: a spring on every edge, whose strain is measured so that it can be held down.
 
 The table's columns are 1 for an edge or 0 for padding, its length as cut, and how much of that goes into
-wrinkles too fine for the mesh. Those form as the volume rises to `membrane.limit`.
+wrinkles too fine for the mesh. Those form as the volume rises to `membrane.limit`, and with them
+the hold of a skin's filled form, if it has one.
 """
 
 from balloon_app.base.jit import inline, lean_kernel
@@ -12,6 +13,7 @@ from balloon_app.physics.kernels.laws.walk import TINY_SQUARED, begin_walk, end_
 from balloon_app.physics.kernels.state import FIELDS, ring_rows
 
 BUCKLING = 0.15  # of its stiffness, with which an edge resists shortening: finer wrinkles take the rest
+FORM_MEMORY = 0.25  # once it is taut. Stronger, `folds` would judge sides by the rest shape, which is flat.
 SLACKENING = 60.0  # 1/s, over LOOK_AHEAD
 SLACK_FIRMING = 2.5  # the logarithm of the firmness of a slack film, unless it is pulled two ways
 
@@ -35,7 +37,10 @@ def pull_foil(balloon: Record, ahead: int) -> None:
     rows, quartics = ring_rows(mesh), splat(0)
     scales, sums = begin_walk(membrane, balloon.air)
     buckling = splat(_buckling(membrane, gas, balloon.pressure))
-    gathered = splat(min(max(gas.volume / membrane.limit, 0.0), 1.0) ** 2)
+    fullness = min(max(gas.volume / membrane.limit, 0.0), 1.0) ** 2
+    gathered = splat(fullness)
+    if balloon.memory.inward > 0:
+        balloon.memory.strength = FORM_MEMORY * fullness * (1 - membrane.slackness)
     for block in range(mesh.block_count):
         here = position_ahead(state, block * FIELDS, scales)
         first, end = rows[block, 0], rows[block, 1]
