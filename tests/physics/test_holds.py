@@ -89,6 +89,13 @@ def test_the_limit_caps_the_acceleration(rate):
     assert balloon.angular_velocity == approx((0, -1, 0), abs=2e-3)
 
 
+def test_no_hold_drives_a_balloon_faster_than_a_user_may_throw_it():
+    world, balloon = in_vacuum()
+    balloon.hold((0, 0, 500), spring=Spring.of(1e4))
+    assert track(world, lambda: balloon.velocity[2], 60).max() == approx(1000)
+    assert balloon.center == approx((0, 0, 500), abs=1e-6)
+
+
 def test_springs_add_and_sag_by_the_weight_that_none_carries():
     world, balloon = in_vacuum()
     near = balloon.hold(ORIGIN, spring=Spring(30, 5), carries_weight=False)

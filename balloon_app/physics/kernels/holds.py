@@ -15,6 +15,8 @@ from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.impulses import spin_from
 from balloon_app.physics.kernels.pose import measure_turn
 
+TOP_SPEED = 1000.0  # m/s: a hold drives a balloon no faster, however stiff it is and however far its target
+
 SPRING = record_type(
     stiffness=VECTOR,  # 1/s², along the world's axes
     damping=VECTOR,  # 1/s
@@ -127,5 +129,7 @@ def pull_holds(balloon: Record, h: float) -> None:
     change = _change(
         frame, holding, balloon.pose, np.bool_(False), velocity, read(balloon.loads.acceleration), h
     )
+    if length(velocity + change) > TOP_SPEED:
+        change = at_most(velocity + change, max(length(velocity), TOP_SPEED)) - velocity
     write(frame.velocity, read(frame.velocity) + change)
     write(holding.force, read(holding.force) + change * (frame.inertia / TICK))
