@@ -155,6 +155,7 @@ def test_nothing_above_the_solver_touches_its_kernels_or_private_members():
     found = []
     for module in set(INNER) - set(solver):
         tree = TREES[module]
+        foreign = private - private_members(tree)  # Its own classes may use the same names.
         found += [
             (module, name) for name in IMPORTS[module] if name.startswith("balloon_app.physics.kernels")
         ]
@@ -166,7 +167,7 @@ def test_nothing_above_the_solver_touches_its_kernels_or_private_members():
         }
         found += [(module, name) for name in imported if name.startswith("_") and not name.endswith("__")]
         for node in ast.walk(tree):
-            if isinstance(node, ast.Attribute) and node.attr in private and ast.unparse(node.value) != "self":
+            if isinstance(node, ast.Attribute) and node.attr in foreign and ast.unparse(node.value) != "self":
                 found.append((module, ast.unparse(node)))
             elif isinstance(node, ast.ClassDef):  # A subclass could override them.
                 found += [
