@@ -118,9 +118,10 @@ def list_calls(
 ) -> tuple[int, int]:
     """Return how many calls and instances were written. `facing` is room for a number for each face.
 
-    Ends come first, to show through their skins. Outlines come last, to blend with all that is behind them.
+    What is opaque comes first, and hides much. Ends come before the skins that they show through. Outlines
+    come last, to blend with all that is behind them.
     """
-    count = listed = 0
+    count, listed = _list_skins(rows, order, False, instances, calls, 0, 0)
     for batch in range(trim_batches):
         for shape in range(TWIST + 1):
             for index in range(len(rows)):
@@ -129,11 +130,7 @@ def list_calls(
                     if row.cuts and row.trim_batch == batch and row.drawn_ends[end] == shape:
                         count = _extend(calls, count, END, batch, shape, 0, listed, 1)
                         listed = _add(instances, listed, 4 * index + 1 + end, 0, 0, 0)
-    for place in range(len(order)):
-        row = rows[order[place]]
-        if row.cuts:
-            count = _extend(calls, count, SKIN, row.batch, row.cuts, row.side, listed, 1)
-            listed = _add(instances, listed, 4 * order[place], 0, 0, 0)
+    count, listed = _list_skins(rows, order, True, instances, calls, count, listed)
     for batch in range(trim_batches):
         first, facet_pixels = listed, 0.0
         for index in range(len(rows)):
@@ -144,6 +141,24 @@ def list_calls(
         if listed > first:
             pieces = 1 + int(min(math.sqrt(facet_pixels / OUTLINE_FACET_PIXELS), MOST_OUTLINE_PIECES - 1))
             count = _extend(calls, count, OUTLINE, batch, pieces, 0, first, listed - first)
+    return count, listed
+
+
+@stage
+def _list_skins(
+    rows: Records,
+    order: Integers,
+    blended: bool,
+    instances: Indices,
+    calls: Integers,
+    count: int,
+    listed: int,
+) -> tuple[int, int]:
+    for place in range(len(order)):
+        row = rows[order[place]]
+        if row.cuts and not row.hidden and (row.layer >= BLENDED) == blended:
+            count = _extend(calls, count, SKIN, row.batch, row.cuts, row.side, listed, 1)
+            listed = _add(instances, listed, 4 * order[place], 0, 0, 0)
     return count, listed
 
 

@@ -13,7 +13,7 @@ from balloon_app.draw.loose import measured_state
 from balloon_app.draw.records import STRETCH
 from balloon_app.draw.topology import Floats, Topology
 
-FAR_KNOT, KNOT, OPEN_NECK, TUBE_KNOT, TWIST = range(5)  # places in `end_shapes()`
+CROWD_KNOT, FAR_KNOT, KNOT, OPEN_NECK, TUBE_KNOT, TWIST = range(6)  # places in `end_shapes()`
 TUBE_KNOT_SCALE = 0.62  # of a party balloon's
 
 # Profiles: (distance from the axis, distance out from the skin), in mm.
@@ -48,6 +48,7 @@ def end_shapes() -> tuple[EndShape, ...]:
     radii, angles, heights = _turned(_TWIST, 16)
     wrung = (radii * (1 + 0.16 * np.cos(_STRANDS * angles)), angles + _WRINGING / _STRANDS * heights, heights)
     return (
+        _shape(*_turned(_FAR_KNOT, 4), thickening=(0, 13)),
         _shape(*_tied(*_turned(_FAR_KNOT, 6)), thickening=(0, 13)),
         _shape(*knot, thickening=(0, 13)),
         _shape(*_turned(_OPEN_NECK, 20), thickening=(0, 13)),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import moderngl
 import numpy as np
 
-from balloon_app.draw import calls, knots
+from balloon_app.draw import calls, hiding, knots
 from balloon_app.draw.ink import INK_DEFINES, INK_UNITS, InkSheet, InkSheets, ink_uniforms
 from balloon_app.draw.records import CROWD, ENDS, LINE, NEIGHBOURS, RIPPLES, SLACK, TABLE, TABLE_DEFINES, Lens
 from balloon_app.draw.rows import Rows, Variant
@@ -189,6 +189,8 @@ class CallList:
         calls.choose_detail(
             records, rows.table, rows.meshes.records, lens, facet_pixels, most_faces, batch_cuts, self._keys
         )
+        if rows.crowded:
+            hiding.mark_hidden(records, lens, np.empty(hiding.GRID, np.float32))
         order, trims = self._keys.argsort(kind="stable"), len(rows.trim_variants)
         room = self._facing, self._instances, self._calls
         count, listed = calls.list_calls(

@@ -105,7 +105,7 @@ class Rows:
         scraps = [scrap for scrap in scraps if len(scrap.faces)]
         limp = {
             row: _splits(balloons.appearances[row], most_faces)
-            for row in np.flatnonzero(balloons.slacks > LIMP_ABOVE).tolist()
+            for row in (balloons.slacks > LIMP_ABOVE).nonzero()[0].tolist()
         }
         key = (id(balloons.appearances), limp, [_scrap_key(scrap) for scrap in scraps])
         if key != self._key:

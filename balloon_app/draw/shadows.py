@@ -3,12 +3,12 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from balloon_app.base.jit import lean_kernel, stage
 from balloon_app.base.records import Record
 from balloon_app.base.simd.access import read, write
-from balloon_app.base.simd.vectors import dot
+from balloon_app.base.simd.vectors import dot, xyz
 from balloon_app.draw.records import CROWD, Records
 from balloon_app.draw.rows import Rows
 from balloon_app.draw.skins import normal_at
@@ -58,24 +58,26 @@ class ShadowTiles:
     The balloons of a crowd have none, and nor does what glows.
     """
 
-    def __init__(self, light_axes: NDArray[np.float64]) -> None:
-        """The rows of `light_axes` are a tile's two, and then the way to the light."""
+    def __init__(self, light_axes: NDArray[np.float64], corner: ArrayLike) -> None:
+        """The rows of `light_axes` are a tile's two, and then the way to the light.
+
+        Shadows fall on the three planes along the world's axes that meet at `corner`. Any may be at infinity.
+        """
         self.texels = np.zeros((MOST_TILES, TILE, TILE), np.uint8)
         self.changed = False  # whether `texels` did, in the last update
         self._axes = np.array(light_axes, np.float64)
+        self._corner = np.array(corner, np.float64)
         self._tiles = np.zeros(MOST_TILES, _TILE_RECORD)
         self._work = np.zeros((2, TILE * TILE + 2 * _PAD), np.float32)
 
-    def update(self, rows: Rows, throws: NDArray[np.float64]) -> Floats:
-        """`throws` are the metres from each row to where its shadow falls.
-
-        Returns for each tile: its middle along the light's axes, half its side, and its number; the linear
-        colour that it lets through, and 0; and its throw, and three zeros.
+    def update(self, rows: Rows) -> Floats:
+        """Returns a row for each tile: its middle along the light's axes, half its side, and its number;
+        the linear colour that it lets through, and 0; and the metres that it is thrown, and three zeros.
         """
         found = np.zeros((MOST_TILES, 12), np.float32)
         arrays = rows.records, rows.table, rows.meshes.records, rows.state, rows.areas
         count, self.changed = _update_tiles(
-            *arrays, throws, self._axes, self._tiles, self._work, self.texels, found
+            *arrays, self._corner, self._axes, self._tiles, self._work, self.texels, found
         )
         return found[:count]
 
@@ -87,7 +89,7 @@ def _update_tiles(
     meshes: Records,
     state: Floats,
     areas: Floats,
-    throws: NDArray[np.float64],
+    corner: NDArray[np.float64],
     axes: NDArray[np.float64],
     tiles: Records,
     work: Floats,
@@ -101,7 +103,9 @@ def _update_tiles(
             continue
         tile, mesh, out = tiles[count], meshes[row.mesh], found[count]
         grain = 0.0 if row.loose else mesh.rest_edge * row.inflation
-        blur = max(PENUMBRA * throws[index], 0.5 * grain, 0.003)
+        x, y, z = xyz((read(row.center) - read(corner)) / read(axes[2]))
+        throw = min(x, y, z)
+        blur = max(PENUMBRA * throw, 0.5 * grain, 0.003)
         if tile.row != index or tile.version != row.version or tile.blur != blur:
             tile.row, tile.version, tile.blur, changed = index, row.version, blur, True
             own = slice(row.first_vertex, row.first_vertex + mesh.vertices)
@@ -109,7 +113,7 @@ def _update_tiles(
             _blur(work, max(blur * TILE / (2 * tile.fit[2]), 0.7), texels[count])
         out[0] = tile.fit[0] + dot(read(axes[0]), read(row.center))
         out[1] = tile.fit[1] + dot(read(axes[1]), read(row.center))
-        out[2], out[3], out[8] = tile.fit[2], count, throws[index]
+        out[2], out[3], out[8] = tile.fit[2], count, throw
         write(out[4:], read(table[index].colour) * row.transmission)
         count += 1
     return count, changed

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.records import Record
-from balloon_app.base.simd.access import length, read, write
+from balloon_app.base.simd.access import direction, length, read, write
 from balloon_app.base.simd.vectors import Vec3, cross, dot, xyz
-from balloon_app.draw.knots import FAR_KNOT, KNOT, OPEN_NECK, TUBE_KNOT, TUBE_KNOT_SCALE, TWIST
+from balloon_app.draw.knots import CROWD_KNOT, FAR_KNOT, KNOT, OPEN_NECK, TUBE_KNOT, TUBE_KNOT_SCALE, TWIST
 from balloon_app.draw.records import (
     CROWD,
     ENDS,
@@ -27,6 +27,7 @@ from balloon_app.scene.frame import BALLOON_RADIUS, MOST_TOUCHES, TOUCH_MEMORY
 
 FINE_KNOT_ABOVE = 60.0  # px of the balloon's radius
 SCRAP_KNOT_ABOVE = 30.0  # px of the whole balloon's radius, under which a knot is a speck among the scraps
+HIDDEN_BEYOND = -0.8  # the cosine to the eye past which an opaque ball hides its own knot
 SLOSH_SLOPE, SLOSH_FADING, SLOSH_RATE = 0.3, 2.5, 11.0  # of water after a full touch; 1/s; rad/s
 FLAP_RATE = 95.0  # rad/s, of an open neck
 CROWDING_REACH = 3.5  # Balloons of a crowd shade each other within this many times the sum of their radii.
@@ -123,8 +124,13 @@ def _place_end(row: Record, entry: Record, end: int, meshes: Meshes, state: Floa
     pixels, normal = row.radius * pixels_in_a_metre(row, lens), normal_at(state, vertex)
     if not length(normal) > 1e-6 or (row.loose and pixels < SCRAP_KNOT_ABOVE):
         return
-    row.drawn_ends[end] = FAR_KNOT if shape == KNOT and pixels <= FINE_KNOT_ABOVE else shape
     normal = normal / length(normal)
+    behind = dot(normal, direction(read(lens.eye) - read(row.center))) < HIDDEN_BEYOND
+    if row.layer == CROWD and behind and meshes.records[row.mesh].round:
+        return
+    if shape == KNOT and pixels <= FINE_KNOT_ABOVE:
+        shape = CROWD_KNOT if row.layer == CROWD and pixels < FINE_KNOT_ABOVE * 2 / 3 else FAR_KNOT
+    row.drawn_ends[end] = shape
     at_rest = meshes.records[row.mesh].first_vertex + vertex
     if shape in (TUBE_KNOT, TWIST):
         scale, sink = TUBE_KNOT_SCALE if shape == TUBE_KNOT else 1.0, 0.0
@@ -138,7 +144,7 @@ def _place_end(row: Record, entry: Record, end: int, meshes: Meshes, state: Floa
     _set_column(part, 2, normal * scale)
     _set_column(part, 3, read(row.center) + read(state[vertex]) - normal * (sink * scale))
     flapping = shape == OPEN_NECK and row.pressure > 0
-    part[3, 0], part[3, 1] = meshes.records[row.drawn_ends[end]].first_vertex, at_rest
+    part[3, 0], part[3, 1] = meshes.records[shape].first_vertex, at_rest
     part[3, 2] = state[vertex, STRETCH]
     part[3, 3] = 5 * math.sin(FLAP_RATE * lens.time + row.phase) if flapping else 0.0
 

@@ -36,5 +36,5 @@ def warm_up_painter() -> None:
     rows.update(BalloonArrays.of([replace(full, slack=1.0), *[full] * CROWD_ABOVE]), (), lens, faces)
     CallList().plan(rows, lens, 1.0, faces)
     shadows.stand_in_balls(rows)
-    shadows.ShadowTiles(np.eye(3)).update(rows, np.ones(len(rows.records)))
+    shadows.ShadowTiles(np.ones((3, 3)), np.zeros(3)).update(rows)
     ribbons(StringArrays.of([np.eye(3)], tied=True), view)

@@ -37,21 +37,19 @@ def world_to_clip(
     far: float,
 ) -> NDArray[np.float64]:
     """The perspective matrix, for row vectors. The rows of `axes` are right, up and backward."""
-    matrix = np.empty((4, 4))
-    matrix[:3] = axes.T[:, (0, 1, 2, 2)] * (
-        1 / half_view[0],
-        1 / half_view[1],
-        (near + far) / (near - far),
-        -1,
-    )
-    matrix[3] = -eye @ matrix[:3]
-    matrix[3, 2] += 2 * near * far / (near - far)
-    return matrix
+    (x, y, z), depth = eye.tolist(), (near + far) / (near - far)
+    right, up, back = ((a, b, c, -(a * x + b * y + c * z)) for a, b, c in axes.tolist())
+    rows = [
+        [a / half_view[0], b / half_view[1], c * depth, -c] for a, b, c in zip(right, up, back, strict=True)
+    ]
+    rows[3][2] += 2 * near * far / (near - far)
+    return np.array(rows)
 
 
 class Camera:
     def __init__(self) -> None:
-        self._focus = np.array(START_FOCUS)
+        self._posed_for: object = None
+        self._focus: Vector = START_FOCUS
         self._focus_radius = START_FOCUS_RADIUS
         self.reset()
 
@@ -75,13 +73,13 @@ class Camera:
         self._zoom = min(max(wanted, ZOOM_RANGE[0]), ZOOM_RANGE[1])
 
     def follow(self, frame: Focused) -> None:
-        self._focus = np.array(frame.focus, dtype=np.float64)
+        x, y, z = map(float, frame.focus)
+        self._focus = x, y, z
         self._focus_radius = frame.focus_radius
 
     @property
     def focus(self) -> Vector:
-        x, y, z = self._focus.tolist()
-        return x, y, z
+        return self._focus
 
     @property
     def focus_radius(self) -> float:
@@ -90,21 +88,31 @@ class Camera:
 
     @property
     def eye(self) -> NDArray[np.float64]:
-        return self._focus + self._distance() * self.axes[2]
+        return self._pose()[0]
 
     @property
     def axes(self) -> NDArray[np.float64]:
         """Rows: right, up and backward."""
-        pitch = self._pitch_above_floor()
-        sin_yaw, cos_yaw = math.sin(self._yaw), math.cos(self._yaw)
-        sin_pitch, cos_pitch = math.sin(pitch), math.cos(pitch)
-        return np.array(
-            [
-                (cos_yaw, 0.0, -sin_yaw),
-                (-sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch),
-                (sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch),
-            ]
-        )
+        return self._pose()[1]
+
+    def _pose(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Many ask for it in a frame, so it is kept until the camera moves. The arrays are read-only."""
+        setting = self._yaw, self._pitch, self._zoom, self._focus, self._focus_radius
+        if setting != self._posed_for:
+            pitch = self._pitch_above_floor()
+            sin_yaw, cos_yaw = math.sin(self._yaw), math.cos(self._yaw)
+            sin_pitch, cos_pitch = math.sin(pitch), math.cos(pitch)
+            axes = np.array(
+                [
+                    (cos_yaw, 0.0, -sin_yaw),
+                    (-sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch),
+                    (sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch),
+                ]
+            )
+            eye = self._focus + self._distance() * axes[2]
+            eye.flags.writeable = axes.flags.writeable = False
+            self._posed_for, self._posed = setting, (eye, axes)
+        return self._posed
 
     def half_view(self, aspect: float) -> tuple[float, float]:
         """Half the width and height of what is seen one metre ahead."""
@@ -132,10 +140,10 @@ class Camera:
         return self.focus_radius / math.sin(FIELD_OF_VIEW / 2)
 
     def _pitch_above_floor(self) -> float:
-        sine = (LOWEST_EYE - float(self._focus[1])) / self._distance()
+        sine = (LOWEST_EYE - self._focus[1]) / self._distance()
         return max(min(self._pitch + self._stoop(), PITCH_RANGE[1]), math.asin(min(max(sine, -1.0), 0.99)))
 
     def _stoop(self) -> float:
         """What lies flat on the floor is looked down on."""
-        low = min(max((STOOPING[1] - float(self._focus[1])) / (STOOPING[1] - STOOPING[0]), 0.0), 1.0)
+        low = min(max((STOOPING[1] - self._focus[1]) / (STOOPING[1] - STOOPING[0]), 0.0), 1.0)
         return STOOP * low * low * (3 - 2 * low)

@@ -14,6 +14,7 @@ from balloon_app.base.resources import SHADERS
 Uniforms = Mapping[str, Any]
 PREMULTIPLIED = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
 _GL_BACK, _GL_COLOR_ATTACHMENT0 = 0x0405, 0x8CE0
+_STALE_RUN = re.compile(b"\1+")
 _INCLUDE = re.compile(r"^#include (\S+)$", re.MULTILINE)
 
 
@@ -157,27 +158,25 @@ class DataTexture(Owner):
         super().__init__(ctx)
         self._texture: moderngl.Texture | None = None
         self._height = 0
-        self._sent: NDArray[Any] = np.zeros(0)
+        self._sent = b""
 
     def write(self, lines: NDArray[Any], stale: NDArray[np.bool_] | None = None) -> None:
-        """`stale` marks the lines that have changed, and is cleared. By default, lines are compared."""
+        """`stale` marks the lines that have changed, and is cleared. Without it, all are sent if any has."""
         count, width, _ = lines.shape
         if stale is None:
-            bits = lines.view(np.int64).reshape(count, 2 * width)
-            stale = (
-                (bits != self._sent).any(axis=1) if bits.shape == self._sent.shape else np.ones(count, bool)
-            )
-            self._sent = bits.copy()
+            before, self._sent = self._sent, lines.tobytes()
+            marks = b"" if before == self._sent else b"\1" * count
+        else:
+            marks = stale.tobytes()
+            stale.fill(False)
         if count > self._height or not self._texture:
             self.release()
-            self._height = 1 << max(count - 1, 1).bit_length()
+            self._height, marks = 1 << max(count - 1, 1).bit_length(), b"\1" * count
             self._texture = self.texture_of((width, self._height), 4, f"{lines.dtype.kind}4")
             self._texture.filter = moderngl.NEAREST, moderngl.NEAREST
-            stale[:] = True
-        runs = [run.span() for run in re.finditer(b"\1+", stale.tobytes())]
+        runs = [run.span() for run in _STALE_RUN.finditer(marks)]
         for first, end in runs if len(runs) <= self._MOST_WRITES else [(runs[0][0], runs[-1][1])]:
             self._texture.write(lines[first:end], (0, first, width, end - first))
-        stale[:] = False
 
     def use(self, unit: int) -> None:
         if self._texture:
@@ -185,18 +184,25 @@ class DataTexture(Owner):
 
 
 class Quads(Owner):
-    """One quad for each row of an array. The vertex shader reads a row as vec4s named a, b, c and d."""
+    """One quad for each row of an array, or `copies` of them.
 
-    def __init__(self, ctx: moderngl.Context, name: str, columns: int, **defines: object) -> None:
+    The vertex shader reads a row as vec4s named a, b, c and d, and tells copies apart by QUAD_COPY.
+    """
+
+    def __init__(
+        self, ctx: moderngl.Context, name: str, columns: int, copies: int = 1, **defines: object
+    ) -> None:
         super().__init__(ctx)
         self._program = self.program(f"{name}.vert", f"{name}.frag", **defines)
         self._rows = self.stream()
         names = "abcd"[: columns // 4]
         layout = " ".join("4f" for _ in names) + "/i"
-        self._array = self.vertex_array(self._program, self._rows, layout, names)
+        corners = 4 * np.arange(copies)[:, None] + (0, 1, 2, 2, 1, 3)
+        indices = self.own(ctx.buffer(corners.astype(np.int32)))
+        self._array = self.vertex_array(self._program, self._rows, layout, names, indices)
 
     def draw(self, rows: NDArray[Any], uniforms: Uniforms) -> None:
         if len(rows):
             refill(self._rows, rows.astype(np.float32, copy=False))
             set_uniforms(self._program, uniforms)
-            self._array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(rows))
+            self._array.render(moderngl.TRIANGLES, instances=len(rows))

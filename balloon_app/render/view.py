@@ -36,7 +36,7 @@ class View:
             world_to_clip(eye, axes, half_view, NEAR, FAR), eye, axes, half_view, size, time, light, daylight
         )
 
-    @cached_property
+    @property
     def pixel_angle(self) -> float:
         """The width in metres of a pixel one metre ahead."""
         return 2 * self.half_view[1] / self.size[1]
@@ -48,15 +48,14 @@ class View:
     @cached_property
     def uniforms(self) -> Uniforms:
         """The values that shaders/common/view.glsl declares."""
-        arrays = {
-            "world_to_clip": self.matrix,
-            "eye": self.eye,
-            "eye_right": self.axes[0],
-            "eye_up": self.axes[1],
-            "eye_back": self.axes[2],
-            "light_direction": self.light_direction,
-        }
-        return {name: uniform_bytes(array) for name, array in arrays.items()} | {
+        axes = uniform_bytes(self.axes)
+        return {
+            "world_to_clip": uniform_bytes(self.matrix),
+            "eye": uniform_bytes(self.eye),
+            "eye_right": axes[:12],
+            "eye_up": axes[12:24],
+            "eye_back": axes[24:],
+            "light_direction": uniform_bytes(self.light_direction),
             "half_view": self.half_view,
             "pixel_angle": self.pixel_angle,
             "time": self.time % 3600,  # Float32 would make animation stutter after some hours.

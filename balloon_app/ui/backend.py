@@ -14,7 +14,7 @@ from PIL import Image
 from slimgui import imgui
 
 from balloon_app.base.resources import SHADERS
-from balloon_app.render.gpu import PREMULTIPLIED, keeping_framebuffer
+from balloon_app.render.gpu import PREMULTIPLIED, keeping_framebuffer, set_uniforms
 
 Area = tuple[int, int, int, int]  # left, top, width, height
 
@@ -129,7 +129,7 @@ class Backend:
 
     def _aim(self, target: moderngl.Framebuffer, view: Area) -> None:
         """`view` is the part of the window that `target` covers."""
-        self._program["view"] = view
+        set_uniforms(self._program, {"view": view})
         target.use()
         target.viewport = (0, 0, *view[2:])
         self._ctx.enable_only(moderngl.BLEND)

@@ -97,7 +97,10 @@ class _Kept:
 
     def holds(self, point: Point) -> bool:
         """With a point to spare, as panels are rounded to whole pixels."""
-        return any(panel.box.inset(-1).holds(point) for panel in self.panels)
+        x, y = point
+        return any(
+            -1 <= x - box.x <= box.w + 1 and -1 <= y - box.y <= box.h + 1 for _, box, _, _ in self.panels
+        )
 
 
 Arguments = TypeVarTuple("Arguments")

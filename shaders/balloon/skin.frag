@@ -27,11 +27,11 @@ in vec3 seam;  // the nearest point of its seam, and the signed distance from th
 in vec4 state;
 out vec4 pixel;
 
-#define warning mood.x  // 0..1; it bursts at 1
+#define throb mood.x    // 0..1, as it nears bursting
 #define seed mood.y     // 0..1, different for each balloon
 #define limp mood.z     // 0..1: how far from holding a shape it is
 #define slosh mood.w    // the slope of the water in it
-#define torn kind.x     // 1 for scraps
+#define torn (CROWDED == 1 ? 0.0 : kind.x)  // 1 for scraps
 #define sewn sign(kind.y)  // 1 if the skin really is two sheets
 
 #include "balloon/spot.glsl"
@@ -50,7 +50,7 @@ void main() {
     // What changes within the outline's last pixel would sparkle, so it takes that pixel's average.
     float pixel_in_radii = pixel_angle * distance(eye, point) / ball.w;
     spot.facing = min(sqrt(facing * facing + 2.5 * pixel_in_radii), 1.0);
-    spot.blur = 2.0 * max(length(fwidth(spot.normal)), pixel_in_radii / spot.facing);
+    spot.blur = 2.0 * max(CROWDED == 1 ? 0.0 : length(fwidth(spot.normal)), pixel_in_radii / spot.facing);
     spot.stretch = state.x;
     float inner = saturate(-5.0 * facing * torn) * smoothstep(0.35, 0.7, spot.stretch);  // of a bursting skin
     spot.open = state.y * (1.0 - 0.4 * inner);
@@ -60,10 +60,11 @@ void main() {
 #endif
     colour = bare_colour;
     vec4 seen = decorated(spot);
+#if !CROWDED
     seen = mix(seen, vec4(vec3(0.012, 0.016, 0.026), 1.0), dimming);
+#endif
 
     float rim = square(1.0 - spot.facing);
-    float throb = warning * (0.6 + 0.4 * sin(time * 25.0));
     seen.rgb += throb * (vec3(0.22, 0.10, 0.06) + rim * vec3(2.2, 0.7, 0.25));
     pixel = vec4(develop(seen.rgb), 1.0) * (CROWDED == 1 ? 1.0 : seen.a * saturate(state.w));
 }

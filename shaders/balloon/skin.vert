@@ -75,6 +75,7 @@ void main() {
     vec4 source = from_table(part + 3);
     ball = from_table(BALL_AT);
     mood = from_table(MOOD_AT);
+    mood.x *= 0.6 + 0.4 * sin(25.0 * time);
     kind = CROWDED == 0 ? from_table(KIND_AT).xy : vec2(0.0);
     rotation = mat3(from_table(ROTATION_AT).xyz, from_table(ROTATION_AT + 1).xyz, from_table(ROTATION_AT + 2).xyz);
 

@@ -7,5 +7,6 @@ uniform float time;            // s
 uniform vec3 light_direction;  // towards the light
 uniform float daylight;        // 1 by day, 0 at night
 
-// The corner of a four-vertex strip, from -1 to 1.
-#define QUAD_CORNER (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0)
+// The corner of a quad, from -1 to 1; and which of an instance's quads it is.
+#define QUAD_CORNER (vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * 2.0 - 1.0)
+#define QUAD_COPY (gl_VertexID >> 2)

@@ -5,14 +5,14 @@
 
 uniform mat3 light_axes;
 in vec4 a;  // the tile's middle and half size as the light sees it, and its number
-in vec4 b;  // the colour let through, and the face
+in vec4 b;  // the colour let through
 in vec4 c;  // how far the shadow is thrown
 out vec3 point;
 out vec2 tile;
 flat out vec4 tint;
 
 void main() {
-    int face = int(b.w);
+    int face = 1 << QUAD_COPY;  // 1, 2 and 4: the right wall, the floor and the back wall
     vec3 axis = face_axis(face);
     point = light_axes * vec3(a.xy + QUAD_CORNER * a.z, 0.0);
     point += light_direction * (face_level(face) - dot(point, axis)) / dot(light_direction, axis);

@@ -92,7 +92,7 @@ def test_balloons_of_one_shape_and_look_are_one_call_whatever_their_size(gl, loo
 def test_a_thousand_balloons_take_a_few_calls_and_those_out_of_sight_none(gl):
     crowd = frame(*wall(1000, [Skin.icosphere(1)], LOOKS["latex"])).balloons
     draws = gl.draw(crowd)
-    assert len(draws) <= 5 and sum(instances for _, instances in draws) == 2000  # with their knots
+    assert len(draws) <= 5 and sum(instances for faces, instances in draws if faces >= 80) == 1000
     assert gl.draw(replace(crowd, centers=crowd.centers + np.array([30.0, 0, 0]))) == []
 
 

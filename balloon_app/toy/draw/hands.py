@@ -1,11 +1,13 @@
 """A gloved hand and a little fan, drawn with strokes."""
 
+import math
 from functools import cache
 
 import numpy as np
 
 from balloon_app.base.vectors import unit
-from balloon_app.render.strokes import Rows, segments
+from balloon_app.mesh.geometry import Indices
+from balloon_app.render.strokes import Rows, placed, segments
 from balloon_app.render.view import View, axes_round
 from balloon_app.toy.rules.frame import PointerView
 
@@ -43,6 +45,10 @@ _STITCHES = np.array([(8.0, -0.6, 10.2, -0.8), (7.8, -1.8, 10.3, -1.8), (8.0, -3
 FINGER = 0.37  # of the radius of the ball that presses
 PINCHING_FINGER = 0.0125  # m
 FAN_TURNS = 31.0  # rad/s
+_GUARD = np.array(
+    [(1.05 * math.cos(turn), 1.05 * math.sin(turn), 0) for turn in np.linspace(0, math.tau, 33)]
+)
+_GUARD_PIECES = np.stack([_GUARD[:-1], _GUARD[1:]], axis=1)
 
 
 def _rounded(starts: Rows, ends: Rows, radii: Rows, colour: tuple[float, ...], light: Rows) -> Rows:
@@ -76,33 +82,42 @@ def hand(pointer: PointerView, view: View, pinching: bool) -> Rows:
     tip = pointer.position + push * (0 if pinching else pointer.radius)
     x, y = unit(np.array([0.45, -0.4]) - 1.6 * view.axes[:2] @ push)
     axes = size * np.array([*(np.array([(x, y), (-y, x)]) @ view.axes[:2]), _towards_light(view)])
-    rows = _hand_strokes(pinching).copy()
-    ends = rows.reshape(-1, 3, 4)[:, :2]
-    ends[..., :3], ends[..., 3] = tip + ends[..., :3] @ axes, size * ends[..., 3]
-    return rows
+    return placed(_hand_strokes(pinching), tip, axes, size)
+
+
+@cache
+def _fan_rods() -> tuple[Rows, Indices]:
+    """The fan's strokes, with each end at its shift towards the light, along x; and each one's rod.
+
+    In fan radii. The rods are the handle, the motor, three blades, the guard's pieces and the hub.
+    """
+    parts = [(1, 0.17, 0.21, YELLOW), (1, 0.34, 0.3, YELLOW), (3, 0.08, 0.3, PALE)]
+    parts += [(len(_GUARD) - 1, 0.09, 0.09, TEAL), (1, 0.17, 0.17, TEAL)]
+    rows, rods, first = [], [], 0
+    for count, *radii, colour in parts:
+        origins = np.zeros((count, 3))
+        rows.append(_rounded(origins, origins, np.array(radii)[:, None], colour, np.eye(3)[0]))
+        rods.append(np.tile(first + np.arange(count), LAYERS))
+        first += count
+    return np.vstack(rows), np.concatenate(rods)
 
 
 def fan(pointer: PointerView, view: View) -> Rows:
     """A motor on a handle, behind three blades in a ring."""
-    middle, radius = np.array(pointer.position), 0.62 * pointer.radius
+    radius, aim = 0.62 * pointer.radius, np.array(pointer.direction)
     # Turned a little to the viewer, so that its blades are never edge on.
-    aim, light = np.array(pointer.direction), _towards_light(view)
-    axes = axes_round(unit(aim + 0.8 * view.axes[2] * np.sign(aim @ view.axes[2] + 0.6)))
-
-    def rods(starts: Rows, ends: Rows, first: float, last: float, colour: tuple[float, ...]) -> list[Rows]:
-        return [_rounded(starts, ends, radius * np.array([[first], [last]]), colour, light)]
-
-    def circle(angles: Rows) -> Rows:
-        return radius * np.stack([np.cos(angles), np.sin(angles)], axis=1) @ axes[:2]
-
-    motor = middle - 0.6 * radius * axes[2]
-    body = rods(motor, motor - (0, 2.1 * radius, 0), 0.17, 0.21, YELLOW) + rods(
-        motor, middle, 0.34, 0.3, YELLOW
-    )
-    spokes = circle(FAN_TURNS * view.time + np.arange(3) * 2 * np.pi / 3)
-    squash = 0.5 + 0.5 * abs(float(axes[2] @ view.axes[2]))
-    blades = rods(middle + 0.1 * spokes, middle + 0.62 * spokes, 0.08, 0.3 * squash, PALE)
-    ring = middle + 1.05 * circle(np.linspace(0, 2 * np.pi, 33))
-    guard = rods(ring[:-1], ring[1:], 0.09, 0.09, TEAL)
-    head = blades + guard + rods(middle, middle + 0.1 * radius * axes[2], 0.17, 0.17, TEAL)
-    return np.vstack(body + head if axes[2] @ view.axes[2] > 0 else head + body)
+    axes = axes_round(unit(aim + math.copysign(0.8, aim @ view.axes[2] + 0.6) * view.axes[2]))
+    facing = float(axes[2] @ view.axes[2])
+    turns = [FAN_TURNS * view.time + blade * math.tau / 3 for blade in range(3)]
+    blades = [
+        [(reach * math.cos(turn), reach * math.sin(turn), 0) for reach in (0.1, 0.62)] for turn in turns
+    ]
+    body = [[(0, 0, -0.6), (0, 0, -0.6)], [(0, 0, -0.6), (0, 0, 0)]]
+    ends = np.concatenate([body + blades, _GUARD_PIECES, [[(0, 0, 0), (0, 0, 0.1)]]]) @ axes
+    ends[0, 1, 1] -= 2.1  # The handle hangs straight down.
+    strokes, rods = _fan_rods()
+    rows = strokes.copy().reshape(-1, 3, 4)
+    rows[2 * LAYERS : 5 * LAYERS, 1] *= 0.5 + 0.5 * abs(facing)  # Blades look narrower from the side.
+    rows[:, :2, :3] = pointer.position + radius * (ends[rods] + rows[:, :2, :1] * _towards_light(view))
+    rows[:, :2, 3] *= radius
+    return np.roll(rows, 0 if facing > 0 else -2 * LAYERS, axis=0).reshape(len(strokes), -1)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from balloon_app.render.strokes import COLUMNS, Rows, path, segments
+from balloon_app.base.vectors import unit
+from balloon_app.render.strokes import NO_STROKES, Rows, path, segments
 from balloon_app.render.view import View, axes_round
 from balloon_app.toy.draw import hands
 from balloon_app.toy.rules.frame import PointerView
@@ -13,6 +14,8 @@ WHITE = (1.0, 1.0, 1.0)
 WISPS, WISP_POINTS = 12, 10
 BREEZE_LENGTH = 0.8  # m
 BREEZE_RATE = 1.7  # trips that a wisp makes in a second
+_WISPS, _ALONG = np.arange(WISPS)[:, None], np.linspace(0, 1, WISP_POINTS)
+_WISP_SPREADS, _WISP_WIDTHS = 0.45 + 0.55 * (_WISPS * 0.37 % 1), 0.0022 * np.sin(np.pi * _ALONG**2)
 
 
 def lift(pointer: PointerView) -> float:
@@ -22,7 +25,7 @@ def lift(pointer: PointerView) -> float:
 
 def tool_strokes(pointer: PointerView, view: View) -> Rows:
     rows = [_strokes(sign, pointer, view) for sign in TOOLS[pointer.tool].signs]
-    return np.vstack(rows) if rows else np.zeros((0, COLUMNS))
+    return np.concatenate([NO_STROKES, *rows])
 
 
 def _strokes(sign: Sign, pointer: PointerView, view: View) -> Rows:
@@ -46,12 +49,13 @@ def _strokes(sign: Sign, pointer: PointerView, view: View) -> Rows:
 
 def _breeze(pointer: PointerView, time: float) -> Rows:
     """Wisps that corkscrew away from the fan, spreading and fading."""
-    axes = axes_round(np.array(pointer.direction) / max(float(np.linalg.norm(pointer.direction)), 1e-9))
-    along, wisps = np.linspace(0, 1, WISP_POINTS), np.arange(WISPS)[:, None]
-    trips, progress = np.divmod(time * BREEZE_RATE + wisps * 0.618, 1.0)
-    travel = 0.8 * progress**1.5 + (0.1 + 0.1 * progress) * along
-    angles = 2.4 * wisps + 1.3 * trips + 3.4 * travel
-    spread = pointer.radius * (0.35 + 1.2 * travel) * (0.45 + 0.55 * (wisps * 0.37 % 1))
-    local = np.stack([spread * np.cos(angles), spread * np.sin(angles), BREEZE_LENGTH * travel], axis=2)
-    colours = np.stack(np.broadcast_arrays(*WHITE, 0.8 * np.sin(np.pi * progress)), axis=2)
-    return path(local @ axes + pointer.position, 0.0022 * np.sin(np.pi * along**2), colours)
+    axes = axes_round(unit(np.array(pointer.direction)))
+    trips, progress = np.divmod(time * BREEZE_RATE + _WISPS * 0.618, 1.0)
+    travel = 0.8 * progress**1.5 + (0.1 + 0.1 * progress) * _ALONG
+    across = np.exp(1j * (2.4 * _WISPS + 1.3 * trips + 3.4 * travel)) * (0.35 + 1.2 * travel) * _WISP_SPREADS
+    local = np.empty((*travel.shape, 3))
+    local[..., 0], local[..., 1], local[..., 2] = across.real, across.imag, travel
+    points = local @ (axes * [[pointer.radius], [pointer.radius], [BREEZE_LENGTH]]) + pointer.position
+    colours = np.ones((WISPS, 1, 4))
+    colours[..., 3] = 0.8 * np.sin(np.pi * progress)
+    return segments(points[:, :-1], points[:, 1:], _WISP_WIDTHS[:-1], _WISP_WIDTHS[1:], colours)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from balloon_app.draw import shadows
 from balloon_app.draw.rows import Rows
 from balloon_app.draw.shadows import MOST_TILES, SORT, TILE
-from balloon_app.render.gpu import Owner, Quads, Uniforms
+from balloon_app.render.gpu import Owner, Quads, Uniforms, uniform_bytes
 from balloon_app.render.view import View, axes_round
 from balloon_app.toy.draw import room
 
@@ -23,11 +23,7 @@ SCENERY_REACH = 2.6  # the same for props and crowds, which are many
 CROWD_HEIGHT = 2.2  # radii: of a crowd, only those below this darken the room
 GLOW_REACH = 16.0  # radii within which an orb lights a wall
 NIGHT = (0.05, 0.065, 0.16)  # what is left of the light from all round while an orb shines
-LIT_FACES = (1, 2, 4)  # the right wall, the floor and the back wall
-_SHADOWED_CORNER = np.where(room.SUN > 0, room.LOW, room.HIGH)  # where those three meet
-_FACE_LEVELS = (
-    np.stack([room.LOW, room.HIGH], axis=1).ravel().astype(np.float32)
-)  # in the order of room.FACES
+LIT_FACES = 3  # the right wall, the floor and the back wall
 
 # Blend functions. moderngl takes separate factors for alpha, though its type stubs do not say so.
 MULTIPLY = (moderngl.ZERO, moderngl.SRC_COLOR)
@@ -47,13 +43,13 @@ class Shade(Owner):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
         self._light_axes = axes_round(room.SUN)
-        self._tiles = shadows.ShadowTiles(self._light_axes)
+        self._tiles = shadows.ShadowTiles(self._light_axes, np.where(room.SUN > 0, room.LOW, room.HIGH))
         self._balloon_tiles, self._prop_tiles = (
             self.texture_of((TILE, TILE * MOST_TILES), 1) for _ in range(2)
         )
         self._props_sent: list[int] = []
-        self._near = self.own(Quads(ctx, "room/shade_near", 12))
-        self._cast = self.own(Quads(ctx, "room/shade_cast", 12, TILE_COUNT=MOST_TILES))
+        self._near = self.own(Quads(ctx, "room/shade_near", 12, len(room.FACES)))
+        self._cast = self.own(Quads(ctx, "room/shade_cast", 12, LIT_FACES, TILE_COUNT=MOST_TILES))
 
     def draw(
         self,
@@ -80,7 +76,7 @@ class Shade(Owner):
         for some, reach in ((solid, CONTACT_REACH), (footprints, SCENERY_REACH)):
             self._draw_near(some, reach, uniforms)
         self.ctx.blend_func = ADD_COLOUR_MULTIPLY_ALPHA
-        casting = {**uniforms, "tiles": TILE_UNIT, "light_axes": self._light_axes}
+        casting = {**uniforms, "tiles": TILE_UNIT, "light_axes": uniform_bytes(self._light_axes)}
         self._draw_cast(self._balloon_shadows(rows), self._balloon_tiles, casting)
         if silhouettes:
             self._draw_cast(self._prop_shadows(silhouettes), self._prop_tiles, casting)
@@ -94,23 +90,15 @@ class Shade(Owner):
     def _draw_near(
         self, balls: NDArray[np.float32], reach: float, uniforms: Uniforms, glow: float = 0.0
     ) -> None:
-        """A quad for each ball and each face of the room within `reach` radii of it."""
         if len(balls):
-            gaps = np.abs(balls[:, :3].repeat(2, axis=1) - _FACE_LEVELS)
-            ball, face = np.nonzero(gaps < reach * balls[:, 3:4])
-            quads = balls[ball]
-            quads[:, 8], quads[:, 9] = face, reach * quads[:, 3]
-            self._near.draw(quads, {**uniforms, "glowing": glow})
+            self._near.draw(balls, {**uniforms, "reach": reach, "glowing": glow})
 
     def _draw_cast(self, tiles: NDArray[np.float32], texture: moderngl.Texture, uniforms: Uniforms) -> None:
-        """A quad for each tile and each face that it may fall on."""
-        quads = tiles[:, None].repeat(len(LIT_FACES), axis=1)
-        quads[..., 7] = LIT_FACES
         texture.use(TILE_UNIT)
-        self._cast.draw(quads.reshape(-1, 12), uniforms)
+        self._cast.draw(tiles, uniforms)
 
     def _balloon_shadows(self, rows: Rows) -> NDArray[np.float32]:
-        tiles = self._tiles.update(rows, ((rows.records["center"] - _SHADOWED_CORNER) / room.SUN).min(axis=1))
+        tiles = self._tiles.update(rows)
         if self._tiles.changed:
             self._balloon_tiles.write(self._tiles.texels[: len(tiles)], (0, 0, TILE, TILE * len(tiles)))
         return tiles
