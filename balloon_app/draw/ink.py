@@ -15,6 +15,7 @@ INDEX_WIDTH = 2048  # texels
 INK_DEFINES = {"TILE": TILE, "TILES_ACROSS": TILES_ACROSS, "INDEX_WIDTH": INDEX_WIDTH}
 INK_UNITS = {"ink_tiles": 6, "ink_index": 7}  # texture units that no surroundings use
 PRINT_HAZE = 0.3  # rad: a sharp window's panes would hide white words, or pass for part of a photo
+TILES_A_FRAME, MOST_FRAMES = 32, 12  # for inking a large mark, which would stall one frame
 SPARE_SHEETS = 3  # kept after their last use, as for undoing a pop
 
 
@@ -29,6 +30,7 @@ class InkSheet(Owner):
         self.drawer = 0  # the key of the balloon that last changed it
         self._slots = np.zeros((-(-6 * int(grid.counts.prod()) // INDEX_WIDTH), INDEX_WIDTH), np.uint16)
         self._used = 1
+        self._stale, self._pace = np.zeros(0, np.int64), TILES_A_FRAME
         self._texels = np.zeros((1, TILE, TILES_ACROSS, TILE, 4), np.uint8)
         self._send(np.zeros(1, np.int64), afresh=True)
 
@@ -36,14 +38,21 @@ class InkSheet(Owner):
         return self.texture is balloon.texture and self.marks == balloon.decoration.marks
 
     def update(self, balloon: Appearance) -> None:
-        grid, marks, rows = self.grid, balloon.decoration.marks, len(self._texels)
+        """Note which tiles differ on this balloon. `catch_up` inks them."""
         if self.texture is balloon.texture:
-            stale = grid.touched(changed_boxes(self.marks, marks))
+            stale = self.grid.touched(changed_boxes(self.marks, balloon.decoration.marks))
         else:
-            stale = np.arange(len(grid.keys))
-        self.marks, self.texture, self.drawer = marks, balloon.texture, balloon.key
-        slots, used = self._slots.reshape(-1), self._used
-        for tiles, texels in grid.inked(stale, marks, self.texture):
+            stale = np.arange(len(self.grid.keys))
+        self.marks, self.texture, self.drawer = balloon.decoration.marks, balloon.texture, balloon.key
+        self._stale = np.union1d(self._stale, stale)
+        self._pace = max(TILES_A_FRAME, -(-len(self._stale) // MOST_FRAMES))
+
+    def catch_up(self, at_once: bool) -> None:
+        if not len(self._stale):
+            return
+        stale, self._stale = np.split(self._stale, [len(self._stale) if at_once else self._pace])
+        grid, rows, slots, used = self.grid, len(self._texels), self._slots.reshape(-1), self._used
+        for tiles, texels in grid.inked(stale, self.marks, self.texture):
             keys = grid.keys[tiles]
             fresh = keys[(slots[keys] == 0) & texels.reshape(len(keys), -1).any(axis=1)]
             slots[fresh] = self._used + np.arange(len(fresh))
@@ -97,6 +106,10 @@ class InkSheets:
             self._in_use.append(sheet)
             self._spare = [other for other in self._spare if other is not sheet]
         return sheet
+
+    def catch_up(self, at_once: bool) -> None:
+        for sheet in self._in_use:
+            sheet.catch_up(at_once)
 
     def release(self) -> None:
         for sheet in self._in_use + self._spare:

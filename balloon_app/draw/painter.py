@@ -43,32 +43,36 @@ class _Geometry(Owner):
 
 
 class BalloonPainter(Owner):
-    """`surroundings` names the shader file that defines the functions which balloon/skin.frag lists."""
+    """`surroundings` always names a shader file that defines the functions which balloon/skin.frag lists."""
 
-    def __init__(self, ctx: moderngl.Context, surroundings: str) -> None:
+    def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
-        self._surroundings, self._software = surroundings, is_software(ctx)
+        self._software = is_software(ctx)
         self._rows, self._calls = Rows(), CallList()
-        self._arrangement = 0  # of the rows, when their materials were found
-        self._programs: dict[Variant, moderngl.Program] = {}
+        self._followed = (
+            0,
+            "",
+        )  # the arrangement of the rows, and the surroundings, that the materials are for
+        self._programs: dict[tuple[str, Variant], moderngl.Program] = {}
         self._geometries: dict[Hashable, dict[Hashable, _Geometry]] = {}  # by shape, and then by detail
         self._sheets = self.own(InkSheets(ctx))
         self._materials: list[_Material] = []  # for each batch
         self._trim_materials: list[_Material] = []
         self._textures = {name: self.own(DataTexture(ctx)) for name in _UNITS}
 
-    def link_ahead(self, looks: Iterable[Look], crowds: bool = False) -> None:
+    def link_ahead(self, surroundings: str, looks: Iterable[Look], crowds: bool = False) -> None:
         """Link now all that these looks can need, so that no first face or material stalls a frame.
 
         On software GL that would be dozens of programs, so there each waits until it is used.
         """
         for look in () if self._software else looks:
-            self._program(Variant(look, crowded=crowds))
+            self._program(surroundings, Variant(look, crowded=crowds))
 
     def upload(
         self,
         balloons: BalloonArrays,
         scraps: Sequence[ScrapView],
+        surroundings: str,
         view: View,
         budget: Budget,
         live: bool = True,
@@ -76,12 +80,15 @@ class BalloonPainter(Owner):
         """Send GL what has changed. The rows that are returned hold until the next call.
 
         The balloons of a `live` frame share the budget's faces; those of a saved picture have no such limit.
+        A large new mark may take a few live frames to be inked.
         """
         rows, textures, lens = self._rows, self._textures, lens_of(view)
         most_faces = budget.faces_each(len(balloons) if live else 1)
         rows.update(balloons, scraps, lens, most_faces)
-        if rows.arrangement != self._arrangement:
-            self._follow_batches()
+        if (rows.arrangement, surroundings) != self._followed:
+            self._followed = rows.arrangement, surroundings
+            self._follow_batches(surroundings)
+        self._sheets.catch_up(at_once=not live)
         self._calls.plan(rows, lens, budget.facet_pixels, most_faces)
         textures["states"].write(rows.state.reshape(-1, LINE, 4), rows.stale_state)
         textures["rests"].write(rows.meshes.rest.reshape(-1, LINE, 4), rows.stale_rest)
@@ -122,21 +129,21 @@ class BalloonPainter(Owner):
         self._release_geometries(kept=set())
         super().release()
 
-    def _follow_batches(self) -> None:
+    def _follow_batches(self, surroundings: str) -> None:
         """Find each batch's program and ink, and free the templates of shapes that have gone."""
-        rows, self._arrangement = self._rows, self._rows.arrangement
+        rows = self._rows
         self._sheets.begin()
-        self._materials = [self._material(batch.variant, batch.ink) for batch in rows.batches]
-        self._trim_materials = [self._material(variant, None) for variant in rows.trim_variants]
+        self._materials = [self._material(surroundings, batch.variant, batch.ink) for batch in rows.batches]
+        self._trim_materials = [self._material(surroundings, variant, None) for variant in rows.trim_variants]
         self._release_geometries(kept={None, *(batch.topology.shape for batch in rows.batches)})
 
-    def _material(self, variant: Variant, inked: Appearance | None) -> _Material:
+    def _material(self, surroundings: str, variant: Variant, inked: Appearance | None) -> _Material:
         uniforms, sheet = {f"is_{name}": getattr(variant, name) for name in Variant._fields[1:]}, None
         if inked:
             sheet = self._sheets.sheet_of(inked)
             uniforms |= ink_uniforms(inked, sheet)
         flags = moderngl.DEPTH_TEST | (0 if variant.crowded else moderngl.BLEND)
-        return _Material(self._program(variant), uniforms, sheet, flags)
+        return _Material(self._program(surroundings, variant), uniforms, sheet, flags)
 
     def _release_geometries(self, kept: set[Hashable]) -> None:
         for shape in self._geometries.keys() - kept:
@@ -151,17 +158,17 @@ class BalloonPainter(Owner):
             geometries[detail] = _Geometry(self.ctx, make(*arguments))
         return geometries[detail]
 
-    def _program(self, variant: Variant) -> moderngl.Program:
+    def _program(self, surroundings: str, variant: Variant) -> moderngl.Program:
         if not self._software:
             variant = variant.with_everything()
-        if program := self._programs.get(variant):
+        if program := self._programs.get((surroundings, variant)):
             return program
         switches = {name.upper(): int(getattr(variant, name)) for name in Variant._fields[1:]}
-        program = self._programs[variant] = self.program(
+        program = self._programs[surroundings, variant] = self.program(
             "balloon/skin.vert",
             "balloon/skin.frag",
             LOOK=f"looks/{variant.look}.glsl",
-            SURROUNDINGS=self._surroundings,
+            SURROUNDINGS=surroundings,
             LINE=LINE,
             NEIGHBOURS=NEIGHBOURS,
             RIPPLES=RIPPLES,

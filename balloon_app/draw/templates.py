@@ -29,11 +29,10 @@ def skin_template(topology: Topology, cuts: int, side: int = 0, hemmed: bool = F
     """
     faces, (weights, pieces) = topology.faces, _cut_face(cuts)
     numbers = _shared_numbers(topology, weights, cuts)
-    owners = np.zeros(numbers.max() + 1, np.int64)  # for each vertex, one face and point that make it
-    owners[numbers.ravel()] = np.arange(numbers.size)
-    face, point = np.divmod(owners, len(weights))
-    vertices = np.zeros((len(owners), 9), np.float32)
-    vertices[:, :3], vertices[:, 3:6] = faces[face], weights[point] / cuts
+    vertices = np.zeros((max(numbers.max() + 1, len(topology.rest)), 9), np.float32)
+    vertices[:, :3], vertices[:, 3] = np.arange(len(vertices))[:, None], 1  # The skin's own come first.
+    for point in np.flatnonzero(weights.max(axis=1) < cuts):
+        vertices[numbers[:, point], :3], vertices[numbers[:, point], 3:6] = faces, weights[point] / cuts
     if side:
         axis, backwards = divmod(side - 1, 2)
         numbers = numbers[np.argsort(topology.rest[faces, axis].sum(axis=1) * (-1 if backwards else 1))]

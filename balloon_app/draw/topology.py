@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from balloon_app.base.jit import lean_kernel
 from balloon_app.mesh.geometry import enclosed_volume, is_flat, unit_rows, vertex_areas
 from balloon_app.mesh.skin import Skin
 
@@ -155,10 +156,26 @@ def spread_points(points: NDArray[np.float64], count: int) -> list[int]:
 
 def _hinges(faces: NDArray[np.uint32], vertex_count: int) -> tuple[Indices, Indices]:
     """The hinges, and each face's three."""
-    starts, ends = faces.ravel().astype(np.int64), np.roll(faces, -1, axis=1).ravel().astype(np.int64)
-    keys = np.minimum(starts, ends) * vertex_count + np.maximum(starts, ends)
-    _, first, edge_of = np.unique(keys, return_index=True, return_inverse=True)
-    hinges = np.stack([starts[first], ends[first], first // 3, np.full(len(first), -1)], axis=1)
-    second = np.flatnonzero(first[edge_of] != np.arange(len(keys)))
-    hinges[edge_of[second], 3] = second // 3
-    return hinges.astype(np.int32), edge_of.reshape(-1, 3).astype(np.int32)
+    hinges, face_hinges = np.empty((faces.size, 4), np.int32), np.empty(faces.shape, np.int32)
+    count = _pair_edges(faces, np.full(vertex_count + faces.size, -1, np.int32), hinges, face_hinges)
+    return hinges[:count].copy(), face_hinges
+
+
+@lean_kernel
+def _pair_edges(faces: NDArray[np.uint32], links: Indices, hinges: Indices, face_hinges: Indices) -> int:
+    """Each hinge is kept in a linked list at its lower vertex. `links`, all -1, has room for the lists."""
+    count, following, newest = 0, links[: faces.size], links[faces.size :]
+    for face in range(len(faces)):
+        for corner in range(3):
+            a, b = faces[face, corner], faces[face, (corner + 1) % 3]
+            hinge = newest[min(a, b)]
+            while hinge >= 0 and max(hinges[hinge, 0], hinges[hinge, 1]) != max(a, b):
+                hinge = following[hinge]
+            if hinge >= 0:
+                hinges[hinge, 3] = face
+            else:
+                hinge, count = count, count + 1
+                hinges[hinge, 0], hinges[hinge, 1], hinges[hinge, 2], hinges[hinge, 3] = a, b, face, -1
+                following[hinge], newest[min(a, b)] = newest[min(a, b)], hinge
+            face_hinges[face, corner] = hinge
+    return count

@@ -20,6 +20,7 @@ from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.frame import Frame
 
 if TYPE_CHECKING:
+    from balloon_app.mesh.skin import Skin
     from balloon_app.toy.draw.renderer import Renderer
     from balloon_app.toy.rules.toy import Toy
 
@@ -70,13 +71,17 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
         import_module("balloon_app.toy.mode")  # now, while the window waits for GL
         return make_toy(launch, report=lambda done: report(0.8 + 0.2 * done), tell=notes.append)
 
-    def load_the_rest() -> None:
+    def load_the_rest(skins: "list[Skin]") -> None:
+        """All that a first mark, face or material would otherwise wait for in mid-play."""
         from balloon_app.base.jit import on_compile
+        from balloon_app.scene.decor.baking import ready_to_decorate
 
-        if start_workers.cache_info().currsize:  # Compiling in this process would make play stutter.
-            start_workers().wait(precompile.warm_up_toy)
-        with on_compile(start_workers):  # A first start may have been cut short.
-            precompile.warm_up_toy()
+        for task in (precompile.warm_up_toy, precompile.warm_up_kinds):
+            if start_workers.cache_info().currsize:  # Compiling in this process would make play stutter.
+                start_workers().wait(task)
+            with on_compile(start_workers):  # A first start may have been cut short.
+                task()
+        ready_to_decorate(skins)
 
     def finish(toy: "Toy") -> Mode:
         from balloon_app.toy.mode import ToyMode
@@ -85,7 +90,9 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
             services.toasts.complain(note)
         mode = ToyMode(services, toy, renderer(), cave)
         mode.shelf.greet()
-        mode.after_first_frame = threading.Thread(target=load_the_rest, name="loading", daemon=True).start
+        skins = [one.skin for one in mode.frame.balloons.appearances[:1]]
+        rest = threading.Thread(target=load_the_rest, args=(skins,), name="loading", daemon=True)
+        mode.after_first_frame = rest.start
         return mode
 
     return Loading(work, finish, paint_the_room)

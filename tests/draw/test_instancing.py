@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import ndimage
 from support.posed import RADIUS, SIZE, Shot, balloon, frame
 
-from balloon_app.draw import calls, painter
+from balloon_app.draw import calls, hiding, ink, painter
 from balloon_app.draw.painter import BalloonPainter
 from balloon_app.draw.records import COLUMNS, LINE, LINE_VERTICES
 from balloon_app.draw.templates import skin_template
@@ -46,7 +46,7 @@ class Watched:
     """A painter, and what each of its frames asks of GL."""
 
     def __init__(self, ctx, monkeypatch):
-        self.painter, self.draws, self.writes = BalloonPainter(ctx, "cave/light.glsl"), [], []
+        self.painter, self.draws, self.writes = BalloonPainter(ctx), [], []
         self.target = ctx.simple_framebuffer((8, 8))
         write = moderngl.Texture.write
 
@@ -63,7 +63,7 @@ class Watched:
     def draw(self, balloons, view=None, quality=Quality.LOW, live=True):
         """Returns the triangles and instances of each call."""
         self.draws, self.writes, view = [], [], view or view_of(2.5)
-        self.rows = self.painter.upload(balloons, (), view, BUDGETS[quality], live)
+        self.rows = self.painter.upload(balloons, (), "cave/light.glsl", view, BUDGETS[quality], live)
         self.painter.draw(view.uniforms)
         return self.draws
 
@@ -92,7 +92,11 @@ def test_balloons_of_one_shape_and_look_are_one_call_whatever_their_size(gl, loo
 def test_a_thousand_balloons_take_a_few_calls_and_those_out_of_sight_none(gl):
     crowd = frame(*wall(1000, [Skin.icosphere(1)], LOOKS["latex"])).balloons
     draws = gl.draw(crowd)
-    assert len(draws) <= 5 and sum(instances for faces, instances in draws if faces >= 80) == 1000
+    assert (
+        len(draws) <= 5
+        and sum(instances for faces, instances in draws if faces >= 80)
+        == 1000 - gl.rows.records["hidden"].sum()
+    )
     assert gl.draw(replace(crowd, centers=crowd.centers + np.array([30.0, 0, 0]))) == []
 
 
@@ -241,3 +245,28 @@ def test_a_graphics_card_s_shared_programs_draw_the_same_and_are_all_linked_ahea
     monkeypatch.setattr(ctx, "program", None)
     assert not Shot(on_a_card, shown).changes(expected, least=2).any()
     on_a_card.release()
+
+
+def test_a_crowd_looks_the_same_without_the_balloons_that_it_hides(renderer, monkeypatch):
+    grid = np.stack(np.meshgrid(range(-3, 4), range(5), range(-3, 3)), axis=-1).reshape(-1, 3)
+    places = 0.2 * grid + (0, 0.15, 0) + np.random.default_rng(1).uniform(-0.03, 0.03, grid.shape)
+    skin = Skin.icosphere(1, 0.095)
+    heap = [balloon(colour=tuple(place % 1), center=place, skin=skin) for place in places]
+    shown = frame(*(replace(one, radius=0.095) for one in heap), focus=(0, 0.5, 0), focus_radius=0.9)
+    culled = Shot(renderer, shown, (0.4, 0.2))
+    assert renderer.painter._rows.records["hidden"].mean() > 0.2
+    monkeypatch.setattr(hiding, "mark_hidden", lambda rows, *_: rows["hidden"].fill(False))
+    assert Shot(renderer, shown, (0.4, 0.2)).changes(culled).sum() <= 4  # Gaps between the grid's points.
+
+
+def test_a_large_mark_is_inked_over_a_few_frames_in_play_and_at_once_in_a_picture(ctx, renderer):
+    blot = PenLine(np.array([[(0, 0, 1), (0, 0, 1)]], np.float32), 0.8, (0.0, 0.0, 1.0))
+    shown, camera = frame(balloon(decoration=Decoration((blot,)))), Camera()
+    target, blue = ctx.simple_framebuffer(SIZE), []
+    for _ in range(ink.MOST_FRAMES):
+        renderer.draw(shown, camera, target, SIZE)
+        pixels = np.frombuffer(target.read(), np.uint8).reshape(SIZE[1], SIZE[0], 3)[::-1]
+        blue.append(np.sum(pixels[..., 2] > pixels[..., 1].astype(int) + 80))
+    fresh = Renderer(ctx, Quality.LOW)
+    assert blue[0] < blue[-1] / 2 and np.array_equal(pixels, fresh.capture(shown, camera, SIZE))
+    fresh.release()

@@ -139,7 +139,7 @@ class CaveRenderer(Owner):
         self.sharpness = 1.0  # Below 1, all that is behind the balloon is drawn smaller, and enlarged.
         self._budget = CAVE_BUDGETS[self.quality]
         self._rock = self.own(RockPainter(ctx, self._budget.stone_texels, self._budget.detail))
-        self._balloons = self.own(BalloonPainter(ctx, "cave/light.glsl"))
+        self._balloons = self.own(BalloonPainter(ctx))
         self._details = self.own(DetailPainter(ctx))
         self._shapes = {
             shape: self.own(Quads(ctx, "cave/sprite", COLUMNS, SHAPE=f"cave/shapes/{shape}.glsl"))
@@ -248,7 +248,9 @@ class CaveRenderer(Owner):
     def _draw_balloons(
         self, balloons: Sequence[BalloonView], scraps: Sequence[ScrapView], view: View, uniforms: Uniforms
     ) -> None:
-        self._balloons.upload(BalloonArrays.of(balloons), scraps, view, BUDGETS[self.quality])
+        self._balloons.upload(
+            BalloonArrays.of(balloons), scraps, "cave/light.glsl", view, BUDGETS[self.quality]
+        )
         self.ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
         self._balloons.draw(uniforms)
         self.ctx.enable_only(moderngl.BLEND)

@@ -85,7 +85,7 @@ class Particles:
 
     def __init__(self, random: np.random.Generator, bounds: Bounds = UNBOUNDED) -> None:
         self._random, (self._low, self._high) = random, clear_of(bounds)
-        self._ticks: dict[
+        self.states: dict[
             str, tuple[Floats, Floats]
         ] = {}  # each shape's state before the last tick, and after
 
@@ -121,36 +121,36 @@ class Particles:
 
     def join(self, other: "Particles", delay: float = 0.0) -> None:
         """Add copies of another's particles, to set off this many seconds from now."""
-        for shape, (_, state) in other._ticks.items():
+        for shape, (_, state) in other.states.items():
             new = state.copy()
             new[:, _AGE] -= delay
             self._append(shape, new)
 
     def _append(self, shape: str, new: Floats) -> None:
-        before, now = self._ticks.get(shape, (new[:0], new[:0]))
-        self._ticks[shape] = np.vstack([before, new])[-MOST[shape] :], np.vstack([now, new])[-MOST[shape] :]
+        before, now = self.states.get(shape, (new[:0], new[:0]))
+        self.states[shape] = np.vstack([before, new])[-MOST[shape] :], np.vstack([now, new])[-MOST[shape] :]
 
     def positions(self, shape: str) -> Floats:
         """Write to them to move the particles."""
-        return self._ticks[shape][1][:, _POSITION]
+        return self.states[shape][1][:, _POSITION]
 
     def tick(self, held: NDArray[np.bool_] | None = None) -> None:
         """Those that are `held` stay as they are. That is for particles of one shape that last for ever."""
-        for shape, (_, state) in list(self._ticks.items()):
+        for shape, (_, state) in list(self.states.items()):
             alive = state[:, _AGE] + TICK < state[:, _LIFE]
             state = state if alive.all() else state[alive]
-            self._ticks[shape] = (
+            self.states[shape] = (
                 state,
                 self._advanced(state, TICK if held is None else np.where(held, 0, TICK)),
             )
             if not len(state):
-                del self._ticks[shape]
+                del self.states[shape]
 
     def after(self, seconds: float) -> "Particles":
         """A copy, moved on in one step. That is exact for drops, which feel no drag, however long it is."""
         later = copy.copy(self)
-        moved = {shape: self._advanced(state, seconds) for shape, (_, state) in self._ticks.items()}
-        later._ticks = {shape: (state, state) for shape, state in moved.items()}
+        moved = {shape: self._advanced(state, seconds) for shape, (_, state) in self.states.items()}
+        later.states = {shape: (state, state) for shape, state in moved.items()}
         return later
 
     def _advanced(self, before: Floats, seconds: float | Floats) -> Floats:
@@ -178,7 +178,7 @@ class Particles:
     def arrays(self, blend: float = 1.0, shutter: float = SHUTTER) -> ParticleArrays:
         """`blend` runs from 0, the tick before the last, to 1, the last."""
         shown = {}
-        for shape, (before, now) in self._ticks.items():
+        for shape, (before, now) in self.states.items():
             state = now - (now - before) * (1 - blend)
             begun = state[:, _AGE] >= 0
             state = state if begun.all() else state[begun]

@@ -117,5 +117,6 @@ class TornSkin:
 
     def close_up(self, blend: float) -> ScrapView:
         """A view that is drawn with finer, rounded edges."""
-        since = self._springs.step + blend - self._springs.opens
+        whole = self._now is self._whole  # It has no springs yet, and need not wait for them.
+        since = np.zeros(self.vertex_count) if whole else self._springs.step + blend - self._springs.opens
         return replace(self.view(blend), parted=np.clip(0.5 * since - 0.5, 0, 1).astype(np.float32))

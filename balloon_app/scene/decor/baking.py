@@ -1,5 +1,7 @@
 """A balloon's colour and ink as other programs take them. The face is drawn by a shader, and is left out."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from PIL import Image
 
@@ -60,6 +62,12 @@ def _plain_colours(balloon: BalloonView) -> Floats:
 
 def _spacing(skin: Skin, samples_per_face: int) -> float:
     return home_skin(skin).girth * float(np.sqrt(4 * np.pi / (len(skin.faces) * samples_per_face)))
+
+
+def ready_to_decorate(skins: Iterable[Skin]) -> None:
+    """Work out what a first face and a first mark on these skins need, which is kept for when they come."""
+    for skin in skins:
+        _ = tile_grid(skin), home_skin(skin).front, home_skin(skin).corner_spots
 
 
 def warm_up_ink() -> None:

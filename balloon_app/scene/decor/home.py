@@ -54,7 +54,11 @@ class HomeSkin:
         edges = self.skin.edges[facing[self.skin.edges].sum(axis=1) == 1]
         outline = points[np.unique(edges[~facing[edges]])]
         tried = points[facing][:: max(int(facing.sum()) // _CANDIDATES, 1)]
-        rooms = np.linalg.norm(tried[:, None] - outline[:: max(len(outline) // 400, 1)], axis=2).min(axis=1)
+        sparse = outline[:: max(len(outline) // 400, 1)]
+        squares = (np.square(sparse).sum(axis=1) - 2 * tried @ sparse.T).min(axis=1) + np.square(tried).sum(
+            axis=1
+        )
+        rooms = np.sqrt(np.maximum(squares, 0))
         scores = rooms * (1 + _HIGHER * tried[:, 1] - _HIGHER / 3 * np.abs(tried[:, 0]))
         best = tried[np.argmax(scores)]
         near = (scores > 0.9 * scores.max()) & (np.linalg.norm(tried - best, axis=1) < 0.6 * rooms.max())

@@ -28,6 +28,7 @@ from balloon_app.toy.draw.targets import Targets
 from balloon_app.toy.features.lab import overlay as lab
 from balloon_app.toy.rules.frame import Frame
 
+SURROUNDINGS = "room/light.glsl"
 DUSK_SECONDS = 0.25  # time constant of the room's dimming for an orb
 
 
@@ -53,7 +54,7 @@ class Renderer:
         self.timings = Timings()
         self._ctx = ctx
         self._parts = Owner(ctx)
-        self._balloons = self._parts.own(BalloonPainter(ctx, "room/light.glsl"))
+        self.painter = self._parts.own(BalloonPainter(ctx))
         self._shade = self._parts.own(Shade(ctx))
         self.details = self._parts.own(DetailPainter(ctx))
         self._props = self._parts.own(PropPainter(ctx))
@@ -95,8 +96,8 @@ class Renderer:
 
     def link_ahead(self) -> None:
         """Link the shaders that play may come to, so that no frame waits for one."""
-        self._balloons.link_ahead([*LOOKS.values(), WATER])
-        self._balloons.link_ahead([LOOKS["latex"]], crowds=True)
+        self.painter.link_ahead(SURROUNDINGS, [*LOOKS.values(), WATER])
+        self.painter.link_ahead(SURROUNDINGS, [LOOKS["latex"]], crowds=True)
 
     def last_picture(self) -> Callable[[], Image.Image] | None:
         """Reads what was last drawn. What it returns makes the image, and may be called on any thread."""
@@ -126,7 +127,7 @@ class Renderer:
         started = time.perf_counter()
         view = View.through(camera, size, frame.time, room.SUN, self._ease_daylight(frame))
         uniforms = {**view.uniforms, **room_painter.uniforms}
-        rows = self._balloons.upload(frame.balloons, frame.scraps, view, targets.budget, live)
+        rows = self.painter.upload(frame.balloons, frame.scraps, SURROUNDINGS, view, targets.budget, live)
         uploaded = time.perf_counter()
 
         scenery = frame.scenery
@@ -146,7 +147,7 @@ class Renderer:
         self.details.draw_halos(rows, uniforms)
         ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
         self._props.draw(scenery, view, uniforms)
-        self._balloons.draw({**uniforms, "dimming": 0.85 * overlay.springs})
+        self.painter.draw({**uniforms, "dimming": 0.85 * overlay.springs})
         targets.scene.depth_mask = False  # Soft edges must not hide one another.
         targets.scene.use()
         self._props.draw(scenery, view, uniforms, glass=True)

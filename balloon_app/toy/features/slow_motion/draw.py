@@ -6,7 +6,6 @@ import moderngl
 import numpy as np
 
 from balloon_app.base.vectors import unit
-from balloon_app.draw.painter import BalloonPainter
 from balloon_app.render.camera import Camera
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, set_uniforms
 from balloon_app.render.strokes import Rows, segments
@@ -18,18 +17,18 @@ from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.draw.targets import Targets
 from balloon_app.toy.features.slow_motion.footage import Exposure
 
+SURROUNDINGS = "slow_motion/light.glsl"
 KEY_LIGHT = np.array([-0.6, 0.6, 0.5])  # right, up and back: the lamps go round with the camera
 DOUBLE_MULTIPLY: Any = (moderngl.DST_COLOR, moderngl.SRC_COLOR, moderngl.ZERO, moderngl.ONE)
 
 
 class SlowMotionRenderer(Owner):
-    """It draws in the framebuffers of the room's renderer, and at its quality."""
+    """It borrows the painters and framebuffers of the room's renderer, which already hold the pop's ink."""
 
     def __init__(self, ctx: moderngl.Context, room: Renderer) -> None:
         super().__init__(ctx)
-        self._room, self._details = room, room.details
-        self._balloons = self.own(BalloonPainter(ctx, "slow_motion/light.glsl"))
-        self._balloons.link_ahead([*LOOKS.values(), WATER])
+        self._room, self._balloons, self._details = room, room.painter, room.details
+        self._balloons.link_ahead(SURROUNDINGS, [*LOOKS.values(), WATER])
         self._backdrop = self.screen_filler("slow_motion/backdrop.frag")
         self._grain = self.screen_filler("slow_motion/grain.frag")
 
@@ -47,7 +46,7 @@ class SlowMotionRenderer(Owner):
         ctx = self.ctx
         view = View.through(camera, targets.size, still.seconds, unit(KEY_LIGHT @ camera.axes))
         uniforms = {**view.uniforms, "subject": (*still.focus, still.focus_radius), "dimming": 0.0}
-        self._balloons.upload(NO_BALLOONS, still.scraps, view, targets.budget)
+        self._balloons.upload(NO_BALLOONS, still.scraps, SURROUNDINGS, view, targets.budget)
         targets.scene.use()
         targets.scene.clear()
         ctx.enable_only(moderngl.NOTHING)

@@ -1,6 +1,7 @@
 """A pop as a high-speed camera would have caught it: a still for any instant, as plain data to draw."""
 
 import math
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +20,7 @@ SHUTTER = 0.0012  # s
 MARGIN = 1.5  # of the skin's reach
 SPLASH_VIEW = 0.4  # m
 SPECKS, PUFFS = 3000, 140  # of powder, or of spray
+BARED_AT_ONCE = 400  # points
 EDGE_SPEED = 0.55  # edges in a step, at which the rubber draws back from a crack
 
 
@@ -36,7 +38,7 @@ class Exposure:
 class Footage:
     def __init__(self, pop: Pop) -> None:
         self._pop, self._skin, self._steps = pop, pop.skin.rewound(), 0
-        cut, random = pop.skin.cut, np.random.default_rng(0)
+        cut = pop.skin.cut
         self._tearing = WET_TEAR_SECONDS if pop.spill else TEAR_SECONDS
         self.seconds = WHOLE_SECONDS + self._tearing + (SPLASH_SECONDS if pop.spill else 0)  # of a showing
         self.middle = (cut.points.min(axis=0) + cut.points.max(axis=0)) / 2
@@ -46,17 +48,24 @@ class Footage:
         away = self._reach * unit_rows(cut.normals[hole] + (0, 0.35, 0))
         self._pin = (self.hole - 0.02 * away, self.hole + 0.62 * away) if pop.pinned else None
 
+        self._water_bared = np.zeros(len(pop.spill.points) if pop.spill else 0)
+        self._preparing = self._prepare()
+
+    def _prepare(self) -> Iterator[None]:
+        """Work out the mist, a little at a time. None is needed while the skin is still shown whole."""
+        pop, cut, random = self._pop, self._pop.skin.cut, np.random.default_rng(0)
         # The powder on the skin stays where the skin was, and is dragged a little the way that it left.
         faces = cut.faces[random.integers(len(cut.faces), size=SPECKS + PUFFS)]
         self._specks = np.einsum("ij,ijk->ik", random.dirichlet((1, 1, 1), len(faces)), cut.points[faces])
-        self._bared, cracks = self._baring(self._specks)
+        self._bared, cracks = yield from self._baring(self._specks)
         flung = random.random((len(faces), 2, 1)) ** 3 * ((0.3,), (0.22 if pop.spill else 0.1,))
         ways = np.stack([unit_rows(self._specks - cracks), cut.normals[faces[:, 0]]], axis=1)
         self._drifts = self._reach * (flung * ways).sum(axis=1)
         puff = np.arange(len(faces)) < PUFFS
         self._sizes = self._reach * np.where(puff, 0.24, 0.008) * random.uniform(0.5, 1.2, len(faces))
         self._shine = np.where(puff, 0.022, 0.6 * random.random(len(faces)) ** 3 + 0.08)
-        self._water_bared = self._baring(pop.spill.points)[0] if pop.spill else np.zeros(0)
+        if pop.spill:
+            self._water_bared, _ = yield from self._baring(pop.spill.points)
 
     def real_seconds(self, shown: float) -> float:
         """Since the burst, at this many seconds into the showing."""
@@ -65,6 +74,9 @@ class Footage:
 
     def still(self, shown: float) -> Exposure:
         (step, fallen), pop = self._instant(shown), self._pop
+        for _ in self._preparing:
+            if not step:
+                break
         scraps = [self._skin_at(step + fallen / self._skin.falling_step_seconds)]
         focus, radius = self.middle, MARGIN * self._reach
         if spill := pop.spill:
@@ -74,7 +86,7 @@ class Footage:
             focus = focus + closing * (spill.place + (0, 0.35 * SPLASH_VIEW, 0) - focus)
             radius += closing * (max(SPLASH_VIEW, radius) - radius)
         particles = pop.contents.after(fallen).arrays(shutter=SHUTTER)
-        mist = self._mist_at(step, fallen)
+        mist = self._mist_at(step, fallen) if step else np.zeros((0, 5))
         seconds = self.real_seconds(shown)
         return Exposure(seconds, as_vector(focus), radius, tuple(scraps), particles, mist, self._pin)
 
@@ -94,15 +106,23 @@ class Footage:
         self._steps = wanted
         return self._skin.close_up(1 + step - wanted)
 
-    def _baring(self, points: Floats) -> tuple[Floats, Floats]:
+    def _baring(self, points: Floats) -> Generator[None, None, tuple[Floats, Floats]]:
         """About the step at which the rubber leaves each point, and the crack that it comes from."""
+        yield
         cut, opens = self._skin.cut, self._skin.opening_steps
         cracked = np.flatnonzero(opens < self._skin.snap_steps)
         cracked = cracked[:: 1 + len(cracked) * len(points) // 400_000]
-        steps = opens[cracked] + np.linalg.norm(points[:, None] - cut.points[cracked], axis=2) / (
-            EDGE_SPEED * cut.edge
-        )
-        return steps.min(axis=1), cut.points[cracked[steps.argmin(axis=1)]]
+        cracks, bared, sources = cut.points[cracked], [], []
+        for start in range(0, len(points), BARED_AT_ONCE):
+            yield
+            some = points[start : start + BARED_AT_ONCE]
+            squares = (
+                np.square(some).sum(axis=1)[:, None] + np.square(cracks).sum(axis=1) - 2 * some @ cracks.T
+            )
+            steps = opens[cracked] + np.sqrt(np.abs(squares)) / (EDGE_SPEED * cut.edge)
+            bared.append(steps.min(axis=1))
+            sources.append(cracks[steps.argmin(axis=1)])
+        return np.concatenate(bared), np.concatenate(sources)
 
     def _mist_at(self, step: float, fallen: float) -> Floats:
         ages = (step - self._bared) / self._skin.snap_steps
