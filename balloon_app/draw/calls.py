@@ -61,6 +61,8 @@ def choose_detail(
             affordable = mesh.faces * finer * finer <= max(most_faces, ANY_SKIN_FACES)
             if affordable and row.facet_pixels > limit * row.cuts * row.cuts:
                 row.cuts = finer
+        if row.buried:
+            row.cuts = (row.cuts + 1) // 2
         batch_cuts[row.batch] = max(batch_cuts[row.batch], row.cuts)
         if row.see_through and (not mesh.round or (row.dented and row.radius * pixels > SORT_ABOVE)):
             row.side = _side_seen(table[index].rotation, read(lens.eye) - read(row.center))
@@ -156,7 +158,7 @@ def _list_skins(
 ) -> tuple[int, int]:
     for place in range(len(order)):
         row = rows[order[place]]
-        if row.cuts and not row.hidden and (row.layer >= BLENDED) == blended:
+        if row.cuts and (row.layer >= BLENDED) == blended:
             count = _extend(calls, count, SKIN, row.batch, row.cuts, row.side, listed, 1)
             listed = _add(instances, listed, 4 * order[place], 0, 0, 0)
     return count, listed

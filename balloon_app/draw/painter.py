@@ -193,11 +193,11 @@ class CallList:
         if rows.arrangement != self._arrangement:
             self._make_room(rows)
         records, batch_cuts = rows.records, np.zeros(len(rows.batches), np.int64)
+        if rows.crowded:
+            hiding.mark_buried(records, rows.meshes.records, lens, np.full(hiding.GRID, np.inf, np.float32))
         calls.choose_detail(
             records, rows.table, rows.meshes.records, lens, facet_pixels, most_faces, batch_cuts, self._keys
         )
-        if rows.crowded:
-            hiding.mark_hidden(records, lens, np.empty(hiding.GRID, np.float32))
         order, trims = self._keys.argsort(kind="stable"), len(rows.trim_variants)
         room = self._facing, self._instances, self._calls
         count, listed = calls.list_calls(

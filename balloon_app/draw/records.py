@@ -77,13 +77,12 @@ ROW = record_type(
     changed=bool,  # Its state is new, and has not been surveyed.
     version=int,  # the number of the frame in which it last was
     extent=float,  # m from its centre to its furthest vertex
-    core=float,  # m to its nearest
     facet=float,  # m between the middle of an edge and the curve that it stands for
     dented=bool,
     lobes=(float, (LOBES, 4)),  # centres and radii of balls that together have about its shape and area
     # Found from each point of view.
     cuts=int,  # pieces that each edge is drawn in; 0 if it is out of sight
-    hidden=bool,  # Its skin is behind others, though its knot may not be.
+    buried=bool,  # so little of it shows that it can do with half the cuts
     side=int,  # see templates.skin_template
     facet_pixels=float,
     drawn_ends=(int, ENDS),  # meshes, or -1

@@ -164,16 +164,14 @@ def survey(
 
 @stage
 def _measure_bends(row: Record, mesh: Record, state: Floats) -> None:
-    nearest, furthest, sharpest, bends, hollowest = math.inf, 0.0, 0.0, 0.0, 0.0
+    furthest = sharpest = bends = hollowest = 0.0
     for v in range(len(state)):
         bend = abs(state[v, HOLLOW]) * state[v, STRETCH] * state[v, STRETCH]
-        reach = dot(read(state[v]), read(state[v]))
-        nearest, furthest = min(nearest, reach), max(furthest, reach)
+        furthest = max(furthest, dot(read(state[v]), read(state[v])))
         sharpest, bends, hollowest = max(sharpest, bend), bends + bend, max(hollowest, state[v, HOLLOW])
     # One balloon's sharpest bend is worth more faces. The neck of each in a crowd is not.
     bend = bends / len(state) if row.layer == CROWD else sharpest
     row.facet = 0.0 if row.given else bend * mesh.rest_edge * mesh.rest_edge / (8 * row.radius + TINY)
-    row.core = math.sqrt(nearest) if mesh.round else 0.0
     row.extent, row.dented = math.sqrt(furthest), hollowest > DENTED_ABOVE
 
 

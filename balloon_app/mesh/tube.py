@@ -1,10 +1,8 @@
 """A long balloon: rings of vertices along x, closed by two half spheres."""
 
-from itertools import pairwise
-
 import numpy as np
 
-from balloon_app.mesh.geometry import Indices, MeshArrays
+from balloon_app.mesh.geometry import Floats, Indices, MeshArrays
 
 _MIN_AROUND = 6  # vertices in a ring of the straight part
 _ROW_HEIGHT = np.sqrt(3) / 2  # edges
@@ -29,16 +27,26 @@ def tube(length: float, radius: float, vertices: int) -> MeshArrays:
         np.repeat(each, counts) for each in (flat + radius * np.sin(latitudes), radius * np.cos(latitudes))
     )
     points = np.column_stack([x, reach * np.cos(angles), reach * np.sin(angles)])
-    rings = np.split(np.arange(len(points)), counts.cumsum()[:-1])
-    bands = [_band(*pair, *turn) for pair, turn in zip(pairwise(rings), pairwise(turns), strict=True)]
-    return MeshArrays(points, np.concatenate(bands))
+    return MeshArrays(points, _bands(counts, np.concatenate(turns)))
 
 
-def _band(left: Indices, right: Indices, left_turns: np.ndarray, right_turns: np.ndarray) -> Indices:
-    """The triangles between two rings: one on each of their edges, in the order of those edges."""
-    middles = [turns + 0.5 / len(turns) for turns in (left_turns, right_turns)]
-    on_left = np.argsort(np.concatenate(middles), kind="stable") < len(left)
-    i, j = on_left.cumsum() - on_left, (~on_left).cumsum() - ~on_left
-    ahead = np.where(on_left, left[(i + 1) % len(left)], right[(j + 1) % len(right)])
-    faces = np.column_stack([left[i % len(left)], ahead, right[j % len(right)]])
+def _bands(counts: Indices, turns: Floats) -> Indices:
+    """The triangles between each ring and the next: one on each of their edges, in the order of those edges.
+
+    `counts` has the vertices of each ring, and `turns` how far round its ring each vertex lies.
+    """
+    firsts, ring = counts.cumsum() - counts, np.repeat(np.arange(len(counts)), counts)
+    middles, lefts, rights = turns + 0.5 / counts[ring], ring < len(counts) - 1, ring > 0
+    bands = np.concatenate([ring[lefts], ring[rights] - 1])
+    order = np.lexsort((np.concatenate([middles[lefts], middles[rights]]), bands))
+    left, right, on_left = bands[order], bands[order] + 1, order < lefts.sum()
+    # How many edges of the band's left ring, and of its right, come before each triangle.
+    i = on_left.cumsum() - on_left - firsts[left]
+    j = (~on_left).cumsum() - ~on_left - firsts[right] + counts[0]
+
+    def vertex(rings: Indices, places: Indices) -> Indices:
+        return firsts[rings] + places % counts[rings]
+
+    ahead = np.where(on_left, vertex(left, i + 1), vertex(right, j + 1))
+    faces = np.column_stack([vertex(left, i), ahead, vertex(right, j)])
     return faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]

@@ -1,5 +1,6 @@
 """Getting from an empty window to the toy, quickly."""
 
+import gc
 import threading
 from functools import cache
 from importlib import import_module
@@ -82,6 +83,7 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
             with on_compile(start_workers):  # A first start may have been cut short.
                 task()
         ready_to_decorate(skins)
+        gc.freeze()  # Loading left a million objects that last. A collection would stall a frame to see that.
 
     def finish(toy: "Toy") -> Mode:
         from balloon_app.toy.mode import ToyMode

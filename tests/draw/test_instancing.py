@@ -92,11 +92,7 @@ def test_balloons_of_one_shape_and_look_are_one_call_whatever_their_size(gl, loo
 def test_a_thousand_balloons_take_a_few_calls_and_those_out_of_sight_none(gl):
     crowd = frame(*wall(1000, [Skin.icosphere(1)], LOOKS["latex"])).balloons
     draws = gl.draw(crowd)
-    assert (
-        len(draws) <= 5
-        and sum(instances for faces, instances in draws if faces >= 80)
-        == 1000 - gl.rows.records["hidden"].sum()
-    )
+    assert len(draws) <= 5 and sum(instances for faces, instances in draws if faces >= 80) == 1000
     assert gl.draw(replace(crowd, centers=crowd.centers + np.array([30.0, 0, 0]))) == []
 
 
@@ -247,16 +243,16 @@ def test_a_graphics_card_s_shared_programs_draw_the_same_and_are_all_linked_ahea
     on_a_card.release()
 
 
-def test_a_crowd_looks_the_same_without_the_balloons_that_it_hides(renderer, monkeypatch):
+def test_a_crowd_looks_the_same_with_fewer_faces_on_the_balloons_that_it_buries(renderer, monkeypatch):
     grid = np.stack(np.meshgrid(range(-3, 4), range(5), range(-3, 3)), axis=-1).reshape(-1, 3)
     places = 0.2 * grid + (0, 0.15, 0) + np.random.default_rng(1).uniform(-0.03, 0.03, grid.shape)
     skin = Skin.icosphere(1, 0.095)
     heap = [balloon(colour=tuple(place % 1), center=place, skin=skin) for place in places]
     shown = frame(*(replace(one, radius=0.095) for one in heap), focus=(0, 0.5, 0), focus_radius=0.9)
-    culled = Shot(renderer, shown, (0.4, 0.2))
-    assert renderer.painter._rows.records["hidden"].mean() > 0.2
-    monkeypatch.setattr(hiding, "mark_hidden", lambda rows, *_: rows["hidden"].fill(False))
-    assert Shot(renderer, shown, (0.4, 0.2)).changes(culled).sum() <= 4  # Gaps between the grid's points.
+    thrifty, rows = Shot(renderer, shown, (0.4, 0.2), size=(640, 480)), renderer.painter._rows.records
+    assert rows["buried"].mean() > 0.3 and rows["cuts"][rows["buried"]].max() < rows["cuts"].max()
+    monkeypatch.setattr(hiding, "mark_buried", lambda rows, *_: rows["buried"].fill(False))
+    assert Shot(renderer, shown, (0.4, 0.2), size=(640, 480)).changes(thrifty).mean() < 0.003
 
 
 def test_a_large_mark_is_inked_over_a_few_frames_in_play_and_at_once_in_a_picture(ctx, renderer):

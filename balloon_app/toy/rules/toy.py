@@ -230,7 +230,12 @@ def warm_up(report: Callable[[float], None]) -> None:
 
 
 def warm_up_kinds() -> None:
-    """Compile or load the kernels of the real materials, and of their vents."""
-    toy = Toy(subdivisions=MIN_SUBDIVISIONS)
-    for name in ("foil", "latex"):
+    """Compile or load the kernels of the real materials, of their vents, and of balloons that meet.
+
+    It is done at the usual fineness, which leaves each material's skin and layout in their caches.
+    """
+    toy = Toy()
+    for name in ("foil", "water", "latex"):
         toy.tick(Command(actions=(SetKind(name), SimpleAction.LET_GO)))
+    toy = Toy("party")
+    toy.tick(Command())
