@@ -52,6 +52,8 @@ PATIENCE = 900  # s for background work, which may be compiling on a busy machin
 # Actions that leave the scene or stop its clock are taken by name, where they are wanted.
 ASIDE = {"quit", "fullscreen", "menu", "help", "open", "pause", "record", "replay", "slow", "make", "reset"}
 KEYS = [name for name in ACTIONS if name not in ASIDE | {*TOOLS, "pop", "stuff"} and "scene_" not in name]
+# Any other is in hand when its own scene begins.
+OFFERED_TOOLS = {name: tool for name, tool in TOOLS.items() if tool.door in ("", "make")}
 SMALL = ("--size", "64x64", "--seconds", "0.3")
 
 
@@ -127,7 +129,7 @@ def _use_every_key(player: Player) -> None:
 
 
 def _use_every_tool(player: Player, photo: Path) -> None:
-    for name, tool in TOOLS.items():
+    for name, tool in OFFERED_TOOLS.items():
         player.press(name)
         if tool.text_option:
             player.play(Typed("B"))
@@ -144,7 +146,7 @@ def _use_every_tool(player: Player, photo: Path) -> None:
 def _use_every_option(player: Player) -> None:
     """The controls that come with a tool, but for the card's, which save files and open folders."""
     seen = {*TOOLS, *ACTIONS, *player.shell.ui.spots}
-    for name in TOOLS:
+    for name in OFFERED_TOOLS:
         player.start_scene("balloon")
         player.press(name, frames=3)
         controls = [control for control in player.shell.ui.spots if control not in seen and name != "card"]
