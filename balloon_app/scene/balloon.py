@@ -28,6 +28,7 @@ from balloon_app.scene.frame import Appearance, TubeEnd
 from balloon_app.scene.kinds.kind import BalloonKind
 from balloon_app.scene.knotting import knot_vertex
 from balloon_app.scene.looks import Look
+from balloon_app.scene.needs import Need, Refusals
 from balloon_app.scene.ties import Ties
 from balloon_app.scene.tuning import Tuning
 
@@ -340,6 +341,20 @@ class LiveBalloon:
     @property
     def gripped(self) -> bool:
         return bool(self.cells["grips"])
+
+    @property
+    def refusals(self) -> Refusals:
+        """What cannot be done to it as it is now."""
+        kind, refusals = self.kind, dict(self.kind.refusals)
+        if self.form.sewn:
+            refusals[Need.MATERIAL] = "It is two flat sheets, which only foil can be"
+        if self.inflation <= kind.inflation_range[0]:
+            refusals[Need.EMPTYING] = "It is empty"
+        if self.definition.hole_area is not None:
+            refusals[Need.KNOT] = "It is open. Blow it up again to knot it"
+        elif kind.rip_area and self.inflation >= kind.inflation_range[1]:
+            refusals[Need.FILLING] = "It is full, and foil does not stretch"
+        return refusals
 
     @property
     def hole(self) -> int:

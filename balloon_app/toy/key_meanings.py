@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.definition import PLAIN, BalloonDef
 from balloon_app.scene.kinds import KINDS, OFFERED
 from balloon_app.scene.looks import LOOKS
 from balloon_app.shell.input.keys import REGION_ACTIONS
@@ -17,7 +18,6 @@ from balloon_app.toy.rules.command import (
     SimpleAction,
     ToggleRegion,
 )
-from balloon_app.toy.rules.status import BalloonStatus
 from balloon_app.toy.tools import TOOLS, tools_behind
 from balloon_app.ui.inputs import Intent
 
@@ -39,19 +39,20 @@ def _after(current: Item, items: Sequence[Item]) -> Item:
     return items[(items.index(current) + 1) % len(items)] if current in items else items[0]
 
 
-def action_meant(intent: Intent, balloon: BalloonStatus | None, tool: str) -> Action | None:
+def action_meant(intent: Intent, balloon: BalloonDef | None, tool: str) -> Action | None:
+    balloon = balloon or PLAIN  # With none, the toy refuses the action and says so.
     match intent.name:
         case name if name in REGION_ACTIONS:
             return ToggleRegion(REGION_ACTIONS.index(name), spike=intent.shift)
         case "pop" if TOOLS[tool].on_delete:
             return TOOLS[tool].on_delete
-        case "stuff" if balloon:
+        case "stuff":
             return SetKind(_after(KINDS[balloon.kind], OFFERED).name)
-        case "look" if balloon:
+        case "look":
             return SetLook(_after(balloon.look, list(LOOKS.values())))
-        case "colour" if balloon:
+        case "colour":
             return SetColour(_after(balloon.colour, list(COLOURS.values())))
-        case "helium" if balloon:
+        case "helium":
             return SetHelium(not balloon.helium)
     return _DEEDS.get(intent.name)
 

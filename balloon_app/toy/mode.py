@@ -52,6 +52,7 @@ from balloon_app.toy.rules.command import (
     SetSkin,
     SetTuning,
     SimpleAction,
+    need_of,
 )
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.stillness import Stillness
@@ -161,7 +162,7 @@ class ToyMode:
         match intent.name:
             case _ if action := action_meant(intent, self.status.balloon, self.pointing.tool):
                 self.perform(action)
-                if words := announcement(action):
+                if (words := announcement(action)) and need_of(action) not in self.status.refusals:
                     self.services.toasts.tell(words)
             case _ if tool := tool_meant(intent, self.pointing.tool):
                 self.pointing.tool = tool
@@ -228,9 +229,10 @@ class ToyMode:
                 if self._cave:
                     self._enter_cave(self._cave)
             case SetLook() | SetColour() | SetHelium() | SetTuning():
-                if balloon := self.status.balloon:  # The status shows the choice before the next tick.
+                self._commands.do(action)
+                balloon = self.status.balloon
+                if balloon and need_of(action) not in self.status.refusals:  # It shows before the next tick.
                     self.status = replace(self.status, balloon=replace(balloon, **vars(action)))
-                    self._commands.do(action)
                     if isinstance(action, SetLook | SetColour):
                         self.clock.show_change()
             case _ if isinstance(action, ShellAction):
@@ -275,6 +277,8 @@ class ToyMode:
         for left in range(ticks, 0, -1):
             command = replace(self._commands.command(self._view.ray, left), in_hand=self.pointing.tool)
             speakers.hear(self.toy.tick(command), listener)
+            if notice := self.toy.room.notice:
+                self.services.toasts.tell(notice.text, icon="tick" if notice.plain else "alert")
         if ticks:
             self.status = self.toy.status()
         self.pointing.take_offered_tool(self.toy)

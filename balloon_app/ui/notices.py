@@ -17,7 +17,8 @@ class Toast:
     text: str
     problem: bool
     left: float  # s
-    quiet: bool = False  # It looks like a hint.
+    icon: str
+    quiet: bool  # It looks like a hint.
     age: float = 0.0
 
 
@@ -33,11 +34,13 @@ class Toasts:
             return 0.0
         return _FADE if self.showing else math.inf
 
-    def tell(self, text: str, problem: bool = False, quiet: bool = False) -> None:
+    def tell(self, text: str, problem: bool = False, icon: str = "tick", quiet: bool = False) -> None:
         seconds = min(2.0 + len(text) / (12 if problem else 20), 15.0)
         # Problems stay to be read; news gives way to the next.
         others = [toast for toast in self.showing if toast.problem and toast.text != text]
-        self.showing = [*others, Toast(text, problem, seconds, quiet)][-_MOST:]
+        age = next((toast.age for toast in self.showing if toast.text == text), 0.0)  # It does not blink.
+        toast = Toast(text, problem, seconds, "alert" if problem else icon, quiet, age)
+        self.showing = [*others, toast][-_MOST:]
 
     def announce(self, text: str) -> None:
         """Tell the terminal too, where it can be copied."""
@@ -69,9 +72,8 @@ class Toasts:
             with ui.on_top():
                 paper, ink = (theme.PAPER, theme.INK) if toast.quiet else (theme.INK, theme.PAPER)
                 ui.card(box, 14, theme.faded(paper, shown))
-                icon = "alert" if toast.problem else "tick"
                 ui.icon(
-                    icon,
+                    toast.icon,
                     (box.x + 23, middle),
                     theme.faded(theme.TEAL if toast.quiet else theme.SUN, shown),
                     20,

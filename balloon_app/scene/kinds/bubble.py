@@ -15,6 +15,7 @@ from balloon_app.physics.world import World
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
 from balloon_app.scene.kinds.kind import WORRYING, BalloonKind, Limits, Sizing
+from balloon_app.scene.needs import Need
 from balloon_app.scene.tube import tube_of
 from balloon_app.scene.tuning import Tuning
 
@@ -27,7 +28,7 @@ LIVELY_DAMPING = 3.0  # 1/s. A long one bends so slowly that, with a ball's damp
 RUBBER = Rubber(shear_modulus=2e4, friction=0.4, bounce=0.95)
 SLIPPERY = 0.05
 BURSTING_MOLES = 0.0065  # more than fills it: between what one twist and two displace
-STRAINING_RATE = 1.5  # of that, each second
+STRAINING_RATE = 0.6  # of that, each second: slow enough to be seen, and undone
 BURSTING_PRESSURE = 15_000.0  # Pa
 UNNOTICED = 0.1
 
@@ -38,7 +39,15 @@ class BubbleKind(BalloonKind):
     name = "bubble"
     inflation_range = (1e-3, 4.0)
     sounds: ClassVar = {EventKind.TAP: EventKind.PING}
-    has_regions = hangs = False
+    hangs = False
+    refusals: ClassVar = {
+        Need.SHAPING: "A long balloon is shaped by twisting it",
+        **dict.fromkeys(
+            (Need.MATERIAL, Need.TUNING, Need.MEMORY), "A long balloon comes in one kind of rubber"
+        ),
+        Need.RESIZING: "A long balloon comes in one size",
+        Need.MODEL: "Use Stand it up for a long balloon",
+    }
 
     def __init__(self, world: World, form: Form, position: ArrayLike, inflation: float) -> None:
         self._form, self.tube = form, tube_of(form.skin)
@@ -48,7 +57,8 @@ class BubbleKind(BalloonKind):
         self.physics = world.add(self.tube.skin, self._rubber, position)
         noticed = 1 + UNNOTICED * BURSTING_MOLES / self.tube.full_moles
         self.limits = Limits(size=math.cbrt(noticed), overpressure=BURSTING_PRESSURE)
-        self.inflation, self._strain = inflation, 0.0
+        self.inflation = inflation
+        self._strain = min(self._excess, 1.0)
 
     def refill(self, helium: bool, tuning: Tuning) -> None:
         self._use(contents="helium" if helium else "air")
@@ -83,11 +93,19 @@ class BubbleKind(BalloonKind):
         if (rubber := replace(self._rubber, **changes)) != self._rubber:
             self.physics.material = self._rubber = rubber
 
+    @property
+    def _excess(self) -> float:
+        """The gas that has no tail to go to, over as much as bursts it."""
+        return (self._inflation - 1) * self.tube.full_moles / BURSTING_MOLES
+
+    @property
+    def cause_of_burst(self) -> str:
+        return "It burst: its air had nowhere to go" if self._excess >= 1 else "It burst: it was crushed"
+
     def strains(self, positions: Floats, size: float) -> Floats | None:
-        """Gas that has no tail to go to strains it, worst beside the twist. So does a crushing."""
-        excess = (self._inflation - 1) * self.tube.full_moles / BURSTING_MOLES
-        self._strain = min(max(self._strain, UNNOTICED) + STRAINING_RATE * TICK, excess)
-        strain = max(self._strain, float(self.physics.overpressure > BURSTING_PRESSURE))
+        """Too much gas strains it, worst beside the twist. So does a crushing."""
+        load = max(self._excess, float(self.physics.overpressure > BURSTING_PRESSURE))
+        self._strain = strain = min(max(self._strain, UNNOTICED) + STRAINING_RATE * TICK, load)
         if strain < UNNOTICED:
             return None
         return np.where(self.tube.ring_of == 3, WORRYING + (1 - WORRYING) * strain, 0.0)

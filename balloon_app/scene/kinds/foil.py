@@ -16,6 +16,7 @@ from balloon_app.physics.world import World
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
 from balloon_app.scene.kinds.kind import BalloonKind, Sizing
+from balloon_app.scene.needs import Need
 from balloon_app.scene.tuning import Tuning
 
 EMPTY = 0.4  # the least inflation; its cube is the share of the gas that is left
@@ -55,7 +56,11 @@ class FoilKind(BalloonKind):
     }
     dent = 0.17
     neck_area = rip_area = 2e-3
-    has_regions = False
+    refusals: ClassVar = {
+        Need.SHAPING: "Foil does not stretch, so it takes no bumps or spikes",
+        Need.TUNING: "Foil comes in one kind. Wobbly and latex can be tuned",
+        Need.MEMORY: "Foil always keeps the shape that it was cut to",
+    }
 
     def __init__(self, world: World, form: Form, position: ArrayLike, inflation: float) -> None:
         self._volume = 4 / 3 * math.pi * form.radius**3 * (1 if form.model else CUSHION_FULLNESS)

@@ -14,6 +14,7 @@ from balloon_app.physics.balloon import INFLATION_RANGE, Balloon
 from balloon_app.physics.world import World
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
+from balloon_app.scene.needs import Need, Refusals
 from balloon_app.scene.tuning import Tuning
 
 WORRYING = 0.875  # of the stretch at which a skin tears: the warning starts
@@ -50,7 +51,7 @@ class BalloonKind(ABC):
     dent: ClassVar[float] = 0.36  # radii that a finger goes in
     liquid: ClassVar[bool] = False
     hangs: ClassVar[bool] = True  # whether the weight of its knot turns it
-    has_regions: ClassVar[bool] = True  # whether bumps and spikes can be raised
+    refusals: ClassVar[Refusals] = {}
     conserves_gas: ClassVar[bool] = False  # Gas that flows in or out changes its inflation.
     keeps_points: ClassVar[bool] = True  # whether its shape must be saved, since `calm_shape` cannot tell it
 
@@ -86,6 +87,16 @@ class BalloonKind(ABC):
     def floppy_below(self) -> float:
         """The inflation below which it no longer holds a shape."""
         return 0.0
+
+    @property
+    def has_regions(self) -> bool:
+        """Whether bumps and spikes can be raised."""
+        return Need.SHAPING not in self.refusals
+
+    @property
+    def cause_of_burst(self) -> str:
+        """For the player, if they could not tell by looking."""
+        return ""
 
     @property
     def limp(self) -> bool:

@@ -17,6 +17,7 @@ from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
 from balloon_app.scene.frame import USUAL_STRETCH
 from balloon_app.scene.kinds.kind import WORRYING, BalloonKind, Limits, Sizing
+from balloon_app.scene.needs import Need, Refusals
 from balloon_app.scene.tuning import Tuning, slide
 
 LATEX = Rubber(shear_modulus=6e5, thickness=1.2e-4)  # 3.5 g and 1.1 kPa at the usual size
@@ -36,6 +37,7 @@ class LatexKind(BalloonKind):
     icon = "M12 18 C5 14 4 2.5 12 2.5 C20 2.5 19 14 12 18 L10 21 L14 21 Z"
     inflation_range, taut_from = (0.15, 2.4), 1.8
     sounds: ClassVar = {EventKind.TAP: EventKind.PING}
+    refusals: ClassVar[Refusals] = {Need.MEMORY: "Only the wobbly skin has a shape memory"}
     dent, conserves_gas = 0.28, True
     limit: ClassVar[float] = 6.5  # the stretch at which it tears
     usual_size: ClassVar[float] = 1.0  # at an inflation of 1
@@ -124,6 +126,11 @@ class WaterKind(LatexKind):
         **dict.fromkeys((EventKind.INFLATE, EventKind.DEFLATE, EventKind.FLUTTER), EventKind.POUR),
     }
     liquid = True
+    refusals: ClassVar = {
+        **LatexKind.refusals,
+        Need.GAS: "It is full of water. Choose another material for helium",
+        Need.TUNING: "A water balloon comes in one kind. Wobbly and latex can be tuned",
+    }
     limit, usual_size = 4.25, 0.66
     usual_molar_volume = CONTENTS["water"].molar_volume
     neck_area = 9e-4

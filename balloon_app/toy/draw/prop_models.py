@@ -206,11 +206,20 @@ def _coil() -> Model:
     return joined(*(ring(radius, 0.009, WHITE).at((0, 0.03, 0)) for radius in (0.1, 0.135, 0.17, 0.205)))
 
 
+def _weight() -> Model:
+    """A little bag of gold foil, gathered by a ribbon into a tuft."""
+    pleats = np.array(HONEY) * np.where(np.arange(18) % 2, 1.08, 0.8)[:, None]
+    bag = [(0, 0), (0.026, 0), (0.033, 0.008), (0.031, 0.026), (0.02, 0.042), (0.008, 0.05)]
+    tuft = [(0.008, 0.05), (0.014, 0.062), (0.027, 0.076), (0.012, 0.067), (0, 0.056)]
+    parts = (lathe(profile, pleats, 1.0, len(pleats)) for profile in (bag, tuft))
+    return joined(*parts, ring(0.0095, 0.0035, CORAL).at((0, 0.05, 0)))
+
+
 MODELS: dict[str, Callable[[], Model]] = {
     make.__name__[1:]: make
     for make in (
         *(_table, _stool, _cactus, _fan, _fan_cage, _fan_blades, _hoop, _basket, _rug, _beach_ball),
-        *(_nozzle, _pipe, _tap, _jar, _plinth, _coil),
+        *(_nozzle, _pipe, _tap, _jar, _plinth, _coil, _weight),
     )
 }
 # Those that cast a shadow, and the balls that stand for them in the light from all round.

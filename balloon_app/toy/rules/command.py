@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, ClassVar
 
 from balloon_app.base.vectors import Ray
 from balloon_app.mesh.skin import Skin
 from balloon_app.scene.colours import Colour
 from balloon_app.scene.looks import Look
+from balloon_app.scene.needs import Need
 from balloon_app.scene.tuning import Tuning
 
 
@@ -72,6 +73,7 @@ class SetSkin:
 class Edit:
     """An action that carries itself out, so that a feature needs no line elsewhere."""
 
+    need: ClassVar[Need | None] = None  # It is refused unless the selected balloon meets this.
     sets_example = False  # whether new balloons will be like the selected one is afterwards
 
     def apply(self, rules: Any) -> None:
@@ -119,6 +121,27 @@ Action = (
     | Edit
     | SimpleAction
 )
+
+
+_NEEDS: dict[object, Need] = {  # by the action or its class
+    **dict.fromkeys((SetRegion, ToggleRegion, SimpleAction.PLAIN), Need.SHAPING),
+    **dict.fromkeys((SetLook, SetColour, SimpleAction.POP), Need.BALLOON),
+    **dict.fromkeys((SimpleAction.LET_GO, SimpleAction.TOGGLE_STRING), Need.KNOT),
+    SetHelium: Need.GAS,
+    SetKind: Need.MATERIAL,
+    SetTuning: Need.TUNING,
+    SimpleAction.ADD_BALLOON: Need.SPACE,
+    SimpleAction.TURN_UPRIGHT: Need.MODEL,
+}
+
+
+def need_of(action: Action) -> Need | None:
+    match action:
+        case Edit():
+            return action.need
+        case Puff(notches):
+            return Need.FILLING if notches > 0 else Need.EMPTYING
+    return _NEEDS.get(action if isinstance(action, SimpleAction) else type(action))
 
 
 @dataclass(frozen=True)

@@ -59,8 +59,8 @@ def handle(room: Room, balloon: LiveBalloon, action: Action) -> None:
 
 
 def change_kind(room: Room, balloon: LiveBalloon, name: str) -> None:
-    """It starts again at the usual size, with all that it wears. A sewn skin can only be foil."""
-    if balloon.kind.name == name or balloon.form.sewn:
+    """It starts again at the usual size, with all that it wears."""
+    if balloon.kind.name == name:
         return
     balloon, look = room.refined(balloon), balloon.look
     if KINDS[name].look or look.name == balloon.kind.look:
@@ -74,7 +74,7 @@ def change_kind(room: Room, balloon: LiveBalloon, name: str) -> None:
 
 def _shape(room: Room, balloon: LiveBalloon, region: int, bump: float, spike: float) -> None:
     old_bump, old_spike = balloon.regions[region]
-    if not balloon.kind.has_regions or (bump, spike) == (old_bump, old_spike):
+    if (bump, spike) == (old_bump, old_spike):
         return
     balloon = room.refined(balloon)
     balloon.regions = (*balloon.regions[:region], (bump, spike), *balloon.regions[region + 1 :])

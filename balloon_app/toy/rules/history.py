@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from balloon_app.base.registry import collect
 from balloon_app.scene.definition import BalloonDef
 from balloon_app.scene.snapshot import Definitions, restore_balloons
+from balloon_app.toy.rules.room import GRACE
 from balloon_app.toy.rules.scene import Part, SceneRules
 
 PARTS: dict[str, type[Part]] = collect("PART", "toy.features.*.saved")
@@ -76,22 +77,32 @@ class History:
         while len(self._past) > 1 and sum(len(step.balloons) for step in self._past) > MOST_KEPT_BALLOONS:
             self._past.popleft()
 
-    def undo(self) -> None:
+    def undo(self) -> bool:
+        """Returns whether there was anything to undo."""
         now = take_snapshot(self._rules)
         while self._past and self._past[-1] == now:
             self._past.pop()
-        if self._past:
-            self._future = [*(self._future if now == self._landed else ()), now]
-            self._go_to(self._past.pop())
+        if not self._past:
+            return False
+        self._future = [*(self._future if now == self._landed else ()), now]
+        self._go_to(self._past.pop())
+        return True
 
-    def redo(self) -> None:
+    def redo(self) -> bool:
         now = take_snapshot(self._rules)
         if now != self._landed:  # Something else has been done since.
             self._future.clear()
-        if self._future:
-            self._past.append(now)
-            self._go_to(self._future.pop())
+        if not self._future:
+            return False
+        self._past.append(now)
+        self._go_to(self._future.pop())
+        return True
+
+    def amend(self) -> None:
+        """What has changed since the last undo or redo is part of it."""
+        self._landed = take_snapshot(self._rules)
 
     def _go_to(self, snapshot: Snapshot) -> None:
         restore(self._rules, snapshot)
+        self._rules.room.grace = GRACE
         self._landed, self._cause, self._marked_at = take_snapshot(self._rules), None, -1

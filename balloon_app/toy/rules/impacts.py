@@ -9,7 +9,7 @@ from balloon_app.physics.obstacle import Sphere
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.kinds.kind import WORRYING
-from balloon_app.toy.rules.room import Room
+from balloon_app.toy.rules.room import GRACE, Room
 
 QUIETEST_TAP = 0.12  # m/s of closing speed
 LOUDEST_TAP = 0.07  # N·s of momentum brought to a stop, at the usual size
@@ -18,6 +18,7 @@ MOST_HEARD = 2  # of the taps in one tick, and of the rubs: the loudest would ma
 PIERCING_SPEED = 1.0  # m/s, along the spike
 PIERCING_HEIGHT = 0.5  # of a full spike
 PIERCING_REACH = 0.25  # of the neighbour's radius, from the tip to its skin
+RELIEF = 0.02  # of its inflation, each tick
 CREAKING = 1e-4  # of the limit: a rise in one tick that is heard
 
 
@@ -105,8 +106,12 @@ def _pierced_at(balloon: LiveBalloon, victim: LiveBalloon, closing: Floats) -> i
     return None
 
 
-def burst_the_overstretched(room: Room) -> None:
-    """A skin gives way where it is stretched past its limit, whatever has stretched it."""
+def burst_the_overstretched(room: Room) -> bool:
+    """A skin gives way where it is stretched past its limit, whatever has stretched it.
+
+    One that an undo has brought back lets some gas out instead. Returns whether any did.
+    """
+    relieved = False
     balloons, state, limits = room.balloons, room.balloons.state, room.balloons.column("limits")
     swollen = (balloons.sizes > limits["size"]) & (state.stretches > limits["stretch"])
     crushed = state.overpressures > limits["overpressure"]
@@ -115,6 +120,13 @@ def burst_the_overstretched(room: Room) -> None:
         worst = 0.0 if strains is None else float(strains.max())
         balloon.warning = min(max((worst - WORRYING) / (1 - WORRYING), 0.0), 1.0)
         if strains is not None and balloon.warning == 1:
-            room.pop(balloon, int(strains.argmax()))
+            if room.grace:
+                balloon.inflate(-RELIEF)
+                room.grace, relieved = GRACE, True
+            else:
+                room.tell(balloon.kind.cause_of_burst)
+                room.pop(balloon, int(strains.argmax()))
         elif balloon.warning > before + CREAKING:
             room.events.append(balloon.event(EventKind.CREAK, balloon.warning))
+            room.grace = room.grace and GRACE
+    return relieved

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from balloon_app.base.vectors import Vector, as_vector
+from balloon_app.base.vectors import Vector, as_vector, unit
 from balloon_app.mesh.geometry import edge_lengths
 from balloon_app.mesh.regions import neck_vertex
 from balloon_app.mesh.skin import Skin
@@ -24,6 +25,9 @@ from balloon_app.toy.rules.debris import Debris
 from balloon_app.toy.rules.options import TypedStore
 from balloon_app.toy.rules.room_plan import inside_room
 
+GRACE = 45  # ticks
+REBOUND = 0.9  # m/s
+ASKEW = np.array([0.0, 0.0, 0.6])  # radii, so that it does not come straight down on the same point again
 TORN_SUBDIVISIONS = 2  # A coarser ball has too few edges to crack along.
 _WALLS = (
     ((0, room_plan.HEIGHT, 0), (0, -1, 0)),
@@ -32,6 +36,11 @@ _WALLS = (
     ((0, 0, -room_plan.HALF_DEPTH), (0, 0, 1)),
     ((0, 0, room_plan.HALF_DEPTH), (0, 0, -1)),
 )
+
+
+class Notice(NamedTuple):
+    text: str
+    plain: bool
 
 
 class Room:
@@ -45,6 +54,8 @@ class Room:
         self.aspect = 16 / 9  # of the picture, for them to choose by
         self.offered_tool = ""  # that the rules would put in the player's hand
         self.events: list[Event] = []  # of this tick
+        self.notice: Notice | None = None  # for the player, from this tick
+        self.grace = 0  # ticks after an undo or a redo in which nothing bursts by itself
         self.debris = Debris()
         self.random = np.random.default_rng(0)
         self.options = TypedStore()  # what the player has chosen for the tools
@@ -67,7 +78,13 @@ class Room:
 
     def hovers(self, balloon: LiveBalloon) -> bool:
         made = balloon.definition
-        return made.hovers and not (made.hole_area or made.helium or made.held_at or balloon.limp)
+        return made.hovers and not (
+            made.hole_area or made.helium or made.held_at or balloon.limp or balloon.kind.liquid
+        )
+
+    def tell(self, text: str, plain: bool = False) -> None:
+        """Why something was not done, unless it is `plain` news."""
+        self.notice = Notice(text, plain) if text else self.notice
 
     def touching(self, obstacle: Obstacle) -> np.ndarray:
         """Which balloons touched it during the last step."""
@@ -105,7 +122,11 @@ class Room:
 
     def prick(self, balloon: LiveBalloon, vertex: int, pinned: bool = False) -> None:
         """Something sharp meets it here. Rubber bursts, but film only leaks."""
-        if not balloon.kind.rip_area:
+        if self.grace and not pinned:  # An undo has put it back where it was about to be pricked.
+            away = unit(balloon.center - balloon.positions[vertex] + ASKEW * balloon.radius)
+            balloon.physics.apply_impulse((REBOUND * away - balloon.velocity) * balloon.physics.inertia)
+            self.grace = GRACE
+        elif not balloon.kind.rip_area:
             self.pop(balloon, vertex, pinned)
         elif not balloon.open:
             self.before_change()

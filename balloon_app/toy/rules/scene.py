@@ -11,6 +11,7 @@ from balloon_app.base import codec
 from balloon_app.base.vectors import Ray, Vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.scene.definition import BalloonDef
+from balloon_app.scene.needs import Need, Refusals
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import Command, Edit
 from balloon_app.toy.rules.frame import NO_SCENERY, Scenery
@@ -18,6 +19,8 @@ from balloon_app.toy.rules.tool import Tool, ToolPress
 
 if TYPE_CHECKING:
     from balloon_app.toy.rules.room import Room
+
+_NO_BALLOON: Refusals = {need: "There is no balloon. Add one with New" for need in Need if need != Need.SPACE}
 
 
 class Part:
@@ -86,6 +89,13 @@ class SceneRules:
     def spent(self) -> bool:
         """Whether there is nothing left to play with. After a pop, the toy then soon brings more."""
         return not self.room.balloons
+
+    @property
+    def refusals(self) -> Refusals:
+        """Why the controls that cannot act now cannot."""
+        balloons = self.room.balloons
+        refusals = balloons.selected.refusals if balloons.selected else _NO_BALLOON
+        return refusals if balloons.has_room() else {**refusals, Need.SPACE: "The room is full"}
 
     def setup(self) -> Part | None:
         """The scene's own things, as a `setup_kind`."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from balloon_app.physics.balloon import AnyMaterial
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.definition import BalloonDef
+from balloon_app.scene.needs import Refusals
 from balloon_app.toy.rules.options import TypedStore
 
 
@@ -46,4 +47,5 @@ class Status:
     can_undo: bool = False
     can_redo: bool = False
     of_scene: object = None  # see SceneRules.status
+    refusals: Refusals = field(default_factory=dict)
     just_popped: bool = False  # so a replay is on offer

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from balloon_app.base.vectors import Ray, Vector, as_vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.spring import Spring
+from balloon_app.scene.needs import Need
 from balloon_app.toy.rules.command import Action
 from balloon_app.toy.rules.frame import PointerView
 from balloon_app.toy.rules.options import PictureOption, TextOption
@@ -104,6 +105,7 @@ class Tool:
     press: type[ToolPress]
     hint: str = ""  # shown while it is in hand, until it has been tried
     signs: tuple[Sign, ...] = ()
+    need: Need | None = None  # A press on a balloon that cannot meet this says why.
     needs_balloon: bool = True  # A press beside every balloon turns the view instead.
     always_cursor: bool = False  # Otherwise the cursor is an arrow beside the balloons.
     traces: bool = False  # It follows the pointer's whole path, even through a slow frame.
@@ -112,6 +114,7 @@ class Tool:
     feels: Literal["", "ticklish", "painful", "frightening"] = ""  # to a balloon with a face
     rough: bool = False  # Whatever is holding a figure up lets go for it.
     # The rest hold while it is in hand.
+    guides: Callable[[Room, Ray, ToolPress | None], Floats] | None = None  # strokes, given the pointer
     text_option: type[TextOption] | None = None  # Typing edits this, and fires no hotkeys.
     picture_option: type[PictureOption] | None = None  # An opened picture goes into this.
     wants_pictures: bool = False  # The list of files shows only those.

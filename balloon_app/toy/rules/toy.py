@@ -1,10 +1,14 @@
 """The toy: commands in, state and events out, one tick at a time."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
 
 from balloon_app.base.errors import checked_integer
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import Ray
+from balloon_app.base.vectors import Ray, Vector
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.world import compile_kernels
@@ -24,8 +28,9 @@ from balloon_app.toy.rules.command import (
     SetSkin,
     SetTuning,
     SimpleAction,
+    need_of,
 )
-from balloon_app.toy.rules.frame import Frame
+from balloon_app.toy.rules.frame import Frame, PropView, Scenery
 from balloon_app.toy.rules.framing import Framing
 from balloon_app.toy.rules.handling import Inflater, handle
 from balloon_app.toy.rules.history import History
@@ -34,12 +39,17 @@ from balloon_app.toy.rules.impacts import Impacts, burst_the_overstretched
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.spawner import Spawner
 from balloon_app.toy.rules.status import BalloonStatus, Status
-from balloon_app.toy.rules.tool import ToolPress
+from balloon_app.toy.rules.tool import Tool, ToolPress
 from balloon_app.toy.scenes import SCENES
 from balloon_app.toy.tools import TOOLS
 
 RESTOCK_TICKS = 240
 MOST_HUMMING = 3  # orbs that are heard
+
+
+@lru_cache(maxsize=1)
+def _weight_views(places: tuple[Vector, ...]) -> tuple[PropView, ...]:
+    return tuple(PropView("weight", np.array(place)) for place in places)
 
 
 class Toy:
@@ -66,6 +76,8 @@ class Toy:
         self._restock_at: int | None = None
         self._impacts, self._hover = Impacts(), Hover()
         self._press: ToolPress | None = None
+        self._in_hand: Tool | None = None
+        self._pointer: Ray | None = None  # where it was last seen
         self._inflater = Inflater(self.room)
         self.history = History(self.rules)
         self._reset()
@@ -78,20 +90,23 @@ class Toy:
 
     def tick(self, command: Command) -> list[Event]:
         room = self.room
-        room.events = []
+        room.events, room.notice, room.grace = [], None, max(room.grace - 1, 0)
+        self._in_hand, self._pointer = TOOLS.get(command.in_hand or ""), command.pointer or self._pointer
         command = self.rules.steer(command)
         for action in command.actions:
             self._perform(action)
-        if command.inflate:
+        inflate = command.inflate if command.inflate and self._allows(Puff(command.inflate)) else 0.0
+        if inflate:
             self._mark(Puff)
-        self._inflater.tick(command.inflate)
+        self._inflater.tick(inflate)
         self._use_tool(command)
         self._apply_rules()
 
         room.balloons.step()
         self._impacts.react(room)
         self.rules.observe()
-        burst_the_overstretched(room)
+        if burst_the_overstretched(room):
+            self.history.amend()
         feelings.feel(room, command.pointer, TOOLS.get(command.tool or ""), TOOLS.get(command.in_hand or ""))
         room.events += room.debris.tick()
         only_hovering = len(room.balloons) <= (self._hover.balloon is not None)
@@ -111,8 +126,17 @@ class Toy:
             scraps=room.debris.scraps(blend),
             particles=room.debris.particles.arrays(blend),
             pointer=self._press.pointer if self._press else None,
-            scenery=self.rules.scenery(blend),
+            scenery=self._scenery(blend),
         )
+
+    def _scenery(self, blend: float) -> Scenery:
+        scenery = self.rules.scenery(blend)
+        if weights := self.room.balloons.ties.weights:
+            scenery = replace(scenery, props=scenery.props + _weight_views(weights))
+        if self._in_hand and self._in_hand.guides and self._pointer:
+            guides = self._in_hand.guides(self.room, self._pointer, self._press)
+            scenery = replace(scenery, cords=np.vstack([scenery.cords, guides]))
+        return scenery
 
     @property
     def pressed(self) -> bool:
@@ -135,6 +159,7 @@ class Toy:
             self.history.can_undo,
             self.history.can_redo,
             of_scene=self.rules.status,
+            refusals=self.rules.refusals,
             just_popped=self.room.debris.just_popped,
         )
 
@@ -154,14 +179,25 @@ class Toy:
             self._change(SimpleAction.ADD_BALLOON if alone else SimpleAction.RESET)
 
     def _mark(self, gesture: object = None) -> None:
+        self.room.grace = 0
         if not self._press:  # All that one press does is one step.
             self.history.mark(self.ticks, gesture)
 
+    def _allows(self, action: Action) -> bool:
+        """If not, the player is told why."""
+        need = need_of(action)
+        if reason := need and self.rules.refusals.get(need):
+            self.room.tell(reason)
+        return not reason
+
     def _perform(self, action: Action) -> None:
         match action:
+            case _ if not self._allows(action):
+                pass
             case SimpleAction.UNDO | SimpleAction.REDO:
                 self._lift()
-                self.history.undo() if action == SimpleAction.UNDO else self.history.redo()
+                if not (self.history.undo() if action == SimpleAction.UNDO else self.history.redo()):
+                    self.room.tell(f"There is nothing to {action}")
             case SetOption(value):
                 self.room.options.put(value)
             case Edit():
@@ -197,10 +233,15 @@ class Toy:
             self._lift()
         if tool and command.pointer:
             if self._press is None:
-                self._mark()
-                self._press = self.rules.press(TOOLS[tool], self._framing.focus, command.pointer)
+                self._press = self._begin(TOOLS[tool], command.pointer)
             self._press.act(command.pointer)
             self._press.ticks += 1
+
+    def _begin(self, tool: Tool, ray: Ray) -> ToolPress:
+        self._mark()
+        if tool.need and (picked := self.room.balloons.pick(ray)):
+            self.room.tell(picked.balloon.refusals.get(tool.need, ""))
+        return self.rules.press(tool, self._framing.focus, ray)
 
     def _lift(self) -> None:
         if self._press:

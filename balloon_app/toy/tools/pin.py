@@ -35,7 +35,7 @@ TOOL = Tool(
     tip="Pop it",
     press=Pin,
     feels="frightening",
-    hint="Click a balloon to pop it",
+    hint="Click a balloon to pop it, or sweep through several",
     signs=(
         RodSign((0, 0, 0), _HEAD, (0.0006, 0.003), (0.24, 0.19, 0.31, 1.0)),
         RodSign((0.002, 0.002, 0.002), _HEAD, (0.0002, 0.0015), (0.86, 0.89, 0.95, 1.0)),
@@ -43,5 +43,6 @@ TOOL = Tool(
         RodSign(_HEAD, _HEAD, (0.014, 0.014), (1.0, 0.78, 0.18, 1.0)),
         RodSign(_GLINT, _GLINT, (0.0036, 0.0036), (1.0, 1.0, 1.0, 0.9)),
     ),
+    needs_balloon=False,
     always_cursor=True,
 )

@@ -1,13 +1,14 @@
 import json
 
 import numpy as np
-from support.toy_play import do, only, press, run
+import pytest
+from support.toy_play import do, names, only, press, run
 
 from balloon_app.mesh.shapes import load_shape
 from balloon_app.mesh.skin import Skin
 from balloon_app.scene.colours import COLOURS
 from balloon_app.toy.rules import room_plan
-from balloon_app.toy.rules.command import Puff, SetColour, SetSkin, SimpleAction, ToggleRegion
+from balloon_app.toy.rules.command import Puff, SetColour, SetKind, SetSkin, SimpleAction, ToggleRegion
 from balloon_app.toy.rules.history import take_snapshot
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.scene_file import from_data, to_data
@@ -71,3 +72,24 @@ def test_foil_is_let_down_filled_again_and_comes_back_full():
     do(toy, Puff(9))
     run(toy, 90)
     assert abs(toy.status().balloon.volume / full - 1) < 0.05
+
+
+@pytest.mark.parametrize("kind", ["wobbly", "latex", "water"])
+def test_undoing_a_burst_gives_back_a_balloon_that_stays_and_redo_still_works(kind):
+    toy = Toy(subdivisions=3)
+    do(toy, SetKind(kind))
+    toy.room.selected.inflation = toy.room.selected.kind.inflation_range[1]
+    while toy.room.balloons:
+        run(toy, 1)
+    do(toy, SimpleAction.UNDO)
+    assert "pop" not in names(run(toy, 200)) and toy.room.selected.inflation > 1
+    do(toy, SimpleAction.REDO)
+    assert not toy.room.balloons
+
+
+def test_undoing_a_pop_on_the_cactus_does_not_pop_it_again():
+    toy = Toy("playroom", subdivisions=3)
+    toy.room.selected.jump_to(toy.rules.pieces["cactus"].position + (0, 0.8, 0))
+    assert "pop" in names(run(toy, 60))
+    do(toy, SimpleAction.UNDO)
+    assert "pop" not in names(run(toy, 120)) and len(toy.room.balloons) == 5

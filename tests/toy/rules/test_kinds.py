@@ -14,6 +14,7 @@ from balloon_app.physics.obstacle import Plane
 from balloon_app.render.camera import Camera
 from balloon_app.scene.debris.water import PUDDLE, WATER
 from balloon_app.scene.decor.home import home_skin
+from balloon_app.scene.definition import Pose
 from balloon_app.scene.kinds.wobbly import rubber_pressure
 from balloon_app.scene.knotting import knot_vertex
 from balloon_app.scene.looks import LOOKS
@@ -32,6 +33,8 @@ def made_of(kind, inflation=None):
     toy = Toy(subdivisions=3)
     do(toy, SetKind(kind))
     balloon = toy.room.selected
+    if balloon.kind.liquid:  # It would fall.
+        balloon.held_at = Pose(room_plan.HOME)
     if inflation:
         balloon.inflation = inflation
     run(toy, 90 if inflation else 40)
@@ -47,6 +50,9 @@ def test_a_held_press_dents_it_and_a_quick_tap_sends_it_off(kind):
     assert radii(only(toy))[front] < before - 0.04
     run(toy, 20)
     assert balloon.center == approx(HOME, abs=0.06)
+    if balloon.held_at:  # Only its weight is borne now, so that the hold does not draw it back.
+        balloon.held_at = None
+        balloon.physics.hold(None, spring=None, turn_spring=None)
     press(toy, "poke", HOME, 3)
     run(toy, 20)
     assert balloon.center[2] < (-0.07 if kind == "water" else -0.2)
@@ -142,6 +148,19 @@ def test_pricked_foil_hisses_and_sags():
     heard = names(press(toy, "pin", HOME, 15) + run(toy, 260))
     assert "pop" not in heard and heard.count("hiss") > 100
     assert balloon.physics.volume < 0.15 * full and balloon.positions[:, 1].max() < 0.15
+
+
+@pytest.mark.parametrize("scene", ["balloon", "keepy-uppy"])
+def test_water_falls_and_stays_down_but_the_same_balloon_of_air_floats_back(scene):
+    toy = Toy(scene, subdivisions=3)
+    height = toy.room.selected.center[1]
+    toy.room.selected.jump_to((0, 0.3, 0))
+    do(toy, SetKind("water"))
+    run(toy, 120)
+    assert toy.room.selected.center[1] < 0.15
+    do(toy, SetKind("wobbly"))
+    run(toy, 180)
+    assert toy.room.selected.center[1] == approx(height, abs=0.06)
 
 
 def test_water_keeps_its_shape_for_an_instant_and_then_splashes():

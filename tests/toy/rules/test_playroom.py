@@ -63,7 +63,7 @@ def test_a_swipe_of_the_string_tool_cuts_the_bear_loose():
     toy, *_ = playroom_with(VIOLET, GREEN)
     run(toy, 2)
     drag(toy, "string", (0.1, 0.42, 0.05), (0.7, 0.42, 0.05), ticks=4)
-    assert not toy.frame().scenery.strings
+    assert not toy.frame().strings.tied.any()
 
 
 def test_the_cactus_pops_what_falls_on_it():

@@ -13,6 +13,7 @@ from balloon_app.physics.spring import Spring
 from balloon_app.scene.definition import Pose
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import SCALE_RANGE
+from balloon_app.scene.needs import Need
 from balloon_app.scene.rays import on_plane
 from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.rules import room_plan
@@ -79,6 +80,8 @@ class Carry(ToolPress):
 
 
 class Arrangement(Edit):
+    need = Need.BALLOON
+
     def apply(self, rules: SceneRules) -> None:
         if balloon := rules.room.selected:
             self.arrange(rules, balloon, rules.room.balloons.group_of(balloon))
@@ -109,6 +112,8 @@ class NudgeBalloon(Arrangement):
 
 @dataclass(frozen=True)
 class ResizeBalloon(Arrangement):
+    need = Need.RESIZING
+
     factor: float
 
     @property
@@ -130,6 +135,7 @@ class CopyBalloon(Arrangement):
     def arrange(self, rules: SceneRules, balloon: LiveBalloon, group: list[LiveBalloon]) -> None:
         room, balloons = rules.room, rules.room.balloons
         if not balloons.has_room(len(group)):
+            room.tell("The room is full")
             return
         for one in group:
             hold(room, one)

@@ -15,6 +15,7 @@ from balloon_app.scene.colours import Colour
 from balloon_app.scene.decor.art import photo_of
 from balloon_app.scene.decor.decoration import Footprint, Photo
 from balloon_app.scene.decor.home import home_skin
+from balloon_app.scene.needs import Need
 from balloon_app.scene.rays import face_hit
 from balloon_app.toy.rules.command import Edit
 from balloon_app.toy.rules.options import PictureOption, TextOption
@@ -60,7 +61,7 @@ def between(bounds: tuple[float, float], share: float) -> float:
 
 @dataclass(frozen=True)
 class ToggleFace(Edit):
-    sets_example = True
+    need, sets_example = Need.BALLOON, True
 
     def apply(self, rules: Any) -> None:
         if balloon := rules.room.selected:
@@ -69,6 +70,8 @@ class ToggleFace(Edit):
 
 @dataclass(frozen=True)
 class Wipe(Edit):
+    need = Need.BALLOON
+
     part: str  # of the decoration: "marks" or "pulls"
 
     def apply(self, rules: Any) -> None:

@@ -13,6 +13,7 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.scene.decor.decoration import MOST_PULLS, Pull
 from balloon_app.scene.decor.home import home_skin
 from balloon_app.scene.events import EventKind
+from balloon_app.scene.needs import Need
 from balloon_app.scene.rays import on_plane
 from balloon_app.toy.features.decorating.rules import SkinPress, SkinSpot, between
 from balloon_app.toy.rules.tool import RingSign, Tool
@@ -82,6 +83,7 @@ TOOL = Tool(
     "M6.4 13 C6.6 11.2 7.8 9.8 9.6 9.4",
     tip="Pull or push it anywhere, and it stays",
     press=Sculpt,
+    need=Need.SHAPING,
     hint="Drag a lump out of a balloon",
     signs=(RingSign(0.35),),
     door="make",

@@ -115,7 +115,9 @@ class Rally(SceneRules):
         if not balloons:
             self._end_run()
         first = balloons[0] if balloons and not self.score else None
-        self._hold_for_serve(first if first and not (first.gripped or first.open) else None)
+        self._hold_for_serve(
+            first if first and not (first.gripped or first.open or first.kind.liquid) else None
+        )
 
     def _hold_for_serve(self, balloon: LiveBalloon | None) -> None:
         if self._serve and self._serve[0] is not balloon:

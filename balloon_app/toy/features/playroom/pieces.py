@@ -14,12 +14,24 @@ from balloon_app.toy.rules import prop_sizes
 CARRYING_SPEED = 3.0  # m/s
 SINKING_SPEED = 0.7  # m/s, once it is let go
 
+HOOKS = {
+    "table": tuple((x, prop_sizes.TABLE[1], z) for x, z in prop_sizes.TABLE_LEGS),
+    "stool": ((0, prop_sizes.STOOL[1], 0),),
+    "cactus": ((0, 0.13, 0.105),),
+    "fan": ((0, prop_sizes.FAN_HEIGHT, prop_sizes.FAN_RADIUS),),
+    "hoop": (prop_sizes.HOOP_MOUNT, 2 * prop_sizes.HOOP_CENTER - prop_sizes.HOOP_MOUNT),
+}
+
 
 class Furniture:
-    """`radius` and `height` are those of a cylinder that holds its foot, in m."""
+    """`radius` and `height` are those of a cylinder that holds its foot, in m.
+
+    Strings are tied to its `hooks`, which are in m from its foot, by their names in a tie.
+    """
 
     def __init__(self, name: str, solids: Sequence[Obstacle], radius: float, height: float) -> None:
         self.name, self.solids, self.radius, self.height = name, tuple(solids), radius, height
+        self.hooks = {f"{name} {number}": np.array(hook) for number, hook in enumerate(HOOKS[name], 1)}
         self._offsets = [np.array(solid.position) for solid in solids]
         self.position = self.before = self.goal = np.zeros(3)
         self.held = False

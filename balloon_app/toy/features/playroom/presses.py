@@ -31,6 +31,8 @@ class Furnished(Protocol):
 
     def free_place(self, piece: Furniture, wanted: Floats) -> Floats: ...
 
+    def hook_along(self, ray: Ray) -> str | None: ...
+
 
 class MoveFurniture(ToolPress):
     """Slides a piece over the floor, or `lifts` it. With no piece, it carries the basket."""
@@ -83,15 +85,18 @@ class Fetch(Pinch):
 
 
 class TieToBasket(Stringing):
-    """As the string tool, but what it ties goes to the basket."""
+    """As the string tool, but a click ties to the basket, and an end can be dropped anywhere on a piece."""
 
     def __init__(self, rules: Furnished, tool: str, focus: Floats) -> None:
         super().__init__(rules.room, tool, focus)
-        self._basket = rules.basket
+        self._rules, self._basket = rules, rules.basket
+
+    def _hook_along(self, ray: Ray) -> str | None:
+        return self._rules.hook_along(ray)
 
     def _toggle(self, balloon: LiveBalloon) -> None:
-        if self._basket.holds(balloon):
+        if balloon.string and balloon.string.far:
             super()._toggle(balloon)
-        elif not balloon.open:
+        else:
             self._basket.tie(balloon)
             self.room.events.append(balloon.event(EventKind.TIE))

@@ -13,6 +13,7 @@ from balloon_app.toy.features.playroom.presses import Fetch, MoveFurniture, TieT
 from balloon_app.toy.features.playroom.saved import PLACES, Furnishing
 from balloon_app.toy.features.playroom.static import CLINGING, RUG_CENTER, Static
 from balloon_app.toy.rules import prop_sizes, room_plan
+from balloon_app.toy.rules.basket import NAME as BASKET
 from balloon_app.toy.rules.basket import Basket
 from balloon_app.toy.rules.cloth import Cloth
 from balloon_app.toy.rules.command import Command
@@ -42,6 +43,8 @@ class Playroom(SceneRules):
         super().__init__(room)
         room.world.add_obstacle(Plane((0, 0, room_plan.STAGE_FRONT), (0, 0, -1), friction=0.0))
         self.pieces, self.basket, self.cloth = make_pieces(), Basket(room, BASKET_MASS), Cloth()
+        for piece in self.pieces.values():
+            self._place_hooks(piece)
         self._owners = {solid: piece for piece in self.pieces.values() for solid in piece.solids}
         self._prickles = [solid for solid in self.pieces["cactus"].solids if isinstance(solid, Sphere)]
         self._fan_tool: ToolPress | None = None  # while it is blowing
@@ -65,8 +68,22 @@ class Playroom(SceneRules):
                 world.remove(solid)
         for piece, place in zip(self.pieces.values(), places, strict=True):
             piece.put(place)
+            self._place_hooks(piece)
         for solid in self._owners:
             world.add_obstacle(solid)
+
+    def _place_hooks(self, piece: Furniture) -> None:
+        for name, hook in piece.hooks.items():
+            self.room.balloons.ties.put_prop(name, as_vector(piece.position + hook))
+
+    def hook_along(self, ray: Ray) -> str | None:
+        """The nearest hook of the piece that lies along a ray."""
+        if (picked := self._pick(ray)) is None:
+            return None
+        piece, point = picked
+        if piece is None:
+            return BASKET
+        return min(piece.hooks, key=lambda name: norm(piece.position + piece.hooks[name] - point))
 
     def free_place(self, piece: Furniture, wanted: Floats) -> Floats:
         """The nearest place in the room at which it stands in no other piece."""
@@ -159,6 +176,8 @@ class Playroom(SceneRules):
         self._seconds += TICK
         for piece in self.pieces.values():
             piece.tick()
+            if piece.position is not piece.before:
+                self._place_hooks(piece)
         self.basket.tick()
         self._blow()
         self.cloth.tick(self._wind_on_cloth)

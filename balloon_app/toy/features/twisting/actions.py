@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from balloon_app.scene.needs import Need
 from balloon_app.toy.features.twisting.guide import Guide
 from balloon_app.toy.rules.command import Edit
 
@@ -23,12 +24,16 @@ class PumpUp(Edit):
 
 
 class AddLongBalloon(Edit):
+    need = Need.SPACE
+
     def apply(self, rules: Any) -> None:
         rules.add_balloon()
 
 
 class LetGoOfTheWork(Edit):
     """A balloon with no twist in it loses its air. Anything else is dropped."""
+
+    need = Need.BALLOON
 
     def apply(self, rules: Any) -> None:
         bench = rules.bench

@@ -19,6 +19,7 @@ class StoredTwists(Struct):
     guide: codec.Table | None
     holding: bool
     finished: bool
+    aside: list[codec.Count] = []
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Twists(Part):
 
     figure: Figure
     guide: Guide | None
+    aside: frozenset[int]  # the bubbles of the figures that have been put aside
     holding: bool = field(compare=False)
     finished: bool = field(compare=False)
     # The figure has this lock already, but its two twists are still on their way to each other.
@@ -45,9 +47,8 @@ class Twists(Part):
         joints = [
             [list[StoredTip](twist) for twist in joint] for joint in (self.unfolded or self.figure).joints
         ]
-        return StoredTwists(
-            joints, self.folding, guide_data(self.guide) if self.guide else None, self.holding, self.finished
-        )
+        guide = guide_data(self.guide) if self.guide else None
+        return StoredTwists(joints, self.folding, guide, self.holding, self.finished, sorted(self.aside))
 
     @classmethod
     def from_data(cls, data: Any) -> "Twists":
@@ -58,7 +59,10 @@ class Twists(Part):
         figure.check()
         guide = None if stored.guide is None else guide_from(stored.guide)
         folding = stored.folding and (Tip(*stored.folding[0]), Tip(*stored.folding[1]))
-        return Twists(figure, guide, stored.holding, stored.finished, folding, figure)
+        aside = frozenset(stored.aside)
+        if any(len({one in aside for one in group}) > 1 for group in figure.groups):
+            raise ValueError("a figure must be put aside whole")
+        return Twists(figure, guide, aside, stored.holding, stored.finished, folding, figure)
 
 
 PART = Twists

@@ -92,6 +92,9 @@ class Figure:
     def in_order(self, first: Tip, second: Tip) -> tuple[Tip, Tip]:
         return (first, second) if self._numbers[first] <= self._numbers[second] else (second, first)
 
+    def __add__(self, other: "Figure") -> "Figure":
+        return Figure(self.joints + other.joints)
+
     def with_balloon(self, bubble: int) -> "Figure":
         return Figure((*self.joints, ((Tip(bubble, 0),),), ((Tip(bubble, 1),),)))
 

@@ -40,12 +40,13 @@ class Handling(NamedTuple):
 
 
 def free_place(balloons: BalloonTable) -> Vector:
-    """For a new balloon: beneath the others if there is room, or else above them."""
-    if not balloons:
+    """For a new balloon: beneath whatever is held up if there is room, or else above it."""
+    lows, highs = balloons.boxes() if balloons else np.zeros((2, 0, 3))
+    in_the_way = (lows[:, 2] < SPACING) & (highs[:, 2] > -SPACING)
+    if not (in_the_way & (highs[:, 1] > HEIGHT - SPACING)).any():
         return 0.0, HEIGHT, 0.0
-    lows, highs = balloons.boxes()
-    low, high = lows[:, 1].min() - SPACING, highs[:, 1].max() + SPACING
-    return as_vector(inside_room((0, low if low > SPACING else high, 0), SWOLLEN_RADIUS))
+    low, high = lows[in_the_way, 1].min() - SPACING, highs[in_the_way, 1].max() + SPACING
+    return as_vector(inside_room((0, low if low > HEIGHT - 2 * SPACING else high, 0), SWOLLEN_RADIUS))
 
 
 class Hands:

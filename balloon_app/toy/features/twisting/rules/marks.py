@@ -6,18 +6,17 @@ import numpy as np
 
 from balloon_app.base.vectors import Ray, norm, unit
 from balloon_app.mesh.geometry import Floats
-from balloon_app.render.strokes import Rows, path, segments
+from balloon_app.render.strokes import Rows, path
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.tube import SWOLLEN_RADIUS
 from balloon_app.toy.features.twisting.rules.lesson import NextMove
 from balloon_app.toy.features.twisting.rules.press import REACH, joint_at, station_at
 from balloon_app.toy.features.twisting.rules.ties import point_on
 from balloon_app.toy.features.twisting.rules.workbench import Workbench
+from balloon_app.toy.rules.marks import SUN, WHITE, lifted, outlined
 
-WHITE, SUN, INK = (1.0, 1.0, 1.0, 1.0), (1.0, 0.82, 0.2, 1.0), (0.15, 0.24, 0.32, 0.85)
 FAINT = (1.0, 1.0, 1.0, 0.55)
 WIDTH = 0.0026  # m
-LIFT = 0.1  # m towards the eye, which clears any bubble
 _CIRCLE = np.exp(1j * np.linspace(0, math.tau, 25))[:, None]
 
 
@@ -50,14 +49,14 @@ def band(bubble: LiveBalloon, station: float, colour: tuple[float, ...]) -> Rows
 
 
 def dot(point: Floats, eye: Floats, radius: float, colour: tuple[float, ...]) -> Rows:
-    at = _lifted(point[None], eye)
-    return _outlined(at, at, radius, colour)
+    at = lifted(point[None], eye)
+    return outlined(at, at, radius, colour)
 
 
 def pointer(point: Floats, eye: Floats, time: float) -> Rows:
     """A bobbing arrow above a point."""
     tip = point + (0, SWOLLEN_RADIUS + 0.02 + 0.006 * math.sin(6 * time), 0)
-    return _arrow(_lifted(np.array([tip + (0, 0.05, 0), tip]), eye), SUN)
+    return _arrow(lifted(np.array([tip + (0, 0.05, 0), tip]), eye), SUN)
 
 
 def arc(start: Floats, goal: Floats, eye: Floats, time: float) -> Rows:
@@ -68,31 +67,17 @@ def arc(start: Floats, goal: Floats, eye: Floats, time: float) -> Rows:
     points = start + (goal - start) * share + bow * 4 * share * (1 - share)
     bead = points[min(int(time % 1.2 * 16), 16)]
     ends = [dot(end, eye, 0.009, SUN) for end in (start, goal)]
-    return np.vstack([_arrow(_lifted(points[1:-1], eye), SUN), *ends, dot(bead, eye, 0.006, WHITE)])
+    return np.vstack([_arrow(lifted(points[1:-1], eye), SUN), *ends, dot(bead, eye, 0.006, WHITE)])
 
 
 def line(start: Floats, end: Floats, eye: Floats) -> Rows:
-    first, last = _lifted(np.array([start, end]), eye)
+    first, last = lifted(np.array([start, end]), eye)
     return np.vstack(
-        [_outlined(first, last, WIDTH, WHITE), *(dot(at, eye, 0.01, WHITE) for at in (start, end))]
+        [outlined(first, last, WIDTH, WHITE), *(dot(at, eye, 0.01, WHITE) for at in (start, end))]
     )
 
 
 def _arrow(points: Floats, colour: tuple[float, ...]) -> Rows:
     back = 0.016 * unit(points[-2] - points[-1])
     barbs = points[-1] + back + np.outer((-0.9, 0.9), np.cross(back, (0, 0, 1)))
-    return _outlined(
-        np.vstack([points[:-1], barbs]), np.vstack([points[1:], points[[-1, -1]]]), WIDTH, colour
-    )
-
-
-def _outlined(starts: Floats, ends: Floats, width: float, colour: tuple[float, ...]) -> Rows:
-    wider = width + 0.0016
-    return np.vstack(
-        [segments(starts, ends, wider, wider, INK), segments(starts, ends, width, width, colour)]
-    )
-
-
-def _lifted(points: Floats, eye: Floats) -> Floats:
-    ways = eye - points
-    return points + LIFT * ways / np.linalg.norm(ways, axis=1, keepdims=True)
+    return outlined(np.vstack([points[:-1], barbs]), np.vstack([points[1:], points[[-1, -1]]]), WIDTH, colour)

@@ -78,7 +78,7 @@ class Ties:
             if band.length != TWIST_LENGTH:
                 band.length = max(band.length - TIGHTENING, TWIST_LENGTH)
 
-    def grip(self, ease: float = EASE) -> None:
+    def grip(self, ease: float) -> None:
         """Rubber clings to rubber, so a lock keeps the angles that it is left with.
 
         The solver's friction creeps under such a load, so bands take the load over from it.

@@ -1,7 +1,7 @@
 """The twisting scene: the workbench, the player's tools and buttons, and the guide."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,17 +10,21 @@ from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Ray, as_vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.render.strokes import COLUMNS
+from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.colours import COLOURS
-from balloon_app.toy.features.arranging.rules import ResizeBalloon
+from balloon_app.scene.decor.decoration import BARE
+from balloon_app.scene.kinds.bubble import BubbleKind
+from balloon_app.scene.needs import Need, Refusals
 from balloon_app.toy.features.twisting.actions import (
     AddLongBalloon,
     LetGoOfTheWork,
     ShowMe,
     TwistStatus,
 )
-from balloon_app.toy.features.twisting.guide import Guide, guides
+from balloon_app.toy.features.twisting.guide import MOST_BALLOONS, Guide, guides
 from balloon_app.toy.features.twisting.rules import marks, pump
 from balloon_app.toy.features.twisting.rules.bending import Bend
+from balloon_app.toy.features.twisting.rules.figure import Figure, Tip
 from balloon_app.toy.features.twisting.rules.lesson import NextMove, next_move
 from balloon_app.toy.features.twisting.rules.press import REACH, TwistPress, joint_at, station_at
 from balloon_app.toy.features.twisting.rules.showing import GLANCE, show
@@ -28,7 +32,7 @@ from balloon_app.toy.features.twisting.rules.splicing import fit_to_gas
 from balloon_app.toy.features.twisting.rules.workbench import RIGHTING_TICKS, Workbench
 from balloon_app.toy.features.twisting.saved import Twists
 from balloon_app.toy.features.twisting.tools import TOOL
-from balloon_app.toy.rules.command import Action, Command, Puff, SetKind, SetSkin, SimpleAction
+from balloon_app.toy.rules.command import Action, Command, Puff, SetSkin, SimpleAction
 from balloon_app.toy.rules.frame import Scenery
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.scene import SceneRules
@@ -41,6 +45,16 @@ ALARMING = 0.5  # of the strain at which it bursts
 CLOSEST_VIEW = 0.36  # m
 VIEW_MARGINS = np.array([1.14, 1.75])  # times half its width and height, to clear the controls
 VIEW_DROP = 0.16  # of the view's radius
+# m: where figures are put aside, the best first
+SPOTS = np.array(
+    [(x, 0, z) for x, z in ((-0.55, -0.6), (0.55, -0.6), (0, -0.95), (-1.15, -0.9), (1.15, -0.9), (0, -0.5))]
+)
+FREE = 0.3  # m from a spot to the nearest bubble
+
+
+def _is_worked_on(figure: Figure, group: list[LiveBalloon]) -> bool:
+    first = group[0]
+    return bool(group[1:] or figure.joint_of(Tip(first.identity, 0))[1:] or first.decoration != BARE)
 
 
 class TwistRules(SceneRules):
@@ -48,7 +62,11 @@ class TwistRules(SceneRules):
 
     def __init__(self, room: Room) -> None:
         super().__init__(room)
-        self.bench = Workbench(room)
+        self._aside: set[int] = set()
+        self.bench, self.display = (
+            Workbench(room, self._aside),
+            Workbench(room, self._aside, stands_aside=True),
+        )
         self.guide: Guide | None = guides()["dog"]
         self.finished = False
         self._showing: Iterator[Command] | None = None
@@ -65,21 +83,31 @@ class TwistRules(SceneRules):
     def start(self) -> None:
         """A long balloon takes the place of the scene's ball, in its look."""
         self._look = self.room.balloons[0].look
-        self._start_again()
+        self.room.clear()
+        self._aside.clear()
+        self._take_stock()
+        self._begin()
 
-    def choose(self, guide: Guide | None) -> None:
-        """A guide starts with a new balloon. Without one, the player goes on with the work so far."""
-        self.guide, self._showing = guide, None
-        if guide or self.finished:
-            self._start_again()
-        self.room.offered_tool = "twist"
+    def choose(self, guide: Guide | None) -> bool:
+        """A guide starts with a new balloon. Without one, the player goes on with the work so far.
+
+        Returns whether there was room for that.
+        """
+        afresh = bool(guide or self.finished)
+        if afresh and not self._put_aside():
+            return False
+        self.guide, self._showing, self.room.offered_tool = guide, None, "twist"
+        if afresh:
+            self._begin()
+        return True
 
     def toggle_showing(self) -> None:
         if self._showing:
             self._showing = None
             return
-        if (move := self.upcoming()) is None or move.trouble:
-            self.choose(self.guide or guides()["dog"])
+        move = self.upcoming()
+        if (move is None or move.trouble) and not self.choose(self.guide or guides()["dog"]):
+            return
         self._showing = show(self.bench, self.upcoming, GLANCE if self.bench.holding else RIGHTING_TICKS)
         self.bench.pick_up()
 
@@ -90,13 +118,19 @@ class TwistRules(SceneRules):
 
     def present(self) -> None:
         """Stand it on the floor or, if it is a thing that cannot stand, hold it up."""
+        if (chosen := self.room.selected) and chosen.identity in self._aside:
+            self._take_up(chosen)
         self.bench.put_down() if self.bench.rise is None else self.bench.pick_up()
 
     def setup(self) -> Twists:
-        bench = self.bench
-        bench.take_stock()
-        twists = Twists(bench.figure, self.guide, bench.holding, self.finished)
-        return replace(twists, folding=bench.fold.tips, unfolded=bench.fold.before) if bench.fold else twists
+        self._take_stock()
+        bench, aside = self.bench, self.display.figure
+        twists = Twists(
+            aside + bench.figure, self.guide, frozenset(aside.bubbles), bench.holding, self.finished
+        )
+        return (
+            replace(twists, folding=bench.fold.tips, unfolded=aside + bench.settled) if bench.fold else twists
+        )
 
     def set_up(self, twists: Twists) -> None:
         """The bubbles have just been put back, by an undo or from a file."""
@@ -104,22 +138,39 @@ class TwistRules(SceneRules):
         if twists.finished != self.finished or twists.holding != bench.holding:
             self.room.offered_tool = "twist" if twists.holding and not twists.finished else "poke"
         self.guide, self.finished, self._showing = twists.guide, twists.finished, None
-        bench.take_stock()
-        for bubble in bench.bubbles.values():
-            fit_to_gas(bubble)
-        bench.arrange(twists.unfolded or twists.figure)
-        bench.let_go()
+        self._aside.clear()
+        self._aside.update(twists.aside)
+        self._take_stock()
+        for one in (self.display, bench):
+            for bubble in one.bubbles.values():
+                fit_to_gas(bubble)
+            one.arrange(twists.unfolded or twists.figure)
+            one.let_go()
         bench.holding = twists.holding
         if twists.folding:
             bench.lock(*twists.folding)
         self._review()
 
     def copied(self, identities: Mapping[int, int]) -> None:
-        bench = self.bench
-        bench.arrange((bench.fold.before if bench.fold else bench.figure).with_copy(identities))
+        bench = self.display if self._aside & identities.keys() else self.bench
+        if bench is self.display:
+            self._aside.update(identities.values())
+        bench.arrange(bench.settled.with_copy(identities))
+
+    @property
+    def refusals(self) -> Refusals:
+        refusals, bench = dict(super().refusals), self.bench
+        if self._bubble_chosen:
+            for need in (Need.FILLING, Need.EMPTYING):
+                refusals[need] = (
+                    "" if bench.pump.balloon else "A twist holds its air in. Add a balloon, or untwist it"
+                )
+            if not bench.has_room:
+                refusals[Need.SPACE] = f"A figure takes {MOST_BALLOONS} balloons at most"
+        return {need: reason for need, reason in refusals.items() if reason}
 
     def steer(self, command: Command) -> Command:
-        self.bench.take_stock()  # A bubble may have burst at the end of the last tick.
+        self._take_stock()  # A bubble may have burst at the end of the last tick.
         self._twisting = command.in_hand == TOOL.name
         self._hover = command.pointer if self._twisting and not command.tool else None
         if command.pointer:
@@ -129,19 +180,29 @@ class TwistRules(SceneRules):
                 return shown
             if not any(isinstance(action, ShowMe) for action in command.actions):
                 self._showing = None
-        if self.room.selected and self.room.selected not in self.bench.bubbles.values():
+        if not self._bubble_chosen:
             return command
+        actions = tuple(map(self._meaning, command.actions))
+        if not self.bench.pump.balloon:
+            return replace(command, actions=actions)
         share = command.inflate * pump.RATE * TICK
         share += NOTCH * sum(action.notches for action in command.actions if isinstance(action, Puff))
-        if share and self.bench.pump.balloon:
+        if share:
             if not self._blowing:
                 self.room.before_change()
             self.bench.pick_up()
             self.bench.pump.blow(share)
         self._blowing = bool(share)
-        return replace(command, inflate=0.0, actions=tuple(filter(None, map(self._meaning, command.actions))))
+        return replace(
+            command, inflate=0.0, actions=tuple(one for one in actions if not isinstance(one, Puff))
+        )
 
     def press(self, tool: Tool, focus: Floats, ray: Ray) -> ToolPress:
+        picked = self.room.balloons.pick(ray) if self._aside else None
+        if picked and picked.balloon.identity in self._aside and not (tool is TOOL and self._on_work(ray)):
+            if tool is TOOL:
+                self._take_up(picked.balloon)
+            return super().press(tool, focus, ray)
         if tool is TOOL:
             self._press = TwistPress(self.bench, tool.name, focus)
             return self._press
@@ -153,11 +214,16 @@ class TwistRules(SceneRules):
         return press
 
     def hit(self, ray: Ray) -> bool:
-        return bool(self._twisting and (joint_at(self.bench, ray, REACH) or station_at(self.bench, ray)))
+        return self._twisting and self._on_work(ray)
+
+    def _on_work(self, ray: Ray) -> bool:
+        return bool(joint_at(self.bench, ray, REACH) or station_at(self.bench, ray))
 
     def tick(self) -> None:
         self._seconds += TICK
         self.bench.tick()
+        if self.display.bubbles:
+            self.display.tick()
         self._review()
         working = self._move or self.bench.fold or self.bench.pump.working
         self._done_for = 0 if working or self.finished or not self.guide else self._done_for + 1
@@ -197,7 +263,7 @@ class TwistRules(SceneRules):
                 rows += marks.under_pointer(bench, self._hover, self._eye)
         return Scenery(cords=np.vstack(rows))
 
-    def _meaning(self, action: Action) -> Action | None:
+    def _meaning(self, action: Action) -> Action:
         """What the toy's usual buttons do to a bubble."""
         match action:
             case SimpleAction.ADD_BALLOON:
@@ -206,14 +272,51 @@ class TwistRules(SceneRules):
                 return LetGoOfTheWork()
             case SetSkin():  # The new shape comes as a balloon of its own.
                 self.room.selected = None
-            case Puff() | SetKind() | ResizeBalloon() | SimpleAction.TURN_UPRIGHT:
-                return None
         return action
 
-    def _start_again(self) -> None:
-        self.finished, self._showing, self.room.offered_tool = False, None, "twist"
-        self.room.clear()
+    @property
+    def _bubble_chosen(self) -> bool:
+        """Whether the toy's usual buttons are meant for a long balloon."""
+        return self.room.selected is None or isinstance(self.room.selected.kind, BubbleKind)
+
+    def _take_stock(self) -> None:
         self.bench.take_stock()
+        if self._aside or self.display.bubbles:
+            self.display.take_stock()
+
+    def _put_aside(self, instead_of: Collection[int] = ()) -> bool:
+        """Stand the work at the back of the room, if there is a place. An untouched balloon just goes."""
+        bench, display, balloons = self.bench, self.display, self.room.balloons
+        work = bench.settled
+        kept = [group for group in work.groups if _is_worked_on(work, balloons.found(group))]
+        if kept and not instead_of and len(display.figure.groups) >= len(SPOTS):
+            self.room.tell("The floor is full of figures. Pop one to make room")
+            return False
+        standing = balloons.state.centers[[one.row for one in display.bubbles.values()]]
+        gaps = np.linalg.norm((SPOTS[:, None] - standing)[..., ::2], axis=2).min(axis=1, initial=FREE)
+        self._aside.update(one for group in kept for one in group)
+        for unused in balloons.found(set(work.bubbles) - self._aside):
+            balloons.remove(unused)
+        self._aside.difference_update(instead_of)
+        bench.arrange(Figure())
+        if kept or instead_of:
+            display.arrange(display.figure + work)
+        if kept:
+            display.carry(kept, SPOTS[gaps.argmax()])
+        return True
+
+    def _take_up(self, bubble: LiveBalloon) -> None:
+        """A figure that was put aside changes places with the work."""
+        group = [one.identity for one in self.room.balloons.group_of(bubble)]
+        figure = self.display.figure
+        self._put_aside(instead_of=group)
+        self.guide, self.finished, self._showing, self.room.selected = None, False, None, bubble
+        self.bench.arrange(figure)
+        self.bench.pick_up()
+        self._review()
+
+    def _begin(self) -> None:
+        self.finished, self._showing, self.room.offered_tool = False, None, "twist"
         self.bench.add_balloon(self._look, COLOURS[self.guide.colour] if self.guide else None)
         self._review()
 
@@ -234,6 +337,9 @@ class TwistRules(SceneRules):
         self._status = TwistStatus(guide, bool(self._showing), wanted, can_pump, bench.has_room)
         if room.balloons:
             lows, highs = room.balloons.boxes()
+            if self._aside and bench.bubbles and bench.holding and not self.finished:
+                rows = ~np.isin(room.balloons.column("identity"), list(self._aside))
+                lows, highs = lows[rows], highs[rows]
             low, high = lows.min(axis=0), highs.max(axis=0)
             window = np.array([max(room.aspect, 1), max(1 / room.aspect, 1)])
             radius = max(CLOSEST_VIEW, *((high - low)[:2] / 2 * VIEW_MARGINS / window))

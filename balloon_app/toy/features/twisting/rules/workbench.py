@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from balloon_app.base.vectors import unit
+from balloon_app.mesh.geometry import Floats
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.colours import COLOURS, Colour
 from balloon_app.scene.definition import BalloonDef
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.frame import TubeEnd
-from balloon_app.scene.kinds.bubble import BubbleKind
+from balloon_app.scene.kinds.bubble import BURSTING_PRESSURE, BubbleKind
 from balloon_app.scene.looks import Look
 from balloon_app.scene.tube import BALLOON_LENGTH, SHORTEST_BUBBLE, SHORTEST_LOOP, tube_of
 from balloon_app.toy.features.twisting.guide import MOST_BALLOONS
@@ -20,25 +21,29 @@ from balloon_app.toy.features.twisting.rules.folding import Fold
 from balloon_app.toy.features.twisting.rules.footing import Footing
 from balloon_app.toy.features.twisting.rules.lowering import Lowering
 from balloon_app.toy.features.twisting.rules.pump import HandPump, TailHolder
-from balloon_app.toy.features.twisting.rules.ties import Ties, point_on, tube_in
+from balloon_app.toy.features.twisting.rules.ties import EASE, Ties, point_on, tube_in
 from balloon_app.toy.rules.room import Room
 
 TWIST_SPIN = 45.0  # rad/s
 END = 0.012  # m of unstretched tube, over which an end is seen to point somewhere
 STRAIGHT = 0.6  # the cosine between two ends that can be untwisted
+TOO_TIGHT = BURSTING_PRESSURE / 2  # Pa, at which a lock is given up
 SQUEAK_TICKS = 14
 RIGHTING_TICKS, SPRINGING_TICKS = 100, 220
 
 
 class Workbench:
-    def __init__(self, room: Room) -> None:
-        self.room = room
+    """It has the bubbles whose identities are not in `aside`; or, if it `stands_aside`, those that are."""
+
+    def __init__(self, room: Room, aside: set[int], stands_aside: bool = False) -> None:
+        self.room, self._aside, self._stands_aside = room, aside, stands_aside
         self.figure = Figure()
         self.bubbles: dict[int, LiveBalloon] = {}
         self.ties = Ties(self.figure, self.bubbles)
         self.pump = HandPump(room)
         self.fold: Fold | None = None
-        self.holding = True
+        self.holding = not stands_aside
+        self._arranging = False  # in the last tick
         self.rise: float | None = None  # rad, at which a finished figure is held up
         self.bent: LiveBalloon | None = None  # by the player, for whom the hands keep still
         self._springing = 0  # ticks for which the hands still let it spring back from that
@@ -72,10 +77,15 @@ class Workbench:
         whole = [strand for strand in figure.strands if not strand[1:] and self.is_whole(strand)]
         self.pump.attach(self.bubbles[whole[-1][0]] if whole else None)
 
+    @property
+    def settled(self) -> Figure:
+        """The figure, without a lock that is still being folded."""
+        return self.fold.before if self.fold else self.figure
+
     def take_stock(self) -> None:
         """A pin, or anything else, may have made or removed bubbles."""
         if self._in_the_room() != list(self.bubbles.values()):
-            self.arrange(self.fold.before if self.fold else self.figure)
+            self.arrange(self.settled)
 
     def is_whole(self, strand: list[int]) -> bool:
         """Whether none of this balloon has been popped."""
@@ -97,6 +107,11 @@ class Workbench:
         ticks = RIGHTING_TICKS * (not self.holding)
         self.pick_up()
         self._setting_down = ticks
+
+    def carry(self, groups: list[list[int]], spot: Floats | None = None) -> None:
+        """Stand these on the floor, as they are."""
+        self.let_go()
+        self._lowering = Lowering(self.room.balloons, list(map(self.room.balloons.found, groups)), spot)
 
     def let_go(self) -> None:
         self._stop_lowering()
@@ -130,7 +145,11 @@ class Workbench:
         """Part a bubble in two, as near here as it can be."""
         first, last = self.twisting_range(bubble)
         crowded = not self.room.balloons.has_room()
-        if self.fold or self.pump.working or crowded or last < first or station > last + SHORTEST_BUBBLE:
+        if self.fold or self.pump.working or crowded:
+            return None
+        if last < first or station > last + SHORTEST_BUBBLE:
+            if bubble is not self.pump.balloon:
+                self.room.tell("There is too little air there to twist a bubble")
             return None
         front, back = splicing.parted(self.room, bubble, min(max(station, first), last))
         spin = np.cross(TWIST_SPIN * front.rotation[:, 0], front.positions - front.center)
@@ -149,6 +168,7 @@ class Workbench:
         path = before.path(first, second)
         lengths = [tube_in(self.bubbles[tip.bubble]).length for tip in path or ()]
         if path is not None and len(path) < 2 and sum(lengths) < SHORTEST_LOOP:
+            self.room.tell("That bubble is too short to bend into a loop")
             return
         group = self.room.balloons.group_of(self.bubbles[first.bubble])
         upward = not any(before.joint_of(Tip(one.identity, 0))[1:] for one in group)
@@ -171,7 +191,10 @@ class Workbench:
             @ unit(point_on(back, END) - back.positions[0])
             < STRAIGHT
         ):
-            self.untwist(joint[0][0].opposite) if joint in self.figure.limbs else None
+            if joint in self.figure.limbs:
+                self.untwist(joint[0][0].opposite)
+            else:
+                self.room.tell("These two are folded. Click their lock to take it off first")
             return  # They are folded, and would pass through each other.
         whole = splicing.merged(self.room, front, back)
         self._rework(self.figure.untwisted(joint[0], whole.identity), whole)
@@ -194,7 +217,8 @@ class Workbench:
             self._hands.hold(figure, self.bubbles, hands.Handling(folding, self.rise, self.bent))
         else:
             self._hands.let_go()
-            self.ties.grip()
+            self.ties.grip(EASE if self._arranging else 0.0)  # Otherwise each undo would loosen it more.
+        self._arranging = arranging
         for footing in self._footings:
             footing.release() if arranging or self._lowering else footing.tick()
         self._tail.hold(self.pump.balloon if self.holding and self.pump.working and not self.bent else None)
@@ -214,8 +238,12 @@ class Workbench:
         self._squeak = squeaking, SQUEAK_TICKS
 
     def _go_on_folding(self) -> None:
-        if (fold := self.fold) and fold.over:
-            self.fold, met = None, fold.finish()
+        fold = self.fold
+        crushing = fold and self.room.balloons.state.overpressures[self._are_bubbles()].max() > TOO_TIGHT
+        if fold and (fold.over or crushing):
+            self.fold, met = None, fold.finish() and not crushing
+            if not met:
+                self.room.tell("That lock would burst it" if crushing else "Those two twists do not reach")
             self.arrange(self.figure if met else fold.before)
             bubble = self.bubbles[fold.tips[0].bubble]
             self.room.events.append(bubble.event(EventKind.TIE if met else EventKind.SNIP))
@@ -227,10 +255,7 @@ class Workbench:
         if self._setting_down is not None and not self.fold:
             self._setting_down -= 1
             if self._setting_down < 0:
-                self.let_go()
-                self._lowering = Lowering(
-                    self.room.balloons, list(map(self.room.balloons.found, self.figure.groups))
-                )
+                self.carry(self.figure.groups)
         if self._lowering:
             self._lowering.tick()
             if self._lowering.over:
@@ -258,7 +283,9 @@ class Workbench:
                     bubble.change(colour=chosen.colour, look=chosen.look, helium=chosen.helium)
 
     def _are_bubbles(self) -> np.ndarray:
-        return self.room.balloons.column("kind") == BubbleKind.name
+        rows = self.room.balloons.rows
+        aside = (rows["identity"][:, None] == list(self._aside)).any(axis=1) if self._aside else False
+        return (rows["kind"] == BubbleKind.name) & (aside == self._stands_aside)
 
     def _in_the_room(self) -> list[LiveBalloon]:
         return self.room.balloons.where(self._are_bubbles())

@@ -1,0 +1,89 @@
+"""Bursts give warning and a reason, undo gives back what stays, and figures are kept."""
+
+import numpy as np
+import pytest
+from support.toy_play import names
+from support.twister import Twister
+
+from balloon_app.toy.features.twisting.actions import ChooseGuide, ShowMe
+from balloon_app.toy.features.twisting.guide import guides
+from balloon_app.toy.features.twisting.rules import twisting, workbench
+from balloon_app.toy.features.twisting.rules.ties import point_on, tube_in
+from balloon_app.toy.rules.command import SimpleAction
+from balloon_app.toy.scene_file import from_data, to_data
+
+
+@pytest.fixture(scope="module")
+def twisted():
+    """Near each end, and then in the middle."""
+    twister = Twister()
+    twister.pump()
+    for station in (0.025, 0.26):
+        twister.twist(station)
+        twister.wait(25)
+    twister.click(point_on(twister.bench.bubbles[twister.bench.figure.strands[0][1]], 0.13))
+    twister.wait(25)
+    return to_data(twister.toy)
+
+
+@pytest.fixture
+def twister(twisted):
+    twister = Twister(from_data(twisted), watch=lambda twister: said.append(twister.toy.room.notice))
+    said = twister.said = []
+    return twister
+
+
+def heard(twister):
+    return {notice.text for notice in twister.said if notice}
+
+
+def test_a_burst_strains_first_and_says_why_and_every_undo_and_redo_after_it_stays(twister):
+    while not names(twister.events).count("pop"):
+        count = len(twister.bubbles)
+        longest = max(twister.bubbles, key=lambda one: one.inflation * tube_in(one).length)
+        twister.click(point_on(longest, 0.025))
+        twister.wait(25)
+        assert "pop" not in names(twister.events) or "creak" in names(twister.events)
+        twister.wait(45)
+    assert "It burst: its air had nowhere to go" in heard(twister)
+    twister.events.clear()
+    for action, bubbles in (
+        (SimpleAction.UNDO, count + 1),
+        (SimpleAction.UNDO, None),
+        (SimpleAction.REDO, count + 1),
+    ):
+        twister.do(action)
+        twister.wait(100)
+        assert "pop" not in names(twister.events) and (bubbles is None or len(twister.bubbles) >= bubbles - 1)
+
+
+def test_a_lock_that_would_crush_it_is_given_up(twister, monkeypatch):
+    monkeypatch.setattr(workbench, "TOO_TIGHT", 400.0)  # Pa: less than it holds already
+    figure = twister.bench.figure
+    twister.lock(1, 2)
+    assert twister.bench.figure == figure and heard(twister) == {"That lock would burst it"}
+
+
+def test_show_me_puts_the_player_s_figure_aside_and_a_click_takes_it_up_again(twister, monkeypatch):
+    rules, own = twister.toy.rules, twister.bench.figure
+    twister.do(ShowMe())
+    twister.wait(90)
+    assert rules.display.figure == own and rules.guide == guides()["dog"] and rules.status.showing
+    standing = np.vstack([one.positions for one in rules.display.bubbles.values()])
+    assert standing[:, 2].max() < -0.25 and standing[:, 1].min() < 0.01
+
+    twister.do(ChooseGuide(guides()["sword"]))
+    opened = from_data(to_data(twister.toy)).rules
+    assert opened.display.figure == rules.display.figure == own and len(opened.bench.bubbles) == 1
+
+    twister.click(rules.display.bubbles[own.bubbles[1]].center)
+    assert (twister.bench.figure, rules.guide, len(twister.bubbles)) == (own, None, 4)
+    twister.do(SimpleAction.UNDO)
+    assert rules.display.figure == own and "pop" not in names(twister.events)
+
+
+def test_with_no_room_for_another_figure_the_work_is_left_alone(twister, monkeypatch):
+    monkeypatch.setattr(twisting, "SPOTS", twisting.SPOTS[:0])
+    figure = twister.bench.figure
+    twister.do(ChooseGuide(guides()["dog"]))
+    assert twister.bench.figure == figure and "full" in twister.toy.room.notice.text
