@@ -17,10 +17,11 @@ class Look:
     see_through: bool = False  # its far side shows, so its faces are sorted
     trails_string: bool = False  # One that is made with helium comes with a loose string.
     glows: bool = False  # lights a darkened room, hums, and throws sparks in place of confetti
+    title: str = ""  # in the picker, if not its name. "Latex" and "Foil" are materials there.
 
     @property
     def label(self) -> str:
-        return self.name.replace("_", " ").title()
+        return self.title or self.name.replace("_", " ").title()
 
     def __str__(self) -> str:
         return self.name
@@ -28,10 +29,19 @@ class Look:
 
 # In the order of the pickers. The first is the default.
 _ALL = (
-    Look("classic", "Round, glossy rubber", transmission=0.3, taper=0.75, knot_size=1.1, knot_sink=0.001),
+    Look(
+        "classic",
+        "Solid colour with a shine",
+        title="Glossy",
+        transmission=0.3,
+        taper=0.75,
+        knot_size=1.1,
+        knot_sink=0.001,
+    ),
     Look(
         "latex",
         "A see-through party balloon",
+        title="Sheer",
         transmission=0.75,
         taper=1.0,
         knot_size=1.1,
@@ -39,8 +49,15 @@ _ALL = (
         see_through=True,
         trails_string=True,
     ),
-    Look("orb", "A ball of light; night falls round it", transmission=1.0, knot_size=0.0, glows=True),
-    Look("foil", "Shiny metal film", transmission=0.05, ink_cover=0.72, taper=0.35),
+    Look(
+        "orb",
+        "A ball of light; night falls round it",
+        title="Glowing",
+        transmission=1.0,
+        knot_size=0.0,
+        glows=True,
+    ),
+    Look("foil", "Shines like metal", title="Metallic", transmission=0.05, ink_cover=0.72, taper=0.35),
 )
 LOOKS = {look.name: look for look in _ALL}
 DEFAULT_LOOK = next(iter(LOOKS.values()))

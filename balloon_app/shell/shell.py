@@ -105,7 +105,7 @@ class Shell:
         target.use()
         target.clear(*theme.unpacked(theme.WELL), viewport=(0, 0, *size))
         with self.ui.frame(target, size, fitting_scale(size, density), seconds):
-            banner(self.ui, self.ui.window.center[1] - 20, ("Saving the clip…",), self.ui.window, progress)
+            banner(self.ui, self.ui.window, ("Saving the clip…",), progress)
 
     def rest(self) -> None:
         """In place of a frame, while nothing can be seen: time stands still and sound stops."""

@@ -17,7 +17,7 @@ ACTIONS: Actions = {
     "tie": ("Tie or untie", ("T",)),
     "helium": ("Air or helium", ("U",)),
     "stuff": ("Next material", (";",)),
-    "look": ("Next look", ("L",)),
+    "look": ("Next finish", ("L",)),
     "colour": ("Next colour", ("C",)),
     "slow": ("Slow motion", (",",)),
     "step": ("Single step", (".",)),

@@ -336,6 +336,7 @@ class ToyMode:
             recorded=recording.seconds if recording else None,
             output=services.output.path,
             studio=self.studio.status(),
+            toasting=bool(services.toasts.showing),
             shelf=self.shelf.items,
             medals=services.medals,
             of_tool=tool.status and tool.status(self.toy.room),
@@ -351,7 +352,7 @@ class ToyMode:
             self.services.tried.add("help")
         for action in self._controls.draw(ui, self.panel_status()):
             self.perform(action)
-        self.services.toasts.clearance = self._controls.clearance
+        self.services.toasts.slot, self.toy.room.free_area = self._controls.slot, self._controls.free_area
         offered = self.status.just_popped and not (self.services.popup or self.lab_open)
         if offered and offer_replay(ui, self.services):
             self._start_replay()

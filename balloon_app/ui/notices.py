@@ -26,6 +26,7 @@ class Toasts:
     def __init__(self) -> None:
         self.showing: list[Toast] = []
         self.clearance = theme.MARGIN  # points to leave free beneath them
+        self.slot: Rect | None = None  # For one frame, they hang from the top of this instead.
 
     @property
     def steady_for(self) -> float:
@@ -55,19 +56,20 @@ class Toasts:
         self.tell(text[0].upper() + text[1:] if text.startswith("cannot ") else text, problem=True)
 
     def draw(self, ui: Canvas, seconds: float) -> None:
-        bottom = ui.window.h - ui.ease("toasts", self.clearance)
-        wrap = min(560.0, ui.window.w - 110)
+        slot, self.slot = self.slot, None
+        edge = slot.y if slot else ui.window.h - ui.ease("toasts", self.clearance)
+        wrap = min(560.0, slot.w - 58 if slot else ui.window.w - 110)
         for toast in reversed(self.showing):
             step = min(seconds, _FADE)  # A stall does not use up reading time.
             toast.age, toast.left = toast.age + step, toast.left - step
             shown = min(1.0, toast.age / _FADE, max(toast.left, 0) / _FADE)
-            width, height = ui.measure(toast.text, wrap=wrap)
-            box = Rect(
-                (ui.window.w - width - 58) / 2,
-                bottom - height - 22 + 8 * (1 - shown),
-                width + 58,
-                height + 22,
-            )
+            size = 17 if not slot or ui.measure(toast.text)[0] <= wrap else 16
+            width, height = ui.measure(toast.text, size, wrap=wrap)
+            if slot:
+                box = _within(ui, slot._replace(y=edge - 8 * (1 - shown)), width + 58, height + 12)
+            else:
+                top = edge - height - 22 + 8 * (1 - shown)
+                box = Rect((ui.window.w - width - 58) / 2, top, width + 58, height + 22)
             middle = box.center[1]
             with ui.on_top():
                 paper, ink = (theme.PAPER, theme.INK) if toast.quiet else (theme.INK, theme.PAPER)
@@ -78,31 +80,27 @@ class Toasts:
                     theme.faded(theme.TEAL if toast.quiet else theme.SUN, shown),
                     20,
                 )
-                ui.text(toast.text, (box.x + 42, middle), theme.faded(ink, shown), wrap=wrap)
-            bottom -= (box.h + 8) * shown
+                ui.text(toast.text, (box.x + 42, middle), theme.faded(ink, shown), size, wrap=wrap)
+            edge += (box.h + 8) * shown * (1 if slot else -1)
         self.showing = [toast for toast in self.showing if toast.left > 0]
 
 
-def banner(ui: Canvas, top: float, parts: tuple[str, ...], room: Rect, progress: float | None = None) -> None:
-    """One line in the middle of the window, moved aside to stay in `room`. Every other part is a key."""
-    parts = tuple(part.strip() for part in parts)
-    widths = [
-        widgets.key_width(ui, part) if index % 2 else ui.measure(part, 19)[0]
-        for index, part in enumerate(parts)
-    ]
-    width = sum(part + 5 for part in widths if part) + 31
+def _within(ui: Canvas, slot: Rect, width: float, height: float) -> Rect:
+    """In the middle of the window, but moved aside to stay in the slot."""
+    left = max(min((ui.window.w - width) / 2, slot.right - width), slot.x)
+    return Rect(left, slot.y + max(slot.h - max(height, 40), 0) / 2, width, max(height, 40))
+
+
+def banner(ui: Canvas, slot: Rect, parts: tuple[str, ...], progress: float | None = None) -> None:
+    """A hint, in smaller type if it is long. Every other part is a key."""
+    for size in (19, 17, 16):
+        if (prose := widgets.Prose(ui, parts, size, slot.w - 36)).lines == 1:
+            break
     shown = ui.ease(f"banner {parts}", 1, start=0)
-    left = max(min((ui.window.w - width) / 2, room.right - width), room.x)
-    box = Rect(left, top - 8 * (1 - shown), width, 40)
+    box = _within(ui, slot._replace(y=slot.y - 8 * (1 - shown)), prose.width + 36, prose.height + 8)
     with ui.panel("banner", box, 20, passive=True):
         if progress is not None:
             bar = Rect(box.x + 18, box.bottom - 8, box.w - 36, 4)
             ui.rect(bar, theme.WELL, 2)
             ui.rect(bar._replace(w=4 + (bar.w - 4) * ui.ease("banner progress", progress)), theme.ACCENT, 2)
-        x = box.x + 18
-        for index, (part, part_width) in enumerate(zip(parts, widths, strict=True)):
-            if index % 2:
-                widgets.keycap(ui, part, (x, box.center[1]))
-            else:
-                ui.text(part, (x, box.center[1]), theme.faded(theme.INK, shown), 19)
-            x += part_width + 5 if part_width else 0
+        prose.draw((box.x + 18, box.center[1] - prose.height / 2), theme.faded(theme.INK, shown))

@@ -33,7 +33,7 @@ SHOTS = {
 
 def main() -> None:
     renderer, camera = Renderer(headless_context()), Camera()
-    PICTURE_SIZE = SIZES["scenes"]
+    width, height = SIZES["scenes"]
     for name in sys.argv[1:] or SCENES:
         toy, (seconds, view) = Toy(name), SHOTS.get(name, (2.0, None))
         if toy.scene.showpiece:
@@ -42,8 +42,8 @@ def main() -> None:
             toy.tick(Command())
         frame = toy.frame()
         camera.follow(replace(frame, focus=view[0], focus_radius=view[1]) if view else frame)
-        picture = renderer.capture(frame, camera, (2 * PICTURE_SIZE[0], 2 * PICTURE_SIZE[1]))
-        picture.resize(PICTURE_SIZE, Image.Resampling.LANCZOS).save(path_of("scenes", name), quality=88)
+        picture = renderer.capture(frame, camera, (2 * width, 2 * height))
+        picture.resize((width, height), Image.Resampling.LANCZOS).save(path_of("scenes", name), quality=88)
 
 
 if __name__ == "__main__":

@@ -12,14 +12,18 @@ from support.toy_window import Player
 import balloon_app
 from balloon_app.render.quality import Quality
 from balloon_app.scene.colours import COLOURS
+from balloon_app.scene.kinds import OFFERED
 from balloon_app.scene.looks import LOOKS
 from balloon_app.scene.tuning import PRESETS
 from balloon_app.shell.input.gamepad import Gamepad
 from balloon_app.shell.mode import Activity
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.sound import make_soundtrack
+from balloon_app.toy.features.lab.panel import in_units
 from balloon_app.toy.keys import ACTIONS
 from balloon_app.toy.panels.coach import Coach
+from balloon_app.toy.panels.pictures import picture
+from balloon_app.toy.panels.topics import MAKING, TOPICS
 from balloon_app.toy.scenes import SCENES
 from balloon_app.ui.inputs import Button, Click, Drop, Focus, Intent, Key, Move, PadState, Wheel
 
@@ -57,7 +61,7 @@ def test_a_drag_sets_a_region_part_way_and_leaves_the_camera_alone(player):
 
 
 def test_the_toolbar_changes_look_colour_and_gas_and_pops(player):
-    player.click("looks", "look Foil", "teal", "helium")
+    player.click("looks", "look foil", "teal", "helium")
     assert (player.balloon.look, player.balloon.colour, player.balloon.helium) == (
         LOOKS["foil"],
         COLOURS["teal"],
@@ -97,10 +101,10 @@ def test_two_taps_in_one_frame_count_twice(player):
 
 
 def test_the_lab_tunes_the_balloon_and_copies_its_material(player):
-    assert "Softness" not in player.shell.ui.spots
+    assert "Stiffness" not in player.shell.ui.spots
     player.click("lab")
     player.play(frames=8)
-    player.click("preset Jelly")
+    player.click("lab Presets", "preset Jelly")
     assert player.balloon.tuning == PRESETS["Jelly"]
     player.drag("Weight", dx=-900)
     assert (player.balloon.tuning.weight, player.balloon.tuning.bounce) == (0, PRESETS["Jelly"].bounce)
@@ -111,7 +115,7 @@ def test_the_lab_tunes_the_balloon_and_copies_its_material(player):
 
     middle = (240, 160, 320, 240)
     plain = np.asarray(player.picture().crop(middle), int)
-    player.click("Springs by strain")
+    player.click("lab View", "Springs by strain")
     assert np.abs(np.asarray(player.picture().crop(middle)) - plain).mean() > 10
 
 
@@ -193,6 +197,8 @@ def test_settings_act_at_once_and_are_kept(player):
 
 def test_the_help_lists_every_action_and_rebinds_keys(player):
     player.play(Intent("help"), frames=10)
+    assert not any(name.startswith("key ") for name in player.shell.ui.spots)
+    player.click("page All controls")
     assert {f"key {action}" for action in ACTIONS} <= set(player.shell.ui.spots)
     player.click("key region_1")
     player.play(Key("R", True), Key("R", False))
@@ -204,11 +210,87 @@ def test_the_help_lists_every_action_and_rebinds_keys(player):
 
 def test_the_wheel_scrolls_a_panel_that_does_not_fit_instead_of_inflating(player):
     player.density = 1
+    player.play(Intent("help"), frames=10)
+    player.click("page All controls")
+    assert player.shell.ui.spots["key quit"][1] > player.size[1]
+    player.play(Move((280, 200)), Wheel(-20), frames=4)
+    assert player.shell.ui.spots["key quit"][1] < player.size[1]
+    assert player.balloon.inflation == pytest.approx(1)
+
+
+def test_a_short_window_s_lab_has_pages_and_its_sliders_read_as_they_are_named(player):
+    player.size, player.density = (800, 450), 1
     player.play(Intent("lab"), frames=10)
-    assert player.shell.ui.spots["Single step"][1] > player.size[1]
-    player.play(Move(player.shell.ui.spots["copy"]), Wheel(-20), frames=4)
-    player.click("Single step")
-    assert player.mode.clock.paused and player.balloon.inflation == pytest.approx(1)
+    stiffness = player.balloon.material.stiffness
+    player.drag("Stiffness", dx=40)
+    assert player.balloon.material.stiffness > stiffness
+    assert "lab panel scroll" not in player.shell.ui.spots
+    player.click("lab Presets", "Real latex", "lab View", "Single step")
+    assert player.mode.clock.paused
+    assert in_units(player.balloon, "weight") == "3.5 g"
+
+
+def test_a_control_that_cannot_act_says_why_and_claims_nothing(player):
+    player.click("looks", "stuff water")
+    player.play(Intent("helium"), frames=2)
+    assert "full of water" in player.said and "Filled" not in player.said and not player.balloon.helium
+    player.click("stuff foil")
+    player.play(Intent("region_1"), frames=2)
+    assert "no bumps" in player.said
+
+
+@pytest.mark.parametrize("scene", ["balloon", "party", "drop"])
+def test_the_pin_sweeps_and_never_turns_the_view(player, scene):
+    player.mode.start_scene(scene)
+    player.finish()
+    player.play(Intent("pin"))
+    count = player.mode.status.balloon_count
+    x, y = player.mode.camera.project(player.mode.frame.balloons[0].center, player.size[0] / player.size[1])
+    at = x * player.size[0], y * player.size[1]
+    player.play(Click((5, 200), Button.LEFT, True), frames=2)
+    player.play(Move(at), frames=3)
+    assert player.mode.status.balloon_count < count and not player.mode.camera.moved
+
+
+def hidden(player):
+    """How many of the balloons' vertices lie under a control or a hint, or outside the window."""
+    balloons, aspect = player.mode.frame.balloons, player.size[0] / player.size[1]
+    points = np.vstack([balloons.positions(row)[::21] for row in range(len(balloons))])
+    pixels = np.array([player.mode.camera.project(point, aspect) for point in points]) * player.size
+    ui, slot = player.shell.ui, player.services.toasts.slot
+    return sum(
+        ui.covers(pixel) or slot.holds(pixel / ui.scale) or not ui.window.holds(pixel / ui.scale)
+        for pixel in pixels
+    )
+
+
+@pytest.mark.parametrize(
+    ("scene", "clicks"),
+    [
+        ("balloon", ["lab"]),
+        ("balloon", ["looks"]),
+        ("playroom", []),
+        ("party", []),
+        ("twist", ["twist Add balloon", "twist Add balloon"]),
+        ("two-balloons", []),
+    ],
+)
+def test_in_the_smallest_window_no_balloon_is_under_a_control(player, scene, clicks):
+    player.size, player.density = (800, 450), 1
+    player.mode.start_scene(scene)
+    player.finish()
+    player.play(frames=4)
+    player.click(*clicks)
+    player.play(frames=14, seconds=0.1)
+    assert hidden(player) == 0
+
+
+def test_every_topic_and_material_has_its_picture():
+    named = {*MAKING, *(name for scene in SCENES.values() for name in scene.topics)}
+    assert named == TOPICS.keys()
+    assert all(picture("help", topic.picture or name) for name, topic in TOPICS.items())
+    assert all(picture("materials", kind.name) for kind in OFFERED)
+    assert not {kind.label for kind in OFFERED} & {look.label for look in LOOKS.values()}
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,8 @@ player.play(Click((60, 200), Button.LEFT, False), Intent("poke"), Key("F6", True
 player.finish()
 player.play(frames=25)
 assert hint() == ("Cut a string",) and player.mode.frame.balloons[1].center[0] > 0.1
-player.play(Intent("help"), frames=2)
+player.play(Intent("help"), frames=10)
+player.click("page All controls")
 assert {"key magnet", "key scene_breeze"} <= set(player.shell.ui.spots)
 player.play(Intent("menu"), Intent("menu"), frames=2)
 assert "scene breeze" in player.shell.ui.spots

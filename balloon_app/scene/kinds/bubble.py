@@ -37,7 +37,7 @@ class BubbleKind(BalloonKind):
     """Its inflation is its gas, over that which swells it from end to end."""
 
     name = "bubble"
-    inflation_range = (1e-3, 4.0)
+    inflation_range, gauge_range = (1e-3, 4.0), (0.0, 1.0)
     sounds: ClassVar = {EventKind.TAP: EventKind.PING}
     hangs = False
     refusals: ClassVar = {

@@ -46,10 +46,8 @@ class FoilKind(BalloonKind):
     name = "foil"
     look = "foil"
     label, hint = "Foil", "Stiff film that crinkles, and sags when it is pricked"
-    icon = (
-        "M12 2.8 L14.9 8.6 L21.3 9.6 L16.6 14.1 L17.7 20.5 L12 17.5 L6.3 20.5 L7.4 14.1 L2.7 9.6 L9.1 8.6 Z"
-    )
     inflation_range, floppy_below = (EMPTY, 1.0), 1.5 * EMPTY
+    gauge_range = inflation_range
     sounds: ClassVar = {
         **dict.fromkeys((EventKind.TAP, EventKind.APPEAR), EventKind.CRINKLE),
         **dict.fromkeys((EventKind.RUB, EventKind.DEFLATE, EventKind.FLUTTER), EventKind.HISS),

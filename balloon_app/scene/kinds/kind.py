@@ -40,9 +40,9 @@ class BalloonKind(ABC):
     name: ClassVar[str]  # in saved scenes
     label: ClassVar[str] = ""  # in the picker, which offers only those that have one
     hint: ClassVar[str] = ""
-    icon: ClassVar[str] = ""
     look: ClassVar[str] = ""  # that it takes when it is chosen, if any
     inflation_range: ClassVar[tuple[float, float]] = INFLATION_RANGE
+    gauge_range: ClassVar[tuple[float, float]] = INFLATION_RANGE  # at which the gauge shows empty and full
     taut_from: ClassVar[float] = INFLATION_RANGE[1]  # Beyond this inflation it is hard to blow.
     sounds: ClassVar[Mapping[EventKind, EventKind]] = {}  # what is heard in place of the usual
     neck_area: ClassVar[float] = 0.9e-4  # m², at the usual size

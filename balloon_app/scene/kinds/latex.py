@@ -34,8 +34,8 @@ class LatexKind(BalloonKind):
     name = "latex"
     look = "latex"
     label, hint = "Latex", "Real rubber: drum-tight, and quick to burst"
-    icon = "M12 18 C5 14 4 2.5 12 2.5 C20 2.5 19 14 12 18 L10 21 L14 21 Z"
     inflation_range, taut_from = (0.15, 2.4), 1.8
+    gauge_range = (0.33, 2.1)
     sounds: ClassVar = {EventKind.TAP: EventKind.PING}
     refusals: ClassVar[Refusals] = {Need.MEMORY: "Only the wobbly skin has a shape memory"}
     dent, conserves_gas = 0.28, True
@@ -118,8 +118,8 @@ WATER_BOMB = Rubber(shear_modulus=6e5, thickness=2.5e-4, contents="water", bounc
 class WaterKind(LatexKind):
     name = "water"
     label, hint = "Water", "Heavy, quivering, and it splashes"
-    icon = "M12 2.5 C14.5 7 19 10.5 19 15 C19 23.5 5 23.5 5 15 C5 10.5 9.5 7 12 2.5 Z"
     inflation_range, taut_from = (0.2, 2.2), 1.18
+    gauge_range = (0.5, 1.4)
     sounds: ClassVar = {
         EventKind.TAP: EventKind.SLOSH,
         EventKind.APPEAR: EventKind.SLOSH,

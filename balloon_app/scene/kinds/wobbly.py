@@ -60,10 +60,6 @@ def rubber_pressure(size: float, usual_radius: float) -> float:
 class WobblyKind(BalloonKind):
     name = "wobbly"
     label, hint = "Wobbly", "Far softer than rubber, so that you see it wobble"
-    icon = (
-        "M12 4 C15 4 15 6 18 6.5 C22 7.5 19.5 11 20.5 14 C21.5 18 17 18 15 19.5 "
-        "C12 21.5 10 19 7 19 C2.5 18.5 4.5 14.5 3.7 12 C2.5 8 6 7.5 7.5 6 C9 4.6 10 4 12 4 Z"
-    )
     inflation_range, taut_from, floppy_below = (0.2, 2.95), LARGEST, 0.98 * SMALLEST
     keeps_points, limits = False, Limits(size=0.6 * BURSTING_SIZE)
     soft, dent = True, 0.45  # Any deeper, and it buckles past the fingertip.

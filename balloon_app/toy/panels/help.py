@@ -1,12 +1,17 @@
-"""Every control on one sheet, where keys can also be changed."""
+"""The few things that matter in this scene, with pictures; and every control, where keys can be changed."""
 
+import math
+import re
 from collections.abc import Iterator
 
 from balloon_app.shell.input.keys import REGION_ACTIONS
 from balloon_app.shell.panels.actions import Rebind, ResetKeys, TogglePopup
 from balloon_app.toy.keys import ACTIONS, SCENE_ACTIONS
 from balloon_app.toy.panels.actions import PanelAction
+from balloon_app.toy.panels.pictures import ASPECT, picture
 from balloon_app.toy.panels.status import PanelStatus
+from balloon_app.toy.panels.topics import MAKING, TOPICS, Topic
+from balloon_app.toy.scenes import SCENES
 from balloon_app.toy.tools import TOOLS
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
@@ -73,9 +78,11 @@ _GAMEPAD: list[Group] = [
             ("Menu, help", "Start, Back"),
         ],
     ),
-    ("D-pad", [("Next look", "Up"), ("Next colour", "Left"), ("Next tool", "Right"), ("Let go", "Down")]),
+    ("D-pad", [("Next finish", "Up"), ("Next colour", "Left"), ("Next tool", "Right"), ("Let go", "Down")]),
 ]
-_PAGES = {"Mouse and keys": [_MOUSE, *(group for group in _KEYS if group[1])], "Gamepad": _GAMEPAD}
+_BRIEF, _ALL = "This scene", "All controls"
+_CARD, _CARD_GAP, _CARD_WORDS, _ACROSS = 216.0, 18.0, 70.0, 3  # points, and cards in a row
+_PAGES = {_ALL: [_MOUSE, *(group for group in _KEYS if group[1])], "Gamepad": _GAMEPAD}
 _ROW, _HEADING, _COLUMN, _GUTTER = 27.0, 38.0, 204.0, 28.0  # points
 
 
@@ -91,20 +98,52 @@ def _columns(groups: list[Group], count: int) -> list[list[Group]]:
     return min(ways, key=lambda columns: max(map(_height, columns)))
 
 
+def _card(ui: Canvas, status: PanelStatus, name: str, topic: Topic, frame: Rect) -> None:
+    """Its words go beneath the frame. With no picture of its own, it shows the scene's."""
+    if image := picture("help", topic.picture or name) or picture("scenes", status.toy.scene):
+        ui.image(f"help {name}", image, frame)
+    ui.text(topic.title, (frame.x + 2, frame.bottom + 13), size=17, display=True)
+    parts = re.split("[{}]", topic.words)
+    parts[1::2] = map(status.keymap.label, parts[1::2])
+    widgets.Prose(ui, parts, 15, frame.w - 2).draw((frame.x + 2, frame.bottom + 24), theme.MUTED)
+
+
 class Help:
     def __init__(self) -> None:
-        self._page = next(iter(_PAGES))
+        self._page = _BRIEF
+
+    def close(self) -> None:
+        self._page = _BRIEF
 
     def draw(self, ui: Canvas, status: PanelStatus) -> Iterator[PanelAction]:
+        return self._brief(ui, status) if self._page == _BRIEF else self._lists(ui, status)
+
+    def _heading(self, ui: Canvas, title: str, page: Rect) -> Iterator[PanelAction]:
+        top = page._replace(h=32)
+        if widgets.title_bar(ui, title, top):
+            yield TogglePopup()
+        tabs = Rect(top.right - 344, top.y, 300, 32)
+        self._page = widgets.choice(ui, "page", tabs, [_BRIEF, *_PAGES], self._page) or self._page
+
+    def _brief(self, ui: Canvas, status: PanelStatus) -> Iterator[PanelAction]:
+        making, scene = TOOLS[status.tool].door == "make", SCENES[status.toy.scene]
+        cards = [(name, TOPICS[name]) for name in (MAKING if making else scene.topics)]
+        gaps = (_ACROSS - 1) * _CARD_GAP
+        width = min(_ACROSS * _CARD + gaps, ui.window.w - 2 * theme.MARGIN - 48)
+        picture_height, rows = (width - gaps) / _ACROSS / ASPECT, math.ceil(len(cards) / _ACROSS)
+        height = picture_height + _CARD_WORDS
+        with widgets.sheet(ui, "help sheet", width + 48, rows * height + 80) as page:
+            yield from self._heading(ui, "Make" if making else scene.title, page)
+            for index, (name, topic) in enumerate(cards):
+                row = Rect(page.x, page.y + 46 + index // _ACROSS * height, page.w, picture_height)
+                _card(ui, status, name, topic, widgets.split(row, _ACROSS, _CARD_GAP)[index % _ACROSS])
+
+    def _lists(self, ui: Canvas, status: PanelStatus) -> Iterator[PanelAction]:
         count = max(1, min(4, int((ui.window.w - 2 * theme.MARGIN - 48 + _GUTTER) // (_COLUMN + _GUTTER))))
         columns = _columns(_PAGES[self._page], count)
-        height = max(map(_height, _columns(_PAGES["Mouse and keys"], count))) + 124
+        height = max(map(_height, _columns(_PAGES[_ALL], count))) + 124
         with widgets.sheet(ui, "help sheet", count * (_COLUMN + _GUTTER) - _GUTTER + 48, height) as page:
-            top = page._replace(h=32)
-            if widgets.title_bar(ui, "How to play", top):
-                yield TogglePopup()
-            tabs = Rect(top.right - 284, top.y, 240, 32)
-            self._page = widgets.choice(ui, "page", tabs, list(_PAGES), self._page) or self._page
+            yield from self._heading(ui, "How to play", page)
             body = Rect(page.x, page.y + 38, page.w, 0)
             for groups, box in zip(columns, widgets.split(body, len(columns), _GUTTER), strict=True):
                 column = widgets.Column(box)

@@ -56,7 +56,7 @@ class Hexagon:
         self._dragged = False
 
     def draw(
-        self, ui: Canvas, box: Rect, regions: Sequence[Heights], colour: int, keymap: Keymap
+        self, ui: Canvas, box: Rect, regions: Sequence[Heights], colour: int, keymap: Keymap, refusal: str
     ) -> list[Action]:
         actions: list[Action] = []
         x, y = center = box.center
@@ -67,10 +67,12 @@ class Hexagon:
                 (ui.ease(f"bump {index}", bump), ui.ease(f"spike {index}", spike))
                 for index, (bump, spike) in enumerate(regions)
             ]
+            if refusal:  # It takes the pointer from all that follows.
+                veil = ui.press("hexagon", box)
             plain = ui.press("plain", Rect.around(center, 36, 36))
             for ghost, strength in (((0.0, 1.0), 0.16), ((1.0, 0.0), 0.36)):  # what each key would raise
                 ui.polygon(outline(center, [ghost] * 6)[::2], theme.mixed(theme.PAPER, colour, strength))
-            if not any(map(any, regions)):
+            if not (refusal or any(map(any, regions))):
                 self._label(ui, box)
             ui.polygon(outline(center, shown), theme.mixed(colour, theme.WHITE, 0.2 * plain.glow))
             ui.line(glint(center), theme.faded(theme.WHITE, 0.55), 2.5)
@@ -81,6 +83,10 @@ class Hexagon:
                 widgets.tooltip(ui, box, "Plain shape", keymap.label("plain"))
             for index, heights in enumerate(regions):
                 actions += self._region(ui, box, index, heights, keymap.label(REGION_ACTIONS[index]))
+            if refusal:
+                ui.picture("hexagon", center, _SPRITE, theme.faded(theme.PAPER, widgets.VEIL), _paint)
+                if veil.hovered:
+                    widgets.tooltip(ui, box, refusal)
         return actions
 
     def _label(self, ui: Canvas, box: Rect) -> None:
@@ -117,15 +123,25 @@ class Hexagon:
         return [SetRegion(index, *wanted)] if wanted != tuple(heights) else []
 
 
-def gauge(ui: Canvas, box: Rect, level: float, warning: float, colour: int, keymap: Keymap) -> float:
+def gauge(
+    ui: Canvas,
+    box: Rect,
+    level: float,
+    warning: float,
+    colour: int,
+    keymap: Keymap,
+    refusals: tuple[str, str],
+) -> float:
     """How full the balloon is, 0..1, between two buttons to hold. Returns -1, 0 or 1 for the one held."""
     with ui.panel("gauge", box):
         side = box.w - 8
         more, less = (
-            widgets.icon_button(ui, name, Rect(box.x + 4, y, side, side), icon, tip, keymap.label(name)).held
-            for name, y, icon, tip in (
-                ("inflate", box.y + 4, "plus", "Hold to inflate"),
-                ("deflate", box.bottom - 4 - side, "minus", "Hold to deflate"),
+            widgets.icon_button(
+                ui, name, Rect(box.x + 4, y, side, side), icon, tip, keymap.label(name), refusal=refusal
+            ).held
+            for name, y, icon, tip, refusal in (
+                ("inflate", box.y + 4, "plus", "Hold to inflate", refusals[0]),
+                ("deflate", box.bottom - 4 - side, "minus", "Hold to deflate", refusals[1]),
             )
         )
         track = Rect.around(box.center, 12, box.h - 2 * box.w)

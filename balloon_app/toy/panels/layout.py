@@ -3,7 +3,8 @@
 from collections.abc import Generator, Iterator
 
 from balloon_app.base.registry import collect
-from balloon_app.physics.balloon import INFLATION_RANGE
+from balloon_app.scene.kinds import KINDS
+from balloon_app.scene.needs import Need
 from balloon_app.toy.features.cards import card_panel as card
 from balloon_app.toy.features.lab.panel import Lab
 from balloon_app.toy.panels import hexagon, make_bar, menus, pickers, toolbar
@@ -14,6 +15,7 @@ from balloon_app.toy.panels.gallery import Gallery
 from balloon_app.toy.panels.help import Help
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.panels.tool_options import PADDING, ToolOptions
+from balloon_app.toy.rules.clear_view import FreeArea
 from balloon_app.toy.scenes import SCENES
 from balloon_app.toy.tools import TOOLS
 from balloon_app.ui import theme, widgets
@@ -23,11 +25,15 @@ from balloon_app.ui.theme import MARGIN
 
 TOOL_OPTIONS: dict[str, ToolOptions] = collect("OPTIONS", "toy.features.*.*panel")
 _BELOW_BAR = MARGIN + menus.BAR_HEIGHT + 10
+_BREATH = 6.0  # points between a control and what is kept clear of it
+NARROWEST_SLOT = 300.0  # points: with less between the corners, a hint goes beneath them
 
 
 class ToyControls:
     def __init__(self) -> None:
-        self.clearance = MARGIN  # points that toasts should leave free beneath them
+        self.slot: Rect | None = None  # for a hint or a toast
+        self.free_area: FreeArea | None = None
+        self._right = 0.0  # points: where the controls at the right begin
         self.margins = (0.0, 0.0)  # shares of the window's height that are covered, at the top and the bottom
         self.preview_room = (320.0, 320.0)  # px
         self._hexagon = hexagon.Hexagon()
@@ -38,6 +44,9 @@ class ToyControls:
         self._gallery = Gallery()
 
     def draw(self, ui: Canvas, status: PanelStatus) -> list[PanelAction]:
+        self.slot = None
+        if status.popup != "help":
+            self._help.close()
         match status.popup:
             case "help":
                 return list(self._help.draw(ui, status))
@@ -63,25 +72,32 @@ class ToyControls:
             with ui.panel("view", box := Rect(window.w - MARGIN - 112, _BELOW_BAR, 112, 38), 14):
                 if widgets.button(ui, "Reset view", box.inset(4)):
                     yield ResetView()
+        left = Lab.WIDTH + MARGIN if status.lab_open else 0.0
         if status.lab_open and status.popup != "menu":
             floor = bar.y - 10 if bar.x < Lab.WIDTH + 2 * MARGIN else window.h - MARGIN
             yield from self._lab.draw(ui, status, Rect(MARGIN, _BELOW_BAR, Lab.WIDTH, floor - _BELOW_BAR))
-        if room.w < 440:
-            room = Rect(MARGIN, _BELOW_BAR, window.w - 2 * MARGIN, 40)
-        if (words := self._coach.words(status, ui.time)) and not (status.lab_open and room.y == _BELOW_BAR):
-            ui.keep(banner, room.y, words, room, status.inflating[1] if status.inflating else None)
+        if room.w < NARROWEST_SLOT:
+            room = Rect(left + MARGIN, _BELOW_BAR, window.w - left - 2 * MARGIN, 40)
+        self.slot, top = room, max(_BELOW_BAR, room.bottom + 10)
+        if (words := self._coach.words(status, ui.time)) and not status.toasting:
+            ui.keep(banner, room, words, status.inflating[1] if status.inflating else None)
         if status.toy.score is not None:
-            left_edge = 2 * MARGIN + Lab.WIDTH if status.lab_open else MARGIN
-            top = max(_BELOW_BAR, room.bottom + 10)
-            self._score(ui, Rect(left_edge, top, 132, 88), status.toy.score, status.toy.best or 0)
-
-        tooltip_room = 40 if bar.holds(ui.pointer) and not status.popup else 0
-        self.clearance = window.h - top_edge + 12 + tooltip_room
+            self._score(ui, box := Rect(left + MARGIN, top, 132, 88), status.toy.score, status.toy.best or 0)
+            left = box.right
+        right = window.w if making else self._right
         if status.popup == "menu":
             yield from menus.main_menu(ui, status, self._gallery, _BELOW_BAR)
-        elif picker := {"looks": pickers.looks, "shapes": pickers.shapes}.get(status.popup):
-            self.clearance += pickers.HEIGHT + 10
+        elif picker := {"looks": pickers.materials, "shapes": pickers.shapes}.get(status.popup):
+            right = pickers.left_edge(ui)
             yield from picker(ui, status, bar)
+        self.free_area = FreeArea(
+            (left + _BREATH) / window.w,
+            (top - 10 + _BREATH) / window.h,
+            (right - _BREATH) / window.w,
+            (top_edge - _BREATH) / window.h,
+            window.w / window.h,
+            centred=(status.lab_open or status.popup in ("looks", "shapes"), top_edge < bar.y),
+        )
 
     def _play_bar(self, ui: Canvas, status: PanelStatus) -> Generator[PanelAction, None, Rect]:
         window = ui.window
@@ -112,15 +128,20 @@ class ToyControls:
         height = min(180.0, shape.y - 10 - _BELOW_BAR)
         gauge = Rect(window.w - MARGIN - 46, shape.y - 10 - height, 46, height)
 
+        self._right = shape.x if shapeable and shape.bottom > bar.y else gauge.x
+        refusals = status.toy.refusals
         yield from toolbar.draw(ui, status, bar, colour)
         regions = balloon.regions if balloon else ((0.0, 0.0),) * 6
         if shapeable:
-            yield from ui.keep(self._hexagon.draw, shape, regions, colour, status.keymap)
-        low, high = INFLATION_RANGE
+            yield from ui.keep(
+                self._hexagon.draw, shape, regions, colour, status.keymap, refusals.get(Need.SHAPING, "")
+            )
+        low, high = KINDS[balloon.kind].gauge_range if balloon else (0, 1)
         level, warning = (
             (min(max((balloon.inflation - low) / (high - low), 0), 1), balloon.warning) if balloon else (0, 0)
         )
-        if rate := ui.keep(hexagon.gauge, gauge, round(level, 3), warning, colour, status.keymap):
+        stuck = refusals.get(Need.FILLING, ""), refusals.get(Need.EMPTYING, "")
+        if rate := ui.keep(hexagon.gauge, gauge, round(level, 3), warning, colour, status.keymap, stuck):
             yield HoldPump(rate)
         return bar
 
@@ -146,7 +167,7 @@ class ToyControls:
         box = Rect(max(bar.center[0] - width / 2, MARGIN), bar.y - height - 8 * rise, width, height)
         with ui.panel("options", box) as page:
             yield from options.draw(ui, status, page.inset(PADDING))
-        return box.y
+        return bar.y - height - 8
 
     def _score(self, ui: Canvas, box: Rect, score: int, best: int) -> None:
         ui.card(box, 22)

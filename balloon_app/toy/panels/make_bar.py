@@ -22,17 +22,27 @@ _GROUPS = (
     tuple((tool.name, tool.icon, tool.label, tool.tip) for tool in tools_behind("make")),
     (("undo", _UNDO, "Undo", "Undo"), ("redo", _REDO, "Redo", "Redo")),
 )
+_NEEDY = [tool for tool in tools_behind("make") if tool.need]
 _COUNT = sum(map(len, _GROUPS))
 _GAPS = (len(_GROUPS) - 1) * _DIVIDER + 2 * _PAD
 WIDTH = _COUNT * _BUTTON + _GAPS  # where there is room; otherwise the buttons are narrower
 
 
 def draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterable[PanelAction]:
-    spent = {"undo": not status.toy.can_undo, "redo": not status.toy.can_redo}
+    toy = status.toy
+    spent = {
+        tool.name: toy.refusals.get(tool.need, "")
+        for tool in _NEEDY
+        if tool.need and tool.name != status.tool
+    }
+    spent |= {
+        "undo": "" if toy.can_undo else "There is nothing to undo",
+        "redo": "" if toy.can_redo else "There is nothing to redo",
+    }
     return ui.keep(_draw, box, status.tool, spent, status.keymap)
 
 
-def _draw(ui: Canvas, box: Rect, tool: str, spent: dict[str, bool], keymap: Keymap) -> Iterator[PanelAction]:
+def _draw(ui: Canvas, box: Rect, tool: str, spent: dict[str, str], keymap: Keymap) -> Iterator[PanelAction]:
     with ui.panel("make bar", box, 21):
         cell = Rect(box.x + _PAD, box.y + _PAD, (box.w - _GAPS) / _COUNT, box.h - 2 * _PAD)
         for index, group in enumerate(_GROUPS):
@@ -41,8 +51,8 @@ def _draw(ui: Canvas, box: Rect, tool: str, spent: dict[str, bool], keymap: Keym
                 cell = cell._replace(x=cell.x + _DIVIDER)
             for action, icon, label, tip in group:
                 key, on = keymap.label(action), action in (tool, TOOLS[tool].under)
-                if widgets.icon_button(ui, action, cell, icon, "" if on else tip, key, on, label).clicked:
+                if widgets.icon_button(
+                    ui, action, cell, icon, "" if on else tip, key, on, label, spent.get(action, "")
+                ).clicked:
                     yield Intent(action)
-                if spent.get(action):
-                    ui.rect(cell, theme.faded(theme.PAPER, 0.65))
                 cell = cell._replace(x=cell.right)

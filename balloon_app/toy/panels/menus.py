@@ -3,11 +3,12 @@
 import math
 from collections.abc import Generator, Iterator
 
+from balloon_app.scene.needs import Need
 from balloon_app.shell.input.keys import Keymap
 from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.toy.files import SKIN_SUFFIXES
 from balloon_app.toy.keys import ACTIONS
-from balloon_app.toy.panels import gallery
+from balloon_app.toy.panels import gallery, toolbar
 from balloon_app.toy.panels.actions import EnterCave, Export, PanelAction
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.ui import theme, widgets
@@ -29,7 +30,7 @@ def top_bar(ui: Canvas, status: PanelStatus) -> Generator[PanelAction, None, Rec
     left_actions, left = ui.keep(_doors, status.keymap, bool(status.popup))
     right_actions, right = ui.keep(_corner_buttons, status.keymap, seconds, status.muted, status.lab_open)
     yield from left_actions + right_actions
-    return Rect(left + 10, MARGIN + 3, right - left - 20, 40)
+    return Rect(left + 10, MARGIN, right - left - 20, BAR_HEIGHT)
 
 
 def _doors(ui: Canvas, keymap: Keymap, popup_open: bool) -> tuple[list[PanelAction], float]:
@@ -97,11 +98,13 @@ def _corner_buttons(
     return actions, box.x
 
 
-def _export_row(ui: Canvas, row: Rect) -> Iterator[PanelAction]:
+def _export_row(ui: Canvas, row: Rect, refusal: str) -> Iterator[PanelAction]:
     ui.icon("export", (row.x + 19, row.center[1]), theme.MUTED, 19)
     ui.text("Export", (row.x + 38, row.center[1]))
     formats = [suffix[1:].upper() for suffix in SKIN_SUFFIXES]
-    if name := widgets.choice(ui, "export", Rect(row.right - 138, row.y + 3, 132, row.h - 6), formats, ""):
+    if name := widgets.choice(
+        ui, "export", Rect(row.right - 132, row.y + 3, 126, row.h - 6), formats, "", refusal
+    ):
         yield TogglePopup()
         yield Export("." + name.lower())
 
@@ -114,6 +117,8 @@ def main_menu(
     shelves = width - _LIST_WIDTH - 30
     needed = pictures.height(shelves, status)
     height = max(needed, sum(map(len, _MENU)) * _ROW + 28 * len(_MENU)) + 20
+    if top + height > ui.window.h - MARGIN - toolbar.HEIGHT:  # It hides all of the toolbar, or none.
+        height = max(height, ui.window.h - MARGIN - top)
     top -= 10 * (1 - ui.ease("popup menu", 1, start=0))
     box = Rect(MARGIN, top, width, min(height, ui.window.h - top - MARGIN))
     with ui.panel("main menu", box, height=height, raised=True) as page:
@@ -127,10 +132,11 @@ def main_menu(
 
 
 def _menu_item(ui: Canvas, status: PanelStatus, name: str, row: Rect) -> Iterator[PanelAction]:
+    refusal = status.toy.refusals.get(Need.BALLOON, "")
     if name == "export":
-        yield from _export_row(ui, row)
+        yield from _export_row(ui, row, refusal)
     elif name == "print":
-        if widgets.menu_row(ui, "For a 3D printer", row, "printer", "STL in mm", name):
+        if widgets.menu_row(ui, "For a 3D printer", row, "printer", "STL in mm", name, refusal):
             yield from (TogglePopup(), Export(".stl", for_printing=True))
     elif name == "settings":
         if widgets.menu_row(ui, "Settings", row, name, name=name):

@@ -55,6 +55,7 @@ class PanelStatus:
     recorded: float | None  # s, while a clip is being recorded
     output: Path
     studio: StudioStatus = StudioStatus()
+    toasting: bool = False  # A toast takes the place of the hint.
     shelf: tuple[ShelfItem, ...] = ()
     medals: int = 0  # won in the cave
     of_tool: object = None  # see Tool.status

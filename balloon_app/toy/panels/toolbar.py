@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from balloon_app.scene.needs import Need
 from balloon_app.shell.input.keys import Keymap
 from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.toy.panels.actions import PanelAction
@@ -31,10 +32,11 @@ _BUTTONS = (
 )
 _PICKERS = (
     ("shapes", "heart", "Shape", "Choose a shape, or open a 3D model"),
-    ("looks", "", "Look", "Choose its material, look and colour"),
+    ("looks", "", "Material", "What it is made of, its finish and its colour"),
 )
 
 
+_NEEDS = {"add_balloon": Need.SPACE, "let_go": Need.KNOT, "helium": Need.GAS, "toggle_face": Need.BALLOON}
 _COUNT = sum(map(len, _BUTTONS)) + len(_PICKERS) + 1
 _GAPS = (len(_BUTTONS) + 1) * _DIVIDER + 2 * _PAD
 WIDTH = _COUNT * _BUTTON + _GAPS  # where there is room; otherwise the buttons are narrower
@@ -48,18 +50,27 @@ def draw(ui: Canvas, status: PanelStatus, box: Rect, colour: int) -> Iterable[Pa
         "helium" if balloon and balloon.helium else "",
         "toggle_face" if balloon and balloon.decoration.face else "",
     )
-    return ui.keep(_draw, box, colour, lit, status.keymap, bool(status.popup))
+    refusals = {action: status.toy.refusals.get(need, "") for action, need in _NEEDS.items()}
+    return ui.keep(_draw, box, colour, lit, status.keymap, bool(status.popup), refusals)
 
 
 def _draw(
-    ui: Canvas, box: Rect, colour: int, lit: tuple[str, ...], keymap: Keymap, popup_open: bool
+    ui: Canvas,
+    box: Rect,
+    colour: int,
+    lit: tuple[str, ...],
+    keymap: Keymap,
+    popup_open: bool,
+    refusals: dict[str, str],
 ) -> Iterator[PanelAction]:
     with ui.panel("toolbar", box, 21):
         cell = Rect(box.x + _PAD, box.y + _PAD, (box.w - _GAPS) / _COUNT, box.h - 2 * _PAD)
         for group in _BUTTONS:
             for action, icon, label, tip in group:
-                key = keymap.label(action)
-                if widgets.icon_button(ui, action, cell, icon, tip, key, action in lit, label).clicked:
+                key, refusal = keymap.label(action), refusals.get(action, "")
+                if widgets.icon_button(
+                    ui, action, cell, icon, tip, key, action in lit, label, refusal
+                ).clicked:
                     yield Intent(action)
                 cell = cell._replace(x=cell.right)
             ui.rect(Rect(cell.x + _DIVIDER / 2 - 1, cell.y + 10, 2, cell.h - 20), theme.WELL)

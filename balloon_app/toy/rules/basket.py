@@ -49,8 +49,12 @@ class Basket:
     def holds(self, balloon: LiveBalloon) -> bool:
         return any(tie.far == NAME for tie in balloon.ties)
 
+    @property
+    def next_length(self) -> float:
+        return STRING_LENGTHS[len(self.strings) % len(STRING_LENGTHS)]
+
     def tie(self, balloon: LiveBalloon) -> None:
-        balloon.set_string(TieDef(NAME, STRING_LENGTHS[len(self.strings) % len(STRING_LENGTHS)]))
+        balloon.set_string(TieDef(NAME, self.next_length))
 
     def tick(self) -> None:
         self._before = np.array(self.body.position)

@@ -10,9 +10,11 @@ from balloon_app.base.vectors import UP, Vector, as_vector, norm
 from balloon_app.mesh.geometry import Floats
 from balloon_app.scene.table import BalloonTable
 from balloon_app.toy.rules import room_plan
+from balloon_app.toy.rules.clear_view import cleared
 from balloon_app.toy.rules.hover import home_of
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.room_plan import inside_room
+from balloon_app.toy.rules.scene import ToyScene
 
 CLOSE_UP = 0.3  # m of view round a balloon of no size; it grows more slowly than the balloon does
 LIMP_CLOSE_UP = 0.13  # m, likewise, for empty skins
@@ -29,9 +31,14 @@ RATE = 4.5  # rad/s, critically damped
 class Framing:
     """A sphere, as x, y, z and radius, that glides after the balloons."""
 
-    def __init__(self, room: Room, fixed: tuple[Vector, float] | None) -> None:
-        self._fixed = np.array([*fixed[0], fixed[1]]) if fixed else None
-        self._goal = np.array([*room_plan.HOME, CLOSE_UP])
+    def __init__(self, room: Room, scene: ToyScene) -> None:
+        self._fixed = np.array([*scene.view[0], scene.view[1]]) if scene.view else None
+        self._landmarks = np.reshape(scene.landmarks, (-1, 4))
+        self._chosen = (
+            np.array([*room_plan.HOME, CLOSE_UP]),
+            self._landmarks,
+        )  # a view, and what must show in it
+        self._cleared: tuple[object, Floats] = None, self._chosen[0]  # and from what that was worked out
         self._before = self._now = self._goal = self._wanted(room)
         self._speed = np.zeros(4)
 
@@ -55,15 +62,23 @@ class Framing:
         return as_vector(sphere[:3]), float(sphere[3])
 
     def _wanted(self, room: Room) -> Floats:
+        sphere, subjects = self._chosen = self._choose(room)
+        if room.free_area is None or not len(subjects):
+            return sphere
+        if self._cleared[0] != (given := (sphere.tobytes(), subjects.tobytes(), room.free_area)):
+            self._cleared = given, cleared(sphere, subjects, room.free_area)
+        return self._cleared[1]
+
+    def _choose(self, room: Room) -> tuple[Floats, Floats]:
         if room.view:
-            return np.array([*room.view[0], room.view[1]])
+            return np.array([*room.view[0], room.view[1]]), room.subjects
         if self._fixed is not None:
-            return self._fixed
+            return self._fixed, self._landmarks
         balloons = room.balloons
         rows, selected = balloons.rows, room.selected
         if rows["flying"].any():
             ahead = _ahead(balloons)[rows["flying"]].mean(axis=0)
-            return WHOLE_ROOM + np.append(CHASING * (ahead - WHOLE_ROOM[:3]), 0)
+            return WHOLE_ROOM + np.append(CHASING * (ahead - WHOLE_ROOM[:3]), 0), self._landmarks
         balls, scraps = [_balls_round(room)], room.debris.focus
         if selected and selected.helium and not selected.tied and selected.velocity[1] > RISING:
             x, _, z = selected.center
@@ -76,13 +91,14 @@ class Framing:
         if scraps:
             balls.append(np.array([(*scraps[0], min(scraps[1], WIDEST_SCRAPS))]))
         if not (scraps or balloons):
-            return self._goal
+            return self._chosen
         limp = not scraps and rows["limp"].all()
-        return _view_of(np.concatenate(balls).tobytes(), LIMP_CLOSE_UP if limp else CLOSE_UP)
+        subjects = np.concatenate(balls)
+        return _view_of(subjects.tobytes(), LIMP_CLOSE_UP if limp else CLOSE_UP), subjects
 
     def _losing(self, room: Room) -> bool:
         """Whether the balloon in play is on its way out of the picture, as one given helium is."""
-        one, top = room.selected, self._goal[1] + self._goal[3]
+        one, top = room.selected, self._chosen[0][1] + self._chosen[0][3]
         return bool(one and one.helium and _ahead(room.balloons)[one.row, 1] > top)
 
 

@@ -21,6 +21,7 @@ from balloon_app.scene.form import MIN_SUBDIVISIONS
 from balloon_app.scene.frame import USUAL_STRETCH, BalloonView
 from balloon_app.scene.table import BalloonTable
 from balloon_app.toy.rules import room_plan
+from balloon_app.toy.rules.clear_view import FreeArea
 from balloon_app.toy.rules.debris import Debris
 from balloon_app.toy.rules.options import TypedStore
 from balloon_app.toy.rules.room_plan import inside_room
@@ -51,6 +52,10 @@ class Room:
             self.world.add_obstacle(Plane(point, normal))
         self.balloons = BalloonTable(self.world)
         self.view: tuple[Vector, float] | None = None  # a focus and a radius, if the rules choose them
+        self.subjects = np.zeros(
+            (0, 4)
+        )  # x, y, z and radius of what that view must keep clear of the controls
+        self.free_area: FreeArea | None = None  # None where there are no controls
         self.aspect = 16 / 9  # of the picture, for them to choose by
         self.offered_tool = ""  # that the rules would put in the player's hand
         self.events: list[Event] = []  # of this tick

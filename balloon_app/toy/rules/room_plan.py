@@ -16,6 +16,14 @@ HOME = (0.0, 0.36, 0.0)  # m, where the single balloon hovers at normal inflatio
 WHOLE = ((0.0, 0.76, 0.0), 1.4)
 STAGE = ((0.0, 0.83, 0.0), 1.25)
 STAGE_FRONT = 0.7  # m: scenes with that view keep their balloons behind an unseen pane here
+
+
+def corners(front: float) -> tuple[tuple[float, ...], ...]:
+    """Landmarks: the walls, the floor as far forward as `front` m, and the ceiling across the middle."""
+    walls = ((side * HALF_WIDTH, HEIGHT / 2, 0, 0) for side in (-1, 1))
+    return (*walls, (0, 0, front, 0), (0, HEIGHT, 0, 0))
+
+
 _LOW, _HIGH = np.array(BOUNDS.low), np.array(BOUNDS.high)
 
 

@@ -152,6 +152,10 @@ class ToyScene:
         BalloonDef().at(room_plan.HOME),
     )  # A ball of the usual form takes the player's.
     view: tuple[Vector, float] | None = None  # a fixed focus and radius; without one, a balloon hovers
+    landmarks: tuple[
+        tuple[float, ...], ...
+    ] = ()  # x, y, z and radius of what a fixed view keeps in the clear
+    topics: tuple[str, ...] = ("poke", "pinch", "size", "bumps", "pop", "material")  # see panels/topics.py
     rules: Callable[[Room], SceneRules] = SceneRules
     tool: str = ""  # put in hand at the start
     misses_turn_view: bool = True  # Otherwise only the middle button and the keys do.

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from balloon_app.mesh.skin import Skin
 from balloon_app.physics.balloon import AnyMaterial
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.definition import BalloonDef
@@ -17,6 +18,7 @@ class BalloonStatus(BalloonDef):
     warning: float  # 0..1; it bursts at 1
     pressure: float  # Pa above the outside
     volume: float  # m³
+    skin: Skin  # the solver's: unstretched, if it is of real rubber
     material: AnyMaterial
     limp: bool
     tied: bool
@@ -29,6 +31,7 @@ class BalloonStatus(BalloonDef):
             warning=balloon.warning,
             pressure=balloon.physics.overpressure,
             volume=balloon.volume,
+            skin=balloon.physics.skin,
             material=balloon.physics.material,
             limp=balloon.limp,
             tied=balloon.tied,

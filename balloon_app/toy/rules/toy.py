@@ -86,7 +86,7 @@ class Toy:
 
     def reframe(self) -> None:
         """Cut straight to the view that suits the balloons."""
-        self._framing = Framing(self.room, self.scene.view)
+        self._framing = Framing(self.room, self.scene)
 
     def tick(self, command: Command) -> list[Event]:
         room = self.room

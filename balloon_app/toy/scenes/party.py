@@ -53,6 +53,8 @@ SCENE = ToyScene(
     blurb="A room full of them",
     balloons=_party(),
     view=room_plan.WHOLE,
+    landmarks=room_plan.corners(front=0.9),
+    topics=("fan", "sweep", "string", "length", "pinch", "material"),
     hint="Try the pin or the fan below",
     hint_until=("pin", "fan"),
 )

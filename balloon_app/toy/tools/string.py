@@ -181,7 +181,7 @@ class Stringing(ToolPress):
         for balloon, tie in self._held:
             reach = max(norm(self.end_at - balloon.positions[balloon.neck]), LENGTHS[0])
             length = 1.05 * reach if self._balloon else balloon.ties[tie].length
-            _change(balloon, tie, far=as_vector(self.end_at), length=length)
+            change_tie(balloon, tie, far=as_vector(self.end_at), length=length)
 
     def _target_along(self, ray: Ray) -> End | None:
         own = [balloon for balloon, _ in self._held]
@@ -199,14 +199,14 @@ class Stringing(ToolPress):
         for balloon, tie in held:
             # One that is let fall to the floor reaches it.
             reach = 0.0 if self.target else norm(place - balloon.positions[balloon.neck])
-            _change(balloon, tie, far=far, length=max(balloon.ties[tie].length or 0.0, reach))
+            change_tie(balloon, tie, far=far, length=max(balloon.ties[tie].length or 0.0, reach))
         self.room.events.append(held[0][0].event(EventKind.TIE, at=place))
 
     def _let_out(self, ray: Ray) -> None:
         """The bead is half-way along, so the length changes twice as fast as it moves."""
         start, now = (on_plane(one, self._point, self._forward) for one in (self._first, ray))
         length = round(float(np.clip(self._length + 2 * (now[1] - start[1]), *LENGTHS)), 2)
-        _change(*self._held[0], length=length)
+        change_tie(*self._held[0], length=length)
         self.room.tell(f"{100 * length:.0f} cm of string", plain=True)
 
     def _cut(self, ray: Ray) -> None:
@@ -227,7 +227,7 @@ def _floor_beneath(point: Floats) -> Vector:
     return x, 0.0, min(z, room_plan.STAGE_FRONT)
 
 
-def _change(balloon: LiveBalloon, number: int, **changes: Any) -> None:
+def change_tie(balloon: LiveBalloon, number: int, **changes: Any) -> None:
     ties = balloon.ties
     balloon.ties = (*ties[:number], replace(ties[number], **changes), *ties[number + 1 :])
 

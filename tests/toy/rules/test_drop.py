@@ -79,6 +79,7 @@ def test_the_pin_pops_all_that_it_crosses_and_undo_brings_them_back():
 def test_they_are_ordinary_balloons_and_are_made_finer_to_be_shaped():
     toy = drop_of(ROW, 1)
     sweep(toy, "string", ROW[0], ROW[0], 2)
+    do(toy)
     assert (len(centers(toy)), toy.status().balloon.tied, toy.room.selected.form.coarse) == (7, True, True)
     colour = toy.room.selected.colour
     do(toy, SetRegion(1, spike=1))

@@ -98,3 +98,10 @@ def test_the_end_of_a_link_can_be_moved_on_and_a_pop_during_the_drag_does_no_har
     toy.room.pop(right)
     run(toy, 2)
     assert not isinstance(left.ties[0].far, TieEnd)
+
+
+def test_a_third_balloon_that_is_dragged_to_the_bear_lifts_it():
+    toy = Toy("playroom", subdivisions=3)
+    drag(toy, toy.room.balloons[2].center, toy.rules.basket.body.position)
+    run(toy, 300)
+    assert toy.rules.basket.aloft

@@ -9,7 +9,7 @@ from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.panels.tool_options import ToolOptions
 from balloon_app.toy.rules.command import SetOption
-from balloon_app.ui import theme, widgets
+from balloon_app.ui import widgets
 from balloon_app.ui.canvas import Canvas, Rect
 
 _TILT = math.radians(15)
@@ -38,13 +38,14 @@ def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
     *cells, last = widgets.split(box, len(_BUTTONS) + 1, 2)
     for (label, icon, tip, action), cell in zip(_BUTTONS, cells, strict=True):
         on = label == "Hold" and balloon is not None and balloon.held_at is not None
-        if widgets.icon_button(ui, f"arrange {label}", cell, icon, tip, on=on, label=label).clicked:
+        refusal = status.toy.refusals.get(action.need, "")
+        if widgets.icon_button(
+            ui, f"arrange {label}", cell, icon, tip, on=on, label=label, refusal=refusal
+        ).clicked:
             yield action
     tip = "Drag all the letters as one"
     if widgets.icon_button(ui, "arrange together", last, '"abc"', tip, on=together, label="As one").clicked:
         yield SetOption(Arranging(not together))
-    if balloon is None:
-        ui.rect(box, theme.faded(theme.PAPER, 0.6))
 
 
 OPTIONS = ToolOptions("arrange", 520, 54, _draw)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
@@ -80,7 +80,7 @@ class Carry(ToolPress):
 
 
 class Arrangement(Edit):
-    need = Need.BALLOON
+    need: ClassVar[Need] = Need.BALLOON
 
     def apply(self, rules: SceneRules) -> None:
         if balloon := rules.room.selected:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from balloon_app.scene.kinds import KINDS
+from balloon_app.scene.needs import Need
 from balloon_app.toy.features.decorating.rules import Kit, Wipe
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
@@ -14,11 +14,7 @@ from balloon_app.ui.canvas import Canvas, Rect
 
 
 def _draw(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
-    if (balloon := status.toy.balloon) and not KINDS[balloon.kind].has_regions:
-        twisted = balloon.kind == "bubble"
-        why = (
-            "A long balloon is shaped by twisting." if twisted else "Foil keeps the shape that it was cut to."
-        )
+    if why := status.toy.refusals.get(Need.SHAPING):
         ui.text(why, box.center, theme.MUTED, 16, 0.5)
         return
     kit = status.toy.options[Kit]

@@ -13,6 +13,7 @@ from balloon_app.base.codec import Table
 from balloon_app.base.errors import UserError
 from balloon_app.base.text import read_text
 from balloon_app.toy.files import SCENE_LIMIT
+from balloon_app.toy.rules.clear_view import LEAST_SHARE, FreeArea
 from balloon_app.toy.rules.history import take_snapshot
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.scene_file import FORMAT, prepare_data
@@ -39,19 +40,27 @@ class _StoredLabel(msgspec.Struct):
 
 def prepare_labelled(toy: Toy, photograph: Photograph) -> Callable[[], Table]:
     """As `prepare_data`, with a title and a thumbnail."""
-    data, picture = prepare_data(toy), photograph()
+    data, picture, free = prepare_data(toy), photograph(), toy.room.free_area
     title = next((part.title for part in take_snapshot(toy.rules).parts.values() if part.title), "")
 
     def finish() -> Table:
         jpeg = io.BytesIO()
         if picture:
-            ImageOps.fit(picture(), THUMBNAIL_SIZE).save(jpeg, "JPEG", quality=82)
+            ImageOps.fit(_cropped(picture(), free), THUMBNAIL_SIZE).save(jpeg, "JPEG", quality=82)
         return data() | {
             "title": title[:LONGEST_TITLE],
             "thumbnail": base64.b64encode(jpeg.getvalue()).decode(),
         }
 
     return finish
+
+
+def _cropped(image: Image.Image, free: FreeArea | None) -> Image.Image:
+    """To what the controls left in view."""
+    if free is None or free.bottom - free.top < LEAST_SHARE:
+        return image
+    left = free.left * free.centred[0]
+    return image.crop((left * image.width, free.top * image.height, image.width, free.bottom * image.height))
 
 
 def read_label(path: Path) -> Label | None:

@@ -41,6 +41,8 @@ SCENE = ToyScene(
     ),
     balloons=_packed(),
     view=room_plan.STAGE,
+    landmarks=room_plan.corners(front=room_plan.STAGE_FRONT),
+    topics=("wade", "fan", "sweep"),
     misses_turn_view=False,
     has_regions=False,
     rules=rules_from("drop.rules", "Drop"),

@@ -188,6 +188,8 @@ SCENE = ToyScene(
     hint="Tap the balloon to start, then keep it off the floor",
     balloons=(BalloonDef(look=LOOKS["latex"], colour=COLOURS["yellow"]).at(SERVE),),
     view=room_plan.STAGE,
+    landmarks=room_plan.corners(front=0.2),
+    topics=("bat", "more", "size"),
     misses_turn_view=False,
     has_regions=False,
     rules=Rally,

@@ -11,16 +11,17 @@ from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
 
-HEIGHT, LEAST_HEIGHT = 468.0, 350.0  # points
+HEIGHT, LEAST_HEIGHT = 468.0, 300.0  # points
+_REST = 152.0  # points that all but the sentence and the plot take
 _DOTS = 180  # the newest readings that are shown
 _FEW = 40  # So few are drawn larger.
 
 
 def draw(ui: Canvas, readings: Readings, column: widgets.Column, height: float) -> Iterator[PanelAction]:
     """The plot gives up what the panel's `height` lacks."""
-    row = column.row(62, 6)
-    ui.text(readings.sentence, (row.x, row.center[1]), size=18, wrap=row.w)
-    _plot(ui, readings, column.row(250 + height - HEIGHT, 4))
+    row = column.row(ui.measure(readings.sentence, 17, wrap=column.row(0).w)[1] + 10, 2)
+    ui.text(readings.sentence, (row.x, row.center[1]), size=17, wrap=row.w)
+    _plot(ui, readings, column.row(height - _REST - row.h, 4))
     _legend(ui, readings, column.row(22, 6))
     row = column.row(30, 8)
     setting, press = widgets.slider(ui, readings.control, row._replace(w=row.w - 74), readings.setting, 52)

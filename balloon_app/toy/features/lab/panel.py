@@ -4,14 +4,16 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from balloon_app.mesh.geometry import Floats
-from balloon_app.physics.laws.real import RealMaterial
-from balloon_app.physics.laws.rubber import Rubber
+from balloon_app.mesh.geometry import Floats, face_vectors
+from balloon_app.mesh.skin import Skin
+from balloon_app.physics.laws.rubber import DENSITY, Rubber
 from balloon_app.physics.material import Material
 from balloon_app.scene.frame import BALLOON_RADIUS, USUAL_STRETCH
+from balloon_app.scene.needs import Need
 from balloon_app.scene.tuning import PRESETS, Tuning
 from balloon_app.shell.panels.actions import CopyText
 from balloon_app.toy.features.lab import experiment_panel as experiment
@@ -27,9 +29,11 @@ from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
 
-_SLIDERS = {"softness": "Softness", "bounce": "Bounce", "weight": "Weight", "temperature": "Temperature"}
+_SLIDERS = {"softness": "Stiffness", "bounce": "Bounce", "weight": "Weight", "temperature": "Temperature"}
 _TRAIL = 300  # points of the plot
-_HEIGHT = 628.0
+_HEIGHT = 628.0  # points. With less room, it has pages.
+_LEAST_HEIGHT, _TALLEST_PAGE = 330.0, 430.0
+_PAGES = ("Measure", "Presets", "View")
 _TIMINGS = (("physics", theme.ACCENT), ("upload", theme.SUN), ("draw", theme.TEAL), ("panel", theme.MUTED))
 
 
@@ -37,8 +41,14 @@ def _figure(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.1f}" if abs(value) >= 10 else f"{value:.2f}"
 
 
-def _in_units(material: Material | RealMaterial, slider: str) -> str:
+@lru_cache(maxsize=1)
+def _area(skin: Skin) -> float:
+    return float(np.linalg.norm(face_vectors(skin.vertices, skin.faces), axis=1).sum())
+
+
+def in_units(balloon: BalloonStatus, slider: str) -> str:
     """What a slider has set, where this material has such a thing."""
+    material = balloon.material
     match slider, material:
         case "temperature", _:
             return f"{material.temperature - FREEZING:.0f} °C"
@@ -49,9 +59,10 @@ def _in_units(material: Material | RealMaterial, slider: str) -> str:
         case "softness", Material():
             return f"{material.stiffness:.1f} N/m"
         case "weight", Rubber():
-            return f"{1000 * material.thickness:.2f} mm"
+            return f"{1000 * DENSITY * material.thickness * _area(balloon.skin):.1f} g"
         case "weight", Material():
             return f"{1000 * material.mass:.1f} g"
+    return ""
     return ""
 
 
@@ -69,16 +80,17 @@ class Lab:
     def __init__(self) -> None:
         self._trail: deque[tuple[float, float]] = deque(maxlen=_TRAIL)  # cm across, Pa
         self._subject: object = None
+        self._page = _PAGES[0]
         self._sums = np.zeros(6)  # seconds of each of _TIMINGS and in all, and frames
         self._means = np.zeros(5)
         self._time = 0.0
 
     def draw(self, ui: Canvas, status: PanelStatus, room: Rect) -> Iterator[PanelAction]:
-        balloon = status.toy.balloon
         readings = status.toy.of_scene if isinstance(status.toy.of_scene, Readings) else None
         slide = 24 * (1 - ui.ease("lab shown", 1, start=0))
         fitted = min(max(room.h, experiment.LEAST_HEIGHT), experiment.HEIGHT)
-        height = fitted if readings else _HEIGHT
+        paged = room.h < _HEIGHT
+        height = fitted if readings else min(max(room.h, _LEAST_HEIGHT), _TALLEST_PAGE if paged else _HEIGHT)
         with ui.panel(
             "lab panel", room._replace(x=room.x - slide, h=min(room.h, height)), 20, height
         ) as page:
@@ -87,48 +99,73 @@ class Lab:
                 widgets.heading(ui, SCENES[status.toy.scene].title, column.row(16))
                 yield from experiment.draw(ui, readings, column, height)
                 return
-            widgets.heading(ui, "Material", column.row(20, 6))
-            yield from self._material(ui, status, column, balloon)
-            widgets.heading(ui, "Gas", row := column.row(24, 4))
-            if balloon:
-                readout = (
-                    f"{_figure(balloon.pressure)} Pa above outside    {_figure(1000 * balloon.volume)} litres"
-                )
-                ui.text(readout, (row.right, row.center[1]), size=16, align=1)
-            if (subject := (status.play, balloon and balloon.key)) != self._subject:
-                self._subject = subject
-                self._trail.clear()
-            self._plot(ui, column.row(150, 4), balloon)
-            widgets.heading(ui, "View", column.row(24, 4))
-            yield from self._view(ui, status, column)
-            self._timings(ui, status, column)
+            if paged:
+                self._page = widgets.choice(ui, "lab", column.row(28, 8), _PAGES, self._page) or self._page
+            else:
+                widgets.heading(ui, "Material", column.row(20, 6))
+            if not paged or self._page == "Presets":
+                yield from self._presets(ui, status, column)
+            if not paged or self._page != "View":
+                yield from self._sliders(ui, status, column)
+            if not paged or self._page == "Measure":
+                self._gas(ui, status, column, page.bottom - column.y - 38 if paged else 150)
+            if not paged or self._page == "View":
+                widgets.heading(ui, "View", column.row(24, 4))
+                yield from self._view(ui, status, column)
+                self._timings(ui, status, column)
 
-    def _material(
-        self, ui: Canvas, status: PanelStatus, column: widgets.Column, balloon: BalloonStatus | None
-    ) -> Iterator[PanelAction]:
-        before = tuning = balloon.tuning if balloon else Tuning()
+    def _presets(self, ui: Canvas, status: PanelStatus, column: widgets.Column) -> Iterator[PanelAction]:
+        balloon, refusals = status.toy.balloon, status.toy.refusals
+        tuning = balloon.tuning if balloon else Tuning()
         chosen = next(
             (name for name, preset in PRESETS.items() if preset == replace(tuning, memory=preset.memory)), ""
         )
         names = list(PRESETS)
         for start in range(0, len(names), 3):
-            if name := widgets.choice(ui, "preset", column.row(28, 5), names[start : start + 3], chosen):
-                tuning = replace(PRESETS[name], memory=tuning.memory)
-        for field, label in _SLIDERS.items():
-            row = column.row(27)
-            value, _ = widgets.slider(ui, label, row._replace(w=row.w - 70), getattr(tuning, field), 92)
-            if balloon:
-                ui.text(_in_units(balloon.material, field), (row.right, row.center[1]), size=15, align=1)
-            tuning = replace(tuning, **{field: value})
-        if tuning != before:
-            yield SetTuning(tuning)
-        column.row(4)
-        latex, copy = widgets.split(column.row(28, 10), 2, 5)
+            row = column.row(28, 5)
+            if name := widgets.choice(
+                ui, "preset", row, names[start : start + 3], chosen, refusals.get(Need.TUNING, "")
+            ):
+                yield SetTuning(replace(PRESETS[name], memory=tuning.memory))
+        latex, copy = widgets.split(column.row(28, 8), 2, 5)
         real = balloon is not None and balloon.kind == "latex"
-        if widgets.button(ui, "Real latex", latex, real):
+        if widgets.button(ui, "Real latex", latex, real, refusal=refusals.get(Need.MATERIAL, "")):
             yield SetKind("wobbly" if real else "latex")
-        if widgets.button(ui, "Copy as Python", copy, name="copy") and balloon:
+        if (
+            widgets.button(ui, "Copy as Python", copy, name="copy", refusal=refusals.get(Need.BALLOON, ""))
+            and balloon
+        ):
             yield CopyText(repr(balloon.material))
+
+    def _sliders(self, ui: Canvas, status: PanelStatus, column: widgets.Column) -> Iterator[PanelAction]:
+        balloon, refusal = status.toy.balloon, status.toy.refusals.get(Need.TUNING, "")
+        tuning = balloon.tuning if balloon else Tuning()
+        for field, label in _SLIDERS.items():
+            row, now = column.row(25), getattr(tuning, field)
+            shown = (
+                round(1 - now, 2) if field == "softness" else now
+            )  # Like its reading, it rises to the right.
+            value, _ = widgets.slider(ui, label, row._replace(w=row.w - 70), shown, 92, refusal)
+            if balloon:
+                ui.text(in_units(balloon, field), (row.right, row.center[1]), size=15, align=1)
+            if value != shown:
+                yield SetTuning(
+                    replace(tuning, **{field: round(1 - value, 2) if field == "softness" else value})
+                )
+        column.row(4)
+
+    def _gas(self, ui: Canvas, status: PanelStatus, column: widgets.Column, plot_height: float) -> None:
+        balloon = status.toy.balloon
+        widgets.heading(ui, "Gas", row := column.row(24, 2))
+        if balloon:
+            readout = (
+                f"{_figure(balloon.pressure)} Pa above outside    {_figure(1000 * balloon.volume)} litres"
+            )
+            ui.text(readout, (row.right, row.center[1]), size=16, align=1)
+        if (subject := (status.play, balloon and balloon.key)) != self._subject:
+            self._subject = subject
+            self._trail.clear()
+        self._plot(ui, column.row(plot_height, 4), balloon)
 
     def _plot(self, ui: Canvas, box: Rect, balloon: BalloonStatus | None) -> None:
         """Pressure against the width of a ball of that volume, with a tail that shows the way it came."""

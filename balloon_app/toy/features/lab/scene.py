@@ -19,11 +19,12 @@ _LAB = ToyScene(
     blurb="Real latex, in real units",
     balloons=(replace(_LATEX, colour=COLOURS["teal"]).at(room_plan.HOME),),
     opens_lab=True,
+    topics=("size", "sliders", "material"),
 )
 
 
-# In heights: the view looks to the left, to leave room for the lab, and low, to clear the toolbar.
-ASIDE, AIM, RADIUS = -0.28, 0.42, 0.7
+AIM, RADIUS = 0.45, 0.6  # of the view, in heights
+WIDEST = 0.38  # m to each side
 
 
 def _on_nozzle(colour: str, inflation: float, x: float = 0.0) -> BalloonDef:
@@ -56,8 +57,10 @@ SCENE = (_LAB,) + tuple(
         icon="lab",
         blurb=blurb,
         balloons=balloons,
-        view=((ASIDE * height, AIM * height, 0.0), RADIUS * height),
+        view=((0.0, AIM * height, 0.0), RADIUS * height),
         rules=rules_from("lab.rules", rules),
+        landmarks=((0, 0, 0.25, 0), (0, height, 0, 0), (-WIDEST, 0.2, 0, 0), (WIDEST, 0.2, 0, 0)),
+        topics=("experiment", "disturb", "readings"),
         tool="poke",
         opens_lab=True,
         takes_models=False,

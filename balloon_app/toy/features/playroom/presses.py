@@ -10,12 +10,13 @@ from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.rays import on_plane
 from balloon_app.toy.features.playroom.pieces import Furniture
+from balloon_app.toy.rules.basket import NAME as BASKET
 from balloon_app.toy.rules.basket import Basket
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.tool import ToolPress
 from balloon_app.toy.tools.pinch import Pinch
-from balloon_app.toy.tools.string import Stringing
+from balloon_app.toy.tools.string import End, Stringing, change_tie
 
 SLIDING_GAIN = 3.0  # m away from the viewer for each metre that the pointer rises
 CLICK = (15, 0.02)  # ticks and m: a shorter press is a click
@@ -93,6 +94,12 @@ class TieToBasket(Stringing):
 
     def _hook_along(self, ray: Ray) -> str | None:
         return self._rules.hook_along(ray)
+
+    def _tie_end(self, held: list[tuple[LiveBalloon, int]], far: End) -> None:
+        """A string to the basket is wound in, or its balloon would lie on the ceiling and lift nothing."""
+        for balloon, tie in held if far == BASKET else ():
+            change_tie(balloon, tie, length=self._basket.next_length)
+        super()._tie_end(held, far)
 
     def _toggle(self, balloon: LiveBalloon) -> None:
         if balloon.string and balloon.string.far:

@@ -14,7 +14,7 @@ SCENE = ToyScene(
     tips=(
         "Drag the furniture about. The right button lifts it",
         "Pinch a balloon and rub it on the rug, then take it to a wall",
-        "With String, click the orange balloon to lift the bear",
+        "With String, drag from the orange balloon to the bear",
         "Pinch a balloon and drag it under the table",
         "Get a balloon through the hoop, and mind the cactus",
         "Click the standing fan to switch it off",
@@ -30,6 +30,8 @@ SCENE = ToyScene(
         )
     ),
     view=room_plan.STAGE,
+    landmarks=room_plan.corners(front=room_plan.STAGE_FRONT),
+    topics=("furniture", "string", "bear", "length", "rug", "hoop"),
     misses_turn_view=False,
     has_regions=False,
     rules=rules_from("playroom.rules", "Playroom"),

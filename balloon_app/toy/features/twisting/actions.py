@@ -14,7 +14,6 @@ class TwistStatus:
     showing: bool = False
     wanted: str = ""  # the button that the guide is waiting for
     can_pump: bool = False
-    can_add: bool = False
 
 
 class PumpUp(Edit):

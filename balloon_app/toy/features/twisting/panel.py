@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from balloon_app.scene.needs import Need
 from balloon_app.toy.features.twisting import actions
 from balloon_app.toy.features.twisting.guide import Guide, guides
 from balloon_app.toy.panels.actions import PanelAction
@@ -26,26 +27,33 @@ def _card(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
     chosen = next(title for title, guide in offered.items() if guide == state.guide)
     if title := widgets.choice(ui, "guide", box._replace(h=_ROW), list(offered), chosen):
         yield actions.ChooseGuide(offered[title])
-    buttons: list[tuple[str, PanelAction, bool, bool]] = [  # label, action, whether wanted, whether possible
-        ("Pump", actions.PumpUp(), state.wanted == "pump", state.can_pump),
-        ("Add balloon", actions.AddLongBalloon(), state.wanted == "add", state.can_add),
-        ("Stand it up", actions.StandUp(), False, True),
-        ("Undo", SimpleAction.UNDO, state.wanted == "undo", status.toy.can_undo),
-        ("Stop" if state.showing else "Show me", actions.ShowMe(), False, True),
+    refusals = status.toy.refusals
+    no_pump = "" if state.can_pump else "Only a balloon with no twist in it can be pumped"
+    buttons: list[
+        tuple[str, PanelAction, bool, str]
+    ] = [  # label, action, whether wanted, and why it is dimmed
+        ("Pump", actions.PumpUp(), state.wanted == "pump", no_pump),
+        ("Add balloon", actions.AddLongBalloon(), state.wanted == "add", refusals.get(Need.SPACE, "")),
+        ("Stand it up", actions.StandUp(), False, refusals.get(Need.BALLOON, "")),
+        (
+            "Undo",
+            SimpleAction.UNDO,
+            state.wanted == "undo",
+            "" if status.toy.can_undo else "There is nothing to undo",
+        ),
+        ("Stop" if state.showing else "Show me", actions.ShowMe(), False, ""),
     ]
     cells = widgets.split(Rect(box.x, box.bottom - _ROW, box.w, _ROW), len(buttons), _GAP)
-    for (label, action, wanted, possible), cell in zip(buttons, cells, strict=True):
+    for (label, action, wanted, refusal), cell in zip(buttons, cells, strict=True):
         if wanted:
             ui.rect(cell.inset(-3), theme.SUN, 13)
-        if widgets.button(ui, label, cell, name=f"twist {label}") and possible:
+        if widgets.button(ui, label, cell, name=f"twist {label}", refusal=refusal) and not refusal:
             yield action
-        if not possible:
-            ui.rect(cell, theme.faded(theme.PAPER, 0.65))
 
 
 def _way_back(ui: Canvas, status: PanelStatus, box: Rect) -> Iterator[PanelAction]:
     twist, stand = widgets.split(box, 2, _GAP)
-    if widgets.button(ui, "Twist", twist, tip="Go on twisting, or make another"):
+    if widgets.button(ui, "Twist", twist, tip="Go on twisting, or make another. This one is kept"):
         yield Intent("twist")
         yield actions.PickUp()
     if widgets.button(ui, "Stand it up", stand):

@@ -16,6 +16,7 @@ SCENE = ToyScene(
     balloons=(BalloonDef(look=LOOKS["latex"]).at(room_plan.HOME),),
     view=(room_plan.HOME, 0.45),
     rules=rules_from("twisting.rules.twisting", "TwistRules"),
+    topics=("pump", "twist", "lock", "guide", "figures", "dog"),
     tool=TOOL.name,
     takes_models=False,
     has_regions=False,

@@ -43,12 +43,14 @@ NOTCH = 0.02  # of a full balloon's gas
 ADMIRING = 60  # ticks for which a finished figure is held up
 ALARMING = 0.5  # of the strain at which it bursts
 CLOSEST_VIEW = 0.36  # m
-VIEW_MARGINS = np.array([1.14, 1.75])  # times half its width and height, to clear the controls
-VIEW_DROP = 0.16  # of the view's radius
+VIEW_MARGINS = np.array([1.14, 1.4])  # times half its width and height
+MARKS_ROOM = 0.06  # m round the work that its arrows take
 # m: where figures are put aside, the best first
 SPOTS = np.array(
     [(x, 0, z) for x, z in ((-0.55, -0.6), (0.55, -0.6), (0, -0.95), (-1.15, -0.9), (1.15, -0.9), (0, -0.5))]
 )
+TWISTED = "A twist holds its air in. Add a balloon, or untwist it"
+CROWDED = f"Your hands hold {MOST_BALLOONS} balloons at most. Join them, or choose a guide"
 FREE = 0.3  # m from a spot to the nearest bubble
 
 
@@ -112,6 +114,9 @@ class TwistRules(SceneRules):
         self.bench.pick_up()
 
     def add_balloon(self) -> None:
+        if not self.bench.has_room:
+            self.room.tell(CROWDED)
+            return
         move = self.upcoming()
         self.bench.add_balloon(self._look, COLOURS.get(move.step.balloon) if move else None)
         self.room.offered_tool = "twist"
@@ -160,13 +165,11 @@ class TwistRules(SceneRules):
     @property
     def refusals(self) -> Refusals:
         refusals, bench = dict(super().refusals), self.bench
-        if self._bubble_chosen:
+        if self._bubble_chosen and self.room.selected:
             for need in (Need.FILLING, Need.EMPTYING):
-                refusals[need] = (
-                    "" if bench.pump.balloon else "A twist holds its air in. Add a balloon, or untwist it"
-                )
+                refusals[need] = "" if bench.pump.balloon else TWISTED
             if not bench.has_room:
-                refusals[Need.SPACE] = f"A figure takes {MOST_BALLOONS} balloons at most"
+                refusals[Need.SPACE] = CROWDED
         return {need: reason for need, reason in refusals.items() if reason}
 
     def steer(self, command: Command) -> Command:
@@ -334,7 +337,7 @@ class TwistRules(SceneRules):
         bench.rise = math.radians(guide.hold) if self.finished and guide and guide.hold is not None else None
         wanted = move.button if move and not bench.pump.working else ""
         can_pump = bench.pump.balloon is not None
-        self._status = TwistStatus(guide, bool(self._showing), wanted, can_pump, bench.has_room)
+        self._status = TwistStatus(guide, bool(self._showing), wanted, can_pump)
         if room.balloons:
             lows, highs = room.balloons.boxes()
             if self._aside and bench.bubbles and bench.holding and not self.finished:
@@ -343,4 +346,5 @@ class TwistRules(SceneRules):
             low, high = lows.min(axis=0), highs.max(axis=0)
             window = np.array([max(room.aspect, 1), max(1 / room.aspect, 1)])
             radius = max(CLOSEST_VIEW, *((high - low)[:2] / 2 * VIEW_MARGINS / window))
-            room.view = as_vector((low + high) / 2 - (0, VIEW_DROP * radius, 0)), radius
+            room.view = as_vector((low + high) / 2), radius
+            room.subjects = np.array([(*low[:2], high[2], MARKS_ROOM / 2), (*high, MARKS_ROOM)])
