@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Bounds, Floats
+from balloon_app.scene.debris.ledges import Ledge, Ledges, heights_under
 from balloon_app.scene.frame import NO_PARTICLES, ParticleArrays
 
 GRAVITY = 9.81  # m/s²
@@ -75,6 +76,16 @@ def fall_time(heights: ArrayLike, rises: ArrayLike) -> Floats:
     return np.asarray((rises + np.sqrt(np.square(rises) + 2 * GRAVITY * np.maximum(heights, 0))) / GRAVITY)
 
 
+def landing(start: Floats, velocity: Floats, ledges: Ledges, below: float = 0.0) -> Ledge | None:
+    """The first ledge that a thrown thing comes down on. It reaches `below` m under `start`."""
+    for ledge in sorted(ledges, key=lambda ledge: -ledge.top[1]):
+        if start[1] > ledge.top[1]:
+            arrival = thrown(start, velocity, fall_time(start[1] - below - ledge.top[1], velocity[1]))
+            if not ledge.beyond(arrival).any():
+                return ledge
+    return None
+
+
 def thrown(starts: Floats, velocities: Floats, seconds: ArrayLike) -> Floats:
     ages = np.asarray(seconds, dtype=np.float64)[..., None]
     return starts + (velocities + ages * (0, -GRAVITY / 2, 0)) * ages
@@ -85,6 +96,7 @@ class Particles:
 
     def __init__(self, random: np.random.Generator, bounds: Bounds = UNBOUNDED) -> None:
         self._random, (self._low, self._high) = random, clear_of(bounds)
+        self.ledges: Ledges = ()
         self.states: dict[
             str, tuple[Floats, Floats]
         ] = {}  # each shape's state before the last tick, and after
@@ -158,7 +170,8 @@ class Particles:
         state[:, _AGE] += seconds
         flown = np.minimum(state[:, _AGE], state[:, _FLIGHT]) - np.maximum(before[:, _AGE], 0)
         velocities, angles, rising = state[:, _VELOCITY], state[:, _ANGLE], state[:, _VELOCITY.start + 1]
-        aloft = (state[:, 1] > self._low[1]) | (rising > 0) | (state[:, _FALL] < 0)
+        floors = self._low[1] + (heights_under(state[:, _POSITION], self.ledges) if self.ledges else 0.0)
+        aloft = (state[:, 1] > floors) | (rising > 0) | (state[:, _FALL] < 0)
         flown = np.maximum(flown, 0) * aloft
         # A falling leaf sways once for every two turns, and drops fastest when edge on.
         sway = state[:, _FLUTTER] * np.sin(0.5 * angles)
@@ -170,6 +183,13 @@ class Particles:
         moved, gained = state[:, _POSITION] + velocities * flown[:, None], state[:, _GRAVITY] * flown
         moved[:, 1] -= gained * flown / 2
         rising -= gained
+        if self.ledges:
+            moved[:, 1] = np.maximum(moved[:, 1], floors)
+            wet = (
+                (moved[:, 1] == floors) & (gained > 0) & (rising < 0)
+            )  # A drop's flight ends where it lands.
+            state[wet, _FLIGHT] = np.minimum(state[wet, _FLIGHT], state[wet, _AGE])
+            state[wet, _LIFE] = state[wet, _FLIGHT] + SOAKING
         state[:, _POSITION] = np.minimum(np.maximum(moved, self._low), self._high)
         velocities *= (aloft & (state[:, _AGE] < state[:, _FLIGHT]))[:, None]
         angles += state[:, _SPIN] * flown

@@ -13,6 +13,7 @@ import numpy as np
 
 from balloon_app.base.tick import TICK
 from balloon_app.base.vectors import Bounds, Floats
+from balloon_app.scene.debris.ledges import Ledges, heights_under
 from balloon_app.scene.debris.particles import clear_of
 from balloon_app.scene.debris.tear.cutting import cut_open
 from balloon_app.scene.debris.tear.springs import Moment, TornSprings
@@ -53,12 +54,19 @@ class TornSkin:
         whole = (cut.points, cut.normals, cut.stretches / USUAL_STRETCH)
         self._whole = self._before = self._now = Moment(*(array.astype(np.float32) for array in whole))
         self._age, self.moving = 0.0, True
+        self._ledges: Ledges = ()
+        self._falls_until = FALL_SECONDS
+
+    @cached_property
+    def _floors(self) -> Floats:
+        """The height at which each vertex lies, where there is no ledge."""
+        points, floor = self.cut.points, self._low[1]
+        piled = floor + PILE * (0.5 + 0.5 * np.sin(points @ self._folds).mean(axis=1))
+        return np.clip(points[:, 1], floor, piled)
 
     @cached_property
     def _springs(self) -> TornSprings:
-        points, floor = self.cut.points, self._low[1]
-        piled = floor + PILE * (0.5 + 0.5 * np.sin(points @ self._folds).mean(axis=1))
-        return TornSprings(self.cut, self._low, self._high, np.clip(points[:, 1], floor, piled), self._core)
+        return TornSprings(self.cut, self._low, self._high, self._floors, self._core)
 
     @property
     def vertex_count(self) -> int:
@@ -83,6 +91,8 @@ class TornSkin:
     def run(self, steps: int) -> None:
         """Steps of the recoil, and once that is over, of the fall."""
         springs = self._springs
+        if self._ledges:
+            springs.set_floors(self._floors + heights_under(self._now.points, self._ledges))
         snapping = min(max(self.snap_steps - springs.step, 0), steps)
         springs.run(snapping)
         if snapping and springs.step == self.snap_steps:
@@ -90,7 +100,9 @@ class TornSkin:
         springs.run(steps - snapping)
         self._before, self._now = self._now, self._springs.moment()
 
-    def tick(self) -> None:
+    def tick(self, ledges: Ledges = ()) -> None:
+        if ledges != self._ledges:  # What it lies on may have been taken away.
+            self._ledges, self.moving, self._falls_until = ledges, True, self._age + FALL_SECONDS
         self._age += TICK
         self._before = self._now
         if self._age == TICK or not self.moving:
@@ -100,8 +112,9 @@ class TornSkin:
         else:
             self.run(self._falling_steps)
             speed = np.abs(self._now.points - self._before.points).mean() / TICK
-            landed = self._now.points[:, 1].mean() < self._low[1] + 0.05
-            self.moving = self._age < FALL_SECONDS and not (landed and speed < STILL)
+            points = self._now.points
+            landed = (points[:, 1] - heights_under(points, ledges)).mean() < self._low[1] + 0.05
+            self.moving = self._age < self._falls_until and not (landed and speed < STILL)
 
     def view(self, blend: float) -> ScrapView:
         points, normals, stretches = (

@@ -10,7 +10,8 @@ import numpy as np
 
 from balloon_app.base.vectors import Bounds, Floats
 from balloon_app.mesh.geometry import Indices, unit_rows
-from balloon_app.scene.debris.particles import DROPS, GRAVITY, Particles, clear_of, fall_time, thrown
+from balloon_app.scene.debris.ledges import Ledge, Ledges
+from balloon_app.scene.debris.particles import DROPS, GRAVITY, Particles, clear_of, fall_time, landing, thrown
 from balloon_app.scene.frame import BalloonView, ScrapView
 from balloon_app.scene.looks import Look
 
@@ -23,6 +24,8 @@ RIPPLE, RIPPLE_SECONDS = 0.12, 0.3  # radii a second, and for how long: the rubb
 PUDDLE = 0.004  # m deep
 DRY_SECONDS, DRYING_SECONDS = 3.5, 1.5
 DROP_COUNT, DROP_RADII = 420, (0.0012, 0.0055)  # m
+RUN_OFF = 1.2  # m down for each m that water would have spread past an edge
+DRIP_COUNT, DRIP_SECONDS = 260, 0.45  # The second is their mean wait.
 SHEET = 0.25  # the depth that shaders/looks/water.glsl takes for a film; 1 is a body
 RINGS, SPOKES, FINGERS = 14, 132, 22
 
@@ -54,6 +57,16 @@ def water_view(points: Floats, faces: Indices, depths: Floats, foam: Floats) -> 
     )
 
 
+def _run_off(points: Floats, ledge: Ledge | None, hanging: float) -> Floats:
+    """What has spread past a ledge's edge falls from it. `hanging` is the share that has yet to drip."""
+    if ledge is None:
+        return points
+    beyond = ledge.beyond(points)
+    points = points - (1 - 0.3 * hanging) * beyond
+    points[..., 1] = np.maximum(points[..., 1] - RUN_OFF * hanging * np.linalg.norm(beyond, axis=-1), PUDDLE)
+    return points
+
+
 def _sheet(points: Floats, wet_for: float, foam: Floats) -> ScrapView:
     left = min(max(1 - (wet_for - DRY_SECONDS) / DRYING_SECONDS, 0.0), 1.0)
     middle, whole = points[0, 0], np.ones((RINGS, SPOKES))
@@ -64,8 +77,17 @@ def _sheet(points: Floats, wet_for: float, foam: Floats) -> ScrapView:
 class Spill:
     """The contents of a burst balloon. Times are seconds since they began to fall."""
 
-    def __init__(self, view: BalloonView, drift: Floats, bounds: Bounds, random: np.random.Generator) -> None:
+    def __init__(
+        self,
+        view: BalloonView,
+        drift: Floats,
+        bounds: Bounds,
+        random: np.random.Generator,
+        ledges: Ledges = (),
+    ) -> None:
         self._low, self._high = clear_of(bounds)
+        self.ledge = landing(np.array(view.center), drift, ledges, view.radius)
+        self._low[1] += self.ledge.top[1] if self.ledge else 0.0
         self._drift, self._radius, self.faces = drift, view.radius, view.skin.faces.copy()
         self._center = center = np.array(view.center)
         self.points = center + 0.96 * (view.positions - center)
@@ -100,6 +122,22 @@ class Spill:
         radii = np.interp(random.random(DROP_COUNT) ** 3, (0, 1), DROP_RADII)
         self.drops = Particles(random, bounds)  # as they are when it begins to fall
         self.drops.add(DROPS, starts, launch, sizes=radii, delays=self.lands + ages)
+        self.drops.ledges = ledges
+
+        # On a ledge, the puddle that would have spread past the edge drips off it.
+        rim = self._flung(np.ones(SPOKES), 1.0, self._outward[-1], np.zeros(SPOKES), _OUTWARD)
+        beyond = self.ledge.beyond(rim) if self.ledge else 0 * rim
+        overflows = np.linalg.norm(beyond, axis=1)
+        self.overflow = float(np.mean(overflows > 0))  # the share of its rim that does so
+        if self.overflow:
+            spokes = random.choice(
+                SPOKES, round(DRIP_COUNT * self.overflow) + 1, p=overflows / overflows.sum()
+            )
+            ways, waits = unit_rows(beyond[spokes]), random.exponential(DRIP_SECONDS, len(spokes))
+            starts = (rim - beyond)[spokes] + 0.006 * ways
+            self.drops.add(
+                DROPS, starts, ways * (0.5 * np.exp(-4 * waits))[:, None], delays=self._landed + waits
+            )
 
     def center(self, time: float) -> Floats:
         return np.clip(
@@ -112,6 +150,7 @@ class Spill:
             return body
         ages = np.maximum(time - self._leaves, 0)
         points = self._flung(ages, _OUTER, self._outward, self._upward, _OUTWARD)
+        points = _run_off(points, self.ledge, float(np.exp(-max(time - self._landed, 0) / DRIP_SECONDS)))
         churn = np.exp(-2.5 * ages) * (0.35 + 0.65 * _OUTER**6)
         return (*body, _sheet(points, time - self._landed, np.maximum(churn, 0.8 * (_OUTER == 1))))
 
@@ -137,9 +176,11 @@ class Spill:
 class Puddle:
     """Where a stream comes down."""
 
-    def __init__(self, place: Floats, bounds: Bounds, random: np.random.Generator) -> None:
-        self._low, self._high = clear_of(bounds)
-        self.place = np.array([place[0], self._low[1] + PUDDLE, place[2]])
+    def __init__(
+        self, place: Floats, bounds: Bounds, random: np.random.Generator, ledge: Ledge | None = None
+    ) -> None:
+        (self._low, self._high), self.ledge = clear_of(bounds), ledge
+        self.place = np.array([place[0], self._low[1] + PUDDLE + (ledge.top[1] if ledge else 0), place[2]])
         self._outline = _OUTWARD * (_OUTER * _lobes(random) ** _OUTER)[..., None]
         self.volume, self.fed_at = 0.0, 0.0  # m³, and s
 
@@ -151,6 +192,8 @@ class Puddle:
         return time > self.fed_at + DRY_SECONDS + DRYING_SECONDS
 
     def view(self, time: float) -> ScrapView:
-        points = np.clip(self.place + self._outline * self.radius, self._low, self._high)
+        points = _run_off(
+            np.clip(self.place + self._outline * self.radius, self._low, self._high), self.ledge, 0.0
+        )
         churn = 0.5 * np.exp(-2.5 * max(time - self.fed_at, 0))
         return _sheet(points, time - self.fed_at, np.maximum(churn, 0.8 * (_OUTER == 1)))

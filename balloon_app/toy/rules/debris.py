@@ -17,9 +17,12 @@ from balloon_app.scene.frame import BALLOON_RADIUS, BalloonView, ScrapView
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.spills import Spills
 
+# Those that burst in one tick, such as a banner's letters, are a volley. It does not count against itself.
 MAX_TORN_SKINS = 10
 MAX_TORN_VERTICES = 24_000  # in all but the newest skin
 MOST_WAITING = 4  # Skins are torn in turn, and this many may wait. Any more leave only confetti.
+LARGEST_VOLLEY = 64
+BUSY = 4000  # moving vertices, for each tick that the next skin waits
 WATCHED = 1.6  # s for which the newest scraps are worth keeping in view
 SPLASH_REACH = 0.3  # m round where water lands that are worth keeping in view
 FRESH = 30.0  # s for which a replay is offered
@@ -46,6 +49,7 @@ class _Burst(NamedTuple):
     contents: Particles
     spill: Spill | None
     pinned: bool
+    volley: int  # the tick
 
 
 class Debris:
@@ -54,7 +58,9 @@ class Debris:
     def __init__(self, seed: int = 0) -> None:
         self._random = np.random.default_rng(seed)
         self._skins: list[TornSkin] = []
-        self._waiting: deque[_Burst] = deque(maxlen=MOST_WAITING)
+        self._waiting: deque[_Burst] = deque(maxlen=LARGEST_VOLLEY)
+        self._ticks = 0
+        self._volley: tuple[int, int] = (-1, 0)  # that is being torn, and how many of its skins have been
         self._since_tear = WATCHED  # s
         self.last_pop: Pop | None = None
         self.particles = Particles(self._random, room_plan.BOUNDS)
@@ -65,7 +71,10 @@ class Debris:
         drift = np.asarray(velocities, dtype=np.float64).reshape(-1, 3).mean(axis=0)
         spill = self.water.spill(view, drift) if view.liquid else None
         contents = spill.drops if spill else self._scatter(view, drift)
-        self._waiting.append(_Burst(view, vertex, drift, contents, spill, pinned))
+        self._waiting.append(_Burst(view, vertex, drift, contents, spill, pinned, self._ticks))
+        earlier = self._waiting[0].volley
+        if len(self._waiting) > MOST_WAITING and earlier not in (self._ticks, self._waiting[1].volley):
+            self._waiting.popleft()
         self._tear()
 
     def _scatter(self, view: BalloonView, drift: Floats) -> Particles:
@@ -102,12 +111,16 @@ class Debris:
 
     def _tear(self) -> None:
         """The next in turn, if it is time: the more skins are moving, the longer it waits."""
-        busy = sum(skin.moving for skin in self._skins)
-        if not self._waiting or self._since_tear < (0.5 + busy // 2) * TICK:
+        if not self._waiting:
             return
-        view, vertex, drift, contents, spill, pinned = self._waiting.popleft()
+        moving = [skin.vertex_count for skin in self._skins if skin.moving]
+        torn = self._volley[1] if self._volley[0] == self._waiting[0].volley else 0
+        if self._since_tear < (0.5 + (sum(moving) // BUSY if torn else len(moving) // 2)) * TICK:
+            return
+        view, vertex, drift, contents, spill, pinned, volley = self._waiting.popleft()
+        self._volley = volley, torn + 1
         while self._skins and (
-            len(self._skins) >= MAX_TORN_SKINS
+            len(self._skins) >= max(MAX_TORN_SKINS, torn + 1)
             or sum(skin.vertex_count for skin in self._skins) > MAX_TORN_VERTICES
         ):
             del self._skins[0]
@@ -131,9 +144,9 @@ class Debris:
     def tick(self) -> list[Event]:
         """Advance by 1/60 s, and return what is heard."""
         self._tear()
-        self._since_tear += TICK
+        self._ticks, self._since_tear = self._ticks + 1, self._since_tear + TICK
         for skin in self._skins:
-            skin.tick()
+            skin.tick(self.particles.ledges)
         self._skins = [skin for skin in self._skins if not skin.gone]
         self.particles.tick()
         return self.water.tick()

@@ -145,4 +145,13 @@ def test_pops_in_one_tick_take_turns_to_tear():
     for _ in range(30):
         debris.burst(view, 0, np.zeros((1, 3)))
     torn = [sum(scrap.normals is not None for scrap in run(debris, 1).scraps()) for _ in range(12)]
-    assert torn[0] == 1 and torn[-1] == 5 and max(np.diff(torn)) == 1
+    assert torn[0] == 1 and torn[-1] > 5 and max(np.diff(torn)) == 1
+
+
+def test_all_that_burst_together_are_torn_within_a_second():
+    debris, view = Debris(), balloon(skin=Skin.icosphere(2))
+    for _ in range(30):
+        debris.burst(view, 0, np.zeros(3))
+    whole = area(debris.scraps()[-1])
+    areas = [area(scrap) for scrap in run(debris, 60).scraps()]
+    assert len(areas) == 30 and max(areas) < 0.5 * whole

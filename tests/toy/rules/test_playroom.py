@@ -8,9 +8,11 @@ from pytest import approx
 from support.toy_play import do, names, ray_to, run
 
 from balloon_app.base.errors import UserError
+from balloon_app.scene.debris.water import WATER
 from balloon_app.toy.features.playroom.rules import PLACES
 from balloon_app.toy.rules import prop_sizes, room_plan
-from balloon_app.toy.rules.command import Command, SimpleAction
+from balloon_app.toy.rules.command import Command, SetKind, SimpleAction
+from balloon_app.toy.rules.spills import WET_SECONDS
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.scene_file import from_data, to_data
 
@@ -137,3 +139,41 @@ def test_a_damaged_room_is_refused(setup):
     data["parts"]["furniture"] |= setup
     with pytest.raises(UserError, match="damaged"):
         from_data(data)
+
+
+def burst_over(piece, kind):
+    toy = Toy("playroom", subdivisions=3)
+    do(toy, SetKind(kind))
+    place = toy.rules.pieces[piece].position + (0, toy.rules.pieces[piece].height, 0)
+    toy.room.selected.jump_to(place + (0, 0.25, 0))
+    do(toy, SimpleAction.POP)
+    return toy, place
+
+
+def test_scraps_and_confetti_land_on_the_table_and_fall_when_it_is_taken_away():
+    toy, top = burst_over("table", "latex")
+    run(toy, 150)
+    (scrap,), confetti = toy.frame().scraps, toy.frame().particles.confetti
+    assert np.median(scrap.positions[:, 1]) == pytest.approx(top[1], abs=0.025)
+    assert np.sum(abs(confetti[:, 1] - top[1]) < 0.005) > 10
+    toy.rules.pieces["table"].goal = top * (1, 0, 1) - (0, 0, 0.9)
+    run(toy, 100)
+    assert toy.frame().scraps[0].positions[:, 1].max() < 0.06
+
+
+@pytest.mark.parametrize("piece", ["table", "stool"])
+def test_water_lands_on_furniture_wets_it_and_runs_off_its_edge(piece):
+    def darkened():
+        return {prop.model for prop in toy.frame().scenery.props if max(prop.tint) < 0.9}
+
+    toy, top = burst_over(piece, "water")
+    run(toy, 12)
+    assert not darkened()
+    run(toy, 150)
+    below, above = (scrap.positions for scrap in toy.frame().scraps if scrap.look is WATER)
+    assert np.median(above[:, 1]) == pytest.approx(top[1], abs=0.01) and below[:, 1].max() < 0.01
+    assert np.abs(toy.rules.pieces[piece].ledge.beyond(above)).max() < 0.01
+    assert piece in darkened() and "cactus" not in darkened()
+    for _ in range(round(WET_SECONDS * 60)):
+        toy.room.debris.water.tick()
+    assert not darkened()

@@ -75,6 +75,9 @@ class TornSprings:
         self._room[recoil.LOSSES, :2] = np.multiply(FALLING_DRAG, seconds)
         self._state[:, recoil.VELOCITY : recoil.NORMAL] += drift[:, None] * seconds
 
+    def set_floors(self, floors: Floats) -> None:
+        self._state[:, recoil.FLOOR] = _in_blocks(floors[:, None], np.float32)[:, 0]
+
     def moment(self) -> Moment:
         normals = self._read(recoil.NORMAL, 3)
         if (grip := self._read(recoil.GRIP)).any():  # Until a crack comes, its two sides are shaded as one.

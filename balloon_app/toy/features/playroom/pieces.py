@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import at_most
+from balloon_app.base.vectors import as_vector, at_most
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.obstacle import Box, Obstacle, Sphere
+from balloon_app.scene.debris.ledges import Ledge
 from balloon_app.toy.rules import prop_sizes
 
 CARRYING_SPEED = 3.0  # m/s
@@ -20,6 +21,12 @@ HOOKS = {
     "cactus": ((0, 0.13, 0.105),),
     "fan": ((0, prop_sizes.FAN_HEIGHT, prop_sizes.FAN_RADIUS),),
     "hoop": (prop_sizes.HOOP_MOUNT, 2 * prop_sizes.HOOP_CENTER - prop_sizes.HOOP_MOUNT),
+}
+_TOPS = {
+    "table": Ledge((0, prop_sizes.TABLE[1], 0), (prop_sizes.TABLE[0] / 2, prop_sizes.TABLE[2] / 2)),
+    "stool": Ledge((0, prop_sizes.STOOL[1], 0), (prop_sizes.STOOL[0],) * 2, round=True),
+    "fan": Ledge((0, prop_sizes.FAN_HEIGHT + 0.04, 0), (prop_sizes.FAN_RADIUS,) * 2, round=True),
+    "cactus": Ledge((0, 0.14, 0), (0.1, 0.1), round=True),
 }
 
 
@@ -35,6 +42,12 @@ class Furniture:
         self._offsets = [np.array(solid.position) for solid in solids]
         self.position = self.before = self.goal = np.zeros(3)
         self.held = False
+
+    @property
+    def ledge(self) -> Ledge | None:
+        """Its top, if that is level."""
+        top = _TOPS.get(self.name)
+        return top and top._replace(top=as_vector(self.position + top.top))
 
     def put(self, position: Floats) -> None:
         """Its solids must be out of the world, or they would sweep there."""

@@ -1,5 +1,7 @@
 """The playroom's rules: the furniture, the wind that its fan makes, the cactus and the hoop."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from balloon_app.base.tick import TICK
@@ -33,6 +35,8 @@ STREAM_WIDTH = 0.26  # m
 STREAM_GRIP = 14.0  # 1/s²: a stream bends round a balloon that strays, and so draws it back
 BLADE_RATE = 23.0  # rad/s
 DRAUGHT = 0.35  # m/s, from the window; only cloth is light enough to show it
+WET_TINT = (0.5, 0.56, 0.66)
+WET_RADII = {"table": 0.25, "rug": 0.4}  # m, of those that are larger than most
 NEWS_TIME = 3.0  # s
 
 
@@ -44,7 +48,7 @@ class Playroom(SceneRules):
         room.world.add_obstacle(Plane((0, 0, room_plan.STAGE_FRONT), (0, 0, -1), friction=0.0))
         self.pieces, self.basket, self.cloth = make_pieces(), Basket(room, BASKET_MASS), Cloth()
         for piece in self.pieces.values():
-            self._place_hooks(piece)
+            self._moved(piece)
         self._owners = {solid: piece for piece in self.pieces.values() for solid in piece.solids}
         self._prickles = [solid for solid in self.pieces["cactus"].solids if isinstance(solid, Sphere)]
         self._fan_tool: ToolPress | None = None  # while it is blowing
@@ -68,13 +72,14 @@ class Playroom(SceneRules):
                 world.remove(solid)
         for piece, place in zip(self.pieces.values(), places, strict=True):
             piece.put(place)
-            self._place_hooks(piece)
+            self._moved(piece)
         for solid in self._owners:
             world.add_obstacle(solid)
 
-    def _place_hooks(self, piece: Furniture) -> None:
+    def _moved(self, piece: Furniture) -> None:
         for name, hook in piece.hooks.items():
             self.room.balloons.ties.put_prop(name, as_vector(piece.position + hook))
+        self._ledges = tuple(filter(None, (one.ledge for one in self.pieces.values())))
 
     def hook_along(self, ray: Ray) -> str | None:
         """The nearest hook of the piece that lies along a ray."""
@@ -177,7 +182,8 @@ class Playroom(SceneRules):
         for piece in self.pieces.values():
             piece.tick()
             if piece.position is not piece.before:
-                self._place_hooks(piece)
+                self._moved(piece)
+        self.room.debris.particles.ledges = self._ledges
         self.basket.tick()
         self._blow()
         self.cloth.tick(self._wind_on_cloth)
@@ -185,6 +191,10 @@ class Playroom(SceneRules):
 
     def observe(self) -> None:
         room = self.room
+        if (water := room.debris.water).anything_wet:  # A wet skin holds no charge.
+            wet = water.wetness(room.balloons.state.centers, room.balloons.radii) == 1
+            for identity in self.static.charges.keys() & room.balloons.column("identity")[wet].tolist():
+                del self.static.charges[identity]
         self.static.observe()
         contacts = room.balloons.state.contacts
         hits = (
@@ -237,10 +247,18 @@ class Playroom(SceneRules):
             PropView("fan_blades", head, prop_sizes.FAN_TURN @ prop_sizes.spun(self._blades)),
         )
         return Scenery(
-            (*props.values(), *fan, self.basket.view(blend), PropView("rug", RUG_CENTER)),
+            self._wetted((*props.values(), *fan, self.basket.view(blend), PropView("rug", RUG_CENTER))),
             cloth=self.cloth.view(),
             particles=self.static.slips.arrays(),
         )
+
+    def _wetted(self, props: tuple[PropView, ...]) -> tuple[PropView, ...]:
+        if not (water := self.room.debris.water).anything_wet:
+            return props
+        radii = np.array([WET_RADII.get(prop.model, 0.15) for prop in props])
+        wetness = water.wetness(np.array([prop.position for prop in props]), radii)
+        tints = 1 + np.outer(wetness, np.subtract(WET_TINT, 1))
+        return tuple(replace(prop, tint=as_vector(tint)) for prop, tint in zip(props, tints, strict=True))
 
     # Undo and saving
 
