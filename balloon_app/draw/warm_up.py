@@ -14,8 +14,8 @@ from balloon_app.scene.frame import BalloonArrays, BalloonView, StringArrays
 from balloon_app.scene.looks import DEFAULT_LOOK
 
 
-def warm_up_painter() -> None:
-    """Goes through all the work of a frame that has a crowd, an empty balloon and a string."""
+def warm_up_painter(everything: bool = True) -> None:
+    """Goes through the work of a frame: with one plain balloon, or a crowd, an empty one and a string."""
     skin, view = (
         Skin.icosphere(1),
         View(np.eye(4), np.ones(3), np.eye(3), (1.0, 1.0), (1, 1), 0.0, np.ones(3)),
@@ -32,9 +32,11 @@ def warm_up_painter() -> None:
         rotation=np.eye(3),
         colour=(1.0, 1.0, 1.0),
     )
+    others = [replace(full, slack=1.0), *[full] * CROWD_ABOVE] if everything else []
     rows, lens, faces = Rows(), lens_of(view), 4 * len(skin.faces)
-    rows.update(BalloonArrays.of([replace(full, slack=1.0), *[full] * CROWD_ABOVE]), (), lens, faces)
+    rows.update(BalloonArrays.of([full, *others]), (), lens, faces)
     CallList().plan(rows, lens, 1.0, faces)
     shadows.stand_in_balls(rows)
     shadows.ShadowTiles(np.ones((3, 3)), np.zeros(3)).update(rows)
-    ribbons(StringArrays.of([np.eye(3)], tied=True), view)
+    if everything:
+        ribbons(StringArrays.of([np.eye(3)], tied=True), view)

@@ -42,7 +42,7 @@ def help_with_step() -> None:
 def warm_up_drawing() -> None:
     from balloon_app.draw.warm_up import warm_up_painter
 
-    warm_up_painter()
+    warm_up_painter(everything=False)
 
 
 def warm_up_sound() -> None:
@@ -67,11 +67,13 @@ def warm_up_first_scene() -> None:
 
 
 def warm_up_toy() -> None:
-    """Spikes, strings, holds and ink."""
+    """Spikes, strings, holds, crowds and ink."""
+    from balloon_app.draw.warm_up import warm_up_painter
     from balloon_app.scene.decor.baking import warm_up_ink
     from balloon_app.toy.rules.toy import warm_up
 
     warm_up(lambda done: None)
+    warm_up_painter()
     warm_up_ink()
 
 

@@ -53,6 +53,7 @@ class Footage:
 
     def _prepare(self) -> Iterator[None]:
         """Work out the mist, a little at a time. None is needed while the skin is still shown whole."""
+        yield from (None, None)  # The first frame asks for two stills, and has enough to do.
         pop, cut, random = self._pop, self._pop.skin.cut, np.random.default_rng(0)
         # The powder on the skin stays where the skin was, and is dragged a little the way that it left.
         faces = cut.faces[random.integers(len(cut.faces), size=SPECKS + PUFFS)]
