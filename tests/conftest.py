@@ -2,6 +2,7 @@ import moderngl
 import pytest
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
+from support.fonts import write_fonts
 from support.wine import UNDER_WINE
 
 from balloon_app.render.context import headless_context
@@ -16,10 +17,12 @@ providers.is_local_module_file = lambda path: False
 
 @pytest.fixture(autouse=True, scope="session")
 def private_folders(tmp_path_factory):
-    """Keeps the tests away from the real settings and model cache."""
+    """Keeps the tests away from the real settings, model cache and fonts."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BALLOON_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
         patch.setenv("BALLOON_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        write_fonts(fonts := tmp_path_factory.mktemp("fonts"))
+        patch.setenv("BALLOON_FONT_DIRS", str(fonts))
         yield
 
 

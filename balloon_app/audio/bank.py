@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
 
-from balloon_app.audio.clips import Clip, check_file, load_clip
-from balloon_app.audio.layout import BUSES, VOICES
+from balloon_app.audio.clips import Clip, SoundFile, check_file, load_clip
+from balloon_app.audio.layout import BUSES, SOUND_SUFFIXES, VOICES
 from balloon_app.base import codec
 from balloon_app.base.codec import between
 from balloon_app.base.errors import UserError
@@ -22,7 +22,6 @@ VERSION = 1
 MAX_BYTES = 2**20
 MAX_MEMORY = 2**29  # bytes of decoded sound
 MAX_FILES = 256  # in one entry
-SUFFIXES = (".wav", ".flac", ".ogg", ".mp3")
 
 Semitones = Annotated[float, between(-24, 24, "semitones")]
 Distance = Annotated[float, between(0.01, 10_000, "m")]
@@ -34,7 +33,7 @@ Interval = Annotated[float, between(0.05, 3600, "s")]
 class Sound:
     """One entry of the bank. docs/sound.md describes each setting."""
 
-    files: tuple[Path, ...] = ()
+    files: tuple[SoundFile, ...] = ()
     bus: str = "effects"
     gain: Annotated[float, between(-80, 24, "dB")] = 0.0
     pitch: tuple[Semitones, Semitones] = (0.0, 0.0)
@@ -82,7 +81,9 @@ def _find(folder: Path, pattern: str) -> list[Path]:
     wanted = folded(path.name).replace("[", "[[]")
     found = [each for each in sorted(parent.iterdir()) if fnmatch.fnmatchcase(folded(each.name), wanted)]
     if "*" in wanted or "?" in wanted:
-        found = [each for each in found if each.suffix.lower() in SUFFIXES and not each.name.startswith(".")]
+        found = [
+            each for each in found if each.suffix.lower() in SOUND_SUFFIXES and not each.name.startswith(".")
+        ]
     if not found:
         raise FileNotFoundError
     return found
@@ -95,7 +96,7 @@ class Bank:
         self.sounds: dict[str, Sound] = {}
         self.music: dict[str, Sound] = {}
         self.problems: list[str] = []
-        self._clips: dict[tuple[Path, bool, bool], Clip] = {}
+        self._clips: dict[tuple[SoundFile, bool, bool], Clip] = {}
         self._lay_over(base, extends=False)
         if override is not None and os.path.lexists(override):
             self._lay_over(Path(override), extends=True)
@@ -110,7 +111,7 @@ class Bank:
                 self._report(str(error))
         return clips
 
-    def _clip(self, path: Path, sound: Sound) -> Clip:
+    def _clip(self, path: SoundFile, sound: Sound) -> Clip:
         key = (path, sound.loop, sound.positional)
         if key not in self._clips:
             if sum(clip.samples.nbytes for clip in list(self._clips.values())) > MAX_MEMORY:

@@ -1,6 +1,7 @@
 """Sound files in and out."""
 
 import functools
+import io
 import math
 import re
 import wave
@@ -41,10 +42,24 @@ class Clip:
         return self.samples.ctypes.data
 
 
+@dataclass(frozen=True)
+class Recording:
+    """A sound file that is held in memory."""
+
+    content: bytes
+    called: str
+
+    def __str__(self) -> str:
+        return self.called
+
+
+SoundFile = Path | Recording
+
+
 @contextmanager
-def _decoder(path: Path) -> Iterator[tuple[Any, int]]:
+def _decoder(path: SoundFile) -> Iterator[tuple[Any, int]]:
     """And its rate. Python reads the file, so any name works anywhere, and the content decides the format."""
-    content = read_bytes(path, MAX_BYTES)
+    content = path.content if isinstance(path, Recording) else read_bytes(path, MAX_BYTES)
     rate = None
     if content[8:12] == b"WAVE" and (header := _WAV_RATE.search(content, 12)):
         # miniaudio takes a WAV above 384 kHz for a damaged one, so it is not told the rate.
@@ -77,7 +92,7 @@ def check_file(path: Path) -> None:
             raise UserError(f"{path} holds no sound")
 
 
-def read_sound(path: Path) -> tuple[Frames, int]:
+def read_sound(path: SoundFile) -> tuple[Frames, int]:
     """The frames of a WAV, FLAC, Ogg Vorbis or MP3 file, and their rate."""
     with _decoder(path) as (decoder, rate):
         channels = decoder.outputChannels
@@ -96,6 +111,20 @@ def read_sound(path: Path) -> tuple[Frames, int]:
     return frames, rate
 
 
+def beginning_of(path: Path, seconds: float) -> bytes:
+    """A sound file with at least these first seconds of another: itself, or a WAV if that is smaller."""
+    with _decoder(path) as (decoder, rate):
+        frames = _read(decoder, round(seconds * rate))
+    if not len(frames) or not np.isfinite(frames).all():
+        raise UserError(f"{path} is damaged, or holds no sound")
+    if path.stat().st_size <= 2 * frames.size:
+        return read_bytes(path, MAX_BYTES)
+    with wave.open(file := io.BytesIO(), "wb") as writer:
+        writer.setparams((frames.shape[1], 2, rate, 0, "NONE", ""))
+        writer.writeframes(_to_int16(frames).tobytes())
+    return file.getvalue()
+
+
 def _close_seam(frames: Frames, width: int) -> None:
     """Spread any jump from the end to the start over a few milliseconds, keeping the length."""
     slope = (frames[-1] - frames[-2] + frames[1] - frames[0]) / 2
@@ -105,7 +134,7 @@ def _close_seam(frames: Frames, width: int) -> None:
     frames[:width] -= ramp[::-1]
 
 
-def load_clip(path: Path, *, loop: bool, mono: bool) -> Clip:
+def load_clip(path: SoundFile, *, loop: bool, mono: bool) -> Clip:
     """Decode a file into what the mixer reads."""
     frames, rate = read_sound(path)
     if frames.shape[1] > (1 if mono else 2):

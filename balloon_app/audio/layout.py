@@ -10,6 +10,7 @@ BUSES = ("music", "effects", "ambience")
 DEFAULT_VOLUMES = {"master": 1.0, "music": 0.5, "effects": 1.0, "ambience": 1.0}
 
 
+SOUND_SUFFIXES = (".wav", ".flac", ".ogg", ".mp3")
 RATE = 48_000  # frames/s
 BLOCK = 80  # frames mixed at a time: a tenth of a tick, and the limiter's look-ahead
 BLOCK_SECONDS = BLOCK / RATE

@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from balloon_app.audio.bank import Bank
-from balloon_app.audio.clips import Frames, write_wav
+from balloon_app.audio.bank import MUSIC, Bank
+from balloon_app.audio.clips import Frames, Recording, write_wav
 from balloon_app.audio.device import Device, DeviceSearch
 from balloon_app.audio.director import Cue, Director, SoundEvent
 from balloon_app.audio.layout import DEFAULT_VOLUMES, RATE
@@ -16,6 +17,7 @@ from balloon_app.base.tick import TICKS_PER_SECOND
 __all__ = ["RATE", "TICK_FRAMES", "Bank", "Cue", "Listener", "Soundtrack", "write_wav"]
 
 TICK_FRAMES = RATE // TICKS_PER_SECOND
+QUICK_FADE = (0.05, 0.4)  # s, in and out
 MAX_RENDER_TICKS = 3600 * TICKS_PER_SECOND
 
 
@@ -34,7 +36,7 @@ class Soundtrack:
         self._mixer = Mixer()
         self._volumes = dict(DEFAULT_VOLUMES)
         self._muted = self._paused = self._lost = self._closed = False
-        self._scene: str | None = None
+        self._scene: str | Recording | None = None
         self._space = ""
         self._emitters: list[SoundEvent] = []
         self._listener = Listener()
@@ -85,11 +87,20 @@ class Soundtrack:
         twin.set_emitters(self._emitters)
         return twin
 
-    def set_scene(self, scene: str | None) -> None:
-        """Crossfade to a scene's music, from the next `hear`. Scenes that share a piece let it play on."""
+    @property
+    def scene(self) -> str | Recording | None:
+        return self._scene
+
+    def set_scene(self, scene: str | Recording | None, at_once: bool = False) -> None:
+        """Crossfade to a scene's music or a recording, from the next `hear`. One that is playing plays on.
+
+        `at_once` is for a clip too short to wait for a fade.
+        """
         self._scene = scene
         if self._device or not self._live:
-            self._director.set_music(self._bank.music.get(scene or ""))
+            own = isinstance(scene, Recording)
+            music = replace(MUSIC, files=(scene,)) if own else self._bank.music.get(scene or "")  # type: ignore[arg-type]
+            self._director.set_music(replace(music, fade=QUICK_FADE) if music and at_once else music)
 
     def set_space(self, space: str) -> None:
         """Choose the reverb: "room", "cave" or "dry"."""

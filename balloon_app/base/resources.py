@@ -15,13 +15,15 @@ IS_APP = bool(getattr(sys, "frozen", False))  # built by scripts/build_app.py
 # Each font that is used, and the package that holds it. The app carries no others.
 FONTS = {
     "FredokaOne-Regular": "font_fredoka_one",
+    "SourceSerifPro-It": "font_source_serif_pro",
     **{
         f"SourceSansPro-{style}": "font_source_sans_pro"
-        for style in ("Regular", "It", "ExtraLight", "Semibold", "Bold")
+        for style in ("Regular", "It", "ExtraLight", "ExtraLightIt", "Semibold", "Bold")
     },
 }
 
 
 def font_file(name: str) -> Path:
     """The packages' own lists come out empty in a folder whose name has brackets."""
-    return Path(import_module(FONTS[name]).font_directory, f"{name}.ttf")
+    suffix = ".otf" if FONTS[name] == "font_source_serif_pro" else ".ttf"
+    return Path(import_module(FONTS[name]).font_directory, name + suffix)

@@ -8,7 +8,7 @@ from balloon_app.base.errors import UserError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # The last takes any bytes.
 
-HEARTS, STARS = ("♥", "❤", "♡"), ("★", "☆", "⭐", "🌟")
+HEARTS, STARS = tuple("♥❤♡🧡💛💚💙💜🤍🖤🩷💗💓💝💘"), tuple("★☆⭐🌟")
 
 
 def decode(data: bytes) -> str:
@@ -46,14 +46,15 @@ def read_text(path: Path, limit: int) -> str:
     return decode(read_bytes(path, limit)).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def characters(text: str) -> list[str]:
-    """What each balloon of a text shows: a letter with its accents. Invisible formatting is left out."""
-    found: list[str] = []
-    for one in unicodedata.normalize("NFC", text):
-        if unicodedata.category(one) == "Cf" or "VARIATION SELECTOR" in unicodedata.name(one, ""):
-            continue
-        if found and unicodedata.category(one).startswith("M"):
-            found[-1] += one
-        else:
-            found.append(one)
-    return found
+def graphemes(text: str) -> list[str]:
+    """What a reader takes for single characters: a letter with its accents, a syllable or a whole emoji."""
+    import regex  # Late, as above.
+
+    return list(text) if text.isascii() else regex.findall(r"\X", text)
+
+
+def visible(text: str) -> str:
+    """Without what is never drawn, such as joiners, marks of direction and a byte order mark."""
+    import regex
+
+    return str(regex.sub(r"\p{Default_Ignorable_Code_Point}", "", text))

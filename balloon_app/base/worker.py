@@ -3,18 +3,19 @@
 `multiprocessing` would not do: its child runs the user's script again, and imports from the current folder.
 """
 
+import faulthandler
 import os
 import pickle
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
-from typing import IO, Any, ParamSpec, TypeVar
+from typing import IO, Any, NamedTuple, ParamSpec, TypeVar
 
 from balloon_app.base.errors import UserError
 
@@ -23,11 +24,18 @@ Result = TypeVar("Result")
 
 FLAG = "--as-worker"
 HEARTBEAT = 0.5  # s between a worker's checks that its parent is alive
+_WATCHING = 0.02  # s between two looks at a job that has limits
+_PATIENCE = 6  # times its limit of processor time, that such a job may take by the clock
 _PACKAGE_HOME = str(Path(__file__).parents[2])
 
 
 class WorkerDied(UserError):
     """The process crashed, was killed or could not start."""
+
+
+class Limits(NamedTuple):
+    seconds: float  # of processor time, so that a busy computer refuses nothing that an idle one takes
+    memory: int  # bytes
 
 
 class Job(Future[Result]):
@@ -50,6 +58,7 @@ class Worker:
         self._calls: SimpleQueue[tuple[Job[Any], Callable[..., Any], tuple[Any, ...], Any] | None]
         self._calls = SimpleQueue()
         self._unfinished: set[Job[Any]] = set()
+        self._limited = threading.Lock()
         threading.Thread(target=self._run, name="worker", daemon=True).start()
 
     def submit(
@@ -72,6 +81,37 @@ class Worker:
         job = self.submit(function, *arguments, **keywords)
         self._calls.put(None)
         return job
+
+    def call_within(self, limits: Limits, function: Callable[..., Result], *arguments: object) -> Result:
+        """Wait for a job on untrusted input. Past a limit, or on Ctrl+C, its process is killed."""
+        with self._limited:
+            seconds_before = self._usage()[0]
+            job = self.submit(_call_or_exit, _PATIENCE * limits.seconds, function, arguments)
+            try:
+                while not wait([job], _WATCHING).done:
+                    seconds, memory = self._usage()
+                    if seconds - seconds_before > limits.seconds:
+                        raise UserError(f"{self._failure} within the limit of {limits.seconds:g} s")
+                    if memory > limits.memory:
+                        raise UserError(
+                            f"{self._failure} within the limit of {limits.memory >> 20:,} MB of memory"
+                        )
+                return job.result()
+            finally:
+                if job.cancel():
+                    wait([job])
+
+    def _usage(self) -> tuple[float, int]:
+        """Seconds of processor time so far, and bytes now. On Windows, a venv's python.exe starts another."""
+        import psutil
+
+        with suppress(psutil.Error):
+            if running := self._process:
+                family = [first := psutil.Process(running.pid), *(first.children() if psutil.WINDOWS else ())]
+                return sum(sum(one.cpu_times()[:2]) for one in family), sum(
+                    one.memory_info().rss for one in family
+                )
+        return 0.0, 0
 
     def close(self) -> None:
         """Cancel what is unfinished, and end the process."""
@@ -119,6 +159,16 @@ class Worker:
             self._process = None
             with suppress(OSError), process:  # Leaving it closes its pipes and waits for it.
                 process.kill()
+
+
+def _call_or_exit(seconds: float, function: Callable[..., Result], arguments: tuple[object, ...]) -> Result:
+    """This watchdog needs no GIL, so it also ends a stuck process whose parent has gone."""
+    with open(os.devnull, "w") as nowhere:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        try:
+            return function(*arguments)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
 
 def _start(flags: list[str]) -> "subprocess.Popen[bytes]":

@@ -1,19 +1,25 @@
-"""A character as the pattern of a foil letter."""
+"""Text as the patterns of foil balloons: one for each letter, or for letters that join."""
 
+import unicodedata
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
+import regex
+from PIL import Image
 from scipy.spatial import KDTree, Voronoi
 
 from balloon_app.base.errors import UserError, checked_integer, checked_number
-from balloon_app.base.text import characters
+from balloon_app.base.text import graphemes, visible
 from balloon_app.making import outline
-from balloon_app.making.fonts import Font, FontPath, typeface
 from balloon_app.making.outline import Shape
-from balloon_app.making.pattern import cut_pattern
+from balloon_app.making.pattern import cut_dense_pattern, cut_pattern
 from balloon_app.making.symbols import symbol
+from balloon_app.making.text import bidi, emoji
+from balloon_app.making.text.design import Design, Glyph
+from balloon_app.making.text.fonts import Font, FontName, opened, typeface
+from balloon_app.making.text.shaping import Cluster, named, shape_line
 from balloon_app.mesh.checks import SIZE_RANGE, VERTEX_RANGE
 from balloon_app.mesh.geometry import Floats, MeshArrays
 
@@ -36,7 +42,25 @@ _SPACE = 0.45
 _SAMPLING = 0.02
 _EDGE = 0.068  # of the skin, unless a number of vertices is asked for
 _FEWEST_VERTICES = 200
-_MAX_ACCENTS = 3
+_USUAL_STROKE = 0.12  # of a font that has no H
+_HAIRLINE = 0.06  # A font whose strokes are thinner leaves room to fatten them fully.
+_TOUCHING = 0.03  # Letters that come this close are joined.
+_LONGEST = 8.5  # of joined letters, as drawn, after which another balloon begins
+_CURSIVE_SIZE = 1.35  # Joined letters have small bodies, so they are set this much larger.
+_EMOJI_HEIGHT, _EMOJI_DROP = 1.25, 0.1
+_EMOJI_PIXELS, _EMOJI_VERTICES = 512, 700
+
+# A dense character is drawn larger, fattened by these measures, cut, and made small again.
+_FINE_STROKE, _FINE_GAP, _FINE_DOT = 0.25, 0.075, 0.24
+_FINE_EDGE = 0.062
+_ROOMY = 0.3  # from the middle of one stroke to that of the next
+_MOST_ENLARGED = 2.3
+_TIGHT = 0.06  # of its outline: this length of gap may be closer than that
+_DOT_LIFT = 0.09  # by which the dots of joined letters are moved clear of them
+
+_SIMPLE = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Common}]\p{M}{0,3}")
+_ALPHABETIC = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}]")
+_CURSIVE = regex.compile(r"(?=\p{L})[\p{Arabic}\p{Syriac}]")
 
 
 class Letter(NamedTuple):
@@ -46,33 +70,218 @@ class Letter(NamedTuple):
     advance: float
 
 
-def letter(character: str, height: float, font: FontPath = None, vertices: int | None = None) -> Letter:
+def letter(character: str, height: float, font: FontName = None, vertices: int | None = None) -> Letter:
+    """From this font alone."""
     height = checked_number("height", height, *SIZE_RANGE, "m")
     if vertices is not None:
         vertices = checked_integer("vertices", vertices, _FEWEST_VERTICES, VERTEX_RANGE[1])
-    found = characters(character) if isinstance(character, str) else []
-    if len(found) != 1 or len(found[0]) > 1 + _MAX_ACCENTS:
+    found = list(filter(visible, graphemes(character))) if isinstance(character, str) else []
+    if len(found) != 1:
         raise ValueError(f"character must be one character, not {character!r:.60}")
-    mesh, advance = _unit_letter(found[0], typeface(font), vertices)
-    if mesh and mesh.filled is not None:
-        mesh = mesh._replace(vertices=mesh.vertices * height, filled=mesh.filled * height)
-    return Letter(mesh, advance * height)
+    face = typeface(font)
+    (cluster,) = shape_line(unicodedata.normalize("NFC", found[0]), face, borrow=False)
+    if cluster.lacking:
+        raise UserError(f"{face.called} has no {named(cluster.text)}")
+    return cut(_design([cluster]), height, vertices)
+
+
+def designs(text: str, font: FontName = None) -> tuple[list[tuple[Design, int]], list[str]]:
+    """A text's balloons and blanks in the order of reading, each with its level; and what no font has.
+
+    Where any character is lacking, leave it out and ask again, for its neighbours may then join.
+    """
+    face, found, lacking = typeface(font), [], []
+    for line in text.split("\n"):
+        clusters = shape_line(line, face, ligatures=False)
+        lacking += [one.text for one in clusters if one.lacking]
+        for _, word in groupby(clusters, lambda one: (one.font, one.level, one.text[0].isalpha())):
+            found += [(_design(joined), joined[0].level) for joined in _joined(list(word))]
+        found.append((Design("\n"), 0))
+    return found[:-1], list(dict.fromkeys(lacking))
+
+
+def _joined(word: list[Cluster]) -> list[list[Cluster]]:
+    """Letters that touch go together. If most do in an alphabet, the font is a script, and all of them go."""
+    font = word[0].font
+    if font is None or font.coloured or not word[0].text[0].isalpha():
+        return [[one] for one in word]
+    touching = [_touch(font, *pair) for pair in pairwise(word)]
+    if _ALPHABETIC.match(word[0].text):
+        touching = [_is_script(font)] * len(touching)
+    groups = [word[:1]]
+    for cluster, touches in zip(word[1:], touching, strict=True):
+        if not touches or sum(one.advance for one in groups[-1]) > _LONGEST:
+            groups.append([])
+        groups[-1].append(cluster)
+    return groups
+
+
+@lru_cache(maxsize=8)
+def _is_script(font: Font) -> bool:
+    sample = next((word for word in ("minuend", "лишний", "αιμα") if font.has(word)), "")
+    touching = [_touch(font, *pair) for pair in pairwise(shape_line(sample, font))]
+    return 3 * sum(touching) > len(touching)
+
+
+def _touch(font: Font, first: Cluster, second: Cluster) -> bool:
+    left, right = (second, first) if first.level % 2 else (first, second)
+    return _overlap(font, left.glyphs, left.advance, right.glyphs)
+
+
+@lru_cache(maxsize=1024)
+def _overlap(font: Font, left: tuple[Glyph, ...], advance: float, right: tuple[Glyph, ...]) -> bool:
+    near = outline.grown(drawn_outline(font, left), _TOUCHING)
+    other = [ring + (advance, 0) for ring in drawn_outline(font, right)]
+    return outline.area(outline.without(other, near)) < outline.area(other) - 1e-6
+
+
+def _design(clusters: list[Cluster]) -> Design:
+    text, font, glyphs, pen = "".join(one.text for one in clusters), clusters[0].font, [], 0.0
+    for index in bidi.visual_order([one.level for one in clusters]):
+        glyphs += [glyph._replace(x=round(pen + glyph.x, 5)) for glyph in clusters[index].glyphs]
+        pen += clusters[index].advance
+    return Design(text, font.file, tuple(glyphs)) if font and visible(text).strip() else Design(text)
+
+
+def drawn_outline(font: Font, glyphs: tuple[Glyph, ...]) -> Shape:
+    """As the font draws them."""
+    return outline.union(
+        *(
+            outline.filled([ring + (x, y) for ring in font.rings(glyph)], even_odd=False)
+            for glyph, x, y in glyphs
+        )
+    )
+
+
+def cut(design: Design, height: float, vertices: int | None = None) -> Letter:
+    """In a size whose capitals are `height` m tall."""
+    try:
+        mesh, advance = _unit_letter(design, design.font and opened(design.font), vertices)
+    except UserError as error:
+        raise UserError(f"cannot make a balloon of {design.text!r}: {error}") from None
+    return Letter(mesh and _placed(mesh, height), advance * height)
+
+
+def _placed(mesh: MeshArrays, scale: float, shift: tuple[float, float, float] = (0, 0, 0)) -> MeshArrays:
+    assert mesh.filled is not None
+    return mesh._replace(vertices=mesh.vertices * scale + shift, filled=mesh.filled * scale + shift)
 
 
 @lru_cache(maxsize=256)
-def _unit_letter(character: str, face: Font, vertices: int | None) -> Letter:
-    solid = symbol(character)
-    drawn = solid or ([] if character.isspace() else face.shape(character))
-    if not drawn:
-        return Letter(None, _SPACE)
-    try:
-        wanted = (
-            [ring + (_SPACING / 2, 0) for ring in solid] if solid else inflated_outline(drawn, face.stroke)
-        )
-        mesh = cut_pattern(wanted, _EDGE, vertices)
-    except UserError as error:
-        raise UserError(f"cannot make a balloon of {character!r}: {error}") from None
-    return Letter(mesh, float(outline.bounds(wanted)[1][0]) + _SPACING / 2)
+def _unit_letter(design: Design, font: Font | None, vertices: int | None) -> Letter:
+    text, zoom, cutter, edge = design.text, 1.0, cut_pattern, _EDGE
+    if solid := symbol(emoji.plain(text)):
+        wanted = solid
+    elif emoji.is_built_in(text):
+        return _printed(emoji.drawing(text, _EMOJI_PIXELS), vertices)
+    elif font and design.glyphs and (picture := font.picture(design.glyphs[0].id, _EMOJI_PIXELS)):
+        return _printed(picture, vertices)
+    elif not (font and (drawn := drawn_outline(font, design.glyphs))):
+        return Letter(None, _SPACE * bool(visible(text)))
+    elif _SIMPLE.fullmatch(visible(text)) and not _is_ornate(font):
+        wanted = inflated_outline(drawn, stroke_of(font))
+    else:
+        is_cursive = _CURSIVE.match(text) or (_ALPHABETIC.match(text) and _is_script(font))
+        wanted, zoom = dense_outline(_cursive(drawn) if is_cursive else drawn)
+        cutter, edge = cut_dense_pattern, _FINE_EDGE
+    # Letters that lean are spaced as if they stood upright, so that each tucks under the next.
+    upright = outline.rim_points(wanted, _SAMPLING) @ (1, -_slant(font) if font else 0) / zoom
+    mesh = cutter(wanted, edge, vertices)
+    return Letter(
+        _placed(mesh, 1 / zoom, (_SPACING / 2 - upright.min(), 0, 0)), float(np.ptp(upright)) + _SPACING
+    )
+
+
+def _is_ornate(font: Font) -> bool:
+    return _is_script(font) or (_slant(font) != 0 and stroke_of(font) > _HAIRLINE)
+
+
+def _cursive(drawn: Shape) -> Shape:
+    parts = outline.parts([ring * _CURSIVE_SIZE for ring in drawn])
+    body = outline.rim_points(parts[0], _SAMPLING)
+    moved = [parts[0]]
+    for part in parts[1:]:
+        middle, is_dot = part[0].mean(axis=0), np.ptp(part[0], axis=0).max() < 2 * _DOT
+        way = np.sign(middle[1] - body[np.linalg.norm(body - middle, axis=1).argmin(), 1])
+        moved.append([ring + (0, is_dot * way * _DOT_LIFT) for ring in part])
+    return outline.union(*moved)
+
+
+@lru_cache(maxsize=8)
+def _slant(font: Font) -> float:
+    """How far a stem leans to the right for each unit of height."""
+    stem = drawn_outline(font, shape_line("!", font)[0].glyphs) if font.has("!") else []
+    if not stem:
+        return 0.0
+    x, y = outline.rim_points(stem, _SAMPLING).T
+    return float(np.polyfit(y, x, 1)[0].round(1))
+
+
+@lru_cache(maxsize=8)
+def stroke_of(font: Font) -> float:
+    """The width of a capital's."""
+    capital = drawn_outline(font, shape_line("H", font)[0].glyphs) if font.has("H") else []
+    return outline.stroke_width(capital) if capital else _USUAL_STROKE
+
+
+def _printed(picture: Image.Image, vertices: int | None) -> Letter:
+    from balloon_app.making.pictures.printing import print_picture
+
+    padded = Image.new("RGBA", (picture.width + 16, picture.height + 16))
+    padded.paste(picture, (8, 8))
+    mesh = print_picture(padded, vertices or _EMOJI_VERTICES, 1.0).mesh
+    assert mesh.filled is not None
+    low, high = mesh.filled.min(axis=0), mesh.filled.max(axis=0)
+    scale = _EMOJI_HEIGHT / max((high - low)[1], (high - low)[0] / 1.3)
+    shift = _SPACING / 2 - scale * low[0], -_EMOJI_DROP - scale * low[1], 0
+    return Letter(_placed(mesh, scale, shift), float(scale * (high - low)[0]) + _SPACING)
+
+
+def dense_outline(drawn: Shape) -> tuple[Shape, float]:
+    """As `inflated_outline`, for joined letters and characters of many strokes; and how much it is enlarged.
+
+    Every stroke stays where it was drawn, and every gap stays open. Strokes are as fat as that allows.
+    """
+    stroke = outline.stroke_width(drawn)
+    lines, across = _between(drawn)
+    lengths = np.linalg.norm(lines[:, 0] - lines[:, 1], axis=1)[np.argsort(across)].cumsum()
+    tight = np.sort(across)[lengths > _TIGHT * outline.perimeter(drawn)]
+    pitch = 2 * tight[0] + stroke if len(tight) else _ROOMY
+    zoom = float(np.clip(_ROOMY / pitch, 1, _MOST_ENLARGED))
+    thin, stroke = [ring * zoom for ring in drawn], stroke * zoom
+    swell = max(_FINE_STROKE - stroke, _SAMPLING) / 2
+    # A thick font is pared down, to make room for the gaps.
+    pared = outline.grown(thin, -max(stroke - _SLIMMEST, 0) / 3)
+    core = outline.grown(pared, max(_SLIMMEST - stroke, 0) / 2)
+    fat = [outline.grown(thin, swell)]
+    for part in outline.parts(thin):
+        if (width := float(np.ptp(part[0], axis=0).max())) < _FINE_DOT:
+            fat.append(outline.grown(part, (_FINE_DOT - width) / 2))
+    lines, across = _between(thin)
+    gaps = outline.stroked(list(lines[across < swell + _FINE_GAP]), _FINE_GAP)
+    shape = outline.grown(outline.grown(outline.without(outline.union(*fat), gaps), -0.045), 0.045)
+    shape = outline.union(shape, core)
+    shape = outline.union(shape, outline.stroked(outline.bridges(shape, _SAMPLING), _TAB))
+    shape = outline.rounded(shape, 0.03, 0.02)
+    return shape, zoom
+
+
+def _between(shape: Shape) -> tuple[Floats, Floats]:
+    """Short lines midway between strokes that face each other, and half the gap at each."""
+    lines, across, facing = _medial_axis(outline.rim_points(shape, _SAMPLING))
+    near = (facing > 0.9) & (across > _SAMPLING / 2) & (across < _ROOMY)
+    near[near] = ~outline.contains(shape, lines[near].mean(axis=1))
+    return lines[near], across[near]
+
+
+def _medial_axis(rim: Floats) -> tuple[Floats, Floats, Floats]:
+    """Its pieces; half the distance between the two sides of each; and how squarely they face, up to 1."""
+    cells = Voronoi(rim, qhull_options="Qbb QJ")
+    ends = np.array(cells.ridge_vertices)
+    finite = (ends >= 0).all(axis=1)
+    lines, sides = cells.vertices[ends[finite]], rim[cells.ridge_points[finite]]
+    across = np.linalg.norm(sides[:, 0] - sides[:, 1], axis=1) / 2
+    return lines, across, across / np.linalg.norm(lines - sides[:, :1], axis=2).max(axis=1)
 
 
 def inflated_outline(drawn: Shape, stroke: float) -> Shape:
@@ -118,19 +327,14 @@ def _filleted(shape: Shape) -> Shape:
 def _gaps(part: Shape, swell: float) -> list[Floats]:
     """Lines midway between strokes that face each other and would touch: pieces of the medial axis."""
     points = outline.rim_points(part, _SAMPLING)
-    cells = Voronoi(points, qhull_options="Qbb QJ")
-    ends = np.array(cells.ridge_vertices)
-    finite = (ends >= 0).all(axis=1)
-    lines, sides = cells.vertices[ends[finite]], points[cells.ridge_points[finite]]
-    clearance = np.linalg.norm(lines - sides[:, :1], axis=2)
-    across = np.linalg.norm(sides[:, 0] - sides[:, 1], axis=1) / 2
-    facing = across / clearance.max(axis=1)  # 1 between parallel strokes
+    lines, across, facing = _medial_axis(points)
+    corners = lines.reshape(-1, 2)
     least = np.where(facing > 0.993, _PARALLEL, _FORK) * swell
     near = (facing > 0.9) & (across > least) & (across < swell + _GAP / 2)
     lines = lines[near][~outline.contains(part, lines[near].mean(axis=1))]
     # A hole stays open at its widest, however small it is.
     for hole in part[1:]:
-        inside = cells.vertices[outline.contains([hole], cells.vertices)]
+        inside = corners[outline.contains([hole], corners)]
         if len(inside):
             widest = inside[KDTree(points).query(inside)[0].argmax()]
             lines = np.concatenate([lines, widest + _HOLE * np.array([[(0, -1), (0, 1)], [(-1, 0), (1, 0)]])])

@@ -44,6 +44,8 @@ def load_model(
     report(1.0)
     turn = _UPRIGHT["y" if Path(path).suffix.lower() in PICTURE_SUFFIXES else up.lower()]
     placed = skin._replace(vertices=fitted(skin.vertices @ turn, size))
+    if skin.filled is not None:  # A picture's skin is centred and of unit size already.
+        placed = placed._replace(filled=skin.filled * size)
     return placed, [f"{Path(path).name}: {note}" for note in notes]
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 import numpy as np
 from scipy import sparse
 from scipy.ndimage import gaussian_filter1d
-from scipy.sparse.linalg import spsolve
+from scipy.sparse.linalg import splu, spsolve
 from scipy.spatial import KDTree, Voronoi
 
 from balloon_app.base.errors import UserError
@@ -20,12 +20,13 @@ from balloon_app.making.sheet import FlatMesh, edge_length, triangulate, vertex_
 from balloon_app.mesh.geometry import Floats, Indices, MeshArrays, edge_lengths, unit_rows
 
 _SAMPLING = 0.015  # along the outline, which is of about unit size
+_BALLS_TRIED = 10
 
 
 class Mould:
-    """The plump form of an outline: all the balls that fit it, as one solid."""
+    """The plump form of an outline: all the balls that fit it, as one solid, pressed to this depth."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: Shape, depth: float = 1.0) -> None:
         rim = outline.rim_points(shape, _SAMPLING)
         cells = Voronoi(rim, qhull_options="Qbb QJ")
         ends = np.array(cells.ridge_vertices)
@@ -36,29 +37,32 @@ class Mould:
         apart = np.unique(np.rint(2 * centers / _SAMPLING), axis=0, return_index=True)[1]
         self._centers = np.pad(centers[apart], ((0, 0), (0, 1)))
         self._radii = np.linalg.norm(centers - rim[touched], axis=1)[apart]
+        self._pressing, self._largest = np.array([1, 1, depth]), self._radii.max()
+        # Lifted so, the nearest centre to a point of the plane is that of the ball that is highest over it.
+        self._tree = KDTree(
+            np.column_stack([centers[apart], np.sqrt(abs(self._largest**2 - self._radii**2))])
+        )
 
     def heights(self, points: Floats) -> Floats:
         """Of its front, over (n, 2) points."""
-        squares = self._radii**2 - self._squared_distances(np.pad(points, ((0, 0), (0, 1))))
-        return np.asarray(np.sqrt(squares.max(axis=1).clip(0)))
+        gaps = self._tree.query(np.pad(points, ((0, 0), (0, 1))))[0]
+        return np.asarray(self._pressing[2] * np.sqrt((self._largest**2 - gaps**2).clip(0)))
 
     def nearest(self, points: Floats) -> Floats:
-        """On its surface, to (n, 3) points."""
-        balls = (np.sqrt(self._squared_distances(points)) - self._radii).argmin(axis=1)
+        """On its surface, to (n, 3) points that are near it."""
+        points = points / self._pressing
+        near = self._tree.query(points * (1, 1, 0), range(1, min(_BALLS_TRIED, len(self._radii)) + 1))[1]
+        gaps = np.linalg.norm(points[:, None] - self._centers[near], axis=2) - self._radii[near]
+        balls = near[np.arange(len(near)), gaps.argmin(axis=1)]
         centers = self._centers[balls]
-        return np.asarray(centers + self._radii[balls, None] * unit_rows(points - centers))
-
-    def _squared_distances(self, points: Floats) -> Floats:
-        centers = self._centers
-        return np.asarray(
-            abs((points**2).sum(axis=1)[:, None] + (centers**2).sum(axis=1) - 2 * points @ centers.T)
-        )
+        return np.asarray((centers + self._radii[balls, None] * unit_rows(points - centers)) * self._pressing)
 
 
 _SLACK_WEIGHT = 0.1  # Film can wrinkle, so a line that is too long counts less than one that is too short.
 _STRUT_WEIGHT = 0.01
 _FLATTENINGS = 3
-_DAMPING = 1e-4
+_DAMPING, _DENSE_DAMPING = 1e-4, 3e-3
+_SPREAD = 1.22  # about how much larger a word lies flat
 _ALLOWANCE = 1.05  # The pattern is cut this much too large, so that no line of it falls short.
 _WIDEST_GAP = 0.2
 _FACING = np.radians(35)
@@ -67,6 +71,9 @@ _DRAFT_EDGE = 0.05  # of the mesh that is laid flat
 _DRAPINGS, _TUGS = 12, 4  # times that the film is put back on the mould, and evened out in between
 _FINENESSES = (1.0, 0.85, 0.7)
 _FEWEST_VERTICES = 200
+PILLOW_WIDTH = 0.8  # of its width as cut: what a pillow of the depth below comes to
+_PILLOW_DEPTH = 0.52  # of its width, for a round one
+_SLIDINGS, _CLING = 16, 0.15
 
 
 def cut_pattern(shape: Shape, edge: float, vertices: int | None = None) -> MeshArrays:
@@ -83,6 +90,40 @@ def cut_pattern(shape: Shape, edge: float, vertices: int | None = None) -> MeshA
     sheet = sheet._replace(points=_aligned(sheet.points, filled[:, :2]))
     mesh, filled = sewn(sheet), both_sheets(filled, sum(sheet.rim_sizes))
     return mesh._replace(filled=filled)
+
+
+def cut_dense_pattern(shape: Shape, edge: float, vertices: int | None = None) -> MeshArrays:
+    """As `cut_pattern`, for a shape with so many strokes that some would overlap when it is laid flat.
+
+    The mesh is made for the filled form and kept, so they may overlap: filling parts them again.
+    """
+    sheet = _meshed(shape, edge_length(outline.area(shape), vertices) if vertices else edge)
+    filled = pillow(sheet, shape, 1.0)
+    middle = sheet.points.mean(axis=0)
+    spread = sheet._replace(points=middle + (sheet.points - middle) * _SPREAD)
+    flat = _aligned(_laid_flat(spread, _ALLOWANCE * filled, _DENSE_DAMPING), filled[:, :2])
+    return sewn(sheet._replace(points=flat))._replace(filled=both_sheets(filled, sum(sheet.rim_sizes)))
+
+
+def pillow(sheet: FlatMesh, shape: Shape, depth: float = _PILLOW_DEPTH) -> Floats:
+    """Where a sheet that is cut to a shape lies on a smooth pillow with that same outline.
+
+    Shrunk by PILLOW_WIDTH, that is a form that its film can fill. Gathered to it, the film has nothing to
+    spare for the deep fold that would otherwise run in from every notch.
+    """
+    mould, edges, rim = Mould(shape, depth), sheet.edges, sum(sheet.rim_sizes)
+    points = np.column_stack([sheet.points, mould.heights(sheet.points)])
+    points[:rim, 2] = 0
+    lengths = edge_lengths(sheet.points, edges) / PILLOW_WIDTH
+    spans_of = _differences(edges, np.ones((len(edges), 1)), len(points))
+    cling = np.where(np.arange(len(points)) < rim, 100, _CLING)  # The rim stays where it is.
+    solve = splu((spans_of.T @ spans_of + sparse.diags(cling)).tocsc()).solve
+    for _ in range(_SLIDINGS):
+        spans = spans_of @ points
+        slid = solve(spans_of.T @ (unit_rows(spans) * lengths[:, None]) + cling[:, None] * points)[rim:]
+        slid[:, 2] = np.maximum(slid[:, 2], 0.2 * lengths.mean())
+        points[rim:] = mould.nearest(slid)
+    return points
 
 
 def _sheet(draft: FlatMesh, flat: Floats, edge: float, vertices: int | None) -> FlatMesh:
@@ -130,7 +171,7 @@ def _facing(mesh: FlatMesh) -> Indices:
     return np.asarray(pairs[(abs(np.angle(across)) < _FACING).all(axis=1)])
 
 
-def _laid_flat(mesh: FlatMesh, filled: Floats) -> Floats:
+def _laid_flat(mesh: FlatMesh, filled: Floats, damping: float = _DAMPING) -> Floats:
     """Gauss-Newton on the edges' lengths. Struts keep strokes from widening into the gaps between them."""
     holes = [rim for rim in mesh.rims if outline.area([mesh.points[rim]]) < 0]
     struts = [np.column_stack([rim, np.roll(rim, len(rim) // part)]) for rim in holes for part in (2, 3)]
@@ -142,7 +183,7 @@ def _laid_flat(mesh: FlatMesh, filled: Floats) -> Floats:
         now = np.linalg.norm(spans, axis=1)
         weights = np.where(now < lengths, 1, slack)
         slopes = _differences(edges, spans * (weights / now)[:, None], len(points))
-        normal = slopes.T @ slopes + _DAMPING * sparse.identity(points.size)
+        normal = slopes.T @ slopes + damping * sparse.identity(points.size)
         points = points + spsolve(normal, slopes.T @ (weights * (lengths - now))).reshape(-1, 2)
     return points
 

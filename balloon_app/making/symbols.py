@@ -28,7 +28,7 @@ def _star() -> Shape:
 
 def symbol(character: str) -> Shape | None:
     """As it should look when it is full: a little taller than a capital, from x = 0."""
-    if character not in HEARTS + STARS:
+    if character not in (*HEARTS, *STARS):
         return None
     shape = heart(0.52, 1.05) if character in HEARTS else _star()
     low, high = outline.bounds(shape)

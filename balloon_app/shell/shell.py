@@ -16,7 +16,7 @@ from balloon_app.shell.quality_governor import DrawTimer, QualityGovernor
 from balloon_app.shell.services import Services
 from balloon_app.ui import theme
 from balloon_app.ui.canvas import Canvas, fitting_scale
-from balloon_app.ui.inputs import Button, Click, Focus, Input, Intent, Key, Move, Point, Typed, Wheel
+from balloon_app.ui.inputs import Button, Click, Focus, Input, Intent, Key, Move, Point, TextKey, Typed, Wheel
 from balloon_app.ui.notices import banner
 
 
@@ -116,7 +116,7 @@ class Shell:
         match event:
             case Key():
                 self._key(event)
-            case Typed() if not self._typing():
+            case Typed() | TextKey() if not self._typing():
                 pass
             case Intent():
                 self._act(event)
@@ -157,8 +157,8 @@ class Shell:
         if key.down and keyboard.rebinding:
             keyboard.rebind(key)
             self.services.save_settings()
-        elif key.down and self._typing() and keyboard.is_paste(key):
-            self.mode.handle(Typed(self.services.desktop.pasted()))
+        elif key.down and self._typing() and (deed := keyboard.clipboard_deed(key)):
+            self.mode.handle(Typed(self.services.desktop.pasted()) if deed == "paste" else TextKey(deed))
         elif key.down and self._typing() and types(key):
             pass
         elif intent := keyboard.intent(key):

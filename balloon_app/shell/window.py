@@ -18,10 +18,10 @@ from moderngl_window.context.glfw import Window as GlfwWindow
 
 from balloon_app.base.errors import UserError
 from balloon_app.render.glfw_start import start_glfw
-from balloon_app.shell.input.keys import KEY_NAMES
+from balloon_app.shell.input.keys import EDITING_KEYS, KEY_NAMES
 from balloon_app.shell.launch import NoDisplay
 from balloon_app.ui import icons
-from balloon_app.ui.inputs import Button, Click, Drop, Focus, Input, Key, Move, Point, Typed, Wheel
+from balloon_app.ui.inputs import Button, Click, Drop, Focus, Input, Key, Move, Point, TextKey, Typed, Wheel
 
 _CODES = {name: getattr(glfw, f"KEY_{constant}") for name, constant in KEY_NAMES.items()}
 _NAMES = {code: name for name, code in _CODES.items()}
@@ -30,7 +30,8 @@ _MODIFIER_KEYS = {
     **dict.fromkeys((glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL), glfw.MOD_CONTROL),
     **dict.fromkeys((glfw.KEY_LEFT_SUPER, glfw.KEY_RIGHT_SUPER), glfw.MOD_SUPER),
 }
-_TYPING_KEYS = {glfw.KEY_BACKSPACE: "\b", glfw.KEY_ENTER: "\n", glfw.KEY_KP_ENTER: "\n"}
+_TYPING_KEYS = (glfw.KEY_ENTER, glfw.KEY_KP_ENTER)
+_BY_WORD = glfw.MOD_ALT if sys.platform == "darwin" else glfw.MOD_CONTROL
 _CURSOR_SIZE = 32  # px, at normal density
 
 Area = tuple[int, int, int, int]  # left, top, width, height
@@ -169,7 +170,11 @@ class Window(GlfwWindow):
             shift, ctrl, alt = (bool(mods & bit) for bit in (glfw.MOD_SHIFT, _CONTROL, glfw.MOD_ALT))
             self._events.append(Key(_NAMES[key], action == glfw.PRESS, shift, ctrl, alt))
         if key in _TYPING_KEYS and action != glfw.RELEASE and not mods & glfw.MOD_ALT:
-            self._events.append(Typed(_TYPING_KEYS[key]))
+            self._events.append(Typed("\n"))
+        if _NAMES.get(key) in EDITING_KEYS and action != glfw.RELEASE:
+            self._events.append(
+                TextKey(_NAMES[key].lower(), bool(mods & glfw.MOD_SHIFT), bool(mods & _BY_WORD))
+            )
 
     def glfw_char_callback(self, window: Any, codepoint: int) -> None:
         self._events.append(Typed(chr(codepoint)))

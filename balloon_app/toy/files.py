@@ -86,15 +86,19 @@ def make_toy(
     report: Report = lambda done: None,
     tell: Tell = tell_terminal,
 ) -> "Toy":
+    from balloon_app.toy.features.cards.card import Card
     from balloon_app.toy.rules.toy import Toy
 
     if launch.saved:
-        return open_scene(launch.saved)
-    toy = Toy(
-        launch.scene or default_scene, launch.look, launch.subdivisions, load_model(launch, report, tell)
-    )
-    if launch.composed:
-        from balloon_app.toy.features.cards.composing import compose
+        toy = open_scene(launch.saved)
+    else:
+        model = load_model(launch, report, tell)
+        toy = Toy(launch.scene or default_scene, launch.look, launch.subdivisions, model)
+    if launch.composed or launch.card:
+        from balloon_app.toy.features.cards.composing import chosen_card, compose
 
-        compose(toy, launch, report, tell)
+        if launch.composed:
+            compose(toy, launch, report, tell)
+        if launch.card:
+            Card.put(toy.rules, chosen_card(toy.room.options[Card], launch))
     return toy

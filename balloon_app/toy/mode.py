@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import moderngl
 
-from balloon_app.mesh import PICTURE_SUFFIXES
 from balloon_app.render.camera import Camera
 from balloon_app.scene.definition import BalloonDef
 from balloon_app.shell.mode import Activity, Mode, Size
@@ -17,7 +16,7 @@ from balloon_app.shell.sound import listener_at
 from balloon_app.toy.cave_door import CaveDoor
 from balloon_app.toy.command_builder import CommandBuilder
 from balloon_app.toy.draw.renderer import Overlay, Renderer
-from balloon_app.toy.features.cards.studio import Studio
+from balloon_app.toy.features.cards.studio import STUDIO_SUFFIXES, Studio
 from balloon_app.toy.features.drafts.label import prepare_labelled
 from balloon_app.toy.features.drafts.shelf import Shelf
 from balloon_app.toy.features.keepy_uppy.best_scores import ScoreKeeper
@@ -56,11 +55,11 @@ from balloon_app.toy.rules.command import (
 )
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.stillness import Stillness
-from balloon_app.toy.text_entry import retyped
+from balloon_app.toy.text_entry import pressed, typed
 from balloon_app.toy.tools import TOOLS
 from balloon_app.toy.view_control import ViewControl
 from balloon_app.ui.canvas import Canvas
-from balloon_app.ui.inputs import Drop, Focus, Input, Intent, Typed, Wheel
+from balloon_app.ui.inputs import Drop, Focus, Input, Intent, TextKey, Typed, Wheel
 
 
 class ToyMode:
@@ -148,10 +147,15 @@ class ToyMode:
             case Intent(down=True):
                 self._obey(event)
             case Typed(keys) if option := TOOLS[self.pointing.tool].text_option:
-                text, problem = retyped(self.toy.room.options[option].text, keys)
-                self.perform(SetOption(option(text)))
+                entry, problem = typed(self.toy.room.options[option], keys)
+                self.perform(SetOption(entry))
                 if problem:
                     self.services.toasts.tell(problem, problem=True)
+            case TextKey(name) if option := TOOLS[self.pointing.tool].text_option:
+                entry = self.toy.room.options[option]
+                if name in ("copy", "cut") and (selected := entry.text[slice(*entry.selection)]):
+                    self.services.desktop.copy(selected)
+                self.perform(SetOption(pressed(entry, event)))
             case Drop(path):
                 self.perform(OpenFile(path))
             case Focus(gained=False):
@@ -204,8 +208,8 @@ class ToyMode:
         match action:
             case StartScene(name):
                 self.start_scene(name)
-            case OpenFile(path) if path.suffix.lower() in PICTURE_SUFFIXES:
-                self.studio.open_picture(path, TOOLS[self.pointing.tool])
+            case OpenFile(path) if path.suffix.lower() in STUDIO_SUFFIXES:
+                self.studio.open(path, TOOLS[self.pointing.tool])
             case _ if isinstance(action, StudioAction):
                 self.studio.perform(action, self.camera, TOOLS[self.pointing.tool])
             case ShelfAction():
@@ -270,7 +274,7 @@ class ToyMode:
         if clock.paused and not ticks:
             self._commands.forget_finished()
         for sound in speakers.tracks():
-            sound.set_scene(self.status.scene)
+            self.studio.choose_music(sound, self.status.scene)
             if sound.paused != clock.paused:
                 sound.paused = clock.paused
         listener = listener_at(self.camera)

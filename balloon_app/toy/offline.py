@@ -12,7 +12,6 @@ from tqdm import tqdm
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import atomic_write
-from balloon_app.scene.colours import Colour
 from balloon_app.shell.capture import clips
 from balloon_app.shell.launch import Launch, Report
 from balloon_app.shell.models import tell_terminal
@@ -63,15 +62,8 @@ def _load(launch: Launch, scene: str) -> "Toy":
     return toy
 
 
-def render(
-    launch: Launch,
-    path: Path,
-    seconds: float | None,
-    force: bool,
-    motion: str | None = None,
-    backdrop: Colour | str | None = None,
-) -> None:
-    """Words, a picture, a motion or a backdrop make it a card. Otherwise the scene plays by itself."""
+def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> None:
+    """Words, a picture or any choice for a card make it one. Otherwise the scene plays by itself."""
     suffix = path.suffix.lower()
     if suffix not in SIZES:
         raise UserError(f"cannot write {path}: the name must end in {', '.join(SIZES)}")
@@ -83,20 +75,32 @@ def render(
     clips.require_encoder(suffix)
 
     still = suffix == ".png"
-    is_card = bool(launch.text or launch.picture or motion or backdrop)
+    is_card = bool(launch.text or launch.picture or launch.template or launch.card)
     scene = launch.scene or ("balloon" if still or is_card or launch.saved else "demo")
-    toy = _load(launch, scene) if launch.saved else None  # Anything else is checked before it is made.
+    toy = (
+        _load(launch, scene) if launch.saved or is_card else None
+    )  # Anything else is checked before it is made.
     chosen = toy.room.options.get(Card) if toy else None
     is_card |= bool(chosen or (toy and toy.room.parts[Banner].identities))
-    size = launch.size or (chosen.size(suffix) if chosen else SIZES[suffix])
-    card = chosen or Card(motion="sway" if still and not seconds else "inflate")
-    card = replace(card, backdrop=backdrop or card.backdrop, motion=motion or card.motion)
+    card = chosen or Card()
+    shaped = (chosen and launch.saved) or launch.card.keys() & {"shape", "resolution"}
+    size = launch.size or (card.size(suffix) if shaped else SIZES[suffix])
+    if still and not (
+        seconds or launch.template or (chosen and launch.saved) or launch.card.keys() & {"motion", "confetti"}
+    ):
+        card = replace(card, motion="sway")
+    card = replace(card, resolution="chat") if launch.size else card
     card.check(suffix)
     if seconds is None and not still:
         seconds = card.seconds if is_card else SCENES[scene].seconds
     if suffix == ".gif" and size[0] * size[1] * (seconds or 0) * clips.FRAME_RATES[suffix] > GIF_PIXELS:
         raise UserError("that GIF would be too large; lower --size or --seconds, or write .webp or .mp4")
 
+    if card.message and is_card:
+        from balloon_app.toy.features.cards.card_view import message_problems
+
+        for problem in message_problems(card.message):
+            tell_terminal(problem)
     from balloon_app.toy.offline_render import OfflineRender
 
     card = replace(card, seconds=card.seconds if still else max(seconds or 0, 0.1))

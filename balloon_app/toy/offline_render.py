@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PIL import Image
 
 from balloon_app.base.tick import TICK, TICKS_PER_SECOND
@@ -15,12 +16,12 @@ from balloon_app.shell.launch import Report
 from balloon_app.shell.models import tell_terminal
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.sound import joined, listener_at, make_soundtrack
-from balloon_app.toy.features.cards.backdrops import card_picture
-from balloon_app.toy.features.cards.card import CARD_FILL, Card
+from balloon_app.toy.features.cards.card import PAPERS, PRINT_DPI, Card
+from balloon_app.toy.features.cards.card_view import CardView
+from balloon_app.toy.features.cards.patterns import music_of
 from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.features.cards.rules.card_play import CardPlay
 from balloon_app.toy.features.cards.rules.edits import FitWords
-from balloon_app.toy.features.cards.stage_view import fitted, seen_with
 from balloon_app.toy.keys import ACTIONS
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.frame import Frame
@@ -35,6 +36,8 @@ MESH_RATE = 30  # frames a second
 ENCODING = 0.15  # of the work of a GIF or a WebP, which comes after the last frame
 FILLING_TICKS = 40
 DISSOLVE = 0.08  # of a looping card, at its end
+COVER_SECONDS, COVER_SHARE = 0.5, 0.1  # for which a clip shows its cover; the share of its length, at most
+FADE_OUT = 0.7  # s, of a card's sound
 
 
 def _looped(shots: Iterator[clips.Shot], seconds: float) -> Iterator[clips.Shot]:
@@ -42,16 +45,25 @@ def _looped(shots: Iterator[clips.Shot], seconds: float) -> Iterator[clips.Shot]
     first = None
     for time, image in shots:
         first = first or image
-        if (share := (time / seconds - 1) / DISSOLVE + 1) > 0:
-            mode = image.mode.replace("A", "a")  # premultiplied
-            image = Image.blend(image.convert(mode), first.convert(mode), share).convert(image.mode)
-        yield time, image
+        share = (time / seconds - 1) / DISSOLVE + 1
+        yield time, _dissolved(image, first, share) if share > 0 else image
+
+
+def _covered(shots: Iterator[clips.Shot], cover: Image.Image, seconds: float) -> Iterator[clips.Shot]:
+    """A chat shows a clip's first frame, so that is the finished card. It dissolves into the beginning."""
+    for time, image in shots:
+        yield time, _dissolved(cover, image, max(2 * time / seconds - 1, 0)) if time < seconds else image
+
+
+def _dissolved(image: Image.Image, into: Image.Image, share: float) -> Image.Image:
+    mode = image.mode.replace("A", "a")  # premultiplied
+    return Image.blend(image.convert(mode), into.convert(mode), share).convert(image.mode)
 
 
 class OfflineRender:
     def __init__(self, toy: Toy, card: Card | None, size: tuple[int, int], quality: str) -> None:
         self._toy, self._size, self._quality = toy, size, Quality(quality)
-        self._backdrop = card.backdrop if card else "room"
+        self._card, self._view = card, None
         self._camera = Camera()
         self._sound: Soundtrack | None = None
         self._blocks: list[Frames] = []
@@ -64,6 +76,9 @@ class OfflineRender:
         if toy.scene.showpiece and not card:
             toy.scene.showpiece.apply(toy.rules)
         self._play = CardPlay(toy.scene.name, take_snapshot(toy.rules), card) if card else None
+        if card and self._play:
+            self._view = CardView(self._play, card, size)
+            self._camera = self._view.camera
 
     def write(self, path: Path, seconds: float | None, with_sound: bool, report: Report) -> None:
         """By `path`'s suffix. Without `seconds`, a picture is of a card's best moment, or of the start."""
@@ -74,11 +89,14 @@ class OfflineRender:
         if suffix == ".wav" or (suffix == ".mp4" and with_sound):
             self._listen()
         share = 1 - ENCODING * (suffix in (".gif", ".webp"))
-        played = self._played(ticks, lambda done: report(share * done))
+        cover = self._cover() if suffix in clips.FRAME_RATES and self._play and self._play.cheers else None
+        held = round(min(COVER_SECONDS, COVER_SHARE * seconds) * TICKS_PER_SECOND) + 1 if cover else 0
+        played = self._played(ticks, held, lambda done: report(share * done))
         if suffix == ".png":
             for _ in played:
                 pass
-            self._photograph().save(path)
+            on_paper = self._card and self._card.resolution in PAPERS
+            self._photograph().save(path, dpi=(PRINT_DPI, PRINT_DPI) if on_paper else None)
         elif suffix == ".wav":
             from balloon_app.audio.soundtrack import write_wav
 
@@ -93,26 +111,41 @@ class OfflineRender:
             shots: Iterator[clips.Shot] = (
                 (tick * TICK, self._photograph()) for tick in played if tick % step == 0
             )
+            if cover:
+                shots = _covered(shots, cover, held * TICK)
             if self._play and not self._play.loops and suffix != ".mp4":
                 shots = _looped(shots, seconds)
-            clips.write_clip(
-                path, shots, lambda: joined(self._blocks), lambda done: report(share + ENCODING * done)
-            )
+            clips.write_clip(path, shots, self._whole_sound, lambda done: report(share + ENCODING * done))
         report(1.0)
 
     def _listen(self) -> None:
         settings = Settings(actions=ACTIONS)
         self._sound = make_soundtrack(settings, live=False)
-        self._sound.set_scene("party" if self._play else self._toy.scene.name)
+        self._sound.set_scene(music_of(self._card) if self._card else self._toy.scene.name, bool(self._card))
         for problem in (*settings.problems, *self._sound.problems):
             tell_terminal(problem)
 
-    def _played(self, ticks: int, report: Report) -> Iterator[int]:
-        """Yields each tick's number before it is played."""
+    def _whole_sound(self) -> clips.Sound | None:
+        if (sound := joined(self._blocks)) and self._card:
+            samples, rate = sound
+            fading = min(round(FADE_OUT * rate), len(samples) // 4)
+            samples[len(samples) - fading :] *= np.linspace(1, 0, fading, dtype=np.float32)[:, None]
+        return sound
+
+    def _cover(self) -> Image.Image:
+        """The card at its best moment, from a performance of its own."""
+        assert self._card
+        play = CardPlay(self._toy.scene.name, take_snapshot(self._toy.rules), self._card)
+        while play.seconds < play.best_moment:
+            play.tick()
+        return CardView(play, self._card, self._size).picture(self._renderer)
+
+    def _played(self, ticks: int, held: int, report: Report) -> Iterator[int]:
+        """Yields each tick's number before it is played. For the first `held`, all stands still."""
         for tick in range(ticks):
             report(tick / ticks)
             yield tick
-            events = self._play.tick() if self._play else self._toy.tick(Command())
+            events = [] if tick < held else self._play.tick() if self._play else self._toy.tick(Command())
             if self._sound:
                 self._frame()
                 self._sound.hear(events, listener_at(self._camera))
@@ -126,12 +159,7 @@ class OfflineRender:
 
     def _frame(self) -> Frame:
         """The camera follows it."""
-        if play := self._play:
-            frame = seen_with(
-                play.frame(), fitted(play.points, self._size[0] / self._size[1], fill=CARD_FILL)
-            )
-        else:
-            frame = self._toy.frame()
+        frame = self._view.frame() if self._view else self._toy.frame()
         self._camera.follow(frame)
         return frame
 
@@ -143,4 +171,6 @@ class OfflineRender:
         return Renderer(headless_context(), self._quality)
 
     def _photograph(self) -> Image.Image:
-        return card_picture(self._renderer, self._frame(), self._camera, self._size, self._backdrop)
+        if self._view:
+            return self._view.picture(self._renderer)
+        return self._renderer.capture(self._frame(), self._camera, self._size)

@@ -55,7 +55,7 @@ def prepare_data(toy: Toy) -> Callable[[], Table]:
             selected=snapshot.selected,
             balloons=[writer.balloon(definition) for definition in snapshot.balloons.values()],
             models=writer.models,
-            parts={name: part.to_data() for name, part in snapshot.parts.items()},
+            parts={name: part.to_data() for name, part in snapshot.parts.items() if name != Card.name},
             attachments=writer.attachments,
         )
         return {"format": FORMAT, "version": VERSION, **msgspec.to_builtins(stored, enc_hook=np.generic.item)}
@@ -90,7 +90,8 @@ def _toy_of(stored: StoredScene) -> Toy:
     restore(toy.rules, Snapshot(balloons, parts, stored.selected), afresh=True)
     _puff_up(toy.room.balloons)
     if stored.card:
-        toy.room.options.put(stored.card)
+        stored.card.check_photo()
+        Card.put(toy.rules, stored.card)
     if toy.room.selected:
         toy.spawner.remember(toy.room.selected)
     toy.reframe()

@@ -30,6 +30,15 @@ class Typed:
 
 
 @dataclass(frozen=True)
+class TextKey:
+    """A key that edits text, other than by typing. One that is held down repeats."""
+
+    name: str  # left, right, up, down, home, end, backspace, delete, all, copy or cut
+    selects: bool = False
+    by_word: bool = False
+
+
+@dataclass(frozen=True)
 class Intent:
     """A named action begins or ends, from a key, a gamepad or an on-screen button."""
 
@@ -81,4 +90,4 @@ class PadState:
     right: Point = (0.0, 0.0)
 
 
-Input = Key | Typed | Intent | Move | Click | Wheel | Turn | Drop | Focus
+Input = Key | Typed | TextKey | Intent | Move | Click | Wheel | Turn | Drop | Focus

@@ -195,18 +195,6 @@ def slider(
     return value, press
 
 
-def text_field(ui: Canvas, text: str, box: Rect, prompt: str) -> None:
-    """Shows what has been typed. It takes no clicks: the keyboard is its own for as long as it shows."""
-    ui.rect(box, theme.ACCENT, 11)
-    ui.rect(box.inset(2), theme.WHITE, 9)
-    left, middle = box.x + 12, box.center[1]
-    shown = fitting_end(ui, text.replace("\n", " / "), box.w - 28, 20)
-    width = ui.text(shown, (left, middle), size=20)
-    if not text:
-        ui.text(prompt, (left + 7, middle), theme.MUTED, 18)
-    ui.rect(Rect(left + width + 1, middle - 11, 2, 22), theme.ACCENT)
-
-
 def heading(ui: Canvas, text: str, box: Rect) -> None:
     ui.text(text, (box.x, box.center[1]), theme.TEAL, 17, display=True)
 

@@ -17,7 +17,7 @@ from balloon_app.scene.colours import METALS, Colour
 from balloon_app.scene.frame import BalloonArrays, BalloonView
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw.renderer import Renderer
-from balloon_app.toy.features.cards.backdrops import card_picture
+from balloon_app.toy.features.cards.backdrops import backed
 from balloon_app.toy.features.cards.card import BACKDROPS
 from balloon_app.toy.rules.frame import Frame
 
@@ -62,7 +62,7 @@ def draw_sheet(skins: list[Skin], tile: int, across: int) -> Image.Image:
             0.0, CENTER, VIEW_RADIUS, BalloonArrays.of([inflated(skin, colours[row % len(colours)])])
         )
         camera.follow(frame)
-        picture = card_picture(renderer, frame, camera, (tile, tile), BACKDROPS["night"])
+        picture = backed(renderer.cut_out(frame, camera, (tile, tile)), BACKDROPS["night"])
         sheet.paste(picture, (column * tile, row * tile))
     return sheet
 

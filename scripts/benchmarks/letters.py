@@ -8,7 +8,7 @@ import numpy as np
 from measuring import Stepping, pin_to_one_core, print_heading, print_machine, print_row, tick_times
 
 from balloon_app import Foil, Skin, World
-from balloon_app.making.letters import characters, letter
+from balloon_app.making.letters import letter
 from balloon_app.shell.launch import Launch
 from balloon_app.toy.features.cards.card import Card
 from balloon_app.toy.features.cards.composing import compose
@@ -32,7 +32,7 @@ def ball() -> World:
 def banner() -> World:
     """In one line and one plane, as close as they are set."""
     world, pen = World(gravity=(0, 0, 0), floor=None, threads=1), 0.0
-    for character in characters(TEXT):
+    for character in TEXT:
         mesh, advance = letter(character, HEIGHT)
         if mesh and mesh.filled is not None:
             balloon = world.add(Skin(*mesh), Foil())

@@ -149,7 +149,11 @@ def _use_every_option(player: Player) -> None:
     for name in OFFERED_TOOLS:
         player.start_scene("balloon")
         player.press(name, frames=3)
-        controls = [control for control in player.shell.ui.spots if control not in seen and name != "card"]
+        controls = [
+            control
+            for control in player.shell.ui.spots
+            if control not in seen and not TOOLS[name].covers_room
+        ]
         seen.update(controls)
         player.click_all(controls)
     player.press("poke")
@@ -245,6 +249,10 @@ def _run_the_commands(folder: Path, files: list[Path], photo: Path) -> Iterator[
         *(
             ("render", "-o", folder / f"card{end}", "--text", "i", "--print", photo, *SMALL)
             for end in suffixes
+        ),
+        *(
+            ("render", "-o", folder / f"{name}.png", "--template", name, "--text", "i🎂", *SMALL)
+            for name in ("wedding", "anniversary")
         ),
         ("render", "-o", folder / "fine.png", "--subdivisions", 5, "--quality", "high", *SMALL),
         ("level", "-o", folder / "map.png", "--seed", 1, "--stages"),

@@ -2,7 +2,7 @@
 #include "common/maths.glsl"
 
 in vec2 corner;
-flat in vec4 paper;
+in vec4 paper;
 out vec4 pixel;
 
 void main() {

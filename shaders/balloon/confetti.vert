@@ -1,12 +1,12 @@
 #version 330 core
-// A tumbling slip of paper, which lies down flat as it reaches the floor.
+// A tumbling slip of paper, which lies down flat as it reaches the floor. A negative size makes it metal.
 #include "common/view.glsl"
 #include "common/maths.glsl"
 
 in vec4 a;  // position, red
 in vec4 b;  // green, blue, size, angle
 out vec2 corner;
-flat out vec4 paper;  // its colour on screen, and whether it is round
+out vec4 paper;  // its colour on screen, and whether it is round
 
 void main() {
     vec3 colour = vec3(a.w, b.xy);
@@ -26,5 +26,10 @@ void main() {
 
     float glint = pow(abs(dot(normal, normalize(light_direction + normalize(eye - a.xyz)))), 30.0);
     vec3 light = from_srgb(colour) * (0.55 + 0.65 * abs(dot(normal, light_direction))) + 0.35 * glint;
+    if (b.z < 0.0) {  // A mirror is dark until it faces a lamp, and a slip curls, so it flashes from one end.
+        vec3 curled = normalize(normal + 0.25 * hinge * corner.x);
+        float flash = abs(dot(curled, normalize(eye_back + 0.35 * eye_up - 0.35 * eye_right)));
+        light = from_srgb(colour) * (0.16 + 0.7 * flash * flash + 2.2 * pow(flash, 16.0)) + 0.5 * pow(flash, 60.0);
+    }
     paper = vec4(develop(light * (0.25 + 0.75 * daylight)), round_slip);
 }

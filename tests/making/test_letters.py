@@ -13,8 +13,8 @@ from support.sewn import holes
 
 from balloon_app import Foil, Skin, World
 from balloon_app.making import outline
-from balloon_app.making.fonts import typeface
-from balloon_app.making.letters import characters, inflated_outline, letter
+from balloon_app.making.letters import designs, drawn_outline, inflated_outline, letter, stroke_of
+from balloon_app.making.text.fonts import typeface
 from balloon_app.mesh.geometry import edge_lengths
 
 PIXELS = 100  # to a capital
@@ -26,6 +26,10 @@ def silhouette(polygons):
     for ring in polygons:
         ImageDraw.Draw(image).polygon((PIXELS * (ring + 1)).ravel().tolist(), outline.area([ring]) > 0)
     return np.asarray(image)
+
+
+def as_drawn(character):
+    return drawn_outline(typeface(None), designs(character)[0][0][0].glyphs)
 
 
 def inflated(character, height=0.35, **options):
@@ -43,8 +47,7 @@ def inflated(character, height=0.35, **options):
 )
 def test_the_solver_inflates_a_pattern_to_the_letter_that_was_wanted(character, open_holes):
     points, seen = inflated(character)
-    face = typeface(None)
-    shape = inflated_outline(face.shape(character), face.stroke)
+    shape = inflated_outline(as_drawn(character), stroke_of(typeface(None)))
     wanted = silhouette(sorted(shape, key=lambda ring: -outline.area([ring])))
     assert (seen & wanted).sum() / (seen | wanted).sum() > 0.88
     assert (np.bincount(ndimage.label(~seen)[0].ravel())[2:] > 12).sum() >= open_holes
@@ -85,14 +88,14 @@ def test_a_character_is_one_skin_with_its_holes_or_is_named(character):
     except ValueError as error:
         assert f"U+{ord(unicodedata.normalize('NFC', character)):04X}" in str(error)
     else:
-        drawn = typeface(None).shape(character)
+        drawn = as_drawn(character)
         assert holes(skin) >= len(drawn) - len(outline.parts(drawn))
 
 
 def test_an_accent_is_the_same_composed_or_not_and_sits_on_any_letter():
     assert np.array_equal(Skin.letter("é").vertices, Skin.letter("e\u0301").vertices)
     assert Skin.letter("Q\u0308").vertices[:, 1].max() > Skin.letter("Q").vertices[:, 1].max() + 0.05
-    assert characters("\ufeffe\u0301 q\u0308!\ufe0f") == ["é", " ", "q\u0308", "!"]
+    assert np.array_equal(Skin.letter("!").vertices, Skin.letter("\ufeff!\ufe0f").vertices)
 
 
 @pytest.mark.parametrize("character", "♥⭐")

@@ -8,18 +8,14 @@ from support.toy_play import do, run
 
 from balloon_app.making.pictures.printing import printed_skin
 from balloon_app.mesh.skin import Skin
-from balloon_app.toy.features.cards.patterns import cut_letter
-from balloon_app.toy.features.cards.rules.edits import Glyph, Spell
+from balloon_app.toy.features.cards.composing import spelt
+from balloon_app.toy.features.cards.rules.banner import Words
 from balloon_app.toy.rules.toy import Toy
 
 
 @cache
-def _glyph(character):
-    return Glyph.of(*cut_letter(character, None))
-
-
-def spell(text):
-    return Spell(tuple(text), {one: _glyph(one) for one in text})
+def spell(text, font=""):
+    return spelt(Words(text, font=font), lambda done: None, print)[1]
 
 
 def toy_saying(text, ticks=50):

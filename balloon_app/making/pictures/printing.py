@@ -1,41 +1,29 @@
 """A picture's outline as a flat skin, and the picture as it is printed on that."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import contourpy
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from PIL import Image, ImageChops, ImageDraw
 from scipy import ndimage
 
 from balloon_app.making import outline, symbols
 from balloon_app.making.outline import Shape
-from balloon_app.making.pictures.reading import read_picture
-from balloon_app.making.pictures.subject import Mask, subject_of
-from balloon_app.making.sewing import sew, sturdy
+from balloon_app.making.pattern import PILLOW_WIDTH, pillow
+from balloon_app.making.pictures.fitting import RIM, Blank, Fit, cropped
+from balloon_app.making.pictures.opening import open_picture
+from balloon_app.making.pictures.paper import Mask, Paper
+from balloon_app.making.pictures.subject import Subject, subject_of
+from balloon_app.making.sewing import both_sheets, sewable, sewn, sturdy
+from balloon_app.making.sheet import triangulate
 from balloon_app.mesh.geometry import Floats, MeshArrays
 from balloon_app.mesh.texture import SkinTexture
 
-Blank = Literal["outline", "round", "heart"]  # A photo that has no outline goes on a round one.
-
 _WORKING_SIDE = 512  # pixels
-_PRINT_SIDE = 1536  # pixels at most
+_PRINT_SIDE = 2048  # pixels at most
 _SURROUND = 0.08  # of the subject's size: how much of the picture is kept round it
-_RIM = 0.115  # of a photo's balloon as cut: the bare foil round the photo. Filling turns most of it away.
 _RIM_COLOUR = (255, 201, 84)
-_CROP = (0.5, 0.3)  # where a photo that does not fit is kept: faces are in its upper part
-_PAPER = (0.45, 0.22)  # how light a sheet of paper is at least, and how far its channels differ at most
-
-
-class Print(NamedTuple):
-    """A picture, and the rectangle that it covers in a skin's x-y."""
-
-    image: Image.Image  # RGB; a photo has alpha, which is clear on its rim
-    low: Floats  # m, its bottom left
-    high: Floats
-
-    def uv(self, vertices: Floats) -> Floats:
-        """From 0 to 1, from the top left. The back sheet shows the picture as if through the front."""
-        return np.asarray((vertices[:, :2] - self.low) / (self.high - self.low) * (1, -1) + (0, 1))
+_UNTOUCHED = Fit()
 
 
 class PrintedSkin(NamedTuple):
@@ -46,45 +34,65 @@ class PrintedSkin(NamedTuple):
 def printed_skin(
     data: bytes, suffix: str, vertices: int, size: float, blank: Blank = "outline"
 ) -> PrintedSkin:
-    """Upright in x-y and centred on the origin, with a longest side of `size` metres."""
-    notes: list[str] = []
-    if suffix == ".svg":
-        from balloon_app.making.pictures.svg import read_svg
+    image, notes = open_picture(data, suffix)
+    return PrintedSkin(print_picture(image, vertices, size, Fit(blank)).mesh, notes)
 
-        image, notes = read_svg(data)
-    else:
-        image = read_picture(data)
-    pixels = _working_copy(image)
-    mask = subject_of(pixels) if blank == "outline" else None
-    if mask is not None and (box := _surround(mask, image.size)):
-        closer = image.crop(box)
-        closer_pixels = _working_copy(closer)
-        if (closer_mask := subject_of(closer_pixels)) is not None:
-            image, pixels, mask = closer, closer_pixels, closer_mask
-    if mask is None:
-        shape, extent = _blank(blank), np.ones(2)
-        image = _framed(image, outline.grown(shape, -_RIM))
+
+class Print(NamedTuple):
+    mesh: MeshArrays
+    cut: Mask | None  # what was kept of the whole picture, made small; None if it went on a blank
+
+
+def print_picture(image: Image.Image, vertices: int, size: float, fit: Fit = _UNTOUCHED) -> Print:
+    """Upright in x-y and centred on the origin, with a longest side of `size` metres as it is cut.
+
+    The picture is printed so as to look right from the front once the skin is full.
+    """
+    subject = subject_of(_working_copy(image), fit.strokes) if fit.blank == "outline" else None
+    if subject is None:
+        shape, extent = _blank(fit.blank), np.ones(2)
+        image = _framed(image, fit)
         colours = _working_copy(image.convert("RGB"))
         mask = np.ones(colours.shape[:2], dtype=bool)
     else:
+        image, mask = _closer(image, subject, bool(fit.strokes))
         extent = np.array(image.size) / max(image.size)
-        shape, image = sturdy(_traced(mask, extent), vertices), _whitened(image, pixels[~mask])
-        colours = _bled(_working_copy(image), mask)
+        shape, colours = sturdy(_traced(mask, extent), vertices), _bled(_working_copy(image), mask)
         image = _backed(image, colours)
-    mesh = sew(shape, vertices, join=True)
-    low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
-    middle, scale = (low + high) / 2, size / (high - low).max()
-    points = (mesh.vertices - middle) * scale
-    picture = Print(image, -middle[:2] * scale, (extent - middle[:2]) * scale)
-    places = picture.uv(points)[:, ::-1] * mask.shape - 0.5
-    blur = 0.35 * np.sqrt(2 * mask.sum() / len(points))
+    sheet = triangulate(shape := sewable(shape, vertices, join=True), vertices)
+    mesh, plump = sewn(sheet), both_sheets(pillow(sheet, shape), sum(sheet.rim_sizes))
+    uv = plump[:, :2] / extent * (1, -1) + (0, 1)  # The back shows the picture as if through the front.
+    blur = 0.35 * np.sqrt(2 * mask.sum() / len(plump))
     paint = [
-        ndimage.map_coordinates(ndimage.gaussian_filter(channel, blur), places.T, order=1, mode="nearest")
+        ndimage.map_coordinates(
+            ndimage.gaussian_filter(channel, blur),
+            (uv[:, ::-1] * mask.shape - 0.5).T,
+            order=1,
+            mode="nearest",
+        )
         for channel in colours.transpose(2, 0, 1)
     ]
     kept = image.resize(np.clip(extent * min(max(image.size), _PRINT_SIDE), 2, None).astype(int).tolist())
-    texture = SkinTexture(np.array(kept), picture.uv(points)[mesh.faces].astype(np.float32))
-    return PrintedSkin(MeshArrays(points, mesh.faces, np.column_stack(paint).clip(0, 1), texture), notes)
+    texture = SkinTexture(np.array(kept), uv[mesh.faces].astype(np.float32))
+    low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
+    middle, scale = (low + high) / 2, size / (high - low).max()
+    flat, filled = (mesh.vertices - middle) * scale, (plump - middle) * scale * PILLOW_WIDTH
+    mesh = MeshArrays(flat, mesh.faces, np.column_stack(paint).clip(0, 1), texture, filled)
+    return Print(mesh, subject.mask if subject else None)
+
+
+def _closer(image: Image.Image, subject: Subject, corrected: bool) -> tuple[Image.Image, Mask]:
+    """The part of the picture round its subject, cleaned, and the mask for a working copy of that."""
+    mask, image = subject.mask, _cleaned(image, subject.paper) if subject.paper else image
+    if (box := _surround(mask, image.size)) is None:
+        return image, mask
+    closer = image.crop(box)
+    pixels = _working_copy(closer)
+    if not (subject.paper or corrected) and (finer := subject_of(pixels)):
+        return closer, finer.mask
+    within = (np.divide(box, image.size * 2) * (mask.shape[::-1] * 2)).tolist()
+    zoomed = Image.fromarray(mask).convert("L").resize(pixels.shape[1::-1], Image.Resampling.BICUBIC, within)
+    return closer, np.asarray(zoomed) > 127
 
 
 def _working_copy(image: Image.Image) -> Floats:
@@ -112,39 +120,46 @@ def _traced(mask: Mask, extent: Floats) -> Shape:
 
 def _blank(blank: Blank) -> Shape:
     """The largest of its kind in the unit square."""
-    # A heart is cut plump, for filling draws in its sides and deepens its cleft.
-    shape = symbols.heart(0.44, 0.9) if blank == "heart" else symbols.disc()
+    # A heart is plump, with a shallow notch, to leave room for a face.
+    shape = symbols.heart(0.45, 0.95) if blank == "heart" else symbols.disc()
     low, high = outline.bounds(shape)
     return [(ring - (low + high) / 2) / (high - low).max() + 0.5 for ring in shape]
 
 
-def _framed(photo: Image.Image, window: Shape) -> Image.Image:
+def window(blank: Blank, side: int, inset: float = RIM) -> Image.Image:
+    """The mask of what shows of a photo on a square this many pixels wide, with a smooth edge."""
+    ring = outline.grown(_blank(blank), -inset)[0] * (1, -1) + (0, 1)
+    ImageDraw.Draw(opening := Image.new("L", (3 * side, 3 * side))).polygon(
+        (3 * side * ring).ravel().tolist(), 255
+    )
+    return opening.reduce(3)
+
+
+def _framed(photo: Image.Image, fit: Fit) -> Image.Image:
     """A square with the photo in a window. The rest is clear, or gold where alpha is ignored."""
-    low, high = outline.bounds(window)
-    side = int(np.clip(min(photo.size) / (high - low).max(), _WORKING_SIDE * 2, _PRINT_SIDE))
-    left, top = int(side * low[0]), int(side * (1 - high[1]))
-    width, height = (side * (high - low) + 2).astype(int).tolist()
-    opening = Image.new("L", (side, side))
-    ImageDraw.Draw(opening).polygon((side * (window[0] * (1, -1) + (0, 1))).ravel().tolist(), 255)
-    square = Image.new("RGB", opening.size, _RIM_COLOUR)
-    fitting = ImageOps.fit(photo, (width, height), centering=_CROP)
-    fitting = Image.alpha_composite(Image.new("RGBA", fitting.size, "white"), fitting)
-    square.paste(fitting, (left, top), opening.crop((left, top, left + width, top + height)))
-    square.putalpha(opening.filter(ImageFilter.BoxBlur(1)))
+    side = int(np.clip(min(photo.size) / fit.zoom, _WORKING_SIDE * 2, _PRINT_SIDE))
+    opening, square = window(fit.blank, side), Image.new("RGB", (side, side), _RIM_COLOUR)
+    # The photo runs on a little under the rim, so that no gold is blended into its edge.
+    under = window(fit.blank, side // 4, RIM - 0.01).resize((side, side))
+    square.paste(cropped(photo, fit.view(photo.size), side), mask=under)
+    square.putalpha(opening)
     return square
 
 
-def _whitened(image: Image.Image, background: Floats) -> Image.Image:
-    """A photo of paper comes out grey or yellow, and so does what is drawn on it."""
-    *paper, alpha = np.median(background, axis=0) if len(background) else np.zeros(4)
-    if alpha < 1 or min(paper) < _PAPER[0] or np.ptp(paper) > _PAPER[1]:
-        return image
-    if (
-        np.quantile(abs(background[:, 1] - paper[1]), 0.75) < 0.9 / 255
-    ):  # So even a tone is a paint program's.
-        return image
-    levels = np.arange(256) / np.array([*paper, 1])[:, None]
-    return image.point(np.rint(levels).clip(0, 255).astype(int).ravel().tolist())
+def _cleaned(image: Image.Image, paper: Paper) -> Image.Image:
+    """As if it were drawn on plain white paper, evenly lit."""
+    scale = min(_PRINT_SIDE * 1.5 / max(image.size), 1)
+    size = [max(round(side * scale), 1) for side in image.size]
+
+    def enlarged(levels: Floats) -> Image.Image:
+        return Image.fromarray(np.rint(255 * levels.clip(0, 1)).astype(np.uint8)).resize(
+            size, Image.Resampling.BILINEAR
+        )
+
+    light = np.maximum(np.asarray(enlarged(paper.light)), 8, dtype=np.float32)
+    even = np.asarray(image.convert("RGB").resize(size), np.float32) * (262 / light)
+    clean = Image.fromarray(even.clip(0, 255).astype(np.uint8))
+    return ImageChops.screen(clean, enlarged(paper.ruling).convert("RGB")).convert("RGBA")
 
 
 def _bled(pixels: Floats, mask: Mask) -> Floats:

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
-from balloon_app.shell.input.keys import Chord, Keymap
+from balloon_app.shell.input.keys import EDITING_KEYS, Chord, Keymap
 from balloon_app.shell.settings import Settings
 from balloon_app.ui.inputs import Intent, Key
+
+_CLIPBOARD_KEYS = {"A": "all", "C": "copy", "X": "cut", "V": "paste"}
 
 
 def types(key: Key) -> bool:
     """Whether a key is used in typing. Windows reports AltGr as Ctrl and Alt."""
-    if key.position in ("Enter", "Backspace", "Delete"):
-        return not key.alt
+    if key.position in (*EDITING_KEYS, "Enter"):
+        return not (key.alt and key.position == "Enter")
     bears_one = len(key.position) == 1 or key.position.startswith(("Space", "Keypad"))
     return bears_one and (key.alt or not key.ctrl)
 
@@ -36,9 +38,11 @@ class Keyboard:
             return Intent(action, shift=key.shift)
         return None
 
-    def is_paste(self, key: Key) -> bool:
+    def clipboard_deed(self, key: Key) -> str | None:
+        """What Ctrl and a letter do to text: all, copy, cut or paste."""
         legend = self._legends().get(key.position, "")
-        return key.ctrl and not key.alt and (legend if legend.isascii() and legend else key.position) == "V"
+        letter = legend if legend.isascii() and legend else key.position
+        return _CLIPBOARD_KEYS.get(letter) if key.ctrl and not key.alt else None
 
     def rebind(self, key: Key) -> None:
         """Give this key to the action that waits for one. Escape keeps the old."""

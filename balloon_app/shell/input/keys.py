@@ -57,6 +57,7 @@ KEY_NAMES: dict[str, str] = {
     **{";": "SEMICOLON", "'": "APOSTROPHE", "-": "MINUS", "=": "EQUAL", "`": "GRAVE_ACCENT"},
     **{"[": "LEFT_BRACKET", "]": "RIGHT_BRACKET", "\\": "BACKSLASH"},
 }
+EDITING_KEYS = ("Left", "Right", "Up", "Down", "Home", "End", "Backspace", "Delete")  # in a field of text
 _SPELLINGS = {name.lower(): name for name in KEY_NAMES} | {"esc": "Escape", "return": "Enter"}
 _MODIFIERS = {"ctrl": "ctrl", "control": "ctrl", "cmd": "ctrl", "shift": "shift", "alt": "alt"}
 

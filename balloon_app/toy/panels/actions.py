@@ -7,6 +7,7 @@ from typing import Literal
 from balloon_app.scene.colours import Colour
 from balloon_app.shell.panels.actions import ShellAction
 from balloon_app.toy.draw.renderer import Overlay
+from balloon_app.toy.features.cards.rules.prints import Source
 from balloon_app.toy.features.lab.readings import Readings
 from balloon_app.toy.panels.status import ShelfItem
 from balloon_app.toy.rules.command import Action
@@ -64,8 +65,8 @@ class InflateDrawing:
 
 
 @dataclass(frozen=True)
-class ChooseBlank:
-    blank: str  # the shape that a photo goes on
+class Refit:
+    source: Source  # with the fit that is now wanted
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class ShelfAction:
     item: ShelfItem
 
 
-StudioAction = InflateDrawing | ChooseBlank | SaveCard | ShowFolder
+StudioAction = InflateDrawing | Refit | SaveCard | ShowFolder
 PanelAction = (
     StudioAction
     | ShelfAction

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
+from balloon_app.audio.layout import SOUND_SUFFIXES
 from balloon_app.mesh import MODEL_SUFFIXES, PICTURE_SUFFIXES
 from balloon_app.shell.panels.actions import TogglePopup
 from balloon_app.toy.files import GUIDE_SUFFIX, SCENE_SUFFIX
@@ -24,7 +25,7 @@ _TILE = 112.0  # points, of a thumbnail's height
 _ACROSS, _MOST_SHOWN = 4, 80
 
 
-def _listing(folder: Path) -> list[tuple[Path, bool]]:
+def _listing(folder: Path, suffixes: tuple[str, ...]) -> list[tuple[Path, bool]]:
     """Scenes, models and pictures, newest first, then folders; each with whether it is a folder."""
     files, folders = [], []
     try:
@@ -33,7 +34,7 @@ def _listing(folder: Path) -> list[tuple[Path, bool]]:
                 continue
             if os.path.isdir(entry):
                 folders.append(Path(entry))
-            elif entry.name.lower().endswith(_SUFFIXES) and os.path.isfile(entry):
+            elif entry.name.lower().endswith(suffixes) and os.path.isfile(entry):
                 files.append((entry.stat().st_mtime, Path(entry)))
     except OSError:
         pass  # A folder that is missing or closed to us shows as empty.
@@ -44,7 +45,11 @@ def _listing(folder: Path) -> list[tuple[Path, bool]]:
 def _places(status: PanelStatus) -> dict[str, Path]:
     places = {
         "Saved": status.output,
-        "Pictures": platformdirs.user_pictures_path(),
+        **(
+            {"Music": platformdirs.user_music_path()}
+            if TOOLS[status.tool].wants_sounds
+            else {"Pictures": platformdirs.user_pictures_path()}
+        ),
         "Downloads": platformdirs.user_downloads_path(),
         "Desktop": platformdirs.user_desktop_path(),
         "Home": Path(os.path.expanduser("~")),
@@ -54,7 +59,7 @@ def _places(status: PanelStatus) -> dict[str, Path]:
 
 class Browser:
     def __init__(self) -> None:
-        self._folders: dict[bool, Path] = {}  # by whether it is a picture that is wanted
+        self._folders: dict[tuple[bool, bool], Path] = {}  # by whether a picture is wanted, and a sound
         self._entries: list[tuple[Path, bool]] = []
         self._places: dict[str, Path] = {}
         self._stale_at = 0.0
@@ -62,12 +67,14 @@ class Browser:
 
     def draw(self, ui: Canvas, status: PanelStatus) -> Iterator[PanelAction]:
         pictures = TOOLS[status.tool].wants_pictures
+        sounds = TOOLS[status.tool].wants_sounds
         if stale := ui.time >= self._stale_at:
             self._places, self._stale_at = _places(status), ui.time + 0.5
         first = self._places.get("Pictures", Path.cwd()) if pictures else status.output
-        folder = self._folders.get(pictures, first)
+        first = self._places.get("Music", Path.cwd()) if sounds else first
+        folder = self._folders.get((pictures, sounds), first)
         if stale:
-            self._entries = _listing(folder)
+            self._entries = _listing(folder, SOUND_SUFFIXES if sounds else _SUFFIXES)
         tiles, rows = [], []
         for index, (path, is_folder) in enumerate(self._entries):
             if pictures and not is_folder and path.suffix.lower() in PICTURE_SUFFIXES:
@@ -79,7 +86,7 @@ class Browser:
         with widgets.sheet(ui, "open sheet", 540, max(420, height)) as page:
             column = widgets.Column(page)
             title = "Choose a picture" if pictures else "Open a scene, a model or a picture"
-            if widgets.title_bar(ui, title, column.row(30, 10)):
+            if widgets.title_bar(ui, "Choose some music" if sounds else title, column.row(30, 10)):
                 yield TogglePopup()
             here = next((name for name, path in self._places.items() if path == folder), "")
             if place := widgets.choice(ui, "place", column.row(30, 8), [*self._places], here):
@@ -97,12 +104,12 @@ class Browser:
                 if -row.h < row.y < ui.window.h and _row(ui, index, path, is_folder, row):
                     chosen = path, is_folder
             note = "You can also drop a file on the window."
-            if not pictures:
+            if not (pictures or sounds):
                 note = f"{status.keymap.label('save') or 'The menu'} saves a scene. {note}"
             ui.text(note, (page.center[0], page.bottom - 10), theme.MUTED, 15, 0.5)
         if chosen:
             path, is_folder = chosen
-            self._folders[pictures], self._stale_at = path if is_folder else folder, 0
+            self._folders[pictures, sounds], self._stale_at = path if is_folder else folder, 0
             if not is_folder:
                 yield from (TogglePopup(), OpenFile(path))
 

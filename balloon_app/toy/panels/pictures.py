@@ -1,4 +1,4 @@
-"""The pictures on the gallery's, the help's and the materials' cards. scripts/make_assets/ draws them."""
+"""The pictures of scenes, help, materials and templates. scripts/make_assets/ draws them."""
 
 from functools import cache
 from pathlib import Path
@@ -7,7 +7,12 @@ from PIL import Image, ImageDraw
 
 from balloon_app.base.resources import ASSETS
 
-SIZES = {"scenes": (320, 192), "help": (320, 192), "materials": (160, 160)}  # px, by their folder
+SIZES = {
+    "scenes": (320, 192),
+    "help": (320, 192),
+    "materials": (160, 160),
+    "cards": (240, 240),
+}  # px, by their folder
 ASPECT = SIZES["scenes"][0] / SIZES["scenes"][1]
 
 

@@ -18,6 +18,7 @@ class StudioStatus:
     previewed: float = 0.0  # the share of it that has played
     saving: float | None = None  # the share of a card that has been written
     card_saved: bool = False
+    proof: object = None  # of the picture that can be adjusted
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ _MOST_KEPT = 400
 
 def _thumbnail(path: Path) -> Image.Image | None:
     from balloon_app.making.formats.references import read_file
-    from balloon_app.making.pictures.reading import read_picture
+    from balloon_app.making.pictures.opening import open_picture
 
     try:
-        return ImageOps.contain(read_picture(read_file(path), 2 * SIDE), (SIDE, SIDE))
+        return ImageOps.contain(open_picture(read_file(path), path.suffix.lower(), 2 * SIDE)[0], (SIDE, SIDE))
     except (UserError, ValueError):  # Choosing it will say what is wrong.
         return None
 

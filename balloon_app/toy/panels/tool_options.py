@@ -1,11 +1,14 @@
 """The card that shows above the toolbar while a tool is in hand."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
+from balloon_app.toy.rules.command import SetOption
+from balloon_app.toy.rules.options import TextOption
 from balloon_app.ui.canvas import Canvas, Rect
+from balloon_app.ui.text_field import text_field
 
 PADDING = 12.0  # points
 _TOP_BAR = 66.0
@@ -18,6 +21,11 @@ class ToolOptions:
     height: float
     draw: Callable[[Canvas, PanelStatus, Rect], Iterator[PanelAction]]
     order: float = 0
+
+
+def text_option_field(ui: Canvas, box: Rect, entry: TextOption, prompt: str) -> Iterator[PanelAction]:
+    if pointed := text_field(ui, "text", box, entry.text, entry.caret, entry.anchor, prompt):
+        yield SetOption(replace(entry, cursor=pointed[0], anchor=pointed[1]))
 
 
 def above(ui: Canvas, options: Rect) -> Rect:

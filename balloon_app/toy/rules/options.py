@@ -1,6 +1,6 @@
 """What the player has chosen for the tools. Each feature defines frozen dataclasses of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeVar
 
 from PIL.Image import Image
@@ -35,7 +35,24 @@ class TextOption:
     """What typing edits while some tool is in hand."""
 
     temporary: ClassVar[bool] = False  # whether it goes when the room is cleared
+    most_characters: ClassVar[int] = 60
     text: str = ""
+    cursor: int | None = field(default=None, compare=False)  # an index into the text; None is its end
+    anchor: int | None = field(default=None, compare=False)  # the other end of a selection
+
+    @property
+    def caret(self) -> int:
+        return len(self.text) if self.cursor is None else min(self.cursor, len(self.text))
+
+    @property
+    def selection(self) -> tuple[int, int]:
+        other = self.caret if self.anchor is None else min(self.anchor, len(self.text))
+        return min(self.caret, other), max(self.caret, other)
+
+    @property
+    def line(self) -> int:
+        """The one that the cursor is in, from 0."""
+        return self.text.count("\n", 0, self.caret)
 
 
 @dataclass(frozen=True, eq=False)

@@ -118,6 +118,7 @@ class Tool:
     text_option: type[TextOption] | None = None  # Typing edits this, and fires no hotkeys.
     picture_option: type[PictureOption] | None = None  # An opened picture goes into this.
     wants_pictures: bool = False  # The list of files shows only those.
+    wants_sounds: bool = False  # Likewise.
     on_wheel: Callable[[float], Action] | None = None  # in place of inflating by so many notches
     on_delete: Action | None = None  # in place of popping
     status: Callable[[Room], object] | None = None  # for its panel

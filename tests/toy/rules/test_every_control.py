@@ -86,7 +86,8 @@ BUTTONS = {
     "delete": (DeleteBalloon(), gone),
 }
 PRESSES = {
-    **dict.fromkeys(("poke", "pinch", "words", "draw", "picture", "card"), tapped),
+    **dict.fromkeys(("poke", "pinch", "words", "draw", "picture", "templates"), tapped),
+    **dict.fromkeys(("card", "card_motion", "card_message"), tapped),
     **dict.fromkeys(("marker", "sticker", "lettering", "photo"), marked),
     "pin": lambda before, after, cell: after is None or after.hole is not None,
     "fan": lambda before, after, cell: cell.blown,
@@ -108,7 +109,7 @@ class Cell:
             for _ in range(40):
                 toy.tick(Command())
         else:
-            form = spell("I").glyphs["I"].form if kind == "letter" else Form(3)
+            form = next(iter(spell("I").glyphs.values())).form if kind == "letter" else Form(3)
             room.balloons.add(BalloonDef(form=form, kind=kind if kind in KINDS else "foil").at(PLACE))
             room.selected.jump_to(PLACE)
         self.identity, self.count = room.selected.identity, len(room.balloons)

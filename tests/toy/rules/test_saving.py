@@ -86,7 +86,7 @@ def test_a_version_2_scene_opens_whole():
     _, sticker, words, _ = ball.decoration.marks
     assert (sticker.art.name, words.art.text, len(ball.decoration.pulls)) == ("cake", "Zoë", 1)
     assert ball.decoration.face and latex.held_at is None
-    assert room.parts[Banner].characters == ("I", " ", "í") and accented.form.skin.filled is not None
+    assert room.parts[Banner].text == "I í" and accented.form.skin.filled is not None
     assert photo.form.skin.texture.pixels.shape == (16, 16, 4)
     assert room.options[Card] == Card("tall", (0.13, 0.14, 0.36), 4, "float")
     run(toy, 20)
@@ -125,7 +125,7 @@ def test_a_version_3_scene_opens_whole():
     ball, latex, _, accented, photo, first, second = toy.room.balloons
     assert [one.kind.name for one in (ball, latex, photo)] == ["wobbly", "latex", "foil"]
     assert (ball.decoration.marks[2].art.text, ball.string.far) == ("Zoë", "basket")
-    assert toy.room.parts[Banner].characters == ("I", " ", "í") and accented.held_at
+    assert toy.room.parts[Banner].text == "I í" and accented.held_at
     assert toy.room.options[Card] == Card("tall", (0.13, 0.14, 0.36), 4, "float")
     assert first.ties == (TieDef((0.5, 0.0, 0.2), 0.6),) and first.group == second.group != 0
     assert second.ties == (TieDef(TieEnd(first.identity, 3), 0.2, 5),) and not second.definition.tapers

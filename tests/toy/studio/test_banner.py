@@ -10,19 +10,20 @@ from hypothesis import strategies as st
 from support.banners import photo_skin, spell, toy_saying
 from support.toy_play import do, names, press, run
 
+from balloon_app.making.pictures.fitting import Fit
 from balloon_app.mesh.skin import Skin
 from balloon_app.scene.colours import COLOURS, METALS
 from balloon_app.toy.features.arranging import rules as arranging
-from balloon_app.toy.features.cards.card import Card
+from balloon_app.toy.features.cards.card import Card, ChangeCard
 from balloon_app.toy.features.cards.rules import edits
 from balloon_app.toy.features.cards.rules.banner import LETTER_HEIGHT, Banner, Piece, Words
 from balloon_app.toy.features.cards.rules.layout import laid_out
+from balloon_app.toy.features.cards.rules.prints import Source
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import SimpleAction
 from balloon_app.toy.rules.history import take_snapshot
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.scene_file import from_data, to_data
-from balloon_app.toy.text_entry import retyped
 
 OVERHANGS = {"y": (0.05, 0.0), "É": (0.0, 0.06)}
 
@@ -36,7 +37,8 @@ def boxes(banner):
     inked = [piece for piece in banner.letters + banner.ornaments if not piece.character.isspace()]
     return np.array(
         [
-            np.add(piece.slot, [(0, -piece.overhang[0]), np.add(piece.size, (0, piece.overhang[1]))])
+            piece.slot
+            + piece.scale * np.array([(0, -piece.overhang[0]), np.add(piece.size, (0, piece.overhang[1]))])
             for piece in inked
         ]
     )
@@ -61,10 +63,40 @@ def test_lines_break_between_words_and_pictures_stack_to_suit_the_card():
     assert height > width
 
 
-def test_typing_stops_at_sixty_characters_and_backspace_takes_a_whole_one():
-    text, problem = retyped("", "e\u0301" * 70)
-    assert text == "é" * 60 and "60" in problem
-    assert retyped(retyped("a", "❤\ufe0f")[0], "\b") == ("a", "")
+@pytest.mark.parametrize("aspect", [16 / 9, 1, 9 / 16])
+@pytest.mark.parametrize("names", ["Anna & José", "Anastasia Maria & José Francisco"])
+def test_typed_lines_stay_whole_and_a_date_is_smaller_than_the_names(names, aspect):
+    banner = banner_of(f"{names}\n12 June 2027", aspect=aspect)
+    first, second = banner.letters[: len(names)], banner.letters[len(names) + 1 :]
+    assert len({one.slot[1] for one in first}) == len({one.slot[1] for one in second}) == 1
+    assert second[0].scale < 0.7 * first[0].scale and abs(boxes(banner)[..., 0]).max() < room_plan.HALF_WIDTH
+
+
+def test_hebrew_is_set_from_the_right_and_its_number_from_the_left():
+    letters = toy_saying("רו 17", ticks=0).room.parts[Banner].letters
+    assert "".join(one.character for one in sorted(letters, key=lambda one: one.slot[0])) == "17 ור"
+
+
+def test_fixing_a_typo_keeps_the_other_letters_and_where_they_were_moved():
+    toy = toy_saying("LILIL", ticks=0)
+    do(toy, arranging.NudgeBalloon((0, 0.1, 0)))
+    before = {one.key: one.held_at.position for one in toy.room.balloons}
+    do(toy, spell("LILlL"))
+    after = {one.key: one.held_at.position for one in toy.room.balloons}
+    assert len(after) == 5 and len(kept := before.keys() & after.keys()) == 4
+    assert all(after[key] == pytest.approx(before[key], abs=0.015) for key in kept)
+
+
+def test_each_line_has_its_size_and_colour_which_later_letters_take():
+    toy = toy_saying("L\nL")
+    do(toy, edits.SizeLine(1, 0.5), edits.ColourWords((COLOURS["blue"],), 1), spell("L\nLL"))
+    run(toy, 70)
+    balloons = toy.room.balloons.found(toy.room.parts[Banner].identities)
+    assert [np.ptp(one.positions[:, 1]) / LETTER_HEIGHT for one in balloons] == pytest.approx(
+        [1, 0.5, 0.5], abs=0.06
+    )
+    assert [one.colour for one in balloons] == [METALS["gold"], COLOURS["blue"], COLOURS["blue"]]
+    assert balloons[1].center[1] == pytest.approx(balloons[2].center[1], abs=0.003)
 
 
 def test_a_letter_crinkles_as_it_fills_and_drifts_back_from_a_shove():
@@ -131,7 +163,9 @@ def test_all_that_is_made_is_undone_and_redone_step_by_step():
     for action in (
         spell("IL"),
         edits.ColourWords((COLOURS["green"],)),
-        edits.AddPicture(photo_skin()),
+        edits.SizeLine(0, 1.5),
+        ChangeCard({"backdrop": "satin"}),
+        edits.AddPicture(photo_skin(), Source(b"photo", Fit())),
         edits.AddDrawing(kite, COLOURS["blue"]),
         arranging.NudgeBalloon((0.1, 0, 0)),
         arranging.TurnBalloon((0, 0, 1), 0.3),
@@ -152,7 +186,7 @@ def test_all_that_is_made_is_undone_and_redone_step_by_step():
     ]:
         do(toy, action)
         assert take_snapshot(toy.rules) == expected
-        assert toy.room.options[Words].text == "".join(toy.room.parts[Banner].characters)
+        assert toy.room.options[Words].text == toy.room.parts[Banner].text
 
 
 def test_a_dragged_letter_stays_and_a_saved_scene_holds_it_all():
@@ -166,7 +200,10 @@ def test_a_dragged_letter_stays_and_a_saved_scene_holds_it_all():
     run(toy, 50)
     assert letter.center[1] == pytest.approx(start[1] - 0.2, abs=0.02)
 
-    toy.room.options.put(card := Card("tall", (0.1, 0.2, 0.3), 4, "pop"))
+    toy.room.options.put(
+        card := Card("tall", (0.1, 0.2, 0.3), 4, "pop", "a5", "off", "own", "Love", (1, 0, 0), tune=b"la")
+    )
+    do(toy, edits.ColourWords((COLOURS["blue"],), 0))
     copy = from_data(json.loads(json.dumps(to_data(toy))))
     assert copy.room.parts[Banner] == toy.room.parts[Banner] and copy.room.options[Card] == card
     run(copy, 50)

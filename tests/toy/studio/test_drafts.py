@@ -28,7 +28,7 @@ class Sitting:
 
 
 def left_over():
-    return ["".join(files.open_scene(path).room.parts[Banner].characters) for path in drafts.left_over()]
+    return [files.open_scene(path).room.parts[Banner].text for path in drafts.left_over()]
 
 
 def test_play_is_not_kept_but_words_are_and_a_slip_does_not_lose_them():

@@ -7,12 +7,16 @@ import time
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from support.banners import photo
 from support.toy_window import Player
 
+from balloon_app.toy.features.cards.card import Card
 from balloon_app.toy.features.cards.rules.banner import Banner, Words
+from balloon_app.toy.features.cards.rules.prints import Prints
 from balloon_app.toy.features.decorating.rules import PrintedPhoto
 from balloon_app.toy.features.drafts import drafts
-from balloon_app.ui.inputs import Button, Click, Drop, Intent, Key, Move, Typed
+from balloon_app.toy.scene_file import from_data, to_data
+from balloon_app.ui.inputs import Button, Click, Drop, Intent, Key, Move, TextKey, Typed
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +43,7 @@ def wait_until(player, condition):
 
 
 def spelt(player):
-    return "".join(player.mode.toy.room.parts[Banner].characters)
+    return player.mode.toy.room.parts[Banner].text
 
 
 def keystroke(position, text, **modifiers):
@@ -96,7 +100,7 @@ def test_a_mirrored_drawing_and_a_dropped_picture_inflate_and_go_on_a_card(playe
     player.click("card")
     player.click("card Clear", "card MP4")
     assert "cannot be clear" in player.said
-    player.click("card Sway", "card Tall")
+    player.click("card Tall", "tab card_motion", "card Sway")
     player.mode.studio._jobs.collect(patiently=True)
     player.play()
     wait_until(player, lambda: player.mode.studio.preview.progress > 0.02)
@@ -106,6 +110,56 @@ def test_a_mirrored_drawing_and_a_dropped_picture_inflate_and_go_on_a_card(playe
     assert not (solid[0].any() or solid[-1].any() or solid[:, 0].any() or solid[:, -1].any())
     red, _, blue, _ = preview[solid].astype(int).T
     assert (red > blue + 60).mean() > 0.05 and (blue > red + 60).mean() > 0.05
+
+
+def test_a_typo_is_selected_with_the_mouse_and_pasted_over_and_the_font_is_changed(player):
+    room = player.mode.toy.room
+    player.play(Typed("mind"))
+    wait_until(player, lambda: spelt(player) == "mind")
+    first = room.balloons[0]
+    player.drag("text", -400)
+    player.play(
+        *keystroke("C", "", ctrl=True), TextKey("end"), TextKey("left"), *keystroke("V", "", ctrl=True)
+    )
+    wait_until(player, lambda: spelt(player) == "minmindd")
+    assert room.balloons[0] is first
+    player.click("Font…", "font Test Script")
+    wait_until(player, lambda: room.parts[Banner].font == "Test Script" and spelt(player) == "minmindd")
+    assert len(room.balloons) == 1
+
+
+def test_a_photo_is_dragged_within_its_balloon_and_its_crop_is_saved(player, tmp_path):
+    room = player.mode.toy.room
+    photo().save(tmp_path / "mum.png")
+    player.click("picture", "blank heart")
+    player.play(Drop(tmp_path / "mum.png"))
+    wait_until(player, lambda: player.mode.studio.status().proof)
+    (before,) = room.balloons
+    player.drag("proof", 30)
+    wait_until(player, lambda: room.balloons[0] is not before)
+    (source,) = from_data(to_data(player.mode.toy)).room.parts[Prints].sources
+    assert source.fit.blank == "heart" and source.fit.middle[0] < 0.4 and len(room.balloons) == 1
+
+
+def test_a_template_is_changed_on_the_card_s_page_and_undone(player):
+    player.size, player.density = (560, 315), 560 / 960
+    player.play()
+    room = player.mode.toy.room
+    player.click("templates", "template anniversary")
+    assert room.options[Words].text == "25\nYEARS" and room.options[Card].backdrop == "satin"
+    player.play(TextKey("all"), Typed("I"))
+    wait_until(player, lambda: spelt(player) == "I")
+    player.click("card", "card Room", "white")
+    assert room.options[Card].backdrop == (1, 1, 1)
+    assert (
+        player.shell.ui.spots["card PNG"][1] + 17 * player.density
+        < player.shell.ui.spots["undo"][1] - 35 * player.density
+    )
+    player.click("tab card_message")
+    player.play(TextKey("all"), Typed("Love, Jo"), frames=3)
+    assert room.options[Card].message == "Love, Jo"
+    player.play(Intent("undo"), frames=3)
+    assert room.options[Card].message == "And here is to many more"
 
 
 def test_a_picture_is_chosen_from_thumbnails_among_damaged_files(player, tmp_path, monkeypatch):

@@ -1,7 +1,7 @@
 """A film that hardly stretches: a spring on every edge, whose strain is measured so that it can be held down.
 
 The table's columns are 1 for an edge or 0 for padding, its length as cut, and how much of that goes into
-wrinkles too fine for the mesh. Those form as the volume rises to `membrane.limit`, and with them
+wrinkles too fine for the mesh. Those form as the volume rises to `membrane.limit`, and then comes
 the hold of a skin's filled form, if it has one.
 """
 
@@ -14,6 +14,7 @@ from balloon_app.physics.kernels.state import FIELDS, ring_rows
 
 BUCKLING = 0.15  # of its stiffness, with which an edge resists shortening: finer wrinkles take the rest
 FORM_MEMORY = 0.25  # once it is taut. Stronger, `folds` would judge sides by the rest shape, which is flat.
+FORM_FROM, FORM_OVER = 0.95, 0.2  # of `membrane.limit`
 SLACKENING = 60.0  # 1/s, over LOOK_AHEAD
 SLACK_FIRMING = 2.5  # the logarithm of the firmness of a slack film, unless it is pulled two ways
 
@@ -37,10 +38,10 @@ def pull_foil(balloon: Record, ahead: int) -> None:
     rows, quartics = ring_rows(mesh), splat(0)
     scales, sums = begin_walk(membrane, balloon.air)
     buckling = splat(_buckling(membrane, gas, balloon.pressure))
-    fullness = min(max(gas.volume / membrane.limit, 0.0), 1.0) ** 2
-    gathered = splat(fullness)
-    if balloon.memory.inward > 0:
-        balloon.memory.strength = FORM_MEMORY * fullness * (1 - membrane.slackness)
+    gathered = splat(min(max(gas.volume / membrane.limit, 0.0), 1.0) ** 2)
+    if balloon.memory.inward > 0:  # Any sooner, it would pull the skin open ahead of its gas.
+        taut = min(max((gas.volume / membrane.limit - FORM_FROM) / FORM_OVER, 0.0), 1.0)
+        balloon.memory.strength = FORM_MEMORY * taut * (1 - membrane.slackness)
     for block in range(mesh.block_count):
         here = position_ahead(state, block * FIELDS, scales)
         first, end = rows[block, 0], rows[block, 1]

@@ -7,12 +7,12 @@ from balloon_app.shell.jobs import Jobs
 from balloon_app.shell.sound import listener_at
 from balloon_app.shell.speakers import Speakers
 from balloon_app.toy.draw.renderer import Renderer
-from balloon_app.toy.features.cards.backdrops import card_picture
-from balloon_app.toy.features.cards.card import CARD_FILL, Card
+from balloon_app.toy.features.cards.card import Card
+from balloon_app.toy.features.cards.card_view import CardView
+from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.features.cards.rules.card_play import CardPlay
-from balloon_app.toy.features.cards.stage_view import fitted, seen_with
 from balloon_app.toy.play_clock import PlayClock
-from balloon_app.toy.rules.history import Snapshot, take_snapshot
+from balloon_app.toy.rules.history import take_snapshot
 from balloon_app.toy.rules.toy import Toy
 
 _MOST_PIXELS = 1280 * 720
@@ -23,10 +23,11 @@ class CardPreview:
         self.picture: Image.Image | None = None
         self._jobs, self._speakers = jobs, speakers
         self._play: CardPlay | None = None
-        self._shown: tuple[Snapshot, float, str] | None = None  # what the play is of, or is being made of
+        self._shown: object = None  # what the play is of, or is being made of
         self._making = self.resting = False
         self._drawn: object = None  # what `picture` shows
-        self._card, self._clock, self._camera = Card(), PlayClock(), Camera()
+        self._card, self._clock = Card(), PlayClock()
+        self._view: CardView | None = None
 
     @property
     def progress(self) -> float:
@@ -36,11 +37,12 @@ class CardPreview:
         return share % 1 if self._play.loops else min(share, 1.0)
 
     def update(self, toy: Toy, seconds: float, resting: bool = False) -> None:
-        """When `resting`, it stops at its best moment, which leaves the machine to a card's writer."""
+        """When `resting`, it stops at its best moment, for a message to be typed or a card written."""
         self._card = card = toy.room.options[Card]
         snapshot = take_snapshot(toy.rules)
-        if not self._making and (self._shown != (snapshot, card.seconds, card.motion) or self.progress == 1):
-            self._shown, self._making = (snapshot, card.seconds, card.motion), True
+        wanted = snapshot.balloons, snapshot.parts.get(Banner.name), card.seconds, card.motion, card.confetti
+        if not self._making and (self._shown != wanted or (self.progress == 1 and not resting)):
+            self._shown, self._making = wanted, True
             self._jobs.run(lambda: CardPlay(toy.scene.name, snapshot, card), self._begin)
         playing = self._play and not self._making
         self.resting = bool(
@@ -48,7 +50,7 @@ class CardPreview:
         )
         for _ in range(self._clock.advance(seconds) if playing and not self.resting else 0):
             assert self._play
-            self._speakers.hear(self._play.tick(), listener_at(self._camera))
+            self._speakers.hear(self._play.tick(), listener_at(self._view.camera if self._view else Camera()))
 
     def _begin(self, play: CardPlay) -> None:
         self._play, self._making = play, False
@@ -62,10 +64,7 @@ class CardPreview:
             drawn, self._drawn = self._drawn, (play, play.seconds, self._clock.blend, size, self._card)
             if drawn == self._drawn:
                 return
-            frame = seen_with(
-                play.frame(self._clock.blend), fitted(play.points, width / height, fill=CARD_FILL)
-            )
-            self._camera.follow(frame)
-            self.picture = card_picture(renderer, frame, self._camera, size, self._card.backdrop).convert(
-                "RGBA"
-            )
+            view = self._view
+            if not view or (view.play, view.card, view.size) != (play, self._card, size):
+                view = self._view = CardView(play, self._card, size)
+            self.picture = view.picture(renderer, self._clock.blend).convert("RGBA")

@@ -5,13 +5,17 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import moderngl
 import numpy as np
 
+from balloon_app.audio.layout import SOUND_SUFFIXES
 from balloon_app.base.errors import UserError
 from balloon_app.base.worker import Job, Worker
+from balloon_app.making.pictures.fitting import Fit
+from balloon_app.making.text.design import FONT_SUFFIXES
+from balloon_app.mesh import PICTURE_SUFFIXES
 from balloon_app.mesh.geometry import MeshArrays
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.laws.foil import Foil
@@ -24,18 +28,22 @@ from balloon_app.shell.mode import Size
 from balloon_app.shell.outputs import require_writable
 from balloon_app.shell.services import Services
 from balloon_app.toy.draw.renderer import Renderer
-from balloon_app.toy.features.cards.card import Blank, Card
-from balloon_app.toy.features.cards.patterns import cut_drawing, cut_letter, cut_picture, read_photo
+from balloon_app.toy.features.cards import patterns
+from balloon_app.toy.features.cards.card import Card, ChangeCard, Message
+from balloon_app.toy.features.cards.card_view import message_problems
+from balloon_app.toy.features.cards.patterns import Cutting, Proof, music_of
 from balloon_app.toy.features.cards.preview import CardPreview
-from balloon_app.toy.features.cards.rules.banner import Banner
+from balloon_app.toy.features.cards.rules.banner import Banner, Words
 from balloon_app.toy.features.cards.rules.edits import AddDrawing, AddPicture, FitWords, Spell
 from balloon_app.toy.features.cards.rules.layout import MIDDLE
+from balloon_app.toy.features.cards.rules.prints import BlankChoice, Source
 from balloon_app.toy.features.cards.stage_view import StageView
+from balloon_app.toy.features.cards.tools import adjustable_picture
 from balloon_app.toy.features.cards.typesetter import Typesetter
 from balloon_app.toy.features.cards.writer import write_card
 from balloon_app.toy.panels.actions import (
-    ChooseBlank,
     InflateDrawing,
+    Refit,
     SaveCard,
     ShowFolder,
     StudioAction,
@@ -49,6 +57,11 @@ from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.scene_file import prepare_data
 from balloon_app.ui import theme
 
+if TYPE_CHECKING:
+    from balloon_app.audio.soundtrack import Soundtrack
+
+STUDIO_SUFFIXES = (*PICTURE_SUFFIXES, *FONT_SUFFIXES, *SOUND_SUFFIXES)
+MOST_PROOFS = 12
 _TRIED: dict[type, str] = {Spell: "words", AddDrawing: "draw", AddPicture: "picture"}
 READY_AFTER = 4.0  # s of play, when the cutter is started in case it is wanted
 
@@ -64,9 +77,10 @@ class Studio:
         self._edits: list[Edit] = []
         self._cutting: list[tuple[Future[Any], Callable[[Any], object]]] = []
         self._foil_loaded: Future[None] | None = None
-        self._picture: tuple[Path, Skin] | None = None  # the last that was inflated
+        self._proofs: dict[tuple[bytes, Fit], Proof | None] = {}  # None while one is being made
         self._writers: list[Job[Path]] = []
         self._card_saved = False
+        self._adjusted: Source | None = None  # while the tool for pictures is in hand
         self._seconds, self._aspect = 0.0, 1.0
 
     def start(self, toy: Toy) -> None:
@@ -82,7 +96,7 @@ class Studio:
         return bool(self._foil_loaded and self._foil_loaded.done())
 
     def status(self) -> StudioStatus:
-        preview = self.preview
+        preview, source = self.preview, self._adjusted
         return StudioStatus(
             cutting=bool(self._cutting),
             preparing=bool(self._cutting or self._typesetter.behind(self._toy)) and not self._foil_is_ready,
@@ -90,6 +104,7 @@ class Studio:
             previewed=preview.progress if preview else 0.0,
             saving=min((writer.progress for writer in self._writers), default=None),
             card_saved=self._card_saved,
+            proof=self._proofs.get((source.picture, source.fit)) if source else None,
         )
 
     def update(self, tool: Tool, seconds: float) -> list[Edit]:
@@ -104,12 +119,18 @@ class Studio:
         self.preview = (
             (self.preview or CardPreview(self._jobs, self._services.speakers)) if tool.covers_room else None
         )
+        if (message := toy.room.options[Message].text) != toy.room.options[Card].message:
+            self._edits.append(ChangeCard({"message": message}))
+        self._adjusted = adjustable_picture(toy.room) if tool.status is adjustable_picture else None
+        if self._adjusted and (key := (self._adjusted.picture, self._adjusted.fit)) not in self._proofs:
+            self._proofs[key] = None
+            self._cut(self._keep_proof, patterns.cut_again, self._adjusted)
         if self.preview:
             width, height = toy.room.options[Card].size()
             if not toy.room.parts[Banner].suits(width / height):
                 self._edits.append(FitWords(width / height))
             elif not self._edits:
-                self.preview.update(toy, seconds, resting=bool(self._writers))
+                self.preview.update(toy, seconds, resting=bool(self._writers or tool.text_option))
         if self._foil_is_ready:
             self._collect()
             self._edits += filter(None, [self._typesetter.next_edit(toy, self._seconds, seconds)])
@@ -136,31 +157,54 @@ class Studio:
         target.use()
         target.clear(*theme.unpacked(theme.LINE), viewport=(0, 0, *size))
 
-    def open_picture(self, path: Path, tool: Tool, instead_of: Skin | None = None) -> None:
-        options = self._toy.room.options
+    def choose_music(self, sound: "Soundtrack", scene: str) -> None:
+        """The card's while it plays, and otherwise the scene's."""
+        music = music_of(self._toy.room.options[Card]) if self.preview else scene
+        if sound.scene != music:
+            sound.set_scene(music, at_once=bool(self.preview))
 
-        def inflate(cut: tuple[MeshArrays, list[str]]) -> None:
-            self._picture = path, Skin(*cut[0])
-            self._edits.append(AddPicture(self._picture[1], instead_of))
-            self._services.toasts.announce(f"Inflated {path.name}")
-            for note in cut[1]:
-                self._services.toasts.complain(note)
+    def open(self, path: Path, tool: Tool) -> None:
+        """A picture, a font or music."""
+        options, path, toasts = self._toy.room.options, path.absolute(), self._services.toasts
 
-        if option := tool.picture_option:
-            self._cut(lambda image: options.put(option(image)), read_photo, path.absolute())
+        def inflate(cutting: Cutting) -> None:
+            self._inflate_picture(cutting)
+            toasts.announce(f"Inflated {path.name}")
+            for note in cutting.notes:
+                toasts.complain(note)
+
+        def change_card(**changes: object) -> None:
+            self._edits.append(ChangeCard(changes))
+            toasts.announce(f"The card has {path.name}")
+
+        if (suffix := path.suffix.lower()) in FONT_SUFFIXES:
+            font = str(path)
+            self._cut(
+                lambda _: options.put(replace(options[Words], font=font)), patterns.spelling_of, "", font
+            )
+        elif suffix in SOUND_SUFFIXES:
+            self._cut(lambda tune: change_card(music="own", tune=tune), patterns.read_tune, path)
+        elif tool.covers_room:
+            self._cut(lambda photo: change_card(backdrop="photo", photo=photo), patterns.read_backdrop, path)
+        elif option := tool.picture_option:
+            self._cut(lambda image: options.put(option(image)), patterns.read_photo, path)
         else:
-            self._cut(inflate, cut_picture, path.absolute(), options[Blank].shape)
+            self._cut(inflate, patterns.cut_picture, path, Fit(options[BlankChoice].shape))
+
+    def _inflate_picture(self, cutting: Cutting) -> None:
+        self._keep_proof(cutting)
+        self._edits.append(AddPicture(Skin(*cutting.mesh), cutting.source))
+
+    def _keep_proof(self, cutting: Cutting) -> None:
+        latest = list(self._proofs.items())[-MOST_PROOFS:]
+        self._proofs = dict(latest) | {(cutting.source.picture, cutting.source.fit): cutting.proof}
 
     def perform(self, action: StudioAction, camera: Camera, tool: Tool) -> None:
         match action:
             case InflateDrawing():
                 self._inflate_drawing(action, camera)
-            case ChooseBlank(blank):
-                self._toy.room.options.put(Blank(blank))
-                if self._picture and any(
-                    one.form.model is self._picture[1] for one in self._toy.room.balloons
-                ):
-                    self.open_picture(self._picture[0], tool, self._picture[1])
+            case Refit(source):
+                self._cut(self._inflate_picture, patterns.cut_again, source)
             case SaveCard(suffix):
                 self._save_card(suffix)
             case ShowFolder():
@@ -175,7 +219,7 @@ class Studio:
         """Cutting a letter, a drawing or a picture holds the GIL for a tenth of a second."""
         if self._cutter is None:
             self._cutter = Worker("That balloon was not made", urgent=True)
-            self._cutter.submit(cut_letter, "I", self._services.launch.font)  # Its imports take a second.
+            self._cutter.submit(patterns.spelling_of, "I", "")  # Its imports take a second.
         self._foil_loaded = self._foil_loaded or self._jobs.run(_load_foil)
         return self._cutter
 
@@ -200,7 +244,7 @@ class Studio:
         def inflate(mesh: MeshArrays) -> None:
             self._edits.append(AddDrawing(Skin(*mesh), drawing.colour))
 
-        self._cut(inflate, cut_drawing, stroke, float(middle[0]) if drawing.mirrored else None)
+        self._cut(inflate, patterns.cut_drawing, stroke, float(middle[0]) if drawing.mirrored else None)
 
     def _save_card(self, suffix: str) -> None:
         services, card = self._services, self._toy.room.options[Card]
@@ -211,6 +255,8 @@ class Studio:
         except UserError as error:
             services.toasts.complain(error)
             return
+        for problem in message_problems(card.message) if card.message else ():
+            services.toasts.complain(problem)
         writer = write_card(prepare_data(self._toy), card, services.output.path, suffix)
         self._writers.append(writer)
         services.capture.wait_for(writer)

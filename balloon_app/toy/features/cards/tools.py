@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from balloon_app.scene.colours import Colour
+from balloon_app.toy.features.cards.card import Message
 from balloon_app.toy.features.cards.rules.banner import Banner, Words
+from balloon_app.toy.features.cards.rules.prints import Prints, Source
 from balloon_app.toy.tools import poke
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class WordsStatus:
-    colours: tuple[Colour, ...]
+    banner: Banner
     free: bool
     slack: bool
 
@@ -21,9 +22,14 @@ class WordsStatus:
 def _words_status(room: "Room") -> WordsStatus:
     banner, rows = room.parts[Banner], room.balloons.rows
     letters = (rows["identity"][:, None] == banner.identities).any(axis=1)
-    return WordsStatus(
-        banner.colours, not rows["hold"][letters].all(), bool((rows["inflation"][letters] < 1).any())
-    )
+    return WordsStatus(banner, not rows["hold"][letters].all(), bool((rows["inflation"][letters] < 1).any()))
+
+
+def adjustable_picture(room: "Room") -> Source | None:
+    """That of the balloon last touched, or else the latest."""
+    sources = [one for one in room.parts[Prints].sources if room.balloons.find(one.identity)]
+    touched = [one for one in sources if room.selected and one.identity == room.selected.identity]
+    return next(reversed(touched or sources), None)
 
 
 _POKE = replace(poke.TOOL, key="", door="make", feels="", rough=False)
@@ -64,6 +70,20 @@ PICTURE = replace(
     tip="Make a balloon of a picture",
     hint="Drop a picture on the window",
     wants_pictures=True,
+    status=adjustable_picture,
+    marks_selection=False,
+)
+
+
+TEMPLATES = replace(
+    _POKE,
+    name="templates",
+    label="Ideas",
+    order=180,
+    icon="M4 4 L10.5 4 L10.5 10.5 L4 10.5 Z M13.5 4 L20 4 L20 10.5 L13.5 10.5 Z "
+    "M4 13.5 L10.5 13.5 L10.5 20 L4 20 Z O16.75 16.75 3.4",
+    tip="Start from a template",
+    hint="Choose a card, and then change its words",
     marks_selection=False,
 )
 
@@ -76,5 +96,9 @@ CARD = replace(
     icon="M2.5 5.5 L21.5 5.5 L21.5 18.5 L2.5 18.5 Z M2.5 6 L12 13.5 L21.5 6",
     tip="Save it as a clip or a picture to send",
     covers_room=True,
+    wants_pictures=True,
 )
-TOOL = (WORDS, DRAW, PICTURE, CARD)
+_TAB = replace(CARD, under="card", wants_pictures=False)
+CARD_MOTION = replace(_TAB, name="card_motion", wants_sounds=True)
+CARD_MESSAGE = replace(_TAB, name="card_message", text_option=Message)
+TOOL = (WORDS, DRAW, PICTURE, TEMPLATES, CARD, CARD_MOTION, CARD_MESSAGE)

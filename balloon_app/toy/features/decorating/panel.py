@@ -12,7 +12,7 @@ from balloon_app.toy.features.decorating.stamps import Restamp, Stamper
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.colour_picker import HEIGHT, colour_picker
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.panels.tool_options import ToolOptions
+from balloon_app.toy.panels.tool_options import ToolOptions, text_option_field
 from balloon_app.toy.rules.command import SetColour, SetOption
 from balloon_app.toy.tools import TOOLS
 from balloon_app.ui import theme, widgets
@@ -85,7 +85,7 @@ def _stickers(ui: Canvas, status: PanelStatus, kit: Kit, box: Rect) -> Actions:
 def _lettering(ui: Canvas, status: PanelStatus, kit: Kit, box: Rect) -> Actions:
     text = status.toy.options[PrintedWords].text
     field = box._replace(w=box.w - _PICKER - _GAP).inset(2)
-    widgets.text_field(ui, text, field, "Type some words")
+    yield from text_option_field(ui, field, status.toy.options[PrintedWords], "Type some words")
     if text.strip() and (problem := refusal(text)):
         widgets.tooltip(ui, field, problem[0].upper() + problem[1:])
     if ink := colour_picker(ui, box._replace(x=box.right - _PICKER, w=_PICKER), kit.ink):

@@ -20,6 +20,7 @@ from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.features.cards.rules.setting import (
     HALF_THICKNESS,
     clear_ahead,
+    fits_in_room,
     jump_to_hold,
     outline_points,
 )
@@ -39,6 +40,8 @@ KNOT = 0.3  # of the way from the middle to the neck: how far a knot hangs beyon
 GROWING = 0.65  # s
 SWAY = 0.007  # m
 TILT = np.array([0.07, 0.16, 0.045])  # rad about each axis
+TILTED_REACH = 0.13  # m: foil that reaches further tilts less, so that its ends move no more
+MESSAGE_FADE = 0.7  # s
 SWAY_PERIOD = 3.0  # s, about: a whole number of them fills the card, so that it loops
 RUN_UP_TICKS = 60  # before a card that loops begins, so that it is already swaying
 POPS = (0.55, 0.2)  # of the card's length: when they begin, and how long they go on
@@ -64,7 +67,12 @@ class CardPlay:
         self._identities = np.array([balloon.identity for balloon in cast], int)
         self._positions = np.array([pose.position for pose in self._poses]).reshape(-1, 3)
         self._rotations = np.array([pose.axes for pose in self._poses]).reshape(-1, 3, 3)
-        shown = [outline_points(balloon) for balloon in cast]
+        shown = [_reached_points(balloon) for balloon in cast]
+        self.word_points = [own for one, own in zip(cast, shown, strict=True) if one.identity in order]
+        self._tilts = np.array(
+            [min(TILTED_REACH / one.form.reach, 1) if one.form.sewn else 1 for one in cast]
+        )
+        self._colours = _confetti_colours(card.confetti, cast)
         knots = [
             points[one.neck] + KNOT * (points[one.neck] - points.mean(axis=0))
             for one, points in zip(cast, shown, strict=True)
@@ -89,9 +97,8 @@ class CardPlay:
         self._cheer = {"inflate": last_cue + 0.5, "float": last_cue + FLIGHT + 0.1}.get(
             self._motion, math.inf
         )
-        self.best_moment = {"sway": 1.0, "pop": (POPS[0] + POPS[1] / 3) * card.seconds}.get(
-            self._motion, self._cheer + 1.1
-        )  # s, for a still
+        self.cheers = math.isfinite(self._cheer)  # whether its balloons make an entrance
+        self.best_moment = self._cheer + 1.1 if self.cheers else min(1.0, POPS[0] * card.seconds / 2)  # s
         if self._motion in ("inflate", "float") and self._bound:
             for balloon in cast:
                 balloon.jump_to(balloon.center + self._wings())
@@ -106,6 +113,11 @@ class CardPlay:
     def seconds(self) -> float:
         return self._ticks * TICK
 
+    @property
+    def message_shown(self) -> float:
+        """0..1: it fades in as the last balloon arrives."""
+        return min(max((self.seconds - self._cheer) / MESSAGE_FADE + 0.5, 0), 1) if self.cheers else 1.0
+
     def tick(self) -> list[Event]:
         room, now = self.toy.room, self.seconds
         events: list[Event] = []
@@ -118,7 +130,7 @@ class CardPlay:
             due = (now <= self._popping_times) & (self._popping_times < now + TICK)
             for balloon in room.balloons.found(self._identities[due].tolist()):
                 self._pop(balloon)
-        if now <= self._cheer < now + TICK:
+        if now <= self._cheer < now + TICK and len(self._colours):
             self._fire_cannons()
         self._confetti.tick()
         self._ticks += 1
@@ -161,7 +173,7 @@ class CardPlay:
         if self._motion == "float":
             left = 1 - np.minimum((self.seconds - self._cues[places, None]) / FLIGHT, 1.0)
             positions += self._ways_in[places] * left ** (2, 2, 1)
-        tilts = TILT * np.sin(phases + (1.0, 2.4, 4.0)) * (not self._bound)
+        tilts = TILT * np.sin(phases + (1.0, 2.4, 4.0)) * (not self._bound) * self._tilts[places, None]
         balloons.lead(rows, positions, rotations_by(tilts) @ self._rotations[places])
 
     def _way_in(self, balloon: LiveBalloon) -> Floats:
@@ -179,7 +191,7 @@ class CardPlay:
         below = 0, middle[1] - half_height - own[:, 1].max(), PASSING
         beside = side * (aspect * half_height + (side * (middle - own)[:, 0]).max()), -PASSING, PASSING
         for way in np.array([below, beside]):
-            if np.array_equal(inside_room(own + way, 0.01), own + way):
+            if fits_in_room(own + way):
                 return np.asarray(way)
         return np.asarray(inside_room(balloon.center + WINGS, 0.25) - balloon.center)
 
@@ -197,8 +209,11 @@ class CardPlay:
             center += self._ways_in[place]
         elif sewn:
             flat = definition.form.skin.vertices
-            points = (flat - flat.mean(axis=0)) @ pose.rotation.T
-            center += clear_ahead(room, points + center, HALF_THICKNESS * definition.form.radius)
+            flat = (flat - flat.mean(axis=0)) @ pose.rotation.T
+            # A print only grows: its film would wrinkle as it filled, and a face with it.
+            if not definition.form.skin.texture and fits_in_room(flat + center):
+                points = flat
+                center += clear_ahead(room, points + center, HALF_THICKNESS * definition.form.radius)
             self._flat_since[place] = self.seconds
         else:
             points, definition = (
@@ -219,15 +234,33 @@ class CardPlay:
         self.toy.room.pop(balloon)
 
     def _fire_cannons(self) -> None:
-        """From the two bottom corners, towards the top of the middle. Most of it falls behind the words."""
+        """From the two bottom corners, towards the top of the middle. It all falls behind the balloons."""
         low, high = self.points.min(axis=0), self.points.max(axis=0)
         for x, way in ((low[0] - 0.1, 1), (high[0] + 0.1, -1)):
-            muzzle = inside_room((x, low[1] - 0.1, low[2] - 0.03), 0.05)
+            muzzle = inside_room((x, low[1] - 0.1, low[2] - 0.08), 0.05)
             aim = np.array([way * (high[0] - low[0]) / 2, high[1] - low[1] + 0.45, 0.0])
             spread = self._random.uniform((0.1, 0.5, 0), (1.6, 1.3, 0), (CONFETTI_PER_SHOT, 3))
             scatter = self._random.normal(0, (0.4, 0.4, 1.1), spread.shape)
+            scatter[:, 2] = -abs(scatter[:, 2])
             self._throw(muzzle, CONFETTI.drag * aim * spread + scatter)
             self.toy.room.events.append(Event(EventKind.POP, as_vector(muzzle), 0.25, 0.45))
 
     def _throw(self, place: Floats, velocities: Floats) -> None:
-        self._confetti.add(self._paper, place, velocities, self._random.choice(_PAPERS, len(velocities)))
+        if len(self._colours):
+            colours = self._random.choice(self._colours, len(velocities))
+            sizes = self._random.uniform(*self._paper.size, len(colours))
+            if self._card.confetti == "matching":  # The painter takes a negative size for metal.
+                colours, sizes = colours * self._random.uniform(0.94, 1, colours.shape), -sizes
+            self._confetti.add(self._paper, place, velocities, colours, sizes)
+
+
+def _reached_points(balloon: LiveBalloon) -> Floats:
+    """Its outline when it is full. With no filled form that is only a guess, so it is measured too."""
+    guess, form = outline_points(balloon), balloon.form
+    return np.vstack([guess, balloon.positions]) if form.sewn and form.skin.filled is None else guess
+
+
+def _confetti_colours(choice: str, cast: list[LiveBalloon]) -> Floats:
+    if choice != "matching":
+        return _PAPERS if choice == "party" else _PAPERS[:0]
+    return np.array([one.colour for one in cast if not one.painted] or [METALS["gold"]])

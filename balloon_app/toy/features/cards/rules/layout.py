@@ -1,4 +1,8 @@
-"""Breaks words into lines, and sets ornaments above or beside them, so that all is as large as it can be."""
+"""Sets words in lines, and ornaments above or beside them, so that all is as large as it can be.
+
+Words on one line are broken where that helps. Once the user has broken them, each typed line stays whole, and
+the letters shrink if the room is too small for that.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,6 +10,8 @@ from itertools import accumulate
 
 import numpy as np
 
+from balloon_app.making.text.bidi import visual_order
+from balloon_app.scene.form import SCALE_RANGE
 from balloon_app.toy.features.cards.rules.banner import LETTER_HEIGHT, Banner, Piece, Place
 from balloon_app.toy.rules import room_plan
 
@@ -15,6 +21,7 @@ LINE_GAP = 0.036  # m, between the lowest tail of one line and the highest accen
 KERNING = 0.008  # m: letters that touched would jostle
 GAP = 0.06  # m, round an ornament
 _MOST_ABREAST = 6
+_SHRINKINGS = (1.0, 0.85, 0.7, 0.55, 0.42, 0.3, 0.0)  # The last makes every line as small as it can be.
 _BREAK_COST = 0.04  # A line more must make it larger by this share.
 
 Line = list[int]  # of letters, by their index
@@ -22,8 +29,7 @@ Plan = tuple[list[Place], Place]  # each piece's bottom left, and the size of th
 
 
 def laid_out(banner: Banner) -> Banner:
-    """With every piece in its slot."""
-    letters, pieces = banner.letters, (*banner.letters, *banner.ornaments)
+    """With every piece in its slot, and every letter at its scale."""
 
     def cost(plan: Plan) -> tuple[float, float]:
         width, height = plan[1]
@@ -31,31 +37,42 @@ def laid_out(banner: Banner) -> Banner:
         lines = height / (LETTER_HEIGHT + LINE_GAP)
         return overflow, max(width / banner.aspect, height) * (1 + _BREAK_COST * lines)
 
-    best = min(_plans(letters, banner.ornaments), key=cost)
-    if cost(best)[0] > 1:  # There are more lines than the room holds, so they are run together.
+    sizes = {line: banner.size_of(line) for line in set(banner.line_numbers)}
+    for shrinking in _SHRINKINGS:
+        scales = [round(max(sizes[line] * shrinking, SCALE_RANGE[0]), 3) for line in banner.line_numbers]
+        letters = tuple(map(_scaled, banner.letters, scales))
+        best = min(_plans(letters, banner.ornaments, breaking="\n" not in banner.text), key=cost)
+        if cost(best)[0] == 1:
+            break
+    else:  # Even the smallest letters do not fit so, and the lines are run together.
         run_on = tuple(replace(piece, character=piece.character.replace("\n", " ")) for piece in letters)
-        best = min(best, *_plans(run_on, banner.ornaments), key=cost)
+        best = min(best, *_plans(run_on, banner.ornaments, breaking=True), key=cost)
     places, (width, height) = best
     left, bottom = MIDDLE[0] - width / 2, max(MIDDLE[1] - height / 2, 0.05)
-    slots = [
-        replace(piece, slot=(left + x, bottom + y)) for piece, (x, y) in zip(pieces, places, strict=True)
-    ]
-    return replace(banner, letters=tuple(slots[: len(letters)]), ornaments=tuple(slots[len(letters) :]))
+    slots = [(left + x, bottom + y) for x, y in places]
+    placed = zip(banner.letters, slots, scales, strict=False)
+    return replace(
+        banner,
+        letters=tuple(replace(piece, slot=slot, scale=scale) for piece, slot, scale in placed),
+        ornaments=tuple(
+            replace(piece, slot=slot)
+            for piece, slot in zip(banner.ornaments, slots[len(letters) :], strict=True)
+        ),
+    )
 
 
-def _plans(letters: tuple[Piece, ...], ornaments: tuple[Piece, ...]) -> list[Plan]:
-    widths = np.arange(LARGEST[0], LETTER_HEIGHT, -LETTER_HEIGHT / 2)
+def _scaled(piece: Piece, scale: float) -> Piece:
+    (width, height), (below, above) = piece.size, piece.overhang
+    return replace(piece, size=(scale * width, scale * height), overhang=(scale * below, scale * above))
+
+
+def _plans(letters: tuple[Piece, ...], ornaments: tuple[Piece, ...], breaking: bool) -> list[Plan]:
+    widths = np.arange(LARGEST[0], LETTER_HEIGHT, -LETTER_HEIGHT / 2) if breaking else [np.inf]
     breakings = {str(lines): lines for width in widths if (lines := _lines(letters, width))}
     blocks = [_block(letters, lines) for lines in breakings.values()]
     counts = range(min(len(ornaments), _MOST_ABREAST), 0, -1)
     above = [_above(block, ornaments, abreast) for block in blocks for abreast in counts]
     return above + [_beside(block, ornaments) for block in blocks]
-
-
-def _width(letters: tuple[Piece, ...], line: Line) -> float:
-    """Without the spaces that it ends in."""
-    inked = [at for at, index in enumerate(line) if not letters[index].character.isspace()]
-    return sum(letters[index].size[0] + KERNING for index in line[: inked[-1] + 1]) if inked else 0.0
 
 
 def _lines(letters: tuple[Piece, ...], width: float) -> list[Line] | None:
@@ -68,12 +85,19 @@ def _lines(letters: tuple[Piece, ...], width: float) -> list[Line] | None:
         if piece.character == "\n":
             lines.append([])
         elif ends[index + 1] - ends[line[0]] > width and len(line) > 1 and not piece.character.isspace():
-            breaks = [at + 1 for at, other in enumerate(line[:-1]) if letters[other].character in (" ", "-")]
+            breaks = [at + 1 for at, other in enumerate(line[:-1]) if _may_break(*letters[other : other + 2])]
             if not breaks and width < LARGEST[0]:
                 return None
             cut = max(breaks, default=len(line) - 1)
             lines[-1:] = line[:cut], line[cut:]
     return lines
+
+
+def _may_break(before: Piece, after: Piece) -> bool:
+    """After a space or a hyphen; or within Chinese or Japanese, which have no spaces."""
+    last, following = before.character[-1:], after.character[:1]
+    unspaced = all(one.isalpha() and "\u3040" <= one <= "\u9fff" for one in (last, following))
+    return last in (" ", "-") or (unspaced and following >= "\u4e00")
 
 
 def _row(pieces: Sequence[Piece], gap: float) -> Plan:
@@ -99,10 +123,16 @@ def _stacked(plans: Sequence[Plan], gap: float) -> Plan:
 def _block(letters: tuple[Piece, ...], lines: list[Line]) -> Plan:
     plans: list[Plan] = []
     for line in lines:
-        pieces, width = [letters[index] for index in line], _width(letters, line)
-        below, above = (max((piece.overhang[side] for piece in pieces), default=0.0) for side in (0, 1))
-        places = [(x, below) for x, _ in _row(pieces, KERNING)[0]]
-        plans.append((places, (width, width and below + LETTER_HEIGHT + above)))
+        pieces = [letters[index] for index in line]
+        inked = pieces[
+            : max((at + 1 for at, one in enumerate(pieces) if not one.character.isspace()), default=0)
+        ]
+        below, above = (max((piece.overhang[side] for piece in inked), default=0.0) for side in (0, 1))
+        order = visual_order([piece.level for piece in inked])
+        starts, (width, height) = _row([inked[at] for at in order], KERNING)
+        places = [(x, below) for _, (x, _) in sorted(zip(order, starts, strict=True))]
+        places += [(width, below)] * (len(pieces) - len(inked))
+        plans.append((places, (max(width, 0.0), height and below + height + above)))
     return _stacked(plans, LINE_GAP)
 
 

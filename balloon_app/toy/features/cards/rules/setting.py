@@ -9,9 +9,9 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.colours import Colour
 from balloon_app.scene.decor.decoration import BARE
-from balloon_app.scene.definition import BalloonDef, Pose, TieDef
+from balloon_app.scene.definition import BalloonDef, Pose, Posture, TieDef
 from balloon_app.scene.events import EventKind
-from balloon_app.scene.form import Form
+from balloon_app.scene.form import SCALE_RANGE, Form
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.features.cards.rules.banner import Banner, Piece
 from balloon_app.toy.features.cards.rules.layout import MIDDLE, laid_out
@@ -46,9 +46,31 @@ def set_out(room: Room, banner: Banner) -> None:
     left = (one for one in banner.ornaments if not one.identities or room.balloons.found(one.identities))
     banner = replace(banner, ornaments=tuple(left))
     room.parts.put(after := laid_out(banner))
+    resized = False
     for old, new in zip(banner.letters + banner.ornaments, after.letters + after.ornaments, strict=True):
         for balloon in room.balloons.found(old.identities):
-            shift(balloon, np.array([*np.subtract(new.slot, old.slot), 0.0]))
+            shift(
+                balloon,
+                np.array(
+                    [*np.subtract(new.slot, old.slot) + np.multiply(old.rest, new.scale - old.scale), 0]
+                ),
+            )
+            if new.scale != old.scale:
+                resize(room, balloon, new.scale / old.scale)
+                resized = True
+    # Letters that grew where they were would be inside one another.
+    for balloon in room.balloons.found(
+        [at for one in after.letters + after.ornaments for at in one.identities]
+    ):
+        if resized:
+            jump_to_hold(balloon)
+
+
+def resize(room: Room, balloon: LiveBalloon, factor: float) -> None:
+    form, posture = balloon.form, balloon.described().posture
+    scale = min(max(form.scale * factor, SCALE_RANGE[0]), SCALE_RANGE[1])
+    points = None if posture.points is None else posture.points * (scale / form.scale)
+    room.balloons.remake(balloon, form=replace(form, scale=scale), posture=posture._replace(points=points))
 
 
 def clear_stage(room: Room) -> None:
@@ -88,12 +110,18 @@ def clear_ahead(room: Room, points: Floats, depth: float) -> Floats:
     return np.array([0.0, 0.0, step])
 
 
+def fits_in_room(points: Floats) -> bool:
+    return np.array_equal(inside_room(points, 0.01), points)
+
+
 def inflate_foil(room: Room, form: Form, origin: Floats, colour: Colour) -> LiveBalloon:
     """Add a flat skin with its origin here, and hold it in place."""
     start = origin + clear_ahead(room, form.skin.vertices + origin, HALF_THICKNESS * form.radius)
-    balloon = room.balloons.add(
-        BalloonDef(form=form, look=LOOKS["foil"], colour=colour).at(inside_room(start, 0))
-    )
+    definition = BalloonDef(form=form, look=LOOKS["foil"], colour=colour).at(inside_room(start, 0))
+    if not fits_in_room(form.skin.vertices + start):  # Then it arrives full.
+        center = start + form.skin.vertices.mean(axis=0)
+        definition = replace(definition, posture=Posture(center, np.eye(3), points=form.full_shape))
+    balloon = room.balloons.add(definition)
     balloon.held_at = Pose(as_vector(inside_room((*balloon.center[:2], origin[2]), 0.05)))
     balloon.blow_up()
     room.events.append(replace(balloon.event(EventKind.CRINKLE), size=min(form.reach / 0.13, 2.0)))
