@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.base.records import Record
+from balloon_app.base.simd.vectors import LANES
 from balloon_app.draw import knots, skins, table
 from balloon_app.draw.loose import scrap_state, wrinkled_state
 from balloon_app.draw.records import (
@@ -146,8 +147,8 @@ class Rows:
     def _sum_crowding(self, count: int) -> None:
         centers = self.records["center"][:count]
         axis = int(np.ptp(centers[::8], axis=0).argmax())  # The longest leaves the fewest pairs to try.
-        work = np.zeros((2, 4, count), np.float32)
-        table.sum_crowding(self.records, self.table, centers[:, axis].argsort(), axis, work[0], work[1])
+        balls = np.zeros((4 * -(-count // LANES), LANES), np.float32)
+        table.sum_crowding(self.records, self.table, centers[:, axis].argsort(), axis, balls)
 
     def _own(self, row: int) -> slice:
         record = self.records[row]

@@ -17,6 +17,8 @@ from balloon_app.draw.topology import LOBES, Floats
 TILE = 48  # texels along each side of one row's shadow
 MOST_TILES = 64
 PENUMBRA = 0.022  # m of blur for each metre that a shadow is thrown
+TURNS = 3  # In play, with many tiles, each is redrawn in one frame of this many. It follows its row in all.
+MANY_TILES = 8
 _MOST_TAPS = 12  # texels to each side that a blur reaches
 _PAD = TILE * _MOST_TAPS
 _TILE_RECORD = np.dtype([("row", int), ("version", int), ("blur", float), ("fit", float, 3)])
@@ -67,17 +69,27 @@ class ShadowTiles:
         self.changed = False  # whether `texels` did, in the last update
         self._axes = np.array(light_axes, np.float64)
         self._corner = np.array(corner, np.float64)
+        self._arrangement = self._turn = 0
         self._tiles = np.zeros(MOST_TILES, _TILE_RECORD)
         self._work = np.zeros((2, TILE * TILE + 2 * _PAD), np.float32)
 
-    def update(self, rows: Rows) -> Floats:
+    def update(self, rows: Rows, live: bool = False) -> Floats:
         """Returns a row for each tile: its middle along the light's axes, half its side, and its number;
         the linear colour that it lets through, and 0; and the metres that it is thrown, and three zeros.
         """
         found = np.zeros((MOST_TILES, 12), np.float32)
         arrays = rows.records, rows.table, rows.meshes.records, rows.state, rows.areas
+        hurried = live and rows.arrangement == self._arrangement and len(rows.records) > MANY_TILES
+        self._arrangement, self._turn = rows.arrangement, (self._turn + 1) % TURNS
         count, self.changed = _update_tiles(
-            *arrays, self._corner, self._axes, self._tiles, self._work, self.texels, found
+            *arrays,
+            self._turn if hurried else -1,
+            self._corner,
+            self._axes,
+            self._tiles,
+            self._work,
+            self.texels,
+            found,
         )
         return found[:count]
 
@@ -89,6 +101,7 @@ def _update_tiles(
     meshes: Records,
     state: Floats,
     areas: Floats,
+    turn: int,
     corner: NDArray[np.float64],
     axes: NDArray[np.float64],
     tiles: Records,
@@ -106,7 +119,8 @@ def _update_tiles(
         x, y, z = xyz((read(row.center) - read(corner)) / read(axes[2]))
         throw = min(x, y, z)
         blur = max(PENUMBRA * throw, 0.5 * grain, 0.003)
-        if tile.row != index or tile.version != row.version or tile.blur != blur:
+        due = (tile.version != row.version or tile.blur != blur) and (turn < 0 or count % TURNS == turn)
+        if due or tile.row != index:
             tile.row, tile.version, tile.blur, changed = index, row.version, blur, True
             own = slice(row.first_vertex, row.first_vertex + mesh.vertices)
             _splat(state[own], areas[own], axes, 1 if row.loose else 2, tile, work[0])

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.records import Record
-from balloon_app.base.simd.access import direction, length, read, write
-from balloon_app.base.simd.vectors import Vec3, cross, dot, xyz
+from balloon_app.base.simd.access import direction, length, load, load3, maximum, minimum, read, write
+from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, if_less, splat, total, xyz
 from balloon_app.draw.knots import CROWD_KNOT, FAR_KNOT, KNOT, OPEN_NECK, TUBE_KNOT, TUBE_KNOT_SCALE, TWIST
 from balloon_app.draw.records import (
     CROWD,
@@ -167,48 +167,40 @@ def _set_column(matrix: Floats, column: int, vector: Vec3) -> None:
 
 
 @lean_kernel
-def sum_crowding(
-    rows: Records, table: Records, order: NDArray[np.int64], axis: int, balls: Floats, sums: Floats
-) -> None:
+def sum_crowding(rows: Records, table: Records, order: NDArray[np.int64], axis: int, balls: Floats) -> None:
     """For each balloon of a crowd, add up the ways to its neighbours, weighted by how much they hide.
 
-    `order` sorts the balloons along `axis`, so that only a window of them is tried. `balls` and `sums` are
-    zeros of shape (4, balloons) to work in.
+    `order` sorts the balloons along `axis`, so that only a window of them is tried. `balls` is zeros to work
+    in: for each LANES balloons, four rows for x, y, z and radius.
     """
-    widest = 0.0
+    widest, blocks = 0.0, len(balls) // 4
     for place in range(len(order)):
-        row = rows[order[place]]
-        balls[0, place], balls[1, place], balls[2, place] = xyz(read(row.center))
-        balls[3, place], widest = row.radius, max(widest, row.radius)
-    first = 0
-    for one in range(len(order)):
-        while balls[axis, one] - balls[axis, first] > 2 * CROWDING_REACH * widest:
+        row, block, lane = rows[order[place]], 4 * (place // LANES), place % LANES
+        balls[block, lane], balls[block + 1, lane], balls[block + 2, lane] = xyz(read(row.center))
+        balls[block + 3, lane], widest = row.radius, max(widest, row.radius)
+    first = end = 0
+    for place in range(len(order)):
+        row, entry = rows[order[place]], table[order[place]]
+        while (
+            first + 1 < blocks
+            and balls[4 * first + 4 + axis, 0] < row.center[axis] - 2 * CROWDING_REACH * widest
+        ):
             first += 1
-        _add_pairs(balls, sums, first, one)
-    for place in range(len(order)):
-        if rows[order[place]].layer == CROWD:
-            for column in range(4):
-                table[order[place]].neighbours[0, column] = sums[column, place]
+        while end < blocks and balls[4 * end + axis, 0] < row.center[axis] + 2 * CROWDING_REACH * widest:
+            end += 1
+        if row.layer == CROWD:
+            _crowding(balls[4 * first : 4 * end], read(row.center), row.radius, entry.neighbours[0])
 
 
 @stage
-def _add_pairs(balls: Floats, sums: Floats, first: int, one: int) -> None:
-    """Of ball `one` with each from `first` up to it."""
-    x, y, z, radius = balls[0, one], balls[1, one], balls[2, one], balls[3, one]
-    for other in range(np.uint64(first), np.uint64(one)):
-        dx, dy, dz, span = (
-            balls[0, other] - x,
-            balls[1, other] - y,
-            balls[2, other] - z,
-            balls[3, other] + radius,
-        )
-        squared = dx * dx + dy * dy + dz * dz
-        if squared < np.float32(CROWDING_REACH**2) * span * span:
-            closeness = min(span * span / squared, np.float32(4 / 3))  # 1 where they touch
-            hidden = closeness * closeness - np.float32(CROWDING_REACH**-4)
-            weight = hidden / span
-            for column, share in enumerate((weight * dx, weight * dy, weight * dz)):
-                sums[column, one] += share
-                sums[column, other] -= share
-            sums[3, one] += hidden
-            sums[3, other] += hidden
+def _crowding(balls: Floats, center: Vec3, radius: float, sums: Floats) -> None:
+    ways, count = splat(center * 0.0), splat(0.0)
+    for block in range(0, len(balls), 4):
+        way, radii = load3(balls, block) - center, load(balls, block + 3)
+        span, squared = radii + radius, dot(way, way)
+        closeness = minimum(span * span / squared, splat(4 / 3))  # 1 where they touch
+        hidden = maximum(closeness * closeness - CROWDING_REACH**-4, splat(0.0))
+        hidden = if_less(0.0, squared * radii, hidden, 0.0)  # not by itself, nor by a spare lane
+        ways, count = ways + way * (hidden / span), count + hidden
+    write(sums, total(ways))
+    sums[3] = total(count)

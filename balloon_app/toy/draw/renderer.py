@@ -136,7 +136,13 @@ class Renderer:
         room_painter.refresh(backdrop, view, frame.focus, frame.soft_focus)
         if not bare:
             self._shade.draw(
-                rows, view, targets.shade, uniforms, footprints(scenery.props), silhouettes(scenery.props)
+                rows,
+                view,
+                targets.shade,
+                uniforms,
+                footprints(scenery.props),
+                silhouettes(scenery.props),
+                live,
             )
         targets.scene.use()
         targets.scene.clear()

@@ -59,6 +59,7 @@ class Shade(Owner):
         uniforms: Uniforms,
         footprints: NDArray[np.float32],
         silhouettes: Sequence[Silhouette],
+        live: bool,
     ) -> None:
         """`footprints` and `silhouettes` are the props': balls like `stand_in_balls`, and tiles."""
         target.use()
@@ -77,7 +78,7 @@ class Shade(Owner):
             self._draw_near(some, reach, uniforms)
         self.ctx.blend_func = ADD_COLOUR_MULTIPLY_ALPHA
         casting = {**uniforms, "tiles": TILE_UNIT, "light_axes": uniform_bytes(self._light_axes)}
-        self._draw_cast(self._balloon_shadows(rows), self._balloon_tiles, casting)
+        self._draw_cast(self._balloon_shadows(rows, live), self._balloon_tiles, casting)
         if silhouettes:
             self._draw_cast(self._prop_shadows(silhouettes), self._prop_tiles, casting)
         if rows.glowing:
@@ -97,8 +98,8 @@ class Shade(Owner):
         texture.use(TILE_UNIT)
         self._cast.draw(tiles, uniforms)
 
-    def _balloon_shadows(self, rows: Rows) -> NDArray[np.float32]:
-        tiles = self._tiles.update(rows)
+    def _balloon_shadows(self, rows: Rows, live: bool) -> NDArray[np.float32]:
+        tiles = self._tiles.update(rows, live)
         if self._tiles.changed:
             self._balloon_tiles.write(self._tiles.texels[: len(tiles)], (0, 0, TILE, TILE * len(tiles)))
         return tiles
