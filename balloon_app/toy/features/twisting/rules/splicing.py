@@ -1,6 +1,7 @@
 """A twist parts one bubble in two, and untwisting makes them one. Gas, place and ink carry over."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,15 +9,19 @@ import numpy as np
 from balloon_app.base.vectors import as_vector, unit
 from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
+from balloon_app.physics.layout import layout_of
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.decor.decoration import BARE, Decoration, Footprint, Mark, Stamp
 from balloon_app.scene.decor.home import home_skin
 from balloon_app.scene.form import Form
+from balloon_app.scene.knotting import knot_vertex
 from balloon_app.scene.tube import point_along, tube_model, tube_of
 from balloon_app.toy.features.twisting.rules.ties import tube_in
 from balloon_app.toy.rules.room import Room
 
 GAP = 0.0002  # m of unstretched tube by which a new tip stands back from the next
+NEAR_ENOUGH = 0.001  # m of unstretched tube by which a twist may move, to use skins that are ready
+LINGERING = 3  # ticks that the pointer must stay before skins are made for it
 FITTING = 0.003  # of its size: a bubble that is further than this from fitting its gas is resized
 
 
@@ -24,10 +29,40 @@ def bubble_form(length: float, tail: bool) -> Form:
     return Form(MAX_SUBDIVISIONS, tube_model(length, tail))
 
 
-def parted(room: Room, bubble: LiveBalloon, station: float) -> list[LiveBalloon]:
+class Parting:
+    """The two skins that a twist here would make. Making them takes over a frame, so it starts early."""
+
+    def __init__(self, bubble: LiveBalloon, station: float) -> None:
+        self.bubble, self.station = bubble, station
+        self._forms: list[Form] = []
+        self._stages = self._make()
+
+    def serves(self, bubble: LiveBalloon, station: float) -> bool:
+        return bubble is self.bubble and abs(station - self.station) <= NEAR_ENOUGH
+
+    def advance(self) -> None:
+        """A few ms of the work."""
+        next(self._stages, None)
+
+    @property
+    def forms(self) -> list[Form]:
+        deque(self._stages, maxlen=0)
+        return self._forms
+
+    def _make(self) -> Iterator[object]:
+        yield from range(LINGERING)
+        tube = tube_in(self.bubble)
+        for length, tail in ((self.station, False), (tube.length - self.station, tube.tail)):
+            self._forms.append(form := bubble_form(length, tail))
+            yield form
+            yield tube_of(form.skin), form.radius, form.reach
+            yield (layout := layout_of(tube_of(form.skin).skin))
+            yield layout.patches, layout.even, knot_vertex(layout.skin)
+
+
+def parted(room: Room, parting: Parting) -> list[LiveBalloon]:
     """The first is just full, and the rest of the gas moves on, unless there is no room for it there."""
-    tube, moles = tube_in(bubble), bubble.physics.moles
-    forms = [bubble_form(station, False), bubble_form(tube.length - station, tube.tail)]
+    bubble, forms, moles = parting.bubble, parting.forms, parting.bubble.physics.moles
     ahead, behind = (tube_of(form.skin).full_moles for form in forms)
     kept = ahead * max(moles / (ahead + behind), 1)
     return _replace(room, [bubble], forms, [kept, moles - kept])

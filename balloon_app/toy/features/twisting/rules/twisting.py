@@ -1,6 +1,7 @@
 """The twisting scene: the workbench, the player's tools and buttons, and the guide."""
 
 import math
+import operator
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
@@ -228,6 +229,7 @@ class TwistRules(SceneRules):
         if self.display.bubbles:
             self.display.tick()
         self._review()
+        self._expect_twist()
         working = self._move or self.bench.fold or self.bench.pump.working
         self._done_for = 0 if working or self.finished or not self.guide else self._done_for + 1
         if self._done_for == ADMIRING:
@@ -326,6 +328,17 @@ class TwistRules(SceneRules):
     def upcoming(self) -> NextMove | None:
         self.bench.take_stock()
         return next_move(self.guide, self.bench) if self.guide and not self.finished else None
+
+    def _expect_twist(self) -> None:
+        """Under the pointer, or else at the guide's mark."""
+        bench, move = self.bench, self._move
+        if not bench.holding or bench.fold or bench.pump.working:
+            return
+        place = station_at(bench, self._hover) if self._hover and not self._showing else None
+        if place is None and move and move.bubble and move.step.twist:
+            place = move.bubble, move.station
+        if place and operator.le(*bench.twisting_range(place[0])):
+            bench.parting(*place).advance()
 
     def _review(self) -> None:
         bench, room, guide = self.bench, self.room, self.guide

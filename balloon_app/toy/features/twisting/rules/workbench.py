@@ -42,6 +42,7 @@ class Workbench:
         self.ties = Ties(self.figure, self.bubbles)
         self.pump = HandPump(room)
         self.fold: Fold | None = None
+        self._parting: splicing.Parting | None = None
         self.holding = not stands_aside
         self._arranging = False  # in the last tick
         self.rise: float | None = None  # rad, at which a finished figure is held up
@@ -141,6 +142,14 @@ class Workbench:
         """The stations between which it can be twisted. There are none if the second is the less."""
         return SHORTEST_BUBBLE, tube_in(bubble).bulge(bubble.physics.moles) - SHORTEST_BUBBLE
 
+    def parting(self, bubble: LiveBalloon, station: float) -> splicing.Parting:
+        """For a twist as near here as it can be."""
+        first, last = self.twisting_range(bubble)
+        station = min(max(station, first), last)
+        if not (self._parting and self._parting.serves(bubble, station)):
+            self._parting = splicing.Parting(bubble, station)
+        return self._parting
+
     def twist(self, bubble: LiveBalloon, station: float) -> Tip | None:
         """Part a bubble in two, as near here as it can be."""
         first, last = self.twisting_range(bubble)
@@ -151,7 +160,7 @@ class Workbench:
             if bubble is not self.pump.balloon:
                 self.room.tell("There is too little air there to twist a bubble")
             return None
-        front, back = splicing.parted(self.room, bubble, min(max(station, first), last))
+        front, back = splicing.parted(self.room, self.parting(bubble, station))
         spin = np.cross(TWIST_SPIN * front.rotation[:, 0], front.positions - front.center)
         front.place(front.positions, front.physics.velocities + spin)
         self._rework(self.figure.twisted(bubble.identity, front.identity, back.identity), front)
