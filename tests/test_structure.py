@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     "__main__",
     "cli",
+    "view",
     "toy",
     "cave_game",
     "shell",

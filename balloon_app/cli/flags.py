@@ -15,7 +15,8 @@ from balloon_app.making.pictures.fitting import ZOOM_RANGE, Blank, Fit
 from balloon_app.making.text.design import FONT_SUFFIXES
 from balloon_app.mesh import MODEL_SUFFIXES, PICTURE_SUFFIXES
 from balloon_app.render.quality import Quality
-from balloon_app.scene.colours import COLOURS, METALS, Colour
+from balloon_app.scene.colour_names import colour_named
+from balloon_app.scene.colours import Colour
 from balloon_app.scene.looks import LOOKS
 from balloon_app.shell.launch import Launch
 from balloon_app.toy.features.cards import card as cards
@@ -43,19 +44,10 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def colour(text: str) -> Colour:
-    from PIL import ImageColor
-
-    name = re.sub(r"[-_\s]", "", text).lower()
-    ours = {known.replace(" ", ""): value for known, value in (COLOURS | METALS).items()}
-    if name in ours:
-        return ours[name]
     try:
-        red, green, blue = ImageColor.getrgb("#" * bool(re.fullmatch("[0-9a-f]{6}", name)) + name)[:3]
-    except ValueError:
-        raise argparse.ArgumentTypeError(
-            f"must be {', '.join(METALS)}, a colour's name, or like #ff8800, not {text!r}"
-        ) from None
-    return min(red / 255, 1), min(green / 255, 1), min(blue / 255, 1)
+        return colour_named(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error).removeprefix("a colour ")) from None
 
 
 def _text(least: int, most: int) -> Callable[[str], str]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import moderngl
 import numpy as np
+from numpy.typing import NDArray
 
 from balloon_app.draw import calls, hiding, knots
 from balloon_app.draw.ink import INK_DEFINES, INK_UNITS, InkSheet, InkSheets, ink_uniforms
@@ -76,15 +77,19 @@ class BalloonPainter(Owner):
         view: View,
         budget: Budget,
         live: bool = True,
+        stretches: NDArray[np.float32] | None = None,
     ) -> Rows:
         """Send GL what has changed. The rows that are returned hold until the next call.
 
         The balloons of a `live` frame share the budget's faces; those of a saved picture have no such limit.
-        A large new mark may take a few live frames to be inked.
+        A large new mark may take a few live frames to be inked. `stretches`, one for each of the balloons'
+        vertices, are shown to their looks in place of those that the painter measures.
         """
         rows, textures, lens = self._rows, self._textures, lens_of(view)
         most_faces = budget.faces_each(len(balloons) if live else 1)
         rows.update(balloons, scraps, lens, most_faces)
+        if stretches is not None:
+            rows.give_stretches(stretches)
         if (rows.arrangement, surroundings) != self._followed:
             self._followed = rows.arrangement, surroundings
             self._follow_batches(surroundings)

@@ -28,6 +28,7 @@ from balloon_app.draw.records import (
     ROW,
     SEAM,
     SLACK,
+    STRETCH,
     TABLE,
     WATER,
     Lens,
@@ -128,6 +129,12 @@ class Rows:
     def normals(self, row: int) -> Floats:
         """Of a row's vertices, of which its skin's come first."""
         return self.state[self._own(row), NORMAL : NORMAL + 3]
+
+    def give_stretches(self, stretches: Floats) -> None:
+        """For the vertices of all the balloons, end to end. None of them may be limp."""
+        if len(stretches):
+            self.state[self._own(0).start :][: len(stretches), STRETCH] = stretches
+            self.stale_state.fill(True)
 
     # Each frame
 

@@ -93,6 +93,19 @@ def keeping_framebuffer(ctx: moderngl.Context) -> Iterator[None]:
             in_use.use()
 
 
+def _used_part(
+    program: moderngl.Program, buffer: moderngl.Buffer, layout: str, names: Iterable[str]
+) -> tuple[Any, ...]:
+    # moderngl's own `skip_errors` would bind a missing attribute to gl_InstanceID, which is a GL error.
+    formats, per_instance, _ = layout.partition("/i")
+    used = {name: program.get(name, None) is not None for name in names}
+    parts = [
+        part if used[name] else f"{part.removesuffix('f')}x4"
+        for part, name in zip(formats.split(), used, strict=True)
+    ]
+    return buffer, " ".join(parts) + per_instance, *filter(used.get, used)
+
+
 class Owner:
     """Keeps GL objects, and other owners, so that one call frees them all."""
 
@@ -118,17 +131,11 @@ class Owner:
         layout: str,
         names: Iterable[str],
         indices: moderngl.Buffer | None = None,
+        *more: tuple[moderngl.Buffer, str, Iterable[str]],
     ) -> moderngl.VertexArray:
         """Binds the float attributes that the program has: drivers differ in which unused ones they drop."""
-        # moderngl's own `skip_errors` would bind a missing one to gl_InstanceID, which is a GL error.
-        formats, per_instance, _ = layout.partition("/i")
-        used = {name: program.get(name, None) is not None for name in names}
-        parts = [
-            part if used[name] else f"{part.removesuffix('f')}x4"
-            for part, name in zip(formats.split(), used, strict=True)
-        ]
-        content = (vertices, " ".join(parts) + per_instance, *filter(used.get, used))
-        return self.own(self.ctx.vertex_array(program, [content], indices))
+        contents = [_used_part(program, *source) for source in ((vertices, layout, names), *more)]
+        return self.own(self.ctx.vertex_array(program, contents, indices))
 
     def stream(self) -> moderngl.Buffer:
         """A buffer to `refill` on every frame."""

@@ -96,6 +96,9 @@ class Window(GlfwWindow):
         exposed, self._exposed = self._exposed, False
         return exposed
 
+    def make_current(self) -> None:
+        glfw.make_context_current(self._window)
+
     def present(self) -> None:
         glfw.swap_buffers(self._window)
 

@@ -13,6 +13,7 @@ from support.posed import balloon, frame
 from balloon_app.base.resources import SHADERS
 from balloon_app.cave_game.draw.renderer import CaveRenderer
 from balloon_app.mesh.skin import Skin
+from balloon_app.physics.world import World
 from balloon_app.render.camera import Camera
 from balloon_app.render.quality import Quality
 from balloon_app.scene.debris.water import water_view
@@ -23,10 +24,22 @@ from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.features.slow_motion.draw import SlowMotionRenderer
 from balloon_app.toy.features.slow_motion.footage import Exposure
+from balloon_app.view.camera import Pose
+from balloon_app.view.renderer import Renderer as WorldRenderer
+from balloon_app.view.snapshot import Reader
 
 needs_validator = pytest.mark.skipif(
     sys.platform != "linux" and not shutil.which("glslangValidator"), reason="needs glslangValidator"
 )
+
+
+def _draw_a_bare_world(gl, quality):
+    world, renderer = World(), WorldRenderer(gl, quality)
+    world.add(Skin.icosphere(1))
+    renderer.resize((8, 8))
+    for colours in (None, "stretch"):
+        shot = Reader(world, colours, None).read()
+        renderer.draw(shot, Pose(np.zeros(3), 1.0, 0.0, 0.0), 2.0, live=True)
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +66,7 @@ def programs():
         cave = CaveRenderer(gl, quality)
         for one in balloons:
             cave.draw_sky(one, 0.0, MagicMock(), (8, 8))
+        _draw_a_bare_world(gl, quality)
     gl.info["GL_RENDERER"] = "a graphics card"
     Renderer(gl).link_ahead()
     SlowMotionRenderer(gl, Renderer(gl))
