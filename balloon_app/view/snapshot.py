@@ -202,7 +202,8 @@ class Reader:
 
     def _solids(self) -> tuple[NDArray[Any], list[PlaneView], list[FieldView]]:
         solids, planes, fields = [], [], []
-        for thing in (*self.world.obstacles, *self.world.bodies):
+        things: list[Obstacle | Body] = [*self.world.obstacles, *self.world.bodies]
+        for thing in things:
             shape = thing.shape if isinstance(thing, Body) else thing
             position, axes = np.array(shape.position), np.array(shape.rotation).T
             colour = self._colours.get(thing) or self._colours.get(shape)

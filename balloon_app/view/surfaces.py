@@ -112,7 +112,7 @@ def _creased(points: Floats, quads: Indices, caps: NDArray[np.bool_]) -> Mesh:
     facets = unit_rows(np.cross(c - a, d - b)).repeat(4, axis=0)
     curved = ~caps.repeat(4)
     sums = np.column_stack([np.bincount(quads.ravel(), along * curved) for along in facets.T])
-    smooth = unit_rows(sums)[quads.ravel()]
+    smooth = unit_rows(sums.astype(float))[quads.ravel()]
     curved &= np.einsum("ij,ij->i", smooth, facets) > CREASE
     normals = np.where(curved[:, None], smooth, facets)
     return _mesh(points[quads.ravel()], normals, np.arange(quads.size).reshape(-1, 4))
