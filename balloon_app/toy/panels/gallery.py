@@ -17,7 +17,7 @@ from balloon_app.ui.canvas import Canvas, Rect
 
 _ROOMY, _NARROWEST = 137.0, 84.0  # points of a card's width, with a blurb and without
 _CAPTION, _SHORT_CAPTION, _WORK_CAPTION = 46.0, 26.0, 42.0
-_NARROWEST_WORK = 104.0
+_NARROWEST_WORK = 120.0
 _HEADING = 28.0
 _GAP = 4.0
 _BIN = "M4 6.5 L20 6.5 M9 6.5 L9.5 3.5 L14.5 3.5 L15 6.5 M6 6.5 L7 20.5 L17 20.5 L18 6.5"

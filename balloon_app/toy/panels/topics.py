@@ -28,7 +28,7 @@ TOPICS = {
     "bat": Topic("Keep it up", "Each tap scores one, until a balloon lands"),
     "more": Topic("It gets harder", "A wind rises at 5, and another balloon joins at 10"),
     "pump": Topic("Pump it up", "Click the flat balloon. It needs a thin tail"),
-    "twist": Topic("Twist a bubble", "Click the balloon. Click the twist to undo it"),
+    "twist": Topic("Twist a bubble", "Click the balloon. A click on a twist takes it out again"),
     "lock": Topic("Lock two twists", "Drag one onto the other"),
     "guide": Topic("Follow a guide", "Yellow marks show the way. Show me does it for you"),
     "figures": Topic("Make another", "Finished figures stay. Click one to work on it again"),

@@ -3,14 +3,15 @@
 import numpy as np
 import pytest
 from pytest import approx
-from support.toy_play import names
+from support.toy_play import names, ray_to
 from support.twister import Twister
 
 from balloon_app.scene.tube import RADIUS
-from balloon_app.toy.features.twisting.actions import PumpUp
+from balloon_app.toy.features.twisting.actions import AddLongBalloon, ChooseGuide, PumpUp
 from balloon_app.toy.features.twisting.guide import guide_from
 from balloon_app.toy.features.twisting.rules.ties import point_on, tube_in
 from balloon_app.toy.rules.command import Command, Puff, SimpleAction
+from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.scene_file import from_data, to_data
 
 
@@ -164,3 +165,16 @@ def test_a_pump_that_is_held_on_stops_as_the_balloon_bursts(twister):
         twister.tick(Command(inflate=1.0))
     assert not twister.toy.room.balloons
     assert "inflate" not in names(twister.toy.tick(Command(inflate=1.0)))
+
+
+def test_a_balloon_that_is_added_too_soon_does_not_keep_the_first_from_the_pump():
+    twister = Twister(Toy("twist"))
+    twister.do(AddLongBalloon())
+    first, second = twister.bubbles
+    assert twister.toy.rules.upcoming().bubble is first is twister.bench.pump.balloon
+    twister.do(ChooseGuide(None))
+    for one in (second, first):
+        twister.tick(Command(ray_to(one.center), "twist"))
+        twister.wait(5)
+        assert twister.bench.pump.balloon is one and twister.bench.pump.working
+        twister.bench.pump.attach(None)

@@ -57,8 +57,9 @@ def next_move(guide: Guide, bench: Workbench) -> NextMove | None:
 def _undone(guide: Guide, number: int, bench: Workbench, strand: list[int], twists: int) -> NextMove | None:
     step, last, figure = guide.steps[number], bench.bubbles[strand[-1]], bench.figure
     tube = tube_in(last)
-    if step.pump and last is bench.pump.balloon:
-        if bench.pump.working or last.inflation < tube.inflation_leaving(step.pump / 100 + PUMPED):
+    if step.pump and last in bench.untwisted:
+        pumping = bench.pump.working and last is bench.pump.balloon
+        if pumping or last.inflation < tube.inflation_leaving(step.pump / 100 + PUMPED):
             return NextMove(number, step, last, tube.length / 2)
     elif step.twist and len(strand) - tube.tail < twists:
         first, furthest = bench.twisting_range(last)

@@ -86,6 +86,9 @@ class TwistPress(ToolPress):
         elif tip := joint_at(bench, ray, REACH):
             self._held, self._untwists = tip, bench.ties.age > DOUBLE_CLICK
         elif hit := station_at(bench, ray):
+            if hit[0] in bench.untwisted and not bench.pump.working:
+                bench.pump.attach(hit[0])
+                self.room.selected = hit[0]
             self._held = bench.twist(*hit)
             if not self._held and hit[0] is bench.pump.balloon and not bench.pump.working:
                 bench.pump.start()

@@ -41,6 +41,7 @@ from balloon_app.toy.rules.tool import Tool, ToolPress
 from balloon_app.toy.tools.pinch import Pinch
 
 NOTCH = 0.02  # of a full balloon's gas
+MAKING_WAY = 35  # ticks
 ADMIRING = 60  # ticks for which a finished figure is held up
 ALARMING = 0.5  # of the strain at which it bursts
 CLOSEST_VIEW = 0.36  # m
@@ -308,6 +309,7 @@ class TwistRules(SceneRules):
             display.arrange(display.figure + work)
         if kept:
             display.carry(kept, SPOTS[gaps.argmax()])
+            bench.waiting = MAKING_WAY
         return True
 
     def _take_up(self, bubble: LiveBalloon) -> None:
@@ -346,6 +348,8 @@ class TwistRules(SceneRules):
         self._move = move
         if (popping := bool(move and move.needs_pin)) != bool(before and before.needs_pin):
             room.offered_tool = "pin" if popping else "twist"
+        if move and move.step.pump and move.bubble and not bench.pump.working:
+            bench.pump.attach(move.bubble)
         bench.pump.tail = move.step.pump / 100 if move and move.step.pump else pump.USUAL_TAIL
         bench.rise = math.radians(guide.hold) if self.finished and guide and guide.hold is not None else None
         wanted = move.button if move and not bench.pump.working else ""
@@ -353,11 +357,13 @@ class TwistRules(SceneRules):
         self._status = TwistStatus(guide, bool(self._showing), wanted, can_pump)
         if room.balloons:
             lows, highs = room.balloons.boxes()
+            feet: list[tuple[float, ...]] = []
             if self._aside and bench.bubbles and bench.holding and not self.finished:
                 rows = ~np.isin(room.balloons.column("identity"), list(self._aside))
+                feet = [(0, 0, SPOTS[:, 2].max() + FREE / 2, 0)]  # of the figures behind it
                 lows, highs = lows[rows], highs[rows]
             low, high = lows.min(axis=0), highs.max(axis=0)
             window = np.array([max(room.aspect, 1), max(1 / room.aspect, 1)])
             radius = max(CLOSEST_VIEW, *((high - low)[:2] / 2 * VIEW_MARGINS / window))
             room.view = as_vector((low + high) / 2), radius
-            room.subjects = np.array([(*low[:2], high[2], MARKS_ROOM / 2), (*high, MARKS_ROOM)])
+            room.subjects = np.array([(*low[:2], high[2], MARKS_ROOM / 2), (*high, MARKS_ROOM), *feet])

@@ -41,12 +41,14 @@ class Workbench:
         self.bubbles: dict[int, LiveBalloon] = {}
         self.ties = Ties(self.figure, self.bubbles)
         self.pump = HandPump(room)
+        self.untwisted: list[LiveBalloon] = []  # the balloons that the pump can be put to
         self.fold: Fold | None = None
         self._parting: splicing.Parting | None = None
         self.holding = not stands_aside
         self._arranging = False  # in the last tick
         self.rise: float | None = None  # rad, at which a finished figure is held up
         self.bent: LiveBalloon | None = None  # by the player, for whom the hands keep still
+        self.waiting = 0  # ticks for which a new balloon is only borne up, while the last figure makes way
         self._springing = 0  # ticks for which the hands still let it spring back from that
         self._setting_down: int | None = None  # ticks before the lowering
         self._lowering: Lowering | None = None
@@ -75,8 +77,9 @@ class Workbench:
             for bubble in members:
                 bubble.set_ends(self._ends(bubble))
                 bubble.group = group[0]
-        whole = [strand for strand in figure.strands if not strand[1:] and self.is_whole(strand)]
-        self.pump.attach(self.bubbles[whole[-1][0]] if whole else None)
+        whole = [strand[0] for strand in figure.strands if not strand[1:] and self.is_whole(strand)]
+        self.untwisted = self.room.balloons.found(whole)
+        self.pump.attach(self.untwisted[-1] if whole else None)
 
     @property
     def settled(self) -> Figure:
@@ -218,12 +221,14 @@ class Workbench:
         self._go_on_setting_down()
         self.ties.age += 1
         self._springing = SPRINGING_TICKS if self.bent else max(self._springing - 1, 0)
+        self.waiting = max(self.waiting - 1, 0)
+        waiting = self.pump.balloon if self.waiting else None
         arranging = self.holding or self.fold is not None
         if arranging:
             self.ties.tighten()
             folding = [tip.bubble for tip in self.fold.path] if self.fold else []
             figure = self.fold.before if self.fold and folding else self.figure
-            self._hands.hold(figure, self.bubbles, hands.Handling(folding, self.rise, self.bent))
+            self._hands.hold(figure, self.bubbles, hands.Handling(folding, self.rise, self.bent or waiting))
         else:
             self._hands.let_go()
             self.ties.grip(EASE if self._arranging else 0.0)  # Otherwise each undo would loosen it more.
