@@ -75,7 +75,10 @@ def bundle(work: Path, with_mp4: bool) -> Path:
         f"from bundling.freeze import freeze\nfreeze({str(work)!a}, {with_mp4})\n"
     )
     failure = "PyInstaller failed; its messages above say why."
-    _run_python(work, failure, "-m", "PyInstaller", "--noconfirm", "--log-level=ERROR", "balloon.spec")
+    # Conda's Python for Windows keeps its own DLLs there, where PyInstaller does not look.
+    path = os.pathsep.join([str(Path(sys.base_prefix, "Library", "bin")), os.environ.get("PATH", "")])
+    command = ("-m", "PyInstaller", "--noconfirm", "--log-level=ERROR", "balloon.spec")
+    _run_python(work, failure, *command, PATH=path)
     folder = work / "dist" / "Balloon"
     if sys.platform == "darwin":
         shutil.rmtree(folder)
