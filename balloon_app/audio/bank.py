@@ -79,7 +79,7 @@ def _find(folder: Path, pattern: str) -> list[Path]:
         return [path]
     parent = path.parent if path.parent == path else _find(path.parent.parent, path.parent.name)[0]
     wanted = folded(path.name).replace("[", "[[]")
-    found = [each for each in sorted(parent.iterdir()) if fnmatch.fnmatchcase(folded(each.name), wanted)]
+    found = sorted(parent / name for name in os.listdir(parent) if fnmatch.fnmatchcase(folded(name), wanted))
     if "*" in wanted or "?" in wanted:
         found = [
             each for each in found if each.suffix.lower() in SOUND_SUFFIXES and not each.name.startswith(".")
