@@ -2,14 +2,20 @@
 
 import numpy as np
 import pytest
+import trimesh
 from pytest import approx
 from support.toy_play import do, names, ray_to, run
 
+from balloon_app.toy.features.cards.card import Card
+from balloon_app.toy.features.cards.card_view import CardView
+from balloon_app.toy.features.cards.rules.card_play import CardPlay
 from balloon_app.toy.features.drop import net
 from balloon_app.toy.features.drop.saved import NetState
 from balloon_app.toy.features.drop.scene import RADIUS
+from balloon_app.toy.motion_file import write_frames
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import Command, SetKind, SetRegion, SimpleAction
+from balloon_app.toy.rules.history import take_snapshot
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.scene_file import from_data, to_data
 
@@ -89,3 +95,18 @@ def test_they_are_ordinary_balloons_and_are_made_finer_to_be_shaped():
     assert np.linalg.norm(spiked.positions - spiked.center, axis=1).max() > 1.6 * RADIUS
     do(toy, SetKind("foil"))
     assert toy.room.selected.kind.name == "foil"
+
+
+def test_on_a_card_they_fall_and_are_seen_from_outside():
+    play = CardPlay("drop", take_snapshot(Toy("drop").rules), Card(motion="inflate"))
+    while play.seconds < play.best_moment:
+        play.tick()
+    view = CardView(play, Card(), (320, 180))
+    frame, camera = view.frame(), view.camera
+    assert len(frame.balloons) == 300 and frame.balloons.centers[:, 1].min() < 1
+    assert camera.eye[2] > room_plan.STAGE_FRONT + 0.5 and camera.eye[1] < room_plan.HEIGHT
+
+
+def test_their_motion_can_be_written(tmp_path):
+    write_frames(tmp_path / "drop.glb", [Toy("drop").frame()] * 2, 30)
+    assert len(trimesh.load(tmp_path / "drop.glb").geometry) == 300

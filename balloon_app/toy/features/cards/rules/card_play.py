@@ -47,6 +47,10 @@ RUN_UP_TICKS = 60  # before a card that loops begins, so that it is already sway
 POPS = (0.55, 0.2)  # of the card's length: when they begin, and how long they go on
 CONFETTI_PER_SHOT = 130
 CONFETTI_FIELD = 0.9  # m: a wider scene is seen from further off, and has larger confetti
+# m: corners to keep in view, of a crowd alone and of one round words. The eye stays outside it.
+CROWD_STAGE = ((-1.2, 0.25, 0.3), (1.2, 1.75, 0.3))
+CROWD_WINDOW = ((-0.3, 0.85, room_plan.STAGE_FRONT), (0.3, 1.15, room_plan.STAGE_FRONT))
+CROWD_MOMENTS = (3.2, 6.0)  # s: when the drop's are in the air, and when they have fallen past the words
 _PAPERS = np.array([*COLOURS.values(), METALS["gold"], METALS["gold"], (1.0, 0.97, 0.9)])
 
 
@@ -60,7 +64,10 @@ class CardPlay:
         restore(self.toy.rules, snapshot)
         self._random = np.random.default_rng(0)
         order = {identity: place for place, identity in enumerate(room.parts[Banner].identities)}
-        cast = sorted(room.balloons, key=lambda balloon: order.get(balloon.identity, -1))
+        # A crowd, such as the drop's, takes no part. It plays on round whatever else is there.
+        cast = [one for one in room.balloons if one.held_at or one.group or one.ties or not one.form.coarse]
+        crowd = len(cast) < len(room.balloons)
+        cast.sort(key=lambda balloon: order.get(balloon.identity, -1))
         self._poses = [hold(room, balloon) for balloon in cast]
         for balloon in cast:
             jump_to_hold(balloon)
@@ -79,13 +86,15 @@ class CardPlay:
             if not one.form.sewn
         ]
         self.points = np.vstack(shown + knots or [np.array(room_plan.HOME)])  # to keep in view
+        if crowd:
+            self.points = np.vstack([self.points, CROWD_WINDOW]) if cast else np.array(CROWD_STAGE)
         zoom = np.clip(np.ptp(self.points, axis=0).max() / CONFETTI_FIELD, 1.0, 2.0)
         self._paper = replace(CONFETTI, size=(zoom * CONFETTI.size[0], zoom * CONFETTI.size[1]))
         self._confetti = Particles(self._random, room_plan.BOUNDS)
 
         self._bound = bool(room.balloons.column("group").any())  # A group can only move as one.
         self._motion = "float" if self._bound and card.motion == "inflate" else card.motion
-        self.loops = self._motion == "sway"  # It ends as it began.
+        self.loops = self._motion == "sway" and not crowd  # It ends as it began.
         places = np.arange(len(cast))
         wait = 0.0 if self._bound else min(ENTRANCES * card.seconds / max(len(cast), 1), LONGEST_WAIT)
         self._cues = places * wait  # s
@@ -99,11 +108,14 @@ class CardPlay:
         )
         self.cheers = math.isfinite(self._cheer)  # whether its balloons make an entrance
         self.best_moment = self._cheer + 1.1 if self.cheers else min(1.0, POPS[0] * card.seconds / 2)  # s
+        if crowd:
+            self.best_moment = min(CROWD_MOMENTS[bool(cast)], 0.9 * card.seconds)
         if self._motion in ("inflate", "float") and self._bound:
             for balloon in cast:
                 balloon.jump_to(balloon.center + self._wings())
         elif self._motion in ("inflate", "float"):
-            room.balloons.clear()
+            for balloon in reversed(cast):
+                room.balloons.remove(balloon)
             self._entered = 0
         self._ticks = -RUN_UP_TICKS if self.loops else 0
         while self._ticks:

@@ -73,7 +73,7 @@ class Workbench:
             self._footings.pop().release()
         for group in figure.groups:
             members = tuple(self.bubbles[one] for one in group)
-            self._footings.append(Footing(members))
+            self._footings.append(Footing(self.room.balloons, members))
             for bubble in members:
                 bubble.set_ends(self._ends(bubble))
                 bubble.group = group[0]
