@@ -32,6 +32,7 @@ MAX_FORCE = 1e6  # N, and N·m
 MAX_STRETCHED = 1e4  # times what the skin holds unstretched
 MAX_SPREAD = 1e4  # m, from the centre to a vertex
 MAX_FILL = 2.0
+SHAKEN_TICKS = 12  # A skin whose state was set is taken to ring for this long, however slightly it does.
 MAX_SCULPTED = 10.0  # times the skin's longest side
 LEAST_SCULPTED = 0.01  # of the skin's volume
 
@@ -292,7 +293,7 @@ class Balloon:
 
     @property
     def substeps(self) -> int:
-        """Per tick, derived from stiffness and inertia. Fast motion near other things takes more."""
+        """Per tick, derived from stiffness and inertia. A real skin takes more while it rings."""
         return int(self._collider.record["stepping"]["substeps"])
 
     @property
@@ -318,6 +319,7 @@ class Balloon:
         points = checked_array("positions", positions, shape, MAX_COORDINATE, "m")
         checked_array("positions, from their mean,", points - points.mean(axis=0), shape, MAX_SPREAD, "m")
         self._collider.place(points, checked_array("velocities", velocities, shape, MAX_SPEED, "m/s"))
+        self._collider.set("stepping", ringing=SHAKEN_TICKS)
 
     def apply_impulse(self, impulse: ArrayLike) -> None:
         """Add this momentum, in N·s, to the balloon as a whole."""

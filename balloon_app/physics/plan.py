@@ -27,14 +27,11 @@ class Plan:
             self._make_room(2 * count)
         links = self._find_links(movers, ties)
         self.places = self._places[:count]
-        found, filled, most, self.work = table.find_islands(
+        found, filled, self.link_count, most, self.work = table.find_islands(
             movers, links, self._table, self._islands, self._members, self.places, environment
         )
-        self.islands, self.members, self.link_count = (
-            self._islands[:found],
-            self._members[:filled],
-            len(links),
-        )
+        self.islands, self.members = self._islands[:found], self._members[:filled]
+        links = links[: self.link_count]
         self.batches, self.tasks, places = _NO_BATCHES, found, filled
         if most > 2 * GROUP:
             sizes = self.islands[:, table.END] - self.islands[:, table.START]
@@ -42,6 +39,11 @@ class Plan:
                 places = self._share_out(self.islands[number], movers, links, places)
         self.firsts = np.empty(places + 1, np.int64)
         table.lay_out_pairs(movers, links, self.places, self.firsts, self.pairs)
+
+    @property
+    def sleepers(self) -> NDArray[np.bool_]:
+        """For each mover."""
+        return self._table[: len(self.places), table.STEPS] > table.AWAKE
 
     def _make_room(self, room: int) -> None:
         self._room = room

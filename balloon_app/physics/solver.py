@@ -175,12 +175,14 @@ class Solver:
             swing_strings(self._strings, obstacles, workspaces.ready(1, environment, obstacles, 0)[0])
 
     def _of_sleepers(self) -> NDArray[np.void]:
-        """What was reported of the balloons that slept through this tick is still true."""
-        if len(self._plan.members) == len(self._movers):
+        """What was reported of pairs that slept through this tick is still true."""
+        sleepers = self._plan.sleepers
+        if not sleepers.any():
             return self.reports[:0]
-        ids = self.reports["first"]
-        indices = np.searchsorted(self._ids, ids).clip(max=len(self._ids) - 1)
-        return self.reports[(self._ids[indices] == ids) & (self._plan.places[indices] < 0)]
+        awake = np.append(self._ids[~sleepers], np.iinfo(np.int64).max)
+        firsts, seconds = self.reports["first"], self.reports["second"]
+        kept = (awake[awake.searchsorted(firsts)] != firsts) & (awake[awake.searchsorted(seconds)] != seconds)
+        return self.reports[kept]
 
     def _find_addresses(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         if self._addresses is None:

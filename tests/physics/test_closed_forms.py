@@ -194,7 +194,7 @@ def test_squashed_it_reads_the_pressure_that_its_gas_has(gap):
         world.step()
     world.step(120)
     gas_law = balloon.moles * 8.314462618 * 293.15 / balloon.volume - 101_325
-    assert (balloon.overpressure, balloon.pressure - 101_325) == approx((gas_law, gas_law), rel=0.06)
+    assert (balloon.overpressure, balloon.pressure - 101_325) == approx((gas_law, gas_law), rel=0.03)
     assert balloon.positions[:, 1].max() < gap + 1e-4
 
 

@@ -92,6 +92,8 @@ def test_a_limp_skin_lies_still_without_crossing_itself_and_fills_again(make):
     full, volume = getattr(balloon, control), balloon.volume
     setattr(balloon, control, little)
     world.step(300)
+    while fastest(balloon) and world.time < 20:  # One that crumples on its edge sags over for a while.
+        world.step(30)
     assert balloon.volume < 0.4 * volume
     assert crossed(balloon) <= 0.01 * len(balloon.skin.edges)
     assert fastest(balloon) == 0

@@ -145,8 +145,10 @@ def test_between_plates_rubber_pushes_with_its_pressure_times_the_area(gap):
     force = -60 * sum(contact.impulse[1] for contact in world.contacts if contact.other is lid)
     assert points[:, 1].min() > -1e-3 and points[:, 1].max() < gap + 1e-3
     # The rim of the contact lies between the last vertices that touch and half-way to the next.
-    touching, faces = points[:, 1] > gap - 1.5e-4, balloon.skin.faces
+    touching, faces = points[:, 1] > gap - 1e-5, balloon.skin.faces
     whole_faces = vertex_areas(points, faces[touching[faces].all(axis=1)]).sum()
     area = (vertex_areas(points, faces)[touching].sum() + whole_faces) / 2
     assert force == approx(balloon.overpressure * area, rel=0.05)
+    for _ in range(12):  # With no friction, it turns by a few degrees to lie best on its facets.
+        world.step(30 * (fastest(balloon) >= 0.02))
     assert fastest(balloon) < 0.02

@@ -258,7 +258,7 @@ def test_an_emptied_foil_can_be_pumped_again():
 
 def test_rubber_takes_the_substeps_and_damping_that_it_is_given():
     world = space()
-    rubbers = Rubber(substeps=12, damping=1, damping_ratio=0), Rubber(substeps=12, damping=9, damping_ratio=0)
+    rubbers = Rubber(substeps=9, damping=1, damping_ratio=0), Rubber(substeps=9, damping=9, damping_ratio=0)
     lively, dull = (world.add(BALL, rubber, (x, 0, 0)) for x, rubber in enumerate(rubbers))
     for balloon in (lively, dull):
         balloon.moles *= 4
@@ -268,4 +268,4 @@ def test_rubber_takes_the_substeps_and_damping_that_it_is_given():
         balloon.set_state(balloon.positions, (balloon.positions - balloon.center) * (-1, 2, -1))
     world.step(30)
     speeds = [(world.step(), fastest(lively), fastest(dull))[1:] for _ in range(20)]
-    assert lively.substeps == 12 and np.divide(*np.max(speeds, axis=0)) > 4
+    assert lively.substeps == 9 and np.divide(*np.max(speeds, axis=0)) > 4

@@ -67,6 +67,8 @@ def recenter(frame: Record, mesh: Record, pose: Record) -> None:
     cx, cy, cz = xyz(center)
     _invert_tensor(frame, total(squares) - center * center, total(products) - center * vec3(cy, cz, cx))
     momentum = total(turns) - cross(center, drift)
+    if frame.on_centroid:
+        center = drift = vec3(0, 0, 0)
     if frame.pushed:
         write(frame.origin, read(frame.origin) + center)
         write(frame.velocity, read(frame.velocity) + drift)
@@ -74,7 +76,7 @@ def recenter(frame: Record, mesh: Record, pose: Record) -> None:
     write(frame.spin, spin_from(frame, read(frame.momentum)))
     correction = spin_from(frame, read(frame.momentum) - momentum)
 
-    furthest, fastest = splat(0), splat(0)
+    furthest, fastest, wobbles, spin = splat(0), splat(0), splat(0), splat(read(frame.spin))
     for block in range(mesh.block_count):
         row = block * FIELDS
         position = load3(state, row + POSITION) - center
@@ -83,6 +85,9 @@ def recenter(frame: Record, mesh: Record, pose: Record) -> None:
         store3(state, row + VELOCITY, velocity)
         furthest = maximum(furthest, dot(position, position))
         fastest = maximum(fastest, dot(velocity, velocity))
+        wobble = velocity - cross(spin, position)
+        wobbles += dot(wobble, wobble) * load(state, row + SHARE)
+    frame.wobble = math.sqrt(total(wobbles))
     frame.radius, frame.speed = math.sqrt(largest(furthest)), math.sqrt(largest(fastest))
 
 
@@ -130,7 +135,7 @@ def slow_down(frame: Record, mesh: Record, share: float) -> None:
         velocity = load3(state, row + VELOCITY)
         drifts += velocity * load(state, row + SHARE)
         store3(state, row + VELOCITY, velocity * share)
-    if frame.pushed:
+    if frame.pushed and not frame.on_centroid:
         write(frame.velocity, read(frame.velocity) + total(drifts) * (1 - share))
     frame.speed *= share
 

@@ -23,8 +23,10 @@ LASTING_TIME = 0.8  # s over which a lasting load is averaged
 FASTEST_STRIDE = 0.3  # rest sizes a substep, within the frame
 SLOW_SPIN = 0.3  # rad/s: at less, extra inertia flings the skin outward too little to matter
 WOBBLE = 16 * math.pi  # A sphere's slowest wobble has ω² = this × tension / inertia.
-HARDEST_JOLT = 200.0  # m/s² that a liquid is taken to feel
-SLOSHING_TIME = 0.6  # s over which a liquid comes to feel what holds it up. Sooner, it would never rest.
+HARDEST_PULL = 200.0  # m/s² that a liquid is taken to feel of a steady force or a hold
+SLOSHING_TIME = (
+    0.6  # s over which it comes to feel those. They act on no part of the skin, so must not shake it.
+)
 
 
 @inline
@@ -32,7 +34,8 @@ def _kept_wobble(frame: Record, stepping: Record, gas: Record) -> float:
     """The share that outlasts a tick. Inertia that was added to the skin must bring no energy with it."""
     tension = max(gas.overpressure, 0.0) * math.sqrt(gas.area / (16 * math.pi))
     damping = max(
-        stepping.damping, 2 * stepping.damping_ratio * math.sqrt(WOBBLE * tension / frame.skin_inertia)
+        stepping.damping * stepping.haste,
+        2 * stepping.damping_ratio * math.sqrt(WOBBLE * tension / frame.skin_inertia),
     )
     before, stepping.damped_inertia = max(stepping.damped_inertia, frame.inertia), frame.skin_inertia
     return math.exp(-damping * TICK) * math.sqrt(min(before / frame.skin_inertia, 1.0))
@@ -47,6 +50,7 @@ def begin_tick(balloon: Record, environment: Record) -> None:
         settling.outside, settling.time_left = environment.pressure, SETTLING_TIME
     weigh(frame, balloon.membrane, gas, loads, environment.density)
     drag, drag_torque, weight_torque = feel_air(balloon, environment)
+    write(balloon.air.head, read(balloon.air.head) + read(balloon.liquid.head))
     torque, applied = drag_torque + weight_torque, read(loads.torque)
     if holding.count:
         applied += begin_holding(balloon, weight_torque)
@@ -54,7 +58,6 @@ def begin_tick(balloon: Record, environment: Record) -> None:
     write(loads.acceleration, (steady + drag) / frame.inertia)
     undo.radius, undo.moles, undo.mass = frame.radius, gas.moles, gas.mass
     write(undo.origin, read(frame.origin))
-    write(undo.velocity, read(frame.velocity))
     borne = length(drag)
     if frame.pushed or balloon.identity.tie_count:  # Only then does a steady force pass through the skin.
         borne = max(borne, length(steady + read(holding.force)))
@@ -142,8 +145,8 @@ def end_tick(balloon: Record, environment: Record) -> None:
         recenter(frame, balloon.mesh, balloon.pose)
     # A hold carries every drop of a liquid alike, which leaves it weightless.
     gravity = read(environment.gravity) * (1 - balloon.holding.carried)
-    felt = gravity - (read(frame.velocity) - read(balloon.undo.velocity)) / TICK
-    felt = at_most(felt, HARDEST_JOLT + 2 * length(read(environment.gravity)))
+    felt = gravity - read(balloon.loads.acceleration) - read(balloon.holding.force) / frame.inertia
+    felt = at_most(felt, HARDEST_PULL + 2 * length(read(environment.gravity)))
     write(air.felt_gravity, read(air.felt_gravity) + (felt - read(air.felt_gravity)) * (TICK / SLOSHING_TIME))
 
 

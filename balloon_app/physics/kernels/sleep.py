@@ -1,4 +1,4 @@
-"""An island sleeps once all of it has stayed in place for a while, for as long as nothing changes.
+"""A thing sleeps once it and its neighbours have stayed in place for a while, for as long as nothing changes.
 
 Nobody has to say that something changed. Every number that a tick would read goes into a hash, and a hash
 that differs wakes the collider.
@@ -11,7 +11,7 @@ import numpy as np
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.records import Array, Record, array_at
 from balloon_app.base.simd.access import length, load, load3, maximum, read, store3, write
-from balloon_app.base.simd.vectors import dot, if_less, largest, splat, vec3
+from balloon_app.base.simd.vectors import dot, if_less, largest, splat, vec3, xyz
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.folds import is_limp
 from balloon_app.physics.kernels.collision.records import SKIN, SOLID, collider_at, solid_at
@@ -28,13 +28,16 @@ from balloon_app.physics.kernels.state import (
     balloon_at,
 )
 
-CALM_TICKS = 30  # for which all of an island must be calm before it sleeps
+CALM_TICKS = 30  # for which a thing and its neighbours must be calm before it sleeps
 # To be calm, a thing moves no further during those ticks than the largest of these that applies to it.
 CALM_DISTANCE = 0.002  # radii
 PILED_DISTANCE = 0.01  # radii, among other balloons, since a pile creeps
 LEAST_DISTANCE = 2e-4  # m
 CREASE_DISTANCE = 0.25  # grains, for a limp skin, whose creases never quite stop working
 CALM_FLOW = 1e-6  # the share of its contents that a calm balloon may gain or lose
+# A sleeper wakes if the push of its waking neighbours changes by more than the sum of these.
+WAKING_ACCELERATION = 0.01  # m/s², times its inertia
+WAKING_SHARE = 0.01  # of their pushes' sizes
 _MIX = 0x2545F4914F6CDD1D
 
 
@@ -143,6 +146,35 @@ def fall_asleep(address: int, environment: int) -> None:
             store3(state, row + PREVIOUS, load3(state, row + POSITION))
     frame.speed, collider.sleep.asleep = 0.0, 1
     collider.sleep.own_hash = _own_hash(address, environment)
+
+
+@inline
+def begin_standing(collider: Record) -> None:
+    """For one tick, a sleeping skin is a wall to its neighbours that are awake."""
+    frame, contact = collider.frame, collider.contact
+    write(collider.sleep.kept, vec3(frame.skin_inertia, frame.rigid_give, contact.support))
+    frame.skin_inertia, frame.rigid_give, frame.pace = np.inf, 0.0, 0.0
+    contact.pushing, contact.pinch, contact.parts = 0.0, 0.0, 1
+    write(contact.pushes, vec3(0, 0, 0))
+    write(contact.heading, vec3(0, 0, 0))
+
+
+@stage
+def end_standing(address: int, environment: int) -> None:
+    """Wake it if they have come to push it differently."""
+    collider = collider_at(address)
+    frame, contact, sleep = collider.frame, collider.contact, collider.sleep
+    frame.skin_inertia, frame.rigid_give, contact.support = xyz(read(sleep.kept))
+    if sleep.usual_hash != sleep.awake_hash:
+        sleep.usual_hash = sleep.awake_hash
+        write(sleep.usual_push, read(contact.pushes))
+    slight = WAKING_ACCELERATION * frame.inertia * TICK + WAKING_SHARE * contact.pushing
+    if not length(read(contact.pushes) - read(sleep.usual_push)) <= slight or length(read(frame.velocity)):
+        sleep.calm = 0
+    contact.pushing = contact.pinned = 0.0
+    write(contact.pushes, vec3(0, 0, 0))
+    write(contact.lag, vec3(0, 0, 0))
+    sleep.own_hash = _own_hash(address, environment)
 
 
 @lean_kernel

@@ -1,8 +1,8 @@
 """Keeps every skin within what its substeps can follow.
 
 Symplectic Euler with damping β·ω² is stable while ω²·(h² + 2βh) < 4. A law bounds its own stiffness. Substeps
-rise to meet that bound as far as the law allows. Beyond that, the skin's deformation is given more inertia,
-which changes no state of rest, and no rigid motion.
+rise to meet that bound while a taut skin is struck or rings. One that is limp, or only rides along, takes
+fewer, and its deformation is given more inertia, which changes no state of rest, and no rigid motion.
 """
 
 import math
@@ -21,6 +21,19 @@ SURPLUS = 4.0  # Extra inertia beyond this many times what is needed goes at onc
 NEGLIGIBLE = 1.02  # times the true inertia: a skin that needs less is given none extra
 YIELD = 0.06  # rest sizes that a load may drive a skin through in a tick, before the skin can answer
 BACKLASH = 1.5  # Firmness ignores a fall by a smaller factor than this, or it would hunt.
+# Radii/s: a skin with more wobble than this rings. Contact and ties keep up a slight stir of their own.
+RINGING, RINGING_IF_TOUCHED = 0.02, 0.15
+BLOW = 0.4  # radii/s: things that meet more slowly only lean on each other
+RINGING_TICKS = 3  # A tick may end just as a wobble turns.
+RIDING, RIDING_IF_TOUCHED = 12.0, 4.0  # times fewer substeps, for a skin that does not ring
+RIDING_TURN = 0.02  # rad a substep, at most
+PINCHED = 8.0  # m/s², times its inertia: a harder pinch would toss the frame of a skin with extra inertia
+PINCHED_TICKS = 10
+SPLASH = 2.0  # times the substeps, for a liquid that rings: a blow multiplies its pressure within one tick
+PRESSED_AREA = 0.1  # of a taut skin: a load that its overpressure bears on this much cannot drive it in
+STEEPEST_STRAIN = 0.015  # A taut skin that is strained further is far from its balance, and firms quickly.
+SPLAT = 1.3  # A soft skin tangles in a blow whose inertia × speed² is more than this × stiffness × area.
+MOST_HASTE = 8.0
 SOFTENING = 0.1  # the share of a larger fall that firmness follows each tick, in logarithms
 
 
@@ -65,22 +78,80 @@ def keep_stable(balloon: Record) -> None:
 
 
 @inline
-def _rise(firming: Record, onset: float) -> float:
-    return math.exp(min(max(firming.peak_strain - onset, 0.0) / firming.strain_per_e, 30.0))
+def _firm(membrane: Record, firming: Record, least: float, taut: bool, ringing: bool) -> None:
+    """A skin is as soft as it can be while its strain stays small: see "Firmness" in docs/physics.md.
+
+    Firming a taut skin lowers its strain, and so what it wants, `gain` times as much. Unless it allowed for
+    that it would overshoot, and firming at each peak of a wobble would drive the wobble. All in logarithms.
+    """
+    now, working = math.log(membrane.firmness), math.log(firming.working_firmness)
+    first = max(firming.peak_strain - firming.soft_strain, 0.0) / firming.strain_per_e
+    second = max(firming.peak_strain - firming.hard_strain, 0.0) / firming.strain_per_e
+    gain = min(max(firming.peak_strain, 0.0), STEEPEST_STRAIN) / firming.strain_per_e if taut else 0.0
+    least, most = math.log(max(least, 1.0)), math.log(firming.most_firmness)
+    wanted = min(max(min(first, working) + second, least), most)
+    if wanted > now:
+        balanced = now + (max(first, working + second if second else 0.0) - now) / (1 + gain)
+        membrane.firmness = math.exp(min(max(balanced, least, now), wanted))
+    elif wanted == 0 or wanted + math.log(BACKLASH) * (1 + gain) < now:
+        floor = min(now, working) if ringing else 0.0
+        membrane.firmness = math.exp(max(now + (wanted - now - 1) * SOFTENING, wanted, floor))
 
 
 @inline
-def _firm(membrane: Record, firming: Record, least: float) -> None:
-    """A skin is as soft as it can be while its strain stays small: see "Firmness" in docs/physics.md."""
-    first_stage = min(_rise(firming, firming.soft_strain), firming.working_firmness)
-    wanted = first_stage * _rise(firming, firming.hard_strain)
-    wanted = min(max(wanted, least), firming.most_firmness)
-    if wanted > membrane.firmness:
-        membrane.firmness = wanted
-    elif wanted == 1 or wanted * BACKLASH < membrane.firmness:
-        membrane.firmness = max(
-            membrane.firmness * (wanted / (math.e * membrane.firmness)) ** SOFTENING, wanted
-        )
+def _hasten(balloon: Record) -> None:
+    """A soft skin meets too hard a blow as it would the hardest that it bears, only faster."""
+    membrane, stepping, pacing = balloon.membrane, balloon.stepping, balloon.pacing
+    pacing.bearable = balloon.mesh.rest_size * math.sqrt(SPLAT * membrane.stiffness / balloon.frame.inertia)
+    needed = 1.0 if pacing.adapts else min(pacing.blow / pacing.bearable, MOST_HASTE)
+    stepping.haste = max(
+        needed, stepping.haste * math.exp(-stepping.damping * stepping.haste * TICK / 4), 1.0
+    )
+
+
+@inline
+def _is_taut(balloon: Record) -> bool:
+    """Whether it is a real skin that had a wobble to speak of during the last tick."""
+    gas, bending = balloon.gas, balloon.bending
+    if not balloon.pacing.adapts or balloon.membrane.slackness > 0.5:
+        return False
+    if gas.pump > 0:  # Its wrinkles form at the pump's own pace, unless something strikes it.
+        struck = balloon.pacing.blow > BLOW * balloon.frame.radius or balloon.stepping.ringing > 0
+        return bool(struck and gas.peak_overpressure > gas.pump / 2)
+    filled = bending.stiffness == 0 or gas.mass > gas.density * bending.taut_volume
+    return bool(filled and gas.peak_overpressure > 2 * balloon.pressure.suction)
+
+
+@inline
+def _is_touched(balloon: Record) -> bool:
+    return bool(balloon.pacing.touched or balloon.frame.pushed or balloon.identity.tie_count)
+
+
+@inline
+def _listen(balloon: Record, taut: bool) -> None:
+    """Count down the ticks for which it rings and is pinched, or start them again."""
+    frame, stepping, spin = balloon.frame, balloon.stepping, length(read(balloon.frame.spin))
+    # Velocities lag half a substep, so a spin alone looks like a slight wobble.
+    quiet = (RINGING_IF_TOUCHED if _is_touched(balloon) else RINGING) + spin * spin * TICK / stepping.substeps
+    rings = frame.wobble > quiet * frame.radius and balloon.gas.pump == 0
+    shaken = taut and (rings or balloon.pacing.blow > BLOW * frame.radius)
+    stepping.ringing = max(stepping.ringing - 1, RINGING_TICKS * shaken) * balloon.pacing.adapts
+    pinched = taut and balloon.contact.pinched > PINCHED * frame.inertia * TICK
+    stepping.pinched, balloon.contact.pinched = max(stepping.pinched - 1, PINCHED_TICKS * pinched), 0.0
+
+
+@inline
+def _taut_substeps(balloon: Record, enough: float) -> tuple[float, int]:
+    """The substeps that it wants and the most that it may take, where `enough` give it its true inertia."""
+    frame, stepping, liquid = balloon.frame, balloon.stepping, balloon.gas.molar_volume > 0
+    touched, spin = _is_touched(balloon), length(read(frame.spin))
+    if stepping.ringing or stepping.pinched:
+        return enough * (SPLASH if liquid else 1.0), stepping.most_ringing_substeps
+    riding = max(enough / (RIDING_IF_TOUCHED if touched else RIDING), spin * TICK / RIDING_TURN)
+    cheap = stepping.most_ringing_substeps == stepping.most_substeps  # It is heavy enough already.
+    if cheap or liquid or balloon.settling.time_left > 0 or balloon.openings.count:
+        riding = enough
+    return min(riding, enough), stepping.most_substeps
 
 
 @stage
@@ -88,23 +159,37 @@ def plan_tick(balloon: Record, borne: float) -> None:
     """Choose firmness, substeps and the skin's inertia, from the last tick and the load in N."""
     membrane, stepping, gas = balloon.membrane, balloon.stepping, balloon.gas
     frame = balloon.frame
-    stiffness = stepping.peak_stiffness / membrane.firmness
-    _firm(membrane, balloon.firming, borne / (membrane.stiffness * balloon.mesh.rest_size))
+    stiffness, taut = stepping.peak_stiffness / membrane.firmness, _is_taut(balloon)
+    _listen(balloon, taut)
+    taut |= stepping.ringing > 0  # A bounce may leave it slack for a moment.
+    _hasten(balloon)
+    loaded = max(borne / (membrane.stiffness * balloon.mesh.rest_size), stepping.haste**2)
+    _firm(membrane, balloon.firming, loaded, taut and gas.pump == 0, stepping.ringing > 0)
     stiffness = max(stiffness * membrane.firmness, _membrane_stiffness(membrane, stepping))
     balloon.pressure.allowance = min(balloon.pressure.allowance, PRESSURE_MARGIN * gas.peak_overpressure)
     stepping.peak_stiffness = balloon.firming.peak_strain = gas.peak_overpressure = 0.0
 
-    least = max(stepping.least_inertia, frame.inertia + stepping.sloshing * gas.mass)
-    enough = math.ceil(min(math.sqrt(_inertia_for(stiffness, 1) * INERTIA_MARGIN / least), 1e6))
+    moved = 2 * gas.mass + membrane.mass - balloon.loads.apparent_mass  # contents and displaced air
+    if stepping.pinched and gas.molar_volume == 0:  # With none extra, no push on one side disturbs the other.
+        moved = 0.0
+    least = max(stepping.least_inertia, frame.inertia + stepping.sloshing * moved)
+    wanted = math.sqrt(_inertia_for(stiffness, 1) * INERTIA_MARGIN / least)
+    most = math.ceil(stepping.most_substeps * stepping.haste)
+    if taut:
+        wanted, most = _taut_substeps(balloon, wanted)
+        borne = max(borne - PRESSED_AREA * gas.area * gas.overpressure, 0.0)
+    enough, before = math.ceil(min(wanted, 1e6)), stepping.substeps
     if not enough <= stepping.substeps <= 1.25 * enough:
         stepping.substeps = enough
-    stepping.substeps = min(max(stepping.substeps, stepping.fewest_substeps), stepping.most_substeps)
+    stepping.substeps = min(max(stepping.substeps, stepping.fewest_substeps), most)
     membrane.look_ahead = LOOK_AHEAD * TICK / stepping.substeps
 
     least = max(least, borne * TICK**2 / (YIELD * balloon.mesh.rest_size))
     needed, kept = _inertia_for(stiffness, stepping.substeps), frame.skin_inertia
     kept = min(kept, SURPLUS * max(needed, least))
-    if needed <= least and kept * LIGHTENING <= least:
+    if taut and (stepping.ringing or stepping.pinched or stepping.substeps != before):
+        kept = needed * INERTIA_MARGIN
+    elif needed <= least and kept * LIGHTENING <= least:
         kept = least
     elif kept > needed * INERTIA_MARGIN**2:
         kept = max(kept * LIGHTENING, needed * INERTIA_MARGIN)

@@ -70,7 +70,9 @@ FRAME = record_type(
     radius=float,  # m: no vertex is further from the origin
     speed=float,  # m/s: no vertex is faster in the frame, before ties and contacts act
     pace=float,  # m/s: no vertex moved faster in the frame during the last substep, after they acted
+    wobble=float,  # m/s: the root mean square of the speed that is not rigid, as the last tick ended
     pushed=int,  # whether a contact or a tie acted during this tick
+    on_centroid=int,  # whether `forces/liquid.py` keeps the frame on the centre of its volume
 )
 
 # What it is like to touch.
@@ -90,6 +92,10 @@ PUSHES = record_type(
     pushes=VECTOR,  # N·s: the sum of this substep's impulses
     pushing=float,  # N·s: the sum of the sizes of this substep's impulses
     pinch=float,  # N·s: how much of the last substep's pushes on a skin was met by opposite ones
+    pinched=float,  # N·s: the sum of `pinch` over this tick
+    arrival=VECTOR,  # m/s, along the normal, with which a taut skin came into the bounce that it is in
+    rebounding=int,  # whether that bounce has turned
+    bouncing=int,  # whether it went on during this tick
     pinned=float,  # the share of a skin that solids held back in this substep
     heaviness=float,  # Contacts take a pinched frame to be this many times as heavy.
     parts=int,  # A pinched skin's contacts are solved in this many interleaved parts.
@@ -101,6 +107,17 @@ SURROUNDINGS = record_type(
     pair_count=int,
     scan_travel=float,  # m that it may go before other obstacles can matter
     fold_travel=float,  # m that its vertices may close before it can touch itself
+)
+
+# Its place in the rounds of one tick: `pacing.py`.
+PACING = record_type(
+    substeps=int,  # that it needs, for its stiffness and its speed
+    kick=int,  # rounds from one of its substeps to the next
+    drift=int,  # rounds from one of its moves to the next
+    adapts=int,  # whether it takes fewer substeps while nothing shakes it
+    touched=int,  # whether something may touch it during this tick
+    blow=float,  # m/s, with which it would
+    bearable=float,  # m/s: a soft skin firms for a faster blow
 )
 
 # Whether it rests: `sleep.py` and `islands.py`.
@@ -116,6 +133,11 @@ SLEEP = record_type(
     own_hash=int,  # of its own record and the environment
     obstacle_hash=int,  # of the obstacles near it
     neighbour_hash=int,  # of the ids of the balloons and bodies near it
+    # While it stands in for a tick, as a wall for neighbours that are awake:
+    awake_hash=int,  # of their ids
+    usual_hash=int,  # `awake_hash` when the next was measured
+    usual_push=VECTOR,  # N·s from them in a tick
+    kept=VECTOR,  # its `skin_inertia`, `rigid_give` and `support`
 )
 
 COLLIDER_PARTS = {
@@ -124,6 +146,7 @@ COLLIDER_PARTS = {
     "surface": SURFACE,
     "contact": PUSHES,
     "surroundings": SURROUNDINGS,
+    "pacing": PACING,
     "sleep": SLEEP,
 }
 
@@ -174,11 +197,15 @@ FIRMING = record_type(
 STEPPING = record_type(
     substeps=int,
     fewest_substeps=int,
-    most_substeps=int,
+    most_substeps=int,  # while it is limp, or nothing shakes it
+    most_ringing_substeps=int,  # while it is taut, and is struck, rings or is pinched
+    haste=float,  # A soft skin that was struck too hard does everything this many times as fast.
+    ringing=int,  # ticks for which it keeps its true inertia
+    pinched=int,  # the same, after it was pushed from opposite sides
     top_mode=float,  # No mode's ω² exceeds this times the stiffness, firmness and tangent, over skin_inertia.
     peak_stiffness=float,  # N/m, during this tick
     least_inertia=float,  # kg, of deformation
-    sloshing=float,  # the share of the contents' mass by which that exceeds the true inertia, at the least
+    sloshing=float,  # the share of the contents and the displaced air by which that exceeds `inertia`
     damping=float,  # 1/s, of a wobble, at the least
     damping_ratio=float,  # of the slowest wobble, where that is more than `damping`
     damped_inertia=float,  # kg: `skin_inertia` as the last tick began
@@ -252,6 +279,9 @@ GAS = record_type(
     compliance=float,  # m³/Pa, over one substep
 )
 
+# A liquid's answer to what pushes the skin: `forces/liquid.py`.
+LIQUID = record_type(kernel=ADDRESS, head=VECTOR)  # Pa/m, from the last substep's pushes
+
 # Changes to the contents that are under way: `forces/gas.py`.
 SETTLING = record_type(
     time_left=float,  # s
@@ -301,7 +331,7 @@ AIR = record_type(
     drag_scale=float,  # multiplies each vertex's DRAG
     hydrostatic=float,  # 1 if the overpressure changes with height, or 0
     head=VECTOR,  # Pa/m: the gradient of the overpressure
-    felt_gravity=VECTOR,  # m/s²: gravity less the balloon's recent acceleration
+    felt_gravity=VECTOR,  # m/s²: gravity less its recent acceleration, but for contacts and ties
 )
 
 # Its holds: `holds.py`.
@@ -318,7 +348,6 @@ HOLDING = record_type(
 # How it was as the tick began, in case that must be undone: `undo.py`.
 UNDO = record_type(
     origin=VECTOR,  # m
-    velocity=VECTOR,  # m/s
     radius=float,  # m
     moles=float,
     mass=float,  # kg, of the contents
@@ -350,6 +379,7 @@ BALLOON = record_type(
     firming=FIRMING,
     stepping=STEPPING,
     gas=GAS,
+    liquid=LIQUID,
     settling=SETTLING,
     pressure=PRESSURE,
     openings=OPENINGS,

@@ -1,7 +1,5 @@
 """One tick of the islands that are awake, shared among any number of threads. `islands` plans it."""
 
-import math
-
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.native import fetch_add, give_way
 from balloon_app.base.records import Array, Record, call_linked, record_at
@@ -11,7 +9,6 @@ from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.pairs import (
     close_pair,
     close_surroundings,
-    closing_speed,
     collide,
     collide_surroundings,
     open_pair,
@@ -19,6 +16,7 @@ from balloon_app.physics.kernels.collision.pairs import (
     pair_with_obstacles,
 )
 from balloon_app.physics.kernels.collision.pinch import plan_pinch, steady_frame
+from balloon_app.physics.kernels.collision.rebound import plan_rebound
 from balloon_app.physics.kernels.collision.records import SKIN, WORKSPACE, collider_at, solid_at
 from balloon_app.physics.kernels.islands import (
     BATCH_END,
@@ -26,36 +24,24 @@ from balloon_app.physics.kernels.islands import (
     CLAIMED,
     DONE,
     END,
+    FEWEST,
+    MOST,
     NEEDS,
     START,
-    SUBSTEPS,
 )
+from balloon_app.physics.kernels.pacing import pace_pair, period_of, rounds_for
 from balloon_app.physics.kernels.skin import accelerate, begin_tick, end_tick, move
-from balloon_app.physics.kernels.sleep import note_calm
+from balloon_app.physics.kernels.sleep import end_standing, note_calm
 from balloon_app.physics.kernels.state import ENVIRONMENT, FIELDS, VELOCITY, balloon_at
 
 THRASHING = (
     0.5  # spacings per substep: a skin whose vertices move faster in its frame takes twice the substeps
 )
-TRAVEL_LIMIT = 0.5  # grains that a thing may move in a substep, near anything
-MOST_SUBSTEPS_FOR_SPEED = 200
 LAG_LIMIT = 0.1  # grains per tick by which a frame may fall behind its centre of mass
 BODY_SUBSTEPS = 8
-# Before its substeps, a tick has two rounds. BEGIN chooses their number; PRIME finds the first one's forces.
+# Two rounds come before the others. BEGIN chooses their number, and PRIME finds the first substep's forces.
 BEGIN, PRIME = -2, -1
-
-
-@stage
-def _substeps_for_speed(pair: Record) -> int:
-    """The substeps in which neither of two things skips past a vertex or a corner of the other."""
-    if pair.tie:
-        return 1
-    first, second = collider_at(pair.first), collider_at(pair.second)
-    alike = second.identity.kind == first.identity.kind
-    grain = min(first.surface.grain, second.surface.grain) if alike else first.surface.grain
-    return math.ceil(
-        min(closing_speed(pair) * TICK / (TRAVEL_LIMIT * grain + 1e-12), MOST_SUBSTEPS_FOR_SPEED)
-    )
+UNPLANNED = 1 << 20  # rounds, until BEGIN is done
 
 
 @inline
@@ -64,21 +50,26 @@ def _begin(address: int, work: Record) -> int:
     collider, substeps = collider_at(address), BODY_SUBSTEPS
     identity, contact, surroundings = collider.identity, collider.contact, collider.surroundings
     if identity.kind == SKIN:
+        collider.surface.grain = balloon_at(address).mesh.spacing
+    else:
+        call_linked(work.move_body, solid_at(address), work, 0.0, 0.0)
+    surroundings.scan_travel, surroundings.fold_travel = -1.0, -1.0
+    pair_with_obstacles(address, work)
+    for number in range(surroundings.pair_count):
+        pace_pair(pair_at(surroundings.pairs, number))
+    if identity.kind == SKIN:
         balloon = balloon_at(address)
         begin_tick(balloon, record_at(work.environment, ENVIRONMENT))
         # A thrashing skin has edges so long that the gas stiffens it past the bound, and keeps it going.
         thrashing = balloon.frame.speed * TICK > THRASHING * balloon.mesh.spacing * balloon.stepping.substeps
-        substeps, collider.surface.grain = balloon.stepping.substeps * (1 + thrashing), balloon.mesh.spacing
+        substeps = balloon.stepping.substeps * (1 + thrashing)
         balloon.folds.loosened = max(balloon.folds.loosened - 1, 0)
         plan_pinch(balloon)
-    else:
-        call_linked(work.move_body, solid_at(address), work, 0.0, 0.0)
+        plan_rebound(balloon)
     contact.grounded = contact.support > 0 and (identity.kind != SKIN or identity.tie_count == 0)
-    contact.support, surroundings.scan_travel, surroundings.fold_travel = 0.0, -1.0, -1.0
-    pair_with_obstacles(address, work)
-    for number in range(surroundings.pair_count):
-        substeps = max(substeps, _substeps_for_speed(pair_at(surroundings.pairs, number)))
-    return substeps
+    contact.support, collider.pacing.drift = 0.0, UNPLANNED
+    collider.pacing.substeps = max(collider.pacing.substeps, substeps)
+    return int(collider.pacing.substeps)
 
 
 @inline
@@ -92,8 +83,8 @@ def _catch_up(frame: Record, contact: Record, mesh: Record) -> None:
 
 
 @inline
-def _advance(address: int, work: Record, duration: float, last: bool) -> None:
-    """Move a collider. A balloon then finds its next substep's forces, while it is still in the cache."""
+def _advance(address: int, work: Record, duration: float, kick: float, last: bool) -> None:
+    """Move a collider. A balloon then feels `kick` seconds of its forces, while it is still in the cache."""
     if collider_at(address).identity.kind != SKIN:
         call_linked(work.move_body, solid_at(address), work, duration, 0.0 if last else work.h)
         return
@@ -105,6 +96,9 @@ def _advance(address: int, work: Record, duration: float, last: bool) -> None:
     )
     write(contact.heading, read(frame.velocity) + read(contact.lag) + gain)
     contact.pinch = (contact.pushing - length(read(contact.pushes))) / 2
+    contact.pinched += contact.pinch * (duration > 0)
+    if balloon.gas.molar_volume > 0:
+        call_linked(balloon.liquid.kernel, balloon, duration)
     if not last:  # The next tick begins from the same guess.
         contact.pushing = 0.0
         write(contact.pushes, vec3(0, 0, 0))
@@ -118,50 +112,100 @@ def _advance(address: int, work: Record, duration: float, last: bool) -> None:
         end_tick(balloon, record_at(work.environment, ENVIRONMENT))
         balloon.patches.drift += length(read(frame.origin) - before)
     else:
-        accelerate(balloon, work.points, work.h)
+        if kick > 0:
+            accelerate(balloon, work.points, kick)
         steady_frame(frame, balloon.surface, contact, work.h)
 
 
 @stage
+def _plan_places(
+    members: Array, firsts: Array, pairs: int, work: Record, start: int, end: int
+) -> tuple[int, int]:
+    """The round BEGIN. Returns the fewest substeps that a skin needs, and the most that anything does."""
+    work.h, work.time, fewest, most = TICK / 1000, 0.0, UNPLANNED, 1
+    for place in range(start, end):
+        for number in range(firsts[place], firsts[place + 1]):
+            open_pair(pair_at(pairs, number))
+            pace_pair(pair_at(pairs, number))
+        if place < len(members) and collider_at(members[place]).sleep.asleep:
+            collider_at(members[place]).pacing.drift = UNPLANNED
+        elif place < len(members):
+            needed = _begin(members[place], work)
+            most = max(most, needed)
+            if collider_at(members[place]).identity.kind == SKIN:
+                fewest = min(fewest, needed)
+    return fewest, most
+
+
+@inline
+def _set_pair_period(pair: Record, rounds: int) -> None:
+    first, second = collider_at(pair.first), collider_at(pair.second)
+    pair.period = min(period_of(first, rounds), period_of(second, rounds))
+    first.pacing.drift = min(first.pacing.drift, pair.period)
+    second.pacing.drift = min(second.pacing.drift, pair.period)
+
+
+@inline
+def _set_own_periods(address: int, rounds: int) -> None:
+    """Its pairs come before it in a round, so they have had their say."""
+    collider = collider_at(address)
+    pacing = collider.pacing
+    pacing.kick = period_of(collider, rounds)
+    pacing.drift = min(pacing.drift, pacing.kick)
+    if collider.identity.kind == SKIN and balloon_at(address).gas.molar_volume > 0:
+        pacing.kick = pacing.drift  # A liquid answers each push at once.
+    pacing.substeps = pacing.touched = 0
+    pacing.blow = 0.0
+
+
+@stage
 def _run_round(
-    members: Array, firsts: Array, pairs: int, work: Record, start: int, end: int, substep: int, substeps: int
-) -> int:
-    """One round, for the places from `start` to `end` in the plan.
+    members: Array, firsts: Array, pairs: int, work: Record, start: int, end: int, now: int, rounds: int
+) -> None:
+    """Round number `now`, for the places from `start` to `end` in the plan.
 
     Each place has contact pairs and, unless it lies past the members, a collider.
-
-    In the round BEGIN, returns the substeps that they need.
     """
-    work.h, work.parts, needed = TICK / substeps, 1, 1
-    work.time = max(substep, 0) * work.h
-    for place in range(start, min(end, len(members)) if substep >= 0 else start):
-        work.parts = max(work.parts, collider_at(members[place]).contact.parts)
+    h, work.parts = TICK / rounds, 1
+    work.time = max(now, 0) * h
+    for place in range(start, min(end, len(members)) if now >= 0 else start):
+        collider = collider_at(members[place])
+        if now & (collider.pacing.drift - 1) == 0:
+            work.parts = max(work.parts, collider.contact.parts)
     for part in range(work.parts):
         work.part, moves = part, part + 1 == work.parts
-        last = moves and substep + 1 == substeps
         for place in range(start, end):
             for number in range(firsts[place], firsts[place + 1]):
                 pair = pair_at(pairs, number)
-                if substep == BEGIN:
-                    open_pair(pair)
-                    needed = max(needed, _substeps_for_speed(pair))
-                elif substep != PRIME:
+                if now == PRIME:
+                    _set_pair_period(pair, rounds)
+                elif now & (pair.period - 1) == 0:
+                    work.h = pair.period * h
                     collide(pair, work)
-                    if last:
+                    if moves and now + pair.period == rounds:
                         close_pair(pair, work, True)
             if place >= len(members):
                 continue
-            if substep == BEGIN:
-                needed = max(needed, _begin(members[place], work))
+            address, then = members[place], 0
+            pacing = collider_at(address).pacing
+            if now == PRIME:
+                _set_own_periods(address, rounds)
+            elif now & (pacing.drift - 1):
                 continue
-            if substep != PRIME:
-                collide_surroundings(members[place], work)
+            if collider_at(address).sleep.asleep:
+                if moves and now != PRIME and now + pacing.drift == rounds:
+                    end_standing(address, work.environment)
+                continue
+            work.h = pacing.drift * h
+            if now != PRIME:
+                collide_surroundings(address, work)
+                then = now + pacing.drift
             if moves:
-                _advance(members[place], work, 0.0 if substep == PRIME else work.h, last)
-            if last:
-                close_surroundings(members[place], work)
-                note_calm(members[place], work)
-    return needed
+                kick = 0.0 if then & (pacing.kick - 1) else pacing.kick * h
+                _advance(address, work, work.h if then else 0.0, kick, then == rounds)
+                if then == rounds:
+                    close_surroundings(address, work)
+                    note_calm(address, work)
 
 
 @inline
@@ -182,29 +226,30 @@ def step_islands(
     work = record_at(workspace, WORKSPACE)
     for number in range(len(islands)):
         island = islands[number]
-        count, substeps = island[BATCH_END] - island[BATCH_START], 0
+        count, rounds = island[BATCH_END] - island[BATCH_START], 0
         if count == 0:
             if fetch_add(island, CLAIMED, 1) == 0:
-                substeps, substep = 1000, BEGIN
-                while substep < substeps:
-                    needed = _run_round(
-                        members, firsts, pairs, work, island[START], island[END], substep, substeps
-                    )
-                    substeps, substep = needed if substep == BEGIN else substeps, substep + 1
+                fewest, most = _plan_places(members, firsts, pairs, work, island[START], island[END])
+                rounds = rounds_for(fewest, most)
+                for now in range(PRIME, rounds):
+                    _run_round(members, firsts, pairs, work, island[START], island[END], now, rounds)
             continue
         while True:
             ticket = fetch_add(island, CLAIMED, 1)
-            substep, batch = BEGIN + ticket // count, batches[island[BATCH_START] + ticket % count]
-            if substep > BEGIN and substeps == 0:
+            now, batch = BEGIN + ticket // count, batches[island[BATCH_START] + ticket % count]
+            if now > BEGIN and rounds == 0:
                 _wait(island, count)
+                fewest, most = UNPLANNED, 1
                 for other in range(island[BATCH_START], island[BATCH_END]):
-                    substeps = max(substeps, batches[other, SUBSTEPS])
-            if substep >= substeps:
+                    fewest, most = min(fewest, batches[other, FEWEST]), max(most, batches[other, MOST])
+                rounds = rounds_for(fewest, most)
+            if now >= rounds:
                 break
             _wait(island, ticket - ticket % count + batch[NEEDS])
-            needed = _run_round(
-                members, firsts, pairs, work, batch[START], batch[END], substep, substeps or 1000
-            )
-            if substep == BEGIN:
-                batch[SUBSTEPS] = needed
+            if now == BEGIN:
+                batch[FEWEST], batch[MOST] = _plan_places(
+                    members, firsts, pairs, work, batch[START], batch[END]
+                )
+            else:
+                _run_round(members, firsts, pairs, work, batch[START], batch[END], now, rounds)
             fetch_add(island, DONE, 1)

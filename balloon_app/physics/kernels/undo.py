@@ -48,9 +48,11 @@ def _has_failed(frame: Record, mesh: Record, gas: Record, undo: Record) -> bool:
 @inline
 def _forget_contact(contact: Record, patches: Record) -> None:
     """What contact carries from tick to tick would spoil the next one too."""
-    for vector in (contact.heading, contact.pushes, contact.lag):
+    for vector in (contact.heading, contact.pushes, contact.lag, contact.arrival):
         write(vector, vec3(0, 0, 0))
-    contact.support = contact.braced = contact.pushing = contact.pinch = contact.pinned = 0.0
+    contact.support = contact.braced = contact.pushing = contact.pinch = contact.pinched = contact.pinned = (
+        0.0
+    )
     contact.heaviness, patches.drift = 1.0, np.inf
 
 
@@ -71,6 +73,7 @@ def undo_if_failed(balloon: Record) -> bool:
     for vector in (frame.velocity, frame.twist, frame.momentum, frame.start_momentum):
         write(vector, zero)
     write(balloon.air.felt_gravity, zero)
+    write(balloon.liquid.head, zero)
     write(balloon.holding.force, zero)
     gas.moles, gas.mass = undo.moles, undo.mass
     gas.volume = gas.area = gas.overpressure = gas.peak_overpressure = pressure.allowance = 0.0
@@ -78,5 +81,6 @@ def undo_if_failed(balloon: Record) -> bool:
     membrane.strain = balloon.firming.peak_strain = balloon.stepping.peak_stiffness = frame.rigid_give = 0.0
     membrane.tangent, frame.skin_inertia, mesh.spacing = 1.0, frame.inertia, balloon.surface.grain
     _forget_contact(balloon.contact, balloon.patches)
+    frame.on_centroid = 0
     undo.count += 1
     return True

@@ -40,6 +40,8 @@ class Law(ABC):
         collider.set("stepping", peak_stiffness=0)
         collider.set("pressure", allowance=0)
         collider.set("gas", pump=0)
+        collider.set("liquid", head=0)
+        collider.set("frame", on_centroid=False)
         collider.set("pose", scale=1, fill=1)
 
     @abstractmethod

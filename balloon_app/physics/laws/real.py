@@ -7,13 +7,14 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from balloon_app.base.errors import checked_number
+from balloon_app.base.errors import checked_integer, checked_number
 from balloon_app.base.records import address_of
 from balloon_app.base.simd.vectors import LANES
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.balloon_collider import BalloonCollider
 from balloon_app.physics.kernels.forces.bending import resist_bending
 from balloon_app.physics.kernels.forces.gas import SETTLING_TIME
+from balloon_app.physics.kernels.forces.liquid import carry_liquid
 from balloon_app.physics.kernels.forces.shape_matching import pull_to_rest_shape
 from balloon_app.physics.kernels.stability import LOOK_AHEAD, PRESSURE_STIFFNESS
 from balloon_app.physics.kernels.state import MEMORY_PULL
@@ -22,7 +23,7 @@ from balloon_app.physics.laws.pump import SOFT_STRAIN, Pump
 from balloon_app.physics.layout import Layout, Table
 from balloon_app.physics.material import CONTENTS, GAS_CONSTANT, RANGES, ROOM_TEMPERATURE
 
-FEWEST_SUBSTEPS = 8
+FEWEST_SUBSTEPS, MAX_SUBSTEPS = 8, 1000
 REFERENCE_VERTICES = 2562  # A finer skin takes more substeps than its law names, by the square root.
 PRESSURE_SHARE = 0.1  # of a skin's stiffness, set aside for the pressure
 SUCTION = 2.0  # times the resistance to wrinkling over √area: enough to crumple a skin round what it holds
@@ -30,7 +31,9 @@ WRINKLES = 400.0  # (2π·√area / wavelength)², for wrinkles that bending hol
 FORM_STIFFNESS = 30.0  # of an edge's, shared among all the vertices
 TAUT = 1.05  # times the volume at rest
 DAMPING_RATIO = 0.06
-SLOSHING = 0.5  # Spread over its skin, a drop needs half its mass again to wobble at Rayleigh's frequency.
+# A ball's slowest wobble moves 3/2 of its contents and all the air that it displaces, by Lamb. Its inertia
+# has 1 and 1/2 of those.
+SLOSHING = 0.5
 LIQUID_DAMPING = 2.0  # 1/s
 
 
@@ -42,12 +45,13 @@ class Membrane(NamedTuple):
     stiffness: float  # N/m, the real one
     areal_density: float  # kg/m²
     firming_strain: float  # A slack skin firms by a factor of e for each this much.
-    substeps: int  # the most that are worth taking
+    substeps: int  # the most that are worth taking while it is limp or still
     damping: float  # 1/s
     wrinkling: float  # of its softest stiffness, with which it resists compression at the least
     rigidity: float = 0.0  # N·m, in bending
     limit: float = 0.0  # for its kernel
     damping_ratio: float = DAMPING_RATIO  # of a ball's slowest wobble, where that is more than `damping`
+    sloshing: float = 0.0  # SLOSHING, if a wobble of gas moves the skin only along its normals
     form: Floats | None = None  # vertices that shape memory draws it to, as strongly as its kernel says
 
 
@@ -59,6 +63,7 @@ class RealMaterial(ABC):
     temperature: float = ROOM_TEMPERATURE  # K, of the contents
     friction: float = 0.6
     bounce: float = 0.7
+    substeps: int | None = None  # the most that it takes. With too few it is cheaper, and rings too slowly.
 
     _kernel: ClassVar[Any]
     _ranges: ClassVar[dict[str, tuple[float, float, str]]]
@@ -74,6 +79,9 @@ class RealMaterial(ABC):
         }
         for name, allowed in (shared | self._ranges).items():
             object.__setattr__(self, name, checked_number(name, getattr(self, name), *allowed))
+        if self.substeps is not None:
+            substeps = checked_integer("substeps", self.substeps, FEWEST_SUBSTEPS, MAX_SUBSTEPS)
+            object.__setattr__(self, "substeps", substeps)
 
     @abstractmethod
     def _membrane(self, layout: Layout, shape: Floats) -> Membrane: ...
@@ -110,6 +118,7 @@ class RealLaw(Law):
         if gas["temperature"] != material.temperature:
             collider.set("settling", time_left=SETTLING_TIME)
         collider.set("pressure", real=True)
+        collider.set("pacing", adapts=True)
         collider.set("memory", strength=0, inward=0)
         collider.set("air", hydrostatic=1)
         collider.set("surface", friction=material.friction, bounce=material.bounce)
@@ -174,6 +183,8 @@ class RealLaw(Law):
         super()._link()
         record = self.collider.record
         record["membrane"]["kernel"] = address_of(type(self.material)._kernel, record, 0)
+        if record["gas"]["molar_volume"]:
+            record["liquid"]["kernel"] = address_of(carry_liquid, record, 0.0)
         if record["bending"]["stiffness"]:
             record["bending"]["kernel"] = address_of(resist_bending, record, 0, 0.0)
         if record["memory"]["inward"]:
@@ -185,7 +196,9 @@ class RealLaw(Law):
         made = self.material._membrane(layout, collider.shape)
         collider.storage["membrane.table"] = layout.shared_table(key, lambda: made.columns)
         count, size = len(collider.shares), math.sqrt(layout.area)
-        substeps = math.ceil(made.substeps * math.sqrt(max(count / REFERENCE_VERTICES, 1)))
+        fineness, named = math.sqrt(count / REFERENCE_VERTICES), self.material.substeps
+        ringing = math.ceil(named * max(fineness, 1) if named else MAX_SUBSTEPS * fineness)
+        substeps = min(math.ceil(made.substeps * max(fineness, 1)), ringing)
         mass, top_mode = made.areal_density * layout.area, made.top_mode * (1 + PRESSURE_SHARE)
 
         # The softest is what the bare skin's own inertia can follow.
@@ -200,10 +213,11 @@ class RealLaw(Law):
             collider.set("firming", soft_strain=SOFT_STRAIN, hard_strain=1, working_firmness=most_firmness)
 
         liquid = record["gas"]["molar_volume"] > 0
-        damping, sloshing = (LIQUID_DAMPING, SLOSHING) if liquid else (made.damping, 0)
+        damping, sloshing = (LIQUID_DAMPING, SLOSHING) if liquid else (made.damping, made.sloshing)
         collider.set("stepping", fewest_substeps=FEWEST_SUBSTEPS, most_substeps=substeps, least_inertia=0)
         collider.set("stepping", substeps=record["stepping"]["substeps"] or substeps, top_mode=top_mode)
         collider.set("stepping", damping=damping, damping_ratio=made.damping_ratio, sloshing=sloshing)
+        collider.set("stepping", most_ringing_substeps=ringing)
         collider.set("mesh", rest_size=size)
         limit = PRESSURE_SHARE * made.top_mode / (PRESSURE_STIFFNESS * math.sqrt(count)) * softest
         collider.set("pressure", limit=limit, suction=SUCTION * wrinkling / size)

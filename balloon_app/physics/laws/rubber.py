@@ -6,17 +6,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from balloon_app.base.errors import checked_integer
 from balloon_app.mesh.geometry import Floats, face_vectors
 from balloon_app.physics.kernels.laws.rubber import pull_rubber
-from balloon_app.physics.laws.real import DAMPING_RATIO, FEWEST_SUBSTEPS, Membrane, RealMaterial
+from balloon_app.physics.laws.real import DAMPING_RATIO, SLOSHING, Membrane, RealMaterial
 from balloon_app.physics.layout import Layout
 from balloon_app.physics.material import RANGES
 
 DENSITY = 920.0  # kg/m³
 FIRMING_STRAIN = 0.008
 WRINKLING = 0.005
-MAX_SUBSTEPS = 1000
+SUBSTEPS = 48
 SLIVER = (
     1e-3  # of the mean area: a smaller face has no shape that float32 could follow, and carries no stress
 )
@@ -32,7 +31,6 @@ class Rubber(RealMaterial):
     _: KW_ONLY
     damping: float = 5.0  # 1/s, of a wobble, at the least
     damping_ratio: float = DAMPING_RATIO  # of a ball's slowest wobble, where that is more than `damping`
-    substeps: int = 48  # the most that it takes. With fewer it is cheaper, and deforms more slowly.
 
     _kernel = pull_rubber
     _feature_height = 2.5  # Like the fingers of a glove, they stay small as the rest swells.
@@ -43,11 +41,6 @@ class Rubber(RealMaterial):
         "damping": RANGES["damping"],
         "damping_ratio": (0.0, 1.0, ""),
     }
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        substeps = checked_integer("substeps", self.substeps, FEWEST_SUBSTEPS, MAX_SUBSTEPS)
-        object.__setattr__(self, "substeps", substeps)
 
     def _membrane(self, layout: Layout, shape: Floats) -> Membrane:
         faces = layout.skin.faces
@@ -74,7 +67,8 @@ class Rubber(RealMaterial):
             firming_strain=FIRMING_STRAIN,
             rigidity=self.shear_modulus * self.thickness**3 / 3,
             wrinkling=WRINKLING,
-            substeps=self.substeps,
+            substeps=SUBSTEPS,
+            sloshing=SLOSHING,
             damping=self.damping,
             damping_ratio=self.damping_ratio,
             limit=self.limit,

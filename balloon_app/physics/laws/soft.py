@@ -128,6 +128,7 @@ def _configure(
     collider.set("folds", limp=fill < LIMP)
     collider.set("bending", stiffness=0)
     collider.set("air", hydrostatic=0)
+    collider.set("pacing", adapts=False)
     swelling = 1 + math.sqrt(3 * (material.nrt or 0.0) * heat / (material.stiffness * weighting.spring_area))
     collider.set("firming", far_radius=FAR * swelling * inflation * layout.radius, strain_per_e=FIRMING)
     collider.set("firming", working_firmness=1, hard_strain=0, most_firmness=1e12)

@@ -20,7 +20,7 @@ from balloon_app.scene.tube import tube_of
 from balloon_app.scene.tuning import Tuning
 
 SHORT = (0.1, 0.2)  # m, unstretched: a tube that counts as short, and one that counts as long
-FEW_SUBSTEPS = 20
+SUBSTEPS = (20, 48)  # the most that each of those takes
 LIVELY_DAMPING = 3.0  # 1/s. A long one bends so slowly that, with a ball's damping, it would only creep back.
 
 
@@ -52,7 +52,7 @@ class BubbleKind(BalloonKind):
     def __init__(self, world: World, form: Form, position: ArrayLike, inflation: float) -> None:
         self._form, self.tube = form, tube_of(form.skin)
         # A dog has ten skins that never stop touching, so a short one takes fewer substeps.
-        substeps = round(np.interp(self.tube.length, SHORT, (FEW_SUBSTEPS, RUBBER.substeps)))
+        substeps = round(np.interp(self.tube.length, SHORT, SUBSTEPS))
         self._rubber = replace(RUBBER, substeps=substeps)
         self.physics = world.add(self.tube.skin, self._rubber, position)
         noticed = 1 + UNNOTICED * BURSTING_MOLES / self.tube.full_moles

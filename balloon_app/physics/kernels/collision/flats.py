@@ -6,7 +6,7 @@ once and none need be listed.
 
 import math
 
-from balloon_app.base.jit import stage
+from balloon_app.base.jit import inline, stage
 from balloon_app.base.records import Record
 from balloon_app.base.simd.access import direction, load, load3, maximum, minimum, read, store3, write
 from balloon_app.base.simd.vectors import Vec3, cross, dot, if_less, root, splat, total, vec3, where_less
@@ -21,6 +21,20 @@ from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, spi
 from balloon_app.physics.kernels.state import FIELDS, POSITION, SHARE, VELOCITY, balloon_at
 
 STIFF_SWEEPS = 2  # Where the frame takes part of each impulse, one block's push moves all the others.
+DEEPEST_DIP = 0.01  # grains
+
+
+@inline
+def _stop_dips(balloon: Record, normal: Vec3, height: float, drift: Vec3, twist: Vec3, rate: float) -> None:
+    """Later pushes on the frame can carry a vertex down again. Let none go on through the side."""
+    state, height = balloon.mesh.state, height + DEEPEST_DIP * balloon.surface.grain
+    for row in range(0, balloon.mesh.block_count * FIELDS, FIELDS):
+        position, own = load3(state, row + POSITION), load3(state, row + VELOCITY)
+        least = minimum((dot(position, normal) + height) * -rate, splat(0))
+        speed = dot(own, normal) + dot(position, cross(normal, twist)) + dot(drift, normal)
+        if where_less(speed, least):
+            store3(state, row + VELOCITY, own + normal * maximum(least - speed, splat(0)))
+            balloon.frame.pushed = 1
 
 
 @stage
@@ -73,6 +87,8 @@ def collide_flat(pair: Record, work: Record, normal: Vec3, height: float) -> Non
             if stiff:
                 drift += total(change * masses) * frame.rigid_give
                 twist += spin_from(frame, total(cross(position, change * masses))) * frame.rigid_give
+    if stiff and work.part + 1 == work.parts and (work.parts > 1 or balloon.identity.tie_count):
+        _stop_dips(balloon, normal, height, drift, twist, rate)
     weight = total(weights)
     if weight > 0:
         balloon.contact.pinned += total(pinned) / frame.skin_inertia

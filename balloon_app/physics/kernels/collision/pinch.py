@@ -13,6 +13,7 @@ from balloon_app.base.tick import TICK
 
 TOSS_LIMIT, HARDEST_TOSS = 0.003, 0.02  # grains per substep
 MOST_PARTS = 24.0
+LIGHT = 2.0  # times the balloon's inertia: a skin that deforms with less does not toss its frame
 FALSE_WEIGHT = 0.02  # of the pinch: what a heavier frame may add to the load that the contacts bear
 STEADYING = 1.5  # Heaviness grows by this factor a tick at most, so that a passing blow meets the true mass.
 
@@ -38,7 +39,9 @@ def plan_pinch(balloon: Record) -> None:
         contact.heaviness = min(wanted, max(contact.heaviness, 1.0) * STEADYING)
     toss = _rigid_give(frame, contact) * contact.pinch * h
     wanted = min(toss / (TOSS_LIMIT * balloon.surface.grain + 1e-30), ratio / contact.heaviness, MOST_PARTS)
-    if not wanted <= contact.parts < 3 * wanted:
+    if ratio < LIGHT:
+        contact.parts = 1
+    elif not wanted <= contact.parts < 3 * wanted:
         contact.parts = max(math.ceil(wanted), 1)
     contact.braced = 0.0
 

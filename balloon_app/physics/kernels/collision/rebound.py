@@ -2,10 +2,10 @@
 
 import math
 
-from balloon_app.base.jit import stage
+from balloon_app.base.jit import inline, stage
 from balloon_app.base.records import Record
 from balloon_app.base.simd.access import length, read, write
-from balloon_app.base.simd.vectors import cross, dot
+from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.records import SKIN, collider_at, solid_at
 from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, push_frame
@@ -13,6 +13,31 @@ from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, pus
 EASING_SPEED = 0.15  # radii/s: a slower parting is only damped, or a dull balloon would stay squashed
 EASING_TIME = TICK / 2  # s, of that damping
 CRUSHING = 5.0  # of heaviness: past this a skin is followed too roughly to be trusted with what it took in
+LEAST_ARRIVAL = 0.2  # radii/s: a slower meeting is no bounce
+ALIGNED = 0.7  # the cosine within which a push belongs to the bounce that a skin is in
+
+
+@inline
+def plan_rebound(balloon: Record) -> None:
+    """As a tick begins, forget a bounce that is over."""
+    if not (balloon.contact.bouncing and balloon.stepping.ringing):
+        write(balloon.contact.arrival, vec3(0, 0, 0))
+    balloon.contact.bouncing = 0
+
+
+@inline
+def _arrival(contact: Record, normal: Vec3, parting: float, gained: float, least: float) -> float:
+    """The speed with which this bounce began, or 0. The last push made `gained` of the speed of `parting`."""
+    arrival, before = dot(read(contact.arrival), normal), gained - parting
+    ours = arrival > ALIGNED * length(read(contact.arrival))
+    if before > max(length(read(contact.arrival)), least) or (ours and contact.rebounding and parting < 0):
+        arrival, ours, contact.rebounding = before * (before > least), True, 0
+        write(contact.arrival, normal * arrival)
+    if not ours:
+        return 0.0
+    contact.bouncing = 1
+    contact.rebounding |= parting > gained
+    return float(arrival)
 
 
 @stage
@@ -21,6 +46,7 @@ def absorb_rebound(pair: Record, h: float) -> None:
 
     A bounce hardly stretches the skin, so its damping barely touches it. This stands for the losses in the
     rubber and the air, and makes the speed out about `bounce` times the speed in.
+    A taut real skin remembers the speed in, and loses just what would take it past that.
     """
     balloon, other = collider_at(pair.first), solid_at(pair.second)
     contact = balloon.contact
@@ -46,11 +72,23 @@ def absorb_rebound(pair: Record, h: float) -> None:
         give += frame_give(second, arm, normal)
     else:
         parting = dot(read(contact.heading) - frame_velocity(second, arm), normal)
-    if not parting > 0:  # It is NaN after a tick that was undone.
-        return
-    parting -= min(parting, EASING_SPEED * first.radius) * max(1 - h / EASING_TIME, 0.0)
+    arrival = speed = 0.0
+    if balloon.pacing.adapts and (other.pacing.adapts or other.identity.kind != SKIN):
+        drift = read(first.velocity) + read(contact.lag) - read(other.contact.lag)
+        speed = dot(
+            drift - frame_velocity(second, arm * (0.0 if other.identity.kind == SKIN else 1.0)), normal
+        )
+        arrival = _arrival(contact, normal, speed, size * give, LEAST_ARRIVAL * first.radius)
+        parting = min(parting, speed)  # Its substeps are too short to need a guess, which could add energy.
     bounce *= min(CRUSHING / max(contact.heaviness, other.contact.heaviness, 1.0), 1.0)
-    impulse = normal * min((1 - bounce**2) * size, parting / give)
+    if arrival > 0:
+        taken = min(size, (speed - max(bounce * arrival, EASING_SPEED * first.radius)) / give)
+    else:
+        parting -= min(parting, EASING_SPEED * first.radius) * max(1 - h / EASING_TIME, 0.0)
+        taken = min((1 - bounce**2) * size, parting / give)
+    if not (taken > 0 and math.isfinite(parting + speed)):  # They are NaN after a tick that was undone.
+        return
+    impulse = normal * taken
     write(pair.impulse, read(pair.impulse) - impulse)
     write(first.velocity, read(first.velocity) - impulse * first_give)
     if other.identity.kind == SKIN:

@@ -49,6 +49,7 @@ PAIR = record_type(
     first=ADDRESS,
     second=ADDRESS,
     tie=ADDRESS,  # a TIE, or 0
+    period=int,  # rounds from one of its substeps to the next: see `pacing.py`
     travel=float,  # m that the two may close before the contacts must be listed again
     contacts=ADDRESS,
     count=np.int32,

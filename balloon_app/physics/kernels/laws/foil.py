@@ -13,6 +13,7 @@ from balloon_app.physics.kernels.laws.walk import TINY_SQUARED, begin_walk, end_
 from balloon_app.physics.kernels.state import FIELDS, ring_rows
 
 BUCKLING = 0.15  # of its stiffness, with which an edge resists shortening: finer wrinkles take the rest
+FINE = 2562  # vertices. A coarser skin's edges hide more wrinkles, and resist less, or it would ring higher.
 FORM_MEMORY = 0.25  # once it is taut. Stronger, `folds` would judge sides by the rest shape, which is flat.
 FORM_FROM, FORM_OVER = 0.95, 0.2  # of `membrane.limit`
 SLACKENING = 60.0  # 1/s, over LOOK_AHEAD
@@ -20,12 +21,12 @@ SLACK_FIRMING = 2.5  # the logarithm of the firmness of a slack film, unless it 
 
 
 @inline
-def _buckling(membrane: Record, gas: Record, pressure: Record) -> float:
+def _buckling(mesh: Record, membrane: Record, gas: Record, pressure: Record) -> float:
     """A slack film hardly resists at all. A mesh that did would lock into a shell, which real film cannot."""
     slack = gas.pump == 0 and gas.overpressure < 2 * pressure.suction
     membrane.slackness += (slack - membrane.slackness) * SLACKENING * membrane.look_ahead
     return min(
-        BUCKLING * (1 - membrane.slackness)
+        BUCKLING * min(mesh.vertex_count / FINE, 1.0) ** 0.5 * (1 - membrane.slackness)
         + membrane.wrinkling / (membrane.stiffness * membrane.firmness) * membrane.slackness,
         1.0,
     )
@@ -37,7 +38,7 @@ def pull_foil(balloon: Record, ahead: int) -> None:
     state, rings, table = mesh.state, mesh.offsets, membrane.table
     rows, quartics = ring_rows(mesh), splat(0)
     scales, sums = begin_walk(membrane, balloon.air)
-    buckling = splat(_buckling(membrane, gas, balloon.pressure))
+    buckling = splat(_buckling(mesh, membrane, gas, balloon.pressure))
     gathered = splat(min(max(gas.volume / membrane.limit, 0.0), 1.0) ** 2)
     if balloon.memory.inward > 0:  # Any sooner, it would pull the skin open ahead of its gas.
         taut = min(max((gas.volume / membrane.limit - FORM_FROM) / FORM_OVER, 0.0), 1.0)

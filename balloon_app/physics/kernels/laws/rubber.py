@@ -52,7 +52,7 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
     state, rings, table = mesh.state, mesh.offsets, membrane.table
     rows, inverse_limit = ring_rows(mesh), splat(1 / membrane.limit)
     most_excess = splat(0)
-    most_slack = splat(0)
+    most_slack = most_spread = splat(0)
     wrinkling = splat(membrane.wrinkling / (membrane.stiffness * membrane.firmness))
     scales, sums = begin_walk(membrane, balloon.air)
     for block in range(mesh.block_count):
@@ -79,6 +79,7 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
                 across = 0 - along * slack * slack
             most_excess = maximum(most_excess, if_less(0, area, excess, 0))
             most_slack = maximum(most_slack, slack)
+            most_spread = maximum(most_spread, trace * trace - determinant * 4)
             along, across = along * area, across * area * inverse_area_squared
             pull += edge * (along * (a + b) + across * (ff - ef))
             pull += following * (along * (c + b) + across * (ee - ef))
@@ -90,7 +91,8 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
     # The greatest second derivative of any face's energy, over the modulus.
     worst = largest(most_excess)
     factor, steepest = largest(_stiffening(most_excess)), 1 / (1 - min(worst, LOCK))
-    membrane.tangent = factor * (1 + 5 * largest(most_slack)) + 2 * steepest**2 * (
-        min(worst, 2.0) + 3 / membrane.limit
-    )
+    # A wave stretches the skin only along its own way, so it meets λ₁² and not the whole trace.
+    whole = min(worst, 2.0) + 3 / membrane.limit
+    major = min((whole + largest(most_spread) ** 0.5 / membrane.limit) / 2, whole)
+    membrane.tangent = factor * (1 + 5 * largest(most_slack)) + 2 * steepest**2 * major
     membrane.strain = (worst * membrane.limit / 3) ** 0.5  # as for a pull one way

@@ -1,0 +1,64 @@
+"""A liquid's mass rides at the centroid of its volume, wherever the skin round it has slid.
+
+So what pushes the skin must pass to that centre through the liquid, as a pressure that grows towards the
+push. Both halves come from one constraint, so together they do no work.
+"""
+
+from balloon_app.base.jit import inline, lean_kernel
+from balloon_app.base.records import Record
+from balloon_app.base.simd.access import at_most, length, load, load3, read, store3, write
+from balloon_app.base.simd.vectors import dot, splat, total, vec3
+from balloon_app.physics.kernels.state import FIELDS, GRADIENT, INVERSE_SHARE, POSITION, VELOCITY
+
+HARDEST_JOLT = 3000.0  # m/s² that a liquid is taken to feel
+PLUMP = 0.05  # radii cubed: the centroid of a thinner volume is lost in its folds
+FULL = 0.2  # the share by which the skin's volume may differ from the liquid's
+
+
+@inline
+def _press(balloon: Record, h: float) -> None:
+    """The substep's forces took the pushes to be those of the last one. Make up the difference."""
+    liquid, gas, state = balloon.liquid, balloon.gas, balloon.mesh.state
+    jolt = at_most(read(balloon.contact.pushes) / (h * balloon.frame.inertia), HARDEST_JOLT)
+    change = jolt * -gas.density - read(liquid.head)
+    write(liquid.head, read(liquid.head) + change)
+    write(balloon.air.head, read(balloon.air.head) + change)
+    kick = splat(change * (h / balloon.frame.skin_inertia))
+    net = kick * gas.volume
+    for row in range(0, balloon.mesh.block_count * FIELDS, FIELDS):
+        pressed = dot(kick, load3(state, row + POSITION)) * load(state, row + INVERSE_SHARE)
+        velocity = load3(state, row + VELOCITY) + load3(state, row + GRADIENT) * pressed - net
+        store3(state, row + VELOCITY, velocity)
+
+
+@lean_kernel
+def carry_liquid(balloon: Record, h: float) -> None:
+    """After a substep's contacts and ties, and before the skin moves. `h` is 0 as a tick begins."""
+    frame, gas, state = balloon.frame, balloon.gas, balloon.mesh.state
+    rows = range(0, balloon.mesh.block_count * FIELDS, FIELDS)
+    if h > 0:
+        _press(balloon, h)
+    frame.on_centroid = (
+        gas.volume > PLUMP * frame.radius**3
+        and abs(gas.moles * gas.molar_volume - gas.volume) < FULL * gas.volume
+        and gas.mass > balloon.membrane.mass
+    )
+    if not frame.on_centroid:
+        return
+    moments, rates, swelling = splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0)), splat(0)
+    for row in rows:
+        position, gradient = load3(state, row + POSITION), load3(state, row + GRADIENT)
+        flux = dot(gradient, load3(state, row + VELOCITY))
+        moments += position * dot(gradient, position)
+        rates += position * flux
+        swelling += flux
+    center = at_most(total(moments) / (4 * gas.volume), frame.radius)
+    drift = (total(rates) - center * total(swelling)) / gas.volume
+    for row in rows:
+        store3(state, row + POSITION, load3(state, row + POSITION) - center)
+        store3(state, row + VELOCITY, load3(state, row + VELOCITY) - drift)
+    write(frame.origin, read(frame.origin) + center)
+    write(frame.velocity, read(frame.velocity) + read(balloon.contact.lag))
+    write(balloon.contact.lag, vec3(0, 0, 0))
+    frame.radius += length(center)
+    balloon.patches.drift += length(center)
