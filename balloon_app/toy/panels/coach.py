@@ -61,8 +61,10 @@ class Coach:
             return ("Slow motion. Press", key("slow"), "for full speed")
         if not status.hints:
             return ()
-        if hint := TOOLS[status.tool].hint:
-            return () if status.tool in status.tried else (hint,)
+        if tool.hint and tool.name not in status.tried:
+            return (tool.hint,)
+        if tool.hint:
+            return (tool.later_hint,) if tool.later_hint and self._since(tool.name, time) < _TIP else ()
         if scene.tips:
             return self._tip(scene.tips, status, time)
         falls = (

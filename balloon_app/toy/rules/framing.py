@@ -21,6 +21,7 @@ LIMP_CLOSE_UP = 0.13  # m, likewise, for empty skins
 WHOLE_ROOM = np.array([*room_plan.WHOLE[0], room_plan.WHOLE[1]])
 CHASING = np.array([0.25, 0.4, 0.3])  # of the way from there to a balloon that has been let go
 RISING = 0.1  # m/s, from which the view takes in the ceiling that helium is bound for
+WEIGHT_RADIUS = 0.04  # m
 WIDEST_SCRAPS = 0.6  # m
 RADIUS_PER_DISTANCE = 0.326  # of the camera, which just fits the sphere
 ABOVE_TOOLBAR = 0.262  # the slope down from the line of sight to the toolbar's top
@@ -83,8 +84,8 @@ class Framing:
         if selected and selected.helium and not selected.tied and selected.velocity[1] > RISING:
             x, _, z = selected.center
             balls.append(np.array([(x, room_plan.HEIGHT - selected.radius, z, selected.extent)]))
-        if selected and selected.tied and len(balloons) == 1:
-            balls.append(np.append(balloons.state.string_points[:1, -1], [[0.03]], axis=1))
+        if weights := balloons.ties.weights:
+            balls.append(np.insert(weights, 3, WEIGHT_RADIUS, axis=1))
         if rows["liquid"].any():  # Water is on the floor before the view could follow it.
             landings = balloons.state.centers[rows["liquid"]][:, [0, 1, 2, 1]]
             balls.append(landings * (1, 0, 1, 0) + (0, 0.1, 0, 0.15))

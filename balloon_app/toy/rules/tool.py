@@ -104,6 +104,7 @@ class Tool:
     tip: str  # beside its button
     press: type[ToolPress]
     hint: str = ""  # shown while it is in hand, until it has been tried
+    later_hint: str = ""  # and then this, for a while
     signs: tuple[Sign, ...] = ()
     need: Need | None = None  # A press on a balloon that cannot meet this says why.
     needs_balloon: bool = True  # A press beside every balloon turns the view instead.

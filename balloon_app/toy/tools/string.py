@@ -245,7 +245,8 @@ TOOL = Tool(
     need=Need.KNOT,
     guides=_show_handles,
     rough=True,
-    hint="Drag from a balloon to tie it to something. Swipe a string to cut it",
+    hint="Drag from a balloon to whatever you would tie it to",
+    later_hint="Drag its bead to change its length. A swipe cuts it",
     needs_balloon=False,
     always_cursor=True,
 )

@@ -32,8 +32,8 @@ from balloon_app.ui.inputs import Intent
 _SLIDERS = {"softness": "Stiffness", "bounce": "Bounce", "weight": "Weight", "temperature": "Temperature"}
 _TRAIL = 300  # points of the plot
 _HEIGHT = 628.0  # points. With less room, it has pages.
-_LEAST_HEIGHT, _TALLEST_PAGE = 330.0, 430.0
-_PAGES = ("Measure", "Presets", "View")
+_LEAST_HEIGHT = 330.0
+_PAGES = {"Measure": 430.0, "Presets": 270.0, "View": 240.0}  # and their heights
 _TIMINGS = (("physics", theme.ACCENT), ("upload", theme.SUN), ("draw", theme.TEAL), ("panel", theme.MUTED))
 
 
@@ -80,7 +80,7 @@ class Lab:
     def __init__(self) -> None:
         self._trail: deque[tuple[float, float]] = deque(maxlen=_TRAIL)  # cm across, Pa
         self._subject: object = None
-        self._page = _PAGES[0]
+        self._page = "Measure"
         self._sums = np.zeros(6)  # seconds of each of _TIMINGS and in all, and frames
         self._means = np.zeros(5)
         self._time = 0.0
@@ -90,7 +90,9 @@ class Lab:
         slide = 24 * (1 - ui.ease("lab shown", 1, start=0))
         fitted = min(max(room.h, experiment.LEAST_HEIGHT), experiment.HEIGHT)
         paged = room.h < _HEIGHT
-        height = fitted if readings else min(max(room.h, _LEAST_HEIGHT), _TALLEST_PAGE if paged else _HEIGHT)
+        height = (
+            fitted if readings else min(max(room.h, _LEAST_HEIGHT), _PAGES[self._page] if paged else _HEIGHT)
+        )
         with ui.panel(
             "lab panel", room._replace(x=room.x - slide, h=min(room.h, height)), 20, height
         ) as page:
@@ -100,7 +102,7 @@ class Lab:
                 yield from experiment.draw(ui, readings, column, height)
                 return
             if paged:
-                self._page = widgets.choice(ui, "lab", column.row(28, 8), _PAGES, self._page) or self._page
+                self._page = widgets.choice(ui, "lab", column.row(28, 8), [*_PAGES], self._page) or self._page
             else:
                 widgets.heading(ui, "Material", column.row(20, 6))
             if not paged or self._page == "Presets":
