@@ -98,6 +98,9 @@ class Player:
             self.wait(TICK)
         self.shell.frame((), TICK, self._target, SIZE)
         services.speakers.live = self._sound = make_soundtrack(services.settings, live=False)
+        self._sound.set_scene(
+            scene
+        )  # A live soundtrack decodes its music on a thread, but this one would wait.
 
     def wait(self, seconds: float) -> None:
         end = time.perf_counter() + seconds
@@ -163,10 +166,11 @@ def hang_garland(toy: Any) -> None:
         before = number - size if size else number - 3
         ties = [TieDef(TieEnd(1000 + before), None)] * bool(size or along)
         ties += [TieDef((x, 2.0, -0.5 * row), None)] * (size == 0 and along % 4 == 0)
-        made = {"form": forms[size], "look": LOOKS["latex"], "colour": colours[cluster // 3 % len(colours)]}
-        toy.room.balloons.add(
-            BalloonDef(identity=1000 + number, ties=tuple(ties), group=1, **made).at(center)
+        colour, look = colours[cluster // 3 % len(colours)], LOOKS["latex"]
+        made = BalloonDef(
+            identity=1000 + number, form=forms[size], look=look, colour=colour, ties=tuple(ties), group=1
         )
+        toy.room.balloons.add(made.at(center))
 
 
 def play_here(name: str, quality: str, drawing: bool) -> Any:

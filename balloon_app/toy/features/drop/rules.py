@@ -59,6 +59,7 @@ class Drop(SceneRules):
 
     def start(self) -> None:
         self.set_up(NetState(opened=False))
+        self.room.selected = None  # Of so many, none stands out until it is touched.
 
     def setup(self) -> NetState:
         return NetState(self.net.opened > 0)
