@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Vector = tuple[float, float, float]
@@ -40,6 +40,21 @@ def unit(vector: Floats) -> Floats:
 
 def at_most(vector: Floats, limit: float) -> Floats:
     return vector * (limit / max(norm(vector), limit))
+
+
+def axes_round(direction: ArrayLike) -> Floats:
+    """Rows: two unit vectors square to a unit `direction`, then that direction. They are right-handed."""
+    x, y, z = np.asarray(direction, dtype=np.float64).tolist()
+    sign = 1.0 if z >= 0 else -1.0
+    a = -1 / (sign + z)
+    b = x * y * a
+    return np.array([(1 + sign * x * x * a, sign * b, -sign * x), (b, sign + y * y * a, -y), (x, y, z)])
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """Of two single vectors, for which `np.cross` is thirty times as slow."""
+    (ax, ay, az), (bx, by, bz) = a.tolist(), b.tolist()
+    return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
 
 
 def turn_back(rotations: Floats) -> Floats:

@@ -67,12 +67,3 @@ def linear(colour: ArrayLike) -> NDArray[np.float64]:
     """From sRGB to linear light."""
     encoded = np.asarray(colour, dtype=np.float64)
     return np.where(encoded < 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
-
-
-def axes_round(direction: ArrayLike) -> NDArray[np.float64]:
-    """Rows: two unit vectors square to a unit `direction`, then that direction. They are right-handed."""
-    x, y, z = np.asarray(direction, dtype=np.float64).tolist()
-    sign = 1.0 if z >= 0 else -1.0
-    a = -1 / (sign + z)
-    b = x * y * a
-    return np.array([(1 + sign * x * x * a, sign * b, -sign * x), (b, sign + y * y * a, -y), (x, y, z)])

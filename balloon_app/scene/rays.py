@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balloon_app.base.vectors import Ray, unit
+from balloon_app.base.vectors import Ray, axes_round
 from balloon_app.mesh.geometry import Floats, Indices
 
 
@@ -28,9 +28,7 @@ def cast(ray: Ray, vertices: Floats, faces: Indices) -> tuple[Floats, int] | Non
 
 def face_hit(ray: Ray, vertices: Floats, faces: Indices) -> tuple[int, Floats] | None:
     """The face by which a ray first enters a mesh, and its barycentric weights there."""
-    direction = np.array(ray.direction)
-    side = unit(np.cross(direction, np.eye(3)[np.argmin(np.abs(direction))]))
-    x, y, depth = np.array([side, np.cross(direction, side), direction]) @ (vertices - ray.origin).T
+    x, y, depth = axes_round(ray.direction) @ (vertices - ray.origin).T
     # Seen along the ray, a face is hit if it surrounds the origin. Signs alone rule out nearly all.
     sides = ((x >= 0) * 1 + (x <= 0) * 2 + (y >= 0) * 4 + (y <= 0) * 8).astype(np.uint8)
     tried = np.flatnonzero(sides[faces[:, 0]] | sides[faces[:, 1]] | sides[faces[:, 2]] == 15)

@@ -10,9 +10,10 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.base.vectors import axes_round
 from balloon_app.mesh.geometry import Floats
 from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
-from balloon_app.render.view import View, axes_round, linear
+from balloon_app.render.view import View, linear
 from balloon_app.view.camera import Pose, middle_of
 from balloon_app.view.snapshot import FieldView, PlaneView, Snapshot, span_of
 from balloon_app.view.surfaces import Mesh, rounded_box, square

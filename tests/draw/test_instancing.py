@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from scipy import ndimage
 from support.posed import RADIUS, SIZE, Shot, balloon, frame
 
+from balloon_app.base.vectors import axes_round
 from balloon_app.draw import calls, hiding, ink, painter, shadows
 from balloon_app.draw.painter import BalloonPainter
 from balloon_app.draw.records import COLUMNS, LINE, LINE_VERTICES
@@ -20,7 +21,7 @@ from balloon_app.draw.topology import topology_of
 from balloon_app.mesh.skin import Skin
 from balloon_app.render.camera import Camera
 from balloon_app.render.quality import BUDGETS, Quality
-from balloon_app.render.view import View, axes_round
+from balloon_app.render.view import View
 from balloon_app.scene.decor.decoration import Decoration, PenLine
 from balloon_app.scene.decor.home import front_of
 from balloon_app.scene.frame import StringArrays, TubeEnd

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from balloon_app.base.vectors import Floats, Vector
 
+Points = NDArray[np.floating]
 SUNK = 0.02  # m beneath a ledge's top, from which a thing counts as being under it
 
 
@@ -23,7 +25,7 @@ class Ledge(NamedTuple):
         reach = np.array([self.half[0], 0, self.half[1]])
         return offsets - np.clip(offsets, -reach, reach)
 
-    def catches(self, points: Floats) -> Floats:
+    def catches(self, points: Points) -> NDArray[np.bool_]:
         x, z = (points[..., 0] - self.top[0]) / self.half[0], (points[..., 2] - self.top[2]) / self.half[1]
         over = x * x + z * z < 1 if self.round else np.maximum(abs(x), abs(z)) < 1
         return over & (points[..., 1] > self.top[1] - SUNK)
@@ -32,7 +34,7 @@ class Ledge(NamedTuple):
 Ledges = tuple[Ledge, ...]
 
 
-def heights_under(points: Floats, ledges: Ledges) -> Floats:
+def heights_under(points: Points, ledges: Ledges) -> Floats:
     """Above the floor, in m, of what each point would come down on."""
     heights = np.zeros(points.shape[:-1])
     for ledge in ledges:

@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from balloon_app.base.vectors import unit
+from balloon_app.base.vectors import axes_round, unit
 from balloon_app.mesh.geometry import Indices
 from balloon_app.render.strokes import Rows, placed, segments
-from balloon_app.render.view import View, axes_round
+from balloon_app.render.view import View
 from balloon_app.toy.rules.frame import PointerView
 
 GLOVE, STITCHING = (1.0, 0.99, 0.97, 1.0), (0.62, 0.58, 0.68, 1.0)

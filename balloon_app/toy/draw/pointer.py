@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from balloon_app.base.vectors import unit
+from balloon_app.base.vectors import axes_round, unit
 from balloon_app.render.strokes import NO_STROKES, Rows, path, segments
-from balloon_app.render.view import View, axes_round
+from balloon_app.render.view import View
 from balloon_app.toy.draw import hands
 from balloon_app.toy.rules.frame import PointerView
 from balloon_app.toy.rules.tool import BreezeSign, FanSign, HandSign, RingSign, RodSign, Sign

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
+from balloon_app.base.vectors import axes_round
 from balloon_app.draw.shadows import TILE
 from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
-from balloon_app.render.view import View, axes_round
+from balloon_app.render.view import View
 from balloon_app.toy.draw import prop_models, room
 from balloon_app.toy.draw.shade import Silhouette
 from balloon_app.toy.draw.shapes import Model

@@ -10,11 +10,12 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.base.vectors import axes_round
 from balloon_app.draw import shadows
 from balloon_app.draw.rows import Rows
 from balloon_app.draw.shadows import MOST_TILES, SORT, TILE
 from balloon_app.render.gpu import Owner, Quads, Uniforms, uniform_bytes
-from balloon_app.render.view import View, axes_round
+from balloon_app.render.view import View
 from balloon_app.toy.draw import room
 
 TILE_UNIT = 4

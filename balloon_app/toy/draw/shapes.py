@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from balloon_app.base.vectors import axes_round
 from balloon_app.mesh.geometry import Floats
-from balloon_app.render.view import axes_round, linear
+from balloon_app.render.view import linear
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,8 @@ class Coach:
         scene = SCENES[status.toy.scene]
         if balloon is None and status.toy.just_popped:
             return ("Press", key("replay"), "or Replay to see that in slow motion")
+        if balloon is None and status.toy.balloon_count:
+            return self._tip(scene.tips, status, time)
         if balloon is None:
             return ("Press", key("add_balloon"), "for a new balloon")
         if balloon.warning > 0.1:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import at_most, unit
+from balloon_app.base.vectors import at_most, cross, unit
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.frame import BALLOON_RADIUS
@@ -38,10 +38,10 @@ def fly(room: Room, balloon: LiveBalloon) -> None:
     if not balloon.bend.any():  # It is as crooked at the start as ever.
         balloon.bend = room.random.normal(0, WANDER, 3)
     balloon.bend += room.random.normal(0, WANDER * np.sqrt(2 * share), 3) - share * balloon.bend
-    bend = balloon.rotation @ balloon.bend + LAG * np.cross(balloon.physics.angular_velocity, outward)
+    bend = balloon.rotation @ balloon.bend + LAG * cross(balloon.physics.angular_velocity, outward)
     bend = unit(outward + at_most(bend - outward * (bend @ outward), MOST_BEND)) - outward
     balloon.force -= thrust * bend
-    balloon.torque -= thrust * np.cross(mouth - balloon.center, bend)
+    balloon.torque -= thrust * cross(mouth - balloon.center, bend)
     room.events.append(balloon.event(EventKind.FLUTTER, max(thrust / area / LOUDEST, 0.25), mouth))
     if balloon.kind.liquid:
         speed = np.sqrt(thrust / area / WATER_DENSITY)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import UP, Ray, as_vector, at_most, norm, unit
+from balloon_app.base.vectors import UP, Ray, as_vector, at_most, axes_round, cross, norm, unit
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.spring import Spring
 from balloon_app.scene.events import EventKind
@@ -80,7 +80,7 @@ class Poke(ToolPress):
                 one.physics.apply_impulse(
                     kick * one.physics.inertia * (1 if one is balloon else BATTED_ALONG)
                 )
-            balloon.spin_up(np.cross(self._spot, kick) * (TAP_SPIN / (balloon.extent**2 * TICK)))
+            balloon.spin_up(cross(self._spot, kick) * (TAP_SPIN / (balloon.extent**2 * TICK)))
         self._withdraw()
 
     def _aim(self, balloon: LiveBalloon, ray: Ray) -> tuple[Floats, int] | None:
@@ -136,7 +136,7 @@ class Poke(ToolPress):
         pushes = (contacts.other_ids == self._finger.id) & (contacts.rows == balloon.row) & balloon.kind.soft
         for impulse, point in zip(contacts.impulses[pushes], contacts.positions[pushes], strict=True):
             balloon.force -= impulse * (share / TICK)
-            balloon.torque -= np.cross(point - balloon.center, impulse) * (0.9 / TICK)
+            balloon.torque -= cross(point - balloon.center, impulse) * (0.9 / TICK)
 
     def _steady(self, balloon: LiveBalloon) -> None:
         if balloon.kind.soft:
@@ -145,8 +145,7 @@ class Poke(ToolPress):
                 self._carry([balloon], PALM, PALM_SPIN_DAMPING).aim(self._anchor)
             return
         if not self._grabs:  # A dent in a firm skin takes newtons, so another hand holds it from behind.
-            side = unit(np.cross(self._inward, np.eye(3)[np.argmin(np.abs(self._inward))]))
-            ways = _GRABS @ np.array([side, np.cross(self._inward, side), self._inward])
+            ways = _GRABS @ axes_round(self._inward)
             self._grabs = [balloon.physics.grab(int(np.argmax(self._undented @ way))) for way in ways]
             self._carry([balloon], None, 0.0)
 

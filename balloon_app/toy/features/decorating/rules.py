@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from balloon_app.base.vectors import UP, Ray, as_vector, norm, unit
+from balloon_app.base.vectors import UP, Ray, as_vector, axes_round, norm, unit
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.spring import Spring
 from balloon_app.scene.colours import Colour
@@ -90,8 +90,7 @@ class SkinSpot:
 
     def stretching(self, reach: float) -> tuple[Floats, Floats]:
         """Two unit rows along the skin in home space, and what they have become in the world, about here."""
-        first = unit(np.cross(self.normal, np.eye(3)[np.argmin(np.abs(self.normal))]))
-        tangents = np.array([first, np.cross(self.normal, first)])
+        tangents = axes_round(self.normal)[:2]
         offsets = self._home.points - self.place
         gaps = np.linalg.norm(offsets, axis=1) + 1e3 * (self._home.normals @ self.normal < -0.2)
         near = gaps <= max(reach, np.partition(gaps, _NEIGHBOURS)[_NEIGHBOURS])

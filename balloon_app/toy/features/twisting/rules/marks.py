@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from balloon_app.base.vectors import Ray, norm, unit
+from balloon_app.base.vectors import Ray, axes_round, norm, unit
 from balloon_app.mesh.geometry import Floats
 from balloon_app.render.strokes import Rows, path
 from balloon_app.scene.balloon import LiveBalloon
@@ -43,8 +43,8 @@ def under_pointer(bench: Workbench, ray: Ray, eye: Floats) -> list[Rows]:
 def band(bubble: LiveBalloon, station: float, colour: tuple[float, ...]) -> Rows:
     """Round the tube."""
     along = unit(point_on(bubble, station + 0.002) - point_on(bubble, station - 0.002))
-    side = unit(np.cross(along, np.eye(3)[np.argmin(np.abs(along))]))
-    ring = _CIRCLE.real * side + _CIRCLE.imag * np.cross(along, side)
+    side, up, _ = axes_round(along)
+    ring = _CIRCLE.real * side + _CIRCLE.imag * up
     return path(point_on(bubble, station) + 1.15 * SWOLLEN_RADIUS * ring, WIDTH, colour)
 
 
