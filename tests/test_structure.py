@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     "__main__",
     "cli",
+    "",  # the package itself, with the public names and the version
     "view",
     "toy",
     "cave_game",
@@ -74,11 +75,11 @@ def is_a_factory_of_skin(module, name):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_from_below(layer):
-    assert set(map(layer_of, INNER)) == set(LAYERS)
+    assert set(map(layer_of, TREES)) == set(LAYERS)
     allowed = set(LAYERS[LAYERS.index(layer) :]) - ({"cave_game"} if layer == "toy" else set())
     upward = [
         (module, name)
-        for module in INNER
+        for module in TREES
         for name in OURS[module]
         if layer_of(module) == layer and layer_of(name) not in allowed
         if not is_a_factory_of_skin(module, name)
