@@ -74,7 +74,7 @@ def kept_letters(banner: Banner, letters: Sequence[Letter], font: str) -> dict[i
 
 @dataclass(frozen=True)
 class Spell(Edit):
-    """Letters that the banner has already stay. One whose glyph is not given waits for a later Spell."""
+    """Letters that the banner has already stay. New ones wait, from the first whose glyph is not given."""
 
     letters: tuple[Letter, ...]
     glyphs: Mapping[str, Glyph]  # by key
@@ -91,8 +91,10 @@ class Spell(Edit):
             for balloon in room.balloons.found(old.letters[index].identities):
                 room.balloons.remove(balloon)
         pieces, places = [], []  # with the place that each had
+        waiting = False
         for index, letter in enumerate(self.letters):
-            if index in kept or letter.key in self.glyphs:
+            waiting |= index not in kept and letter.key not in self.glyphs
+            if index in kept or not waiting:
                 piece = old.letters[kept[index]] if index in kept else self.glyphs[letter.key].piece(letter)
                 pieces.append(replace(piece, level=letter.level))
                 places.append(kept.get(index))

@@ -19,6 +19,7 @@ from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.room_plan import inside_room
 
 HALF_THICKNESS = 0.6  # of a full foil balloon, in its radii
+CROSSING = 0.3  # m: balloons whose ways differ by more than this would meet
 STEP_FORWARD = 0.01  # m at a time, until a new balloon is clear of the others
 
 
@@ -46,23 +47,18 @@ def set_out(room: Room, banner: Banner) -> None:
     left = (one for one in banner.ornaments if not one.identities or room.balloons.found(one.identities))
     banner = replace(banner, ornaments=tuple(left))
     room.parts.put(after := laid_out(banner))
-    resized = False
-    for old, new in zip(banner.letters + banner.ornaments, after.letters + after.ornaments, strict=True):
+    pairs = list(zip(banner.letters + banner.ornaments, after.letters + after.ornaments, strict=True))
+    ways = []
+    for old, new in pairs:
         for balloon in room.balloons.found(old.identities):
-            shift(
-                balloon,
-                np.array(
-                    [*np.subtract(new.slot, old.slot) + np.multiply(old.rest, new.scale - old.scale), 0]
-                ),
-            )
+            ways.append(np.subtract(new.slot, old.slot) + np.multiply(old.rest, new.scale - old.scale))
+            shift(balloon, np.array([*ways[-1], 0]))
             if new.scale != old.scale:
                 resize(room, balloon, new.scale / old.scale)
-                resized = True
-    # Letters that grew where they were would be inside one another.
-    for balloon in room.balloons.found(
-        [at for one in after.letters + after.ornaments for at in one.identities]
-    ):
-        if resized:
+    # Letters that grew where they were, or flew past one another to other lines, would end in a tangle.
+    resized = any(old.identities and old.scale != new.scale for old, new in pairs)
+    if resized or (ways and np.ptp(ways, axis=0).max() > CROSSING):
+        for balloon in room.balloons.found([at for piece, _ in pairs for at in piece.identities]):
             jump_to_hold(balloon)
 
 
