@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 import regex
 from PIL import Image
-from scipy.spatial import KDTree, Voronoi
+from scipy.spatial import KDTree
 
 from balloon_app.base.errors import UserError, checked_integer, checked_number
 from balloon_app.base.text import graphemes, visible
 from balloon_app.making import outline
 from balloon_app.making.outline import Shape
 from balloon_app.making.pattern import cut_dense_pattern, cut_pattern
+from balloon_app.making.strokes import medial_axis, redrawn
 from balloon_app.making.symbols import symbol
 from balloon_app.making.text import bidi, emoji
 from balloon_app.making.text.design import Design, Glyph
@@ -45,18 +46,15 @@ _FEWEST_VERTICES = 200
 _USUAL_STROKE = 0.12  # of a font that has no H
 _HAIRLINE = 0.06  # A font whose strokes are thinner leaves room to fatten them fully.
 _TOUCHING = 0.03  # Letters that come this close are joined.
-_LONGEST = 8.5  # of joined letters, as drawn, after which another balloon begins
-_CURSIVE_SIZE = 1.35  # Joined letters have small bodies, so they are set this much larger.
+_LONGEST = 8.0  # of joined letters, as drawn, after which another balloon begins
+_CURSIVE_SIZE = (1.45, 1.35)  # Joined letters have small bodies, so they are set this much wider and taller.
 _EMOJI_HEIGHT, _EMOJI_DROP = 1.25, 0.1
 _EMOJI_PIXELS, _EMOJI_VERTICES = 512, 700
 
-# A dense character is drawn larger, fattened by these measures, cut, and made small again.
-_FINE_STROKE, _FINE_GAP, _FINE_DOT = 0.25, 0.075, 0.24
-_FINE_EDGE = 0.062
-_ROOMY = 0.3  # from the middle of one stroke to that of the next
-_MOST_ENLARGED = 2.3
-_TIGHT = 0.06  # of its outline: this length of gap may be closer than that
-_DOT_LIFT = 0.09  # by which the dots of joined letters are moved clear of them
+# A dense character is drawn larger, cut, and made small again. These are the limits of that enlarging.
+_ARABIC_ZOOM, _ORNATE_ZOOM, _DENSE_ZOOM = (1.15, 1.25), (1.4, 1.5), (1.35, 2.4)
+_FINE_EDGE = 0.07
+_DOT_LIFT = 0.07  # by which the dots of joined letters are moved clear of them
 
 _SIMPLE = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Common}]\p{M}{0,3}")
 _ALPHABETIC = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}]")
@@ -181,8 +179,12 @@ def _unit_letter(design: Design, font: Font | None, vertices: int | None) -> Let
     elif _SIMPLE.fullmatch(visible(text)) and not _is_ornate(font):
         wanted = inflated_outline(drawn, stroke_of(font))
     else:
-        is_cursive = _CURSIVE.match(text) or (_ALPHABETIC.match(text) and _is_script(font))
-        wanted, zoom = dense_outline(_cursive(drawn) if is_cursive else drawn)
+        if _CURSIVE.match(text):
+            wanted, zoom = redrawn(_cursive(drawn), *_ARABIC_ZOOM)
+        elif _is_ornate(font):
+            wanted, zoom = redrawn(_cursive(drawn) if _is_script(font) else drawn, *_ORNATE_ZOOM)
+        else:
+            wanted, zoom = redrawn(drawn, *_DENSE_ZOOM)
         cutter, edge = cut_dense_pattern, _FINE_EDGE
     # Letters that lean are spaced as if they stood upright, so that each tucks under the next.
     upright = outline.rim_points(wanted, _SAMPLING) @ (1, -_slant(font) if font else 0) / zoom
@@ -237,53 +239,6 @@ def _printed(picture: Image.Image, vertices: int | None) -> Letter:
     return Letter(_placed(mesh, scale, shift), float(scale * (high - low)[0]) + _SPACING)
 
 
-def dense_outline(drawn: Shape) -> tuple[Shape, float]:
-    """As `inflated_outline`, for joined letters and characters of many strokes; and how much it is enlarged.
-
-    Every stroke stays where it was drawn, and every gap stays open. Strokes are as fat as that allows.
-    """
-    stroke = outline.stroke_width(drawn)
-    lines, across = _between(drawn)
-    lengths = np.linalg.norm(lines[:, 0] - lines[:, 1], axis=1)[np.argsort(across)].cumsum()
-    tight = np.sort(across)[lengths > _TIGHT * outline.perimeter(drawn)]
-    pitch = 2 * tight[0] + stroke if len(tight) else _ROOMY
-    zoom = float(np.clip(_ROOMY / pitch, 1, _MOST_ENLARGED))
-    thin, stroke = [ring * zoom for ring in drawn], stroke * zoom
-    swell = max(_FINE_STROKE - stroke, _SAMPLING) / 2
-    # A thick font is pared down, to make room for the gaps.
-    pared = outline.grown(thin, -max(stroke - _SLIMMEST, 0) / 3)
-    core = outline.grown(pared, max(_SLIMMEST - stroke, 0) / 2)
-    fat = [outline.grown(thin, swell)]
-    for part in outline.parts(thin):
-        if (width := float(np.ptp(part[0], axis=0).max())) < _FINE_DOT:
-            fat.append(outline.grown(part, (_FINE_DOT - width) / 2))
-    lines, across = _between(thin)
-    gaps = outline.stroked(list(lines[across < swell + _FINE_GAP]), _FINE_GAP)
-    shape = outline.grown(outline.grown(outline.without(outline.union(*fat), gaps), -0.045), 0.045)
-    shape = outline.union(shape, core)
-    shape = outline.union(shape, outline.stroked(outline.bridges(shape, _SAMPLING), _TAB))
-    shape = outline.rounded(shape, 0.03, 0.02)
-    return shape, zoom
-
-
-def _between(shape: Shape) -> tuple[Floats, Floats]:
-    """Short lines midway between strokes that face each other, and half the gap at each."""
-    lines, across, facing = _medial_axis(outline.rim_points(shape, _SAMPLING))
-    near = (facing > 0.9) & (across > _SAMPLING / 2) & (across < _ROOMY)
-    near[near] = ~outline.contains(shape, lines[near].mean(axis=1))
-    return lines[near], across[near]
-
-
-def _medial_axis(rim: Floats) -> tuple[Floats, Floats, Floats]:
-    """Its pieces; half the distance between the two sides of each; and how squarely they face, up to 1."""
-    cells = Voronoi(rim, qhull_options="Qbb QJ")
-    ends = np.array(cells.ridge_vertices)
-    finite = (ends >= 0).all(axis=1)
-    lines, sides = cells.vertices[ends[finite]], rim[cells.ridge_points[finite]]
-    across = np.linalg.norm(sides[:, 0] - sides[:, 1], axis=1) / 2
-    return lines, across, across / np.linalg.norm(lines - sides[:, :1], axis=2).max(axis=1)
-
-
 def inflated_outline(drawn: Shape, stroke: float) -> Shape:
     """How a character should look once it is full: fat and round, with open gaps, in one piece.
 
@@ -327,7 +282,7 @@ def _filleted(shape: Shape) -> Shape:
 def _gaps(part: Shape, swell: float) -> list[Floats]:
     """Lines midway between strokes that face each other and would touch: pieces of the medial axis."""
     points = outline.rim_points(part, _SAMPLING)
-    lines, across, facing = _medial_axis(points)
+    lines, across, facing = medial_axis(points)
     corners = lines.reshape(-1, 2)
     least = np.where(facing > 0.993, _PARALLEL, _FORK) * swell
     near = (facing > 0.9) & (across > least) & (across < swell + _GAP / 2)

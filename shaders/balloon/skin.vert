@@ -112,7 +112,8 @@ void main() {
         point -= to_eye * (along_edge ? 0.0 : 6.0 * pixel_width);
         coverage = shares.y > 0.5 ? 0.0 : 1.0 + gap / pixel_width;
     } else if (hem.z != 0.0) {
-        point += bend.xyz * (hem.x * kind.y) + outward * (hem.y * pixel_width);
+        // A long word has no wider a hem than one letter, or it would fill the gaps between strokes.
+        point += bend.xyz * (hem.x * min(kind.y, min(ball.w, 0.06))) + outward * (hem.y * pixel_width);
         smooth_normal = hem.z * unit(cross(bend.xyz, points[1] - points[0]));
         stretch = 1.0;
         hollowness = -1.0;

@@ -39,12 +39,45 @@ float studio(vec3 ray, float blur) {
     return (0.42 + 1.3 * front * front + 0.9 * back) * (1.0 - 0.72 * band) + 4.6 * key + 2.6 * side + 0.9 * bounce;
 }
 
+uniform vec4 backdrop;  // the linear colour of what a card's balloons hang before; and 1, or 0 in the room
+
+// A rectangle of light in the direction `way`, this many radians wide and tall, and brighter towards its top.
+float softbox(vec3 r, vec3 way, vec2 size, float blur) {
+    vec3 across = normalize(vec3(way.z, 0.0, -way.x));
+    vec2 at = vec2(dot(r, across), dot(r, cross(way, across))) / max(dot(r, way), 0.05);
+    vec2 edges = smoothstep(-0.03 - 1.5 * blur, 0.03 + 1.5 * blur, 0.5 * size - abs(at));
+    return edges.x * edges.y * (1.0 + 0.9 * at.y / size.y) * step(0.05, dot(r, way));
+}
+
+// What a card's foil mirrors: a photographer's lamps and white boards, with dark between, and the backdrop.
+vec3 card_studio(vec3 ray, float blur) {
+    vec3 r = vec3(dot(ray, eye_right), dot(ray, eye_up), dot(ray, eye_back));
+    float lamps = 5.0 * softbox(r, vec3(-0.56, 0.50, 0.66), vec2(1.15, 0.95), blur);
+    lamps += 2.6 * softbox(r, vec3(0.95, 0.12, 0.29), vec2(0.42, 1.9), blur);
+    lamps += 1.5 * softbox(r, vec3(0.2, 0.97, 0.12), vec2(1.5, 0.45), blur);
+    float board = square(smoothstep(0.3, 1.0, dot(r, vec3(-0.3, 0.3, 0.905))));
+    float table = smoothstep(0.72 - blur, 0.92 + blur, dot(r, vec3(-0.15, -0.98, 0.1)));
+    float behind = smoothstep(0.05 - blur, 0.6 + blur, -r.z);
+    // The dark between the boards has an edge, for a mirror shows itself by its edges.
+    float flag = smoothstep(0.72 - blur, 0.80 + blur, dot(r, vec3(0.52, -0.47, 0.71)));
+    vec3 light = vec3((0.2 + 1.4 * board) * (1.0 - 0.55 * flag) + lamps) + table * mix(vec3(1.0), backdrop.rgb, 0.3);
+    // Just behind a balloon lies its own shadow.
+    return light + behind * (0.16 + 0.5 * backdrop.rgb) * (1.0 - 0.6 * smoothstep(0.8, 1.0, -r.z));
+}
+
+vec3 room_light(Spot spot, vec3 ray, float blur) {
+    vec3 scenery = mirrored(point, ray, 0.05 + blur);
+    scenery = mix(scenery, vec3(dot(scenery, vec3(0.3, 0.5, 0.2))), 0.95 - 0.3 * smallest(colour));  // or a red foil would turn teal walls grey
+    vec3 light = (0.75 * scenery + 0.16 * largest(main_light()) * spot.sunlight) * (1.25 * studio(ray, blur));
+    return light + highlights(point, ray, blur) * (0.12 * spot.sunlight);
+}
+
 vec4 look(Spot spot) {
     // An unsewn skin may have a flat face in the plane of its seam, which stays smooth.
     float depth = sewn > 0.5 ? abs(seam.z) : 0.55 * max(abs(seam.z), abs(dot(spot.normal, rotation[2])));
     float grain = length(fwidth(seam));
     // Where the skin has less room than film, the rest is in folds too fine for its mesh.
-    float slack = sewn * saturate(7.0 * (1.0 - spot.stretch));
+    float slack = sewn * saturate(4.5 * (1.0 - spot.stretch));
     float taut = square(square(max(spot.stretch, 1.0)));
     vec2 foot = seam.xy + 17.0 * seed + 0.37 * sign(seam.z);
     float around = 13.0 * noise(0.6 * foot);
@@ -52,7 +85,7 @@ vec4 look(Spot spot) {
     slope += 0.6 * crinkles(14.0 * foot, depth, 0.6) * saturate(1.6 - 11.0 * grain);
     slope += (0.5 + 0.7 * slack) * creases(around + 0.7 * noise(3.0 * foot + 1.5 * depth), depth, 0.72) * saturate(1.8 - 6.0 * grain);
     // Along the crest of a stroke the nearest point of the seam jumps from side to side.
-    slope *= 1.0 - sewn * (1.0 - slack * slack * 0.5) * smoothstep(0.72, 0.95, abs(dot(spot.normal, rotation[2])));
+    slope *= 1.0 - sewn * (1.0 - slack * slack * 0.3) * smoothstep(0.6, 0.92, abs(dot(spot.normal, rotation[2])));
     vec3 along_seam = cross(rotation[2], spot.normal);
     along_seam *= mix(1.0, inversesqrt(length(along_seam) + 0.05), sewn);
     vec3 normal = spot.normal + along_seam * (slope / taut);
@@ -61,10 +94,7 @@ vec4 look(Spot spot) {
 
     float blur = 0.01 + 0.8 * length(fwidth(normal));
     vec3 ray = reflect(-spot.to_eye, normal);
-    vec3 scenery = mirrored(point, ray, 0.05 + blur);
-    scenery = mix(scenery, vec3(dot(scenery, vec3(0.3, 0.5, 0.2))), 0.95 - 0.3 * smallest(colour));  // or a red foil would turn teal walls grey
-    vec3 light = (0.75 * scenery + 0.16 * largest(main_light()) * spot.sunlight) * (1.25 * studio(ray, blur));
-    light += highlights(point, ray, blur) * (0.12 * spot.sunlight);
+    vec3 light = backdrop.a > 0.5 ? card_studio(ray, blur) : room_light(spot, ray, blur);
     float weld = inside(depth - 0.012, 0.01 + fwidth(depth)) * (1.0 - torn);
     light = mix(light, ambient(normal).ggg * (1.5 - 1.2 * slope), 0.7 * weld) * spot.open;
 

@@ -28,7 +28,7 @@ REFERENCE_VERTICES = 2562  # A finer skin takes more substeps than its law names
 PRESSURE_SHARE = 0.1  # of a skin's stiffness, set aside for the pressure
 SUCTION = 2.0  # times the resistance to wrinkling over √area: enough to crumple a skin round what it holds
 WRINKLES = 400.0  # (2π·√area / wavelength)², for wrinkles that bending holds out
-FORM_STIFFNESS = 30.0  # of an edge's, shared among all the vertices
+FORM_STIFFNESS = 80.0  # of an edge's, shared among all the vertices
 TAUT = 1.05  # times the volume at rest
 DAMPING_RATIO = 0.06
 # A ball's slowest wobble moves 3/2 of its contents and all the air that it displaces, by Lamb. Its inertia

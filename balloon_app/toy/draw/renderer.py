@@ -17,7 +17,8 @@ from balloon_app.draw.rows import Rows
 from balloon_app.render.camera import Camera
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms, keeping_framebuffer
 from balloon_app.render.quality import BUDGETS, Quality
-from balloon_app.render.view import View
+from balloon_app.render.view import View, linear
+from balloon_app.scene.colours import Colour
 from balloon_app.scene.debris.water import WATER
 from balloon_app.scene.frame import BalloonArrays
 from balloon_app.scene.looks import LOOKS
@@ -88,10 +89,12 @@ class Renderer:
             pixels = self._paint(frame, camera, size, overlay, live=False).read(components=4)
         return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
 
-    def cut_out(self, frame: Frame, camera: Camera, size: tuple[int, int]) -> Image.Image:
-        """The frame as an RGBA image, lit by the room but with no room behind it."""
+    def cut_out(
+        self, frame: Frame, camera: Camera, size: tuple[int, int], behind: Colour = (0.8, 0.8, 0.8)
+    ) -> Image.Image:
+        """The frame as an RGBA image with no room. Foil mirrors a studio, with a backdrop of this colour."""
         with keeping_framebuffer(self._ctx):
-            pixels = self._paint(frame, camera, size, Overlay(), live=False, bare=True).read(components=4)
+            pixels = self._paint(frame, camera, size, Overlay(), live=False, behind=behind).read(components=4)
         return Image.frombytes("RGBa", size, pixels, "raw", "RGBa", 0, -1).convert("RGBA")
 
     def link_ahead(self) -> None:
@@ -120,7 +123,7 @@ class Renderer:
         size: tuple[int, int],
         overlay: Overlay,
         live: bool,
-        bare: bool = False,
+        behind: Colour | None = None,
     ) -> moderngl.Framebuffer:
         ctx = self._ctx
         room_painter, targets = self.prepare(size)
@@ -134,7 +137,7 @@ class Renderer:
         room_painter.hang_cloth(scenery.cloth is not None)
         backdrop = targets.backdrop(view, live)
         room_painter.refresh(backdrop, view, frame.focus, frame.soft_focus)
-        if not bare:
+        if behind is None:
             self._shade.draw(
                 rows,
                 view,
@@ -148,12 +151,13 @@ class Renderer:
         targets.scene.clear()
         ctx.enable_only(moderngl.BLEND)
         ctx.blend_func = PREMULTIPLIED
-        if not bare:
+        if behind is None:
             room_painter.draw(backdrop, targets.shade_texture, view)
         self.details.draw_halos(rows, uniforms)
         ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
         self._props.draw(scenery, view, uniforms)
-        self.painter.draw({**uniforms, "dimming": 0.85 * overlay.springs})
+        studio = (*linear(behind).tolist(), 1.0) if behind else (0.0,) * 4
+        self.painter.draw({**uniforms, "dimming": 0.85 * overlay.springs, "backdrop": studio})
         targets.scene.depth_mask = False  # Soft edges must not hide one another.
         targets.scene.use()
         self._props.draw(scenery, view, uniforms, glass=True)

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageChops, ImageFilter, ImageOps
+from PIL import Image, ImageChops, ImageFilter, ImageOps, ImageStat
 
 from balloon_app.scene.colours import Colour
 
@@ -35,6 +35,12 @@ def backdrop_picture(backdrop: Colour | str, photo: bytes, size: Size) -> Image.
     if backdrop == "photo":
         return ImageOps.fit(Image.open(io.BytesIO(photo)).convert("RGB"), size, Image.Resampling.LANCZOS)
     return {"lights": _lights, "satin": _satin, "leaves": _leaves}[backdrop](size)
+
+
+@lru_cache(maxsize=2)
+def mean_colour(backdrop: Colour | str, photo: bytes, size: Size) -> Colour:
+    red, green, blue = ImageStat.Stat(backdrop_picture(backdrop, photo, size)).mean
+    return red / 255, green / 255, blue / 255
 
 
 def _grid(size: Size) -> tuple[Levels, Levels]:

@@ -9,7 +9,7 @@ from PIL import Image, ImageFilter, ImageStat
 
 from balloon_app.mesh.geometry import Floats
 from balloon_app.render.camera import FIELD_OF_VIEW, Camera
-from balloon_app.toy.features.cards.backdrops import Size, backed
+from balloon_app.toy.features.cards.backdrops import Size, backed, mean_colour
 from balloon_app.toy.features.cards.card import CARD_FILL, Card
 from balloon_app.toy.features.cards.rules.card_play import CardPlay
 from balloon_app.toy.features.cards.stage_view import fitted, seen_with
@@ -109,10 +109,13 @@ class CardView:
         frame, backdrop = self.frame(blend), self.card.backdrop
         if backdrop == "room":
             picture = renderer.capture(frame, self.camera, self.size)
-        else:
+        elif backdrop == "clear":
             picture = renderer.cut_out(frame, self.camera, self.size)
-            if backdrop != "clear":
-                picture = backed(picture, backdrop, self.card.photo)
+        else:
+            behind = mean_colour(backdrop, self.card.photo, self.size)
+            picture = backed(
+                renderer.cut_out(frame, self.camera, self.size, behind), backdrop, self.card.photo
+            )
         if self._lines and (shown := self.play.message_shown):
             self._write_message(picture, shown)
         return picture
