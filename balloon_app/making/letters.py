@@ -182,7 +182,9 @@ def _unit_letter(design: Design, font: Font | None, vertices: int | None) -> Let
         if _CURSIVE.match(text):
             wanted, zoom = redrawn(_cursive(drawn), *_ARABIC_ZOOM)
         elif _is_ornate(font):
-            wanted, zoom = redrawn(_cursive(drawn) if _is_script(font) else drawn, *_ORNATE_ZOOM)
+            wanted, zoom = redrawn(
+                _cursive(drawn) if _is_script(font) and text[0].isalpha() else drawn, *_ORNATE_ZOOM
+            )
         else:
             wanted, zoom = redrawn(drawn, *_DENSE_ZOOM)
         cutter, edge = cut_dense_pattern, _FINE_EDGE

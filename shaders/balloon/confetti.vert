@@ -29,7 +29,7 @@ void main() {
     if (b.z < 0.0) {  // A mirror is dark until it faces a lamp, and a slip curls, so it flashes from one end.
         vec3 curled = normalize(normal + 0.25 * hinge * corner.x);
         float flash = abs(dot(curled, normalize(eye_back + 0.35 * eye_up - 0.35 * eye_right)));
-        light = from_srgb(colour) * (0.16 + 0.7 * flash * flash + 2.2 * pow(flash, 16.0)) + 0.5 * pow(flash, 60.0);
+        light = from_srgb(colour) * (0.42 + 0.6 * flash * flash + 2.2 * pow(flash, 16.0)) + 0.5 * pow(flash, 60.0);
     }
     paper = vec4(develop(light * (0.25 + 0.75 * daylight)), round_slip);
 }

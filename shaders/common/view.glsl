@@ -10,3 +10,4 @@ uniform float daylight;        // 1 by day, 0 at night
 // The corner of a quad, from -1 to 1; and which of an instance's quads it is.
 #define QUAD_CORNER (vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * 2.0 - 1.0)
 #define QUAD_COPY (gl_VertexID >> 2)
+uniform vec4 card_backdrop;  // the linear colour that a card's balloons hang before, and 1; or 0 in any other place

@@ -39,8 +39,6 @@ float studio(vec3 ray, float blur) {
     return (0.42 + 1.3 * front * front + 0.9 * back) * (1.0 - 0.72 * band) + 4.6 * key + 2.6 * side + 0.9 * bounce;
 }
 
-uniform vec4 backdrop;  // the linear colour of what a card's balloons hang before; and 1, or 0 in the room
-
 // A rectangle of light in the direction `way`, this many radians wide and tall, and brighter towards its top.
 float softbox(vec3 r, vec3 way, vec2 size, float blur) {
     vec3 across = normalize(vec3(way.z, 0.0, -way.x));
@@ -60,9 +58,9 @@ vec3 card_studio(vec3 ray, float blur) {
     float behind = smoothstep(0.05 - blur, 0.6 + blur, -r.z);
     // The dark between the boards has an edge, for a mirror shows itself by its edges.
     float flag = smoothstep(0.72 - blur, 0.80 + blur, dot(r, vec3(0.52, -0.47, 0.71)));
-    vec3 light = vec3((0.2 + 1.4 * board) * (1.0 - 0.55 * flag) + lamps) + table * mix(vec3(1.0), backdrop.rgb, 0.3);
+    vec3 light = vec3((0.2 + 1.4 * board) * (1.0 - 0.55 * flag) + lamps) + table * mix(vec3(1.0), card_backdrop.rgb, 0.3);
     // Just behind a balloon lies its own shadow.
-    return light + behind * (0.16 + 0.5 * backdrop.rgb) * (1.0 - 0.6 * smoothstep(0.8, 1.0, -r.z));
+    return light + behind * (0.16 + 0.5 * card_backdrop.rgb) * (1.0 - 0.6 * smoothstep(0.8, 1.0, -r.z));
 }
 
 vec3 room_light(Spot spot, vec3 ray, float blur) {
@@ -94,7 +92,7 @@ vec4 look(Spot spot) {
 
     float blur = 0.01 + 0.8 * length(fwidth(normal));
     vec3 ray = reflect(-spot.to_eye, normal);
-    vec3 light = backdrop.a > 0.5 ? card_studio(ray, blur) : room_light(spot, ray, blur);
+    vec3 light = card_backdrop.a > 0.5 ? card_studio(ray, blur) : room_light(spot, ray, blur);
     float weld = inside(depth - 0.012, 0.01 + fwidth(depth)) * (1.0 - torn);
     light = mix(light, ambient(normal).ggg * (1.5 - 1.2 * slope), 0.7 * weld) * spot.open;
 

@@ -10,11 +10,11 @@ vec3 ambient(vec3 normal) {
     return mix(vec3(0.50, 0.36, 0.25), vec3(0.52, 0.58, 0.62), 0.5 + 0.5 * normal.y) * dimmed();
 }
 
-vec3 confined(vec3 point) { return clamp(point, room_low - 0.003, room_high + 0.003); }
+vec3 confined(vec3 point) { return mix(clamp(point, room_low - 0.003, room_high + 0.003), point, card_backdrop.a); }
 
 float openness(vec3 point, vec3 normal) {
     vec3 gaps = max(mix(point - room_low, room_high - point, step(0.0, normal)), 0.0);
-    return 1.0 - 0.6 * largest(abs(normal) / (1.0 + 22.0 * gaps));
+    return 1.0 - 0.6 * (1.0 - card_backdrop.a) * largest(abs(normal) / (1.0 + 22.0 * gaps));
 }
 
 // Seen from nearer to one good spot, the window shows on every balloon, wherever it is.

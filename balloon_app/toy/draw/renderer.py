@@ -130,6 +130,7 @@ class Renderer:
         started = time.perf_counter()
         view = View.through(camera, size, frame.time, room.SUN, self._ease_daylight(frame))
         uniforms = {**view.uniforms, **room_painter.uniforms}
+        uniforms["card_backdrop"] = (*linear(behind).tolist(), 1.0) if behind else (0.0,) * 4
         rows = self.painter.upload(frame.balloons, frame.scraps, SURROUNDINGS, view, targets.budget, live)
         uploaded = time.perf_counter()
 
@@ -156,8 +157,7 @@ class Renderer:
         self.details.draw_halos(rows, uniforms)
         ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
         self._props.draw(scenery, view, uniforms)
-        studio = (*linear(behind).tolist(), 1.0) if behind else (0.0,) * 4
-        self.painter.draw({**uniforms, "dimming": 0.85 * overlay.springs, "backdrop": studio})
+        self.painter.draw({**uniforms, "dimming": 0.85 * overlay.springs})
         targets.scene.depth_mask = False  # Soft edges must not hide one another.
         targets.scene.use()
         self._props.draw(scenery, view, uniforms, glass=True)

@@ -47,7 +47,7 @@ def test_the_letters_come_in_one_by_one_and_end_full_in_their_places_under_confe
     play, heard = played(toy, Card(motion=motion), 0.1)
     (first,) = play.toy.room.balloons
     if motion == "float":
-        assert first.positions[:, 1].max() < play.points[:, 1].min()
+        assert play.frame().balloons[0].positions[:, 1].max() < play.points[:, 1].min()
     else:
         assert first.physics.volume < 0.7 * toy.room.balloons[0].physics.volume and "crinkle" in heard
     while play.seconds < play.best_moment:

@@ -24,6 +24,7 @@ MESSAGE_FONT = "SourceSerifPro-It"
 _CAPITAL = 0.036  # of the message, unless it is long
 _MESSAGE_GAP = 0.05  # between the balloons and the message
 _CONFETTI_GAP = 0.025  # within which confetti near a word dwindles
+_SMALLEST_WHOLE = 0.7  # of that height: it shrinks so far to keep typed lines whole
 _LEADING = 2.15  # capitals from one line to the next
 _MESSAGE_ROOM = (0.78, 0.3)  # of the width and the height, at most
 _PALE_INK, _DARK_INK = (255, 246, 228), (66, 50, 44)
@@ -36,10 +37,12 @@ def message_lines(message: str, aspect: float) -> tuple[list["Line"], float]:
     from balloon_app.making.text import fonts, plain_type
 
     width, height = np.multiply(_MESSAGE_ROOM, (max(aspect, 1), max(1 / aspect, 1)))
+    typed = message.strip().split("\n")
     for capital in _CAPITAL * 0.9 ** np.arange(12):
         lines = plain_type.wrapped(message.strip(), fonts.built_in(MESSAGE_FONT), width / capital)
         fitting = min(width / max(max(line.width for line in lines), 1), height / (_LEADING * len(lines)))
-        if capital <= fitting:
+        whole = len(lines) == len(typed) or len(typed) == 1 or capital < _SMALLEST_WHOLE * _CAPITAL
+        if capital <= fitting and whole:
             break
     return lines, float(min(capital, fitting))
 

@@ -40,7 +40,8 @@ class CardPreview:
         """When `resting`, it stops at its best moment, for a message to be typed or a card written."""
         self._card = card = toy.room.options[Card]
         snapshot = take_snapshot(toy.rules)
-        wanted = snapshot.balloons, snapshot.parts.get(Banner.name), card.seconds, card.motion, card.confetti
+        choices = card.seconds, card.motion, card.confetti, card.backdrop == "room"
+        wanted = snapshot.balloons, snapshot.parts.get(Banner.name), choices
         if not self._making and (self._shown != wanted or (self.progress == 1 and not resting)):
             self._shown, self._making = wanted, True
             self._jobs.run(lambda: CardPlay(toy.scene.name, snapshot, card), self._begin)

@@ -40,7 +40,7 @@ TEMPLATES = {
         "Just\nMarried",
         "Slanted",
         (_GOLD,),
-        (LineStyle(0.7, (_ROSE,)),),
+        (LineStyle(), LineStyle(colours=(_ROSE,))),
         _card("leaves", "Wishing you a lifetime of love and laughter", "dreamy", "float"),
     ),
     "baby": Template(

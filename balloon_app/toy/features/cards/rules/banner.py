@@ -24,7 +24,7 @@ Place = tuple[_Metres, _Metres]  # in x-y
 
 
 LINE_SIZES = (0.4, 2.0)
-DATE_SIZE = 0.6  # of a date beneath other words, unless another is chosen
+DATE_SIZE = 0.6  # of the first line's, for a date beneath it, unless another is chosen
 _HEART_COLOURS = {
     **dict(
         zip(
@@ -127,7 +127,9 @@ class Banner(Part):
     def size_of(self, line: int) -> float:
         typed = self.text.split("\n")[line:][:1]
         is_date = line > 0 and sum(map(str.isdigit, "".join(typed))) > 4
-        return self.style_of(line).size or (DATE_SIZE if is_date else 1.0)
+        return self.style_of(line).size or (
+            max(round(DATE_SIZE * self.size_of(0), 1), LINE_SIZES[0]) if is_date else 1.0
+        )
 
     def colours_of(self, line: int | None) -> tuple[Colour, ...]:
         return self.style_of(line).colours or self.colours

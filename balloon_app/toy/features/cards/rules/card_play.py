@@ -10,7 +10,7 @@ from balloon_app.base.vectors import UP, as_vector, rotations_by
 from balloon_app.mesh.geometry import Floats, Indices
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.colours import COLOURS, METALS
-from balloon_app.scene.debris.particles import CONFETTI, Particles
+from balloon_app.scene.debris.particles import CONFETTI, UNBOUNDED, Particles
 from balloon_app.scene.definition import Posture
 from balloon_app.scene.events import Event, EventKind
 from balloon_app.scene.kinds import KINDS
@@ -33,9 +33,10 @@ from balloon_app.toy.rules.toy import Toy
 
 ENTRANCES = 0.3  # of the card's length, over which the balloons come in...
 LONGEST_WAIT = 0.16  # s ...with no more than this between two
-FLIGHT = 0.8  # s, of floating in
+FLIGHT = 1.0  # s, of floating in
 WINGS = np.array([0.0, -0.75, 1.2])  # m from its place, where a balloon floats in from at the furthest
 PASSING = 0.3  # m: it comes in front of those that are there
+BELOW_A_MESSAGE = 1.5  # times the way from the foot of the picture, which a message may lengthen
 KNOT = 0.3  # of the way from the middle to the neck: how far a knot hangs beyond it
 GROWING = 0.65  # s
 SWAY = 0.007  # m
@@ -45,12 +46,12 @@ MESSAGE_FADE = 0.7  # s
 SWAY_PERIOD = 3.0  # s, about: a whole number of them fills the card, so that it loops
 RUN_UP_TICKS = 60  # before a card that loops begins, so that it is already swaying
 POPS = (0.55, 0.2)  # of the card's length: when they begin, and how long they go on
-CONFETTI_PER_SHOT = 130
-CONFETTI_FIELD = 0.9  # m: a wider scene is seen from further off, and has larger confetti
 # m: corners to keep in view, of a crowd alone and of one round words. The eye stays outside it.
 CROWD_STAGE = ((-1.2, 0.25, 0.3), (1.2, 1.75, 0.3))
 CROWD_WINDOW = ((-0.3, 0.85, room_plan.STAGE_FRONT), (0.3, 1.15, room_plan.STAGE_FRONT))
 CROWD_MOMENTS = (3.2, 6.0)  # s: when the drop's are in the air, and when they have fallen past the words
+CONFETTI_PER_SHOT = 170
+CONFETTI_FIELD = 0.75  # m of view: a wider scene is seen from further off, and has larger confetti
 _PAPERS = np.array([*COLOURS.values(), METALS["gold"], METALS["gold"], (1.0, 0.97, 0.9)])
 
 
@@ -88,9 +89,16 @@ class CardPlay:
         self.points = np.vstack(shown + knots or [np.array(room_plan.HOME)])  # to keep in view
         if crowd:
             self.points = np.vstack([self.points, CROWD_WINDOW]) if cast else np.array(CROWD_STAGE)
-        zoom = np.clip(np.ptp(self.points, axis=0).max() / CONFETTI_FIELD, 1.0, 2.0)
-        self._paper = replace(CONFETTI, size=(zoom * CONFETTI.size[0], zoom * CONFETTI.size[1]))
-        self._confetti = Particles(self._random, room_plan.BOUNDS)
+        low, high, aspect = self.points.min(axis=0), self.points.max(axis=0), room.parts[Banner].aspect
+        self._middle = (low + high) / 2
+        self._half_view = (
+            np.array([aspect, 1]) * max((high - low)[0] / aspect, (high - low)[1]) / (2 * CARD_FILL)
+        )
+        zoom = float(np.clip(2 * self._half_view.min() / CONFETTI_FIELD, 0.8, 3.5))
+        self._paper = replace(
+            CONFETTI, size=(zoom * CONFETTI.size[0], zoom * CONFETTI.size[1]), fall=zoom * CONFETTI.fall
+        )
+        self._confetti = Particles(self._random, room_plan.BOUNDS if card.backdrop == "room" else UNBOUNDED)
 
         self._bound = bool(room.balloons.column("group").any())  # A group can only move as one.
         self._motion = "float" if self._bound and card.motion == "inflate" else card.motion
@@ -100,6 +108,8 @@ class CardPlay:
         self._cues = places * wait  # s
         self._popping_times = card.seconds * (POPS[0] + POPS[1] * places / max(len(cast), 1))  # s
         self._ways_in = np.array([self._way_in(balloon) for balloon in cast]).reshape(-1, 3)
+        # Foil with no string is only drawn on its way. Were it carried, its strokes would hook on others'.
+        self._drawn_in = np.array([one.form.sewn and not (one.ties or self._bound) for one in cast], bool)
         self._flat_since = np.full(len(cast), -np.inf)  # s
         self._entered = len(cast)
         last_cue = float(self._cues.max(initial=0.0))
@@ -151,6 +161,12 @@ class CardPlay:
     def frame(self, blend: float = 1.0) -> Frame:
         frame = self.toy.frame(blend)
         balloons = frame.balloons.unselected().scaled(self._growths(blend))
+        if self._motion == "float":
+            (rows, places), centers = self._present(), balloons.centers.copy()
+            centers[rows] += (
+                self._way_left(places, self.seconds - (1 - blend) * TICK) * self._drawn_in[places, None]
+            )
+            balloons = replace(balloons, centers=centers)
         return replace(frame, balloons=balloons, particles=frame.particles.plus(self._confetti.arrays(blend)))
 
     def _present(self) -> tuple[Indices, Indices]:
@@ -183,25 +199,24 @@ class CardPlay:
         ]
         positions = self._positions[places] + UP * SWAY * np.sin(phases)
         if self._motion == "float":
-            left = 1 - np.minimum((self.seconds - self._cues[places, None]) / FLIGHT, 1.0)
-            positions += self._ways_in[places] * left ** (2, 2, 1)
+            positions += self._way_left(places, self.seconds) * ~self._drawn_in[places, None]
         tilts = TILT * np.sin(phases + (1.0, 2.4, 4.0)) * (not self._bound) * self._tilts[places, None]
         balloons.lead(rows, positions, rotations_by(tilts) @ self._rotations[places])
+
+    def _way_left(self, places: Indices, seconds: float) -> Floats:
+        left = 1 - ((seconds - self._cues[places, None]) / FLIGHT).clip(0, 1)
+        return np.asarray(self._ways_in[places] * left ** (2.2, 2.2, 1))
 
     def _way_in(self, balloon: LiveBalloon) -> Floats:
         """From its place to just below the picture or, if the floor shows, to just beside it."""
         if self._bound:
             return self._wings()
-        low, high, aspect = (
-            self.points.min(axis=0),
-            self.points.max(axis=0),
-            self.toy.room.parts[Banner].aspect,
-        )
-        middle, own = (low + high) / 2, outline_points(balloon)
-        half_height = max((high - low)[0] / aspect, (high - low)[1]) / (2 * CARD_FILL)
+        middle, own, (half_width, half_height) = self._middle, outline_points(balloon), self._half_view
         side = 1 if balloon.center[0] > middle[0] else -1
         below = 0, middle[1] - half_height - own[:, 1].max(), PASSING
-        beside = side * (aspect * half_height + (side * (middle - own)[:, 0]).max()), -PASSING, PASSING
+        if balloon.form.sewn and not balloon.ties and self._card.backdrop != "room":
+            return np.multiply(below, (1, BELOW_A_MESSAGE, 1))
+        beside = side * (half_width + (side * (middle - own)[:, 0]).max()), -PASSING, PASSING
         for way in np.array([below, beside]):
             if fits_in_room(own + way):
                 return np.asarray(way)
@@ -218,7 +233,7 @@ class CardPlay:
         )
         inflation = definition.inflation
         if self._motion == "float":
-            center += self._ways_in[place]
+            center += self._ways_in[place] * (not self._drawn_in[place])
         elif sewn:
             flat = definition.form.skin.vertices
             flat = (flat - flat.mean(axis=0)) @ pose.rotation.T
@@ -241,17 +256,20 @@ class CardPlay:
         room.events.append(balloon.event(EventKind.CRINKLE if sewn else EventKind.APPEAR, 0.7))
 
     def _pop(self, balloon: LiveBalloon) -> None:
-        count = CONFETTI_PER_SHOT // 2
+        count = CONFETTI_PER_SHOT // 3
         self._throw(balloon.center, self._random.normal((0, 1.2, 0), 1.3, (count, 3)))
         self.toy.room.pop(balloon)
 
     def _fire_cannons(self) -> None:
         """From the two bottom corners, towards the top of the middle. It all falls behind the balloons."""
-        low, high = self.points.min(axis=0), self.points.max(axis=0)
-        for x, way in ((low[0] - 0.1, 1), (high[0] + 0.1, -1)):
-            muzzle = inside_room((x, low[1] - 0.1, low[2] - 0.08), 0.05)
-            aim = np.array([way * (high[0] - low[0]) / 2, high[1] - low[1] + 0.45, 0.0])
-            spread = self._random.uniform((0.1, 0.5, 0), (1.6, 1.3, 0), (CONFETTI_PER_SHOT, 3))
+        half_width, half_height = self._half_view
+        for way in (1, -1):
+            muzzle = np.array(
+                [*self._middle[:2] - (way * half_width, half_height), self.points[:, 2].min() - 0.08]
+            )
+            muzzle = inside_room(muzzle, 0.05) if self._card.backdrop == "room" else muzzle
+            aim = np.array([way * half_width, self._middle[1] + half_height - muzzle[1], 0.0])
+            spread = self._random.uniform((0.05, 0.35, 0), (1.5, 1.75, 0), (CONFETTI_PER_SHOT, 3))
             scatter = self._random.normal(0, (0.4, 0.4, 1.1), spread.shape)
             scatter[:, 2] = -abs(scatter[:, 2])
             self._throw(muzzle, CONFETTI.drag * aim * spread + scatter)
