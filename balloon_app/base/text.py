@@ -32,11 +32,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise UserError(f"{path} is not a file")
-        with path.open("rb") as file:
-            raw = file.read(limit + 1)
+        # Not `read(limit + 1)`, which takes that much memory first. Under Wine that is most of a second.
+        raw = path.read_bytes() if path.stat().st_size <= limit else None
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror or error}") from error
-    if len(raw) > limit:
+    if raw is None:
         raise UserError(f"{path} is larger than {limit // 2**20} MB, which is the limit")
     return raw
 

@@ -1,10 +1,11 @@
 import codecs
+import tracemalloc
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from balloon_app.base.text import decode
+from balloon_app.base.text import decode, read_bytes
 
 
 @given(
@@ -28,3 +29,12 @@ def test_a_mark_is_dropped_even_if_what_follows_is_not_utf_8():
 @given(st.binary())
 def test_any_bytes_give_text(data):
     assert decode(b"# " + data).startswith("# ")
+
+
+def test_a_small_file_takes_little_memory_however_generous_the_limit(tmp_path):
+    (path := tmp_path / "a").write_bytes(b"abc")
+    tracemalloc.start()
+    try:
+        assert read_bytes(path, 2**28) == b"abc" and tracemalloc.get_traced_memory()[1] < 2**20
+    finally:
+        tracemalloc.stop()
