@@ -214,10 +214,11 @@ class CardPlay:
         middle, own, (half_width, half_height) = self._middle, outline_points(balloon), self._half_view
         side = 1 if balloon.center[0] > middle[0] else -1
         below = 0, middle[1] - half_height - own[:, 1].max(), PASSING
+        lower = np.multiply(below, (1, BELOW_A_MESSAGE, 1))
         if balloon.form.sewn and not balloon.ties and self._card.backdrop != "room":
-            return np.multiply(below, (1, BELOW_A_MESSAGE, 1))
+            return lower
         beside = side * (half_width + (side * (middle - own)[:, 0]).max()), -PASSING, PASSING
-        for way in np.array([below, beside]):
+        for way in np.array([lower, below, beside]):
             if fits_in_room(own + way):
                 return np.asarray(way)
         return np.asarray(inside_room(balloon.center + WINGS, 0.25) - balloon.center)

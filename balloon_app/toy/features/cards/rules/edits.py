@@ -68,7 +68,8 @@ def kept_letters(banner: Banner, letters: Sequence[Letter], font: str) -> dict[i
     tail = _shared_start(old[head:][::-1], new[head:][::-1])
     middle = SequenceMatcher(None, new[head : len(new) - tail], old[head : len(old) - tail], autojunk=False)
     runs = [(0, 0, head), (len(new) - tail, len(old) - tail, tail)]
-    runs += [(head + at, head + was, count) for at, was, count in middle.get_matching_blocks()]
+    # One letter alone is there by chance, and would have to fly through the new ones.
+    runs += [(head + at, head + was, count) for at, was, count in middle.get_matching_blocks() if count > 1]
     return {at + step: was + step for at, was, count in runs for step in range(count)}
 
 
