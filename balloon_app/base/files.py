@@ -193,9 +193,8 @@ def updating(path: Path) -> Iterator[Path]:
 def reading(path: Path) -> Iterator[None]:
     """Keep `updating` waiting while the block reads `path`: Windows cannot replace a file that is open."""
     with ExitStack() as stack:
-        with suppress(
-            OSError
-        ):  # Where no lock can be had, as in a read-only folder, the file is still whole.
+        with suppress(OSError):
+            # Where no lock can be had, as in a read-only folder, the file is still whole.
             if path.is_file():
                 stack.enter_context(_shared_lock(path.resolve()))
         yield

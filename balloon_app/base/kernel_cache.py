@@ -110,9 +110,8 @@ class KernelCache(NullCache):
     def _name(self, signature: Any, context: Any) -> str:
         captured = serialize.dumps([cell.cell_contents for cell in self._function.__closure__ or ()])
         system, *processor = context.codegen().magic_tuple()
-        system = system.rstrip(
-            "0123456789."
-        )  # macOS ends it with its version, on which nothing here depends.
+        # macOS ends it with its version, on which nothing here depends.
+        system = system.rstrip("0123456789.")
         return f"{self._prefix}-{_digest(repr((captured, signature, system, processor)).encode())}.kernel"
 
     def _folders(self) -> list[Path]:

@@ -62,9 +62,8 @@ def turn_back(rotations: Floats) -> Floats:
     axes = rotations[..., (1, 2, 0), (2, 0, 1)] - rotations[..., (2, 0, 1), (1, 2, 0)]
     sines = np.sqrt((axes * axes).sum(axis=-1, keepdims=True))
     angles = np.arctan2(sines, rotations.trace(axis1=-2, axis2=-1)[..., None] - 1)
-    if (
-        angles.max() > 3.1
-    ):  # Near half a turn the antisymmetric part vanishes, and the symmetric has the axis.
+    if angles.max() > 3.1:
+        # Near half a turn the antisymmetric part vanishes, and the symmetric has the axis.
         column = rotations.diagonal(axis1=-2, axis2=-1).argmax(axis=-1)[..., None, None]
         axes = np.where(angles > 3.1, np.take_along_axis(rotations + np.eye(3), column, -1)[..., 0], axes)
         sines = np.linalg.norm(axes, axis=-1, keepdims=True)

@@ -50,10 +50,8 @@ class BalloonPainter(Owner):
         super().__init__(ctx)
         self._software = is_software(ctx)
         self._rows, self._calls = Rows(), CallList()
-        self._followed = (
-            0,
-            "",
-        )  # the arrangement of the rows, and the surroundings, that the materials are for
+        # The arrangement of the rows, and the surroundings, that the materials are for.
+        self._followed = (0, "")
         self._programs: dict[tuple[str, Variant], moderngl.Program] = {}
         self._geometries: dict[Hashable, dict[Hashable, _Geometry]] = {}  # by shape, and then by detail
         self._sheets = self.own(InkSheets(ctx))

@@ -184,9 +184,8 @@ class Rows:
         state, areas = scrap_state(scrap, topology, center)
         self._give(row, state, areas)
         record["center"], record["colour"] = center, scrap.colour
-        if (
-            whole := scrap.whole
-        ):  # Its knot dwindles with it. Film is torn as unstretched, but had not shrunk.
+        if whole := scrap.whole:
+            # Its knot dwindles with it. Film is torn as unstretched, but had not shrunk.
             record["radius"] = whole.radius * scrap.size
             record["inflation"] = whole.inflation if whole.inflation > 1 / USUAL_STRETCH else 1.0
         if scrap.look.glows:  # It flashes for as long as it is stretched.

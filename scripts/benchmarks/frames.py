@@ -98,9 +98,8 @@ class Player:
             self.wait(TICK)
         self.shell.frame((), TICK, self._target, SIZE)
         services.speakers.live = self._sound = make_soundtrack(services.settings, live=False)
-        self._sound.set_scene(
-            scene
-        )  # A live soundtrack decodes its music on a thread, but this one would wait.
+        # A live soundtrack decodes its music on a thread, but this one would wait.
+        self._sound.set_scene(scene)
 
     def wait(self, seconds: float) -> None:
         end = time.perf_counter() + seconds

@@ -63,9 +63,8 @@ def _candidates(walls: Mask, from_start: Floats, to_finish: Floats) -> tuple[Flo
     columns = walls.shape[1]
     near, far = (np.minimum(field[1:-2], field[2:-1]).ravel() for field in (from_start, to_finish))
     free = (~walls[1:-2] & ~walls[2:-1]).ravel()
-    solid: Integers = np.cumsum(
-        walls[:-3] & walls[1:-2] & walls[2:-1] & walls[3:]
-    )  # rock to dig, with a roof and a floor
+    # Rock to dig, with a roof and a floor.
+    solid: Integers = np.cumsum(walls[:-3] & walls[1:-2] & walls[2:-1] & walls[3:])
     places = np.flatnonzero(free & (near < np.inf))
     left, right = places[:-1], places[1:]
     thickness = solid[right] - solid[left]

@@ -140,9 +140,8 @@ def _part(mesh: dict[str, Any], trust_opacity: bool, embedded: dict[str, bytes],
         colours = None
     elif mesh["colours"]:
         tints = np.reshape(mesh["colours"][0], (len(vertices), -1))[:, :3].astype(float)
-        colours = (
-            tints[faces] if 0 < tints.mean() < 1 or colours is None else colours
-        )  # All white means none.
+        # All white means none.
+        colours = tints[faces] if 0 < tints.mean() < 1 or colours is None else colours
     opacity = float(material.get("OPACITY", 1)) if trust_opacity and not stencil else 1.0
     return Part(vertices[faces], colours, uv, texture, opacity, stencil)
 

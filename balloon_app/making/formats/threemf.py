@@ -89,9 +89,8 @@ def _mesh_parts(model: Any, mesh: Any, files: References) -> list[Part]:
     corners = _table(mesh.GetVertices(), np.float32, 3).astype(float)[
         _table(mesh.GetTriangleIndices(), np.uint32, 3)
     ]
-    properties = _table(mesh.GetAllTriangleProperties(), np.uint32, 4).astype(
-        np.int64
-    )  # group, three entries
+    # Each row is a group, then three entries.
+    properties = _table(mesh.GetAllTriangleProperties(), np.uint32, 4).astype(np.int64)
     group, entry, has_default = mesh.GetObjectLevelProperty()
     if has_default:
         properties[properties[:, 0] == 0] = group, entry, entry, entry

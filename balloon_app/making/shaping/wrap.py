@@ -42,10 +42,8 @@ def wrap(cloud: Cloud, count: int, progress: Callable[[float], object]) -> tuple
     if cloud.gap > 2 * _TOO_SPARSE and _distance(cloud, vertices) > _TOO_SPARSE:
         raise UserError("it has no faces, and its points are too sparse to show a surface")
     edge = edge_for(surface_area(vertices, faces) * rough.cell**2, count)
-    slim, stout = (
-        math.inf,
-        1.0,
-    )  # a cap on the radius of thin parts, and a factor that grows with each failure
+    # A cap on the radius of thin parts, and a factor that grows with each failure.
+    slim, stout = math.inf, 1.0
     for attempt in range(_ATTEMPTS):
         progress(1 - 0.85 * 0.5**attempt)
         thin = max(stout * min(_THIN * edge, slim), 2 * finest)

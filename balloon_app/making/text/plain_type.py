@@ -37,9 +37,9 @@ class Line:
         found, index = [], 0
         for cluster, left, width in zip(self.clusters, self._lefts, self._widths, strict=True):
             parts = graphemes(cluster.text)
-            edges = np.linspace(left, left + width, len(parts) + 1)[
-                :: -1 if cluster.level % 2 else 1
-            ].tolist()
+            edges = [left + width * part / len(parts) for part in range(len(parts) + 1)]
+            if cluster.level % 2:
+                edges.reverse()
             for part, begin, end in zip(parts, edges, edges[1:], strict=False):
                 found.append((index, begin, end))
                 index += len(part)

@@ -14,7 +14,7 @@ from balloon_app.toy.panels.coach import Coach
 from balloon_app.toy.panels.gallery import Gallery
 from balloon_app.toy.panels.help import Help
 from balloon_app.toy.panels.status import PanelStatus
-from balloon_app.toy.panels.tool_options import PADDING, ToolOptions
+from balloon_app.toy.panels.tool_options import PADDING, ToolOptions, options_card
 from balloon_app.toy.rules.clear_view import FreeArea
 from balloon_app.toy.scenes import SCENES
 from balloon_app.toy.tools import TOOLS
@@ -165,8 +165,7 @@ class ToyControls:
         )
         rise = ui.ease(f"options {status.tool}", 1, start=0)
         box = Rect(max(bar.center[0] - width / 2, MARGIN), bar.y - height - 8 * rise, width, height)
-        with ui.panel("options", box) as page:
-            yield from options.draw(ui, status, page.inset(PADDING))
+        yield from options_card(ui, options, status, box)
         return bar.y - height - 8
 
     def _score(self, ui: Canvas, box: Rect, score: int, best: int) -> None:

@@ -1,7 +1,7 @@
 """The card that shows above the toolbar while a tool is in hand."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from balloon_app.toy.panels.actions import PanelAction
 from balloon_app.toy.panels.status import PanelStatus
@@ -21,6 +21,26 @@ class ToolOptions:
     height: float
     draw: Callable[[Canvas, PanelStatus, Rect], Iterator[PanelAction]]
     order: float = 0
+    # All that `draw` takes from the status. While that stays the same, the card is not laid out again.
+    reads: Callable[[PanelStatus], object] | None = None
+
+
+@dataclass(frozen=True)
+class _Shown:
+    read: object
+    status: PanelStatus = field(compare=False)
+
+
+def options_card(ui: Canvas, options: ToolOptions, status: PanelStatus, box: Rect) -> Iterable[PanelAction]:
+    if options.reads is None or status.popup:
+        # Its popups must lie on top, and a kept picture lies beneath all.
+        return _card(ui, options, _Shown(None, status), box)
+    return ui.keep(_card, options, _Shown(options.reads(status), status), box)
+
+
+def _card(ui: Canvas, options: ToolOptions, shown: _Shown, box: Rect) -> Iterator[PanelAction]:
+    with ui.panel("options", box) as page:
+        yield from options.draw(ui, shown.status, page.inset(PADDING))
 
 
 def text_option_field(ui: Canvas, box: Rect, entry: TextOption, prompt: str) -> Iterator[PanelAction]:

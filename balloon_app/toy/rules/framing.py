@@ -27,6 +27,7 @@ RADIUS_PER_DISTANCE = 0.326  # of the camera, which just fits the sphere
 ABOVE_TOOLBAR = 0.262  # the slope down from the line of sight to the toolbar's top
 HEADROOM = 0.16  # m, and more for a wider view, which keeps the eye under the ceiling
 RATE = 4.5  # rad/s, critically damped
+GOAL_TICKS = 3  # between choices of a goal; the glide hides the steps
 
 
 class Framing:
@@ -35,13 +36,12 @@ class Framing:
     def __init__(self, room: Room, scene: ToyScene) -> None:
         self._fixed = np.array([*scene.view[0], scene.view[1]]) if scene.view else None
         self._landmarks = np.reshape(scene.landmarks, (-1, 4))
-        self._chosen = (
-            np.array([*room_plan.HOME, CLOSE_UP]),
-            self._landmarks,
-        )  # a view, and what must show in it
+        # A view, and what must show in it.
+        self._chosen = np.array([*room_plan.HOME, CLOSE_UP]), self._landmarks
         self._cleared: tuple[object, Floats] = None, self._chosen[0]  # and from what that was worked out
         self._before = self._now = self._goal = self._wanted(room)
         self._speed = np.zeros(4)
+        self._ticks = 0
 
     @property
     def focus(self) -> Floats:
@@ -53,7 +53,8 @@ class Framing:
 
     def tick(self, room: Room, steady: bool) -> None:
         """While `steady` it takes no new goal, because a moving view would move the player's aim."""
-        if not steady or self._losing(room):
+        self._ticks += 1
+        if self._ticks % GOAL_TICKS == 1 and (not steady or self._losing(room)):
             self._goal = self._wanted(room)
         self._speed += (RATE**2 * (self._goal - self._now) - 2 * RATE * self._speed) * TICK
         self._before, self._now = self._now, self._now + self._speed * TICK

@@ -266,11 +266,8 @@ def daylight(rng: Generator, variant: int) -> Signal:
     """A breeze in leaves, and three birds that each have a call of their own."""
     t = clock(10.0)
     sound = 0.05 * noise(rng, t, high_pass(300), low_pass(2000)) * np.exp(0.4 * wander(rng, t, 0.4))
-    calls = (
-        (2600, 3900, 0.09, 4),
-        (4300, 3100, 0.16, 2),
-        (3300, 3700, 0.045, 9),
-    )  # Hz from and to, s, repeats
+    # Hz from and to, s, repeats.
+    calls = ((2600, 3900, 0.09, 4), (4300, 3100, 0.16, 2), (3300, 3700, 0.045, 9))
     for phrase in range(8):
         start, end, seconds, repeats = calls[phrase % 3]
         short, time, level = clock(seconds), 1.25 * phrase + rng.uniform(0, 0.5), rng.uniform(0.2, 0.6)

@@ -132,4 +132,8 @@ def _fonts(ui: Canvas, words: Words, room: Rect) -> Actions:
         ui.text("Or drop a font's file on the window.", column.row(_FONT_ROW).center, theme.MUTED, 15, 0.5)
 
 
-OPTIONS = ToolOptions("words", 570, 4 * _ROW + 3 * _GAP, _draw)
+def _reads(status: PanelStatus) -> object:
+    return status.of_tool, status.toy.options[Words], status.toy.options[Colouring]
+
+
+OPTIONS = ToolOptions("words", 570, 4 * _ROW + 3 * _GAP, _draw, reads=_reads)
