@@ -32,7 +32,7 @@ BASKET_PLACE, BASKET_MASS = (0.42, 0.05, 0.05), 0.032  # m and kg: three helium 
 STREAM_SPEED = 2.3  # m/s, at the fan...
 STREAM_HALVING = 0.35  # m ...and half that this far above it
 STREAM_WIDTH = 0.26  # m
-STREAM_GRIP = 14.0  # 1/s²: a stream bends round a balloon that strays, and so draws it back
+INDRAUGHT = 5.0  # 1/m: a jet draws air in from its sides, at this share of its speed for each m from its axis
 BLADE_RATE = 23.0  # rad/s
 DRAUGHT = 0.35  # m/s, from the window; only cloth is light enough to show it
 WET_TINT = (0.5, 0.56, 0.66)
@@ -169,11 +169,8 @@ class Playroom(SceneRules):
         state, rows = balloons.state, balloons.rows
         speeds = self._stream(state.centers).round(3)[:, None]
         gusts = np.sin(np.array([2.3, 1.7, 2.9]) * self._seconds + rows["key"][:, None])
-        rows["wind"] += speeds * (UP + 0.12 * gusts)
-        speeds *= ~rows["liquid"][:, None]
-        strays = (state.centers - fan.position + 0.2 * state.velocities) * (1, 0, 1)
-        rows["force"] -= strays * (STREAM_GRIP * np.minimum(speeds, 1.0) * state.inertias[:, None])
-        balloons.spin_up(slice(None), 4 * speeds * gusts)
+        strays = (state.centers - fan.position) * (1, 0, 1)
+        rows["wind"] += speeds * (UP + 0.12 * gusts - INDRAUGHT * strays)
 
     # Time
 

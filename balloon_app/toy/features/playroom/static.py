@@ -12,7 +12,6 @@ from balloon_app.scene.debris.particles import CLEARANCE, ParticleKind, Particle
 from balloon_app.scene.events import EventKind
 from balloon_app.toy.rules import prop_sizes, room_plan
 from balloon_app.toy.rules.room import Room
-from balloon_app.toy.rules.room_plan import GRAVITY
 
 RUG_CENTER = np.array([0.0, 0.0, 0.15])  # m
 FULL_RUB = 1.2  # m of rubbing for a full charge, which is 1
@@ -20,7 +19,6 @@ LEAK_TIME = 45.0  # s, for a charge to fall by a factor of e
 CLINGING = 0.3  # the least charge that holds a balloon up
 PULL = 0.06  # N, towards a wall that a full charge touches
 PULL_REACH = 0.16  # m of gap at which that has fallen to a quarter
-HEAVIEST = 0.01  # kg that a charge can hold up
 SLIPS = 220
 PICK_UP_REACH = 0.1  # m from the skin, at a full charge
 LEAP_SPEED = 1.6  # m/s, of a slip
@@ -71,9 +69,8 @@ class Static:
         if gap > 4 * PULL_REACH or balloon.gripped:
             return
         balloon.force -= _INWARDS[wall] * min(PULL * charge / (1 + gap / PULL_REACH) ** 2, 4 * body.inertia)
-        if gap < 0.03 and charge > CLINGING and abs(body.apparent_mass) < HEAVIEST:
-            # The charge stays on the patch that touches, so the balloon cannot roll down.
-            balloon.force += UP * (GRAVITY * body.apparent_mass) - 12 * body.inertia * balloon.velocity
+        if gap < 0.03 and charge > CLINGING:
+            # The charge stays on the patch that touches, so the balloon cannot roll down. Friction bears it.
             balloon.spin_up(-12 * body.angular_velocity)
 
     def observe(self) -> None:
