@@ -16,7 +16,7 @@ from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
 from balloon_app.scene.kinds.kind import WORRYING, BalloonKind, Limits, Sizing
 from balloon_app.scene.needs import Need
-from balloon_app.scene.tube import tube_of
+from balloon_app.scene.tube import AROUND, tube_of
 from balloon_app.scene.tuning import Tuning
 
 SHORT = (0.1, 0.2)  # m, unstretched: a tube that counts as short, and one that counts as long
@@ -26,6 +26,9 @@ LIVELY_DAMPING = 3.0  # 1/s. A long one bends so slowly that, with a ball's damp
 
 # Far softer than latex. The shapes are the same, and it needs far less extra inertia.
 RUBBER = Rubber(shear_modulus=2e4, friction=0.4, bounce=0.95)
+TAIL_ROOT = 0.03  # m of unstretched tube, at the end of the bulge
+WHIPPING = 0.1  # m/s, from which a tail is damped
+TAIL_DAMPING = 0.6  # of that motion, in a tick
 SLIPPERY = 0.05
 BURSTING_MOLES = 0.0065  # more than fills it: between what one twist and two displace
 STRAINING_RATE = 0.6  # of that, each second: slow enough to be seen, and undone
@@ -58,7 +61,7 @@ class BubbleKind(BalloonKind):
         noticed = 1 + UNNOTICED * BURSTING_MOLES / self.tube.full_moles
         self.limits = Limits(size=math.cbrt(noticed), overpressure=BURSTING_PRESSURE)
         self.inflation = inflation
-        self._strain = min(self._excess, 1.0)
+        self._strain, self._lively = min(self._excess, 1.0), False
 
     def refill(self, helium: bool, tuning: Tuning) -> None:
         self._use(contents="helium" if helium else "air")
@@ -82,12 +85,32 @@ class BubbleKind(BalloonKind):
 
     def hold(self, held: bool, bent: bool) -> None:
         """In the hands it slides on its neighbours, to be arranged, and is steadied unless bent."""
-        lively = (bent or not held) and self.tube.length > SHORT[1]
+        self._lively = lively = (bent or not held) and self.tube.length > SHORT[1]
         self._use(
             friction=SLIPPERY if held else RUBBER.friction,
             damping=LIVELY_DAMPING if lively else RUBBER.damping,
             damping_ratio=0.0 if lively else RUBBER.damping_ratio,
         )
+
+    @property
+    def whips(self) -> bool:
+        """Whether it needs `damp_tail` before each step."""
+        return self._lively and self.tube.tail
+
+    def damp_tail(self) -> None:
+        """Damp the thin tail's motion about the bulge. Rubber this soft would crumple through itself."""
+        past = self.tube.stations[self.tube.ring_of] - self.tube.bulge(self.physics.moles)
+        root, tail = (past > -TAIL_ROOT) & (past < 0), past >= 0
+        if min(root.sum(), tail.sum()) < 2 * AROUND:
+            return
+        positions, velocities = self.physics.positions, self.physics.velocities.copy()
+        arms, drift = positions - positions[root].mean(axis=0), velocities[root].mean(axis=0)
+        inertia = np.sum(arms[root] ** 2) * np.eye(3) - arms[root].T @ arms[root]
+        spin = np.linalg.solve(inertia, np.cross(arms[root], velocities[root] - drift).sum(axis=0))
+        whipping = velocities[tail] - drift - np.cross(spin, arms[tail])
+        if np.abs(whipping).max() > WHIPPING:
+            velocities[tail] -= TAIL_DAMPING * whipping
+            self.physics.set_state(positions, velocities)
 
     def _use(self, **changes: Any) -> None:
         if (rubber := replace(self._rubber, **changes)) != self._rubber:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from support.solver_checks import crossings
 from support.toy_play import names, ray_to
 from support.twister import Twister
 
@@ -63,6 +64,17 @@ def test_it_bends_and_kinks_in_a_pinch_and_springs_back(twister):
     assert bend() > 0.15
     twister.wait(200)
     assert bend() < 0.03
+
+
+@pytest.mark.parametrize("way", [(0.02, 0.64, 0), (-0.58, -0.22, 0), (0.62, 0.11, 0)])
+def test_the_tail_does_not_whip_through_itself_as_it_springs_back(twister, way):
+    (bubble,) = twister.bubbles
+    twister.wait(5)
+    twister.throw(bubble, way)
+    twister.wait(15)
+    for _ in range(3):
+        twister.wait(15)
+        assert crossings(bubble.positions, bubble.physics.skin) == 0
 
 
 def test_twists_squeak_and_shorten_the_tail_and_untwisting_gives_it_back(twister):

@@ -54,6 +54,7 @@ class Workbench:
         self._lowering: Lowering | None = None
         self._hands, self._tail = hands.Hands(room.balloons), TailHolder()
         self._handled: object = None  # how the bubbles' rubber was last set
+        self._whipping: list[tuple[LiveBalloon, BubbleKind]] = []  # long ones with a tail, while it is loose
         self._dressed: object = None  # when their dress was last shared
         self._footings: list[Footing] = []
         self._squeak: tuple[LiveBalloon, int] | None = None  # and the ticks that are left
@@ -237,10 +238,14 @@ class Workbench:
             footing.release() if arranging or self._lowering else footing.tick()
         self._tail.hold(self.pump.balloon if self.holding and self.pump.working and not self.bent else None)
         if self._handled != (handled := (self.ties, arranging, self._springing > 0)):
-            self._handled = handled
+            self._handled, self._whipping = handled, []
             for bubble in self.bubbles.values():
                 assert isinstance(bubble.kind, BubbleKind)
                 bubble.kind.hold(arranging, self._springing > 0)
+                self._whipping += [(bubble, bubble.kind)] * bubble.kind.whips
+        for bubble, kind in self._whipping:
+            if not self.room.balloons.state.asleep[bubble.row]:
+                kind.damp_tail()
         if self._squeak:
             bubble, left = self._squeak
             self.room.events.append(bubble.event(EventKind.RUB, 1 - 0.5 * left / SQUEAK_TICKS))
