@@ -51,7 +51,7 @@ def _fits(text: str, most: int) -> bool:
 def without(entry: Entry, unwanted: str) -> Entry:
     """With the cursor where it was among the rest."""
     kept = ["" if one == unwanted else one for one in graphemes(entry.text)]
-    text = "".join(kept) if "" in kept else entry.text.replace(unwanted, "")
+    text = tidied("".join(kept) if "" in kept else entry.text.replace(unwanted, ""))
     return replace(entry, text=text, cursor=len(entry.text[: entry.caret].replace(unwanted, "")), anchor=None)
 
 

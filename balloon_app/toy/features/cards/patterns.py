@@ -94,6 +94,7 @@ def _encoded(image: Image.Image) -> bytes:
 
 def read_backdrop(path: Path) -> bytes:
     image, _ = _opened(path, KEPT_BACKDROP)
+    image = image.crop(image.getbbox())
     return _encoded(Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB"))
 
 

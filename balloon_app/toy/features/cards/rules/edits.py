@@ -254,7 +254,10 @@ class AddPicture(Edit):
 
     def apply(self, rules: SceneRules) -> None:
         room, source = rules.room, self.source
-        if source and (balloon := room.balloons.find(source.identity)):
+        if source and source.identity:
+            known = any(one.identity == source.identity for one in room.parts[Prints].sources)
+            if not (known and (balloon := room.balloons.find(source.identity))):
+                return  # It went while the picture was being cut.
             balloon = self._reprint(room, balloon)
         elif room.balloons.has_room():
             clear_stage(room)
