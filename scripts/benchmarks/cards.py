@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 from balloon_app.making import letters
 from balloon_app.making.pictures.printing import print_picture
 from balloon_app.making.pictures.reading import read_picture
+from balloon_app.making.text.plain_type import line_of
 from balloon_app.render.context import headless_context
 from balloon_app.render.quality import Quality
 from balloon_app.shell.launch import Launch
@@ -38,7 +39,11 @@ def words(count: int) -> Job:
 
 
 def message(count: int) -> Job:
-    return lambda: message_lines.__wrapped__((TEXT * 4)[:count], 1.0)
+    def set_out() -> None:
+        line_of.cache_clear()
+        message_lines.__wrapped__((TEXT * 4)[:count], 1.0)
+
+    return set_out
 
 
 def drawing(share: float) -> Job:
@@ -88,7 +93,7 @@ def main() -> None:
         "Drawing an A5 card": (still(renderer, 0.1), still(renderer, 1)),
     }.items():
         small, large = map(least_seconds, jobs)
-        print_row(name, f"{small:.3f}", f"{large:.3f}", f"{large / small:.1f}")
+        print_row(name, f"{small:.2g}", f"{large:.2g}", f"{large / small:.1f}")
 
 
 if __name__ == "__main__":

@@ -142,4 +142,4 @@ def test_plain_type_reads_from_the_right_and_wraps_evenly():
     carets = plain_type.Line("רו 12", font).carets()
     assert carets[0] > carets[1] > carets[2] and carets[4] < carets[5] < carets[2]
     lines = plain_type.wrapped("one two three four five six seven\nend", font, 19)
-    assert [line.text[1:] for line in lines] == ["one two three", "four five six seven", "end"]
+    assert [text[1:] for text, _ in lines] == ["one two three", "four five six seven", "end"]

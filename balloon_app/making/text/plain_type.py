@@ -90,31 +90,31 @@ def _box(side: int, ink: tuple[int, ...]) -> Image.Image:
     return box
 
 
-line_of = lru_cache(maxsize=64)(Line)
+line_of = lru_cache(maxsize=256)(Line)
 
 
-def wrapped(text: str, font: Font, width: float) -> list[Line]:
-    """Each typed line, broken into as few as fit this many capitals, and those about equally long."""
+def wrapped(text: str, font: Font, width: float) -> list[tuple[str, float]]:
+    """Each typed line, broken evenly into as few as fit this many capitals; with about the width of each."""
     lines = []
     for typed in text.split("\n"):
         words = [word for word in _BREAKS.split(typed) if word]
-        widths = [Line(word, font).width for word in words]
+        widths = [line_of(word, font).width for word in words]
         fewest = len(_filled(words, widths, width))
         ways = (
             _filled(words, widths, limit) for limit in np.linspace(min(sum(widths) / fewest, width), width, 9)
         )
         # A line that carries on must read the way that its beginning does.
         mark = "\u200f" if bidi.is_right_to_left(typed) else "\u200e"
-        lines += [Line(mark + line.strip(), font) for line in min(ways, key=len)]
+        lines += [(mark + line.strip(), used) for line, used in min(ways, key=len)]
     return lines
 
 
-def _filled(words: list[str], widths: list[float], limit: float) -> list[str]:
-    lines, used = [""], 0.0
+def _filled(words: list[str], widths: list[float], limit: float) -> list[tuple[str, float]]:
+    lines = [("", 0.0)]
     for word, width in zip(words, widths, strict=True):
+        line, used = lines[-1]
         if used and used + width > limit + 1e-6:
-            lines.append("")
-            used = 0.0
-        lines[-1] += word
-        used += width
+            lines.append((word, width))
+        else:
+            lines[-1] = line + word, used + width
     return lines

@@ -39,10 +39,10 @@ def shape_line(line: str, font: Font, borrow: bool = True, ligatures: bool = Tru
     parts = graphemes(line)
     levels, starts = bidi.levels(line), accumulate(map(len, parts), initial=0)
     scripts = _scripts(parts)
+    peers = {own: "".join(letters) for own, letters in groupby(sorted(set(line), key=script), script)}
     spellings, keys = [], []
     for part, start, own in zip(parts, starts, scripts, strict=False):
-        peers = "".join(other for other in line if script(other) == own)
-        chosen, spelling = _font_for(part, peers, font, borrow)
+        chosen, spelling = _font_for(part, peers.get(own, ""), font, borrow)
         spellings.append(spelling)
         keys.append((chosen, levels[start], own))
     clusters: list[Cluster] = []

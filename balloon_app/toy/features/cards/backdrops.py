@@ -16,6 +16,7 @@ from balloon_app.scene.colours import Colour
 Size = tuple[int, int]
 Levels = NDArray[np.float32]
 
+_SOFT_SIDE = 1080  # px along the shorter side, at most, of what has no sharp edges
 _SHADOW_SIDE = 180  # px along the shorter side, about: a shadow is worked out small
 
 
@@ -34,7 +35,12 @@ def backdrop_picture(backdrop: Colour | str, photo: bytes, size: Size) -> Image.
         return _dithered(_lit(backdrop, size))
     if backdrop == "photo":
         return ImageOps.fit(Image.open(io.BytesIO(photo)).convert("RGB"), size, Image.Resampling.LANCZOS)
-    return {"lights": _lights, "satin": _satin, "leaves": _leaves}[backdrop](size)
+    if backdrop == "leaves":
+        return _leaves(size)
+    width, height = (math.ceil(side * min(_SOFT_SIDE / min(size), 1)) for side in size)
+    return {"lights": _lights, "satin": _satin}[backdrop]((width, height)).resize(
+        size, Image.Resampling.BICUBIC
+    )
 
 
 @lru_cache(maxsize=2)

@@ -37,14 +37,14 @@ def message_lines(message: str, aspect: float) -> tuple[list["Line"], float]:
     from balloon_app.making.text import fonts, plain_type
 
     width, height = np.multiply(_MESSAGE_ROOM, (max(aspect, 1), max(1 / aspect, 1)))
-    typed = message.strip().split("\n")
+    typed, font = message.strip().split("\n"), fonts.built_in(MESSAGE_FONT)
     for capital in _CAPITAL * 0.9 ** np.arange(12):
-        lines = plain_type.wrapped(message.strip(), fonts.built_in(MESSAGE_FONT), width / capital)
-        fitting = min(width / max(max(line.width for line in lines), 1), height / (_LEADING * len(lines)))
+        lines = plain_type.wrapped(message.strip(), font, width / capital)
+        fitting = min(width / max(*(used for _, used in lines), 1), height / (_LEADING * len(lines)))
         whole = len(lines) == len(typed) or len(typed) == 1 or capital < _SMALLEST_WHOLE * _CAPITAL
         if capital <= fitting and whole:
             break
-    return lines, float(min(capital, fitting))
+    return [plain_type.Line(text, font) for text, _ in lines], float(min(capital, fitting))
 
 
 def message_problems(message: str) -> list[str]:
