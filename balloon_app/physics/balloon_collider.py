@@ -115,7 +115,8 @@ class BalloonCollider(Collider):
         self.shape, self.shape_key = vertices - self.shares @ vertices, key
         self.shape_volume = enclosed_volume(self.shape, self.layout.skin.faces)
         edges, pose, before = self.layout.skin.edges, self.record["pose"], self.lengths
-        self.lengths = edge_lengths(vertices, edges)
+        plain = vertices is self.layout.skin.vertices
+        self.lengths = self.layout.lengths if plain else edge_lengths(vertices, edges)
         girths = np.maximum(np.bincount(edges.ravel(), self.lengths.repeat(2)), 1e-30)
         columns = np.column_stack([self.shape * self.shares[:, None], 1 / girths])
         self.storage["pose.shape"][:] = self.layout.by_block(columns)

@@ -103,10 +103,9 @@ def _hasten(balloon: Record) -> None:
     """A soft skin meets too hard a blow as it would the hardest that it bears, only faster."""
     membrane, stepping, pacing = balloon.membrane, balloon.stepping, balloon.pacing
     pacing.bearable = balloon.mesh.rest_size * math.sqrt(SPLAT * membrane.stiffness / balloon.frame.inertia)
-    needed = 1.0 if pacing.adapts else min(pacing.blow / pacing.bearable, MOST_HASTE)
-    stepping.haste = max(
-        needed, stepping.haste * math.exp(-stepping.damping * stepping.haste * TICK / 4), 1.0
-    )
+    needed = 1.0 if pacing.adapts else pacing.blow / pacing.bearable
+    left = stepping.haste * math.exp(-stepping.damping * stepping.haste * TICK / 4)
+    stepping.haste = min(max(needed, left, 1.0), MOST_HASTE)
 
 
 @inline

@@ -16,6 +16,7 @@ INSIDE_OUT = -0.005  # times the radius cubed: a volume below this is no round-o
 # A skin that is plump, and has no fast vertex, cannot have turned inside out in the last substep.
 PLUMP = 0.1  # its volume, in radii cubed
 VIOLENT = 0.3  # radii a tick
+CAUTION = 3.0  # added to its haste, so that the next ticks are firmer and finer
 FURTHEST = 1e5  # m, from the centre to a vertex
 
 
@@ -81,6 +82,6 @@ def undo_if_failed(balloon: Record) -> bool:
     membrane.strain = balloon.firming.peak_strain = balloon.stepping.peak_stiffness = frame.rigid_give = 0.0
     membrane.tangent, frame.skin_inertia, mesh.spacing = 1.0, frame.inertia, balloon.surface.grain
     _forget_contact(balloon.contact, balloon.patches)
-    frame.on_centroid = 0
+    frame.on_centroid, balloon.stepping.haste = 0, balloon.stepping.haste + CAUTION
     undo.count += 1
     return True

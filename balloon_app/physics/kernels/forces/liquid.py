@@ -11,6 +11,8 @@ from balloon_app.base.simd.vectors import dot, splat, total, vec3
 from balloon_app.physics.kernels.state import FIELDS, GRADIENT, INVERSE_SHARE, POSITION, VELOCITY
 
 HARDEST_JOLT = 3000.0  # m/s² that a liquid is taken to feel
+# A puddle in a slack skin would flow rather than pass on a blow. It feels less, and over this many seconds.
+PUDDLE_JOLT, PUDDLE_TIME = 200.0, 0.6
 PLUMP = 0.05  # radii cubed: the centroid of a thinner volume is lost in its folds
 FULL = 0.2  # the share by which the skin's volume may differ from the liquid's
 
@@ -19,8 +21,10 @@ FULL = 0.2  # the share by which the skin's volume may differ from the liquid's
 def _press(balloon: Record, h: float) -> None:
     """The substep's forces took the pushes to be those of the last one. Make up the difference."""
     liquid, gas, state = balloon.liquid, balloon.gas, balloon.mesh.state
-    jolt = at_most(read(balloon.contact.pushes) / (h * balloon.frame.inertia), HARDEST_JOLT)
-    change = jolt * -gas.density - read(liquid.head)
+    hardest, share = (HARDEST_JOLT, 1.0) if balloon.frame.on_centroid else (PUDDLE_JOLT, h / PUDDLE_TIME)
+    jolt = at_most(read(balloon.contact.pushes) / (h * balloon.frame.inertia), hardest)
+    change = at_most(read(liquid.head) * (1 - share) - jolt * (gas.density * share), hardest * gas.density)
+    change -= read(liquid.head)
     write(liquid.head, read(liquid.head) + change)
     write(balloon.air.head, read(balloon.air.head) + change)
     kick = splat(change * (h / balloon.frame.skin_inertia))
