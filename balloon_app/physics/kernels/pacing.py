@@ -13,8 +13,9 @@ from balloon_app.base.simd.access import direction, length, read
 from balloon_app.base.simd.vectors import dot
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.pairs import closing_speed
-from balloon_app.physics.kernels.collision.records import PLANE, SKIN, collider_at, solid_at
+from balloon_app.physics.kernels.collision.records import FIELD, PLANE, SKIN, collider_at, solid_at
 from balloon_app.physics.kernels.collision.shapes import distance_to, to_local, to_world
+from balloon_app.physics.kernels.collision.skins import extent_of
 from balloon_app.physics.kernels.impulses import frame_velocity
 from balloon_app.physics.kernels.state import balloon_at
 
@@ -48,7 +49,7 @@ def period_of(collider: Record, rounds: int) -> int:
 
 @inline
 def _foresee(pair: Record, closing: float) -> None:
-    """Tell both whether they may touch during this tick, and how fast, going by the balls round them."""
+    """Tell both whether they may touch during this tick, and how fast."""
     first, second = collider_at(pair.first), solid_at(pair.second)
     apart = read(first.frame.origin) - read(second.frame.origin)
     if second.identity.kind == SKIN:
@@ -56,7 +57,12 @@ def _foresee(pair: Record, closing: float) -> None:
     else:
         gap, normal = distance_to(second, to_local(second.axes, apart))
         normal = to_world(second.axes, normal)
-    if gap - first.frame.radius > 1.5 * closing * TICK + NEAR * first.surface.grain:
+    reach = 1.5 * closing * TICK + NEAR * first.surface.grain
+    if first.identity.kind != SKIN or gap - first.frame.radius > reach:
+        return
+    if second.identity.kind == SKIN:
+        gap = length(apart) - extent_of(balloon_at(pair.second).mesh, normal)
+    if second.identity.kind != FIELD and gap - extent_of(balloon_at(pair.first).mesh, normal * -1) > reach:
         return
     drift = read(first.frame.velocity) - frame_velocity(second.frame, apart)
     speed, sliding = -dot(drift, normal), length(drift) * (second.identity.kind != PLANE)

@@ -143,13 +143,15 @@ def _listen(balloon: Record, taut: bool) -> None:
 def _taut_substeps(balloon: Record, enough: float) -> tuple[float, int]:
     """The substeps that it wants and the most that it may take, where `enough` give it its true inertia."""
     frame, stepping, liquid = balloon.frame, balloon.stepping, balloon.gas.molar_volume > 0
-    touched, spin = _is_touched(balloon), length(read(frame.spin))
+    most = max(stepping.most_ringing_substeps, stepping.most_substeps)
     if stepping.ringing or stepping.pinched:
-        return enough * (SPLASH if liquid else 1.0), stepping.most_ringing_substeps
-    riding = max(enough / (RIDING_IF_TOUCHED if touched else RIDING), spin * TICK / RIDING_TURN)
-    cheap = stepping.most_ringing_substeps == stepping.most_substeps  # It is heavy enough already.
-    if cheap or liquid or balloon.settling.time_left > 0 or balloon.openings.count:
-        riding = enough
+        return enough * (SPLASH if liquid else 1.0), most
+    if liquid or balloon.settling.time_left > 0 or balloon.openings.count:
+        return enough, stepping.most_substeps
+    riding = min(enough, most) / RIDING
+    if _is_touched(balloon):  # One whose substeps were capped is heavy enough already.
+        riding = enough / (RIDING_IF_TOUCHED if most > stepping.most_substeps else 1.0)
+    riding = max(riding, length(read(frame.spin)) * TICK / RIDING_TURN)
     return min(riding, enough), stepping.most_substeps
 
 

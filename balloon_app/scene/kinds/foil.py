@@ -1,6 +1,7 @@
 """Metal film, which fills until it is taut and never grows."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 from typing import ClassVar
 
@@ -10,7 +11,9 @@ from numpy.typing import ArrayLike
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import unit_rows
 from balloon_app.mesh.skin import Skin
+from balloon_app.physics.laws.foil import SUBSTEPS as LIMP_SUBSTEPS
 from balloon_app.physics.laws.foil import Foil
+from balloon_app.physics.laws.real import REFERENCE_VERTICES
 from balloon_app.physics.material import AIR_DENSITY
 from balloon_app.physics.world import World
 from balloon_app.scene.events import EventKind
@@ -20,7 +23,8 @@ from balloon_app.scene.needs import Need
 from balloon_app.scene.tuning import Tuning
 
 EMPTY = 0.4  # the least inflation; its cube is the share of the gas that is left
-_FILMS = {False: Foil(), True: Foil(contents="helium")}
+# True inertia would take 300 to 500 substeps. Times √vertices, these keep the slowest wobble above 15 Hz.
+SUBSTEPS, FORMED_SUBSTEPS = 3.5, 1.4  # A skin that is held to its filled form rings higher.
 
 BLOWING_TICKS = 24
 NEARLY_FULL = 0.85  # of the volume that it is expected to reach
@@ -62,17 +66,22 @@ class FoilKind(BalloonKind):
 
     def __init__(self, world: World, form: Form, position: ArrayLike, inflation: float) -> None:
         self._volume = 4 / 3 * math.pi * form.radius**3 * (1 if form.model else CUSHION_FULLNESS)
-        self.physics = world.add(
-            form.skin if form.model else _cushion(form.skin, form.radius), _FILMS[False], position
+        skin = form.skin if form.model else _cushion(form.skin, form.radius)
+        pace = SUBSTEPS if skin.filled is None else FORMED_SUBSTEPS
+        substeps = max(
+            math.ceil(pace * math.sqrt(min(len(skin.vertices), REFERENCE_VERTICES))), LIMP_SUBSTEPS
         )
+        self._film = Foil(substeps=substeps)
+        self.physics = world.add(skin, self._film, position)
         self._form = form
         self._inflation = 1.0  # A new one pumps itself full.
         self._full_moles, self._nearly_full = 0.0, NEARLY_FULL * self._volume / MOLAR_VOLUME
         self._blowing = 0  # ticks until the pump takes over
 
     def refill(self, helium: bool, tuning: Tuning) -> None:
-        if self.physics.material != _FILMS[helium]:
-            self.physics.material = _FILMS[helium]
+        film = replace(self._film, contents="helium" if helium else "air")
+        if self.physics.material != film:
+            self.physics.material = film
 
     @property
     def inflation(self) -> float:

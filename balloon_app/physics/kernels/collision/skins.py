@@ -22,7 +22,7 @@ GOLDEN_ANGLE = 2.399963  # rad: spreads the ways out for balloons made at one an
 
 
 @stage
-def _extent(mesh: Record, toward: Vec3) -> float:
+def extent_of(mesh: Record, toward: Vec3) -> float:
     state, furthest = mesh.state, splat(-math.inf)
     for block in range(mesh.block_count - 1):
         furthest = maximum(furthest, dot(load3(state, block * FIELDS + POSITION), toward))
@@ -140,7 +140,7 @@ def list_skins(pair: Record, work: Record) -> None:
     if gap > work.margin:
         work.margin = gap
         return
-    ours, theirs = _extent(balloon.mesh, toward * -1), _extent(other.mesh, toward)
+    ours, theirs = extent_of(balloon.mesh, toward * -1), extent_of(other.mesh, toward)
     overlap = ours + theirs - length(apart)
     if -overlap - clearance > work.margin:
         work.margin = -overlap - clearance
