@@ -21,7 +21,7 @@ float openness(vec3 point, vec3 normal) { return 1.0; }
 
 vec3 vantage(vec3 point) { return point; }
 
-float softbox(vec3 ray, vec3 middle, vec2 half_size, float blur) {
+float studio_lamp(vec3 ray, vec3 middle, vec2 half_size, float blur) {
     vec3 across = normalize(cross(vec3(0.0, 1.0, 0.0), middle));
     vec2 at = vec2(dot(ray, across), dot(ray, cross(middle, across))) / max(dot(ray, middle), 0.02);
     float gap = length(max(abs(at) - half_size, 0.0)) - 0.06;
@@ -30,8 +30,8 @@ float softbox(vec3 ray, vec3 middle, vec2 half_size, float blur) {
 
 vec3 highlights(vec3 point, vec3 ray, float blur) {
     vec3 r = to_camera(ray);
-    return vec3(26.0, 25.0, 24.0) * softbox(r, vec3(-0.61, 0.61, 0.51), vec2(0.22, 0.16), blur)
-         + vec3(12.0, 15.0, 19.0) * softbox(r, vec3(0.90, 0.15, -0.41), vec2(0.04, 0.75), blur);
+    return vec3(26.0, 25.0, 24.0) * studio_lamp(r, vec3(-0.61, 0.61, 0.51), vec2(0.22, 0.16), blur)
+         + vec3(12.0, 15.0, 19.0) * studio_lamp(r, vec3(0.90, 0.15, -0.41), vec2(0.04, 0.75), blur);
 }
 
 // A black cloth with a glow behind the subject, and a pool of light on the floor below it.
