@@ -131,7 +131,7 @@ class WaterKind(LatexKind):
         Need.GAS: "It is full of water. Choose another material for helium",
         Need.TUNING: "A water balloon comes in one kind. Wobbly and latex can be tuned",
     }
-    limit, usual_size = 4.25, 0.66
+    limit, usual_size = 3.6, 0.66
     usual_molar_volume = CONTENTS["water"].molar_volume
     neck_area = 9e-4
 
