@@ -10,12 +10,12 @@ if TYPE_CHECKING:
     from balloon_app.mesh.skin import Skin
     from balloon_app.physics.balloon import Balloon
     from balloon_app.physics.body import Body
-    from balloon_app.physics.contact import Contact
+    from balloon_app.physics.contact import Burst, Contact
     from balloon_app.physics.hold import Hold
     from balloon_app.physics.laws.foil import Foil
     from balloon_app.physics.laws.rubber import Rubber
     from balloon_app.physics.material import MATERIALS, Material
-    from balloon_app.physics.obstacle import Box, DistanceField, Obstacle, Plane, Sphere
+    from balloon_app.physics.obstacle import Box, Capsule, DistanceField, Obstacle, Plane, Sphere
     from balloon_app.physics.openings import Pipe, Vent
     from balloon_app.physics.raycast import Hit
     from balloon_app.physics.spring import Spring
@@ -31,6 +31,8 @@ __all__ = [
     "Band",
     "Body",
     "Box",
+    "Burst",
+    "Capsule",
     "Contact",
     "DistanceField",
     "Foil",
@@ -55,13 +57,13 @@ _MODULES = {
     "mesh.skin": ("Skin",),
     "physics.balloon": ("Balloon",),
     "physics.body": ("Body",),
-    "physics.contact": ("Contact",),
+    "physics.contact": ("Burst", "Contact"),
     "physics.hold": ("Hold", "Spring"),
     "physics.laws.foil": ("Foil",),
     "physics.laws.rubber": ("Rubber",),
     "physics.openings": ("Pipe", "Vent"),
     "physics.material": ("MATERIALS", "Material"),
-    "physics.obstacle": ("Box", "DistanceField", "Obstacle", "Plane", "Sphere"),
+    "physics.obstacle": ("Box", "Capsule", "DistanceField", "Obstacle", "Plane", "Sphere"),
     "physics.raycast": ("Hit",),
     "physics.ties": ("Band", "Grab", "String"),
     "physics.world": ("World",),

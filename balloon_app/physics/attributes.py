@@ -9,6 +9,7 @@ from balloon_app.base.errors import checked_array
 from balloon_app.mesh.geometry import Floats
 
 MAX_SPEED = 1000.0  # m/s
+MAX_FORCE = 1e6  # N, and N·m
 _IDENTITY = np.eye(3)
 
 

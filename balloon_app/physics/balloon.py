@@ -10,12 +10,14 @@ from numpy.typing import ArrayLike
 from balloon_app.base.errors import checked_array, checked_integer, checked_number
 from balloon_app.base.records import Record
 from balloon_app.mesh.checks import MAX_COORDINATE
-from balloon_app.mesh.geometry import Floats, enclosed_volume, principal_stretches
+from balloon_app.mesh.geometry import Floats, edge_lengths, enclosed_volume, principal_stretches
+from balloon_app.mesh.regions import neck_vertex
 from balloon_app.mesh.skin import REGION_COUNT, Skin
-from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField, checked_rotations
+from balloon_app.physics.attributes import MAX_FORCE, MAX_SPEED, Absent, VectorField, checked_rotations
 from balloon_app.physics.balloon_collider import BalloonCollider
 from balloon_app.physics.hold import SPRING, TURN_SPRING, Hold
 from balloon_app.physics.kernels import state
+from balloon_app.physics.kernels.bulk import seam_risk
 from balloon_app.physics.laws.foil import Foil
 from balloon_app.physics.laws.law import FILL, INFLATION, TAPER, Law
 from balloon_app.physics.laws.real import RealLaw, RealMaterial
@@ -28,7 +30,6 @@ from balloon_app.physics.spring import Spring
 from balloon_app.physics.ties import Anchor, Band, Grab, String, ties_on
 
 INFLATION_RANGE = (0.4, 2.5)
-MAX_FORCE = 1e6  # N, and N·m
 MAX_STRETCHED = 1e4  # times what the skin holds unstretched
 MAX_SPREAD = 1e4  # m, from the centre to a vertex
 MAX_FILL = 2.0
@@ -104,6 +105,11 @@ class Balloon:
     @property
     def skin(self) -> Skin:
         return self._collider.layout.skin
+
+    @property
+    def knot(self) -> int:
+        """The vertex at the bottom of its skin."""
+        return neck_vertex(self.skin)
 
     @property
     def material(self) -> AnyMaterial:
@@ -247,8 +253,14 @@ class Balloon:
 
     @property
     def inertia(self) -> float:
-        """The sum of `masses`."""
-        return float(self._collider.masses()[2])
+        """The sum of `masses`. For a skin that is not round, it is the most that it has: broadside on."""
+        return float(self._collider.masses()[2] + self._collider.record["air"]["broadside"])
+
+    @property
+    def mass_matrix(self) -> Floats:
+        """In kg. Times a change of velocity it gives the impulse, since the air is carried along by shape."""
+        air, ball = self._collider.record["air"], self._collider.masses()[2] * np.eye(3)
+        return np.asarray(ball + air["extra_mass"] if air["flatness"] else ball)
 
     @property
     def center(self) -> Floats:
@@ -292,6 +304,21 @@ class Balloon:
         return principal_stretches(rest, self._collider.read(state.POSITION), self.skin.faces)
 
     @property
+    def burst_risks(self) -> Floats:
+        """How near each vertex is to tearing, which it does at 1. A soft `Material` never does."""
+        pose, gas, edges = self._collider.record["pose"], self._collider.record["gas"], self.skin.edges
+        if not pose["tearing_stretch"]:
+            return np.full(len(self.skin.vertices), seam_risk(pose, gas, self.volume))
+        lengths = edge_lengths(self._collider.read(state.POSITION), edges), self.rest_lengths
+        now, rest = (np.bincount(edges.ravel(), each.repeat(2)) for each in lengths)
+        return np.asarray(now / rest / pose["tearing_stretch"])
+
+    @property
+    def burst_risk(self) -> float:
+        """The largest of `burst_risks`."""
+        return float(self.burst_risks.max())
+
+    @property
     def substeps(self) -> int:
         """Per tick, derived from stiffness and inertia. A real skin takes more while it rings."""
         return int(self._collider.record["stepping"]["substeps"])
@@ -324,10 +351,8 @@ class Balloon:
     def apply_impulse(self, impulse: ArrayLike) -> None:
         """Add this momentum, in N·s, to the balloon as a whole."""
         self._warn_if_removed()
-        inertia = self.inertia
-        self._collider.frame["velocity"] += (
-            checked_array("impulse", impulse, (3,), MAX_SPEED * inertia, "N·s") / inertia
-        )
+        impulse = checked_array("impulse", impulse, (3,), MAX_SPEED * self.inertia, "N·s")
+        self._collider.frame["velocity"] += np.linalg.solve(self.mass_matrix, impulse)
         self._collider.outdate_state()
 
     def hold(
@@ -383,6 +408,11 @@ class Balloon:
     def strings(self) -> tuple[String, ...]:
         """Those that are tied to it by either end, and not released."""
         return tuple(tie for tie in ties_on(self._collider) if isinstance(tie, String))
+
+    @property
+    def bands(self) -> tuple[Band, ...]:
+        """Those that are tied to it by either end, and not released."""
+        return tuple(tie for tie in ties_on(self._collider) if isinstance(tie, Band))
 
     @property
     def grabs(self) -> tuple[Grab, ...]:

@@ -143,6 +143,35 @@ class Sphere(Obstacle):
         return float(self._record["size"][0])
 
 
+class Capsule(Obstacle):
+    """A rod with round ends, along its own y axis. `length` is from one tip to the other."""
+
+    def __init__(
+        self,
+        position: ArrayLike,
+        radius: float,
+        length: float,
+        *,
+        rotation: ArrayLike | None = None,
+        friction: float = FRICTION,
+    ) -> None:
+        super().__init__(records.CAPSULE, position, friction)
+        radius = checked_number("radius", radius, SIZE_RANGE[0], SIZE_RANGE[1] / 2, "m")
+        length = checked_number("length", length, 2 * radius, SIZE_RANGE[1], "m")
+        self._record["size"], self._record["frame"]["radius"] = (radius, length / 2, radius), length / 2
+        self._record["surface"]["grain"] = radius
+        if rotation is not None:
+            self.rotation = rotation
+
+    @property
+    def radius(self) -> float:
+        return float(self._record["size"][0])
+
+    @property
+    def length(self) -> float:
+        return 2 * float(self._record["size"][1])
+
+
 class Box(Obstacle):
     """`size` is the whole length of each side; the 3×3 matrix `rotation` turns it about its centre."""
 

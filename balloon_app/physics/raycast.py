@@ -9,7 +9,7 @@ import numpy as np
 from balloon_app.mesh.geometry import Floats, unit_rows
 from balloon_app.physics.balloon import Balloon
 from balloon_app.physics.body import Body
-from balloon_app.physics.obstacle import Box, DistanceField, Obstacle, Plane, Sphere
+from balloon_app.physics.obstacle import Box, Capsule, DistanceField, Obstacle, Plane, Sphere
 
 FIELD_STEP = 0.25  # spacings between the samples that are taken along a ray
 SEAM = 1e-9  # of a face: a ray through an edge hits both faces, not neither
@@ -86,6 +86,9 @@ def _enter_solid(solid: Obstacle, origin: Floats, direction: Floats) -> Entry:
         span = _span_in_ball(offset, direction, solid.radius)
         return (span[0], unit_rows(offset + span[0] * direction)) if span else None
     start, heading = offset @ turn, direction @ turn
+    if isinstance(solid, Capsule):
+        entry = _enter_capsule(solid, start, heading)
+        return (entry[0], turn @ entry[1]) if entry else None
     if isinstance(solid, Box):
         enters, leaves = _spans_in_slabs(start, heading, solid.size / -2, solid.size / 2)
         axis = enters.argmax()
@@ -95,6 +98,20 @@ def _enter_solid(solid: Obstacle, origin: Floats, direction: Floats) -> Entry:
     assert isinstance(solid, DistanceField)
     entry = _enter_grid(solid._collider.storage["samples"], start / solid.spacing, heading)
     return (entry[0] * solid.spacing, turn @ entry[1]) if entry else None
+
+
+def _enter_capsule(capsule: Capsule, start: Floats, heading: Floats) -> Entry:
+    """In its own axes. It is two balls and the tube between them."""
+    radius, up = capsule.radius, np.eye(3)[1]
+    half, speed = capsule.length / 2 - radius, math.hypot(heading[0], heading[2])
+    spans = [_span_in_ball(start + side * half * up, heading, radius) for side in (-1, 1)]
+    enters = [span[0] for span in spans if span]
+    if speed > 1e-12 and (span := _span_in_ball(start * (1 - up), heading * (1 - up) / speed, radius)):
+        enters += [span[0] / speed] if abs(start[1] + span[0] / speed * heading[1]) <= half else []
+    if not enters:
+        return None
+    point = start + min(enters) * heading
+    return min(enters), unit_rows(point - up * np.clip(point[1], -half, half))
 
 
 def _enter_grid(grid: Floats, start: Floats, heading: Floats) -> Entry:

@@ -14,6 +14,7 @@ from balloon_app.physics.kernels.islands import LINK_COLUMNS
 from balloon_app.physics.kernels.sleep import wake_changed
 from balloon_app.physics.kernels.step import step_islands
 from balloon_app.physics.kernels.ties import swing_strings
+from balloon_app.physics.nets import weave
 from balloon_app.physics.obstacle import Solid
 from balloon_app.physics.plan import Plan
 from balloon_app.physics.storage import Storage, addresses_of
@@ -213,13 +214,16 @@ class Solver:
         for link, tie in zip(self._links, pulling, strict=True):
             ids = [end.id for end in (tie._near, tie._far or tie._near)]
             link[:3] = *np.searchsorted(self._ids, ids), tie._storage.address
+        self._nets = weave(
+            sorted((tie for tie in pulling if isinstance(tie, String)), key=lambda tie: tie.id)
+        )
         if pulling:
-            self._workspaces.expect_ties()
+            self._workspaces.expect_ties(bool(self._nets))
         self._registry.ties_changed = False
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy lies at other addresses."""
-        return vars(self) | {"_plan": None, "_workspaces": None, "_reader": None}
+        return vars(self) | {"_plan": None, "_workspaces": None, "_reader": None, "_nets": []}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved, _addresses=None, _obstacle_addresses=None, _replan=True, _copied=True)

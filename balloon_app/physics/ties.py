@@ -219,11 +219,18 @@ class Band(Tie):
         stiffness = checked_number("stiffness", stiffness, *BAND_STIFFNESS_RANGE, "N/m")
         damping = checked_number("damping", damping, 0, BAND_STIFFNESS_RANGE[1], "N·s/m")
         super().__init__(*near)
-        self._far, record = far[0], self._record
+        self._far, self._far_end, record = far[0], far, self._record
         self._grip("far", *far)
         record["tied"], record["length"] = True, length
         record["stiffness"], record["damping"] = stiffness, damping
         self._fasten()
+
+    @property
+    def points(self) -> Floats:
+        """Its two ends."""
+        return np.array(
+            [skin.positions()[vertex] for skin, vertex in ((self._near, self._vertex), self._far_end)]
+        )
 
     @property
     def length(self) -> float:

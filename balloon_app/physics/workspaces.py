@@ -18,6 +18,8 @@ from balloon_app.physics.kernels.collision.nearest import find_nearest
 from balloon_app.physics.kernels.collision.rigid import collide_rigid
 from balloon_app.physics.kernels.collision.skins import list_skins
 from balloon_app.physics.kernels.collision.solids import list_solid
+from balloon_app.physics.kernels.collision.stacks import solve_bodies
+from balloon_app.physics.kernels.nets import pull_net
 from balloon_app.physics.kernels.state import BALLOON
 from balloon_app.physics.kernels.ties import pull_tie
 from balloon_app.physics.storage import Storage
@@ -26,7 +28,8 @@ _PAIR, _WORK, _BALLOON, _SOLID = (
     np.zeros(1, kind)[0] for kind in (records.PAIR, records.WORKSPACE, BALLOON, records.SOLID)
 )
 _TIPS = {
-    records.SPHERE: tips.add_sphere_contacts,
+    records.SPHERE: tips.add_round_contacts,
+    records.CAPSULE: tips.add_round_contacts,
     records.BOX: tips.add_box_contacts,
     records.FIELD: tips.add_field_contacts,
 }
@@ -34,6 +37,8 @@ _ARGUMENTS: dict[Callable[..., None], tuple[Any, ...]] = {
     bound_patches: (_BALLOON, _WORK),
     find_nearest: (_BALLOON, _WORK, 0, 0.0, 0.0, 0.0),
     move_body: (_SOLID, _WORK, 0.0, 0.0),
+    solve_bodies: (_WORK,),
+    pull_net: (0, _WORK),
     **dict.fromkeys(_TIPS.values(), (_PAIR, _WORK, 0, 0, 0)),
 }
 
@@ -66,10 +71,12 @@ class Workspaces:
             self._solids.append(collider)
             self._need(list_solid=list_solid)
             if collider.frame["rigid_give"]:
-                self._need(collide_rigid=collide_rigid, move_body=move_body)
+                self._need(collide_rigid=collide_rigid, solve_bodies=solve_bodies, move_body=move_body)
 
-    def expect_ties(self) -> None:
+    def expect_ties(self, nets: bool) -> None:
         self._need(pull_tie=pull_tie)
+        if nets:
+            self._need(pull_net=pull_net)
 
     def ready(
         self, threads: int, environment: int, obstacles: NDArray[np.int64], most_reports: int

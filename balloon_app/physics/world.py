@@ -16,17 +16,19 @@ from balloon_app.base.records import Record
 from balloon_app.base.tick import TICKS_PER_SECOND, Ticker
 from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.skin import Skin
-from balloon_app.physics.attributes import MAX_SPEED, Absent, VectorField, checked_rotations
-from balloon_app.physics.balloon import INFLATION_RANGE, MAX_FORCE, Balloon, check_material
+from balloon_app.physics import aging
+from balloon_app.physics.attributes import MAX_FORCE, MAX_SPEED, Absent, VectorField, checked_rotations
+from balloon_app.physics.balloon import INFLATION_RANGE, Balloon, check_material
 from balloon_app.physics.balloon_collider import BalloonCollider
-from balloon_app.physics.body import Body
-from balloon_app.physics.contact import Contact, contacts_in
+from balloon_app.physics.body import Body, Shape
+from balloon_app.physics.contact import Burst, Contact, contacts_in
 from balloon_app.physics.hold import Hold
 from balloon_app.physics.kernels import bulk, state
-from balloon_app.physics.laws.real import RealMaterial
+from balloon_app.physics.latex import DIAMETER_RANGE, SUBDIVISION_RANGE, latex
+from balloon_app.physics.laws.real import RealLaw, RealMaterial
 from balloon_app.physics.layout import layout_of
 from balloon_app.physics.material import AIR_DENSITY, AIR_PRESSURE, MATERIALS, Material
-from balloon_app.physics.obstacle import Box, Obstacle, Plane, Sphere
+from balloon_app.physics.obstacle import Obstacle, Plane
 from balloon_app.physics.openings import Pipe
 from balloon_app.physics.raycast import Hit, first_hit
 from balloon_app.physics.solver import Solver
@@ -75,6 +77,7 @@ class World:
         self._balloons: dict[Balloon, None] = {}
         self._solids: dict[Obstacle | Body, None] = {}
         self._contacts: deque[tuple[Any, dict[int, Any]]] = deque(maxlen=CONTACT_HISTORY)
+        self._bursting, self._bursts = False, list[Burst]()
         self._ticks, self._ticker = 0, Ticker(longest_frame=math.inf)
         self._floor: Plane | None = None
         if floor is not None:
@@ -120,6 +123,22 @@ class World:
     def contacts(self) -> list[Contact]:
         """One event per touching pair per tick of the last `step`, for up to its last 600 ticks."""
         return [contact for tick in self._contacts for contact in contacts_in(*tick)]
+
+    @property
+    def bursting(self) -> bool:
+        """Whether a balloon whose `burst_risk` reaches 1 is taken out of the world. At first none is."""
+        return self._bursting
+
+    @bursting.setter
+    def bursting(self, bursting: bool) -> None:
+        if not isinstance(bursting, bool | np.bool_):
+            raise ValueError(f"bursting must be True or False, not {bursting!r}")
+        self._bursting = bool(bursting)
+
+    @property
+    def bursts(self) -> list[Burst]:
+        """Those of the last `step`."""
+        return list(self._bursts)
 
     @property
     def state(self) -> WorldState:
@@ -197,6 +216,35 @@ class World:
         self._solver.add(balloon)
         return balloon
 
+    def add_latex(
+        self,
+        diameter: float,
+        contents: str = "air",
+        position: ArrayLike = (0, 1, 0),
+        velocity: ArrayLike = (0, 0, 0),
+        *,
+        rotation: ArrayLike | None = None,
+        subdivisions: int = 3,
+    ) -> Balloon:
+        """Add a pear-shaped balloon of `Rubber`, blown up to this width in m. Its centre is at `position`."""
+        diameter = checked_number("diameter", diameter, *DIAMETER_RANGE, "m")
+        made = latex(diameter, contents, checked_integer("subdivisions", subdivisions, *SUBDIVISION_RANGE))
+        if contents == "water":
+            raise ValueError("contents must be air or helium: this much water would burst it")
+        balloon = self.add(made.skin, made.rubber, position, velocity, rotation=rotation)
+        assert isinstance(balloon._law, RealLaw)
+        blown = made.blown - balloon._collider.shares @ made.blown
+        blown = blown if rotation is None else blown @ checked_rotations(rotation).T
+        balloon._law.blow_up(blown + np.asarray(position, float), made.overpressure)
+        return balloon
+
+    def age(self, hours: float) -> None:
+        """Let gas pass through the skins of real materials for this long. Nothing is stepped."""
+        if hours := checked_number("hours", hours, 0, aging.MAX_HOURS):
+            for balloon in self._balloons:
+                if isinstance(balloon._law, RealLaw):
+                    aging.age(balloon._law, hours)
+
     def connect(self, first: Balloon, second: Balloon, area: float) -> Pipe:
         """Join two balloons of real materials by a pipe whose narrowest part is `area` m²."""
         if first is second or not all(
@@ -207,21 +255,24 @@ class World:
 
     def add_obstacle(self, obstacle: Obstacle) -> None:
         if not isinstance(obstacle, Obstacle):
-            raise ValueError(f"obstacle must be a Plane, Sphere, Box or DistanceField, not {obstacle!r}")
+            raise ValueError(
+                f"obstacle must be a Plane, Sphere, Capsule, Box or DistanceField, not {obstacle!r}"
+            )
         if obstacle._collider.registry:
             raise ValueError("obstacle must not be in a world already")
         obstacle._collider.frame["rigid_give"] = 0  # It may have been a body's shape.
+        obstacle._collider.set("surface", bounce=0)
         obstacle._collider.arrive()
         self._solids[obstacle] = None
         self._solver.add(obstacle)
 
-    def add_body(self, shape: Box | Sphere, mass: float) -> Body:
-        """Let a box or a sphere of this mass, in kg, fall, push and be pushed."""
-        if not isinstance(shape, Box | Sphere):
-            raise ValueError(f"shape must be a Box or a Sphere, not {shape!r}")
+    def add_body(self, shape: Shape, mass: float, *, bounce: float = 0.0) -> Body:
+        """Let a box, a sphere or a capsule of this mass, in kg, fall, push and be pushed."""
+        if not isinstance(shape, Shape):
+            raise ValueError(f"shape must be a Box, a Sphere or a Capsule, not {shape!r}")
         if shape._collider.registry:
             raise ValueError("shape must not be in a world already")
-        body = Body(shape, mass)
+        body = Body(shape, mass, bounce)
         self._solids[body] = None
         self._solver.add(body)
         return body
@@ -241,10 +292,20 @@ class World:
         """Advance by whole ticks of 1/60 s."""
         ticks = checked_integer("ticks", ticks, 0, MAX_TICKS)
         self._contacts.clear()
+        self._bursts.clear()
         for _ in range(ticks):
             self._solver.step(self._threads)
             self._contacts.append((self._solver.reports, self._solver.things))
             self._ticks += 1
+            if self._bursting:
+                self._burst()
+
+    def _burst(self) -> None:
+        for id_ in self.state.ids[self.state.burst_risks >= 1].tolist():
+            balloon = self._solver.things[id_]
+            vertex = int(balloon.burst_risks.argmax())
+            self._bursts.append(Burst(balloon, vertex, balloon.positions[vertex]))
+            self.remove(balloon)
 
     def advance(self, seconds: float) -> float:
         """Step by the whole ticks that are due. Returns the part of one that is left, for `positions_at`."""

@@ -31,6 +31,7 @@ class ContactArrays:
     impulses: Floats  # N·s on the balloon
     slips: Floats  # m/s
     normals: Floats  # from the other to the balloon
+    areas: Floats  # m²
 
 
 class WorldState:
@@ -55,6 +56,7 @@ class WorldState:
     rest_scales: Floats  # what multiplies the lengths of the unscaled rest shape's edges
     reaches: Floats  # m, from the centre to the furthest vertex
     stretches: Floats  # the largest, among the vertices, of their edges' lengths over their rest lengths
+    burst_risks: Floats  # each one's `burst_risk`
     asleep: Flags  # whether it slept through the last tick
     revisions: Integers  # changes whenever the vertices do
     shape_revisions: Integers  # changes whenever the unscaled rest lengths do
@@ -79,7 +81,7 @@ class WorldState:
         other_ids = seconds[order]
         other_rows = self.ids.searchsorted(other_ids)
         other_rows[self.ids.take(other_rows, mode="clip") != other_ids] = -1
-        values = (self._reports[name][order] for name in ("position", "impulse", "slip", "normal"))
+        values = (self._reports[name][order] for name in ("position", "impulse", "slip", "normal", "area"))
         return ContactArrays(
             *map(frozen, (self.ids.searchsorted(firsts[order]), other_rows, other_ids)),
             *(frozen(value.astype(np.float64, copy=False)) for value in values),

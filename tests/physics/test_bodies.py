@@ -4,10 +4,14 @@ from pytest import approx
 from scipy.spatial.transform import Rotation
 from support.solver_checks import RADIUS, momentum, weightless
 
-from balloon_app import Box, DistanceField, Plane, Rubber, Skin, Sphere, World
+from balloon_app import Box, Capsule, DistanceField, Plane, Rubber, Skin, Sphere, World
 
 TILT = Rotation.from_euler("xyz", (20, 35, 50), degrees=True).as_matrix()
-SHAPES = {"box": lambda at: Box(at, (0.1, 0.12, 0.08)), "sphere": lambda at: Sphere(at, 0.05)}
+SHAPES = {
+    "capsule": lambda at: Capsule(at, 0.04, 0.12),
+    "box": lambda at: Box(at, (0.1, 0.12, 0.08)),
+    "sphere": lambda at: Sphere(at, 0.05),
+}
 
 
 def corners(body):
@@ -16,8 +20,8 @@ def corners(body):
 
 
 def test_a_body_falls_freely_and_all_of_it_can_be_set():
-    world = World(floor=None)
-    body = world.add_body(Box((0, 0, 0), (1, 2, 3)), mass=2)
+    world = World(floor=None, air=False)
+    body = world.add_body(Box((0, 0, 0), (2, 2, 2)), mass=2)
     body.position, body.velocity, body.rotation = (1, 2, 3), (1, 0, 0), TILT
     body.angular_velocity = (0, 0, 1)
     body.apply_impulse((0, 0, 4))
@@ -46,7 +50,8 @@ def test_a_blow_between_a_body_and_a_balloon_keeps_momentum(shape, mass, rubber)
     body.velocity = (2, 0, 0)
     world.step(8)
     given = sum(contact.impulse for contact in world.contacts if contact.other is body)
-    assert given == approx(mass * ((2, 0, 0) - body.velocity), abs=1e-7)
+    drag = 8 / 60 * 0.5 * 1.204 * 1.1 * 0.012 * 2**2 * rubber  # N·s, at the most
+    assert given == approx(mass * ((2, 0, 0) - body.velocity), abs=1e-7 + drag)
     assert body.velocity[0] < 1.99
     if not rubber:  # which needs air, and so feels drag
         assert momentum(balloon) == approx(given, abs=2e-3 * mass)
@@ -132,7 +137,7 @@ def test_a_short_stack_stands_whatever_its_masses(masses, turn):
 @pytest.mark.parametrize("second", SHAPES)
 @pytest.mark.parametrize("speed", [1, 40])
 def test_bodies_do_not_pass_through_each_other(first, second, speed):
-    world = World((0, 0, 0), None)
+    world = World((0, 0, 0), None, air=False)
     one, other = world.add_body(SHAPES[first]((-0.2, 0, 0)), 1), world.add_body(SHAPES[second]((0, 0, 0)), 3)
     one.rotation, other.rotation, one.velocity = TILT, TILT.T, (speed, 0, 0)
     for _ in range(20):
@@ -160,3 +165,116 @@ def test_bad_bodies_are_refused_and_change_nothing():
         with pytest.raises(ValueError, match="anchor"):
             balloon.tie(0, anchor, 1)
     assert (world.bodies, balloon.strings) == ((body,), ())
+
+
+@pytest.mark.parametrize("drop", [0, 0.01])
+def test_ten_cubes_stand(drop):
+    world, random = World(), np.random.default_rng(0)
+    for level in range(10):
+        turn = Rotation.from_euler("y", random.normal(0, 20 * drop)).as_matrix()
+        at = (random.normal(0, 0.3 * drop), 0.05 + (0.1 + drop) * level, 0)
+        top = world.add_body(Box(at, (0.1, 0.1, 0.1), rotation=turn), 1)
+    world.step(300)
+    assert top.position == approx((at[0], 0.95, 0), abs=0.003) and not top.velocity.any()
+
+
+@pytest.mark.parametrize("load", [0, 3, 100])
+@pytest.mark.parametrize("share", [0.9, 1.1])
+def test_friction_follows_the_whole_load(load, share):
+    world = World(air=False)
+    crate = world.add_body(Box((0, 0.05, 0), (0.4, 0.1, 0.4)), 1)
+    if load:
+        world.add_body(Box((0, 0.15, 0), (0.3, 0.1, 0.3)), load)
+    world.step(60)
+    crate.force = (share * 0.6 * (1 + load) * 9.81, 0, 0)
+    world.step(60)
+    assert crate.velocity[0] == approx(max(share - 1, 0) * 0.6 * 9.81, abs=0.005)
+    assert share > 1 or abs(crate.position[0]) < 1e-4
+
+
+def test_a_ping_pong_ball_falls_at_its_terminal_speed_and_goes_with_the_wind():
+    world = World(floor=None)
+    ball = world.add_body(Sphere((0, 0, 0), 0.02), 0.0027)
+    world.wind = (2, 0, 0)
+    world.step(420)
+    terminal = np.sqrt(0.0027 * 9.81 / (0.5 * 1.204 * 0.47 * np.pi * 0.02**2))
+    assert ball.velocity == approx((2, -terminal, 0), abs=0.03)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("bounce", [0, 0.5, 0.9])
+def test_a_body_bounces_as_it_is_told(shape, bounce):
+    world = World((0, 0, 0), air=False)
+    body = world.add_body(SHAPES[shape]((0, 0.2, 0)), 1, bounce=bounce)
+    body.velocity = (0, -3, 0)
+    world.step(20)
+    assert body.velocity == approx((0, 3 * bounce, 0), abs=1e-3)
+
+
+def tensor_of(body):
+    """From points all through it."""
+    points = np.mgrid[-1:1:61j, -1:1:61j, -1:1:61j].reshape(3, -1).T * 60 / 61
+    if isinstance(body.shape, Box):
+        points *= body.shape.size / 2
+    else:
+        radius, half = body.shape.radius, getattr(body.shape, "length", 2 * body.shape.radius) / 2
+        points *= (radius, half, radius)
+        spine = np.clip(points[:, 1:2], radius - half, half - radius) * (0, 1, 0)
+        points = points[np.linalg.norm(points - spine, axis=1) < radius]
+    points = points @ body.rotation.T
+    return body.mass * (np.sum(points**2) * np.eye(3) - points.T @ points) / len(points)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_torque_and_a_blow_add_their_angular_momentum_and_tumbling_keeps_it(shape):
+    world = World((0, 0, 0), None, air=False)
+    body = world.add_body(SHAPES[shape]((0, 0, 0)), 2)
+    body.rotation, body.torque = TILT, (0.02, 0, 0)
+    body.apply_impulse((0, 0.2, 0), point=(0.05, 0, 0))
+    world.step(60)
+    body.torque = (0, 0, 0)
+    world.step(120)
+    assert tensor_of(body) @ body.angular_velocity == approx((0.02, 0, 0.01), abs=2e-4)
+    assert body.velocity == approx((0, 0.1, 0))
+
+
+LYING = Rotation.from_euler("z", 90, degrees=True).as_matrix()
+ACROSS = Rotation.from_euler("x", 90, degrees=True).as_matrix()
+
+
+@pytest.mark.parametrize("under", [*GROUNDS, "narrow table", "two rails"])
+def test_a_rod_comes_to_rest_level(under):
+    world = World(floor=None)
+    if under == "two rails":
+        for x in (-0.2, 0.25):
+            world.add_obstacle(Capsule((x, -0.01, 0), 0.01, 1, rotation=ACROSS))
+    else:
+        world.add_obstacle(GROUNDS.get(under, lambda: Box((0.03, -0.1, 0), (0.2, 0.2, 1)))())
+    rod = world.add_body(Capsule((0, 0.05, 0), 0.02, 0.8, rotation=LYING), 0.5)
+    rod.angular_velocity = (0, 0, 0.3)
+    world.step(120)
+    assert rod.position[1] == approx(0.02, abs=3e-4) and abs(rod.rotation[1, 1]) < 1e-3
+    assert not rod.velocity.any()
+
+
+def test_a_plank_lies_on_two_rails():
+    world = World(floor=None)
+    for x in (-0.2, 0.25):
+        world.add_obstacle(Capsule((x, -0.01, 0), 0.01, 1, rotation=ACROSS))
+    plank = world.add_body(Box((0, 0.03, 0), (0.8, 0.02, 0.2)), 1)
+    world.step(120)
+    assert plank.position == approx((0, 0.01, 0), abs=3e-4) and not plank.velocity.any()
+
+
+@pytest.mark.parametrize("radius", [0.003, 0.05])
+@pytest.mark.parametrize("turn", [np.eye(3), LYING])
+def test_a_balloon_does_not_pass_through_a_pole_or_its_tip(radius, turn):
+    world, balloon = weightless(subdivisions=2)
+    pole = Capsule(np.abs(turn[:, 1]) * (0.5, 0, 0) + (0.25, 0.003, 0.004), radius, 1, rotation=turn)
+    world.add_obstacle(pole)
+    balloon.apply_impulse((2 * balloon.inertia, 0, 0))
+    world.step(30)
+    assert balloon.velocity[0] < 0 and balloon.center[0] < 0.15
+    hit = world.raycast((0.15, 0.003, 0.004), (1, 0, 0))
+    assert hit.thing is pole and hit.normal == approx((-1, 0, 0), abs=1e-6)
+    assert hit.position[0] == approx(0.25 - radius * turn[1, 1])

@@ -202,7 +202,8 @@ def test_emptied_it_has_the_inertia_of_its_skin():
     world, balloon = weightless()
     balloon.fill = 0
     world.step(120)
-    assert (balloon.inertia, balloon.apparent_mass) == approx((LATEX.mass, LATEX.mass))
+    assert balloon.apparent_mass == approx(LATEX.mass)
+    assert LATEX.mass <= balloon.inertia < 1.05 * LATEX.mass  # Even crumpled, it stirs a little air.
 
 
 def test_a_spin_does_not_fling_a_stiff_skin_apart():

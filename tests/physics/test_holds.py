@@ -160,7 +160,7 @@ def test_by_default_anything_goes_there_sleeps_and_gives_when_poked(name, rotati
     world.step(480)
     assert world.state.asleep[0]
     assert (balloon.center, balloon.rotation) == (approx(place, abs=2e-4), approx(rotation, abs=2e-3))
-    balloon.apply_impulse((balloon.inertia, 0, 0))
+    balloon.apply_impulse(balloon.mass_matrix[0])
     strayed = track(world, lambda: balloon.center[0] - place[0], 120)
     assert 0.01 < strayed.max() <= 1 / (8 * np.e) and abs(strayed[-1]) < 1e-3
 

@@ -54,7 +54,13 @@ def test_the_default_materials_in_a_wind(name):
     world = World(GRAVITY, floor=None)
     world.wind = (2, 0, -1)
     balloon = world.add(Skin.icosphere(3), MATERIALS[name], (3, 2, 1))
-    follow(world, balloon, soft(balloon.skin, MATERIALS[name]), stir=0.3, tolerance=8e-5)
+    follow(
+        world,
+        balloon,
+        soft(balloon.skin, MATERIALS[name]),
+        stir=0.45 if name == "helium" else 0.3,
+        tolerance=8e-5,
+    )
 
 
 def test_rubber_in_motion():

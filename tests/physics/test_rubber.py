@@ -87,7 +87,7 @@ def test_a_stiff_skin_turns_with_its_true_inertia():
     balloon.torque = (0, 1e-4, 0)
     world.step(30)
     assert balloon.angular_velocity[1] == approx(
-        5e-5 / (2 / 3 * balloon.inertia * radii(balloon).mean() ** 2), rel=0.01
+        5e-5 / (2 / 3 * (0.0018 + 0.1 * 0.028962 / 2) * radii(balloon).mean() ** 2), rel=0.01
     )
 
 
@@ -97,7 +97,7 @@ def test_empty_it_lies_flat_and_it_fills_again():
     world.step(30)
     full, balloon.moles = balloon.volume, 0
     world.step(210)
-    assert balloon.inertia == approx(0.0018, rel=0.01)
+    assert balloon.mass_matrix[0, 0] == approx(0.0018, rel=0.01)  # Face on, it would carry some air.
     assert extent(balloon)[1] < 0.012 and extent(balloon).max() > 0.045
     assert fastest(balloon) < 0.03
     balloon.moles = 0.25

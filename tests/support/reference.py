@@ -57,6 +57,7 @@ class Reference:
     nrt: float
     damping: float
     air: bool
+    turning: float = 1.0  # the share of the inertia that turns
 
     def spin(self, arm, v):
         tensor = np.sum(self.masses @ arm**2) * np.eye(3) - (self.masses * arm.T) @ arm
@@ -78,6 +79,7 @@ class Reference:
         rigid = self.masses @ v / inertia + np.cross(self.spin(arm, v), arm)
         v = rigid + (v - rigid) * np.exp(-self.damping * TICK)
         drag = self.drag(x, wind - rigid)
+        v = v + np.cross(self.spin(arm, drag / m), arm) * (TICK * (1 / self.turning - 1))
         for _ in range(substeps):
             ahead = x + beta * v
             volume, gradient = volume_and_gradient(ahead, self.faces)
@@ -105,8 +107,9 @@ def soft(skin, material):
     inertia = material.mass + (material.gas_density + AIR_DENSITY / 2) * volume
     weight = material.mass + material.gas_density * nrt / AIR_PRESSURE - AIR_DENSITY * volume
     masses = inertia * area_shares(skin)
+    turning = (material.mass + material.gas_density * volume / 2) / inertia
     return Reference(
-        skin.faces, springs(skin, stiffness, rest), masses, weight, nrt, material.damping, air=True
+        skin.faces, springs(skin, stiffness, rest), masses, weight, nrt, material.damping, True, turning
     )
 
 

@@ -114,6 +114,12 @@ def blown(world, moles, material=None, subdivisions=3, radius=0.025, position=(0
     return balloon
 
 
+def disc(radius, vertices):
+    """Two flat sheets, facing z."""
+    turn = np.linspace(0, 2 * np.pi, 100, endpoint=False)
+    return Skin.from_outline([radius * np.c_[np.cos(turn), np.sin(turn)]], vertices)
+
+
 def space():
     return World(gravity=(0, 0, 0), floor=None)
 

@@ -7,7 +7,7 @@ from balloon_app.base.native import reallocate, release
 from balloon_app.base.records import Array, Record, array_at, record_at
 from balloon_app.base.simd.access import POINT_BYTES, read, write
 from balloon_app.base.simd.vectors import LANES
-from balloon_app.physics.kernels.forces.gas import masses_of
+from balloon_app.physics.kernels.forces.gas import masses_of, turning_mass
 from balloon_app.physics.kernels.holds import HOLD
 from balloon_app.physics.kernels.pose import measure_skin, measure_turn
 from balloon_app.physics.kernels.state import POSITION, balloon_at, get
@@ -27,8 +27,18 @@ NUMBERS = (
     "rest_scales",
     "reaches",
     "stretches",
+    "burst_risks",
 )
 COUNTS = ("revisions", "shape_revisions")
+
+
+def seam_risk(pose: Record, gas: Record, volume: float) -> float:
+    """A foil's mean tension, by the virial theorem, over what its seam bears. Kernels call `_seam_risk`."""
+    bearable = gas["area"] * pose["tearing_tension"]
+    return float(1.5 * max(gas["overpressure"] * volume, 0.0) / bearable if bearable > 0 else 0.0)
+
+
+_seam_risk = inline(seam_risk)
 
 
 @lean_kernel
@@ -56,18 +66,24 @@ def read_balloons(
         write(vectors[2, row], read(frame.spin))
         for axis in range(3):
             write(matrices[0, row, axis], read(pose.rotation[axis]))
-            write(matrices[1, row, axis], read(pose.gyration[axis]) * inertia)
+            write(
+                matrices[1, row, axis],
+                read(pose.gyration[axis]) * turning_mass(balloon.membrane, balloon.gas),
+            )
         values = (
             pose.volume,
             balloon.gas.overpressure,
             max(balloon.gas.moles + balloon.settling.moles, 0.0),
-            inertia,
+            inertia + balloon.air.broadside,
             apparent_mass,
             pose.scale,
             pose.fill,
             balloon.membrane.scale,
             pose.reach,
             pose.stretch / balloon.membrane.scale,
+            pose.stretch / pose.tearing_stretch
+            if pose.tearing_stretch
+            else _seam_risk(pose, balloon.gas, pose.volume),
         )
         for kind in range(len(values)):
             numbers[kind, row] = values[kind]

@@ -7,7 +7,7 @@ from balloon_app.base.records import Record
 from balloon_app.base.simd.access import at_most, direction, length, load, load3, maximum, read, store3, write
 from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, largest, splat, total, vec3, xyz
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.impulses import spin_from
+from balloon_app.physics.kernels.impulses import spin_from, spin_inertia
 from balloon_app.physics.kernels.state import FIELDS, POSITION, PREVIOUS, SHARE, VELOCITY, get, put
 
 FASTEST_TURN = 0.25  # rad a substep
@@ -16,6 +16,7 @@ CLINGING_SPEED = 0.3  # radii/s: a piled balloon that is slower clings to its pl
 CLINGING = 0.03  # the share of its support with which it clings
 CLINGING_RESISTANCE = 0.12  # radii: its lever arm against rolling, while it clings
 RETURN_RATE = 10.0  # 1/s, at which it goes back to where it came to rest
+GRIPPED = 0.25  # of a skin, times its nimbleness: held by more, its late turn would overshoot
 SETTLING = 0.1  # the share of its vertical speed that it loses each tick
 
 
@@ -91,6 +92,23 @@ def recenter(frame: Record, mesh: Record, pose: Record) -> None:
     frame.radius, frame.speed = math.sqrt(largest(furthest)), math.sqrt(largest(fastest))
 
 
+@inline
+def is_wedged(frame: Record, contact: Record) -> bool:
+    """Whether it is all but still against something. All of its inertia then turns, which settles sooner."""
+    speed = length(read(frame.velocity)) + length(read(frame.spin)) * frame.radius
+    return bool(speed < CLINGING_SPEED * frame.radius and contact.support + contact.pinch > 1e-20)
+
+
+@inline
+def take_torsion(frame: Record) -> None:
+    """Turn a soft skin by what its pushes have left for the frame."""
+    if dot(read(frame.torsion), read(frame.torsion)) > 0:
+        share = GRIPPED / max(frame.gripped * frame.nimbleness, GRIPPED)
+        write(frame.twist, read(frame.twist) + spin_from(frame, read(frame.torsion)) * share)
+        write(frame.torsion, vec3(0, 0, 0))
+    frame.gripped = 0.0
+
+
 @stage
 def fold_twist(frame: Record, mesh: Record) -> None:
     """Pass the frame's twist on to the vertices, and measure the tensor again for the next twist."""
@@ -160,14 +178,14 @@ def damp_and_turn(balloon: Record, keep: float, torque: Vec3) -> None:
     frame = balloon.frame
     state = balloon.mesh.state
     spin, momentum = read(frame.spin), read(frame.momentum)
-    change = torque * (TICK / frame.inertia)
+    change = torque * (TICK / spin_inertia(frame))
     # A slope or a lopsided weight adds about as much each tick as the last. Starting half of that behind
     # leaves no turn at all over the tick, so a resting balloon does not creep.
     creep = (momentum - read(frame.start_momentum)) * 0.5
     clings = _cling(frame, balloon.contact, balloon.sleep, balloon.loads)
     lever = CLINGING_RESISTANCE if clings else ROLLING_RESISTANCE
     change -= at_most(
-        momentum + change + creep, lever * frame.radius * balloon.contact.support / frame.inertia
+        momentum + change + creep, lever * frame.radius * balloon.contact.support / spin_inertia(frame)
     )
     new_spin = spin + spin_from(frame, change)
     held = min(FASTEST_TURN * balloon.stepping.substeps / TICK / (length(new_spin) + 1e-30), 1.0)

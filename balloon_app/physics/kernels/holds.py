@@ -12,7 +12,7 @@ from balloon_app.base.records import MATRIX, VECTOR, Record, array_at, record_at
 from balloon_app.base.simd.access import at_most, direction, length, read, write
 from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3, xyz
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.impulses import spin_from
+from balloon_app.physics.kernels.impulses import spin_from, spin_inertia
 from balloon_app.physics.kernels.pose import measure_turn
 
 TOP_SPEED = 1000.0  # m/s: a hold drives a balloon no faster, however stiff it is and however far its target
@@ -113,11 +113,11 @@ def begin_holding(balloon: Record, weight_torque: Vec3) -> Vec3:
         return vec3(0, 0, 0)
     measure_turn(balloon.mesh, pose)
     outside = read(balloon.loads.torque) + weight_torque * (0.0 if balanced else 1.0)
-    spin, spinning_up = read(frame.spin), spin_from(frame, outside) / frame.inertia
+    spin, spinning_up = read(frame.spin), spin_from(frame, outside) / spin_inertia(frame)
     change = _change(frame, holding, pose, np.bool_(True), spin, spinning_up, TICK)
     rows = pose.gyration
     momentum = vec3(dot(read(rows[0]), change), dot(read(rows[1]), change), dot(read(rows[2]), change))
-    return momentum * (frame.inertia / TICK) - weight_torque * (1.0 if balanced else 0.0)
+    return momentum * (spin_inertia(frame) / TICK) - weight_torque * (1.0 if balanced else 0.0)
 
 
 @stage

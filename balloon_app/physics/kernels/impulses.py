@@ -4,6 +4,9 @@ A stiff skin's deformation has more inertia than the balloon, `skin_inertia`, so
 little of an impulse. The frame takes the rest, which keeps the rigid motion true. A vertex's velocity is its
 own, plus the frame's, plus `twist` × its position.
 
+Less turns with a balloon than moves with it, so the frame takes more of the turn. A soft skin's contacts
+leave its frame alone, for speed, and it takes that part of the turn as the substep ends.
+
 A *give* is an inverse mass: the speed that 1 N·s adds.
 """
 
@@ -33,6 +36,26 @@ def spin_from(frame: Record, momentum: Vec3) -> Vec3:
 
 
 @inline
+def spin_inertia(frame: Record) -> float:
+    """kg: times the gyration, it is the inertia tensor."""
+    return float(frame.inertia / (1 + frame.nimbleness))
+
+
+@inline
+def spin_give(frame: Record) -> float:
+    """As `rigid_give`, for a turn."""
+    return float(frame.rigid_give + frame.nimbleness * (frame.rigid_give + 1 / frame.skin_inertia))
+
+
+@inline
+def feel_torque(frame: Record, turn: Vec3, mass: float) -> None:
+    """Keep a soft skin's angular impulse for the end of the substep. It came from holding `mass` of it."""
+    if frame.rigid_give == 0 and frame.nimbleness > 0:
+        write(frame.torsion, read(frame.torsion) + turn * (frame.nimbleness / frame.skin_inertia))
+        frame.gripped += mass / frame.skin_inertia
+
+
+@inline
 def frame_velocity(frame: Record, arm: Vec3) -> Vec3:
     return read(frame.velocity) + cross(read(frame.twist), arm)
 
@@ -40,11 +63,14 @@ def frame_velocity(frame: Record, arm: Vec3) -> Vec3:
 @inline
 def frame_give(frame: Record, arm: Vec3, direction: Vec3) -> float:
     """The speed along a unit direction that the frame gains at `arm` from 1 N·s there."""
+    if frame.rigid_give == 0:
+        return 0.0
     lever = cross(arm, direction)
-    return frame.rigid_give * (1 + dot(lever, spin_from(frame, lever)))
+    return frame.rigid_give + spin_give(frame) * dot(lever, spin_from(frame, lever))
 
 
 @inline
 def push_frame(frame: Record, arm: Vec3, impulse: Vec3) -> None:
-    write(frame.velocity, read(frame.velocity) + impulse * frame.rigid_give)
-    write(frame.twist, read(frame.twist) + spin_from(frame, cross(arm, impulse)) * frame.rigid_give)
+    if frame.rigid_give > 0:
+        write(frame.velocity, read(frame.velocity) + impulse * frame.rigid_give)
+        write(frame.twist, read(frame.twist) + spin_from(frame, cross(arm, impulse)) * spin_give(frame))

@@ -147,6 +147,11 @@ def find_islands(
             work += balloon.mesh.vertex_count * balloon.stepping.substeps
         else:
             work += BODY_WORK
+    for number in range(link_count):  # A net of strings, or a stack of bodies, is solved all at once.
+        first, second = links[number, FIRST], links[number, SECOND]
+        kinds = collider_at(movers[first]).identity.kind, collider_at(movers[second]).identity.kind
+        if first != second and (SKIN not in kinds or links[number, TIE]):
+            islands[table[table[first, _LEADER], _ISLAND], WHOLE] = 1
     return count, filled, link_count, most, work
 
 

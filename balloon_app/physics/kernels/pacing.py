@@ -18,6 +18,7 @@ from balloon_app.physics.kernels.collision.shapes import distance_to, to_local, 
 from balloon_app.physics.kernels.collision.skins import extent_of
 from balloon_app.physics.kernels.impulses import frame_velocity
 from balloon_app.physics.kernels.state import balloon_at
+from balloon_app.physics.kernels.ties import open_tie
 
 TRAVEL_LIMIT = 0.5  # grains that a thing may move in a substep, near anything
 MOST_SUBSTEPS_FOR_SPEED = 200
@@ -82,9 +83,11 @@ def _foresee(pair: Record, closing: float) -> None:
 @stage
 def pace_pair(pair: Record) -> None:
     """Ask for the substeps in which neither of two things skips past a vertex or a corner of the other."""
-    if pair.tie:
-        return
     first, second = collider_at(pair.first), collider_at(pair.second)
+    if pair.tie:
+        awake = second if first.sleep.asleep else first
+        awake.pacing.substeps = max(awake.pacing.substeps, min(open_tie(pair), MOST_SUBSTEPS_FOR_SPEED))
+        return
     alike, closing = second.identity.kind == first.identity.kind, closing_speed(pair)
     grain = min(first.surface.grain, second.surface.grain) if alike else first.surface.grain
     substeps = math.ceil(min(closing * TICK / (TRAVEL_LIMIT * grain + 1e-12), MOST_SUBSTEPS_FOR_SPEED))

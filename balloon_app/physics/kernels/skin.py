@@ -7,11 +7,19 @@ from balloon_app.base.records import Record, call_linked
 from balloon_app.base.simd.access import at_most, length, load, load3, maximum, read, scatter, store3, write
 from balloon_app.base.simd.vectors import LANES, dot, largest, splat, vec3
 from balloon_app.base.tick import TICK
-from balloon_app.physics.kernels.forces.air import feel_air
+from balloon_app.physics.kernels.forces.air import carry_air, feel_air, times
 from balloon_app.physics.kernels.forces.gas import SETTLING_TIME, settle, weigh
-from balloon_app.physics.kernels.frame import carry_round, damp_and_turn, fold_twist, recenter, slow_down
+from balloon_app.physics.kernels.frame import (
+    carry_round,
+    damp_and_turn,
+    fold_twist,
+    is_wedged,
+    recenter,
+    slow_down,
+    take_torsion,
+)
 from balloon_app.physics.kernels.holds import begin_holding, pull_holds
-from balloon_app.physics.kernels.impulses import spin_from
+from balloon_app.physics.kernels.impulses import spin_from, spin_give, spin_inertia
 from balloon_app.physics.kernels.pressure import set_pressure
 from balloon_app.physics.kernels.stability import keep_stable, plan_tick
 from balloon_app.physics.kernels.state import FIELDS, FORCE, GRADIENT, INVERSE_SHARE, POSITION, VELOCITY
@@ -49,6 +57,8 @@ def begin_tick(balloon: Record, environment: Record) -> None:
     if settling.outside != environment.pressure:
         settling.outside, settling.time_left = environment.pressure, SETTLING_TIME
     weigh(frame, balloon.membrane, gas, loads, environment.density)
+    if is_wedged(frame, balloon.contact):
+        frame.nimbleness = 0.0
     drag, drag_torque, weight_torque = feel_air(balloon, environment)
     write(balloon.air.head, read(balloon.air.head) + read(balloon.liquid.head))
     torque, applied = drag_torque + weight_torque, read(loads.torque)
@@ -56,6 +66,9 @@ def begin_tick(balloon: Record, environment: Record) -> None:
         applied += begin_holding(balloon, weight_torque)
     steady = read(environment.gravity) * (0.0 if holding.carried else loads.apparent_mass) + read(loads.force)
     write(loads.acceleration, (steady + drag) / frame.inertia)
+    if balloon.air.flatness > 0:
+        applied += carry_air(frame, balloon.air, read(environment.wind) + read(loads.wind))
+        write(loads.acceleration, read(loads.acceleration) + times(balloon.air.extra_give, steady + drag))
     undo.radius, undo.moles, undo.mass = frame.radius, gas.moles, gas.mass
     write(undo.origin, read(frame.origin))
     borne = length(drag)
@@ -68,8 +81,8 @@ def begin_tick(balloon: Record, environment: Record) -> None:
     borne = max(borne / SUDDEN_LOAD, firming.lasting_load / LASTING_LOAD)
     plan_tick(balloon, borne)
     damp_and_turn(balloon, _kept_wobble(frame, balloon.stepping, gas), applied)
-    write(frame.momentum, read(frame.momentum) + torque * (TICK / frame.inertia))
-    write(frame.twist, spin_from(frame, torque) * (TICK * frame.rigid_give))
+    write(frame.momentum, read(frame.momentum) + torque * (TICK / spin_inertia(frame)))
+    write(frame.twist, spin_from(frame, torque) * (TICK * spin_give(frame)))
     balloon.pressure.squeezed, frame.pushed = frame.pushed, 0
 
 
@@ -122,6 +135,7 @@ def accelerate(balloon: Record, ahead: int, h: float) -> None:
 def move(frame: Record, mesh: Record, membrane: Record, ahead: int, h: float) -> None:
     """Advance the positions, and leave `ahead` ready for this balloon's next `accelerate`."""
     state = mesh.state
+    take_torsion(frame)
     if dot(read(frame.twist), read(frame.twist)) > 0:
         fold_twist(frame, mesh)
     look_ahead, fastest = splat(membrane.look_ahead), splat(0)

@@ -136,7 +136,7 @@ def fall_asleep(address: int, environment: int) -> None:
     frame = collider.frame
     for axis in range(3):
         frame.velocity[axis] = frame.twist[axis] = frame.spin[axis] = 0.0
-        frame.momentum[axis] = frame.start_momentum[axis] = 0.0
+        frame.momentum[axis] = frame.start_momentum[axis] = frame.turning[axis] = 0.0
     if collider.identity.kind == SKIN:
         balloon = balloon_at(address)
         state = balloon.mesh.state
@@ -174,6 +174,7 @@ def end_standing(address: int, environment: int) -> None:
     contact.pushing = contact.pinned = 0.0
     write(contact.pushes, vec3(0, 0, 0))
     write(contact.lag, vec3(0, 0, 0))
+    write(contact.taken, vec3(0, 0, 0))
     sleep.own_hash = _own_hash(address, environment)
 
 

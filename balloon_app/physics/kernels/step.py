@@ -18,6 +18,7 @@ from balloon_app.physics.kernels.collision.pairs import (
 from balloon_app.physics.kernels.collision.pinch import plan_pinch, steady_frame
 from balloon_app.physics.kernels.collision.rebound import plan_rebound
 from balloon_app.physics.kernels.collision.records import SKIN, WORKSPACE, collider_at, solid_at
+from balloon_app.physics.kernels.forces.air import times
 from balloon_app.physics.kernels.islands import (
     BATCH_END,
     BATCH_START,
@@ -33,6 +34,7 @@ from balloon_app.physics.kernels.pacing import pace_pair, period_of, rounds_for
 from balloon_app.physics.kernels.skin import accelerate, begin_tick, end_tick, move
 from balloon_app.physics.kernels.sleep import end_standing, note_calm
 from balloon_app.physics.kernels.state import ENVIRONMENT, FIELDS, VELOCITY, balloon_at
+from balloon_app.physics.kernels.ties import TIE
 
 THRASHING = (
     0.5  # spacings per substep: a skin whose vertices move faster in its frame takes twice the substeps
@@ -84,10 +86,7 @@ def _catch_up(frame: Record, contact: Record, mesh: Record) -> None:
 
 @inline
 def _advance(address: int, work: Record, duration: float, kick: float, last: bool) -> None:
-    """Move a collider. A balloon then feels `kick` seconds of its forces, while it is still in the cache."""
-    if collider_at(address).identity.kind != SKIN:
-        call_linked(work.move_body, solid_at(address), work, duration, 0.0 if last else work.h)
-        return
+    """Move a balloon. It then feels `kick` seconds of its forces, while it is still in the cache."""
     balloon = balloon_at(address)
     frame, contact = balloon.frame, balloon.contact
     gain = (
@@ -99,9 +98,14 @@ def _advance(address: int, work: Record, duration: float, kick: float, last: boo
     contact.pinched += contact.pinch * (duration > 0)
     if balloon.gas.molar_volume > 0:
         call_linked(balloon.liquid.kernel, balloon, duration)
+    swerve = vec3(0, 0, 0)
+    if balloon.air.flatness > 0:  # Contacts and ties took its added mass to be a ball's.
+        swerve = times(balloon.air.extra_give, read(contact.pushes) - read(contact.taken))
+        swerve /= max(contact.heaviness, 1.0)
     if not last:  # The next tick begins from the same guess.
         contact.pushing = 0.0
         write(contact.pushes, vec3(0, 0, 0))
+        write(contact.taken, vec3(0, 0, 0))
     if length(read(contact.lag)) * TICK > LAG_LIMIT * balloon.surface.grain:
         _catch_up(frame, contact, balloon.mesh)
     move(frame, balloon.mesh, balloon.membrane, work.points, duration)
@@ -112,9 +116,23 @@ def _advance(address: int, work: Record, duration: float, kick: float, last: boo
         end_tick(balloon, record_at(work.environment, ENVIRONMENT))
         balloon.patches.drift += length(read(frame.origin) - before)
     else:
+        write(frame.velocity, read(frame.velocity) + swerve)
         if kick > 0:
             accelerate(balloon, work.points, kick)
         steady_frame(frame, balloon.surface, contact, work.h)
+
+
+@inline
+def _advance_bodies(members: Array, work: Record, start: int, end: int, duration: float, last: bool) -> None:
+    """After all else that pushes them, so that what they stand on has the last word."""
+    if work.body_row_count:
+        call_linked(work.solve_bodies, work)
+    for place in range(start, min(end, len(members))):
+        if collider_at(members[place]).identity.kind != SKIN:
+            call_linked(work.move_body, solid_at(members[place]), work, duration, 0.0 if last else work.h)
+            if last:
+                close_surroundings(members[place], work)
+                note_calm(members[place], work)
 
 
 @stage
@@ -141,6 +159,8 @@ def _plan_places(
 def _set_pair_period(pair: Record, rounds: int) -> None:
     first, second = collider_at(pair.first), collider_at(pair.second)
     pair.period = min(period_of(first, rounds), period_of(second, rounds))
+    if pair.tie and record_at(pair.tie, TIE).net:  # All of a net must be at the same moment.
+        pair.period = 1
     first.pacing.drift = min(first.pacing.drift, pair.period)
     second.pacing.drift = min(second.pacing.drift, pair.period)
 
@@ -200,12 +220,15 @@ def _run_round(
             if now != PRIME:
                 collide_surroundings(address, work)
                 then = now + pacing.drift
-            if moves:
+            if moves and collider_at(address).identity.kind == SKIN:
                 kick = 0.0 if then & (pacing.kick - 1) else pacing.kick * h
                 _advance(address, work, work.h if then else 0.0, kick, then == rounds)
                 if then == rounds:
                     close_surroundings(address, work)
                     note_calm(address, work)
+    if work.move_body:
+        work.h = h
+        _advance_bodies(members, work, start, end, 0.0 if now == PRIME else h, now + 1 == rounds)
 
 
 @inline

@@ -49,7 +49,7 @@ def _has_failed(frame: Record, mesh: Record, gas: Record, undo: Record) -> bool:
 @inline
 def _forget_contact(contact: Record, patches: Record) -> None:
     """What contact carries from tick to tick would spoil the next one too."""
-    for vector in (contact.heading, contact.pushes, contact.lag, contact.arrival):
+    for vector in (contact.heading, contact.pushes, contact.taken, contact.lag, contact.arrival):
         write(vector, vec3(0, 0, 0))
     contact.support = contact.braced = contact.pushing = contact.pinch = contact.pinched = contact.pinned = (
         0.0
@@ -71,7 +71,7 @@ def undo_if_failed(balloon: Record) -> bool:
         store3(state, row + VELOCITY, splat(zero))
         store3(state, row + GRADIENT, splat(zero))
     write(frame.origin, read(undo.origin))
-    for vector in (frame.velocity, frame.twist, frame.momentum, frame.start_momentum):
+    for vector in (frame.velocity, frame.twist, frame.torsion, frame.momentum, frame.start_momentum):
         write(vector, zero)
     write(balloon.air.felt_gravity, zero)
     write(balloon.liquid.head, zero)

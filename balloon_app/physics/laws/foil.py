@@ -12,6 +12,8 @@ from balloon_app.physics.layout import Layout
 
 DENSITY = 1150.0  # kg/m³, of nylon
 YOUNGS_MODULUS = 2.5e9  # Pa
+SEAM_STRENGTH = 2.5e7  # Pa
+GIVE = 0.03  # of the volume, from just full to the pressure that it has
 FIRMING_STRAIN = 0.0008
 WRINKLING = 0.15
 SUBSTEPS = 24
@@ -28,6 +30,7 @@ class Foil(RealMaterial):
     overpressure: float = 300.0  # Pa, to which it is pumped; with 0 it keeps only what its skin encloses
 
     _kernel = pull_foil
+    _permeability = 1.8e-16  # An 18-inch balloon floats for two weeks.
     _ranges: ClassVar = {"thickness": (2e-6, 1e-3, "m"), "overpressure": (0.0, 5000.0, "Pa")}
     _feature_height = 0.0
 
@@ -50,6 +53,19 @@ class Foil(RealMaterial):
             limit=GATHERED_AT * volume,
             form=skin.filled,
         )
+
+    @property
+    def _wall(self) -> float:
+        return self.thickness
+
+    def _states(
+        self, volume: float, area: float, outside: float, full_volume: float, overpressure: float
+    ) -> tuple[Floats, Floats, Floats]:
+        pressures = np.array([outside, outside + max(overpressure, 0.0)])
+        return np.ones(2), pressures * full_volume * np.array([1 - GIVE, 1]), pressures
+
+    def _tearing(self) -> tuple[float, float]:
+        return 0.0, SEAM_STRENGTH * self.thickness
 
     def _filling(self) -> float:
         return self.overpressure

@@ -42,7 +42,7 @@ class Law(ABC):
         collider.set("gas", pump=0)
         collider.set("liquid", head=0)
         collider.set("frame", on_centroid=False)
-        collider.set("pose", scale=1, fill=1)
+        collider.set("pose", scale=1, fill=1, tearing_stretch=0, tearing_tension=0)
 
     @abstractmethod
     def set_material(self, material: Any) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from balloon_app.base.errors import checked_integer, checked_number
 from balloon_app.base.records import address_of
 from balloon_app.base.simd.vectors import LANES
-from balloon_app.mesh.geometry import Floats
+from balloon_app.mesh.geometry import Floats, enclosed_volume
 from balloon_app.physics.balloon_collider import BalloonCollider
 from balloon_app.physics.kernels.forces.bending import resist_bending
 from balloon_app.physics.kernels.forces.gas import SETTLING_TIME
@@ -67,6 +67,7 @@ class RealMaterial(ABC):
 
     _kernel: ClassVar[Any]
     _ranges: ClassVar[dict[str, tuple[float, float, str]]]
+    _permeability: ClassVar[float]  # mol/(m·s·Pa), to helium
     _feature_height: ClassVar[float] = 1.0  # of bumps and spikes in the rest shape; 0 refuses them
 
     def __post_init__(self) -> None:
@@ -85,6 +86,24 @@ class RealMaterial(ABC):
 
     @abstractmethod
     def _membrane(self, layout: Layout, shape: Floats) -> Membrane: ...
+
+    @property
+    @abstractmethod
+    def _wall(self) -> float:
+        """Its thickness in m, unstretched."""
+
+    @abstractmethod
+    def _states(
+        self, volume: float, area: float, outside: float, full_volume: float, overpressure: float
+    ) -> tuple[Floats, Floats, Floats]:
+        """Its stretch, nRT and pressure at rest, from empty upwards.
+
+        `volume` and `area` are the rest shape's. It now has `full_volume` and `overpressure`.
+        """
+
+    @abstractmethod
+    def _tearing(self) -> tuple[float, float]:
+        """The stretch at which it tears, or else 0 and the tension in N/m."""
 
     def _filling(self) -> float:
         """Pa to which a new balloon is pumped; 0 leaves it just full."""
@@ -120,9 +139,12 @@ class RealLaw(Law):
         collider.set("pressure", real=True)
         collider.set("pacing", adapts=True)
         collider.set("memory", strength=0, inward=0)
-        collider.set("air", hydrostatic=1)
+        collider.set("air", hydrostatic=1, shaped=True)
         collider.set("surface", friction=material.friction, bounce=material.bounce)
         collider.set("folds", limp=False)
+        collider.set(
+            "pose", **dict(zip(("tearing_stretch", "tearing_tension"), material._tearing(), strict=True))
+        )
         collider.spread_inertia(collider.layout.even.shares)
         self._reshape()
         collider.weigh()
@@ -175,6 +197,16 @@ class RealLaw(Law):
         collider.set("firming", peak_strain=stretch - 1)
         collider.weigh()
         return collider.shape * stretch
+
+    def blow_up(self, positions: Floats, overpressure: float) -> None:
+        """Stand it in a shape that is known to hold this pressure, and give it that much gas."""
+        collider, velocity = self.collider, self.collider.frame["velocity"].copy()
+        volume = enclosed_volume(positions - positions[0], collider.layout.skin.faces)
+        self.moles = (
+            (collider.air_pressure + overpressure) * volume / (GAS_CONSTANT * self.material.temperature)
+        )
+        self.finish_easing()
+        collider.place(positions, np.broadcast_to(velocity, positions.shape))
 
     def _follow(self, moved: Floats) -> None:
         self._reshape()

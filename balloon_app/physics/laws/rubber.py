@@ -6,6 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from balloon_app.base.errors import checked_number
 from balloon_app.mesh.geometry import Floats, face_vectors
 from balloon_app.physics.kernels.laws.rubber import pull_rubber
 from balloon_app.physics.laws.real import DAMPING_RATIO, SLOSHING, Membrane, RealMaterial
@@ -13,6 +14,7 @@ from balloon_app.physics.layout import Layout
 from balloon_app.physics.material import RANGES
 
 DENSITY = 920.0  # kg/m³
+TEARING = 0.92  # of the most that Gent's law lets a sphere stretch: 6.5 by default
 FIRMING_STRAIN = 0.008
 WRINKLING = 0.005
 SUBSTEPS = 48
@@ -31,16 +33,34 @@ class Rubber(RealMaterial):
     _: KW_ONLY
     damping: float = 5.0  # 1/s, of a wobble, at the least
     damping_ratio: float = DAMPING_RATIO  # of a ball's slowest wobble, where that is more than `damping`
+    density: float = DENSITY  # kg/m³
+    tearing_stretch: float | None = None  # at which it bursts; by default it follows `limit`
 
     _kernel = pull_rubber
+    _permeability = 4e-15  # An 11-inch balloon floats for 18 hours.
     _feature_height = 2.5  # Like the fingers of a glove, they stay small as the rest swells.
     _ranges: ClassVar = {
         "shear_modulus": (1e3, 1e8, "Pa"),
         "thickness": (1e-5, 0.02, "m"),
         "limit": (2.0, 1e6, ""),
+        "density": (100.0, 2e4, "kg/m³"),
         "damping": RANGES["damping"],
         "damping_ratio": (0.0, 1.0, ""),
     }
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.tearing_stretch is not None:
+            object.__setattr__(
+                self, "tearing_stretch", checked_number("tearing_stretch", self.tearing_stretch, 1.01, 1000)
+            )
+
+    @property
+    def _wall(self) -> float:
+        return self.thickness
+
+    def _tearing(self) -> tuple[float, float]:
+        return self.tearing_stretch or TEARING * math.sqrt(self.limit / 2 + 1.5), 0.0
 
     def _membrane(self, layout: Layout, shape: Floats) -> Membrane:
         faces = layout.skin.faces
@@ -63,7 +83,7 @@ class Rubber(RealMaterial):
             [(column * real).astype(np.float32) for column in columns],
             float(top_mode),
             stiffness=self.shear_modulus * self.thickness,
-            areal_density=DENSITY * self.thickness,
+            areal_density=self.density * self.thickness,
             firming_strain=FIRMING_STRAIN,
             rigidity=self.shear_modulus * self.thickness**3 / 3,
             wrinkling=WRINKLING,
@@ -74,10 +94,16 @@ class Rubber(RealMaterial):
             limit=self.limit,
         )
 
-    def _stretch_holding(self, volume: float, area: float, nrt: float, outside: float) -> float:
+    def _states(
+        self, volume: float, area: float, outside: float, full_volume: float = 0.0, overpressure: float = 0.0
+    ) -> tuple[Floats, Floats, Floats]:
         """Exact for a sphere."""
         stretches = np.geomspace(1, math.sqrt(self.limit / 2 + 1.5), 4000)
         room = np.maximum(1 - (2 * stretches**2 + stretches**-4 - 3) / self.limit, 1e-3)
         tensions = self.shear_modulus * self.thickness * (1 - stretches**-6) / room
-        held = outside * volume * stretches**3 + 2 / 3 * tensions * area * stretches**2  # the virial theorem
+        pressures = outside + 2 / 3 * tensions * area / (volume * stretches)  # the virial theorem
+        return stretches, pressures * volume * stretches**3, pressures
+
+    def _stretch_holding(self, volume: float, area: float, nrt: float, outside: float) -> float:
+        stretches, held, _ = self._states(volume, area, outside)
         return float(np.interp(nrt, held, stretches))

@@ -127,7 +127,7 @@ def _configure(
     collider.set("surface", friction=material.friction, bounce=material.bounce)
     collider.set("folds", limp=fill < LIMP)
     collider.set("bending", stiffness=0)
-    collider.set("air", hydrostatic=0)
+    collider.set("air", hydrostatic=0, shaped=fill < LIMP or not layout.round)
     collider.set("pacing", adapts=False)
     swelling = 1 + math.sqrt(3 * (material.nrt or 0.0) * heat / (material.stiffness * weighting.spring_area))
     collider.set("firming", far_radius=FAR * swelling * inflation * layout.radius, strain_per_e=FIRMING)

@@ -29,10 +29,10 @@ class Sizing(NamedTuple):
 
 
 class Limits(NamedTuple):
-    """A balloon is far from bursting unless it is past both `size` and `stretch`, or past `overpressure`."""
+    """A balloon is far from bursting unless it is past one of these."""
 
     size: float = math.inf
-    stretch: float = 0.0
+    risk: float = math.inf  # the solver's `burst_risk`
     overpressure: float = math.inf  # Pa
 
 

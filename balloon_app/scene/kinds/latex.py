@@ -39,7 +39,7 @@ class LatexKind(BalloonKind):
     sounds: ClassVar = {EventKind.TAP: EventKind.PING}
     refusals: ClassVar[Refusals] = {Need.MEMORY: "Only the wobbly skin has a shape memory"}
     dent, conserves_gas = 0.28, True
-    limit: ClassVar[float] = 6.5  # the stretch at which it tears
+    limits = Limits(risk=WORRYING)
     usual_size: ClassVar[float] = 1.0  # at an inflation of 1
     usual_molar_volume: ClassVar[float] = GAS_CONSTANT * ROOM_TEMPERATURE / (AIR_PRESSURE + 1200)  # m³/mol
 
@@ -53,8 +53,6 @@ class LatexKind(BalloonKind):
             _shrunk(form.skin, 1 / self._slack_size), self._rubber(False, Tuning()), position
         )
         self.inflation = inflation
-        even = not (form.model or self.liquid)  # A ball of gas is stretched alike all over.
-        self.limits = Limits(0.5 * self.limit * self._slack_size * even, WORRYING * self.limit)
 
     def _rubber(self, helium: bool, tuning: Tuning) -> Rubber:
         modulus, thickness = LATEX.shear_modulus, LATEX.thickness
@@ -100,7 +98,7 @@ class LatexKind(BalloonKind):
         self.physics.taper = amount
 
     def strains(self, positions: Floats, size: float) -> Floats | None:
-        return self._stretches(positions) / self.limit
+        return self.physics.burst_risks
 
     def vent(self, vertex: int, area: float) -> float:
         self._vent = self._vent or self.physics.vent(vertex, area)
@@ -112,7 +110,7 @@ class LatexKind(BalloonKind):
         self._vent = None
 
 
-WATER_BOMB = Rubber(shear_modulus=6e5, thickness=2.5e-4, contents="water", bounce=0.2)
+WATER_BOMB = Rubber(shear_modulus=6e5, thickness=2.5e-4, contents="water", bounce=0.2, tearing_stretch=3.6)
 
 
 class WaterKind(LatexKind):
@@ -131,7 +129,7 @@ class WaterKind(LatexKind):
         Need.GAS: "It is full of water. Choose another material for helium",
         Need.TUNING: "A water balloon comes in one kind. Wobbly and latex can be tuned",
     }
-    limit, usual_size = 3.6, 0.66
+    usual_size = 0.66
     usual_molar_volume = CONTENTS["water"].molar_volume
     neck_area = 9e-4
 

@@ -13,7 +13,7 @@ from balloon_app.toy.rules.room import Room
 
 NAME = "basket"  # in a tie
 STRING_LENGTHS = (0.42, 0.3, 0.54)  # m, by turns, so that a bunch has room
-SWAY_KEPT = 0.97  # of its spin each tick: a body feels no air
+SWAY_KEPT = 0.97  # of its spin each tick: the air alone would take a minute to still it
 
 
 class Basket:

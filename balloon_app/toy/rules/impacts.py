@@ -113,7 +113,7 @@ def burst_the_overstretched(room: Room) -> bool:
     """
     relieved = False
     balloons, state, limits = room.balloons, room.balloons.state, room.balloons.column("limits")
-    swollen = (balloons.sizes > limits["size"]) & (state.stretches > limits["stretch"])
+    swollen = (balloons.sizes > limits["size"]) | (state.burst_risks > limits["risk"])
     crushed = state.overpressures > limits["overpressure"]
     for balloon in balloons.where(swollen | crushed | (balloons.column("warning") > 0)):
         before, strains = balloon.warning, balloon.kind.strains(balloon.positions, balloon.size)

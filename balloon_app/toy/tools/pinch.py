@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 PINCH_LIFT = 0.12  # radii towards the viewer, so that a pinch shows before it moves
 PINCH_LEASH = 0.35  # radii that the body gives before it slips and follows the hand
 CLINGING = Spring.of(13.0, 0.15, limit=40.0)
-SPIN_DAMPING = 6.0  # 1/s
+SPIN_DAMPING = 16.0  # 1/s
 _FIST = (
     "M6.8 13 L6.8 8 C6.8 5.6 10.2 5.6 10.2 7.6 C10.2 4.6 13.6 4.6 13.6 7.2 C13.6 5 17 5 17 8 "
     "C17 6.4 20.2 6.6 20.2 9.2 L20.2 13.5 C20.2 18 17.5 20.5 13 20.5 C8 20.5 3.4 18 3.4 13.2 "

@@ -24,7 +24,7 @@ FINGER_SPEED = (0.09, 0.22)  # radii per tick: inward, and across the skin
 FINGER_FRICTION = 0.02
 STEADYING = 0.7  # of the finger's push is met by an unseen palm; a spring takes the rest
 PALM = Spring.of(10.0, 0.8, limit=40.0)
-PALM_SPIN_DAMPING = 8.0  # 1/s
+PALM_SPIN_DAMPING = 20.0  # 1/s
 BATTED_ALONG = (
     0.6  # of a tap's speed is given to the rest of a group too, or a tap on a dog would hardly show
 )
@@ -78,7 +78,7 @@ class Poke(ToolPress):
             kick = unit(self._inward + 0.5 * UP) * min(TAP_SPEED, TAP_MOMENTUM / inertia)
             for one in self.room.balloons.group_of(balloon):
                 one.physics.apply_impulse(
-                    kick * one.physics.inertia * (1 if one is balloon else BATTED_ALONG)
+                    one.physics.mass_matrix @ kick * (1 if one is balloon else BATTED_ALONG)
                 )
             balloon.spin_up(cross(self._spot, kick) * (TAP_SPIN / (balloon.extent**2 * TICK)))
         self._withdraw()

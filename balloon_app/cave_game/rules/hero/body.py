@@ -88,10 +88,12 @@ class PlanarBody:
         """
         balloon, rotation = self.physics, self.balloon.rotation
         back = -PLANE_RATE * (PLANE_RATE * self.balloon.center[2] + 2 * balloon.velocity[2])
-        inertia, spin, turn = balloon.inertia, balloon.angular_velocity, turn_back(rotation)
+        spin, turn = balloon.angular_velocity, turn_back(rotation)
         weight = sum(weights.values())
-        self.balloon.force = np.array(
-            [inertia * acceleration.real, inertia * acceleration.imag - weight, inertia * back]
+        self.balloon.force = balloon.mass_matrix @ (acceleration.real, acceleration.imag, back) - (
+            0,
+            weight,
+            0,
         )
         righting = RIGHTING_RATE * (RIGHTING_RATE * turn - 1.8 * spin)  # rad/s²
         rate = LIMP_RATE if limp else RIGHTING_RATE
@@ -99,10 +101,11 @@ class PlanarBody:
         stop = LIMP_TILT if limp else MOST_TILT
         if beyond := turn[2] - clamp(turn[2], -stop, stop):
             righting[2] += STOP_RATE * (STOP_RATE * beyond - 0.6 * spin[2] * (spin[2] * beyond < 0))
-        torque = inertia * balloon.scale**2 * (rotation @ (self._gyration @ (righting @ rotation)))
-        for vertex, each in weights.items():
-            torque[2] -= each * (self.point(vertex) - self.center).real
-        self.balloon.torque = torque
+        if weights:  # They turn it as they would if all of its inertia turned.
+            gyration = balloon.scale**2 * (rotation[2] @ self._gyration @ rotation[2])
+            moment = sum(each * (self.point(vertex) - self.center).real for vertex, each in weights.items())
+            righting[2] -= moment / (balloon.inertia * gyration)
+        self.balloon.torque = self._balloons.state.inertia_tensors[self.balloon.row] @ righting
         self._balloons.step()
         self._observe()
 
@@ -116,7 +119,7 @@ class PlanarBody:
 
     def push(self, change: complex) -> None:
         """Change the velocity at once, by this many m/s."""
-        self.physics.apply_impulse(in_space(change * self.physics.inertia))
+        self.physics.apply_impulse(self.physics.mass_matrix @ in_space(change))
         self.velocity += change
 
     def points(self, vertices: NDArray[np.int64] | slice = slice(None)) -> Points:

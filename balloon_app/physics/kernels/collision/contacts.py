@@ -6,9 +6,9 @@ from balloon_app.base.jit import inline, stage
 from balloon_app.base.native import reallocate
 from balloon_app.base.records import Record, record_at
 from balloon_app.base.simd.access import at_most, direction, length, peek, peek_number, poke, read, write
-from balloon_app.base.simd.vectors import LANES, Vec3, dot, vec3
+from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, vec3
 from balloon_app.physics.kernels.collision.records import CONTACT, SKIN, collider_at
-from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, push_frame
+from balloon_app.physics.kernels.impulses import feel_torque, frame_give, frame_velocity, push_frame
 from balloon_app.physics.kernels.state import INVERSE_SHARE, POSITION, VELOCITY, flat_index
 
 PARTING_SPEED = 0.6  # m/s: things that overlap part no faster, so that they do not explode
@@ -107,6 +107,7 @@ def solve_contacts(pair: Record, work: Record, tolerance: float) -> Vec3:
     zero = vec3(0, 0, 0)
     pinch = (one.contact.pinch * first.rigid_give + other.contact.pinch * second.rigid_give) * rigid
     weight, slip, push, total, leverage = 0.0, 0.0, zero, zero, zero
+    turn, gripped = zero, 0.0
     pinned = 0.0  # the share of a skin's vertices that a solid holds back
     for sweep in range(MOST_SWEEPS if work.parts == 1 else 2):
         greatest = 0.0
@@ -151,11 +152,14 @@ def solve_contacts(pair: Record, work: Record, tolerance: float) -> Vec3:
                     push_frame(second, arm + apart, impulse * -1)
             greatest = max(greatest, dot(impulse, impulse) * give * give)
             weight, push, total = weight + pressed, push + normal * pressed, total + impulse
-            leverage += arm * pressed
+            leverage, turn = leverage + arm * pressed, turn + cross(arm, impulse)
+            gripped += (sweep == 0 and abs(contact.weights[0]) == 1) / give
             slip += math.sqrt(dot(holding - rubbed, holding - rubbed)) * across * pressed
         if greatest <= tolerance * tolerance:
             break
     if weight > 0 and pair.first != pair.second:  # A skin cannot turn itself: see `recenter`.
         note_push(pair, weight, push, total, leverage, slip)
+        feel_torque(first, turn, gripped)
+        feel_torque(second, cross(total, apart) - turn, gripped)
         one.contact.pinned += pinned / (1 + pinned * first.skin_inertia * second.rigid_give)
     return push

@@ -17,7 +17,7 @@ from balloon_app.physics.kernels.collision.contacts import (
     note_push,
 )
 from balloon_app.physics.kernels.collision.records import solid_at
-from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, spin_from
+from balloon_app.physics.kernels.impulses import feel_torque, frame_give, frame_velocity, spin_from, spin_give
 from balloon_app.physics.kernels.state import FIELDS, POSITION, SHARE, VELOCITY, balloon_at
 
 STIFF_SWEEPS = 2  # Where the frame takes part of each impulse, one block's push moves all the others.
@@ -47,7 +47,7 @@ def collide_flat(pair: Record, work: Record, normal: Vec3, height: float) -> Non
     drift, twist = read(frame.velocity) - surface, read(frame.twist) - read(solid.frame.twist)
     zero = splat(0)
     weights, slips, impulses, leverages = zero, zero, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
-    pinned = zero
+    pinned, turns = zero, splat(vec3(0, 0, 0))
     for sweep in range(STIFF_SWEEPS if stiff and work.parts == 1 else 1):
         for block in range(work.part, balloon.mesh.block_count, work.parts):
             row = block * FIELDS
@@ -84,15 +84,17 @@ def collide_flat(pair: Record, work: Record, normal: Vec3, height: float) -> Non
                 pinned += masses
             weights, slips = weights + pressed, slips + (slide - held) * pressed
             impulses, leverages = impulses + change * masses, leverages + position * pressed
+            turns += cross(position, change * masses)
             if stiff:
                 drift += total(change * masses) * frame.rigid_give
-                twist += spin_from(frame, total(cross(position, change * masses))) * frame.rigid_give
+                twist += spin_from(frame, total(cross(position, change * masses))) * spin_give(frame)
     if stiff and work.part + 1 == work.parts and (work.parts > 1 or balloon.identity.tie_count):
         _stop_dips(balloon, normal, height, drift, twist, rate)
     weight = total(weights)
     if weight > 0:
         balloon.contact.pinned += total(pinned) / frame.skin_inertia
         note_push(pair, weight, normal * weight, total(impulses), total(leverages), total(slips))
+        feel_torque(frame, total(turns), total(pinned))
         if stiff:
             write(frame.velocity, drift + surface)
             write(frame.twist, twist + read(solid.frame.twist))

@@ -10,12 +10,14 @@ from balloon_app.base.records import Record, array_at, call_linked, record_at
 from balloon_app.base.simd.access import direction, length, read, write
 from balloon_app.base.simd.vectors import Vec3, dot, vec3, xyz
 from balloon_app.base.tick import TICK
+from balloon_app.physics.kernels.collision.area import contact_area
 from balloon_app.physics.kernels.collision.contacts import solve_contacts
 from balloon_app.physics.kernels.collision.flats import collide_flat
 from balloon_app.physics.kernels.collision.folds import open_travel
 from balloon_app.physics.kernels.collision.rebound import absorb_rebound
 from balloon_app.physics.kernels.collision.records import (
     BOX,
+    CAPSULE,
     MAX_REPORTS,
     PAIR,
     PLANE,
@@ -63,7 +65,6 @@ def _is_finite(pair: Record) -> bool:
 
 @stage
 def close_pair(pair: Record, work: Record, reported: bool) -> None:
-    release(pair.contacts)
     first = collider_at(pair.first).identity
     if pair.pressing:
         absorb_rebound(pair, work.h)
@@ -75,6 +76,8 @@ def close_pair(pair: Record, work: Record, reported: bool) -> None:
         write(report.position, read(pair.place) / pair.weight)
         write(report.impulse, read(pair.impulse))
         write(report.normal, direction(read(pair.push)))
+        report.area = contact_area(pair, work)
+    release(pair.contacts)
 
 
 @stage
@@ -111,7 +114,7 @@ def _list_contacts(pair: Record, work: Record, stride: float, pace: float, grain
     kernel, most = work.list_folds if pair.first == pair.second else work.list_skins, SKIN_MARGIN * grain
     if second.identity.kind != SKIN:
         kernel, most = work.list_solid, SOLID_MARGIN * grain
-        if second.identity.kind == SPHERE:
+        if second.identity.kind in (SPHERE, CAPSULE):
             most = min(most, 0.3 * second.size[0])
     wanted = 1.2 * pace * (TICK - work.time) / work.h + 1.3 * (stride - pace)
     work.margin = max(min(wanted, most), LEAST_MARGIN * grain, 1.3 * stride)
@@ -151,9 +154,8 @@ def collide(pair: Record, work: Record) -> None:
         locate(second, read(first.frame.origin), work)
     if first.identity.kind != SKIN:
         if work.part + 1 == work.parts:
-            parts, work.margin, work.part, work.parts = work.parts, 2 * stride + LEAST_MARGIN * grain, 0, 1
+            work.margin = 2 * stride + LEAST_MARGIN * grain
             call_linked(work.collide_rigid, pair, work)
-            work.part, work.parts = parts - 1, parts
         return
     height, normal = 0.0, vec3(0, 0, 0)
     if kind == PLANE or (kind == BOX and second.frame.rigid_give == 0):

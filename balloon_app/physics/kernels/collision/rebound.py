@@ -91,7 +91,9 @@ def absorb_rebound(pair: Record, h: float) -> None:
     impulse = normal * taken
     write(pair.impulse, read(pair.impulse) - impulse)
     write(first.velocity, read(first.velocity) - impulse * first_give)
+    write(contact.taken, read(contact.taken) + impulse)
     if other.identity.kind == SKIN:
+        write(other.contact.taken, read(other.contact.taken) - impulse)
         write(second.velocity, read(second.velocity) + impulse * second_give)
     elif second.rigid_give > 0:
         push_frame(second, arm, impulse)

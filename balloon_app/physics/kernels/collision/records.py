@@ -6,7 +6,7 @@ from balloon_app.base.jit import inline
 from balloon_app.base.records import ADDRESS, MATRIX, VECTOR, Record, record_at, record_type
 from balloon_app.physics.kernels.state import COLLIDER_PARTS
 
-SKIN, FIELD, BOX, SPHERE, PLANE = range(5)
+SKIN, FIELD, BOX, SPHERE, PLANE, CAPSULE = range(6)
 
 # How the record of a balloon, a body or an obstacle begins.
 COLLIDER = record_type(**COLLIDER_PARTS)
@@ -16,12 +16,19 @@ COLLIDER = record_type(**COLLIDER_PARTS)
 SOLID = record_type(
     **COLLIDER_PARTS,
     axes=MATRIX,  # rows: its own axes in the world
-    size=VECTOR,  # in its own axes: half of each side, a radius or the spacing of samples in m, or a normal
+    size=VECTOR,  # in its own axes: half of its width along each, the spacing of samples in m, or a normal
     samples=ADDRESS,  # float32: a distance field, flattened
     shape=(np.int64, (3,)),
     kernel=ADDRESS,  # adds the contacts of an edge or a face with this kind of solid
-    ground=VECTOR,  # N·s: how things that cannot give way pushed a body during the last substep
-    new_ground=VECTOR,  # N·s: how they have pushed it during this substep
+    # The rest is a body's alone. The next three are along its own axes.
+    gyration=VECTOR,  # m²: its moments of inertia over its mass
+    drag_areas=VECTOR,  # m², times the coefficient
+    drag_moments=VECTOR,  # m⁴: likewise, against spin
+    force=VECTOR,  # N
+    torque=VECTOR,  # N·m
+    borne=float,  # N·s with which solids have pressed on it during this substep
+    kept=ADDRESS,  # its contacts in the last substep: `stacks.py`
+    kept_count=int,
     last_twist=VECTOR,  # rad/s, with which it moved in the last substep
     calm_axes=MATRIX,  # `axes` as its calm began
 )
@@ -75,6 +82,7 @@ REPORT = record_type(
     impulse=VECTOR,
     normal=_SHORT_VECTOR,
     slip=np.float32,
+    area=float,
 )
 MAX_REPORTS = 32  # obstacles per balloon and tick; any more still collide
 
@@ -91,6 +99,9 @@ WORKSPACE = record_type(
     toward=VECTOR,  # see `find_nearest`
     points=ADDRESS,  # float32 (slots, 4)
     rows=ADDRESS,  # float32 (blocks, SCRATCH_ROWS, LANES)
+    body_rows=ADDRESS,  # this substep's contacts of bodies with solids: `stacks.py`
+    body_row_count=int,
+    body_row_room=int,
     environment=ADDRESS,
     obstacles=ADDRESS,  # the addresses of SOLIDs
     obstacle_count=int,
@@ -103,8 +114,10 @@ WORKSPACE = record_type(
     list_skins=ADDRESS,
     list_solid=ADDRESS,
     collide_rigid=ADDRESS,
+    solve_bodies=ADDRESS,
     move_body=ADDRESS,
     pull_tie=ADDRESS,
+    pull_net=ADDRESS,
 )
 SCRATCH_ROWS = 18
 

@@ -4,19 +4,18 @@ import math
 
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.records import Record
-from balloon_app.base.simd.access import direction, length, read, write
+from balloon_app.base.simd.access import direction, length, read
 from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3, xyz
-from balloon_app.physics.kernels.collision.contacts import add_contact, contact_of, solve_contacts
-from balloon_app.physics.kernels.collision.records import BOX, FIELD, SPHERE, solid_at
+from balloon_app.physics.kernels.collision.records import BOX, CAPSULE, FIELD, PLANE, SPHERE, solid_at
 from balloon_app.physics.kernels.collision.shapes import distance_to, to_local, to_world
+from balloon_app.physics.kernels.collision.stacks import add_row
 
-TOLERANCE = 1e-5  # m/s
 MOST_SAMPLES = 12  # along each side of a box, against a field
 FACE_BIAS = (
     0.02  # grains by which two edges must do better than a side, so that a resting box keeps its contacts
 )
-GROUNDED = 0.7  # the cosine within which a push goes straight into what a body stands on
-MASS_RATIO = 2.0  # A body on the ground feels no more than this many times its own mass lying on it.
+LEVEL = 0.01  # the slope within which a capsule lies along a solid
+BISECTIONS = 18
 
 Triple = tuple[Vec3, Vec3, Vec3]
 
@@ -24,7 +23,8 @@ Triple = tuple[Vec3, Vec3, Vec3]
 @stage
 def _add(pair: Record, work: Record, point: Vec3, normal: Vec3, gap: float) -> None:
     if gap < work.margin:
-        add_contact(pair, to_world(work.axes, point) - read(work.apart), to_world(work.axes, normal), gap)
+        pair.count += 1
+        add_row(pair, work, to_world(work.axes, point) - read(work.apart), to_world(work.axes, normal), gap)
 
 
 @inline
@@ -123,67 +123,70 @@ def _list_samples(pair: Record, work: Record, center: Vec3, sides: Triple) -> No
                 _add(pair, work, point, normal, gap)
 
 
-@stage
-def _list_rigid(pair: Record, work: Record) -> None:
+@inline
+def _add_ball(pair: Record, work: Record, center: Vec3, reversed_: bool) -> None:
+    """For a ball that is part of the first or, if `reversed_`, of the second."""
     body, solid = solid_at(pair.first), solid_at(pair.second)
-    center = to_local(work.axes, read(work.apart))
-    gap, normal = distance_to(solid, center)
-    if gap - body.frame.radius > work.margin:
+    gap, normal = _from_other(pair, work, center, reversed_)
+    radius = solid.size[0] if reversed_ else body.size[0]
+    _add(pair, work, center - normal * radius, normal * (-1.0 if reversed_ else 1.0), gap - radius)
+
+
+@stage
+def _from_other(pair: Record, work: Record, point: Vec3, reversed_: bool) -> tuple[float, Vec3]:
+    """The distance and the normal from the second or, if `reversed_`, from the first."""
+    if not reversed_:
+        return distance_to(solid_at(pair.second), point)
+    body = solid_at(pair.first)
+    gap, normal = distance_to(body, to_local(body.axes, to_world(work.axes, point) - read(work.apart)))
+    return gap, to_local(work.axes, to_world(body.axes, normal))
+
+
+@stage
+def _list_capsule(pair: Record, work: Record, center: Vec3, spine: Vec3, reversed_: bool) -> None:
+    """As balls along its spine: at the caps, and at each end of any stretch that lies nearest the other."""
+    capsule = solid_at(pair.second if reversed_ else pair.first)
+    other = solid_at(pair.first if reversed_ else pair.second)
+    balls = 1
+    if other.identity.kind == FIELD:
+        balls = min(int(2 * length(spine) / other.size[0]) + 1, MOST_SAMPLES**2)
+    for number in range(balls + 1):
+        _add_ball(pair, work, center + spine * (2 * number / balls - 1), reversed_)
+    if other.identity.kind in (FIELD, PLANE):
         return
-    if body.identity.kind == SPHERE:
-        _add(pair, work, center - normal * body.size[0], normal, gap - body.size[0])
-        return
-    if solid.identity.kind == SPHERE:
-        gap, normal = distance_to(body, to_local(body.axes, read(work.apart) * -1))
-        normal = to_local(work.axes, to_world(body.axes, normal)) * -1
-        _add(pair, work, normal * solid.size[0], normal, gap - solid.size[0])
+    last = math.inf
+    for slope in (-LEVEL, LEVEL):  # The distance from a convex solid falls and then rises along a line.
+        along, stride = 0.0, 0.5
+        for _ in range(BISECTIONS):
+            normal = _from_other(pair, work, center + spine * along, reversed_)[1]
+            along, stride = along - math.copysign(stride, dot(normal, direction(spine)) - slope), stride / 2
+        if abs(along) < 1 - 4 * stride and abs(along - last) * length(spine) > 0.2 * capsule.size[0]:
+            _add_ball(pair, work, center + spine * along, reversed_)
+            last = along
+
+
+@lean_kernel
+def collide_rigid(pair: Record, work: Record) -> None:
+    """List the contacts of this substep, for `solve_bodies`."""
+    body, solid = solid_at(pair.first), solid_at(pair.second)
+    center, zero = to_local(work.axes, read(work.apart)), vec3(0, 0, 0)
+    pair.count = 0
+    if distance_to(solid, center)[0] - body.frame.radius > work.margin:
         return
     sides = (
         to_local(work.axes, read(body.axes[0])) * body.size[0],
         to_local(work.axes, read(body.axes[1])) * body.size[1],
         to_local(work.axes, read(body.axes[2])) * body.size[2],
     )
-    if solid.identity.kind == BOX:
+    if body.identity.kind == SPHERE or solid.identity.kind == SPHERE:
+        reversed_ = body.identity.kind != SPHERE
+        _add_ball(pair, work, zero if reversed_ else center, reversed_)
+    elif body.identity.kind == CAPSULE or solid.identity.kind == CAPSULE:
+        reversed_ = body.identity.kind != CAPSULE
+        spine = sides[1] * (1 - body.size[0] / body.size[1])
+        spine = vec3(0, solid.size[1] - solid.size[0], 0) if reversed_ else spine
+        _list_capsule(pair, work, zero if reversed_ else center, spine, reversed_)
+    elif solid.identity.kind == BOX:
         _list_boxes(pair, work, center, sides)
     else:
         _list_samples(pair, work, center, sides)
-
-
-@inline
-def _set_motion(frame: Record, give: float, velocity: Vec3, twist: Vec3) -> None:
-    frame.rigid_give = give
-    write(frame.velocity, velocity)
-    write(frame.twist, twist)
-
-
-@inline
-def _bears(pair: Record, lower: Record, sign: float) -> bool:
-    """Whether the other body pushes this one straight into what it stands on."""
-    ground = read(lower.ground)
-    return dot(ground, read(contact_of(pair, 0).normal)) * sign > GROUNDED * length(ground)
-
-
-@lean_kernel
-def collide_rigid(pair: Record, work: Record) -> None:
-    body, other = solid_at(pair.first), solid_at(pair.second)
-    pair.count = 0
-    write(pair.listed_apart, read(work.apart))
-    _list_rigid(pair, work)
-    if pair.count == 0:
-        return
-    if other.frame.rigid_give == 0:
-        write(body.new_ground, read(body.new_ground) + solve_contacts(pair, work, TOLERANCE))
-        return
-    # A light body would let a heavy one sink through it to the ground, so it then counts as ground itself.
-    for lower, upper, sign in ((other, body, 1.0), (body, other, -1.0)):
-        if _bears(pair, lower, sign):
-            frame, give = lower.frame, lower.frame.rigid_give
-            frame.rigid_give = min(give, MASS_RATIO * upper.frame.rigid_give)
-            push = solve_contacts(pair, work, TOLERANCE)
-            velocity, twist = read(frame.velocity), read(frame.twist)
-            _set_motion(frame, 0.0, read(lower.contact.heading), read(lower.last_twist))
-            push += solve_contacts(pair, work, TOLERANCE)
-            _set_motion(frame, give, velocity, twist)
-            write(upper.new_ground, read(upper.new_ground) + push * sign)
-            return
-    solve_contacts(pair, work, TOLERANCE)

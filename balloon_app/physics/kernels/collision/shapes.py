@@ -8,7 +8,7 @@ from balloon_app.base.jit import inline, stage
 from balloon_app.base.records import Array, Record, array_at
 from balloon_app.base.simd.access import direction, length, read, write
 from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3, xyz
-from balloon_app.physics.kernels.collision.records import BOX, PLANE, SPHERE
+from balloon_app.physics.kernels.collision.records import BOX, CAPSULE, PLANE, SPHERE
 
 
 @inline
@@ -55,6 +55,13 @@ def _to_box(half: Vec3, point: Vec3) -> tuple[float, Vec3]:
 
 
 @inline
+def from_spine(capsule: Record, point: Vec3) -> Vec3:
+    """The way to a point from the nearest on the line between the centres of a capsule's caps."""
+    half = capsule.size[1] - capsule.size[0]
+    return point - vec3(0, min(max(xyz(point)[1], -half), half), 0)
+
+
+@inline
 def _cell(coordinate: float, count: int) -> tuple[int, float, float]:
     """The lower sample, the fraction past it, and how far the coordinate lies beyond the grid."""
     clamped = min(coordinate, count - 1.0) if coordinate > 0 else 0.0
@@ -96,6 +103,9 @@ def distance_to(solid: Record, point: Vec3) -> tuple[float, Vec3]:
         return length(point) - solid.size[0], direction(point)
     if solid.identity.kind == BOX:
         return _to_box(read(solid.size), point)
+    if solid.identity.kind == CAPSULE:
+        way = from_spine(solid, point)
+        return length(way) - solid.size[0], direction(way) if length(way) > 1e-12 else vec3(1, 0, 0)
     return _to_field(solid, point)
 
 

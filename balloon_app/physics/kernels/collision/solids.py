@@ -1,4 +1,4 @@
-"""A skin against a sphere, a box or a distance field: its vertices, and the edges and faces that dip lower.
+"""A skin against a solid that is not flat: its vertices, and the edges and faces that dip lower.
 
 Points are in the solid's own axes.
 """

@@ -11,7 +11,7 @@ from balloon_app.base.simd.access import direction, length, read
 from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3, xyz
 from balloon_app.physics.kernels.collision.nearest import closest_weights
 from balloon_app.physics.kernels.collision.records import solid_at
-from balloon_app.physics.kernels.collision.shapes import distance_to
+from balloon_app.physics.kernels.collision.shapes import distance_to, from_spine
 from balloon_app.physics.kernels.collision.solids import (
     GAP,
     LEAST_RADIUS,
@@ -35,21 +35,35 @@ def _corners(pair: Record, work: Record, i: int, j: int, k: int) -> tuple[Vec3, 
     return read(probes[i, POINT]), read(probes[j, POINT]), read(probes[k, POINT])
 
 
-@lean_kernel
-def add_sphere_contacts(pair: Record, work: Record, i: int, j: int, k: int) -> None:
+@inline
+def _rest_on_round(pair: Record, work: Record, i: int, j: int, k: int, weights: Vec3, way: Vec3) -> None:
+    """`way` leads to the point of the skin from the middle of a sphere, or from the spine of a capsule."""
     balloon, radius = balloon_at(pair.first), solid_at(pair.second).size[0]
-    probes, (a, b, c) = probes_of(balloon.mesh, work), _corners(pair, work, i, j, k)
-    if j == k:
-        v = -dot(a, b - a) / dot(b - a, b - a)
-        u, w = 1 - v, 0.0
-    else:
-        u, v, w = closest_weights(vec3(0, 0, 0), a, b, c)
-        if u * v * w == 0:
-            return
-    point, grain = a * u + b * v + c * w, balloon.surface.grain
-    gap = length(point) - max(radius - CHORD_DEPTH * min(radius, 3 * grain), LEAST_RADIUS * grain)
+    probes, grain = probes_of(balloon.mesh, work), balloon.surface.grain
+    gap = length(way) - max(radius - CHORD_DEPTH * min(radius, 3 * grain), LEAST_RADIUS * grain)
     if gap < min(probes[i, GAP, 0], probes[j, GAP, 0], probes[k, GAP, 0]):
-        add_solid_contact(pair, work, (i, j, k), vec3(u, v, w), direction(point), gap)
+        add_solid_contact(pair, work, (i, j, k), weights, direction(way), gap)
+
+
+@lean_kernel
+def add_round_contacts(pair: Record, work: Record, i: int, j: int, k: int) -> None:
+    """For a capsule, or a sphere, which is one whose caps have the same centre."""
+    solid, (a, b, c) = solid_at(pair.second), _corners(pair, work, i, j, k)
+    half, edge = solid.size[1] - solid.size[0], b - a
+    if j == k:
+        across, height = edge * vec3(1, 0, 1), 0.0
+        if half > 0:
+            along = min(max(-dot(a, across) / (dot(across, across) + 1e-30), 0.0), 1.0)
+            height = min(max(xyz(a + edge * along)[1], -half), half)
+        along = dot(vec3(0, height, 0) - a, edge) / dot(edge, edge)
+        if 0 < along < 1:
+            way = from_spine(solid, a + edge * along)
+            _rest_on_round(pair, work, i, j, k, vec3(1 - along, along, 0), way)
+        return
+    for cap in range(2 if half > 0 else 1):
+        u, v, w = closest_weights(vec3(0, half * (1 - 2 * cap), 0), a, b, c)
+        if u * v * w != 0:
+            _rest_on_round(pair, work, i, j, k, vec3(u, v, w), from_spine(solid, a * u + b * v + c * w))
 
 
 @inline

@@ -78,7 +78,7 @@ def _jet(frame: Record, mesh: Record, gas: Record, opening: Record, h: float) ->
     impulse = mass * opening.flow / max(opening.area, 1e-30)
     opening.thrust = impulse / h
     kick = direction(get(state, opening.slot, GRADIENT)) * (-impulse / frame.inertia)
-    turn = cross(get(state, opening.slot, POSITION), kick)
+    turn = cross(get(state, opening.slot, POSITION), kick) * (1 + frame.nimbleness)
     write(frame.velocity, read(frame.velocity) + kick)
     spin = read(frame.turning) + spin_from(frame, turn)
     if length(spin) * h > FASTEST_TURN:

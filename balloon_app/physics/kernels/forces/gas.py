@@ -13,6 +13,8 @@ PUMP_SPEED = 0.003  # edges a substep, of the whole skin: any faster, and coming
 EASING = 2.5  # What is left of the change falls as this power of the time that is left.
 SLACK_SPEED, TAUT_SPEED = 0.004, 0.05  # edges a substep that a skin is let down at: slack, and per strain
 ADDED_MASS = 0.5  # of the displaced air, as for a sphere
+# The share of the contents that turns as if it lay on the skin: 3/5 for a full ball. A gas slips a little.
+TURNING_LIQUID, TURNING_GAS = 0.6, 0.5
 
 
 def masses_in(membrane: Record, gas: Record, air_density: float) -> tuple[float, float, float]:
@@ -31,9 +33,16 @@ masses_of = stage(masses_in)
 
 
 @inline
+def turning_mass(membrane: Record, gas: Record) -> float:
+    """kg. A ball that turns displaces no air."""
+    return float(membrane.mass + gas.mass * (TURNING_LIQUID if gas.molar_volume > 0 else TURNING_GAS))
+
+
+@inline
 def weigh(frame: Record, membrane: Record, gas: Record, loads: Record, air_density: float) -> None:
     """Weight and inertia follow the contents."""
     gas.density, loads.apparent_mass, frame.inertia = masses_of(membrane, gas, air_density)
+    frame.nimbleness = frame.inertia / turning_mass(membrane, gas) - 1
 
 
 @inline

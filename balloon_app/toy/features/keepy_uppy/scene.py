@@ -69,7 +69,7 @@ class Bat(Poke):
         if not self._batted:
             away = across(ray, balloon.center) / balloon.radius
             wanted = (UP + 0.7 * (away - UP * away[1])) * BAT_SPEED
-            balloon.physics.apply_impulse((wanted - balloon.velocity) * balloon.physics.inertia)
+            balloon.physics.apply_impulse(balloon.physics.mass_matrix @ (wanted - balloon.velocity))
             if not (balloon.helium or balloon.held_at):  # One that cannot fall takes no keeping up.
                 self._hits.append(balloon)
         self._batted = True

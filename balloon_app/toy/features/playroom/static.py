@@ -14,7 +14,8 @@ from balloon_app.toy.rules import prop_sizes, room_plan
 from balloon_app.toy.rules.room import Room
 
 RUG_CENTER = np.array([0.0, 0.0, 0.15])  # m
-FULL_RUB = 1.2  # m of rubbing for a full charge, which is 1
+PILE = 0.03  # m above the floor within which it rubs: a pinched balloon skips as it is dragged
+FULL_RUB = 1.0  # m of rubbing for a full charge, which is 1
 LEAK_TIME = 45.0  # s, for a charge to fall by a factor of e
 CLINGING = 0.3  # the least charge that holds a balloon up
 PULL = 0.06  # N, towards a wall that a full charge touches
@@ -44,8 +45,9 @@ class Static:
         room, leak = self._room, math.exp(-TICK / LEAK_TIME)
         self.charges = {who: charge * leak for who, charge in self.charges.items() if charge > CLINGING / 2}
         gripped = room.balloons.column("grips") > 0
-        for balloon in room.balloons.where(gripped & room.touching(room.floor)) if gripped.any() else ():
-            self._rub(balloon)
+        for balloon in room.balloons.where(gripped) if gripped.any() else ():
+            if balloon.positions[:, 1].min() < PILE:
+                self._rub(balloon)
         for balloon in room.balloons.found(self.charges):
             self._cling(balloon, self.charges[balloon.identity])
 
@@ -71,7 +73,7 @@ class Static:
         balloon.force -= _INWARDS[wall] * min(PULL * charge / (1 + gap / PULL_REACH) ** 2, 4 * body.inertia)
         if gap < 0.03 and charge > CLINGING:
             # The charge stays on the patch that touches, so the balloon cannot roll down. Friction bears it.
-            balloon.spin_up(-12 * body.angular_velocity)
+            balloon.spin_up(-30 * body.angular_velocity)
 
     def observe(self) -> None:
         points = self.slips.positions("confetti")

@@ -208,7 +208,7 @@ class FreeWords(Edit):
                 balloon.held_at = None if self.free else Pose(place)
                 if self.free:
                     toss = room.random.normal((0, 0.8, 0.3), 0.3)
-                    balloon.physics.apply_impulse(toss * balloon.physics.inertia)
+                    balloon.physics.apply_impulse(balloon.physics.mass_matrix @ toss)
 
 
 @dataclass(frozen=True)

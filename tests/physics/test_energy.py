@@ -1,0 +1,103 @@
+"""Nothing that is left alone gains energy."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.optimize import brentq
+from scipy.spatial.transform import Rotation
+from support.reference import cotangent_weights, lengths
+
+from balloon_app import MATERIALS, Box, Capsule, Skin, Sphere, Spring, World
+
+BALL = Skin.icosphere(2, 0.14)
+WEIGHTS = cotangent_weights(BALL)
+
+
+def pearls(count, real, link=0.4):
+    """Helium balloons, tied knot to knot in a half circle."""
+    world, turn = World(floor=None), np.linspace(0, np.pi, count + 2)
+    points = link / 2 / np.sin(turn[1] / 2) * np.c_[np.cos(turn), np.sin(turn), 0 * turn]
+    anchor, strings = tuple(points[0]), []
+    for point in points[1:-1]:
+        balloon = (
+            world.add_latex(0.28, "helium", subdivisions=2) if real else world.add(BALL, MATERIALS["helium"])
+        )
+        balloon.set_pose(balloon.center + point - balloon.positions[balloon.knot])
+        strings.append(balloon.tie(balloon.knot, anchor, link))
+        anchor = (balloon, balloon.knot)
+    return world, [*strings, balloon.tie(balloon.knot, tuple(points[-1]), link)], 2 * points[0, 0]
+
+
+@pytest.mark.parametrize(("count", "real"), [(3, False), (11, False), (40, False), (5, True)])
+def test_a_chain_comes_to_rest_as_a_catenary(count, real):
+    world, strings, span = pearls(count, real)
+    world.step(25 * 60)
+    lifts = -9.81 * world.balloons[0].apparent_mass * (count / 2 - np.arange(count + 1))
+    pull = brentq(lambda pull: np.sum(0.4 * pull / np.hypot(pull, lifts)) - span, 1e-6, 1e3)
+    heights = np.cumsum(0.4 * lifts / np.hypot(pull, lifts))[:-1]
+    assert [balloon.positions[balloon.knot, 1] for balloon in world.balloons] == approx(heights, abs=0.01)
+    assert [string.tension for string in strings] == approx(np.hypot(pull, lifts), rel=0.03)
+    assert np.abs(world.state.velocities).max() < 0.04 and np.abs(world.state.angular_velocities).max() < 0.3
+
+
+def balloon_energy(balloon, tensor):
+    """In J, for a soft ball. The gas's is what it took to squeeze it, from the outside pressure."""
+    arms, spin, velocity = balloon.positions - balloon.center, balloon.angular_velocity, balloon.velocity
+    wobble = balloon.velocities - velocity - np.cross(spin, arms)
+    moving = (
+        velocity @ balloon.mass_matrix @ velocity
+        + spin @ tensor @ spin
+        + balloon.masses @ np.sum(wobble**2, 1)
+    )
+    springs = balloon.material.stiffness * WEIGHTS @ (lengths(arms, BALL) - balloon.rest_lengths) ** 2
+    held = sum(
+        balloon.inertia * hold.spring.stiffness * np.sum((hold.position - balloon.center) ** 2)
+        for hold in balloon.holds
+    )
+    return (moving + springs + np.mean(held)) / 2 + 9.81 * balloon.apparent_mass * balloon.center[1]
+
+
+def body_energy(body):
+    spin = body.angular_velocity @ body.rotation
+    turning = spin**2 @ body._record["gyration"]
+    return body.mass * ((body.velocity @ body.velocity + turning) / 2 + 9.81 * body.position[1])
+
+
+def energy(world):
+    tensors = world.state.inertia_tensors
+    return sum(map(balloon_energy, world.balloons, tensors)) + sum(map(body_energy, world.bodies))
+
+
+def random_world(seed):
+    world, random = World(), np.random.default_rng(seed)
+    places = iter(random.permutation(np.mgrid[0:3, 1:3, 0:3].reshape(3, -1).T) * 0.36)
+    anchors = [((0.36, 0.0, 0.36), np.array((0.36, 0.0, 0.36)))]
+    for _ in range(random.integers(1, 4)):
+        at, size = next(places), random.uniform(0.08, 0.16)
+        shape = (Box(at, (size, 0.1, 0.08)), Sphere(at, size / 2), Capsule(at, 0.03, size))[
+            random.integers(3)
+        ]
+        body = world.add_body(shape, 10 ** random.uniform(-2.5, -1.3), bounce=random.uniform(0, 0.6))
+        body.rotation, body.angular_velocity = Rotation.random(rng=random).as_matrix(), random.normal(0, 3, 3)
+        anchors.append((body, at))
+    for _ in range(random.integers(4, 9)):
+        material = MATERIALS[random.choice(["latex", "helium", "helium"])]
+        balloon = world.add(BALL, material, next(places), random.normal(0, 0.5, 3))
+        knot = balloon.positions[balloon.knot]
+        for number in random.permutation(len(anchors))[: random.integers(1, 3)]:
+            anchor, at = anchors[number]
+            balloon.tie(balloon.knot, anchor, np.linalg.norm(at - knot) * random.uniform(1, 1.2))
+        anchors.append(((balloon, balloon.knot), knot))
+        if random.random() < 0.2:
+            balloon.hold(
+                balloon.center + 0.1, spring=Spring.of(4, 0.1), turn_spring=None, carries_weight=False
+            )
+    return world
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_energy_of_a_world_that_nothing_drives_never_rises(seed):
+    world = random_world(seed)
+    energies = np.array([world.step(6) or energy(world) for _ in range(100)])
+    rise = np.max(energies - np.minimum.accumulate(energies))
+    assert rise < 1e-3 * np.ptp(energies)
