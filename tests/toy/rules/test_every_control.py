@@ -18,6 +18,7 @@ from balloon_app.shell.input.keys import REGION_ACTIONS
 from balloon_app.toy import files
 from balloon_app.toy.features.arranging.rules import CopyBalloon, DeleteBalloon, ResizeBalloon, ToggleHold
 from balloon_app.toy.features.decorating.rules import PrintedPhoto, PrintedWords
+from balloon_app.toy.features.drop.saved import NetState
 from balloon_app.toy.key_meanings import action_meant
 from balloon_app.toy.keys import ACTIONS
 from balloon_app.toy.rules.command import Command, Puff, SetTuning, SimpleAction, need_of
@@ -165,6 +166,14 @@ class Cell:
         return self.outcome(stroke, PRESSES[name])
 
 
+def in_turn(names, likeness, turn):
+    """Of those that run the very same code, such as the six bump keys, each cell takes the next in turn."""
+    alike = {}
+    for name in names:
+        alike.setdefault(likeness(name), []).append(name)
+    return [same[turn % len(same)] for same in alike.values()]
+
+
 def kinds_in(scene):
     return [kind for kind in REFUSED if kind != "bubble" or scene == "twist"]
 
@@ -178,21 +187,30 @@ def test_the_table_leaves_nothing_out():
 @pytest.mark.parametrize("scene", SCENES)
 def test_each_works_or_is_dimmed_and_says_why(scene, tmp_path):
     toy, wrong = Toy(scene, subdivisions=3), []
-    for balloon in list(toy.room.balloons)[:2:-1]:  # A crowd adds only to the cost.
+    for balloon in list(toy.room.balloons)[:1:-1]:  # A crowd adds only to the cost.
         toy.room.balloons.remove(balloon)
     toy.tick(Command())
+    if scene == "drop":  # Its net is in the way.
+        toy.rules.set_up(NetState(opened=True))
     if scene == "demo":  # It would play along.
         toy.rules.tick = lambda: None
-    for kind in kinds_in(scene)[::-1]:
+    for turn, kind in enumerate(kinds_in(scene)[::-1], list(SCENES).index(scene)):
         cell = Cell(toy, kind)
-        outcomes = {name: cell.key(name) for name in KEYS}
+        outcomes = {
+            name: cell.key(name) for name in in_turn(KEYS, lambda key: key in REGION_ACTIONS or key, turn)
+        }
         outcomes |= {name: cell.button(*BUTTONS[name]) for name in BUTTONS}
-        outcomes |= {name: cell.tool(name) for name in PRESSES}
+        outcomes |= {
+            name: cell.tool(name)
+            for name in in_turn(PRESSES, lambda tool: (TOOLS[tool].press, TOOLS[tool].rough), turn)
+        }
         for name, outcome in outcomes.items():
             if not outcome or isinstance(outcome, str) != (name in REFUSED[kind]):
                 wrong.append((kind, name, outcome))
         views = files.selected_balloons(toy)
-        for name in ("a.obj", "a.stl", "a.glb", "print.stl"):
+        for name in in_turn(
+            ("a.obj", "a.stl", "a.glb", "print.stl"), lambda _: 0, turn
+        ):  # They know no scene.
             (files.write_for_printing if "print" in name else files.write_skin)(tmp_path / name, *views)
             if len(trimesh.load_mesh(tmp_path / name, process=False).faces) < len(views[0].skin.faces):
                 wrong.append((kind, name, "faces are missing"))
