@@ -15,7 +15,7 @@ TOPICS = {
     "size": Topic("Blow it up", "Hold {inflate} or {deflate} or scroll"),
     "bumps": Topic("Bumps and spikes", "{region_4} {region_3} {region_2} {region_1} with or without Shift"),
     "pop": Topic("Pop it", "Use the pin, then {replay} for slow motion"),
-    "material": Topic("Change its material", "Latex, foil or water: press {stuff} or Material"),
+    "material": Topic("Change its material", "Press {stuff} for latex, foil or water"),
     "fan": Topic("Blow them about", "Choose Fan, and hold the button down"),
     "sweep": Topic("Pop a row", "Choose Pin, and sweep it through them"),
     "string": Topic("Tie it to something", "With String, drag from one balloon to another thing"),

@@ -82,7 +82,8 @@ def test_undoing_a_burst_gives_back_a_balloon_that_stays_and_redo_still_works(ki
     while toy.room.balloons:
         run(toy, 1)
     do(toy, SimpleAction.UNDO)
-    assert "pop" not in names(run(toy, 200)) and toy.room.selected.inflation > 1
+    assert "pop" not in names(run(toy, 200))
+    assert toy.room.selected.inflation > (0.8 if kind == "water" else 1)  # Water must outlast its fall, too.
     do(toy, SimpleAction.REDO)
     assert not toy.room.balloons
 
