@@ -28,6 +28,12 @@ def headless_context() -> moderngl.Context:
     raise UserError(f"OpenGL 3.3 is not available: {remedy}")
 
 
+def release_context(ctx: moderngl.Context) -> None:
+    """Free a headless context. EGL would keep one that is still current, with all its memory."""
+    ctx.__exit__(None, None, None)
+    ctx.release()
+
+
 def is_software(ctx: moderngl.Context) -> bool:
     """Whether the CPU does this context's drawing."""
     name = str(ctx.info["GL_RENDERER"]).lower()
@@ -60,6 +66,7 @@ def _hidden_window_context() -> moderngl.Context:
     # moderngl's own loader needs development symlinks on Linux; glfw's works everywhere.
     loader = SimpleNamespace(
         load_opengl_function=lambda name: glfw.get_proc_address(name) or 0,
+        __exit__=lambda *_: glfw.make_context_current(None),
         release=lambda: glfw.destroy_window(window),  # Context.release calls this.
     )
     moderngl.init_context(loader)

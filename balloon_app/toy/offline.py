@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 SIZES = {".png": (1280, 720), ".gif": (640, 360), ".webp": (640, 360), ".mp4": (1280, 720)}
 SIZES |= dict.fromkeys((".wav", ".glb"), (1280, 720))  # for the listener's place alone
-GIF_PIXELS = 10**9  # in all frames together: Pillow holds them in memory
 
 
 @contextmanager
@@ -93,7 +92,7 @@ def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> No
     card.check(suffix)
     if seconds is None and not still:
         seconds = card.seconds if is_card else SCENES[scene].seconds
-    if suffix == ".gif" and size[0] * size[1] * (seconds or 0) * clips.FRAME_RATES[suffix] > GIF_PIXELS:
+    if suffix == ".gif" and size[0] * size[1] * (seconds or 0) * clips.FRAME_RATES[suffix] > clips.GIF_PIXELS:
         raise UserError("that GIF would be too large; lower --size or --seconds, or write .webp or .mp4")
 
     if card.message and is_card:

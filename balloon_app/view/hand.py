@@ -51,8 +51,11 @@ class Hand:
             return False
         if self._ticks_left < 0:
             self.release()
-            inertia = thing.inertia if isinstance(thing, Balloon) else thing.mass
-            thing.apply_impulse(inertia * (self._sent_at - thing.velocity).clip(-FASTEST, FASTEST))
+            change = (self._sent_at - thing.velocity).clip(-FASTEST, FASTEST)
+            if isinstance(thing, Balloon):
+                thing.apply_impulse(thing.mass_matrix @ change)
+            else:
+                thing.apply_impulse(thing.mass * change, thing.position - self._offset)
             return False
         if isinstance(thing, Balloon):
             self._grab.target = goal

@@ -20,7 +20,7 @@ from balloon_app.base.errors import UserError, checked_integer, checked_number
 from balloon_app.base.files import WriteError, atomic_write, user_path
 from balloon_app.base.tick import TICK, TICKS_PER_SECOND
 from balloon_app.physics.world import World
-from balloon_app.render.context import headless_context
+from balloon_app.render.context import headless_context, release_context
 from balloon_app.render.quality import Quality
 from balloon_app.shell.capture import clips
 from balloon_app.shell.outputs import require_writable
@@ -97,6 +97,11 @@ def record(
             _film(reader, scratch := Path(folder, "clip.webp"), ticks, size, each_tick)
             return Clip(None, ".webp", scratch.read_bytes())
     file = _checked_path(path, overwrite)
+    if (
+        file.suffix.lower() == ".gif"
+        and size[0] * size[1] * seconds * clips.FRAME_RATES[".gif"] > clips.GIF_PIXELS
+    ):
+        raise UserError("that GIF would be too large; lower size or seconds, or write .webp or .mp4")
     _film(reader, file, ticks, size, each_tick)
     return Clip(file.absolute(), file.suffix.lower())
 
@@ -112,6 +117,7 @@ def _film(reader: Reader, path: Path, ticks: int, size: Size, each_tick: EachTic
             if each_tick:
                 each_tick(reader.world)
             reader.world.step()
+            reader.note_tick()
         poses = frame_clip([shot.layout for shot in reel.shots], reader.camera, size, rate)
         top = top_of_scale(reel.most_stretch)
         images = (capture(shot, pose, top) for shot, pose in zip(reel, poses, strict=True))
@@ -151,17 +157,18 @@ def most_stretch(shot: Snapshot) -> float:
 
 @contextmanager
 def _darkroom(size: Size) -> Iterator[Callable[[Snapshot, Pose, float], Image.Image]]:
-    """Yields `Renderer.capture`, in a GL context of its own that leaves the caller's alone.
+    """Yields `Renderer.capture`, in a GL context of its own.
 
-    A thread has one current context, so this has a thread too: but for macOS, where only the main one may.
+    A thread has one current context. So on Linux this has a thread too, and leaves the caller's alone.
+    Elsewhere the context is a hidden window's, which belongs on the main thread.
     """
     with ThreadPoolExecutor(1, "view") as thread, ExitStack() as cleanup:
 
         def run(work: Callable[..., Any], *arguments: object) -> Any:
-            return work(*arguments) if sys.platform == "darwin" else thread.submit(work, *arguments).result()
+            return thread.submit(work, *arguments).result() if sys.platform == "linux" else work(*arguments)
 
         ctx = run(headless_context)
-        cleanup.callback(run, ctx.release)
+        cleanup.callback(run, release_context, ctx)
         renderer = run(Renderer, ctx, Quality.HIGH if max(size) > SHARP_SHADOWS_ABOVE else Quality.MEDIUM)
         cleanup.callback(run, renderer.release)
         run(renderer.resize, size)

@@ -10,7 +10,6 @@ from balloon_app.base.errors import UserError
 from balloon_app.draw.details import DetailPainter
 from balloon_app.draw.painter import BalloonPainter
 from balloon_app.draw.ribbons import ribbons
-from balloon_app.draw.shadows import stand_in_balls
 from balloon_app.mesh.geometry import unit_rows
 from balloon_app.render.camera import world_to_clip
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, set_uniforms
@@ -20,12 +19,16 @@ from balloon_app.scene.frame import BALLOON_RADIUS, StringArrays
 from balloon_app.view import stretch
 from balloon_app.view.camera import Pose, Size, half_view
 from balloon_app.view.snapshot import Snapshot
-from balloon_app.view.solids import SolidPainter
+from balloon_app.view.solids import Shading, SolidPainter
 
 SURROUNDINGS = "view/light.glsl"
 SUN = unit_rows(np.array([-0.24, 0.91, 0.33]))
 NEAR, FAR = 0.05, 100.0  # times the camera's distance
-SHADOWS = {Quality.LOW: (512, 7), Quality.MEDIUM: (1024, 16), Quality.HIGH: (2048, 24)}  # texels and taps
+SHADING = {
+    Quality.LOW: Shading(512, 8, 6),
+    Quality.MEDIUM: Shading(1024, 20, 16),
+    Quality.HIGH: Shading(2048, 32, 24),
+}
 STRING_TINT = (0.42, 0.38, 0.52)  # The toy's white ribbons would be lost against this sky.
 THINNEST_STRING = 0.42  # px, half of its width
 
@@ -35,7 +38,7 @@ class Renderer(Owner):
         super().__init__(ctx)
         self._budget = BUDGETS[quality]
         self._balloons, self._details = self.own(BalloonPainter(ctx)), self.own(DetailPainter(ctx))
-        self.solids = self.own(SolidPainter(ctx, *SHADOWS[quality]))
+        self.solids = self.own(SolidPainter(ctx, SHADING[quality]))
         self._sky = self.screen_filler("view/sky.frag")
         self._buffers, self._size = self.own(Owner(ctx)), (0, 0)
 
@@ -65,9 +68,10 @@ class Renderer(Owner):
         """`top_stretch` ends the scale, if the balloons are coloured by stretch."""
         ctx, view, floor = self.ctx, self._view(pose, shot.time), shot.layout.floor
         balloons = replace(shot.balloons, centers=shot.balloons.centers - pose.target)
+        scraps = [scrap.seen_from(pose.target) for scrap in shot.scraps]
         shown = None if shot.stretches is None else (shot.stretches - 1) / (top_stretch - 1)
-        rows = self._balloons.upload(balloons, (), SURROUNDINGS, view, self._budget, live, shown)
-        self.solids.prepare(shot, pose, view, stand_in_balls(rows))
+        self._balloons.upload(balloons, scraps, SURROUNDINGS, view, self._budget, live, shown)
+        self.solids.prepare(shot, pose, view)
         usual_radius = float(np.median(balloons.radii)) if len(balloons) else 0.05 * pose.distance
         above_floor = (
             floor is not None and pose.eye[1] > floor and (shot.balloons.centers[:, 1] > floor).all()

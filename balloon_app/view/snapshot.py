@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -17,16 +18,16 @@ from balloon_app.physics.balloon import Balloon
 from balloon_app.physics.body import Body
 from balloon_app.physics.laws.foil import Foil
 from balloon_app.physics.laws.rubber import Rubber
-from balloon_app.physics.obstacle import Box, DistanceField, Obstacle, Plane, Sphere
+from balloon_app.physics.obstacle import Box, Capsule, DistanceField, Obstacle, Plane, Sphere
 from balloon_app.physics.world import World
 from balloon_app.physics.world_state import WorldState
 from balloon_app.scene.colour_names import colour_named
 from balloon_app.scene.colours import COLOURS, METALS, Colour
 from balloon_app.scene.face import CONTENT
-from balloon_app.scene.frame import MOST_TOUCHES, USUAL_STRETCH, Appearance, BalloonArrays
-from balloon_app.scene.knotting import knot_vertex
+from balloon_app.scene.frame import MOST_TOUCHES, Appearance, BalloonArrays, BalloonView
 from balloon_app.scene.looks import LOOKS
 from balloon_app.view import stretch
+from balloon_app.view.bursts import Scrap, Scraps
 from balloon_app.view.camera import Camera, Layout
 from balloon_app.view.surfaces import CUBE, FieldSurface, surface_of
 
@@ -41,6 +42,7 @@ FLOOR, WALL, OBSTACLE, BODY = (0.98, 0.94, 0.87), (0.86, 0.93, 0.93), (0.62, 0.7
 FILM = replace(LOOKS["foil"], knot_size=0.0)
 SOFT_BALL = replace(LOOKS["classic"], knot_size=0.85, knot_sink=0.004)
 SOFT_SHAPE = replace(SOFT_BALL, knot_size=0.0)  # It may be a blimp, or anything.
+BLOWN_UP = 4.2  # the stretch at which rubber has its usual colour: about a party balloon's
 BEVEL = 0.1  # of half a box's shortest side
 MOST_FRAMED = 600  # vertices that stand for all the balloons when they are framed
 
@@ -82,6 +84,7 @@ class Snapshot:
     stretches: NDArray[np.float32] | None  # of each of those, if they are coloured by it
     strings: Floats
     tied: NDArray[np.bool_]
+    scraps: list[Scrap]
     solids: NDArray[Any]  # SOLID
     planes: list[PlaneView]
     fields: list[FieldView]
@@ -101,6 +104,14 @@ class Reader:
         self._colours = {} if self.by_stretch or colours is None else _checked_colours(colours)
         self._dressed_for: object = None
         self._rest_for: object = None
+        self._scraps = Scraps(world)
+
+    def note_tick(self) -> None:
+        """Call it after each of the world's ticks, for what bursts to be drawn in scraps."""
+        self._scraps.tick()
+        for burst in self.world.bursts:
+            if isinstance((balloon := burst.balloon).material, Rubber):
+                self._scraps.tear(self._as_it_burst(balloon), balloon.center, burst.vertex, balloon.velocity)
 
     def read(self) -> Snapshot:
         world, state = self.world, self.world.state
@@ -120,13 +131,37 @@ class Reader:
             balloons,
             self._faces,
             self._stretches(state) if self.by_stretch else None,
-            state.string_points,
-            state.string_tied,
+            *self._strings(state),
+            self._scraps.views(),
             solids,
             planes,
             fields,
             Layout(subject, boxes, world.floor, self._target()),
         )
+
+    def _strings(self, state: WorldState) -> tuple[Floats, NDArray[np.bool_]]:
+        """A band is drawn as a straight string."""
+        bands = dict.fromkeys(chain.from_iterable(map(attrgetter("bands"), self.world.balloons)))
+        ends = np.array([band.points for band in bands]).reshape(-1, 2, 3)
+        straight = np.linspace(ends[:, 0], ends[:, 1], state.string_points.shape[1], axis=1)
+        return np.vstack([state.string_points, straight]), np.pad(state.string_tied, (0, len(bands)))
+
+    def _as_it_burst(self, balloon: Balloon) -> BalloonView:
+        appearance = replace(self._appearance(balloon), look=LOOKS["latex"])
+        offsets = balloon.positions - balloon.center
+        return BalloonView(
+            **vars(appearance),
+            positions=offsets.astype(np.float32),
+            center=(0.0, 0.0, 0.0),
+            radius=float(_ball_radius(balloon.volume)),
+            rotation=balloon.rotation,
+            colour=self._colour_of(balloon),
+            inflation=_reach(offsets) / _reach(appearance.skin.vertices),
+        )
+
+    def _colour_of(self, balloon: Balloon) -> Colour:
+        palette = FOILS if isinstance(balloon.material, Foil) else PALETTE
+        return self._colours.get(balloon) or palette[balloon.id % len(palette)]
 
     def _target(self) -> Floats | None:
         target = self.camera.target
@@ -143,7 +178,7 @@ class Reader:
             self._dress(balloons, state)
         count, zeros = len(balloons), np.zeros(len(balloons))
         # A flat skin holds nothing, and still has a size.
-        radii = np.maximum(np.cbrt(np.abs(state.volumes) / (4 / 3 * np.pi)), 0.2 * state.reaches)
+        radii = np.maximum(_ball_radius(state.volumes), 0.2 * state.reaches)
         return BalloonArrays(
             appearances=self._appearances,
             centers=state.centers,
@@ -168,10 +203,8 @@ class Reader:
     def _dress(self, balloons: tuple[Balloon, ...], state: WorldState) -> None:
         """Work out all that changes only when a balloon comes, goes or changes its material."""
         self._appearances = tuple(map(self._appearance, balloons))
-        paints = [self._colours.get(balloon) or _usual_colour(balloon) for balloon in balloons]
-        self._paints = np.array(paints, float).reshape(-1, 3)
-        rests = [one.skin.vertices for one in self._appearances]
-        self._rest_reaches = np.array([np.linalg.norm(one - one.mean(axis=0), axis=1).max() for one in rests])
+        self._paints = np.array(list(map(self._colour_of, balloons)), float).reshape(-1, 3)
+        self._rest_reaches = np.array([_reach(one.skin.vertices) for one in self._appearances])
         faces = [one.skin.faces + start for one, start in zip(balloons, state.starts, strict=False)]
         self._faces = np.vstack([np.zeros((0, 3), np.int64), *faces])
 
@@ -187,7 +220,7 @@ class Reader:
             key=balloon.id,
             skin=skin,
             rest_lengths=np.zeros(0),  # Only the toy's lab draws them.
-            neck=knot_vertex(balloon.skin),
+            neck=_knot_of(balloon),
             look=stretch.LOOK if self.by_stretch else look,
             painted=not self.by_stretch and balloon not in self._colours,
             liquid=not self.by_stretch and getattr(material, "contents", "") == "water",
@@ -237,9 +270,19 @@ def _checked_colours(colours: object) -> dict[Thing, Colour]:
     return checked
 
 
-def _usual_colour(balloon: Balloon) -> Colour:
-    palette = FOILS if isinstance(balloon.material, Foil) else PALETTE
-    return palette[balloon.id % len(palette)]
+def _knot_of(balloon: Balloon) -> int:
+    """A long balloon's is drawn at its tip, and not under its middle."""
+    points = balloon.skin.vertices
+    sides = np.ptp(points, axis=0)
+    return int(points[:, sides.argmax()].argmin()) if sides.max() > 4 * np.median(sides) else balloon.knot
+
+
+def _ball_radius(volume: float | Floats) -> Floats:
+    return np.asarray(np.cbrt(np.abs(volume) / (4 / 3 * np.pi)))
+
+
+def _reach(points: Floats) -> float:
+    return float(np.linalg.norm(points - points.mean(axis=0), axis=1).max())
 
 
 _blown_up_skins: WeakKeyDictionary[Skin, Skin] = WeakKeyDictionary()
@@ -248,7 +291,7 @@ _blown_up_skins: WeakKeyDictionary[Skin, Skin] = WeakKeyDictionary()
 def _blown_up(skin: Skin) -> Skin:
     """The painter takes a skin for the usual size of its balloon, and a rubber one is unstretched."""
     if skin not in _blown_up_skins:
-        _blown_up_skins[skin] = Skin(USUAL_STRETCH * skin.vertices, skin.faces, skin.colours, skin.texture)
+        _blown_up_skins[skin] = Skin(BLOWN_UP * skin.vertices, skin.faces, skin.colours, skin.texture)
     return _blown_up_skins[skin]
 
 
@@ -258,6 +301,8 @@ def _rounding(shape: Obstacle) -> tuple[float, Floats]:
         half = np.array(shape.size) / 2
         radius = BEVEL * min(half.min(), 0.3 * np.median(half))
         return radius, half - radius
+    if isinstance(shape, Capsule):
+        return shape.radius, np.array([0, shape.length / 2 - shape.radius, 0])
     assert isinstance(shape, Sphere)
     return shape.radius, np.zeros(3)
 

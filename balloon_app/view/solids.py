@@ -18,7 +18,6 @@ from balloon_app.view.camera import Pose, middle_of
 from balloon_app.view.snapshot import FieldView, PlaneView, Snapshot, span_of
 from balloon_app.view.surfaces import Mesh, rounded_box, square
 
-OCCLUDERS = 24  # the nearest things, which darken what is beside them
 SHADOW_UNIT = 4
 SHADOW_BLUR = 0.04  # of half the picture's shorter side
 PLANE_REACH = 40.0  # times the camera's distance: the haze has closed by then
@@ -30,6 +29,12 @@ BOX_STEPS, BALL_STEPS = 3, 14  # round each quarter of a turn
 # What shaders/view/solid.vert reads of each instance.
 INSTANCE = np.dtype([("place", "f4", 4), ("stretch", "f4", 4), ("paint", "f4", 4), ("axes", "f4", (3, 3))])
 _INSTANCE_LAYOUT = ("4f 4f 4f 3f 3f 3f/i", ("place", "stretch", "paint", "axis_x", "axis_y", "axis_z"))
+
+
+class Shading(NamedTuple):
+    texels: int  # along each side of the shadow map
+    taps: int  # of it, for each pixel
+    occluders: int  # the nearest things, which darken what is beside them
 
 
 class _Batch(NamedTuple):
@@ -65,11 +70,15 @@ class _Geometry(Owner):
 
 
 class SolidPainter(Owner):
-    def __init__(self, ctx: moderngl.Context, shadow_texels: int, shadow_taps: int) -> None:
+    def __init__(self, ctx: moderngl.Context, shading: Shading) -> None:
         super().__init__(ctx)
         self._solid, self._plane = (
             self.program(
-                "view/solid.vert", "view/solid.frag", PLANE=is_plane, TAPS=shadow_taps, OCCLUDERS=OCCLUDERS
+                "view/solid.vert",
+                "view/solid.frag",
+                PLANE=is_plane,
+                TAPS=shading.taps,
+                OCCLUDERS=shading.occluders,
             )
             for is_plane in (0, 1)
         )
@@ -78,16 +87,16 @@ class SolidPainter(Owner):
         self._points, self._faces = self.stream(), self.stream()
         self._skins = self.vertex_array(self._skin_caster, self._points, "3f", ["point"], self._faces)
         self._faces_sent: object = None
-        self._shadow_texels = shadow_texels
-        self._shadow_map = self.own(ctx.depth_texture((shadow_texels, shadow_texels)))
+        self._shading = shading
+        self._shadow_map = self.own(ctx.depth_texture((shading.texels, shading.texels)))
         self._shadow_map.repeat_x = self._shadow_map.repeat_y = False
         self._shadows = self.own(ctx.framebuffer(depth_attachment=self._shadow_map))
         self._geometries: dict[int, _Geometry] = {}
         self._clearness: dict[int, float] = {}  # of each obstacle in the last frame, by its id
         self.easing = False  # whether any is on its way to glass, or back
 
-    def prepare(self, shot: Snapshot, pose: Pose, view: View, balls: NDArray[np.float32]) -> None:
-        """Lay out the frame and draw its shadow map. `balls` stand in for the balloons."""
+    def prepare(self, shot: Snapshot, pose: Pose, view: View) -> None:
+        """Lay out the frame and draw its shadow map."""
         subject = shot.layout.subject if len(shot.layout.subject) else pose.target[None]
         self._ease_clearness(shot, pose.eye)
         solids = self._instances_of(shot.solids, pose.target)
@@ -106,14 +115,24 @@ class SolidPainter(Owner):
         to_shadow[:3, :3] = axes_round(view.light_direction).T / (reach, reach, -20 * reach)
         self._draw_shadows(shot, pose.target, to_shadow)
         view_radius = pose.distance * min(view.half_view)
+        blur = max(SHADOW_BLUR * view_radius, 6 * reach / self._shading.texels)
+        casters = (
+            np.vstack([subject, shot.balloons.centers, *shot.layout.obstacles]) - pose.target
+        ) @ to_shadow[:3, :2]
+        margin = (
+            2 * blur + 1.5 * shot.balloons.radii.max(initial=0)
+        ) / reach  # The subject is only a sample.
+        balls = np.column_stack([shot.balloons.centers - pose.target, shot.balloons.radii])
         self._uniforms = {
+            "shadow_bounds": 0.5
+            + 0.5 * np.append(casters.min(axis=0) - margin, casters.max(axis=0) + margin),
             "world_to_shadow": to_shadow,
             "shadow_map": SHADOW_UNIT,
-            "shadow_blur": max(SHADOW_BLUR * view_radius, 6 * reach / self._shadow_texels),
+            "shadow_blur": blur,
             "subject": middle_of(subject) - pose.target,
             "view_radius": view_radius,
             "grid": grid_spacing(pose),
-            **_occluders(balls, solids[solids["stretch"][:, 3] == 0]),
+            **_occluders(balls, solids[solids["stretch"][:, 3] == 0], self._shading.occluders),
         }
 
     def draw(self, uniforms: Uniforms, glass: bool = False) -> None:
@@ -198,15 +217,15 @@ def _plane(plane: PlaneView, pose: Pose) -> tuple[Any, ...]:
     return (*(middle - pose.target), 0), (reach, reach, 0, 0), (*linear(plane.colour), 0), axes
 
 
-def _occluders(balls: NDArray[np.float32], solids: NDArray[Any]) -> Uniforms:
+def _occluders(balls: Floats, solids: NDArray[Any], most: int) -> Uniforms:
     rows = np.zeros((len(balls) + len(solids), 4, 4), np.float32)
-    rows[:, 0] = np.vstack([balls[:, :4], solids["place"]])
+    rows[:, 0] = np.vstack([balls, solids["place"]])
     rows[:, 1:, :3] = np.concatenate([np.broadcast_to(np.eye(3), (len(balls), 3, 3)), solids["axes"]])
     rows[len(balls) :, 1:, 3] = solids["stretch"][:, :3]
     sizes = rows[..., 3].max(axis=1)
-    rows = rows[np.argsort(np.linalg.norm(rows[:, 0, :3], axis=1) / sizes)[:OCCLUDERS]]
+    rows = rows[np.argsort(np.linalg.norm(rows[:, 0, :3], axis=1) / sizes)[:most]]
     return {
-        "occluders": np.pad(rows, ((0, OCCLUDERS - len(rows)), (0, 0), (0, 0))),
+        "occluders": np.pad(rows, ((0, most - len(rows)), (0, 0), (0, 0))),
         "occluder_count": len(rows),
     }
 

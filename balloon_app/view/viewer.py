@@ -32,6 +32,7 @@ class Viewer:
         self.shot = reader.read()
         self.pose = frame(self.shot.layout, reader.camera, size, FILL)
         self.top_stretch = top_of_scale(most_stretch(self.shot))
+        self.handled = False  # whether the mouse has been used on it
         self._each_tick, self._ticker, self._steps = each_tick, Ticker(LONGEST_FRAME), 0
         self._framing = True  # until the user zooms or pans
         self._chasing = False
@@ -55,6 +56,7 @@ class Viewer:
                 self.closed = True
 
     def handle(self, event: Input) -> None:
+        self.handled |= isinstance(event, Click | Wheel)
         match event:
             case Key(position, down=True):
                 self.act(KEYS.get(position, ""))
@@ -103,6 +105,7 @@ class Viewer:
         if self._hand and not self._hand.tick():
             self._end(poke=False)
         self.reader.world.step()
+        self.reader.note_tick()
 
     def _keep_in_view(self, seconds: float) -> None:
         """The camera stands still for as long as it sees everything."""

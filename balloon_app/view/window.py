@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+import moderngl
+
 from balloon_app.base.tick import TICK
 from balloon_app.physics.world import World
 from balloon_app.render.context import is_software
@@ -14,7 +16,7 @@ from balloon_app.render.quality import Quality
 from balloon_app.shell.launch import NoDisplay
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect, fitting_scale
-from balloon_app.ui.inputs import Click, Move, Wheel
+from balloon_app.ui.inputs import Click, Move
 from balloon_app.ui.notices import banner
 from balloon_app.view import stretch
 from balloon_app.view.camera import Camera, Size
@@ -62,12 +64,13 @@ def show(
         cleanup.callback(ui.release)
         viewer = Viewer(reader, each_tick, window.pixels, bool(paused))
         cleanup.callback(viewer.let_go)
+        cleanup.callback(window.make_current)
         _run_frames(window, viewer, renderer, ui)
 
 
 def _run_frames(window: Window, viewer: Viewer, renderer: Renderer, ui: Canvas) -> None:
     _draw(window, viewer, renderer, ui, 0.0)  # The first tick may have to wait for the compiler.
-    before, owed, touched = time.perf_counter(), SETTLING_FRAMES, False
+    before, owed = time.perf_counter(), SETTLING_FRAMES
     while not (window.is_closing or viewer.closed):
         idle = window.minimised or (viewer.paused and not owed)
         events = window.take_events(IDLE_WAIT if idle else before + TICK / 2 - time.perf_counter())
@@ -78,7 +81,6 @@ def _run_frames(window: Window, viewer: Viewer, renderer: Renderer, ui: Canvas) 
                 ui.handle(event)
             if not (isinstance(event, Click) and event.down and ui.covers(event.at)):
                 viewer.handle(event)
-                touched |= isinstance(event, Click | Wheel)
         if window.minimised:
             continue
         if events or window.take_exposure() or viewer.size != window.pixels:
@@ -87,29 +89,39 @@ def _run_frames(window: Window, viewer: Viewer, renderer: Renderer, ui: Canvas) 
             owed = max(owed, 1 + viewer.paused)
         if owed:
             owed -= 1
-            _draw(window, viewer, renderer, ui, seconds, hint=not touched)
+            _draw(window, viewer, renderer, ui, seconds)
 
 
-def _draw(
-    window: Window, viewer: Viewer, renderer: Renderer, ui: Canvas, seconds: float, hint: bool = True
-) -> None:
+def _draw(window: Window, viewer: Viewer, renderer: Renderer, ui: Canvas, seconds: float) -> None:
     window.make_current()  # `each_tick` may have drawn a picture.
-    window.fbo.use()
-    renderer.resize(viewer.size)
-    picture = renderer.draw(viewer.shot, viewer.pose, viewer.top_stretch, live=True)
-    window.ctx.copy_framebuffer(window.fbo, picture)
-    with ui.frame(window.fbo, viewer.size, fitting_scale(viewer.size, window.density), seconds):
-        for action in list(_controls(ui, viewer, hint)):
-            viewer.act(action)
+    draw_frame(window.fbo, window.density, viewer, renderer, ui, seconds)
     window.present()
 
 
-def _controls(ui: Canvas, viewer: Viewer, hint: bool) -> Iterator[str]:
+def draw_frame(
+    target: moderngl.Framebuffer,
+    density: float,
+    viewer: Viewer,
+    renderer: Renderer,
+    ui: Canvas,
+    seconds: float,
+) -> None:
+    """The world and its controls, on a `target` that has `density` pixels a point."""
+    target.use()
+    renderer.resize(viewer.size)
+    scene = renderer.draw(viewer.shot, viewer.pose, viewer.top_stretch, live=True)
+    renderer.ctx.copy_framebuffer(target, scene)
+    with ui.frame(target, viewer.size, fitting_scale(viewer.size, density), seconds):
+        for action in list(_controls(ui, viewer)):
+            viewer.act(action)
+
+
+def _controls(ui: Canvas, viewer: Viewer) -> Iterator[str]:
     room = ui.window.inset(theme.MARGIN)
     if viewer.shot.stretches is not None:
         box = Rect(room.right - stretch.LEGEND[0], room.y, *stretch.LEGEND)
         ui.image("legend", stretch.legend(viewer.top_stretch, ui.scale), box)
-    elif hint:
+    elif not viewer.handled:
         banner(ui, room._replace(h=40), (HINT,))
     bar = Rect.around((room.center[0], room.bottom - 24), 530, 48)
     with ui.panel("bar", bar):

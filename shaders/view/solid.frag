@@ -7,7 +7,8 @@ uniform vec3 subject;
 uniform float view_radius, grid;  // m
 uniform sampler2DShadow shadow_map;
 uniform mat4 world_to_shadow;
-uniform float shadow_blur;  // m
+uniform float shadow_blur;   // m
+uniform vec4 shadow_bounds;  // the lowest and the highest corner of the part of the map that has any
 // Rounded boxes that hide the sky: centre and radius, and then each axis with half the length along it.
 uniform vec4 occluders[4 * OCCLUDERS];
 uniform int occluder_count;
@@ -22,13 +23,16 @@ float sunlight(vec3 normal) {
     vec3 across = normalize(cross(normal, abs(normal.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0)));
     vec3 middle = (world_to_shadow * vec4(point + normal * (0.35 * shadow_blur), 1.0)).xyz * 0.5 + 0.5;
     mat2x3 spread = mat3(world_to_shadow) * mat2x3(across, cross(normal, across)) * (0.5 * shadow_blur);
-    float lit = 0.0;
-    for (int i = 0; i < TAPS; i++) {
-        float turn = 2.39996 * float(i);
-        vec3 tap = middle + spread * (vec2(cos(turn), sin(turn)) * sqrt((float(i) + 0.5) / float(TAPS)));
-        lit += texture(shadow_map, vec3(tap.xy, min(tap.z, 1.0)));
+    // Software GL runs both sides of a branch, but does leave a loop early.
+    int taps = middle.xy == clamp(middle.xy, shadow_bounds.xy, shadow_bounds.zw) ? TAPS : 0;
+    float hidden = 0.0;
+    vec2 way = vec2(1.0, 0.0);
+    for (int i = 0; i < taps; i++) {
+        vec3 tap = middle + spread * (way * sqrt((float(i) + 0.5) / float(TAPS)));
+        hidden += 1.0 - textureLod(shadow_map, vec3(tap.xy, min(tap.z, 1.0)), 0.0);
+        way = mat2(-0.7374, 0.6755, -0.6755, -0.7374) * way;  // by the golden angle
     }
-    return mix(lit / float(TAPS), 1.0, smoothstep(0.44, 0.5, box_distance(middle.xy - 0.5, vec2(0.0))));
+    return 1.0 - hidden / float(TAPS) * (1.0 - smoothstep(0.44, 0.5, box_distance(middle.xy - 0.5, vec2(0.0))));
 }
 
 float skylight(vec3 normal) {

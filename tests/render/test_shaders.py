@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 from support.posed import balloon, frame
 
+from balloon_app import Foil, Material, Rubber, World
 from balloon_app.base.resources import SHADERS
 from balloon_app.cave_game.draw.renderer import CaveRenderer
 from balloon_app.mesh.skin import Skin
-from balloon_app.physics.world import World
 from balloon_app.render.camera import Camera
 from balloon_app.render.quality import Quality
 from balloon_app.scene.debris.water import water_view
@@ -35,7 +35,8 @@ needs_validator = pytest.mark.skipif(
 
 def _draw_a_bare_world(gl, quality):
     world, renderer = World(), WorldRenderer(gl, quality)
-    world.add(Skin.icosphere(1))
+    for material in (Material(), Rubber(), Rubber(contents="water"), Foil()):
+        world.add(Skin.icosphere(1), material)
     renderer.resize((8, 8))
     for colours in (None, "stretch"):
         shot = Reader(world, colours, None).read()

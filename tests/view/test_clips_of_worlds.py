@@ -13,6 +13,7 @@ from support.seeing import BALL, GREEN, green
 from balloon_app import World
 from balloon_app.render import context
 from balloon_app.view import record
+from balloon_app.view.snapshot import Reader
 
 SIZE = (96, 54)
 
@@ -71,6 +72,7 @@ def test_balloons_may_come_and_go_and_no_file_is_needed(world, tmp_path, monkeyp
         ({"path": 3}, "path must be"),
         *(({"seconds": seconds}, "seconds must be") for seconds in (0, -1, np.nan, 1e9, "3")),
         ({"size": (0, 0)}, "size must be"),
+        ({"size": (4000, 4000), "seconds": 60}, "GIF would be too large"),
         ({"each_tick": 3}, "each_tick must be"),
         ({"each_tick": lambda: None}, "takes the world"),
         ({}, "OpenGL 3.3 is not available"),
@@ -94,3 +96,19 @@ def test_an_error_in_each_tick_comes_out_as_it_is_and_spares_the_old_clip(world,
         record(world, path, 0.1, SIZE, lambda _: (tmp_path / "missing").read_text(), overwrite=True)
     assert path.read_text() == "old"
     assert record(world, path, 0.1, SIZE, overwrite=True).data == path.read_bytes() != b"old"
+
+
+def test_a_balloon_that_bursts_leaves_scraps_that_fall_to_the_floor_and_go():
+    world = World(floor=500.0)
+    world.add_latex(0.28, position=(9e5, 500.5, 0), subdivisions=2).moles *= 10
+    world.bursting, reader = True, Reader(world, None, None)
+
+    def scraps_after(ticks):
+        for _ in range(ticks):
+            world.step()
+            reader.note_tick()
+        return [scrap.seen_from(np.array([9e5, 500, 0])).positions for scrap in reader.read().scraps]
+
+    (points,) = scraps_after(200)
+    assert not world.balloons and points[:, 1].min() >= 0 and points[:, 1].mean() < 0.05
+    assert np.abs(points).max() < 3 and scraps_after(300) == []

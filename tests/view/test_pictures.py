@@ -5,10 +5,11 @@ import subprocess
 import sys
 
 import numpy as np
+import psutil
 import pytest
 from support.seeing import BALL, GREEN, SIZE, green, latex, pixels
 
-from balloon_app import Box, DistanceField, Foil, Plane, Skin, Sphere, World
+from balloon_app import Box, Capsule, DistanceField, Foil, Plane, Skin, Sphere, World
 from balloon_app.render import context
 from balloon_app.view import Camera, picture, stretch
 from balloon_app.view.camera import HALF_VIEW
@@ -58,6 +59,7 @@ def _fields():
     [
         Sphere((0, 0, 0), 0.5),
         Box((0, 0, 0), (1, 0.5, 0.1), rotation=[(0.8, -0.6, 0), (0.6, 0.8, 0), (0, 0, 1)]),
+        Capsule((0, 0, 0), 0.25, 1.1, rotation=[(0.8, -0.6, 0), (0.6, 0.8, 0), (0, 0, 1)]),
         Plane((0, 0, 0), (0.2, 0, 1)),
         *_fields(),
     ],
@@ -87,6 +89,14 @@ def test_a_balloon_throws_a_shadow_and_shows_its_string():
     balloon.tie(BALL.vertices[:, 1].argmin(), (0, 0, 0), 0.85)
     tied = pixels(picture(world, SIZE, camera=camera)).sum(axis=2)
     assert (loose - tied)[32:65, 78:82].max(axis=1).min() > 40
+
+
+def test_a_band_is_drawn_once_between_its_ends():
+    world = World()
+    first, second = (world.add(BALL, position=(x, 1, 0)) for x in (0, 1))
+    first.band(3, second, 7, length=0.5, stiffness=1, damping=0)
+    (points,) = Reader(world, None, None).read().strings
+    assert np.allclose(points[[0, -1]], [first.positions[3], second.positions[7]])
 
 
 def test_a_wall_that_hides_the_balloon_is_seen_through():
@@ -128,6 +138,17 @@ def test_stretch_is_read_off_its_scale():
         assert read == pytest.approx(expected, abs=0.25)
 
 
+def test_a_picture_keeps_no_memory():
+    def resident_after(pictures):
+        for _ in range(pictures):
+            picture(World(), (8, 8))
+        return psutil.Process().memory_info().rss
+
+    before = resident_after(2)
+    assert resident_after(6) - before < 20e6  # A context that is kept holds about 10 MB.
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it draws on the caller's thread")
 def test_looking_changes_nothing_and_leaves_the_callers_context_current(ctx):
     world = World()
     world.add(BALL)

@@ -52,14 +52,19 @@ def test_it_pauses_and_steps_and_calls_each_tick_once_a_tick():
 
 
 @pytest.mark.parametrize("kind", MAKERS)
-def test_a_click_pokes_it_away_and_a_drag_carries_it(kind):
+def test_a_click_pokes_it_away(kind):
+    thing = MAKERS[kind](world := World(gravity=(0, 0, 0), floor=None))
+    play(watching(world), press(MIDDLE), press(MIDDLE, False), ticks=20)
+    assert -1.0 < place_of(thing)[2] < -0.1 and not getattr(thing, "grabs", ())
+
+
+@pytest.mark.parametrize("kind", MAKERS)
+def test_a_drag_carries_it_under_the_pointer(kind):
     thing = MAKERS[kind](world := World(gravity=(0, 0, 0), floor=None))
     viewer = watching(world)
-    play(viewer, press(MIDDLE), press(MIDDLE, False), ticks=20)
-    assert -1.0 < place_of(thing)[2] < -0.1 and not getattr(thing, "grabs", ())
-    play(viewer, press(MIDDLE), Move((260, 150)), ticks=60)
-    held = viewer.pose.eye + viewer.pose.direction((260, 150), SIZE) * np.linspace(1, 4, 300)[:, None]
-    assert np.linalg.norm(held - place_of(thing), axis=1).min() < 0.16 < place_of(thing)[0]
+    play(viewer, press(MIDDLE), Move((330, 150)), ticks=60)
+    sight = viewer.pose.eye + viewer.pose.direction((330, 150), SIZE) * np.linspace(1, 4, 300)[:, None]
+    assert np.linalg.norm(sight - place_of(thing), axis=1).min() < 0.17 < place_of(thing)[0]
     play(viewer, Focus(False))
     assert not getattr(thing, "grabs", ()) and viewer.pose.azimuth == 0
 

@@ -58,6 +58,7 @@ def _blaming_the_temporary_folder() -> Iterator[None]:
 
 # Frames a second. Each divides the 60 ticks of a second, and a GIF's delays are whole hundredths.
 FRAME_RATES = {".gif": 20, ".webp": 30, ".mp4": 30}
+GIF_PIXELS = 10**9  # in all frames together: Pillow holds them in memory
 
 Shot = tuple[float, Image.Image]  # seconds from the start, and an RGB picture; or RGBA, but not for MP4
 Sound = tuple[NDArray[np.float32], int]  # (n, 2) samples, and their rate
