@@ -14,6 +14,7 @@ from balloon_app.physics.layout import Layout
 from balloon_app.physics.material import RANGES
 
 DENSITY = 920.0  # kg/m³
+PERMEABILITY = 4e-15  # mol/(m·s·Pa), to helium: an 11-inch balloon floats for 18 hours
 TEARING = 0.92  # of the most that Gent's law lets a sphere stretch: 6.5 by default
 FIRMING_STRAIN = 0.008
 WRINKLING = 0.005
@@ -37,7 +38,7 @@ class Rubber(RealMaterial):
     tearing_stretch: float | None = None  # at which it bursts; by default it follows `limit`
 
     _kernel = pull_rubber
-    _permeability = 4e-15  # An 11-inch balloon floats for 18 hours.
+    _permeability = PERMEABILITY
     _feature_height = 2.5  # Like the fingers of a glove, they stay small as the rest swells.
     _ranges: ClassVar = {
         "shear_modulus": (1e3, 1e8, "Pa"),

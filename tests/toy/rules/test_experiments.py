@@ -88,3 +88,17 @@ def test_a_saved_experiment_keeps_its_setting():
     toy = from_data(to_data(at_settings("vacuum-jar", [0.5], 70)))
     assert (toy.status().of_scene.setting, toy.status().of_scene.automatic) == (0.5, False)
     assert toy.room.world.air_pressure == approx(101_325 * 0.12**0.5)
+
+
+def test_by_morning_the_latex_is_down_and_the_foil_is_up_and_an_earlier_hour_undoes_it():
+    toy = at_settings("morning-after", [0.0, 0.25, 1.0, 0.25], 40)
+    _, _, hours, lift, theory = exported(toy)
+    assert lift == approx(theory, abs=0.1) and lift[hours == 0].min() > 3 and lift[hours == 24].max() < 0
+    assert lift[-1] == approx(lift[hours == 6][0], abs=0.05)
+    _, latex = toy.room.balloons
+    twin = from_data(to_data(toy)).room.balloons[1]
+    assert twin.physics.apparent_mass == approx(latex.physics.apparent_mass, abs=5e-5)
+    do(toy, TurnControl(1.0))
+    run(toy, 240)
+    foil, latex = toy.room.balloons
+    assert latex.center[1] < 0.2 and foil.center[1] > 0.55

@@ -40,7 +40,7 @@ def draw(ui: Canvas, readings: Readings, column: widgets.Column, height: float) 
 def _plot(ui: Canvas, readings: Readings, box: Rect) -> None:
     theory = readings.theory
     low, high = theory.min(axis=0), theory.max(axis=0)
-    low[1] = 0
+    low[1] = min(low[1], 0)
     if readings.points_to:
         low = np.minimum(low, readings.points_to)
     margin = (high - low) * (0.04, 0.05) + 1e-6

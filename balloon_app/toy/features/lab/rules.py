@@ -20,7 +20,7 @@ from balloon_app.scene.frame import USUAL_STRETCH
 from balloon_app.scene.rays import across
 from balloon_app.toy.features.lab.readings import Reading, Readings
 from balloon_app.toy.features.lab.saved import Control
-from balloon_app.toy.features.lab.theory import FREEZING, RubberBall
+from balloon_app.toy.features.lab.theory import FREEZING, RubberBall, fading_lift
 from balloon_app.toy.rules import prop_sizes
 from balloon_app.toy.rules.basket import Basket
 from balloon_app.toy.rules.frame import PropView, Scenery
@@ -308,3 +308,54 @@ class LiftingALoad(RubberCurve):
 
     def scenery(self, blend: float) -> Scenery:
         return Scenery((self._basket.view(blend),))
+
+
+class MorningAfter(Experiment):
+    name, control, stretches = "morning-after", "Hours", (1.0, USUAL_STRETCH)
+    sentence = (
+        "Helium seeps out through latex, and air seeps in, so it is down by morning. The foil stays up."
+    )
+    axes = ("Time since it was filled (hours)", "Lift (g)")
+    sweep_time, longest = 14.0, 24.0  # s, and hours
+    inflation = 0.8  # 24 cm across
+
+    def start(self) -> None:
+        self._hours = 0.0  # that have been let pass
+        super().start()
+
+    def _hold(self) -> None:
+        """Its string is all that holds it."""
+
+    def scenery(self, blend: float) -> Scenery:
+        return Scenery()
+
+    def sweep(self) -> None:
+        """Time runs one way, and stops at the end."""
+        self.wanted = min(round(self.wanted + self.period * TICK / self.sweep_time, 9), 1.0)
+
+    def turn(self, balloons: list[LiveBalloon]) -> None:
+        """An earlier hour is reached by filling them afresh."""
+        hours, table = self.longest * self.setting, self.room.balloons
+        if hours < self._hours:
+            self._hours = 0.0
+            for balloon in table.where(table.column("helium")):
+                balloon.helium = False  # A change of gas flushes out the mixture.
+                balloon.helium = True
+                balloon.blow_up()
+            balloons[0].inflation = self.inflation
+        self.room.world.age(hours - self._hours)
+        self._hours, table.moves = hours, table.moves + 1
+
+    def set_up(self, setup: Control) -> None:
+        self._hours = math.inf  # A saved balloon does not say how much air has got in.
+        super().set_up(setup)
+
+    def predict(self, stretch: Floats, moles: float) -> tuple[Floats, Floats]:
+        hours, lifts = fading_lift(self.ball, USUAL_STRETCH * self.inflation, self.longest)
+        return hours, 1000 * lifts
+
+    def measure(self, balloon: LiveBalloon) -> tuple[float, float]:
+        return self.longest * self.setting, -1000 * balloon.physics.apparent_mass
+
+    def show_setting(self) -> str:
+        return f"{self.longest * self.setting:.1f} h"

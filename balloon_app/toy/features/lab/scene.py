@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from balloon_app.scene.colours import COLOURS
-from balloon_app.scene.definition import BalloonDef
+from balloon_app.scene.colours import COLOURS, METALS
+from balloon_app.scene.definition import BalloonDef, TieDef
 from balloon_app.scene.frame import BALLOON_RADIUS
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.rules import room_plan
@@ -34,6 +34,13 @@ def _on_nozzle(colour: str, inflation: float, x: float = 0.0) -> BalloonDef:
 
 _LIFTER = replace(_BALL, colour=COLOURS["orange"], helium=True, inflation=0.8).at((0.0, 0.82, 0.0))
 _PAIR = (_on_nozzle("red", 0.68, -PIPE_REACH), _on_nozzle("blue", 1.0, PIPE_REACH))
+_LEFT_OVER = tuple(
+    replace(balloon, helium=True, ties=(TieDef((x, 0.0, 0.0), 0.5),)).at((x, 0.65, 0.0))
+    for balloon, x in (
+        (BalloonDef(kind="foil", look=LOOKS["foil"], colour=METALS["gold"]), 0.22),
+        (replace(_BALL, colour=COLOURS["violet"], inflation=0.8), -0.2),
+    )
+)
 # Name, title, blurb, rules, balloons, and the height that must be in view.
 _EXPERIMENTS = (
     (
@@ -48,6 +55,7 @@ _EXPERIMENTS = (
     ("vacuum-jar", "The vacuum jar", "Boyle's law", "VacuumJar", (_on_nozzle("pink", 0.5),), 0.66),
     ("hot-and-cold", "Hot and cold", "Charles's law", "HotAndCold", (_on_nozzle("green", 1.0),), 0.62),
     ("lifting", "Lifting a load", "How much helium?", "LiftingALoad", (_LIFTER,), 1.8),
+    ("morning-after", "The morning after", "Where the helium goes", "MorningAfter", _LEFT_OVER, 0.95),
 )
 SCENE = (_LAB,) + tuple(
     ToyScene(
