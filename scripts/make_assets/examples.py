@@ -1,86 +1,96 @@
-"""Run the code in docs/examples.md, and draw where each example ends. Needs the `benchmark` extra."""
+"""Run the manual's examples, and keep what they draw: in docs/images/, and in the notebook's outputs."""
 
+import ast
+import base64
+import io
+import json
 import re
+import shutil
+import tempfile
+from contextlib import chdir, redirect_stdout
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import trimesh
-from matplotlib.collections import PolyCollection
-from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
-from scipy.spatial.transform import Rotation
+from PIL import Image
 
-from balloon_app import Box
-from balloon_app.mesh.geometry import Floats, Indices, face_vectors, unit_rows
+from balloon_app import World
+from balloon_app.render.context import headless_context
+from balloon_app.render.quality import Quality
+from balloon_app.ui.canvas import Canvas
+from balloon_app.view.renderer import Renderer
+from balloon_app.view.snapshot import Reader
+from balloon_app.view.viewer import Viewer
+from balloon_app.view.window import draw_frame
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-VIEW = Rotation.from_euler("yx", (-20, 14), degrees=True)
-LIGHT = unit_rows(np.array([-0.4, 0.7, 0.6]))
-PAPER, WOOD = "#f6f0e6", "#c9975b"
-COLOURS = ("#e4405f", "#f5b53d", "#3fa7d6", "#59b36b", "#9b6bd3")
+PAGES = ("library.md", "view.md", "examples.md")
+NOTEBOOK = DOCS / "lesson.ipynb"
+QUALITY = 88
 
 
-class Sketch:
-    """Each thing is drawn over those before it."""
-
-    def __init__(self) -> None:
-        self._figure = Figure(figsize=(6, 3.6), facecolor=PAPER)
-        self._axes = self._figure.add_axes((0, 0, 1, 1), aspect="equal")
-        self._axes.set_axis_off()
-
-    def mesh(self, vertices: Floats, faces: Indices, colour: str, strength: float = 1.0) -> None:
-        seen = VIEW.apply(np.array(vertices))
-        normals = unit_rows(face_vectors(seen, faces))
-        order = [face for face in np.argsort(seen[faces, 2].mean(axis=1)) if normals[face, 2] > 0]
-        shades = np.outer(0.72 + 0.28 * normals[order] @ LIGHT, to_rgb(colour))
-        shades = strength * shades + (1 - strength) * np.array(to_rgb(PAPER))
-        self._axes.add_collection(PolyCollection(seen[faces[order], :2], color=shades, linewidths=0.3))
-
-    def box(self, box: Box) -> None:
-        mesh = trimesh.creation.box(box.size)
-        self.mesh(mesh.vertices @ box.rotation.T + box.position, mesh.faces, WOOD)
-
-    def line(self, points: Floats) -> None:
-        self._axes.plot(*VIEW.apply(points)[:, :2].T, color="#555", linewidth=0.7, zorder=0)
-
-    def trail(self, poses: list[Floats], faces: Indices) -> None:
-        for pose, strength in zip(poses, np.linspace(0.25, 1, len(poses)), strict=True):
-            self.mesh(pose, faces, COLOURS[0], strength)
-
-    def save(self, name: str) -> None:
-        self._axes.autoscale_view()
-        self._figure.savefig(DOCS / "images" / f"example-{name}.png", dpi=90)
+def run_page(page: Path) -> None:
+    """Its examples share their names, in order, and write into the current folder."""
+    names: dict[str, Any] = {}
+    for code in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+        exec(compile(code, page.name, "exec"), names)
 
 
-def bunch(sketch: Sketch, made: dict[str, Any]) -> None:
-    sketch.box(made["basket"].shape)
-    for string in made["strings"]:
-        sketch.line(string.points)
-    balloons = sorted(made["world"].balloons, key=lambda balloon: VIEW.apply(balloon.center)[2])
-    for balloon, colour in zip(balloons, COLOURS, strict=True):
-        sketch.mesh(balloon.positions, balloon.skin.faces, colour)
+def kept_as(drawn: Path) -> Path:
+    return DOCS / "images" / f"example-{drawn.stem}.webp"
 
 
-def level(sketch: Sketch, made: dict[str, Any]) -> None:
-    for step in made["steps"]:
-        sketch.mesh(step.vertices, step.faces, WOOD)
-    sketch.trail(made["trail"], made["skin"].faces)
+def run_notebook(notebook: dict[str, Any]) -> None:
+    """Fill in each cell's outputs as Jupyter would: what it prints, and the value of its last line."""
+    names: dict[str, Any] = {}
+    for count, cell in enumerate((cell for cell in notebook["cells"] if cell["cell_type"] == "code"), 1):
+        tree = ast.parse("".join(cell["source"]))
+        last = tree.body.pop() if isinstance(tree.body[-1], ast.Expr) else None
+        with redirect_stdout(io.StringIO()) as printed:
+            exec(compile(tree, f"cell {count}", "exec"), names)
+            value = eval(ast.unparse(last), names) if last else None
+        cell["execution_count"], cell["outputs"] = count, []
+        if text := printed.getvalue():
+            cell["outputs"].append({"output_type": "stream", "name": "stdout", "text": text.splitlines(True)})
+        if value is not None:
+            result = {"output_type": "execute_result", "execution_count": count, "metadata": {}}
+            cell["outputs"].append(result | {"data": _shown(value)})
 
 
-def loop(sketch: Sketch, made: dict[str, Any]) -> None:
-    sketch.trail(made["trail"], made["skin"].faces)
-    sketch.box(made["paddle"])
+def _shown(value: Any) -> dict[str, str]:
+    if isinstance(value, Image.Image):
+        value.save(jpeg := io.BytesIO(), "JPEG", quality=QUALITY, subsampling=0)
+        return {"image/jpeg": base64.b64encode(jpeg.getvalue()).decode()}
+    return (
+        {"text/html": value._repr_html_()} if hasattr(value, "_repr_html_") else {"text/plain": repr(value)}
+    )
+
+
+def window_picture() -> Image.Image:
+    world, ctx, size = World(), headless_context(), (800, 450)
+    for x, z, height in ((-0.32, 0, 0.55), (0, -0.1, 0.7), (0.32, 0.05, 0.5)):
+        balloon = world.add_latex(0.28, "helium", position=(x, height, z))
+        balloon.tie(balloon.knot, (x, 0, z), height - 0.17)
+    world.step(90)
+    target, viewer = ctx.simple_framebuffer(size), Viewer(Reader(world, None, None), None, size)
+    parts = Renderer(ctx, Quality.HIGH), Canvas(ctx)
+    for _ in range(3):  # The hint fades in.
+        draw_frame(target, 1.0, viewer, *parts, seconds=1.0)
+    return Image.frombytes("RGB", size, target.read(), "raw", "RGB", 0, -1)
 
 
 def main() -> None:
-    made: dict[str, Any] = {}
-    examples = re.findall(r"```python\n(.*?)```", (DOCS / "examples.md").read_text("utf-8"), re.DOTALL)
-    for code, draw in zip(examples, (bunch, level, loop), strict=True):
-        exec(code, made)
-        sketch = Sketch()
-        draw(sketch, made)
-        sketch.save(draw.__name__)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for page in PAGES:
+            run_page(DOCS / page)
+        for drawn in Path().iterdir():
+            if drawn.suffix == ".webp":
+                shutil.copyfile(drawn, kept_as(drawn))
+            else:
+                with Image.open(drawn) as image:
+                    image.save(kept_as(drawn), quality=QUALITY)
+    run_notebook(notebook := json.loads(NOTEBOOK.read_text("utf-8")))
+    NOTEBOOK.write_text(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n", "utf-8", newline="\n")
+    window_picture().save(DOCS / "images" / "view-window.webp", quality=QUALITY)
 
 
 if __name__ == "__main__":
