@@ -27,6 +27,7 @@ TOOL_OPTIONS: dict[str, ToolOptions] = collect("OPTIONS", "toy.features.*.*panel
 _BELOW_BAR = MARGIN + menus.BAR_HEIGHT + 10
 _BREATH = 6.0  # points between a control and what is kept clear of it
 NARROWEST_SLOT = 300.0  # points: with less between the corners, a hint goes beneath them
+_PICKERS = {"looks": pickers.materials, "shapes": pickers.shapes}
 
 
 class ToyControls:
@@ -87,7 +88,7 @@ class ToyControls:
         right = window.w if making else self._right
         if status.popup == "menu":
             yield from menus.main_menu(ui, status, self._gallery, _BELOW_BAR)
-        elif picker := {"looks": pickers.materials, "shapes": pickers.shapes}.get(status.popup):
+        elif picker := _PICKERS.get(status.popup):
             right = pickers.left_edge(ui)
             yield from picker(ui, status, bar)
         self.free_area = FreeArea(
@@ -96,7 +97,7 @@ class ToyControls:
             (right - _BREATH) / window.w,
             (top_edge - _BREATH) / window.h,
             window.w / window.h,
-            centred=(status.lab_open or status.popup in ("looks", "shapes"), top_edge < bar.y),
+            centred=(status.lab_open or status.popup in _PICKERS, top_edge < bar.y),
         )
 
     def _play_bar(self, ui: Canvas, status: PanelStatus) -> Generator[PanelAction, None, Rect]:
@@ -131,6 +132,8 @@ class ToyControls:
         self._right = shape.x if shapeable and shape.bottom > bar.y else gauge.x
         refusals = status.toy.refusals
         yield from toolbar.draw(ui, status, bar, colour)
+        if status.popup in _PICKERS:  # It lies where the hexagon and the gauge would be.
+            return bar
         regions = balloon.regions if balloon else ((0.0, 0.0),) * 6
         if shapeable:
             yield from ui.keep(
@@ -157,7 +160,7 @@ class ToyControls:
         options = TOOL_OPTIONS.get(status.tool)
         if options is None and TOOLS[status.tool].door != "make":
             options = TOOL_OPTIONS.get(f"{status.toy.scene} scene")
-        if options is None or status.popup in ("looks", "shapes"):
+        if options is None or status.popup in _PICKERS:
             return bar.y
         width, height = (
             min(options.width + 2 * PADDING, ui.window.w - 2 * MARGIN),

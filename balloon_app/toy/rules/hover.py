@@ -7,6 +7,7 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.hold import Hold
 from balloon_app.physics.spring import Spring
 from balloon_app.scene.balloon import LiveBalloon
+from balloon_app.scene.kinds.foil import FoilKind
 from balloon_app.scene.table import BalloonTable
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.room import Room
@@ -54,6 +55,7 @@ def turn_loose_balloons(balloons: BalloonTable, hovering: LiveBalloon | None) ->
     hangs = loose & rows["hangs"] & ~rows["open"]
     _hang_from_knots(balloons, hangs & ~rows["limp"])
     empty = (hangs & rows["limp"]) | (rows["open"] & ~rows["flying"])
+    empty &= rows["kind"] != FoilKind.name  # The air lays a flat sheet down by itself.
     if len(sinking := (empty & (balloons.state.velocities[:, 1] < -SINKING)).nonzero()[0]):
         turns = turn_back(balloons.state.rotations[sinking] @ LYING.T)
         spins = balloons.state.angular_velocities[sinking]
