@@ -241,7 +241,7 @@ def test_an_obstacle_that_moves_too_fast_jumps_over_a_balloon(speed, struck):
 
 
 def test_a_newcomer_does_not_hurry_the_balloon_beside_it():
-    """An island shares its substeps, so one that asked for more would change the other's wobble."""
+    """A pair that asked for more substeps would change the other's wobble."""
     skin, paths = Skin.icosphere(2), []
     for places in ([(0, 0, 0)], [(0, 0, 0), (0, 0, 0.312)]):
         world = World(gravity=(0, 0, 0), floor=None, air=False)

@@ -160,7 +160,7 @@ def test_a_foil_bag_under_a_plate_holds_its_weight_steadily():
     corners = bag.positions[square.faces]
     down = corners[(corners[:, :, 1] < 0.001).all(axis=1)]
     area = np.abs(np.cross(down[:, 1] - down[:, 0], down[:, 2] - down[:, 0])[:, 1]).sum() / 2
-    assert pressures == approx([9.81 / area] * 30, rel=0.1) and plate.position == approx(start, abs=5e-4)
+    assert pressures == approx([9.81 / area] * 30, rel=0.05) and plate.position == approx(start, abs=5e-4)
 
 
 def test_a_fine_skin_does_not_change_how_its_neighbour_wobbles():

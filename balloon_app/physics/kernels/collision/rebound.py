@@ -4,16 +4,17 @@ import math
 
 from balloon_app.base.jit import inline, stage
 from balloon_app.base.records import Record
-from balloon_app.base.simd.access import length, read, write
+from balloon_app.base.simd.access import at_most, direction, length, read, write
 from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.records import SKIN, collider_at, solid_at
-from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, push_frame
+from balloon_app.physics.kernels.impulses import frame_give, frame_velocity, push_frame, spin_from
 
 EASING_SPEED = 0.15  # radii/s: a slower parting is only damped, or a dull balloon would stay squashed
 EASING_TIME = TICK / 2  # s, of that damping
 CRUSHING = 5.0  # of heaviness: past this a skin is followed too roughly to be trusted with what it took in
 LEAST_ARRIVAL = 0.2  # radii/s: a slower meeting is no bounce
+CUSHIONING = 0.01  # the share of its load, and of that times its radius, with which a skin steadies a body
 ALIGNED = 0.7  # the cosine within which a push belongs to the bounce that a skin is in
 
 
@@ -38,6 +39,21 @@ def _arrival(contact: Record, normal: Vec3, parting: float, gained: float, least
     contact.bouncing = 1
     contact.rebounding |= parting > gained
     return float(arrival)
+
+
+@inline
+def _cushion(balloon: Record, body: Record, normal: Vec3, load: float) -> None:
+    """A real skin that lies between a body and an obstacle resists the body's rocking and bobbing.
+
+    It stands for hysteresis in the film. The skin's own damping has only its slight inertia to work on.
+    """
+    frame, most = body.frame, CUSHIONING * load
+    axis = direction(read(frame.twist))
+    turn = spin_from(frame, axis) * frame.rigid_give
+    resisted = min(length(read(frame.twist)) / dot(axis, turn), most * balloon.frame.radius)
+    write(frame.twist, read(frame.twist) - turn * resisted)
+    bobbing = normal * dot(read(body.contact.heading), normal)
+    write(frame.velocity, read(frame.velocity) - at_most(bobbing * 0.5, most * frame.rigid_give))
 
 
 @stage
@@ -70,6 +86,8 @@ def absorb_rebound(pair: Record, h: float) -> None:
     elif second.rigid_give > 0:
         parting -= dot(cross(read(other.last_twist), arm), normal)
         give += frame_give(second, arm, normal)
+        if balloon.pacing.adapts and contact.braced > 0 and contact.pinch > 0:
+            _cushion(balloon, other, normal, min(size, contact.pinch))
     else:
         parting = dot(read(contact.heading) - frame_velocity(second, arm), normal)
     arrival = speed = 0.0

@@ -17,7 +17,7 @@ PALETTE = (*COLOURS.values(), (0.98, 0.96, 0.92))
 
 
 def _packed() -> tuple[BalloonDef, ...]:
-    """Two layers of hexagons. A pile takes the substeps of its finest skin, so these are the coarsest."""
+    """Two layers of hexagons, of the coarsest skin."""
     layer, row, column = np.indices((2, 10, 16)).reshape(3, -1)[:, :COUNT]
     x = (column - 7.75 + (row + layer) % 2 / 2) * 0.192
     y, z = NET_HEIGHT + RADIUS + 0.004 + 0.19 * layer, room_plan.STAGE_FRONT - 0.105 - 0.195 * row
