@@ -46,7 +46,7 @@ ADMIRING = 60  # ticks for which a finished figure is held up
 ALARMING = 0.5  # of the strain at which it bursts
 CLOSEST_VIEW = 0.36  # m
 VIEW_MARGINS = np.array([1.14, 1.4])  # times half its width and height
-MARKS_ROOM = 0.06  # m round the work that its arrows take
+MARKS_ROOM = 0.06  # m round the work that its marks take. An arrow stands as much again above that.
 # m: where figures are put aside, the best first
 SPOTS = np.array(
     [(x, 0, z) for x, z in ((-0.55, -0.6), (0.55, -0.6), (0, -0.95), (-1.15, -0.9), (1.15, -0.9), (0, -0.5))]
@@ -366,4 +366,6 @@ class TwistRules(SceneRules):
             window = np.array([max(room.aspect, 1), max(1 / room.aspect, 1)])
             radius = max(CLOSEST_VIEW, *((high - low)[:2] / 2 * VIEW_MARGINS / window))
             room.view = as_vector((low + high) / 2), radius
-            room.subjects = np.array([(*low[:2], high[2], MARKS_ROOM / 2), (*high, MARKS_ROOM), *feet])
+            room.subjects = np.array(
+                [(*low[:2], high[2], MARKS_ROOM / 2), (*high + (0, MARKS_ROOM, 0), MARKS_ROOM), *feet]
+            )
