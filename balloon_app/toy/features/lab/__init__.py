@@ -1,1 +1,1 @@
-"""The lab: a balloon in real units, and five experiments."""
+"""The lab: a balloon in real units, and six experiments."""
