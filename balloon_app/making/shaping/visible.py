@@ -9,7 +9,7 @@ _FINEST = 1 / 128  # of a part's size: how closely a cut-out's edge is followed
 _MOST_SPLITS = 100_000  # faces, in all the parts together
 _FLAT = 0.02  # of a shadow's size
 _DARK = 0.25  # sRGB; a shadow is no lighter
-# (4, 3, 3) barycentric.
+# The four quarters of a face, by their corners, as barycentric weights.
 _QUARTERS = (
     np.array([(2, 0, 0), (0, 2, 0), (0, 0, 2), (1, 1, 0), (0, 1, 1), (1, 0, 1)])[
         [(0, 3, 5), (3, 1, 4), (5, 4, 2), (3, 4, 5)], :
