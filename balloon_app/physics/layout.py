@@ -34,9 +34,8 @@ ROUND = 0.99  # A skin that holds this share of a sphere's volume needs no help 
 
 Table = NDArray[np.float32]
 _TABLES: WeakValueDictionary[Hashable, Table] = WeakValueDictionary()
-_LAYOUTS: "WeakValueDictionary[int, Layout]" = (
-    WeakValueDictionary()
-)  # all that are in use, by their skin's id
+# All that are in use, by their skin's id.
+_LAYOUTS: "WeakValueDictionary[int, Layout]" = WeakValueDictionary()
 
 
 @dataclass(frozen=True)

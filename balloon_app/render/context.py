@@ -66,7 +66,7 @@ def _hidden_window_context() -> moderngl.Context:
     # moderngl's own loader needs development symlinks on Linux; glfw's works everywhere.
     loader = SimpleNamespace(
         load_opengl_function=lambda name: glfw.get_proc_address(name) or 0,
-        __exit__=lambda *_: glfw.make_context_current(None),
+        __exit__=lambda *_: glfw.make_context_current(None),  # type: ignore[arg-type]
         release=lambda: glfw.destroy_window(window),  # Context.release calls this.
     )
     moderngl.init_context(loader)

@@ -21,10 +21,8 @@ ROW_SPACING = (
     1.4  # Rings are this much further apart than vertices, since a tube swells more than it lengthens.
 )
 # By how much, and for how many m, a tube is wider:
-LEADING_FLARE = (
-    0.12,
-    0.024,
-)  # at the start of a balloon's last bubble, where the bulge then starts and stays
+# At the start of a balloon's last bubble, where the bulge then starts and stays.
+LEADING_FLARE = (0.12, 0.024)
 END_FLARE = (0.08, 0.011)  # at both ends of any other, which makes them blunt
 
 # Gent's law lets a thin and a swollen tube stand side by side at one pressure. These are its figures.

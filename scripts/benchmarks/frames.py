@@ -15,7 +15,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from measuring import print_heading, print_machine, print_row
@@ -89,7 +89,7 @@ class Player:
         self.shell = Shell(services, open_toy(services))
         while not hasattr(self.shell.mode, "toy"):
             self.wait(0.05)
-        self.mode: Any = self.shell.mode
+        self.mode = cast(Any, self.shell.mode)
         self.wait(OPENING_SECONDS)
         services.jobs.run(lambda: None).result()
         before = self.mode.toy

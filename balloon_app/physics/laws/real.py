@@ -2,8 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -112,6 +114,10 @@ class RealMaterial(ABC):
     def _stretch_holding(self, volume: float, area: float, nrt: float, outside: float) -> float | None:
         """By about how much this gas stretches a skin of this volume and area at rest, if that is known."""
         return None
+
+
+# Each skin's last membrane, with its material and shape. Adding one balloon asks for it several times.
+_LATEST: WeakKeyDictionary[Layout, tuple[RealMaterial, Hashable, Membrane]] = WeakKeyDictionary()
 
 
 class RealLaw(Law):
@@ -225,7 +231,9 @@ class RealLaw(Law):
     def _reshape(self) -> None:
         collider, layout, record = self.collider, self.collider.layout, self.collider.record
         key = type(self.material), self._raise_features(self.material._feature_height)
-        made = self.material._membrane(layout, collider.shape)
+        if layout not in _LATEST or _LATEST[layout][:2] != (self.material, key):
+            _LATEST[layout] = self.material, key, self.material._membrane(layout, collider.shape)
+        made = _LATEST[layout][2]
         collider.storage["membrane.table"] = layout.shared_table(key, lambda: made.columns)
         count, size = len(collider.shares), math.sqrt(layout.area)
         fineness, named = math.sqrt(count / REFERENCE_VERTICES), self.material.substeps

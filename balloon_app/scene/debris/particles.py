@@ -185,9 +185,8 @@ class Particles:
         rising -= gained
         if self.ledges:
             moved[:, 1] = np.maximum(moved[:, 1], floors)
-            wet = (
-                (moved[:, 1] == floors) & (gained > 0) & (rising < 0)
-            )  # A drop's flight ends where it lands.
+            # A drop's flight ends where it lands.
+            wet = (moved[:, 1] == floors) & (gained > 0) & (rising < 0)
             state[wet, _FLIGHT] = np.minimum(state[wet, _FLIGHT], state[wet, _AGE])
             state[wet, _LIFE] = state[wet, _FLIGHT] + SOAKING
         state[:, _POSITION] = np.minimum(np.maximum(moved, self._low), self._high)

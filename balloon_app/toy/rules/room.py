@@ -52,9 +52,8 @@ class Room:
             self.world.add_obstacle(Plane(point, normal))
         self.balloons = BalloonTable(self.world)
         self.view: tuple[Vector, float] | None = None  # a focus and a radius, if the rules choose them
-        self.subjects = np.zeros(
-            (0, 4)
-        )  # x, y, z and radius of what that view must keep clear of the controls
+        # x, y, z and radius of what that view must keep clear of the controls.
+        self.subjects = np.zeros((0, 4))
         self.free_area: FreeArea | None = None  # None where there are no controls
         self.aspect = 16 / 9  # of the picture, for them to choose by
         self.offered_tool = ""  # that the rules would put in the player's hand

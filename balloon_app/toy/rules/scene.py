@@ -148,9 +148,8 @@ class ToyScene:
     hint: str = ""  # shown in place of the first lessons, until there is a score...
     hint_until: tuple[str, ...] = ()  # ...or one of these tools has been tried
     tips: tuple[str, ...] = ()  # shown once each, one after another, in place of `hint`
-    balloons: tuple[BalloonDef, ...] = (
-        BalloonDef().at(room_plan.HOME),
-    )  # A ball of the usual form takes the player's.
+    # A ball of the usual form takes the player's.
+    balloons: tuple[BalloonDef, ...] = (BalloonDef().at(room_plan.HOME),)
     view: tuple[Vector, float] | None = None  # a fixed focus and radius; without one, a balloon hovers
     landmarks: tuple[
         tuple[float, ...], ...

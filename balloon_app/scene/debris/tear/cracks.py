@@ -21,12 +21,8 @@ TOUGHNESS = (
 NARROWEST = 4.2  # edges: no tip splits in a narrower strip, since the mesh could not show the fingers
 CROWDED = 2.0  # edges: the tips of two cracks that come this near have no energy left for both
 FORK = 0.33  # rad, to each side
-REPULSION, ANISOTROPY, WAVER, OUTWARD = (
-    0.3,
-    0.5,
-    0.09,
-    0.2,
-)  # rad of turn for each edge of travel, at the most
+# The most turn for each edge of travel, in rad.
+REPULSION, ANISOTROPY, WAVER, OUTWARD = 0.3, 0.5, 0.09, 0.2
 NEVER = 1e9
 
 # Columns of `skin`, which has a row for each vertex and may carry more.

@@ -110,10 +110,8 @@ class Hands:
         arms = centers - inertias @ centers / inertias.sum()
         steps = at_most(way, STRONGEST / CARRYING) + turn / CARRYING * arms[:, (1, 0, 2)] * (-1, 1, 0)
         steps[:, 2] = (depths[rows] - centers[:, 2]).clip(-0.05, 0.05)
-        (ax, ay, az), (fx, fy, _) = (
-            rotations[:, :, 0].T,
-            rotations[:, :, 2].T,
-        )  # of their axes and their fronts
+        # The components of their axes and of their fronts.
+        (ax, ay, az), (fx, fy, _) = rotations[:, :, 0].T, rotations[:, :, 2].T
         facing = FACING / FLATTENING
         turns = np.column_stack([facing * fy - az * ay, az * ax - facing * fx, 0 * az + turn / FLATTENING])
         return centers + steps, rotations_by(turns) @ rotations
