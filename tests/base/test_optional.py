@@ -11,6 +11,7 @@ import pytest
 
 from balloon_app import Skin
 from balloon_app.base.optional import PACKAGES, lack_of
+from balloon_app.making.pictures.reading import read_picture
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
@@ -41,7 +42,6 @@ DRACO = {
         ("assimp_py", "a.dae", b"<COLLADA/>"),
         ("DracoPy", "a.gltf", json.dumps(DRACO).encode()),
         ("lib3mf", "a.3mf", b"PK\3\4"),
-        ("pillow_heif", "a.heic", (ROOT / "tests/fixtures/turned-flag.heic").read_bytes()),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -51,6 +51,12 @@ def test_a_file_whose_decoder_is_missing_gets_one_line(tmp_path, monkeypatch, mo
     with pytest.raises(ValueError, match=f"{name}: .* -m pip install {PACKAGES[module]}$") as refusal:
         Skin.load(tmp_path / name)
     assert "\n" not in str(refusal.value)
+
+
+def test_so_does_a_phone_s_photo(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)  # Only here: `Skin.load` would decode in a worker.
+    with pytest.raises(ValueError, match=r"^reading HEIC needs .* -m pip install pillow-heif$"):
+        read_picture((ROOT / "tests/fixtures/turned-flag.heic").read_bytes())
 
 
 def test_the_app_does_not_speak_of_pip(monkeypatch):
