@@ -20,10 +20,12 @@ _SOFT_SIDE = 1080  # px along the shorter side, at most, of what has no sharp ed
 _SHADOW_SIDE = 180  # px along the shorter side, about: a shadow is worked out small
 
 
-def backed(figures: Image.Image, backdrop: Colour | str, photo: bytes = b"") -> Image.Image:
-    """RGB: what is cut out, and its shadow, on a backdrop."""
+def backed(
+    figures: Image.Image, backdrop: Colour | str, photo: bytes = b"", distance: float = 1.0
+) -> Image.Image:
+    """RGB: what is cut out, on a backdrop. Its shadow is nearer for a `distance` under 1."""
     picture = backdrop_picture(backdrop, photo, figures.size).copy()
-    _cast_shadow(picture, figures.getchannel("A"))
+    _cast_shadow(picture, figures.getchannel("A"), distance)
     picture.paste(figures, mask=figures)
     return picture
 

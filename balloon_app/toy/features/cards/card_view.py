@@ -25,6 +25,8 @@ _CAPITAL = 0.036  # of the message, unless it is long
 _MESSAGE_GAP = 0.05  # between the balloons and the message
 _CONFETTI_GAP = 0.025  # within which confetti near a word dwindles
 _SMALLEST_WHOLE = 0.7  # of that height: it shrinks so far to keep typed lines whole
+_USUAL_LETTER = 0.2  # in height: smaller ones hang nearer to the backdrop
+_BENEATH_LETTERS = 0.33  # of their height: the message is kept that much smaller
 _LEADING = 2.15  # capitals from one line to the next
 _MESSAGE_ROOM = (0.78, 0.3)  # of the width and the height, at most
 _PALE_INK, _DARK_INK = (255, 246, 228), (66, 50, 44)
@@ -66,8 +68,13 @@ class CardView:
         self._lines, self._capital = (
             message_lines(card.message, self._aspect) if card.message.strip() else ([], 0.0)
         )
-        text_height = self._capital * _LEADING * len(self._lines)
-        self._sphere = self._framing(text_height and text_height + _MESSAGE_GAP)
+        self._sphere = self._framing(0.0)
+        heights = [np.ptp(self._seen(points)[:, 1]) for points in play.word_points]
+        letter = float(np.quantile(heights, 0.75)) if heights else 1.0
+        self._shadow = min(max(letter / _USUAL_LETTER, 0.35), 1.0)
+        self._capital = min(self._capital, max(_BENEATH_LETTERS * letter, _SMALLEST_WHOLE * _CAPITAL))
+        if text_height := self._capital * _LEADING * len(self._lines):
+            self._sphere = self._framing(text_height + _MESSAGE_GAP)
         self._message_top = self._seen(play.points)[:, 1].min() - _MESSAGE_GAP if self._lines else 0.0
         boxes = [(seen.min(axis=0), seen.max(axis=0)) for seen in map(self._seen, play.word_points)]
         if self._lines:
@@ -117,7 +124,10 @@ class CardView:
         else:
             behind = mean_colour(backdrop, self.card.photo, self.size)
             picture = backed(
-                renderer.cut_out(frame, self.camera, self.size, behind), backdrop, self.card.photo
+                renderer.cut_out(frame, self.camera, self.size, behind),
+                backdrop,
+                self.card.photo,
+                self._shadow,
             )
         if self._lines and (shown := self.play.message_shown):
             self._write_message(picture, shown)

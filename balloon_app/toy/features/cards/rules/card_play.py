@@ -294,4 +294,4 @@ def _reached_points(balloon: LiveBalloon) -> Floats:
 def _confetti_colours(choice: str, cast: list[LiveBalloon]) -> Floats:
     if choice != "matching":
         return _PAPERS if choice == "party" else _PAPERS[:0]
-    return np.array([one.colour for one in cast if not one.painted] or [METALS["gold"]])
+    return np.unique([one.colour for one in cast if not one.painted] or [METALS["gold"]], axis=0)

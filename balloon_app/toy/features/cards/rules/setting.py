@@ -19,7 +19,7 @@ from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.room_plan import inside_room
 
 HALF_THICKNESS = 0.6  # of a full foil balloon, in its radii
-CROSSING = 0.3  # m: balloons whose ways differ by more than this would meet
+FURTHEST_DRIFT = 0.17  # m to a new place in the banner; balloons that must go further are put there
 STEP_FORWARD = 0.01  # m at a time, until a new balloon is clear of the others
 
 
@@ -55,9 +55,9 @@ def set_out(room: Room, banner: Banner) -> None:
             shift(balloon, np.array([*ways[-1], 0]))
             if new.scale != old.scale:
                 resize(room, balloon, new.scale / old.scale)
-    # Letters that grew where they were, or flew past one another to other lines, would end in a tangle.
+    # Letters that grew where they were, or flew past one another and into new ones, would end in a tangle.
     resized = any(old.identities and old.scale != new.scale for old, new in pairs)
-    if resized or (ways and np.ptp(ways, axis=0).max() > CROSSING):
+    if resized or (ways and np.abs(ways).max() > FURTHEST_DRIFT):
         for balloon in room.balloons.found([at for piece, _ in pairs for at in piece.identities]):
             jump_to_hold(balloon)
 
