@@ -16,7 +16,10 @@ def disc() -> Shape:
 def heart(parting: float, tip: float) -> Shape:
     """About 2 wide. Its lobes' centres are `parting` from the middle, and its tip is this far below."""
     lobes = [0.6 * disc()[0] + (side, 0.36) for side in (-parting, parting)]
-    side = np.array([(parting + 0.08, -0.55), (parting + 0.49, 0.01)])
+    t = np.linspace(0, 1, 13)[1:, None]
+    side = (
+        (1 - t) ** 2 * (0, -tip) + 2 * t * (1 - t) * (parting + 0.17, -0.47) + t**2 * (parting + 0.49, 0.01)
+    )
     point = np.vstack([(0, -tip), side, side[::-1] * (-1, 1)])
     return outline.rounded(outline.union(lobes, [point]), 0.2, 0.06)
 

@@ -26,7 +26,7 @@ vec4 decorated(Spot spot) {
     if (is_inked) {
         vec4 ink = ink_at(outward, pixel_size) * (1.0 - bare);
         colour = mix(colour, mix(ink.rgb, 0.35 + 0.65 * colour, paling), ink.a);
-        cover = ink.a * ink_cover;
+        cover = ink.a * mix(ink_cover, 1.0, 0.75 * card_backdrop.a);  // A softbox in the foil would veil a face.
         spot.blur += ink_haze;
         shine -= ink_haze;
     }
@@ -43,7 +43,7 @@ vec4 decorated(Spot spot) {
     vec4 seen = filled(spot);
     if (cover > 0.0) {
         // It shines a little by itself, so that it still reads in the dark and on the shaded side.
-        vec3 light = scattered(spot, coat, 0.3) + coat * (0.14 + 0.4 * (1.0 - daylight));
+        vec3 light = scattered(spot, coat, 0.3) + coat * (0.14 + 0.12 * card_backdrop.a + 0.4 * (1.0 - daylight));
         seen.rgb /= 1.0 + 1.6 * cover * max(largest(seen.rgb) - largest(coat), 0.0);  // A lamp in the foil would hide a face.
         seen = mix(seen, vec4(glossed(light, shine * gloss(spot, 0.04)), 1.0), cover);
     }

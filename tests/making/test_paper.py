@@ -88,7 +88,7 @@ def test_a_stroke_cuts_off_what_it_severs_and_keeps_what_it_closes_in():
     mask = subject_of(np.asarray(photo) / 255, [across]).mask
     assert not mask[ear].any() and mask[cat & ~ear].mean() > 0.98
     hat = subject_of(
-        np.asarray(photo) / 255, [Stroke(True, ((170 / 512, 75 / 384), (353 / 512, 75 / 384)))]
+        np.asarray(photo) / 255, [Stroke(True, ((190 / 512, 75 / 384), (333 / 512, 75 / 384)))]
     ).mask
     assert hat[100, 260] and not subject_of(np.asarray(photo) / 255).mask[100, 260]
 

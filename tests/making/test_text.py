@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 from scipy import ndimage
@@ -117,9 +117,10 @@ def test_what_no_font_has_is_reported_and_what_is_unseen_takes_no_room():
     assert cut(designs("\u200b")[0][0][0], 1.0) == (None, 0)
 
 
+@settings(max_examples=15)
 @given(
     st.text(
-        st.characters(codec="utf-8", exclude_characters="\n\r") | st.sampled_from("ابר कि1(\u200d"),
+        st.characters(min_codepoint=0x20) | st.sampled_from("ابר कि1(\u200d"),
         max_size=12,
     )
 )

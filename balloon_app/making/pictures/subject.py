@@ -22,6 +22,7 @@ _PEN_GAP = 0.012  # of the subject's size: half of the widest gap in a drawn lin
 _PEN = 0.025  # of the subject's size: half the width of the widest line
 _HAIRLINE = 0.006  # likewise, of a line that is only ever an outline, even beside solid ink
 _PINHOLE = 0.004  # of the subject's area
+_SNAP = 0.05  # of the picture's size
 _SPECK = 0.02  # of the largest piece of a drawing
 
 
@@ -86,8 +87,18 @@ def _covered(shape: tuple[int, ...], stroke: Stroke) -> Mask:
     return np.asarray(image)
 
 
+def _snapped(stroke: Stroke, marks: Mask) -> Stroke:
+    """Each end is carried on to a mark that it stops just short of."""
+    places, size, ends = np.argwhere(marks)[:, ::-1], np.array(marks.shape[::-1]), []
+    for end in (stroke.points[0], stroke.points[-1]):
+        gaps = np.linalg.norm(places - size * end, axis=1)
+        x, y = places[gaps.argmin()] / size if gaps.min() < _SNAP * size.max() else end
+        ends.append((float(x), float(y)))
+    return Stroke(True, (ends[0], *stroke.points, ends[1]))
+
+
 def _corrected(marks: Mask, stroke: Stroke, keep_holes: bool) -> Mask:
-    covered = _covered(marks.shape, stroke)
+    covered = _covered(marks.shape, _snapped(stroke, marks) if stroke.keeps and marks.any() else stroke)
     if stroke.keeps:
         enclosed = ndimage.binary_fill_holes(marks | covered) & ~ndimage.binary_fill_holes(marks)
         return np.asarray(marks | covered | enclosed)
