@@ -85,19 +85,12 @@ def _lines(letters: tuple[Piece, ...], width: float) -> list[Line] | None:
         if piece.character == "\n":
             lines.append([])
         elif ends[index + 1] - ends[line[0]] > width and len(line) > 1 and not piece.character.isspace():
-            breaks = [at + 1 for at, other in enumerate(line[:-1]) if _may_break(*letters[other : other + 2])]
+            breaks = [at + 1 for at, other in enumerate(line[:-1]) if letters[other].character in (" ", "-")]
             if not breaks and width < LARGEST[0]:
                 return None
             cut = max(breaks, default=len(line) - 1)
             lines[-1:] = line[:cut], line[cut:]
     return lines
-
-
-def _may_break(before: Piece, after: Piece) -> bool:
-    """After a space or a hyphen; or within Chinese or Japanese, which have no spaces."""
-    last, following = before.character[-1:], after.character[:1]
-    unspaced = all(one.isalpha() and "\u3040" <= one <= "\u9fff" for one in (last, following))
-    return last in (" ", "-") or (unspaced and following >= "\u4e00")
 
 
 def _row(pieces: Sequence[Piece], gap: float) -> Plan:
