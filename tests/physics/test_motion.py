@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 from support.solver_checks import RADIUS, blown, crossings, fastest, space
 
-from balloon_app import Box, Foil, Rubber, Skin, World
+from balloon_app import Box, Foil, Plane, Rubber, Skin, World
 from balloon_app.physics.spring import Spring
 
 TURNS = np.linspace(0, 2 * np.pi, 100, endpoint=False)
@@ -201,6 +201,17 @@ def test_a_poke_wakes_a_row_only_as_far_as_it_is_felt():
         assert len(world.state.contacts.rows) == pairs == 15
         ends.append(world.state.centers)
     assert ends[0] == approx(ends[1], abs=3e-4)
+
+
+def test_a_heap_of_real_latex_falls_asleep():
+    world, random = World(), np.random.default_rng(0)
+    for normal in np.array([(1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)]):
+        world.add_obstacle(Plane(-0.45 * normal, normal))
+    for cell in np.ndindex(3, 4, 3):
+        place = 0.3 * (np.array(cell) - (1, -0.5, 1)) + random.uniform(-0.008, 0.008, 3)
+        blown(world, 0.485, subdivisions=2, radius=0.03, position=place)
+    world.step(600)
+    assert world.state.asleep.all()
 
 
 def test_a_gentle_push_passes_along_a_sleeping_row():

@@ -114,7 +114,8 @@ def find_islands(
     for index in range(len(movers)):
         island, sleep = table[table[index, _LEADER]], collider_at(movers[index]).sleep
         restless = sleep.calm < CALM_TICKS or not island[_HELD] or island[_PIPED] * island[_RESTLESS] > 0
-        table[index, STEPS], sleep.awake_hash = 0 if restless else FAR, 0
+        sleep.nudged = max(sleep.nudged - 1, 0) * island[_RESTLESS]
+        table[index, STEPS], sleep.awake_hash = 0 if restless else AWAKE if sleep.nudged else FAR, 0
     _count_steps(movers, links, table)
     link_count = _keep_waking_links(movers, links, table)
     for index in range(len(movers)):

@@ -169,7 +169,9 @@ def end_standing(address: int, environment: int) -> None:
         sleep.usual_hash = sleep.awake_hash
         write(sleep.usual_push, read(contact.pushes))
     slight = WAKING_ACCELERATION * frame.inertia * TICK + WAKING_SHARE * contact.pushing
-    if not length(read(contact.pushes) - read(sleep.usual_push)) <= slight or length(read(frame.velocity)):
+    if not length(read(contact.pushes) - read(sleep.usual_push)) <= slight:
+        sleep.nudged = CALM_TICKS
+    if length(read(frame.velocity)):
         sleep.calm = 0
     contact.pushing = contact.pinned = 0.0
     write(contact.pushes, vec3(0, 0, 0))

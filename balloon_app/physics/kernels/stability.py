@@ -133,9 +133,10 @@ def _listen(balloon: Record, taut: bool) -> None:
     # Velocities lag half a substep, so a spin alone looks like a slight wobble.
     quiet = (RINGING_IF_TOUCHED if _is_touched(balloon) else RINGING) + spin * spin * TICK / stepping.substeps
     rings = frame.wobble > quiet * frame.radius and balloon.gas.pump == 0
-    shaken = taut and (rings or balloon.pacing.blow > BLOW * frame.radius)
+    struck = balloon.pacing.blow > BLOW * frame.radius
+    shaken = taut and (rings or struck)
     stepping.ringing = max(stepping.ringing - 1, RINGING_TICKS * shaken) * balloon.pacing.adapts
-    pinched = taut and balloon.contact.pinched > PINCHED * frame.inertia * TICK
+    pinched = taut and not struck and balloon.contact.pinched > PINCHED * frame.inertia * TICK
     stepping.pinched, balloon.contact.pinched = max(stepping.pinched - 1, PINCHED_TICKS * pinched), 0.0
 
 

@@ -137,6 +137,7 @@ SLEEP = record_type(
     own_hash=int,  # of its own record and the environment
     obstacle_hash=int,  # of the obstacles near it
     neighbour_hash=int,  # of the ids of the balloons and bodies near it
+    nudged=int,  # ticks for which it is kept awake to see if a push moves it, without waking others
     # While it stands in for a tick, as a wall for neighbours that are awake:
     awake_hash=int,  # of their ids
     usual_hash=int,  # `awake_hash` when the next was measured

@@ -60,13 +60,14 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
         first, end = rows[block, 0], rows[block, 1]
         opening = gather_at(ahead, rings, first) - here
         edge, pull, fan = opening, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
+        ee = dot(edge, edge)
         for ring in range(first, end):
             following = gather_at(ahead, rings, ring + 1) - here if ring + 1 < end else opening
             a, b, c = load(table, 4 * ring), load(table, 4 * ring + 1), load(table, 4 * ring + 2)
             area = load(table, 4 * ring + 3)
             normal = cross(edge, following)
             inverse_area_squared = a * c - b * b
-            ee, ef, ff = dot(edge, edge), dot(edge, following), dot(following, following)
+            ef, ff = dot(edge, following), dot(following, following)
             # Padding is given a stretch that takes the quick way.
             trace = if_less(0, area, a * ee + b * (ef + ef) + c * ff, 8)
             determinant = if_less(0, area, inverse_area_squared * dot(normal, normal), 16)
@@ -84,7 +85,7 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
             pull += edge * (along * (a + b) + across * (ff - ef))
             pull += following * (along * (c + b) + across * (ee - ef))
             fan += normal
-            edge = following
+            edge, ee = following, ff
         sums = end_ring(state, block * FIELDS, here, pull, fan, scales, sums)
     end_walk(mesh, balloon.gas, balloon.pressure, sums)
 
