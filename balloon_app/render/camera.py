@@ -1,10 +1,12 @@
 """A camera that orbits the frame's focus. Screen positions run from 0 to 1, from the top left."""
 
 import math
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from pyrr import matrix44
 
 from balloon_app.base.vectors import Ray, Vector
 
@@ -37,13 +39,15 @@ def world_to_clip(
     far: float,
 ) -> NDArray[np.float64]:
     """The perspective matrix, for row vectors. The rows of `axes` are right, up and backward."""
-    (x, y, z), depth = eye.tolist(), (near + far) / (near - far)
-    right, up, back = ((a, b, c, -(a * x + b * y + c * z)) for a, b, c in axes.tolist())
-    rows = [
-        [a / half_view[0], b / half_view[1], c * depth, -c] for a, b, c in zip(right, up, back, strict=True)
-    ]
-    rows[3][2] += 2 * near * far / (near - far)
-    return np.array(rows)
+    to_eye = np.eye(4)
+    to_eye[:3, :3], to_eye[3, :3] = axes.T, -(axes @ eye)
+    return to_eye @ _lens(half_view, near, far)
+
+
+@lru_cache(maxsize=4)
+def _lens(half_view: tuple[float, float], near: float, far: float) -> NDArray[np.float64]:
+    right, top = half_view[0] * near, half_view[1] * near
+    return np.asarray(matrix44.create_perspective_projection_from_bounds(-right, right, -top, top, near, far))
 
 
 class Camera:

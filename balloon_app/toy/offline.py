@@ -76,9 +76,8 @@ def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> No
     still = suffix == ".png"
     is_card = bool(launch.text or launch.picture or launch.template or launch.card)
     scene = launch.scene or ("balloon" if still or is_card or launch.saved else "demo")
-    toy = (
-        _load(launch, scene) if launch.saved or is_card else None
-    )  # Anything else is checked before it is made.
+    # Anything else is checked before it is made.
+    toy = _load(launch, scene) if launch.saved or is_card else None
     chosen = toy.room.options.get(Card) if toy else None
     is_card |= bool(chosen or (toy and toy.room.parts[Banner].identities))
     card = chosen or Card()

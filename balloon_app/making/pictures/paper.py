@@ -141,9 +141,8 @@ def _rules(darkness: Floats, margin: Mask, areas: Mask, grain: float) -> Floats:
     # Rules cross at right angles, if at all, so four times their angles agree.
     square = np.degrees(np.angle(np.sum(doubled**2 / (abs(doubled) + 1e-9)))) / 4
     widened = np.rint(255 * ndimage.maximum_filter(darkness, (3, 3, 1))).astype(np.uint8)
-    hiding = ndimage.binary_dilation(
-        areas, iterations=4
-    )  # A rule comes out again beyond what is coloured in.
+    # A rule comes out again beyond what is coloured in.
+    hiding = ndimage.binary_dilation(areas, iterations=4)
     for direction in (square, square + 90):
         along = np.maximum.reduce([_long_lines(widened, direction + turn) for turn in _RULE_TURNS]) / 255
         long = along.max(axis=2) > max(grain + _FAINT / 2, 0.7 * float(np.median(strongest[lined])))

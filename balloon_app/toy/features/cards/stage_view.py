@@ -47,10 +47,8 @@ class StageView:
         self._stages = np.zeros((2, 4))  # The second follows the first, which follows the goal.
         self._share = 0.0  # of the view that is this one's
         self._soft_focus = 0.0
-        self._letters: tuple[object, list[Floats]] = (
-            None,
-            [],
-        )  # the corners of those that are held, and as of when
+        # The corners of those that are held, and as of when.
+        self._letters: tuple[object, list[Floats]] = (None, [])
         self._age = math.inf  # s, of the goal
 
     def frame(self, frame: Frame, room: Room, tool: Tool | None, aspect: float, seconds: float) -> Frame:

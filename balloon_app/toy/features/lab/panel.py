@@ -144,9 +144,8 @@ class Lab:
         tuning = balloon.tuning if balloon else Tuning()
         for field, label in _SLIDERS.items():
             row, now = column.row(25), getattr(tuning, field)
-            shown = (
-                round(1 - now, 2) if field == "softness" else now
-            )  # Like its reading, it rises to the right.
+            # Like its reading, it rises to the right.
+            shown = round(1 - now, 2) if field == "softness" else now
             value, _ = widgets.slider(ui, label, row._replace(w=row.w - 70), shown, 92, refusal)
             if balloon:
                 ui.text(in_units(balloon, field), (row.right, row.center[1]), size=15, align=1)
