@@ -78,6 +78,7 @@ class Tie:
     def _count(end: Collider) -> None:
         assert end.registry
         end.record["identity"]["tie_count"], end.registry.ties_changed = len(end.registry.ties[end]), True
+        end.record["identity"]["banded"] = any(isinstance(tie, Band) for tie in end.registry.ties[end])
         end.wake()
 
     def _aim(self, target: Floats) -> None:

@@ -41,7 +41,7 @@ def test_a_chain_comes_to_rest_as_a_catenary(count, real):
 
 
 def balloon_energy(balloon, tensor):
-    """In J, for a soft ball. The gas's is what it took to squeeze it, from the outside pressure."""
+    """In J, for a soft ball, whose gas is squeezed too little to store any."""
     arms, spin, velocity = balloon.positions - balloon.center, balloon.angular_velocity, balloon.velocity
     wobble = balloon.velocities - velocity - np.cross(spin, arms)
     moving = (
@@ -100,4 +100,4 @@ def test_the_energy_of_a_world_that_nothing_drives_never_rises(seed):
     world = random_world(seed)
     energies = np.array([world.step(6) or energy(world) for _ in range(100)])
     rise = np.max(energies - np.minimum.accumulate(energies))
-    assert rise < 1e-3 * np.ptp(energies)
+    assert rise < 5e-4 * np.ptp(energies)  # Velocities are read half a substep from positions.

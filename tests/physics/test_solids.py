@@ -152,3 +152,22 @@ def test_between_plates_rubber_pushes_with_its_pressure_times_the_area(gap):
     for _ in range(12):  # With no friction, it turns by a few degrees to lie best on its facets.
         world.step(30 * (fastest(balloon) >= 0.02))
     assert fastest(balloon) < 0.02
+
+
+@pytest.mark.parametrize("lid", ["plane", "small box", "balloon"])
+def test_a_contacts_area_times_the_pressure_is_its_force(lid):
+    world, skin = World((0, 0, 0), floor=None), Skin.icosphere(4, 0.1)
+    balloon = world.add(skin, position=(0, 0.1, 0))
+    world.add_obstacle(Plane((0, 0, 0), (0, 1, 0)))
+    top = 0.4 if lid == "balloon" else 0.2
+    plate = Box((0, top, 0), (0.17, 0.002, 0.17)) if lid == "small box" else Plane((0, top, 0), (0, -1, 0))
+    world.add_obstacle(plate)
+    other = world.add(skin, position=(0, 0.301, 0)) if lid == "balloon" else plate
+    for height in np.linspace(top + 0.002, 0.75 * top, 30):
+        plate.position = (0, height, 0)
+        world.step()
+    world.step(30)
+    world.step()
+    (contact,) = (one for one in world.contacts if one.balloon is balloon and one.other is other)
+    assert contact.area * balloon.overpressure == approx(-60 * contact.impulse[1], rel=0.15)
+    assert contact.area in world.state.contacts.areas

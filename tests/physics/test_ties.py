@@ -1,9 +1,11 @@
+import copy
+
 import numpy as np
 import pytest
 from pytest import approx
 from support.solver_checks import RADIUS, lumpiness, radii, weightless
 
-from balloon_app import MATERIALS, Box, Skin, World
+from balloon_app import MATERIALS, Box, Capsule, Skin, World
 
 
 def test_a_grab_carries_the_balloon_and_a_release_throws_it():
@@ -12,7 +14,7 @@ def test_a_grab_carries_the_balloon_and_a_release_throws_it():
     top = int(np.argmax(balloon.positions[:, 1]))
     grab = balloon.grab(top)
     grab.target = (0.5, 1, 0)
-    world.step(240)
+    world.step(330)  # It bobs on its skin for five seconds.
     assert balloon.positions[top] == approx((0.5, 1, 0), abs=1e-3)
     for tick in range(30):
         grab.target = (0.5 + 2 * tick / 60, 1, 0)
@@ -176,3 +178,40 @@ def test_a_band_keeps_to_hookes_law():
     world.step(600)
     assert band.tension == approx(0.05, rel=0.03)
     assert np.linalg.norm(left.positions[near] - right.positions[far]) == approx(0.3 + 0.05 / 2, abs=1e-3)
+
+
+def column(world):
+    """Three clusters of four party balloons, tied to a pole, that press on one another and on the floor."""
+    world.add_obstacle(Capsule((0, 1, 0), 0.01, 2))
+    for level, quarter in np.ndindex(3, 4):
+        angle, middle = (quarter + level % 2 / 2) * np.pi / 2, np.array((0, 0.14 + 0.224 * level, 0))
+        out = np.array([np.cos(angle), 0, np.sin(angle)])
+        turn = np.column_stack([(0, 1, 0), out, np.cross((0, 1, 0), out)])
+        balloon = world.add_latex(0.28, "air", middle + 0.224 * out, rotation=turn, subdivisions=2)
+        balloon.tie(balloon.knot, middle, 0.012)
+
+
+def test_a_tied_column_of_real_latex_is_still():
+    column(world := World())
+    world.step(180)
+    assert len(world.contacts) > 180 * 12
+    assert max(world.step() or np.abs(world.state.velocities).max() for _ in range(30)) < 0.003
+
+
+def test_a_net_and_a_stack_go_on_alike_in_a_copy_and_on_more_threads():
+    worlds = [World(threads=threads) for threads in (1, 3)]
+    for world in worlds:
+        for x in range(3):
+            crates = [world.add_body(Box((3 * x, y, 0), (0.1, 0.1, 0.1)), 0.05) for y in (0.05, 0.16)]
+            anchor = crates[1]
+            for number in range(4):
+                balloon, knot = helium(world, (3 * x + 0.2 * number, 0.5 + 0.35 * number, 0))
+                balloon.tie(knot, anchor, 0.4)
+                anchor = (balloon, knot)
+        world.step(60)
+    worlds.append(copy.deepcopy(worlds[0]))
+    ends = [
+        world.step(30) or (world.state.centers.tolist(), world.bodies[1].position.tolist())
+        for world in worlds
+    ]
+    assert ends[0] == ends[1] == ends[2]

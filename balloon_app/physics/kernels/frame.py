@@ -16,6 +16,7 @@ CLINGING_SPEED = 0.3  # radii/s: a piled balloon that is slower clings to its pl
 CLINGING = 0.03  # the share of its support with which it clings
 CLINGING_RESISTANCE = 0.12  # radii: its lever arm against rolling, while it clings
 RETURN_RATE = 10.0  # 1/s, at which it goes back to where it came to rest
+MANGLING = 0.25  # radii a tick, of its wobble
 GRIPPED = 0.25  # of a skin, times its nimbleness: held by more, its late turn would overshoot
 SETTLING = 0.1  # the share of its vertical speed that it loses each tick
 
@@ -93,10 +94,17 @@ def recenter(frame: Record, mesh: Record, pose: Record) -> None:
 
 
 @inline
-def is_wedged(frame: Record, contact: Record) -> bool:
+def is_wedged(identity: Record, frame: Record, contact: Record) -> bool:
     """Whether it is all but still against something. All of its inertia then turns, which settles sooner."""
     speed = length(read(frame.velocity)) + length(read(frame.spin)) * frame.radius
-    return bool(speed < CLINGING_SPEED * frame.radius and contact.support + contact.pinch > 1e-20)
+    held = identity.banded or contact.support + contact.pinch > 1e-20
+    return bool(held and speed < CLINGING_SPEED * frame.radius)
+
+
+@inline
+def is_mangled(frame: Record) -> bool:
+    """Whether it changes shape too fast for a tick's measure of that shape to hold."""
+    return bool(frame.wobble * TICK > MANGLING * frame.radius)
 
 
 @inline

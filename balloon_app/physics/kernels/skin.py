@@ -13,6 +13,7 @@ from balloon_app.physics.kernels.frame import (
     carry_round,
     damp_and_turn,
     fold_twist,
+    is_mangled,
     is_wedged,
     recenter,
     slow_down,
@@ -57,7 +58,7 @@ def begin_tick(balloon: Record, environment: Record) -> None:
     if settling.outside != environment.pressure:
         settling.outside, settling.time_left = environment.pressure, SETTLING_TIME
     weigh(frame, balloon.membrane, gas, loads, environment.density)
-    if is_wedged(frame, balloon.contact):
+    if is_wedged(balloon.identity, frame, balloon.contact) or is_mangled(frame):
         frame.nimbleness = 0.0
     drag, drag_torque, weight_torque = feel_air(balloon, environment)
     write(balloon.air.head, read(balloon.air.head) + read(balloon.liquid.head))

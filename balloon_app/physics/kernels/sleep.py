@@ -98,7 +98,9 @@ def note_calm(address: int, work: Record) -> None:
     identity, contact, sleep = collider.identity, collider.contact, collider.sleep
     frame, start = collider.frame, sleep.calm % CALM_TICKS == 0
     sleep.piled = identity.kind == SKIN and contact.grounded and contact.support > 1.01 * contact.braced
-    crowded = identity.kind == SKIN and sleep.neighbour_hash != 0 and identity.tie_count == 0
+    crowded = identity.kind == SKIN and sleep.neighbour_hash != 0
+    # On a string alone, it would stop in mid-swing.
+    crowded &= identity.tie_count == 0 or identity.banded > 0 or contact.pinch > 0
     limit = max((PILED_DISTANCE if crowded else CALM_DISTANCE) * frame.radius, LEAST_DISTANCE)
     speed = length(read(frame.velocity)) + length(read(frame.spin) + read(frame.twist)) * frame.radius
     if length(read(frame.velocity)) * TICK > limit:

@@ -52,6 +52,7 @@ IDENTITY = record_type(
     id=int,  # rises in the order in which things joined the world
     index=int,  # among the world's balloons and bodies
     tie_count=int,
+    banded=int,  # whether a band is among those
 )
 
 # The rigid part of the motion: `frame.py`. A balloon's frame sits on its centre of mass between ticks.

@@ -83,6 +83,7 @@ NET = record_type(
 CLOSING_RATE = 45.0  # 1/s: quick, yet slow enough to smooth a hand that moves once a tick
 TOP_SPEED = 25.0  # m/s
 OFFSET_RATE = 12.0  # 1/s, at which the patch's mean gives way so that its middle vertex meets the target
+LONGEST_LEVER = 0.05  # rest sizes
 # A grab pulls with at most the larger of these, or a target beyond a wall would stretch a skin without end.
 STRETCH_LIMIT = 0.5  # rest sizes, times the springs' stiffness
 LIFT_LIMIT = 40.0  # m/s², times the inertia
@@ -97,6 +98,12 @@ STRING_PASSES = 3
 SHORT_STRING = 0.3  # m: a shorter one sags too little to need more than one pass
 STRING_DRAG = 5.0  # 1/s
 STRING_RADIUS = 0.002  # m
+
+
+@inline
+def _lever(end: Record) -> Vec3:
+    """As much of a patch's offset as turns with the balloon. A knot that is dragged far out is no lever."""
+    return at_most(read(end.offset), LONGEST_LEVER * balloon_at(end.holder).mesh.rest_size)
 
 
 @stage
@@ -115,7 +122,7 @@ def _end_state(tie: Record, end: Record, knot: bool | np.bool_) -> tuple[Vec3, V
             give += inverse_mass(balloon.frame, balloon.mesh, grip.slot) * weight**2
         if not knot:
             arm += read(end.offset)
-            velocity += cross(read(frame.turning), read(end.offset))
+            velocity += cross(read(frame.turning), _lever(end))
     else:
         arm = to_world(solid_at(end.holder).axes, read(end.offset))
     return read(frame.origin) + arm, velocity + frame_velocity(frame, arm), arm, give
@@ -132,9 +139,9 @@ def _push_end(end: Record, knot: bool | np.bool_, arm: Vec3, impulse: Vec3) -> N
             share = (1.0 if knot else grip.weight) * inverse_mass(balloon.frame, balloon.mesh, grip.slot)
             add_velocity(balloon.mesh.state, grip.slot, impulse * share)
         frame = balloon.frame
-        feel_torque(frame, cross(arm, impulse), 0.0)
+        feel_torque(frame, cross(at_most(arm, balloon.undo.radius), impulse), 0.0)
         if not knot:  # The pull acts at the knot, and the vertices took it at their mean.
-            write(frame.torsion, read(frame.torsion) + cross(read(end.offset), impulse) / frame.skin_inertia)
+            write(frame.torsion, read(frame.torsion) + cross(_lever(end), impulse) / frame.skin_inertia)
 
 
 @inline
@@ -161,7 +168,7 @@ def measure_string(tie: Record, work: Record, knot: bool | np.bool_) -> None:
         there, far_velocity = there - read(tie.drift) * left, read(tie.drift)
     allowed = (tie.paid_out + tie.winding * left) * (KNOT_PLAY if knot else 1.0)
     over = max(length(there - here) - allowed, 0.0)
-    allowed += over - min(over * min(RECOVERY_RATE, 0.5 / h), TOP_SPEED) * h - tie.winding * h
+    allowed += over - min(over * min(RECOVERY_RATE, 0.5 / h) + tie.winding, TOP_SPEED) * h
     span, along = there - here + (far_velocity - velocity) * h, direction(there - here)
     ahead = dot(span, along)
     tie.wanted = (ahead - math.sqrt(max(allowed**2 - dot(span, span) + ahead**2, 0.0))) / h
@@ -219,7 +226,7 @@ def prepare_tie(tie: Record, work: Record) -> None:
             lag = _end_state(tie, end, np.bool_(True))[0] - _end_state(tie, end, np.bool_(False))[0]
             write(end.lag, lag * OFFSET_RATE)
         if end.grip_count:
-            rate = cross(read(collider_at(end.holder).frame.turning), read(end.offset)) + read(end.lag)
+            rate = cross(read(collider_at(end.holder).frame.turning), _lever(end)) + read(end.lag)
             write(end.offset, read(end.offset) + rate * work.h)
     if work.time > 0:
         return
@@ -228,7 +235,7 @@ def prepare_tie(tie: Record, work: Record) -> None:
     write(tie.last_target, read(tie.target))
     span = _end_state(tie, tie.far, np.bool_(True))[0] - _end_state(tie, tie.near, np.bool_(True))[0]
     left = max(min(tie.paid_out, length(span)) - tie.length, 0.0)
-    tie.winding = min(max(WINDING_SPEED, WINDING_RATE * left), left / TICK)
+    tie.winding = min(max(WINDING_SPEED, WINDING_RATE * left), left / TICK, TOP_SPEED)
     tie.paid_out, tie.tension, tie.tossing = tie.length + left - tie.winding * TICK, 0.0, 0.0
 
 

@@ -8,6 +8,7 @@ from balloon_app.base.simd.access import at_most, length, load3, read, store3, w
 from balloon_app.base.simd.vectors import Vec3, cross, dot, root, splat, total, vec3, xyz
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.forces.gas import ADDED_MASS
+from balloon_app.physics.kernels.frame import is_mangled
 from balloon_app.physics.kernels.impulses import spin_inertia
 from balloon_app.physics.kernels.state import DRAG, FIELDS, GRADIENT, POSITION
 
@@ -66,7 +67,7 @@ def _follow_shape(balloon: Record, density: float, squares: Vec3, products: Vec3
     facing = vec3(xx, xy, zx), vec3(xy, yy, yz), vec3(zx, yz, zz)
     uneven = math.sqrt(max(xx**2 + yy**2 + zz**2 + 2 * (xy**2 + yz**2 + zx**2) - 1 / 3, 0.0))
     air.flatness = air.broadside = 0.0
-    if not (air.shaped and uneven > ROUND and density > 0 and area > 1e-20):
+    if is_mangled(frame) or not (air.shaped and uneven > ROUND and density > 0 and area > 1e-20):
         return 1.0
     air.flatness, share = (
         min((uneven - ROUND) / (FLAT - ROUND), 1.0),

@@ -62,6 +62,13 @@ def test_show_me_makes_a_dog_that_stands_on_its_feet_and_comes_to_rest(made):
     assert np.abs(made.points - before).max() < 0.002
 
 
+def test_a_standing_dog_falls_asleep(made):
+    for _ in range(20):
+        if not made.toy.room.world.state.asleep.all():
+            made.wait(30)
+    assert made.toy.room.world.state.asleep.all()
+
+
 def test_a_dog_of_dull_rubber_comes_to_rest_too(monkeypatch):
     monkeypatch.setattr(bubble, "RUBBER", replace(bubble.RUBBER, bounce=0.3))
     twister = Twister(guide=guides()["dog"])
