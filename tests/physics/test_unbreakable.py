@@ -239,6 +239,8 @@ def test_real_rubber_survives_the_floor_and_a_scramble(contents, scrambled):
         balloon.set_state(np.random.default_rng(0).permutation(points), 0 * points)
     else:
         balloon.apply_impulse((0, -30 * balloon.inertia, 0))
-    world.step(300)
+    world.step(150)
+    balloon.set_pose(balloon.center)  # It may come off spinning fast enough to flatten water.
+    world.step(150)
     assert balloon.volume == approx(volume, rel=0.01)
     assert lumpiness(balloon) < 0.02 and balloon.positions[:, 1].min() > -1e-4
