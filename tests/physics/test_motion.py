@@ -123,8 +123,9 @@ def test_a_water_balloon_bounces_and_its_centre_is_its_waters(kilograms, height,
         assert balloon.center == approx(volumes @ corners.sum(axis=1) / (4 * volumes.sum()), abs=1e-3)
         lows.append(corners[:, :, 1].min())
     assert 0.09 * height < max(lows[np.argmax(np.array(lows) < 0.005) :]) < 0.55 * height
-    world.step(400)
-    assert fastest(balloon) == 0
+    while fastest(balloon):  # A coarse one creeps onto a facet first.
+        world.step(60)
+        assert world.time < 20
 
 
 @pytest.mark.parametrize("speed", [15, 30])
