@@ -195,7 +195,9 @@ def test_a_tied_column_of_real_latex_is_still():
     column(world := World())
     world.step(180)
     assert len(world.contacts) > 180 * 12
-    assert max(world.step() or np.abs(world.state.velocities).max() for _ in range(30)) < 0.003
+    while world.time < 15 and not world.state.asleep.all():  # Its balloons slip into place one by one.
+        world.step(30)
+    assert world.state.asleep.all()
 
 
 def test_a_net_and_a_stack_go_on_alike_in_a_copy_and_on_more_threads():

@@ -16,6 +16,7 @@ CLINGING_SPEED = 0.3  # radii/s: a piled balloon that is slower clings to its pl
 CLINGING = 0.03  # the share of its support with which it clings
 CLINGING_RESISTANCE = 0.12  # radii: its lever arm against rolling, while it clings
 RETURN_RATE = 10.0  # 1/s, at which it goes back to where it came to rest
+CLAMPING = 20.0  # m/s², times its inertia, of opposite pushes
 MANGLING = 0.25  # radii a tick, of its wobble
 GRIPPED = 0.25  # of a skin, times its nimbleness: held by more, its late turn would overshoot
 SETTLING = 0.1  # the share of its vertical speed that it loses each tick
@@ -95,10 +96,11 @@ def recenter(frame: Record, mesh: Record, pose: Record) -> None:
 
 @inline
 def is_wedged(identity: Record, frame: Record, contact: Record) -> bool:
-    """Whether it is all but still against something. All of its inertia then turns, which settles sooner."""
+    """Whether it is clamped, or all but still against something. It is steadier if all its inertia turns."""
     speed = length(read(frame.velocity)) + length(read(frame.spin)) * frame.radius
     held = identity.banded or contact.support + contact.pinch > 1e-20
-    return bool(held and speed < CLINGING_SPEED * frame.radius)
+    clamped = contact.pinched > CLAMPING * frame.inertia * TICK
+    return bool(clamped or (held and speed < CLINGING_SPEED * frame.radius))
 
 
 @inline
