@@ -25,7 +25,8 @@ def test_the_hem_stands_out_from_both_rims_and_has_two_sides(renderer, orbit):
     filled = np.column_stack([RING.vertices[:, :2], thick * np.sign(RING.vertices[:, 2])]) + HOME
     ring = replace(balloon(LOOKS["classic"], "blue", skin=RING), positions=filled.astype(np.float32))
     shot = Shot(renderer, frame(ring, focus_radius=0.25), orbit, size=(640, 640))
-    seen = [shot.at(np.add(HOME, (x, 0, 0)), reach=0) for x in (0.094, 0.098, 0.202, 0.207)]
+    # The hem is 2 mm wide.
+    seen = [shot.at(np.add(HOME, (x, 0, 0)), reach=0) for x in (0.096, 0.099, 0.201, 0.204)]
     assert [bool(blue > 1.5 * red) for red, _, blue in seen] == [False, True, True, False]
 
 

@@ -173,11 +173,14 @@ def test_space_stops_time(app):
 
 
 def test_h_shows_and_hides_the_help(app):
-    shown = red(app.screen()).sum()
+    def paper():
+        return (np.asarray(app.screen().convert("RGB")).min(axis=2) > 230).sum() / (WIDTH * HEIGHT)
+
+    bars = paper()
     app.do("key h")
-    app.wait_for(lambda: red(app.screen()).sum() < 0.4 * shown)
+    app.wait_for(lambda: paper() > bars + 0.1)
     app.do("key Escape")
-    app.wait_for(lambda: red(app.screen()).sum() > 0.8 * shown)
+    app.wait_for(lambda: paper() < bars + 0.05)
 
 
 def test_minimising_lets_go_of_held_keys(app):

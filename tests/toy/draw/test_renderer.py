@@ -125,7 +125,9 @@ def test_gl_objects_and_memory_stay_flat_through_pops_and_resizes_and_are_all_re
             gc.collect()
             meshes = sum(type(thing).__name__ == "Topology" for thing in gc.get_objects())
             counts.append((alive(), meshes))
-    assert counts[0][0] == counts[1][0] == counts[2][0] > 0 and max(counts) == counts[0]
+    objects, meshes = zip(*counts, strict=True)
+    assert objects[0] == objects[1] == objects[2] > 0
+    assert max(meshes) < meshes[0] + 4  # Other tests' skins share the caches. A leak would add 40.
     renderer.release()
     assert alive() == 0
 
