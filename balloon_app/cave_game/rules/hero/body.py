@@ -90,11 +90,8 @@ class PlanarBody:
         back = -PLANE_RATE * (PLANE_RATE * self.balloon.center[2] + 2 * balloon.velocity[2])
         spin, turn = balloon.angular_velocity, turn_back(rotation)
         weight = sum(weights.values())
-        self.balloon.force = balloon.mass_matrix @ (acceleration.real, acceleration.imag, back) - (
-            0,
-            weight,
-            0,
-        )
+        push = balloon.mass_matrix @ (acceleration.real, acceleration.imag, back)
+        self.balloon.force = push - (0, weight, 0)
         righting = RIGHTING_RATE * (RIGHTING_RATE * turn - 1.8 * spin)  # rad/s²
         rate = LIMP_RATE if limp else RIGHTING_RATE
         righting[2] = rate * (rate * (turn[2] + lean) - 1.8 * spin[2])
