@@ -83,6 +83,21 @@ def warm_up_kinds() -> None:
     toy.warm_up_kinds()
 
 
+def warm_up_props() -> None:
+    """Furniture, bodies and balloons that are tied to one another."""
+    from balloon_app.mesh.skin import Skin
+    from balloon_app.physics.obstacle import Box, Sphere
+    from balloon_app.physics.world import World
+
+    world = World()
+    world.add_body(Box((1, 1, 0), (0.1, 0.1, 0.1)), 0.1)
+    world.add_body(Sphere((2, 1, 0), 0.1), 0.1)
+    first, *others = (world.add(Skin.icosphere(1), position=(0, y, 0)) for y in (1, 2, 3))
+    for other in others:
+        first.tie(0, (other, 0), 2.0)
+    world.step()
+
+
 def warm_up_models() -> None:
     from balloon_app.base.resources import ASSETS
     from balloon_app.mesh.skin import Skin
@@ -103,7 +118,7 @@ def byte_compile_libraries() -> None:
 
 # What the first frame waits for, the longest first, and then what play may come to.
 FIRST: tuple[Task, ...] = (warm_up_step, warm_up_sound, warm_up_drawing, warm_up_first_scene)
-LATER: tuple[Task, ...] = (warm_up_toy, warm_up_kinds, warm_up_models, warm_up_caves)
+LATER: tuple[Task, ...] = (warm_up_toy, warm_up_kinds, warm_up_props, warm_up_models, warm_up_caves)
 
 
 def count_cores() -> int:
