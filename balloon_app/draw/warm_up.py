@@ -16,10 +16,8 @@ from balloon_app.scene.looks import DEFAULT_LOOK
 
 def warm_up_painter(everything: bool = True) -> None:
     """Goes through the work of a frame: with one plain balloon, or a crowd, an empty one and a string."""
-    skin, view = (
-        Skin.icosphere(1),
-        View(np.eye(4), np.ones(3), np.eye(3), (1.0, 1.0), (1, 1), 0.0, np.ones(3)),
-    )
+    skin = Skin.icosphere(2)  # A coarser one is not shipped, and building it would import trimesh.
+    view = View(np.eye(4), np.ones(3), np.eye(3), (1.0, 1.0), (1, 1), 0.0, np.ones(3))
     full = BalloonView(
         key=0,
         skin=skin,

@@ -63,13 +63,15 @@ def load_toy(services: Services, cave: CaveDoor) -> Mode:
         with on_compile(start_workers):
             precompile.warm_up_drawing()
             can_draw.set()
+            if not start_workers.cache_info().currsize:  # Decoding needs no GIL, and a core is free.
+                services.jobs.run(services.speakers.load)
             report(0.2)
             precompile.warm_up_first_scene()
             report(0.7)
+            import_module("balloon_app.toy.mode")  # now, while the window waits for GL
             services.speakers.load()
             if launch.scene or launch.saved or launch.model or launch.look:
                 precompile.warm_up_toy()
-        import_module("balloon_app.toy.mode")  # now, while the window waits for GL
         return make_toy(launch, report=lambda done: report(0.8 + 0.2 * done), tell=notes.append)
 
     def load_the_rest(skins: "list[Skin]") -> None:
