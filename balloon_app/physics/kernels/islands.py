@@ -106,9 +106,8 @@ def find_islands(
         table[index, _LEADER] = leader
         table[leader, _PIPED] |= table[index, _PIPED]
         table[leader, _RESTLESS] |= collider.sleep.calm < CALM_TICKS
-        table[leader, _HELD] |= (
-            collider.contact.support > 0
-        )  # What floats free may be drifting, however slowly.
+        # What floats free may be drifting, however slowly.
+        table[leader, _HELD] |= collider.contact.support > 0
         if collider.identity.kind == SKIN:
             table[leader, _HELD] |= balloon_at(movers[index]).holding.anchored
     for index in range(len(movers)):

@@ -130,9 +130,8 @@ def list_solid(pair: Record, work: Record) -> None:
     if gap > work.margin:
         work.margin = gap
         return
-    if (
-        pair.swallowed < 0
-    ):  # A small solid that was put inside is ignored until it is out, or it would be trapped.
+    if pair.swallowed < 0:
+        # A small solid that was put inside is ignored until it is out, or it would be trapped.
         small = solid.identity.kind != FIELD and max(xyz(read(solid.size))) < frame.radius
         pair.swallowed = (
             small and depth_in(frame, mesh, apart * -1) > 0 and encloses(mesh, patches, apart * -1, work)

@@ -139,9 +139,8 @@ def add_field_contacts(pair: Record, work: Record, i: int, j: int, k: int) -> No
             stride /= 2
         gap, normal = distance_to(field, a + edge * along)
         normal -= edge * (dot(normal, edge) / dot(edge, edge))
-        if (
-            length(normal) > 0.1
-        ):  # Or else the edge runs straight through, and its ends must find their way out.
+        if length(normal) > 0.1:
+            # Or else the edge runs straight through, and its ends must find their way out.
             add_solid_contact(pair, work, (i, j, j), vec3(1 - along, along, 0), direction(normal), gap)
     elif field.shape[2] > 1:  # A shape that runs on for ever has no tips.
         _rest_on_tip(pair, work, (i, j, k), a, b, c)
