@@ -43,6 +43,12 @@ def balloon_extent(app):
     return np.array([(rubber.sum(axis=axis) > 1).sum() for axis in (0, 1)])
 
 
+def has_finished_swelling(app):
+    """Each screenshot is of a later frame, however slowly they come."""
+    extents = np.array([balloon_extent(app) for _ in range(6)])
+    return extents.min() > 30 and np.ptp(extents, axis=0).max() <= 1
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Xvfb and xdotool")
 def test_the_real_window_is_played_with_real_keys(tmp_path):
     desktop = Desktop(tmp_path)
@@ -52,7 +58,7 @@ def test_the_real_window_is_played_with_real_keys(tmp_path):
             app.wait_for(lambda: app.title == "Balloon: Cave Escape", COMPILE_PATIENCE)
             app.do("key Return")
             app.wait_for(lambda: app.title == "Balloon: First Breath")
-            app.wait_for(lambda: balloon_extent(app).min() > 30)
+            app.wait_for(lambda: has_finished_swelling(app))
             usual = balloon_extent(app)
 
             app.do("keydown shift keydown d")
