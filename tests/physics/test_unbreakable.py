@@ -186,7 +186,7 @@ def test_same_commands_give_the_same_bits_on_any_number_of_threads():
     assert outcome(1, 1) == outcome(1, 60) == outcome(2, 4) == outcome(5, 1)
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 700, 3423])
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 295, 700, 3423])
 def test_random_commands_over_the_whole_permitted_range(seed, monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts" / "benchmarks")
     episode = importlib.import_module("solver_abuse").Episode(seed)
