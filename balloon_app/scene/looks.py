@@ -1,6 +1,7 @@
 """How a balloon can be shaded, and all that the rules and the painter ask about that."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Look:
     def __str__(self) -> str:
         return self.name
 
+
+_TIED: dict[str, Any] = {"taper": 0.8, "knot_size": 0.7, "knot_sink": 0.002}
 
 # In the order of the pickers. The first is the default.
 _ALL = (
@@ -58,6 +61,11 @@ _ALL = (
         glows=True,
     ),
     Look("foil", "Shines like metal", title="Metallic", transmission=0.05, ink_cover=0.72, taper=0.35),
+    # The finishes that decorators buy.
+    Look("matt", "Soft, solid latex", transmission=0.35, **_TIED),
+    Look("pearl", "Latex with a satin lustre", transmission=0.25, **_TIED),
+    Look("chrome", "Latex that mirrors the room", transmission=0.05, **_TIED),
+    Look("clear", "Latex that you can see right through", transmission=0.95, see_through=True, **_TIED),
 )
 LOOKS = {look.name: look for look in _ALL}
 DEFAULT_LOOK = next(iter(LOOKS.values()))

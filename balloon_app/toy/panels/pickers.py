@@ -16,7 +16,7 @@ from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
 
-_MATERIALS_HEIGHT, _SHAPES_HEIGHT = 328.0, 174.0  # points
+_MATERIALS_HEIGHT, _SHAPES_HEIGHT = 363.0, 174.0  # points
 _WIDTH = 340.0
 _CLEAR = 0.22  # of the window's height, from its middle: the balloon that is being changed stays in view
 
@@ -58,9 +58,9 @@ def materials(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelA
                 yield SetKind(kind.name)
         row = column.row(20, 6)
         ui.text(refusal or note, row.center, theme.MUTED, 15, 0.5)
-        for look, cell in zip(
-            LOOKS.values(), widgets.split(section("look", "Finish", 30), len(LOOKS), 5), strict=True
-        ):
+        lines = [section("look", "Finish", 30, 5), column.row(30, 10)]
+        cells = [cell for line in lines for cell in widgets.split(line, -(-len(LOOKS) // len(lines)), 5)]
+        for look, cell in zip(LOOKS.values(), cells, strict=False):
             on = balloon is not None and balloon.look == look
             if widgets.button(
                 ui, look.label, cell, on, f"look {look.name}", look.hint, refusals.get(Need.BALLOON, "")
