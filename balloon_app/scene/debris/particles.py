@@ -95,11 +95,15 @@ class Particles:
     """Particles of any kinds. Give it a random stream of its own, so that they never change the play."""
 
     def __init__(self, random: np.random.Generator, bounds: Bounds = UNBOUNDED) -> None:
-        self._random, (self._low, self._high) = random, clear_of(bounds)
+        self._random = random
+        self.confine(bounds)
         self.ledges: Ledges = ()
         self.states: dict[
             str, tuple[Floats, Floats]
         ] = {}  # each shape's state before the last tick, and after
+
+    def confine(self, bounds: Bounds) -> None:
+        self._low, self._high = clear_of(bounds)
 
     def add(
         self,

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from balloon_app.base.tick import TICK
+from balloon_app.base.vectors import Bounds
 from balloon_app.mesh.geometry import Floats
 from balloon_app.scene.colours import COLOURS, Colour
 from balloon_app.scene.debris.particles import CONFETTI, SPARKS, Particles
@@ -63,8 +64,14 @@ class Debris:
         self._volley: tuple[int, int] = (-1, 0)  # that is being torn, and how many of its skins have been
         self._since_tear = WATCHED  # s
         self.last_pop: Pop | None = None
-        self.particles = Particles(self._random, room_plan.BOUNDS)
+        self.particles = Particles(self._random)
         self.water = Spills(self._random, self.particles)
+        self.confine(room_plan.BOUNDS)
+
+    def confine(self, bounds: Bounds) -> None:
+        """To a room of this size."""
+        self._bounds = self.water.bounds = bounds
+        self.particles.confine(bounds)
 
     def burst(self, view: BalloonView, vertex: int, velocities: ArrayLike, pinned: bool = False) -> None:
         """Tear a balloon open from this vertex. `velocities` are its vertices', in m/s."""
@@ -84,7 +91,7 @@ class Debris:
         offsets = view.positions[self._random.integers(len(view.positions), size=count)] - view.center
         offsets *= self._random.uniform(0.15, 0.8, (count, 1))
         blast = offsets / view.radius * (3.9 * size**0.5) + drift + (0.0, 0.8, 0.0)
-        contents = Particles(self._random, room_plan.BOUNDS)
+        contents = Particles(self._random, self._bounds)
         if view.look.glows:
             contents.add(SPARKS, offsets + view.center, blast, self._glints(view.colour, count))
         else:
@@ -124,7 +131,7 @@ class Debris:
             or sum(skin.vertex_count for skin in self._skins) > MAX_TORN_VERTICES
         ):
             del self._skins[0]
-        self._skins.append(TornSkin(view, vertex, drift, room_plan.BOUNDS, self._random))
+        self._skins.append(TornSkin(view, vertex, drift, self._bounds, self._random))
         self.last_pop, self._since_tear = Pop(self._skins[-1], contents, spill, pinned), 0.0
 
     def celebrate(self, position: ArrayLike) -> None:

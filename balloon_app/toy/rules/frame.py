@@ -33,6 +33,15 @@ class ClothView:
 
 
 @dataclass(frozen=True)
+class HallView:
+    """The bare wall and floor of `room_plan.HALL`, in place of the painted room."""
+
+    photo: bytes = b""  # a JPEG of a real wall, which then stands for both
+    # m on the back wall's plane: the photo's left, bottom, right and top. Its own floor lies below zero.
+    edges: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
 class Scenery:
     """What a scene adds beside its balloons."""
 
@@ -40,6 +49,7 @@ class Scenery:
     cloth: ClothView | None = None
     cords: Floats = field(default_factory=lambda: np.zeros((0, 12)))  # rows as in render/strokes.py
     particles: ParticleArrays = NO_PARTICLES
+    hall: HallView | None = None
 
     @property
     def marks(self) -> list[np.ndarray]:
@@ -49,6 +59,7 @@ class Scenery:
             *self.particles,
             *(part for prop in self.props for part in (prop.position, prop.rotation)),
             *([self.cloth.flags] if self.cloth else []),
+            *([np.array(self.hall.edges)] if self.hall else []),
         ]
 
 

@@ -22,7 +22,6 @@ from balloon_app.toy.rules.command import (
     ToggleRegion,
 )
 from balloon_app.toy.rules.room import Room
-from balloon_app.toy.rules.room_plan import inside_room
 
 RISEN = 1.3  # of its reach: the least from a remade balloon's centre to the floor or a wall
 INFLATING_RATE = 0.6  # 1/s, of the logarithm of the size
@@ -65,7 +64,7 @@ def change_kind(room: Room, balloon: LiveBalloon, name: str) -> None:
     balloon, look = room.refined(balloon), balloon.look
     if KINDS[name].look or look.name == balloon.kind.look:
         look = LOOKS.get(KINDS[name].look, DEFAULT_LOOK)
-    posture = Posture(inside_room(balloon.center, RISEN * balloon.form.reach), balloon.rotation)
+    posture = Posture(room.inside(balloon.center, RISEN * balloon.form.reach), balloon.rotation)
     made = room.balloons.remake(
         balloon, kind=name, look=look, inflation=1.0, hole_area=None, hole=None, posture=posture
     )

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Self, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from balloon_app.base.vectors import Vector, as_vector, unit
-from balloon_app.mesh.geometry import edge_lengths
+from balloon_app.base.vectors import Bounds, Vector, as_vector, unit
+from balloon_app.mesh.geometry import Floats, edge_lengths
 from balloon_app.mesh.regions import neck_vertex
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.obstacle import Obstacle, Plane
@@ -23,20 +24,13 @@ from balloon_app.scene.table import BalloonTable
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.clear_view import FreeArea
 from balloon_app.toy.rules.debris import Debris
+from balloon_app.toy.rules.frame import Scenery
 from balloon_app.toy.rules.options import TypedStore
-from balloon_app.toy.rules.room_plan import inside_room
 
 GRACE = 45  # ticks
 REBOUND = 0.9  # m/s
 ASKEW = np.array([0.0, 0.0, 0.6])  # radii, so that it does not come straight down on the same point again
 TORN_SUBDIVISIONS = 2  # A coarser ball has too few edges to crack along.
-_WALLS = (
-    ((0, room_plan.HEIGHT, 0), (0, -1, 0)),
-    ((-room_plan.HALF_WIDTH, 0, 0), (1, 0, 0)),
-    ((room_plan.HALF_WIDTH, 0, 0), (-1, 0, 0)),
-    ((0, 0, -room_plan.HALF_DEPTH), (0, 0, 1)),
-    ((0, 0, room_plan.HALF_DEPTH), (0, 0, -1)),
-)
 
 
 class Notice(NamedTuple):
@@ -44,12 +38,35 @@ class Notice(NamedTuple):
     plain: bool
 
 
+class FeatureRules:
+    """Rules that a feature adds to whatever scene is playing, from when it is first used."""
+
+    def __init__(self, room: Room) -> None:
+        self.room = room
+
+    @classmethod
+    def of(cls, room: Room) -> Self:
+        if cls not in room.features:
+            room.features[cls] = cls(room)
+        return cast(Self, room.features[cls])
+
+    def tick(self) -> None:
+        """After the tools have acted, and before the solver steps."""
+
+    def dress(self, scenery: Scenery) -> Scenery:
+        """The scene's, with whatever the feature shows beside its balloons."""
+        return scenery
+
+    def release(self) -> None:
+        """The room has been cleared."""
+
+
 class Room:
     def __init__(self) -> None:
         self.world = World()
         self.floor = self.world.obstacles[0]
-        for point, normal in _WALLS:
-            self.world.add_obstacle(Plane(point, normal))
+        self._walls: list[Plane] = []
+        self._build_walls(room_plan.BOUNDS)
         self.balloons = BalloonTable(self.world)
         self.view: tuple[Vector, float] | None = None  # a focus and a radius, if the rules choose them
         # x, y, z and radius of what that view must keep clear of the controls.
@@ -64,7 +81,38 @@ class Room:
         self.random = np.random.default_rng(0)
         self.options = TypedStore()  # what the player has chosen for the tools
         self.parts = TypedStore()  # what features have made in any scene, such as the banner
+        self.features: dict[type, FeatureRules] = {}  # by their class
         self.before_change: Callable[[], None] = lambda: None  # marks a step for undo
+
+    def _build_walls(self, bounds: Bounds) -> None:
+        (left, _, back), (right, top, front) = bounds.low, bounds.high
+        for wall in self._walls:
+            self.world.remove(wall)
+        self.bounds = bounds
+        self._walls = [
+            Plane((0, top, 0), (0, -1, 0)),
+            Plane((left, 0, 0), (1, 0, 0)),
+            Plane((right, 0, 0), (-1, 0, 0)),
+            Plane((0, 0, back), (0, 0, 1)),
+            Plane((0, 0, front), (0, 0, -1)),
+        ]
+        for wall in self._walls:
+            self.world.add_obstacle(wall)
+
+    def resize(self, bounds: Bounds) -> None:
+        """Move the walls and the ceiling. A loose balloon that they would shut out comes in with them."""
+        if bounds != self.bounds:
+            self._build_walls(bounds)
+            self.debris.confine(bounds)
+            centers = self.balloons.state.centers
+            for balloon in self.balloons.where((self.inside(centers, 0) != centers).any(axis=1)):
+                balloon.jump_to(self.inside(balloon.center, balloon.extent))
+                if pose := balloon.held_at:
+                    balloon.held_at = replace(pose, position=as_vector(balloon.center))
+
+    def inside(self, points: ArrayLike, margin: float | Floats) -> Floats:
+        """The nearest points that are `margin` m from every wall."""
+        return room_plan.inside_room(points, margin, self.bounds)
 
     @property
     def selected(self) -> LiveBalloon | None:
@@ -99,6 +147,8 @@ class Room:
     def clear(self) -> None:
         self.balloons.clear()
         self.options.forget_temporary()
+        while self.features:
+            self.features.popitem()[1].release()
         self.parts, self.debris, self.random = TypedStore(), Debris(), np.random.default_rng(0)
 
     def refined(self, balloon: LiveBalloon) -> LiveBalloon:
@@ -143,7 +193,7 @@ class Room:
             self.cut(balloon, string)
         elif not balloon.open:
             x, _, z = balloon.positions[balloon.neck]
-            balloon.set_string(TieDef(as_vector(inside_room((x, 0, z), 0)), length=None))
+            balloon.set_string(TieDef(as_vector(self.inside((x, 0, z), 0)), length=None))
             self.events.append(balloon.event(EventKind.TIE))
 
     def cut(self, balloon: LiveBalloon, tie: TieDef) -> None:

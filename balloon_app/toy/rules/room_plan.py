@@ -11,6 +11,9 @@ HALF_DEPTH = 1.3  # m, along z
 HEIGHT = 2.0  # m
 BOUNDS = Bounds((-HALF_WIDTH, 0.0, -HALF_DEPTH), (HALF_WIDTH, HEIGHT, HALF_DEPTH))
 
+# What the room opens into for decorations. It has the same floor and back wall.
+HALL = Bounds((-15.5, 0.0, -HALF_DEPTH), (15.5, 8.0, 6.0))
+
 HOME = (0.0, 0.36, 0.0)  # m, where the single balloon hovers at normal inflation
 # Views, as a focus and a radius. Each shows all of the floor that is played on, above the toolbar.
 WHOLE = ((0.0, 0.76, 0.0), 1.4)
@@ -24,9 +27,6 @@ def corners(front: float) -> tuple[tuple[float, ...], ...]:
     return (*walls, (0, 0, front, 0), (0, HEIGHT, 0, 0))
 
 
-_LOW, _HIGH = np.array(BOUNDS.low), np.array(BOUNDS.high)
-
-
-def inside_room(points: ArrayLike, margin: float | Floats) -> Floats:
+def inside_room(points: ArrayLike, margin: float | Floats, bounds: Bounds = BOUNDS) -> Floats:
     """The nearest points that are `margin` m from every wall."""
-    return np.minimum(np.maximum(points, _LOW + margin), _HIGH - margin)
+    return np.minimum(np.maximum(points, np.add(bounds.low, margin)), np.subtract(bounds.high, margin))

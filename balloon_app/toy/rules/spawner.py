@@ -17,7 +17,6 @@ from balloon_app.scene.form import MIN_SUBDIVISIONS, Form
 from balloon_app.scene.frame import BALLOON_RADIUS
 from balloon_app.scene.looks import Look
 from balloon_app.toy.rules.room import Room
-from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.scene import ToyScene
 
 CROWD = 4  # Past this many, plain balls are coarser.
@@ -98,7 +97,7 @@ class Spawner:
             decoration=BARE,
             hole_area=None,
             hole=None,
-            posture=Posture(inside_room(old.center, self.form.reach)),
+            posture=Posture(self._room.inside(old.center, self.form.reach)),
         )
         self._grow(new, old.decoration.face is not None)
         return new
@@ -112,6 +111,6 @@ class Spawner:
     def _free_spot(self, focus: Floats, view_radius: float) -> Vector:
         balloons, reach = self._room.balloons, max(0.8 * view_radius, 0.45)
         offsets = self._room.random.uniform((-1, 0, -0.4), (1, 0.6, 0.2), (8, 3)) * reach
-        spots = inside_room(offsets + focus, 1.5 * BALLOON_RADIUS)
+        spots = self._room.inside(offsets + focus, 1.5 * BALLOON_RADIUS)
         gaps = np.linalg.norm(spots[:, None] - balloons.state.centers, axis=2) - balloons.extents
         return as_vector(spots[gaps.min(axis=1).argmax()])

@@ -38,13 +38,14 @@ class Spills:
     def __init__(self, random: np.random.Generator, particles: Particles) -> None:
         self._random, self._particles, self._time = random, particles, 0.0
         self._spills: deque[tuple[float, Spill]] = deque(maxlen=MOST_SPILLS)  # and when each begins to fall
+        self.bounds = room_plan.BOUNDS
         self._puddles: list[Puddle] = []
         self._falling: list[_Trickle] = []
         self._landings: deque[_Trickle] = deque(maxlen=MOST_LANDINGS)  # and so what is wet
 
     def spill(self, view: BalloonView, drift: Floats) -> Spill:
         """It keeps its shape while the rubber leaves it."""
-        spill = Spill(view, drift, room_plan.BOUNDS, self._random, self._particles.ledges)
+        spill = Spill(view, drift, self.bounds, self._random, self._particles.ledges)
         start, volume = self._time + SNAP_TICKS * TICK, 4 / 3 * np.pi * view.radius**3
         self._spills.append((start, spill))
         self._landings.append(_Trickle(start + spill.lands, spill.place, volume))
@@ -64,7 +65,7 @@ class Spills:
         self._particles.add(DROPS, mouth, velocities, delays=np.linspace(0, TICK, STREAM, endpoint=False))
         ledge = landing(mouth, velocity, self._particles.ledges)
         flight = float(fall_time(mouth[1] - (ledge.top[1] if ledge else 0), velocity[1]))
-        place = inside_room(thrown(mouth, velocity, flight), 0)
+        place = inside_room(thrown(mouth, velocity, flight), 0, self.bounds)
         self._falling.append(_Trickle(self._time + flight, place, volume, ledge))
         if not self._landings or self._landings[-1].lands < self._time:
             self._landings.append(self._falling[-1])
@@ -94,7 +95,7 @@ class Spills:
                 for one in self._puddles
             ]
             if min(gaps, default=np.inf) > JOINING and len(gaps) < MOST_PUDDLES:
-                self._puddles.append(Puddle(place, room_plan.BOUNDS, self._random, ledge))
+                self._puddles.append(Puddle(place, self.bounds, self._random, ledge))
                 gaps.append(0.0)
             puddle = self._puddles[int(np.argmin(gaps))]
             puddle.volume, puddle.fed_at = puddle.volume + volume, now

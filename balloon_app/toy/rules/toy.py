@@ -131,6 +131,8 @@ class Toy:
 
     def _scenery(self, blend: float) -> Scenery:
         scenery = self.rules.scenery(blend)
+        for feature in self.room.features.values():
+            scenery = feature.dress(scenery)
         if weights := self.room.balloons.ties.weights:
             scenery = replace(scenery, props=scenery.props + _weight_views(weights))
         if self._in_hand and self._in_hand.guides and self._pointer:
@@ -251,6 +253,8 @@ class Toy:
     def _apply_rules(self) -> None:
         room = self.room
         self.rules.tick()
+        for feature in room.features.values():
+            feature.tick()
         balloons = room.balloons
         for balloon in balloons.where(balloons.column("leaking")):
             let_go.fly(room, balloon)

@@ -7,7 +7,6 @@ from balloon_app.base.vectors import UP, Ray, as_vector, unit
 from balloon_app.mesh.geometry import Floats
 from balloon_app.scene.events import Event, EventKind
 from balloon_app.scene.rays import on_plane
-from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.tool import BreezeSign, FanSign, Tool, ToolPress
 
 FAN_SPEED = 4.5  # m/s
@@ -23,7 +22,7 @@ class Fan(ToolPress):
 
     def act(self, ray: Ray) -> None:
         balloons, forward = self.room.balloons, np.array(ray.direction)
-        position = inside_room(on_plane(ray, self.focus - 0.25 * forward, forward), 0.05)
+        position = self.room.inside(on_plane(ray, self.focus - 0.25 * forward, forward), 0.05)
         offsets = balloons.state.centers - position
         distances = np.sqrt(np.einsum("ij,ij->i", offsets, offsets)) + 1e-9
         ways, aim = offsets / distances[:, None], forward

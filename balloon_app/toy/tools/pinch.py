@@ -11,7 +11,6 @@ from balloon_app.base.vectors import Ray, at_most, norm, unit
 from balloon_app.physics.spring import Spring
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.rays import on_plane
-from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.tool import HandSign, Tool, ToolPress
 
 if TYPE_CHECKING:
@@ -49,7 +48,7 @@ class Pinch(ToolPress):
         if balloon not in self.room.balloons:
             self.pointer = None
             return
-        target = inside_room(on_plane(ray, self._plane, self._forward), 0.03)
+        target = self.room.inside(on_plane(ray, self._plane, self._forward), 0.03)
         pulling = (
             (norm(target - balloon.center) - norm(self._grab.target - balloon.center)) / balloon.radius / TICK
         )

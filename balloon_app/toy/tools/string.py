@@ -16,7 +16,6 @@ from balloon_app.scene.events import EventKind
 from balloon_app.scene.needs import Need
 from balloon_app.scene.rays import across, on_plane
 from balloon_app.toy.rules import marks, room_plan
-from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.tool import Tool, ToolPress
 
 if TYPE_CHECKING:
@@ -106,7 +105,7 @@ class Stringing(ToolPress):
         if isinstance(self.target, TieEnd) and not room.balloons.find(self.target.balloon):
             self.target = None
         if self.end_at is not None and held:
-            self._tie_end(held, self.target or _floor_beneath(self.end_at))
+            self._tie_end(held, self.target or _floor_beneath(self.room, self.end_at))
         elif held and not self._dragged and (balloon := held[0][0]).ties[held[0][1]].far:
             room.cut(balloon, balloon.ties[held[0][1]])
         elif self._balloon and self._balloon in room.balloons and not self._dragged:
@@ -173,9 +172,9 @@ class Stringing(ToolPress):
             point = on_plane(ray, self._point, self._forward)
             if point[1] < 0 < ray.origin[1]:  # The floor is in the way.
                 point = point + (ray.origin - point) * (point[1] / (point[1] - ray.origin[1]))
-            self.end_at = np.array(_floor_beneath(point)) + (
+            self.end_at = np.array(_floor_beneath(self.room, point)) + (
                 0,
-                np.clip(round(point[1], 6), 0, room_plan.HEIGHT),
+                np.clip(round(point[1], 6), 0, self.room.bounds.high[1]),
                 0,
             )
         for balloon, tie in self._held:
@@ -222,8 +221,8 @@ class Stringing(ToolPress):
             self.room.cut(balloon, tie)
 
 
-def _floor_beneath(point: Floats) -> Vector:
-    x, _, z = inside_room(point, WEIGHT_MARGIN).tolist()
+def _floor_beneath(room: Room, point: Floats) -> Vector:
+    x, _, z = room.inside(point, WEIGHT_MARGIN).tolist()
     return x, 0.0, min(z, room_plan.STAGE_FRONT)
 
 

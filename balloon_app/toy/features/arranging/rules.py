@@ -18,7 +18,6 @@ from balloon_app.scene.rays import on_plane
 from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import Edit
-from balloon_app.toy.rules.room_plan import inside_room
 from balloon_app.toy.rules.scene import SceneRules
 from balloon_app.toy.rules.tool import ToolPress
 
@@ -48,7 +47,7 @@ def _move(room: Room, balloons: list[LiveBalloon], by: Floats) -> Floats:
     """Returns where they are now held. They stop together at a wall."""
     poses = [hold(room, balloon) for balloon in balloons]
     places = np.array([pose.position for pose in poses]) + by
-    overshoots = inside_room(places, 0.05) - places
+    overshoots = room.inside(places, 0.05) - places
     places += overshoots.max(axis=0).clip(min=0) + overshoots.min(axis=0).clip(max=0)
     for balloon, pose, place in zip(balloons, poses, places, strict=True):
         balloon.held_at = replace(pose, position=as_vector(place))
@@ -152,7 +151,7 @@ class CopyBalloon(Arrangement):
         )
 
         def crowding(by: Floats) -> float:
-            outside = np.any(inside_room([low + by, high + by], -0.01) != [low + by, high + by])
+            outside = np.any(room.inside([low + by, high + by], -0.01) != [low + by, high + by])
             return (
                 np.inf if outside else float(((others > low + by) & (others < high + by)).all(axis=1).sum())
             )

@@ -32,9 +32,9 @@ def outline_points(balloon: LiveBalloon) -> Floats:
     return shape @ pose.rotation.T + pose.position
 
 
-def shift(balloon: LiveBalloon, by: Floats) -> None:
+def shift(room: Room, balloon: LiveBalloon, by: Floats) -> None:
     if pose := balloon.held_at:
-        balloon.held_at = replace(pose, position=as_vector(inside_room(pose.position + by, 0.05)))
+        balloon.held_at = replace(pose, position=as_vector(room.inside(pose.position + by, 0.05)))
 
 
 def jump_to_hold(balloon: LiveBalloon) -> None:
@@ -52,7 +52,7 @@ def set_out(room: Room, banner: Banner) -> None:
     for old, new in pairs:
         for balloon in room.balloons.found(old.identities):
             ways.append(np.subtract(new.slot, old.slot) + np.multiply(old.rest, new.scale - old.scale))
-            shift(balloon, np.array([*ways[-1], 0]))
+            shift(room, balloon, np.array([*ways[-1], 0]))
             if new.scale != old.scale:
                 resize(room, balloon, new.scale / old.scale)
     # Letters that grew where they were, or flew past one another and into new ones, would end in a tangle.
@@ -89,7 +89,7 @@ def adopt_ornaments(room: Room) -> None:
         points = np.vstack([outline_points(balloon) for balloon in joining])
         low, high = points.min(axis=0), points.max(axis=0)
         for balloon in joining:
-            shift(balloon, np.array([0, 0, MIDDLE[2] - (low[2] + high[2]) / 2]))
+            shift(room, balloon, np.array([0, 0, MIDDLE[2] - (low[2] + high[2]) / 2]))
         identities = tuple(balloon.identity for balloon in joining)
         piece = Piece(identities, as_vector(high - low)[:2], slot=as_vector(low)[:2])
         room.parts.put(replace(banner, ornaments=(*banner.ornaments, piece)))
