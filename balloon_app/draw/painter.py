@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.draw import calls, hiding, knots
+from balloon_app.draw.batches import Variant
 from balloon_app.draw.ink import INK_DEFINES, INK_UNITS, InkSheet, InkSheets, ink_uniforms
 from balloon_app.draw.records import CROWD, ENDS, LINE, NEIGHBOURS, RIPPLES, SLACK, TABLE, TABLE_DEFINES, Lens
-from balloon_app.draw.rows import Rows, Variant
+from balloon_app.draw.rows import Rows
 from balloon_app.draw.templates import LAYOUT, Template, outline_template, skin_template
 from balloon_app.render.context import is_software
 from balloon_app.render.gpu import DataTexture, Owner, Uniforms, set_uniforms

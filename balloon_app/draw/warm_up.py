@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from balloon_app.draw import shadows
+from balloon_app.draw.batches import CROWD_ABOVE
 from balloon_app.draw.painter import CallList, lens_of
 from balloon_app.draw.ribbons import ribbons
-from balloon_app.draw.rows import CROWD_ABOVE, Rows
+from balloon_app.draw.rows import Rows
 from balloon_app.mesh.skin import Skin
 from balloon_app.render.view import View
 from balloon_app.scene.frame import BalloonArrays, BalloonView, StringArrays

@@ -14,7 +14,7 @@
 #include SURROUNDINGS
 
 uniform float dimming;  // 0..1, towards the slate that the lab draws springs on
-// A program may hold code that this draw call has no use for: see Variant in balloon_app/draw/rows.py.
+// A program may hold code that this draw call has no use for: see Variant in balloon_app/draw/batches.py.
 uniform bool is_filled, is_creased, is_inked, is_faced;
 flat in int row;        // in the table
 flat in vec4 ball;      // centre and radius
