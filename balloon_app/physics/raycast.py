@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from balloon_app.mesh.geometry import Floats, unit_rows
+from balloon_app.mesh.raycast import face_hit
 from balloon_app.physics.balloon import Balloon
 from balloon_app.physics.body import Body
 from balloon_app.physics.obstacle import Box, Capsule, DistanceField, Obstacle, Plane, Sphere
 
 FIELD_STEP = 0.25  # spacings between the samples that are taken along a ray
-SEAM = 1e-9  # of a face: a ray through an edge hits both faces, not neither
 
 Entry = tuple[float, Floats] | None  # the distance, and the outward normal
 
@@ -61,20 +61,11 @@ def _enter_balloon(balloon: Balloon, origin: Floats, direction: Floats, reach: f
     span = _span_in_ball(origin - balloon.center, direction, balloon._collider.radius() * 1.001)
     if not span or span[0] > reach or span[1] < 0:
         return None
-    # Seen along the ray, it is a point, and the faces that hold it and face it are hit.
-    across = unit_rows(np.cross(direction, np.eye(3)[np.abs(direction).argmin()]))
-    points, faces = balloon.positions - origin, balloon.skin.faces
-    x, y = (points @ axis for axis in (across, np.cross(across, direction)))
-    x, y = x[faces], y[faces]
-    weights = x[:, [1, 2, 0]] * y[:, [2, 0, 1]] - x[:, [2, 0, 1]] * y[:, [1, 2, 0]]
-    areas = weights.sum(axis=1)
-    held = np.flatnonzero((areas > 0) & (weights.min(axis=1) >= -SEAM * areas))
-    distances = np.sum(weights[held] * (points[faces[held]] @ direction), axis=1) / areas[held]
-    if not (distances >= 0).any():
+    points, faces = balloon.positions, balloon.skin.faces
+    if (hit := face_hit(origin, direction, points, faces)) is None:
         return None
-    first = np.where(distances >= 0, distances, np.inf).argmin()
-    a, b, c = points[faces[held[first]]]
-    return distances[first], unit_rows(np.cross(b - a, c - a))
+    a, b, c = points[faces[hit.face]]
+    return hit.distance, unit_rows(np.cross(b - a, c - a))
 
 
 def _enter_solid(solid: Obstacle, origin: Floats, direction: Floats) -> Entry:

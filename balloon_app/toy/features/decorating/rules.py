@@ -10,13 +10,13 @@ import numpy as np
 
 from balloon_app.base.vectors import UP, Ray, as_vector, axes_round, norm, unit
 from balloon_app.mesh.geometry import Floats
+from balloon_app.mesh.raycast import face_hit
 from balloon_app.physics.spring import Spring
 from balloon_app.scene.colours import Colour
 from balloon_app.scene.decor.art import photo_of
 from balloon_app.scene.decor.decoration import Footprint, Photo
 from balloon_app.scene.decor.home import home_skin
 from balloon_app.scene.needs import Need
-from balloon_app.scene.rays import face_hit
 from balloon_app.toy.rules.command import Edit
 from balloon_app.toy.rules.options import PictureOption, TextOption
 from balloon_app.toy.rules.tool import ToolPress
@@ -134,5 +134,5 @@ class SkinPress(ToolPress):
 
     @staticmethod
     def spot_on(balloon: LiveBalloon, ray: Ray) -> SkinSpot | None:
-        hit = face_hit(ray, balloon.positions, balloon.physics.skin.faces)
-        return SkinSpot(balloon, *hit) if hit else None
+        hit = face_hit(ray.origin, ray.direction, balloon.positions, balloon.physics.skin.faces)
+        return SkinSpot(balloon, hit.face, hit.weights) if hit else None
