@@ -57,6 +57,36 @@ def test_a_burst_strains_first_and_says_why_and_every_undo_and_redo_after_it_sta
         assert "pop" not in names(twister.events) and (bubbles is None or len(twister.bubbles) >= bubbles - 1)
 
 
+@pytest.mark.parametrize(("miss", "onto"), [(0.0, 3), (0.045, 2), (0.045, 3), (-0.045, 2)])
+def test_a_drag_that_starts_on_a_twist_or_just_beside_it_locks_and_stays_through_undo_and_redo(
+    twister, miss, onto
+):
+    """A new twist there would strain the loop further, to its bursting point or near it."""
+    bench, moles = twister.bench, twister.moles
+    straight = bench.figure
+    twister.drag("twist", twister.joint(1) + (miss, 0, 0), twister.joint(onto), 4)
+    locked = bench.figure
+    assert locked == straight.locked(straight.joints[1][0][0], straight.joints[onto][0][0])
+    for action, figure in ((None, locked), (SimpleAction.UNDO, straight), (SimpleAction.REDO, locked)):
+        twister.do(*filter(None, [action]))
+        twister.wait(100 if (miss, onto) == (0.045, 2) else 3)  # A burst takes 90.
+        assert (bench.figure, twister.moles) == (figure, pytest.approx(moles, rel=1e-9))
+    assert "pop" not in names(twister.events) and not heard(twister)
+
+
+def test_a_drag_from_a_place_where_a_twist_would_burst_it_is_refused(twister):
+    twister.click(twister.joint(1) + (0.045, 0, 0))  # A click there does twist.
+    twister.wait(25)
+    figure = twister.bench.figure
+    place = point_on(twister.bench.bubbles[figure.bubbles[2]], 0.025)
+    twister.drag("twist", place, twister.joint(3), 4)
+    assert twister.bench.figure == figure
+    assert heard(twister) == {"A twist there would burst it. To lock, drag from a twist"}
+    twister.click(place)
+    twister.wait(100)
+    assert "It burst: its air had nowhere to go" in heard(twister)
+
+
 def test_a_lock_that_would_crush_it_is_given_up(twister, monkeypatch):
     monkeypatch.setattr(workbench, "TOO_TIGHT", 400.0)  # Pa: less than it holds already
     figure = twister.bench.figure

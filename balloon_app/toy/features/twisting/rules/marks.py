@@ -10,7 +10,7 @@ from balloon_app.render.strokes import Rows, path
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.tube import SWOLLEN_RADIUS
 from balloon_app.toy.features.twisting.rules.lesson import NextMove
-from balloon_app.toy.features.twisting.rules.press import REACH, joint_at, station_at
+from balloon_app.toy.features.twisting.rules.press import REACH, joint_at, station_at, twist_beside
 from balloon_app.toy.features.twisting.rules.ties import point_on
 from balloon_app.toy.features.twisting.rules.workbench import Workbench
 from balloon_app.toy.rules.marks import SUN, WHITE, lifted, outlined
@@ -31,9 +31,10 @@ def of_move(move: NextMove, eye: Floats, time: float) -> list[Rows]:
 
 def under_pointer(bench: Workbench, ray: Ray, eye: Floats) -> list[Rows]:
     """What a press would take hold of."""
-    if tip := joint_at(bench, ray, REACH):
+    hit = station_at(bench, ray)
+    if tip := joint_at(bench, ray, REACH) or (hit and twist_beside(bench, *hit)):
         return [dot(bench.ties.position(bench.figure.joint_of(tip)), eye, 0.009, WHITE)]
-    if hit := station_at(bench, ray):
+    if hit:
         first, last = bench.twisting_range(hit[0])
         if first <= hit[1] <= last:
             return [band(*hit, FAINT)]

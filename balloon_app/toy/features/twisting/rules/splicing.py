@@ -14,6 +14,7 @@ from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.decor.decoration import BARE, Decoration, Footprint, Mark, Stamp
 from balloon_app.scene.decor.home import home_skin
 from balloon_app.scene.form import Form
+from balloon_app.scene.kinds.bubble import BURSTING_MOLES
 from balloon_app.scene.knotting import knot_vertex
 from balloon_app.scene.tube import point_along, tube_model, tube_of
 from balloon_app.toy.features.twisting.rules.ties import tube_in
@@ -49,6 +50,19 @@ class Parting:
         deque(self._stages, maxlen=0)
         return self._forms
 
+    @property
+    def gases(self) -> list[float]:
+        """In mol. The first is just full, and the rest moves on, unless there is no room for it there."""
+        ahead, behind = (tube_of(form.skin).full_moles for form in self.forms)
+        moles = self.bubble.physics.moles
+        kept = ahead * max(moles / (ahead + behind), 1)
+        return [kept, moles - kept]
+
+    @property
+    def bursts(self) -> bool:
+        fulls = [tube_of(form.skin).full_moles for form in self.forms]
+        return bool(np.subtract(self.gases, fulls).max() >= BURSTING_MOLES)
+
     def _make(self) -> Iterator[object]:
         yield from range(LINGERING)
         tube = tube_in(self.bubble)
@@ -61,11 +75,7 @@ class Parting:
 
 
 def parted(room: Room, parting: Parting) -> list[LiveBalloon]:
-    """The first is just full, and the rest of the gas moves on, unless there is no room for it there."""
-    bubble, forms, moles = parting.bubble, parting.forms, parting.bubble.physics.moles
-    ahead, behind = (tube_of(form.skin).full_moles for form in forms)
-    kept = ahead * max(moles / (ahead + behind), 1)
-    return _replace(room, [bubble], forms, [kept, moles - kept])
+    return _replace(room, [parting.bubble], parting.forms, parting.gases)
 
 
 def merged(room: Room, front: LiveBalloon, back: LiveBalloon) -> LiveBalloon:

@@ -154,6 +154,11 @@ class Workbench:
             self._parting = splicing.Parting(bubble, station)
         return self._parting
 
+    def would_burst(self, bubble: LiveBalloon, station: float) -> bool:
+        """Whether a twist here would leave more gas than the two parts can bear."""
+        first, last = self.twisting_range(bubble)
+        return first <= last and self.parting(bubble, station).bursts
+
     def twist(self, bubble: LiveBalloon, station: float) -> Tip | None:
         """Part a bubble in two, as near here as it can be."""
         first, last = self.twisting_range(bubble)
@@ -192,8 +197,9 @@ class Workbench:
 
     def untwist(self, tip: Tip) -> None:
         """Undo the last lock of a joint or, if it has none, let its two bubbles be one again."""
-        joint = self.figure.joint_of(tip)
-        if self.fold or len(tips_of(joint)) < 2:
+        if self.fold or tip.bubble not in self.bubbles:
+            return
+        if len(tips_of(joint := self.figure.joint_of(tip))) < 2:
             return
         if joint[1:]:
             self._rework(self.figure.unlocked(tip), self.bubbles[tip.bubble])
