@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import moderngl
 
@@ -21,7 +22,7 @@ from balloon_app.toy.features.drafts.label import prepare_labelled
 from balloon_app.toy.features.drafts.shelf import Shelf
 from balloon_app.toy.features.keepy_uppy.best_scores import ScoreKeeper
 from balloon_app.toy.features.slow_motion.draw import SlowMotionRenderer
-from balloon_app.toy.features.slow_motion.replay import Replay, offer_replay
+from balloon_app.toy.features.slow_motion.replay import Replay
 from balloon_app.toy.file_jobs import FileJobs
 from balloon_app.toy.key_meanings import action_meant, announcement, tool_meant
 from balloon_app.toy.keys import SCENE_ACTIONS
@@ -38,7 +39,7 @@ from balloon_app.toy.panels.actions import (
     StartScene,
     StudioAction,
 )
-from balloon_app.toy.panels.layout import ToyControls
+from balloon_app.toy.panels.layout import PICKERS, ToyControls, hides_play
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.play_clock import PlayClock
 from balloon_app.toy.pointing import Pointing
@@ -341,6 +342,7 @@ class ToyMode:
             output=services.output.path,
             studio=self.studio.status(),
             toasting=bool(services.toasts.showing),
+            toasts_bottom=services.toasts.bottom,
             shelf=self.shelf.items,
             medals=services.medals,
             of_tool=tool.status and tool.status(self.toy.room),
@@ -354,13 +356,11 @@ class ToyMode:
             return
         if self.services.popup == "help":
             self.services.tried.add("help")
+        if self.services.popup in ("", *PICKERS) and not self.studio.preview:
+            ui.would_hide = partial(hides_play, self.frame, self.camera, ui.window)
         for action in self._controls.draw(ui, self.panel_status()):
             self.perform(action)
         self.services.toasts.slot, self.toy.room.free_area = self._controls.slot, self._controls.free_area
-        offered = self.status.just_popped and not (self.services.popup or self.lab_open)
-        if offered and offer_replay(ui, self.services):
-            self._start_replay()
-        self.studio.view.margins = self._controls.margins
 
     def release(self) -> None:
         self.desk.cancel()

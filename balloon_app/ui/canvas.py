@@ -154,6 +154,10 @@ class Canvas:
         self.trail: list[Point] = []  # all of the latest drag, however slow its frames were
         self._dragging = False
         self.shift = False  # whether Shift was down for the latest click
+        self.would_hide: Callable[[Rect], bool] | None = None  # the play; a mode sets it in each frame
+        # The text and key of a tooltip that would, for the mode to show elsewhere.
+        self.displaced_tip: tuple[str, ...] = ()
+        self._displaced_before: tuple[str, ...] = ()
 
     @property
     def time(self) -> float:
@@ -209,6 +213,12 @@ class Canvas:
             hovered, imgui.is_item_activated(), held, ended, clicked, self.ease(name, hovered or held)
         )
 
+    def displaces(self, tip: tuple[str, ...], box: Rect) -> bool:
+        """Whether a tooltip must not lie here. One that has moved stays away, so as not to flicker."""
+        if self.would_hide and (tip == self._displaced_before or self.would_hide(box)):
+            self.displaced_tip = tip
+        return self.displaced_tip == tip
+
     def ease(self, name: str, target: float, start: float | None = None) -> float:
         """A value that follows `target` smoothly for as long as it is asked for in every frame."""
         value = self._eased_before.get(name, target if start is None else start)
@@ -236,6 +246,7 @@ class Canvas:
         self.scale, self.window, self._time, self.easing = scale, window, self._time + seconds, False
         self._kept_before, self._kept, self._keeping = self._kept, {}, _Kept(())
         self._eased_before, self._eased, self._panels, self.spots = self._eased, {}, [], {}
+        self._displaced_before, self.displaced_tip, self.would_hide = self.displaced_tip, (), None
         imgui.set_current_context(self._context)
         self._io.display_size, self._io.delta_time = size, max(seconds, 1e-4)
         imgui.new_frame()

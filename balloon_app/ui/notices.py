@@ -27,6 +27,7 @@ class Toasts:
         self.showing: list[Toast] = []
         self.clearance = theme.MARGIN  # points to leave free beneath them
         self.slot: Rect | None = None  # For one frame, they hang from the top of this instead.
+        self.bottom = 0.0  # points: how far down they then reach
 
     @property
     def steady_for(self) -> float:
@@ -82,6 +83,7 @@ class Toasts:
                 )
                 ui.text(toast.text, (box.x + 42, middle), theme.faded(ink, shown), size, wrap=wrap)
             edge += (box.h + 8) * shown * (1 if slot else -1)
+        self.bottom = edge - 8 if slot else 0.0
         self.showing = [toast for toast in self.showing if toast.left > 0]
 
 
@@ -91,8 +93,8 @@ def _within(ui: Canvas, slot: Rect, width: float, height: float) -> Rect:
     return Rect(left, slot.y + max(slot.h - max(height, 40), 0) / 2, width, max(height, 40))
 
 
-def banner(ui: Canvas, slot: Rect, parts: tuple[str, ...], progress: float | None = None) -> None:
-    """A hint, in smaller type if it is long. Every other part is a key."""
+def banner(ui: Canvas, slot: Rect, parts: tuple[str, ...], progress: float | None = None) -> float:
+    """A hint, in smaller type if it is long. Every other part is a key. Returns how far down it reaches."""
     for size in (19, 17, 16):
         if (prose := widgets.Prose(ui, parts, size, slot.w - 36)).lines == 1:
             break
@@ -104,3 +106,4 @@ def banner(ui: Canvas, slot: Rect, parts: tuple[str, ...], progress: float | Non
             ui.rect(bar, theme.WELL, 2)
             ui.rect(bar._replace(w=4 + (bar.w - 4) * ui.ease("banner progress", progress)), theme.ACCENT, 2)
         prose.draw((box.x + 18, box.center[1] - prose.height / 2), theme.faded(theme.INK, shown))
+    return slot.y + box.h

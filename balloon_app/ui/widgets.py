@@ -84,6 +84,8 @@ def tooltip(ui: Canvas, beside: Rect, text: str, key: str = "") -> None:
     width = ui.measure(text, 16)[0] + 24 + (key_width(ui, key) + 3 if key else 0)
     x = min(max(beside.center[0] - width / 2, 6), ui.window.w - width - 6)
     box = Rect(x, beside.y - 46 if beside.y > 70 else beside.bottom + 12, width, 34)
+    if ui.displaces((text, key), box):
+        return
     with ui.on_top():
         ui.rect(box, theme.INK, 11)
         ui.text(text, (box.x + 12, box.center[1]), theme.PAPER, 16)

@@ -285,6 +285,33 @@ def test_in_the_smallest_window_no_balloon_is_under_a_control(player, scene, cli
     assert hidden(player) == 0
 
 
+@pytest.mark.parametrize("scene", ["balloon", "party", "twist"])
+def test_replay_and_reset_view_lie_outside_the_play_and_do_not_move_the_view(player, scene):
+    player.size, player.density = (800, 450), 1
+    player.mode.start_scene(scene)
+    player.finish()
+    player.play(Wheel(1, ctrl=True), *[Intent("inflate")] * (scene == "twist"), frames=10)
+    free = player.mode.toy.room.free_area
+    player.play(Intent("pop"), frames=8)
+    ui = player.shell.ui
+    assert {"replay", "Reset view"} <= ui.spots.keys()
+    across, down = np.linspace(free.left, free.right, 60), np.linspace(free.top, free.bottom, 40)
+    assert not any(ui.covers((800 * x, 450 * y)) for x in across for y in down)
+    assert player.mode.toy.room.free_area[::2] == free[::2]
+    player.click("replay")
+    assert player.mode.replay
+
+
+def test_a_tooltip_that_would_hide_a_balloon_takes_the_hint_s_place(player):
+    player.size, player.density = (800, 450), 1
+    ui = player.shell.ui
+    player.play(frames=2)
+    player.play(Move(ui.spots["let_go"]), frames=2)
+    assert not ui.displaced_tip
+    player.play(Move((20, 200)), Wheel(6, ctrl=True), Move(ui.spots["let_go"]), frames=3)
+    assert ui.displaced_tip == ("Open its neck", "G")
+
+
 def test_every_topic_and_material_has_its_picture():
     named = {*MAKING, *(name for scene in SCENES.values() for name in scene.topics)}
     assert named == TOPICS.keys()

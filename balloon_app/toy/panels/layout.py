@@ -2,11 +2,15 @@
 
 from collections.abc import Generator, Iterator
 
+import numpy as np
+
 from balloon_app.base.registry import collect
+from balloon_app.render.camera import Camera
 from balloon_app.scene.kinds import KINDS
 from balloon_app.scene.needs import Need
 from balloon_app.toy.features.cards import card_panel as card
 from balloon_app.toy.features.lab.panel import Lab
+from balloon_app.toy.features.slow_motion.replay import offer_replay
 from balloon_app.toy.panels import hexagon, make_bar, menus, pickers, toolbar
 from balloon_app.toy.panels.actions import HoldPump, PanelAction, ResetView
 from balloon_app.toy.panels.browser import Browser
@@ -16,18 +20,33 @@ from balloon_app.toy.panels.help import Help
 from balloon_app.toy.panels.status import PanelStatus
 from balloon_app.toy.panels.tool_options import PADDING, ToolOptions, options_card
 from balloon_app.toy.rules.clear_view import FreeArea
+from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.scenes import SCENES
 from balloon_app.toy.tools import TOOLS
 from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
+from balloon_app.ui.inputs import Intent
 from balloon_app.ui.notices import banner
 from balloon_app.ui.theme import MARGIN
 
 TOOL_OPTIONS: dict[str, ToolOptions] = collect("OPTIONS", "toy.features.*.*panel")
 _BELOW_BAR = MARGIN + menus.BAR_HEIGHT + 10
 _BREATH = 6.0  # points between a control and what is kept clear of it
+_OFFER = 58.0  # points: the side of Replay and of Reset view
 NARROWEST_SLOT = 300.0  # points: with less between the corners, a hint goes beneath them
-_PICKERS = {"looks": pickers.materials, "shapes": pickers.shapes}
+PICKERS = {"looks": pickers.materials, "shapes": pickers.shapes}
+
+
+def hides_play(frame: Frame, camera: Camera, window: Rect, box: Rect) -> bool:
+    """Whether anything drawn in `box` would lie over a balloon, a mark or the foot of a prop."""
+    balloons, scenery = frame.balloons, frame.scenery
+    counts = np.diff(balloons.starts, append=len(balloons.vertices))
+    skins = balloons.vertices + balloons.centers.repeat(counts, axis=0)
+    points = np.vstack([skins, scenery.cords[:, :3], *(prop.position for prop in scenery.props)])
+    matrix = camera.matrix(window.w / window.h)
+    x, y, _, depth = (points @ matrix[:3] + matrix[3]).T
+    x, y, near = (1 + x / depth) * window.w / 2, (1 - y / depth) * window.h / 2, box.inset(-_BREATH)
+    return bool(np.any((depth > 0) & (near.x < x) & (x < near.right) & (near.y < y) & (y < near.bottom)))
 
 
 class ToyControls:
@@ -35,7 +54,6 @@ class ToyControls:
         self.slot: Rect | None = None  # for a hint or a toast
         self.free_area: FreeArea | None = None
         self._right = 0.0  # points: where the controls at the right begin
-        self.margins = (0.0, 0.0)  # shares of the window's height that are covered, at the top and the bottom
         self.preview_room = (320.0, 320.0)  # px
         self._hexagon = hexagon.Hexagon()
         self._coach = Coach()
@@ -63,16 +81,13 @@ class ToyControls:
         making = TOOLS[status.tool].door == "make"
         bar = yield from (self._make_bar if making else self._play_bar)(ui, status)
         top_edge = yield from self._options(ui, status, bar)
-        self.margins = _BELOW_BAR / window.h, 1 - top_edge / window.h
         if TOOLS[status.tool].covers_room:
             area = Rect(MARGIN, _BELOW_BAR, window.w - 2 * MARGIN, bar.y - 10 - _BELOW_BAR)
             _, _, width, height = card.preview_room(area)
             self.preview_room = width * ui.scale, height * ui.scale
             yield from card.draw(ui, status, area)
-        if status.view_moved and not status.popup and not TOOLS[status.tool].covers_room:
-            with ui.panel("view", box := Rect(window.w - MARGIN - 112, _BELOW_BAR, 112, 38), 14):
-                if widgets.button(ui, "Reset view", box.inset(4)):
-                    yield ResetView()
+        elif not status.popup:
+            yield from self._offers(ui, status)
         left = Lab.WIDTH + MARGIN if status.lab_open else 0.0
         if status.lab_open and status.popup != "menu":
             floor = bar.y - 10 if bar.x < Lab.WIDTH + 2 * MARGIN else window.h - MARGIN
@@ -80,25 +95,39 @@ class ToyControls:
         if room.w < NARROWEST_SLOT:
             room = Rect(left + MARGIN, _BELOW_BAR, window.w - left - 2 * MARGIN, 40)
         self.slot, top = room, max(_BELOW_BAR, room.bottom + 10)
-        if (words := self._coach.words(status, ui.time)) and not status.toasting:
-            ui.keep(banner, room, words, status.inflating[1] if status.inflating else None)
         if status.toy.score is not None:
             self._score(ui, box := Rect(left + MARGIN, top, 132, 88), status.toy.score, status.toy.best or 0)
             left = box.right
-        right = window.w if making else self._right
+        right = self._right
         if status.popup == "menu":
             yield from menus.main_menu(ui, status, self._gallery, _BELOW_BAR)
-        elif picker := _PICKERS.get(status.popup):
+        elif picker := PICKERS.get(status.popup):
             right = pickers.left_edge(ui)
             yield from picker(ui, status, bar)
+        words, said_to = self._coach.words(status, ui.time), status.toasts_bottom
+        if (words := ui.displaced_tip or words) and not status.toasting:
+            said_to = ui.keep(banner, room, words, status.inflating[1] if status.inflating else None)
         self.free_area = FreeArea(
             (left + _BREATH) / window.w,
-            (top - 10 + _BREATH) / window.h,
+            max(top - 10 + _BREATH, said_to) / window.h,
             (right - _BREATH) / window.w,
             (top_edge - _BREATH) / window.h,
             window.w / window.h,
-            centred=(status.lab_open or status.popup in _PICKERS, top_edge < bar.y),
+            centred=(status.lab_open or status.popup in PICKERS, top_edge < bar.y),
         )
+
+    def _offers(self, ui: Canvas, status: PanelStatus) -> Iterator[PanelAction]:
+        """Buttons that come and go. Their place is always kept free, so the view does not move for them."""
+        box = Rect(ui.window.w - MARGIN - _OFFER, _BELOW_BAR, _OFFER, _OFFER)
+        if status.view_moved:
+            with ui.panel("view", box):
+                if widgets.button(ui, "Reset\n view", box.inset(5), name="Reset view"):
+                    yield ResetView()
+            beside = box._replace(x=box.x - 8 - _OFFER)
+            box = beside if beside.x >= self._right else box._replace(y=box.bottom + 8)
+        key, new = status.keymap.label("replay"), "replay" not in status.tried
+        if status.toy.just_popped and not status.lab_open and offer_replay(ui, box, key, new):
+            yield Intent("replay")
 
     def _play_bar(self, ui: Canvas, status: PanelStatus) -> Generator[PanelAction, None, Rect]:
         window = ui.window
@@ -126,13 +155,13 @@ class ToyControls:
             shape = shape._replace(y=bar.y - 10 - shape.h)
         else:
             bar = bar._replace(x=min(bar.x, shape.x - MARGIN - bar.w))
-        height = min(180.0, shape.y - 10 - _BELOW_BAR)
+        height = min(180.0, shape.y - 18 - _OFFER - _BELOW_BAR)
         gauge = Rect(window.w - MARGIN - 46, shape.y - 10 - height, 46, height)
 
-        self._right = shape.x if shapeable and shape.bottom > bar.y else gauge.x
+        self._right = shape.x if shapeable and shape.bottom > bar.y else window.w - MARGIN - _OFFER
         refusals = status.toy.refusals
         yield from toolbar.draw(ui, status, bar, colour)
-        if status.popup in _PICKERS:  # It lies where the hexagon and the gauge would be.
+        if status.popup in PICKERS:  # It lies where the hexagon and the gauge would be.
             return bar
         regions = balloon.regions if balloon else ((0.0, 0.0),) * 6
         if shapeable:
@@ -152,6 +181,7 @@ class ToyControls:
         window = ui.window
         width = min(make_bar.WIDTH, window.w - 2 * MARGIN)
         bar = Rect((window.w - width) / 2, window.h - MARGIN - toolbar.HEIGHT, width, toolbar.HEIGHT)
+        self._right = window.w - MARGIN - _OFFER
         yield from make_bar.draw(ui, status, bar)
         return bar
 
@@ -160,7 +190,7 @@ class ToyControls:
         options = TOOL_OPTIONS.get(status.tool)
         if options is None and TOOLS[status.tool].door != "make":
             options = TOOL_OPTIONS.get(f"{status.toy.scene} scene")
-        if options is None or status.popup in _PICKERS:
+        if options is None or status.popup in PICKERS:
             return bar.y
         width, height = (
             min(options.width + 2 * PADDING, ui.window.w - 2 * MARGIN),

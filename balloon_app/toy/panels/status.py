@@ -56,7 +56,8 @@ class PanelStatus:
     recorded: float | None  # s, while a clip is being recorded
     output: Path
     studio: StudioStatus = StudioStatus()
-    toasting: bool = False  # A toast takes the place of the hint.
+    toasting: bool = False  # A toast takes the place of the hint...
+    toasts_bottom: float = 0.0  # points ...and may reach further down.
     shelf: tuple[ShelfItem, ...] = ()
     medals: int = 0  # won in the cave
     of_tool: object = None  # see Tool.status

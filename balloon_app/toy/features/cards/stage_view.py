@@ -11,6 +11,7 @@ from balloon_app.render.camera import FIELD_OF_VIEW, Camera
 from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.features.cards.rules.layout import MIDDLE
 from balloon_app.toy.features.cards.rules.setting import outline_points
+from balloon_app.toy.rules.clear_view import FreeArea, cleared
 from balloon_app.toy.rules.frame import Frame
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.tool import Tool
@@ -34,6 +35,14 @@ def fitted(
     return np.array([*focus, distance * math.sin(FIELD_OF_VIEW / 2)])
 
 
+def _in_the_clear(corners: Floats, aspect: float, free: FreeArea | None) -> Floats:
+    if free is None:
+        return fitted(corners, aspect)
+    front = np.column_stack([corners[:, :2], (corners[:, 2].max(),) * 2, (0, 0)])
+    sphere = fitted(corners, aspect, free.top, 1 - free.bottom)
+    return cleared(sphere, front, free._replace(centred=(free.centred[0], False)))
+
+
 def seen_with(frame: Frame, sphere: Floats, soft_focus: float = 1.0) -> Frame:
     return replace(frame, focus=as_vector(sphere[:3]), focus_radius=float(sphere[3]), soft_focus=soft_focus)
 
@@ -42,7 +51,6 @@ class StageView:
     """It takes over from the toy's own framing behind the Make door, and while all is held in place."""
 
     def __init__(self) -> None:
-        self.margins = (0.0, 0.0)  # shares of the window's height that controls cover, at the top and bottom
         self._goal: Floats | None = None
         self._stages = np.zeros((2, 4))  # The second follows the first, which follows the goal.
         self._share = 0.0  # of the view that is this one's
@@ -63,7 +71,7 @@ class StageView:
             return frame
         self._age += seconds
         if self._goal is None or (wanted and self._age > LOOK_AGAIN):
-            goal = fitted(self._points(room, tool), aspect, *self.margins)
+            goal = _in_the_clear(self._points(room, tool), aspect, room.free_area)
             if self._goal is None and not self._stages.any():
                 self._stages[:], self._share = goal, 1.0
             if self._goal is None or np.abs(goal - self._goal).max() > 0.02 * goal[3]:

@@ -90,12 +90,9 @@ class Replay:
         ui.disc((line.x + line.w * self.share, line.center[1]), 8, theme.WHITE)
 
 
-def offer_replay(ui: Canvas, services: Services) -> bool:
-    """A button at the left edge, lit until it has been tried. Returns whether it is clicked."""
-    box = Rect(
-        theme.MARGIN - 30 * (1 - ui.ease("offer replay", 1, start=0)), ui.window.center[1] - 34, 84, 68
-    )
-    with ui.panel("replay offer", box, 20):
-        tip, key = "See that pop in slow motion", services.keymap.label("replay")
-        new = "replay" not in services.tried
-        return widgets.icon_button(ui, "replay", box.inset(6), _AGAIN, tip, key, new, "Replay").clicked
+def offer_replay(ui: Canvas, box: Rect, key: str, new: bool) -> bool:
+    """A button that is lit while it is `new`. Returns whether it is clicked."""
+    box = box._replace(x=box.x + 30 * (1 - ui.ease("offer replay", 1, start=0)))
+    with ui.panel("replay offer", box):
+        tip = "See that pop in slow motion"
+        return widgets.icon_button(ui, "replay", box.inset(3), _AGAIN, tip, key, new, "Replay").clicked
