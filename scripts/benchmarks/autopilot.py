@@ -10,11 +10,14 @@ from dataclasses import replace
 from tqdm import tqdm
 
 from balloon_app.cave import generate_level
-from balloon_app.cave_game.rules.autopilot.pilot import fly
+from balloon_app.cave_game.rules.autopilot.pilot import LONGEST_HALT, fly, fly_out, longest_halt
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, single
+from balloon_app.cave_game.rules.game import Flight
+from balloon_app.cave_game.rules.records import par_seconds
 
 LEAST_ESCAPES = 0.98
 LEAST_SPEED = 10.0  # times real time
+# A level's length is judged by its medal time. The pilot's own time would count better flying as a fault.
 TYPICAL_SECONDS = (40.0, 300.0)
 
 
@@ -30,42 +33,44 @@ def main() -> int:
 
     fly(generate_level(0, (32, 32)), limit=1)  # Compiling is not timed.
     if options.campaign:
-        outcomes = [fly(chapter.generate(), spares=chapter.spares) for chapter in CAMPAIGN]
-        for chapter, outcome in zip(CAMPAIGN, outcomes, strict=True):
-            print(f"{chapter.title:16} {outcome}")
-        return int(not all(outcome.escaped for outcome in outcomes))
+        missed = False
+        for chapter in CAMPAIGN:
+            outcome = fly_out(flight := Flight(chapter.generate(), spares=chapter.spares))
+            print(f"{chapter.title:16} {outcome}; longest halt {longest_halt(flight):.1f} s")
+            missed |= not outcome.escaped or longest_halt(flight) > LONGEST_HALT
+        return int(missed)
 
-    outcomes, speeds, trials = [], [], Counter[str]()
+    outcomes, speeds, pars, halts, trials = [], [], [], [], Counter[str]()
     for seed in tqdm(range(options.first, options.first + options.seeds), disable=None):
         start = time.process_time()
         level = replace(single(seed), difficulty=options.difficulty).generate()
-        outcome = fly(level)
+        outcome = fly_out(flight := Flight(level))
         trials.update(trial.kind.value for trial in level.trials)
         speeds.append(outcome.seconds / (time.process_time() - start))
         outcomes.append(outcome)
-        if outcome.pops or not outcome.escaped:
-            tqdm.write(f"Seed {seed}: {outcome}")
+        pars.append(par_seconds(level))
+        halts.append(longest_halt(flight))
+        if outcome.pops or not outcome.escaped or halts[-1] > LONGEST_HALT:
+            tqdm.write(f"Seed {seed}: {outcome}; longest halt {halts[-1]:.1f} s")
 
     seconds = [outcome.seconds for outcome in outcomes]
     escaped, median = sum(outcome.escaped for outcome in outcomes), statistics.median(seconds)
-    low, high = TYPICAL_SECONDS
+    par, (low, high) = statistics.median(pars), TYPICAL_SECONDS
     print(f"Escaped: {escaped} of {len(outcomes)}, with {sum(one.pops for one in outcomes)} pops in all")
     print(f"Trials set: {', '.join(f'{count} {kind}' for kind, count in trials.items())}")
     print(
         f"Squeezes: {sum(one.squeezes for one in outcomes)}; "
         f"fireflies: {sum(one.fireflies for one in outcomes)}"
     )
-    print(
-        f"Game time: median {median:.0f} s, from {min(seconds):.0f} to {max(seconds):.0f} s; "
-        f"{sum(low <= each <= high for each in seconds)} took {low:.0f} to {high:.0f} s"
-    )
+    print(f"Medal time: median {par:.0f} s, from {min(pars)} to {max(pars)} s")
+    print(f"Game time: median {median:.0f} s, from {min(seconds):.0f} to {max(seconds):.0f} s")
+    print(f"Longest halt: {max(halts):.1f} s")
     print(
         f"Speed, by CPU time and with generation: median {statistics.median(speeds):.0f}× real time, "
         f"slowest {min(speeds):.0f}×"
     )
-    return int(
-        escaped < LEAST_ESCAPES * len(outcomes) or min(speeds) < LEAST_SPEED or not low <= median <= high
-    )
+    flies_well = escaped >= LEAST_ESCAPES * len(outcomes) and median <= par and max(halts) <= LONGEST_HALT
+    return int(not (flies_well and min(speeds) >= LEAST_SPEED and low <= par <= high))
 
 
 if __name__ == "__main__":

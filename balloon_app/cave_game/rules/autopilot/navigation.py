@@ -27,17 +27,23 @@ class CostField:
         self._costs = distances(cost, np.array([*map(self._sample, goals)], np.int64), limit / spacing)
 
     def cost(self, point: complex) -> float:
-        """In m of easy flight."""
-        return self._costs.item(self._sample(point)) * self._spacing
+        """In m of easy flight, from the best place within the balloon. So brushing rock changes no plan."""
+        return self._costs.item(self._best_near(point)) * self._spacing
 
     def way(self, point: complex, length: float) -> list[complex]:
         """Points downhill from here, for about this many m or to the goal."""
         at, (row, column) = self._costs.item, self._sample(point)
+        if at(row, column) == math.inf:
+            row, column = self._best_near(point)
         points = [self._spacing * complex(column, -row)]
         while len(points) * self._spacing < length and 0 < at(row, column) < math.inf:
             _, row, column = min((at(row + i, column + j), row + i, column + j) for i, j in _STEPS)
             points.append(self._spacing * complex(column, -row))
         return points
+
+    def _best_near(self, point: complex) -> tuple[int, int]:
+        row, column = self._sample(point)
+        return min(((row + i, column + j) for i, j in ((0, 0), *_STEPS)), key=self._costs.item)
 
     def _sample(self, point: complex) -> tuple[int, int]:
         return round(-point.imag / self._spacing), round(point.real / self._spacing)

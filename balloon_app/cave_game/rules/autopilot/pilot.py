@@ -15,6 +15,7 @@ from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.frame import CaveFrame, HazardState, Phase
 from balloon_app.cave_game.rules.game import NO_INPUT, Flight
 from balloon_app.cave_game.rules.hero.flyer import STEER_SPEED
+from balloon_app.cave_game.rules.records import TICKS_EACH
 from balloon_app.cave_game.rules.rock import Rock
 from balloon_app.cave_game.rules.space import along, heading, in_plane, nearest_on, point_at
 from balloon_app.cave_game.rules.trials.cracks import cracks_of
@@ -28,8 +29,9 @@ CAREFUL_SPEED = 0.38  # m/s, near a hazard
 LOOK_AHEAD = 0.36  # m along the way
 TRIAL_RANGE = 0.75  # m from which it lines up for a crack or a trial
 DETOUR = 1.7  # m of easy flight that it will go for a firefly
-DETOUR_SECONDS = 6.0  # before it leaves one be
+DETOUR_PATIENCE = 1.0  # s without headway before it leaves one be
 PATIENCE = 35.0  # s without headway before it goes back to the checkpoint
+LONGEST_HALT = 3.5  # s: longer is a fault. Holding on through a gust, its longest wait, takes 3.
 FALL_GAP = 0.36  # m that it keeps from the line of a falling stalactite
 
 
@@ -42,21 +44,36 @@ class Outcome:
     fireflies: int
 
 
+class _Headway:
+    """The nearest that it has been to a goal, and when."""
+
+    def __init__(self) -> None:
+        self._least, self._time = math.inf, math.inf
+
+    def lacking(self, cost: float, time: float) -> float:
+        """For how many seconds it has come no nearer."""
+        if cost < self._least or time < self._time:
+            self._least, self._time = cost, time
+        return time - self._time
+
+
 class Autopilot:
     def __init__(self, flight: Flight) -> None:
         self._flight = flight
         self._rock = Rock(flight.level)
         self._map, self._cracks = NavigationMap(flight.level), cracks_of(flight.level)
         self._to_exit, self._to_gas = self._map.to_exit, self._map.to_gas
-        self._fireflies = dict.fromkeys(map(point_at, flight.level.fireflies), 0.0)  # s spent on each
+        self._fireflies = [point_at(home) for home in flight.level.fireflies]  # that it has not yet tried for
         trials = flight.level.trials
         self._lanterns = [(point_at(one.lantern), point_at(one.position)) for one in trials if one.lantern]
         self._fetching: complex | None = None  # the hook of a lantern
+        self._gathering: complex | None = None  # the home of a firefly
+        self._to_goal = _Headway()
         self._command = NO_INPUT
         self._calls = 0
         self._last: complex | None = None
         self._needs_gas = False
-        self._nearest, self._nearest_call = math.inf, 0  # its least cost to the exit in this life, and when
+        self._in_this_life = _Headway()
 
     def command(self) -> FlightCommand:
         """Call once for each tick."""
@@ -67,12 +84,12 @@ class Autopilot:
 
     def _decide(self, frame: CaveFrame) -> FlightCommand:
         if frame.balloon is None or frame.phase == Phase.ESCAPED:
-            self._last, self._nearest = None, math.inf
+            self._last, self._in_this_life = None, _Headway()
             return NO_INPUT
         here = in_plane(frame.position)
         velocity = 0j if self._last is None else (here - self._last) / (DECISION_TICKS * TICK)
         self._last = here
-        if self._stalled(here):
+        if self._in_this_life.lacking(self._to_exit.cost(here), frame.time) > PATIENCE:
             return FlightCommand(give_up=True)
         now, field = Observation(frame, here, velocity), self._detour(frame, here) or self._to_exit
         if (wall := self._shelter(frame, here)) is not None:
@@ -82,11 +99,6 @@ class Autopilot:
             return move
         command = now.flying(self._dodge(frame, here, self._cruise(frame, here, field)))
         return _guarded(command, frame, here, velocity)
-
-    def _stalled(self, here: complex) -> bool:
-        if (cost := self._to_exit.cost(here)) < self._nearest:
-            self._nearest, self._nearest_call = cost, self._calls
-        return (self._calls - self._nearest_call) * TICK > PATIENCE
 
     def _detour(self, frame: CaveFrame, here: complex) -> CostField | None:
         """The way to a vent, a lantern or a firefly, if one is worth the detour."""
@@ -105,12 +117,28 @@ class Autopilot:
                 self._fetching = hook
                 return self._map.to(hook)
         self._fetching = None
-        for home, spent in self._fireflies.items():
-            if spent < DETOUR_SECONDS and abs(home - here) < DETOUR:
-                there = any(abs(in_plane(one) - home) < 0.1 for one in frame.fireflies)
-                if there and self._map.to(home, 2 * DETOUR).cost(here) < DETOUR * (1 + bool(spent)):
-                    self._fireflies[home] += DECISION_TICKS * TICK
-                    return self._map.to(home)
+        return self._to_firefly(frame, here)
+
+    def _to_firefly(self, frame: CaveFrame, here: complex) -> CostField | None:
+        """It keeps to one until it has it or gives it up for good: two goals in turn would hold it still."""
+
+        def waits(home: complex) -> bool:
+            return any(abs(in_plane(one) - home) < 0.1 for one in frame.fireflies)
+
+        if (home := self._gathering) is not None:
+            field = self._map.to(home)
+            if waits(home) and self._to_goal.lacking(field.cost(here), frame.time) < DETOUR_PATIENCE:
+                return field
+        self._gathering = None
+        for home in self._fireflies:
+            if (
+                abs(home - here) < DETOUR
+                and waits(home)
+                and self._map.to(home, 3 * DETOUR).cost(here) < DETOUR
+            ):
+                self._fireflies.remove(home)
+                self._gathering, self._to_goal = home, _Headway()
+                return self._map.to(home)
         return None
 
     def _manoeuvre(self, now: Observation) -> FlightCommand | None:
@@ -204,7 +232,10 @@ def fly(
     level: Level, skin: Skin | None = None, limit: float = 600.0, spares: Collection[Topic] = ()
 ) -> Outcome:
     """Let the autopilot play a level, for at most `limit` seconds of game time."""
-    flight = Flight(level, spares=spares, outfit=BalloonDef(form=Form(model=skin)))
+    return fly_out(Flight(level, spares=spares, outfit=BalloonDef(form=Form(model=skin))), limit)
+
+
+def fly_out(flight: Flight, limit: float = 600.0) -> Outcome:
     pilot = Autopilot(flight)
     for _ in range(round(limit / TICK)):
         flight.tick(pilot.command())
@@ -212,3 +243,11 @@ def fly(
             break
     escaped = flight.phase == Phase.ESCAPED
     return Outcome(escaped, round(flight.seconds, 2), flight.pops, flight.squeezes, flight.fireflies)
+
+
+def longest_halt(flight: Flight) -> float:
+    """The most seconds for which the balloon stayed within its own radius of one place."""
+    assert flight.ghost
+    places = np.array([complex(x, y) for x, y, _ in flight.ghost.marks])  # cm
+    stays = (np.argmax([*(np.abs(places[i:] - place) > 15), True]) - 1 for i, place in enumerate(places))
+    return float(max(stays)) * TICKS_EACH * TICK
