@@ -5,7 +5,7 @@ from scipy import ndimage
 
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Level
-from balloon_app.cave_game.rules.space import CELL, cell_at
+from balloon_app.cave_game.rules.space import CELL, cell_at, clamp
 
 LOOK_AHEAD = 0.6  # s of flight that it aims ahead by
 RATE, HURRIED_RATE = 4.5, 9.0  # rad/s
@@ -13,6 +13,12 @@ SURROUNDINGS = (6.0, 11.0)  # cells up and across, over which it weighs the open
 LEANING = 1.3  # of the way to the middle of the open space
 MOST_LEAN = (0.42, 0.85)  # m up and across
 EXIT_RANGE, EXIT_FADE = 17.0, 6.0  # cells of flight, within which the exit draws the view
+AIMED_OFFSET = 0.7 + 0.4j  # m across and up: the furthest from the balloon that it aims
+MOST_OFFSET = 0.8 + 0.52j  # and the furthest that it is ever left behind, which is clear of the prompts
+
+
+def _within(offset: complex, most: complex) -> complex:
+    return complex(clamp(offset.real, -most.real, most.real), clamp(offset.imag, -most.imag, most.imag))
 
 
 class FollowingCamera:
@@ -33,12 +39,17 @@ class FollowingCamera:
         halfway = CELL * (level.finish[1] - columns - 1j * (level.finish[0] - rows)) / 2
         drawn = np.clip((EXIT_RANGE - ndimage.minimum_filter(level.to_finish, 5)) / EXIT_FADE, 0, 1)
         self._leans = (1 - drawn) * (across - 1j * down) + drawn * halfway
-        self.focus = self._last = start + self._leans.item(cell_at(start))
+        self.focus = self._last = start + _within(self._leans.item(cell_at(start)), AIMED_OFFSET)
         self._velocity = 0j
 
     def follow(self, place: complex, velocity: complex, hurry: bool = False) -> None:
+        """In a `hurry` it is on its way to where the balloon will be, and may be far from that."""
         ahead = LOOK_AHEAD * velocity / max(abs(velocity) / 0.8, 1)
-        self.turn_to(place + self._leans.item(cell_at(place)) + ahead, hurry)
+        self.turn_to(place + _within(self._leans.item(cell_at(place)) + ahead, AIMED_OFFSET), hurry)
+        if not hurry:
+            dragged = place + _within(self.focus - place, MOST_OFFSET) - self.focus
+            self.focus += dragged
+            self._velocity += dragged / TICK
 
     def turn_to(self, aim: complex, hurry: bool = False) -> None:
         rate, self._last = HURRIED_RATE if hurry else RATE, self.focus
