@@ -6,7 +6,8 @@ const int LAMPS = 4;
 const vec3 GOLD = vec3(1.0, 0.48, 0.07);
 
 uniform vec3 rock_colour, seam_colour, moss_colour, gloom_colour, haze_colour, gleam_colour, crystal_colour;
-uniform vec3 weather;  // how bright the cave is; and how strongly water ripples its light, and beams cross its air
+uniform float backlit;  // 1 for dark rock against bright air; 0 for bright rock against dark air
+uniform vec3 weather;  // how bright the rock is; and how strongly water ripples its light, and beams cross its air
 uniform vec4 lamp_places[LAMPS];  // and the distance at which each has fallen to a quarter
 uniform vec4 lamp_colours[LAMPS];
 uniform vec4 bloom;   // the nearest lit checkpoint: x, y, seconds since it lit, and its strength
@@ -38,7 +39,7 @@ vec3 haze(vec3 point) {
     float across = far.x + 0.42 * far.y;
     float beams = saturate(0.5 * sin(2.1 * across + 0.11 * time) + 0.35 * sin(4.3 * across - 0.17 * time) + 0.25);
     vec3 air = mix(gloom_colour, haze_colour, saturate(0.35 + 0.9 * pool));
-    air += gleam_colour * (square(saturate(pool)) * (0.26 + weather.z * beams * beams));
+    air += gleam_colour * ((0.6 + 0.4 * backlit) * square(saturate(pool)) * (0.26 + weather.z * beams * beams));
     return air;
 }
 
@@ -50,7 +51,7 @@ vec3 halos(vec3 point) {
         vec2 off = (in_plane - lamp_places[i].xy) / lamp_places[i].w;
         sum += lamp_colours[i].rgb / square(1.0 + 5.0 * dot(off, off));
     }
-    return 0.055 * sum;
+    return (0.03 + 0.03 * backlit) * sum;
 }
 
 // Close to `develop`, at a third of its cost in software.
@@ -58,5 +59,5 @@ vec3 exposed(vec3 light) { return sqrt(light * (1.35 / (1.0 + 0.62 * largest(lig
 
 float vignette(vec4 clip) {
     vec2 screen = clip.xy / clip.w;
-    return 1.0 - 0.6 * smoothstep(0.25, 2.1, dot(screen, screen));
+    return 1.0 - (0.3 + 0.12 * backlit) * smoothstep(0.25, 2.1, dot(screen, screen));
 }

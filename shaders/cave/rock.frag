@@ -27,18 +27,19 @@ void main() {
     float lit = saturate(0.1 + 0.95 * dot(normal, towards));
     float inset = place.z + 0.022 * (rock.b - 0.8) + (ROLE == 0 ? 0.014 : 0.04) * (rock.a - 0.5);
     float width = pixel_angle / gl_FragCoord.w;
-    vec3 paint = mix(seam_colour, rock_colour, ROLE == 0 ? saturate(0.65 * rock.a + 0.2 + 0.4 * strata.x) : rock.a) * (0.16 + 0.84 * smoothstep(0.05, 0.6, rock.b));
+    vec3 paint = mix(seam_colour, rock_colour, ROLE == 0 ? saturate(0.65 * rock.a + 0.2 + 0.4 * strata.x) : rock.a) * mix(0.3 - 0.12 * backlit, 1.0, smoothstep(0.05, 0.6, rock.b));
 
 #if ROLE == 0
     // Slab by slab, the rock steps back into the dark.
-    float shade = 0.3 + 0.1 * strata.x + 0.7 / square(1.0 + square(max(place.z - 0.2 * (rock.a - 0.5), 0.0) / 0.3));
+    float deepest = mix(0.76, 0.36, backlit);
+    float shade = deepest + 0.1 * strata.x + (1.0 - deepest) / square(1.0 + square(max(place.z - 0.2 * (rock.a - 0.5), 0.0) / 0.3));
     float mossy = place.w * (0.055 + 0.05 * rock.a + 0.035 * bump.y + 0.035 * (1.0 - rock.b)) - 0.012 - inset;
     paint *= 1.0 - 0.55 * saturate(1.0 + mossy / 0.03) * saturate(4.0 * place.w);
     float moss = saturate(mossy / width);
     paint = mix(paint, moss_colour * (0.3 + 9.0 * min(mossy, 0.07)), moss);
     lit = mix(lit, 0.35 + 0.6 * lit, moss);
     float rim = square(saturate(1.0 - inset / 0.022));
-    vec3 seen = air + light.rgb * (paint * (shade * (0.09 + 1.15 * lit * lit)) + rim * (0.45 * paint + 0.05));
+    vec3 seen = air + light.rgb * (paint * (shade * (0.38 - 0.26 * backlit + lit * lit)) + rim * (0.45 * paint + 0.05 * (1.0 - backlit)));
     float ore = smoothstep(0.45, 0.95, strata.y) * smoothstep(0.2, 0.45, place.z);
     seen += crystal_colour * (0.3 * ore * square(saturate(1.0 - 2.6 * rock.b)));
     if (weather.y > 0.0) {
@@ -48,7 +49,7 @@ void main() {
     seen += GOLD * (light.a * square(saturate(1.0 - 2.4 * rock.b)) * (1.0 - moss) * (0.25 + 1.6 * shade));
 #else
     float moss = ROLE == 1 ? saturate(3.0 * place.w * normal.y - 0.3) : 0.0;
-    vec3 seen = air + light.rgb * mix(paint + 0.25 * haze_colour, 0.6 * moss_colour, moss) * (lit * lit);
+    vec3 seen = air + light.rgb * mix(paint + (0.25 + 0.5 * backlit) * haze_colour, 0.6 * moss_colour, moss) * (lit * lit);
     width *= ROLE == 1 ? 1.3 : BLUR / gl_FragCoord.w;
 #endif
 #if DETAIL > 1 && ROLE < 2

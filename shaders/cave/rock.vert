@@ -24,21 +24,22 @@ void main() {
 
 #if ROLE == 0
     uv /= slabs;
-    vec3 leak = (0.42 * gleam_colour + 0.5 * haze_colour + 0.3) * (0.72 + 0.42 * b.w) * weather.x + 2.2 * c.rgb;
+    // The rock takes little of the air's colour, and lamps never bring the two to the same lightness.
+    vec3 leak = (0.14 * gleam_colour + 0.14 * haze_colour + 0.6) * (0.85 + 0.22 * b.w) * weather.x + 1.8 * c.rgb;
     towards = normalize(vec3(b.zw + vec2(-0.15, 0.45), 0.55)) * brightness(leak);
-    vec3 lit = leak + 1.25 * lamplight(point - vec3(0.0, 0.0, 0.1), towards);
-    air = (0.24 * gloom_colour + vec3(0.001, 0.0, 0.002)) * dim;
-    float since = bloomed(point.xy), reach = 1.0 / (1.0 + square(square(distance(point.xy, bloom.xy) / 1.25)));
-    float wave = 2.6 * exp(-2.6 * max(since, 0.0)) * sqrt(sqrt(reach));
+    vec3 lit = leak + 0.9 * lamplight(point - vec3(0.0, 0.0, 0.1), towards);
+    air = (0.07 * seam_colour + vec3(0.001, 0.0, 0.002)) * dim;
+    float since = bloomed(point.xy), reach = 1.0 / (1.0 + square(square(distance(point.xy, bloom.xy) / 0.75)));
+    float wave = 1.6 * exp(-2.6 * max(since, 0.0)) * reach;
     light = vec4(lit * dim, bloom.w * saturate(8.0 * since) * (wave + reach * (0.6 + 0.15 * sin(2.0 * time))));
 #else
-    vec3 leak = (0.2 * gleam_colour + 0.55 * haze_colour) * weather.x + 1.1 * c.rgb;
+    vec3 leak = 0.2 * gleam_colour + 0.55 * haze_colour + 1.1 * c.rgb;
     towards = normalize(vec3(0.8 * b.zw + vec2(-0.4, 0.6), 0.45)) * brightness(leak);
     vec3 lit = leak + 0.9 * lamplight(point * vec3(1.0, 1.0, ROLE == 1 ? 0.6 : 1.3), towards);
     towards /= 1.0 + 0.22 * brightness(lit);  // However it is lit, it must not pass for the front.
     float fog = ROLE == 3 ? 1.0 : ROLE == 1 ? 0.05 + 0.26 * depth : 1.0 - exp(-0.2 * depth);
-    air = (mix(gloom_colour, haze(point), fog) * min(0.45 + 2.0 * fog, 1.0) + halos(point) + 0.06 * c.rgb) * dim;
-    light = vec4(lit * (square(1.0 - fog) * dim * (ROLE == 1 ? 0.36 : 0.6)), 0.0);
+    air = (mix(gloom_colour, haze(point), fog) * min(0.6 + 0.25 * backlit + 2.0 * fog, 1.0) + halos(point) + 0.04 * c.rgb) * dim;
+    light = vec4(lit * (square(1.0 - fog) * dim * (ROLE == 1 ? 0.36 : 0.6) * mix(0.1, 0.5, backlit)), 0.0);
     uv = ROLE == 1 ? uv.yx * vec2(0.9, 1.5) + 0.25 * depth * b.wz : uv.yx * vec2(0.55, 0.9) + depth;
     // Whatever stands in the passage is in front of its walls.
     vec4 pushed = world_to_clip * vec4(point.xy, point.z - 0.4, 1.0);

@@ -15,8 +15,11 @@ vec3 shine = vec3(0.0);  // added to the screen's own colours
 #define SEED tint.a
 #define PIXEL setting.w
 
+// Paint over what is there, and hide this much of it.
+void wash(vec3 colour, float opacity) { laid = mix(laid, vec4(colour, 1.0), opacity); }
+
 // Paint over what is there, wherever `gap` is negative.
-void lay(vec3 colour, float gap) { laid = mix(laid, vec4(colour, 1.0), inside(gap, 1.2 * PIXEL)); }
+void lay(vec3 colour, float gap) { wash(colour, inside(gap, 1.2 * PIXEL)); }
 
 // The normal of a ball, at this offset in radii from its middle.
 vec3 ball(vec2 offset) { return normalize(vec3(offset, sqrt(saturate(1.0 - dot(offset, offset))) + 0.05)); }

@@ -21,12 +21,12 @@ void main() {
 
     vec3 middle = vec3(a.xy + turn[1] * (0.5 * (b.y - b.z) * b.w), a.z - 0.1);
     vec3 towards = 0.7 * light_direction;
-    light = (0.36 + 0.4 * gleam_colour + 0.4 * haze_colour + 0.8 * lamplight(middle, towards)) * vignette(gl_Position);
+    light = (0.5 + 0.25 * gleam_colour + 0.2 * haze_colour + 0.8 * lamplight(middle, towards)) * vignette(gl_Position);
     towards = normalize(towards);
     setting = vec4(towards.xy * turn, towards.z, pixel_angle * (eye.z - a.z) / max(b.w, 1e-6));
 
     vec2 away = (middle.xy - player.xy) * turn / (player.w + 0.12);
-    float flowering = saturate(2.5 * bloomed(a.xy)) * saturate(4.0 - 2.0 * distance(a.xy, bloom.xy));
+    float flowering = saturate(2.5 * bloomed(a.xy)) * saturate(4.0 - 3.0 * distance(a.xy, bloom.xy));
     stirred = vec2(2.0 * away.x * exp(-dot(away, away)) * step(1e-3, player.w), flowering * step(1e-3, bloom.w));
     float hidden = a.z < -0.6 ? 0.8 : 0.0;
     fog = vec4((mix(gloom_colour, haze(middle), 0.3) + halos(middle)) * vignette(gl_Position), hidden);

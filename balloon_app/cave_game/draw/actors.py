@@ -9,7 +9,7 @@ from balloon_app.cave_game.draw.cast import Cast
 from balloon_app.cave_game.draw.companions import add_companions
 from balloon_app.cave_game.draw.scenery import LevelArt
 from balloon_app.cave_game.draw.sprites import HANGING, Shape, angle_of, glows, sprites
-from balloon_app.cave_game.draw.themes import FAIRY, GAS, GOLD, SUNLIGHT, CaveTheme
+from balloon_app.cave_game.draw.themes import GAS, GOLD, GUIDE, SUNLIGHT, CaveTheme
 from balloon_app.cave_game.draw.trials import add_trials
 from balloon_app.cave_game.rules.frame import CaveFrame, CheckpointView, DraughtView, HazardState, Phase
 from balloon_app.render import strokes
@@ -17,7 +17,7 @@ from balloon_app.render.view import View, linear
 from balloon_app.scene.colours import Colour
 from balloon_app.scene.frame import BalloonView
 
-BLOOM_SECONDS = 2.2  # that a checkpoint's wave of light takes to die away
+BLOOM_SECONDS = 1.1  # that a checkpoint's wave of light takes to die away
 _LANTERN_SIZE = 0.25  # m, a petal's length
 _MOTE_SPACING = 0.6  # m
 _STREAKS = 16  # in each draught
@@ -87,18 +87,12 @@ class Actors(Cast):
             return
         flare = min(age / 0.12, 1.0) * math.exp(-1.9 * age)
         steady = min(age / 0.3, 1.0) * (1.0 if checkpoint.current else 0.6)
-        self.lamp(tuple(heart), 0.85 + 0.8 * flare, (2.6 * steady + 5.0 * flare) * GOLD)
+        self.lamp(tuple(heart), 0.6 + 0.1 * flare, (2.0 * steady + 2.0 * flare) * GOLD)
         self.bloom = (heart[0], heart[1], age, steady)
         ring = age / BLOOM_SECONDS if age < BLOOM_SECONDS else -1.0
-        reach = 0.8 + 1.7 * max(1 - (age / BLOOM_SECONDS) ** 4, 0.0)
         self.sprites[Shape.RAYS].append(
-            sprites(heart, 1, 1, 1, size=reach, colour=(0.3 * steady + 0.7 * flare) * GOLD, state=(0.1, ring))
+            sprites(heart, 1, 1, 1, size=0.62, colour=(0.2 * steady + 0.4 * flare) * GOLD, state=(0.1, ring))
         )
-        turns = np.arange(12) * 2.4
-        rise = (np.arange(12) / 12 + 0.16 * self.frame.time) % 1
-        offsets = np.stack([0.3 * rise**0.5 * np.sin(turns + 4 * rise), 0.75 * rise, 0 * rise], axis=1)
-        embers = np.outer(steady * np.sin(np.pi * rise), GOLD)
-        self.sprites[Shape.GLOW].append(glows(heart + offsets, 0.04, embers, 0.2))
 
     def _vents(self) -> None:
         for vent in self.frame.vents:
@@ -138,7 +132,9 @@ class Actors(Cast):
             )
             tip = np.subtract(spike.root, (0, spike.length - 0.015, 0))
             shine = max(spike.glint, alarm)
-            self.sprites[Shape.GLOW].append(glows(tip, 0.16 + 0.08 * shine, (0.22 + 0.6 * shine) * _ALARM))
+            self.sprites[Shape.HALO].append(
+                glows(tip, 0.2 + 0.08 * shine, (0.22 + 0.6 * shine) * _ALARM, dye=1)
+            )
 
     def _mud(self) -> None:
         for mud in self.frame.muds:
@@ -163,7 +159,9 @@ class Actors(Cast):
                     state=(spider.stride / spider.radius, spider.heading, rearing, hanging),
                 )
             )
-            self.sprites[Shape.HALO].append(glows(spider.center, 0.36, (0.22 + 0.6 * rearing) * _ALARM))
+            self.sprites[Shape.HALO].append(
+                glows(spider.center, 0.36, (0.22 + 0.6 * rearing) * _ALARM, dye=1)
+            )
             if spider.thread:
                 top = np.add(spider.center, (0, spider.radius, 0))
                 self.strokes.append(
@@ -199,13 +197,15 @@ class Actors(Cast):
     def _guides(self) -> None:
         guides = self.frame.guides
         if len(guides):
-            self.sprites[Shape.GLOW].append(glows(guides[:, :3], 0.12, np.outer(guides[:, 7], FAIRY), 0.14))
-            brightness = min(float(guides[:, 7].sum()) / 5, 1.0)
-            self.lamp(tuple(guides[:, :3].mean(axis=0)), 0.6, brightness * FAIRY)
+            places, angles, strengths = guides[:, :3], angle_of(guides[:, 3:6]), guides[:, 6]
+            self.sprites[Shape.GUIDE].append(
+                sprites(places, 1, 1, 1, angle=angles, size=0.06, colour=GUIDE, state=(strengths,))
+            )
+            self.lamp(tuple(places.mean(axis=0)), 0.6, min(float(strengths.sum()) / 5, 0.6) * GUIDE)
 
     def _motes(self, layer: int, theme: CaveTheme) -> None:
         """Specks adrift in the air, one to each square of an endless grid."""
-        time, depth = self.frame.time, (0.25, 1.1, -0.9)[layer]
+        time, depth = self.frame.time, (0.25, 1.1, 0.5)[layer]
         drifted = time * np.array(theme.drift) * (1.0, 0.7, 1.5)[layer]
         first = np.floor((self.frame.focus[:2] - drifted - 1.25 * self.half_view) / _MOTE_SPACING)
         counts = (2.5 * self.half_view / _MOTE_SPACING).astype(int) + 2
@@ -214,9 +214,8 @@ class Actors(Cast):
         places = np.full((len(squares), 3), -depth)
         places[:, :2] = (squares + luck[:, :2]) * _MOTE_SPACING + drifted
         places[:, :2] += 0.16 * np.sin(time * (0.2 + 0.3 * luck[:, 1:]) + 40 * luck[:, :2])
-        twinkle = np.maximum(np.sin(time * (0.5 + luck[:, 0]) + 30 * luck[:, 2]), 0)
-        near = depth < 0  # out of focus
-        colours = np.outer((0.05 if near else 0.45) * twinkle, theme.mote)
-        self.sprites[Shape.GLOW if near else Shape.HALO].append(
-            glows(places, 0.03 + 0.025 * luck[:, 2], colours, 0.0 if near else 0.16)
+        shown = 0.7 * np.clip(2 * np.sin(time * (0.3 + 0.4 * luck[:, 0]) + 30 * luck[:, 2]) + 0.5, 0, 1)
+        sizes, state = 0.014 + 0.012 * luck[:, 2], (theme.plant, shown)
+        self.sprites[Shape.MOTE].append(
+            sprites(places, 1, 1, 1, size=sizes, colour=theme.mote, seed=luck[:, 0], state=state)
         )

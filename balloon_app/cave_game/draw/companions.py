@@ -4,7 +4,7 @@ import numpy as np
 
 from balloon_app.cave_game.draw.cast import Cast
 from balloon_app.cave_game.draw.sprites import Shape, angle_of, glows, sprites
-from balloon_app.cave_game.draw.themes import FAIRY, GOLD
+from balloon_app.cave_game.draw.themes import AMBER, GOLD, LIME
 from balloon_app.cave_game.rules.trials.bramble import LANTERN_RADIUS
 from balloon_app.render import strokes
 
@@ -14,12 +14,15 @@ _CORD = (0.95, 0.88, 0.75, 0.9)
 def add_companions(cast: Cast) -> None:
     frame = cast.frame
     waiting = [place for place in frame.fireflies if cast.shows(place, 0.3)]
-    for places, size in ((waiting, 0.15), (frame.followers, 0.1)):
+    for shape, places, size, colour in (
+        (Shape.FIREFLY, waiting, 0.125, LIME),
+        (Shape.FOLLOWER, frame.followers, 0.042, AMBER),
+    ):
         seeds = np.arange(len(places)) * 0.618 % 1
-        cast.sprites[Shape.FIREFLY].append(sprites(places, 1, 1, 1, size=size, colour=FAIRY, seed=seeds))
-    cast.sprites[Shape.HALO].append(glows(waiting, 0.35, 0.1 * FAIRY))
+        cast.sprites[shape].append(sprites(places, 1, 1, 1, size=size, colour=colour, seed=seeds))
+    cast.sprites[Shape.HALO].append(glows(waiting, 0.3, 0.12 * LIME))
     if count := len(frame.followers):
-        cast.lamp(tuple(np.mean(frame.followers, axis=0)), 0.55 + 0.05 * count, (0.6 + 0.14 * count) * FAIRY)
+        cast.lamp(tuple(np.mean(frame.followers, axis=0)), 0.55 + 0.05 * count, (0.5 + 0.08 * count) * AMBER)
 
     for lantern in frame.lanterns:
         cord, hang = lantern.cord, 0.5 * angle_of(lantern.cord[0] - lantern.center)

@@ -31,10 +31,11 @@ SHAKE = 0.05  # m
 _NEAR, _FAR = 0.3, 40.0  # m
 _KEY_LIGHT = np.array([-0.42, 0.64, 0.64]) / np.linalg.norm([-0.42, 0.64, 0.64])
 _BEHIND = {
-    Role.WALL: (Shape.HALO, Shape.CRYSTAL, Shape.MUSHROOM, Shape.PLANT),
+    Role.WALL: (Shape.HALO, Shape.MOTE, Shape.CRYSTAL, Shape.MUSHROOM, Shape.PLANT),
     Role.FRONT: (
         Shape.DAYLIGHT,
         Shape.HALO,
+        Shape.MOTE,
         Shape.PLANT,
         Shape.VINE,
         Shape.VENT,
@@ -195,7 +196,7 @@ class CaveRenderer(Owner):
         uniforms |= view.uniforms
         self.ctx.enable_only(moderngl.BLEND)
         self._details.draw_strokes(np.vstack(actors.strokes), uniforms)
-        draw_shapes(Shape.GHOST)
+        draw_shapes(Shape.GHOST, Shape.GUIDE, Shape.FOLLOWER)
         balloons = (frame.balloon,) if frame.balloon else ()
         if frame.balloon and frame.phase == Phase.ESCAPED:
             balloons = (sky.departure(frame.balloon, scenery.exit, frame.phase_time),)

@@ -18,7 +18,15 @@ from balloon_app.cave_game.draw.sheets import (
     make_sheets,
 )
 from balloon_app.cave_game.draw.sprites import HANGING, Rows, Shape, angle_of, glows, joined, sprites
-from balloon_app.cave_game.draw.themes import FAIRY, GAS, SUNLIGHT, CaveColours, CaveTheme, Inlay, theme_for
+from balloon_app.cave_game.draw.themes import (
+    GAS,
+    GLOW_WORM,
+    SUNLIGHT,
+    CaveColours,
+    CaveTheme,
+    Inlay,
+    theme_for,
+)
 from balloon_app.cave_game.rules.space import CELL, to_world
 
 Floats = NDArray[np.float64]
@@ -47,13 +55,14 @@ def build_scenery(level: Level, theme_name: str = "") -> LevelArt:
     way_out = to_world(level.finish)
     props: dict[Shape, list[Rows]] = {shape: [] for shape in Shape}
     hole = way_out - (0, 0, 0.2)
-    props[Shape.DAYLIGHT].append(sprites(hole, 1.8, 2.2, 1.6, size=EXIT_RADIUS))
-    props[Shape.RAYS].append(sprites(hole, 1, 1, 1, size=1.5, colour=0.12 * SUNLIGHT, state=(0.5, -1.0)))
+    props[Shape.DAYLIGHT].append(sprites(hole, 1.6, 1.7, 1.6, size=EXIT_RADIUS, state=(theme.vista,)))
+    props[Shape.RAYS].append(sprites(hole, 1, 1, 1, size=1.3, colour=0.1 * SUNLIGHT, state=(0.62, -1.0)))
     _furnish(level, palette, random, props)
     _overgrow(level, theme, random, props)
     _inlay(sheets[0], theme, random, props)
     _plant_the_distance(sheets[2], theme, random, props)
-    props[Shape.HALO] += [_glow_worms(sheet, palette, random) for sheet in sheets if sheet.role == Role.LAYER]
+    dark_layers = [sheet for sheet in sheets if sheet.role == Role.LAYER and not theme.backlit]
+    props[Shape.HALO] += [_glow_worms(sheet, random) for sheet in dark_layers]
     return LevelArt(theme, sheets, {shape: joined(parts) for shape, parts in props.items()}, hole)
 
 
@@ -62,7 +71,7 @@ def _bake_light(level: Level, palette: CaveColours) -> NDArray[np.floating]:
     lamps = {
         Kind.CRYSTAL: 1.5 * palette.crystal,
         Kind.MUSHROOM: 1.0 * palette.mushroom,
-        Kind.FAIRY_LIGHT: 0.55 * FAIRY,
+        Kind.FAIRY_LIGHT: 0.55 * GLOW_WORM,
         Kind.GAS_VENT: 0.6 * GAS,
         Kind.EXIT: 4.0 * SUNLIGHT,
     }
@@ -101,11 +110,11 @@ def _furnish(
             for across in (-0.09, -0.03, 0.03, 0.09):
                 length = size * random.uniform(0.5, 1.5)
                 props[Shape.VINE].append(_vines(foot + (across, 0, 0), length, random.random(), lit=1.0))
-            props[Shape.HALO].append(glows(foot - (0, size, 0), 0.34, 0.07 * FAIRY))
+            props[Shape.HALO].append(glows(foot - (0, size, 0), 0.34, 0.05 * GLOW_WORM))
 
 
 def _ooze(level: Level, middle: Floats, seed: float) -> Rows:
-    """A pool that follows the rock's outline for three links each way."""
+    """A heap that follows the rock's outline for three links each way."""
     angles = []
     for side in (-1, 1):
         place = middle
@@ -118,7 +127,7 @@ def _ooze(level: Level, middle: Floats, seed: float) -> Rows:
             angles.append(np.arctan2(-down, across))
             place = ahead
     size, left, right = CELL * _OOZE_LINK, angles[:3], tuple(angles[3:])
-    return sprites(to_world(middle), 3.5, 3.3, 4.2, size=size, colour=left, seed=seed, state=right)
+    return sprites(to_world(middle), 3.8, 3.5, 3.8, size=size, colour=left, seed=seed, state=right)
 
 
 def _overgrow(
@@ -228,20 +237,20 @@ def _scattered(
     )
 
 
-def _glow_worms(layer: Sheet, palette: CaveColours, random: np.random.Generator) -> Rows:
+def _glow_worms(layer: Sheet, random: np.random.Generator) -> Rows:
     """Constellations on the overhangs of a distant layer."""
     inside, upward = layer.vertices[..., 3], layer.vertices[..., 7]
     colonies = value_noise(inside.shape, (9.0, 9.0), random) > 0.25
     rows, columns = np.nonzero(colonies & (inside > 0) & (inside < 0.25) & (upward < -0.15))
     places = np.stack([columns, -rows, 0 * rows], axis=1) + random.uniform(-0.5, 0.5, (len(rows), 3))
     places = places * layer.step + (-layer.margin, layer.margin, 0.1 - layer.depth)
-    colours = np.outer(random.random(len(rows)) ** 2 / (1 + 0.4 * layer.depth), palette.gleam)
-    return glows(places, 0.03 + 0.007 * layer.depth, colours, 0.25)
+    colours = np.outer(random.random(len(rows)) ** 2 / (2 + 0.8 * layer.depth), GLOW_WORM)
+    return glows(places, 0.016 + 0.005 * layer.depth, colours, 0.35)
 
 
 def _vines(roots: Floats, length: Floats | float, seed: Floats | float, lit: float) -> Rows:
     return sprites(
-        roots, 0.085, length + 0.06, 0.1, angle=HANGING, colour=FAIRY, seed=seed, state=(length, lit)
+        roots, 0.085, length + 0.06, 0.1, angle=HANGING, colour=GLOW_WORM, seed=seed, state=(length, lit)
     )
 
 

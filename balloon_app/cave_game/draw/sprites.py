@@ -38,6 +38,9 @@ class Shape(StrEnum):
     LAMP = "lamp"
     GHOST = "ghost"
     FIREFLY = "firefly"
+    FOLLOWER = "follower"
+    GUIDE = "guide"
+    MOTE = "mote"
 
 
 def sprites(
@@ -66,9 +69,14 @@ def sprites(
     return rows
 
 
-def glows(places: ArrayLike, radius: ArrayLike, colour: ArrayLike, core: ArrayLike = 0.0) -> Rows:
-    """Soft light in the air, with a bright point in the middle that is `core` of its radius."""
-    return sprites(places, 1, 1, 1, size=radius, colour=colour, state=(core,))
+def glows(
+    places: ArrayLike, radius: ArrayLike, colour: ArrayLike, core: ArrayLike = 0.0, dye: float = 0.0
+) -> Rows:
+    """Soft light in the air, with a bright point in the middle that is `core` of its radius.
+
+    With a `dye` of 1 it keeps its colour even against bright air.
+    """
+    return sprites(places, 1, 1, 1, size=radius, colour=colour, state=(core, dye))
 
 
 def joined(parts: list[Rows]) -> Rows:

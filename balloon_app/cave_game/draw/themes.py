@@ -21,7 +21,10 @@ def _light(code: str) -> Light:
 GOLD = _light("ffb84a")  # checkpoints
 GAS = _light("5cffc0")  # vents
 SUNLIGHT = _light("fff0c8")  # the exit
-FAIRY = _light("e4ff9a")
+LIME = _light("d0ff28")  # fireflies that are still to be gathered, and nothing else
+AMBER = _light("ffc060")  # those that follow
+GUIDE = _light("f0f4ff")
+GLOW_WORM = _light("58b8ff")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +54,17 @@ class Plant(IntEnum):
     BLOSSOM = 5
 
 
+class Vista(IntEnum):
+    """The exit, by what lies beyond it. As in shaders/cave/shapes/daylight.glsl."""
+
+    MEADOW = 0
+    SEASHORE = 1
+    DESERT = 2
+    SNOWFIELD = 3
+    MOONRISE = 4
+    SUNRISE = 5
+
+
 class Inlay(IntEnum):
     """As in shaders/cave/shapes/inlay.glsl. Those from `HAND` on are painted, and stand upright."""
 
@@ -76,35 +90,58 @@ class CaveTheme:
     name: str  # also that of its music
     colours: CaveColours
     plant: Plant
+    vista: Vista
     foliage: tuple[Light, Light]
     mote: Light
     drift: tuple[float, float]  # m/s, of the motes
     slabs: tuple[float, float]  # how much wider and taller than usual the rock's are
     inlays: tuple[Inlay, ...]
     grass: float  # how thickly it grows, 0..1; creepers too
-    brightness: float = 1.0
+    # Rock and air never meet in lightness: either dark rock stands against bright air, or the reverse.
+    backlit: bool = True
+    brightness: float = 1.0  # of the light on the rock
     ripples: float = 0.0  # of light off water, on the rock
     beams: float = 0.4  # of light in the air
 
     @property
     def uniforms(self) -> Uniforms:
         weather = self.brightness, self.ripples, self.beams
-        return {**self.colours.uniforms, "weather": weather, "slabs": self.slabs}
+        return {
+            **self.colours.uniforms,
+            "weather": weather,
+            "slabs": self.slabs,
+            "backlit": float(self.backlit),
+        }
 
 
 def _theme(
     name: str,
     codes: str,
     plant: Plant,
+    vista: Vista,
     drift: tuple[float, float],
     slabs: tuple[float, float],
     inlays: str,
+    *,
+    backlit: bool,
+    grass: float,
     **light: float,
 ) -> CaveTheme:
     *colours, leaf, other_leaf, mote = map(_light, codes.split())
     kinds = tuple(Inlay[word.upper()] for word in inlays.split())
     return CaveTheme(
-        name, CaveColours(*colours), plant, (leaf, other_leaf), mote, drift, slabs, kinds, **light
+        name,
+        CaveColours(*colours),
+        plant,
+        vista,
+        (leaf, other_leaf),
+        mote,
+        drift,
+        slabs,
+        kinds,
+        grass,
+        backlit,
+        **light,
     )
 
 
@@ -114,66 +151,81 @@ THEMES = {
     for theme in (
         _theme(
             "moss",
-            "b89470 7c7868 86c440 0c2a2a 2a8468 d8f0a0 58b8ff d890c8 58c048 a8d840 f4f8b0",
+            "7c583c 403428 60a838 348070 60a888 e0f0c0 58b8ff d890c8 287838 58a038 286030",
             Plant.FERN,
+            Vista.MEADOW,
             (0.02, 0.0),
             (1.0, 1.0),
             "ammonite frond gems dragonfly",
+            backlit=True,
             grass=1.0,
-            brightness=1.1,
+            brightness=0.8,
             beams=0.9,
         ),
         _theme(
             "coral",
-            "68a8b0 486c98 f0d8a8 04203c 0c78a8 70f0f0 60f0e0 c8a0f0 ff88b8 b890ff a8f0ff",
+            "40587c 282c58 f0d8a8 1878a8 28a0c8 90f0f0 60f0e0 c8a0f0 ff88b8 b890ff a8f0ff",
             Plant.CORAL,
+            Vista.SEASHORE,
             (0.0, 0.16),
             (0.72, 1.15),
             "fish starfish ammonite scallop",
+            backlit=True,
             grass=0.0,
+            brightness=0.8,
             ripples=0.8,
             beams=0.7,
         ),
         _theme(
             "amber",
-            "f0c078 b86840 f0d890 140e14 58382c f0c078 50e8e0 c8b070 58a868 88b050 ffd890",
+            "f8c880 d07c48 f8e8b0 100c20 2c2040 785060 50e8e0 c8b070 58a868 88b050 ffd890",
             Plant.PALM,
+            Vista.DESERT,
             (0.14, -0.01),
             (1.9, 0.62),
             "hand deer geode sun balloon",
+            backlit=False,
             grass=0.45,
+            brightness=1.25,
             beams=1.3,
         ),
         _theme(
             "ice",
-            "98b0e0 6070b0 f0f8ff 0c1840 3868c0 c8e8ff a0e0ff 90b8e8 206860 286078 ffffff",
+            "c0dcf8 80a0e0 f8fcff 060e2c 10265c 3868a8 a0e0ff 90b8e8 206860 286078 ffffff",
             Plant.FIR,
+            Vista.SNOWFIELD,
             (-0.08, -0.2),
             (0.6, 2.6),
             "snowflake gems fish snowflake geode",
+            backlit=False,
             grass=0.0,
-            beams=0.3,
+            brightness=1.25,
+            beams=0.5,
         ),
         _theme(
             "spore",
-            "886898 584880 40b090 0c061c 381c68 a060d0 b070ff 50d8c0 60d8ff e078ff 90ffe0",
+            "b8a0f0 8070d0 40d0a0 080418 240c50 6028a0 b070ff 50d8c0 60d8ff e078ff 90ffe0",
             Plant.GLOWBELL,
+            Vista.MOONRISE,
             (0.02, 0.05),
             (0.6, 0.65),
             "lichen geode dragonfly gems",
+            backlit=False,
             grass=0.7,
-            brightness=0.75,
+            brightness=1.4,
             beams=0.0,
         ),
         _theme(
             "dawn",
-            "b09098 70607c 90b868 2c1430 b05870 ffd0a8 ffc870 d8b8d0 ffa8c8 fff0f0 ffb8d0",
+            "645070 342c48 70a058 8878a8 d09890 ffd898 ffc870 d8b8d0 ffa8c8 fff0f0 ffd8e8",
             Plant.BLOSSOM,
+            Vista.SUNRISE,
             (0.12, -0.1),
             (1.3, 1.6),
             "birds sun frond balloon",
+            backlit=True,
             grass=0.8,
-            brightness=1.1,
+            brightness=0.8,
             beams=1.1,
         ),
     )

@@ -43,7 +43,7 @@ class Spray:
 CONFETTI = Spray(tuple(COLOURS.values()), 130, (0.5, 3.6), (0.008, 0.014), (1.2, 2.2), 2.2, 5.5)
 GRIT = Spray(((0.55, 0.5, 0.47), (0.38, 0.34, 0.33)), 6, (0.05, 0.5), (0.005, 0.011), (0.4, 0.8), 3.5, 2.0)
 SHARDS = Spray(((0.8, 0.42, 0.35), (0.5, 0.4, 0.38)), 36, (0.4, 1.8), (0.008, 0.022), (0.5, 1.0), 5.0, 1.5)
-MUD = Spray(((0.45, 0.28, 0.12), (0.6, 0.4, 0.18)), 34, (0.3, 1.3), (0.008, 0.018), (0.5, 0.9), 4.5, 2.0)
+MUD = Spray(((0.36, 0.28, 0.18), (0.48, 0.39, 0.26)), 34, (0.3, 1.3), (0.008, 0.018), (0.5, 0.9), 4.5, 2.0)
 MUD_DRIP = replace(MUD, count=1, speed=(0.0, 0.15))
 PUFF = Spray(((0.75, 0.85, 0.95),), 16, (0.2, 0.9), (0.01, 0.022), (0.25, 0.55), 0.0, 5.0, True)
 JET = Spray(((0.6, 1.0, 0.85), (0.9, 1.0, 1.0)), 5, (0.1, 0.5), (0.012, 0.03), (0.25, 0.6), 0.0, 3.0, True)
@@ -54,7 +54,12 @@ GAS = Spray(((0.45, 1.0, 0.8),), 1, (0.02, 0.15), (0.008, 0.018), (0.3, 0.6), -0
 STARS = Spray(GOLD, 22, (0.6, 1.6), (0.012, 0.024), (0.3, 0.6), 0.0, 5.0, True)
 GLIMMER = replace(STARS, colours=((0.85, 1.0, 0.45), (1.0, 1.0, 0.8)), speed=(0.3, 1.0))
 SPLASH = Spray(((0.55, 0.8, 1.0),), 5, (0.15, 0.45), (0.005, 0.009), (0.25, 0.45), 3.5, 1.0, True)
-# A checkpoint: a fast ring, a slower fountain inside it, and embers that hang in the air.
+# A checkpoint: a ring no wider than its flower's light, and a few embers.
+BLOOM = (
+    Spray(GOLD[1:2], 18, (1.6, 1.7), (0.016, 0.022), (0.5, 0.6), 0.0, 4.5, True),
+    Spray(GOLD, 14, (0.2, 0.8), (0.01, 0.02), (0.9, 1.6), -0.4, 3.0, True),
+)
+# The exit: a fast ring, a slower fountain inside it, and embers that hang in the air.
 FANFARE = (
     Spray(GOLD[1:2], 80, (3.3, 3.5), (0.018, 0.028), (0.7, 0.9), 0.0, 3.8, True),
     Spray(GOLD, 130, (0.6, 2.7), (0.012, 0.032), (1.0, 1.9), 0.9, 2.8, True),

@@ -165,4 +165,5 @@ class CaveFrame:
     checkpoints: tuple[CheckpointView, ...] = ()
     scraps: tuple[ScrapView, ...] = ()
     particles: ParticleArrays = NO_PARTICLES  # Grit and mud are confetti, and drips are sparks.
-    guides: Points = field(default_factory=lambda: NO_PARTICLES.sparks)  # the flying fairy lights, as sparks
+    # The lights that lead out of a dead end. Each row is a place, the way that it flies, and a strength.
+    guides: Points = field(default_factory=lambda: np.zeros((0, 7), np.float32))

@@ -171,7 +171,7 @@ class Flight:
             particles=cavern.effects.particles.arrays(blend).plus(
                 ParticleArrays(sparks=drips.reshape(-1, 8))
             ),
-            guides=np.vstack([np.zeros((0, 8), np.float32), *guides]),
+            guides=np.vstack([np.zeros((0, 7), np.float32), *guides]),
         )
 
     @property

@@ -13,10 +13,9 @@ from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import CheckpointView
 from balloon_app.cave_game.rules.space import CELL, cell_at, in_space, point_at, points_at
 
-GUIDE_COUNT = 28
+GUIDE_COUNT = 14
 GUIDE_SPEED = 0.8  # m/s: about as fast as the balloon
-GUIDE_STAGGER = 0.14  # s between one light and the next
-GUIDE_COLOUR = (0.78, 1.0, 0.5)
+GUIDE_STAGGER = 0.28  # s between one light and the next
 DRIP_GRAVITY = 4.5  # m/s²
 DRIP_COLOUR = (0.55, 0.8, 1.0)
 MAP_SIGHT = 15  # cells
@@ -39,7 +38,7 @@ class Checkpoint:
             return False
         self.lit_at = time
         cavern.emit(CaveEventKind.CHECKPOINT, self.center, source=self._index)
-        for spray in effects.FANFARE:
+        for spray in effects.BLOOM:
             cavern.effects.spray(spray, self.center, 0j, 0.04)
         return True
 
@@ -84,13 +83,12 @@ class DeadEnd:
         flown = GUIDE_SPEED * (age - GUIDE_STAGGER * number)
         out = (flown > 0) & (flown < self._marks[-1])
         number, flown = number[out], flown[out]
-        dance = 2.4 * number + 3.5 * age  # The golden angle keeps neighbours apart.
-        places = np.interp(flown, self._marks, self._path) + 0.07 * np.exp(1j * dance) * np.sin(number + age)
-        rows = np.empty((len(number), 8), np.float32)
-        rows[:, 0], rows[:, 1], rows[:, 2] = places.real, places.imag, 0.08 * np.cos(dance)
-        rows[:, 3:6], rows[:, 6] = GUIDE_COLOUR, 0.024 + 0.008 * np.sin(5.0 * number)
-        fading = np.minimum(np.minimum(flown, self._marks[-1] - flown) / 0.3, 1)
-        rows[:, 7] = fading * (0.8 + 0.2 * np.sin(3 * dance))
+        behind, places, ahead = (np.interp(flown + step, self._marks, self._path) for step in (-0.1, 0, 0.1))
+        ways = ahead - behind
+        places += 0.15j * ways * np.sin(number - 3 * age)
+        rows = np.zeros((len(number), 7), np.float32)
+        rows[:, 0], rows[:, 1], rows[:, 3], rows[:, 4] = places.real, places.imag, ways.real, ways.imag
+        rows[:, 6] = np.minimum(np.minimum(flown, self._marks[-1] - flown) / 0.3, 1)
         return rows
 
 

@@ -13,17 +13,16 @@ float dripping(vec2 p, float gap, float longest) {
 
 void bubble(vec2 p) {
     p *= 1.0 + 0.11 * sin(7.0 * time + 30.0 * SEED) * vec2(1.0, -1.0);
-    float gap = dripping(p, length(p) - 1.0, 1.2), film = saturate(length(p));
+    float gap = dripping(p, length(p) - 1.0 + 0.07 * (noise(2.0 * p + vec2(9.0 * SEED, time)) - 0.5), 1.2);
     lay(0.1 * MUD, gap - 0.07);
-    lay(goo(ball(p), 1.1 + 1.3 * film + 0.35 * sin(5.0 * p.y + 3.0 * sin(3.0 * p.x + 2.0 * time))), gap);
-    laid *= 0.75 + 0.25 * smoothstep(0.55, 0.9, film + 0.5 * max(-p.y, 0.0));  // It is hollow.
+    lay(goo(ball(p), 1.6 + 0.25 * sin(5.0 * p.y + 3.0 * sin(3.0 * p.x + 2.0 * time)), 0.7 * p + vec2(0.0, 0.5 * time)), gap);
 }
 
 void splat(vec2 p) {
     float angle = atan(p.y, p.x + 1e-6);
     float gap = dripping(p, length(p) - 0.8 - 0.13 * sin(5.0 * angle + 20.0 * SEED) - 0.07 * sin(8.0 * angle), 0.9);
     lay(0.15 * MUD, gap - 0.05);
-    lay(goo(ball(p), 1.1), gap);
+    lay(goo(ball(p), 1.3, p), gap);
 }
 
 void paint(vec2 p) {

@@ -4,6 +4,7 @@ void paint(vec2 p) {
     float across = (p.x + 0.025 * rise * sin(9.0 * p.y - 3.0 * time)) / wide;
     float wisps = noise(vec2(2.6 * across + 40.0 * SEED, 5.0 * p.y - 3.4 * time));
     float plume = square(saturate(1.0 - across * across)) * square(1.0 - rise) * smoothstep(0.08, 0.11, p.y);
+    wash(vec3(0.0, 0.22, 0.1), 0.8 * backlit * plume);  // Against bright air, light alone would not show.
     shine = sqrt(tint.rgb) * (plume * (0.22 + 0.7 * wisps * wisps) * (1.0 + 0.7 * state.y));
     for (int i = 0; i < 4; i++) {
         float age = fract((0.4 + 0.2 * luck(i)) * time + 0.25 * i);

@@ -5,10 +5,10 @@ void paint(vec2 p) {
     float end = p.y - state.x;
     if (state.y > 0.5) {
         float beat = 0.75 + 0.25 * sin(2.0 * time + 40.0 * SEED);
-        float bead = length(vec2(p.x, mod(end + 0.025, 0.05) - 0.025)), tip = length(vec2(p.x, end));
-        shine = sqrt(tint.rgb) * ((0.22 * inside(abs(p.x), 2.0 * PIXEL) + 0.8 * share * inside(bead - 0.004, 0.006)) * step(end, 0.0));
-        shine += sqrt(tint.rgb) * (0.7 * beat * square(saturate(1.0 - tip / 0.045)));
-        lay(2.5 * beat * tint.rgb + 0.4, tip - 0.009);
+        float pulse = square(square(0.5 + 0.5 * sin(14.0 * p.y - 2.5 * time + 40.0 * SEED)));
+        float thread = max(abs(p.x) - 0.0018 - 0.0035 * square(sin(75.0 * end)), end);
+        wash(0.05 * tint.rgb, 0.5 * backlit * inside(thread - 0.003, PIXEL));
+        lay(tint.rgb * (0.7 * beat + 1.2 * pulse) + 0.3 * pulse, thread);
         return;
     }
     vec3 green = mix(moss_colour, haze_colour, 0.3) * light * (0.12 + 0.3 * luck(1.0));

@@ -1,6 +1,7 @@
 """Pictures of the cave, checked against the level that they show."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -10,7 +11,8 @@ from support.cave_arena import to_cells
 from balloon_app.cave import Kind, generate_level
 from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil, side_view
 from balloon_app.cave_game.draw.scenery import build_scenery
-from balloon_app.cave_game.draw.themes import CaveColours
+from balloon_app.cave_game.draw.sprites import Shape
+from balloon_app.cave_game.draw.themes import THEMES, CaveColours
 from balloon_app.cave_game.rules.frame import (
     CaveFrame,
     CheckpointView,
@@ -121,17 +123,79 @@ def test_the_balloon_shows_and_casts_its_colour_on_the_rock(shoot, look):
     assert blue[rock, 2].mean() > 1.5 * red[rock, 2].mean()
 
 
-def test_a_checkpoint_floods_the_cave_with_gold_and_then_settles(shoot):
+def test_a_checkpoint_flares_gold_in_its_own_corner_and_then_settles(shoot):
     asset = next(asset for asset in LEVEL.assets if asset.kind == Kind.CHECKPOINT)
     center = tuple(to_world(asset.position))
-    dark, flaring, settled = (
+    dark, *lit = (
         shoot(
             frame(center, checkpoints=(CheckpointView(0, tuple(to_world(asset.anchor)), center, age, True),))
-        ).mean(axis=(0, 1))
-        for age in (None, 0.4, 6.0)
+        )
+        for age in (None, 0.15, 0.4, 0.8, 6.0)
     )
-    assert flaring[0] > settled[0] + 8 > dark[0] + 14
-    assert (flaring - dark)[0] > 2 * (flaring - dark)[2]
+    gains = np.subtract(lit, dark)
+    assert (gains.max(axis=3) > 25).mean(axis=(1, 2)).max() < 0.12, "of the screen"
+    flaring, *_, settled = gains[:, np.linalg.norm(points(center) - center[:2], axis=2) < 0.6].mean(axis=1)
+    assert flaring[0] > settled[0] + 8 > 14
+    assert flaring[0] > 2 * flaring[2]
+
+
+def lightness(picture):
+    """CIE L*, from 0 to 100."""
+    shown = picture / 255
+    light = np.where(shown > 0.04045, ((shown + 0.055) / 1.055) ** 2.4, shown / 12.92) @ (
+        0.2126,
+        0.7152,
+        0.0722,
+    )
+    return np.where(light > 0.008856, 116 * np.cbrt(light) - 16, 903.3 * light)
+
+
+@pytest.fixture(scope="module", params=THEMES)
+def dressed(request):
+    return build_scenery(LEVEL, request.param)
+
+
+def test_lightness_alone_tells_rock_from_air_in_every_look(shoot, dressed):
+    """With the balloon's lamp, and all that grows. The verge is the 25 cm on each side of the edge."""
+    for place in LEVEL.route[5 :: len(LEVEL.route) // 5]:
+        focus = to_world(place)
+        seen = lightness(shoot(frame(focus, balloon=posed.balloon(center=focus)), dressed))
+        seen *= 1 if dressed.theme.backlit else -1
+        room = CELL * LEVEL.distance.at(to_cells(points(focus)))
+        room[np.linalg.norm(points(focus) - focus[:2], axis=2) < 0.2] = 0
+        air, rock = seen[room > 0.03], seen[room < -0.03]
+        whole = np.median(air) - np.median(rock)
+        verge = np.median(seen[(room > 0.03) & (room < 0.25)]) - np.median(
+            seen[(room < -0.03) & (room > -0.25)]
+        )
+        sorted_right = max((air > cut).mean() + (rock < cut).mean() for cut in range(-100, 100, 2)) / 2
+        print(f"{dressed.theme.name}: {whole:.0f} and {verge:.0f} L* apart; {sorted_right:.1%} sorted right")
+        assert whole > 30 and verge > 20 and sorted_right > 0.92
+
+
+def lime(picture):
+    red, green, blue = np.moveaxis(picture, 2, 0)
+    return (green > 225) & (red < green - 15) & (red > 150) & (blue < 110)
+
+
+def test_only_a_firefly_that_can_be_gathered_is_lime(shoot, dressed):
+    beside = ROOMIEST + np.outer((-0.6, -0.3, 0.3, 0.6), (1, 0, 0))
+    guides = np.array([[*place, 1, 0, 0, 1] for place in beside[:2]], np.float32)
+    others = frame(followers=tuple(map(tuple, beside[2:])), guides=guides)
+    size = (640, 360)
+    assert lime(shoot(others, dressed, size=size)).sum() < 10
+    assert lime(shoot(replace(others, fireflies=(tuple(ROOMIEST),)), dressed, size=size)).sum() > 100
+
+
+def test_each_look_has_a_crisp_exit_of_its_own(shoot):
+    hole = SCENERY.exit * (1, 1, 0)
+    within = np.linalg.norm(points(hole) - hole[:2], axis=2) < 0.3
+    rows, pictures = SCENERY.props[Shape.DAYLIGHT].copy(), []
+    for theme in THEMES.values():
+        rows[:, 12] = theme.vista
+        pictures.append(shoot(frame(hole), replace(SCENERY, props={**SCENERY.props, Shape.DAYLIGHT: rows})))
+        assert (np.abs(np.diff(lightness(pictures[-1]), axis=0))[within[1:]] > 12).mean() > 0.03
+    assert min(np.abs(one - other)[within].mean() for one, other in combinations(pictures, 2)) > 25
 
 
 HERE = tuple(ROOMIEST)

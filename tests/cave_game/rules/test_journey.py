@@ -5,7 +5,7 @@ import pytest
 from support.cave_arena import BOTTOM, LEFT, RIGHT, TOP, UP, Player, arena, to_cells
 
 from balloon_app.cave import CAVES, Asset, Kind, generate_level
-from balloon_app.cave_game.rules.autopilot.pilot import Autopilot, fly
+from balloon_app.cave_game.rules.autopilot.pilot import LONGEST_HALT, Autopilot, fly, fly_out, longest_halt
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, endless, single
 from balloon_app.cave_game.rules.game import Flight
 from balloon_app.cave_game.rules.records import Medal, medals_for, par_seconds
@@ -18,7 +18,7 @@ def checkpoint(column):
 def test_a_checkpoint_lights_once_and_a_pop_returns_there_within_two_seconds():
     player = Player(arena((22, 20), [checkpoint(30)]))
     player.hold(3, "checkpoint", steer=1)
-    assert len(player.frame.particles.sparks) > 200
+    assert 20 < len(player.frame.particles.sparks) < 60
     player.hold(7, steer=1, spikes=[0])
     player.hold(1, "pop", give_up=True)
     assert player.frame.balloon is None
@@ -142,6 +142,20 @@ def test_a_shared_seed_is_the_same_level_and_endless_never_repeats():
 def test_the_autopilot_escapes_by_a_squeeze_and_with_fireflies(seed):
     outcome = fly(single(seed).generate(), limit=300)
     assert outcome.escaped and outcome.squeezes and outcome.fireflies
+
+
+@pytest.mark.parametrize(
+    ("chapter", "near"),
+    [(CAMPAIGN[2], (51, 90)), (single(5), (12, 60)), (single(19), (30, 72))],
+    ids=["a firefly round a corner", "one under a vent's plume", "and another"],
+)
+def test_the_autopilot_is_not_held_up_by_a_firefly_that_is_hard_to_reach(chapter, near):
+    level = chapter.generate()
+    places = np.argwhere(np.isfinite(level.to_finish))
+    start = tuple(places[np.linalg.norm(places - near, axis=1).argmin()])
+    flight = Flight(replace(level, start=start), spares=chapter.spares)
+    fly_out(flight, limit=12)
+    assert longest_halt(flight) < LONGEST_HALT / 2
 
 
 def test_the_autopilot_wins_by_its_commands_alone():
