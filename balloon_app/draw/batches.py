@@ -12,7 +12,6 @@ from balloon_app.draw import knots
 from balloon_app.draw.records import (
     BLENDED,
     COLUMNS,
-    CROWD,
     HOME,
     LINE_VERTICES,
     MESH,
@@ -36,6 +35,7 @@ from balloon_app.scene.looks import Look
 
 CROWD_ABOVE = 64  # balloons. More are drawn the cheap way, but for those of a rare sort.
 RARE = 4  # balloons of one batch
+GLASS_COVER = 0.2  # the share of the light that a clear balloon keeps from its neighbours
 SCRAP_REACH = 0.1  # m: what a look takes for the radius of a scrap
 _NEVER = np.iinfo(np.int64).min  # a revision that no balloon has
 
@@ -53,6 +53,11 @@ class Variant(NamedTuple):
     crowded: bool = False
     inked: bool = False
     faced: bool = False
+
+    @property
+    def opaque(self) -> bool:
+        """Whether none of it is blended. In a crowd, what little shows through sheer latex is let go."""
+        return self.crowded and not self.look.glassy
 
     def with_everything(self) -> "Variant":
         return self._replace(filled=True, creased=True, inked=True, faced=True)
@@ -135,7 +140,7 @@ class Sorter:
         row, entry = self.rows[model], self.entries[model]
         row["shaped_revision"], row["end_meshes"] = _NEVER, -1
         row["glows"], row["transmission"] = look.glows, look.transmission
-        entry["parts"][0, :3] = np.eye(3, 4)
+        entry["parts"][0, :3], entry["presence"][1, 3] = np.eye(3, 4), GLASS_COVER if look.glassy else 1
         if decorated:
             inked, face = bool(decorated.decoration.marks or decorated.texture), decorated.decoration.face
             variant = batch.variant._replace(inked=inked, faced=face is not None)
@@ -157,7 +162,9 @@ class Sorter:
             row, entry = self.rows[model], self.entries[model]
             if sizes[keys[model]] > RARE and not (batch.hemmed or row["given"] or entry["colour"][3]):
                 self._batches[model] = batch._replace(variant=batch.variant._replace(crowded=True))
-                row["layer"], row["see_through"] = CROWD, False
+                row["crowded"] = True
+                if self._batches[model].variant.opaque:
+                    row["layer"], row["see_through"] = OPAQUE, False
 
     def finish(self) -> tuple[list[Batch], list[Variant]]:
         """The batches of skins; and those of ends and outlines, which are bare of ink and faces."""
@@ -181,6 +188,7 @@ def _tie(row: Record, balloon: Appearance, vertex: int) -> None:
             knots.OPEN_NECK if balloon.open_neck else knots.KNOT,
         )
         row["knot_size"], row["knot_sink"] = balloon.look.knot_size, balloon.look.knot_sink
+        row["knot_growth"] = balloon.look.knot_growth
 
 
 def _skin_mesh(topology: Topology, colours: NDArray[Any] | None, neck: int, splits: int) -> _Mesh:

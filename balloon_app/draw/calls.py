@@ -14,7 +14,7 @@ from balloon_app.base.records import Record
 from balloon_app.base.simd.access import length, read
 from balloon_app.base.simd.vectors import Vec3, dot, vec3, xyz
 from balloon_app.draw.knots import TWIST
-from balloon_app.draw.records import BLENDED, CROWD, ENDS, WATER, Lens, Meshes, Records
+from balloon_app.draw.records import BLENDED, ENDS, OPAQUE, WATER, Lens, Meshes, Records
 from balloon_app.draw.skins import TINY, Unsigned, face_vector, normal_at
 from balloon_app.draw.table import pixels_in_a_metre
 from balloon_app.draw.topology import Floats, Indices
@@ -27,7 +27,8 @@ SKIN, END, OUTLINE = range(3)  # For an end, CUTS is its shape; for an outline, 
 
 LEVELS = (1, 2, 3, 4, 6, 8, 12, 16)  # of cuts. Each that is used is a template to keep.
 ANY_SKIN_FACES = 1280  # A coarse skin may be drawn with this many, however large its crowd.
-CROWD_FACET_PIXELS = 0.6  # the least that the budget's limit is in a crowd
+CROWD_FACET_PIXELS = 0.25  # the least that the budget's limit is in a crowd
+NEAREST_FACET = 30.0  # px: a balloon that brushes the lens claims no more of its crowd's faces than for this
 OUTLINE_FACET_PIXELS = 0.15
 MOST_OUTLINE_PIECES = 8
 SORT_ABOVE = 80.0  # px of radius, from which a bump is worth seeing through a round latex balloon
@@ -42,33 +43,43 @@ def choose_detail(
     lens: Lens,
     facet_pixels: float,
     most_faces: int,
+    finest_faces: int,
     batch_cuts: Integers,
     keys: Integers,
 ) -> None:
     """Set each row's `cuts` and `side`, and write a key that sorts the rows into their order of drawing.
 
-    `batch_cuts` is a zero for each batch, to work in.
+    A skin may have `most_faces`. Those of a crowd pool theirs, so that a large one can have up to
+    `finest_faces`. `batch_cuts` is a zero for each batch, to work in.
     """
+    share, pool, wanted = max(most_faces, ANY_SKIN_FACES), 0, 0.0
     for index in range(len(rows)):
         row = rows[index]
-        mesh, pixels = meshes[row.mesh], pixels_in_a_metre(row, lens)
-        row.facet_pixels, row.cuts, row.side = row.facet * pixels, 0, 0
-        if not _in_sight(row, lens):
+        row.facet_pixels, row.side = row.facet * pixels_in_a_metre(row, lens), 0
+        row.cuts = _in_sight(row, lens)
+        pool += row.crowded * share
+        wanted += row.crowded * row.cuts * meshes[row.mesh].faces * min(row.facet_pixels, NEAREST_FACET)
+    # A facet strays a quarter as far with four times the faces. Rounding up to a level about doubles them.
+    crowd_limit = max(facet_pixels, CROWD_FACET_PIXELS, 2 * wanted / max(pool, 1))
+    for index in range(len(rows)):
+        row = rows[index]
+        if not row.cuts:
             continue
-        limit = max(facet_pixels, CROWD_FACET_PIXELS) if row.layer == CROWD else facet_pixels
-        row.cuts = 1
+        mesh, pixels = meshes[row.mesh], pixels_in_a_metre(row, lens)
+        limit, allowed = (crowd_limit, finest_faces) if row.crowded else (facet_pixels, share)
         for finer in LEVELS:
-            affordable = mesh.faces * finer * finer <= max(most_faces, ANY_SKIN_FACES)
-            if affordable and row.facet_pixels > limit * row.cuts * row.cuts:
+            if mesh.faces * finer * finer <= allowed and row.facet_pixels > limit * row.cuts * row.cuts:
                 row.cuts = finer
         if row.buried:
             row.cuts = (row.cuts + 1) // 2
         batch_cuts[row.batch] = max(batch_cuts[row.batch], row.cuts)
-        if row.see_through and (not mesh.round or (row.dented and row.radius * pixels > SORT_ABOVE)):
+        bumpy = row.dented and row.radius * pixels > SORT_ABOVE and not row.crowded
+        if row.see_through and (bumpy or not mesh.round):
             row.side = _side_seen(table[index].rotation, read(lens.eye) - read(row.center))
     for index in range(len(rows)):
         row = rows[index]
-        if row.cuts and row.layer != CROWD:  # A few balloons are cheaper as one call than with fewer faces.
+        # A few balloons are cheaper as one call than with fewer faces. So are any that go in order of depth.
+        if row.cuts and (row.layer != OPAQUE or not row.crowded):
             row.cuts = batch_cuts[row.batch]
         keys[index] = _sort_key(row, length(read(row.center) - read(lens.eye)))
 
@@ -137,7 +148,7 @@ def list_calls(
         first, facet_pixels = listed, 0.0
         for index in range(len(rows)):
             row = rows[index]
-            if row.cuts and row.trim_batch == batch and row.layer != CROWD:
+            if row.cuts and row.trim_batch == batch and not row.crowded:
                 listed = _outline(index, row, table[index], meshes, state, lens, facing, instances, listed)
                 facet_pixels = max(facet_pixels, row.facet_pixels)
         if listed > first:

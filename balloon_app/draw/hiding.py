@@ -7,7 +7,7 @@ import numpy as np
 from balloon_app.base.jit import inline, lean_kernel
 from balloon_app.base.simd.access import read
 from balloon_app.base.simd.vectors import dot
-from balloon_app.draw.records import CROWD, Lens, Records
+from balloon_app.draw.records import OPAQUE, Lens, Records
 from balloon_app.draw.topology import Floats
 
 GRID = (72, 128)  # points across the picture at which it is asked what is nearest
@@ -22,7 +22,8 @@ def mark_buried(rows: Records, meshes: Records, lens: Lens, nearest: Floats) -> 
             row = rows[index]
             row.buried, offset = False, read(row.center) - read(lens.eye)
             depth = np.float32(-dot(offset, read(lens.axes[2])))
-            if not (row.layer == CROWD and meshes[row.mesh].round and depth > 2 * row.radius > 0):
+            solid_ball = row.crowded and row.layer == OPAQUE and meshes[row.mesh].round
+            if not (solid_ball and depth > 2 * row.radius > 0):
                 continue
             across, up = GRID[1] / (2 * lens.half_width * depth), GRID[0] / (2 * lens.half_height * depth)
             middle_x = dot(offset, read(lens.axes[0])) * across + (GRID[1] - 1) / 2

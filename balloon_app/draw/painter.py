@@ -10,7 +10,16 @@ from numpy.typing import NDArray
 from balloon_app.draw import calls, hiding, knots
 from balloon_app.draw.batches import Variant
 from balloon_app.draw.ink import INK_DEFINES, INK_UNITS, InkSheet, InkSheets, ink_uniforms
-from balloon_app.draw.records import CROWD, ENDS, LINE, NEIGHBOURS, RIPPLES, SLACK, TABLE, TABLE_DEFINES, Lens
+from balloon_app.draw.records import (
+    ENDS,
+    LINE,
+    NEIGHBOUR_REACH,
+    RIPPLES,
+    SLACK,
+    TABLE,
+    TABLE_DEFINES,
+    Lens,
+)
 from balloon_app.draw.rows import Rows
 from balloon_app.draw.templates import LAYOUT, Template, outline_template, skin_template
 from balloon_app.render.context import is_software
@@ -86,14 +95,14 @@ class BalloonPainter(Owner):
         """
         rows, textures, lens = self._rows, self._textures, lens_of(view)
         most_faces = budget.faces_each(len(balloons) if live else 1)
-        rows.update(balloons, scraps, lens, most_faces)
+        rows.update(balloons, scraps, lens, most_faces, live)
         if stretches is not None:
             rows.give_stretches(stretches)
         if (rows.arrangement, surroundings) != self._followed:
             self._followed = rows.arrangement, surroundings
             self._follow_batches(surroundings)
         self._sheets.catch_up(at_once=not live)
-        self._calls.plan(rows, lens, budget.facet_pixels, most_faces)
+        self._calls.plan(rows, lens, budget, most_faces)
         textures["states"].write(rows.state.reshape(-1, LINE, 4), rows.stale_state)
         textures["rests"].write(rows.meshes.rest.reshape(-1, LINE, 4), rows.stale_rest)
         textures["table"].write(rows.table.view(np.float32).reshape(-1, TABLE.itemsize // 16, 4))
@@ -146,7 +155,7 @@ class BalloonPainter(Owner):
         if inked:
             sheet = self._sheets.sheet_of(inked)
             uniforms |= ink_uniforms(inked, sheet)
-        flags = moderngl.DEPTH_TEST | (0 if variant.crowded else moderngl.BLEND)
+        flags = moderngl.DEPTH_TEST | (0 if variant.opaque else moderngl.BLEND)
         return _Material(self._program(surroundings, variant), uniforms, sheet, flags)
 
     def _release_geometries(self, kept: set[Hashable]) -> None:
@@ -174,7 +183,8 @@ class BalloonPainter(Owner):
             LOOK=f"looks/{variant.look}.glsl",
             SURROUNDINGS=surroundings,
             LINE=LINE,
-            NEIGHBOURS=NEIGHBOURS,
+            NEIGHBOUR_REACH=NEIGHBOUR_REACH,
+            OPAQUE=int(variant.opaque),
             RIPPLES=RIPPLES,
             SLACK=SLACK,
             **switches,
@@ -193,15 +203,14 @@ class CallList:
         self.instances = self._instances = np.zeros((0, 4), np.int32)  # whole lines of a texture
         self._arrangement = 0
 
-    def plan(self, rows: Rows, lens: Lens, facet_pixels: float, most_faces: int) -> None:
+    def plan(self, rows: Rows, lens: Lens, budget: Budget, most_faces: int) -> None:
         if rows.arrangement != self._arrangement:
             self._make_room(rows)
         records, batch_cuts = rows.records, np.zeros(len(rows.batches), np.int64)
         if rows.crowded:
             hiding.mark_buried(records, rows.meshes.records, lens, np.full(hiding.GRID, np.inf, np.float32))
-        calls.choose_detail(
-            records, rows.table, rows.meshes.records, lens, facet_pixels, most_faces, batch_cuts, self._keys
-        )
+        limits = budget.facet_pixels, most_faces, budget.smoothed_faces
+        calls.choose_detail(records, rows.table, rows.meshes.records, lens, *limits, batch_cuts, self._keys)
         order, trims = self._keys.argsort(kind="stable"), len(rows.trim_variants)
         room = self._facing, self._instances, self._calls
         count, listed = calls.list_calls(
@@ -215,7 +224,7 @@ class CallList:
     def _make_room(self, rows: Rows) -> None:
         """Enough for every edge to be on an outline."""
         self._arrangement, count, meshes = rows.arrangement, len(rows.records), rows.meshes.records
-        outlined = rows.records["mesh"][rows.records["layer"] != CROWD]
+        outlined = rows.records["mesh"][~rows.records["crowded"]]
         outlines = (meshes["hinges"][outlined] + ENDS * meshes["hinges"][knots.KNOT]).sum()
         if (most := (1 + ENDS) * count + outlines + LINE) > len(self._instances):
             self._instances = np.zeros((most, 4), np.int32)
@@ -224,9 +233,7 @@ class CallList:
 
 
 def lens_of(view: View) -> Lens:
-    vectors = (
-        np.array(vector, np.float64, order="C") for vector in (view.eye, view.axes, view.light_direction)
-    )
+    vectors = (np.array(vector, np.float64, order="C") for vector in (view.eye, view.axes))
     return Lens(*vectors, *map(float, (*view.half_view, view.pixel_angle, view.time)))  # type: ignore[arg-type]
 
 

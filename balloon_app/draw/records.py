@@ -22,12 +22,13 @@ COLUMNS = 8  # of either
 LINE = 1024  # texels in a line of a texture of vertices, or of the list of instances
 LINE_VERTICES = LINE * 4 // COLUMNS
 SLACK = 0.35  # the stretch of rubber that holds no gas
-NEIGHBOURS = 6  # that shade each balloon
+NEIGHBOURS = 16  # that shade each balloon one by one
+NEIGHBOUR_REACH = 2.5  # Two balloons shade each other within this many times the sum of their radii.
 RIPPLES = 4  # touches that show at once
 ENDS = 2  # knots or twists on one balloon
 
 # Rows are drawn layer by layer.
-CROWD, OPAQUE, BLENDED, WATER = range(4)
+OPAQUE, BLENDED, WATER = range(3)
 
 
 def _texels(*shape: int) -> np.dtype[Any]:
@@ -47,6 +48,7 @@ ROW = record_type(
     batch=int,  # Rows of one batch can be one draw call.
     trim_batch=int,  # the same for their knots and outlines
     layer=int,
+    crowded=bool,  # drawn the cheap way, as one of many
     loose=bool,  # not a balloon
     given=bool,  # Python writes its state, not `shape_skins`.
     see_through=bool,
@@ -58,6 +60,7 @@ ROW = record_type(
     end_vertices=(int, ENDS),
     end_meshes=(int, ENDS),  # -1: nothing is drawn there
     knot_size=float,
+    knot_growth=float,
     knot_sink=float,  # m
     # Copied from each frame.
     start=int,
@@ -98,7 +101,11 @@ TABLE = record_type(
     mood=_texels(),  # warning, a seed from 0 to 1, how limp it is, and the slope of its water
     kind=_texels(),  # 1 if it is torn; its mean radius at rest if it is sewn
     rotation=_texels(3),  # its own axes in the world
-    neighbours=_texels(NEIGHBOURS),  # centres and radii; in a crowd, the way to them and how many
+    presence=_texels(2),  # to its neighbours: its centre and radius; its colour and the light that it stops
+    neighbours=_texels(NEIGHBOURS // 4),  # their rows, the nearest first
+    # Of the others within reach, the weighted sum of the ways to them, and of the weights; then their mean
+    # colour, and how many `neighbours` there are.
+    crowding=_texels(2),
     touches=_texels(RIPPLES),  # where each lies at rest, and its age
     touch_strengths=_texels(),
     expression=_texels(4),
@@ -127,7 +134,6 @@ class Lens(NamedTuple):
 
     eye: NDArray[np.float64]
     axes: NDArray[np.float64]
-    light: NDArray[np.float64]
     half_width: float
     half_height: float
     pixel_angle: float

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from balloon_app.base.simd.vectors import LANES
 from balloon_app.draw import knots, skins, table
 from balloon_app.draw.batches import CROWD_ABOVE, Sorter, joined_meshes, mean_colour, packed_paint
 from balloon_app.draw.loose import scrap_state, wrinkled_state
+from balloon_app.draw.neighbours import Neighbours
 from balloon_app.draw.records import (
     COLUMNS,
     LINE_VERTICES,
@@ -47,7 +47,7 @@ class Rows:
         self._key: object = None
 
     def update(
-        self, balloons: BalloonArrays, scraps: Sequence[ScrapView], lens: Lens, most_faces: int
+        self, balloons: BalloonArrays, scraps: Sequence[ScrapView], lens: Lens, most_faces: int, live: bool
     ) -> None:
         """An empty balloon is subdivided to up to `most_faces`, to show its wrinkles."""
         scraps = [scrap for scrap in scraps if len(scrap.faces)]
@@ -69,8 +69,7 @@ class Rows:
         skins.shape_skins(self.records, self.meshes, *ticks, self.state, self.areas, self._scratch)
         skins.survey(self.records, self.meshes, self.state, self.areas, self._frame, self.stale_state)
         table.fill_table(self.records, self.table, self.meshes, self.state, lens)
-        if self.crowded:
-            self._sum_crowding(len(balloons))
+        self.neighbours.update(self.table, live)
 
     def normals(self, row: int) -> Floats:
         """Of a row's vertices, of which its skin's come first."""
@@ -96,12 +95,6 @@ class Rows:
         entries["rotation"][..., :3] = balloons.rotations.transpose(0, 2, 1)
         if self._faced:
             entries["expression"] = balloons.expressions.reshape(count, 4, 4)
-
-    def _sum_crowding(self, count: int) -> None:
-        centers = self.records["center"][:count]
-        axis = int(np.ptp(centers[::8], axis=0).argmax())  # The longest leaves the fewest pairs to try.
-        balls = np.zeros((4 * -(-count // LANES), LANES), np.float32)
-        table.sum_crowding(self.records, self.table, centers[:, axis].argsort(), axis, balls)
 
     def _own(self, row: int) -> slice:
         record = self.records[row]
@@ -169,6 +162,7 @@ class Rows:
         self.records["phase"][: len(balloons)] = keys_of_balloons
         self.table["mood"][: len(balloons), 1] = keys_of_balloons * 0.618 % 1
         self._lay_out_state()
+        self.neighbours = Neighbours(len(balloons))
         self._given: dict[int, tuple[Any, Any]] = {}  # what the state of each loose or limp row was made from
         self.arrangement += 1
 

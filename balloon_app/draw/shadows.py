@@ -9,7 +9,7 @@ from balloon_app.base.jit import lean_kernel, stage
 from balloon_app.base.records import Record
 from balloon_app.base.simd.access import read, write
 from balloon_app.base.simd.vectors import dot, xyz
-from balloon_app.draw.records import CROWD, Records
+from balloon_app.draw.records import Records
 from balloon_app.draw.rows import Rows
 from balloon_app.draw.skins import normal_at
 from balloon_app.draw.topology import LOBES, Floats
@@ -19,12 +19,14 @@ MOST_TILES = 64
 PENUMBRA = 0.022  # m of blur for each metre that a shadow is thrown
 TURNS = 3  # In play, with many tiles, each is redrawn in one frame of this many. It follows its row in all.
 MANY_TILES = 8
+CROWD_TINT = 0.15  # of the colour in a lone balloon's shadow. A crowd's overlap, and their colours add up.
 _MOST_TAPS = 12  # texels to each side that a blur reaches
 _PAD = TILE * _MOST_TAPS
 _TILE_RECORD = np.dtype([("row", int), ("version", int), ("blur", float), ("fit", float, 3)])
 
 # Columns of `stand_in_balls`, after the centre, radius, linear colour and the share of light let through.
-SORT, SHARING = 8, 9  # one of the next three; and how many balls stand in for the same row
+# One of the next three; how many balls stand in for the same row; and the share of the light that it stops.
+SORT, SHARING, COVER = 8, 9, 10
 SOLID, CROWDED, GLOWING = range(3)
 
 
@@ -48,8 +50,8 @@ def _list_balls(rows: Records, table: Records, meshes: Records, lobed_glow: bool
             write(ball, read(row.center) + read(row.lobes[lobe]) * (1.0 if lobed else 0.0))
             write(ball[4:], read(table[index].colour))
             ball[3], ball[7] = row.lobes[lobe, 3] if lobed else row.ball_radius, row.transmission
-            ball[SORT] = GLOWING if row.glows else CROWDED if row.layer == CROWD else SOLID
-            ball[SHARING] = LOBES if lobed else 1
+            ball[SORT] = GLOWING if row.glows else CROWDED if row.crowded else SOLID
+            ball[SHARING], ball[COVER] = LOBES if lobed else 1, table[index].presence[1, 3]
             count += ball[3] > 0
     return count
 
@@ -57,7 +59,7 @@ def _list_balls(rows: Records, table: Records, meshes: Records, lobed_glow: bool
 class ShadowTiles:
     """A small, blurred picture of each row as the light sees it. One that lies still keeps its picture.
 
-    The balloons of a crowd have none, and nor does what glows.
+    The balloons of a crowd have none, and throw the shadows of balls. What glows throws no shadow.
     """
 
     def __init__(self, light_axes: NDArray[np.float64], corner: ArrayLike) -> None:
@@ -66,6 +68,7 @@ class ShadowTiles:
         Shadows fall on the three planes along the world's axes that meet at `corner`. Any may be at infinity.
         """
         self.texels = np.zeros((MOST_TILES, TILE, TILE), np.uint8)
+        self.used = 0  # of those tiles
         self.changed = False  # whether `texels` did, in the last update
         self._axes = np.array(light_axes, np.float64)
         self._corner = np.array(corner, np.float64)
@@ -74,14 +77,15 @@ class ShadowTiles:
         self._work = np.zeros((2, TILE * TILE + 2 * _PAD), np.float32)
 
     def update(self, rows: Rows, live: bool = False) -> Floats:
-        """Returns a row for each tile: its middle along the light's axes, half its side, and its number;
-        the linear colour that it lets through, and 0; and the metres that it is thrown, and three zeros.
+        """Returns a row for each shadow: its middle along the light's axes, half its side, and its tile's
+        number, or -1 for a ball; the linear colour that it lets through, and the share of the light that it
+        stops; and the metres that it is thrown, the share of a ball's half side that is blurred, and zeros.
         """
-        found = np.zeros((MOST_TILES, 12), np.float32)
+        found = np.zeros((len(rows.records), 12), np.float32)
         arrays = rows.records, rows.table, rows.meshes.records, rows.state, rows.areas
         hurried = live and rows.arrangement == self._arrangement and len(rows.records) > MANY_TILES
         self._arrangement, self._turn = rows.arrangement, (self._turn + 1) % TURNS
-        count, self.changed = _update_tiles(
+        count, self.used, self.changed = _update_tiles(
             *arrays,
             self._turn if hurried else -1,
             self._corner,
@@ -108,29 +112,35 @@ def _update_tiles(
     work: Floats,
     texels: NDArray[np.uint8],
     found: Floats,
-) -> tuple[int, bool]:
-    count, changed = 0, False
+) -> tuple[int, int, bool]:
+    count, used, changed = 0, 0, False
     for index in range(len(rows)):
         row = rows[index]
-        if row.layer == CROWD or (row.glows and row.ball_radius > 0) or count == MOST_TILES:
+        if (row.glows and row.ball_radius > 0) or (used == MOST_TILES and not row.crowded):
             continue
-        tile, mesh, out = tiles[count], meshes[row.mesh], found[count]
+        mesh, out = meshes[row.mesh], found[count]
         grain = 0.0 if row.loose else mesh.rest_edge * row.inflation
         x, y, z = xyz((read(row.center) - read(corner)) / read(axes[2]))
         throw = min(x, y, z)
         blur = max(PENUMBRA * throw, 0.5 * grain, 0.003)
-        due = (tile.version != row.version or tile.blur != blur) and (turn < 0 or count % TURNS == turn)
+        out[0], out[1] = dot(read(axes[0]), read(row.center)), dot(read(axes[1]), read(row.center))
+        out[7], out[8], count = table[index].presence[1, 3] ** 0.5, throw, count + 1
+        passed = read(table[index].colour) * row.transmission
+        if row.crowded:
+            out[2], out[3], out[9] = row.radius + 1.5 * blur, -1, 3 * blur / (row.radius + 1.5 * blur)
+            write(out[4:], passed * CROWD_TINT)
+            continue
+        tile = tiles[used]
+        due = (tile.version != row.version or tile.blur != blur) and (turn < 0 or used % TURNS == turn)
         if due or tile.row != index:
             tile.row, tile.version, tile.blur, changed = index, row.version, blur, True
             own = slice(row.first_vertex, row.first_vertex + mesh.vertices)
             _splat(state[own], areas[own], axes, 1 if row.loose else 2, tile, work[0])
-            _blur(work, max(blur * TILE / (2 * tile.fit[2]), 0.7), texels[count])
-        out[0] = tile.fit[0] + dot(read(axes[0]), read(row.center))
-        out[1] = tile.fit[1] + dot(read(axes[1]), read(row.center))
-        out[2], out[3], out[8] = tile.fit[2], count, throw
-        write(out[4:], read(table[index].colour) * row.transmission)
-        count += 1
-    return count, changed
+            _blur(work, max(blur * TILE / (2 * tile.fit[2]), 0.7), texels[used])
+        out[0], out[1], out[2], out[3] = out[0] + tile.fit[0], out[1] + tile.fit[1], tile.fit[2], used
+        write(out[4:], passed)
+        used += 1
+    return count, used, changed
 
 
 @stage

@@ -9,7 +9,7 @@ from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.records import Record
 from balloon_app.base.simd.access import load, read, store, write
 from balloon_app.base.simd.vectors import Lanes, Vec3, cross, dot, if_less, splat, total, vec3, xyz
-from balloon_app.draw.records import CROWD, HOLLOW, LINE_VERTICES, NORMAL, STRETCH, Meshes, Records
+from balloon_app.draw.records import HOLLOW, LINE_VERTICES, NORMAL, STRETCH, Meshes, Records
 from balloon_app.draw.topology import LOBES, Floats, Indices
 
 Unsigned = NDArray[np.uint32]
@@ -170,7 +170,7 @@ def _measure_bends(row: Record, mesh: Record, state: Floats) -> None:
         furthest = max(furthest, dot(read(state[v]), read(state[v])))
         sharpest, bends, hollowest = max(sharpest, bend), bends + bend, max(hollowest, state[v, HOLLOW])
     # One balloon's sharpest bend is worth more faces. The neck of each in a crowd is not.
-    bend = bends / len(state) if row.layer == CROWD else sharpest
+    bend = bends / len(state) if row.crowded else sharpest
     row.facet = 0.0 if row.given else bend * mesh.rest_edge * mesh.rest_edge / (8 * row.radius + TINY)
     row.extent, row.dented = math.sqrt(furthest), hollowest > DENTED_ABOVE
 

@@ -1,4 +1,4 @@
-"""Kernels that fill in what the shaders read of each row: its place, knots, touches and neighbours."""
+"""Kernels that fill in what the shaders read of each row: its place, colour, knots and touches."""
 
 import math
 
@@ -7,14 +7,13 @@ from numpy.typing import NDArray
 
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.records import Record
-from balloon_app.base.simd.access import direction, length, load, load3, maximum, minimum, read, write
-from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, if_less, splat, total, xyz
+from balloon_app.base.simd.access import direction, length, read, write
+from balloon_app.base.simd.vectors import Vec3, cross, dot, xyz
 from balloon_app.draw.knots import CROWD_KNOT, FAR_KNOT, KNOT, OPEN_NECK, TUBE_KNOT, TUBE_KNOT_SCALE, TWIST
 from balloon_app.draw.records import (
-    CROWD,
     ENDS,
     HOME,
-    NEIGHBOURS,
+    OPAQUE,
     RIPPLES,
     STRETCH,
     Lens,
@@ -30,7 +29,6 @@ SCRAP_KNOT_ABOVE = 30.0  # px of the whole balloon's radius, under which a knot 
 HIDDEN_BEYOND = -0.8  # the cosine to the eye past which an opaque ball hides its own knot
 SLOSH_SLOPE, SLOSH_FADING, SLOSH_RATE = 0.3, 2.5, 11.0  # of water after a full touch; 1/s; rad/s
 FLAP_RATE = 95.0  # rad/s, of an open neck
-CROWDING_REACH = 3.5  # Balloons of a crowd shade each other within this many times the sum of their radii.
 
 
 @lean_kernel
@@ -44,8 +42,9 @@ def fill_table(rows: Records, table: Records, meshes: Meshes, state: Floats, len
         if not row.loose:
             entry.ball[3] = row.radius if mesh.round else mesh.rest_reach * row.inflation
             _note_touches(row, entry, meshes.rest[mesh.first_vertex :])
-            if row.layer != CROWD:
-                _find_neighbours(rows, index, entry.neighbours, read(lens.light))
+            write(entry.presence[0], read(row.center))
+            write(entry.presence[1], read(entry.colour))
+            entry.presence[0, 3] = row.radius
         for end in range(ENDS):
             _place_end(row, entry, end, meshes, state[row.first_vertex :], lens)
 
@@ -87,33 +86,6 @@ def _note_touches(row: Record, entry: Record, rest: Floats) -> None:
     entry.mood[3] = SLOSH_SLOPE * slosh
 
 
-@inline
-def _gap(center: Vec3, other: Vec3, radius: float, light: Vec3) -> float:
-    """To another ball, which counts as nearer if it is in the way of the light."""
-    return float(length(other - center) - 0.3 * dot(other - center, light) - radius)
-
-
-@stage
-def _find_neighbours(rows: Records, index: int, nearest: Floats, light: Vec3) -> None:
-    """The centres and radii of the balloons that shade this one most. Spare slots keep a radius of 0."""
-    center, found, widest = read(rows[index].center), 0, math.inf
-    for other in range(len(rows)):
-        row = rows[other]
-        gap = _gap(center, read(row.center), row.radius, light)
-        if other == index or row.loose or not gap < widest:
-            continue
-        found = min(found + 1, NEIGHBOURS)
-        slot = found - 1
-        while slot and gap < _gap(center, read(nearest[slot - 1]), nearest[slot - 1, 3], light):
-            for column in range(4):
-                nearest[slot, column] = nearest[slot - 1, column]
-            slot -= 1
-        write(nearest[slot], read(row.center))
-        nearest[slot, 3] = row.radius
-        if found == NEIGHBOURS:
-            widest = _gap(center, read(nearest[found - 1]), nearest[found - 1, 3], light)
-
-
 @stage
 def _place_end(row: Record, entry: Record, end: int, meshes: Meshes, state: Floats, lens: Lens) -> None:
     """Stand a knot or a twist on its vertex, along the skin's normal."""
@@ -126,10 +98,10 @@ def _place_end(row: Record, entry: Record, end: int, meshes: Meshes, state: Floa
         return
     normal = normal / length(normal)
     behind = dot(normal, direction(read(lens.eye) - read(row.center))) < HIDDEN_BEYOND
-    if row.layer == CROWD and behind and meshes.records[row.mesh].round:
+    if row.crowded and row.layer == OPAQUE and behind and meshes.records[row.mesh].round:
         return
     if shape == KNOT and pixels <= FINE_KNOT_ABOVE:
-        shape = CROWD_KNOT if row.layer == CROWD and pixels < FINE_KNOT_ABOVE * 2 / 3 else FAR_KNOT
+        shape = CROWD_KNOT if row.crowded and pixels < FINE_KNOT_ABOVE * 2 / 3 else FAR_KNOT
     row.drawn_ends[end] = shape
     at_rest = meshes.records[row.mesh].first_vertex + vertex
     if shape in (TUBE_KNOT, TWIST):
@@ -137,7 +109,8 @@ def _place_end(row: Record, entry: Record, end: int, meshes: Meshes, state: Floa
         entry.gathers[end] = 0.6 if shape == TUBE_KNOT else 1.0
         entry.gathers[ENDS + end] = meshes.rest[at_rest, HOME]
     else:  # Rubber this thick hardly stretches, so a knot grows much less than its balloon.
-        scale, sink = row.knot_size * row.radius / BALLOON_RADIUS * row.inflation**-0.7, row.knot_sink
+        usual = row.radius / (row.inflation * BALLOON_RADIUS)
+        scale, sink = row.knot_size * usual**row.knot_growth * row.inflation**0.3, row.knot_sink
     across = _across(normal, entry.rotation)
     _set_column(part, 0, across * scale)
     _set_column(part, 1, cross(normal, across) * scale)
@@ -164,43 +137,3 @@ def _across(normal: Vec3, own_axes: Floats) -> Vec3:
 @inline
 def _set_column(matrix: Floats, column: int, vector: Vec3) -> None:
     matrix[0, column], matrix[1, column], matrix[2, column] = xyz(vector)
-
-
-@lean_kernel
-def sum_crowding(rows: Records, table: Records, order: NDArray[np.int64], axis: int, balls: Floats) -> None:
-    """For each balloon of a crowd, add up the ways to its neighbours, weighted by how much they hide.
-
-    `order` sorts the balloons along `axis`, so that only a window of them is tried. `balls` is zeros to work
-    in: for each LANES balloons, four rows for x, y, z and radius.
-    """
-    widest, blocks = 0.0, len(balls) // 4
-    for place in range(len(order)):
-        row, block, lane = rows[order[place]], 4 * (place // LANES), place % LANES
-        balls[block, lane], balls[block + 1, lane], balls[block + 2, lane] = xyz(read(row.center))
-        balls[block + 3, lane], widest = row.radius, max(widest, row.radius)
-    first = end = 0
-    for place in range(len(order)):
-        row, entry = rows[order[place]], table[order[place]]
-        while (
-            first + 1 < blocks
-            and balls[4 * first + 4 + axis, 0] < row.center[axis] - 2 * CROWDING_REACH * widest
-        ):
-            first += 1
-        while end < blocks and balls[4 * end + axis, 0] < row.center[axis] + 2 * CROWDING_REACH * widest:
-            end += 1
-        if row.layer == CROWD:
-            _crowding(balls[4 * first : 4 * end], read(row.center), row.radius, entry.neighbours[0])
-
-
-@stage
-def _crowding(balls: Floats, center: Vec3, radius: float, sums: Floats) -> None:
-    ways, count = splat(center * 0.0), splat(0.0)
-    for block in range(0, len(balls), 4):
-        way, radii = load3(balls, block) - center, load(balls, block + 3)
-        span, squared = radii + radius, dot(way, way)
-        closeness = minimum(span * span / squared, splat(4 / 3))  # 1 where they touch
-        hidden = maximum(closeness * closeness - CROWDING_REACH**-4, splat(0.0))
-        hidden = if_less(0.0, squared * radii, hidden, 0.0)  # not by itself, nor by a spare lane
-        ways, count = ways + way * (hidden / span), count + hidden
-    write(sums, total(ways))
-    sums[3] = total(count)

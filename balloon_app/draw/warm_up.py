@@ -10,6 +10,7 @@ from balloon_app.draw.painter import CallList, lens_of
 from balloon_app.draw.ribbons import ribbons
 from balloon_app.draw.rows import Rows
 from balloon_app.mesh.skin import Skin
+from balloon_app.render.quality import BUDGETS, Quality
 from balloon_app.render.view import View
 from balloon_app.scene.frame import BalloonArrays, BalloonView, StringArrays
 from balloon_app.scene.looks import DEFAULT_LOOK
@@ -33,8 +34,8 @@ def warm_up_painter(everything: bool = True) -> None:
     )
     others = [replace(full, slack=1.0), *[full] * CROWD_ABOVE] if everything else []
     rows, lens, faces = Rows(), lens_of(view), 4 * len(skin.faces)
-    rows.update(BalloonArrays.of([full, *others]), (), lens, faces)
-    CallList().plan(rows, lens, 1.0, faces)
+    rows.update(BalloonArrays.of([full, *others]), (), lens, faces, live=True)
+    CallList().plan(rows, lens, BUDGETS[Quality.LOW], faces)
     shadows.stand_in_balls(rows)
     shadows.ShadowTiles(np.ones((3, 3)), np.zeros(3)).update(rows)
     if everything:

@@ -4,6 +4,8 @@ vec3 scattered(Spot spot, vec3 dye, float translucency) {
     float lit = dot(spot.normal, light_direction);
     vec3 light = ambient(spot.normal) * (0.66 * spot.open);
     light += main_light() * (1.02 * spot.sunlight * square(saturate(0.62 * lit + 0.38)));
+    // In a crease, light goes to and fro between the two skins, and this one dyes it each time.
+    light += spot.bounce * mix(sqrt(abs(dye)), vec3(1.0), 0.35 + 0.65 * spot.open);
     // Light that enters on the sunny side leaves on the other, dyed twice.
     float through = square(saturate(0.45 - 0.55 * lit)) * (0.25 + 0.75 * spot.facing) * spot.open;
     return dye * (light + main_light() * sqrt(abs(dye)) * (translucency * through));

@@ -21,7 +21,7 @@ flat in vec4 ball;      // centre and radius
 flat in vec4 mood;
 flat in vec2 kind;
 flat in mat3 rotation;  // from the skin's axes to the world's
-in vec3 point, smooth_normal, bare_colour;
+in vec3 point, smooth_normal, bare_colour, bounce;
 in vec3 home;  // where this point of the skin lies at rest, in radii
 in vec3 seam;  // the nearest point of its seam, and the signed distance from there: see Topology.seam
 in vec4 state;
@@ -55,6 +55,7 @@ void main() {
     float inner = saturate(-5.0 * facing * torn) * smoothstep(0.35, 0.7, spot.stretch);  // of a bursting skin
     spot.open = state.y * (1.0 - 0.4 * inner);
     spot.sunlight = state.z * (1.0 - 0.62 * inner);
+    spot.bounce = bounce;
 #if CREASED
     if (is_creased) crease(spot);
 #endif
@@ -66,5 +67,5 @@ void main() {
 
     float rim = square(1.0 - spot.facing);
     seen.rgb += throb * (vec3(0.22, 0.10, 0.06) + rim * vec3(2.2, 0.7, 0.25));
-    pixel = vec4(develop(seen.rgb), 1.0) * (CROWDED == 1 ? 1.0 : seen.a * saturate(state.w));
+    pixel = vec4(develop(seen.rgb), 1.0) * (OPAQUE == 1 ? 1.0 : seen.a * saturate(state.w));
 }

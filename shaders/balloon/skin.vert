@@ -11,12 +11,14 @@ uniform sampler2D states, rests;  // two texels for each vertex, in the columns 
 in vec3 corners, shares;
 in vec3 hem;  // mean radii out from the rim; 1 where it has faded; 1 on its front and -1 on its back
 
-out vec3 point, smooth_normal, home, seam, bare_colour;
+out vec3 point, smooth_normal, home, seam, bare_colour, bounce;
 out vec4 state;  // stretch, openness, sunlight, coverage
 flat out int row;
 flat out vec4 ball, mood;
 flat out vec2 kind;
 flat out mat3 rotation;
+
+#include "balloon/neighbours.glsl"
 
 ivec2 texel_at(int index) { return ivec2(index & (LINE - 1), uint(index) / uint(LINE)); }
 
@@ -41,29 +43,6 @@ vec3 bulge(mat3 points, mat3 normals, vec3 weights) {
     float agreement = max(length(normals * weights), 0.8);
     vec3 to_tangent_planes = heights(points, normals) - (points * weights) * normals;
     return normals * (weights * to_tangent_planes) / (agreement * (1.0 + agreement));
-}
-
-// The shares of the ambient light and of the main light that other balloons leave.
-vec2 among_neighbours(vec3 normal) {
-#if CROWDED
-    vec4 crowding = from_table(NEIGHBOURS_AT);
-    float hidden = saturate(0.035 * crowding.w + 0.1 * dot(normal, crowding.xyz));
-    return 1.0 - vec2(0.6 * hidden, 0.5 * saturate(0.14 * dot(light_direction + 0.5 * normal, crowding.xyz)));
-#else
-    vec2 left = vec2(1.0);
-    for (int i = 0; i < NEIGHBOURS; i++) {
-        vec4 other = from_table(NEIGHBOURS_AT + i);
-        vec3 to_ball = other.xyz - point;
-        float radius = other.w, range2 = dot(to_ball, to_ball) + 1e-9;
-        float facing = saturate(0.15 + 0.85 * dot(normal, to_ball) * inversesqrt(range2));
-        left.x *= 1.0 - 0.85 * facing * saturate(radius * radius / range2);
-        float ahead = dot(to_ball, light_direction);
-        float miss = sqrt(max(range2 - ahead * ahead, 0.0));
-        float near = saturate(ahead / (radius + 1e-6)) * saturate(9.0 * radius * radius / range2 - 0.3);
-        left.y *= 1.0 - 0.8 * near * (1.0 - smoothstep(0.5, 1.3, miss / (radius + 1e-6)));
-    }
-    return left;
-#endif
 }
 
 void main() {
@@ -134,6 +113,8 @@ void main() {
 
     float hollow = smoothstep(-0.7, 3.5, hollowness);
     vec2 lit = vec2(openness(point, smooth_normal) * (1.0 - 0.5 * hollow), 1.0 - 0.35 * hollow);
-    state = vec4(stretch, lit * among_neighbours(smooth_normal), coverage);
+    Shading left = among_neighbours(point, smooth_normal, ball.w);
+    bounce = left.bounce * lit.x * (0.3 * ambient(smooth_normal) + 0.55 * main_light());
+    state = vec4(stretch, lit * vec2(left.open, left.sunlight), coverage);
     gl_Position = world_to_clip * vec4(point, 1.0);
 }

@@ -10,6 +10,7 @@ struct Spot {
     float stretch;   // 1 at normal inflation
     float open;      // the share of the ambient light that arrives
     float sunlight;  // the share of the main light that arrives
+    vec3 bounce;     // the light that comes from other balloons
 };
 
 float fresnel(float facing) { return (1.0 - facing) * square(square(1.0 - facing)); }

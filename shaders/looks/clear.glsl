@@ -1,7 +1,20 @@
-// Latex with next to no dye.
+// Latex with no filler in it. It shows only by its reflections, and where the eye looks along it.
 #include "balloon/rubber.glsl"
 
 vec4 look(Spot spot) {
-    vec3 shine = gloss(spot, 0.02);
-    return vec4(glossed(scattered(spot, colour, 1.0), shine), saturate(0.4 + square(1.0 - spot.facing) + shine.g));
+    vec3 dye = 0.01 + 0.97 * max(colour, 0.0);
+    float path = 1.0 / (max(spot.facing, 0.1) * square(clamp(spot.stretch, 0.3, 1.3)));  // in thicknesses
+    float cloud = 1.0 - exp(-path * (0.035 + 0.75 * square(1.0 - smallest(dye))));
+    vec3 haze = scattered(spot, dye, 1.6) + dye * ambient(spot.normal) * 0.15;
+
+    // The near wall mirrors the lamps, and so does the inside of the far one, upside down.
+    vec3 ray = reflect(-spot.to_eye, spot.normal), far_normal = 2.0 * spot.facing * spot.to_eye - spot.normal;
+    vec3 glints = highlights(vantage(point), ray, 0.015 + spot.blur) * (0.055 * (0.25 + 0.75 * spot.sunlight));
+    glints += highlights(vantage(point), reflect(-spot.to_eye, far_normal), 0.04 + spot.blur) * dye * (0.022 * spot.open);
+    float mirror = 0.04 + 0.8 * square(1.0 - spot.facing) * (1.0 - spot.facing);
+    vec3 rim = mirrored(point, ray, 0.1) * 0.5 + ambient(ray) * (0.55 + 0.5 * dot(spot.normal, light_direction));
+    rim *= 0.45 + 0.55 * spot.open;
+
+    float opacity = 1.0 - (1.0 - cloud) * (1.0 - mirror) * (1.0 - saturate(0.8 * glints.g));
+    return vec4((haze * cloud * (1.0 - mirror) + rim * mirror + glints) / opacity, opacity);
 }

@@ -94,7 +94,7 @@ vec4 look(Spot spot) {
     vec3 ray = reflect(-spot.to_eye, normal);
     vec3 light = card_backdrop.a > 0.5 ? card_studio(ray, blur) : room_light(spot, ray, blur);
     float weld = inside(depth - 0.012, 0.01 + fwidth(depth)) * (1.0 - torn);
-    light = mix(light, ambient(normal).ggg * (1.5 - 1.2 * slope), 0.7 * weld) * spot.open;
+    light = mix(light, ambient(normal).ggg * (1.5 - 1.2 * slope), 0.7 * weld) * spot.open + spot.bounce;
 
     light *= 1.0 - 0.33 * smallest(colour);  // or silver would burn out to white
 

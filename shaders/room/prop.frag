@@ -1,6 +1,7 @@
 #version 330 core
 // Painted wood and cloth; a rug, which takes the floor's light and shade; or glass.
-#include "room/light.glsl"
+#include "room/shape.glsl"
+#include SURROUNDINGS
 
 uniform int finish;
 uniform sampler2D room_shade;

@@ -12,8 +12,10 @@ const int FLOOR = 2;
 uniform float reach;  // radii
 in vec4 a;  // centre and radius
 in vec4 b;  // colour, and how much light the ball lets through
+in vec4 c;  // in z, the share of the light that it stops
 out vec3 to_ball;  // in radii
 flat out vec4 tint;
+flat out float cover;
 flat out vec4 face;  // its normal, and the reach in radii
 
 void main() {
@@ -25,6 +27,7 @@ void main() {
     vec3 point = mix(clamp(corner, room_low, room_high), vec3(face_level(index)), axis);
     to_ball = (center - point) / a.w;
     tint = b;
+    cover = c.z;
     face = vec4(face_normal(index), reach);
     gl_Position = world_to_clip * vec4(point, 1.0);
     bool out_of_reach = abs(dot(a.xyz, axis) - face_level(index)) > reach * a.w;

@@ -15,7 +15,6 @@ from balloon_app.base.vectors import axes_round
 from balloon_app.draw import calls, hiding, ink, painter, shadows
 from balloon_app.draw.painter import BalloonPainter
 from balloon_app.draw.records import COLUMNS, LINE, LINE_VERTICES
-from balloon_app.draw.table import CROWDING_REACH
 from balloon_app.draw.templates import skin_template
 from balloon_app.draw.topology import topology_of
 from balloon_app.mesh.skin import Skin
@@ -268,17 +267,6 @@ def test_a_large_mark_is_inked_over_a_few_frames_in_play_and_at_once_in_a_pictur
     fresh = Renderer(ctx, Quality.LOW)
     assert blue[0] < blue[-1] / 2 and np.array_equal(pixels, fresh.capture(shown, camera, SIZE))
     fresh.release()
-
-
-def test_crowding_is_the_sum_over_all_pairs(gl):
-    balloons = frame(*wall(203, [Skin.icosphere(1)])).balloons
-    balloons = replace(balloons, radii=np.random.default_rng(2).uniform(0.03, 0.1, 203))
-    gl.draw(balloons)
-    ways, spans = balloons.centers - balloons.centers[:, None], balloons.radii + balloons.radii[:, None]
-    squares = np.square(ways).sum(axis=2) + np.diag(np.full(203, np.inf))
-    hidden = np.maximum(np.minimum(spans**2 / squares, 4 / 3) ** 2 - CROWDING_REACH**-4, 0)
-    expected = np.column_stack([np.einsum("ij,ijk->ik", hidden / spans, ways), hidden.sum(axis=1)])
-    assert gl.rows.table["neighbours"][:, 0] == pytest.approx(expected, abs=1e-4) and expected.max() > 1
 
 
 def test_shadows_that_take_turns_in_play_catch_up(gl):

@@ -12,6 +12,7 @@ from balloon_app.toy.draw.shapes import (
     capsule_profile,
     joined,
     lathe,
+    loft,
     puck,
     ring,
     rod,
@@ -26,6 +27,7 @@ CREAM, NAVY, OAK = (0.97, 0.94, 0.87), (0.17, 0.29, 0.40), (0.80, 0.60, 0.39)
 CORAL, HONEY, SEA = (0.95, 0.47, 0.40), (0.98, 0.79, 0.36), (0.22, 0.58, 0.63)
 BLUSH, LEAF, CLAY = (0.97, 0.76, 0.73), (0.33, 0.64, 0.40), (0.82, 0.45, 0.30)
 FUR, BRASS, WHITE = (0.72, 0.48, 0.28), (0.90, 0.70, 0.30), (1.0, 1.0, 1.0)
+STONE, STEEL = (0.80, 0.81, 0.83), (0.62, 0.63, 0.65)
 
 
 def _table() -> Model:
@@ -215,11 +217,42 @@ def _weight() -> Model:
     return joined(*parts, ring(0.0095, 0.0035, CORAL).at((0, 0.05, 0)))
 
 
+def _person() -> Model:
+    """A plain figure for scale, 1.70 m tall, as on an architect's model. Its sections are in cm."""
+    trunk = [
+        (0, 80, 0, 9, 6), (0, 87, -0.5, 17.5, 11.5), (0, 96, -0.5, 16.5, 11), (0, 107, 0.5, 12, 8.5),
+        (0, 118, 1, 14, 10), (0, 128, 1.2, 16, 11.5), (0, 137, 0, 18.5, 8), (0, 141, -0.5, 17, 6.5),
+        (0, 144, -1, 5.5, 5), (0, 148, -0.5, 4.4, 4.6), (0, 154, 0, 4.4, 4.6),
+    ]  # fmt: skip
+    head = [
+        (0, 147.5, 4, 2.5, 2.5), (0, 151, 2, 5.8, 7), (0, 158, 0.8, 7.6, 9.4), (0, 165, 0.3, 7.6, 9.4),
+        (0, 170, 0, 4.2, 5.2),
+    ]  # fmt: skip
+    leg = [
+        (9, 0, 4.5, 4.6, 13), (9, 3, 4.5, 4.8, 13), (8.6, 6.5, 0.5, 3.4, 6), (8.4, 11, -1.5, 2.8, 3.3),
+        (8.4, 22, -2, 3.8, 4.2), (8.6, 35, -2, 5.8, 6), (8.2, 47, 0, 4.6, 5), (8.4, 60, 0.5, 6.6, 7.2),
+        (8.8, 77, 0.3, 8.6, 9), (8.4, 89, -0.3, 8.6, 9.6), (7, 98, 0, 6, 7),
+    ]  # fmt: skip
+    arm = [
+        (22.5, 68, 4, 0.8, 2), (23.5, 74, 3.5, 1.7, 4.2), (23.5, 80, 3, 1.9, 3.8), (23.3, 84, 2, 1.8, 2.3),
+        (22.6, 99, -0.5, 3.7, 3.9), (21.6, 108, -2, 3.3, 3.6), (20.2, 122, -1.2, 4.3, 4.8),
+        (18.2, 135, -0.5, 5.2, 5.6), (15.5, 141, -0.5, 3.6, 4.2),
+    ]  # fmt: skip
+    limbs = (np.multiply(limb, (side, 1, 1, 1, 1)) for limb in (leg, arm) for side in (-1, 1))
+    return joined(*(loft(np.divide(part, 100), STONE) for part in (trunk, head, *limbs)))
+
+
+def _base() -> Model:
+    """A steel plate with a socket, for the foot of a column or an arch."""
+    plate = block((0, 0.004, 0), (0.4, 0.008, 0.4), STEEL, 0.003)
+    return joined(plate, puck(0.035, 0.02, STEEL, 0.8), rod((0, 0.02, 0), (0, 0.16, 0), 0.016, STEEL, 0.8))
+
+
 MODELS: dict[str, Callable[[], Model]] = {
     make.__name__[1:]: make
     for make in (
         *(_table, _stool, _cactus, _fan, _fan_cage, _fan_blades, _hoop, _basket, _rug, _beach_ball),
-        *(_nozzle, _pipe, _tap, _jar, _plinth, _coil, _weight),
+        *(_nozzle, _pipe, _tap, _jar, _plinth, _coil, _weight, _person, _base),
     )
 }
 # Those that cast a shadow, and the balls that stand for them in the light from all round.
@@ -232,6 +265,10 @@ FOOTPRINTS: dict[str, tuple[tuple[float, float, float, float], ...]] = {
     "basket": ((0, 0.04, 0, 0.1),),
     "beach_ball": ((0, 0, 0, prop_sizes.BEACH_BALL),),
     "nozzle": ((0, 0.06, 0, 0.065),),
+    "person": (
+        *((x, y, 0.02, 0.06) for x in (-0.09, 0.09) for y in (0.05, 0.22, 0.4, 0.58)),
+        *((0, y, 0, radius) for y, radius in ((0.82, 0.15), (1.08, 0.13), (1.3, 0.15), (1.58, 0.09))),
+    ),
 }
 
 

@@ -52,7 +52,7 @@ def silhouettes(props: Sequence[PropView]) -> list[Silhouette]:
 def footprints(props: Sequence[PropView]) -> NDArray[np.float32]:
     """Balls that darken the floor as the props do."""
     balls = [
-        (*(prop.position + ball[:3]), ball[3], *8 * [0])
+        (*(prop.position + ball[:3]), ball[3], *6 * [0], 1, 0)
         for prop in props
         for ball in prop_models.FOOTPRINTS.get(prop.model, ())
     ]
@@ -62,9 +62,9 @@ def footprints(props: Sequence[PropView]) -> NDArray[np.float32]:
 class PropPainter(Owner):
     """Depth testing and premultiplied blending must be on."""
 
-    def __init__(self, ctx: moderngl.Context) -> None:
+    def __init__(self, ctx: moderngl.Context, surroundings: str) -> None:
         super().__init__(ctx)
-        self._program = self.program("room/prop.vert", "room/prop.frag")
+        self._program = self.program("room/prop.vert", "room/prop.frag", SURROUNDINGS=surroundings)
         self._arrays: dict[str, moderngl.VertexArray] = {}
         self._cloth = self.stream()
 

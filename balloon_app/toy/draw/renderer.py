@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import moderngl
 import numpy as np
@@ -12,7 +13,6 @@ from PIL import Image
 from balloon_app.base.errors import UserError
 from balloon_app.draw.details import DetailPainter
 from balloon_app.draw.painter import BalloonPainter
-from balloon_app.draw.records import CROWD
 from balloon_app.draw.rows import Rows
 from balloon_app.render.camera import Camera
 from balloon_app.render.gpu import PREMULTIPLIED, Owner, Uniforms, keeping_framebuffer
@@ -21,8 +21,8 @@ from balloon_app.render.view import View, linear
 from balloon_app.scene.colours import Colour
 from balloon_app.scene.debris.water import WATER
 from balloon_app.scene.frame import BalloonArrays
-from balloon_app.scene.looks import LOOKS
-from balloon_app.toy.draw import marks, pointer, room
+from balloon_app.scene.looks import FINISHES, LOOKS
+from balloon_app.toy.draw import hall, marks, pointer, room
 from balloon_app.toy.draw.props import PropPainter, footprints, silhouettes
 from balloon_app.toy.draw.shade import Shade
 from balloon_app.toy.draw.targets import Targets
@@ -58,7 +58,7 @@ class Renderer:
         self.painter = self._parts.own(BalloonPainter(ctx))
         self._shade = self._parts.own(Shade(ctx))
         self.details = self._parts.own(DetailPainter(ctx))
-        self._props = self._parts.own(PropPainter(ctx))
+        self._props = self._parts.own(PropPainter(ctx, SURROUNDINGS))
         self._room: room.RoomPainter | None = None
         self._targets: Targets | None = None
         self._daylight, self._wanted_daylight, self._time = 1.0, 1.0, -math.inf
@@ -125,42 +125,44 @@ class Renderer:
         live: bool,
         behind: Colour | None = None,
     ) -> moderngl.Framebuffer:
-        ctx = self._ctx
+        ctx, scenery = self._ctx, frame.scenery
         room_painter, targets = self.prepare(size)
         started = time.perf_counter()
-        view = View.through(camera, size, frame.time, room.SUN, self._ease_daylight(frame))
-        uniforms = {**view.uniforms, **room_painter.uniforms}
+        if scenery.hall:
+            hall_painter, props = self._hall
+            light, surroundings, of_place = hall.LIGHT, hall.SURROUNDINGS, hall_painter.show(scenery.hall)
+        else:
+            light, surroundings, of_place, props = room.SUN, SURROUNDINGS, room_painter.uniforms, self._props
+        view = View.through(camera, size, frame.time, light, self._ease_daylight(frame))
+        uniforms = {**view.uniforms, **of_place}
         uniforms["card_backdrop"] = (*linear(behind).tolist(), 1.0) if behind else (0.0,) * 4
-        rows = self.painter.upload(frame.balloons, frame.scraps, SURROUNDINGS, view, targets.budget, live)
+        rows = self.painter.upload(frame.balloons, frame.scraps, surroundings, view, targets.budget, live)
         uploaded = time.perf_counter()
 
-        scenery = frame.scenery
-        room_painter.hang_cloth(scenery.cloth is not None)
-        backdrop = targets.backdrop(view, live)
-        room_painter.refresh(backdrop, view, frame.focus, frame.soft_focus)
-        if behind is None:
-            self._shade.draw(
-                rows,
-                view,
-                targets.shade,
-                uniforms,
-                footprints(scenery.props),
-                silhouettes(scenery.props),
-                live,
-            )
+        if scenery.hall:
+            hall_painter.shade(rows, footprints(scenery.props), size, uniforms)
+        else:
+            room_painter.hang_cloth(scenery.cloth is not None)
+            backdrop = targets.backdrop(view, live)
+            room_painter.refresh(backdrop, view, frame.focus, frame.soft_focus)
+            if behind is None:
+                of_props = footprints(scenery.props), silhouettes(scenery.props)
+                self._shade.draw(rows, view, targets.shade, uniforms, *of_props, live)
         targets.scene.use()
         targets.scene.clear()
+        if behind is None and scenery.hall:
+            hall_painter.draw(uniforms)
+        elif behind is None:
+            room_painter.draw(backdrop, targets.shade_texture, view)
         ctx.enable_only(moderngl.BLEND)
         ctx.blend_func = PREMULTIPLIED
-        if behind is None:
-            room_painter.draw(backdrop, targets.shade_texture, view)
         self.details.draw_halos(rows, uniforms)
         ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
-        self._props.draw(scenery, view, uniforms)
+        props.draw(scenery, view, uniforms)
         self.painter.draw({**uniforms, "dimming": 0.85 * overlay.springs})
         targets.scene.depth_mask = False  # Soft edges must not hide one another.
         targets.scene.use()
-        self._props.draw(scenery, view, uniforms, glass=True)
+        props.draw(scenery, view, uniforms, glass=True)
         if overlay.springs or overlay.pressure:
             self._draw_overlay(frame.balloons, rows, overlay, view, uniforms)
         self._draw_details(frame, view, uniforms)
@@ -170,6 +172,14 @@ class Renderer:
         targets.resolve()
         self.timings = Timings(uploaded - started, time.perf_counter() - uploaded)
         return targets.picture
+
+    @cached_property
+    def _hall(self) -> tuple[hall.HallPainter, PropPainter]:
+        """Made when it is first entered, so that the first balloon does not wait for it."""
+        for crowds in (False, True):
+            self.painter.link_ahead(hall.SURROUNDINGS, FINISHES, crowds)
+        painters = hall.HallPainter(self._ctx), PropPainter(self._ctx, hall.SURROUNDINGS)
+        return self._parts.own(painters[0]), self._parts.own(painters[1])
 
     def _draw_details(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
         details = self.details
@@ -187,7 +197,7 @@ class Renderer:
         self, balloons: BalloonArrays, rows: Rows, overlay: Overlay, view: View, uniforms: Uniforms
     ) -> None:
         """Of each balloon but those of a crowd, which are too small and too many to read."""
-        for row in np.flatnonzero(rows.records["layer"][: len(balloons)] != CROWD).tolist():
+        for row in np.flatnonzero(~rows.records["crowded"][: len(balloons)]).tolist():
             balloon = balloons[row]
             normals = rows.normals(row)[: len(balloon.positions)]
             if overlay.springs:

@@ -21,7 +21,6 @@ from balloon_app.toy.draw import room
 TILE_UNIT = 4
 CONTACT_REACH = 5.0  # radii within which a balloon darkens a wall
 SCENERY_REACH = 2.6  # the same for props and crowds, which are many
-CROWD_HEIGHT = 2.2  # radii: of a crowd, only those below this darken the room
 GLOW_REACH = 16.0  # radii within which an orb lights a wall
 NIGHT = (0.05, 0.065, 0.16)  # what is left of the light from all round while an orb shines
 LIT_FACES = 3  # the right wall, the floor and the back wall
@@ -71,7 +70,6 @@ class Shade(Owner):
         solid = balls = shadows.stand_in_balls(rows)
         if rows.glowing or rows.crowded:
             solid, crowd = (balls[balls[:, SORT] == sort] for sort in (shadows.SOLID, shadows.CROWDED))
-            crowd = crowd[crowd[:, 1] < CROWD_HEIGHT * crowd[:, 3]]
             crowd[:, 3] *= 0.8  # Their shadows overlap, and would add up to black.
             crowd[:, 7] *= 1.2
             footprints = np.vstack([footprints, crowd])
@@ -102,7 +100,8 @@ class Shade(Owner):
     def _balloon_shadows(self, rows: Rows, live: bool) -> NDArray[np.float32]:
         tiles = self._tiles.update(rows, live)
         if self._tiles.changed:
-            self._balloon_tiles.write(self._tiles.texels[: len(tiles)], (0, 0, TILE, TILE * len(tiles)))
+            used = self._tiles.used
+            self._balloon_tiles.write(self._tiles.texels[:used], (0, 0, TILE, TILE * used))
         return tiles
 
     def _prop_shadows(self, silhouettes: Sequence[Silhouette]) -> NDArray[np.float32]:
@@ -113,4 +112,5 @@ class Shade(Owner):
             )
         tiles = np.zeros((len(silhouettes), 12), np.float32)
         tiles[:, :4] = [(*one.middle, one.reach, index) for index, one in enumerate(silhouettes)]
+        tiles[:, 7] = 1
         return tiles

@@ -56,6 +56,20 @@ def lathe(
     return sheet(points, colour, gloss, wraps=True)
 
 
+def loft(sections: ArrayLike, colour: ArrayLike, gloss: float = 0.1, sides: int = 20) -> Model:
+    """A smooth, closed body round level ellipses, from the bottom up: x, y, z, half width and half depth."""
+    rings = np.asarray(sections, dtype=np.float64)
+    rings = np.vstack([rings[0] * (1, 1, 1, 0, 0), rings, rings[-1] * (1, 1, 1, 0, 0)])
+    for _ in range(2):  # Cutting corners rounds it.
+        steps = np.diff(rings, axis=0)
+        cuts = np.stack([rings[:-1] + steps / 4, rings[1:] - steps / 4], axis=1).reshape(-1, 5)
+        rings = np.vstack([rings[0], cuts, rings[-1]])
+    angles = np.arange(sides) * 2 * np.pi / sides
+    x, y, z, width, depth = rings.T[..., None]
+    points = [x + (width + 1e-6) * np.sin(angles), y + 0 * angles, z + (depth + 1e-6) * np.cos(angles)]
+    return sheet(np.stack(points, axis=2), colour, gloss, wraps=True)
+
+
 def capsule_profile(radius: float, length: float, steps: int = 5) -> Floats:
     arc = np.linspace(0, np.pi / 2, steps)
     foot = np.stack([radius * np.sin(arc), -radius * np.cos(arc)], axis=1)
