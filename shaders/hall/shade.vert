@@ -3,7 +3,7 @@
 #include "hall/light.glsl"
 
 const float REACH = 4.5;  // radii within which it hides some sky
-const float SPREAD = 0.36;  // m of penumbra, to each side, for each metre that its shadow is thrown
+const float SPREAD = 0.24;  // m of penumbra, to each side, for each metre that its shadow is thrown
 const float FAINTEST = 0.02;
 
 in vec4 a;  // centre and radius

@@ -54,6 +54,6 @@ void main() {
     // Light that the balloons pass on keeps the deepest shade from black.
     vec4 depths = texture(hall_shade, screen);
     vec4 left = exp(-depths / (1.0 + 0.22 * abs(depths)));
-    vec3 light = (0.66 * left.rgb + 0.34 * mix(vec3(0.16, 0.12, 0.10) * left.rgb, vec3(1.0), left.a)) * dimmed();
+    vec3 light = (0.62 * left.rgb + 0.38 * mix(vec3(0.16, 0.13, 0.12) * left.rgb, vec3(1.0), left.a)) * dimmed();
     pixel = vec4(to_srgb(min(paint * light, 1.0)) + dither(), 1.0);
 }

@@ -1,7 +1,7 @@
 // Latex with a coat of metal: a tinted, slightly blurred mirror of its surroundings and its neighbours.
 #include "balloon/neighbours.glsl"
 
-const float ROUGHNESS = 0.1;  // rad
+const float ROUGHNESS = 0.075;  // rad
 
 // The light of the neighbours along a ray, and how much of it they fill.
 vec4 mirrored_neighbours(vec3 ray, float blur) {
@@ -15,8 +15,8 @@ vec4 mirrored_neighbours(vec3 ray, float blur) {
         float edge = 0.03 + 1.6 * blur * max(ahead, 0.0);
         float share = smoothstep(-edge, edge, 0.92 - miss2) * smoothstep(0.0, 0.3, ahead) * other.cover;
         float travel = max(ahead - sqrt(max(1.0 - miss2, 0.0)), 0.0);
-        float open = 0.3 + 0.7 * travel / (travel + 0.3);  // It is in this balloon's shade where it is close.
-        vec3 light = other.colour * (0.5 * sky + sun * relit(ray * travel - way)) * open;
+        float open = 0.42 + 0.58 * travel / (travel + 0.25);  // It is in this balloon's shade where it is close.
+        vec3 light = other.colour * (0.6 * sky + sun * relit(ray * travel - way)) * open;
         seen = mix(seen, vec4(light, 1.0), share);
     }
     return seen;
@@ -35,7 +35,7 @@ vec4 look(Spot spot) {
 
     // What is dark has bounced twice and is deeper in hue; what is bright or grazing is paler.
     vec3 metal = 0.025 + 0.92 * max(colour, 0.0);
-    metal *= mix(metal / largest(metal), vec3(1.0), 0.55 + 0.45 * saturate(1.3 * light.g));
-    metal = mix(metal, vec3(1.0), 0.4 * fresnel(spot.facing) + 0.16 * saturate(0.5 * light.g - 0.45));
+    metal *= mix(metal / largest(metal), vec3(1.0), 0.72 + 0.28 * saturate(1.3 * light.g));
+    metal = mix(metal, vec3(1.0), 0.04 + 0.45 * fresnel(spot.facing) + 0.16 * saturate(0.5 * light.g - 0.45));
     return vec4(metal * light, 1.0);
 }

@@ -4,8 +4,9 @@
 vec4 look(Spot spot) {
     vec3 dye = 0.01 + 0.97 * max(colour, 0.0);
     float path = 1.0 / (max(spot.facing, 0.1) * square(clamp(spot.stretch, 0.3, 1.3)));  // in thicknesses
-    float cloud = 1.0 - exp(-path * (0.035 + 0.75 * square(1.0 - smallest(dye))));
-    vec3 haze = scattered(spot, dye, 1.6) + dye * ambient(spot.normal) * 0.15;
+    float cloud = 1.0 - exp(-path * (0.025 + 0.75 * square(1.0 - smallest(dye))));
+    // Blending cannot filter what is behind, so a dye stands in as a veil of its deepest shade.
+    vec3 haze = scattered(spot, dye * mix(dye / largest(dye), vec3(1.0), 0.25), 1.4) * (0.75 + 0.3 * smallest(dye));
 
     // The near wall mirrors the lamps, and so does the inside of the far one, upside down.
     vec3 ray = reflect(-spot.to_eye, spot.normal), far_normal = 2.0 * spot.facing * spot.to_eye - spot.normal;

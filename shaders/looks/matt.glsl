@@ -3,11 +3,12 @@
 #include "balloon/dyed.glsl"
 
 vec4 look(Spot spot) {
-    vec3 dye = 0.008 + 0.95 * dyed(spot, 0.5);
+    vec3 dye = 0.004 + 0.95 * dyed(spot, 0.5);
     vec3 light = scattered(spot, dye, 0.9);
     vec3 ray = reflect(-spot.to_eye, spot.normal);
-    vec3 lamps = 0.016 * highlights(vantage(point), ray, 0.16 + spot.blur);
-    lamps += main_light() * (0.085 * pow(saturate(0.5 + 0.5 * dot(ray, light_direction)), 9.0));
+    vec3 lamps = 0.02 * highlights(vantage(point), ray, 0.15 + spot.blur);
+    lamps += main_light() * (0.07 * pow(saturate(0.5 + 0.5 * dot(ray, light_direction)), 9.0));
     vec3 sky = ambient(ray) * (0.012 + 0.012 * ray.y + 0.3 * square(1.0 - spot.facing) * (1.0 - spot.facing));
-    return vec4(glossed(light, lamps * spot.sunlight + sky * square(spot.open)), 1.0);
+    vec3 sheen = lamps * spot.sunlight + sky * square(spot.open);
+    return vec4(light * (1.0 - 0.3 * saturate(sheen.g)) + sheen, 1.0);
 }

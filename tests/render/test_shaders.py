@@ -1,13 +1,16 @@
 """Every variant of every shader, against Khronos's reference compiler, which forgives less than Mesa."""
 
+import io
 import itertools
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
+from PIL import Image
 from support.posed import balloon, frame
 
 from balloon_app import Foil, Material, Rubber, World
@@ -24,6 +27,7 @@ from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.features.slow_motion.draw import SlowMotionRenderer
 from balloon_app.toy.features.slow_motion.footage import Exposure
+from balloon_app.toy.rules.frame import HallView, Scenery
 from balloon_app.view.camera import Pose
 from balloon_app.view.renderer import Renderer as WorldRenderer
 from balloon_app.view.snapshot import Reader
@@ -59,6 +63,11 @@ def programs():
     water = (water_view(skin.vertices, skin.faces, *np.ones((2, len(skin.vertices)))),)
     shown = frame(*balloons, scraps=water)
     crowd = frame(*(balloon(look, skin=skin) for look in LOOKS.values() for _ in range(20)))
+    jpeg = io.BytesIO()
+    Image.new("RGB", (2, 2)).save(jpeg, "JPEG")
+    halls = [replace(crowd, scenery=Scenery(hall=HallView(photo))) for photo in (b"", jpeg.getvalue())]
+    for one in halls:
+        Renderer(gl).draw(one, Camera(), MagicMock(), (8, 8))
     filmed = Exposure(0, shown.focus, 1, water, NO_PARTICLES, np.zeros((0, 5)), None)
     for quality in Quality:
         for one in (shown, crowd):
