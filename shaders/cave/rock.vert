@@ -28,7 +28,7 @@ void main() {
     vec3 leak = (0.14 * gleam_colour + 0.14 * haze_colour + 0.6) * (0.85 + 0.22 * b.w) * weather.x + 1.8 * c.rgb;
     towards = normalize(vec3(b.zw + vec2(-0.15, 0.45), 0.55)) * brightness(leak);
     vec3 lit = leak + 0.9 * lamplight(point - vec3(0.0, 0.0, 0.1), towards);
-    air = (0.07 * seam_colour + vec3(0.001, 0.0, 0.002)) * dim;
+    air = (mix(0.16, 0.07, backlit) * seam_colour + vec3(0.001, 0.0, 0.002)) * dim;
     float since = bloomed(point.xy), reach = 1.0 / (1.0 + square(square(distance(point.xy, bloom.xy) / 0.75)));
     float wave = 1.6 * exp(-2.6 * max(since, 0.0)) * reach;
     light = vec4(lit * dim, bloom.w * saturate(8.0 * since) * (wave + reach * (0.6 + 0.15 * sin(2.0 * time))));

@@ -73,7 +73,7 @@ def _bake_light(level: Level, palette: CaveColours) -> NDArray[np.floating]:
         Kind.MUSHROOM: 1.0 * palette.mushroom,
         Kind.FAIRY_LIGHT: 0.55 * GLOW_WORM,
         Kind.GAS_VENT: 0.6 * GAS,
-        Kind.EXIT: 4.0 * SUNLIGHT,
+        Kind.EXIT: 2.5 * SUNLIGHT,
     }
     walls = np.pad(level.walls, MARGIN, constant_values=True)
     sources = np.zeros((*walls.shape, 3), np.float32)
