@@ -9,10 +9,10 @@ const vec3 FLOOR_COLOUR = vec3(0.72, 0.63, 0.53);
 
 float dimmed() { return 0.07 + 0.93 * daylight; }
 
-vec3 main_light() { return vec3(0.60, 0.59, 0.575) * dimmed(); }
+vec3 main_light() { return vec3(0.69, 0.675, 0.655) * dimmed(); }
 
 vec3 ambient(vec3 normal) {
-    vec3 room = mix(vec3(0.70, 0.65, 0.61), vec3(0.90, 0.91, 0.96), 0.5 + 0.5 * normal.y);
+    vec3 room = mix(vec3(0.80, 0.745, 0.70), vec3(0.97, 0.98, 1.02), 0.5 + 0.5 * normal.y);
     return mix(room, wall_colour, 0.5 * saturate(0.2 - normal.z)) * dimmed();
 }
 
@@ -50,17 +50,16 @@ float between(float angle, float low, float high, float blur) {
 // The rest of the hall is only ever seen in a mirror, which shows itself by its edges and its darks.
 vec3 mirrored(vec3 point, vec3 ray, float blur) {
     blur += 0.02;
-    // Behind the photographer is the hall's far end, with a doorway. A box's edges bow in a ball.
+    // Behind the photographer is the hall's far end, with a wide, dark opening. A box's edges bow in a ball.
     vec2 at = ray.xy / max(ray.z, 0.02);
     float rise = ray.y / max(max(abs(ray.x), abs(ray.z)), 1e-3);
     vec3 seen = mix(wall_colour, vec3(0.24, 0.225, 0.21), smoothstep(-0.1, 0.9, dot(ray, vec3(0.35, 0.0, 0.937))));
-    seen *= 1.0 - 0.7 * between(at.x, 0.42, 0.78, blur) * between(at.y, -0.4, 0.24, blur);
-    seen *= 1.0 + 1.2 * between(at.x, -2.6, -0.3, 2.0 * blur) * between(rise, -0.1, 0.7, 2.0 * blur);
+    seen *= 1.0 - 0.5 * between(at.x, 0.1, 1.1, 2.0 * blur) * between(at.y, -0.4, 0.2, 1.5 * blur);
+    seen *= 1.0 + 1.1 * square(saturate(dot(ray, vec3(-0.8, 0.2, 0.57))));
     vec3 ceiling = vec3(0.62, 0.62, 0.64) + 0.6 * square(saturate(dot(ray, vec3(-0.4, 0.87, 0.29))));
     seen = mix(seen, ceiling, smoothstep(0.5 - 2.0 * blur, 0.6 + 2.0 * blur, rise));
     float daylit = square(square(saturate(dot(ray, vec3(-0.45, -0.62, 0.64)))));
     vec3 ground = FLOOR_COLOUR * (0.42 + 0.35 * smoothstep(0.2, 0.8, -ray.y) + 0.75 * daylit);
     seen = mix(seen, ground, smoothstep(0.24 - blur, 0.26 + blur, -rise));
-    float photographer = between(at.x, -0.09, 0.09, 1.3 * blur) * between(at.y, -0.42, 0.12, 1.3 * blur);
-    return seen * (1.0 - 0.8 * photographer) * dimmed();
+    return seen * dimmed();
 }

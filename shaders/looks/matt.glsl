@@ -4,7 +4,7 @@
 
 vec4 look(Spot spot) {
     vec3 dye = 0.004 + 0.95 * dyed(spot, 0.5);
-    vec3 light = scattered(spot, dye, 0.9);
+    vec3 light = 0.96 * scattered(spot, dye, 0.45) + inner_glow(spot, dye);
     vec3 ray = reflect(-spot.to_eye, spot.normal);
     vec3 lamps = 0.02 * highlights(vantage(point), ray, 0.15 + spot.blur);
     lamps += main_light() * (0.07 * pow(saturate(0.5 + 0.5 * dot(ray, light_direction)), 9.0));

@@ -11,6 +11,7 @@ vec4 look(Spot spot) {
     vec3 lustre = main_light() * satin + ambient(ray) * (spot.open * (0.1 + 0.32 * pow(spot.facing, 3.0)));
     lustre += 0.035 * highlights(vantage(point), ray, 0.4) * spot.open;
     vec3 flakes = mix(dye, sqrt(dye), 0.65) * (1.0 + 0.05 * cos(7.0 * spot.facing + vec3(0.0, 2.1, 4.2)));
-    vec3 light = 0.58 * scattered(spot, dye, 0.6) + 0.62 * flakes * (lustre + 0.5 * spot.bounce);
-    return vec4(glossed(light, 0.6 * gloss(spot, 0.04)), 1.0);
+    vec3 light = 0.6 * scattered(spot, dye, 0.4) + 0.8 * inner_glow(spot, dye);
+    light += 0.62 * flakes * (lustre + 0.6 * spot.bounce + 0.1 * spot.open * ambient(ray));
+    return vec4(glossed(light, 0.8 * gloss(spot, 0.04)), 1.0);
 }
