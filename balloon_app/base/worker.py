@@ -85,11 +85,13 @@ class Worker:
     def call_within(self, limits: Limits, function: Callable[..., Result], *arguments: object) -> Result:
         """Wait for a job on untrusted input. Past a limit, or on Ctrl+C, its process is killed."""
         with self._limited:
-            seconds_before = self._usage()[0]
+            seconds_before = 0.0
             job = self.submit(_call_or_exit, _PATIENCE * limits.seconds, function, arguments)
             try:
                 while not wait([job], _WATCHING).done:
                     seconds, memory = self._usage()
+                    # Counted from the first look: a new process need not start at 0, and under Wine does not.
+                    seconds_before = seconds_before or seconds
                     if seconds - seconds_before > limits.seconds:
                         raise UserError(f"{self._failure} within the limit of {limits.seconds:g} s")
                     if memory > limits.memory:

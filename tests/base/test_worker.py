@@ -10,7 +10,7 @@ import pytest
 from support import chores
 
 from balloon_app.base.errors import UserError
-from balloon_app.base.worker import HEARTBEAT, Worker, WorkerDied
+from balloon_app.base.worker import HEARTBEAT, Limits, Worker, WorkerDied
 
 PATIENCE = 60  # s
 
@@ -89,7 +89,7 @@ def test_a_frozen_app_is_its_own_worker_and_out_of_reach_of_ctrl_c(worker, tmp_p
 def test_it_ends_with_its_parent_unless_its_job_is_to_last(tmp_path, lasting):
     script = f"""
 import os, pathlib, time
-from balloon_app.base.worker import Worker
+from balloon_app.base.worker import Limits, Worker
 from support.chores import wait_for
 job = Worker("", urgent=True, lasting={lasting}).submit(wait_for, pathlib.Path("go"), pathlib.Path("done"))
 while not job.progress: time.sleep(0.01)
@@ -102,3 +102,11 @@ os._exit(0)
             (tmp_path / "go").touch()
         assert parent.communicate(timeout=PATIENCE)[1] == b""  # The worker holds this pipe until it ends.
     assert (tmp_path / "done").exists() == lasting
+
+
+def test_a_limit_counts_only_the_time_since_the_job_began(monkeypatch):
+    """Wine reports the caller's own processor time for any process."""
+    monkeypatch.setattr(Worker, "_usage", lambda worker: (500.0 * bool(worker._process), 0))
+    worker = Worker("it failed", urgent=True)
+    assert worker.call_within(Limits(20, 2**30), abs, -3) == 3
+    worker.close()
