@@ -7,8 +7,19 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from balloon_app.base.errors import UserError
-from balloon_app.base.files import sweep_drafts, write_new
+from balloon_app.base.files import WriteError, sweep_drafts, write_new
 from balloon_app.shell.jobs import Jobs
+
+
+def require_usable_name(path: Path) -> None:
+    """Refuse a new file's name that its folder would not take. On Windows only trying it tells."""
+    if os.path.lexists(path) or not os.path.isdir(path.parent):
+        return
+    try:
+        path.touch(exist_ok=False)
+        path.unlink()
+    except OSError as error:
+        raise WriteError(path, error.strerror or str(error)) from None
 
 
 def require_writable(folder: Path) -> None:

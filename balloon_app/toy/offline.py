@@ -15,7 +15,7 @@ from balloon_app.base.files import atomic_write
 from balloon_app.shell.capture import clips
 from balloon_app.shell.launch import Launch, Report
 from balloon_app.shell.models import tell_terminal
-from balloon_app.shell.outputs import require_writable
+from balloon_app.shell.outputs import require_usable_name, require_writable
 from balloon_app.toy.features.cards.card import Card
 from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.files import make_toy
@@ -71,6 +71,7 @@ def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> No
     if os.path.lexists(path) and not force:
         raise UserError(f"{path} already exists; choose another name, or add --force to replace it")
     require_writable(path.parent)
+    require_usable_name(path)
     clips.require_encoder(suffix)
 
     still = suffix == ".png"

@@ -23,7 +23,7 @@ from balloon_app.physics.world import World
 from balloon_app.render.context import headless_context, release_context
 from balloon_app.render.quality import Quality
 from balloon_app.shell.capture import clips
-from balloon_app.shell.outputs import require_writable
+from balloon_app.shell.outputs import require_usable_name, require_writable
 from balloon_app.view.camera import Camera, Pose, Size, frame, frame_clip
 from balloon_app.view.renderer import Renderer
 from balloon_app.view.snapshot import Colours, Reader, Snapshot
@@ -215,5 +215,6 @@ def _checked_path(name: object, overwrite: bool) -> Path:
     if found and not (found.st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
         raise WriteError(path, "it is write-protected")
     require_writable(path.parent)
+    require_usable_name(path)
     clips.require_encoder(path.suffix.lower())
     return path
