@@ -6,6 +6,7 @@ import numpy as np
 import trimesh
 
 from balloon_app.base.vectors import Ray
+from balloon_app.render.camera import Camera
 from balloon_app.toy.features.twisting.actions import AddLongBalloon, ChooseGuide, PickUp, PumpUp, ShowMe
 from balloon_app.toy.features.twisting.rules.figure import tips_of
 from balloon_app.toy.features.twisting.rules.ties import point_on, tube_in
@@ -128,6 +129,14 @@ class Twister:
             for joint in self.bench.figure.joints
             for tip in tips_of(joint)
         )
+
+    def under_controls(self):
+        """How far the work or a mark reaches above or below the free area, in heights of the window."""
+        frame, camera, free = self.toy.frame(), Camera(), self.toy.room.free_area
+        camera.follow(frame)
+        points = np.vstack([frame.scenery.cords[:, :3], self.points[::40]])
+        downs = [camera.project(point, free.aspect)[1] for point in points]
+        return max(free.top - min(downs), max(downs) - free.bottom)
 
     def deepest_overlap(self):
         """How far any vertex lies inside another bubble, in m."""

@@ -122,6 +122,10 @@ class BubbleKind(BalloonKind):
         return (self._inflation - 1) * self.tube.full_moles / BURSTING_MOLES
 
     @property
+    def strained(self) -> bool:
+        return self._excess > UNNOTICED
+
+    @property
     def cause_of_burst(self) -> str:
         return "It burst: its air had nowhere to go" if self._excess >= 1 else "It burst: it was crushed"
 

@@ -27,6 +27,8 @@ RADIUS_PER_DISTANCE = 0.326  # of the camera, which just fits the sphere
 ABOVE_TOOLBAR = 0.262  # the slope down from the line of sight to the toolbar's top
 HEADROOM = 0.16  # m, and more for a wider view, which keeps the eye under the ceiling
 RATE = 4.5  # rad/s, critically damped
+LAG = 2 / RATE  # s by which the view follows a steady motion
+HASTE, CRAMPED = 2.5, 1.1  # It is this much faster while the rules want this much more in view.
 GOAL_TICKS = 3  # between choices of a goal; the glide hides the steps
 
 
@@ -56,7 +58,8 @@ class Framing:
         self._ticks += 1
         if self._ticks % GOAL_TICKS == 1 and (not steady or self._losing(room)):
             self._goal = self._wanted(room)
-        self._speed += (RATE**2 * (self._goal - self._now) - 2 * RATE * self._speed) * TICK
+        rate = HASTE * RATE if room.view and self._goal[3] > CRAMPED * self._now[3] else RATE
+        self._speed += (rate**2 * (self._goal - self._now) - 2 * rate * self._speed) * TICK
         self._before, self._now = self._now, self._now + self._speed * TICK
 
     def at(self, blend: float) -> tuple[Vector, float]:
@@ -107,9 +110,7 @@ class Framing:
 def _ahead(balloons: BalloonTable) -> Floats:
     """Where each will be once the view has caught up with it."""
     state = balloons.state
-    return inside_room(
-        state.centers + state.velocities * UP * (2 / RATE), np.minimum(balloons.radii, 0.9)[:, None]
-    )
+    return inside_room(state.centers + state.velocities * UP * LAG, np.minimum(balloons.radii, 0.9)[:, None])
 
 
 def _balls_round(room: Room) -> Floats:

@@ -77,6 +77,8 @@ def test_a_drag_that_starts_on_a_twist_or_just_beside_it_locks_and_stays_through
 def test_a_drag_from_a_place_where_a_twist_would_burst_it_is_refused(twister):
     twister.click(twister.joint(1) + (0.045, 0, 0))  # A click there does twist.
     twister.wait(25)
+    assert heard(twister) == {"That is tight: its air cannot reach a tail. Another twist may burst it"}
+    twister.said.clear()
     figure = twister.bench.figure
     place = point_on(twister.bench.bubbles[figure.bubbles[2]], 0.025)
     twister.drag("twist", place, twister.joint(3), 4)

@@ -11,6 +11,7 @@ from balloon_app.scene.tube import RADIUS
 from balloon_app.toy.features.twisting.actions import AddLongBalloon, ChooseGuide, PumpUp
 from balloon_app.toy.features.twisting.guide import guide_from
 from balloon_app.toy.features.twisting.rules.ties import point_on, tube_in
+from balloon_app.toy.rules.clear_view import FreeArea
 from balloon_app.toy.rules.command import Command, Puff, SimpleAction
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.scene_file import from_data, to_data
@@ -147,11 +148,16 @@ def test_a_player_takes_over_from_show_me_with_a_click():
     assert len(twister.bubbles) == 1 and twister.toy.rules.upcoming().step.twist
 
 
-def test_show_me_makes_a_loop_pops_the_rest_and_joins_a_second_balloon():
+def test_show_me_makes_a_loop_pops_the_rest_and_joins_a_second_balloon_all_in_plain_view():
+    def watch(twister):
+        twister.toy.room.free_area = FreeArea(0.01, 0.13, 0.91, 0.63, 16 / 9, (False, True))  # at 800×450
+        assert twister.toy.ticks % 10 or twister.toy.ticks < 40 or twister.under_controls() < 0.02
+
     steps = [{"pump": 30}, {"twist": 30}, {"lock": [0, 1]}, {"pop": True}]
     steps += [{"balloon": "blue"}, {"pump": 35}, {"join": [0, 0]}]
-    twister = Twister(guide=guide_from({"title": "Wand", "hold": -90, "steps": steps}))
+    twister = Twister(guide=guide_from({"title": "Wand", "hold": -90, "steps": steps}), watch=watch)
     twister.show()
+    twister.wait(60)
     loop, stick = twister.bubbles
     assert twister.toy.rules.finished and loop.colour != stick.colour and loop.group == stick.group
     assert twister.widest_joint() < 0.04 and twister.deepest_overlap() < 0.003

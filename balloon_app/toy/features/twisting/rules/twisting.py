@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from balloon_app.base.tick import TICK
-from balloon_app.base.vectors import Ray, as_vector
+from balloon_app.base.vectors import Ray
 from balloon_app.mesh.geometry import Floats
 from balloon_app.render.strokes import COLUMNS
 from balloon_app.scene.balloon import LiveBalloon
@@ -27,6 +27,7 @@ from balloon_app.toy.features.twisting.rules import marks, pump
 from balloon_app.toy.features.twisting.rules.bending import Bend
 from balloon_app.toy.features.twisting.rules.figure import Figure, Tip
 from balloon_app.toy.features.twisting.rules.lesson import NextMove, next_move
+from balloon_app.toy.features.twisting.rules.outlook import FREE, SPOTS, Outlook
 from balloon_app.toy.features.twisting.rules.press import REACH, TwistPress, joint_at, station_at
 from balloon_app.toy.features.twisting.rules.showing import GLANCE, show
 from balloon_app.toy.features.twisting.rules.splicing import fit_to_gas
@@ -44,16 +45,8 @@ NOTCH = 0.02  # of a full balloon's gas
 MAKING_WAY = 35  # ticks
 ADMIRING = 60  # ticks for which a finished figure is held up
 ALARMING = 0.5  # of the strain at which it bursts
-CLOSEST_VIEW = 0.36  # m
-VIEW_MARGINS = np.array([1.14, 1.4])  # times half its width and height
-MARKS_ROOM = 0.06  # m round the work that its marks take. An arrow stands as much again above that.
-# m: where figures are put aside, the best first
-SPOTS = np.array(
-    [(x, 0, z) for x, z in ((-0.55, -0.6), (0.55, -0.6), (0, -0.95), (-1.15, -0.9), (1.15, -0.9), (0, -0.5))]
-)
 TWISTED = "A twist holds its air in. Add a balloon, or untwist it"
 CROWDED = f"Your hands hold {MOST_BALLOONS} balloons at most. Join them, or choose a guide"
-FREE = 0.3  # m from a spot to the nearest bubble
 
 
 def _is_worked_on(figure: Figure, group: list[LiveBalloon]) -> bool:
@@ -83,6 +76,7 @@ class TwistRules(SceneRules):
         self._seconds = 0.0
         self._blowing = False
         self._status = TwistStatus()
+        self._outlook = Outlook(room)
 
     def start(self) -> None:
         """A long balloon takes the place of the scene's ball, in its look."""
@@ -229,6 +223,7 @@ class TwistRules(SceneRules):
         self.bench.tick()
         if self.display.bubbles:
             self.display.tick()
+        self._outlook.tick()
         self._review()
         self._expect_twist()
         working = self._move or self.bench.fold or self.bench.pump.working
@@ -263,7 +258,7 @@ class TwistRules(SceneRules):
         if bench.holding and not (bench.fold or bench.bent):
             if self._press and self._press.drag:
                 rows.append(marks.line(*self._press.drag, self._eye))
-            if self._move and not bench.pump.working:
+            if self._move and not bench.pump.working and self._outlook.has_arrived:
                 rows += marks.of_move(self._move, self._eye, self._seconds)
             if self._hover:
                 rows += marks.under_pointer(bench, self._hover, self._eye)
@@ -356,16 +351,4 @@ class TwistRules(SceneRules):
         can_pump = bench.pump.balloon is not None
         self._status = TwistStatus(guide, bool(self._showing), wanted, can_pump)
         if room.balloons:
-            lows, highs = room.balloons.boxes()
-            feet: list[tuple[float, ...]] = []
-            if self._aside and bench.bubbles and bench.holding and not self.finished:
-                rows = ~np.isin(room.balloons.column("identity"), list(self._aside))
-                feet = [(0, 0, SPOTS[:, 2].max() + FREE / 2, 0)]  # of the figures behind it
-                lows, highs = lows[rows], highs[rows]
-            low, high = lows.min(axis=0), highs.max(axis=0)
-            window = np.array([max(room.aspect, 1), max(1 / room.aspect, 1)])
-            radius = max(CLOSEST_VIEW, *((high - low)[:2] / 2 * VIEW_MARGINS / window))
-            room.view = as_vector((low + high) / 2), radius
-            room.subjects = np.array(
-                [(*low[:2], high[2], MARKS_ROOM / 2), (*high + (0, MARKS_ROOM, 0), MARKS_ROOM), *feet]
-            )
+            self._outlook.review(bench, self._aside if bench.holding and not self.finished else ())

@@ -113,6 +113,10 @@ class Workbench:
         self.pick_up()
         self._setting_down = ticks
 
+    @property
+    def going_down(self) -> bool:
+        return self._setting_down is not None or self._lowering is not None
+
     def carry(self, groups: list[list[int]], spot: Floats | None = None) -> None:
         """Stand these on the floor, as they are."""
         self.let_go()
@@ -170,6 +174,8 @@ class Workbench:
                 self.room.tell("There is too little air there to twist a bubble")
             return None
         front, back = splicing.parted(self.room, self.parting(bubble, station))
+        if isinstance(back.kind, BubbleKind) and back.kind.strained:
+            self.room.tell("That is tight: its air cannot reach a tail. Another twist may burst it")
         spin = np.cross(TWIST_SPIN * front.rotation[:, 0], front.positions - front.center)
         front.place(front.positions, front.physics.velocities + spin)
         self._rework(self.figure.twisted(bubble.identity, front.identity, back.identity), front)
