@@ -10,6 +10,8 @@ from typing import Any, get_args
 from balloon_app.base.errors import UserError
 from balloon_app.base.files import user_path
 from balloon_app.base.resources import IS_APP
+from balloon_app.cli.decor_flags import add_decor_arguments, order_from
+from balloon_app.cli.values import listed, number
 from balloon_app.making.formats.names import name_problem
 from balloon_app.making.pictures.fitting import ZOOM_RANGE, Blank, Fit
 from balloon_app.making.text.design import FONT_SUFFIXES
@@ -28,7 +30,7 @@ from balloon_app.toy.text_entry import CODE_POINTS, length, tidied
 SIDES = (16, 8192)  # px
 SUBDIVISIONS = (3, 6)
 _MAKING_FLAGS = {  # by the fields of Launch
-    **{name: name for name in ("scene", "look", "subdivisions", "text", "colour", "template")},
+    **{name: name for name in ("scene", "look", "subdivisions", "text", "colour", "template", "decor")},
     **{"printed": "print", "line_sizes": "line-sizes", "line_colours": "line-colours"},
     "fit": "picture-shape, --zoom or --pan",
 }
@@ -63,18 +65,6 @@ def _text(least: int, most: int) -> Callable[[str], str]:
     return parse
 
 
-def _listed(parse: Callable[[str], object], count: int | None = None) -> Callable[[str], tuple[object, ...]]:
-    def parse_all(text: str) -> tuple[object, ...]:
-        parts = re.split(r",(?![^(]*\))", text)  # The commas of rgb(1, 2, 3) are its own.
-        if len(parts) != (count or min(len(parts), Words.most_characters)):
-            raise argparse.ArgumentTypeError(
-                f"must be {count or 'a few'} values with commas between, not {text!r:.60}"
-            )
-        return tuple(map(parse, parts))
-
-    return parse_all
-
-
 def _backdrop(text: str) -> Colour | str | Path:
     if (name := text.lower()) in ("room", "clear", *cards.PAINTED_BACKDROPS):
         return name
@@ -92,19 +82,6 @@ def _existing(name: Path, use: str) -> Path:
         problem = "it is not a file" if os.path.exists(path) else "there is no such file"
         raise UserError(f"cannot {use} {path}: {problem}")
     return path
-
-
-def number(kind: type[int] | type[float], low: float, high: float) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        try:
-            if low <= kind(text) <= high:
-                return kind(text)
-        except ValueError:
-            pass
-        noun = "a whole number" if kind is int else "a number"
-        raise argparse.ArgumentTypeError(f"must be {noun} from {low} to {high}, not {text!r}")
-
-    return parse
 
 
 def add_shared_arguments(parser: argparse.ArgumentParser, window: bool, pictures: bool = False) -> None:
@@ -146,6 +123,7 @@ def add_toy_arguments(parser: argparse.ArgumentParser, window: bool = True) -> N
     add("--print", type=Path, dest="printed", metavar="PICTURE", help="to print on a balloon")
     add("--font", metavar="FONT", help="for the letters: a file, or the name of one on this computer")
     _add_card_arguments(parser.add_argument_group("cards"))
+    add_decor_arguments(parser.add_argument_group("decorations"))
 
 
 def _add_card_arguments(group: "argparse._ArgumentGroup") -> None:
@@ -155,8 +133,8 @@ def _add_card_arguments(group: "argparse._ArgumentGroup") -> None:
         add(flag, type=str.lower, choices=list(choices), help=about, **more)
 
     add_choice("--template", TEMPLATES, f"to start from: {', '.join(TEMPLATES)}", metavar="NAME")
-    add("--line-sizes", type=_listed(number(float, *LINE_SIZES)), metavar="A,B", help="such as 1,0.6")
-    add("--line-colours", "--line-colors", type=_listed(colour), metavar="A,B", help="such as gold,silver")
+    add("--line-sizes", type=listed(number(float, *LINE_SIZES)), metavar="A,B", help="such as 1,0.6")
+    add("--line-colours", "--line-colors", type=listed(colour), metavar="A,B", help="such as gold,silver")
     add(
         "--message",
         type=_text(0, cards.Message.most_characters),
@@ -168,7 +146,7 @@ def _add_card_arguments(group: "argparse._ArgumentGroup") -> None:
     add("--zoom", type=number(float, *ZOOM_RANGE), help="of a photo within its balloon")
     add(
         "--pan",
-        type=_listed(number(float, 0, 1), 2),
+        type=listed(number(float, 0, 1), 2),
         metavar="X,Y",
         help="its point in the middle, from 0,0 to 1,1",
     )
@@ -209,6 +187,10 @@ def launch_from(args: argparse.Namespace) -> Launch:
     fitting = {"blank": "picture_shape", "zoom": "zoom", "middle": "pan"}
     if fit := {field: value for field, name in fitting.items() if (value := getattr(args, name, None))}:
         given["fit"] = Fit(**{"blank": "round", **fit})
+    if order := order_from(args):
+        if given.get("scene", "balloon") != "balloon":
+            raise UserError(f"--decor cannot go with --scene {given['scene']}, which has no bare wall")
+        given["decor"] = order
     given["card"] = _card_choices(args)
     if printed := getattr(args, "printed", None):
         given["printed"] = _existing(printed, "print")

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from balloon_app.base.files import user_path
-from balloon_app.cli.flags import add_toy_arguments, launch_from, number
+from balloon_app.cli.flags import add_toy_arguments, launch_from
+from balloon_app.cli.values import number
 
 LONGEST = 600  # s
 

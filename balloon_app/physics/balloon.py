@@ -13,6 +13,7 @@ from balloon_app.mesh.checks import MAX_COORDINATE
 from balloon_app.mesh.geometry import Floats, edge_lengths, enclosed_volume, principal_stretches
 from balloon_app.mesh.regions import neck_vertex
 from balloon_app.mesh.skin import REGION_COUNT, Skin
+from balloon_app.physics import aging
 from balloon_app.physics.attributes import MAX_FORCE, MAX_SPEED, Absent, VectorField, checked_rotations
 from balloon_app.physics.balloon_collider import BalloonCollider
 from balloon_app.physics.hold import SPRING, TURN_SPRING, Hold
@@ -210,6 +211,12 @@ class Balloon:
         if not (isinstance(self._law, RealLaw) and self._law.material._filling()):
             raise ValueError("only a Foil with an overpressure is pumped; set `moles` or `inflation`")
         self._law.pump()
+
+    def age(self, hours: float) -> None:
+        """Let gas pass through its skin for this long, if that is of a real material. Nothing is stepped."""
+        self._warn_if_removed()
+        if (hours := checked_number("hours", hours, 0, aging.MAX_HOURS)) and isinstance(self._law, RealLaw):
+            aging.age(self._law, hours)
 
     def finish_easing(self) -> None:
         """Jump every control but memory to its target, and stand the skin in that shape, moving as one."""

@@ -83,6 +83,15 @@ def _meshes(subdivisions: int) -> tuple[Floats, Floats, Indices]:
 
 
 @lru_cache(maxsize=64)
+def blown_skin(diameter: float, subdivisions: int) -> Skin:
+    """The pear of this width, about its centre."""
+    blown, _, faces = _meshes(subdivisions)
+    slack = _slack_skin(diameter, subdivisions)
+    shares = vertex_areas(slack.vertices, faces)
+    return Skin((blown - shares @ blown / shares.sum()) * diameter / 2, faces)
+
+
+@lru_cache(maxsize=64)
 def _slack_skin(diameter: float, subdivisions: int) -> Skin:
     _, slack, faces = _meshes(subdivisions)
     return Skin(slack * diameter / 2, faces)

@@ -18,7 +18,7 @@ from balloon_app.physics.nets import weave
 from balloon_app.physics.obstacle import Solid
 from balloon_app.physics.plan import Plan
 from balloon_app.physics.storage import Storage, addresses_of
-from balloon_app.physics.ties import String, untie
+from balloon_app.physics.ties import Grab, String, untie
 from balloon_app.physics.workspaces import Workspaces
 from balloon_app.physics.world_state import StateReader, WorldState, frozen
 
@@ -35,6 +35,18 @@ def warm_up_step() -> None:
     """Compile or load the largest kernel alone, by giving it no islands. A world would come to it last."""
     table, column = np.empty((0, 1), np.int64), np.empty(0, np.int64)
     step_islands(table, table, column, column, 0, 0)
+
+
+def _id_table(rows: list[tuple[int, int, int]]) -> NDArray[np.int64]:
+    """Each row is an id and two addresses. The last is past every id, so that any search ends on a row."""
+    return np.array([*sorted(rows), (np.iinfo(np.int64).max, 0, 0)], np.int64)
+
+
+def _look_up(table: NDArray[np.int64], ids: NDArray[np.int64], name: str) -> NDArray[np.int64]:
+    found = table[table[:, 0].searchsorted(ids)]
+    if (missing := (found[:, 0] != ids) | (found[:, 1] == 0)).any():
+        raise ValueError(f"{name} must be of this world and not released, but id {ids[missing][0]} is not")
+    return np.ascontiguousarray(found[:, 1:])
 
 
 class Solver:
@@ -149,11 +161,13 @@ class Solver:
                 (id_, hold._storage.address, hold._collider.storage.address)
                 for id_, hold in registry.holds.items()
             ]
-            registry.hold_table = np.array([*rows, (np.iinfo(np.int64).max, 0, 0)], np.int64)
-        found = registry.hold_table[registry.hold_table[:, 0].searchsorted(ids)]
-        if (missing := (found[:, 0] != ids) | (found[:, 1] == 0)).any():
-            raise ValueError(f"holds must be of this world and not released, but id {ids[missing][0]} is not")
-        return np.ascontiguousarray(found[:, 1:])
+            registry.hold_table = _id_table(rows)
+        return _look_up(registry.hold_table, ids, "holds")
+
+    def find_grabs(self, ids: NDArray[np.int64]) -> NDArray[np.int64]:
+        """For each id, the addresses of the grab and of its balloon."""
+        self._find_addresses()
+        return _look_up(self._grab_table, ids, "grabs")
 
     def _step_movers(self, threads: int) -> None:
         movers, obstacles = self._find_addresses()
@@ -207,6 +221,13 @@ class Solver:
         )
         self._string_table = frozen(np.array(strings, np.int64).reshape(-1, 3).T.copy())
         self._strings = self._string_table[2].copy()
+        self._grab_table = _id_table(
+            [
+                (tie.id, tie._storage.address, tie._near.storage.address)
+                for tie in ties
+                if isinstance(tie, Grab)
+            ]
+        )
         self._links = np.full((len(pulling), LINK_COLUMNS), -1)
         for tie in ties:
             tie._record["near"]["holder"] = tie._near.storage.address

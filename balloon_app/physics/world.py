@@ -183,6 +183,14 @@ class World:
             _NO_MATRICES if rotations is None else checked_rotations(rotations, "rotations", shape[:1]),
         )
 
+    def move_grabs(self, ids: ArrayLike, targets: ArrayLike) -> None:
+        """Set the `target` of many grabs, which are named by their ids."""
+        ids = np.asarray(ids)
+        if ids.ndim != 1 or (ids.size and ids.dtype.kind not in "iu"):
+            raise ValueError(f"ids must be a list of grabs' ids, not {ids!r:.60}")
+        targets = checked_array("targets", targets, (len(ids), 3), MAX_COORDINATE, "m")
+        bulk.write_grab_targets(self._solver.find_grabs(ids), targets)
+
     def _id_of(self, hold: object) -> object:
         if not isinstance(hold, Hold):
             return hold
@@ -242,8 +250,7 @@ class World:
         """Let gas pass through the skins of real materials for this long. Nothing is stepped."""
         if hours := checked_number("hours", hours, 0, aging.MAX_HOURS):
             for balloon in self._balloons:
-                if isinstance(balloon._law, RealLaw):
-                    aging.age(balloon._law, hours)
+                balloon.age(hours)
 
     def connect(self, first: Balloon, second: Balloon, area: float) -> Pipe:
         """Join two balloons of real materials by a pipe whose narrowest part is `area` m²."""
@@ -344,6 +351,7 @@ def compile_kernels(report: Callable[[float], None]) -> None:
         balloon.set_region(0, spike=1)
         balloon.tie(0, None, 1.0)
         world.move_holds([balloon.hold(None)])
+        world.move_grabs([], _NO_VECTORS)
         world.set_loads()
         world.step()
         _ = world.state

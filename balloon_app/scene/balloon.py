@@ -15,7 +15,7 @@ from balloon_app.mesh.regions import SPIKE_HEIGHT, TAPER_HEIGHT, neck_vertex
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.hold import Hold
 from balloon_app.physics.spring import Spring
-from balloon_app.physics.ties import String
+from balloon_app.physics.ties import Grab, String
 from balloon_app.scene import face
 from balloon_app.scene.colours import Colour
 from balloon_app.scene.columns import Columns
@@ -34,6 +34,7 @@ from balloon_app.scene.tuning import Tuning
 
 HOLD_SPRING = Spring.of(5.0, 0.75, limit=12.0)
 HOLD_TURN_SPRING = Spring.of(5.0, 0.75)
+KNOTTED_SPRING = Spring.of(100.0, 0.7)  # the twisted necks of a cluster, which keep it from swinging aside
 HARD_BLOWING = 0.1  # of the usual growth, once the skin is taut
 STARTLING = 0.6  # the strength of a touch at which a face flinches
 COARSE_FUNNEL = 0.8  # of its look's taper is drawn on a ball that has too few vertices to take it
@@ -98,6 +99,7 @@ class LiveBalloon:
         self._table, self._ties = table, ties
         self._last_cells = table.rows[-1]
         self._hold: Hold | None = None
+        self._knot_tie: Grab | None = None
         self._sculpted_reach = 1.0  # of its furthest vertex, over what that was
         self._appearance: Appearance | None = None
         self._read: tuple[int, Floats] | None = None  # its vertices, and when
@@ -111,7 +113,8 @@ class LiveBalloon:
         ties.join(self.identity, self.physics)
         self.definition = replace(definition, regions=FLAT_REGIONS, decoration=BARE, held_at=None, ties=())
         self._apply(replace(definition, ties=()), {"tuning", "look", "inflation", "regions", "decoration"})
-        self.physics.finish_easing()
+        kind.settle()
+        kind.age(definition.hours)
         self._lay(definition.posture)
         self._apply(replace(self.definition, ties=definition.ties), {"held_at", "ties"})
 
@@ -142,6 +145,9 @@ class LiveBalloon:
             kind.taper(new.look.taper if new.tapers and self.form.can_taper else 0.0)
         if "hole_area" in changed and new.hole_area is None:
             kind.shut()
+        if "hours" in changed:
+            kind.age(new.hours)
+            self._table.moves += 1
         if "inflation" in changed:
             kind.inflation = new.inflation
         if "regions" in changed and kind.has_regions:
@@ -150,8 +156,12 @@ class LiveBalloon:
                     self.physics.set_region(region, *heights)
         if "decoration" in changed:
             self._decorate(old.decoration, new.decoration)
+        if new.stem and (new.held_at is None or new.hole_area):  # Let go or opened, it is tied no more.
+            new, changed = replace(new, stem=0.0), changed | {"stem"}
         if "held_at" in changed:
             self._hold_at(new.held_at)
+        if changed & {"held_at", "stem"}:
+            self._tie_knot(new.held_at, new.stem)
         if "ties" in changed:
             ties = self._ties.fit(self.identity, new.ties)
         self.definition = replace(
@@ -179,7 +189,7 @@ class LiveBalloon:
         cells["usual_extent"] = self.form.reach * (self._sculpted_reach + max(raised, neck))
         cells["sizing"], cells["limits"], cells["neck"] = kind.sizing, kind.limits, self.neck
         cells["slack"], cells["limp"], cells["liquid"] = kind.slack, kind.limp, kind.liquid and not kind.limp
-        too_coarse = new.tapers and not (self.form.can_taper or self.form.model)
+        too_coarse = new.tapers and not (self.form.can_taper or self.form.model or self.form.pear)
         cells["drawn_neck"] = COARSE_FUNNEL * new.look.taper if too_coarse else kind.drawn_neck
         cells["colour"], cells["glows"], cells["helium"] = new.colour, new.look.glows, new.helium
         cells["group"], cells["hovers"], cells["moles"] = new.group, new.hovers, self.physics.moles
@@ -227,11 +237,21 @@ class LiveBalloon:
         )
         self.count_grips(0)
 
+    def _tie_knot(self, pose: Pose | None, stem: float) -> None:
+        if pose and stem:
+            self._knot_tie = self._knot_tie or self.physics.grab(self.knot)
+            self._knot_tie.target = pose.position - stem * pose.rotation[:, 1]
+        elif self._knot_tie:
+            self._knot_tie.release()
+            self._knot_tie = None
+        self.cells["knot_tie"], self.cells["stem"] = self._knot_tie.id if self._knot_tie else 0, stem
+        self.count_grips(0)
+
     def count_grips(self, change: int) -> None:
         """While a hand is on it, its hold keeps it upright but no longer in place."""
         self.cells["grips"] += change
         if self._hold:
-            self._hold.spring = None if self.gripped else HOLD_SPRING
+            self._hold.spring = KNOTTED_SPRING if self._knot_tie else None if self.gripped else HOLD_SPRING
 
     def _lay(self, posture: Posture) -> None:
         if posture.rotation is not None:

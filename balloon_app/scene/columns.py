@@ -41,6 +41,8 @@ ROW = np.dtype(
         ("hold", np.int64),  # the solver's id, or 0 if it is not held
         ("hold_position", float, 3),
         ("hold_rotation", float, (3, 3)),
+        ("knot_tie", np.int64),  # the solver's id of the grab that goes with that hold, or 0
+        ("stem", float),
         ("grips", np.int64),  # how many hands are on it
         # What the rules add during one tick.
         ("force", float, 3),  # N
@@ -108,6 +110,13 @@ class Columns:
         least = self.rows["sizing"]["least"]
         stretched = (self.sizes - least) / (FUNNEL_STRETCH * least + 1e-12)
         return self.rows["drawn_neck"] * np.minimum(stretched, 1)
+
+    def aim_knots(self, rows: NDArray[np.int64]) -> None:
+        """Bring the points that their knots are tied to along with their holds."""
+        tied = rows[self.rows["knot_tie"][rows] > 0]
+        if len(tied):
+            stems = self.rows["hold_rotation"][tied, :, 1] * self.rows["stem"][tied, None]
+            self.world.move_grabs(self.rows["knot_tie"][tied], self.rows["hold_position"][tied] - stems)
 
     def boxes(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The lowest and the highest corner of each balloon's bounds."""

@@ -83,6 +83,8 @@ class BalloonDef:
     hole: int | None = None  # the vertex of a rip; None is the knot
     hovers: bool = False  # in the middle of the view
     held_at: Pose | None = None  # It gives when it is poked, and drifts back.
+    stem: float = 0.0  # m down its axis from there, to the point that its knot is tied to; 0 if it is not
+    hours: float = 0.0  # since it was blown up, for real latex
     ties: tuple[TieDef, ...] = ()
     group: int = 0  # Balloons that share any number but 0 are moved, copied and exported as one.
     posture: Posture = field(default=Posture(), compare=False)

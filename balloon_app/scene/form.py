@@ -1,4 +1,4 @@
-"""Which skin a balloon has: a ball of some fineness, or a model."""
+"""Which skin a balloon has: a ball or a party balloon's pear, of some fineness, or a model."""
 
 import math
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from balloon_app.mesh.skin import Skin
 from balloon_app.scene.frame import BALLOON_RADIUS
 
 SCALE_RANGE = (0.3, 5.0)
+PEAR_SCALES = (0.4, 3.05)  # from 5 to 36 inches, as the solver's latex is made
 FLAT = 0.03  # A skin is a sewn one if its volume is under this share of a ball's of the same area...
 SEWN_FULLNESS = 0.35  # ...and fills to about this share.
 FILLED = 0.85  # of its width as cut, for a plump shape
@@ -35,9 +36,23 @@ class Form:
     model: Skin | None = None
     stance: int = 0
     scale: float = 1.0
+    pear: bool = False  # in place of the ball, and as wide as that would be
+
+    @property
+    def width(self) -> float:
+        """Of the ball or the pear, in m."""
+        return 2 * self.scale * BALLOON_RADIUS
+
+    @property
+    def scale_range(self) -> tuple[float, float]:
+        return PEAR_SCALES if self.pear else SCALE_RANGE
 
     @cached_property
     def skin(self) -> Skin:
+        if self.pear:
+            from balloon_app.physics.latex import blown_skin  # Late, so that naming a form loads no solver.
+
+            return blown_skin(self.width, self.subdivisions)
         if self.model is None:
             return Skin.icosphere(self.subdivisions, self.scale * BALLOON_RADIUS)
         return self.model if self.scale == 1 else _mapped(self.model, self.scale * np.eye(3))
@@ -55,7 +70,7 @@ class Form:
 
     @property
     def can_taper(self) -> bool:
-        return self.model is None and not self.coarse
+        return self.model is None and not (self.coarse or self.pear)
 
     @property
     def painted(self) -> bool:
@@ -78,7 +93,7 @@ class Form:
     @cached_property
     def radius(self) -> float:
         """Of a sphere of the same volume, in m."""
-        if self.model is None:
+        if self.model is None and not self.pear:
             return self.scale * BALLOON_RADIUS
         volume = SEWN_FULLNESS * self._ball_volume if self.sewn else self._volume
         if self.skin.filled is not None:

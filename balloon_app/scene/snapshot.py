@@ -10,7 +10,8 @@ from balloon_app.scene.definition import BalloonDef, Posture
 from balloon_app.scene.kinds import KINDS
 from balloon_app.scene.table import BalloonTable
 
-_DRESS = ("colour", "painted", "decoration", "held_at", "group")  # A change to these leaves it where it is.
+# A change to these leaves it where it is.
+_DRESS = ("colour", "painted", "decoration", "held_at", "stem", "hours", "group")
 
 
 class Definitions(Mapping[int, BalloonDef]):

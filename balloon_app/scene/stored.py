@@ -16,6 +16,7 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.mesh.icosphere import MAX_SUBDIVISIONS
 from balloon_app.mesh.skin import REGION_COUNT, Skin
 from balloon_app.mesh.texture import SkinTexture
+from balloon_app.physics.latex import SUBDIVISION_RANGE as PEAR_SUBDIVISIONS
 from balloon_app.scene.colours import StoredColour
 from balloon_app.scene.decor.art import art_pixels
 from balloon_app.scene.decor.decoration import (
@@ -33,13 +34,14 @@ from balloon_app.scene.decor.decoration import (
     Sticker,
 )
 from balloon_app.scene.definition import BalloonDef, Pose, Posture, TieDef, TieEnd
-from balloon_app.scene.form import SCALE_RANGE, Form
+from balloon_app.scene.form import PEAR_SCALES, SCALE_RANGE, Form
 from balloon_app.scene.kinds import KINDS
 from balloon_app.scene.looks import look_named
 from balloon_app.scene.tuning import Tuning
 
 FURTHEST = 16.0  # m
 LARGEST_MODEL = 2.0  # m from its origin
+MOST_HOURS = 1000.0
 MOST_TIES = 64  # on one balloon
 SMALLEST_MARK = 1e-4  # radii
 _AS_THEY_ARE = (
@@ -53,6 +55,8 @@ _AS_THEY_ARE = (
     "hole",
     "hovers",
     "group",
+    "stem",
+    "hours",
 )
 
 Identity = Annotated[int, between(1, 10**9)]
@@ -160,6 +164,9 @@ class StoredBalloon(StoredForm):
     velocity: tuple[Speed, Speed, Speed]
     rotation: Rotation
     points: Count | None
+    pear: bool = False
+    stem: Annotated[float, between(0, LARGEST_MODEL, "m")] = 0.0
+    hours: Annotated[float, between(0, MOST_HOURS, "h")] = 0.0
 
 
 class Writer:
@@ -180,6 +187,7 @@ class Writer:
         return StoredBalloon(
             **structs.asdict(self.form(definition.form)),
             **{name: getattr(definition, name) for name in _AS_THEY_ARE},
+            pear=definition.form.pear,
             kind=definition.kind,
             inflation=float(definition.inflation),
             regions=list(definition.regions),
@@ -247,6 +255,13 @@ class Reader:
 
     def balloon(self, stored: StoredBalloon) -> BalloonDef:
         kind, form = codec.choice(stored.kind, KINDS, "kind"), self.form(stored)
+        if stored.pear:
+            checked_integer("a pear's subdivisions", stored.subdivisions, *PEAR_SUBDIVISIONS)
+            form = Form(
+                stored.subdivisions,
+                scale=checked_number("a pear's scale", stored.scale, *PEAR_SCALES),
+                pear=True,
+            )
         points = self._array(stored.points)
         if points is not None:
             points = checked_array("points", points, form.skin.vertices.shape, FURTHEST, "m")

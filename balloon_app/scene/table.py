@@ -24,7 +24,7 @@ from balloon_app.scene.kinds import KINDS
 from balloon_app.scene.rays import across, cast
 from balloon_app.scene.ties import Ties
 
-MAX_BALLOONS = 1000
+MAX_BALLOONS = 2000
 IN_PLACE = 0.03  # m: a held letter that is further astray comes round in front, or it could stay wedged
 DETOUR = 0.14  # m, the furthest in front
 
@@ -202,6 +202,7 @@ class BalloonTable(Columns):
         """Draw held balloons to other poses than their `held_at`, until that is next set."""
         self.rows["hold_position"][rows], self.rows["hold_rotation"][rows] = positions, rotations
         self.world.move_holds(self.rows["hold"][rows], positions, rotations)
+        self.aim_knots(rows)
 
     def pick(self, ray: Ray) -> Pick | None:
         """The nearest balloon along a ray."""

@@ -33,6 +33,7 @@ class Launch:
     line_colours: tuple[tuple[float, float, float], ...] = ()
     template: str = ""
     card: Mapping[str, Any] = field(default_factory=dict)  # choices for a card, by the names of its fields
+    decor: Any = None  # an Order for a garland or the like
     fit: Fit = field(default_factory=Fit)  # of the picture on its balloon
     colour: tuple[float, float, float] | None = None  # sRGB
     printed: Path | None = None  # a picture to print on a balloon

@@ -101,4 +101,8 @@ def make_toy(
             compose(toy, launch, report, tell)
         if launch.card:
             Card.put(toy.rules, chosen_card(toy.room.options[Card], launch))
+    if launch.decor:
+        from balloon_app.toy.features.garlands.composing import decorate
+
+        decorate(toy, launch.decor)
     return toy

@@ -58,6 +58,11 @@ def _load(launch: Launch, scene: str) -> "Toy":
         toy = make_toy(launch, scene, report, problems.append)
     for problem in problems:
         tell_terminal(problem)
+    if toy.room.features:
+        from balloon_app.toy.features.garlands.composing import settle
+
+        with _progress("Settling", delay=0.5) as report:
+            settle(toy, report)
     return toy
 
 
@@ -76,9 +81,9 @@ def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> No
 
     still = suffix == ".png"
     is_card = bool(launch.text or launch.picture or launch.template or launch.card)
-    scene = launch.scene or ("balloon" if still or is_card or launch.saved else "demo")
+    scene = launch.scene or ("balloon" if still or is_card or launch.saved or launch.decor else "demo")
     # Anything else is checked before it is made.
-    toy = _load(launch, scene) if launch.saved or is_card else None
+    toy = _load(launch, scene) if launch.saved or is_card or launch.decor else None
     chosen = toy.room.options.get(Card) if toy else None
     is_card |= bool(chosen or (toy and toy.room.parts[Banner].identities))
     card = chosen or Card()

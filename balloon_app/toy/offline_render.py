@@ -73,6 +73,9 @@ class OfflineRender:
             for _ in range(FILLING_TICKS):
                 toy.tick(Command())
         toy.room.aspect = size[0] / size[1]
+        if toy.room.features:  # Their view depends on the picture's shape.
+            toy.tick(Command())
+            toy.reframe()
         if toy.scene.showpiece and not card:
             toy.scene.showpiece.apply(toy.rules)
         self._play = CardPlay(toy.scene.name, take_snapshot(toy.rules), card) if card else None

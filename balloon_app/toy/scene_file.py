@@ -72,17 +72,18 @@ def from_data(data: Any, called: object = "the scene") -> Toy:
 
 
 def _toy_of(stored: StoredScene) -> Toy:
-    reader = Reader(stored.models, stored.attachments, room_plan.BOUNDS)
+    parts = {
+        name: PARTS[codec.choice(name, PARTS, "a part")].from_data(part)
+        for name, part in stored.parts.items()
+    }
+    bounds = max((room_plan.BOUNDS, *(part.bounds for part in parts.values())), key=lambda one: one.high)
+    reader = Reader(stored.models, stored.attachments, bounds)
     form, balloons = reader.form(stored), {one.identity: reader.balloon(one) for one in stored.balloons}
     if len(balloons) < len(stored.balloons):
         raise ValueError("two balloons have one identity")
     for end in (tie.far for one in balloons.values() for tie in one.ties):
         if isinstance(end, TieEnd) and end.balloon not in balloons:
             raise ValueError(f"a tie names balloon {end.balloon}, and there is none")
-    parts = {
-        name: PARTS[codec.choice(name, PARTS, "a part")].from_data(part)
-        for name, part in stored.parts.items()
-    }
 
     toy = Toy(stored.scene.lower(), stored.look, form.subdivisions, form.model)
     toy.rules.score, toy.rules.best = stored.score, stored.best

@@ -160,3 +160,11 @@ def write_targets(addresses: Array, positions: Array, rotations: Array) -> None:
             hold.turn_spring.aimed = 1
         if changed:
             balloon_at(addresses[row, 1]).sleep.calm = 0
+
+
+@lean_kernel
+def write_grab_targets(addresses: Array, targets: Array) -> None:
+    """Each row of `addresses` is a grab's TIE and its balloon."""
+    for row in range(len(addresses)):
+        if _update(record_at(addresses[row, 0], TIE).target, targets[row]):
+            balloon_at(addresses[row, 1]).sleep.calm = 0

@@ -119,6 +119,13 @@ class BalloonKind(ABC):
     def taper(self, amount: float) -> None:  # noqa: B027
         """Draw a ball down to its neck, if this stuff can be."""
 
+    def settle(self) -> None:
+        """Stand a new one in the shape that it is heading for."""
+        self.physics.finish_easing()
+
+    def age(self, hours: float) -> None:  # noqa: B027
+        """Make it as it will be this long after it was blown up, if it changes within a day."""
+
     def blow_up(self) -> None:  # noqa: B027
         """Fill slowly enough to be watched, if it starts flat."""
 

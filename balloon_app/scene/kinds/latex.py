@@ -3,16 +3,18 @@
 import math
 from dataclasses import replace
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, cast
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from balloon_app.mesh.geometry import Floats
+from balloon_app.mesh.geometry import Floats, enclosed_volume
 from balloon_app.mesh.skin import Skin
 from balloon_app.physics.laws.rubber import Rubber
 from balloon_app.physics.material import AIR_PRESSURE, CONTENTS, GAS_CONSTANT, ROOM_TEMPERATURE
 from balloon_app.physics.openings import Vent
 from balloon_app.physics.world import World
+from balloon_app.scene.definition import USUAL_TUNING
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
 from balloon_app.scene.frame import USUAL_STRETCH
@@ -21,6 +23,7 @@ from balloon_app.scene.needs import Need, Refusals
 from balloon_app.scene.tuning import Tuning, slide
 
 LATEX = Rubber(shear_modulus=6e5, thickness=1.2e-4)  # 3.5 g and 1.1 kPa at the usual size
+PEAR_SUBSTEPS = 16  # True inertia would take 80 to 180. With these it still rings above 15 Hz.
 MODEL_STRETCH = 1.12  # Much more, and a model's fattest part would swell into a ball.
 FLOPPY = 1.04  # of the unstretched size, which is where an open neck leaves it
 
@@ -45,37 +48,70 @@ class LatexKind(BalloonKind):
 
     def __init__(self, world: World, form: Form, position: ArrayLike, inflation: float) -> None:
         self._form = form
-        self._slack_size = self.usual_size / MODEL_STRETCH if form.model else 1 / USUAL_STRETCH
         self._form_volume = 4 / 3 * math.pi * form.radius**3
-        self._usual_moles = self._form_volume * self.usual_size**3 / self.usual_molar_volume
         self._vent: Vent | None = None
-        self.physics = world.add(
-            _shrunk(form.skin, 1 / self._slack_size), self._rubber(False, Tuning()), position
-        )
+        self._kept = 1.0  # the share of its gas that has not leaked away with age
+        if form.pear and not self.liquid:
+            self.physics = world.add_latex(form.width, position=position, subdivisions=form.subdivisions)
+            slack = self.physics.skin
+            self._slack_size = math.cbrt(enclosed_volume(slack.vertices, slack.faces) / self._form_volume)
+            self._latex = replace(cast(Rubber, self.physics.material), substeps=PEAR_SUBSTEPS)
+            self._usual_moles = self.physics.moles
+        else:
+            self._slack_size = self.usual_size / MODEL_STRETCH if form.model else 1 / USUAL_STRETCH
+            self._latex = LATEX
+            self._usual_moles = self._form_volume * self.usual_size**3 / self.usual_molar_volume
+            self.physics = world.add(
+                _shrunk(form.skin, 1 / self._slack_size), self._rubber(False, Tuning()), position
+            )
         self.inflation = inflation
 
     def _rubber(self, helium: bool, tuning: Tuning) -> Rubber:
-        modulus, thickness = LATEX.shear_modulus, LATEX.thickness
+        usual = replace(self._latex, contents="helium" if helium else "air")
+        if tuning == USUAL_TUNING:
+            return usual
+        modulus, thickness = usual.shear_modulus, usual.thickness
         return replace(
-            LATEX,
-            contents="helium" if helium else "air",
+            usual,
             shear_modulus=slide(tuning.softness, 2 * modulus, modulus, modulus / 4),
             thickness=slide(tuning.weight, thickness / 3, thickness, 5 * thickness),
-            bounce=slide(tuning.bounce, 0.1, LATEX.bounce, 0.95),
-            temperature=slide(tuning.temperature, 268, LATEX.temperature, 400, digits=5),
+            bounce=slide(tuning.bounce, 0.1, usual.bounce, 0.95),
+            temperature=slide(tuning.temperature, 268, usual.temperature, 400, digits=5),
         )
 
     def refill(self, helium: bool, tuning: Tuning) -> None:
-        self.physics.material = self._rubber(helium, tuning)
+        if (rubber := self._rubber(helium, tuning)) != self.physics.material:
+            self.physics.material = rubber
+
+    def settle(self) -> None:
+        """A slack pear is not a small full one, so scaling it would give the wrong shape."""
+        center = self.physics.center
+        super().settle()
+        if self._form.pear and not self.liquid and not self.limp:
+            points = self._form.skin.vertices * self.inflation + center
+            self.physics.set_state(points, np.zeros_like(points))
+
+    def age(self, hours: float) -> None:
+        if self.liquid or not (hours or self._kept != 1):
+            return
+        physics, rubber = self.physics, cast(Rubber, self.physics.material)
+        blown = physics.moles / self._kept
+        # A change of gas and back leaves none of the air that had seeped in.
+        physics.material, physics.material = replace(rubber, contents="air"), rubber
+        physics.moles = blown
+        physics.age(hours)
+        self._kept = physics.moles / blown
 
     @property
     def inflation(self) -> float:
+        """As it was blown up, whatever it has lost with age."""
         low, high = self.inflation_range
-        return min(max(round(math.cbrt(self.physics.moles / self._usual_moles), 9), low), high)
+        share = self.physics.moles / (self._kept * self._usual_moles)
+        return min(max(round(math.cbrt(share), 9), low), high)
 
     @inflation.setter
     def inflation(self, inflation: float) -> None:
-        self.physics.moles = self._usual_moles * inflation**3
+        self.physics.moles = self._kept * self._usual_moles * inflation**3
 
     @property
     def sizing(self) -> Sizing:

@@ -1,5 +1,7 @@
 """What keys and buttons do to the balloon last touched."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from balloon_app.base.tick import TICK
@@ -65,8 +67,9 @@ def change_kind(room: Room, balloon: LiveBalloon, name: str) -> None:
     if KINDS[name].look or look.name == balloon.kind.look:
         look = LOOKS.get(KINDS[name].look, DEFAULT_LOOK)
     posture = Posture(room.inside(balloon.center, RISEN * balloon.form.reach), balloon.rotation)
+    form = replace(balloon.form, pear=False)  # Only latex is sold in that shape.
     made = room.balloons.remake(
-        balloon, kind=name, look=look, inflation=1.0, hole_area=None, hole=None, posture=posture
+        balloon, form=form, kind=name, look=look, inflation=1.0, hole_area=None, hole=None, posture=posture
     )
     room.events.append(made.event(EventKind.APPEAR))
 

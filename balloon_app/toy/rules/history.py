@@ -37,10 +37,15 @@ def restore(rules: SceneRules, snapshot: Snapshot, afresh: bool = False) -> None
     afresh |= any(
         kind.binds_balloons and kind.take(rules) != snapshot.parts.get(name) for name, kind in PARTS.items()
     )
+
+    def put_parts(first: bool) -> None:
+        for name, kind in PARTS.items():
+            if kind.comes_first == first and (afresh or kind.take(rules) != snapshot.parts.get(name)):
+                kind.put(rules, snapshot.parts.get(name))
+
+    put_parts(first=True)
     restore_balloons(balloons, snapshot.balloons, afresh)
-    for name, kind in PARTS.items():
-        if afresh or kind.take(rules) != snapshot.parts.get(name):
-            kind.put(rules, snapshot.parts.get(name))
+    put_parts(first=False)
     balloons.selected = balloons.find(snapshot.selected) or balloons.selected
 
 

@@ -73,6 +73,7 @@ class Room:
         self.subjects = np.zeros((0, 4))
         self.free_area: FreeArea | None = None  # None where there are no controls
         self.aspect = 16 / 9  # of the picture, for them to choose by
+        self.has_bare_wall = True  # Otherwise the scene has its own things there, and takes no decorations.
         self.offered_tool = ""  # that the rules would put in the player's hand
         self.events: list[Event] = []  # of this tick
         self.notice: Notice | None = None  # for the player, from this tick

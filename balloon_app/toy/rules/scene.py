@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from balloon_app.base import codec
-from balloon_app.base.vectors import Ray, Vector
+from balloon_app.base.vectors import Bounds, Ray, Vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.scene.definition import BalloonDef
 from balloon_app.scene.needs import Need, Refusals
@@ -33,9 +33,10 @@ class Part:
 
     name: ClassVar[str]  # its key in a saved scene
     order: ClassVar[float] = 50  # in which parts are put back
-    binds_balloons: ClassVar[bool] = (
-        False  # Undoing a change to it makes every balloon anew, posed as it was.
-    )
+    # Undoing a change to it makes every balloon anew, posed as it was.
+    binds_balloons: ClassVar[bool] = False
+    comes_first: ClassVar[bool] = False  # It is put back before the balloons, which may be tied to its props.
+    bounds: ClassVar[Bounds] = room_plan.BOUNDS  # of a room that has it
 
     @property
     def is_work(self) -> bool:

@@ -10,7 +10,7 @@ from balloon_app.base.vectors import Ray, Vector, as_vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.spring import Spring
 from balloon_app.scene.needs import Need
-from balloon_app.toy.rules.command import Action
+from balloon_app.toy.rules.command import Action, Edit
 from balloon_app.toy.rules.frame import PointerView
 from balloon_app.toy.rules.options import PictureOption, TextOption
 
@@ -116,8 +116,10 @@ class Tool:
     rough: bool = False  # Whatever is holding a figure up lets go for it.
     # The rest hold while it is in hand.
     guides: Callable[[Room, Ray, ToolPress | None], Floats] | None = None  # strokes, given the pointer
+    each_tick: Callable[[Room], None] | None = None
     text_option: type[TextOption] | None = None  # Typing edits this, and fires no hotkeys.
     picture_option: type[PictureOption] | None = None  # An opened picture goes into this.
+    on_photo: Callable[[bytes], Edit] | None = None  # It is given an opened picture as a JPEG.
     wants_pictures: bool = False  # The list of files shows only those.
     wants_sounds: bool = False  # Likewise.
     on_wheel: Callable[[float], Action] | None = None  # in place of inflating by so many notches
@@ -125,5 +127,6 @@ class Tool:
     status: Callable[[Room], object] | None = None  # for its panel
     marks_selection: bool = True  # Otherwise it acts on no one balloon.
     covers_room: bool = False  # Its panel shows in place of the room.
+    frames_itself: bool = False  # Otherwise the view behind the Make door takes over.
     elbow_room: float = 0.0  # m that the view behind the Make door leaves free round the work
     frames_loose_balloons: bool = True  # Otherwise that view takes in only what is held in place.

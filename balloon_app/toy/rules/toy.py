@@ -65,6 +65,7 @@ class Toy:
         self.scene = SCENES[scene]
         subdivisions = checked_integer("subdivisions", subdivisions, MIN_SUBDIVISIONS, MAX_SUBDIVISIONS)
         self.room = Room()
+        self.room.has_bare_wall = self.scene.view is None
         self.spawner = Spawner(
             self.room,
             self.scene,
@@ -253,6 +254,8 @@ class Toy:
     def _apply_rules(self) -> None:
         room = self.room
         self.rules.tick()
+        if self._in_hand and self._in_hand.each_tick:
+            self._in_hand.each_tick(room)
         for feature in room.features.values():
             feature.tick()
         balloons = room.balloons

@@ -12,7 +12,6 @@ from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.spring import Spring
 from balloon_app.scene.definition import Pose
 from balloon_app.scene.events import EventKind
-from balloon_app.scene.form import SCALE_RANGE
 from balloon_app.scene.needs import Need
 from balloon_app.scene.rays import on_plane
 from balloon_app.toy.features.cards.rules.banner import Banner
@@ -121,8 +120,9 @@ class ResizeBalloon(Arrangement):
 
     def arrange(self, rules: SceneRules, balloon: LiveBalloon, group: list[LiveBalloon]) -> None:
         form, posture = balloon.form, balloon.described().posture
-        largest = min(SCALE_RANGE[1], form.scale * max(LARGEST_REACH / balloon.extent, 1))
-        scale = min(max(form.scale * self.factor, SCALE_RANGE[0]), largest)
+        least, most = form.scale_range
+        largest = min(most, form.scale * max(LARGEST_REACH / balloon.extent, 1))
+        scale = min(max(form.scale * self.factor, least), largest)
         if scale != form.scale:
             points = None if posture.points is None else posture.points * (scale / form.scale)
             rules.room.balloons.remake(

@@ -59,6 +59,9 @@ class StageView:
         self._letters: tuple[object, list[Floats]] = (None, [])
         self._age = math.inf  # s, of the goal
 
+    def stand_aside(self) -> None:
+        self._share = self._soft_focus = 0.0
+
     def frame(self, frame: Frame, room: Room, tool: Tool | None, aspect: float, seconds: float) -> Frame:
         """`tool` is the one in hand if it is behind the door."""
         wanted = bool(tool or (room.balloons and room.balloons.column("hold").all()))

@@ -145,6 +145,9 @@ class Studio:
             return frame  # An experiment holds its balloons in place, but its view shows its apparatus too.
         if not tool.marks_selection:
             frame = replace(frame, balloons=frame.balloons.unselected())
+        if frame.scenery.hall and (in_hand is None or tool.frames_itself):
+            self.view.stand_aside()
+            return frame
         seconds *= not self._toy.pressed  # A view that moved during a press would move the aim.
         return self.view.frame(frame, self._toy.room, in_hand, self._aspect, seconds)
 
@@ -186,6 +189,8 @@ class Studio:
             self._cut(lambda tune: change_card(music="own", tune=tune), patterns.read_tune, path)
         elif tool.covers_room:
             self._cut(lambda photo: change_card(backdrop="photo", photo=photo), patterns.read_backdrop, path)
+        elif on_photo := tool.on_photo:
+            self._cut(lambda photo: self._edits.append(on_photo(photo)), patterns.read_backdrop, path)
         elif option := tool.picture_option:
             self._cut(lambda image: options.put(option(image)), patterns.read_photo, path)
         else:

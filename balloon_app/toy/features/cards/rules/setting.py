@@ -11,7 +11,7 @@ from balloon_app.scene.colours import Colour
 from balloon_app.scene.decor.decoration import BARE
 from balloon_app.scene.definition import BalloonDef, Pose, Posture, TieDef
 from balloon_app.scene.events import EventKind
-from balloon_app.scene.form import SCALE_RANGE, Form
+from balloon_app.scene.form import Form
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.features.cards.rules.banner import Banner, Piece
 from balloon_app.toy.features.cards.rules.layout import MIDDLE, laid_out
@@ -64,7 +64,7 @@ def set_out(room: Room, banner: Banner) -> None:
 
 def resize(room: Room, balloon: LiveBalloon, factor: float) -> None:
     form, posture = balloon.form, balloon.described().posture
-    scale = min(max(form.scale * factor, SCALE_RANGE[0]), SCALE_RANGE[1])
+    scale = float(np.clip(form.scale * factor, *form.scale_range))
     points = None if posture.points is None else posture.points * (scale / form.scale)
     room.balloons.remake(balloon, form=replace(form, scale=scale), posture=posture._replace(points=points))
 

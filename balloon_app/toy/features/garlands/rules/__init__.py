@@ -1,0 +1,1 @@
+"""How the pieces are planned, built and played with."""

@@ -1,0 +1,198 @@
+"""The balloons of a garland, an arch or a column, as they are tied along its line."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from balloon_app.base.errors import UserError
+from balloon_app.mesh.geometry import Floats, Indices, unit_rows
+from balloon_app.scene.table import MAX_BALLOONS
+from balloon_app.toy.features.garlands.lengths import INCH
+from balloon_app.toy.features.garlands.rules import packing
+from balloon_app.toy.features.garlands.rules.line import Line
+from balloon_app.toy.features.garlands.rules.packing import BALL_PLACES, KNOT, NECK, Pears
+from balloon_app.toy.rules.room_plan import HALL
+
+TOO_MANY = f"that would take more than {MAX_BALLOONS:,} balloons, which is the most that a scene holds"
+CLUSTER = 4  # balloons that are tied together
+FIRST_TUCKED = 2**20  # The keys of balloons on the line count from 0, and lie below this.
+# Shares of the size on the packet. A balloon that is blown up all the way has no give left.
+EVEN, UNEVEN = 0.96, (0.86, 0.98)
+TURNS = 24  # ways round the line in which a balloon is tried
+BEHIND = 16  # earlier balloons that it may meet
+SWELL = 5.5  # usual widths from one thick part of a garland to the next
+TUCKED_BELOW = 0.75  # of the next size: the smallest goes into the gaps, and not on the line
+LOW = np.array(HALL.low)
+
+
+class Tied(NamedTuple):
+    pears: Pears
+    keys: Indices
+    inches: Indices
+    along: Floats  # m along the line
+
+    def only(self, which: np.ndarray) -> "Tied":
+        return Tied(self.pears.only(which), self.keys[which], self.inches[which], self.along[which])
+
+    def plus(self, other: "Tied") -> "Tied":
+        rest = (np.concatenate(both) for both in zip(self[1:], other[1:], strict=True))
+        return Tied(self.pears.plus(other.pears), *rest)
+
+
+def chances(seed: int, keys: Indices, draw: int) -> Floats:
+    """From 0 to 1, by the seed and the key alone, so that no balloon changes when others come or go."""
+    mixed = keys.astype(np.uint64) + np.uint64((seed * 64 + draw + 1) * 0x9E3779B97F4A7C15 % 2**64)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):  # SplitMix64
+        mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(factor)
+    return (mixed >> np.uint64(11)) / 2.0**53
+
+
+def line_sizes(sizes: tuple[int, ...]) -> tuple[int, ...]:
+    """Those of a garland that are tied on its line. The first is the usual one."""
+    return sizes[1:] if len(sizes) > 1 and sizes[0] < TUCKED_BELOW * sizes[1] else sizes
+
+
+def _swell(along: Floats | float, usual: float, seed: int) -> Floats:
+    """From 0 where a garland is slim to 1 where it is lush."""
+    phases = math.tau * (
+        np.asarray(along)[..., None] / (SWELL * usual) * (1, 0.43) + chances(seed, np.arange(2), 0)
+    )
+    return np.asarray(0.5 + np.sin(phases) @ (0.33, 0.17))
+
+
+def organic(
+    line: Line, sizes: tuple[int, ...], fullness: float, seed: int, resized: Mapping[int, int]
+) -> Tied:
+    """Mixed sizes along the line, then more on top where it is lush, and then small ones in the gaps."""
+    on_line = line_sizes(sizes)
+    tied = _strung(line, on_line, len(sizes) > 1, fullness, seed, resized)
+    usual = on_line[0]
+    layers = [(usual, 0.75 * fullness**2, 3.0)] * (fullness > 0.5 or len(sizes) > 1)
+    if sizes != on_line:
+        # Each is the size, the share of the gaps that it fills, and how it favours the lush.
+        layers += [(sizes[0], 0.08 + 0.4 * fullness, 0.5), (sizes[0], 0.3 + 0.4 * fullness, 0.0)]
+    for number, (inches, share, favour) in enumerate(layers):
+        threes = packing.gaps(tied.pears)
+        if number == 2:  # The last go beside small ones that are there, which makes little bunches.
+            threes = threes[(tied.inches[threes] == inches).any(axis=1)]
+        keys = FIRST_TUCKED + (chances(number, np.sort(tied.keys[threes]), 1).sum(axis=1) * 2**50).astype(int)
+        along = tied.along[threes].mean(axis=1)
+        wanted = chances(seed, keys, 2) < share * (1.6 * _swell(along, usual * INCH, seed)) ** favour
+        threes, keys, along = threes[wanted], keys[wanted], along[wanted]
+        chosen = np.array([resized.get(key, inches) for key in keys.tolist()], np.int64)
+        widths = INCH * chosen * np.interp(chances(seed, keys, 3), (0, 1), UNEVEN)
+        outward = tied.pears.heads[threes].mean(axis=1) - line.frames(along)[0]
+        pears, lodges = packing.tucked(tied.pears, threes, outward, widths)
+        seen = (pears.axes[:, 2] > -0.25) & (pears.heads > LOW + 0.5 * widths[:, None]).all(axis=1)
+        whole = tied.plus(Tied(pears, keys, chosen, along).only(lodges & seen))
+        tied = whole.only(packing.with_room(whole.pears, len(tied.keys), 0.03))
+    return tied
+
+
+def _strung(
+    line: Line, sizes: tuple[int, ...], uneven: bool, fullness: float, seed: int, resized: Mapping[int, int]
+) -> Tied:
+    """Each in turn is slid along the line, on whichever side it gets furthest before it presses."""
+    usual, keys = sizes[0] * INCH, np.arange(MAX_BALLOONS + 1)
+    luck, turns, blown = (chances(seed, keys, draw) for draw in range(3))
+    blown = np.interp(blown, (0, 1), UNEVEN) if uneven else np.full(len(keys), EVEN)
+    inches, widths, rings, along = (
+        np.zeros(len(keys), np.int64),
+        np.zeros(len(keys)),
+        np.zeros((len(keys), 2, 2)),
+        np.zeros(len(keys)),
+    )
+    wall = HALL.low[2] - line.points[0, 2]
+    for key in keys.tolist():
+        last = slice(max(key - BEHIND, 0), key)
+        reached = float(along[last].max(initial=0))
+        larger = (0.03 + 0.5 * fullness) * float(_swell(reached, usual, seed)) ** 2 if uneven else 0.0
+        rank = int(math.log(luck[key] + 1e-12) / math.log(larger)) if larger else 0
+        size = sizes[min(rank, len(sizes) - 1)]
+        inches[key], widths[key] = size, size * INCH * blown[key]
+        angles = math.tau * (np.arange(TURNS) + turns[key]) / TURNS
+        ways = np.column_stack([np.cos(angles), np.sin(angles)])
+        tried = ways[:, None] * (widths[key] * (KNOT + NECK - BALL_PLACES))[:, None]
+        aside = ((tried[:, None, :, None] - rings[last][:, None]) ** 2).sum(axis=4)
+        rises = packing.pressed_distances(widths[key], widths[last]) ** 2 - aside
+        stops = np.where(rises > 0, along[last, None, None] + np.sqrt(abs(rises)), 0)
+        stops = stops.max(axis=(1, 2, 3), initial=max(reached - usual, 0))
+        best = np.argmin(stops + 1e3 * (wall + widths[key] / 2 - tried[:, 0, 1]).clip(0))
+        rings[key], along[key] = tried[best], stops[best]
+        if along[key] > line.length:
+            break
+    else:
+        raise UserError(TOO_MANY)
+    roots, frames = line.frames(along[:key])
+    heads = roots + np.einsum("nij,nj->ni", frames[:, :, 1:], rings[:key, 0])
+    return _eased(
+        Tied(Pears(heads, heads, widths[:key]), keys[:key], inches[:key], along[:key]), roots, resized, True
+    )
+
+
+def _eased(tied: Tied, roots: Floats, resized: Mapping[int, int], thinned: bool) -> Tied:
+    """Resized as the player chose, and eased round bends. If `thinned`, what cannot fit is left out."""
+    inches = np.array(
+        [resized.get(*pair) for pair in zip(tied.keys.tolist(), tied.inches.tolist(), strict=True)]
+    )
+    growths = inches / tied.inches
+    heads = roots + (tied.pears.heads - roots) * np.maximum(growths, 0.6 + 0.4 * growths)[:, None]
+    pears = packing.relaxed(Pears(heads, unit_rows(heads - roots), tied.pears.widths * growths), roots, LOW)
+    tied = tied._replace(pears=pears, inches=inches)
+    if not thinned:
+        return tied
+    tied = tied.only(np.argsort(growths == 1, kind="stable"))  # One that was chosen by hand stays.
+    return tied.only(packing.with_room(tied.pears))
+
+
+def quads(line: Line, sizes: tuple[int, ...], is_arch: bool, resized: Mapping[int, int]) -> Tied:
+    """Clusters of four, each an eighth of a turn on from the last, and pushed along until it presses on it.
+
+    With several sizes, the largest are at the foot.
+    """
+
+    def cluster(number: int, width: float, along: Floats) -> tuple[Pears, Floats]:
+        angles = math.tau * (np.arange(CLUSTER) + number / 2 + 0.25) / CLUSTER
+        roots, frames = line.frames(along)
+        axes = (frames[:, None, :, 1:] * np.column_stack([np.cos(angles), np.sin(angles)])[:, None]).sum(
+            axis=3
+        )
+        roots, axes = roots.repeat(CLUSTER, axis=0), axes.reshape(-1, 3)
+        return Pears(roots + axes * (KNOT + NECK) * width, axes, np.full(len(axes), width)), roots
+
+    def size_at(along: float) -> int:
+        height = 1 - abs(2 * along / line.length - 1) if is_arch else along / line.length
+        return sizes[::-1][min(int(max(height, 0) * len(sizes)), len(sizes) - 1)]
+
+    inches = [size_at(0)]
+    foot = float(_foot(line, inches[0] * INCH * EVEN))
+    places, end = [foot], line.length - foot * is_arch
+    while places[-1] < end:
+        if CLUSTER * len(places) > MAX_BALLOONS + CLUSTER:
+            raise UserError(TOO_MANY)
+        width, last_width = (size * INCH * EVEN for size in (size_at(places[-1] + foot), inches[-1]))
+        tried = places[-1] + np.linspace(0.3, 1.3, 51) * (width + last_width) / 2
+        heads = cluster(len(places), width, tried)[0].heads.reshape(-1, CLUSTER, 1, 3)
+        last = cluster(len(places) - 1, last_width, np.array(places[-1:]))[0].heads
+        overlaps = ((width + last_width) / 2 - np.linalg.norm(heads - last, axis=3)).clip(0)
+        # Round a bend the inner ones press harder. The push is the same, and so is the energy stored.
+        pressing = np.sqrt((overlaps**2).sum(axis=(1, 2)) / (2 * CLUSTER))
+        inches.append(size_at(places[-1] + foot))
+        places.append(float(tried[np.argmax(pressing <= packing.SQUEEZES[0, 0] * min(width, last_width))]))
+    if len(places) > 2 and places[-1] - end > min(0.5 * (places[-1] - places[-2]), 0.02 * end):
+        del places[-1], inches[-1]
+    stretch = (end - foot) / max(places[-1] - foot, 1e-9)
+    along = foot + (np.array(places) - foot) * (stretch if is_arch else min(max(stretch, 0.98), 1.06))
+    made = [cluster(number, size * INCH * EVEN, along[[number]]) for number, size in enumerate(inches)]
+    pears = Pears(*map(np.concatenate, zip(*(one for one, _ in made), strict=True)))
+    tied = Tied(pears, np.arange(len(pears.widths)), np.repeat(inches, CLUSTER), along.repeat(CLUSTER))
+    return _eased(tied, np.vstack([roots for _, roots in made]), resized, False)
+
+
+def _foot(line: Line, width: float) -> float:
+    """The m along it at which the first cluster clears the floor."""
+    _, frames = line.frames(line.lengths)
+    clear = line.points[:, 1] - abs(frames[:, 1, 1]) * (KNOT + NECK) * width > 0.5 * width
+    return float(line.lengths[np.argmax(clear)])
