@@ -13,7 +13,6 @@ from balloon_app.toy.rules.room import Room
 
 NAME = "basket"  # in a tie
 STRING_LENGTHS = (0.42, 0.3, 0.54)  # m, by turns, so that a bunch has room
-SWAY_KEPT = 0.97  # of its spin each tick: the air alone would take a minute to still it
 
 
 class Basket:
@@ -58,8 +57,6 @@ class Basket:
 
     def tick(self) -> None:
         self._before = np.array(self.body.position)
-        if self.aloft:
-            self.body.angular_velocity = self.body.angular_velocity * SWAY_KEPT
 
     def view(self, blend: float) -> PropView:
         position = self._before + (self.body.position - self._before) * blend

@@ -44,7 +44,6 @@ class Fan(ToolPress):
         stream = (self._direction + 0.3 * gusts) * spreads[:, None]
         fountain = (UP + 0.3 * gusts + offsets * (0.6, 0, 0)) * updraughts[:, None]
         balloons.column("wind")[:] += FAN_SPEED * (stream + fountain)
-        balloons.spin_up(slice(None), gusts[:, (2, 0, 1)] * (12.0 * spreads[:, None]))
 
 
 TOOL = Tool(
