@@ -160,6 +160,7 @@ class DataTexture(Owner):
     """
 
     _MOST_WRITES = 8  # Changes that are more scattered than this are sent as one block.
+    _FEW_LINES = 64  # Up to this many are quicker sent whole than compared one by one.
 
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
@@ -168,11 +169,14 @@ class DataTexture(Owner):
         self._sent = b""
 
     def write(self, lines: NDArray[Any], stale: NDArray[np.bool_] | None = None) -> None:
-        """`stale` marks the lines that have changed, and is cleared. Without it, all are sent if any has."""
+        """`stale` marks the lines that have changed, and is cleared. Without it, they are compared."""
         count, width, _ = lines.shape
         if stale is None:
             before, self._sent = self._sent, lines.tobytes()
             marks = b"" if before == self._sent else b"\1" * count
+            if marks and count > self._FEW_LINES and len(before) == len(self._sent):
+                old, new = (np.frombuffer(data, np.int64).reshape(count, -1) for data in (before, self._sent))
+                marks = (old != new).any(axis=1).tobytes()
         else:
             marks = stale.tobytes()
             stale.fill(False)
