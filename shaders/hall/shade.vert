@@ -2,8 +2,8 @@
 // Four patches for each ball: what it hides of the floor's and the wall's sky, and its shadow on each.
 #include "hall/light.glsl"
 
-const float REACH = 4.5;  // radii within which it hides some sky
-const float SPREAD = 0.24;  // m of penumbra, to each side, for each metre that its shadow is thrown
+const float REACH = 4.5, GLOW_REACH = 12.0;  // radii within which it hides some sky, or lights the hall
+const float SPREAD = 0.21;  // m of penumbra, to each side, for each metre that its shadow is thrown
 const float FAINTEST = 0.02;
 
 in vec4 a;  // centre and radius
@@ -12,7 +12,7 @@ in vec4 c;  // its sort, as in balloon_app/draw/shadows.py; and in z, the share 
 out vec3 point;
 out vec3 to_ball;  // in radii
 flat out vec3 normal;
-flat out vec4 tint;
+flat out vec3 tint;  // the share of each colour that it takes away; negative for a glow
 flat out vec3 form;  // 1 for a shadow; its reach in radii; and its strength
 
 void main() {
@@ -29,12 +29,13 @@ void main() {
         point -= light_direction * dot(point - origin, normal) / dot(light_direction, normal);
         to_ball = -aside;
     } else {
-        form = vec3(0.0, REACH, gap < REACH * a.w ? c.z : 0.0);
-        vec2 aside = QUAD_CORNER * sqrt(max(square(REACH * a.w) - gap * gap, 0.0));
+        float reach = glows ? GLOW_REACH : REACH;
+        form = vec3(0.0, reach, gap < reach * a.w ? c.z : 0.0);
+        vec2 aside = QUAD_CORNER * sqrt(max(square(reach * a.w) - gap * gap, 0.0));
         point = a.xyz - normal * gap + (on_wall ? vec3(aside, 0.0) : vec3(aside.x, 0.0, aside.y));
         to_ball = (a.xyz - point) / a.w;
     }
-    tint = vec4(glows ? -9.0 * b.rgb : 1.0 - (0.45 + 0.4 * b.a) * b.rgb, b.a);
+    tint = glows ? -14.0 * b.rgb / (largest(b.rgb) + 0.01) : 1.0 - (0.45 + 0.4 * b.a) * b.rgb;
     gl_Position = world_to_clip * vec4(point, 1.0);
     if (form.z <= 0.0 || dot(eye - origin, normal) < 0.0) gl_Position = vec4(0.0, 0.0, 2.0, 1.0);  // cut away
 }

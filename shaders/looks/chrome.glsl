@@ -14,6 +14,7 @@ vec4 mirrored_neighbours(vec3 ray, float blur) {
         float ahead = dot(way, ray), miss2 = max(dot(way, way) - ahead * ahead, 0.0);
         float edge = 0.05 + 2.2 * blur * max(ahead, 0.0);
         float share = smoothstep(-edge, edge, 0.92 - miss2) * smoothstep(0.0, 0.3, ahead) * other.cover;
+        share *= 0.92 / (1.0 + 0.06 * dot(way, way));  // Some of the coat is rough, and loses what is small.
         float travel = max(ahead - sqrt(max(1.0 - miss2, 0.0)), 0.0);
         float open = 0.42 + 0.58 * travel / (travel + 0.25);  // It is in this balloon's shade where it is close.
         vec3 normal = normalize(ray * travel - way);

@@ -10,11 +10,13 @@ vec4 look(Spot spot) {
 
     // The near wall mirrors the lamps, and so does the inside of the far one, upside down.
     vec3 ray = reflect(-spot.to_eye, spot.normal), far_normal = 2.0 * spot.facing * spot.to_eye - spot.normal;
-    vec3 glints = highlights(vantage(point), ray, 0.015 + spot.blur) * (0.055 * (0.25 + 0.75 * spot.sunlight));
-    glints += highlights(vantage(point), reflect(-spot.to_eye, far_normal), 0.04 + spot.blur) * dye * (0.022 * spot.open);
-    float mirror = 0.04 + 0.8 * square(1.0 - spot.facing) * (1.0 - spot.facing);
-    vec3 rim = mirrored(point, ray, 0.1) * 0.5 + ambient(ray) * (0.55 + 0.5 * dot(spot.normal, light_direction));
-    rim *= 0.45 + 0.55 * spot.open;
+    vec3 glints = highlights(vantage(point), ray, 0.015 + spot.blur) * (0.085 * (0.25 + 0.75 * spot.sunlight));
+    glints += highlights(vantage(point), reflect(-spot.to_eye, far_normal), 0.04 + spot.blur) * dye * (0.03 * spot.open);
+    // Towards the outline both walls mirror: brightly at the very rim, and the room's darks just inside it.
+    float edge = 1.0 - spot.facing, mirror = 0.05 + edge * edge * (0.55 + 0.4 * edge);
+    float sided = square(dot(spot.normal, light_direction - spot.to_eye * dot(light_direction, spot.to_eye)));
+    vec3 rim = 0.42 * mirrored(point, ray, 0.08) + ambient(ray) * (0.08 + 3.2 * sided * smoothstep(0.35, 0.75, edge));
+    rim *= (0.5 + 0.5 * spot.open) * mix(dye, vec3(1.0), 0.5);
 
     float opacity = 1.0 - (1.0 - cloud) * (1.0 - mirror) * (1.0 - saturate(0.8 * glints.g));
     return vec4((haze * cloud * (1.0 - mirror) + rim * mirror + glints) / opacity, opacity);

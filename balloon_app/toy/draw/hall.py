@@ -19,7 +19,7 @@ from balloon_app.toy.rules.frame import HallView
 
 SURROUNDINGS = "hall/light.glsl"
 LIGHT = np.array([-0.50, 0.52, 0.69]) / np.linalg.norm([-0.50, 0.52, 0.69])  # towards it
-PLASTER = (0.82, 0.785, 0.745)  # linear
+PLASTER = (0.79, 0.752, 0.71)  # linear
 SHADE_UNIT, PHOTO_UNIT = 2, 3
 SHADE_LINES = 400  # the most that the shade's shorter side has, in pixels
 PATCHES = 4  # that hall/shade.vert draws for each ball
