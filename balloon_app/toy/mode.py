@@ -220,7 +220,7 @@ class ToyMode:
             case Export(suffix, for_printing):
                 self.desk.export(self.toy, suffix, for_printing)
             case ExportReadings(readings):  # With a BOM, spreadsheets read its units rightly.
-                table = readings.as_csv().encode("utf-8-sig")
+                table = readings.as_csv()
                 self.services.output.write(readings.name, ".csv", lambda path: path.write_bytes(table))
             case SetOverlay(overlay):
                 self.overlay = overlay

@@ -17,7 +17,7 @@ from balloon_app.toy.scene_file import from_data, to_data
 
 def exported(toy):
     """The CSV's columns: time, balloon, x, y and the theory."""
-    heading, *rows = csv.reader(io.StringIO(toy.status().of_scene.as_csv()))
+    heading, *rows = csv.reader(io.StringIO(toy.status().of_scene.as_csv().decode("utf-8-sig")))
     assert len(heading) == 5 and heading[0] == "Time (s)"
     return np.array(rows, float).T
 

@@ -1,12 +1,11 @@
 """An experiment's results, as the lab shows and exports them, and its one control."""
 
-import csv
-import io
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from balloon_app.base.spreadsheet import csv_bytes
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.rules.command import Edit
 
@@ -27,16 +26,14 @@ class Readings:
     automatic: bool
     points_to: tuple[float, float] | None = None  # where the theory's low end leads
 
-    def as_csv(self) -> str:
+    def as_csv(self) -> bytes:
         """The theory is left blank where it has not been worked out."""
-        text = io.StringIO()
-        table = csv.writer(text, lineterminator="\n")
-        table.writerow(["Time (s)", "Balloon", *self.axes, f"{self.axes[1]} in theory"])
+        rows: list[list[object]] = [["Time (s)", "Balloon", *self.axes, f"{self.axes[1]} in theory"]]
         known, expected = self.theory.T
         for seconds, balloon, x, y in self.taken:
             theory = f"{np.interp(x, known, expected):.5g}" if known[0] <= x <= known[-1] else ""
-            table.writerow([f"{seconds:.2f}", balloon + 1, f"{x:.5g}", f"{y:.5g}", theory])
-        return text.getvalue()
+            rows.append([f"{seconds:.2f}", balloon + 1, f"{x:.5g}", f"{y:.5g}", theory])
+        return csv_bytes(rows)
 
 
 @dataclass(frozen=True)
