@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from balloon_app.base.vectors import turn_back
 from balloon_app.mesh.geometry import Floats
 from balloon_app.physics.hold import Hold
 from balloon_app.physics.spring import Spring
 from balloon_app.scene.balloon import LiveBalloon
+from balloon_app.scene.kinds.foil import FoilKind
 from balloon_app.scene.table import BalloonTable
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.room import Room
@@ -16,6 +18,9 @@ FLOOR_CLEARANCE = 0.1  # m
 KNOT_RATE = 3.0  # rad/s, of the swing that the knot's weight gives
 FALLEN_LEAN = 0.15  # of the usual turn
 UNNOTICED_TURN = 0.05  # rad/s²: the knot's torque follows no smaller change, or a balloon could never sleep
+TOPPLING_RATE = 11.0  # rad/s
+SINKING = 0.03  # m/s
+LYING = np.array([(0.8, -0.6, 0), (0, 0, 1), (-0.6, -0.8, 0)])  # face up, with the neck to the front right
 
 
 def home_of(balloon: LiveBalloon) -> Floats:
@@ -39,14 +44,26 @@ class Hover:
             self._hold.position, self._hold.spring = home_of(balloon), None if balloon.gripped else HOMING
 
 
-def hang_from_knots(balloons: BalloonTable, hovering: LiveBalloon | None) -> None:
-    """The knot is the heavy end, so a loose balloon that is full hangs with it down."""
-    state, rows = balloons.state, balloons.rows
-    hanging = (rows["hold"] == 0) & rows["hangs"] & ~rows["open"] & ~rows["limp"]
+def turn_loose_balloons(balloons: BalloonTable, hovering: LiveBalloon | None) -> None:
+    """The knot is the heavy end, so it hangs down. One that sinks empty is turned over, to show it."""
+    rows = balloons.rows
+    loose = rows["hold"] == 0
     if hovering:
-        hanging[hovering.row] = False
-    if not hanging.any():
+        loose[hovering.row] = False
+    if not loose.any():
         return
+    hangs = loose & rows["hangs"] & ~rows["open"]
+    _hang_from_knots(balloons, hangs & ~rows["limp"])
+    empty = (hangs & rows["limp"]) | (rows["open"] & ~rows["flying"])
+    empty &= rows["kind"] != FoilKind.name  # The air lays a flat sheet down by itself.
+    if len(sinking := (empty & (balloons.state.velocities[:, 1] < -SINKING)).nonzero()[0]):
+        turns = turn_back(balloons.state.rotations[sinking] @ LYING.T)
+        spins = balloons.state.angular_velocities[sinking]
+        balloons.spin_up(sinking, TOPPLING_RATE * (TOPPLING_RATE * turns - 1.4 * spins))
+
+
+def _hang_from_knots(balloons: BalloonTable, hanging: np.ndarray) -> None:
+    state, rows = balloons.state, balloons.rows
     if not state.asleep.all():
         necks = state.offsets[state.starts[:-1] + rows["neck"]]
         lengths = np.sqrt(np.einsum("ij,ij->i", necks, necks)) + 1e-12

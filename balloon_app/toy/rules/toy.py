@@ -34,7 +34,7 @@ from balloon_app.toy.rules.frame import Frame, PropView, Scenery
 from balloon_app.toy.rules.framing import Framing
 from balloon_app.toy.rules.handling import Inflater, handle
 from balloon_app.toy.rules.history import History
-from balloon_app.toy.rules.hover import Hover, hang_from_knots
+from balloon_app.toy.rules.hover import Hover, turn_loose_balloons
 from balloon_app.toy.rules.impacts import Impacts, burst_the_overstretched
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.spawner import Spawner
@@ -262,7 +262,7 @@ class Toy:
         for balloon in balloons.where(balloons.column("leaking")):
             let_go.fly(room, balloon)
         self._hover.tick(room)
-        hang_from_knots(balloons, self._hover.balloon)
+        turn_loose_balloons(balloons, self._hover.balloon)
         for balloon in balloons.where(balloons.column("glows") & ~balloons.column("limp"))[:MOST_HUMMING]:
             room.events.append(balloon.event(EventKind.HUM))
 
