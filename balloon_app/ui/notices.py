@@ -93,17 +93,25 @@ def _within(ui: Canvas, slot: Rect, width: float, height: float) -> Rect:
     return Rect(left, slot.y + max(slot.h - max(height, 40), 0) / 2, width, max(height, 40))
 
 
-def banner(ui: Canvas, slot: Rect, parts: tuple[str, ...], progress: float | None = None) -> float:
-    """A hint, in smaller type if it is long. Every other part is a key. Returns how far down it reaches."""
+def banner(
+    ui: Canvas, slot: Rect, parts: tuple[str, ...], progress: float | None = None, tip: bool = False
+) -> float:
+    """A hint, in smaller type if it is long. Every other part is a key. Returns how far down it reaches.
+
+    A `tip` is dark, like the tooltip that it stands for.
+    """
     for size in (19, 17, 16):
         if (prose := widgets.Prose(ui, parts, size, slot.w - 36)).lines == 1:
             break
     shown = ui.ease(f"banner {parts}", 1, start=0)
     box = _within(ui, slot._replace(y=slot.y - 8 * (1 - shown)), prose.width + 36, prose.height + 8)
     with ui.panel("banner", box, 20, passive=True):
+        if tip:
+            ui.rect(box, theme.INK, 20)
         if progress is not None:
             bar = Rect(box.x + 18, box.bottom - 8, box.w - 36, 4)
             ui.rect(bar, theme.WELL, 2)
             ui.rect(bar._replace(w=4 + (bar.w - 4) * ui.ease("banner progress", progress)), theme.ACCENT, 2)
-        prose.draw((box.x + 18, box.center[1] - prose.height / 2), theme.faded(theme.INK, shown))
+        ink = theme.faded(theme.PAPER if tip else theme.INK, shown)
+        prose.draw((box.x + 18, box.center[1] - prose.height / 2), ink)
     return slot.y + box.h

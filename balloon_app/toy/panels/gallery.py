@@ -165,10 +165,11 @@ def _scene_card(ui: Canvas, status: PanelStatus, scene: ToyScene, box: Rect) -> 
     roomy = box.w >= _ROOMY - 0.01
     frame = Rect(box.x + 4, box.y + 4, box.w - 8, (box.w - 8) / ASPECT)
     _framed(ui, name, picture("scenes", scene.name), frame.inset(-1.5 * press.glow), scene.icon)
+    title = scene.title if roomy else scene.title.removeprefix("The ").capitalize()
     size = next(
-        (size for size in (17 if roomy else 14, 13) if ui.measure(scene.title, size, True)[0] <= frame.w), 12
+        (size for size in (17 if roomy else 14, 13) if ui.measure(title, size, True)[0] <= frame.w), 12
     )
-    ui.text(scene.title, (frame.x + 4 * roomy, frame.bottom + 13), size=size, display=True)
+    ui.text(title, (frame.x + 4 * roomy, frame.bottom + 13), size=size, display=True)
     if roomy:
         ui.text(scene.blurb, (frame.x + 4, frame.bottom + 32), theme.INK if current else theme.MUTED, 14)
     elif press.hovered:

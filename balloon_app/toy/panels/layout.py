@@ -106,7 +106,8 @@ class ToyControls:
             yield from picker(ui, status, bar)
         words, said_to = self._coach.words(status, ui.time), status.toasts_bottom
         if (words := ui.displaced_tip or words) and not status.toasting:
-            said_to = ui.keep(banner, room, words, status.inflating[1] if status.inflating else None)
+            progress = status.inflating[1] if status.inflating else None
+            said_to = ui.keep(banner, room, words, progress, bool(ui.displaced_tip))
         self.free_area = FreeArea(
             (left + _BREATH) / window.w,
             max(top - 10 + _BREATH, said_to) / window.h,
@@ -161,7 +162,7 @@ class ToyControls:
         self._right = shape.x if shapeable and shape.bottom > bar.y else window.w - MARGIN - _OFFER
         refusals = status.toy.refusals
         yield from toolbar.draw(ui, status, bar, colour)
-        if status.popup in PICKERS:  # It lies where the hexagon and the gauge would be.
+        if status.popup:  # It lies where the hexagon and the gauge would be.
             return bar
         regions = balloon.regions if balloon else ((0.0, 0.0),) * 6
         if shapeable:

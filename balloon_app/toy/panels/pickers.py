@@ -16,7 +16,7 @@ from balloon_app.ui import theme, widgets
 from balloon_app.ui.canvas import Canvas, Rect
 from balloon_app.ui.inputs import Intent
 
-_MATERIALS_HEIGHT, _SHAPES_HEIGHT = 363.0, 174.0  # points
+_MATERIALS_HEIGHT, _SHAPES_HEIGHT = 345.0, 174.0  # points
 _WIDTH = 340.0
 _CLEAR = 0.22  # of the window's height, from its middle: the balloon that is being changed stays in view
 
@@ -31,8 +31,8 @@ def _place(ui: Canvas, name: str, toolbar: Rect, height: float) -> Rect:
 
 
 def materials(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelAction]:
-    def section(action: str, title: str, height: float, gap: float = 10) -> Rect:
-        row = column.row(22, 6)
+    def section(action: str, title: str, height: float, gap: float = 8) -> Rect:
+        row = column.row(22, 2)
         widgets.heading(ui, title, row)
         widgets.keycap(ui, status.keymap.label(action), (row.right, row.center[1]), 1)
         return column.row(height, gap)
@@ -56,9 +56,9 @@ def materials(ui: Canvas, status: PanelStatus, toolbar: Rect) -> Iterator[PanelA
             note = kind.hint if press.hovered else note
             if press.clicked and not on:
                 yield SetKind(kind.name)
-        row = column.row(20, 6)
+        row = column.row(20, 4)
         ui.text(refusal or note, row.center, theme.MUTED, 15, 0.5)
-        lines = [section("look", "Finish", 30, 5), column.row(30, 10)]
+        lines = [section("look", "Finish", 30, 5), column.row(30, 8)]
         cells = [cell for line in lines for cell in widgets.split(line, -(-len(LOOKS) // len(lines)), 5)]
         for look, cell in zip(LOOKS.values(), cells, strict=False):
             on = balloon is not None and balloon.look == look
