@@ -41,8 +41,10 @@ class DetailPainter(Owner):
         if len(rows):
             self._strokes.draw(rows, {**uniforms, "lift": lift})
 
-    def draw_strings(self, strings: StringArrays, view: View, uniforms: Uniforms) -> None:
-        self.draw_strokes(ribbons(strings, view), uniforms)
+    def draw_strings(
+        self, strings: StringArrays, view: View, uniforms: Uniforms, brightness: float = 1.0
+    ) -> None:
+        self.draw_strokes(ribbons(strings, view, brightness), uniforms)
 
     def draw_particles(self, particles: ParticleArrays, view: View, uniforms: Uniforms) -> None:
         self._confetti.draw(particles.confetti, uniforms)

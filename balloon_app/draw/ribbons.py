@@ -23,13 +23,13 @@ MOST_PIECES = 128
 Rows = NDArray[np.float32]
 
 
-def ribbons(strings: StringArrays, view: View) -> Rows:
+def ribbons(strings: StringArrays, view: View, brightness: float = 1.0) -> Rows:
     """Each string as a smooth, twisting ribbon, with a bead at its end if it is tied."""
     rows = np.empty((len(strings) * (MOST_PIECES + 1), COLUMNS), np.float32)
     if not len(rows):
         return rows
     points, tied = np.array(strings.points, np.float32, order="C"), np.array(strings.tied, bool)
-    light = 0.45 + 0.55 * view.daylight
+    light = brightness * (0.45 + 0.55 * view.daylight)
     return rows[: _fill_ribbons(points, tied, np.array(view.eye, float), view.pixel_angle, light, rows)]
 
 

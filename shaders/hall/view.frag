@@ -1,15 +1,15 @@
 #version 330 core
 // The hall behind everything: a painted wall, a skirting and a floor of pale boards, or a photo of a real wall.
 #include "hall/light.glsl"
+#include "hall/lying.glsl"
 
-uniform sampler2D hall_shade, photo;
+uniform sampler2D photo;
 uniform vec3 plaster;      // linear
 uniform vec4 photo_edges;  // m on the wall: left, bottom, right and top
 in vec2 screen;
 out vec4 pixel;
 
 const vec3 GLOSS_PAINT = vec3(0.88, 0.87, 0.85);
-const vec3 NIGHT = vec3(0.018, 0.024, 0.06);  // what is left of the light while orbs shine
 const float SKIRTING = 0.11;  // m high
 const vec2 BOARD = vec2(1.9, 0.19);  // m long and wide
 
@@ -52,11 +52,6 @@ void main() {
     paint = mix(paint, shown, inside(box_distance((place - 0.5) * size, 0.5 * size), pixel_size) * step(travels.y, 1e3));
 #endif
 
-    // Light that the balloons pass on keeps the deepest shade from black.
-    vec4 depths = texture(hall_shade, screen), shade = max(depths, 0.0);
-    vec4 left = exp(-shade / (1.0 + 0.22 * shade));
-    vec3 light = 0.62 * left.rgb + 0.38 * mix(vec3(0.16, 0.13, 0.12) * left.rgb, vec3(1.0), left.a);
-    vec3 glow = shade.rgb - depths.rgb;
-    light = light * mix(NIGHT, vec3(1.0), daylight) + glow / (2.0 + largest(glow)) * (1.0 - 0.85 * daylight);
+    vec3 light = lying_light(vec3(on_wall, wall_at), screen);
     pixel = vec4(to_srgb(min(paint * light, 1.0)) + dither(), 1.0);
 }

@@ -39,6 +39,6 @@ vec4 look(Spot spot) {
     // What is dark has bounced twice and is deeper in hue; what is bright or grazing is paler.
     vec3 metal = 0.025 + 0.92 * max(colour, 0.0);
     metal *= mix(metal / largest(metal), vec3(1.0), 0.72 + 0.28 * saturate(1.3 * light.g));
-    metal = mix(metal, vec3(1.0), 0.04 + 0.45 * fresnel(spot.facing) + 0.22 * saturate(0.5 * light.g - 0.55));
+    metal = mix(metal, vec3(1.0), 0.035 + 0.06 * others.a + 0.45 * fresnel(spot.facing) + 0.22 * saturate(0.5 * light.g - 0.55));
     return vec4(metal * light, 1.0);
 }

@@ -4,7 +4,7 @@
 #include "balloon/dyed.glsl"
 
 vec4 look(Spot spot) {
-    vec3 dye = 0.015 + 0.95 * dyed(spot, 0.8);
+    vec3 dye = 0.015 + 0.95 * dyed(spot, 0.7);
     vec3 ray = reflect(-spot.to_eye, spot.normal);
     float aligned = saturate(dot(spot.normal, normalize(light_direction + spot.to_eye)));
     float satin = pow(aligned, 9.0) * (0.3 + 0.7 * spot.sunlight);
@@ -12,7 +12,9 @@ vec4 look(Spot spot) {
     lustre += ambient(ray) * (spot.open * (0.2 + 0.26 * pow(spot.facing, 3.0) + 0.3 * smoothstep(0.45, 1.0, abs(ray.y))));
     lustre += 0.04 * highlights(vantage(point), ray, 0.4) * spot.open;
     vec3 flakes = mix(dye, sqrt(dye), 0.35 + 0.5 * satin) * (1.0 + 0.03 * cos(8.0 * spot.facing + vec3(0.0, 2.1, 4.2)));
-    vec3 light = 0.44 * scattered(spot, dye, 0.4) + 0.8 * inner_glow(spot, dye) + 0.66 * flakes * lustre;
+    // Under a pale dye, the light that misses the flakes comes out too, so white is cream and not silver.
+    float milky = 0.44 + 0.2 * smallest(dye);
+    vec3 light = milky * scattered(spot, dye, 0.4) + inner_glow(spot, dye) + (0.88 - 0.5 * milky) * flakes * lustre;
     vec3 shine = 0.75 * gloss(spot, 0.07);
     return vec4(light * (1.0 - 0.3 * saturate(shine.g)) + shine, 1.0);
 }

@@ -1,10 +1,9 @@
 #version 330 core
-// Painted wood and cloth; a rug, which takes the floor's light and shade; or glass.
-#include "room/shape.glsl"
+// Painted wood and cloth; a rug or a plate, which takes the floor's light and shade; or glass.
 #include SURROUNDINGS
+#include LYING_LIGHT
 
 uniform int finish;
-uniform sampler2D room_shade;
 uniform vec2 screen_size;
 in vec3 point, smooth_normal;
 in vec4 surface;
@@ -14,11 +13,8 @@ const int LYING = 1, GLASS = 2;
 
 void main() {
     if (finish == LYING) {
-        vec4 shade = texture(room_shade, gl_FragCoord.xy / screen_size);
-        float travel = (room_low.x - point.x) / light_direction.x;
-        float sun = window_glass(point.zy + light_direction.zy * travel, 0.012 + 0.022 * travel, 0.0);
-        float pile = 0.93 + 0.1 * noise(point.xz * vec2(90.0, 45.0));
-        vec3 light = 1.15 * shade.rgb + vec3(1.0, 0.9, 0.75) * (shade.a * (0.22 + 0.55 * sun));
+        float pile = surface.a > 0.5 ? 0.75 + 0.25 * smooth_normal.y : 0.93 + 0.1 * noise(point.xz * vec2(90.0, 45.0));
+        vec3 light = lying_light(point, gl_FragCoord.xy / screen_size);
         pixel = vec4(develop(surface.rgb * light * pile), 1.0);
         return;
     }

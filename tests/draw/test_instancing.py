@@ -121,6 +121,21 @@ def test_a_sleeper_uploads_nothing(gl):
     assert len(skin.vertices) <= gl.vertices_sent < len(skin.vertices) + 2 * LINE_VERTICES
 
 
+def test_only_the_lines_of_the_table_that_change_are_uploaded(gl):
+    crowd = frame(*wall(300, [Skin.icosphere(1)])).balloons
+    gl.draw(crowd)
+    gl.draw(replace(crowd, warnings=(np.arange(300) == 7) * 0.5))
+    assert [len(data) for data in gl.writes] == [1]
+
+
+def test_a_large_balloon_in_a_crowd_takes_the_faces_that_small_ones_do_not_need(gl):
+    small = [replace(one, radius=0.02) for one in wall(199, [Skin.icosphere(2, 0.02)])]
+    large = replace(balloon(skin=Skin.icosphere(2, 1.0)), radius=1.0)
+    draws = gl.draw(frame(large, *small).balloons, view_of(2.5, (3840, 2160)), Quality.HIGH)
+    assert 320 * gl.rows.records["cuts"][0] ** 2 > 4 * calls.ANY_SKIN_FACES
+    assert sum(faces * instances for faces, instances in draws) < 200 * calls.ANY_SKIN_FACES
+
+
 def test_a_balloon_is_blended_between_ticks_until_it_sleeps(gl):
     still = frame(balloon(skin=Skin.icosphere(2))).balloons
     growing = replace(still, earlier_vertices=still.vertices * np.float32(0.5))

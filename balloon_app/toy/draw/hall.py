@@ -20,8 +20,9 @@ from balloon_app.toy.rules.frame import HallView
 SURROUNDINGS = "hall/light.glsl"
 LIGHT = np.array([-0.50, 0.52, 0.69]) / np.linalg.norm([-0.50, 0.52, 0.69])  # towards it
 PLASTER = (0.79, 0.752, 0.71)  # linear
+RIBBON_SHADE = 0.76  # A white ribbon would be lost against the plaster.
 SHADE_UNIT, PHOTO_UNIT = 2, 3
-SHADE_LINES = 400  # the most that the shade's shorter side has, in pixels
+SHADE_LINES = 360  # the most that the shade's shorter side has, in pixels
 PATCHES = 4  # that hall/shade.vert draws for each ball
 _GL_SRGB8_ALPHA8 = 0x8C43
 
@@ -53,12 +54,12 @@ class HallPainter(Owner):
     def shade(
         self, rows: Rows, footprints: NDArray[np.float32], size: tuple[int, int], uniforms: Uniforms
     ) -> None:
-        """Work out the shadows for the next `draw`. `footprints` are the props' stand-in balls."""
+        """Work out the shadows for the next `draw`, at up to this size. `footprints` are the props' balls."""
         if size != self._size:
             self._of_size.release()
-            divisor = max(math.ceil(min(size) / SHADE_LINES), 2)
-            # Hundreds of faint shadows add up, which eight bits would show as rings.
+            divisor = math.ceil(min(size) / SHADE_LINES)
             self._size, small = size, (math.ceil(size[0] / divisor), math.ceil(size[1] / divisor))
+            # Hundreds of faint shadows add up, which eight bits would show as rings.
             self._depths = self._of_size.texture_of(small, dtype="f2")
             self._target = self._of_size.own(self.ctx.framebuffer(self._depths))
         self._target.use()

@@ -28,7 +28,7 @@ CORAL, HONEY, SEA = (0.95, 0.47, 0.40), (0.98, 0.79, 0.36), (0.22, 0.58, 0.63)
 BLUSH, LEAF, CLAY = (0.97, 0.76, 0.73), (0.33, 0.64, 0.40), (0.82, 0.45, 0.30)
 FUR, BRASS, WHITE = (0.72, 0.48, 0.28), (0.90, 0.70, 0.30), (1.0, 1.0, 1.0)
 STONE, FLANNEL, SLATE = (0.78, 0.76, 0.73), (0.69, 0.70, 0.71), (0.55, 0.57, 0.60)
-STEEL = (0.62, 0.63, 0.65)
+STEEL = (0.74, 0.74, 0.74)
 
 
 def _table() -> Model:
@@ -249,6 +249,7 @@ def _person() -> Model:
 def _base() -> Model:
     """A steel plate with a socket, for the foot of a column or an arch."""
     plate = block((0, 0.004, 0), (0.4, 0.008, 0.4), STEEL, 0.003)
+    plate.vertices[:, 9] = 0.8  # its gloss, so that it has no pile
     return joined(plate, puck(0.035, 0.02, STEEL, 0.8), rod((0, 0.02, 0), (0, 0.16, 0), 0.016, STEEL, 0.8))
 
 

@@ -18,7 +18,7 @@ from balloon_app.toy.draw.shapes import Model
 from balloon_app.toy.rules.frame import ClothView, PropView, Scenery
 
 SOLID, LYING, GLASS = 0, 1, 2  # finishes in shaders/room/prop.frag
-_FINISHES = {"rug": LYING, "jar": GLASS}
+_FINISHES = {"rug": LYING, "base": LYING, "jar": GLASS}
 _LAYOUT = ("3f 3f 4f", ("position", "normal", "paint"))
 _LIGHT_AXES = axes_round(room.SUN)[:2]
 
@@ -62,9 +62,15 @@ def footprints(props: Sequence[PropView]) -> NDArray[np.float32]:
 class PropPainter(Owner):
     """Depth testing and premultiplied blending must be on."""
 
-    def __init__(self, ctx: moderngl.Context, surroundings: str) -> None:
+    def __init__(self, ctx: moderngl.Context, place: str) -> None:
+        """`place` is the folder of shaders that light them: "room" or "hall"."""
         super().__init__(ctx)
-        self._program = self.program("room/prop.vert", "room/prop.frag", SURROUNDINGS=surroundings)
+        self._program = self.program(
+            "room/prop.vert",
+            "room/prop.frag",
+            SURROUNDINGS=f"{place}/light.glsl",
+            LYING_LIGHT=f"{place}/lying.glsl",
+        )
         self._arrays: dict[str, moderngl.VertexArray] = {}
         self._cloth = self.stream()
 

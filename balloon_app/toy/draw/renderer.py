@@ -58,7 +58,7 @@ class Renderer:
         self.painter = self._parts.own(BalloonPainter(ctx))
         self._shade = self._parts.own(Shade(ctx))
         self.details = self._parts.own(DetailPainter(ctx))
-        self._props = self._parts.own(PropPainter(ctx, SURROUNDINGS))
+        self._props = self._parts.own(PropPainter(ctx, "room"))
         self._room: room.RoomPainter | None = None
         self._targets: Targets | None = None
         self._daylight, self._wanted_daylight, self._time = 1.0, 1.0, -math.inf
@@ -140,7 +140,7 @@ class Renderer:
         uploaded = time.perf_counter()
 
         if scenery.hall:
-            hall_painter.shade(rows, footprints(scenery.props), size, uniforms)
+            hall_painter.shade(rows, footprints(scenery.props), targets.shade_size, uniforms)
         else:
             room_painter.hang_cloth(scenery.cloth is not None)
             backdrop = targets.backdrop(view, live)
@@ -178,13 +178,13 @@ class Renderer:
         """Made when it is first entered, so that the first balloon does not wait for it."""
         for crowds in (False, True):
             self.painter.link_ahead(hall.SURROUNDINGS, FINISHES, crowds)
-        painters = hall.HallPainter(self._ctx), PropPainter(self._ctx, hall.SURROUNDINGS)
+        painters = hall.HallPainter(self._ctx), PropPainter(self._ctx, "hall")
         return self._parts.own(painters[0]), self._parts.own(painters[1])
 
     def _draw_details(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
         details = self.details
         details.draw_strokes(frame.scenery.cords, uniforms)
-        details.draw_strings(frame.strings, view, uniforms)
+        details.draw_strings(frame.strings, view, uniforms, hall.RIBBON_SHADE if frame.scenery.hall else 1.0)
         details.draw_particles(frame.particles.plus(frame.scenery.particles), view, uniforms)
         details.draw_strokes(marks.selection_marks(frame.balloons, view), uniforms, marks.LIFT)
         details.draw_strokes(marks.tremors(frame.balloons, view), uniforms, marks.LIFT)

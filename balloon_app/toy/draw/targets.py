@@ -18,7 +18,8 @@ class Targets(Owner):
         super().__init__(ctx)
         self.size, self.budget = size, budget
         width, height = (math.ceil(side / budget.shade_divisor) for side in size)
-        self.shade_texture = self.texture_of((width, height))
+        self.shade_size = width, height
+        self.shade_texture = self.texture_of(self.shade_size)
         self.shade = self.own(ctx.framebuffer(self.shade_texture))
         self._sharp = self._rough = self.own(Backdrop(ctx, size))
         if budget.moving_divisor > 1:

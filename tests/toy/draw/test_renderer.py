@@ -9,7 +9,7 @@ from support.posed import RADIUS, SIZE, Shot, balloon, frame
 
 from balloon_app.base.errors import UserError
 from balloon_app.base.stage_compiler import StageDispatcher
-from balloon_app.draw import calls, hiding, ribbons, shadows, skins, table
+from balloon_app.draw import calls, hiding, neighbours, ribbons, shadows, skins, table
 from balloon_app.draw.warm_up import warm_up_painter
 from balloon_app.mesh.skin import Skin
 from balloon_app.render import context
@@ -139,7 +139,9 @@ def test_warm_up_compiles_the_kernels_for_the_types_that_drawing_uses(renderer):
     crowd = [balloon(LOOKS["latex"], skin=skin, slack=slack) for slack in [0.5] + 70 * [0.0]]
     Shot(renderer, frame(*crowd, scraps=debris.scraps(), strings=StringArrays.of([np.eye(3)], tied=False)))
     things = [
-        thing for module in (calls, hiding, ribbons, shadows, skins, table) for thing in vars(module).values()
+        thing
+        for module in (calls, hiding, neighbours, ribbons, shadows, skins, table)
+        for thing in vars(module).values()
     ]
     compiled = [thing for thing in things if isinstance(thing, CPUDispatcher)]
     kernels = [thing for thing in compiled if not isinstance(thing, StageDispatcher)]
