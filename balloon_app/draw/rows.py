@@ -71,6 +71,11 @@ class Rows:
         table.fill_table(self.records, self.table, self.meshes, self.state, lens)
         self.neighbours.update(self.table, live)
 
+    @property
+    def still(self) -> bool:
+        """Whether the last update changed no skin."""
+        return bool(self.records["version"].max(initial=0) < self._frame)
+
     def normals(self, row: int) -> Floats:
         """Of a row's vertices, of which its skin's come first."""
         return self.state[self._own(row), NORMAL : NORMAL + 3]

@@ -67,7 +67,9 @@ def programs():
     Image.new("RGB", (2, 2)).save(jpeg, "JPEG")
     halls = [replace(crowd, scenery=Scenery(hall=HallView(photo))) for photo in (b"", jpeg.getvalue())]
     for one in halls:
-        Renderer(gl).draw(one, Camera(), MagicMock(), (8, 8))
+        hall = Renderer(gl, Quality.LOW)
+        for _ in range(2):  # The second time, nothing has moved, and its edges are smoothed.
+            hall.draw(one, Camera(), MagicMock(), (8, 8))
     filmed = Exposure(0, shown.focus, 1, water, NO_PARTICLES, np.zeros((0, 5)), None)
     for quality in Quality:
         for one in (shown, crowd):

@@ -169,7 +169,8 @@ class Renderer:
         targets.scene.depth_mask = True
         ctx.enable_only(moderngl.NOTHING)
         ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
-        targets.resolve()
+        # Neither a crowd nor a prop has a soft outline, which shows once a decoration has come to rest.
+        targets.resolve(smoothed=bool(scenery.hall) and (not live or rows.still))
         self.timings = Timings(uploaded - started, time.perf_counter() - uploaded)
         return targets.picture
 

@@ -1,11 +1,12 @@
 """The framebuffers for one size and quality."""
 
 import math
+from functools import cached_property
 
 import moderngl
 import numpy as np
 
-from balloon_app.render.gpu import Owner
+from balloon_app.render.gpu import Owner, set_uniforms
 from balloon_app.render.quality import Budget
 from balloon_app.render.view import View
 from balloon_app.toy.draw.room import STILL, Backdrop
@@ -45,6 +46,19 @@ class Targets(Owner):
         self._last_matrix = view.matrix
         return self._rough if self._moving else self._sharp
 
-    def resolve(self) -> None:
+    def resolve(self, smoothed: bool = False) -> None:
+        """From `scene` to `picture`. With no multisampling, a filter can smooth its edges instead."""
         if self.picture is not self._colour_only:
             self.ctx.copy_framebuffer(self.picture, self._colour_only)
+        elif smoothed:
+            copy, texture, filler = self._smoothing
+            self.ctx.copy_framebuffer(copy, self.picture)
+            texture.use(0)
+            self.picture.use()
+            filler.render()
+
+    @cached_property
+    def _smoothing(self) -> tuple[moderngl.Framebuffer, moderngl.Texture, moderngl.VertexArray]:
+        texture, filler = self.texture_of(self.size), self.screen_filler("common/smoothed.frag")
+        set_uniforms(filler.program, {"texel": (1 / self.size[0], 1 / self.size[1])})
+        return self.own(self.ctx.framebuffer(texture)), texture, filler

@@ -92,3 +92,11 @@ def test_the_hall_is_lit_alike_from_end_to_end(renderer):
 def test_the_figure_for_scale_is_170_cm_tall():
     heights = prop_models.MODELS["person"]().vertices[:, 1]
     assert (heights.min(), heights.max()) == pytest.approx((0, 1.70))
+
+
+def test_a_crowds_outline_has_no_steps_without_multisampling(renderer):
+    skin, center = Skin.icosphere(2), (0, 1, 0)
+    black = [balloon(LOOKS["matt"], (0, 0, 0), at, skin=skin) for at in [center, *[(0, 1, 30)] * 70]]
+    pixels = Shot(renderer, frame(*black, focus=center, focus_radius=0.2, scenery=Scenery(hall=BARE))).pixels
+    edges = pixels[60:180, :130, 1]  # Each of these lines crosses the left of the outline.
+    assert ((edges > 105) & (edges < 190)).any(axis=1).mean() > 0.5
