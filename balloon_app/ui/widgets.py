@@ -178,6 +178,17 @@ def choice(
     return picked
 
 
+def tabs(ui: Canvas, name: str, box: Rect, labels: Sequence[str], chosen: str) -> str | None:
+    """A row of headings, one of them underlined. Returns the one that was clicked."""
+    picked = None
+    for label, cell in zip(labels, split(box, len(labels)), strict=True):
+        press, on = ui.press(f"{name} tab {label}", cell), label == chosen
+        ui.text(label, cell.center, theme.INK if on or press.hovered else theme.MUTED, 18, 0.5, display=True)
+        ui.rect(Rect(cell.x, cell.bottom - 1, cell.w, 3 if on else 1), theme.ACCENT if on else theme.LINE)
+        picked = label if press.clicked else picked
+    return picked
+
+
 def slider(
     ui: Canvas, label: str, box: Rect, value: float, label_width: float = 96, refusal: str = ""
 ) -> tuple[float, ControlState]:

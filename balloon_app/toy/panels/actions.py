@@ -36,6 +36,13 @@ class ExportReadings:
 
 
 @dataclass(frozen=True)
+class SaveList:
+    """Of what to buy for the decorations."""
+
+    suffix: str
+
+
+@dataclass(frozen=True)
 class SetOverlay:
     overlay: Overlay
 
@@ -93,6 +100,7 @@ PanelAction = (
     | OpenFile
     | Export
     | ExportReadings
+    | SaveList
     | SetOverlay
     | HoldPump
     | ResetView

@@ -92,6 +92,11 @@ class ToyControls:
         if status.lab_open and status.popup != "menu":
             floor = bar.y - 10 if bar.x < Lab.WIDTH + 2 * MARGIN else window.h - MARGIN
             yield from self._lab.draw(ui, status, Rect(MARGIN, _BELOW_BAR, Lab.WIDTH, floor - _BELOW_BAR))
+        if (options := TOOL_OPTIONS.get(status.tool)) and options.side_height and status.popup != "menu":
+            height = min(options.side_height(status) + 2 * PADDING, bar.y - 8 - _BELOW_BAR)
+            box = Rect(left + MARGIN, _BELOW_BAR, options.width + 2 * PADDING, height)
+            yield from options_card(ui, options, status, box)
+            left = box.right
         if room.w < NARROWEST_SLOT:
             room = Rect(left + MARGIN, _BELOW_BAR, window.w - left - 2 * MARGIN, 40)
         self.slot, top = room, max(_BELOW_BAR, room.bottom + 10)
@@ -114,7 +119,10 @@ class ToyControls:
             (right - _BREATH) / window.w,
             (top_edge - _BREATH) / window.h,
             window.w / window.h,
-            centred=(status.lab_open or status.popup in PICKERS, top_edge < bar.y),
+            centred=(
+                status.lab_open or TOOLS[status.tool].frames_itself or status.popup in PICKERS,
+                top_edge < bar.y,
+            ),
         )
 
     def _offers(self, ui: Canvas, status: PanelStatus) -> Iterator[PanelAction]:
@@ -191,7 +199,7 @@ class ToyControls:
         options = TOOL_OPTIONS.get(status.tool)
         if options is None and TOOLS[status.tool].door != "make":
             options = TOOL_OPTIONS.get(f"{status.toy.scene} scene")
-        if options is None or status.popup in PICKERS:
+        if options is None or options.side_height or status.popup in PICKERS:
             return bar.y
         width, height = (
             min(options.width + 2 * PADDING, ui.window.w - 2 * MARGIN),

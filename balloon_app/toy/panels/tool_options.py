@@ -1,4 +1,4 @@
-"""The card that shows above the toolbar while a tool is in hand."""
+"""The card that shows above the toolbar, or beside the room, while a tool is in hand."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -23,6 +23,8 @@ class ToolOptions:
     order: float = 0
     # All that `draw` takes from the status. While that stays the same, the card is not laid out again.
     reads: Callable[[PanelStatus], object] | None = None
+    # With this, the card stands at the left of the window, and scrolls if it is given less than this height.
+    side_height: Callable[[PanelStatus], float] | None = None
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ def options_card(ui: Canvas, options: ToolOptions, status: PanelStatus, box: Rec
 
 
 def _card(ui: Canvas, options: ToolOptions, shown: _Shown, box: Rect) -> Iterator[PanelAction]:
-    with ui.panel("options", box) as page:
+    height = options.side_height(shown.status) + 2 * PADDING if options.side_height else 0
+    with ui.panel("options", box, height=height) as page:
         yield from options.draw(ui, shown.status, page.inset(PADDING))
 
 

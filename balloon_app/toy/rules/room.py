@@ -53,6 +53,11 @@ class FeatureRules:
     def tick(self) -> None:
         """After the tools have acted, and before the solver steps."""
 
+    @property
+    def fixtures(self) -> list[int]:
+        """The identities of balloons that it keeps in place. Words and cards leave those as they are."""
+        return []
+
     def dress(self, scenery: Scenery) -> Scenery:
         """The scene's, with whatever the feature shows beside its balloons."""
         return scenery
@@ -128,6 +133,10 @@ class Room:
     def hero(self) -> LiveBalloon | None:
         """The one that hovers in the middle of the view whenever nothing else keeps it up."""
         return next(iter(self.balloons.where(self.balloons.column("hovers"))), None)
+
+    @property
+    def fixtures(self) -> set[int]:
+        return {identity for feature in self.features.values() for identity in feature.fixtures}
 
     def hovers(self, balloon: LiveBalloon) -> bool:
         made = balloon.definition

@@ -11,7 +11,7 @@ import trimesh
 from support.banners import photo, spell
 from support.toy_play import do, ray_to
 
-from balloon_app.scene.definition import BalloonDef, TieEnd
+from balloon_app.scene.definition import BalloonDef, Pose, TieEnd
 from balloon_app.scene.form import Form
 from balloon_app.scene.kinds import KINDS
 from balloon_app.shell.input.keys import REGION_ACTIONS
@@ -33,6 +33,7 @@ _SHAPING = {*REGION_ACTIONS, "plain", "sculpt"}
 REFUSED = {
     "wobbly": set(),
     "latex": set(),
+    "knotted": set(),
     "water": {"helium", "tune"},
     "foil": {*_SHAPING, "inflate", "tune"},
     "letter": {*_SHAPING, "inflate", "tune", "stuff"},
@@ -54,6 +55,10 @@ def gone(before, after, cell):
 
 def tapped(before, after, cell):
     return cell.toy.room.balloons.find(before.identity).cells["touches"][:, 2].any()
+
+
+def chosen(before, after, cell):
+    return cell.toy.room.selected.identity == before.identity
 
 
 def one_more(before, after, cell):
@@ -95,7 +100,7 @@ PRESSES = {
     "string": lambda before, after, cell: after.ties[0].far and not isinstance(after.ties[0].far, TieEnd),
     "face": lambda before, after, cell: after.decoration.face,
     "sculpt": lambda before, after, cell: after.decoration.pulls,
-    "dye": lambda before, after, cell: cell.toy.room.selected.identity == before.identity,
+    **dict.fromkeys(("dye", "garland", "garland_length"), chosen),
     "arrange": lambda before, after, cell: after.held_at,
 }
 
@@ -109,6 +114,9 @@ class Cell:
             room.selected.inflation = 0.2
             for _ in range(40):
                 toy.tick(Command())
+        elif kind == "knotted":  # as in a garland
+            made = BalloonDef(form=Form(2, pear=True), kind="latex", held_at=Pose(tuple(PLACE)), stem=0.177)
+            room.balloons.add(made.at(PLACE))
         else:
             form = next(iter(spell("I").glyphs.values())).form if kind == "letter" else Form(3)
             room.balloons.add(BalloonDef(form=form, kind=kind if kind in KINDS else "foil").at(PLACE))
@@ -175,7 +183,7 @@ def in_turn(names, likeness, turn):
 
 
 def kinds_in(scene):
-    return [kind for kind in REFUSED if kind != "bubble" or scene == "twist"]
+    return [kind for kind in REFUSED if {"bubble": "twist", "knotted": "balloon"}.get(kind, scene) == scene]
 
 
 def test_the_table_leaves_nothing_out():

@@ -100,7 +100,7 @@ def test_a_mirrored_drawing_and_a_dropped_picture_inflate_and_go_on_a_card(playe
     player.click("card")
     player.click("card Clear", "card MP4")
     assert "cannot be clear" in player.said
-    player.click("card Tall", "tab card_motion", "card Sway")
+    player.click("card Tall", "card tab Motion", "card Sway")
     player.mode.studio._jobs.collect(patiently=True)
     player.play()
     wait_until(player, lambda: player.mode.studio.preview.progress > 0.02)
@@ -155,7 +155,7 @@ def test_a_template_is_changed_on_the_card_s_page_and_undone(player):
         player.shell.ui.spots["card PNG"][1] + 17 * player.density
         < player.shell.ui.spots["undo"][1] - 35 * player.density
     )
-    player.click("tab card_message")
+    player.click("card tab Message")
     player.play(TextKey("all"), Typed("Love, Jo"), frames=3)
     assert room.options[Card].message == "Love, Jo"
     player.play(Intent("undo"), frames=3)

@@ -40,14 +40,9 @@ def draw(ui: Canvas, status: PanelStatus, area: Rect) -> Actions:
     box = Rect(area.right - WIDTH, area.center[1] - height / 2, WIDTH, height)
     with ui.panel("card choices", box._replace(h=height - _SAVING - 6), height=_PAGE) as page:
         column = widgets.Column(page.inset(13))
-        for (name, (label, _)), cell in zip(_TABS.items(), widgets.split(column.row(28, 7), 3), strict=True):
-            press, on = ui.press(f"tab {name}", cell), name == status.tool
-            ui.text(
-                label, cell.center, theme.INK if on or press.hovered else theme.MUTED, 18, 0.5, display=True
-            )
-            ui.rect(Rect(cell.x, cell.bottom - 1, cell.w, 3 if on else 1), theme.ACCENT if on else theme.LINE)
-            if press.clicked:
-                yield Intent(name)
+        names = {label: name for name, (label, _) in _TABS.items()}
+        if label := widgets.tabs(ui, "card", column.row(28, 7), list(names), _TABS[status.tool][0]):
+            yield Intent(names[label])
         yield from _TABS[status.tool][1](ui, status, column, card)
     with ui.panel("card saving", Rect(box.x, box.bottom - _SAVING, WIDTH, _SAVING)) as page:
         yield from _saving(

@@ -2,13 +2,9 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from balloon_app.base.errors import UserError
 from balloon_app.base.tick import TICKS_PER_SECOND
 from balloon_app.shell.launch import Report
-from balloon_app.toy.features.cards.rules.banner import Banner
-from balloon_app.toy.features.cards.rules.setting import outline_points
 from balloon_app.toy.features.garlands import starters
 from balloon_app.toy.features.garlands.design import Piece
 from balloon_app.toy.features.garlands.order import Order
@@ -21,15 +17,13 @@ LONGEST_SETTLING = 6 * TICKS_PER_SECOND  # after the last balloon has appeared
 
 def decorate(toy: Toy, order: Order) -> None:
     """Its balloons appear as the toy plays on. With words and no measurements, it frames the words."""
-    builder, room = Builder.of(toy.room), toy.room
+    builder = Builder.of(toy.room)
     builder.change(replace(builder.design, metric=order.metric))
     like = starters.starter(order.kind, Piece())
     like = replace(like, **order.choices)
     piece = starters.starter(order.kind, like, order.width, order.height)
-    if letters := room.balloons.found(room.parts[Banner].identities):
-        points = np.vstack([outline_points(letter) for letter in letters])
-        framing = starters.round_words(order.kind, like, points.min(axis=0), points.max(axis=0))
-        piece = piece if order.width or order.height else framing
+    if (words := builder.stage.words) is not None and not (order.width or order.height):
+        piece = starters.round_words(order.kind, like, *words)
     try:
         builder.put(piece)
     except UserError as error:

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from balloon_app.base.errors import UserError
 from balloon_app.scene.colour_names import colour_named
 from balloon_app.scene.colours import COLOURS, METALS, Colour, StoredColour
+from balloon_app.scene.looks import Look
 
 Finish = Literal["matt", "pearl", "chrome", "clear"]  # Each is a look.
 FINISHES: tuple[Finish, ...] = get_args(Finish)
@@ -18,8 +19,8 @@ SHADES: dict[str, Colour] = {
     "mocha": (0.62, 0.46, 0.35),
     "terracotta": (0.78, 0.40, 0.26),
     "mustard": (0.90, 0.68, 0.22),
-    "blush": (0.97, 0.77, 0.74),
-    "dusty rose": (0.80, 0.53, 0.54),
+    "blush": (0.98, 0.82, 0.81),
+    "dusty rose": (0.82, 0.58, 0.60),
     "burgundy": (0.47, 0.10, 0.19),
     "peach": (1.00, 0.77, 0.60),
     "coral": (1.00, 0.47, 0.42),
@@ -58,6 +59,11 @@ def colour_name(colour: Colour) -> str:
     rgb = ImageColor.getrgb(code)
     names = (name for name in ImageColor.colormap if name not in SHADES and ImageColor.getrgb(name) == rgb)
     return _NAMES.get(colour) or next(names, code)
+
+
+def swatch_of(colour: Colour, look: Look) -> Swatch:
+    """The nearest that is sold."""
+    return Swatch(colour, _SPELLINGS.get(look.name, "chrome" if look.name == "foil" else "matt"))
 
 
 def swatch_named(text: str) -> Swatch:

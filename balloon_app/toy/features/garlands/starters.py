@@ -16,11 +16,12 @@ USUAL_SIZES: dict[Kind, tuple[float, float]] = {  # m: the width and the height
     "pearls": (10 * FOOT, 7.5 * FOOT),
     "bouquet": (0.0, 6.5 * FOOT),
 }
+GAP = 0.1  # m between two pieces
 HUNG_AT = 1.75  # m, for a garland that only goes across
 WAVE, WAVELENGTH = 0.11, 2.3  # m, of its line
 
 
-def _places(points: ArrayLike) -> tuple[Place, ...]:
+def places(points: ArrayLike) -> tuple[Place, ...]:
     return tuple((x, y) for x, y in np.asarray(points, float).round(4).tolist())
 
 
@@ -35,9 +36,9 @@ def starter(kind: Kind, like: Piece, width: float | None = None, height: float |
     if kind == "garland":
         handles = _garland(2 * half, None if width and not height else top, sizes[len(sizes) > 1] * INCH)
     elif kind in ("arch", "pearls"):
-        handles = _places([(-half, 0), (0, top), (half, 0)])
+        handles = places([(-half, 0), (0, top), (half, 0)])
     else:
-        handles = _places([(0, 0), (0, top)])
+        handles = places([(0, 0), (0, top)])
     topper = like.topper if like.kind == kind else "star" if kind == "bouquet" else ""
     pattern = like.pattern if like.kind == kind else PATTERNS[kind][0]
     return Piece(kind, handles, 0.0, sizes, like.palette, pattern, like.fullness, like.seed, topper)
@@ -47,7 +48,7 @@ def _garland(width: float, height: float | None, usual: float) -> tuple[Place, .
     right = max(width / 2 - 0.55 * usual, width / 4)
     if height is None:
         xs = np.linspace(-right, right, min(round(4 * width / WAVELENGTH), 60) + 2)
-        return _places(
+        return places(
             np.column_stack([xs, HUNG_AT - WAVE * min(width, 1) * np.sin(2 * np.pi * xs / WAVELENGTH)])
         )
     left, top = -max(width / 2 - 1.4 * usual, 0), max(height - 1.4 * usual, 0.7 * height)
@@ -55,14 +56,15 @@ def _garland(width: float, height: float | None, usual: float) -> tuple[Place, .
     ys = np.linspace(0.3 * bend, top - bend, min(round((top - bend) / 0.8), 8) + 1)
     xs = np.linspace(left + bend, right, min(round((right - left - bend) / 0.7), 48) + 1)
     up = [(left + 0.5 * WAVE * (1 - (-1) ** (len(ys) - 1 - step)), y) for step, y in enumerate(ys)]
-    return _places(
+    return places(
         up + [(x, top - 0.5 * WAVE * (1 - (-1) ** step) * min(bend, 1)) for step, x in enumerate(xs)]
     )
 
 
 def round_words(kind: Kind, like: Piece, low: Floats, high: Floats) -> Piece:
     """One that frames words with these corners, or else stands beside them."""
-    usual = starter(kind, like).sizes[len(like.sizes) > 1 if like.kind == kind else kind == "garland"] * INCH
+    sizes = starter(kind, like).sizes
+    usual = sizes[len(sizes) > 1] * INCH
     middle, half = (low[0] + high[0]) / 2, (high[0] - low[0]) / 2
     if kind == "garland":  # Up the left, over the top, and a little way down the right.
         left, right, top = middle - half - 1.9 * usual, middle + half + 1.7 * usual, high[1] + 1.9 * usual
@@ -75,7 +77,7 @@ def round_words(kind: Kind, like: Piece, low: Floats, high: Floats) -> Piece:
             *over,
             (right, top - bend),
         ]
-        return replace(starter(kind, like), handles=_places(handles))
+        return replace(starter(kind, like), handles=places(handles))
     if kind in ("arch", "pearls"):
         width = max(2 * half + 8 * usual, 6 * usual)
         return shifted(starter(kind, like, width, high[1] + 0.2 * width + 2.5 * usual), middle)
@@ -83,7 +85,15 @@ def round_words(kind: Kind, like: Piece, low: Floats, high: Floats) -> Piece:
 
 
 def shifted(piece: Piece, by: float) -> Piece:
-    return replace(piece, handles=_places(np.add(piece.handles, (by, 0))))
+    return replace(piece, handles=places(np.add(piece.handles, (by, 0))))
+
+
+def beside(piece: Piece, span: tuple[float, float]) -> Piece:
+    """Clear of what reaches from one x to another, on the side that keeps the whole nearer the middle."""
+    half = (
+        piece.width / 2 + (0.1 if piece.kind in ("arch", "pearls") else 1.6) * max(piece.sizes) * INCH + GAP
+    )
+    return shifted(piece, span[0] - half if -span[0] <= span[1] + 0.1 else span[1] + half)
 
 
 def scaled(piece: Piece, across: float = 1.0, upward: float = 1.0) -> Piece:
@@ -91,7 +101,7 @@ def scaled(piece: Piece, across: float = 1.0, upward: float = 1.0) -> Piece:
     handles = np.array(piece.handles)
     low, high = handles.min(axis=0), handles.max(axis=0)
     fixed = np.array([(low[0] + high[0]) / 2, low[1] if low[1] < 0.6 else (low[1] + high[1]) / 2])
-    return replace(piece, handles=_places(((handles - fixed) * (across, upward) + fixed).clip((-np.inf, 0))))
+    return replace(piece, handles=places(((handles - fixed) * (across, upward) + fixed).clip((-np.inf, 0))))
 
 
 def with_handle_at(piece: Piece, number: int, place: ArrayLike) -> Piece:
@@ -106,4 +116,4 @@ def with_handle_at(piece: Piece, number: int, place: ArrayLike) -> Piece:
     else:
         handles[:, 0] += x - handles[number, 0]
         handles[1, 1] = y if number else handles[1, 1]
-    return replace(piece, handles=_places(handles))
+    return replace(piece, handles=places(handles))

@@ -67,7 +67,10 @@ class CardPlay:
         order = {identity: place for place, identity in enumerate(room.parts[Banner].identities)}
         # A crowd, such as the drop's, takes no part. It plays on round whatever else is there.
         cast = [one for one in room.balloons if one.held_at or one.group or one.ties or not one.form.coarse]
-        crowd = len(cast) < len(room.balloons)
+        fixtures = room.fixtures  # Nor do decorations, which frame the rest.
+        cast = [one for one in cast if one.identity not in fixtures]
+        standing = [one.positions for one in room.balloons.found(fixtures)]
+        crowd = len(cast) + len(standing) < len(room.balloons)
         cast.sort(key=lambda balloon: order.get(balloon.identity, -1))
         self._poses = [hold(room, balloon) for balloon in cast]
         for balloon in cast:
@@ -86,9 +89,11 @@ class CardPlay:
             for one, points in zip(cast, shown, strict=True)
             if not one.form.sewn
         ]
-        self.points = np.vstack(shown + knots or [np.array(room_plan.HOME)])  # to keep in view
+        self.points = np.vstack(shown + knots + standing or [np.array(room_plan.HOME)])  # to keep in view
         if crowd:
-            self.points = np.vstack([self.points, CROWD_WINDOW]) if cast else np.array(CROWD_STAGE)
+            self.points = (
+                np.vstack([self.points, CROWD_WINDOW]) if cast or standing else np.array(CROWD_STAGE)
+            )
         low, high, aspect = self.points.min(axis=0), self.points.max(axis=0), room.parts[Banner].aspect
         self._middle = (low + high) / 2
         self._half_view = (
@@ -98,7 +103,7 @@ class CardPlay:
         self._paper = replace(
             CONFETTI, size=(zoom * CONFETTI.size[0], zoom * CONFETTI.size[1]), fall=zoom * CONFETTI.fall
         )
-        self._confetti = Particles(self._random, room_plan.BOUNDS if card.backdrop == "room" else UNBOUNDED)
+        self._confetti = Particles(self._random, room.bounds if card.backdrop == "room" else UNBOUNDED)
 
         self._bound = bool(room.balloons.column("group").any())  # A group can only move as one.
         self._motion = "float" if self._bound and card.motion == "inflate" else card.motion
@@ -167,7 +172,11 @@ class CardPlay:
                 self._way_left(places, self.seconds - (1 - blend) * TICK) * self._drawn_in[places, None]
             )
             balloons = replace(balloons, centers=centers)
-        return replace(frame, balloons=balloons, particles=frame.particles.plus(self._confetti.arrays(blend)))
+        props = tuple(prop for prop in frame.scenery.props if prop.model != "person")
+        particles = frame.particles.plus(self._confetti.arrays(blend))
+        return replace(
+            frame, balloons=balloons, particles=particles, scenery=replace(frame.scenery, props=props)
+        )
 
     def _present(self) -> tuple[Indices, Indices]:
         """The table's rows that are of the cast, and their places in it."""
@@ -268,7 +277,7 @@ class CardPlay:
             muzzle = np.array(
                 [*self._middle[:2] - (way * half_width, half_height), self.points[:, 2].min() - 0.08]
             )
-            muzzle = inside_room(muzzle, 0.05) if self._card.backdrop == "room" else muzzle
+            muzzle = self.toy.room.inside(muzzle, 0.05) if self._card.backdrop == "room" else muzzle
             aim = np.array([way * half_width, self._middle[1] + half_height - muzzle[1], 0.0])
             spread = self._random.uniform((0.05, 0.35, 0), (1.5, 1.75, 0), (CONFETTI_PER_SHOT, 3))
             scatter = self._random.normal(0, (0.4, 0.4, 1.1), spread.shape)

@@ -80,6 +80,7 @@ def adopt_ornaments(room: Room) -> None:
     """What hovers or is held in place, and is not in the banner yet, joins it as one piece."""
     banner = room.parts[Banner]
     known = {identity for piece in banner.letters + banner.ornaments for identity in piece.identities}
+    known |= room.fixtures
     if (hero := room.hero) and room.hovers(hero):
         hero.held_at = Pose(as_vector(hero.center))
         if hero.tied:  # A string to the floor would hold it back.

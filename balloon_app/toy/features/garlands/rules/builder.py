@@ -1,7 +1,7 @@
 """Keeps the room's balloons in step with the design, and blows them up one after another."""
 
 from dataclasses import replace
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,12 +9,12 @@ from balloon_app.base.errors import UserError
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats, Indices
 from balloon_app.scene.balloon import LiveBalloon
-from balloon_app.scene.definition import BalloonDef, Pose, TieEnd
+from balloon_app.scene.definition import BalloonDef, Pose, TieDef, TieEnd
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.table import MAX_BALLOONS
 from balloon_app.toy.features.cards.rules.setting import clear_stage
 from balloon_app.toy.features.garlands.design import MOST_PIECES, Design, Piece
-from balloon_app.toy.features.garlands.palettes import FINISHES, Finish, Swatch
+from balloon_app.toy.features.garlands.palettes import swatch_of
 from balloon_app.toy.features.garlands.rules import crowding, plans
 from balloon_app.toy.features.garlands.rules.clusters import TOO_MANY
 from balloon_app.toy.features.garlands.rules.plans import plan_of, weight_name
@@ -60,8 +60,11 @@ class Builder(FeatureRules):
         self.stage.follow(design)
         self.weights.follow(design, weights)
 
-    def put(self, piece: Piece) -> Piece:
-        """Add it, in place of any of its number. Raises UserError, with nothing changed, if it cannot be."""
+    def put(self, piece: Piece, afresh: bool = False, recolouring: bool = False) -> Piece:
+        """Add it, in place of any of its number. Raises UserError, with nothing changed, if it cannot be.
+
+        Unless `afresh`, balloons that suit it stay. Unless `recolouring`, so does a colour given in play.
+        """
         room, design = self.room, self.design
         if not room.has_bare_wall:
             raise UserError("this scene has no bare wall to decorate")
@@ -83,7 +86,7 @@ class Builder(FeatureRules):
         if not members:
             raise UserError(f"there is no room left there for that {piece.kind}")
         clear_stage(room)
-        kept = self._keep(old, piece, members) if old else {}
+        kept = self._keep(old, piece, members, recolouring) if old and not afresh else {}
         for balloon in reversed(room.balloons.found(own[key] for key in own if key not in kept)):
             room.balloons.remove(balloon)
         piece = replace(
@@ -103,7 +106,9 @@ class Builder(FeatureRules):
         members = plan_of(piece).members if piece.due else {}
         return [members[key] for key in piece.due if key in members]
 
-    def _keep(self, old: Piece, piece: Piece, members: dict[int, plans.Member]) -> dict[int, int]:
+    def _keep(
+        self, old: Piece, piece: Piece, members: dict[int, plans.Member], recolouring: bool
+    ) -> dict[int, int]:
         """Bring over those of its balloons that can be what the new plan wants. Returns them by key."""
         balloons, before, kept = self.room.balloons, plan_of(old).members, {}
         for key, identity in old.members:
@@ -120,7 +125,7 @@ class Builder(FeatureRules):
                 if balloon.form != wanted.form or balloon.open or way > NEAR * wanted.form.width:
                     continue
                 balloon.change(held_at=wanted.held_at, stem=wanted.stem, inflation=wanted.inflation)
-            if (was.colour, was.look) != (wanted.colour, wanted.look):
+            if recolouring or _dress(was) != _dress(wanted):
                 balloon.change(colour=wanted.colour, look=wanted.look)
             kept[key] = identity
         return kept if not piece.floats or len(kept) == len(members) else {}
@@ -150,8 +155,7 @@ class Builder(FeatureRules):
                 and key in members
                 and (balloon.colour, balloon.look) != _dress(members[key].definition)
             ):
-                finish = balloon.look.name if balloon.look.name in FINISHES else "matt"
-                piece = piece.changed(key, swatch=Swatch(balloon.colour, cast(Finish, finish)))
+                piece = piece.changed(key, swatch=swatch_of(balloon.colour, balloon.look))
         return piece
 
     # Finding its balloons
@@ -168,6 +172,18 @@ class Builder(FeatureRules):
             if own == balloon.identity
         )
         return next(places, None)
+
+    def select(self, number: int, key: int) -> None:
+        """A balloon of a piece, which is blown up now if it was still to be."""
+        if (piece := self.design.piece(number)) and key in piece.due:
+            self._blow_up(piece, len(piece.due))
+        if piece := self.design.piece(number):
+            self.room.selected = self.room.balloons.find(dict(piece.members).get(key))
+
+    @staticmethod
+    def length_of(piece: Piece) -> float:
+        """Of its line, in m."""
+        return plans.line_of(piece).length
 
     def rows_of(self, piece: Piece) -> Rows:
         balloons = self.room.balloons
@@ -191,6 +207,10 @@ class Builder(FeatureRules):
                 ),
             )
         return known[1]
+
+    @property
+    def fixtures(self) -> list[int]:
+        return [identity for piece in self.design.pieces for _, identity in piece.members]
 
     @property
     def blowing(self) -> bool:
@@ -220,11 +240,7 @@ class Builder(FeatureRules):
             if key not in members or not room.balloons.has_room():
                 continue
             wanted = members[key].definition
-            ties = tuple(
-                replace(tie, far=TieEnd(identities[tie.far.balloon])) if isinstance(tie.far, TieEnd) else tie
-                for tie in wanted.ties
-                if not isinstance(tie.far, TieEnd) or tie.far.balloon in identities
-            )
+            ties = _tied(wanted, identities)
             first = (
                 FIRST_BREATH * wanted.inflation
                 if wanted.form.pear and not wanted.helium
@@ -268,12 +284,7 @@ class Builder(FeatureRules):
         members, identities = plan_of(piece).members, dict(piece.members)
         for key, identity in piece.members:
             if key in members and (balloon := self.room.balloons.find(identity)):
-                balloon.ties = tuple(
-                    replace(tie, far=TieEnd(identities[tie.far.balloon]))
-                    if isinstance(tie.far, TieEnd)
-                    else tie
-                    for tie in members[key].definition.ties
-                )
+                balloon.ties = _tied(members[key].definition, identities)
 
     def _sway(self) -> None:
         balloons = self.room.balloons
@@ -299,3 +310,12 @@ class Builder(FeatureRules):
 
 def _dress(definition: BalloonDef) -> tuple[object, object]:
     return definition.colour, definition.look
+
+
+def _tied(planned: BalloonDef, identities: dict[int, int]) -> tuple[TieDef, ...]:
+    """Its ties, with identities in place of keys."""
+    return tuple(
+        replace(tie, far=TieEnd(identities[tie.far.balloon])) if isinstance(tie.far, TieEnd) else tie
+        for tie in planned.ties
+        if not isinstance(tie.far, TieEnd) or tie.far.balloon in identities
+    )

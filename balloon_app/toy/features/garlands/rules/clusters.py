@@ -23,6 +23,11 @@ EVEN, UNEVEN = 0.96, (0.86, 0.98)
 TURNS = 24  # ways round the line in which a balloon is tried
 BEHIND = 16  # earlier balloons that it may meet
 SWELL = 5.5  # usual widths from one thick part of a garland to the next
+PROUD = 0.22  # usual widths, by which a tucked balloon may stand out from those that hold it
+LARGE = 1.35  # times the usual size: such balloons are few, and go at the front
+FEATURED = (0.05, 0.17)  # the share that they have when a garland is slim, and what fullness adds
+BUNCH_SPACING = (2.0, 1.05)  # usual widths between bunches of small ones, from slim to full
+TIGHT, MOST_SHRINKING = 0.15, 0.2  # On the inside of a bend this much shorter, balloons are blown up less.
 TUCKED_BELOW = 0.75  # of the next size: the smallest goes into the gaps, and not on the line
 LOW = np.array(HALL.low)
 
@@ -67,28 +72,53 @@ def organic(
 ) -> Tied:
     """Mixed sizes along the line, then more on top where it is lush, and then small ones in the gaps."""
     on_line = line_sizes(sizes)
-    tied = _strung(line, on_line, len(sizes) > 1, fullness, seed, resized)
-    usual = on_line[0]
-    layers = [(usual, 0.75 * fullness**2, 3.0)] * (fullness > 0.5 or len(sizes) > 1)
-    if sizes != on_line:
-        # Each is the size, the share of the gaps that it fills, and how it favours the lush.
-        layers += [(sizes[0], 0.08 + 0.4 * fullness, 0.5), (sizes[0], 0.3 + 0.4 * fullness, 0.0)]
-    for number, (inches, share, favour) in enumerate(layers):
-        threes = packing.gaps(tied.pears)
-        if number == 2:  # The last go beside small ones that are there, which makes little bunches.
-            threes = threes[(tied.inches[threes] == inches).any(axis=1)]
-        keys = FIRST_TUCKED + (chances(number, np.sort(tied.keys[threes]), 1).sum(axis=1) * 2**50).astype(int)
-        along = tied.along[threes].mean(axis=1)
-        wanted = chances(seed, keys, 2) < share * (1.6 * _swell(along, usual * INCH, seed)) ** favour
-        threes, keys, along = threes[wanted], keys[wanted], along[wanted]
+    tied, usual = _strung(line, on_line, len(sizes) > 1, fullness, seed, resized), on_line[0] * INCH
+
+    def tuck(layer: int, inches: int, threes: Indices, share: Floats | float, apart: float = 0.0) -> Tied:
+        """With about this share of these gaps filled, none within `apart` m of another."""
+        keys = FIRST_TUCKED + (chances(layer, tied.keys[threes], 1) * 2**48).astype(np.int64).sum(axis=1)
+        luck = chances(seed, keys, 2)
+        order = np.argsort(luck)
+        order = order[(luck < share)[order]]
+        threes, keys, along = threes[order], keys[order], tied.along[threes[order]].mean(axis=1)
         chosen = np.array([resized.get(key, inches) for key in keys.tolist()], np.int64)
-        widths = INCH * chosen * np.interp(chances(seed, keys, 3), (0, 1), UNEVEN)
-        outward = tied.pears.heads[threes].mean(axis=1) - line.frames(along)[0]
-        pears, lodges = packing.tucked(tied.pears, threes, outward, widths)
-        seen = (pears.axes[:, 2] > -0.25) & (pears.heads > LOW + 0.5 * widths[:, None]).all(axis=1)
-        whole = tied.plus(Tied(pears, keys, chosen, along).only(lodges & seen))
-        tied = whole.only(packing.with_room(whole.pears, len(tied.keys), 0.03))
+        widths, roots = (
+            INCH * chosen * np.interp(chances(seed, keys, 3), (0, 1), UNEVEN),
+            line.frames(along)[0],
+        )
+        pears, lodges = packing.tucked(
+            tied.pears, threes, tied.pears.heads[threes].mean(axis=1) - roots, widths
+        )
+        lodges &= (pears.axes[:, 2] > -0.2) & (pears.heads > LOW + 0.5 * widths[:, None]).all(axis=1)
+        proud = np.linalg.norm(pears.heads - roots, axis=1) + widths / 2 - _furthest(tied, threes, roots)
+        whole = tied.plus(
+            Tied(pears, keys, chosen, along).only(lodges & ((proud < PROUD * usual) | (chosen != inches)))
+        )
+        whole = whole.only(packing.with_room(whole.pears, len(tied.keys), 0.03))
+        if not apart:
+            return whole
+        new = whole.only(np.arange(len(tied.keys), len(whole.keys)))
+        spaced = new.pears._replace(axes=0 * new.pears.axes, widths=np.full(len(new.keys), apart))
+        return tied.plus(new.only(packing.with_room(spaced)))
+
+    if len(sizes) > 1 or fullness > 0.5:
+        threes = packing.gaps(tied.pears)
+        lushness = _swell(tied.along[threes].mean(axis=1), usual, seed)
+        tied = tuck(0, on_line[0], threes, (0.2 + 4 * fullness**2) * lushness**2)
+    if sizes != on_line:
+        apart = usual * float(np.interp(fullness, (0, 1), BUNCH_SPACING))
+        tied = tuck(1, sizes[0], packing.gaps(tied.pears), 1.0, apart)
+        threes = packing.gaps(tied.pears)  # More go beside those, which makes little bunches.
+        tied = tuck(2, sizes[0], threes[(tied.inches[threes] == sizes[0]).any(axis=1)], 0.45 + 0.4 * fullness)
     return tied
+
+
+def _furthest(tied: Tied, threes: Indices, roots: Floats) -> Floats:
+    """How far from the line each three reach."""
+    reaches = (
+        np.linalg.norm(tied.pears.heads[threes] - roots[:, None], axis=2) + tied.pears.widths[threes] / 2
+    )
+    return np.asarray(reaches.max(axis=1))
 
 
 def _strung(
@@ -105,12 +135,15 @@ def _strung(
         np.zeros(len(keys)),
     )
     wall = HALL.low[2] - line.points[0, 2]
+    common = [size for size in sizes if size < LARGE * sizes[0]]
+    large, owed, shown = sizes[len(common) :], 0.8, 0
     for key in keys.tolist():
         last = slice(max(key - BEHIND, 0), key)
         reached = float(along[last].max(initial=0))
-        larger = (0.03 + 0.5 * fullness) * float(_swell(reached, usual, seed)) ** 2 if uneven else 0.0
-        rank = int(math.log(luck[key] + 1e-12) / math.log(larger)) if larger else 0
-        size = sizes[min(rank, len(sizes) - 1)]
+        owed += (FEATURED[0] + FEATURED[1] * fullness) * (0.35 + float(_swell(reached, usual, seed)) ** 2)
+        featured = bool(large) and owed >= 1 + luck[key] / 2
+        size = large[shown % len(large)] if featured else common[int(luck[key] * len(common))]
+        owed, shown = owed - featured, shown + featured
         inches[key], widths[key] = size, size * INCH * blown[key]
         angles = math.tau * (np.arange(TURNS) + turns[key]) / TURNS
         ways = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -119,7 +152,10 @@ def _strung(
         rises = packing.pressed_distances(widths[key], widths[last]) ** 2 - aside
         stops = np.where(rises > 0, along[last, None, None] + np.sqrt(abs(rises)), 0)
         stops = stops.max(axis=(1, 2, 3), initial=max(reached - usual, 0))
-        best = np.argmin(stops + 1e3 * (wall + widths[key] / 2 - tried[:, 0, 1]).clip(0))
+        best = np.argmin(
+            stops
+            + 1e3 * ((0.5 * widths[key] if featured else wall + widths[key] / 2) - tried[:, 0, 1]).clip(0)
+        )
         rings[key], along[key] = tried[best], stops[best]
         if along[key] > line.length:
             break
@@ -160,7 +196,10 @@ def quads(line: Line, sizes: tuple[int, ...], is_arch: bool, resized: Mapping[in
             axis=3
         )
         roots, axes = roots.repeat(CLUSTER, axis=0), axes.reshape(-1, 3)
-        return Pears(roots + axes * (KNOT + NECK) * width, axes, np.full(len(axes), width)), roots
+        bends = (line.frames(along + width)[1] - line.frames(along - width)[1])[:, :, 0] / (2 * width)  # 1/m
+        shortening = np.einsum("ij,ij->i", axes, bends.repeat(CLUSTER, axis=0)) * (KNOT + NECK) * width
+        widths = width * (1 - (shortening - TIGHT).clip(0, MOST_SHRINKING))
+        return Pears(roots + axes * (KNOT + NECK) * widths[:, None], axes, widths), roots
 
     def size_at(along: float) -> int:
         height = 1 - abs(2 * along / line.length - 1) if is_arch else along / line.length
@@ -174,13 +213,17 @@ def quads(line: Line, sizes: tuple[int, ...], is_arch: bool, resized: Mapping[in
             raise UserError(TOO_MANY)
         width, last_width = (size * INCH * EVEN for size in (size_at(places[-1] + foot), inches[-1]))
         tried = places[-1] + np.linspace(0.3, 1.3, 51) * (width + last_width) / 2
-        heads = cluster(len(places), width, tried)[0].heads.reshape(-1, CLUSTER, 1, 3)
-        last = cluster(len(places) - 1, last_width, np.array(places[-1:]))[0].heads
-        overlaps = ((width + last_width) / 2 - np.linalg.norm(heads - last, axis=3)).clip(0)
+        new, last = (
+            cluster(len(places), width, tried)[0],
+            cluster(len(places) - 1, last_width, np.array(places[-1:]))[0],
+        )
+        distances = np.linalg.norm(new.heads.reshape(-1, CLUSTER, 1, 3) - last.heads, axis=3)
+        overlaps = ((new.widths.reshape(-1, CLUSTER, 1) + last.widths) / 2 - distances).clip(0)
         # Round a bend the inner ones press harder. The push is the same, and so is the energy stored.
         pressing = np.sqrt((overlaps**2).sum(axis=(1, 2)) / (2 * CLUSTER))
         inches.append(size_at(places[-1] + foot))
-        places.append(float(tried[np.argmax(pressing <= packing.SQUEEZES[0, 0] * min(width, last_width))]))
+        tight = (pressing > packing.SQUEEZES[0, 0] * min(width, last_width)).nonzero()[0]
+        places.append(float(tried[tight.max(initial=0)]))
     if len(places) > 2 and places[-1] - end > min(0.5 * (places[-1] - places[-2]), 0.02 * end):
         del places[-1], inches[-1]
     stretch = (end - foot) / max(places[-1] - foot, 1e-9)

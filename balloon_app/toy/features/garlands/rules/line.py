@@ -4,8 +4,6 @@ import math
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.interpolate import CubicSpline
-from scipy.optimize import brentq
 
 from balloon_app.mesh.geometry import Floats, unit_rows
 
@@ -48,13 +46,18 @@ def resampled(places: Floats, step: float) -> Floats:
 
 
 def through(handles: ArrayLike) -> Floats:
-    """A smooth curve. Knots spaced by the root of each chord keep it from looping round a close pair."""
+    """A smooth curve, which passes each handle half-way between the ways in and out."""
     places = np.asarray(handles, float)
-    chords = np.linalg.norm(np.diff(places, axis=0), axis=1)
-    knots = np.append(0, np.sqrt(chords + 1e-6).cumsum())
-    return np.asarray(
-        CubicSpline(knots, places, bc_type="natural")(np.linspace(0, knots[-1], 32 * len(knots)))
+    chords = np.diff(places, axis=0)
+    ways = unit_rows(chords)
+    ways = unit_rows(np.vstack([ways[:1], ways[:-1] + ways[1:], ways[-1:]]))
+    leads = np.linalg.norm(chords, axis=1)[:, None] / 3
+    controls = np.stack(
+        [places[:-1], places[:-1] + leads * ways[:-1], places[1:] - leads * ways[1:], places[1:]]
     )
+    t = np.linspace(0, 1, 24, endpoint=False)
+    bezier = np.array([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+    return np.vstack([np.einsum("ct,csk->stk", bezier, controls).reshape(-1, 2), places[-1:]])
 
 
 def arch(left: float, right: float, top: float) -> Floats:
@@ -69,7 +72,8 @@ def arch(left: float, right: float, top: float) -> Floats:
 def catenary(left: float, right: float, top: float) -> Floats:
     """The curve that an evenly lifted line takes between two points of the floor."""
     half = (right - left) / 2
-    steepness = brentq(lambda ratio: (math.cosh(ratio) - 1) / ratio - top / half, 1e-6, 30)
+    tried = np.geomspace(1e-3, 10, 2000)
+    steepness = np.interp(top / half, (np.cosh(tried) - 1) / tried, tried)
     across = np.linspace(-1, 1, 257)
     heights = top - (np.cosh(steepness * across) - 1) * half / steepness
     return np.column_stack([(right + left) / 2 + half * across, heights.clip(0)])

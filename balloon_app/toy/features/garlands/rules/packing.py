@@ -8,7 +8,6 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from balloon_app.mesh.geometry import Floats, Indices, unit_rows
 
@@ -49,6 +48,8 @@ def pressed_distances(first: Floats, second: Floats) -> Floats:
 
 def near_pairs(pears: Pears, margin: float = 1.0) -> Indices:
     """Rows of two that may touch, the lower number first. The cost follows the count, whatever the sizes."""
+    from scipy.spatial import KDTree  # Late: the first screen does not need it.
+
     tree, order = KDTree(pears.heads), np.arange(len(pears.heads))
     found = tree.query_ball_point(pears.heads, 1.3 * margin * pears.widths)  # The larger finds the smaller.
     pairs = np.column_stack([order.repeat(list(map(len, found))), np.concatenate([order[:0], *found])])

@@ -6,15 +6,17 @@ import numpy as np
 
 from balloon_app.base.vectors import as_vector
 from balloon_app.mesh.geometry import Floats
+from balloon_app.toy.features.cards.rules.banner import Banner
+from balloon_app.toy.features.cards.rules.setting import outline_points
 from balloon_app.toy.features.cards.stage_view import fitted
-from balloon_app.toy.features.garlands.design import Design, Piece
+from balloon_app.toy.features.garlands.design import PERSON_HEIGHT, Design, Piece
 from balloon_app.toy.features.garlands.rules.crowding import planned
 from balloon_app.toy.features.garlands.rules.plans import plan_of
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.frame import HallView, PropView, Scenery
 from balloon_app.toy.rules.room import Room
 
-PERSON_HEIGHT, PERSON_HALF_WIDTH = 1.70, 0.3  # m
+PERSON_HALF_WIDTH = 0.3  # m
 PERSON_DEPTH = room_plan.HALL.low[2] + 0.45  # m
 # m of wall to each side and upwards that is shown, at least, while a design is made.
 DRAWING_ROOM = (1.9, 2.6)
@@ -42,6 +44,18 @@ class Stage:
     @property
     def open(self) -> bool:
         return self._room.bounds == room_plan.HALL
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The least and the greatest x of the pieces."""
+        return float(self._corners[:, 0].min()), float(self._corners[:, 0].max())
+
+    @property
+    def words(self) -> Floats | None:
+        """The lowest and the highest corner of the foil words, if there are any."""
+        letters = self._room.balloons.found(self._room.parts[Banner].identities)
+        points = np.vstack([np.zeros((0, 3)), *map(outline_points, letters)])
+        return np.array([points.min(axis=0), points.max(axis=0)]) if letters else None
 
     def follow(self, design: Design) -> None:
         if design.pieces or design.wall:
@@ -79,6 +93,8 @@ class Stage:
         held = (rows["hold"] > 0) & (rows["stem"] == 0)
         reaches = rows["usual_reach"][held, None]
         points = [self._corners, rows["hold_position"][held] - reaches, rows["hold_position"][held] + reaches]
+        if hero := room.hero:
+            points.append(room_plan.HOME + np.outer((-1, 1), (1, 1, 1)) * hero.extent)
         if self.person is not None:
             points.append(self.person + [(-PERSON_HALF_WIDTH, 0, 0), (PERSON_HALF_WIDTH, PERSON_HEIGHT, 0)])
         if design.wall:
