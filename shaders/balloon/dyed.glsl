@@ -6,6 +6,7 @@
 vec3 dyed(Spot spot, float at_outline) {
     float off_axis = dot(home.xz, home.xz);
     float thick = home.y > 0.0 ? 0.3 * exp(-45.0 * off_axis) : 0.55 * exp(-9.0 * off_axis);
+    thick *= smoothstep(0.6, 0.9, abs(home.y));  // A tube that lies across the axis has no tip there.
     thick += at_outline * square(1.0 - spot.facing) + saturate(1.6 * (0.8 - spot.stretch));
     vec3 dye = max(colour, 0.0);
     return dye * mix(vec3(1.0), 0.12 + 0.8 * dye / (largest(dye) + 1e-4), 0.8 * saturate(thick));
