@@ -159,6 +159,7 @@ class Rows:
         self.records, self.table = sorter.rows.take(models), sorter.entries.take(models)
         self.crowded = any(batch.variant.crowded for batch in self.batches)
         self.glowing = any(batch.variant.look.glows for batch in self.batches)
+        self.glassy = any(batch.variant.look.glassy for batch in self.batches)
         self._faced = any(batch.variant.faced for batch in self.batches)
         if (keys := list(sorter.meshes)) != self._mesh_keys:
             self._mesh_keys, self.meshes = keys, joined_meshes([make() for _, make in sorter.meshes.values()])

@@ -7,6 +7,7 @@ import pytest
 from support.posed import RADIUS, Shot, balloon, frame, on_skin
 
 from balloon_app.mesh.skin import Skin
+from balloon_app.scene.frame import StringArrays
 from balloon_app.scene.looks import FINISHES, LOOKS
 from balloon_app.toy.rules.frame import HallView, Scenery
 
@@ -88,3 +89,11 @@ def test_162_vertices_in_a_crowd_are_drawn_like_2562_alone(renderer, look):
     coarse = shot(renderer, look.name, GREY, *unseen_crowd(look.name))
     fine = shot(renderer, look.name, GREY, skin=Skin.icosphere(4))
     assert np.mean(np.abs(disc(coarse, 0.95) - disc(fine, 0.95)) > 12) < 0.02
+
+
+@pytest.mark.parametrize(("look", "seen"), [("clear", True), ("matt", False)])
+def test_a_string_shows_through_clear(renderer, look, seen):
+    shown = frame(balloon(LOOKS[look], WHITE, CENTER, skin=SKIN), focus=CENTER, focus_radius=0.17)
+    string = StringArrays.of([np.linspace((0, 0.5, -0.3), (0, 1.5, -0.3), 4)], tied=False)
+    changes = Shot(renderer, replace(shown, strings=string)).changes(Shot(renderer, shown))
+    assert changes[80:160].any() == seen

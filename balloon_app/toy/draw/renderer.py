@@ -159,9 +159,12 @@ class Renderer:
         self.details.draw_halos(rows, uniforms)
         ctx.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
         props.draw(scenery, view, uniforms)
+        if rows.glassy:  # What goes on after a clear balloon cannot be seen through it.
+            targets.write_depth(False)
+            self._draw_strings_and_particles(frame, view, uniforms)
+            targets.write_depth(True)
         self.painter.draw({**uniforms, "dimming": 0.85 * overlay.springs})
-        targets.scene.depth_mask = False  # Soft edges must not hide one another.
-        targets.scene.use()
+        targets.write_depth(False)  # Soft edges must not hide one another.
         props.draw(scenery, view, uniforms, glass=True)
         if overlay.springs or overlay.pressure:
             self._draw_overlay(frame.balloons, rows, overlay, view, uniforms)
@@ -182,11 +185,15 @@ class Renderer:
         painters = hall.HallPainter(self._ctx), PropPainter(self._ctx, "hall")
         return self._parts.own(painters[0]), self._parts.own(painters[1])
 
-    def _draw_details(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
+    def _draw_strings_and_particles(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
         details = self.details
         details.draw_strokes(frame.scenery.cords, uniforms)
         details.draw_strings(frame.strings, view, uniforms, hall.RIBBON_SHADE if frame.scenery.hall else 1.0)
         details.draw_particles(frame.particles.plus(frame.scenery.particles), view, uniforms)
+
+    def _draw_details(self, frame: Frame, view: View, uniforms: Uniforms) -> None:
+        details = self.details
+        self._draw_strings_and_particles(frame, view, uniforms)
         details.draw_strokes(marks.selection_marks(frame.balloons, view), uniforms, marks.LIFT)
         details.draw_strokes(marks.tremors(frame.balloons, view), uniforms, marks.LIFT)
         if frame.pointer:

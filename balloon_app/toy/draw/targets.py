@@ -46,6 +46,10 @@ class Targets(Owner):
         self._last_matrix = view.matrix
         return self._rough if self._moving else self._sharp
 
+    def write_depth(self, written: bool) -> None:
+        self.scene.depth_mask = written
+        self.scene.use()  # moderngl only applies it then.
+
     def resolve(self, smoothed: bool = False) -> None:
         """From `scene` to `picture`. With no multisampling, a filter can smooth its edges instead."""
         if self.picture is not self._colour_only:
