@@ -441,6 +441,16 @@ def test_hints_skip_what_was_done_early_and_explain_a_limp_balloon(player):
     assert "blow it up again" in " ".join(coach.words(player.mode.panel_status(), 200))
 
 
+def test_no_hint_asks_for_what_the_balloon_would_refuse(player):
+    coach = Coach()
+    player.services.tried.add("poke")
+    player.click("looks", "stuff foil")
+    said = {" ".join(coach.words(player.mode.panel_status(), time)) for time in range(1, 200)}
+    assert not any("bump" in line or "size" in line for line in said)
+    player.click("stuff wobbly")
+    assert "size" in " ".join(coach.words(player.mode.panel_status(), 200))
+
+
 def test_keepy_uppy_begins_with_the_finger(player):
     player.play(Intent("pin"))
     assert player.mode.pointing.tool == "pin"

@@ -1,5 +1,6 @@
 """Chooses the one line at the top of the window: what is going on, or what to try next."""
 
+from balloon_app.scene.needs import Need
 from balloon_app.shell.input.keys import REGION_ACTIONS
 from balloon_app.toy.features.lab.readings import Readings
 from balloon_app.toy.panels.status import PanelStatus
@@ -8,6 +9,7 @@ from balloon_app.toy.tools import TOOLS
 
 Words = tuple[str, ...]  # text and keys by turns
 
+_NEEDS = {1: Need.FILLING, 2: Need.SHAPING, 3: Need.SHAPING}  # of the lessons, by their numbers
 _LINGER = 1.2  # s that a lesson stays once it is learnt
 _TIP = 9.0  # s for each of a scene's tips
 _LONGEST = 25.0  # s before an ignored lesson gives way to the next
@@ -91,6 +93,9 @@ class Coach:
             ("help" in status.tried, ("Try the tools below. Press", key("help"), "to see everything")),
         ]
         if self._lesson == len(lessons):
+            return ()
+        if _NEEDS.get(self._lesson) in status.toy.refusals:  # It waits for a balloon that can.
+            self._until = None
             return ()
         self._until = self._until or time + _LONGEST
         self._learnt |= {index for index, (done, _) in enumerate(lessons) if done}

@@ -116,9 +116,7 @@ class Gallery:
         ui.rect(box, theme.SUN if item.open else theme.mixed(theme.PAPER, theme.LINE, press.glow), 14)
         _framed(ui, name, self._thumbnail(place, item), frame, "balloon")
         if item.draft:
-            tag = Rect(frame.x + 4, frame.bottom - 21, ui.measure("Draft", 13)[0] + 12, 17)
-            ui.rect(tag, theme.INK, 8)
-            ui.text("Draft", tag.center, theme.PAPER, 13, 0.5)
+            ui.text("Draft", (frame.right, frame.bottom + 30), theme.INK if item.open else theme.TEAL, 14, 1)
         title = widgets.fitting_start(ui, _title(item), frame.w, 14, display=True)
         ui.text(title, (frame.x, frame.bottom + 13), size=14, display=True)
         written = when(datetime.fromtimestamp(item.written), datetime.now())

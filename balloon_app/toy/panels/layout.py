@@ -159,7 +159,8 @@ class ToyControls:
         )
         shapeable = SCENES[status.toy.scene].has_regions
         if not shapeable:
-            shape = Rect(window.w, window.h if bar.right < window.w - 46 - 2 * MARGIN else bar.y, 0, 0)
+            beside = bar.right < window.w - 46 - 2 * MARGIN  # The gauge then stands level with the toolbar.
+            shape = Rect(window.w, bar.bottom + 10 if beside else bar.y, 0, 0)
         elif shape.x < width + 2 * MARGIN:
             shape = shape._replace(y=bar.y - 10 - shape.h)
         else:

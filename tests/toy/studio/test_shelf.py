@@ -51,8 +51,8 @@ def test_a_draft_is_mentioned_once_shown_with_its_picture_and_taken_up_again(sta
     player = start()
     assert not player.said
     (item,) = gallery(player)
-    red, green, _ = np.asarray(item.thumbnail)[72, 120]
-    assert item.draft and red > 2 * int(green)
+    red, green, _ = np.median(np.asarray(item.thumbnail)[52:92, 100:140], axis=(0, 1))
+    assert item.draft and red > 2 * green
     player.click("work 0")
     player.finish()
     assert player.balloon.held_at

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+import numpy as np
 from PIL import Image, ImageOps
 
 from balloon_app.base.codec import Table
@@ -19,6 +20,7 @@ from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.scene_file import FORMAT, prepare_data
 
 THUMBNAIL_SIZE = (240, 144)  # px
+WIDEST = 2.6  # times as wide as the free area is high: in more, one balloon would be lost
 LONGEST_TITLE = 60  # characters
 
 # Reads the screen at once. The slow rest, which makes an image of that, may be called on any thread.
@@ -56,11 +58,14 @@ def prepare_labelled(toy: Toy, photograph: Photograph) -> Callable[[], Table]:
 
 
 def _cropped(image: Image.Image, free: FreeArea | None) -> Image.Image:
-    """To what the controls left in view."""
+    """Round what the controls left in view. Words may fill that from side to side."""
     if free is None or free.bottom - free.top < LEAST_SHARE:
         return image
-    left = free.left * free.centred[0]
-    return image.crop((left * image.width, free.top * image.height, image.width, free.bottom * image.height))
+    left, top, right, bottom = np.multiply(free[:4], 2 * image.size)
+    size = min(right - left, WIDEST * (bottom - top)) / THUMBNAIL_SIZE[0] * np.array(THUMBNAIL_SIZE)
+    size = np.minimum(np.maximum(size, (0, bottom - top)), image.size)
+    corner = np.clip(((left + right, top + bottom) - size) / 2, 0, image.size - size)
+    return image.crop((*corner, *(corner + size)))
 
 
 def read_label(path: Path) -> Label | None:

@@ -63,7 +63,6 @@ def in_units(balloon: BalloonStatus, slider: str) -> str:
         case "weight", Material():
             return f"{1000 * material.mass:.1f} g"
     return ""
-    return ""
 
 
 def _theory(balloon: BalloonStatus) -> Floats | None:
