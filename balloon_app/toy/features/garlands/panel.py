@@ -129,6 +129,8 @@ def _build(ui: Canvas, column: widgets.Column, state: DesignStatus, status: Pane
         wanted, press = widgets.slider(ui, "Later", row, hours / designs.LATEST_HOUR, 54)
         if press.held and (later := float(round(wanted * designs.LATEST_HOUR))) != hours:
             yield ChangeDesign({"hours": later})
+    if state.piece and piece.kind != "bouquet":
+        _prose(ui, column, "Drag its yellow handles. Click a balloon to change only that one.")
 
 
 def _reading(ui: Canvas, column: widgets.Column, text: str) -> Rect:

@@ -76,4 +76,5 @@ def catenary(left: float, right: float, top: float) -> Floats:
     steepness = np.interp(top / half, (np.cosh(tried) - 1) / tried, tried)
     across = np.linspace(-1, 1, 257)
     heights = top - (np.cosh(steepness * across) - 1) * half / steepness
+    heights[[0, -1]] = 0
     return np.column_stack([(right + left) / 2 + half * across, heights.clip(0)])
