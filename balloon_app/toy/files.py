@@ -1,6 +1,7 @@
 """The files that the toy writes and opens: skins and scenes."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -87,6 +88,7 @@ def make_toy(
     tell: Tell = tell_terminal,
 ) -> "Toy":
     from balloon_app.toy.features.cards.card import Card
+    from balloon_app.toy.features.cards.rules.banner import LINE_SIZES
     from balloon_app.toy.rules.toy import Toy
 
     if launch.saved:
@@ -94,6 +96,8 @@ def make_toy(
     else:
         model = load_model(launch, report, tell)
         toy = Toy(launch.scene or default_scene, launch.look, launch.subdivisions, model)
+    if launch.decor and not launch.line_sizes:  # Beside decorations, letters are of the size that shops sell.
+        launch = replace(launch, line_sizes=(LINE_SIZES[1],) * len(launch.text.splitlines()))
     if launch.composed or launch.card:
         from balloon_app.toy.features.cards.composing import chosen_card, compose
 

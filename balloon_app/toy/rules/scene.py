@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from balloon_app.toy.rules.room import Room
 
 _NO_BALLOON: Refusals = {need: "There is no balloon. Add one with New" for need in Need if need != Need.SPACE}
+_NONE_CHOSEN: Refusals = dict.fromkeys(_NO_BALLOON, "Touch a balloon first")
 
 
 class Part:
@@ -95,7 +96,9 @@ class SceneRules:
     def refusals(self) -> Refusals:
         """Why the controls that cannot act now cannot."""
         balloons = self.room.balloons
-        refusals = balloons.selected.refusals if balloons.selected else _NO_BALLOON
+        refusals = (
+            balloons.selected.refusals if balloons.selected else _NONE_CHOSEN if balloons else _NO_BALLOON
+        )
         return refusals if balloons.has_room() else {**refusals, Need.SPACE: "The room is full"}
 
     def setup(self) -> Part | None:

@@ -67,7 +67,7 @@ def round_words(kind: Kind, like: Piece, low: Floats, high: Floats) -> Piece:
     usual = sizes[len(sizes) > 1] * INCH
     middle, half = (low[0] + high[0]) / 2, (high[0] - low[0]) / 2
     if kind == "garland":  # Up the left, over the top, and a little way down the right.
-        left, right, top = middle - half - 1.9 * usual, middle + half + 1.7 * usual, high[1] + 1.9 * usual
+        left, right, top = middle - half - 2.2 * usual, middle + half + 2.0 * usual, high[1] + 2.0 * usual
         bottom, bend = max(low[1] - 1.6 * usual, 0.7 * usual), 1.3 * usual
         over = [(x, top) for x in np.linspace(left + bend, right - bend, round(half / 0.45) + 2)]
         handles = [

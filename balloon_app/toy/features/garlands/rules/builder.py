@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from balloon_app.physics.spring import Spring
 from balloon_app.base.errors import UserError
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats, Indices
@@ -28,6 +29,7 @@ BLOWING_SECONDS = 0.9  # from a piece's first balloon to its last...
 BLOWING_RATES = (0.5, 5.0)  # ...within these many in a tick
 FIRST_BREATH = 0.55  # of its size, at which a balloon appears
 NEAR = 0.3  # of its width: a balloon that has no further to go is drawn there, and not blown up again
+FACING = Spring((0, 9.0, 0), (0, 5.0, 0))
 HEARD_EVERY = 5  # ticks
 
 
@@ -222,13 +224,14 @@ class Builder(FeatureRules):
         balloons = self.room.balloons
         self._ticks += 1
         if self._counted != balloons.revision:
+            self._counted = balloons.revision
             self._notice_losses()
+            self._face_front()
         if waiting := next((piece for piece in self.design.pieces if piece.due), None):
             rate = max(self._batch, len(waiting.due)) * TICK / BLOWING_SECONDS
             self._breath += min(max(rate, BLOWING_RATES[0]), BLOWING_RATES[1])
             count, self._breath = divmod(self._breath, 1)
             self._blow_up(waiting, len(waiting.due) if waiting.floats else int(count))
-        self._counted = balloons.revision
         if self._sways or balloons.column("wind").any():
             self._sway()
         self.stage.tick(self.design)
@@ -251,7 +254,8 @@ class Builder(FeatureRules):
             balloon.inflation = wanted.inflation
             balloon.blow_up()
             identities[key] = balloon.identity
-            if key == piece.due[0] and (piece.floats or self._ticks % HEARD_EVERY == 0):
+            if key == piece.due[0] and (piece.floats or self._ticks % FACING = Spring((0, 9.0, 0), (0, 5.0, 0))
+HEARD_EVERY == 0):
                 room.events.append(balloon.event(EventKind.APPEAR, 0.5))
         room.selected = selected if selected in room.balloons else None
         self.design = self.design.with_piece(
@@ -278,6 +282,13 @@ class Builder(FeatureRules):
             elif not piece.floats:
                 holes = [plan.members[key].definition for key in lost if key in plan.members]
                 crowding.close_gaps(balloons, self.rows_of(piece).rows, holes)
+
+    def _face_front(self) -> None:
+        """A bouquet's foil is turned, very gently, to show its face."""
+        for piece in self.design.pieces:
+            foil = piece.floats and self.room.balloons.find(dict(piece.members).get(plans.TOPPER_KEY))
+            if foil and not foil.physics.holds:
+                foil.physics.hold(None, np.eye(3), spring=None, turn_spring=FACING, carries_weight=False)
 
     def _rethread(self, piece: Piece) -> None:
         """The line does not break where a pearl has gone."""

@@ -23,7 +23,7 @@ EVEN, UNEVEN = 0.96, (0.86, 0.98)
 TURNS = 24  # ways round the line in which a balloon is tried
 BEHIND = 16  # earlier balloons that it may meet
 SWELL = 5.5  # usual widths from one thick part of a garland to the next
-PROUD = 0.22  # usual widths, by which a tucked balloon may stand out from those that hold it
+PROUD = 0.3  # usual widths, by which a tucked balloon may stand out from those that hold it
 LARGE = 1.35  # times the usual size: such balloons are few, and go at the front
 FEATURED = (0.05, 0.17)  # the share that they have when a garland is slim, and what fullness adds
 BUNCH_SPACING = (2.0, 1.05)  # usual widths between bunches of small ones, from slim to full
@@ -90,7 +90,7 @@ def organic(
             tied.pears, threes, tied.pears.heads[threes].mean(axis=1) - roots, widths
         )
         lodges &= (pears.axes[:, 2] > -0.2) & (pears.heads > LOW + 0.5 * widths[:, None]).all(axis=1)
-        proud = np.linalg.norm(pears.heads - roots, axis=1) + widths / 2 - _furthest(tied, threes, roots)
+        proud = np.linalg.norm(pears.heads - roots, axis=1) + widths / 2 - _reach(tied, threes, roots)
         whole = tied.plus(
             Tied(pears, keys, chosen, along).only(lodges & ((proud < PROUD * usual) | (chosen != inches)))
         )
@@ -113,12 +113,12 @@ def organic(
     return tied
 
 
-def _furthest(tied: Tied, threes: Indices, roots: Floats) -> Floats:
-    """How far from the line each three reach."""
+def _reach(tied: Tied, threes: Indices, roots: Floats) -> Floats:
+    """How far from the line the middle one of each three reaches."""
     reaches = (
         np.linalg.norm(tied.pears.heads[threes] - roots[:, None], axis=2) + tied.pears.widths[threes] / 2
     )
-    return np.asarray(reaches.max(axis=1))
+    return np.median(reaches, axis=1)
 
 
 def _strung(
