@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balloon_app.physics.spring import Spring
 from balloon_app.base.errors import UserError
 from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats, Indices
+from balloon_app.physics.spring import Spring
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.definition import BalloonDef, Pose, TieDef, TieEnd
 from balloon_app.scene.events import EventKind
@@ -254,8 +254,7 @@ class Builder(FeatureRules):
             balloon.inflation = wanted.inflation
             balloon.blow_up()
             identities[key] = balloon.identity
-            if key == piece.due[0] and (piece.floats or self._ticks % FACING = Spring((0, 9.0, 0), (0, 5.0, 0))
-HEARD_EVERY == 0):
+            if key == piece.due[0] and (piece.floats or self._ticks % HEARD_EVERY == 0):
                 room.events.append(balloon.event(EventKind.APPEAR, 0.5))
         room.selected = selected if selected in room.balloons else None
         self.design = self.design.with_piece(
