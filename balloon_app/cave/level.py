@@ -81,9 +81,10 @@ class Level:
     layers: tuple[Layer, ...]  # nearest first
     gas_range: float  # no place is a longer flight than this from a vent
     balloon_radius: float = BALLOON_RADIUS
-    # These two come from `make_course`, and are not exported.
+    # These belong to the game's courses, and are not exported.
     trials: tuple[Trial, ...] = ()  # in the route's order
     fireflies: tuple[Point, ...] = ()
+    floods: bool = False  # once the lantern of its last brambles is taken
 
     def __repr__(self) -> str:
         return (

@@ -28,21 +28,26 @@ class CaveSound:
         self._services = services
         self._listener = Listener()
         self._clicks: list[Cue] = []
+        self._chased = False  # by the flood, on the last tick
         self._levels: WeakKeyDictionary[Soundtrack, Level | None] = WeakKeyDictionary()
 
     def set_ambience(self, level: Level | None, theme: str, paused: bool) -> None:
-        """With this level and its theme's music, or with the open sky."""
+        """With this level and its theme's music, or with the open sky. A flood has music of its own."""
+        scene = "cave-flood" if self._chased else _SCENES.get(theme, f"cave-{theme}")
+        scene = scene if level else "sky"
         for sound in self._services.speakers.tracks():
             if sound not in self._levels or self._levels[sound] is not level:
                 self._levels[sound] = level
-                sound.set_scene(_SCENES.get(theme, f"cave-{theme}") if level else "sky")
                 sound.set_space("cave" if level else "dry")
                 sound.set_emitters(emitters(level) if level else ())
+            if sound.scene != scene:
+                sound.set_scene(scene)
             if sound.paused != paused:
                 sound.paused = paused
 
     def hear_cave(self, events: Sequence[SoundEvent], focus: Vector) -> None:
         self._listener = Listener((focus[0], focus[1], EAR_DISTANCE))
+        self._chased = any(event.name == CaveEventKind.FLOOD for event in events)
         self.hear([*events, Cue("cave_air")])
 
     def hear_sky(self) -> None:

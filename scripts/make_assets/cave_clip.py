@@ -1,4 +1,4 @@
-"""Film the autopilot for the README's clip, and for the picture of the six trials.
+"""Film the autopilot for the README's clip, and for the pictures of the six trials and the flood.
 
 python scripts/make_assets/cave_clip.py [--folder FOLDER]
 """
@@ -7,6 +7,7 @@ import argparse
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -16,12 +17,15 @@ from PIL import Image
 
 from balloon_app.base.files import atomic_write
 from balloon_app.base.tick import TICKS_PER_SECOND
-from balloon_app.cave_game.draw.renderer import on_screen
+from balloon_app.cave_game.draw.renderer import CaveRenderer, on_screen
 from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.mode import CaveMode
 from balloon_app.cave_game.prepared_level import prepare
+from balloon_app.cave_game.rules.campaign import CAMPAIGN
 from balloon_app.cave_game.rules.events import CaveEventKind
+from balloon_app.cave_game.rules.frame import Phase
 from balloon_app.render.context import headless_context
+from balloon_app.render.quality import Quality
 from balloon_app.scene.definition import BalloonDef
 from balloon_app.shell.launch import Launch
 from balloon_app.shell.services import NoDesktop, Services
@@ -41,6 +45,13 @@ MOMENTS = (
     (CaveEventKind.SHOVE, 0.0),
     (CaveEventKind.BRAMBLE_WITHER, 0.4),
     (CaveEventKind.WEB_TEAR, 0.05),
+)
+# The same for the flood, counted from when it breaks.
+FLOOD_MOMENTS = (
+    (CaveEventKind.BRAMBLE_WITHER, -0.9),
+    (CaveEventKind.GEYSER_BLAST, 0.25),
+    (CaveEventKind.SQUEEZED, 0.2),
+    (CaveEventKind.WEB_TEAR, 1.6),
 )
 CROP, TILE = (720, 450), (400, 250)  # px
 
@@ -70,11 +81,21 @@ def film(ctx: moderngl.Context, journey: Journey, start: float, controls: bool) 
                 shell.frame([], 1 / RATE, target, DRAWN)
                 if not controls:
                     game.draw(target, DRAWN)
-                picture = Image.frombytes("RGB", DRAWN, target.read(), "raw", "RGB", 0, -1)
+                picture = picture_of(target)
                 middle = on_screen(game.frame, game.frame.position, DRAWN)
                 x, y = np.clip(middle - np.divide(CROP, 2), 0, np.subtract(DRAWN, CROP)).tolist()
                 box = None if controls else (x, y, x + CROP[0], y + CROP[1])
                 yield picture.resize(SIZE if controls else TILE, Image.Resampling.LANCZOS, box)
+
+
+def picture_of(target: moderngl.Framebuffer) -> Image.Image:
+    return Image.frombytes("RGB", DRAWN, target.read(), "raw", "RGB", 0, -1)
+
+
+def save_sheet(sheet: Image.Image, output: Path) -> None:
+    with atomic_write(output) as scratch:
+        sheet.save(scratch, "WEBP", quality=80, method=6)
+    print(f"Saved {output}")
 
 
 def save_trials(ctx: moderngl.Context, output: Path) -> None:
@@ -83,9 +104,27 @@ def save_trials(ctx: moderngl.Context, output: Path) -> None:
         journey = Journey(GameMode.CAMPAIGN, step)
         (picture,) = islice(film(ctx, journey, time_of(journey, kind) - lead, controls=False), 1)
         sheet.paste(picture, (step % 3 * TILE[0], step // 3 * TILE[1]))
-    with atomic_write(output) as scratch:
-        sheet.save(scratch, "WEBP", quality=80, method=6)
-    print(f"Saved {output}")
+    save_sheet(sheet, output)
+
+
+def save_flood(ctx: moderngl.Context, output: Path) -> None:
+    stage = prepare(Journey(GameMode.CAMPAIGN, len(CAMPAIGN) - 1), BalloonDef(), piloted=True)
+    assert stage.pilot
+    frames, times = {}, dict[str, int]()
+    for tick in range(300 * TICKS_PER_SECOND):
+        events = stage.flight.tick(stage.pilot.command())
+        if (frame := stage.flight.frame()).water:
+            frames[tick], times = frame, {event.name: tick for event in events} | times
+        if frame.phase == Phase.ESCAPED:
+            break
+    renderer, target = CaveRenderer(ctx, Quality.HIGH), ctx.simple_framebuffer(DRAWN)
+    sheet = Image.new("RGB", (2 * SIZE[0], 2 * SIZE[1]))
+    for step, (kind, lead) in enumerate(FLOOD_MOMENTS):
+        frame = frames[times[kind] - round(lead * TICKS_PER_SECOND)]
+        renderer.draw(stage.scenery, replace(frame, focus_radius=0.95), target, DRAWN)
+        picture = picture_of(target).resize(SIZE, Image.Resampling.LANCZOS)
+        sheet.paste(picture, (step % 2 * SIZE[0], step // 2 * SIZE[1]))
+    save_sheet(sheet, output)
 
 
 def save_clip(ctx: moderngl.Context, output: Path) -> None:
@@ -114,6 +153,7 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=Path(__file__).parents[2] / "docs/images")
     folder, ctx = parser.parse_args().folder, headless_context()
     save_trials(ctx, folder / "cave-trials.webp")
+    save_flood(ctx, folder / "cave-flood.webp")
     save_clip(ctx, folder / "cave.webp")
 
 

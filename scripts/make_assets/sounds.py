@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from synthesis import cave, cave_music, cave_trials, loops, materials, music, one_shots, voice
+from synthesis import cave, cave_flood, cave_music, cave_trials, loops, materials, music, one_shots, voice
 from synthesis.dsp import Signal, ended, peaked
 
 from balloon_app.audio.layout import RATE
@@ -71,6 +71,7 @@ CHIMES: dict[Recipe, int] = {
     cave_trials.gate_open: 1,
     cave_trials.lantern_taken: 1,
     cave_trials.bramble_wither: 1,
+    cave_flood.flood_breaks: 1,
 }
 LOOPS: dict[Recipe, int] = {
     loops.rub: 3,
@@ -99,6 +100,9 @@ LOOPS: dict[Recipe, int] = {
     cave_music.frost: 1,
     cave_music.tiptoe: 1,
     cave_music.daybreak: 1,
+    cave_flood.flood: 1,
+    cave_flood.held_under: 1,
+    cave_flood.torrent: 1,
 }
 VARIANTS = ONE_SHOTS | CHIMES | LOOPS
 RECIPES = {recipe.__name__: recipe for recipe in VARIANTS}

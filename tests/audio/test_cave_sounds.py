@@ -7,7 +7,17 @@ from balloon_app.cave_game.draw.themes import THEMES
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.sound import EAR_DISTANCE, emitters
 
-LASTING = {"vent", "refill", "draught", "spider_walk", "mud_simmer", "fairy", "daylight"}
+LASTING = {
+    "vent",
+    "refill",
+    "draught",
+    "spider_walk",
+    "mud_simmer",
+    "fairy",
+    "daylight",
+    "flood",
+    "held_under",
+}
 WARNINGS = ("stalactite_crack", "spider_hiss", "gust_warning", "mud_swell")
 
 
@@ -51,7 +61,9 @@ def test_a_level_s_emitters_are_in_the_bank(built_in):
     )
 
 
-@pytest.mark.parametrize("scene", ["cave", "sky", *(f"cave-{name}" for name in list(THEMES)[1:])])
+@pytest.mark.parametrize(
+    "scene", ["cave", "sky", "cave-flood", *(f"cave-{name}" for name in list(THEMES)[1:])]
+)
 def test_the_music_is_quiet(studio, built_in, scene):
     track = Soundtrack(built_in, live=False)
     track.set_scene(scene)

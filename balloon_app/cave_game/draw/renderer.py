@@ -14,6 +14,7 @@ from balloon_app.cave_game.draw.rock import RockPainter
 from balloon_app.cave_game.draw.scenery import LevelArt
 from balloon_app.cave_game.draw.sheets import WALL_DEPTH, Role
 from balloon_app.cave_game.draw.sprites import COLUMNS, Rows, Shape, joined
+from balloon_app.cave_game.draw.water import WaterField
 from balloon_app.cave_game.rules.frame import CaveFrame, Phase
 from balloon_app.draw.details import DetailPainter
 from balloon_app.draw.painter import BalloonPainter
@@ -146,6 +147,7 @@ class CaveRenderer(Owner):
             shape: self.own(Quads(ctx, "cave/sprite", COLUMNS, SHAPE=f"cave/shapes/{shape}.glsl"))
             for shape in Shape
         }
+        self._water = self.own(WaterField(ctx))
         self._sky = self.screen_filler("cave/sky.frag")
         self._veil = self.screen_filler("cave/veil.frag")
         self._enlarge = self.screen_filler("cave/enlarge.frag")
@@ -201,7 +203,9 @@ class CaveRenderer(Owner):
         if frame.balloon and frame.phase == Phase.ESCAPED:
             balloons = (sky.departure(frame.balloon, scenery.exit, frame.phase_time),)
         self._draw_balloons(balloons, frame.scraps, view, {**uniforms, "outdoors": 0.0})
-        draw_shapes(Shape.WEB, Shape.LAMP, Shape.MUD, Shape.SPIDER, Shape.FIREFLY, Shape.GLOW)
+        draw_shapes(Shape.WEB, Shape.LAMP, Shape.MUD, Shape.SPIDER)
+        seen[Shape.WATER] = self._water.use(frame.water, view)
+        draw_shapes(Shape.WATER, Shape.FIREFLY, Shape.GLOW)
         self._details.draw_particles(frame.particles, view, uniforms)
         if not self._warm:
             self._details.draw_particles(ParticleArrays(*np.zeros((3, 1, 8), np.float32)), view, uniforms)

@@ -41,6 +41,7 @@ class Shape(StrEnum):
     FOLLOWER = "follower"
     GUIDE = "guide"
     MOTE = "mote"
+    WATER = "water"
 
 
 def sprites(

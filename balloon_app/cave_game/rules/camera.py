@@ -5,6 +5,7 @@ from scipy import ndimage
 
 from balloon_app.base.tick import TICK
 from balloon_app.cave import Level
+from balloon_app.cave_game.rules.frame import VIEW_RADIUS
 from balloon_app.cave_game.rules.space import CELL, cell_at, clamp
 
 LOOK_AHEAD = 0.6  # s of flight that it aims ahead by
@@ -13,6 +14,7 @@ SURROUNDINGS = (6.0, 11.0)  # cells up and across, over which it weighs the open
 LEANING = 1.3  # of the way to the middle of the open space
 MOST_LEAN = (0.42, 0.85)  # m up and across
 EXIT_RANGE, EXIT_FADE = 17.0, 6.0  # cells of flight, within which the exit draws the view
+WIDE_RADIUS, ZOOM_RATE = 1.35, 1.2  # m and 1/s: it draws back for a chase
 AIMED_OFFSET = 0.7 + 0.4j  # m across and up: the furthest from the balloon that it aims
 MOST_OFFSET = 0.8 + 0.52j  # and the furthest that it is ever left behind, which is clear of the prompts
 
@@ -41,6 +43,10 @@ class FollowingCamera:
         self._leans = (1 - drawn) * (across - 1j * down) + drawn * halfway
         self.focus = self._last = start + _within(self._leans.item(cell_at(start)), AIMED_OFFSET)
         self._velocity = 0j
+        self.radius = VIEW_RADIUS  # m that it shows above and below the focus
+
+    def zoom(self, wide: bool) -> None:
+        self.radius += ZOOM_RATE * TICK * ((WIDE_RADIUS if wide else VIEW_RADIUS) - self.radius)
 
     def follow(self, place: complex, velocity: complex, hurry: bool = False) -> None:
         """In a `hurry` it is on its way to where the balloon will be, and may be far from that."""

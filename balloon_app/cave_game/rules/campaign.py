@@ -1,6 +1,6 @@
 """The levels, in order, and the endless mode that follows them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
@@ -43,13 +43,13 @@ class Chapter:
     teaches: tuple[Topic, ...] = ()
     spares: tuple[Topic, ...] = ()  # left out, for a later cave to teach
     theme: str = ""  # its colours, plants and music; by default, those that go with its sample
-    ending: bool = False  # its exit leads to the open sky
+    ending: bool = False  # it ends in a flood, and its exit leads to the open sky
 
     def generate(self) -> Level:
         """Safe on a worker thread."""
         level = generate_level(self.seed, self.size, self.sample, difficulty=self.difficulty)
         without = [_ASSETS[topic] for topic in self.spares if topic in _ASSETS]
-        return make_course(level, self.trials, without, self.any_of)
+        return replace(make_course(level, self.trials, without, self.any_of), floods=self.ending)
 
 
 # Each seed gives a level that leads upward, with a squeeze, and a first trial that has no way round.

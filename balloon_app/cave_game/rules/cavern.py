@@ -25,6 +25,7 @@ class Cavern:
         self.random = np.random.default_rng([level.seed, 1])  # for what matters in play
         self.events: list[Event] = []
         self.held_back: set[Topic] = set()  # hazards that keep still, as nothing has told of them yet
+        self.quaking = False  # while a flood runs
         self._assets = {
             kind: [pair for pair in enumerate(level.assets) if pair[1].kind == kind] for kind in Kind
         }

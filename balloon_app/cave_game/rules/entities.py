@@ -7,6 +7,7 @@ from balloon_app.cave.level import TrialKind
 from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.fireflies import Fireflies
+from balloon_app.cave_game.rules.flood.flood import Flood
 from balloon_app.cave_game.rules.frame import HazardState
 from balloon_app.cave_game.rules.hazards.draughts import draughts_of
 from balloon_app.cave_game.rules.hazards.mud import MudPool
@@ -49,6 +50,7 @@ class Entities:
         trials = cavern.level.trials
         self.barriers = [_BARRIERS[trial.kind](cavern, trial) for trial in trials if trial.kind in _BARRIERS]
         self.brambles = [barrier for barrier in self.barriers if isinstance(barrier, Bramble)]
+        self.flood = Flood(cavern, self.barriers) if cavern.level.floods else None
         self.cracks = [Crack(cavern, *crack) for crack in cracks_of(cavern.level)]
         self.fireflies = Fireflies(cavern)
         self.checkpoints = [Checkpoint(cavern, *found) for found in cavern.assets(Kind.CHECKPOINT)]
@@ -91,6 +93,8 @@ class Entities:
                 hazard.tick(flyer)
         for barrier in self.barriers:
             barrier.tick(flyer)
+        if self.flood:
+            self.flood.tick(flyer)
         for crack in self.cracks:
             crack.tick(flyer)
         for drip in self.drips:

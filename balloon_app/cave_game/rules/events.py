@@ -35,6 +35,7 @@ class CaveEventKind(StrEnum):
     BRAMBLE_WITHER = "bramble_wither"
     WEB_TWANG = "web_twang"  # it throws the balloon back
     WEB_TEAR = "web_tear"
+    FLOOD_BREAKS = "flood_breaks"  # warning: the water is coming
 
     # Emitted on every tick for as long as they last, and only near the balloon.
     VENT = "vent"
@@ -43,4 +44,6 @@ class CaveEventKind(StrEnum):
     SPIDER_WALK = "spider_walk"
     MUD_SIMMER = "mud_simmer"
     FAIRY = "fairy"  # guide lights are flying
+    FLOOD = "flood"  # throughout the chase; strength is how fast the water rises
+    HELD_UNDER = "held_under"  # strength is how near the balloon is to bursting
     DAYLIGHT = "daylight"  # the wind and birds beyond the exit

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from balloon_app.base.vectors import Vector
 from balloon_app.cave.level import TrialKind
+from balloon_app.cave_game.rules.flood.basins import Water
 from balloon_app.scene.frame import NO_PARTICLES, BalloonView, ParticleArrays, Points, ScrapView
 
 SIGHT = 4.2  # m
@@ -158,6 +159,7 @@ class CaveFrame:
     draughts: tuple[DraughtView, ...] = ()
     trials: tuple[TrialView, ...] = ()
     lanterns: tuple[LanternView, ...] = ()
+    water: Water | None = None  # of the flood, near or far
     splats: tuple[tuple[Vector, float], ...] = ()  # where mud sticks to the skin, and how much
     fireflies: tuple[Vector, ...] = ()  # all that are still to be found, near or far
     followers: tuple[Vector, ...] = ()  # the rest

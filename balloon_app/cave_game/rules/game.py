@@ -14,7 +14,7 @@ from balloon_app.cave_game.rules.cavern import Cavern
 from balloon_app.cave_game.rules.command import FlightCommand
 from balloon_app.cave_game.rules.entities import Entities
 from balloon_app.cave_game.rules.events import CaveEventKind
-from balloon_app.cave_game.rules.frame import VIEW_RADIUS, CaveFrame, Phase
+from balloon_app.cave_game.rules.frame import CaveFrame, Phase
 from balloon_app.cave_game.rules.hero.aiming import Threat
 from balloon_app.cave_game.rules.hero.body import for_flying
 from balloon_app.cave_game.rules.hero.flyer import LOW_GAS, Flyer
@@ -112,10 +112,15 @@ class Flight:
         if in_play and (in_play.pierced is not None or command.give_up > self._gave_up):
             self._pop(in_play)
         self._gave_up = command.give_up
+        flood = self._entities.flood
+        if flood and self.phase == Phase.POPPED and self._phase_ticks * TICK > LINGER_SECONDS:
+            flood.drain(self._home)
         if self.phase == Phase.FLYING:
             self._mark_the_way()
         gathering = self._position if self._flyer else self._camera.focus
-        self._entities.fireflies.tick(gathering, self.phase == Phase.FLYING, self._ticks * TICK)
+        self._entities.fireflies.tick(
+            gathering, self.phase == Phase.FLYING, self._ticks * TICK, flood.water if flood else None
+        )
         if self._clock_ticks == len(self._marks) * TICKS_EACH and len(self._marks) < LONGEST:
             self._marks.append(mark_of(self._position, self._flyer.body.radius if self._flyer else 0.0))
         if self._flyer:
@@ -141,7 +146,7 @@ class Flight:
             phase=self.phase,
             phase_time=max(self._phase_ticks - 1 + blend, 0) * TICK,
             focus=in_space(self._camera.focus_at(blend)),
-            focus_radius=VIEW_RADIUS,
+            focus_radius=self._camera.radius,
             position=balloon.center if balloon else in_space(self._position),
             balloon=balloon,
             seconds=self.seconds,
@@ -162,6 +167,7 @@ class Flight:
             draughts=tuple(draught.view() for draught in entities.draughts if near(draught.middle)),
             trials=tuple(one.view() for one in entities.barriers if near(one.center)),
             lanterns=tuple(one.lantern_view() for one in entities.brambles if near(one.lantern)),
+            water=entities.flood.view(blend) if entities.flood else None,
             splats=flyer.mud.view(balloon) if flyer and balloon else (),
             fireflies=waiting,
             followers=followers,
@@ -194,7 +200,8 @@ class Flight:
             return
         if self.phase == Phase.ESCAPED:  # The daylight draws it in, and up.
             command, wind = NO_INPUT, 1.2 * (self._exit - self._position) + 0.22j
-        self._flyer.tick(command, wind, stirring, threats)
+        flood = self._entities.flood
+        self._flyer.tick(command, wind, stirring, threats, flood.bear(self._flyer) if flood else 0j)
         self._position = self._flyer.body.center
 
     def _pop(self, flyer: Flyer) -> None:
@@ -229,6 +236,8 @@ class Flight:
                 cavern.effects.spray(spray, here, 0j, 0.15)
 
     def _follow(self) -> None:
+        flood = self._entities.flood
+        self._camera.zoom(wide=bool(flood and flood.water) and self.phase != Phase.ESCAPED)
         if self.phase == Phase.ESCAPED:
             self._camera.turn_to(self._exit)
         elif self._flyer:

@@ -85,6 +85,17 @@ class Situation:
         inside = next((draught.middle for draught in gusty if draught.flow(self.here)), None)
         return inside or self.ahead((complex(draught.path[-1]) for draught in gusty), TRIAL_NOTICE)
 
+    def in_the_flood(self, since: float = math.inf, under: float = -1.0) -> complex | None:
+        """Here, if the flood began less than `since` s ago and has held it under for more than `under` s."""
+        flood = self.entities.flood
+        if flood is None or flood.running_for is None:
+            return None
+        return self.here if flood.running_for < since and flood.held_under > under else None
+
+    def cut_off(self) -> complex | None:
+        flood = self.entities.flood
+        return self.here if flood and flood.cuts_off(self.here) else None
+
     def _to_finish(self, place: complex) -> float:
         """From the nearest cells where the balloon fits."""
         (row, column), field = cell_at(place), self.cavern.level.to_finish
@@ -137,6 +148,10 @@ def _trial(
     return Lesson(text, controls, subject, _event(done), patience=math.inf, needed=True, trial=kind)
 
 
+def _alarm(text: str, subject: Callable[[Situation], complex | None], *controls: str) -> Lesson:
+    return Lesson(text, controls, subject, patience=math.inf, needed=True, marks=False)
+
+
 def _under_a_shelf(now: Situation) -> complex | None:
     gate = now.facing(GATE)
     return gate if gate and abs((now.here - gate).real) < 0.36 and now.here.imag < gate.imag else None
@@ -144,13 +159,17 @@ def _under_a_shelf(now: Situation) -> complex | None:
 
 # The more urgent come first.
 LESSONS = (
-    Lesson(
+    _alarm("The way on is under water. Go back to the checkpoint", Situation.cut_off, "give_up"),
+    _alarm(
+        "Held under! Steer for open air, or dash", lambda now: now.in_the_flood(under=0.8), "steer", "dash"
+    ),
+    _alarm(
+        "A flood! Ride it up, and don't be caught under the roof", lambda now: now.in_the_flood(since=2.5)
+    ),
+    _alarm(
         "Out of gas. Find a vent, or go back to the checkpoint",
-        ("give_up",),
         lambda now: None if now.flyer.gas else now.here,
-        patience=math.inf,
-        needed=True,
-        marks=False,
+        "give_up",
     ),
     _trial(
         SQUEEZE,

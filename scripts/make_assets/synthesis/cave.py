@@ -202,7 +202,7 @@ def gust_warning(rng: Generator, variant: int) -> Signal:
 # Loops
 
 
-def _bubbling(rng: Generator, t: Signal, count: int, hz: tuple[float, float], decay: float) -> Signal:
+def bubbling(rng: Generator, t: Signal, count: int, hz: tuple[float, float], decay: float) -> Signal:
     sound = np.zeros(len(t))
     for time in rng.uniform(0, t[-1], count):
         add_at(sound, time, rng.uniform(0.3, 1) * bubble(clock(8 * decay), rng.uniform(*hz), decay, 0.25))
@@ -212,13 +212,13 @@ def _bubbling(rng: Generator, t: Signal, count: int, hz: tuple[float, float], de
 def vent(rng: Generator, variant: int) -> Signal:
     t = clock(4.0)
     jet = noise(rng, t, resonances([(700, 3, 1), (1900, 3, 0.6)], floor=0.15), high_pass(200), low_pass(4500))
-    return jet * np.exp(0.18 * wander(rng, t, 5)) + 0.3 * _bubbling(rng, t, 30, (500, 1100), 0.014)
+    return jet * np.exp(0.18 * wander(rng, t, 5)) + 0.3 * bubbling(rng, t, 30, (500, 1100), 0.014)
 
 
 def refill(rng: Generator, variant: int) -> Signal:
     """A bottle filling. The bank raises its pitch with the level."""
     t = clock(2.0)
-    return _bubbling(rng, t, 70, (750, 1050), 0.016) + 0.5 * noise(rng, t, resonances([(880, 30, 1)]))
+    return bubbling(rng, t, 70, (750, 1050), 0.016) + 0.5 * noise(rng, t, resonances([(880, 30, 1)]))
 
 
 def draught(rng: Generator, variant: int) -> Signal:
@@ -235,7 +235,7 @@ def spider_walk(rng: Generator, variant: int) -> Signal:
 
 
 def mud_simmer(rng: Generator, variant: int) -> Signal:
-    return _bubbling(rng, clock(4.0), 20, (170, 460), 0.03)
+    return bubbling(rng, clock(4.0), 20, (170, 460), 0.03)
 
 
 def fairy(rng: Generator, variant: int) -> Signal:

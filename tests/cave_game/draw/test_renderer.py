@@ -13,6 +13,7 @@ from balloon_app.cave_game.draw.renderer import CaveRenderer, Veil, side_view
 from balloon_app.cave_game.draw.scenery import build_scenery
 from balloon_app.cave_game.draw.sprites import Shape
 from balloon_app.cave_game.draw.themes import THEMES, CaveColours
+from balloon_app.cave_game.rules.flood.basins import Basins, Water
 from balloon_app.cave_game.rules.frame import (
     CaveFrame,
     CheckpointView,
@@ -24,7 +25,7 @@ from balloon_app.cave_game.rules.frame import (
     StalactiteView,
     VentView,
 )
-from balloon_app.cave_game.rules.space import CELL, to_world
+from balloon_app.cave_game.rules.space import CELL, point_at, to_world
 from balloon_app.render.quality import Quality
 from balloon_app.scene.looks import LOOKS
 
@@ -222,6 +223,16 @@ def test_a_warning_glows_red(shoot, kind):
     )
     red, _, blue = (active - calm)[near(ROOMIEST, 0.3)].mean(axis=0)
     assert red > 4 and red > 2 * blue
+
+
+def test_water_is_drawn_up_to_the_surface_that_bears_the_balloon_and_not_on_the_rock(shoot):
+    basins = Basins(LEVEL, point_at(LEVEL.finish), ROOMIEST[1] - 1)
+    water = Water(basins, 1.0, np.zeros(basins.places.shape[1]))
+    dawn = replace(SCENERY, theme=THEMES["dawn"])
+    change = np.abs(shoot(frame(water=water), dawn) - shoot(frame(), dawn)).max(axis=2)
+    depth, room = ROOMIEST[1] - points(ROOMIEST)[..., 1], CELL * LEVEL.distance.at(to_cells(points(ROOMIEST)))
+    assert (change[(depth > 0.02) & (room > 0.02)] > 25).mean() > 0.98
+    assert not change[(depth < -0.04) | (room < -0.06)].any()
 
 
 def test_a_gust_shows_more_than_the_calm(shoot):

@@ -32,6 +32,7 @@ DETOUR = 1.7  # m of easy flight that it will go for a firefly
 DETOUR_PATIENCE = 1.0  # s without headway before it leaves one be
 PATIENCE = 35.0  # s without headway before it goes back to the checkpoint
 LONGEST_HALT = 3.5  # s: longer is a fault. Holding on through a gust, its longest wait, takes 3.
+AFLOAT = 0.17  # m from its middle down to water
 FALL_GAP = 0.36  # m that it keeps from the line of a falling stalactite
 
 
@@ -93,12 +94,15 @@ class Autopilot:
             return FlightCommand(give_up=True)
         now, field = Observation(frame, here, velocity), self._detour(frame, here) or self._to_exit
         if (wall := self._shelter(frame, here)) is not None:
-            command = NO_INPUT if frame.grip else now.flying(wall * STEER_SPEED)
-            return replace(command, spike=True, aim=0j if frame.grip else wall)
-        if field is self._to_exit and (move := self._manoeuvre(now)):
-            return move
-        command = now.flying(self._dodge(frame, here, self._cruise(frame, here, field)))
-        return _guarded(command, frame, here, velocity)
+            keys = NO_INPUT if frame.grip else now.flying(wall * STEER_SPEED)
+            return replace(keys, spike=True, aim=0j if frame.grip else wall)
+        command = self._manoeuvre(now) if field is self._to_exit else None
+        if command is None:
+            command = now.flying(self._dodge(frame, here, self._cruise(frame, here, field)))
+            command = _guarded(command, frame, here, velocity)
+        if frame.water and frame.water.at(np.array([here])).depths[0] > -AFLOAT:
+            return replace(command, inflate=max(command.inflate, 0.0))  # There is no diving.
+        return command
 
     def _detour(self, frame: CaveFrame, here: complex) -> CostField | None:
         """The way to a vent, a lantern or a firefly, if one is worth the detour."""

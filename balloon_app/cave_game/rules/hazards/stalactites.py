@@ -20,6 +20,7 @@ SAFE_SPOT_GAP = 0.9  # m: none falls nearer to where the balloon appears
 GRAVITY = 4.5  # m/s²
 SHAKE = 0.012  # m
 GONE_SECONDS, GROW_SECONDS = 5.0, 1.5
+QUAKE_RANGE = 2.2  # m from the balloon, within which a quake shakes the loose ones down ahead of it
 GLINT_RANGE = 0.9  # m
 TIP_RADIUS = 0.015  # m
 
@@ -50,7 +51,8 @@ class Stalactite(Hazard):
         self._glint = clamp(1.4 * (1 - distance / GLINT_RANGE))
         if self.state == HazardState.IDLE:
             ready = self.loose and Topic.FALLING not in self.cavern.held_back
-            if ready and self.sees_below(flyer, tip, NOTICE, min(self._fall, LONGEST_FALL)):
+            shaken = self.cavern.quaking and distance < QUAKE_RANGE
+            if ready and (shaken or self.sees_below(flyer, tip, NOTICE, min(self._fall, LONGEST_FALL))):
                 self.warn(CaveEventKind.STALACTITE_CRACK)
         elif self.state == HazardState.WARNING:
             self.place = self.home + SHAKE * (0.4 + 0.6 * self.progress) * math.sin(70 * self.elapsed)
@@ -64,7 +66,7 @@ class Stalactite(Hazard):
                 self._shatter()
         elif finished:
             self.begin(HazardState.IDLE)
-        elif distance < 0.45:  # It never grows into the balloon.
+        elif distance < 0.45 or self.cavern.quaking:  # It never grows into the balloon, or into its way.
             self.elapsed = max(self.elapsed - 2 * TICK, min(self.elapsed - TICK, GONE_SECONDS))
         if flyer and self.state != HazardState.RECOVERING:
             self._strike(flyer)

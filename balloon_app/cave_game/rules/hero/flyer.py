@@ -65,6 +65,7 @@ class Flyer:
         self.gas = 1.0
         self.pierced: int | None = None  # A hazard sets this vertex to pop it.
         self.squeezed = False  # between two walls
+        self.afloat = False
         self.facing = 1 + 0j  # the way that it was last steered
         self._glide = 0.0  # s
         self._shove: Shove | None = None
@@ -83,12 +84,17 @@ class Flyer:
         wind: complex = 0j,
         stirring: bool = False,
         threats: Sequence[Threat] = (),
+        borne: complex = 0j,
     ) -> None:
-        """`wind` is the air's velocity here; `stirring` says that a gust is blowing or about to."""
+        """`wind` is the air's velocity here; `stirring` says that a gust is blowing or about to.
+
+        `borne` is the acceleration that water gives it.
+        """
         steer = clamp(command.steer, -1, 1)
         inflate = clamp(command.inflate, -1, 1 if self.gas else LAST_BREATH)
         steering = complex(steer, clamp(command.inflate, -1, 1))
         self.facing = heading(steering) if steering else self.facing
+        self.afloat = bool(borne)
         self._let_go(command)
         self._breathe(inflate)
         self.limbs.shape(command, threats, self.facing, stirring, REGION_COUNT if self.gas else 1)
@@ -99,7 +105,7 @@ class Flyer:
         pull = self.limbs.pull(wind) if pull is None else pull
         limp = bool(self.mud.load) and self.limbs.lean is None
         drive = self._drive(steer, inflate, wind) if pull is None else pull
-        self.body.step(drive, self._lean(steer), self.mud.weights(), limp)
+        self.body.step(drive + borne, self._lean(steer), self.mud.weights(), limp)
         self._feel_rock(velocity)
 
     def emit(self, name: CaveEventKind | EventKind, strength: float = 1.0, at: complex | None = None) -> None:

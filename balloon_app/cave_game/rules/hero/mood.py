@@ -11,6 +11,7 @@ from balloon_app.scene.events import Event
 from balloon_app.scene.face import Feelings
 
 WATCH, FRIGHT = 1.2, 0.4  # m from a threat: where it draws the eye, and where the fear is full
+CHASED = 0.7  # of its full fear
 _JOYS: dict[str, float] = {  # s
     CaveEventKind.CHECKPOINT: 1.5,
     CaveEventKind.FIREFLY: 0.9,
@@ -21,7 +22,7 @@ _JOYS: dict[str, float] = {  # s
     CaveEventKind.WEB_TEAR: 1.0,
     CaveEventKind.ESCAPE: 60.0,
 }
-_EFFORTS = (CaveEventKind.GATE_CLICK, CaveEventKind.WEB_TWANG)
+_EFFORTS = (CaveEventKind.GATE_CLICK, CaveEventKind.WEB_TWANG, CaveEventKind.HELD_UNDER)
 _EFFORT_SECONDS = 0.4
 
 
@@ -37,11 +38,13 @@ class Mood:
         sight = body.center + (body.velocity if threat is None else threat)
         watching = threat is not None or abs(body.velocity) > 0.2
         busy = flyer.dashing or flyer.shoving or bool(flyer.limbs.grip)
+        fear = 0.0 if threat is None else clamp((0.7 * WATCH - abs(threat)) / (0.7 * WATCH - FRIGHT))
+        chased = any(one.name == CaveEventKind.FLOOD for one in events) and self._joy <= 0
         feelings = Feelings(
             watching=(sight.real, sight.imag, body.radius + 0.5 * (threat is None)) if watching else None,
             joy=float(self._joy > 0),
             drowsiness=float(not flyer.gas),
-            fear=0.0 if threat is None else clamp((0.7 * WATCH - abs(threat)) / (0.7 * WATCH - FRIGHT)),
+            fear=max(fear, CHASED * chased),
             strain=(flyer.squeezed and swollen) or self._effort > 0 or busy,
             wince=flyer.squeezed and not swollen,
         )

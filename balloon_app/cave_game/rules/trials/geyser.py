@@ -44,11 +44,11 @@ class Geyser(Barrier):
         else:
             self.strain = max(self.strain - TICK / LEAK_SECONDS, 0.0)
             cavern.emit(CaveEventKind.VENT, self.center, source=id(self))
-        if flyer and self.strain:
+        if flyer and (self.strain or flyer.afloat):
             self._press(flyer)
 
     def _press(self, flyer: Flyer) -> None:
-        """The steam pushes the balloon, and the balloon the lid."""
+        """The steam or a flood pushes the balloon, and the balloon the lid."""
         body, here = flyer.body, self.local(flyer.body.center)
         reached = clamp(1 - (here.real - self.half_length) / JET_LENGTH) * (abs(here.imag) < self.half_width)
         lagging = clamp(1 - along(body.velocity, self.way) / JET_SPEED)
