@@ -70,7 +70,7 @@ def choose_detail(
         for finer in LEVELS:
             if mesh.faces * finer * finer <= allowed and row.facet_pixels > limit * row.cuts * row.cuts:
                 row.cuts = finer
-        if row.buried:
+        if row.buried and crowd_limit > CROWD_FACET_PIXELS:  # What peeps out is often a bit of its outline.
             row.cuts = (row.cuts + 1) // 2
         batch_cuts[row.batch] = max(batch_cuts[row.batch], row.cuts)
         bumpy = row.dented and row.radius * pixels > SORT_ABOVE and not row.crowded

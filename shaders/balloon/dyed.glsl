@@ -17,5 +17,5 @@ vec3 dyed(Spot spot, float at_outline) {
 vec3 inner_glow(Spot spot, vec3 dye) {
     vec3 deep = dye * dye * mix(dye / (largest(dye) + 1e-4), vec3(1.0), 0.6) * vec3(1.0, 0.93, 0.82);
     float lit = spot.sunlight * saturate(0.4 + 0.6 * dot(spot.normal, light_direction));
-    return deep * main_light() * (0.26 * (1.0 - 0.8 * lit) * (0.3 + 0.7 * spot.open));
+    return deep * main_light() * (0.26 * (1.0 - 0.8 * lit) * (0.15 + 0.85 * spot.open));
 }

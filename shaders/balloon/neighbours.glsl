@@ -55,6 +55,6 @@ Shading among_neighbours(vec3 point, vec3 normal, float own_radius) {
         left.sunlight *= 1.0 - 0.9 * shadow * cover;
     }
     // Deep in a crease, the neighbours are in shade too.
-    left.bounce = seen.rgb / (seen.a + 1e-6) * (1.0 - left.open) * (0.2 + 0.66 * left.open);
+    left.bounce = seen.rgb / (seen.a + 1e-6) * (1.0 - left.open) * (0.17 + 0.62 * left.open);
     return left;
 }

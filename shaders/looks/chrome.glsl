@@ -35,6 +35,8 @@ vec4 look(Spot spot) {
     lamps += main_light() * (0.9 * pow(saturate(0.5 + 0.5 * dot(ray, light_direction)), 10.0));
     vec4 others = mirrored_neighbours(ray, blur);
     vec3 light = (room + lamps) * (1.0 - others.a) * (0.5 + 0.5 * spot.open) + others.rgb * (0.6 + 0.4 * spot.open);
+    // Silver has no hue to show its form by, so it needs the deeper darks.
+    light *= mix(1.0, 0.42 + 0.42 * saturate(light.g), 0.9 * smallest(colour));
 
     // What is dark has bounced twice and is deeper in hue; what is bright or grazing is paler.
     vec3 metal = 0.025 + 0.92 * max(colour, 0.0);

@@ -15,7 +15,7 @@ vec4 look(Spot spot) {
     // Towards the outline both walls mirror: brightly at the very rim, and the room's darks just inside it.
     float edge = 1.0 - spot.facing, mirror = 0.05 + edge * edge * (0.55 + 0.4 * edge);
     float sided = square(dot(spot.normal, light_direction - spot.to_eye * dot(light_direction, spot.to_eye)));
-    vec3 rim = 0.42 * mirrored(point, ray, 0.08) + ambient(ray) * (0.08 + 3.2 * sided * smoothstep(0.35, 0.75, edge));
+    vec3 rim = 0.36 * mirrored(point, ray, 0.08) + ambient(ray) * (0.04 + 3.2 * sided * smoothstep(0.35, 0.75, edge));
     rim *= (0.5 + 0.5 * spot.open) * mix(dye, vec3(1.0), 0.5);
 
     float opacity = 1.0 - (1.0 - cloud) * (1.0 - mirror) * (1.0 - saturate(0.8 * glints.g));

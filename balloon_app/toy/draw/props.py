@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
 from balloon_app.base.vectors import axes_round
-from balloon_app.draw.shadows import TILE
+from balloon_app.draw.shadows import COVER, TILE
 from balloon_app.render.gpu import Owner, Uniforms, refill, set_uniforms
 from balloon_app.render.view import View
 from balloon_app.toy.draw import prop_models, room
@@ -49,14 +49,22 @@ def silhouettes(props: Sequence[PropView]) -> list[Silhouette]:
     ]
 
 
+@cache
+def _footprint(name: str) -> NDArray[np.float32]:
+    balls = prop_models.FOOTPRINTS.get(name, ())
+    rows = np.zeros((len(balls), 12), np.float32)
+    rows[:, :4], rows[:, COVER] = np.reshape(balls, (-1, 4)), 1
+    return rows
+
+
 def footprints(props: Sequence[PropView]) -> NDArray[np.float32]:
-    """Balls that darken the floor as the props do."""
-    balls = [
-        (*(prop.position + ball[:3]), ball[3], *6 * [0], 1, 0)
-        for prop in props
-        for ball in prop_models.FOOTPRINTS.get(prop.model, ())
-    ]
-    return np.array(balls, np.float32).reshape(-1, 12)
+    """Balls that darken the floor as the props do, in the columns of `stand_in_balls`."""
+    placed = [np.zeros((0, 12), np.float32)]
+    for prop in props:
+        if prop.model in prop_models.FOOTPRINTS:
+            placed.append(_footprint(prop.model).copy())
+            placed[-1][:, :3] += prop.position
+    return np.concatenate(placed)
 
 
 class PropPainter(Owner):
