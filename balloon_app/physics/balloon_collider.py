@@ -52,6 +52,7 @@ class BalloonCollider(Collider):
         storage["patches.bounds"] = np.zeros(
             (-(-len(layout.patches) // LANES), BOUND_ROWS, LANES), np.float32
         )
+        storage["patches.partitions"] = np.zeros(state.KEPT_PARTITIONS, state.PARTITION)
         storage["folds.pressed"] = np.zeros((count, KEPT_FACES), np.int32)
         storage["folds.found"] = np.zeros((count, 2), np.int32)
         for name in ("folds.searched", "sleep.points"):
@@ -144,7 +145,8 @@ class BalloonCollider(Collider):
                 self.set("pressure", allowance=gas["peak_overpressure"])
         record["mesh"]["spacing"] = record["surface"]["grain"] = edge_lengths(offsets, skin.edges).mean()
         self.set("memory", turn=self.rotation().T)
-        self.set("contact", support=0)
+        self.set("contact", support=0, awaited=0)
+        self.storage["patches.partitions"]["other"] = 0
         self.set("patches", drift=np.inf)
         self.set("folds", folded=False)
         record["pose"]["revision"] += 1

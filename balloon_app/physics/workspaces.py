@@ -15,6 +15,7 @@ from balloon_app.physics.kernels.collision import records, tips
 from balloon_app.physics.kernels.collision.bounds import bound_patches
 from balloon_app.physics.kernels.collision.folds import list_folds
 from balloon_app.physics.kernels.collision.nearest import find_nearest
+from balloon_app.physics.kernels.collision.partitions import press_partition
 from balloon_app.physics.kernels.collision.rigid import collide_rigid
 from balloon_app.physics.kernels.collision.skins import list_skins
 from balloon_app.physics.kernels.collision.solids import list_solid
@@ -66,7 +67,7 @@ class Workspaces:
             self._skins += 1
             self._need(bound_patches=bound_patches, find_nearest=find_nearest, list_folds=list_folds)
             if self._skins > 1:
-                self._need(list_skins=list_skins)
+                self._need(list_skins=list_skins, press_partition=press_partition)
         elif kind != records.PLANE:
             self._solids.append(collider)
             self._need(list_solid=list_solid)

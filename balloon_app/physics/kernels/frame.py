@@ -95,11 +95,11 @@ def recenter(frame: Record, mesh: Record, pose: Record) -> None:
 
 
 @inline
-def is_wedged(identity: Record, frame: Record, contact: Record) -> bool:
+def is_steadied(identity: Record, frame: Record, contact: Record) -> bool:
     """Whether it is clamped, or all but still against something. It is steadier if all its inertia turns."""
     speed = length(read(frame.velocity)) + length(read(frame.spin)) * frame.radius
-    held = identity.banded or contact.support + contact.pinch > 1e-20
-    clamped = contact.pinched > CLAMPING * frame.inertia * TICK
+    held = identity.banded or contact.support + contact.pinch + contact.wedging[0] > 1e-20
+    clamped = contact.pinched + contact.wedging[0] > CLAMPING * frame.inertia * TICK
     return bool(clamped or (held and speed < CLINGING_SPEED * frame.radius))
 
 
@@ -169,6 +169,15 @@ def slow_down(frame: Record, mesh: Record, share: float) -> None:
 
 
 @inline
+def slow_turn(frame: Record, mesh: Record, share: float) -> None:
+    """The same as a tick begins, when the spin has been measured."""
+    slow_down(frame, mesh, share)
+    write(frame.spin, read(frame.spin) * share)
+    write(frame.momentum, read(frame.momentum) * share)
+    write(frame.start_momentum, read(frame.start_momentum) * share)
+
+
+@inline
 def _cling(frame: Record, contact: Record, sleep: Record, loads: Record) -> bool:
     """Hold a piled balloon that is all but still. Friction alone lets a pile creep, and so never rest."""
     velocity = read(frame.velocity)
@@ -194,9 +203,8 @@ def damp_and_turn(balloon: Record, keep: float, torque: Vec3) -> None:
     creep = (momentum - read(frame.start_momentum)) * 0.5
     clings = _cling(frame, balloon.contact, balloon.sleep, balloon.loads)
     lever = CLINGING_RESISTANCE if clings else ROLLING_RESISTANCE
-    change -= at_most(
-        momentum + change + creep, lever * frame.radius * balloon.contact.support / spin_inertia(frame)
-    )
+    borne = max(balloon.contact.support, balloon.contact.wedging[1] * balloon.pacing.wedged)
+    change -= at_most(momentum + change + creep, lever * frame.radius * borne / spin_inertia(frame))
     new_spin = spin + spin_from(frame, change)
     held = min(FASTEST_TURN * balloon.stepping.substeps / TICK / (length(new_spin) + 1e-30), 1.0)
     new_spin, momentum = new_spin * held, (momentum + change) * held

@@ -126,10 +126,10 @@ def pull_holds(balloon: Record, h: float) -> None:
     holding = balloon.holding
     frame = balloon.frame
     velocity = read(frame.velocity) + read(balloon.contact.lag)
-    change = _change(
-        frame, holding, balloon.pose, np.bool_(False), velocity, read(balloon.loads.acceleration), h
-    )
+    outside = read(balloon.loads.acceleration) + read(balloon.contact.awaited) / frame.inertia
+    change = _change(frame, holding, balloon.pose, np.bool_(False), velocity, outside, h)
     if length(velocity + change) > TOP_SPEED:
         change = at_most(velocity + change, max(length(velocity), TOP_SPEED)) - velocity
     write(frame.velocity, read(frame.velocity) + change)
+    write(holding.pull, change * (frame.inertia / h))
     write(holding.force, read(holding.force) + change * (frame.inertia / TICK))

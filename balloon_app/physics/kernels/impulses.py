@@ -44,7 +44,7 @@ def spin_inertia(frame: Record) -> float:
 @inline
 def spin_give(frame: Record) -> float:
     """As `rigid_give`, for a turn."""
-    return float(frame.rigid_give + frame.nimbleness * (frame.rigid_give + 1 / frame.skin_inertia))
+    return max(frame.rigid_give + frame.nimbleness * (frame.rigid_give + 1 / frame.skin_inertia), 0.0)
 
 
 @inline

@@ -9,7 +9,7 @@ from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.records import Array, record_at
 from balloon_app.physics.kernels.collision.records import PAIR, SKIN, collider_at
 from balloon_app.physics.kernels.forces.flow import opening_of
-from balloon_app.physics.kernels.sleep import CALM_TICKS, begin_standing, fall_asleep, mix
+from balloon_app.physics.kernels.sleep import begin_standing, calm_ticks, fall_asleep, mix
 from balloon_app.physics.kernels.state import balloon_at
 
 # The columns of a link between two movers. PLACE is where its pair is solved; -1 for with the earlier one.
@@ -43,7 +43,7 @@ def _join(table: Array, index: int, other: int) -> None:
 
 @inline
 def _count_steps(movers: Array, links: Array, table: Array) -> None:
-    """A body is never a wall, so it wakes rather than stand."""
+    """A body is never a wall, so it wakes rather than stand. A wedged skin is nearly one already."""
     changed = True
     while changed:
         changed = False
@@ -51,8 +51,12 @@ def _count_steps(movers: Array, links: Array, table: Array) -> None:
             for side in range(2):
                 near, far = links[number, FIRST + side], links[number, SECOND - side]
                 steps = table[near, STEPS] + 1
+                if steps >= table[far, STEPS]:
+                    continue
                 if steps == STANDING and collider_at(movers[far]).identity.kind != SKIN:
                     steps = AWAKE
+                if collider_at(movers[far]).pacing.wedged:
+                    steps = max(steps, AWAKE)
                 if steps < table[far, STEPS]:
                     table[far, STEPS], changed = steps, True
 
@@ -102,17 +106,22 @@ def find_islands(
     for index in range(len(movers)):
         collider, leader = collider_at(movers[index]), _leader(table, index)
         if collider.sleep.neighbour_hash != table[index, _HASH]:
-            collider.sleep.neighbour_hash, collider.sleep.calm = table[index, _HASH], 0
+            collider.sleep.neighbour_hash, table[leader, _RESTLESS] = table[index, _HASH], 1
+            if collider.pacing.wedged:  # If that matters to it, it will move at once.
+                collider.sleep.nudged = calm_ticks(collider)
+            else:
+                collider.sleep.calm = 0
         table[index, _LEADER] = leader
         table[leader, _PIPED] |= table[index, _PIPED]
-        table[leader, _RESTLESS] |= collider.sleep.calm < CALM_TICKS
+        table[leader, _RESTLESS] |= collider.sleep.calm < calm_ticks(collider)
         # What floats free may be drifting, however slowly.
         table[leader, _HELD] |= collider.contact.support > 0
         if collider.identity.kind == SKIN:
             table[leader, _HELD] |= balloon_at(movers[index]).holding.anchored
     for index in range(len(movers)):
         island, sleep = table[table[index, _LEADER]], collider_at(movers[index]).sleep
-        restless = sleep.calm < CALM_TICKS or not island[_HELD] or island[_PIPED] * island[_RESTLESS] > 0
+        restless = sleep.calm < calm_ticks(collider_at(movers[index]))
+        restless |= not island[_HELD] or island[_PIPED] * island[_RESTLESS] > 0
         sleep.nudged = max(sleep.nudged - 1, 0) * island[_RESTLESS]
         table[index, STEPS], sleep.awake_hash = 0 if restless else AWAKE if sleep.nudged else FAR, 0
     _count_steps(movers, links, table)

@@ -37,10 +37,11 @@ def rounds_for(fewest: int, most: int) -> int:
 
 @inline
 def period_of(collider: Record, rounds: int) -> int:
-    """The most rounds that may lie between its kicks. A body is kicked in every round."""
+    """The most rounds that may lie between its kicks. A body or a wedged skin is kicked in every round."""
     period = 1
     while (
         collider.identity.kind == SKIN
+        and not collider.pacing.wedged
         and rounds & period == 0
         and 2 * period * collider.pacing.substeps <= rounds
     ):

@@ -14,9 +14,10 @@ from balloon_app.physics.kernels.frame import (
     damp_and_turn,
     fold_twist,
     is_mangled,
-    is_wedged,
+    is_steadied,
     recenter,
     slow_down,
+    slow_turn,
     take_torsion,
 )
 from balloon_app.physics.kernels.holds import begin_holding, pull_holds
@@ -39,13 +40,11 @@ SLOSHING_TIME = (
 
 
 @inline
-def _kept_wobble(frame: Record, stepping: Record, gas: Record) -> float:
+def _kept_wobble(frame: Record, stepping: Record, gas: Record, wedged: int) -> float:
     """The share that outlasts a tick. Inertia that was added to the skin must bring no energy with it."""
     tension = max(gas.overpressure, 0.0) * math.sqrt(gas.area / (16 * math.pi))
-    damping = max(
-        stepping.damping * stepping.haste,
-        2 * stepping.damping_ratio * math.sqrt(WOBBLE * tension / frame.skin_inertia),
-    )
+    wobble = math.sqrt(WOBBLE * tension / (frame.inertia if wedged else frame.skin_inertia))
+    damping = max(stepping.damping * stepping.haste, 2 * stepping.damping_ratio * wobble)
     before, stepping.damped_inertia = max(stepping.damped_inertia, frame.inertia), frame.skin_inertia
     return math.exp(-damping * TICK) * math.sqrt(min(before / frame.skin_inertia, 1.0))
 
@@ -57,8 +56,9 @@ def begin_tick(balloon: Record, environment: Record) -> None:
     frame = balloon.frame
     if settling.outside != environment.pressure:
         settling.outside, settling.time_left = environment.pressure, SETTLING_TIME
+    turning = spin_inertia(frame)
     weigh(frame, balloon.membrane, gas, loads, environment.density)
-    if is_wedged(balloon.identity, frame, balloon.contact) or is_mangled(frame):
+    if is_steadied(balloon.identity, frame, balloon.contact) or is_mangled(frame):
         frame.nimbleness = 0.0
     drag, drag_torque, weight_torque = feel_air(balloon, environment)
     write(balloon.air.head, read(balloon.air.head) + read(balloon.liquid.head))
@@ -81,7 +81,11 @@ def begin_tick(balloon: Record, environment: Record) -> None:
     firming.lasting_load += (borne - firming.lasting_load) * (TICK / LASTING_TIME)
     borne = max(borne / SUDDEN_LOAD, firming.lasting_load / LASTING_LOAD)
     plan_tick(balloon, borne)
-    damp_and_turn(balloon, _kept_wobble(frame, balloon.stepping, gas), applied)
+    if balloon.pacing.wedged:
+        frame.nimbleness = frame.inertia / frame.skin_inertia - 1
+        if turning < 0.9 * frame.skin_inertia:  # The added inertia must bring no energy.
+            slow_turn(frame, balloon.mesh, math.sqrt(turning / frame.skin_inertia))
+    damp_and_turn(balloon, _kept_wobble(frame, balloon.stepping, gas, balloon.pacing.wedged), applied)
     write(frame.momentum, read(frame.momentum) + torque * (TICK / spin_inertia(frame)))
     write(frame.twist, spin_from(frame, torque) * (TICK * spin_give(frame)))
     balloon.pressure.squeezed, frame.pushed = frame.pushed, 0

@@ -29,6 +29,7 @@ from balloon_app.physics.kernels.state import (
 )
 
 CALM_TICKS = 30  # for which a thing and its neighbours must be calm before it sleeps
+WEDGED_CALM_TICKS = 15  # A wedged skin swings far faster than a loose one, so it shows sooner if it is still.
 # To be calm, a thing moves no further during those ticks than the largest of these that applies to it.
 CALM_DISTANCE = 0.002  # radii
 PILED_DISTANCE = 0.01  # radii, among other balloons, since a pile creeps
@@ -38,6 +39,7 @@ CALM_FLOW = 1e-6  # the share of its contents that a calm balloon may gain or lo
 # A sleeper wakes if the push of its waking neighbours changes by more than the sum of these.
 WAKING_ACCELERATION = 0.01  # m/s², times its inertia
 WAKING_SHARE = 0.01  # of their pushes' sizes
+WEDGED_WAKING_SHARE = 0.1  # A wedged skin gives by a tenth of its dents, at most.
 _MIX = 0x2545F4914F6CDD1D
 
 
@@ -61,6 +63,11 @@ _BALLOON_WORDS, _SOLID_WORDS, _ENVIRONMENT_WORDS = (
 def mix(number: int) -> int:
     number = (number ^ number >> 31) * _MIX
     return number ^ number >> 29
+
+
+@inline
+def calm_ticks(collider: Record) -> int:
+    return WEDGED_CALM_TICKS if collider.pacing.wedged else CALM_TICKS
 
 
 @stage
@@ -96,14 +103,14 @@ def note_calm(address: int, work: Record) -> None:
     """At the end of a tick. Each stretch of calm is judged afresh, or a thousand would never all be calm."""
     collider = collider_at(address)
     identity, contact, sleep = collider.identity, collider.contact, collider.sleep
-    frame, start = collider.frame, sleep.calm % CALM_TICKS == 0
+    frame, start = collider.frame, sleep.calm % calm_ticks(collider) == 0
     sleep.piled = identity.kind == SKIN and contact.grounded and contact.support > 1.01 * contact.braced
     crowded = identity.kind == SKIN and sleep.neighbour_hash != 0
     # On a string alone, it would stop in mid-swing.
-    crowded &= identity.tie_count == 0 or identity.banded > 0 or contact.pinch > 0
+    crowded &= identity.tie_count == 0 or identity.banded > 0 or contact.pinch + contact.wedging[0] > 0
     limit = max((PILED_DISTANCE if crowded else CALM_DISTANCE) * frame.radius, LEAST_DISTANCE)
     speed = length(read(frame.velocity)) + length(read(frame.spin) + read(frame.twist)) * frame.radius
-    if length(read(frame.velocity)) * TICK > limit:
+    if length(read(frame.velocity)) * TICK > limit and not collider.pacing.wedged:  # which may buzz in place
         sleep.calm = 0
         return
     if start:
@@ -127,7 +134,7 @@ def note_calm(address: int, work: Record) -> None:
             strayed += length(read(body.axes[axis]) - read(body.calm_axes[axis])) * frame.radius
         steady = strayed < limit
     sleep.gaining, sleep.speed = start or (sleep.gaining > 0 and speed > sleep.speed), speed
-    steady &= not (sleep.gaining and (sleep.calm + 1) % CALM_TICKS == 0)  # A slight force is at work.
+    steady &= not (sleep.gaining and (sleep.calm + 1) % calm_ticks(collider) == 0)  # A force is at work.
     sleep.calm = sleep.calm + 1 if steady else 0
     sleep.own_hash = _own_hash(address, work.environment)
 
@@ -170,9 +177,10 @@ def end_standing(address: int, environment: int) -> None:
     if sleep.usual_hash != sleep.awake_hash:
         sleep.usual_hash = sleep.awake_hash
         write(sleep.usual_push, read(contact.pushes))
-    slight = WAKING_ACCELERATION * frame.inertia * TICK + WAKING_SHARE * contact.pushing
+    share = WEDGED_WAKING_SHARE if collider.pacing.wedged else WAKING_SHARE
+    slight = WAKING_ACCELERATION * frame.inertia * TICK + share * contact.pushing
     if not length(read(contact.pushes) - read(sleep.usual_push)) <= slight:
-        sleep.nudged = CALM_TICKS
+        sleep.nudged = calm_ticks(collider)
     if length(read(frame.velocity)):
         sleep.calm = 0
     contact.pushing = contact.pinned = 0.0

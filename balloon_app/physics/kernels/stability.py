@@ -29,6 +29,9 @@ RIDING, RIDING_IF_TOUCHED = 12.0, 4.0  # times fewer substeps, for a skin that d
 RIDING_TURN = 0.02  # rad a substep, at most
 PINCHED = 8.0  # m/s², times its inertia: a harder pinch would toss the frame of a skin with extra inertia
 PINCHED_TICKS = 10
+WEDGED = 8.0  # m/s², times its inertia, with which neighbours have pressed it for two ticks
+WEDGED_SUBSTEPS = 1.0  # times √vertices: latex then wobbles at 15 Hz or more
+LEANING = 0.125  # ticks: a blow that its neighbours' pushes would stop in this time does not shake it
 SPLASH = 2.0  # times the substeps, for a liquid that rings: a blow multiplies its pressure within one tick
 PRESSED_AREA = 0.1  # of a taut skin: a load that its overpressure bears on this much cannot drive it in
 STEEPEST_STRAIN = 0.015  # A taut skin that is strained further is far from its balance, and firms quickly.
@@ -132,11 +135,18 @@ def _listen(balloon: Record, taut: bool) -> None:
     frame, stepping, spin = balloon.frame, balloon.stepping, length(read(balloon.frame.spin))
     # Velocities lag half a substep, so a spin alone looks like a slight wobble.
     quiet = (RINGING_IF_TOUCHED if _is_touched(balloon) else RINGING) + spin * spin * TICK / stepping.substeps
-    rings = frame.wobble > quiet * frame.radius and balloon.gas.pump == 0
-    struck = balloon.pacing.blow > BLOW * frame.radius
+    wedging, least = balloon.contact.wedging, WEDGED / (1 + balloon.pacing.wedged)
+    wedging[0], wedging[1] = 0.0, wedging[0]
+    stopped, wedging[2] = min(wedging[1], wedging[2]) / frame.inertia, wedging[1]
+    pressed = taut and stopped > least * TICK
+    balloon.pacing.wedged = pressed and (balloon.holding.anchored or balloon.contact.support > 0)
+    borne = LEANING * stopped * balloon.pacing.wedged
+    rings = frame.wobble > quiet * frame.radius + borne and balloon.gas.pump == 0
+    struck = balloon.pacing.blow > BLOW * frame.radius + borne
     shaken = taut and (rings or struck)
     stepping.ringing = max(stepping.ringing - 1, RINGING_TICKS * shaken) * balloon.pacing.adapts
-    pinched = taut and not struck and balloon.contact.pinched > PINCHED * frame.inertia * TICK
+    pinched = balloon.contact.pinched > PINCHED * frame.inertia * TICK or pressed > balloon.pacing.wedged
+    pinched &= taut and not struck
     stepping.pinched, balloon.contact.pinched = max(stepping.pinched - 1, PINCHED_TICKS * pinched), 0.0
 
 
@@ -152,6 +162,8 @@ def _taut_substeps(balloon: Record, enough: float) -> tuple[float, int]:
     riding = min(enough, most) / RIDING
     if _is_touched(balloon):  # One whose substeps were capped is heavy enough already.
         riding = enough / (RIDING_IF_TOUCHED if most > stepping.most_substeps else 1.0)
+    if balloon.pacing.wedged:
+        return min(riding, WEDGED_SUBSTEPS * math.sqrt(balloon.mesh.vertex_count)), stepping.most_substeps
     riding = max(riding, length(read(frame.spin)) * TICK / RIDING_TURN)
     return min(riding, enough), stepping.most_substeps
 

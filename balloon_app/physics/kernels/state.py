@@ -98,6 +98,10 @@ PUSHES = record_type(
     pushing=float,  # N·s: the sum of the sizes of this substep's impulses
     pinch=float,  # N·s: how much of the last substep's pushes on a skin was met by opposite ones
     pinched=float,  # N·s: the sum of `pinch` over this tick
+    cushioned=float,  # N·s: the part of `pushing` that came from partitions, which toss no frame
+    foreseen=VECTOR,  # N·s: the part of `pushes` that partitions can count on in the next substep
+    awaited=VECTOR,  # N: what is yet to come of that, in this substep
+    wedging=VECTOR,  # N·s from partitions that other pushes or a hold met: this tick, and the two before
     arrival=VECTOR,  # m/s, along the normal, with which a taut skin came into the bounce that it is in
     rebounding=int,  # whether that bounce has turned
     bouncing=int,  # whether it went on during this tick
@@ -122,6 +126,7 @@ PACING = record_type(
     adapts=int,  # whether it takes fewer substeps while nothing shakes it
     touched=int,  # whether something may touch it during this tick
     blow=float,  # m/s, with which it would
+    wedged=int,  # whether it is a taut real skin that its neighbours press hard, and have for a while
     bearable=float,  # m/s: a soft skin firms for a faster blow
 )
 
@@ -249,7 +254,18 @@ PATCHES = record_type(
     bounds=ADDRESS,  # float32 (rows of patches, BOUND_ROWS, LANES)
     longest=float,  # m: the longest edge when the bounds were made
     drift=float,  # m that any vertex may have moved in the frame since the bounds were made
+    partitions=ADDRESS,  # KEPT_PARTITIONS of PARTITION: those that it pressed on as the last tick ended
 )
+
+# A plane on which two skins meet: `collision/partitions.py`.
+SHORT_VECTOR = (np.float32, (3,))
+PARTITION = record_type(
+    other=int,  # the id of the second; 0 for none
+    normal=SHORT_VECTOR,  # towards the first
+    tilt=SHORT_VECTOR,  # what the next substep adds to the normal
+    force=SHORT_VECTOR,  # N on the first, in the last substep
+)
+KEPT_PARTITIONS = 12
 
 # Where it touches itself: `collision/folds.py`.
 FOLDS = record_type(
@@ -352,6 +368,7 @@ HOLDING = record_type(
     carried=int,  # whether one carries its weight
     anchored=int,  # whether one draws it to a point, so that it may sleep in mid-air
     force=VECTOR,  # N, the mean over the last tick
+    pull=VECTOR,  # N, in the last substep
 )
 
 # ---- What is kept about a balloon

@@ -85,28 +85,42 @@ def _catch_up(frame: Record, contact: Record, mesh: Record) -> None:
 
 
 @inline
+def _sum_pushes(balloon: Record, h: float, fresh: bool) -> None:
+    """What the next substep's contacts want to know of this one's. They are not `fresh` as a tick begins."""
+    frame, contact, pushes = balloon.frame, balloon.contact, read(balloon.contact.pushes)
+    held = read(balloon.holding.pull) * (h * (balloon.holding.count > 0))
+    gain = pushes * (frame.rigid_give + 1 / frame.skin_inertia) + held / frame.inertia
+    write(
+        contact.heading,
+        read(frame.velocity) + read(contact.lag) + gain + read(balloon.loads.acceleration) * h,
+    )
+    if not fresh:
+        return
+    contact.pinch = max((contact.pushing - length(pushes)) / 2 - contact.cushioned, 0.0)
+    contact.pinched += contact.pinch
+    contact.wedging[0] += min((contact.pushing + length(held) - length(pushes + held)) / 2, contact.cushioned)
+    write(contact.awaited, read(contact.foreseen) * ((balloon.pacing.kick == balloon.pacing.drift) / h))
+    write(contact.foreseen, vec3(0, 0, 0))
+    contact.cushioned = 0.0
+
+
+@inline
 def _advance(address: int, work: Record, duration: float, kick: float, last: bool) -> None:
     """Move a balloon. It then feels `kick` seconds of its forces, while it is still in the cache."""
     balloon = balloon_at(address)
     frame, contact = balloon.frame, balloon.contact
-    gain = (
-        read(contact.pushes) * (frame.rigid_give + 1 / frame.skin_inertia)
-        + read(balloon.loads.acceleration) * work.h
-    )
-    write(contact.heading, read(frame.velocity) + read(contact.lag) + gain)
-    contact.pinch = (contact.pushing - length(read(contact.pushes))) / 2
-    contact.pinched += contact.pinch * (duration > 0)
+    _sum_pushes(balloon, work.h, duration > 0)
     if balloon.gas.molar_volume > 0:
         call_linked(balloon.liquid.kernel, balloon, duration)
     swerve = vec3(0, 0, 0)
     if balloon.air.flatness > 0:  # Contacts and ties took its added mass to be a ball's.
         swerve = times(balloon.air.extra_give, read(contact.pushes) - read(contact.taken))
-        swerve /= max(contact.heaviness, 1.0)
+        swerve *= (not balloon.pacing.wedged) / max(contact.heaviness, 1.0)
     if not last:  # The next tick begins from the same guess.
         contact.pushing = 0.0
         write(contact.pushes, vec3(0, 0, 0))
         write(contact.taken, vec3(0, 0, 0))
-    if length(read(contact.lag)) * TICK > LAG_LIMIT * balloon.surface.grain:
+    if length(read(contact.lag)) * TICK > LAG_LIMIT * balloon.surface.grain * (not balloon.pacing.wedged):
         _catch_up(frame, contact, balloon.mesh)
     move(frame, balloon.mesh, balloon.membrane, work.points, duration)
     balloon.patches.drift += frame.pace * duration

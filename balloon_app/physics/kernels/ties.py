@@ -155,6 +155,7 @@ def _pull_grab(tie: Record, h: float) -> float:
     )
     impulse = at_most(change / (give + frame_give(balloon.frame, arm, direction(change))), strength * h)
     _push_end(tie.near, np.bool_(False), arm, impulse)
+    _anchor(tie, impulse)
     return length(impulse)
 
 
@@ -188,13 +189,15 @@ def pull_string(tie: Record, knot: bool | np.bool_, pull: float) -> None:
     if tie.far.holder:
         _push_end(tie.far, knot, read(tie.far.arm), read(tie.along) * -pull)
     else:
-        _anchor(tie)
+        _anchor(tie, read(tie.along) * (0.0 if tie.net else pull))
 
 
 @inline
-def _anchor(tie: Record) -> None:
-    """Something holds it, so it may sleep, but there is nothing to roll on."""
-    collider_at(tie.near.holder).contact.support += 1e-30
+def _anchor(tie: Record, last: Vec3) -> None:
+    """Something holds it, so it may sleep, but there is nothing to roll on. `last` followed its contacts."""
+    contact = collider_at(tie.near.holder).contact
+    contact.support += 1e-30
+    write(contact.foreseen, read(contact.foreseen) + last)
 
 
 @inline
@@ -268,7 +271,6 @@ def pull_tie(pair: Record, work: Record) -> None:
     elif work.part == 0:
         prepare_tie(tie, work)
         tie.tension += _pull_grab(tie, work.h) / TICK
-        _anchor(tie)
 
 
 @stage

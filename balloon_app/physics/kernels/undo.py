@@ -52,6 +52,9 @@ def _forget_contact(contact: Record, patches: Record) -> None:
     """What contact carries from tick to tick would spoil the next one too."""
     for vector in (contact.heading, contact.pushes, contact.taken, contact.lag, contact.arrival):
         write(vector, vec3(0, 0, 0))
+    for vector in (contact.foreseen, contact.awaited, contact.wedging):
+        write(vector, vec3(0, 0, 0))
+    contact.cushioned = 0.0
     contact.support = contact.braced = contact.pushing = contact.pinch = contact.pinched = contact.pinned = (
         0.0
     )
@@ -77,6 +80,7 @@ def undo_if_failed(balloon: Record) -> bool:
     write(balloon.air.felt_gravity, zero)
     write(balloon.liquid.head, zero)
     write(balloon.holding.force, zero)
+    write(balloon.holding.pull, zero)
     gas.moles, gas.mass = undo.moles, undo.mass
     gas.volume = gas.area = gas.overpressure = gas.peak_overpressure = pressure.allowance = 0.0
     pressure.expected = pressure.blocked = pressure.blocked_at = 0.0

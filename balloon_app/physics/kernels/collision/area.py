@@ -27,6 +27,8 @@ def _on_flat(mesh: Record, normal: Vec3, height: float) -> float:
 @stage
 def contact_area(pair: Record, work: Record) -> float:
     """In m²: each vertex that touches counts for its share of the skin."""
+    if pair.partitioned > 0:
+        return float(pair.area)
     balloon, other = balloon_at(pair.first), collider_at(pair.second)
     near, area = TOUCHING * balloon.surface.grain, 0.0
     apart = read(balloon.frame.origin) - read(other.frame.origin)

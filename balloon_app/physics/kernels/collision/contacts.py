@@ -25,12 +25,17 @@ def contact_of(pair: Record, number: int) -> Record:
     return record_at(pair.contacts + number * _CONTACT_BYTES, CONTACT)
 
 
+@inline
+def reserve_contacts(pair: Record, count: int) -> None:
+    if count > pair.capacity:
+        pair.capacity = max(8, count, 2 * pair.capacity)
+        pair.contacts = reallocate(pair.contacts, pair.capacity * _CONTACT_BYTES)
+
+
 @stage
 def add_contact(pair: Record, arm: Vec3, normal: Vec3, gap: float) -> Record:
     """A contact between two solids, until `add_vertex` says otherwise."""
-    if pair.count == pair.capacity:
-        pair.capacity = max(8, 2 * pair.capacity)
-        pair.contacts = reallocate(pair.contacts, pair.capacity * _CONTACT_BYTES)
+    reserve_contacts(pair, pair.count + 1)
     contact = contact_of(pair, pair.count)
     pair.count += 1
     contact.count, contact.offset, contact.parting = 0, gap, PARTING_SPEED
@@ -82,6 +87,7 @@ def note_push(pair: Record, weight: float, push: Vec3, impulse: Vec3, leverage: 
     if second.identity.kind != SKIN and second.frame.rigid_give == 0:
         feel_push(first.identity, first.frame, first.contact, impulse, weight)
         first.contact.braced += weight
+        write(first.contact.foreseen, read(first.contact.foreseen) + impulse)
     else:
         feel_push(first.identity, first.frame, first.contact, impulse, weight * second.contact.grounded)
         feel_push(

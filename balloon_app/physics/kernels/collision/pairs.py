@@ -53,7 +53,7 @@ def pair_at(pairs: int, number: int) -> Record:
 
 @inline
 def open_pair(pair: Record) -> None:
-    pair.travel, pair.swallowed = -1.0, -1
+    pair.travel, pair.swallowed, pair.partitioned, pair.blocks, pair.area = -1.0, -1, -1, 0, 0.0
     pair.contacts = pair.count = pair.capacity = pair.pressing = pair.complete = 0
 
 
@@ -120,7 +120,7 @@ def _list_contacts(pair: Record, work: Record, stride: float, pace: float, grain
     work.margin = max(min(wanted, most), LEAST_MARGIN * grain, 1.3 * stride)
     work.stride = stride
     if pair.first != pair.second:  # A skin may keep its contacts with itself.
-        pair.count = 0
+        pair.count = pair.blocks = 0
     write(pair.listed_apart, read(work.apart))
     call_linked(kernel, pair, work)
     pair.travel = work.margin  # which the kernel raises if the two are further apart
@@ -145,7 +145,7 @@ def collide(pair: Record, work: Record) -> None:
         pace, spent = (drift + first.frame.pace + second.frame.pace) * work.h, 0.0
         pair.travel -= pace
     if kind == SKIN:
-        if pair.count == 0 and (stride <= pair.travel or work.part):
+        if pair.count + pair.blocks == 0 and (stride <= pair.travel or work.part):
             pair.travel -= spent * (work.part == 0)
             return
         grain = min(grain, second.surface.grain)
@@ -174,7 +174,9 @@ def collide(pair: Record, work: Record) -> None:
             pair.travel -= SPIN_HASTE * spun
     if flat:
         collide_flat(pair, work, normal, height)
-    else:
+    elif pair.blocks and work.part == 0:
+        call_linked(work.press_partition, pair, work)
+    elif pair.count:
         solve_contacts(pair, work, SLACK * grain / work.h)
 
 

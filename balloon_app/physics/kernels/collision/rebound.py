@@ -71,6 +71,8 @@ def absorb_rebound(pair: Record, h: float) -> None:
     if not 0 < size < math.inf or balloon.identity.kind != SKIN:
         return
     write(pair.owed, push * 0)
+    if balloon.pacing.wedged or other.pacing.wedged:  # It is in no bounce, and is damped as it is.
+        return
     normal, arm = push / size, read(pair.place) / pair.weight - read(second.origin)
     first_give = 1 / first.skin_inertia + first.rigid_give
     second_give = 1 / second.skin_inertia + second.rigid_give

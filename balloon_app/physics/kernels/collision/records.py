@@ -4,7 +4,7 @@ import numpy as np
 
 from balloon_app.base.jit import inline
 from balloon_app.base.records import ADDRESS, MATRIX, VECTOR, Record, record_at, record_type
-from balloon_app.physics.kernels.state import COLLIDER_PARTS
+from balloon_app.physics.kernels.state import COLLIDER_PARTS, PARTITION, SHORT_VECTOR
 
 SKIN, FIELD, BOX, SPHERE, PLANE, CAPSULE = range(6)
 
@@ -33,8 +33,6 @@ SOLID = record_type(
     calm_axes=MATRIX,  # `axes` as its calm began
 )
 
-_SHORT_VECTOR = (np.float32, (3,))
-
 # A point of one thing, which must not pass a point of another along a normal. Each is a weighted sum of
 # vertices, or has none and is fixed in a solid. The second's weights are negative.
 CONTACT = record_type(
@@ -42,12 +40,12 @@ CONTACT = record_type(
     weights=(np.float32, (4,)),
     gives=(np.float32, (4,)),  # the weight over the vertex's share of the inertia
     count=np.int32,
-    normal=_SHORT_VECTOR,  # out of the second
-    arm=_SHORT_VECTOR,  # m, from the first's origin
+    normal=SHORT_VECTOR,  # out of the second
+    arm=SHORT_VECTOR,  # m, from the first's origin
     offset=np.float32,  # m: the gap, less the part that the vertices' positions make
     parting=np.float32,  # m/s: an overlap is undone no faster, so that it does not explode
     pressed=np.float32,  # N·s along the normal during this substep
-    rubbed=_SHORT_VECTOR,  # N·s of friction during this substep
+    rubbed=SHORT_VECTOR,  # N·s of friction during this substep
 )
 
 # A contact pair: two colliders that may touch, or are tied, during one tick. A skin comes first.
@@ -64,6 +62,12 @@ PAIR = record_type(
     swallowed=np.int32,  # 1 if the second is a small solid inside the first; -1 before the first listing
     pressing=np.int32,  # whether the sums below have anything in them
     complete=int,  # whether a skin has a contact for every face that its last search of itself found
+    # Two skins that meet on a partition list blocks in place of contacts: the first's, then the second's.
+    partitioned=np.int32,  # -1 before the first listing
+    first_blocks=np.int32,
+    blocks=np.int32,
+    area=np.float32,  # m² that lie on it as the tick ends
+    partition=PARTITION,
     listed_apart=VECTOR,  # m, from the second's origin to the first's, when the contacts were listed
     owed=VECTOR,  # N·s along the normals since the last `absorb_rebound`
     # Sums over the tick. The last three are weighted by the normal impulse.
@@ -80,7 +84,7 @@ REPORT = record_type(
     second=int,
     position=VECTOR,
     impulse=VECTOR,
-    normal=_SHORT_VECTOR,
+    normal=SHORT_VECTOR,
     slip=np.float32,
     area=float,
 )
@@ -112,6 +116,7 @@ WORKSPACE = record_type(
     find_nearest=ADDRESS,
     list_folds=ADDRESS,
     list_skins=ADDRESS,
+    press_partition=ADDRESS,
     list_solid=ADDRESS,
     collide_rigid=ADDRESS,
     solve_bodies=ADDRESS,

@@ -11,6 +11,7 @@ from balloon_app.physics.kernels.collision.bounds import CENTER, NORMAL, refresh
 from balloon_app.physics.kernels.collision.contacts import PARTING_SPEED, add_contact, add_vertex
 from balloon_app.physics.kernels.collision.inside import depth_in
 from balloon_app.physics.kernels.collision.nearest import FACE, QUERY_ROWS, SLOT, closest_weights, queries_of
+from balloon_app.physics.kernels.collision.partitions import list_partition
 from balloon_app.physics.kernels.state import FIELDS, GRADIENT, POSITION, SHARE, balloon_at, get
 
 SKIN_GAP = 0.05  # grains kept between two skins, so that their edges do not show through
@@ -139,6 +140,8 @@ def list_skins(pair: Record, work: Record) -> None:
     gap = length(apart) - balloon.frame.radius - other.frame.radius - clearance
     if gap > work.margin:
         work.margin = gap
+        return
+    if list_partition(pair, work):
         return
     ours, theirs = extent_of(balloon.mesh, toward * -1), extent_of(other.mesh, toward)
     overlap = ours + theirs - length(apart)
