@@ -1,8 +1,15 @@
-"""What a finished balloon dog costs beside the default ball, and what making it costs."""
+"""What a finished balloon dog costs beside the default ball, and what making it costs.
 
+With `--random FIRST LAST` it plays at random instead, and counts the runs in which a skin crosses itself.
+"""
+
+import argparse
+import importlib
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -21,6 +28,7 @@ from balloon_app.toy.scene_file import from_data, to_data
 
 TICKS = 25  # fewer than it takes to fall asleep
 SETTLING_TICKS, LONGEST_SHOW = 130, 3600
+DEEDS = 14  # in a random run
 THROW = (1.0, 2.5, 0.0)  # m/s
 
 
@@ -56,7 +64,27 @@ def whole(make: Callable[[], Toy]) -> Stepping:
     return SimpleNamespace(step=partial(make().tick, Command()))
 
 
+def count_crossings(seeds: range) -> None:
+    """By the tests' player and their independent check, after each twist, lock, throw or other deed."""
+    sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests"))
+    twister = importlib.import_module("support.twister").Twister
+    (pumping := twister()).pump()
+    pumped, crossed = to_data(pumping.toy), 0
+    print_heading("Seed", "Edges through a face, after each deed")
+    for seed in seeds:
+        player, random = twister(from_data(pumped)), np.random.default_rng(seed)
+        counts = [(player.play_at_random(random), player.crossings()) for _ in range(DEEDS)]
+        if any(count for _, count in counts):
+            crossed += 1
+            print_row(seed, ", ".join(f"{deed} {count}" for deed, count in counts))
+    print(f"\n{crossed} of {len(seeds)} runs cross themselves")
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--random", nargs=2, type=int, metavar=("FIRST", "LAST"), help="the seeds")
+    if seeds := parser.parse_args().random:
+        return count_crossings(range(seeds[0], seeds[1] + 1))
     pin_to_one_core()
     print_machine()
     dog, _ = made(guides()["dog"])  # Its kernels are now loaded.

@@ -62,9 +62,11 @@ def film() -> Iterator[Image.Image]:
 
     water.tick(Command(actions=(SetKind("water"), SetColour(COLOURS["yellow"]), ToggleFace())))
     water.reframe()
-    yield from crew.play(water, 6)
-    for across in (*np.linspace(0.7, 0.6, 12), 0.57, 0.54, 0.52):
-        yield from crew.play(water, 1, Command(crew.camera.ray(across, 0.36, SIZE[0] / SIZE[1]), "pin"))
+    yield from crew.play(water, 22)  # It falls, and bounces.
+    balloon, aspect = water.room.balloons[0], SIZE[0] / SIZE[1]
+    for radii in (*np.linspace(2.6, 1.4, 12), 1.2, 0.75, 0.7):
+        at = crew.camera.project(balloon.center + balloon.radius * np.array([radii, 0.2, 0]), aspect)
+        yield from crew.play(water, 1, Command(crew.camera.ray(*at, aspect), "pin"))
     yield from crew.play(water, 16)
     yield from crew.replay(water, 80, until=0.95)
 

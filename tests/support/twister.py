@@ -4,6 +4,7 @@ from itertools import permutations
 
 import numpy as np
 import trimesh
+from support.solver_checks import crossings
 
 from balloon_app.base.vectors import Ray
 from balloon_app.render.camera import Camera
@@ -137,6 +138,9 @@ class Twister:
         points = np.vstack([frame.scenery.cords[:, :3], self.points[::40]])
         downs = [camera.project(point, free.aspect)[1] for point in points]
         return max(free.top - min(downs), max(downs) - free.bottom)
+
+    def crossings(self):
+        return sum(crossings(bubble.positions, bubble.physics.skin) for bubble in self.bubbles)
 
     def deepest_overlap(self):
         """How far any vertex lies inside another bubble, in m."""
