@@ -257,6 +257,8 @@ class LiveBalloon:
         if posture.rotation is not None:
             calm = posture.points is None
             points = self.kind.calm_shape() @ posture.rotation.T if calm else posture.points
+            if posture.points is not None:
+                self.kind.suit(posture.points)
             self.place(np.add(points, posture.center), posture.velocity)  # type: ignore[arg-type]
 
     def place(self, positions: Floats, velocities: ArrayLike = (0, 0, 0)) -> None:

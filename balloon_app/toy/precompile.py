@@ -98,6 +98,24 @@ def warm_up_props() -> None:
     world.step()
 
 
+def warm_up_decorations() -> None:
+    """Pressed and knotted latex, ribbons on a weight, and a chain."""
+    from balloon_app.toy.features.garlands.edits import AddPiece, ChangePiece
+    from balloon_app.toy.rules.command import Command
+    from balloon_app.toy.rules.toy import Toy
+
+    toy = Toy(subdivisions=3)
+    for edit in (
+        AddPiece("bouquet"),
+        AddPiece("pearls"),
+        AddPiece("column"),
+        ChangePiece({"topper": "round"}),
+    ):
+        toy.tick(Command(actions=(edit,)))
+    for _ in range(40):
+        toy.tick(Command())
+
+
 def warm_up_models() -> None:
     from balloon_app.base.resources import ASSETS
     from balloon_app.mesh.skin import Skin
@@ -118,7 +136,14 @@ def byte_compile_libraries() -> None:
 
 # What the first frame waits for, the longest first, and then what play may come to.
 FIRST: tuple[Task, ...] = (warm_up_step, warm_up_sound, warm_up_drawing, warm_up_first_scene)
-LATER: tuple[Task, ...] = (warm_up_toy, warm_up_kinds, warm_up_props, warm_up_models, warm_up_caves)
+LATER: tuple[Task, ...] = (
+    warm_up_toy,
+    warm_up_kinds,
+    warm_up_props,
+    warm_up_decorations,
+    warm_up_models,
+    warm_up_caves,
+)
 
 
 def count_cores() -> int:

@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -65,7 +66,13 @@ PLAYS = {
         Stretch("fanned", 3, "fan", 0.76),
         Stretch("popped", 3, "pin", 0.76),
     ),
-    "garland": (Stretch("settling", 4), Stretch("fanned", 3, "fan", 0.4)),
+    "garland": (
+        Stretch("inflating", 3),
+        Stretch("at rest", 1),
+        Stretch("poked", 2, "poke", sweep=0.04),
+        Stretch("fanned", 3, "fan"),
+    ),
+    "garland-1000": (Stretch("inflating", 6), Stretch("at rest", 1), Stretch("poked", 2, "poke", sweep=0.01)),
     "first": (
         Stretch("face", 1, keys=("toggle_face",)),
         Stretch("materials", 3, keys=("stuff",) * 3),
@@ -73,7 +80,9 @@ PLAYS = {
     ),
     "twist": (Stretch("a dog, shown", 14),),
 }
-SCENES = {"words": "balloon", "first": "balloon", "garland": "party"}  # where the play is not named for one
+GARLANDS = {"garland": 150, "garland-1000": 1000}  # balloons
+# Where the play is not named for one.
+SCENES = {"words": "balloon", "first": "balloon", **dict.fromkeys(GARLANDS, "balloon")}
 CALLS = "calls"  # a play of one second of a scene that counts Python's calls
 
 
@@ -127,8 +136,13 @@ class Player:
         if stretch.text:
             mode.handle(Intent("words"))
             self.wait(1)
+        height = stretch.height
+        if mode.toy.room.view and getattr(mode.frame.scenery, "hall", None):  # Aim at the garland's middle.
+            centers = mode.frame.balloons.centers
+            height = mode.camera.project(centers[abs(centers[:, 0]) < 0.3].mean(axis=0), SIZE[0] / SIZE[1])[1]
+        assert stretch.name != "at rest" or mode.toy.room.balloons.state.asleep.all(), "it has not settled"
         for tick in range(ticks):
-            at = (SIZE[0] * (0.5 + stretch.sweep * np.sin(2 * tick * TICK)), SIZE[1] * stretch.height)
+            at = (SIZE[0] * (0.5 + stretch.sweep * np.sin(2 * tick * TICK)), SIZE[1] * height)
             mode.handle(Move(at))
             if stretch.tool and not tick:
                 mode.handle(Intent(stretch.tool))
@@ -144,32 +158,24 @@ class Player:
                 time.sleep(max(TICK - spent.sum() / 1000, 0))
             if tick % stride == 0:
                 yield spent
+        assert stretch.tool != "poke" or mode.toy.pressed or height == stretch.height, "the poke missed"
         mode.handle(Click(at, Button.LEFT, False))
         assert not stretch.text or len(mode.frame.balloons) == len(stretch.text.replace(" ", ""))
 
 
-def hang_garland(toy: Any) -> None:
-    """150 balloons of three sizes, in clusters of three, tied together. It is nothing but definitions."""
-    from balloon_app.scene.colours import COLOURS
-    from balloon_app.scene.definition import BalloonDef, TieDef, TieEnd
-    from balloon_app.scene.form import Form
-    from balloon_app.scene.looks import LOOKS
+def hang_garland(toy: Any, count: int) -> None:
+    """As the toy builds one, along a line that is lengthened until it has about this many."""
+    from balloon_app.toy.features.garlands.design import Piece
+    from balloon_app.toy.features.garlands.rules.builder import Builder
+    from balloon_app.toy.features.garlands.rules.plans import plan_of
+    from balloon_app.toy.features.garlands.starters import starter
 
-    toy.room.clear()
-    forms, colours = [Form(2, scale=scale) for scale in (0.5, 0.4, 0.3)], list(COLOURS.values())
-    for number in range(150):
-        cluster, size = divmod(number, 3)
-        row, along = divmod(cluster, 25)
-        x, turn = 0.115 * along - 1.38, 2.1 * size + 1.05 * cluster
-        center = (x, 1.4 + 0.1 * np.sin(turn), -0.5 * row + 0.1 * np.cos(turn))
-        before = number - size if size else number - 3
-        ties = [TieDef(TieEnd(1000 + before), None)] * bool(size or along)
-        ties += [TieDef((x, 2.0, -0.5 * row), None)] * (size == 0 and along % 4 == 0)
-        colour, look = colours[cluster // 3 % len(colours)], LOOKS["latex"]
-        made = BalloonDef(
-            identity=1000 + number, form=forms[size], look=look, colour=colour, ties=tuple(ties), group=1
-        )
-        toy.room.balloons.add(made.at(center))
+    width = count / 45
+    while len(plan_of(piece := starter("garland", Piece(), width, 3.0 * (count > 500))).members) < count:
+        width *= 1.01
+    builder = Builder.of(toy.room)
+    builder.change(replace(builder.design, person=False))
+    builder.put(piece)
 
 
 def play_here(name: str, quality: str, drawing: bool) -> Any:
@@ -178,8 +184,8 @@ def play_here(name: str, quality: str, drawing: bool) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["BALLOON_CONFIG_DIR"] = folder
         player = Player(Path(folder), quality, SCENES.get(name, name))
-        if name == "garland":
-            hang_garland(player.mode.toy)
+        if name in GARLANDS:
+            hang_garland(player.mode.toy, GARLANDS[name])
         if showpiece := player.mode.toy.scene.showpiece:
             player.mode.perform(showpiece)
         if counted:
@@ -208,7 +214,7 @@ def played(checkout: Path, name: str, quality: str, drawing: bool = False) -> An
 
 def report(name: str, checkouts: list[Path], options: argparse.Namespace) -> None:
     """A run's frames all do the same work as the last run's, so each counts at its best."""
-    able = checkouts if name != "garland" else checkouts[:1]  # Another checkout may have no ties.
+    able = checkouts if name not in GARLANDS else checkouts[:1]  # Another checkout may have none.
     runs = [[played(checkout, name, options.quality) for checkout in able] for _ in range(options.runs)]
     drawn = [played(checkout, name, options.quality, drawing=True) for checkout in able if options.software]
     for index, stretch in enumerate(PLAYS[name]):

@@ -19,6 +19,7 @@ from balloon_app.scene.looks import LOOKS
 from balloon_app.shell.launch import Launch
 from balloon_app.toy.draw.renderer import Overlay, Renderer
 from balloon_app.toy.features.decorating.rules import ToggleFace
+from balloon_app.toy.features.garlands.order import Order
 from balloon_app.toy.features.twisting.actions import ChooseGuide, ShowMe
 from balloon_app.toy.features.twisting.guide import guides
 from balloon_app.toy.files import make_toy
@@ -211,12 +212,7 @@ def making() -> Iterator[tuple[str, Shot]]:
     for x in (-0.09, 0.09):
         shot.drag("sticker", np.add(HOME, (x, 0.085, 0.08)), np.add(HOME, (x, 0.085, 0.08)), 4).do()
     yield "decorate", shot.do(ticks=30)
-    shot = Shot(focus=(0, 0.4, 0), radius=0.28).do(SetColour(COLOURS["violet"]))
-    for x in (-1, 1):
-        shot.drag(
-            "sculpt", np.add(HOME, (0.08 * x, 0.11, 0.05)), np.add(HOME, (0.15 * x, 0.24, 0.05)), 30
-        ).do()
-    yield "sculpt", shot.do(ticks=40)
+    yield "garland", whole(Shot(make_toy(Launch(decor=Order("garland", 2.2)))).do(ticks=90), 0.95)
 
 
 def main() -> None:

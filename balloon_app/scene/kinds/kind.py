@@ -123,6 +123,9 @@ class BalloonKind(ABC):
         """Stand a new one in the shape that it is heading for."""
         self.physics.finish_easing()
 
+    def suit(self, points: Floats) -> None:  # noqa: B027
+        """A new one is about to be given this shape, which may be of a moment when it was still filling."""
+
     def age(self, hours: float) -> None:  # noqa: B027
         """Make it as it will be this long after it was blown up, if it changes within a day."""
 

@@ -25,6 +25,7 @@ from balloon_app.scene.tuning import Tuning, slide
 LATEX = Rubber(shear_modulus=6e5, thickness=1.2e-4)  # 3.5 g and 1.1 kPa at the usual size
 PEAR_SUBSTEPS = 16  # True inertia would take 80 to 180. With these it still rings above 15 Hz.
 MODEL_STRETCH = 1.12  # Much more, and a model's fattest part would swell into a ball.
+FILLED = 0.95  # of its volume: a saved shape with less was still filling
 FLOPPY = 1.04  # of the unstretched size, which is where an open neck leaves it
 
 
@@ -90,6 +91,14 @@ class LatexKind(BalloonKind):
         if self._form.pear and not self.liquid and not self.limp:
             points = self._form.skin.vertices * self.inflation + center
             self.physics.set_state(points, np.zeros_like(points))
+
+    def suit(self, points: Floats) -> None:
+        """With all its gas in too small a skin it would burst, so the rest is let flow in."""
+        physics, moles = self.physics, self.physics.moles
+        if not self.limp and (share := enclosed_volume(points, physics.skin.faces) / physics.volume) < FILLED:
+            physics.moles = moles * max(share, 0)
+            physics.finish_easing()
+            physics.moles = moles
 
     def age(self, hours: float) -> None:
         if self.liquid or not (hours or self._kept != 1):

@@ -41,7 +41,7 @@ TOPICS = {
     "draw": Topic("Draw", "Draw all the way round a shape"),
     "picture": Topic("Picture", "Drop a photo or a drawing on the window"),
     "decorate": Topic("Decorate", "Add ink, stickers, words or a face"),
-    "sculpt": Topic("Sculpt", "Drag a lump out of it, and it stays"),
+    "garland": Topic("Garland", "Draw a line, and balloons inflate along it"),
     "card": Topic("Card", "Save it as a clip or a picture to send"),
 }
-MAKING = ("words", "draw", "picture", "decorate", "sculpt", "card")  # behind the Make door, in any scene
+MAKING = ("words", "draw", "picture", "decorate", "garland", "card")  # behind the Make door, in any scene

@@ -25,7 +25,7 @@ PATTERNS: dict[Kind, tuple[Pattern, ...]] = {  # The first is the usual.
 
 SIZE_RANGE = (5, 36)  # inches
 SMALLEST_FLOATING = 9  # inches
-WIDEST, TALLEST = 30.5, 7.0  # m
+WIDEST, TALLEST = 30.5, 7.02  # m
 LONGEST_LINE = 150.0  # m
 MOST_PIECES, MOST_HANDLES, MOST_COLOURS, MOST_SIZES = 100, 64, 8, 6
 MOST_KEYS = 4000

@@ -222,9 +222,14 @@ def quads(line: Line, sizes: tuple[int, ...], is_arch: bool, resized: Mapping[in
         # Round a bend the inner ones press harder. The push is the same, and so is the energy stored.
         pressing = np.sqrt((overlaps**2).sum(axis=(1, 2)) / (2 * CLUSTER))
         inches.append(size_at(places[-1] + foot))
-        tight = (pressing > packing.SQUEEZES[0, 0] * min(width, last_width)).nonzero()[0]
-        places.append(float(tried[tight.max(initial=0)]))
-    if len(places) > 2 and places[-1] - end > min(0.5 * (places[-1] - places[-2]), 0.02 * end):
+        pressing = np.maximum.accumulate(pressing[::-1])
+        places.append(
+            float(np.interp(packing.SQUEEZES[0, 0] * min(width, last_width), pressing, tried[::-1]))
+        )
+    # A column may end a little high, but an arch's clusters must be pressed up to fit its frame.
+    if len(places) > 2 and places[-1] - end > min(
+        (places[-1] - places[-2]) / 2, 0.02 * end if is_arch else end
+    ):
         del places[-1], inches[-1]
     stretch = (end - foot) / max(places[-1] - foot, 1e-9)
     along = foot + (np.array(places) - foot) * (stretch if is_arch else min(max(stretch, 0.98), 1.06))

@@ -61,11 +61,9 @@ def through(handles: ArrayLike) -> Floats:
 
 
 def arch(left: float, right: float, top: float) -> Floats:
-    """Two uprights and a half circle, or as much of a circle as reaches a low top."""
-    half, middle = (right - left) / 2, (right + left) / 2
-    radius = half if top >= half else (half**2 + top**2) / (2 * top)
-    angles = np.linspace(-1, 1, 129) * math.asin(min(half / radius, 1.0))
-    bow = np.column_stack([middle + radius * np.sin(angles), top - radius * (1 - np.cos(angles))])
+    """Two uprights and a half circle, or half an ellipse if the top is too low for that."""
+    half, angles = (right - left) / 2, np.linspace(0, math.pi, 257)
+    bow = np.column_stack([left + half * (1 - np.cos(angles)), top - min(half, top) * (1 - np.sin(angles))])
     return np.vstack([(left, 0.0), bow, (right, 0.0)])
 
 

@@ -14,10 +14,10 @@ from balloon_app.mesh.geometry import Floats, Indices, unit_rows
 # In widths of the pear: the radii of its head and its tail, and how far each lies behind the head's middle.
 BALL_RADII, BALL_PLACES = np.array([0.5, 0.33]), np.array([0.0, 0.46])
 CENTRE, KNOT = 0.2, 0.79  # how far those lie behind it
-NECK = 0.05  # widths from the knot to the line
+NECK = 0.03  # widths from the knot to the line
 REACH = KNOT + NECK + BALL_RADII[0]  # from the line to the far end of a balloon
 # How far two balls are pressed together, in shares of their width. Necks pull the tails in harder.
-SQUEEZES = np.array([[0.05, 0.08], [0.08, 0.2]])
+SQUEEZES = np.array([[0.045, 0.08], [0.08, 0.2]])
 CRUSHED = 0.09  # of the width beyond that: there is no room for the balloon
 RELAXING_STEPS, HOMING = 40, 0.04  # and the share of its way home that a balloon is drawn in each
 TUCK_SPAN = 1.3  # times their touching distance, within which three balloons make a gap

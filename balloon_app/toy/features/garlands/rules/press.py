@@ -59,6 +59,14 @@ class Gesture:
     def shown(self, ray: Ray) -> Rows:
         raise NotImplementedError
 
+    def pick(self, ray: Ray) -> None:
+        """A click chooses a balloon and its piece."""
+        picked = self.room.balloons.pick(ray)
+        self.room.selected = picked.balloon if picked else None
+        if place := picked and self.builder.place_of(picked.balloon):
+            choose(self.room, number=place[0].number)
+        choose(self.room, one_balloon=bool(place))
+
 
 def gesture_at(press: ToolPress, ray: Ray) -> Gesture:
     builder, chosen = Builder.of(press.room), press.room.options[Designing]
@@ -92,12 +100,7 @@ class Drawing(Stroke):
 
     def finish(self) -> None:
         if not self._moved:
-            picked = self.room.balloons.pick(self._first)
-            place = picked and self.builder.place_of(picked.balloon)
-            self.room.selected = picked.balloon if picked else None
-            return choose(
-                self.room, one_balloon=bool(place), **({"number": place[0].number} if place else {})
-            )
+            return self.pick(self._first)
         places = np.clip(self._places, (-WIDEST / 2, 0), (WIDEST / 2, TALLEST))
         smooth = line.resampled(places, STROKE_SMOOTHING)
         spacing = max(line.HANDLE_SPACING, STROKE_SMOOTHING * len(smooth) / (MOST_HANDLES - 2))
@@ -140,7 +143,7 @@ class Dragging(Gesture):
         self._handle, self._line = handle, plans.plan_of(piece).line
         self._depth = self._line.points[0, 2]
         self._offset = piece.handles[handle] - _place(ray, self._depth)
-        self._untied = False
+        self._first, self._untied = ray, False
 
     def follow(self, ray: Ray) -> None:
         moved = starters.with_handle_at(self._start, self._handle, _place(ray, self._depth) + self._offset)
@@ -192,6 +195,7 @@ class Dragging(Gesture):
 
     def finish(self) -> None:
         if not self._untied:
+            self.pick(self._first)
             return
         self._grip.release()
         self.builder.dragged = None
