@@ -56,7 +56,6 @@ GLIMMER = replace(STARS, colours=((0.85, 1.0, 0.45), (1.0, 1.0, 0.8)), speed=(0.
 SPLASH = Spray(((0.55, 0.8, 1.0),), 5, (0.15, 0.45), (0.005, 0.009), (0.25, 0.45), 3.5, 1.0, True)
 SPRAY = Spray(((0.85, 0.97, 1.0), (0.5, 0.85, 0.95)), 22, (0.3, 1.1), (0.006, 0.013), (0.35, 0.7), 4.5, 1.0)
 SPUME = replace(SPRAY, count=2)
-BUBBLE = Spray(((0.8, 1.0, 1.0),), 1, (0.1, 0.4), (0.012, 0.024), (0.25, 0.5), -1.5, 3.0, True)
 # A checkpoint: a ring no wider than its flower's light, and a few embers.
 BLOOM = (
     Spray(GOLD[1:2], 18, (1.6, 1.7), (0.016, 0.022), (0.5, 0.6), 0.0, 4.5, True),

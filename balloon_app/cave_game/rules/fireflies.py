@@ -14,6 +14,7 @@ CALL = 0.36  # m from which one joins the balloon
 FOLLOW_RATE = 4.0  # 1/s
 SCOUTING = 7  # cells ahead that the furthest flies
 FLEEING_GAP, FLEEING_RATE = 0.4, 25.0  # m that one keeps above a flood, and 1/s at which it makes that up
+LAST_PERCH = 4.5  # cells from the exit
 _STEPS = tuple((down, across) for down in (-1, 0, 1) for across in (-1, 0, 1))
 
 
@@ -63,7 +64,8 @@ class Fireflies:
             self._homes = self._nests.copy()
             return
         basins = water.basins
-        ahead = basins.to_finish[basins.sample(self._homes)] < basins.source_to_finish
+        left = basins.to_finish[basins.sample(self._homes)]
+        ahead = (left > LAST_PERCH) & (left < basins.source_to_finish)
         heights = -water.at(self._homes).depths
         for index in np.flatnonzero(ahead & (heights < FLEEING_GAP)):
             home = complex(self._homes[index])

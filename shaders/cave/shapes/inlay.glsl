@@ -144,12 +144,12 @@ float birds(vec2 p) {
     return gap;
 }
 
-// In chalk, which has worn away in patches.
+// In chalk on dark rock and ochre on pale, which has worn away in patches.
 void painting(vec2 p, int kind) {
     p.x *= luck(9.0) < 0.5 ? -1.0 : 1.0;
     p += 0.012 * sin(17.0 * p.yx + 30.0 * SEED);
     float gap = kind == 10 ? hand(p) : kind == 11 ? deer(p) : kind == 12 ? sun(p) : kind == 13 ? balloon(p) : birds(p);
-    lay(vec3(0.5, 0.42, 0.32) * (0.25 + 0.45 * light), gap);
+    lay(mix(vec3(0.14, 0.015, 0.005), vec3(0.5, 0.42, 0.32), backlit) * (0.25 + 0.45 * light), gap);
     laid *= 0.4 + 0.45 * noise(9.0 * p + 40.0 * SEED);
 }
 
@@ -165,4 +165,5 @@ void paint(vec2 p) {
     else if (kind == 8) snowflake(p);
     else if (kind == 9) lichen(p);
     else painting(p, kind);
+    laid.rgb *= kind < 10 ? mix(2.4, 1.0, backlit) : 1.0;  // In pale rock they would be stains.
 }

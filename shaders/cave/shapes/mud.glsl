@@ -5,7 +5,7 @@
 float dripping(vec2 p, float gap, float longest) {
     for (int i = 0; i < 3; i++) {
         float age = fract(0.7 * time + luck(i)), across = 0.55 * (i - 1);
-        vec2 drop = vec2(across, -0.7 + 0.2 * abs(across) - longest * age * age * (i == 1 ? 1.0 : 0.65));
+        vec2 drop = vec2(across, -0.95 + 0.3 * abs(across) - longest * age * (i == 1 ? 1.0 : 0.65));
         gap = flowing(gap, min(limb(p, vec2(across, -0.4), drop, 0.14, 0.05), distance(p, drop) - 0.17 * sin(PI * age)), 0.25);
     }
     return gap;
@@ -13,9 +13,12 @@ float dripping(vec2 p, float gap, float longest) {
 
 void bubble(vec2 p) {
     p *= 1.0 + 0.11 * sin(7.0 * time + 30.0 * SEED) * vec2(1.0, -1.0);
-    float gap = dripping(p, length(p) - 1.0 + 0.07 * (noise(2.0 * p + vec2(9.0 * SEED, time)) - 0.5), 1.2);
+    float gap = dripping(p, length(p) - 1.0 + 0.04 * (noise(2.0 * p + vec2(9.0 * SEED, time)) - 0.5), 1.2);
     lay(0.1 * MUD, gap - 0.07);
-    lay(goo(ball(p), 1.6 + 0.25 * sin(5.0 * p.y + 3.0 * sin(3.0 * p.x + 2.0 * time)), 0.7 * p + vec2(0.0, 0.5 * time)), gap);
+    lay(goo(ball(p), 1.9 + 0.25 * sin(5.0 * p.y + 3.0 * sin(3.0 * p.x + 2.0 * time)), 0.7 * p + vec2(0.0, 0.5 * time)), gap);
+    // It is thin and wet on top, where it catches the light.
+    vec2 glint = turned(p - vec2(-0.36, 0.5), -0.65);
+    wash(vec3(0.75, 0.68, 0.55), 0.7 * inside(length(vec2(glint.x, 2.6 * (glint.y + 0.7 * glint.x * glint.x))) - 0.3, 2.0 * PIXEL));
 }
 
 void splat(vec2 p) {

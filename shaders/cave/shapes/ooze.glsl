@@ -36,8 +36,8 @@ void paint(vec2 p) {
     float gap = ground.y > 0.0 || rim < 0.0 ? heap : max(hem, length(p) - 2.9);
     vec2 creeping = vec2(0.8 * p.x, 1.1 * p.y + 0.1 * time);
     lay(0.15 * MUD, heap - 0.05 + step(ground.y, 0.0));
-    lay(goo(ball(vec2(0.2 * p.x, 0.55 + 0.35 * top.y)), 1.5, creeping), gap);
-    lay(goo(ball(top / CRATER * 0.6), 2.2, p), rim + 0.15 * lumps);
+    lay(goo(ball(vec2(0.2 * p.x, 0.55 + 0.35 * top.y)), 1.5 + 0.5 * backlit, creeping), gap);
+    lay(goo(ball(top / CRATER * 0.6), 2.2 + backlit, p), rim + 0.15 * lumps);
 
     float out_from_middle = length(top / CRATER) + 0.2 * lumps, rings = sin(9.0 * out_from_middle - 2.6 * time + 4.0 * lumps);
     vec3 pool = MUD * (0.75 + 0.2 * rings - 0.9 * top.y) + vec3(0.2, 0.19, 0.16) * smoothstep(0.85, 1.0, rings) * saturate(-p.x);

@@ -4,9 +4,13 @@ uniform sampler2D field;  // the depth, the distance to rock, and a Sounding's w
 // Like a sine, from 0 to 1, of period 1. It covers many pixels, so it does without real ones.
 float swell(float x) { return smoothstep(0.0, 1.0, abs(2.0 * fract(x) - 1.0)); }
 
+vec4 sounding(vec2 at) {
+    return textureLod(field, (vec2(at.x - state.x, state.y - at.y) / state.z + 0.5) / vec2(textureSize(field, 0)), 0.0);
+}
+
 void paint(vec2 p) {
     vec2 at = p + tint.xy;
-    vec4 here = texture(field, (vec2(at.x - state.x, state.y - at.y) / state.z + 0.5) / vec2(textureSize(field, 0)));
+    vec4 here = sounding(at);
     float depth = here.x, cover = saturate(1.0 + here.y / 0.03);
     if (depth < -0.05 || cover == 0.0) return;
 
@@ -24,6 +28,16 @@ void paint(vec2 p) {
     vec2 cell = vec2(6.0 * at.x, 6.0 * (at.y - (0.5 + 0.6 * lane) * time));
     float own = chance(cell), bubble = length(fract(cell) - vec2(0.3 + 0.4 * swell(0.4 * at.y / 0.12 + lane), 0.5)) / 6.0 - 0.09 * (own - 0.78);
     wash(vec3(0.7, 1.0, 1.0), 0.6 * step(0.85, own) * inside(abs(bubble) - 0.0015, PIXEL) * step(0.03, depth));
+
+    // More boil off a balloon that is right under.
+    if (distance(at, player.xy) < 3.0 * player.w && sounding(player.xy).x > player.w) {
+        for (int i = 0; i < 9; i++) {
+            float age = fract(1.3 * time + 0.618 * i);
+            vec2 way = turned(vec2(0.0, 1.0), 2.4 * i + floor(1.3 * time + 0.618 * i));
+            float gap = distance(at, player.xy + player.w * (way * (1.0 + 0.7 * age) + vec2(0.0, age * age))) - 0.012 - 0.02 * age;
+            wash(vec3(1.0, 1.3, 1.3), (1.0 - age * age) * inside(gap, PIXEL) * (0.2 + 0.8 * inside(-gap - 0.006, PIXEL)));
+        }
+    }
 
     // A stream is streaked along its course.
     if (here.z > 0.0) {

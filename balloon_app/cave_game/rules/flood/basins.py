@@ -198,8 +198,8 @@ class Water:
             ways, off_the_bed = stream.ways[samples], points - stream.bed[samples]
             tides = stream.tides[samples] + (off_the_bed / ways).real
             front = np.sqrt(np.clip((self.tide - tides) / HEAD_TIDE, 0, 1))
-            thickness = _head(self.tide - pool.fed) * front * stream.shares[samples]
-            under = np.where(front > 0, thickness + 0.5 * waves - np.abs(off_the_bed), DRY)
+            thickness = (_head(self.tide - pool.fed) + waves) * front * stream.shares[samples]
+            under = np.where(front > 0, thickness - np.abs(off_the_bed), DRY)
             # Where it plunges into a pool, it is soon lost.
             running = np.clip(2 + under / 0.06, 0, 1) * np.clip(1 + (under - depths) / HEAD, 0, 1)
             flows += running * (stream.speeds[samples] * ways - flows)

@@ -25,11 +25,11 @@ CHASE_GAP, CHASE_RATE = (
     1.5,
     2.0,
 )  # It hurries by this many 1/s when it is more than these m below the balloon.
-LULL_SPEED = 0.045  # m/s, just under a gate or a headwind that is still to be passed
+LULL_SPEED = 0.04  # m/s, just under a gate or a headwind that is still to be passed
 LULL_BAND = (0.8, 0.25)  # m under its middle
 # The m beyond its middle at which each is passed. Under a headwind will do: the water lifts one through.
 PASSED = {TrialKind.GATE: 0.45, TrialKind.HEADWIND: -0.25}
-CUT_OFF = 0.6  # m of water over one that has not been passed
+CUT_OFF = 0.35  # m of water over one that has not been passed
 THRESHOLD = 0.42  # m under the middle of the exit, where it has a last lull
 PACE_RATE = 6.0  # 1/s at which its speed changes
 DRAIN_RATE = 7.0  # 1/s, after a pop
@@ -178,7 +178,6 @@ class Flood:
             return
         self.held_under += TICK
         flyer.emit(CaveEventKind.HELD_UNDER, self.held_under / BREATH_SECONDS)
-        self._cavern.effects.spray(effects.BUBBLE, body.center, body.velocity, body.radius)
         self._cavern.effects.jolt(0.4 * self.held_under / BREATH_SECONDS)
         if self.held_under > BREATH_SECONDS:
             flyer.pierced = int(body.points().imag.argmax())
