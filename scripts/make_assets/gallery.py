@@ -24,6 +24,10 @@ from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 from balloon_app.toy.draw.renderer import Overlay, Renderer
 from balloon_app.toy.features.decorating.rules import ToggleFace
+from balloon_app.toy.features.garlands.composing import settle
+from balloon_app.toy.features.garlands.design import Design, Piece
+from balloon_app.toy.features.garlands.rules.builder import Builder
+from balloon_app.toy.features.garlands.starters import starter
 from balloon_app.toy.features.slow_motion.draw import SlowMotionRenderer
 from balloon_app.toy.features.slow_motion.replay import Replay
 from balloon_app.toy.keys import ACTIONS
@@ -130,6 +134,12 @@ def sittings() -> Iterator[tuple[str, Sitting]]:
     night = Sitting("party", LOOKS["orb"], zoom=-0.5).play(420)
     night.camera.orbit(-0.45, 0.02)
     yield "night", night
+    garland = Sitting(zoom=0)
+    garland.size, builder = WIDE, Builder.of(garland.toy.room)
+    builder.change(Design(person=False))
+    builder.put(starter("garland", Piece(seed=5, fullness=0.7), 3.6, 2.1))
+    settle(garland.toy)
+    yield "garland", garland.play(1)
 
 
 def window(ctx: moderngl.Context, scene: str, seconds: float) -> Image.Image:

@@ -203,6 +203,22 @@ def test_moving_many_is_moving_each_on_any_threads_and_in_a_copy():
     assert (world.state.centers[:, 1] > 1.2).all()
 
 
+def test_moving_many_grabs_is_moving_each():
+    worlds = World(), World()
+    grabs = [[world.add(BALL, position=(x, 1, 0)).grab(0) for x in (0, 1, 2)] for world in worlds]
+    targets = np.array([grab.target for grab in grabs[0]]) + (0, 0.3, 0.1)
+    for grab, target in zip(grabs[0], targets, strict=True):
+        grab.target = target
+    worlds[1].move_grabs([grab.id for grab in grabs[1]][::-1], targets[::-1])
+    for world in worlds:
+        world.step(20)
+    assert np.array_equal(*(world.state.centers for world in worlds))
+    assert worlds[1].balloons[2].positions[0] == pytest.approx(targets[2], abs=0.02)
+    grabs[1][0].release()
+    with pytest.raises(ValueError, match="not released"):
+        worlds[1].move_grabs([grabs[1][0].id], targets[:1])
+
+
 def test_only_a_change_wakes_it():
     world = World()
     hold = world.add(BALL).hold((0, 1, 0), UPRIGHT)

@@ -21,11 +21,13 @@ FIRST_TUCKED = 2**20  # The keys of balloons on the line count from 0, and lie b
 # Shares of the size on the packet. A balloon that is blown up all the way has no give left.
 EVEN, UNEVEN = 0.96, (0.86, 0.98)
 TURNS = 24  # ways round the line in which a balloon is tried
-BEHIND = 16  # earlier balloons that it may meet
-SWELL = 5.5  # usual widths from one thick part of a garland to the next
+BEHIND = 24  # earlier balloons that it may meet
+SWELL = 6.0  # usual widths from one thick part of a garland to the next
 PROUD = 0.3  # usual widths, by which a tucked balloon may stand out from those that hold it
 LARGE = 1.35  # times the usual size: such balloons are few, and go at the front
 FEATURED = (0.05, 0.17)  # the share that they have when a garland is slim, and what fullness adds
+TAPER = 2.5  # usual widths from its end, within which a garland slims
+SPREAD = 1.0  # usual widths by which clusters are tied to each side of the line, at its fullest and lushest
 BUNCH_SPACING = (2.0, 1.05)  # usual widths between bunches of small ones, from slim to full
 TIGHT, MOST_SHRINKING = 0.15, 0.2  # On the inside of a bend this much shorter, balloons are blown up less.
 TUCKED_BELOW = 0.75  # of the next size: the smallest goes into the gaps, and not on the line
@@ -64,7 +66,7 @@ def _swell(along: Floats | float, usual: float, seed: int) -> Floats:
     phases = math.tau * (
         np.asarray(along)[..., None] / (SWELL * usual) * (1, 0.43) + chances(seed, np.arange(2), 0)
     )
-    return np.asarray(0.5 + np.sin(phases) @ (0.33, 0.17))
+    return np.asarray(0.5 + np.sin(phases) @ (0.38, 0.12))
 
 
 def organic(
@@ -84,7 +86,7 @@ def organic(
         chosen = np.array([resized.get(key, inches) for key in keys.tolist()], np.int64)
         widths, roots = (
             INCH * chosen * np.interp(chances(seed, keys, 3), (0, 1), UNEVEN),
-            line.frames(along)[0],
+            line.frames(np.minimum(along.clip(usual), line.length - usual))[0],
         )
         pears, lodges = packing.tucked(
             tied.pears, threes, tied.pears.heads[threes].mean(axis=1) - roots, widths
@@ -128,44 +130,42 @@ def _strung(
     usual, keys = sizes[0] * INCH, np.arange(MAX_BALLOONS + 1)
     luck, turns, blown = (chances(seed, keys, draw) for draw in range(3))
     blown = np.interp(blown, (0, 1), UNEVEN) if uneven else np.full(len(keys), EVEN)
-    inches, widths, rings, along = (
-        np.zeros(len(keys), np.int64),
-        np.zeros(len(keys)),
-        np.zeros((len(keys), 2, 2)),
-        np.zeros(len(keys)),
-    )
+    inches, (widths, along, spreads) = np.zeros(len(keys), np.int64), np.zeros((3, len(keys)))
+    sections = np.zeros((len(keys), 2, 2))  # of each one's two balls: to the left of the line, and in front
     wall = HALL.low[2] - line.points[0, 2]
     common = [size for size in sizes if size < LARGE * sizes[0]]
     large, owed, shown = sizes[len(common) :], 0.8, 0
     for key in keys.tolist():
         last = slice(max(key - BEHIND, 0), key)
         reached = float(along[last].max(initial=0))
-        owed += (FEATURED[0] + FEATURED[1] * fullness) * (0.35 + float(_swell(reached, usual, seed)) ** 2)
-        featured = bool(large) and owed >= 1 + luck[key] / 2
+        taper = min((line.length - reached) / (TAPER * usual), 1.0)
+        lushness = (taper * float(_swell(reached, usual, seed))) ** 2
+        owed += (FEATURED[0] + FEATURED[1] * fullness) * (0.35 + lushness)
+        featured = bool(large) and owed >= 1 + luck[key] / 2 and (taper > 0.4 or not shown)
         size = large[shown % len(large)] if featured else common[int(luck[key] * len(common))]
         owed, shown = owed - featured, shown + featured
         inches[key], widths[key] = size, size * INCH * blown[key]
+
         angles = math.tau * (np.arange(TURNS) + turns[key]) / TURNS
         ways = np.column_stack([np.cos(angles), np.sin(angles)])
+        spread = ways[:, 0] * SPREAD * usual * fullness * lushness * uneven
         tried = ways[:, None] * (widths[key] * (KNOT + NECK - BALL_PLACES))[:, None]
-        aside = ((tried[:, None, :, None] - rings[last][:, None]) ** 2).sum(axis=4)
+        tried[..., 0] += spread[:, None]
+        aside = ((tried[:, None, :, None] - sections[last][:, None]) ** 2).sum(axis=4)
         rises = packing.pressed_distances(widths[key], widths[last]) ** 2 - aside
         stops = np.where(rises > 0, along[last, None, None] + np.sqrt(abs(rises)), 0)
         stops = stops.max(axis=(1, 2, 3), initial=max(reached - usual, 0))
-        best = np.argmin(
-            stops
-            + 1e3 * ((0.5 * widths[key] if featured else wall + widths[key] / 2) - tried[:, 0, 1]).clip(0)
-        )
-        rings[key], along[key] = tried[best], stops[best]
+        too_far_back = widths[key] / 2 + wall * (not featured) - tried[:, 0, 1]
+        best = np.lexsort((stops, too_far_back.clip(0)))[0]
+        sections[key], along[key], spreads[key] = tried[best], stops[best], spread[best]
         if along[key] > line.length:
             break
     else:
         raise UserError(TOO_MANY)
-    roots, frames = line.frames(along[:key])
-    heads = roots + np.einsum("nij,nj->ni", frames[:, :, 1:], rings[:key, 0])
-    return _eased(
-        Tied(Pears(heads, heads, widths[:key]), keys[:key], inches[:key], along[:key]), roots, resized, True
-    )
+    points, frames = line.frames(along[:key])
+    heads = points + np.einsum("nij,nj->ni", frames[:, :, 1:], sections[:key, 0])
+    tied = Tied(Pears(heads, heads, widths[:key]), keys[:key], inches[:key], along[:key])
+    return _eased(tied, points + frames[:, :, 1] * spreads[:key, None], resized, thinned=True)
 
 
 def _eased(tied: Tied, roots: Floats, resized: Mapping[int, int], thinned: bool) -> Tied:
