@@ -5,9 +5,10 @@ import pytest
 from support.toy_play import names
 from support.twister import Twister
 
+from balloon_app.scene.kinds.bubble import BURSTING_PRESSURE
 from balloon_app.toy.features.twisting.actions import ChooseGuide, ShowMe
 from balloon_app.toy.features.twisting.guide import guides
-from balloon_app.toy.features.twisting.rules import twisting, workbench
+from balloon_app.toy.features.twisting.rules import twisting
 from balloon_app.toy.features.twisting.rules.ties import point_on, tube_in
 from balloon_app.toy.rules.command import SimpleAction
 from balloon_app.toy.scene_file import from_data, to_data
@@ -89,11 +90,18 @@ def test_a_drag_from_a_place_where_a_twist_would_burst_it_is_refused(twister):
     assert "It burst: its air had nowhere to go" in heard(twister)
 
 
-def test_a_lock_that_would_crush_it_is_given_up(twister, monkeypatch):
-    monkeypatch.setattr(workbench, "TOO_TIGHT", 400.0)  # Pa: less than it holds already
-    figure = twister.bench.figure
-    twister.lock(1, 2)
-    assert twister.bench.figure == figure and heard(twister) == {"That lock would burst it"}
+def test_the_tightest_ring_of_strained_bubbles_locks_far_below_the_pressure_that_bursts():
+    twister, pressures = Twister(), []
+    twister.pump()
+    bench = twister.bench
+    for number, station in ((0, 0.02), (1, 0.062), (1, 0.02), (2, 0.02)):
+        bench.twist(bench.bubbles[bench.figure.strands[0][number]], station)
+        twister.wait(20)
+    twister.watch = lambda twister: pressures.append(twister.bubbles.state.overpressures.max())
+    twister.lock(1, 4)
+    twister.wait(30)
+    assert len(bench.figure.joints[1]) == 2 and "pop" not in names(twister.events)
+    assert max(pressures) < BURSTING_PRESSURE / 10
 
 
 def test_show_me_puts_the_player_s_figure_aside_and_a_click_takes_it_up_again(twister, monkeypatch):

@@ -10,7 +10,7 @@ from balloon_app.toy.features.twisting.rules.ties import Bubbles, ring_near, tie
 QUICKEST = 0.6  # s
 SPEED = 0.5  # m/s
 LONGEST = 3.0  # times as long as it should take
-STRONGEST = 1.6  # N
+STRONGEST = 1.6  # N: far too little to crush a bubble, so no lock can burst one
 DRAW_SPRING = (60.0, 0.2)  # N/m and N·s/m
 DRAW_STATION = 0.006  # m of unstretched tube from a tip, where the fingers are
 CLOSED = 0.012  # m between the fingers at the end

@@ -11,7 +11,7 @@ from balloon_app.scene.colours import COLOURS, Colour
 from balloon_app.scene.definition import BalloonDef
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.frame import TubeEnd
-from balloon_app.scene.kinds.bubble import BURSTING_PRESSURE, BubbleKind
+from balloon_app.scene.kinds.bubble import BubbleKind
 from balloon_app.scene.looks import Look
 from balloon_app.scene.tube import BALLOON_LENGTH, SHORTEST_BUBBLE, SHORTEST_LOOP, tube_of
 from balloon_app.toy.features.twisting.guide import MOST_BALLOONS
@@ -27,7 +27,6 @@ from balloon_app.toy.rules.room import Room
 TWIST_SPIN = 45.0  # rad/s
 END = 0.012  # m of unstretched tube, over which an end is seen to point somewhere
 STRAIGHT = 0.6  # the cosine between two ends that can be untwisted
-TOO_TIGHT = BURSTING_PRESSURE / 2  # Pa, at which a lock is given up
 SQUEAK_TICKS = 14
 RIGHTING_TICKS, SPRINGING_TICKS = 100, 220
 
@@ -270,11 +269,10 @@ class Workbench:
 
     def _go_on_folding(self) -> None:
         fold = self.fold
-        crushing = fold and self.room.balloons.state.overpressures[self._are_bubbles()].max() > TOO_TIGHT
-        if fold and (fold.over or crushing):
-            self.fold, met = None, fold.finish() and not crushing
+        if fold and fold.over:
+            self.fold, met = None, fold.finish()
             if not met:
-                self.room.tell("That lock would burst it" if crushing else "Those two twists do not reach")
+                self.room.tell("Those two twists do not reach")
             self.arrange(self.figure if met else fold.before)
             bubble = self.bubbles[fold.tips[0].bubble]
             self.room.events.append(bubble.event(EventKind.TIE if met else EventKind.SNIP))
