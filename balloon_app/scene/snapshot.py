@@ -58,6 +58,8 @@ def restore_balloons(
 
 
 def _only_dressed_apart(now: BalloonDef, then: BalloonDef | None) -> bool:
-    return now is then or (
-        then is not None and replace(now, **{one: getattr(then, one) for one in _DRESS}) == then
-    )
+    if now is then or then is None:
+        return now is then
+    if (now.stem or then.stem) and now.held_at != then.held_at:  # Its neighbours will not let it by.
+        return False
+    return replace(now, **{one: getattr(then, one) for one in _DRESS}) == then

@@ -165,6 +165,8 @@ def test_one_balloon_is_clicked_recoloured_resized_and_taken_away():
     do(toy, ChangeBalloon({"swatch": Swatch(COLOURS["teal"], "chrome")}))
     assert (chosen.colour, chosen.look.name) == (COLOURS["teal"], "chrome")
     assert toy.room.balloons.column("key").tolist() == keys
+    do(toy, SimpleAction.UNDO, SimpleAction.REDO)
+    assert toy.room.balloons.column("key").tolist() == keys and chosen.colour == COLOURS["teal"]
     do(toy, ChangeBalloon({"inches": 16}))
     settle(toy)
     larger = toy.room.selected

@@ -17,7 +17,7 @@ from balloon_app.toy.rules.scene import Part, SceneRules
 
 @dataclass(frozen=True)
 class Decor(Part):
-    name, binds_balloons, comes_first, bounds = "decor", True, True, room_plan.HALL
+    name, comes_first, bounds = "decor", True, room_plan.HALL
 
     design: Design
     # Where they lie.

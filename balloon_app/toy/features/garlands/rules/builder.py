@@ -56,7 +56,10 @@ class Builder(FeatureRules):
     # Changing the design
 
     def restore(self, design: Design, weights: dict[str, tuple[float, float, float]]) -> None:
-        """Before its balloons are put back."""
+        """Before its balloons are put back. A weight whose balloons stay where they are stays too."""
+        staying = {piece.members for piece in self.design.pieces}
+        moved = {weight_name(piece) for piece in design.pieces if piece.members not in staying}
+        weights = {name: place for name, place in weights.items() if name in moved}
         self.design, self.dragged = design, None
         self._sways.clear()
         self.stage.follow(design)
