@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
-    """None is an empty cell. Without the byte order mark, Excel would not read it as UTF-8."""
+    """None is an empty cell. Excel reads anything beyond ASCII rightly only after a byte order mark."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")

@@ -1,4 +1,4 @@
-"""`balloon render`: a scene as a picture, a clip or a soundtrack, with no display."""
+"""`balloon render`: a scene as a picture, a clip, a soundtrack or a list to buy from, with no display."""
 
 import argparse
 from pathlib import Path
@@ -18,9 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="FILE",
-        help="a .png, .gif, .webp, .mp4, .wav or .glb",
+        help="a .png, .gif, .webp, .mp4, .wav or .glb; or what to buy, as a .csv or a .pdf",
     )
-    add("--seconds", type=number(float, 0, LONGEST), metavar="S", help="of a clip, or before a .png")
+    add("--seconds", type=number(float, 0, LONGEST), metavar="S", help="of a clip, or before a still")
     add("--force", action="store_true", help="replace FILE if it exists")
     add_toy_arguments(parser, window=False)
 

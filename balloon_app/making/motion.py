@@ -21,7 +21,7 @@ from balloon_app.mesh.geometry import Floats, Indices, unit_rows, volume_gradien
 
 MAX_BYTES = 2**30
 TOLERANCE = 0.002  # of a balloon's size: a frame that its neighbours give so nearly is left out
-_FLOAT, _UNSIGNED = 5126, 5125
+_COMPONENTS = {"<f4": 5126, "<u4": 5125, "<u2": 5123}
 _VERTICES, _INDICES = 34962, 34963
 _CLAMP = 33071
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3"}
@@ -40,6 +40,7 @@ class Track:
     roughness: float = 0.3
     start: int = 0
     name: str = "balloon"
+    opacity: float = 1.0
 
 
 def write_motion(path: str | os.PathLike[str], tracks: Sequence[Track], fps: float = 30.0) -> None:
@@ -54,15 +55,17 @@ def write_motion(path: str | os.PathLike[str], tracks: Sequence[Track], fps: flo
     length = max(start + len(motion) for start, motion in zip(starts, motions, strict=True))
     document = _GlbWriter()
     for track, motion in zip(tracks, motions, strict=True):
-        _add_track(document, track, motion, length, fps)
+        # One of several, or one that moves, has its node at its own middle.
+        centers = motion.mean(axis=1) if length * len(tracks) > 1 else np.zeros((1, 3))
+        _add_track(document, track, motion - centers[:, None], centers, length, fps)
     with atomic_write(Path(path)) as scratch:
         scratch.write_bytes(document.packed())
 
 
-def _add_track(document: "_GlbWriter", track: Track, motion: Floats, length: int, fps: float) -> None:
-    faces = checked_faces(track.faces, motion.shape[1])
-    centers = motion.mean(axis=1) if length > 1 else np.zeros((1, 3))
-    shapes = motion - centers[:, None]
+def _add_track(
+    document: "_GlbWriter", track: Track, shapes: Floats, centers: Floats, length: int, fps: float
+) -> None:
+    faces = checked_faces(track.faces, shapes.shape[1])
     keys = _key_frames(shapes)
     normals = [_normals(shapes[key], faces) for key in keys]
     if np.ndim(np.asarray(track.uv)) == 3:  # glTF wants a vertex for each.
@@ -75,7 +78,7 @@ def _add_track(document: "_GlbWriter", track: Track, motion: Floats, length: int
     }
     primitive = {
         "attributes": attributes,
-        "indices": document.accessor(faces.ravel(), _INDICES),
+        "indices": document.indices(faces),
         "material": _add_material(document, track, attributes, shapes.shape[1]),
         "targets": [
             {
@@ -89,7 +92,7 @@ def _add_track(document: "_GlbWriter", track: Track, motion: Floats, length: int
         "meshes", name=track.name, primitives=[{k: v for k, v in primitive.items() if v != []}]
     )
     node = document.add("nodes", name=track.name, mesh=mesh, translation=centers[0].tolist())
-    start, end = track.start, track.start + len(motion)
+    start, end = track.start, track.start + len(shapes)
     if length > 1:
         document.animate(node, "translation", np.arange(start, end) / fps, centers)
     if len(keys) > 1:
@@ -128,9 +131,9 @@ def _add_material(document: "_GlbWriter", track: Track, attributes: dict[str, in
     plain = np.shape(track.colours) == (3,)
     colours = checked_colours(np.atleast_2d(np.asarray(track.colours)), 1 if plain else count)
     assert colours is not None
-    if plain:
-        surface["baseColorFactor"] = [*to_linear(colours[0]).tolist(), 1.0]
-    else:
+    opacity = checked_number("opacity", track.opacity, 0, 1)
+    surface["baseColorFactor"] = [*(to_linear(colours[0]).tolist() if plain else (1.0, 1.0, 1.0)), opacity]
+    if not plain:
         attributes["COLOR_0"] = document.accessor(to_linear(colours), _VERTICES)
     if track.texture is not None:
         if track.uv is None:
@@ -139,7 +142,8 @@ def _add_material(document: "_GlbWriter", track: Track, attributes: dict[str, in
             checked_array("uv", track.uv, (count, 2), 1e6), _VERTICES
         )
         surface["baseColorTexture"] = {"index": document.texture(track.texture)}
-    return document.add("materials", name=track.name, pbrMetallicRoughness=surface, doubleSided=True)
+    blending = {"alphaMode": "BLEND"} if opacity < 1 else {}
+    return document.material(pbrMetallicRoughness=surface, doubleSided=True, **blending)
 
 
 class _GlbWriter:
@@ -147,23 +151,39 @@ class _GlbWriter:
         self._lists: dict[str, list[dict[str, Any]]] = {}
         self._animation: dict[str, list[dict[str, Any]]] = {"samplers": [], "channels": []}
         self._binary = bytearray()
+        # What tracks have in common is written once.
         self._textures: dict[int, int] = {}
+        self._indices: dict[bytes, int] = {}
+        self._materials: dict[str, int] = {}
 
     def add(self, kind: str, **item: Any) -> int:
         self._lists.setdefault(kind, []).append(item)
         return len(self._lists[kind]) - 1
 
-    def accessor(self, values: NDArray[Any], target: int | None = None) -> int:
-        rows = values.astype("<u4" if target == _INDICES else "<f4").reshape(len(values), -1)
+    def accessor(self, values: NDArray[Any], target: int | None = None, stored: str = "<f4") -> int:
+        rows = values.astype(stored).reshape(len(values), -1)
         return self.add(
             "accessors",
             bufferView=self._view(rows.tobytes(), **({"target": target} if target else {})),
-            componentType=_UNSIGNED if target == _INDICES else _FLOAT,
+            componentType=_COMPONENTS[stored],
             count=len(rows),
             type=_TYPES[rows.shape[1]],
             min=rows.min(axis=0).tolist(),
             max=rows.max(axis=0).tolist(),
         )
+
+    def indices(self, faces: Indices) -> int:
+        if (key := faces.tobytes()) not in self._indices:
+            # glTF keeps the largest number of each size for itself.
+            self._indices[key] = self.accessor(
+                faces.ravel(), _INDICES, "<u2" if faces.max() < 0xFFFF else "<u4"
+            )
+        return self._indices[key]
+
+    def material(self, **item: Any) -> int:
+        if (key := repr(item)) not in self._materials:
+            self._materials[key] = self.add("materials", **item)
+        return self._materials[key]
 
     def texture(self, image: Image.Image) -> int:
         if id(image) not in self._textures:

@@ -12,6 +12,7 @@ from balloon_app.shell.launch import Launch
 from balloon_app.shell.models import load_model
 from balloon_app.shell.services import Services
 from balloon_app.toy import files
+from balloon_app.toy.draw.renderer import Renderer
 from balloon_app.toy.rules.toy import Toy
 
 
@@ -70,6 +71,17 @@ class FileJobs:
                 ("print", files.write_for_printing) if for_printing else ("balloon", files.write_skin)
             )
             self._services.output.write(stem, suffix, lambda path: write(path, *balloons))
+
+    def save_list(self, toy: Toy, renderer: Renderer, suffix: str) -> None:
+        """What to buy for its decorations: a .csv, or a .pdf with the plan."""
+        from balloon_app.toy.features.garlands import saving
+
+        try:
+            write = saving.pdf_writer(toy, renderer) if suffix == ".pdf" else saving.csv_writer(toy.room)
+        except UserError as error:
+            self._services.toasts.complain(error)
+        else:
+            self._services.output.write("plan" if suffix == ".pdf" else "list", suffix, write)
 
     def save(self, data: Callable[[], Table], then: Callable[[], None]) -> None:
         self._services.output.write(

@@ -34,6 +34,7 @@ from balloon_app.toy.panels.actions import (
     OpenFile,
     PanelAction,
     ResetView,
+    SaveList,
     SetOverlay,
     ShelfAction,
     StartScene,
@@ -219,9 +220,11 @@ class ToyMode:
                 self.desk.open(path, self._start)
             case Export(suffix, for_printing):
                 self.desk.export(self.toy, suffix, for_printing)
-            case ExportReadings(readings):  # With a BOM, spreadsheets read its units rightly.
+            case ExportReadings(readings):
                 table = readings.as_csv()
                 self.services.output.write(readings.name, ".csv", lambda path: path.write_bytes(table))
+            case SaveList(suffix):
+                self.desk.save_list(self.toy, self.renderer, suffix)
             case SetOverlay(overlay):
                 self.overlay = overlay
             case SetOption(value):  # At once, so that it shows during a pause too.

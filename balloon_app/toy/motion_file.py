@@ -13,6 +13,18 @@ from balloon_app.scene.decor.baking import baked_colours, baked_skin_texture
 from balloon_app.scene.frame import BalloonView, Points
 from balloon_app.toy.rules.frame import Frame
 
+# How metallic and how rough each look is.
+_SURFACES = {
+    "foil": (1.0, 0.22),
+    "chrome": (1.0, 0.12),
+    "pearl": (0.3, 0.3),
+    "matt": (0.0, 0.55),
+    "clear": (0.0, 0.08),
+}
+_USUAL_SURFACE = (0.0, 0.35)
+PRINTED_METAL = 0.4  # at most, so that the print shows
+CLEAR_OPACITY = 0.25
+
 
 def write_frames(path: Path, frames: Iterable[Frame], rate: float) -> None:
     """Each balloon is there for as long as it lives. Scraps, strings and confetti are left out."""
@@ -30,12 +42,13 @@ def write_frames(path: Path, frames: Iterable[Frame], rate: float) -> None:
 
 
 def _track(start: int, view: BalloonView, positions: list[Points]) -> Track:
-    foil, texture = view.look.name == "foil", baked_skin_texture(view)
+    (metallic, roughness), texture = _SURFACES.get(view.look.name, _USUAL_SURFACE), baked_skin_texture(view)
     track = Track(
         np.array(positions),
         view.skin.faces,
-        metallic=(0.4 if texture else 1.0) * foil,
-        roughness=0.22 if foil else 0.35,
+        metallic=min(metallic, PRINTED_METAL) if texture else metallic,
+        roughness=roughness,
+        opacity=CLEAR_OPACITY if view.look.glassy else 1.0,
         start=start,
         name=f"balloon {view.key}",
     )

@@ -1,4 +1,4 @@
-"""A scene or a card as a picture, a clip, a soundtrack or moving meshes, with no display."""
+"""A scene or a card as a picture, a clip, a soundtrack, meshes or a list to buy from, with no display."""
 
 import os
 import sys
@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 
 SIZES = {".png": (1280, 720), ".gif": (640, 360), ".webp": (640, 360), ".mp4": (1280, 720)}
 SIZES |= dict.fromkeys((".wav", ".glb"), (1280, 720))  # for the listener's place alone
+SIZES |= dict.fromkeys(
+    (".csv", ".pdf"), (1800, 1200)
+)  # A plan's picture takes the width, and prints at 250 dpi.
 
 
 @contextmanager
@@ -47,23 +50,48 @@ def _progress(label: str, delay: float = 0) -> Iterator[Report]:
             bar.close()
 
 
-def _load(launch: Launch, scene: str) -> "Toy":
-    from balloon_app.toy.rules.toy import warm_up
-
-    with _progress("Compiling (first run only)", delay=2) as report:
-        report(0)
-        warm_up(report)
+def _made(launch: Launch, scene: str) -> "Toy":
     problems: list[str] = []
     with _progress("Inflating", delay=0.5) as report:
         toy = make_toy(launch, scene, report, problems.append)
     for problem in problems:
         tell_terminal(problem)
-    if toy.room.features:
+    return toy
+
+
+def _load(launch: Launch, scene: str, settled: bool = False) -> "Toy":
+    """Unless they are `settled`, its decorations are blown up as it plays."""
+    from balloon_app.toy.rules.toy import warm_up
+
+    with _progress("Compiling (first run only)", delay=2) as report:
+        report(0)
+        warm_up(report)
+    toy = _made(launch, scene)
+    if settled and toy.room.features:
         from balloon_app.toy.features.garlands.composing import settle
 
         with _progress("Settling", delay=0.5) as report:
             settle(toy, report)
     return toy
+
+
+def _render_list(launch: Launch, path: Path, seconds: float) -> None:
+    """What to buy. A CSV needs nothing played or drawn."""
+    if not (launch.decor or launch.saved or launch.text or launch.template):
+        raise UserError("there is nothing to buy: add --decor or --text, or name a saved scene")
+    from balloon_app.toy.features.garlands import saving
+
+    scene = launch.scene or "balloon"
+    if path.suffix.lower() == ".csv":
+        write = saving.csv_writer(_made(launch, scene).room)
+    else:
+        from balloon_app.toy.offline_render import OfflineRender
+
+        toy, size = _load(launch, scene, settled=True), launch.size or SIZES[".pdf"]
+        with _progress(f"Rendering {path.name}", delay=0.5) as report:
+            write = OfflineRender(toy, None, size, launch.quality or "medium").plan(seconds, report)
+    with atomic_write(path) as scratch:
+        write(scratch)
 
 
 def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> None:
@@ -78,14 +106,19 @@ def render(launch: Launch, path: Path, seconds: float | None, force: bool) -> No
     require_writable(path.parent)
     require_usable_name(path)
     clips.require_encoder(suffix)
+    if suffix in (".csv", ".pdf"):
+        return _render_list(launch, path, seconds or 0.0)
 
     still = suffix == ".png"
     is_card = bool(launch.text or launch.picture or launch.template or launch.card)
     scene = launch.scene or ("balloon" if still or is_card or launch.saved or launch.decor else "demo")
     # Anything else is checked before it is made.
-    toy = _load(launch, scene) if launch.saved or is_card or launch.decor else None
+    settled = suffix in (".png", ".glb")
+    toy = _load(launch, scene, settled) if launch.saved or is_card or launch.decor else None
     chosen = toy.room.options.get(Card) if toy else None
     is_card |= bool(chosen or (toy and toy.room.parts[Banner].identities))
+    if toy and toy.room.features and suffix == ".glb" and seconds == 0:
+        is_card = False  # A card would start with its letters flat, or out of sight.
     card = chosen or Card()
     shaped = (chosen and launch.saved) or launch.card.keys() & {"shape", "resolution"}
     size = launch.size or (card.size(suffix) if shaped else SIZES[suffix])

@@ -1,6 +1,6 @@
 """A toy that plays by itself, or as a card, and the files that can be made of that."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -120,6 +120,14 @@ class OfflineRender:
                 shots = _looped(shots, seconds)
             clips.write_clip(path, shots, self._whole_sound, lambda done: report(share + ENCODING * done))
         report(1.0)
+
+    def plan(self, seconds: float, report: Report) -> Callable[[Path], object]:
+        """What writes the PDF of its decorations, as they are after so long."""
+        from balloon_app.toy.features.garlands.saving import pdf_writer
+
+        for _ in self._played(round(seconds * TICKS_PER_SECOND), 0, report):
+            pass
+        return pdf_writer(self._toy, self._renderer, self._size[0])
 
     def _listen(self) -> None:
         settings = Settings(actions=ACTIONS)

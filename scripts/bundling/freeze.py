@@ -33,6 +33,7 @@ NEVER_LOADED = [
 UNSEEN = [
     *("_cffi_backend", "glcontext.egl", "glcontext.empty", "moderngl_window.conf.default", "brotli"),
     *("numba._devicearray", "scipy.linalg.cython_blas", "scipy.linalg.cython_lapack", *FONTS.values()),
+    "reportlab.rl_settings",
 ]
 
 

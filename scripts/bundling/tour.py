@@ -254,6 +254,10 @@ def _run_the_commands(folder: Path, files: list[Path], photo: Path) -> Iterator[
             ("render", "-o", folder / f"{name}.png", "--template", name, "--text", "i🎂", *SMALL)
             for name in ("wedding", "anniversary")
         ),
+        *(
+            ("render", "-o", folder / name, "--decor", "bouquet", "--text", "i🎂", *SMALL)
+            for name in ("list.csv", "plan.pdf")
+        ),
         ("render", "-o", folder / "fine.png", "--subdivisions", 5, "--quality", "high", *SMALL),
         ("level", "-o", folder / "map.png", "--seed", 1, "--stages"),
         ("level", "-o", folder / "level.json", "--seed", 2, "--sample", ASSETS / "caves" / "classic.png"),

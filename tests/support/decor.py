@@ -18,11 +18,16 @@ def piece(kind="garland", width=None, height=None, **changes):
     return replace(starters.starter(kind, like, width, height), **changes)
 
 
-def built(*pieces):
+def planned(*pieces):
+    """Only those that float have been blown up."""
     toy = Toy(subdivisions=3)
     for one in pieces:
         Builder.of(toy.room).put(one)
-    settle(toy)
+    return toy
+
+
+def built(*pieces):
+    settle(toy := planned(*pieces))
     return toy
 
 

@@ -92,14 +92,14 @@ def shopping_list(room: Room) -> tuple[Line, ...]:
 
     metric, things = design.metric, Counter[str]()
     everything = [*loose, *(one for _, members in pieces for one in members.values())]
-    amounts = Counter({"helium": sum(gas_volume(one) for one in everything if one.helium)})
+    amounts = {"helium": sum(gas_volume(one) for one in everything if one.helium), "line": 0.0}
     for piece, members in pieces:
         if members:
             amounts["line"] += _line_length(piece)
             things.update(_hardware(piece, members, metric))
     on_ribbons = [one for piece, members in pieces if piece.kind != "pearls" for one in members.values()]
     ribbons = (tie.length for one in (*on_ribbons, *loose) for tie in one.ties)
-    amounts["ribbon"] += sum(length + RIBBON_KNOTS for length in ribbons if length)
+    amounts["ribbon"] = sum(length + RIBBON_KNOTS for length in ribbons if length)
     things.update(_loose_weights(loose))
 
     volume = ("litres", LITRE) if metric else ("cubic feet", FOOT**3)
@@ -159,13 +159,14 @@ def _packet(balloon: BalloonDef, item: str = "", inches: float = 0.0) -> Line:
             inches = float(np.ptp(form.skin.vertices, axis=0).max()) / INCH
         else:  # Latex is sold by its width when it is full, and foil by its width when it is flat.
             inches = form.width / INCH * (sum(CUSHION) if foil else 1 if form.pear else balloon.inflation)
+    printed = balloon.painted and form.painted
     return Line(
         item,
         max(round(inches), 1),
-        "printed" if balloon.painted and form.painted else _colour_name(balloon.colour),
+        "printed" if printed else _colour_name(balloon.colour),
         look.name if look.name in (*FINISHES, "foil") else look.label.lower(),
         "water" if balloon.kind == "water" else "helium" if balloon.helium else "air",
-        swatch=balloon.colour,
+        swatch=None if printed else balloon.colour,
     )
 
 
@@ -174,7 +175,7 @@ _colour_name = lru_cache(maxsize=4096)(colour_name)
 
 def _counted(packets: list[Line]) -> Iterator[Line]:
     """Two colours that are too near to have different names are one."""
-    counts, first = Counter[object](), {}
+    counts, first = Counter[Line](), dict[Line, Line]()
     for packet, count in Counter(packets).items():
         first.setdefault(name := replace(packet, swatch=None), packet)
         counts[name] += count
@@ -184,7 +185,7 @@ def _counted(packets: list[Line]) -> Iterator[Line]:
 
 def _shelf_order(line: Line) -> tuple[object, ...]:
     """Letters stay in the order of reading."""
-    return (line.inches, line.colour, line.finish, line.contents) if line.item == LATEX else ()
+    return (line.inches, line.contents, line.shade) if line.item == LATEX else ()
 
 
 # What they are built on
