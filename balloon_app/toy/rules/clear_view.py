@@ -7,8 +7,9 @@ import numpy as np
 
 from balloon_app.base.vectors import Vector, as_vector
 from balloon_app.mesh.geometry import Floats
-from balloon_app.render.camera import FIELD_OF_VIEW, STOOPING, Camera
+from balloon_app.render.camera import FIELD_OF_VIEW, Camera
 
+MOST_TRIES, SAME_PITCH = 8, 0.002  # and rad
 LEAST_SHARE = 0.3  # of the window's width or height. With less left free, that way is not tried.
 
 
@@ -31,8 +32,8 @@ class _Sphere(NamedTuple):
 def cleared(sphere: Floats, subjects: Floats, free: FreeArea) -> Floats:
     """The view nearest to `sphere` that shows `subjects` in the free area. All are x, y, z and radius."""
     camera = Camera()
-    for _ in range(2):  # A lower focus makes the camera look down, so the first answer may be a little out.
-        camera.follow(_Sphere(as_vector(sphere[:3]), float(sphere[3])))
+    camera.follow(_Sphere(as_vector(sphere[:3]), float(sphere[3])))
+    for _ in range(MOST_TRIES):  # A lower focus makes the camera look down, which calls for another answer.
         axes, (half_width, half_height) = camera.axes, camera.half_view(free.aspect)
         points, radii = (subjects[:, :3] - sphere[:3]) @ axes.T, subjects[:, 3]
         # The slopes of the free area's edges, from the eye: left and right, then bottom and top.
@@ -52,6 +53,7 @@ def cleared(sphere: Floats, subjects: Floats, free: FreeArea) -> Floats:
         offset = np.clip(wanted, high - slopes[:, 1] * distance, low - slopes[:, 0] * distance)
         sphere = np.append(sphere[:3] + offset @ axes[:2], distance * math.sin(FIELD_OF_VIEW / 2))
         free = free._replace(centred=(False, False))
-        if sphere[1] > STOOPING[1]:
+        camera.follow(_Sphere(as_vector(sphere[:3]), float(sphere[3])))
+        if abs(camera.axes - axes).max() < SAME_PITCH:
             break
     return sphere

@@ -55,6 +55,5 @@ class Outlook:
             self._behind_for, moves[:] = LAG, 0
         bottom = 0.0 if bench.going_down else max(low[1] + min(moves[0, 1], 0) * LAG / TICK, 0)
         top = high[1] + max(moves[1, 1], 0) * LAG / TICK + MARKS_ROOM
-        room.subjects = np.array(
-            [(low[0], bottom, high[2], MARKS_ROOM / 2), (high[0], top, high[2], MARKS_ROOM), *feet]
-        )
+        front = (low[0], bottom, high[2], MARKS_ROOM / 2), (high[0], top, high[2], MARKS_ROOM)
+        room.subjects = np.array([*front, (high[0], top, low[2], MARKS_ROOM), *feet])

@@ -1,0 +1,28 @@
+"""Whatever must show, and whatever the controls leave free, the one lies inside the other."""
+
+from types import SimpleNamespace
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from balloon_app.render.camera import Camera
+from balloon_app.toy.rules.clear_view import FreeArea, cleared
+
+
+@settings(max_examples=150)
+@given(
+    seed=st.integers(0, 10**6),
+    height=st.floats(0.05, 1.0),
+    left=st.floats(0, 0.4),
+    bottom=st.floats(0.5, 0.85),
+    centred=st.tuples(st.booleans(), st.booleans()),
+)
+def test_subjects_lie_in_the_free_area_even_where_the_camera_stoops(seed, height, left, bottom, centred):
+    points = np.random.default_rng(seed).uniform((-0.8, 0, -0.8), (0.8, height, 0.3), (6, 3))
+    free = FreeArea(left, 0.13, 0.9, bottom, 16 / 9, centred)
+    view = cleared(np.append(points.mean(axis=0), 0.36), np.insert(points, 3, 0.0, axis=1), free)
+    camera = Camera()
+    camera.follow(SimpleNamespace(focus=view[:3], focus_radius=view[3]))
+    places = np.array([camera.project(point, free.aspect) for point in points])
+    assert np.all(places > np.subtract(free[:2], 0.01)) and np.all(places < np.add(free[2:4], 0.01))
