@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 PINCH_LIFT = 0.12  # radii towards the viewer, so that a pinch shows before it moves
 PINCH_LEASH = 0.35  # radii that the body gives before it slips and follows the hand
 CLINGING = Spring.of(13.0, 0.15, limit=40.0)
+CUPPING = Spring.of(13.0, 0.9, limit=40.0)
 SPIN_DAMPING = 16.0  # 1/s
 _FIST = (
     "M6.8 13 L6.8 8 C6.8 5.6 10.2 5.6 10.2 7.6 C10.2 4.6 13.6 4.6 13.6 7.2 C13.6 5 17 5 17 8 "
@@ -42,6 +43,7 @@ class Pinch(ToolPress):
                 np.array(ray.direction),
             )
             self._plane = point - self._forward * (PINCH_LIFT * balloon.radius)
+            self._reach = point - balloon.center
             self.room.events.append(balloon.event(EventKind.TAP, 0.25, point))
             balloon.touch(point, 0.5)
         balloon = self._balloon
@@ -54,10 +56,14 @@ class Pinch(ToolPress):
         )
         if pulling > 0.5:
             self.room.events.append(balloon.event(EventKind.RUB, min(pulling / 20, 0.5), target))
-        self._grab.target = target
-        # A balloon is so light that it would follow without stretching, so it clings a little to where it is.
-        self._anchor = balloon.center + at_most(self._anchor - balloon.center, PINCH_LEASH * balloon.radius)
-        (self._grip or self._carry([balloon], CLINGING, SPIN_DAMPING)).aim(self._anchor)
+        leash = PINCH_LEASH * balloon.radius
+        if balloon.kind.liquid:  # Its weight would tear it from a pinch, so the hand carries it too.
+            self._anchor, patch = target - self._reach, balloon.center + self._reach
+            target = patch + at_most(target - patch, leash)
+        else:  # It is so light that it would follow without stretching, so it clings a little to where it is.
+            self._anchor = balloon.center + at_most(self._anchor - balloon.center, leash)
+        self._grab.target, spring = target, CUPPING if balloon.kind.liquid else CLINGING
+        (self._grip or self._carry([balloon], spring, SPIN_DAMPING)).aim(self._anchor)
         self._show(target, unit(balloon.center - target), 0.15 * balloon.radius)
 
     def lift(self) -> None:

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from pytest import approx
-from support.toy_play import do, names, only, press, radii, run
+from support.toy_play import do, names, only, press, radii, ray_to, run
 
 from balloon_app.mesh.geometry import enclosed_volume, vertex_areas
 from balloon_app.mesh.regions import neck_vertex
@@ -230,3 +230,18 @@ def test_the_dogs_knot_is_on_its_nose_and_the_hearts_underneath():
     dog, heart = load_shape("dog"), load_shape("heart")
     assert dog.vertices[knot_vertex(dog), 0] < dog.vertices[:, 0].min() + 0.005
     assert knot_vertex(heart) == neck_vertex(heart)
+
+
+@pytest.mark.parametrize("ticks_between_moves", [1, 9])
+def test_a_water_balloon_can_be_snatched_up_by_a_jerky_mouse_and_falls_when_it_is_let_go(ticks_between_moves):
+    toy = Toy(subdivisions=3)
+    toy.tick(Command(actions=(SetKind("water"),)))
+    run(toy, 100)
+    (balloon,) = toy.room.balloons
+    start = balloon.center
+    for tick in range(70):
+        lift = 0.5 * min((tick - tick % ticks_between_moves) / 18, 1)
+        toy.tick(Command(ray_to(start + (0, 0.03 + lift, 0)), "pinch"))
+    assert balloon in toy.room.balloons and balloon.center[1] == approx(start[1] + 0.5, abs=0.08)
+    run(toy, 100)
+    assert balloon in toy.room.balloons and balloon.center[1] < 0.15
