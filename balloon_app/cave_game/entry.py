@@ -23,7 +23,7 @@ from balloon_app.ui.canvas import Canvas, Rect
 
 if TYPE_CHECKING:
     from balloon_app.cave_game.journey import Journey
-    from balloon_app.cave_game.prepared_level import PreparedLevel
+    from balloon_app.cave_game.prepared_level import Stage
 
 
 class _DarkLoading(Loading[Loaded]):
@@ -80,10 +80,10 @@ def _loading(
         sound.hear(())  # The toy's lasting sounds end here.
     notes: list[str] = []
 
-    def work(report: Report) -> "tuple[BalloonDef, PreparedLevel]":
+    def work(report: Report) -> "tuple[BalloonDef, Stage]":
         """Compiles everything here, as the compiler holds the GIL and would freeze the game."""
         from balloon_app.cave_game.mode import title_journey
-        from balloon_app.cave_game.prepared_level import prepare
+        from balloon_app.cave_game.prepared_level import prepare_stage
         from balloon_app.draw.warm_up import warm_up_painter
         from balloon_app.physics.world import compile_kernels
 
@@ -91,12 +91,12 @@ def _loading(
         warm_up_painter()
         outfit = dress(lambda done: report(0.55 + 0.1 * done), notes.append)
         report(0.65)
-        stage = prepare(first or title_journey(), outfit, autopilot or first is None)
+        stage = prepare_stage(first or title_journey(), outfit, autopilot or first is None)
         report(0.9)
         services.speakers.load()
         return outfit, stage
 
-    def finish(loaded: "tuple[BalloonDef, PreparedLevel]") -> Mode:
+    def finish(loaded: "tuple[BalloonDef, Stage]") -> Mode:
         from balloon_app.cave_game.mode import CaveMode
 
         for note in notes:

@@ -8,6 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from balloon_app.cave.cells import MAX_SEED
+from balloon_app.cave_game.puzzles.rules.room import rooms
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter, Topic, endless, single
 
 
@@ -15,6 +16,7 @@ class GameMode(StrEnum):
     CAMPAIGN = "campaign"
     ENDLESS = "endless"
     SINGLE = "single"
+    PUZZLE = "puzzle"
 
 
 def fresh_seed() -> int:
@@ -36,7 +38,12 @@ class Journey:
     sample: str | None = None
 
     @property
+    def title(self) -> str:
+        return list(rooms().values())[self.step].title if self.way == GameMode.PUZZLE else self.chapter.title
+
+    @property
     def chapter(self) -> Chapter:
+        """Of a cave; a puzzle room has none."""
         if self.way == GameMode.CAMPAIGN:
             return CAMPAIGN[self.step]
         if self.way == GameMode.ENDLESS:
@@ -51,14 +58,18 @@ class Journey:
 
     @property
     def following(self) -> "Journey | None":
-        """None after the campaign's last level."""
+        """None after the campaign's last level, and after the last room."""
+        if self.way == GameMode.PUZZLE:
+            return replace(self, step=self.step + 1) if self.step + 1 < len(rooms()) else None
         if self.way == GameMode.SINGLE:
             return replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
         return None if self.chapter.ending else replace(self, step=self.step + 1)
 
     @property
     def caption(self) -> str:
-        """What goes under the chapter's title."""
+        """What goes under the title."""
+        if self.way == GameMode.PUZZLE:
+            return f"Room {self.step + 1} of {len(rooms())}"
         if self.way == GameMode.CAMPAIGN:
             return f"Cave {self.step + 1} of {len(CAMPAIGN)}"
         if self.way == GameMode.ENDLESS:
@@ -67,8 +78,8 @@ class Journey:
 
     @property
     def command(self) -> str:
-        """The command line that plays the same caves; "" for the campaign, which everyone has."""
-        if self.way == GameMode.CAMPAIGN:
+        """The command line that plays the same caves; "" for those that everyone has."""
+        if self.way in (GameMode.CAMPAIGN, GameMode.PUZZLE):
             return ""
         sample = f" --sample {_as_argument(Path(self.sample).name)}" if self.sample else ""
         return f"balloon cave{' --endless' * (self.way == GameMode.ENDLESS)} --seed {self.seed}{sample}"

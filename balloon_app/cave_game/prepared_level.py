@@ -1,4 +1,4 @@
-"""A level made ready to play, on a worker thread."""
+"""A level or a puzzle room made ready to play, on a worker thread."""
 
 import sys
 import threading
@@ -8,7 +8,10 @@ from dataclasses import dataclass
 
 from balloon_app.cave_game.draw.scenery import LevelArt, build_scenery
 from balloon_app.cave_game.journey import GameMode, Journey
-from balloon_app.cave_game.progress import Best, Progress, chapter_name
+from balloon_app.cave_game.progress import Best, Progress, chapter_name, room_name
+from balloon_app.cave_game.puzzles.rules.carving import busy_places
+from balloon_app.cave_game.puzzles.rules.puzzle import Puzzle
+from balloon_app.cave_game.puzzles.rules.room import rooms
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.game import Flight
 from balloon_app.cave_game.rules.records import medals_for
@@ -16,6 +19,7 @@ from balloon_app.scene.definition import BalloonDef
 
 # A frame gives up the GIL dozens of times, and each time waits this long (5 ms by default) for the worker.
 SWITCH_INTERVAL = 0.00005  # s
+ROOM_SCALE = 0.55  # of the exit and the plants in a puzzle room, which is seen from nearer
 _USUAL_INTERVAL = sys.getswitchinterval()
 _one_at_a_time = threading.Lock()
 
@@ -26,6 +30,14 @@ class PreparedLevel:
     flight: Flight
     scenery: LevelArt
     pilot: Autopilot | None
+
+    @property
+    def game(self) -> Flight:
+        return self.flight
+
+    @property
+    def piloted(self) -> bool:
+        return self.pilot is not None
 
     @property
     def name(self) -> str:
@@ -48,6 +60,32 @@ class PreparedLevel:
         )
 
 
+@dataclass(frozen=True)
+class PreparedRoom:
+    journey: Journey
+    game: Puzzle
+    scenery: LevelArt
+    piloted: bool
+
+    @property
+    def name(self) -> str:
+        return room_name(self.journey.step)
+
+    def achieved(self) -> Progress:
+        return Progress(best={self.name: Best(round(self.game.attempt.seconds, 2), 0)})
+
+
+Stage = PreparedLevel | PreparedRoom
+
+
+def prepare_stage(journey: Journey, outfit: BalloonDef, piloted: bool) -> Stage:
+    if journey.way != GameMode.PUZZLE:
+        return prepare(journey, outfit, piloted)
+    puzzle = Puzzle(list(rooms().values())[journey.step], outfit, piloted)
+    scenery = build_scenery(puzzle.level, puzzle.room.look, ROOM_SCALE, busy_places(puzzle.room))
+    return PreparedRoom(journey, puzzle, scenery, piloted)
+
+
 def prepare(journey: Journey, outfit: BalloonDef, piloted: bool) -> PreparedLevel:
     chapter = journey.chapter
     level = chapter.generate()
@@ -56,15 +94,15 @@ def prepare(journey: Journey, outfit: BalloonDef, piloted: bool) -> PreparedLeve
     return PreparedLevel(journey, flight, scenery, Autopilot(flight) if piloted else None)
 
 
-def _prepare_in_background(journey: Journey, outfit: BalloonDef, piloted: bool) -> Future[PreparedLevel]:
-    future: Future[PreparedLevel] = Future()
+def _prepare_in_background(journey: Journey, outfit: BalloonDef, piloted: bool) -> Future[Stage]:
+    future: Future[Stage] = Future()
 
     def work() -> None:
         with _one_at_a_time:
             if future.set_running_or_notify_cancel():
                 sys.setswitchinterval(SWITCH_INTERVAL)
                 try:
-                    future.set_result(prepare(journey, outfit, piloted))
+                    future.set_result(prepare_stage(journey, outfit, piloted))
                 except Exception as error:
                     future.set_exception(error)
                 finally:
@@ -79,7 +117,7 @@ def _prepare_in_background(journey: Journey, outfit: BalloonDef, piloted: bool) 
 class LevelRequest:
     journey: Journey
     piloted: bool
-    level: Future[PreparedLevel]
+    level: Future[Stage]
 
 
 class LevelLoader:

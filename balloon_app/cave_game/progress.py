@@ -9,14 +9,15 @@ from msgspec import Struct
 
 from balloon_app.base import codec
 from balloon_app.base.files import reading, updating
+from balloon_app.cave_game.puzzles.rules.room import rooms
 from balloon_app.cave_game.rules.records import LONGEST, Ghost, Medal
 
 FILE_NAME = "cave-progress.json"
 FORMAT, VERSION = "balloon-cave-progress", 2
 SIZE_LIMIT = 2**22  # bytes
-MOST_TIMES = 5000  # best times kept besides the campaign's; the oldest give way
+MOST_TIMES = 5000  # best times kept besides the campaign's and the rooms'; the oldest give way
 MOST_GHOSTS = 20  # ghosts kept besides the campaign's
-_CAMPAIGN = "campaign "
+_CAMPAIGN, _ROOM = "campaign ", "room "
 
 Kept = TypeVar("Kept")
 Seconds = Annotated[float, codec.between(0, 10**9)]
@@ -32,6 +33,11 @@ def chapter_name(step: int) -> str:
     return f"{_CAMPAIGN}{step + 1}"
 
 
+def room_name(step: int) -> str:
+    """By its file's name, so that a time stays with its room if the rooms are ever reordered."""
+    return _ROOM + list(rooms())[step]
+
+
 @dataclass(frozen=True)
 class Progress:
     cleared: int = 0  # levels of the campaign
@@ -44,6 +50,10 @@ class Progress:
     def medal_count(self) -> int:
         """In the campaign, whose medals unlock stickers."""
         return sum(len(won) for name, won in self.medals.items() if name.startswith(_CAMPAIGN))
+
+    @property
+    def unsolved_rooms(self) -> list[int]:
+        return [step for step in range(len(rooms())) if room_name(step) not in self.best]
 
     def merged(self, other: "Progress") -> "Progress":
         """The better of the two in every respect."""
@@ -63,7 +73,7 @@ class Progress:
 
 
 def _latest(by_level: dict[str, Kept], most: int) -> dict[str, Kept]:
-    old = set([name for name in by_level if not name.startswith(_CAMPAIGN)][:-most])
+    old = set([name for name in by_level if not name.startswith((_CAMPAIGN, _ROOM))][:-most])
     return {name: kept for name, kept in by_level.items() if name not in old}
 
 

@@ -13,7 +13,7 @@ SHORTEST_SHAPE = 14  # ticks that a tapped bump or spike stays up, so that it ha
 
 # What each press of the pad stands for.
 _PAD_ACTS = {"start": "menu", "back": "help", "y": "reset", "a": "confirm", "b": "cancel"}
-_PAD_ACTS |= {"up": "previous", "down": "next"}
+_PAD_ACTS |= {"up": "previous", "down": "next", "left": "left", "right": "right", "x": "rewind"}
 _KEY_ACTS = {"add_balloon": "confirm", "pause": "confirm", "inflate": "previous", "deflate": "next"}
 _SHAPES = (*REGION_ACTIONS, "plain", "bump")
 _PAD_LABELS = {
@@ -123,7 +123,10 @@ class Steering:
 
 def _presses(pad: PadState) -> frozenset[str]:
     """The buttons that are down, with the left stick standing in for the D-pad."""
-    return pad.held | ({"up"} if pad.left[1] < -FIRM else {"down"} if pad.left[1] > FIRM else set())
+    x, y = pad.left
+    return pad.held | {
+        name for name, tilt in (("up", -y), ("down", y), ("left", -x), ("right", x)) if tilt > FIRM
+    }
 
 
 def control_labels(control: str, keymap: Keymap, on_pad: bool) -> tuple[str, ...]:

@@ -17,8 +17,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a picture (green walls, red hazards, black space), or grotto, galleries, chasms or warren",
     )
     add("--endless", action="store_true", help="one cave after another, each harder than the last")
+    add("--puzzle", type=int, metavar="N", help="play this puzzle room, counted from 1")
     add("--autopilot", action="store_true", help="watch the autopilot fly")
-    add("--no-window", action="store_true", help="the autopilot flies one level; prints a line of JSON")
+    add(
+        "--no-window",
+        action="store_true",
+        help="the autopilot flies one level or room; prints a line of JSON",
+    )
     add_shared_arguments(parser, window=True)
 
 
@@ -36,7 +41,11 @@ def run(args: argparse.Namespace) -> int:
     if args.sample is not None:
         load_sample(args.sample)  # Refuse a bad picture now, not after a wait.
     journey = Journey(GameMode.ENDLESS if args.endless else GameMode.SINGLE, 0, seed, args.sample)
+    if args.puzzle is not None:
+        journey = Journey(GameMode.PUZZLE, _room_step(args))
 
+    if args.no_window and args.puzzle is not None:
+        return _solve_room(journey.step)
     if args.no_window:
         from balloon_app.cave_game.rules.autopilot.pilot import fly
 
@@ -49,8 +58,38 @@ def run(args: argparse.Namespace) -> int:
     from balloon_app.cave_game.entry import start_cave
     from balloon_app.cli.modes import open_toy, run_window
 
-    chosen = args.endless or args.seed is not None or args.sample is not None
+    chosen = args.endless or args.seed is not None or args.sample is not None or args.puzzle is not None
     first = journey if chosen else Journey(GameMode.CAMPAIGN) if args.autopilot else None
     return run_window(
         launch, lambda services: start_cave(services, first, args.autopilot, lambda: open_toy(services))
     )
+
+
+def _room_step(args: argparse.Namespace) -> int:
+    from balloon_app.cave_game.puzzles.rules.room import rooms
+
+    if args.endless or args.seed is not None or args.sample is not None:
+        raise BadFlag("--puzzle names a room, so it cannot go with --seed, --sample or --endless")
+    if not 1 <= args.puzzle <= len(rooms()):
+        raise BadFlag(f"--puzzle must be a room from 1 to {len(rooms())}, not {args.puzzle}")
+    return int(args.puzzle - 1)
+
+
+def _solve_room(step: int) -> int:
+    from balloon_app.cave_game.puzzles.rules.attempt import Attempt
+    from balloon_app.cave_game.puzzles.rules.carving import carve
+    from balloon_app.cave_game.puzzles.rules.pilot import solve
+    from balloon_app.cave_game.puzzles.rules.room import rooms
+    from balloon_app.cave_game.rules.frame import Phase
+
+    room = list(rooms().values())[step]
+    print(f"Playing room {step + 1}, {room.title}", flush=True)
+    solve(attempt := Attempt(room, carve(room)))
+    solved, pops = attempt.phase == Phase.ESCAPED, int(attempt.phase == Phase.POPPED)
+    seconds = round(attempt.seconds, 2)
+    print(
+        json.dumps(
+            {"puzzle": step + 1, "solved": solved, "escaped": solved, "seconds": seconds, "pops": pops}
+        )
+    )
+    return int(not solved)

@@ -13,7 +13,6 @@ ACTIONS: Actions = {
     "undo": ("Undo", ("Ctrl+Z",)),
     "redo": ("Redo", ("Ctrl+Y", "Ctrl+Shift+Z")),
     "next_tool": ("Next tool", ("Tab",)),
-    "pop": ("Pop", ("Backspace", "Delete")),
     "tie": ("Tie or untie", ("T",)),
     "helium": ("Air or helium", ("U",)),
     "stuff": ("Next material", (";",)),

@@ -90,7 +90,7 @@ def time_qualities(bench: Bench) -> None:
 def time_loading(bench: Bench) -> tuple[float, float]:
     """Returns the longest frames of generating and of handing over, as multiples of the usual frame."""
     game, stage = bench.game, bench.game.stage
-    bench.skip(lambda: math.dist(game.frame.position, to_world(stage.flight.level.finish)) > NEAR_THE_EXIT)
+    bench.skip(lambda: math.dist(game.frame.position, to_world(stage.game.level.finish)) > NEAR_THE_EXIT)
     bench.count(3)
     flying = bench.frames(lambda: game.frame.phase != Phase.ESCAPED)
     generating = bench.frames(lambda: game.loading)

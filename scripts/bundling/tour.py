@@ -209,7 +209,8 @@ def _play_the_toy(player: Player, files: list[Path], photo: Path) -> Iterator[st
 
 def _fly_the_caves(player: Player) -> Iterator[str]:
     journeys = [Journey(GameMode.CAMPAIGN, step) for step in range(len(CAMPAIGN))] + [
-        Journey(GameMode.ENDLESS)
+        Journey(GameMode.ENDLESS),
+        Journey(GameMode.PUZZLE, 6),
     ]
     for journey in journeys:
         yield f"the cave: {journey.caption}"
@@ -262,6 +263,7 @@ def _run_the_commands(folder: Path, files: list[Path], photo: Path) -> Iterator[
         ("level", "-o", folder / "map.png", "--seed", 1, "--stages"),
         ("level", "-o", folder / "level.json", "--seed", 2, "--sample", ASSETS / "caves" / "classic.png"),
         ("cave", "--no-window", "--seed", 1),
+        *(("cave", "--no-window", "--puzzle", room) for room in (10, 11)),
     ]
     for command in commands:
         words = list(map(str, command))

@@ -1,11 +1,13 @@
 """The cave game through the shell, off screen. Levels are made small, so that they are soon flown."""
 
 import gc
+import shutil
 import threading
 import time
 import weakref
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,11 +15,11 @@ import pytest
 from balloon_app.audio.soundtrack import Soundtrack
 from balloon_app.cave import generate_level
 from balloon_app.cave_game import prepared_level as stages
-from balloon_app.cave_game.draw.renderer import CAVE_BUDGETS
+from balloon_app.cave_game.draw.renderer import CAVE_BUDGETS, on_screen
 from balloon_app.cave_game.entry import enter_cave
 from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.mode import CaveMode
-from balloon_app.cave_game.prepared_level import prepare
+from balloon_app.cave_game.prepared_level import prepare_stage
 from balloon_app.cave_game.progress import FILE_NAME, read_progress
 from balloon_app.cave_game.rules.autopilot.pilot import Autopilot
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, Chapter
@@ -34,7 +36,7 @@ from balloon_app.shell.shell import Shell
 from balloon_app.toy.mode import ToyMode
 from balloon_app.toy.rules.command import SetColour
 from balloon_app.toy.rules.toy import Toy
-from balloon_app.ui.inputs import Button, Click, Drop, Focus, Key, Move, PadState
+from balloon_app.ui.inputs import Button, Click, Drop, Focus, Key, Move, PadState, Wheel
 
 SIZE, DENSITY = (200, 150), 0.5  # px, and px to a point
 FIRST = Journey(GameMode.CAMPAIGN)
@@ -46,7 +48,7 @@ class Player:
         self.target = ctx.simple_framebuffer(SIZE)
 
     def start(self, journey=FIRST, piloted=False, on_title=False):
-        stage = prepare(journey, BalloonDef(), piloted or on_title)
+        stage = prepare_stage(journey, BalloonDef(), piloted or on_title)
         self.shell = Shell(
             self.services, CaveMode(self.services, BalloonDef(), stage, lambda: None, on_title)
         )
@@ -200,7 +202,7 @@ def test_pausing_and_losing_focus_stop_the_clock_and_the_seed_can_be_copied(play
 
 def test_a_gamepad_reaches_everything(player):
     game = player.start(on_title=True)
-    player.push("down", "down", "a")
+    player.push("down", "down", "down", "a")
     player.arrive()
     assert game.stage.journey.way == GameMode.ENDLESS and not player.services.pad_as_pointer
     player.services.pad = PadState(frozenset({"rt", "rb"}), right=(1, 0))
@@ -212,6 +214,69 @@ def test_a_gamepad_reaches_everything(player):
     assert player.services.popup == "settings" and player.services.pad_as_pointer
     player.push("b", "b")
     assert not game.paused and not player.services.pad_as_pointer
+
+
+def test_from_the_title_through_a_puzzle_room_with_the_keys_and_it_is_kept(player, config):
+    config.mkdir()
+    shutil.copy(Path(__file__).parents[1] / "fixtures" / "cave-progress-v2.json", config / FILE_NAME)
+    before, game = read_progress(config / FILE_NAME), player.start(on_title=True)
+    player.click("Puzzle rooms")
+    player.press("Right", "Down", "Left", "Up", "Enter")
+    player.arrive()
+    player.press("Right")
+    assert game.title == "Balloon: First Steps" and "Nothing steers" in player.said
+    while game.screen != Screen.RESULTS:
+        assert game.frame.seconds < 15
+        player.press("Z")
+        player.wait(0.6)
+    player.services.jobs.collect(patiently=True)
+    saved = read_progress(config / FILE_NAME)
+    assert saved.best.pop("room first-steps").seconds == pytest.approx(game.frame.seconds, abs=0.01)
+    assert saved == before
+    player.click("Play it again")
+    assert (game.screen, game.frame.seconds, game.iris) == (Screen.PLAY, 0, 1), "at once"
+    player.press("Escape")
+    player.click("Puzzle rooms")
+    player.arrive()
+    player.press("Enter")
+    player.arrive()
+    assert game.title == "Balloon: The Leap", "the first that is unsolved was lit"
+
+
+def test_the_mouse_and_the_pad_play_a_puzzle_room(player):
+    game = player.start(Journey(GameMode.PUZZLE, 3))
+    player.frame()
+    x, y = on_screen(game.frame, game.frame.position, SIZE)
+    for at in ((x - 20, y), (x + 20, y)):
+        player.frame(Move(at), Click(at, Button.LEFT, True))
+        player.wait(0.8)
+        player.frame(Click(at, Button.LEFT, False))
+    player.wait(1.5)
+    assert game.puzzle.attempt.doors[0].open
+    player.frame(Wheel(-1))
+    player.wait(0.1)
+    assert game.status.puzzle.size == "limp"
+    player.push("x")
+    player.wait(0.5)
+    assert game.status.puzzle.control == "waiting" and not game.puzzle.attempt.doors[0].open
+    player.push("y")
+    player.services.pad = PadState(frozenset({"lb"}), (-1, 0), (1, 0))
+    player.wait(2)
+    assert game.puzzle.attempt.doors[0].open
+    player.services.pad = PadState()
+    player.click("Hint")
+    assert game.status.puzzle.control == "hint"
+    player.press("H", "Enter", "Escape")
+
+
+@pytest.mark.parametrize("size", [(200, 150), (150, 200), (400, 120)])
+def test_all_of_a_room_is_in_view_whatever_the_window_s_shape(player, size):
+    game = player.start(Journey(GameMode.PUZZLE, 10))
+    game.update(0, size)
+    room = game.puzzle.room
+    for place in map(room.place, ((0, 0), room.view)):
+        x, y = on_screen(game.frame, (place.real, place.imag, 0), size)
+        assert -0.01 <= x <= size[0] + 0.01 and 0 < y < size[1]
 
 
 def test_frames_go_on_while_a_level_is_made_and_quitting_does_not_wait_for_it(player, monkeypatch):

@@ -126,3 +126,10 @@ save_progress(pathlib.Path(sys.argv[1]), Progress(cleared=5))
     assert read_progress(path) == read_copy(FIXTURE)
     save_progress(path, Progress(cleared=5))
     assert read_progress(path).cleared == 5
+
+
+def test_a_solved_room_is_never_among_the_old_times_that_give_way(monkeypatch):
+    monkeypatch.setattr(module, "MOST_TIMES", 1)
+    solved = Progress(best={module.room_name(1): Best(9.0, 0)})
+    progress = solved.merged(Progress(best={"seed 1": Best(1.0, 0), "seed 2": Best(2.0, 0)}))
+    assert list(progress.best) == ["room leap", "seed 2"] and progress.unsolved_rooms[:2] == [0, 2]

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from balloon_app.cave_game.draw.cast import Cast
 from balloon_app.cave_game.draw.companions import add_companions
+from balloon_app.cave_game.draw.fixtures import add_fixtures
 from balloon_app.cave_game.draw.scenery import LevelArt
 from balloon_app.cave_game.draw.sprites import HANGING, Shape, angle_of, glows, sprites
 from balloon_app.cave_game.draw.themes import GAS, GOLD, GUIDE, SUNLIGHT, CaveTheme
@@ -46,6 +47,7 @@ class Actors(Cast):
             self._draught(draught)
         self._guides()
         add_trials(self)
+        add_fixtures(self)
         add_companions(self)
         for layer in range(motes):
             self._motes(layer, scenery.theme)

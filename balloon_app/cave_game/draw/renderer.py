@@ -46,6 +46,7 @@ _BEHIND = {
         Shape.STALACTITE,
         Shape.GALE,
         Shape.GATE,
+        Shape.DOOR,
         Shape.BRAMBLE,
     ),
 }
@@ -93,6 +94,12 @@ def on_screen(frame: CaveFrame, place: Vector, size: tuple[float, float]) -> tup
     return size[0] / 2 + scale * (place[0] - frame.focus[0]), size[1] / 2 - scale * (
         place[1] - frame.focus[1]
     )
+
+
+def radius_to_show(width: float, height: float, size: Size) -> float:
+    """The least `focus_radius` at which a window shows this many metres each way."""
+    aspect = size[0] / size[1]
+    return max(height, width / aspect) / (2 * EYE_DISTANCE * _half_height(aspect))
 
 
 def _half_height(aspect: float) -> float:
@@ -198,6 +205,7 @@ class CaveRenderer(Owner):
         uniforms |= view.uniforms
         self.ctx.enable_only(moderngl.BLEND)
         self._details.draw_strokes(np.vstack(actors.strokes), uniforms)
+        draw_shapes(Shape.BUTTON, Shape.SCALE, Shape.COG, Shape.PEBBLE)
         draw_shapes(Shape.GHOST, Shape.GUIDE, Shape.FOLLOWER)
         balloons = (frame.balloon,) if frame.balloon else ()
         if frame.balloon and frame.phase == Phase.ESCAPED:

@@ -1,5 +1,6 @@
 """All that never changes in a level, made ready to draw. Needs no GL, so a worker thread can build it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,6 +35,7 @@ Floats = NDArray[np.float64]
 EXIT_RADIUS = 0.36  # m, of the hole that daylight comes through
 _INLAY_SIZES = {Inlay.AMMONITE: 0.15, Inlay.GEMS: 0.1, Inlay.GEODE: 0.16, Inlay.SCALLOP: 0.14}  # m
 _USUAL_INLAY = 0.22  # m
+_BARE_RADIUS = 2.0  # cells
 _OOZE_LINK = 0.62  # cells
 _SPREADING = 36  # rounds in which light seeps from cell to cell
 _BEHIND = (0.0, 0.0, -0.05)  # m: where things stand, with their feet hidden by the front of the rock
@@ -47,18 +49,23 @@ class LevelArt:
     exit: Floats  # m, the middle of the hole
 
 
-def build_scenery(level: Level, theme_name: str = "") -> LevelArt:
+def build_scenery(
+    level: Level, theme_name: str = "", scale: float = 1.0, bare: Sequence[Point] = ()
+) -> LevelArt:
+    """`scale` is that of the exit and the plants, and none of those grows near the `bare` places."""
     random = np.random.default_rng(level.seed)
     theme = theme_for(level, theme_name)
     palette = theme.colours
-    sheets = make_sheets(level, _bake_light(level, palette), random)
+    sheets = make_sheets(level, _bake_light(level, palette), random, scale)
     way_out = to_world(level.finish)
     props: dict[Shape, list[Rows]] = {shape: [] for shape in Shape}
     hole = way_out - (0, 0, 0.2)
-    props[Shape.DAYLIGHT].append(sprites(hole, 1.6, 1.7, 1.6, size=EXIT_RADIUS, state=(theme.vista,)))
-    props[Shape.RAYS].append(sprites(hole, 1, 1, 1, size=1.3, colour=0.1 * SUNLIGHT, state=(0.62, -1.0)))
+    props[Shape.DAYLIGHT].append(sprites(hole, 1.6, 1.7, 1.6, size=scale * EXIT_RADIUS, state=(theme.vista,)))
+    props[Shape.RAYS].append(
+        sprites(hole, 1, 1, 1, size=1.3 * scale, colour=0.1 * SUNLIGHT, state=(0.62, -1.0))
+    )
     _furnish(level, palette, random, props)
-    _overgrow(level, theme, random, props)
+    _overgrow(level, theme, random, props, scale, bare)
     _inlay(sheets[0], theme, random, props)
     _plant_the_distance(sheets[2], theme, random, props)
     dark_layers = [sheet for sheet in sheets if sheet.role == Role.LAYER and not theme.backlit]
@@ -131,21 +138,30 @@ def _ooze(level: Level, middle: Floats, seed: float) -> Rows:
 
 
 def _overgrow(
-    level: Level, theme: CaveTheme, random: np.random.Generator, props: dict[Shape, list[Rows]]
+    level: Level,
+    theme: CaveTheme,
+    random: np.random.Generator,
+    props: dict[Shape, list[Rows]],
+    scale: float,
+    bare: Sequence[Point],
 ) -> None:
     """Plants and grass along floor tiles and creepers under ceiling tiles, in patches."""
     points = np.concatenate([loop[:-1] for loop in level.outlines])
     tiles = level.tiles[tuple(points.astype(int).T)]
     lushness = 0.5 + 0.5 * np.sin(0.55 * points[:, 1] + 2 * np.sin(0.31 * points[:, 0]))
     outwards = _outwards(level, points)
+    fertile = (
+        np.linalg.norm(points[:, None] - np.reshape(bare, (-1, 2)), axis=2).min(axis=1, initial=np.inf)
+        > _BARE_RADIUS
+    )
 
-    grassy = np.isin(tiles, (Tile.FLOOR, Tile.SLOPE)) & (outwards[:, 1] > 0.55)
+    grassy = fertile & np.isin(tiles, (Tile.FLOOR, Tile.SLOPE)) & (outwards[:, 1] > 0.55)
     grassy &= level.distance.at(points) > -0.3  # not under a trial's stone
     planted = grassy & (random.random(len(points)) < 0.08 + 0.14 * lushness)
     planted &= level.distance.at(points - np.array([2.5, 0])) > 1.2
     for place in _kept_clear(level):
         planted &= np.linalg.norm(points - place, axis=1) > 2.5
-    sizes = random.uniform(0.17, 0.36, int(planted.sum()))
+    sizes = scale * random.uniform(0.17, 0.36, int(planted.sum()))
     props[Shape.PLANT].append(_plants(to_world(points[planted]) + _BEHIND, sizes, theme, random))
     grassy &= random.random(len(points)) < theme.grass * (0.25 + 0.55 * lushness)
     count = int(grassy.sum())
@@ -156,19 +172,19 @@ def _overgrow(
             1.05,
             0.25,
             angle=0.5 * angle_of(outwards[grassy]),
-            size=0.06 + 0.09 * lushness[grassy] * random.random(count),
+            size=scale * (0.06 + 0.09 * lushness[grassy] * random.random(count)),
             seed=random.random(count),
         )
     )
 
-    draped = np.isin(tiles, (Tile.CEILING, Tile.OVERHANG)) & (outwards[:, 1] < -0.5)
+    draped = fertile & np.isin(tiles, (Tile.CEILING, Tile.OVERHANG)) & (outwards[:, 1] < -0.5)
     draped &= random.random(len(points)) < 0.4 * theme.grass * lushness**2
     draped &= level.distance.at(points + np.array([3.0, 0])) > 1.2
     for asset in level.assets:  # Nothing may hide a hazard.
         if asset.kind in (Kind.STALACTITE, Kind.SPIDER):
             draped &= np.linalg.norm(points - asset.anchor, axis=1) > 2
     count = int(draped.sum())
-    lengths = 0.1 + 0.42 * random.random(count) ** 2
+    lengths = scale * (0.1 + 0.42 * random.random(count) ** 2)
     props[Shape.VINE].append(
         _vines(to_world(points[draped]) + _BEHIND, lengths, random.random(count), lit=0.0)
     )

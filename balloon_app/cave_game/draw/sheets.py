@@ -100,7 +100,9 @@ def blurred(grid: Grid, rounds: int = 1) -> Grid:
     return grid
 
 
-def make_sheets(level: Level, light: Grid, random: np.random.Generator) -> tuple[Sheet, ...]:
+def make_sheets(
+    level: Level, light: Grid, random: np.random.Generator, exit_scale: float = 1.0
+) -> tuple[Sheet, ...]:
     """Nearest first. `light` has a colour for each cell of the level and its MARGIN."""
     fine = level.distance.samples_per_cell
     step, margin = CELL / fine, MARGIN * CELL
@@ -119,7 +121,9 @@ def make_sheets(level: Level, light: Grid, random: np.random.Generator) -> tuple
     rows, columns = (np.arange(side) * step - margin for side in inside.shape)
     to_exit = np.hypot(rows[:, None] - CELL * level.finish[0], columns - CELL * level.finish[1])
     to_exit += 0.035 * noise(0.18, 0.18)
-    wall_inside = np.maximum(inside + ledges, 1.0 - to_exit + ledges)  # The exit is set in solid wall.
+    wall_inside = np.maximum(
+        inside + ledges, exit_scale**1.5 - to_exit + ledges
+    )  # The exit is set in solid wall.
     sunk = WALL_DEPTH * (1 - np.exp(np.minimum(blurred(inside, 2) - 0.05, 0) / 0.17))
     wall = _vertices(-sunk, wall_inside, step, fine_light, moss)
     wall[..., 4:6] *= 0.55

@@ -7,7 +7,7 @@ from balloon_app.cave_game.rules.campaign import Topic
 from balloon_app.cave_game.rules.effects import Effects
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import SIGHT
-from balloon_app.cave_game.rules.rock import Rock
+from balloon_app.cave_game.rules.rock import FRICTION, Rock
 from balloon_app.cave_game.rules.space import clamp, in_space, point_at
 from balloon_app.physics.world import World
 from balloon_app.scene.events import Event, EventKind
@@ -15,11 +15,11 @@ from balloon_app.scene.table import BalloonTable
 
 
 class Cavern:
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: Level, friction: float = FRICTION) -> None:
         self.level = level
         self.rock = Rock(level)
         self.world = World(gravity=(0, 0, 0), floor=None, threads=1)
-        self.world.add_obstacle(self.rock.obstacle())
+        self.world.add_obstacle(self.rock.obstacle(friction))
         self.balloons = BalloonTable(self.world)
         self.effects = Effects(level.seed)
         self.random = np.random.default_rng([level.seed, 1])  # for what matters in play

@@ -122,6 +122,29 @@ class CheckpointView:
     current: bool
 
 
+class FixtureKind(StrEnum):
+    """What a puzzle room is furnished with."""
+
+    THORNS = "thorns"
+    PEBBLE = "pebble"
+    BUTTON = "button"
+    SCALE = "scale"
+    COG = "cog"
+    DOOR = "door"
+    GUST = "gust"
+
+
+@dataclass(frozen=True)
+class FixtureView:
+    kind: FixtureKind
+    place: Vector  # its middle; for what stands on the rock, the middle of its foot
+    angle: float  # rad anticlockwise from upright
+    size: tuple[float, float]  # half its width, and its height; for a cog, its radius and its count of teeth
+    travel: float = 0.0  # 0..1: how far it has been pressed, wound or opened; or how hard it blows
+    lit: float = 0.0  # 0..1: how near it has brought its door to opening
+    wire: tuple[Vector, ...] = ()  # from a switch to its door
+
+
 @dataclass(frozen=True)
 class Prompt:
     """`text` has no key names in it. Show the device's own keys for `controls` beside it."""
@@ -158,6 +181,7 @@ class CaveFrame:
     vents: tuple[VentView, ...] = ()
     draughts: tuple[DraughtView, ...] = ()
     trials: tuple[TrialView, ...] = ()
+    fixtures: tuple[FixtureView, ...] = ()
     lanterns: tuple[LanternView, ...] = ()
     water: Water | None = None  # of the flood, near or far
     splats: tuple[tuple[Vector, float], ...] = ()  # where mud sticks to the skin, and how much

@@ -19,9 +19,9 @@ class Rock:
         self._rows: list[list[float]] = self._metres.tolist()  # Single lookups are far quicker in lists.
         self._spacing = CELL / level.distance.samples_per_cell
 
-    def obstacle(self) -> DistanceField:
+    def obstacle(self, friction: float) -> DistanceField:
         bottom = -(len(self._rows) - 1) * self._spacing
-        return DistanceField(self._metres[::-1].T, (0, bottom, 0), self._spacing, friction=FRICTION)
+        return DistanceField(self._metres[::-1].T, (0, bottom, 0), self._spacing, friction=friction)
 
     def clearance(self, point: complex) -> float:
         """The distance to the rock in m, negative inside it."""

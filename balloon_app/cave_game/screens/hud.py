@@ -130,7 +130,7 @@ def announcements(ui: Canvas, journey: Journey, frame: CaveFrame, seconds: float
     ages = [checkpoint.lit_for for checkpoint in frame.checkpoints if checkpoint.lit_for is not None]
     if seconds < _NAME_SECONDS:
         shown = min(seconds - 0.25, _NAME_SECONDS - seconds) / 0.4
-        style.headline(ui, journey.chapter.title, (x, y), 54, theme.faded(style.PALE, shown))
+        style.headline(ui, journey.title, (x, y), 54, theme.faded(style.PALE, shown))
         style.headline(ui, journey.caption, (x, y + 40), 21, theme.faded(style.GOLD, shown))
     elif ages and (age := min(ages)) < _CHECKPOINT_SECONDS:
         shown = min(age / 0.15, (_CHECKPOINT_SECONDS - age) / 0.5)

@@ -1,11 +1,13 @@
 """What the screens are told of the game in each frame, and what they ask of it in return."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
 from balloon_app.cave import Level
 from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.progress import Progress
+from balloon_app.cave_game.puzzles.rules.puzzle import PuzzleView
 from balloon_app.cave_game.rules.frame import CaveFrame
 from balloon_app.shell.input.keys import Keymap
 from balloon_app.shell.panels.actions import TogglePopup
@@ -14,9 +16,16 @@ from balloon_app.shell.panels.actions import TogglePopup
 class Screen(StrEnum):
     TITLE = "title"
     CAVES = "caves"  # the campaign's levels, to choose from
+    ROOMS = "rooms"  # the puzzle rooms, likewise
     PLAY = "play"
     RESULTS = "results"
     ENDING = "ending"
+
+
+class Device(StrEnum):
+    KEYS = "keys"
+    MOUSE = "mouse"
+    PAD = "pad"
 
 
 @dataclass(frozen=True)
@@ -39,8 +48,12 @@ class CaveStatus:
     name: str  # what the level is kept under in those two
 
     keymap: Keymap
-    on_pad: bool  # whether to name the gamepad's buttons in place of keys
+    device: Device  # whose keys or buttons to name
     recording: bool
+
+    puzzle: PuzzleView | None  # None in a cave
+    kept: Collection[int]  # the sides that stay up with nothing held
+    pointed: Collection[int]  # those that a click would raise
 
 
 @dataclass(frozen=True)
@@ -68,8 +81,16 @@ class MenuAction(StrEnum):
 
     GO_ON = "go_on"  # to the next level, or the ending
     TITLE = "title"
+    ROOMS = "rooms"  # the title screen, at the puzzle rooms
     COPY_SEED = "copy_seed"
     LEAVE = "leave"  # for the toy
 
 
-CaveAction = Fly | FlyFreshSeed | ShowScreen | TogglePopup | MenuSound | MenuAction
+class RoomAction(StrEnum):
+    REWIND = "rewind"
+    RESTART = "restart"
+    HINT = "hint"
+    GO_ON = "let it run"  # after a rewind or a hint
+
+
+CaveAction = Fly | FlyFreshSeed | ShowScreen | TogglePopup | MenuSound | MenuAction | RoomAction

@@ -32,7 +32,8 @@ SHARED_ACTIONS: Actions = {
     "region_6": ("Lower right", ("[X]", "[6]", "Keypad6")),
     "plain": ("Plain shape", ("[S]",)),  # in the cave, a spike that aims itself
     "bump": ("Bump, in the cave", ("[Q]",)),
-    "let_go": ("Let go", ("G",)),  # in the cave, a dash
+    "let_go": ("Let go", ("G",)),  # in the cave, a dash; in a puzzle room, the hint
+    "pop": ("Pop", ("Backspace", "Delete")),  # in a puzzle room, the rewind
     "add_balloon": ("New balloon", ("N", "Enter")),
     "reset": ("Start again", ("R",)),
     "pause": ("Pause", ("Space",)),

@@ -103,6 +103,10 @@ class PlanarBody:
             moment = sum(each * (self.point(vertex) - self.center).real for vertex, each in weights.items())
             righting[2] -= moment / (balloon.inertia * gyration)
         self.balloon.torque = self._balloons.state.inertia_tensors[self.balloon.row] @ righting
+        self.coast()
+
+    def coast(self) -> None:
+        """One tick of the whole world, with no steering."""
         self._balloons.step()
         self._observe()
 
