@@ -11,7 +11,6 @@ from balloon_app.mesh.geometry import Floats, edge_lengths, enclosed_volume, vol
 from balloon_app.physics.collider import Collider
 from balloon_app.physics.kernels import state
 from balloon_app.physics.kernels.collision.bounds import BOUND_ROWS
-from balloon_app.physics.kernels.collision.folds import KEPT_FACES
 from balloon_app.physics.kernels.forces.flow import let_flow
 from balloon_app.physics.kernels.forces.gas import masses_in
 from balloon_app.physics.kernels.skin import measure
@@ -53,8 +52,7 @@ class BalloonCollider(Collider):
             (-(-len(layout.patches) // LANES), BOUND_ROWS, LANES), np.float32
         )
         storage["patches.partitions"] = np.zeros(state.KEPT_PARTITIONS, state.PARTITION)
-        storage["folds.pressed"] = np.zeros((count, KEPT_FACES), np.int32)
-        storage["folds.found"] = np.zeros((count, 2), np.int32)
+        storage["folds.fans"] = layout.fans
         for name in ("folds.searched", "sleep.points"):
             storage[name] = np.zeros((blocks, 3, LANES), np.float32)
         self.set("mesh", vertex_count=count, block_count=blocks)

@@ -109,6 +109,21 @@ class Layout:
         return aligned(np.vstack([slots, spare]).reshape(-1, LANES, 3).transpose(0, 2, 1).astype(np.int32))
 
     @cached_property
+    def fans(self) -> NDArray[np.int32]:
+        """Where in this table each slot's ring begins and the last one ends, then the rings, then padding.
+
+        A ring has its last slot before its first, and its first again after its last.
+        """
+        slots = np.arange(len(self.vertex_at))
+        firsts, lanes = self.rows[slots // LANES, 0], slots % LANES
+        counts = np.bincount(self.skin.edges.ravel())[self.vertex_at]
+        starts = np.append(0, np.cumsum(counts + 2))
+        owners = slots.repeat(counts + 2)
+        steps = (np.arange(starts[-1]) - starts[owners] - 1) % counts[owners]
+        rings = self.neighbours[firsts[owners] + steps, lanes[owners]]
+        return aligned(np.concatenate([starts + len(starts), rings, np.zeros(LANES)]).astype(np.int32))
+
+    @cached_property
     def rest_points(self) -> Table:
         """Each slot's position and normal."""
         vertices = self.skin.vertices

@@ -13,7 +13,7 @@ from balloon_app.physics.collider import Collider
 from balloon_app.physics.kernels.bodies import move_body
 from balloon_app.physics.kernels.collision import records, tips
 from balloon_app.physics.kernels.collision.bounds import bound_patches
-from balloon_app.physics.kernels.collision.folds import list_folds
+from balloon_app.physics.kernels.collision.fold_search import collide_folds
 from balloon_app.physics.kernels.collision.nearest import find_nearest
 from balloon_app.physics.kernels.collision.partitions import press_partition
 from balloon_app.physics.kernels.collision.rigid import collide_rigid
@@ -36,7 +36,7 @@ _TIPS = {
 }
 _ARGUMENTS: dict[Callable[..., None], tuple[Any, ...]] = {
     bound_patches: (_BALLOON, _WORK),
-    find_nearest: (_BALLOON, _WORK, 0, 0.0, 0.0, 0.0),
+    find_nearest: (_BALLOON, _WORK, 0, 0.0, 0.0),
     move_body: (_SOLID, _WORK, 0.0, 0.0),
     solve_bodies: (_WORK,),
     pull_net: (0, _WORK),
@@ -65,12 +65,13 @@ class Workspaces:
             if (blocks := int(collider.record["mesh"]["block_count"])) > self._blocks:
                 self._blocks, self._storages = blocks, []
             self._skins += 1
-            self._need(bound_patches=bound_patches, find_nearest=find_nearest, list_folds=list_folds)
+            self._need(collide_folds=collide_folds)
             if self._skins > 1:
+                self._need(bound_patches=bound_patches, find_nearest=find_nearest)
                 self._need(list_skins=list_skins, press_partition=press_partition)
         elif kind != records.PLANE:
             self._solids.append(collider)
-            self._need(list_solid=list_solid)
+            self._need(bound_patches=bound_patches, list_solid=list_solid)
             if collider.frame["rigid_give"]:
                 self._need(collide_rigid=collide_rigid, solve_bodies=solve_bodies, move_body=move_body)
 
@@ -94,8 +95,8 @@ class Workspaces:
             )
         while len(self._storages) < threads:
             self._storages.append(storage := Storage(records.WORKSPACE))
-            storage["points"] = np.zeros((self._blocks * LANES, 4), np.float32)
-            storage["rows"] = np.zeros((self._blocks + 1, records.SCRATCH_ROWS, LANES), np.float32)
+            storage["points"] = np.zeros(((self._blocks + 1) * LANES, 4), np.float32)
+            storage["rows"] = np.zeros((self._blocks + 2, records.SCRATCH_ROWS, LANES), np.float32)
             self._obstacle_addresses = None
         if obstacles is not self._obstacle_addresses:
             for storage in self._storages:

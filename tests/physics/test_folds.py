@@ -62,8 +62,7 @@ def test_squashed_between_plates():
     balloon = world.add(Skin.icosphere(3), position=(0, RADIUS, 0))
     lid = Plane((0, 0.3, 0), (0, -1, 0))
     world.add_obstacle(lid)
-    # Much flatter, its gas reaches a thousand times what the skin holds, and it thrashes sideways at random.
-    for height in np.linspace(0.3, 0.04, 30):
+    for height in np.linspace(0.3, 0.01, 30):
         lid.position = (0, height, 0)
         world.step()
     assert crossed(balloon) == 0

@@ -99,19 +99,39 @@ def gather_at(_typing: Any, points: Any, offsets: Any, row: Any) -> Any:
     return Vec3Type(wide=True)(points, offsets, types.intp), _gathering(ir.IntType(8))
 
 
+def _points(builder: Any, vector: Any) -> list[Any]:
+    """Each lane of a Vec3 as an xyzw point."""
+    rows = _transpose(builder, [builder.extract_value(vector, axis) for axis in (0, 1, 2, 2)])
+    return [
+        shuffle(builder, rows[lane % 4], rows[lane % 4], [lane // 4 * 4 + offset for offset in range(4)])
+        for lane in range(LANES)
+    ]
+
+
 @primitive
 def scatter(_typing: Any, points: Any, first: Any, vector: Any) -> Any:
     """Write eight consecutive xyzw points."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
         target = builder.gep(_rows(context, builder, signature, values, 0, _XYZW_IR), [values[1]])
-        rows = _transpose(builder, [builder.extract_value(values[2], axis) for axis in (0, 1, 2, 2)])
-        for lane in range(LANES):
-            half = [lane // 4 * 4 + offset for offset in range(4)]
-            point = shuffle(builder, rows[lane % 4], rows[lane % 4], half)
+        for lane, point in enumerate(_points(builder, values[2])):
             builder.store(point, builder.gep(target, [ir.IntType(32)(lane)]), 4)
 
     return types.void(points, types.intp, vector), lower
+
+
+@primitive
+def scatter_to(_typing: Any, points: Any, indices: Any, row: Any, vector: Any) -> Any:
+    """The inverse of `gather`."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        target = _rows(context, builder, signature, values, 0, _XYZW_IR)
+        table = _rows(context, builder, signature, values, 1, ir.ArrayType(ir.IntType(32), LANES))
+        for lane, point in enumerate(_points(builder, values[3])):
+            pick = builder.load(builder.gep(table, [values[2], ir.IntType(32)(lane)]))
+            builder.store(point, builder.gep(target, [pick]), 4)
+
+    return types.void(points, indices, types.intp, vector), lower
 
 
 @primitive

@@ -166,6 +166,7 @@ def slow_down(frame: Record, mesh: Record, share: float) -> None:
     if frame.pushed and not frame.on_centroid:
         write(frame.velocity, read(frame.velocity) + total(drifts) * (1 - share))
     frame.speed *= share
+    write(frame.turning, read(frame.turning) * share)
 
 
 @inline

@@ -6,6 +6,7 @@ from balloon_app.base.jit import inline
 from balloon_app.base.records import Record
 from balloon_app.physics.kernels.forces.gas import wanted_overpressure
 from balloon_app.physics.kernels.stability import held_pressure
+from balloon_app.physics.kernels.undo import INSIDE_OUT
 from balloon_app.physics.material import GAS_CONSTANT
 
 COLLAPSE_RATE = 30.0  # 1/s: suction shrinks the volume no faster
@@ -17,6 +18,7 @@ CRUSHED = 0.02  # of the volume: a shrinking soft skin that lacks this much is b
 SUDDEN_RISE = 3.0  # a factor per substep, of the pressure that a crushed skin is allowed
 EASING_OFF = 4.0  # factors of e by which that pressure falls as the skin regains what it lacks
 CRUSH = 0.2  # of the volume: the most that may be lost in a substep
+CREASED_VOLUME = 2e-5  # times area^1.5: creases may take an empty skin this far below no volume
 QUICK_RISE, SLOW_RISE = 400.0, 20.0  # 1/s, of the pressure that a real skin and a soft one are allowed
 
 
@@ -74,5 +76,7 @@ def set_pressure(balloon: Record, h: float) -> float:
     if pressure.squeezed or pressure.real:
         pressure.allowance = _next_allowance(gas, pressure, limit, wanted, h)
     # Gas that cannot push back in time must still not let the skin turn inside out.
-    loss, bearable = gas.volume - unblocked - whole_give * limit, CRUSH * gas.volume
-    return bearable / loss if loss > bearable > 0 else 1.0
+    loss = volume - unblocked - whole_give * limit
+    bearable = CRUSH * max(volume + CREASED_VOLUME * gas.area**1.5, 0.0)
+    inverted = volume < INSIDE_OUT * balloon.frame.radius**3  # It must be left free to find its way back.
+    return bearable / loss if loss > bearable and not inverted else 1.0

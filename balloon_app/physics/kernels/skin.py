@@ -10,6 +10,7 @@ from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.forces.air import carry_air, feel_air, times
 from balloon_app.physics.kernels.forces.gas import SETTLING_TIME, settle, weigh
 from balloon_app.physics.kernels.frame import (
+    FASTEST_TURN,
     carry_round,
     damp_and_turn,
     fold_twist,
@@ -31,6 +32,7 @@ from balloon_app.physics.kernels.undo import undo_if_failed
 SUDDEN_LOAD, LASTING_LOAD = 5.0, 0.4
 LASTING_TIME = 0.8  # s over which a lasting load is averaged
 FASTEST_STRIDE = 0.3  # rest sizes a substep, within the frame
+TOP_SPEED = 1e4  # m/s, of the frame and within it. The greatest load would near the speed of light in a tick.
 SLOW_SPIN = 0.3  # rad/s: at less, extra inertia flings the skin outward too little to matter
 WOBBLE = 16 * math.pi  # A sphere's slowest wobble has ω² = this × tension / inertia.
 HARDEST_PULL = 200.0  # m/s² that a liquid is taken to feel of a steady force or a hold
@@ -47,6 +49,14 @@ def _kept_wobble(frame: Record, stepping: Record, gas: Record, wedged: int) -> f
     damping = max(stepping.damping * stepping.haste, 2 * stepping.damping_ratio * wobble)
     before, stepping.damped_inertia = max(stepping.damped_inertia, frame.inertia), frame.skin_inertia
     return math.exp(-damping * TICK) * math.sqrt(min(before / frame.skin_inertia, 1.0))
+
+
+@inline
+def _limit_speed(frame: Record, loads: Record) -> None:
+    velocity = read(frame.velocity)
+    reached = velocity + read(loads.acceleration) * TICK
+    if length(reached) > TOP_SPEED:
+        write(loads.acceleration, (at_most(reached, TOP_SPEED) - velocity) / TICK)
 
 
 @stage
@@ -70,6 +80,7 @@ def begin_tick(balloon: Record, environment: Record) -> None:
     if balloon.air.flatness > 0:
         applied += carry_air(frame, balloon.air, read(environment.wind) + read(loads.wind))
         write(loads.acceleration, read(loads.acceleration) + times(balloon.air.extra_give, steady + drag))
+    _limit_speed(frame, loads)
     undo.radius, undo.moles, undo.mass = frame.radius, gas.moles, gas.mass
     write(undo.origin, read(frame.origin))
     borne = length(drag)
@@ -122,7 +133,7 @@ def accelerate(balloon: Record, ahead: int, h: float) -> None:
         store3(state, row + VELOCITY, velocity)
         fastest = maximum(fastest, dot(velocity, velocity))
     frame.speed = math.sqrt(largest(fastest))
-    kept = min(kept, FASTEST_STRIDE * mesh.rest_size / (frame.speed * h + 1e-30))
+    kept = min(kept, min(FASTEST_STRIDE * mesh.rest_size / h, TOP_SPEED) / (frame.speed + 1e-30))
     if kept < 1:
         slow_down(frame, mesh, kept)
     if frame.rigid_give > 0 and length(read(frame.turning)) > SLOW_SPIN:
@@ -142,6 +153,8 @@ def move(frame: Record, mesh: Record, membrane: Record, ahead: int, h: float) ->
     state = mesh.state
     take_torsion(frame)
     if dot(read(frame.twist), read(frame.twist)) > 0:
+        # A vertex moves along its tangent, so a faster turn would fling the skin apart.
+        write(frame.twist, at_most(read(frame.twist), FASTEST_TURN / h))
         fold_twist(frame, mesh)
     look_ahead, fastest = splat(membrane.look_ahead), splat(0)
     for block in range(mesh.block_count):
@@ -152,6 +165,7 @@ def move(frame: Record, mesh: Record, membrane: Record, ahead: int, h: float) ->
         scatter(ahead, block * LANES, position + velocity * look_ahead)
         fastest = maximum(fastest, dot(velocity, velocity))
     frame.pace = math.sqrt(largest(fastest))
+    write(frame.velocity, at_most(read(frame.velocity), TOP_SPEED))
     write(frame.origin, read(frame.origin) + read(frame.velocity) * h)
     frame.radius += frame.speed * h
 

@@ -267,17 +267,24 @@ PARTITION = record_type(
 )
 KEPT_PARTITIONS = 12
 
-# Where it touches itself: `collision/folds.py`.
+# Where it touches itself: `collision/folds.py` and `fold_*.py`.
 FOLDS = record_type(
     limp=int,  # whether a soft skin lacks the gas to pull itself out of a tangle
     rest=ADDRESS,  # float32 (slots, 6): position and normal in the rest shape
+    fans=ADDRESS,  # int32: see `Layout.fans`
     searched=ADDRESS,  # float32 (blocks, 3, LANES): the shape in which it was last searched
     searched_reach=float,  # m, to which it was last searched
-    found=ADDRESS,  # int32 (slots, 2): the faces found in front of each vertex and behind it, or -1
-    pressed=ADDRESS,  # int32 (slots, KEPT_FACES): faces that each vertex lay against, then -1
-    folded=int,  # whether `pressed` is up to date
-    creased=int,  # whether `pressed` has any face in it
+    folded=int,  # whether those two are up to date
+    # As it was last searched:
+    listed=int,  # whether it had any contacts
+    checking=int,  # whether crossings were looked for
+    creased=int,  # whether any vertex lay against a face
+    crossings=int,  # of an edge through a face, if so
+    crossed=int,  # whether any was one that shape memory cannot undo
+    turned=float,  # rad that it has turned since then
+    clearance=float,  # m that its vertices may close before a contact can act
     tangled=int,  # ticks for which the skin has been seen to cross itself
+    scrambled=int,  # whether it did so too often for shape memory to sort out
     loosened=int,  # ticks for which it may still pass through itself
 )
 

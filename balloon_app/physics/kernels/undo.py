@@ -18,7 +18,6 @@ PLUMP = 0.1  # its volume, in radii cubed
 VIOLENT = 0.3  # radii a tick
 CAUTION = 3.0  # added to its haste, so that the next ticks are firmer and finer
 FURTHEST = 1e5  # m, from the centre to a vertex
-RUNAWAY = 1e6  # m/s, a thousand times what it may be thrown at
 
 
 @stage
@@ -37,7 +36,7 @@ def _volume(mesh: Record, field: int) -> float:
 @inline
 def _has_failed(frame: Record, mesh: Record, gas: Record, undo: Record) -> bool:
     sizes = length(read(frame.spin)) + frame.skin_inertia + gas.overpressure + gas.volume + gas.moles
-    if not (np.isfinite(sizes) and frame.radius < FURTHEST and length(read(frame.velocity)) < RUNAWAY):
+    if not (np.isfinite(sizes + length(read(frame.velocity))) and frame.radius < FURTHEST):
         return True
     if gas.volume > PLUMP * frame.radius**3 and frame.speed * TICK < VIOLENT * frame.radius:
         return False

@@ -1,4 +1,4 @@
-"""Bounds on parts of a skin, eight to a row: a sphere round each part, and one round its unit normals."""
+"""Bounds on parts of a skin, eight to a row: a sphere round each part."""
 
 import math
 
@@ -7,11 +7,11 @@ import numpy as np
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.native import widen
 from balloon_app.base.records import Record, array_at, call_linked
-from balloon_app.base.simd.access import gather, load, load3, maximum, poke, scatter
-from balloon_app.base.simd.vectors import LANES, Lanes, Vec3, cross, dot, largest, root, splat, total
+from balloon_app.base.simd.access import gather, load, load3, maximum, peek, peek_number, poke, scatter
+from balloon_app.base.simd.vectors import LANES, Lanes, Vec3, dot, largest, root, splat, total, where_less
 from balloon_app.physics.kernels.state import FIELDS, POSITION
 
-CENTER, NORMAL, RADIUS, SPREAD, BOUND_ROWS = 0, 3, 6, 7, 8
+CENTER, RADIUS, BOUND_ROWS = 0, 3, 4
 STALE_DRIFT = 0.3  # grains
 
 
@@ -21,19 +21,15 @@ def unit(vectors: Vec3) -> Vec3:
 
 
 @stage
-def enclose(
-    bounds: int, index: int, last: bool, centers: Vec3, normals: Vec3, radii: Lanes, spreads: Lanes
-) -> None:
+def enclose(bounds: int, index: int, last: bool, centers: Vec3, radii: Lanes) -> None:
     """Make one bound round eight. The `last` one also fills the rest of its row."""
-    center, normal = total(centers) * (1 / LANES), total(normals) * (1 / LANES)
+    center = total(centers) * (1 / LANES)
     radius = largest(root(dot(centers - center, centers - center)) + radii)
-    spread = largest(root(dot(normals - normal, normals - normal)) + spreads)
     first = (index >> 3) * BOUND_ROWS * LANES
     numbers = array_at(bounds, first + BOUND_ROWS * LANES, np.float32)
     for place in range(first + (index & 7), first + (LANES if last else (index & 7) + 1)):
         poke(bounds, place + CENTER * LANES, center)
-        poke(bounds, place + NORMAL * LANES, normal)
-        numbers[place + RADIUS * LANES], numbers[place + SPREAD * LANES] = radius, spread
+        numbers[place + RADIUS * LANES] = radius
 
 
 @stage
@@ -73,7 +69,7 @@ def bound_patches(balloon: Record, work: Record) -> None:
             maximum(dot(a - middle, a - middle), dot(b - middle, b - middle)), dot(c - middle, c - middle)
         )
         last = patch + 1 == patches.count
-        enclose(patches.bounds, patch, last, middle, unit(cross(b - a, c - a)), root(radii), splat(0))
+        enclose(patches.bounds, patch, last, middle, root(radii))
     patches.longest, patches.drift = math.sqrt(largest(longest)), 0.0
 
 
@@ -84,11 +80,30 @@ def refresh_bounds(balloon: Record, work: Record) -> None:
 
 
 @inline
-def bounds_in(bounds: int, row: int) -> tuple[Vec3, Vec3, Lanes, Lanes]:
-    row *= BOUND_ROWS
-    return (
-        load3(bounds, row + CENTER),
-        load3(bounds, row + NORMAL),
-        load(bounds, row + RADIUS),
-        load(bounds, row + SPREAD),
-    )
+def bounds_in(bounds: int, row: int) -> tuple[Vec3, Lanes]:
+    return load3(bounds, row * BOUND_ROWS + CENTER), load(bounds, row * BOUND_ROWS + RADIUS)
+
+
+@inline
+def bound_at(bounds: int, index: int) -> tuple[Vec3, float]:
+    place = (index >> 3) * BOUND_ROWS * LANES + (index & 7)
+    return peek(bounds, place + CENTER * LANES), float(peek_number(bounds, place + RADIUS * LANES))
+
+
+@stage
+def enclose_rows(bounds: int, count: int) -> int:
+    """Make a bound round each row of `count` bounds, just after them. Returns their address."""
+    rows = (count + LANES - 1) >> 3
+    upper = bounds + 4 * LANES * BOUND_ROWS * rows
+    for row in range(rows):
+        centers, radii = bounds_in(bounds, row)
+        enclose(upper, row, row + 1 == rows, centers, radii)
+    return upper
+
+
+@inline
+def bounds_near(bounds: int, row: int, count: int, center: Vec3, radius: float) -> int:
+    """A bit for each of a row's bounds, out of `count` in all, that meets a sphere."""
+    centers, radii = bounds_in(bounds, row)
+    present = (1 << min(count - row * LANES, LANES)) - 1
+    return where_less(dot(centers - center, centers - center), (radii + radius) * (radii + radius)) & present

@@ -109,7 +109,7 @@ def solve_contacts(pair: Record, work: Record, tolerance: float) -> Vec3:
     apart = read(work.apart)
     moved, drift = apart - read(pair.listed_apart), read(first.velocity) - read(second.velocity)
     turning = dot(read(first.twist), read(first.twist)) + dot(read(second.twist), read(second.twist))
-    rigid = pair.first != pair.second and first.rigid_give + second.rigid_give + turning > 0
+    rigid = first.rigid_give + second.rigid_give + turning > 0
     zero = vec3(0, 0, 0)
     pinch = (one.contact.pinch * first.rigid_give + other.contact.pinch * second.rigid_give) * rigid
     weight, slip, push, total, leverage = 0.0, 0.0, zero, zero, zero
@@ -163,7 +163,7 @@ def solve_contacts(pair: Record, work: Record, tolerance: float) -> Vec3:
             slip += math.sqrt(dot(holding - rubbed, holding - rubbed)) * across * pressed
         if greatest <= tolerance * tolerance:
             break
-    if weight > 0 and pair.first != pair.second:  # A skin cannot turn itself: see `recenter`.
+    if weight > 0:
         note_push(pair, weight, push, total, leverage, slip)
         feel_torque(first, turn, gripped)
         feel_torque(second, cross(total, apart) - turn, gripped)

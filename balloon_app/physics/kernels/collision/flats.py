@@ -9,7 +9,18 @@ import math
 from balloon_app.base.jit import inline, stage
 from balloon_app.base.records import Record
 from balloon_app.base.simd.access import direction, load, load3, maximum, minimum, read, store3, write
-from balloon_app.base.simd.vectors import Vec3, cross, dot, if_less, root, splat, total, vec3, where_less
+from balloon_app.base.simd.vectors import (
+    Lanes,
+    Vec3,
+    cross,
+    dot,
+    if_less,
+    root,
+    splat,
+    total,
+    vec3,
+    where_less,
+)
 from balloon_app.physics.kernels.collision.contacts import (
     PARTING_SHARE,
     PARTING_SPEED,
@@ -21,6 +32,7 @@ from balloon_app.physics.kernels.impulses import feel_torque, frame_give, frame_
 from balloon_app.physics.kernels.state import FIELDS, POSITION, SHARE, VELOCITY, balloon_at
 
 STIFF_SWEEPS = 2  # Where the frame takes part of each impulse, one block's push moves all the others.
+OVERSHOOT = 1.5  # times the best impulse: under 2, it adds no energy
 DEEPEST_DIP = 0.01  # grains
 
 
@@ -35,6 +47,20 @@ def _stop_dips(balloon: Record, normal: Vec3, height: float, drift: Vec3, twist:
         if where_less(speed, least):
             store3(state, row + VELOCITY, own + normal * maximum(least - speed, splat(0)))
             balloon.frame.pushed = 1
+
+
+@inline
+def _safe_share(frame: Record, positions: Vec3, masses: Lanes, changes: Vec3, amiss: Vec3) -> float:
+    """Of a block's changes of velocity, which are to make good `amiss`.
+
+    They allow for the frame's answer at their mean place alone. Their couple turns it too, and a frame
+    that is far lighter than they are would overshoot by more with each block.
+    """
+    impulses = changes * masses
+    push, turn = total(impulses), total(cross(positions, impulses))
+    answer = total(dot(impulses, changes)) + dot(push, push) * frame.rigid_give
+    answer += dot(turn, spin_from(frame, turn)) * spin_give(frame)
+    return min(max(OVERSHOOT * total(dot(impulses, amiss)) / (answer + 1e-300), 0.0), 1.0)
 
 
 @stage
@@ -63,6 +89,7 @@ def collide_flat(pair: Record, work: Record, normal: Vec3, height: float) -> Non
                 continue
             wanted, velocity = least - speed, own + drift + cross(twist, position)
             sliding = velocity - normal * speed
+            amiss = normal * wanted - sliding
             masses = if_less(0, wanted, load(state, row + SHARE) * frame.skin_inertia, 0)
             if stiff and total(masses) > 0:  # Leave to the frame what it will do for the whole block.
                 arm = total(position * masses) / total(masses)
@@ -78,6 +105,9 @@ def collide_flat(pair: Record, work: Record, normal: Vec3, height: float) -> Non
             slide = root(dot(sliding, sliding))
             held = minimum(slide, wanted * friction)
             change = normal * wanted - sliding * (held / maximum(slide, splat(1e-12)))
+            if stiff:
+                share = _safe_share(frame, position, masses, change, amiss)
+                change, wanted, held = change * share, wanted * share, held * share
             store3(state, row + VELOCITY, own + change)
             pressed = wanted * masses
             if sweep == 0:

@@ -54,7 +54,7 @@ def pair_at(pairs: int, number: int) -> Record:
 @inline
 def open_pair(pair: Record) -> None:
     pair.travel, pair.swallowed, pair.partitioned, pair.blocks, pair.area = -1.0, -1, -1, 0, 0.0
-    pair.contacts = pair.count = pair.capacity = pair.pressing = pair.complete = 0
+    pair.contacts = pair.count = pair.capacity = pair.pressing = 0
 
 
 @inline
@@ -111,16 +111,14 @@ def _flat_side(pair: Record, work: Record, stride: float) -> tuple[float, Vec3]:
 @inline
 def _list_contacts(pair: Record, work: Record, stride: float, pace: float, grain: float) -> None:
     second = solid_at(pair.second)
-    kernel, most = work.list_folds if pair.first == pair.second else work.list_skins, SKIN_MARGIN * grain
+    kernel, most = work.list_skins, SKIN_MARGIN * grain
     if second.identity.kind != SKIN:
         kernel, most = work.list_solid, SOLID_MARGIN * grain
         if second.identity.kind in (SPHERE, CAPSULE):
             most = min(most, 0.3 * second.size[0])
     wanted = 1.2 * pace * (TICK - work.time) / work.h + 1.3 * (stride - pace)
     work.margin = max(min(wanted, most), LEAST_MARGIN * grain, 1.3 * stride)
-    work.stride = stride
-    if pair.first != pair.second:  # A skin may keep its contacts with itself.
-        pair.count = pair.blocks = 0
+    pair.count = pair.blocks = 0
     write(pair.listed_apart, read(work.apart))
     call_linked(kernel, pair, work)
     pair.travel = work.margin  # which the kernel raises if the two are further apart
@@ -132,13 +130,16 @@ def collide(pair: Record, work: Record) -> None:
     if pair.tie:
         call_linked(work.pull_tie, pair, work)
         return
+    if pair.first == pair.second:
+        call_linked(work.collide_folds, pair, work)
+        return
     if pair.pressing and work.part == 0:
         absorb_rebound(pair, work.h)
     first, second = collider_at(pair.first), solid_at(pair.second)
     kind, grain, stride = second.identity.kind, first.surface.grain, closing_speed(pair) * work.h
     # The list of contacts is used up by `spent` in this substep, and is made to last for `pace` in each.
     pace = spent = stride
-    if kind == SKIN and pair.first != pair.second and work.part == 0:
+    if kind == SKIN and work.part == 0:
         # `stride` counts speed that a tie or a contact is about to take away, as at a string's knot. So two
         # skins use up their list only by what they did move, which is known a substep later.
         drift = length(read(first.frame.velocity) - read(second.frame.velocity))
@@ -222,7 +223,7 @@ def collide_surroundings(address: int, work: Record) -> None:
         balloon = balloon_at(address)
         stride = 2 * balloon.frame.speed * work.h
         if stride > surroundings.fold_travel:
-            surroundings.fold_travel = open_travel(balloon.surface, balloon.mesh, balloon.folds)
+            surroundings.fold_travel = open_travel(balloon)
             if stride >= surroundings.fold_travel:
                 surroundings.fold_travel = math.inf
                 _add_pair(address, address)

@@ -4,6 +4,7 @@ import numpy as np
 
 from balloon_app.base.jit import inline
 from balloon_app.base.records import ADDRESS, MATRIX, VECTOR, Record, record_at, record_type
+from balloon_app.base.simd.vectors import LANES
 from balloon_app.physics.kernels.state import COLLIDER_PARTS, PARTITION, SHORT_VECTOR
 
 SKIN, FIELD, BOX, SPHERE, PLANE, CAPSULE = range(6)
@@ -56,12 +57,11 @@ PAIR = record_type(
     tie=ADDRESS,  # a TIE, or 0
     period=int,  # rounds from one of its substeps to the next: see `pacing.py`
     travel=float,  # m that the two may close before the contacts must be listed again
-    contacts=ADDRESS,
+    contacts=ADDRESS,  # CONTACTs; for a skin and itself, the batches of `fold_batches.py`
     count=np.int32,
     capacity=np.int32,
     swallowed=np.int32,  # 1 if the second is a small solid inside the first; -1 before the first listing
     pressing=np.int32,  # whether the sums below have anything in them
-    complete=int,  # whether a skin has a contact for every face that its last search of itself found
     # Two skins that meet on a partition list blocks in place of contacts: the first's, then the second's.
     partitioned=np.int32,  # -1 before the first listing
     first_blocks=np.int32,
@@ -97,12 +97,14 @@ WORKSPACE = record_type(
     part=int,  # Only every `parts`-th contact is solved, from this one on: see `pinch.py`.
     parts=int,
     margin=float,  # m: contacts are being listed for gaps up to this
-    stride=float,  # m by which the two can close in this substep
     apart=VECTOR,  # m, from the second's origin to the first's
     axes=MATRIX,  # of the second, if it is a solid
     toward=VECTOR,  # see `find_nearest`
     points=ADDRESS,  # float32 (slots, 4)
     rows=ADDRESS,  # float32 (blocks, SCRATCH_ROWS, LANES)
+    # For a skin's contacts with itself:
+    in_order=(np.int32, (LANES,)),  # 0, 1, 2...
+    open_lanes=(np.int32, (64,)),  # where the next contact of each colour goes
     body_rows=ADDRESS,  # this substep's contacts of bodies with solids: `stacks.py`
     body_row_count=int,
     body_row_room=int,
@@ -114,7 +116,7 @@ WORKSPACE = record_type(
     # Kernels that are compiled only for a world that needs them.
     bound_patches=ADDRESS,
     find_nearest=ADDRESS,
-    list_folds=ADDRESS,
+    collide_folds=ADDRESS,
     list_skins=ADDRESS,
     press_partition=ADDRESS,
     list_solid=ADDRESS,

@@ -7,7 +7,7 @@ from balloon_app.base.native import lowest_bit
 from balloon_app.base.records import Record, call_linked
 from balloon_app.base.simd.access import direction, length, load, load3, maximum, poke, read, write
 from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, if_less, largest, splat, vec3, where_less
-from balloon_app.physics.kernels.collision.bounds import CENTER, NORMAL, refresh_bounds, slots_of
+from balloon_app.physics.kernels.collision.bounds import CENTER, refresh_bounds, slots_of
 from balloon_app.physics.kernels.collision.contacts import PARTING_SPEED, add_contact, add_vertex
 from balloon_app.physics.kernels.collision.inside import depth_in
 from balloon_app.physics.kernels.collision.nearest import FACE, QUERY_ROWS, SLOT, closest_weights, queries_of
@@ -84,7 +84,6 @@ def _choose_queries(
             for lane in range(count & 7, (count & 7) + 1 if count & 7 else LANES):
                 place = (count >> 3) * QUERY_ROWS * LANES + lane
                 poke(work.rows, place + CENTER * LANES, get(state, slot, POSITION) + shift)
-                poke(work.rows, place + NORMAL * LANES, vec3(0, 0, 0))
             queries[count >> 3, SLOT, count & 7] = slot
             count += 1
     return count
@@ -107,7 +106,7 @@ def _list_vertices(
     refresh_bounds(other, work)
     reach = max(1.2 * near, min(overlap, DEEPEST * max(balloon.surface.grain, other.surface.grain)))
     write(work.toward, toward)
-    call_linked(work.find_nearest, other, work, count, reach, extent - overlap - near, math.inf)
+    call_linked(work.find_nearest, other, work, count, reach, extent - overlap - near)
     queries, state, faces = queries_of(work, count), balloon.mesh.state, other.mesh.state
     for number in range(count):
         face, slot = int(queries[number >> 3, FACE, number & 7]), int(queries[number >> 3, SLOT, number & 7])

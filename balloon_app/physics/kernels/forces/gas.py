@@ -13,6 +13,8 @@ PUMP_SPEED = 0.003  # edges a substep, of the whole skin: any faster, and coming
 EASING = 2.5  # What is left of the change falls as this power of the time that is left.
 SLACK_SPEED, TAUT_SPEED = 0.004, 0.05  # edges a substep that a skin is let down at: slack, and per strain
 ADDED_MASS = 0.5  # of the displaced air, as for a sphere
+ROOMIEST = 1.0  # m³ over area^1.5, ten times a ball's: the most that a skin is taken to displace
+NIMBLEST = 30.0  # more than any gas gives. A skin that holds almost nothing would turn too fast to follow.
 # The share of the contents that turns as if it lay on the skin: 3/5 for a full ball. A gas slips a little.
 TURNING_LIQUID, TURNING_GAS = 0.6, 0.5
 
@@ -24,6 +26,8 @@ def masses_in(membrane: Record, gas: Record, air_density: float) -> tuple[float,
     else:
         pressure = gas["outside"] + max(min(gas["overpressure"], gas["peak_overpressure"]), 0.0)
         volume = gas["moles"] * GAS_CONSTANT * gas["temperature"] / pressure if pressure > 0 else 0.0
+        if gas["area"] > 0:  # Gas that has yet to feel a rise from a vacuum would otherwise fill a world.
+            volume = min(volume, ROOMIEST * gas["area"] ** 1.5)
     mass = membrane["mass"] + gas["mass"]
     density = gas["mass"] / volume if volume > 1e-25 else 0.0
     return density, mass - air_density * volume, mass + ADDED_MASS * air_density * volume
@@ -42,7 +46,7 @@ def turning_mass(membrane: Record, gas: Record) -> float:
 def weigh(frame: Record, membrane: Record, gas: Record, loads: Record, air_density: float) -> None:
     """Weight and inertia follow the contents."""
     gas.density, loads.apparent_mass, frame.inertia = masses_of(membrane, gas, air_density)
-    frame.nimbleness = frame.inertia / turning_mass(membrane, gas) - 1
+    frame.nimbleness = min(frame.inertia / turning_mass(membrane, gas) - 1, NIMBLEST)
 
 
 @inline
