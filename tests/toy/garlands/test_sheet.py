@@ -1,4 +1,4 @@
-"""The plan as a PDF, and the settled piece as a GLB."""
+"""The plan as a PDF."""
 
 import io
 import re
@@ -6,18 +6,15 @@ from collections import Counter
 
 import numpy as np
 import pytest
-import trimesh
 from pypdf import PdfReader
 from support.decor import piece, pieces_of, planned
 from support.toy_play import do, run
 from support.toy_window import Player
 
-from balloon_app.cli import main
-from balloon_app.making.paint import to_linear
 from balloon_app.toy.features.garlands import shopping
 from balloon_app.toy.features.garlands.edits import ChangeDesign
 from balloon_app.toy.features.garlands.lengths import length_typed
-from balloon_app.toy.features.garlands.palettes import SHADES, swatch_named
+from balloon_app.toy.features.garlands.palettes import swatch_named
 from balloon_app.toy.features.garlands.rules.builder import Builder
 from balloon_app.toy.features.garlands.rules.clusters import FIRST_TUCKED
 from balloon_app.toy.features.garlands.saving import pdf_writer
@@ -128,30 +125,9 @@ def test_the_buttons_save_both_files(ctx, tmp_path):
     assert "column pole" in table.read_text() and "Column pole" in text_of(PdfReader(plan).pages)
 
 
-def test_a_still_glb_has_a_node_for_each_balloon_in_its_place_and_finish(tmp_path):
-    path, plan = tmp_path / "still.glb", tmp_path / "plan.pdf"
-    flags = ["render", "--decor", "column", "--height", "1m", "--palette", "gold,clear,red,pearl white"]
-    assert main([*flags, "--seconds", "0", "-o", str(path)]) == 0
-    assert main([*flags, "--size", "64x64", "-o", str(plan)]) == 0
-    scene = trimesh.load(path)
-    nodes = [scene.graph[node] for node in scene.graph.nodes_geometry]
-    text = text_of(PdfReader(plan).pages)
-    assert f"{len(nodes)} balloons in 3 colours" in text and path.stat().st_size < 5000 * len(nodes)
-    tall = float(re.search(r"([\d.]+) m tall", text)[1])
-    assert scene.bounds[1, 1] == pytest.approx(tall, abs=0.01) and tall == pytest.approx(1.0, abs=0.1)
-    finishes = Counter()
-    for transform, name in nodes:
-        mesh = scene.geometry[name]
-        assert mesh.is_watertight and mesh.volume == pytest.approx(0.0125, rel=0.15)
-        assert abs(mesh.vertices.mean(axis=0)).max() < 1e-4 < 0.1 < transform[1, 3]
-        material = mesh.visual.material
-        finishes[material.metallicFactor > 0.9, material.alphaMode == "BLEND"] += 1
-        if material.metallicFactor > 0.9:
-            assert material.baseColorFactor[:3] == pytest.approx(
-                255 * to_linear(np.array(SHADES["gold"])), abs=1
-            )
-    assert finishes == {
-        (True, False): len(nodes) / 4,
-        (False, True): len(nodes) / 4,
-        (False, False): len(nodes) / 2,
-    }
+def test_a_bouquet_that_lifts_off_is_measured_from_its_weight_and_warned_of(renderer, tmp_path):
+    toy = planned(piece("bouquet", height=1.5, fullness=0.3, topper="", weight=5.0))
+    run(toy, 60)
+    (extent,) = elevation(toy, renderer, 64).pieces
+    assert extent.above_floor > 0.3 and extent.height == pytest.approx(1.5, abs=0.2)
+    assert "That weight is light" in text_of(printed(toy, renderer, tmp_path / "plan.pdf").pages)

@@ -14,7 +14,7 @@ from balloon_app.scene.frame import NO_PARTICLES
 from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.features.garlands.design import PERSON_HEIGHT, Piece
 from balloon_app.toy.features.garlands.rules.builder import Builder
-from balloon_app.toy.features.garlands.rules.plans import plan_of
+from balloon_app.toy.features.garlands.rules.plans import WEIGHT_SIZE, plan_of, weight_name
 from balloon_app.toy.features.garlands.rules.stage import PERSON_HALF_WIDTH, corners_of
 from balloon_app.toy.features.garlands.shopping import design_of
 from balloon_app.toy.rules.frame import NO_SCENERY
@@ -46,6 +46,7 @@ class Elevation(NamedTuple):
     picture: Image.Image
     pieces: tuple[Extent, ...]  # in the design's order
     words: Extent | None
+    whole: Extent  # of those together
     person: Extent | None
 
 
@@ -77,7 +78,8 @@ def elevation(toy: Toy, renderer: "Renderer", pixels: int) -> Elevation:
     outline = [(PERSON_HALF_WIDTH, 0, 0), (-PERSON_HALF_WIDTH, 0, 0), (0, PERSON_HEIGHT, 0)]
     person = None if feet is None else feet + outline
 
-    shown = np.vstack([points for points in (*pieces, words, person) if points is not None])
+    whole = np.vstack([*pieces, *letters])
+    shown = whole if person is None else np.vstack([whole, person])
     low, high = shown.min(axis=0) * (1, not pieces, 1), shown.max(axis=0)
     size = float((high - low).max())
     distance = np.clip(STANDING_BACK * size, *DISTANCES) if frame.scenery.hall else 1.5 * size
@@ -99,14 +101,18 @@ def elevation(toy: Toy, renderer: "Renderer", pixels: int) -> Elevation:
         renderer.capture(tidy, camera, (pixels, height)),
         tuple(map(extent, pieces)),
         None if words is None else extent(words),
+        extent(whole),
         None if person is None else extent(person),
     )
 
 
 def _points_of(room: Room, piece: Piece) -> Floats:
     """Its skins as they lie, and its feet if it stands on the floor."""
-    parts = [one.positions for one in Builder.of(room).balloons_of(piece)]
+    builder = Builder.of(room)
+    parts = [one.positions for one in builder.balloons_of(piece)]
     points = np.vstack([*parts, corners_of(piece)] if piece.due or not parts else parts)
+    if weight := builder.weights.places.get(weight_name(piece)):  # It may have been moved, or lifted off.
+        return np.vstack([np.subtract(weight, (0, WEIGHT_SIZE[1] / 2, 0)), points])
     if piece.kind != "garland":
         return np.vstack(
             [plan_of(piece).line.points[[0, -1]] * (1, 0, 1), points.clip((-np.inf, 0, -np.inf))]

@@ -33,7 +33,7 @@ from balloon_app.toy.features.garlands.shopping import LATEX, Line
 
 PICTURE_HEIGHTS = (230.0, 342.0)  # pt. Within these, it shrinks to keep the list on its page.
 LANE = 15.0  # pt from one dimension line to the next
-MOST_LANES = 5  # on one side. The page of each piece has its measurements too.
+MOST_MEASURED = 6  # More things are measured as one. The page of each piece has its measurements too.
 GUTTER = 18.0  # pt between the list's columns
 SHORT_LIST = 15  # rows, which fit under the tallest picture
 TOTAL = "in all"
@@ -87,7 +87,7 @@ def draw_picture(paper: Paper, view: Elevation, tags: Sequence[str], metric: boo
 def _dimensions(view: Elevation, tags: Sequence[str], metric: bool) -> list[Dimension]:
     things: list[tuple[str, Extent]] = [*zip(tags, view.pieces, strict=True)]
     things += [("Words" * bool(things), view.words)] if view.words else []
-    found = []
+    things, found = things if len(things) <= MOST_MEASURED else [("", view.whole)], []
     for tag, extent in things:
         name = f"{tag}: " * bool(tag)
         side = LEFT_SIDE if len(things) == 1 or extent.ends[:2, 0].mean() < 0.5 else RIGHT_SIDE
@@ -113,7 +113,7 @@ def _in_lanes(dimensions: list[Dimension]) -> list[list[list[Dimension]]]:
         free = (lane for lane in lanes if all(high < start or low > end for low, high in map(span, lane)))
         if lane := next(free, None):
             lane.append(one)
-        elif len(lanes) < MOST_LANES:
+        else:
             lanes.append([one])
     return sides
 

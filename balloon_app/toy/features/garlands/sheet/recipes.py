@@ -1,5 +1,6 @@
 """How a piece is built by hand: its balloons in the order in which they are tied, and the steps in words."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -148,6 +149,8 @@ def _steps(piece: Piece, clusters: list[Cluster], topper: Blown | None, metric: 
                 filling,
                 f"Tie each to its ribbon, and then to the weight of {grams_of(piece):.0f} g, longest first.",
             ]
+            if grams_of(piece) < (enough := grams_of(replace(piece, weight=None))):
+                steps.append(f"That weight is light for these balloons: {enough:.0f} g is safe in a draught.")
     if topper and not piece.floats:
         steps.append(f"Fill the {topper.packet.wording} until it is taut, and tie it on at the top.")
     return steps
