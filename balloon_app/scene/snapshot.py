@@ -11,7 +11,7 @@ from balloon_app.scene.kinds import KINDS
 from balloon_app.scene.table import BalloonTable
 
 # A change to these leaves it where it is.
-_DRESS = ("colour", "painted", "decoration", "held_at", "stem", "hours", "group")
+_DRESS = ("colour", "look", "painted", "decoration", "held_at", "stem", "hours", "group")
 
 
 class Definitions(Mapping[int, BalloonDef]):

@@ -91,7 +91,7 @@ def line_of(piece: Piece) -> Line:
             inset, thinnest = 0.95 * REACH * largest, 0.95 * REACH * sizes[0] * INCH * EVEN
             return Line(line.arch(left + inset, right - inset, top - thinnest), wall + REACH * largest + 0.08)
         case "pearls":
-            curve = line.catenary(left + 0.6 * largest, right - 0.6 * largest, top - 1.3 * largest)
+            curve = line.catenary(left + 0.1 * largest, right - 0.1 * largest, top - 1.3 * largest)
             return Line(curve, wall + 2.5 * largest)
         case "column":
             top -= sizes[0] * INCH / 2 + 1.75 * FOIL_REACH * bool(piece.topper)
