@@ -35,7 +35,7 @@ def banner() -> World:
     for character in TEXT:
         mesh, advance = letter(character, HEIGHT)
         if mesh and mesh.filled is not None:
-            balloon = world.add(Skin(*mesh), Foil())
+            balloon = world.add(Skin(*mesh), Foil(webbed=True))
             balloon.set_state(mesh.filled + (pen, 0, 0), np.broadcast_to(DRIFT, mesh.vertices.shape))
         pen += advance
     world.step(PUMPING_TICKS)

@@ -66,7 +66,7 @@ def inflated(text, **options):
     """The filled form and the skin as the solver fills it, in capitals; and its faces."""
     mesh = cut(designs(text, **options)[0][0][0], 0.18).mesh
     world = World(gravity=(0, 0, 0), floor=None)
-    balloon = world.add(Skin(*mesh), Foil())
+    balloon = world.add(Skin(*mesh), Foil(webbed=True))
     world.step(45)
     filled, points = (one - one.mean(axis=0) for one in (mesh.filled, balloon.positions))
     return filled / 0.18, points / 0.18, mesh.faces

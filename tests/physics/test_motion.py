@@ -7,6 +7,8 @@ from functools import cache
 import numpy as np
 import pytest
 from pytest import approx
+from support.modes import slowest_mode
+from support.reference import lengths
 from support.solver_checks import RADIUS, blown, crossings, fastest, space
 
 from balloon_app import Box, Foil, Plane, Rubber, Skin, World
@@ -16,9 +18,13 @@ TURNS = np.linspace(0, 2 * np.pi, 100, endpoint=False)
 PILLOW = [0.228 * np.column_stack([np.cos(TURNS), np.sin(TURNS)])]
 
 
-def ringing(world, balloon, about):
-    """Hz of its flattening mode. Ticks sample too slowly to tell it from its aliases, so `about` chooses."""
-    mode = (balloon.positions - balloon.center) * (-0.5, -0.5, 1)
+def flattening(balloon):
+    return (balloon.positions - balloon.center) * (-0.5, -0.5, 1)
+
+
+def ringing(world, balloon, about, mode=None):
+    """Hz of a mode. Ticks sample too slowly to tell it from its aliases, so `about` chooses."""
+    mode = flattening(balloon) if mode is None else mode
     balloon.set_state(balloon.positions, mode)
     speeds = np.array([world.step() or np.sum(balloon.velocities * mode) for _ in range(10)])
     # A damped tone obeys v[n + 1] = 2·r·cos(ω / 60)·v[n] − r²·v[n − 1].
@@ -28,10 +34,10 @@ def ringing(world, balloon, about):
     return aliases[np.abs(aliases - about).argmin()]
 
 
-def quickness(world, balloon):
+def quickness(world, balloon, mode=None):
     """Speed over displacement, in Hz. It rules out a slower alias, which would be carried further."""
     rest = balloon.positions - balloon.center
-    mode = rest * (-0.5, -0.5, 1)
+    mode = flattening(balloon) if mode is None else mode
     balloon.set_state(balloon.positions, mode)
     dents = [world.step() or np.sum((balloon.positions - balloon.center - rest) * mode) for _ in range(4)]
     return np.sum(mode**2) / np.abs(dents).max() / (2 * np.pi)
@@ -59,6 +65,19 @@ def test_a_foil_pillow_rings_alike_on_a_coarse_mesh_and_a_fine_one():
         assert quickness(other, other.balloons[0]) > 28
         tones.append(ringing(world, balloon, 40))
     assert 30 < tones[1] < 40 and tones[0] == approx(tones[1], rel=0.1)
+
+
+@pytest.mark.parametrize("character", "IO")
+def test_a_letter_rings_as_its_stiffness_and_true_inertia_say(character):
+    world = space()
+    balloon = world.add(skin := Skin.letter(character, vertices=400), Foil())
+    world.step(160)
+    gathered = lengths(skin.filled, skin).clip(0.4 * balloon.rest_lengths, balloon.rest_lengths)
+    true, mode = slowest_mode(balloon, gathered, 0.035)
+    mode *= 0.05 / np.abs(mode).max()
+    other = copy.deepcopy(world)
+    assert 0.75 * true < quickness(other, other.balloons[0], mode) < 2 * true
+    assert ringing(world, balloon, true, mode) == approx(true, rel=0.2)
 
 
 def test_a_skin_takes_its_many_substeps_only_while_it_rings():

@@ -55,11 +55,15 @@ def test_latex_floats_for_a_night_and_longer_if_it_is_larger():
     assert 16 <= hours[1] <= 20 and hours[0] < 0.75 * hours[1] and hours[2] > 1.6 * hours[1]
 
 
-def test_foil_floats_for_two_weeks():
+def test_foil_lifts_what_the_trade_says_and_is_taut_for_three_days_and_floats_for_two_weeks():
     world = space()
     balloon = world.add(disc(0.228, 300), Foil(contents="helium"))
     world.step(155)
-    assert hours_afloat(world, balloon, 12) == approx(14 * 24, rel=0.15)
+    assert -balloon.apparent_mass == approx(0.0042, rel=0.08)
+    world.age(hours=72)
+    world.step(30)
+    assert balloon.overpressure > 20
+    assert 72 + hours_afloat(world, balloon, 12) == approx(14 * 24, rel=0.15)
 
 
 def test_gas_passes_by_area_over_thickness_and_by_partial_pressure():

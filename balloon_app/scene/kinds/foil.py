@@ -71,7 +71,7 @@ class FoilKind(BalloonKind):
         substeps = max(
             math.ceil(pace * math.sqrt(min(len(skin.vertices), REFERENCE_VERTICES))), LIMP_SUBSTEPS
         )
-        self._film = Foil(substeps=substeps)
+        self._film = Foil(substeps=substeps, webbed=True)
         self.physics = world.add(skin, self._film, position)
         self._form = form
         self._inflation = 1.0  # A new one pumps itself full.
