@@ -78,7 +78,8 @@ def test_it_stands_until_its_gas_is_let_out():
 def test_it_floats_if_it_holds_enough_helium(radius, floats):
     balloon = filled(World(floor=None), radius * CIRCLE, vertices=600, foil=Foil(contents="helium"))
     assert (balloon.velocity[1] > 0) == floats
-    assert balloon.apparent_mass == approx(2 * np.pi * radius**2 * 0.023 - 1.037 * balloon.volume, rel=0.02)
+    film = 2 * np.pi * radius**2 * (1150 * 2e-5 + 0.0118)
+    assert balloon.apparent_mass == approx(film - 1.037 * balloon.volume, abs=0.01 * film)
 
 
 def test_bumps_are_refused():

@@ -127,6 +127,6 @@ def test_a_jumbled_pile_stops_creeping_and_sleeps():
         world.add_obstacle(Plane(-0.5 * normal, normal))
     for cell in np.ndindex(2, 10, 2):
         world.add(skin, position=0.42 * (np.array(cell) - (0.5, -0.5, 0.5)) + random.uniform(-0.06, 0.06, 3))
-    while world.time < 60 and not world.state.asleep.all():  # From 15 to 50 s, by how it happens to pack.
+    while world.time < 25 and not world.state.asleep.all():
         world.step(60)
     assert all(asleep(balloon) for balloon in world.balloons)

@@ -27,8 +27,7 @@ NOSE, EARS, LEGS, BODY = 0, [1, 2], [4, 5, 7, 8], 6
 
 
 def on_the_floor(twister):
-    """A stiff thing with four legs rests on three, so one foot may be a few mm short."""
-    return [number for number, one in enumerate(twister.bubbles) if one.positions[:, 1].min() < 0.005]
+    return [number for number, one in enumerate(twister.bubbles) if one.positions[:, 1].min() < 0.002]
 
 
 def pose(bubbles):
