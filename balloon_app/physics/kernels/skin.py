@@ -111,7 +111,7 @@ def accelerate(balloon: Record, ahead: int, h: float) -> None:
         settle(mesh, balloon.membrane, gas, balloon.settling, h)
     if balloon.memory.strength > 0:
         call_linked(balloon.memory.kernel, balloon, ahead, h)
-    if bending.stiffness > 0 and gas.volume < bending.taut_volume:
+    if bending.crease_resistance > 0 or (bending.stiffness > 0 and gas.volume < bending.taut_volume):
         call_linked(bending.kernel, balloon, ahead, h)
     call_linked(balloon.membrane.kernel, balloon, ahead)
     lighter = frame.skin_inertia

@@ -41,9 +41,11 @@ SOFTENING = 0.1  # the share of a larger fall that firmness follows each tick, i
 
 
 @inline
-def _membrane_stiffness(membrane: Record, stepping: Record) -> float:
+def _membrane_stiffness(balloon: Record) -> float:
     """N/m: no mode's ω² exceeds this over the skin's inertia, up to `held_pressure`."""
-    return membrane.stiffness * membrane.firmness * membrane.tangent * stepping.top_mode
+    membrane = balloon.membrane
+    slope = membrane.firmness * membrane.tangent + balloon.bending.crease_resistance
+    return membrane.stiffness * slope * balloon.stepping.top_mode
 
 
 @inline
@@ -69,10 +71,7 @@ def keep_stable(balloon: Record) -> None:
     mesh = balloon.mesh
     extra = max(balloon.pressure.allowance - held_pressure(membrane, balloon.gas, balloon.pressure), 0.0)
     extra += length(read(balloon.air.head)) * frame.radius
-    stiffness = (
-        _membrane_stiffness(membrane, stepping)
-        + PRESSURE_STIFFNESS * extra * mesh.spacing * mesh.vertex_count
-    )
+    stiffness = _membrane_stiffness(balloon) + PRESSURE_STIFFNESS * extra * mesh.spacing * mesh.vertex_count
     stepping.peak_stiffness = max(stepping.peak_stiffness, stiffness)
     balloon.firming.peak_strain = max(balloon.firming.peak_strain, membrane.strain)
     needed = _inertia_for(stiffness, stepping.substeps)
@@ -179,7 +178,7 @@ def plan_tick(balloon: Record, borne: float) -> None:
     _hasten(balloon)
     loaded = max(borne / (membrane.stiffness * balloon.mesh.rest_size), stepping.haste**2)
     _firm(membrane, balloon.firming, loaded, taut and gas.pump == 0, stepping.ringing > 0)
-    stiffness = max(stiffness * membrane.firmness, _membrane_stiffness(membrane, stepping))
+    stiffness = max(stiffness * membrane.firmness, _membrane_stiffness(balloon))
     balloon.pressure.allowance = min(balloon.pressure.allowance, PRESSURE_MARGIN * gas.peak_overpressure)
     stepping.peak_stiffness = balloon.firming.peak_strain = gas.peak_overpressure = 0.0
 

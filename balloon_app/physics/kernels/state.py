@@ -242,7 +242,8 @@ MEMORY = record_type(
 BENDING = record_type(
     kernel=ADDRESS,
     stiffness=float,  # N/m: the flexural rigidity over the area; 0 for none
-    taut_volume=float,  # m³: above this, bending is too small to matter
+    taut_volume=float,  # m³: above this, bending is too small to matter...
+    crease_resistance=float,  # ...unless this is set: its stiffness over the membrane's, in the finest mode
     weights=ADDRESS,  # float32 (rows, LANES): the cotangent Laplacian's
     curvatures=ADDRESS,  # float32 (slots, 4): scratch
 )

@@ -51,6 +51,7 @@ class Membrane(NamedTuple):
     damping: float  # 1/s
     wrinkling: float  # of its softest stiffness, with which it resists compression at the least
     rigidity: float = 0.0  # N·m, in bending
+    crease_resistance: float = 0.0  # see Rubber
     limit: float = 0.0  # for its kernel
     damping_ratio: float = DAMPING_RATIO  # of a ball's slowest wobble, where that is more than `damping`
     sloshing: float = 0.0  # SLOSHING, if a wobble of gas moves the skin only along its normals
@@ -261,19 +262,21 @@ class RealLaw(Law):
         collider.set("mesh", rest_size=size)
         limit = PRESSURE_SHARE * made.top_mode / (PRESSURE_STIFFNESS * math.sqrt(count)) * softest
         collider.set("pressure", limit=limit, suction=SUCTION * wrinkling / size)
-        self._set_bending(made.rigidity, PRESSURE_SHARE * softest * made.top_mode)
+        self._set_bending(made, softest * made.top_mode)
         if made.form is not None:
             form = made.form - collider.shares @ made.form
             collider.write(MEMORY_PULL, FORM_STIFFNESS * collider.shares[:, None] * form)
             collider.set("memory", inward=FORM_STIFFNESS)
 
-    def _set_bending(self, rigidity: float, spare_stiffness: float) -> None:
+    def _set_bending(self, made: Membrane, top_stiffness: float) -> None:
         """A slack skin has no pressure, so bending may use the stiffness that was set aside for that."""
         collider, layout = self.collider, self.collider.layout
         # The weights are √3 times the cotangent Laplacian's, and are used twice.
-        stiffness = min(rigidity / (3 * layout.area), spare_stiffness / layout.even.top_mode**2)
-        collider.set("bending", stiffness=stiffness)
-        if rigidity:
+        matching = top_stiffness / layout.even.top_mode**2  # as stiff as the membrane, in the finest mode
+        stiffness = min(made.rigidity / (3 * layout.area), PRESSURE_SHARE * matching)
+        stiffness = max(stiffness, made.crease_resistance * matching)
+        collider.set("bending", stiffness=stiffness, crease_resistance=made.crease_resistance)
+        if made.rigidity:
             collider.set("bending", taut_volume=TAUT * collider.shape_volume)
             collider.storage["bending.weights"] = layout.shared_table(
                 "bending", lambda: [layout.by_ring(layout.even.weights)]

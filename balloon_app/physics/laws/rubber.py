@@ -18,6 +18,7 @@ PERMEABILITY = 4e-15  # mol/(m·s·Pa), to helium: an 11-inch balloon floats for
 TEARING = 0.92  # of the most that Gent's law lets a sphere stretch: 6.5 by default
 FIRMING_STRAIN = 0.008
 WRINKLING = 0.005
+BUNCHING = 0.3  # of the crease resistance, against compression
 SUBSTEPS = 48
 SLIVER = (
     1e-3  # of the mean area: a smaller face has no shape that float32 could follow, and carries no stress
@@ -36,6 +37,9 @@ class Rubber(RealMaterial):
     damping_ratio: float = DAMPING_RATIO  # of a ball's slowest wobble, where that is more than `damping`
     density: float = DENSITY  # kg/m³
     tearing_stretch: float | None = None  # at which it bursts; by default it follows `limit`
+    # Rounds off creases that are finer than the mesh, where a kinked tube would cross itself. At 1, the
+    # finest is resisted as strongly as a stretch.
+    crease_resistance: float = 0.0
 
     _kernel = pull_rubber
     _permeability = PERMEABILITY
@@ -47,6 +51,7 @@ class Rubber(RealMaterial):
         "density": (100.0, 2e4, "kg/m³"),
         "damping": RANGES["damping"],
         "damping_ratio": (0.0, 1.0, ""),
+        "crease_resistance": (0.0, 4.0, ""),
     }
 
     def __post_init__(self) -> None:
@@ -87,7 +92,8 @@ class Rubber(RealMaterial):
             areal_density=self.density * self.thickness,
             firming_strain=FIRMING_STRAIN,
             rigidity=self.shear_modulus * self.thickness**3 / 3,
-            wrinkling=WRINKLING,
+            wrinkling=max(WRINKLING, BUNCHING * self.crease_resistance),
+            crease_resistance=self.crease_resistance,
             substeps=SUBSTEPS,
             sloshing=SLOSHING,
             damping=self.damping,

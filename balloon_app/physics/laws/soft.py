@@ -126,7 +126,7 @@ def _configure(
     collider.set("mesh", rest_size=inflation * size)
     collider.set("surface", friction=material.friction, bounce=material.bounce)
     collider.set("folds", limp=fill < LIMP)
-    collider.set("bending", stiffness=0)
+    collider.set("bending", stiffness=0, crease_resistance=0)
     collider.set("air", hydrostatic=0, shaped=fill < LIMP or not layout.round)
     collider.set("pacing", adapts=False)
     swelling = 1 + math.sqrt(3 * (material.nrt or 0.0) * heat / (material.stiffness * weighting.spring_area))

@@ -16,7 +16,7 @@ from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
 from balloon_app.scene.kinds.kind import WORRYING, BalloonKind, Limits, Sizing
 from balloon_app.scene.needs import Need
-from balloon_app.scene.tube import AROUND, tube_of
+from balloon_app.scene.tube import AROUND, SHORTEST_LOOP, tube_of
 from balloon_app.scene.tuning import Tuning
 
 SHORT = (0.1, 0.2)  # m, unstretched: a tube that counts as short, and one that counts as long
@@ -26,6 +26,7 @@ LIVELY_DAMPING = 3.0  # 1/s. A long one bends so slowly that, with a ball's damp
 
 # Far softer than latex. The shapes are the same, and it needs far less extra inertia.
 RUBBER = Rubber(shear_modulus=2e4, friction=0.4, bounce=0.95)
+CREASE_RESISTANCE = 1.0
 TAIL_ROOT = 0.03  # m of unstretched tube, at the end of the bulge
 WHIPPING = 0.1  # m/s, from which a tail is damped
 TAIL_DAMPING = 0.6  # of that motion, in a tick
@@ -56,7 +57,8 @@ class BubbleKind(BalloonKind):
         self._form, self.tube = form, tube_of(form.skin)
         # A dog has ten skins that never stop touching, so a short one takes fewer substeps.
         substeps = round(np.interp(self.tube.length, SHORT, SUBSTEPS))
-        self._rubber = replace(RUBBER, substeps=substeps)
+        kinks = self.tube.tail or self.tube.length >= SHORTEST_LOOP
+        self._rubber = replace(RUBBER, substeps=substeps, crease_resistance=CREASE_RESISTANCE * kinks)
         self.physics = world.add(self.tube.skin, self._rubber, position)
         noticed = 1 + UNNOTICED * BURSTING_MOLES / self.tube.full_moles
         self.limits = Limits(size=math.cbrt(noticed), overpressure=BURSTING_PRESSURE)

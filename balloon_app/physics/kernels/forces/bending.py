@@ -1,6 +1,7 @@
 """A slack skin's resistance to bending, without which it would crumple as finely as its mesh.
 
-The energy is the rigidity times the integral of |∇²x|² / 2. Under any real tension it is too small to matter.
+The energy is the rigidity times the integral of |∇²x|² / 2. Under any real tension it is too small to matter,
+unless a rubber asks for enough of it to round off its creases.
 """
 
 from balloon_app.base.jit import inline, lean_kernel
