@@ -220,8 +220,9 @@ def room_tiles(ui: Canvas, menu: Menu, choices: list[Choice], progress: Progress
 def _plan(ui: Canvas, room: Room, box: Rect) -> None:
     """A little map, in the colours of its look."""
     scale = min(box.w / room.view[0], box.h / room.view[1])
-    haze = THEMES[room.look].colours.haze
-    air = theme.packed(tuple(0.25 + 0.55 * np.sqrt(haze / haze.max())))
+    look = THEMES[room.look]
+    brightest = look.colours.haze if look.backlit else look.colours.seam
+    air = theme.packed(tuple(0.1 + 0.65 * np.sqrt(brightest / brightest.max())))
 
     def placed(points: Point | tuple[Point, ...]) -> np.ndarray:
         return box.center + (np.array(points) - np.divide(room.view, 2)) * (scale, -scale)
@@ -234,5 +235,8 @@ def _plan(ui: Canvas, room: Room, box: Rect) -> None:
         ui.line(placed((row.start, row.end)), style.ALARM, 2.5)
     for door in room.doors:
         ui.line(placed((door.start, door.end)), theme.INK, 2)
+    for switch in (*room.buttons, *room.scales, *room.cogs):
+        for radius, colour in ((9, theme.INK), (6, style.GOLD)):
+            ui.disc(tuple(placed(switch.at)), radius * scale, colour)
     ui.disc(tuple(placed(room.exit)), 13 * scale, style.PALE)
     ui.disc(tuple(placed(room.start)), 13 * scale, theme.ACCENT)

@@ -95,6 +95,16 @@ def test_a_press_between_two_ticks_still_counts():
     assert [controls.command() for _ in range(2)] == [holding([4]), NO_COMMAND]
 
 
+@pytest.mark.parametrize("taps_a_second", [1, 7.5])
+def test_the_first_room_is_solved_by_tapping_one_key_at_any_pace(taps_a_second):
+    puzzle = Puzzle(rooms()["first-steps"])
+    for tick in range(15 * 60):
+        puzzle.tick(holding([4] * (tick % (60 / taps_a_second) < 4)))
+        if puzzle.attempt.over:
+            break
+    assert puzzle.phase == Phase.ESCAPED and puzzle.attempt.seconds < 5 + 8 / taps_a_second
+
+
 def test_nothing_but_contact_moves_it_sideways():
     puzzle = Puzzle(rooms()["upside-down"])
     start = puzzle.attempt.player.body.center

@@ -36,7 +36,7 @@ def test_the_autopilot_solves_it(number, capsys):
     assert main(["cave", "--puzzle", str(number), "--autopilot", "--no-window"]) == 0
     outcome = json.loads(capsys.readouterr().out.splitlines()[-1])
     assert outcome["solved"] is True and outcome["puzzle"] == number
-    assert 3 < outcome["seconds"] < (10 if number == 1 else 30)
+    assert 2 < outcome["seconds"] < (10 if number == 1 else 30)
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -64,7 +64,7 @@ def test_a_short_search_of_sizes_and_a_short_mashing_fail(name):
 
 
 def test_the_search_and_the_masher_do_find_an_easy_way_out():
-    overhead = replace(rooms()["first-steps"], exit=(42, 62))
+    overhead = replace(rooms()["first-steps"], exit=(50, 62))
     start = Attempt(overhead, carve(overhead))
     assert checks.search_sizes(start, most_states=8)[0] and checks.masher_escapes(start, seed=0, seconds=4)
 

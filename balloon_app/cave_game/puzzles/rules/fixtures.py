@@ -98,7 +98,8 @@ class Wind:
         if self.state == HazardState.WARNING != before:
             self._cavern.emit(CaveEventKind.GUST_WARNING, middle)
         if self._strength:
-            self._cavern.emit(CaveEventKind.DRAUGHT, middle, self._strength * (1.0 if entry.calm else 0.4))
+            loudness = 0.4 if self.steady else self._strength
+            self._cavern.emit(CaveEventKind.DRAUGHT, middle, loudness, source=self.steady)
 
     def at(self, point: complex) -> complex:
         """The air's velocity."""

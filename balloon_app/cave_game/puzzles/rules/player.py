@@ -29,7 +29,7 @@ MATERIAL = Material(
 # The solver's loss in a rebound would also take most of a kick, so it is left out while a side rises.
 KICKING = replace(MATERIAL, bounce=0.8)
 SIZES = {  # inflation and fill
-    Size.LIMP: (0.85, 0.5),
+    Size.LIMP: (1.0, 0.35),
     Size.USUAL: (1.0, 1.0),
     Size.LARGE: (1.28, 1.0),
 }
@@ -37,6 +37,7 @@ _ORDER = tuple(Size)
 _PLANE = Spring((0, 0, 100), (0, 0, 20))
 _UPRIGHT = Spring((400, 400, 120), (36, 36, 18))
 HELD_SECONDS = 0.5
+RECOVERY_SECONDS = 0.2  # for a side to come down far enough to push again
 
 
 def for_puzzles(outfit: BalloonDef) -> BalloonDef:
@@ -58,6 +59,8 @@ class Player:
         physics.hold((0, 0, 0), np.eye(3), spring=_PLANE, turn_spring=_UPRIGHT, carries_weight=False)
         self.regions = regions_of(physics.skin)
         self.contacts: list[Contact] = []  # of the last tick
+        self._wanted: list[EventKind | None] = [None] * REGION_COUNT  # by the last command
+        self._queued: dict[int, EventKind] = {}  # presses that wait for their side to come down
         self._untouched = 0.0  # s
         self._resize(size)
         physics.finish_easing()
@@ -67,11 +70,8 @@ class Player:
         body, velocity = self.body, self.body.velocity
         if command.resize:
             self._resize(_ORDER[int(clamp(_ORDER.index(self.size) + command.resize, 0, len(_ORDER) - 1))])
-        for index, wanted in enumerate(wishes(command.bumps, command.spikes, self.regions, REGION_COUNT)):
-            if self.regions[index].ask(wanted):
-                raised = self.regions[index].raised
-                body.physics.set_region(index, raised == EventKind.BUMP, raised == EventKind.SPIKE)
-                self.emit(raised or EventKind.FLATTEN, 0.7)
+        for side, wanted in enumerate(wishes(command.bumps, command.spikes, self.regions, REGION_COUNT)):
+            self._shape(side, wanted)
         kicking = any(region.raised and region.age < SHORTEST_RAISE for region in self.regions)
         if kicking != (body.physics.material == KICKING):
             body.physics.material = KICKING if kicking else MATERIAL
@@ -96,6 +96,21 @@ class Player:
 
     def emit(self, name: EventKind, strength: float = 1.0) -> None:
         self._cavern.emit(name, self.body.center, strength, self.body.physics.scale, self.body.balloon.key)
+
+    def _shape(self, side: int, wanted: EventKind | None) -> None:
+        """A side that is pressed again while it is still up goes down first, so that fast taps still push."""
+        region, fresh = self.regions[side], not self._wanted[side]
+        self._wanted[side] = wanted
+        if wanted and fresh and (region.raised or region.age < RECOVERY_SECONDS):
+            self._queued[side] = wanted
+        if side in self._queued:
+            ready = not region.raised and region.age >= RECOVERY_SECONDS
+            wanted = self._queued.pop(side) if ready else None
+        if region.ask(wanted):
+            self.body.physics.set_region(
+                side, region.raised == EventKind.BUMP, region.raised == EventKind.SPIKE
+            )
+            self.emit(region.raised or EventKind.FLATTEN, 0.7)
 
     def _resize(self, size: Size) -> None:
         self.size, physics = size, self.body.physics
