@@ -158,6 +158,12 @@ def test_the_autopilot_is_not_held_up_by_a_firefly_that_is_hard_to_reach(chapter
     assert longest_halt(flight) < LONGEST_HALT / 2
 
 
+def test_the_autopilot_backs_off_when_its_lantern_catches_under_a_ledge():
+    flight = Flight(single(74).generate())
+    fly_out(flight, limit=22)
+    assert longest_halt(flight) < LONGEST_HALT and not flight.pops
+
+
 def test_the_autopilot_wins_by_its_commands_alone():
     """Replayed into a fresh game that nothing looks at, they win at the same instant."""
     level = generate_level(11, (48, 48), difficulty=1)

@@ -1,5 +1,6 @@
 """A player that has the level's map, looks at the frames, and sends the same commands as a person."""
 
+import cmath
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -31,7 +32,9 @@ TRIAL_RANGE = 0.75  # m from which it lines up for a crack or a trial
 DETOUR = 1.7  # m of easy flight that it will go for a firefly
 DETOUR_PATIENCE = 1.0  # s without headway before it leaves one be
 PATIENCE = 35.0  # s without headway before it goes back to the checkpoint
-LONGEST_HALT = 3.5  # s: longer is a fault. Holding on through a gust, its longest wait, takes 3.
+LONGEST_HALT = 4.0  # s: longer is a fault. A gust and its warning last 3.4, and it must stop and start.
+SNAG_SECONDS, SNAG_RANGE = 1.2, 0.06  # s and m: straining for so long and moving less, it is caught
+BACKING_SECONDS, BACKING_TURN = 1.1, 2.2  # s, and rad from the way that it wants to go
 AFLOAT = 0.17  # m from its middle down to water
 FALL_GAP = 0.36  # m that it keeps from the line of a falling stalactite
 
@@ -58,6 +61,30 @@ class _Headway:
         return time - self._time
 
 
+class _Snag:
+    """Notices that something holds it, such as its lantern under a ledge, and backs off to try afresh."""
+
+    def __init__(self) -> None:
+        self._place, self._since = 0j, 0.0
+        self._backing, self._until = 0j, 0.0
+        self._upward = False
+
+    def freed(self, now: Observation, command: FlightCommand) -> FlightCommand:
+        """It backs upward the first time, and then each way in turn. Straining at a trial is no snag."""
+        time, keys = now.frame.time, complex(command.steer, command.inflate)
+        if time < self._until:
+            return replace(now.flying(self._backing), bump=command.bump, spike=command.spike)
+        at_work = any(one.strain > 0 and one.beaten_for is None for one in now.frame.trials)
+        if abs(now.here - self._place) > SNAG_RANGE or abs(keys) < 0.5 or at_work:
+            self._place, self._since = now.here, time
+        elif time - self._since > SNAG_SECONDS:
+            self._upward = not self._upward
+            turn = math.copysign(BACKING_TURN, keys.real if self._upward else -keys.real)
+            self._backing = cmath.rect(CRUISE_SPEED, turn) * heading(keys)
+            self._since = self._until = time + BACKING_SECONDS
+        return command
+
+
 class Autopilot:
     def __init__(self, flight: Flight) -> None:
         self._flight = flight
@@ -69,7 +96,7 @@ class Autopilot:
         self._lanterns = [(point_at(one.lantern), point_at(one.position)) for one in trials if one.lantern]
         self._fetching: complex | None = None  # the hook of a lantern
         self._gathering: complex | None = None  # the home of a firefly
-        self._to_goal = _Headway()
+        self._to_goal, self._snag = _Headway(), _Snag()
         self._command = NO_INPUT
         self._calls = 0
         self._last: complex | None = None
@@ -98,11 +125,11 @@ class Autopilot:
             return replace(keys, spike=True, aim=0j if frame.grip else wall)
         command = self._manoeuvre(now) if field is self._to_exit else None
         if command is None:
-            command = now.flying(self._dodge(frame, here, self._cruise(frame, here, field)))
-            command = _guarded(command, frame, here, velocity)
+            wanted = self._dodge(frame, here, self._cruise(frame, here, field))
+            command = _guarded(now.flying(wanted), frame, here, velocity)
         if frame.water and frame.water.at(np.array([here])).depths[0] > -AFLOAT:
             return replace(command, inflate=max(command.inflate, 0.0))  # There is no diving.
-        return command
+        return self._snag.freed(now, command)
 
     def _detour(self, frame: CaveFrame, here: complex) -> CostField | None:
         """The way to a vent, a lantern or a firefly, if one is worth the detour."""

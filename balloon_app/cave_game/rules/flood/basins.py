@@ -19,7 +19,7 @@ from balloon_app.cave_game.rules.space import CELL, Points, points_at
 HEAD = 0.2  # m that a pool stands above its sill, which is also how deep the stream runs
 HEAD_TIDE = 0.5  # m that a stream has run by the time that it is so deep
 LEAST_DROP = 0.45  # m. A shallower hollow fills from below, along with the pool beside it.
-FALL_THINNING = 0.5  # of that is lost where it falls sheer
+FALL_THINNING = 0.5  # of a stream's depth is lost where it falls sheer
 STREAM_SPEED = 1.7  # m/s
 FREE_HEADROOM = 0.65  # m. Under a lower roof it runs faster in proportion, up to twice as fast.
 CURRENT = 0.7  # m/s, with which a pool sets along the route towards its outlet
@@ -77,9 +77,8 @@ class Basins:
             CURRENT * np.clip(1 - gaps / CURRENT_REACH, 0, 1) ** 0.5 * (ahead / np.abs(ahead)).real[nearest]
         )
 
-        chased = (gaps < ROUTE_REACH) & (
-            self.to_finish < self.source_to_finish + (source.imag - bottom) / CELL
-        )
+        furthest = self.source_to_finish + (source.imag - bottom) / CELL
+        chased = (gaps < ROUTE_REACH) & (self.to_finish < furthest)
 
         self.pools: list[Pool] = []
         wetted_in = np.full(is_open.shape, -1, np.intp)
@@ -138,7 +137,8 @@ class Basins:
         tides = fed + np.abs(steps).cumsum()
         nearest = _nearest(bed, self.places)[1]
         ways = steps / np.abs(steps)
-        shares = 1 - FALL_THINNING * ndimage.gaussian_filter1d(np.pad(ways.imag**2, (4, 0))[:-4], 3)
+        steepness = np.pad(ways.imag**2, (4, 0))[:-4]  # a little upstream: it takes a while to gather speed
+        shares = 1 - FALL_THINNING * ndimage.gaussian_filter1d(steepness, 3)
         rows, columns = np.unravel_index(course[::-1], self.places.shape)
         roofs = [
             np.argmax(self.clearance[row::-1, column] <= 0) for row, column in zip(rows, columns, strict=True)
@@ -152,9 +152,8 @@ class Basins:
         rows, columns = np.indices(is_open.shape)
         floors = np.minimum.accumulate(np.where(is_open, len(is_open), rows)[::-1])[::-1] - 1
         floors = floors.clip(0, len(is_open) - 1)
-        for index, pool in enumerate(
-            self.pools[:-1]
-        ):  # It also covers its banks, as it stands over its sill.
+        # Standing over its sill, a pool also covers banks that the next one was the first to wet.
+        for index, pool in enumerate(self.pools[:-1]):
             pools = wetted_in[floors, columns]
             bank = (pools > index) & (self.places.imag[floors, 0] >= pool.brim)
             bank &= is_open & (self.places.imag < pool.brim + 2 * HEAD)

@@ -21,10 +21,8 @@ BELOW = 1.8  # m under the lantern, or a new balloon, that it sets off from: jus
 WARNING_SECONDS = 0.9  # of rumbling first
 INFLOW = 1.15  # m²/s, so that it races up a shaft and slows in a chamber
 SLOWEST, FASTEST = 0.2, 1.35  # m/s
-CHASE_GAP, CHASE_RATE = (
-    1.5,
-    2.0,
-)  # It hurries by this many 1/s when it is more than these m below the balloon.
+CHASE_GAP = 1.5  # m below the balloon, beyond which it is out of view
+CHASE_RATE = 2.0  # 1/s at which it makes up the rest
 LULL_SPEED = 0.04  # m/s, just under a gate or a headwind that is still to be passed
 LULL_BAND = (0.8, 0.25)  # m under its middle
 # The m beyond its middle at which each is passed. Under a headwind will do: the water lifts one through.
@@ -54,6 +52,7 @@ class Flood:
         hook, self._exit = self._bramble.lantern, point_at(cavern.level.finish)
         self.basins = Basins(cavern.level, hook, hook.imag - BELOW)
         self._threshold = self.basins.tide_at(self._exit - 1j * THRESHOLD)
+        # For each low roof: the tide that reaches it, and the cells to the exit from where it is passed.
         self._low = [
             (
                 self.basins.tide_at(one.center),
@@ -189,9 +188,8 @@ class Flood:
         place = complex(cavern.listener.real, level)
         if pool.stream:
             course = pool.stream.course
-            reached = course[
-                : max(round(len(course) * clamp((self._tide - pool.fed) / (pool.begun - pool.fed))), 1)
-            ]
+            share = clamp((self._tide - pool.fed) / (pool.begun - pool.fed))
+            reached = course[: max(round(share * len(course)), 1)]
             falling = reached[reached.imag >= level]
             if len(falling):
                 cavern.effects.spray(effects.SPUME, complex(falling[-1]) + 0.05j, 0.6j, 0.1)
