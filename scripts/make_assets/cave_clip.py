@@ -32,10 +32,10 @@ from balloon_app.shell.services import NoDesktop, Services
 from balloon_app.shell.settings import Settings
 from balloon_app.shell.shell import Shell
 
-GROTTO = Journey(GameMode.CAMPAIGN, 1)
+LAST_CAVE = Journey(GameMode.CAMPAIGN, len(CAMPAIGN) - 1)
 DRAWN, SIZE = (1152, 648), (640, 360)  # px
 RATE = 16  # frames a second
-BEFORE, AFTER = 1.3, 5.4  # s each side of the geyser's blast
+BEFORE, AFTER = 2.0, 6.0  # s each side of the geyser's blast
 LARGEST = 1_450_000  # bytes
 # For each cave of the campaign: its trial's event, and the seconds before that at which it shows best.
 MOMENTS = (
@@ -51,7 +51,7 @@ FLOOD_MOMENTS = (
     (CaveEventKind.BRAMBLE_WITHER, -0.9),
     (CaveEventKind.GEYSER_BLAST, 0.25),
     (CaveEventKind.SQUEEZED, 0.2),
-    (CaveEventKind.WEB_TEAR, 1.6),
+    (CaveEventKind.WEB_TEAR, 0.9),
 )
 CROP, TILE = (720, 450), (400, 250)  # px
 
@@ -108,7 +108,7 @@ def save_trials(ctx: moderngl.Context, output: Path) -> None:
 
 
 def save_flood(ctx: moderngl.Context, output: Path) -> None:
-    stage = prepare(Journey(GameMode.CAMPAIGN, len(CAMPAIGN) - 1), BalloonDef(), piloted=True)
+    stage = prepare(LAST_CAVE, BalloonDef(), piloted=True)
     assert stage.pilot
     frames, times = {}, dict[str, int]()
     for tick in range(300 * TICKS_PER_SECOND):
@@ -121,15 +121,15 @@ def save_flood(ctx: moderngl.Context, output: Path) -> None:
     sheet = Image.new("RGB", (2 * SIZE[0], 2 * SIZE[1]))
     for step, (kind, lead) in enumerate(FLOOD_MOMENTS):
         frame = frames[times[kind] - round(lead * TICKS_PER_SECOND)]
-        renderer.draw(stage.scenery, replace(frame, focus_radius=0.95), target, DRAWN)
+        renderer.draw(stage.scenery, replace(frame, focus_radius=1.0), target, DRAWN)
         picture = picture_of(target).resize(SIZE, Image.Resampling.LANCZOS)
         sheet.paste(picture, (step % 2 * SIZE[0], step // 2 * SIZE[1]))
     save_sheet(sheet, output)
 
 
 def save_clip(ctx: moderngl.Context, output: Path) -> None:
-    start = time_of(GROTTO, CaveEventKind.GEYSER_BLAST) - BEFORE
-    first, *rest = islice(film(ctx, GROTTO, start, controls=True), round(RATE * (BEFORE + AFTER)))
+    start = time_of(LAST_CAVE, CaveEventKind.GEYSER_BLAST) - BEFORE
+    first, *rest = islice(film(ctx, LAST_CAVE, start, controls=True), round(RATE * (BEFORE + AFTER)))
     with atomic_write(output) as scratch:
         # Every frame is a key frame: the encoder would leave blocks behind in the haze.
         for quality in range(38, 0, -8):

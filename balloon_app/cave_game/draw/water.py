@@ -10,7 +10,8 @@ from balloon_app.render.gpu import Owner
 from balloon_app.render.view import View
 
 _TEXELS = 160  # each way: more samples than the widest view shows
-_ABOVE = 0.12  # m over the surface, where foam is still drawn
+_ABOVE = 0.12  # m over the surface and into the rock, where foam may still be drawn
+_TILE = 0.25  # m. A power of two, so that neighbours share their corners exactly and no seam shows.
 
 
 class WaterField(Owner):
@@ -21,7 +22,7 @@ class WaterField(Owner):
         self._texture = self.texture_of((_TEXELS, _TEXELS), 4, "f4")
 
     def use(self, water: Water | None, view: View) -> Rows:
-        """Fill it for this view and bind it. Returns the sprite that covers what is wet, if anything is."""
+        """Fill it for this view and bind it. Returns tiles that cover what is wet."""
         self._texture.use(0)
         if water is None:
             return joined([])
@@ -31,15 +32,14 @@ class WaterField(Owner):
         window = np.s_[top : min(bottom + 2, top + _TEXELS), left : min(right + 2, left + _TEXELS)]
         places, clearance = basins.places[window], basins.clearance[window]
         sounding = water.at(places)
-        rows, columns = np.nonzero((sounding.depths > -_ABOVE) & (clearance > -_ABOVE))
-        if not len(rows):
+        wet = places[(sounding.depths > -_ABOVE) & (clearance > -_ABOVE)]
+        if not len(wet):
             return joined([])
         texels = np.stack(
             [sounding.depths.clip(-2 * _ABOVE), clearance, sounding.white, sounding.run], axis=2
         )
         self._texture.write(texels.astype(np.float32), (0, 0, places.shape[1], places.shape[0]))
-        first, last = places[rows.min(), columns.min()], places[rows.max(), columns.max()]
-        middle, half, corner = (first + last) / 2, (last - first) / 2, places[0, 0]
-        state = (corner.real, corner.imag, basins.spacing)
-        place = (middle.real, middle.imag, 0)
-        return sprites(place, half.real, -half.imag, -half.imag, colour=place, state=state)
+        tiles = np.unique(np.floor(wet.real / _TILE) + 1j * np.floor(wet.imag / _TILE))
+        middles = _TILE * np.column_stack([tiles.real + 0.5, tiles.imag + 0.5, 0 * tiles.real])
+        state = (places[0, 0].real, places[0, 0].imag, basins.spacing)
+        return sprites(middles, _TILE / 2, _TILE / 2, _TILE / 2, colour=middles, state=state)
