@@ -14,7 +14,6 @@ from balloon_app.cave_game.journey import GameMode, Journey, fresh_seed
 from balloon_app.cave_game.prepared_level import LevelLoader, PreparedLevel, Stage
 from balloon_app.cave_game.progress import FILE_NAME, Progress, read_progress, save_progress
 from balloon_app.cave_game.puzzles.controls import PuzzleControls, sides_towards
-from balloon_app.cave_game.puzzles.rules.command import NO_COMMAND
 from balloon_app.cave_game.puzzles.rules.puzzle import Control, Puzzle
 from balloon_app.cave_game.puzzles.screens import BARS
 from balloon_app.cave_game.resolution import ResolutionScaler
@@ -144,8 +143,7 @@ class CaveMode:
         return self.screen == Screen.PLAY and not self.paused
 
     @property
-    def _in_hand(self) -> bool:
-        """Whether a puzzle room's controls are live."""
+    def _playing_room(self) -> bool:
         return self._playing and self.puzzle is not None
 
     @property
@@ -166,7 +164,7 @@ class CaveMode:
 
     @property
     def status(self) -> CaveStatus:
-        by_mouse = self.controls.by_mouse
+        by_mouse = self.controls.by_mouse and self.puzzle is not None
         return CaveStatus(
             screen=self.screen,
             screen_time=self.screen_time,
@@ -287,7 +285,7 @@ class CaveMode:
         match event:
             case Intent():
                 self.steering.act(event)
-                if self._in_hand or not event.down:
+                if self._playing_room or not event.down:
                     self.controls.act(event)
                 if event.down:
                     self.steering.on_pad = False
@@ -298,15 +296,14 @@ class CaveMode:
                 self._pointer = at
                 self.steering.click(button, down)
                 self._point()
-                if self._in_hand or not down:
+                if self._playing_room or not down:
                     self.controls.click(button, down)
-            case Wheel(notches) if self._in_hand:
+            case Wheel(notches) if self._playing_room:
                 self.controls.scroll(notches)
             case Drop(path):
                 self.play(Journey(GameMode.SINGLE, 0, fresh_seed(), str(path)))
             case Focus(gained=False):
                 self.steering.let_go()
-                self.controls.take_over(self.puzzle.held if self.puzzle else NO_COMMAND)
                 if self.screen == Screen.PLAY and not (self.stage.piloted or self.services.popup):
                     self.services.popup = "menu"
 
@@ -332,7 +329,7 @@ class CaveMode:
     def _read_pad(self) -> None:
         services = self.services
         pointing = services.pad_as_pointer and services.popup == "settings"
-        self.controls.take_pad(services.pad, self._in_hand)
+        self.controls.take_pad(services.pad, self._playing_room)
         for name in self.steering.take_pad(services.pad):
             if pointing and name != "cancel":
                 continue
@@ -368,6 +365,8 @@ class CaveMode:
         self._point()
         if not self._playing:
             self.steering.forget_taps()
+        if self.paused and self.puzzle:  # Keys will be let go meanwhile, and a pebble must not drop.
+            self.controls.take_over(self.puzzle.held)
         tick = self.sound.hear if self.paused else self.sound.hear_sky if outdoors else self._tick
         for _ in range(self._ticker.advance(seconds)):
             tick()

@@ -1,4 +1,4 @@
-"""Film the autopilot for the README's clip, and for the pictures of the six trials and the flood.
+"""Film the autopilot for the README's clip, and for the pictures of the trials, the flood and the rooms.
 
 python scripts/make_assets/cave_clip.py [--folder FOLDER]
 """
@@ -20,7 +20,7 @@ from balloon_app.base.tick import TICKS_PER_SECOND
 from balloon_app.cave_game.draw.renderer import CaveRenderer, on_screen
 from balloon_app.cave_game.journey import GameMode, Journey
 from balloon_app.cave_game.mode import CaveMode
-from balloon_app.cave_game.prepared_level import prepare
+from balloon_app.cave_game.prepared_level import prepare, prepare_stage
 from balloon_app.cave_game.rules.campaign import CAMPAIGN
 from balloon_app.cave_game.rules.events import CaveEventKind
 from balloon_app.cave_game.rules.frame import Phase
@@ -53,6 +53,8 @@ FLOOD_MOMENTS = (
     (CaveEventKind.SQUEEZED, 0.2),
     (CaveEventKind.WEB_TEAR, 0.9),
 )
+ROOM_MOMENTS = (1.95, 7.05, 5.3, 2.2, 3.65, 5.9, 4.2, 0.95, 3.4, 3.9, 9.3, 5.9)  # s into each solution
+ROOM_DRAWN, ROOM_TILE = (1152, 576), (512, 256)  # px
 CROP, TILE = (720, 450), (400, 250)  # px
 
 
@@ -89,7 +91,7 @@ def film(ctx: moderngl.Context, journey: Journey, start: float, controls: bool) 
 
 
 def picture_of(target: moderngl.Framebuffer) -> Image.Image:
-    return Image.frombytes("RGB", DRAWN, target.read(), "raw", "RGB", 0, -1)
+    return Image.frombytes("RGB", target.size, target.read(), "raw", "RGB", 0, -1)
 
 
 def save_sheet(sheet: Image.Image, output: Path) -> None:
@@ -127,6 +129,22 @@ def save_flood(ctx: moderngl.Context, output: Path) -> None:
     save_sheet(sheet, output)
 
 
+def save_rooms(ctx: moderngl.Context, output: Path) -> None:
+    renderer, target = CaveRenderer(ctx, Quality.HIGH), ctx.simple_framebuffer(ROOM_DRAWN)
+    sheet = Image.new("RGB", (3 * ROOM_TILE[0], 4 * ROOM_TILE[1]))
+    for step, seconds in enumerate(ROOM_MOMENTS):
+        stage = prepare_stage(Journey(GameMode.PUZZLE, step), BalloonDef(), piloted=True)
+        for _ in range(round(seconds * TICKS_PER_SECOND)):
+            stage.game.tick()
+        frame = stage.game.frame()
+        renderer.draw(
+            stage.scenery, replace(frame, focus_radius=1.14 * frame.focus_radius), target, ROOM_DRAWN
+        )
+        picture = picture_of(target).resize(ROOM_TILE, Image.Resampling.LANCZOS)
+        sheet.paste(picture, (step % 3 * ROOM_TILE[0], step // 3 * ROOM_TILE[1]))
+    save_sheet(sheet, output)
+
+
 def save_clip(ctx: moderngl.Context, output: Path) -> None:
     start = time_of(LAST_CAVE, CaveEventKind.GEYSER_BLAST) - BEFORE
     first, *rest = islice(film(ctx, LAST_CAVE, start, controls=True), round(RATE * (BEFORE + AFTER)))
@@ -154,6 +172,7 @@ def main() -> None:
     folder, ctx = parser.parse_args().folder, headless_context()
     save_trials(ctx, folder / "cave-trials.webp")
     save_flood(ctx, folder / "cave-flood.webp")
+    save_rooms(ctx, folder / "puzzle-rooms.webp")
     save_clip(ctx, folder / "cave.webp")
 
 

@@ -31,10 +31,7 @@ _CONTROLS = {
     "restart": ("Start again", ("reset",), "", "Y"),
     "hint": ("Hint", ("let_go",), "", "B"),
 }
-CONTROLS_NOTE = (
-    "Mouse: point towards a side. Left is its spike, right its bump, and a long press keeps it up. "
-    "The wheel swells and shrinks."
-)
+CONTROLS_NOTE = "Mouse: left is the spike towards the pointer, and right the bump. A long press keeps it up."
 COLUMNS = 4  # of tiles
 _SIZE_RADII = {Size.LIMP: 6.0, Size.USUAL: 8.0, Size.LARGE: 10.5}  # points
 _NOTICES = {Control.HINT: "Hint", Control.AUTOPILOT: "Autopilot", Control.REWIND: "Rewinding"}
@@ -74,6 +71,9 @@ def overlay(ui: Canvas, status: CaveStatus, puzzle: PuzzleView) -> list[CaveActi
         actions += [RoomAction.GO_ON] * _notice(ui, "Your move, or let it run", (go_on,))
     elif notice := "Recording" if status.recording else _NOTICES.get(puzzle.control):
         _notice(ui, notice, ())
+    elif puzzle.spilled:
+        keys = _labels("rewind", status, status.device)
+        actions += [RoomAction.REWIND] * _notice(ui, "Dropped it! Rewind", keys)
     return actions
 
 
@@ -124,7 +124,11 @@ def _buttons(ui: Canvas, status: CaveStatus, y: float) -> tuple[list[CaveAction]
     actions: list[CaveAction] = []
     right = ui.window.w - MARGIN
     for action in (RoomAction.HINT, RoomAction.RESTART, RoomAction.REWIND):
-        keys = _labels(action, status, status.device) if ui.window.w > 860 else ()
+        keys = (
+            _labels(action, status, status.device)
+            if ui.window.w > 860 and status.device != Device.MOUSE
+            else ()
+        )
         width = _labelled_width(ui, action.title(), keys)
         box = Rect(right - width, y - _ROW / 2, width, _ROW)
         if action == RoomAction.HINT and status.screen_time > _STUCK_SECONDS:
@@ -145,7 +149,8 @@ def _legend(ui: Canvas, status: CaveStatus, puzzle: PuzzleView, y: float, right:
         box = Rect(x, y - _ROW / 2, _labelled_width(ui, name, keys) + 68 * (not name), _ROW)
         if box.right > right:
             return
-        if control in puzzle.room.shows and status.frame.phase == Phase.READY:
+        hinted = control == "spike" and puzzle.control == Control.HINT and puzzle.held.spikes
+        if hinted or (control in puzzle.room.shows and status.frame.phase == Phase.READY):
             _beckon(ui, box)
         _labelled(ui, box, name, keys, style.DEEP)
         for slot, (size, radius) in enumerate(_SIZE_RADII.items() if not name else ()):

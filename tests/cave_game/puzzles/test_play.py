@@ -134,6 +134,18 @@ def test_a_rewind_goes_back_three_seconds_and_the_same_commands_then_do_the_same
     assert puzzle.attempt.pebbles[0].center == skins[119][1]
 
 
+def test_a_dropped_pebble_is_noticed_and_one_rewind_brings_it_back():
+    puzzle, spilled = Puzzle(rooms()["cradle"]), []
+    for command, ticks in ((holding([1, 2]), 60), (holding([1]), 330)):
+        for _ in range(ticks):
+            puzzle.tick(command)
+        spilled.append(puzzle.view().spilled)
+    assert spilled == [False, True]
+    puzzle.rewind()
+    play(PuzzleControls(), puzzle, 1)
+    assert puzzle.attempt.carrying
+
+
 def test_a_pop_rewinds_by_itself_and_starting_again_can_be_taken_back():
     puzzle, controls = Puzzle(rooms()["leap"]), PuzzleControls()
     controls.act(Intent("inflate"))

@@ -5,8 +5,9 @@ import pytest
 from balloon_app.base.errors import UserError
 from balloon_app.cave_game.puzzles.rules.attempt import Attempt
 from balloon_app.cave_game.puzzles.rules.carving import carve
+from balloon_app.cave_game.puzzles.rules.pilot import solve
 from balloon_app.cave_game.puzzles.rules.room import Cue, Size, read_room
-from balloon_app.cave_game.rules.frame import FixtureKind
+from balloon_app.cave_game.rules.frame import FixtureKind, Phase
 from balloon_app.cave_game.rules.rock import Rock
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "room-v1.toml"
@@ -29,6 +30,14 @@ def test_the_rock_is_where_the_file_says_and_everything_is_in_the_frame():
     assert gaps == pytest.approx([0, 0.2, -0.08, 0.08, 0], abs=0.003)
     assert rock.clearance(room.place((100, 85))) < 0
     assert {fixture.kind for fixture in Attempt(room, level).frame().fixtures} == set(FixtureKind)
+
+
+def test_the_manual_s_room_is_solved(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs" / "puzzles.md").read_text("utf-8")
+    (tmp_path / "room.toml").write_text(manual.partition("```toml")[2].partition("```")[0])
+    room = read_room(tmp_path / "room.toml")
+    solve(attempt := Attempt(room, carve(room)))
+    assert attempt.phase == Phase.ESCAPED
 
 
 @pytest.mark.parametrize(

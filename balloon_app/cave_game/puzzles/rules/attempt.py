@@ -23,6 +23,7 @@ from balloon_app.scene.face import Feelings
 GRAVITY = (0.0, -9.81, 0.0)  # m/s²
 SETTLING_TICKS = 45  # before the first that the player sees
 FRIGHT = 0.14  # m from thorns, within which the face shows fear
+CARRYING_REACH = 0.3  # m from the balloon's centre to a pebble's
 JOY_SECONDS = 1.2  # after a door opens
 
 
@@ -53,6 +54,7 @@ class Attempt:
         for _ in range(SETTLING_TICKS):
             self._play(NO_COMMAND)
         cavern.events = []
+        self._carries = self.carrying
 
     @property
     def seconds(self) -> float:
@@ -66,6 +68,20 @@ class Attempt:
     @property
     def over(self) -> bool:
         return self.phase in (Phase.POPPED, Phase.ESCAPED)
+
+    @property
+    def carrying(self) -> bool:
+        center = self.player.body.center
+        return any(
+            pebble.center.imag > center.imag and abs(pebble.center - center) < CARRYING_REACH
+            for pebble in self.pebbles
+        )
+
+    @property
+    def spilled(self) -> bool:
+        """Whether a pebble that began on the balloon has come to rest, short of a scale."""
+        lost = self._carries and not self.carrying and all(pebble.resting for pebble in self.pebbles)
+        return lost and not self.over and not any(switch.travel for switch in self.switches)
 
     def copy(self) -> "Attempt":
         """A twin that goes on in the same way. It shares all that never changes."""

@@ -21,6 +21,7 @@ from balloon_app.physics.obstacle import Box, Sphere
 DEPTH = 1.0  # m along z, so that nothing slips round a solid
 WIND_EDGE = 0.1  # m over which a wind fades at its sides and ends
 STIR_SECONDS = 1.0  # of warning, at the end of a calm
+RESTING_SPEED, RESTING_SECONDS = 0.12, 0.8  # m/s and s, for a pebble
 BUTTON_HALF_WIDTH = 0.055  # m
 BUTTON_STROKE = 0.03  # m
 PAN_HEIGHT = 0.16  # m above a scale's foot, within which a pebble lies in it
@@ -58,17 +59,23 @@ class Pebble:
         self.center = self._before = room.place(entry.at)
         self._body = cavern.world.add_body(Sphere(in_space(self.center), self.radius), entry.grams / 1000)
         self.velocity, self._angle, self._home = 0j, 0.0, self.center.real
+        self._slow_for = 0.0  # s
 
     def tick(self) -> None:
         body, before = self._body, self.velocity
         self._before, self.center = self.center, in_plane(body.position)
         self.velocity, spin = in_plane(body.velocity), body.angular_velocity[2]
         self._angle += spin * TICK
+        self._slow_for = self._slow_for + TICK if abs(self.velocity) < RESTING_SPEED else 0.0
         if abs(body.position[2]) > 1e-4:  # It would roll off the balloon, towards the eye or away.
             body.position, body.velocity = in_space(self.center), in_space(self.velocity)
             body.angular_velocity = 0, 0, spin
         if (knock := abs(self.velocity - before)) > 0.6:
             self._cavern.emit(CaveEventKind.GRIP, self.center, knock / 3)
+
+    @property
+    def resting(self) -> bool:
+        return self._slow_for > RESTING_SECONDS
 
     def stay(self) -> None:
         """Until the player starts, it does not roll from where it was put."""

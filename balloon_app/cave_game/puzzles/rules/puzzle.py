@@ -39,6 +39,7 @@ class PuzzleView:
     control: Control
     size: Size
     held: PuzzleCommand
+    spilled: bool
 
 
 def _rehearse(attempt: Attempt) -> None:
@@ -71,6 +72,9 @@ class Puzzle:
     def rewind(self) -> None:
         """Asking again goes further, and from the start into the attempt before."""
         if self._past and self.phase != Phase.ESCAPED:
+            if self.attempt.spilled and self.control != Control.REWIND:  # It counts from the drop.
+                while len(self._past) > 1 and not self._past[-1].carrying:
+                    self._past.pop()
             under_way = self._rewinding * (self.control == Control.REWIND)
             self._rewinding = under_way + TICKS_SHOWN * round(REWIND_SECONDS / TICK / SNAPSHOT_TICKS)
             self.control = Control.REWIND
@@ -94,7 +98,7 @@ class Puzzle:
             if self.control == Control.HINT and self._pilot.finished:
                 self.control = Control.WAITING
         attempt = self.attempt
-        moving = attempt.phase == Phase.FLYING and attempt.ticks % SNAPSHOT_TICKS == 0
+        moving = attempt.phase == Phase.FLYING and attempt.ticks % SNAPSHOT_TICKS == 0 and not attempt.spilled
         if moving or (attempt.phase == Phase.READY and command != NO_COMMAND):
             self._past.append(attempt.copy())
         self.held = PuzzleCommand(command.bumps, command.spikes)
@@ -117,4 +121,4 @@ class Puzzle:
         return self.attempt.frame(1.0 if self.control in (Control.REWIND, Control.WAITING) else blend)
 
     def view(self) -> PuzzleView:
-        return PuzzleView(self.room, self.control, self.attempt.player.size, self.held)
+        return PuzzleView(self.room, self.control, self.attempt.player.size, self.held, self.attempt.spilled)
