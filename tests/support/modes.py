@@ -2,7 +2,6 @@
 
 import numpy as np
 import scipy.linalg
-
 from support.reference import lengths
 
 AIR, ATMOSPHERE = 1.204, 101_325

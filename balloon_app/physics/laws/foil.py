@@ -29,7 +29,9 @@ class Foil(RealMaterial):
     thickness: float = 2e-5  # m
     overpressure: float = 300.0  # Pa, to which it is pumped; with 0 it keeps only what its skin encloses
     _: KW_ONLY
-    coating: float = 0.0118  # kg/m² that bear no load: the sealing layer, metal and ink, the hem and the valve
+    coating: float = (
+        0.0118  # kg/m² that bear no load: the sealing layer, metal and ink, the hem and the valve
+    )
     webbed: bool = False  # whether it is held to its skin's `filled` form, as clear film holds a script word
 
     _kernel = pull_foil

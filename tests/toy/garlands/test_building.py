@@ -335,3 +335,13 @@ def test_a_garland_stands_still_on_a_card_while_the_words_that_it_frames_inflate
     frame = play.frame()
     assert len(frame.balloons) == count + 1 and np.abs(frame.balloons.centers[:count] - rest).max() < 0.02
     assert play.points[:, 1].max() > rest[:, 1].max() and not frame.scenery.props
+
+
+@pytest.mark.parametrize("kind", ["pearls", "bouquet"])
+def test_a_helium_piece_that_is_fanned_swings_and_comes_to_rest(kind):
+    toy = scene(kind)
+    rest = toy.room.balloons.state.centers
+    run(toy, 30, Command(ray_to((-0.7, 1.1, -0.6), EYE), "fan"))
+    assert np.abs(toy.room.balloons.state.centers - rest).max() > 0.08
+    run(toy, 900)
+    assert np.abs(toy.room.balloons.state.velocities).max() < 0.005

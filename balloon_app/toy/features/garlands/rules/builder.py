@@ -29,7 +29,8 @@ BLOWING_SECONDS = 0.9  # from a piece's first balloon to its last...
 BLOWING_RATES = (0.5, 5.0)  # ...within these many in a tick
 FIRST_BREATH = 0.55  # of its size, at which a balloon appears
 NEAR = 0.3  # of its width: a balloon that has no further to go is drawn there, and not blown up again
-FACING = Spring((0, 9.0, 0), (0, 5.0, 0))
+RIBBON_DRAG = Spring(0.0, 1.5)  # The solver's strings feel no air, so a swing would go on for minutes.
+FACING = Spring((0, 9.0, 0), (1.5, 5.0, 1.5))  # turns a bouquet's foil to show its face
 HEARD_EVERY = 5  # ticks
 
 
@@ -229,7 +230,7 @@ class Builder(FeatureRules):
         if self._counted != balloons.revision:
             self._counted = balloons.revision
             self._notice_losses()
-            self._face_front()
+            self._steady_floaters()
         if waiting := next((piece for piece in self.design.pieces if piece.due), None):
             rate = max(self._batch, len(waiting.due)) * TICK / BLOWING_SECONDS
             self._breath += min(max(rate, BLOWING_RATES[0]), BLOWING_RATES[1])
@@ -285,12 +286,15 @@ class Builder(FeatureRules):
                 holes = [plan.members[key].definition for key in lost if key in plan.members]
                 crowding.close_gaps(balloons, self.rows_of(piece).rows, holes)
 
-    def _face_front(self) -> None:
-        """A bouquet's foil is turned, very gently, to show its face."""
+    def _steady_floaters(self) -> None:
+        """Those that are new, or have been made anew."""
         for piece in self.design.pieces:
-            foil = piece.floats and self.room.balloons.find(dict(piece.members).get(plans.TOPPER_KEY))
-            if foil and not foil.physics.holds:
-                foil.physics.hold(None, np.eye(3), spring=None, turn_spring=FACING, carries_weight=False)
+            for balloon in self.balloons_of(piece) if piece.floats else ():
+                if not balloon.physics.holds:
+                    turning = RIBBON_DRAG if balloon.form.pear else FACING
+                    balloon.physics.hold(
+                        None, np.eye(3), spring=RIBBON_DRAG, turn_spring=turning, carries_weight=False
+                    )
 
     def _rethread(self, piece: Piece) -> None:
         """The line does not break where a pearl has gone."""
