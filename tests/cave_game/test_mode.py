@@ -233,6 +233,7 @@ def test_from_the_title_through_a_puzzle_room_with_the_keys_and_it_is_kept(playe
     saved = read_progress(config / FILE_NAME)
     assert saved.best.pop("room first-steps").seconds == pytest.approx(game.frame.seconds, abs=0.01)
     assert saved == before
+    player.wait(1)
     player.click("Play it again")
     assert (game.screen, game.frame.seconds, game.iris) == (Screen.PLAY, 0, 1), "at once"
     player.press("Escape")
