@@ -121,6 +121,7 @@ class Autopilot:
             return FlightCommand(give_up=True)
         now, field = Observation(frame, here, velocity), self._detour(frame, here) or self._to_exit
         if (wall := self._shelter(frame, here)) is not None:
+            self._snag = _Snag()
             keys = NO_INPUT if frame.grip else now.flying(wall * STEER_SPEED)
             return replace(keys, spike=True, aim=0j if frame.grip else wall)
         command = self._manoeuvre(now) if field is self._to_exit else None
