@@ -150,3 +150,15 @@ def test_mistakes_are_refused_and_change_nothing(named, mistake):
     with pytest.raises(ValueError, match=named):
         mistake(world)
     assert not world.balloons and not world.bursting
+
+
+def test_crease_resistance_is_stable_and_leaves_a_smooth_balloon_as_it_was():
+    pressures = []
+    for resistance in (0, 4):
+        world = space()
+        balloon = blown(world, 0.25, Rubber(crease_resistance=resistance))
+        for _ in range(40):
+            world.step()
+        pressures.append(balloon.overpressure)
+        assert np.abs(balloon.velocities).max() < 0.05
+    assert pressures[1] == pytest.approx(pressures[0], rel=0.05)

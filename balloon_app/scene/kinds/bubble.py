@@ -26,7 +26,7 @@ LIVELY_DAMPING = 3.0  # 1/s. A long one bends so slowly that, with a ball's damp
 
 # Far softer than latex. The shapes are the same, and it needs far less extra inertia.
 RUBBER = Rubber(shear_modulus=2e4, friction=0.4, bounce=0.95)
-CREASE_RESISTANCE = 1.0
+CREASE_RESISTANCE = 3.0  # With less, a tail that meets a wall folds through itself.
 TAIL_ROOT = 0.03  # m of unstretched tube, at the end of the bulge
 WHIPPING = 0.1  # m/s, from which a tail is damped
 TAIL_DAMPING = 0.6  # of that motion, in a tick

@@ -78,7 +78,19 @@ def test_the_tail_does_not_whip_through_itself_as_it_springs_back(twister, way):
         assert crossings(bubble.positions, bubble.physics.skin) == 0
 
 
+@pytest.mark.parametrize(("held", "way"), [(True, (-0.6, -0.4, 0)), (False, (-0.3, -0.5, 0))])
+def test_a_kink_does_not_fold_through_itself(twister, held, way):
+    twister.wait(20)
+    if not held:
+        twister.bench.let_go()
+    twister.throw(twister.bubbles[0], way)
+    for _ in range(4):
+        twister.wait(20)
+        assert twister.crossings() == 0
+
+
 def test_twists_squeak_and_shorten_the_tail_and_untwisting_gives_it_back(twister):
+    twister.wait(30)  # The bulge is still settling as the pump stops.
     moles, before = twister.moles, tail(twister.bubbles[0])
     for _ in range(3):
         twister.twist(0.035)
@@ -169,6 +181,7 @@ def test_random_twists_and_throws_pass_nothing_through_anything(twister, seed):
     for _ in range(14):
         moles, pops = twister.moles, names(twister.events).count("pop")
         deeds.append(twister.play_at_random(random))
+        assert twister.crossings() == 0
         assert twister.deepest_overlap() < 0.003 and twister.points[:, 1].min() > -0.001
         if deeds[-1] not in ("add", "undo") and names(twister.events).count("pop") == pops:
             assert twister.moles == approx(moles, rel=1e-9)
