@@ -117,6 +117,7 @@ def main() -> int:
             presses = solve(exact := start.copy()).presses
             solved = [exact.phase == Phase.ESCAPED, *(solves(start, one) for one in timings(presses))]
             found.append(f"{exact.seconds:4.1f} s, and solved with {sum(solved)} timings of {len(solved)}")
+            found += [f"timing {index} fails" for index, good in enumerate(solved) if not good]
             unforgiving |= set() if all(solved) else {number}
         if options.only in (None, "size"):
             escapes, states = search_sizes(start)

@@ -93,7 +93,7 @@ def _heading(ui: Canvas, status: CaveStatus, room: Room) -> None:
 def _side_keys(ui: Canvas, status: CaveStatus, puzzle: PuzzleView) -> None:
     """Each stands just beyond its side. They are faint once the player is under way."""
     frame, window = status.frame, (ui.window.w, ui.window.h)
-    if not (balloon := frame.balloon):
+    if not (balloon := frame.balloon) or puzzle.size == Size.LIMP:
         return
     middle = np.array(on_screen(frame, balloon.center, window))
     radius = on_screen(frame, (balloon.center[0] + balloon.radius, 0, 0), window)[0] - middle[0]

@@ -71,7 +71,7 @@ class Player:
         if command.resize:
             self._resize(_ORDER[int(clamp(_ORDER.index(self.size) + command.resize, 0, len(_ORDER) - 1))])
         for side, wanted in enumerate(wishes(command.bumps, command.spikes, self.regions, REGION_COUNT)):
-            self._shape(side, wanted)
+            self._shape(side, None if self.size == Size.LIMP else wanted)  # A limp skin holds no shape.
         kicking = any(region.raised and region.age < SHORTEST_RAISE for region in self.regions)
         if kicking != (body.physics.material == KICKING):
             body.physics.material = KICKING if kicking else MATERIAL
