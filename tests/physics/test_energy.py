@@ -5,12 +5,13 @@ import pytest
 from pytest import approx
 from scipy.optimize import brentq
 from scipy.spatial.transform import Rotation
-from support.reference import cotangent_weights, lengths
+from support.energy import energy
+from support.solver_checks import disc
 
-from balloon_app import MATERIALS, Box, Capsule, Skin, Sphere, Spring, World
+from balloon_app import MATERIALS, Box, Capsule, Foil, Skin, Sphere, Spring, World
 
 BALL = Skin.icosphere(2, 0.14)
-WEIGHTS = cotangent_weights(BALL)
+PILLOW = disc(0.17, 200)
 
 
 def pearls(count, real, link=0.4):
@@ -40,64 +41,50 @@ def test_a_chain_comes_to_rest_as_a_catenary(count, real):
     assert np.abs(world.state.velocities).max() < 0.04 and np.abs(world.state.angular_velocities).max() < 0.3
 
 
-def balloon_energy(balloon, tensor):
-    """In J, for a soft ball, whose gas is squeezed too little to store any."""
-    arms, spin, velocity = balloon.positions - balloon.center, balloon.angular_velocity, balloon.velocity
-    wobble = balloon.velocities - velocity - np.cross(spin, arms)
-    moving = (
-        velocity @ balloon.mass_matrix @ velocity
-        + spin @ tensor @ spin
-        + balloon.masses @ np.sum(wobble**2, 1)
-    )
-    springs = balloon.material.stiffness * WEIGHTS @ (lengths(arms, BALL) - balloon.rest_lengths) ** 2
-    held = sum(
-        balloon.inertia * hold.spring.stiffness * np.sum((hold.position - balloon.center) ** 2)
-        for hold in balloon.holds
-    )
-    return (moving + springs + np.mean(held)) / 2 + 9.81 * balloon.apparent_mass * balloon.center[1]
+def add_balloon(world, kind, gas, at):
+    if kind == "soft":
+        return world.add(BALL, MATERIALS["latex" if gas == "air" else gas], at)
+    if kind == "latex":
+        return world.add_latex(0.26, gas, at, subdivisions=2)
+    return world.add(PILLOW, Foil(contents=gas), at)
 
 
-def body_energy(body):
-    spin = body.angular_velocity @ body.rotation
-    turning = spin**2 @ body._record["gyration"]
-    return body.mass * ((body.velocity @ body.velocity + turning) / 2 + 9.81 * body.position[1])
-
-
-def energy(world):
-    tensors = world.state.inertia_tensors
-    return sum(map(balloon_energy, world.balloons, tensors)) + sum(map(body_energy, world.bodies))
-
-
-def random_world(seed):
+def random_world(seed, kinds):
     world, random = World(), np.random.default_rng(seed)
-    places = iter(random.permutation(np.mgrid[0:3, 1:3, 0:3].reshape(3, -1).T) * 0.36)
+    places = iter(random.permutation(np.mgrid[0:3, 1:3, 0:3].reshape(3, -1).T) * 0.4)
+    for _ in range(random.integers(3, 7)):
+        at = next(places)
+        add_balloon(world, random.choice(kinds), random.choice(["air", "helium", "helium"]), at).hold(at)
+    world.step(160 if "foil" in kinds else 40)  # A pump does work.
     anchors = [((0.36, 0.0, 0.36), np.array((0.36, 0.0, 0.36)))]
     for _ in range(random.integers(1, 4)):
         at, size = next(places), random.uniform(0.08, 0.16)
-        shape = (Box(at, (size, 0.1, 0.08)), Sphere(at, size / 2), Capsule(at, 0.03, size))[
-            random.integers(3)
-        ]
-        body = world.add_body(shape, 10 ** random.uniform(-2.5, -1.3), bounce=random.uniform(0, 0.6))
+        shapes = Box(at, (size, 0.1, 0.08)), Sphere(at, size / 2), Capsule(at, 0.03, size)
+        mass, bounce = 10 ** random.uniform(-2.5, -1.3), random.uniform(0, 0.6)
+        body = world.add_body(shapes[random.integers(3)], mass, bounce=bounce)
         body.rotation, body.angular_velocity = Rotation.random(rng=random).as_matrix(), random.normal(0, 3, 3)
         anchors.append((body, at))
-    for _ in range(random.integers(4, 9)):
-        material = MATERIALS[random.choice(["latex", "helium", "helium"])]
-        balloon = world.add(BALL, material, next(places), random.normal(0, 0.5, 3))
+    for balloon in world.balloons:
+        balloon.holds[0].release()
+        balloon.apply_impulse(random.normal(0, 0.5, 3) * balloon.inertia)
         knot = balloon.positions[balloon.knot]
         for number in random.permutation(len(anchors))[: random.integers(1, 3)]:
             anchor, at = anchors[number]
             balloon.tie(balloon.knot, anchor, np.linalg.norm(at - knot) * random.uniform(1, 1.2))
         anchors.append(((balloon, balloon.knot), knot))
         if random.random() < 0.2:
-            balloon.hold(
-                balloon.center + 0.1, spring=Spring.of(4, 0.1), turn_spring=None, carries_weight=False
-            )
+            spring = Spring.of(4, 0.1)
+            balloon.hold(balloon.center + 0.1, spring=spring, turn_spring=None, carries_weight=False)
     return world
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_the_energy_of_a_world_that_nothing_drives_never_rises(seed):
-    world = random_world(seed)
-    energies = np.array([world.step(6) or energy(world) for _ in range(100)])
+@pytest.mark.parametrize("kinds", ["soft", "latex", "foil", "soft latex foil"])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_energy_of_a_world_that_nothing_drives_never_rises(seed, kinds):
+    world = random_world(seed, kinds.split())
+    usual = world.state.overpressures
+    energies = np.array([world.step(6) or energy(world, usual) for _ in range(70)])
     rise = np.max(energies - np.minimum.accumulate(energies))
-    assert rise < 5e-4 * np.ptp(energies)  # Velocities are read half a substep from positions.
+    # Vertices are float32, and all but a trace of the energy is in stretched skins.
+    assert rise < np.finfo(np.float32).eps * np.abs(energies).max()
+    assert np.ptp(energies) > 1000 * rise + 0.01

@@ -57,12 +57,13 @@ def test_a_landing_that_tangles_it_is_undone(speed):
     assert crossed(balloon) == 0 and lumpiness(balloon) < 0.01
 
 
-def test_squashed_between_plates():
+@pytest.mark.parametrize("gap", [0.01, 0.015])
+def test_squashed_between_plates(gap):
     world = World()
     balloon = world.add(Skin.icosphere(3), position=(0, RADIUS, 0))
     lid = Plane((0, 0.3, 0), (0, -1, 0))
     world.add_obstacle(lid)
-    for height in np.linspace(0.3, 0.01, 30):
+    for height in np.linspace(0.3, gap, 30):
         lid.position = (0, height, 0)
         world.step()
     assert crossed(balloon) == 0
@@ -120,4 +121,12 @@ def test_emptied_foil_collapses_and_does_not_freeze_into_a_shell():
     world.step(120)
     full, balloon.moles = balloon.volume, 0
     world.step(240)
-    assert balloon.volume < 0.2 * full
+    assert balloon.volume < 0.08 * full and crossed(balloon) <= 0.01 * len(square.edges)
+
+
+def test_an_emptied_soft_skin_keeps_little_in_its_folds_and_no_edge_through_a_face():
+    world = World()
+    balloon = soft(world)[0]
+    full, balloon.fill = balloon.volume, 0
+    assert max(world.step(10) or crossed(balloon) for _ in range(12)) == 0
+    assert balloon.volume < 0.08 * full

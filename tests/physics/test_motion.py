@@ -80,6 +80,16 @@ def test_a_letter_rings_as_its_stiffness_and_true_inertia_say(character):
     assert ringing(world, balloon, true, mode) == approx(true, rel=0.2)
 
 
+def test_a_hard_bounce_leaves_a_foil_at_the_pressure_that_it_had():
+    world = World(gravity=(0, 0, 0))
+    balloon = world.add(Skin.from_outline(PILLOW, 400), Foil(), (0, 0.3, 0))
+    world.step(160)
+    before = balloon.overpressure
+    balloon.apply_impulse((0, -5 * balloon.inertia, 0))
+    world.step(90)
+    assert balloon.overpressure == approx(before, rel=0.1)
+
+
 def test_a_skin_takes_its_many_substeps_only_while_it_rings():
     world = space()
     balloon = blown(world, 0.25)

@@ -1,4 +1,4 @@
-"""How a taut foil rings, by the eigenvalues of its stiffness and its true inertia. It never steps the solver."""
+"""How a taut foil rings, by the eigenvalues of its stiffness and its true inertia."""
 
 import numpy as np
 import scipy.linalg
@@ -36,7 +36,7 @@ def air_inertia(points, gradient):
 
 
 def slowest_mode(balloon, rest, areal_density):
-    """Its frequency in Hz, and its shape. Every edge must be taut: a spring of length `rest` that bears the gas."""
+    """Its frequency in Hz, and its shape. Each edge must be a taut spring, of length `rest`."""
     skin, points, size = balloon.skin, balloon.positions - balloon.center, 3 * len(balloon.skin.vertices)
     now, (gradient, hessian) = lengths(points, skin), volume_derivatives(points, skin.faces)
     stretch = (now - rest).clip(0)

@@ -12,6 +12,7 @@ from balloon_app.base.records import MATRIX, VECTOR, Record, array_at, record_at
 from balloon_app.base.simd.access import at_most, direction, length, read, write
 from balloon_app.base.simd.vectors import Vec3, cross, dot, vec3, xyz
 from balloon_app.base.tick import TICK
+from balloon_app.physics.kernels.forces.air import times
 from balloon_app.physics.kernels.impulses import spin_from, spin_inertia
 from balloon_app.physics.kernels.pose import measure_turn
 
@@ -94,6 +95,25 @@ def _change(
     return at_most((pull + outside) / resistance - outside, limit) * h
 
 
+@inline
+def _weathervane(frame: Record, holding: Record, air: Record) -> Vec3:
+    """N·m on a skin that is not round, and is free to turn.
+
+    A spring pulls in proportion to the inertia along it, so what it stores depends on how the skin is turned.
+    Without this torque, a skin that turned as it swung could gain energy.
+    """
+    torque, swing, tensor = vec3(0, 0, 0), 0.0, frame.inverse_tensor
+    for number in range(holding.count):
+        hold = _hold_of(holding, number)
+        way = (read(hold.position) - read(frame.origin)) * hold.spring.aimed
+        pull = at_most(read(hold.spring.stiffness) * way, hold.spring.limit)
+        torque += cross(way, times(air.extra_mass, pull))
+        swing += length(way) * length(pull) * air.broadside
+    # Where it would swing too fast for a tick to follow, it is held back.
+    swing *= (tensor[0, 0] + tensor[1, 1] + tensor[2, 2]) * TICK**2 / spin_inertia(frame)
+    return torque / max(swing, 1.0)
+
+
 @stage
 def begin_holding(balloon: Record, weight_torque: Vec3) -> Vec3:
     """As a tick begins. Returns the holds' torque in N·m.
@@ -110,7 +130,7 @@ def begin_holding(balloon: Record, weight_torque: Vec3) -> Vec3:
         turned |= hold.turn_spring.limit > 0
         holding.anchored |= hold.spring.aimed * length(read(hold.spring.stiffness)) > 0
     if not turned:
-        return vec3(0, 0, 0)
+        return _weathervane(frame, holding, balloon.air) if balloon.air.flatness > 0 else vec3(0, 0, 0)
     measure_turn(balloon.mesh, pose)
     outside = read(balloon.loads.torque) + weight_torque * (0.0 if balanced else 1.0)
     spin, spinning_up = read(frame.spin), spin_from(frame, outside) / spin_inertia(frame)

@@ -19,6 +19,8 @@ SUDDEN_RISE = 3.0  # a factor per substep, of the pressure that a crushed skin i
 EASING_OFF = 4.0  # factors of e by which that pressure falls as the skin regains what it lacks
 CRUSH = 0.2  # of the volume: the most that may be lost in a substep
 CREASED_VOLUME = 2e-5  # times area^1.5: creases may take an empty skin this far below no volume
+SPREAD = 1.3  # times its area at rest: a soft skin that is stretched further begins to slip
+GRIPPING = 0.1  # of what its springs can hold: a higher pressure then adds nothing to its friction
 QUICK_RISE, SLOW_RISE = 400.0, 20.0  # 1/s, of the pressure that a real skin and a soft one are allowed
 
 
@@ -47,6 +49,13 @@ def _outruns_its_gas(membrane: Record, gas: Record, pressure: Record) -> bool:
 
 
 @inline
+def _slipping(mesh: Record, gas: Record, held: float) -> float:
+    """As a real skin is crushed, its tension drags it over the plates. A soft one would stick and tear."""
+    spread = min(max(2 * (gas.area / mesh.rest_size**2 - SPREAD), 0.0), 1.0)
+    return spread * (1 - min(GRIPPING * held / (abs(gas.overpressure) + 1e-30), 1.0))
+
+
+@inline
 def set_pressure(balloon: Record, h: float) -> float:
     """Set the overpressure, within what is stable. Returns the share of the skin's motion that may go on.
 
@@ -70,6 +79,7 @@ def set_pressure(balloon: Record, h: float) -> float:
     gas.overpressure = min(max(wanted, -min(held, pressure.suction, imploding)), limit)
     pressure.expected = unblocked + whole_give * gas.overpressure
     gas.peak_overpressure = max(gas.peak_overpressure, gas.overpressure)
+    balloon.surface.slipping = 0.0 if pressure.real else _slipping(balloon.mesh, gas, held)
     if wanted <= limit:
         braked = wanted < gas.overpressure and _outruns_its_gas(membrane, gas, pressure)
         return math.exp(-BRAKING * h) if braked else 1.0

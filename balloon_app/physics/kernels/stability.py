@@ -37,6 +37,8 @@ PRESSED_AREA = 0.1  # of a taut skin: a load that its overpressure bears on this
 STEEPEST_STRAIN = 0.015  # A taut skin that is strained further is far from its balance, and firms quickly.
 SPLAT = 1.3  # A soft skin tangles in a blow whose inertia × speed² is more than this × stiffness × area.
 MOST_HASTE = 8.0
+RELAXING = 0.03  # a tick, in logarithms, by which a taut foil goes back to its working firmness
+BLOW_STRAIN = 0.03  # that a blow may add to a taut foil's. To firm it while it is stretched would add energy.
 SOFTENING = 0.1  # the share of a larger fall that firmness follows each tick, in logarithms
 
 
@@ -95,6 +97,9 @@ def _firm(membrane: Record, firming: Record, least: float, taut: bool, ringing: 
     if wanted > now:
         balanced = now + (max(first, working + second if second else 0.0) - now) / (1 + gain)
         membrane.firmness = math.exp(min(max(balanced, least, now), wanted))
+    elif taut and now > working and firming.peak_strain < firming.hard_strain - 2 * firming.strain_per_e:
+        # The load has gone. Its gas keeps it as stretched as before, so it would stay at a higher pressure.
+        membrane.firmness = math.exp(max(now - RELAXING, working, least))
     elif wanted == 0 or wanted + math.log(BACKLASH) * (1 + gain) < now:
         floor = min(now, working) if ringing else 0.0
         membrane.firmness = math.exp(max(now + (wanted - now - 1) * SOFTENING, wanted, floor))
@@ -177,6 +182,10 @@ def plan_tick(balloon: Record, borne: float) -> None:
     taut |= stepping.ringing > 0  # A bounce may leave it slack for a moment.
     _hasten(balloon)
     loaded = max(borne / (membrane.stiffness * balloon.mesh.rest_size), stepping.haste**2)
+    if stepping.ringing and frame.pushed and balloon.firming.hard_strain < balloon.firming.peak_strain:
+        balloon.firming.peak_strain = max(
+            balloon.firming.peak_strain - BLOW_STRAIN, balloon.firming.hard_strain
+        )
     _firm(membrane, balloon.firming, loaded, taut and gas.pump == 0, stepping.ringing > 0)
     stiffness = max(stiffness * membrane.firmness, _membrane_stiffness(balloon))
     balloon.pressure.allowance = min(balloon.pressure.allowance, PRESSURE_MARGIN * gas.peak_overpressure)

@@ -82,6 +82,7 @@ FRAME = record_type(
 # What it is like to touch.
 SURFACE = record_type(
     friction=float,
+    slipping=float,  # the share of its friction that a crushed soft skin has lost: see `pressure.py`
     bounce=float,
     grain=float,  # m: a skin's typical edge as the tick began, or a solid's least half-width
 )

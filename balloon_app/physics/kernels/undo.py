@@ -84,6 +84,7 @@ def undo_if_failed(balloon: Record) -> bool:
     gas.volume = gas.area = gas.overpressure = gas.peak_overpressure = pressure.allowance = 0.0
     pressure.expected = pressure.blocked = pressure.blocked_at = 0.0
     membrane.strain = balloon.firming.peak_strain = balloon.stepping.peak_stiffness = frame.rigid_give = 0.0
+    balloon.surface.slipping = 0.0
     membrane.tangent, frame.skin_inertia, mesh.spacing = 1.0, frame.inertia, balloon.surface.grain
     _forget_contact(balloon.contact, balloon.patches)
     frame.on_centroid, balloon.stepping.haste = 0, balloon.stepping.haste + CAUTION

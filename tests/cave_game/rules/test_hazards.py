@@ -226,8 +226,7 @@ def test_a_spike_holds_on_through_a_gust():
         player.hold(0.6, spikes=[region])
         held = player.place
         player.hold(5, lambda: player.frame.draughts[0].state == "idle", steer=1, spikes=[region])
-        # A gust sways it 0.6 on its spike, and it is still swinging back.
-        assert player.place == pytest.approx(held, abs=0.5)
+        assert player.place == pytest.approx(held, abs=0.4)
         player.hold(0.2, steer=1, spikes=[region])  # In calm air, steering lets go.
         assert player.frame.grip is None
         player.hold(0.4, inflate=1 if region == 1 else -1)

@@ -26,7 +26,7 @@ TOUCHING = 0.004  # m from the rock
 SHOVE_REST = 0.6  # s before the same bump shoves again
 GRIP_SLACK = 0.6  # radii beyond a spike's tip from which it draws itself to the rock
 GRIP_RATE = 9.0  # 1/s
-GRIP_SWAY = 0.16  # of the wind still moves a balloon that is holding on
+GRIP_SWAY = 0.13  # of the wind still moves a balloon that is holding on
 _FAN = tuple(cmath.rect(1, angle) for angle in (0, -0.28, 0.28, -0.56, 0.56))  # where a spike feels for it
 
 

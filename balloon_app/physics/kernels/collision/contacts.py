@@ -13,6 +13,7 @@ from balloon_app.physics.kernels.state import INVERSE_SHARE, POSITION, VELOCITY,
 
 PARTING_SPEED = 0.6  # m/s: things that overlap part no faster, so that they do not explode
 PARTING_SHARE = 0.3  # of the overlap, per substep
+CLEARING_RATE = 10.0  # 1/s
 PINCHED_SHARE = 0.6
 MOST_SWEEPS = 8
 _CONTACT_BYTES = CONTACT.itemsize
@@ -55,9 +56,24 @@ def add_vertex(contact: Record, state: int, slot: int, weight: float) -> None:
 
 
 @inline
+def friction_between(one: Record, other: Record) -> float:
+    return math.sqrt(one.friction * other.friction) * (1 - max(one.slipping, other.slipping))
+
+
+@inline
 def parting_speed(depth: float, usual: float, pinch: float) -> float:
     """For an overlap of `depth` per substep. A pinched frame must be tossed back as fast as it comes."""
     return min(min(depth * PARTING_SHARE, usual) + pinch, depth * PINCHED_SHARE)
+
+
+@inline
+def skins_parting(one: Record, other: Record, depth: float, clearance: float) -> float:
+    """m/s at most, for two skins that are `depth` within their clearance.
+
+    A new contact may start within it. In a ringing skin's short substeps, the usual push would be a blow.
+    """
+    slight = depth < clearance and one.stepping.ringing + other.stepping.ringing > 0
+    return max(depth, 0.1 * clearance) * CLEARING_RATE if slight else PARTING_SPEED
 
 
 @stage
@@ -104,7 +120,7 @@ def solve_contacts(pair: Record, work: Record, tolerance: float) -> Vec3:
     """
     one, other = collider_at(pair.first), collider_at(pair.second)
     first, second = one.frame, other.frame
-    friction, rate = math.sqrt(one.surface.friction * other.surface.friction), 1 / work.h
+    friction, rate = friction_between(one.surface, other.surface), 1 / work.h
     first_give, second_give = 1 / first.skin_inertia, 1 / second.skin_inertia
     apart = read(work.apart)
     moved, drift = apart - read(pair.listed_apart), read(first.velocity) - read(second.velocity)

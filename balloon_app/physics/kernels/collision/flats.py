@@ -4,8 +4,6 @@ The law is that of `contacts`. Here every contact is one vertex and all share a 
 once and none need be listed.
 """
 
-import math
-
 from balloon_app.base.jit import inline, stage
 from balloon_app.base.records import Record
 from balloon_app.base.simd.access import direction, load, load3, maximum, minimum, read, store3, write
@@ -25,6 +23,7 @@ from balloon_app.physics.kernels.collision.contacts import (
     PARTING_SHARE,
     PARTING_SPEED,
     PINCHED_SHARE,
+    friction_between,
     note_push,
 )
 from balloon_app.physics.kernels.collision.records import solid_at
@@ -68,7 +67,7 @@ def collide_flat(pair: Record, work: Record, normal: Vec3, height: float) -> Non
     """`height` is that of the balloon's origin."""
     balloon, solid = balloon_at(pair.first), solid_at(pair.second)
     state, frame, rate = balloon.mesh.state, balloon.frame, 1 / work.h
-    friction, stiff = math.sqrt(balloon.surface.friction * solid.surface.friction), frame.rigid_give > 0
+    friction, stiff = friction_between(balloon.surface, solid.surface), frame.rigid_give > 0
     surface = frame_velocity(solid.frame, read(work.apart))
     drift, twist = read(frame.velocity) - surface, read(frame.twist) - read(solid.frame.twist)
     zero = splat(0)

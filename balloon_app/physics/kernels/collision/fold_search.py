@@ -37,6 +37,7 @@ from balloon_app.physics.kernels.collision.bounds import (
     enclose_rows,
     lay_out_points,
 )
+from balloon_app.physics.kernels.collision.contacts import friction_between
 from balloon_app.physics.kernels.collision.fold_batches import (
     clear_batches,
     free_scratch,
@@ -231,4 +232,6 @@ def collide_folds(pair: Record, work: Record) -> None:
     if folds.clearance < 0:
         tolerance = SLACK * grain / work.h
         fastest = 2 * (frame.speed + frame.pace) + tolerance  # Contacts and ties add to its speed.
-        solve_batches(pair, mesh, work, balloon.surface.friction, fastest, tolerance)
+        solve_batches(
+            pair, mesh, work, friction_between(balloon.surface, balloon.surface), fastest, tolerance
+        )

@@ -30,10 +30,11 @@ from balloon_app.base.simd.access import (
 from balloon_app.base.simd.vectors import Vec3, cross, dot, if_less, largest, splat, total, vec3, where_less
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.contacts import (
-    PARTING_SPEED,
+    friction_between,
     note_push,
     parting_speed,
     reserve_contacts,
+    skins_parting,
 )
 from balloon_app.physics.kernels.collision.records import CONTACT
 from balloon_app.physics.kernels.impulses import feel_torque, frame_give, push_frame
@@ -356,7 +357,8 @@ def press_partition(pair: Record, work: Record) -> None:
     our_lowest, our_least = _measure(first, our_rows, ours, before, normal, h)
     their_lowest, their_least = _measure(second, their_rows, theirs, before * -1, normal * -1, h)
     overlap = max(CLEARANCE * grain - dot(apart, before) - our_lowest - their_lowest, 0.0) / h
-    lack = parting_speed(overlap, PARTING_SPEED, 0.0) * (1.0 if carried else GENTLY) - overlap
+    usual = skins_parting(first, second, overlap * h, CLEARANCE * grain)
+    lack = parting_speed(overlap, usual, 0.0) * (1.0 if carried else GENTLY) - overlap
     lack -= (dot(apart, normal) - CLEARANCE * grain) / h + our_least + their_least + dot(drift, normal)
     if not lack > 1e-12:
         return
@@ -375,7 +377,7 @@ def press_partition(pair: Record, work: Record) -> None:
     if not pressed > 0:
         return
 
-    friction = math.sqrt(first.surface.friction * second.surface.friction) * pressed
+    friction = friction_between(first.surface, second.surface) * pressed
     sliding = drift + our_velocity - their_velocity
     sliding -= normal * dot(sliding, normal)
     along = direction(sliding)

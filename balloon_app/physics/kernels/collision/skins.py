@@ -8,7 +8,12 @@ from balloon_app.base.records import Record, call_linked
 from balloon_app.base.simd.access import direction, length, load, load3, maximum, poke, read, write
 from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, if_less, largest, splat, vec3, where_less
 from balloon_app.physics.kernels.collision.bounds import CENTER, refresh_bounds, slots_of
-from balloon_app.physics.kernels.collision.contacts import PARTING_SPEED, add_contact, add_vertex
+from balloon_app.physics.kernels.collision.contacts import (
+    PARTING_SPEED,
+    add_contact,
+    add_vertex,
+    skins_parting,
+)
 from balloon_app.physics.kernels.collision.inside import depth_in
 from balloon_app.physics.kernels.collision.nearest import FACE, QUERY_ROWS, SLOT, closest_weights, queries_of
 from balloon_app.physics.kernels.collision.partitions import list_partition
@@ -125,6 +130,7 @@ def _list_vertices(
         own = get(state, slot, GRADIENT)
         if gap < near and dot(own, normal) < FACING * length(own):
             contact = add_contact(pair, point - shift if sign > 0 else point, normal * sign, gap - clearance)
+            contact.parting = skins_parting(balloon, other, clearance - gap, clearance)
             add_vertex(contact, state, slot, sign)
             add_vertex(contact, faces, i, -sign * u)
             add_vertex(contact, faces, j, -sign * v)
