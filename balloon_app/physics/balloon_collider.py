@@ -45,6 +45,7 @@ class BalloonCollider(Collider):
         storage["mesh.state"] = np.zeros((blocks, state.FIELDS, LANES), np.float32)
         storage["mesh.rows"], storage["mesh.neighbours"] = layout.rows, layout.neighbours
         storage["mesh.offsets"] = layout.offsets
+        storage["mesh.span_rows"], storage["mesh.span_offsets"] = layout.span_rows, layout.span_offsets
         storage["pose.real_edges"], storage["pose.slots"] = layout.real_edges, layout.slot_of
         storage["pose.shape"] = np.zeros((blocks, state.SHAPE_ROWS, LANES), np.float32)
         storage["patches.faces"], storage["folds.rest"] = layout.patches, layout.rest_points

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balloon_app.base.simd.access import POINT_BYTES
+from balloon_app.base.simd.spans import SPAN, WIDTH
 from balloon_app.base.simd.vectors import LANES
 from balloon_app.mesh.geometry import (
     Floats,
@@ -61,6 +62,9 @@ class Layout:
         self.rows, self.neighbours, self._ring_edges = self._tabulate_rings()
 
         self.offsets = aligned(self.neighbours * POINT_BYTES)
+        self.span_rows, self._span_rings, self._span_is_ring = self._tabulate_spans()
+        self.span_offsets = aligned(self.offsets[self._span_rings].reshape(-1, WIDTH))
+        self.span_offsets[self.span_rows[-1, 0] :, (self.block_count - 1) % SPAN * LANES + LANES :] = 0
         self.real_edges = aligned((self._ring_edges >= 0).astype(np.float32))
 
         areas = vertex_areas(skin.vertices, skin.faces)
@@ -152,11 +156,15 @@ class Layout:
         return float(np.max(np.bincount(self.skin.faces.ravel(), np.repeat(per_face, 3)) / shares))
 
     def shared_table(self, key: Hashable, columns: Callable[[], list[Table]]) -> Table:
-        """The columns as (rows, columns, LANES). Balloons with one key share one table."""
+        """The columns as (rows, columns, lanes). Balloons with one key share one table."""
         table = _TABLES.get((self, key))
         if table is None:
             table = _TABLES[self, key] = aligned(np.stack(columns(), axis=1))
         return table
+
+    def by_span(self, column: Table) -> Table:
+        """A (rows, LANES) table as the laws take it: (span's rows, WIDTH), with 0 for padding."""
+        return (column[self._span_rings] * self._span_is_ring[..., None]).reshape(-1, WIDTH)
 
     def by_ring(self, per_edge: Floats) -> Table:
         """One value per edge as a (rows, LANES) table, with 0 for padding."""
@@ -200,6 +208,24 @@ class Layout:
             aligned(np.stack([ends - used.sum(axis=1), ends], axis=1).astype(np.int32)),
             aligned(ring_slots[used].astype(np.int32)),
             ring_edges[used],
+        )
+
+    def _tabulate_spans(self) -> tuple[NDArray[np.int32], Indices, NDArray[np.bool_]]:
+        """Each span's first and end row. For each such row, its blocks' own rows and whether those are real.
+
+        A block with shorter rings repeats its first row. A last span may lack its second block.
+        """
+        firsts, ends = (
+            np.pad(self.rows, ((0, -len(self.rows) % SPAN), (0, 0))).reshape(-1, SPAN, 2).transpose(2, 0, 1)
+        )
+        counts = (ends - firsts).max(axis=1)
+        starts, spans = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
+        rings = firsts[spans] + (np.arange(len(spans)) - starts[spans])[:, None]
+        real = rings < ends[spans]
+        return (
+            aligned(np.column_stack([starts, starts + counts]).astype(np.int32)),
+            np.where(real, rings, firsts[spans]),
+            real,
         )
 
     def _cotangent_weights(self, sides: Indices) -> Floats:

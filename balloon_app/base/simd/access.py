@@ -10,13 +10,13 @@ from numba.core import cgutils
 from balloon_app.base.jit import inline, primitive
 from balloon_app.base.simd.vectors import (
     LANES,
-    LANES_IR,
     Lanes,
     LanesType,
     Vec3,
     Vec3Type,
     dot,
     if_less,
+    lanes_ir,
     shuffle,
     vec3,
     xyz,
@@ -24,14 +24,12 @@ from balloon_app.base.simd.vectors import (
 
 POINT_BYTES = 16
 _XYZW_IR = ir.VectorType(ir.FloatType(), 4)
-# Within each half of a register, as the hardware's cheap shuffles work.
-_INTERLEAVE_LOW = [0, 8, 1, 9, 4, 12, 5, 13]
-_INTERLEAVE_HIGH = [2, 10, 3, 11, 6, 14, 7, 15]
-_PAIRS_LOW = [0, 1, 8, 9, 4, 5, 12, 13]
-_PAIRS_HIGH = [2, 3, 10, 11, 6, 7, 14, 15]
+# Picks among four lanes of one operand and four of another, as the hardware's cheap shuffles work.
+_INTERLEAVE_LOW, _INTERLEAVE_HIGH = (0, 4, 1, 5), (2, 6, 3, 7)
+_PAIRS_LOW, _PAIRS_HIGH = (0, 1, 4, 5), (2, 3, 6, 7)
 
 
-def _rows(context: Any, builder: Any, signature: Any, values: Any, argument: int, row_type: Any) -> Any:
+def rows_of(context: Any, builder: Any, signature: Any, values: Any, argument: int, row_type: Any) -> Any:
     """An argument's data as a pointer to rows of `row_type`."""
     if isinstance(signature.args[argument], types.Integer):
         return builder.inttoptr(values[argument], row_type.as_pointer())
@@ -39,12 +37,26 @@ def _rows(context: Any, builder: Any, signature: Any, values: Any, argument: int
     return builder.bitcast(array.data, row_type.as_pointer())
 
 
+def joined(builder: Any, parts: list[Any]) -> Any:
+    """One vector from one, two or four."""
+    while len(parts) > 1:
+        both = list(range(2 * parts[0].type.count))
+        parts = [shuffle(builder, parts[i], parts[i + 1], both) for i in range(0, len(parts), 2)]
+    return parts[0]
+
+
+def _in_fours(builder: Any, first: Any, second: Any, picks: tuple[int, ...]) -> Any:
+    width = first.type.count
+    lanes = [start + pick % 4 + pick // 4 * width for start in range(0, width, 4) for pick in picks]
+    return shuffle(builder, first, second, lanes)
+
+
 def _transpose(builder: Any, rows: list[Any]) -> list[Any]:
-    """Transpose two 4×4 matrices that lie side by side."""
-    low = [shuffle(builder, rows[i], rows[i + 1], _INTERLEAVE_LOW) for i in (0, 2)]
-    high = [shuffle(builder, rows[i], rows[i + 1], _INTERLEAVE_HIGH) for i in (0, 2)]
+    """Transpose the 4×4 matrices that lie side by side in four rows."""
+    low = [_in_fours(builder, rows[i], rows[i + 1], _INTERLEAVE_LOW) for i in (0, 2)]
+    high = [_in_fours(builder, rows[i], rows[i + 1], _INTERLEAVE_HIGH) for i in (0, 2)]
     return [
-        shuffle(builder, half[0], half[1], pairs)
+        _in_fours(builder, half[0], half[1], pairs)
         for half in (low, high)
         for pairs in (_PAIRS_LOW, _PAIRS_HIGH)
     ]
@@ -56,7 +68,7 @@ def load(_typing: Any, array: Any, row: Any) -> Any:
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(
-            builder.gep(_rows(context, builder, signature, values, 0, LANES_IR), [values[1]]), align=4
+            builder.gep(rows_of(context, builder, signature, values, 0, lanes_ir()), [values[1]]), align=4
         )
 
     return LanesType()(array, types.intp), lower
@@ -66,22 +78,24 @@ def load(_typing: Any, array: Any, row: Any) -> Any:
 def store(_typing: Any, array: Any, row: Any, lanes: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(
-            values[2], builder.gep(_rows(context, builder, signature, values, 0, LANES_IR), [values[1]]), 4
+            values[2],
+            builder.gep(rows_of(context, builder, signature, values, 0, lanes_ir()), [values[1]]),
+            4,
         )
 
     return types.void(array, types.intp, lanes), lower
 
 
-def _gathering(unit: Any) -> Any:
-    """Eight loads and a transpose beat the hardware's gather."""
+def gathering(unit: Any, width: int = LANES) -> Any:
+    """Single loads and a transpose beat the hardware's gather."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        source = _rows(context, builder, signature, values, 0, unit)
-        table = _rows(context, builder, signature, values, 1, ir.ArrayType(ir.IntType(32), LANES))
-        picks = [builder.load(builder.gep(table, [values[2], ir.IntType(32)(lane)])) for lane in range(LANES)]
+        source = rows_of(context, builder, signature, values, 0, unit)
+        table = rows_of(context, builder, signature, values, 1, ir.ArrayType(ir.IntType(32), width))
+        picks = [builder.load(builder.gep(table, [values[2], ir.IntType(32)(lane)])) for lane in range(width)]
         places = [builder.bitcast(builder.gep(source, [pick]), _XYZW_IR.as_pointer()) for pick in picks]
         loaded = [builder.load(place, align=4) for place in places]
-        rows = [shuffle(builder, loaded[lane], loaded[lane + 4], list(range(LANES))) for lane in range(4)]
+        rows = [joined(builder, loaded[lane::4]) for lane in range(4)]
         return cgutils.pack_array(builder, _transpose(builder, rows)[:3])
 
     return lower
@@ -90,13 +104,13 @@ def _gathering(unit: Any) -> Any:
 @primitive
 def gather(_typing: Any, points: Any, indices: Any, row: Any) -> Any:
     """points[indices[row]], from xyzw points."""
-    return Vec3Type(wide=True)(points, indices, types.intp), _gathering(_XYZW_IR)
+    return Vec3Type(LANES)(points, indices, types.intp), gathering(_XYZW_IR)
 
 
 @primitive
 def gather_at(_typing: Any, points: Any, offsets: Any, row: Any) -> Any:
     """The same from indices times POINT_BYTES, which saves eight shifts."""
-    return Vec3Type(wide=True)(points, offsets, types.intp), _gathering(ir.IntType(8))
+    return Vec3Type(LANES)(points, offsets, types.intp), gathering(ir.IntType(8))
 
 
 def _points(builder: Any, vector: Any) -> list[Any]:
@@ -113,7 +127,7 @@ def scatter(_typing: Any, points: Any, first: Any, vector: Any) -> Any:
     """Write eight consecutive xyzw points."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        target = builder.gep(_rows(context, builder, signature, values, 0, _XYZW_IR), [values[1]])
+        target = builder.gep(rows_of(context, builder, signature, values, 0, _XYZW_IR), [values[1]])
         for lane, point in enumerate(_points(builder, values[2])):
             builder.store(point, builder.gep(target, [ir.IntType(32)(lane)]), 4)
 
@@ -125,8 +139,8 @@ def scatter_to(_typing: Any, points: Any, indices: Any, row: Any, vector: Any) -
     """The inverse of `gather`."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        target = _rows(context, builder, signature, values, 0, _XYZW_IR)
-        table = _rows(context, builder, signature, values, 1, ir.ArrayType(ir.IntType(32), LANES))
+        target = rows_of(context, builder, signature, values, 0, _XYZW_IR)
+        table = rows_of(context, builder, signature, values, 1, ir.ArrayType(ir.IntType(32), LANES))
         for lane, point in enumerate(_points(builder, values[3])):
             pick = builder.load(builder.gep(table, [values[2], ir.IntType(32)(lane)]))
             builder.store(point, builder.gep(target, [pick]), 4)
@@ -139,11 +153,11 @@ def peek(_typing: Any, array: Any, index: Any) -> Any:
     """array.flat[index], as a Vec3 whose components lie LANES apart."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first = builder.gep(_rows(context, builder, signature, values, 0, ir.FloatType()), [values[1]])
+        first = builder.gep(rows_of(context, builder, signature, values, 0, ir.FloatType()), [values[1]])
         parts = [builder.load(builder.gep(first, [ir.IntType(32)(axis * LANES)])) for axis in range(3)]
         return cgutils.pack_array(builder, [builder.fpext(part, ir.DoubleType()) for part in parts])
 
-    return Vec3Type(wide=False)(array, types.intp), lower
+    return Vec3Type(0)(array, types.intp), lower
 
 
 @primitive
@@ -152,7 +166,7 @@ def peek_number(_typing: Any, array: Any, index: Any) -> Any:
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(
-            builder.gep(_rows(context, builder, signature, values, 0, ir.FloatType()), [values[1]])
+            builder.gep(rows_of(context, builder, signature, values, 0, ir.FloatType()), [values[1]])
         )
 
     return types.float32(array, types.intp), lower
@@ -163,7 +177,7 @@ def poke(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
     """The inverse of `peek`."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        first = builder.gep(_rows(context, builder, signature, values, 0, ir.FloatType()), [values[1]])
+        first = builder.gep(rows_of(context, builder, signature, values, 0, ir.FloatType()), [values[1]])
         for axis in range(3):
             part = builder.fptrunc(builder.extract_value(values[2], axis), ir.FloatType())
             builder.store(part, builder.gep(first, [ir.IntType(32)(axis * LANES)]))

@@ -2,7 +2,7 @@
 
 `Lanes` is eight float32 numbers worked on at once. It is a portable LLVM vector, which becomes AVX on x86 and
 pairs of NEON registers on Arm. `Vec3` is x, y and z: either three float64 numbers or three `Lanes`. Mixing
-the kinds copies the narrow one into every lane.
+the kinds copies the narrow one into every lane. The same operators serve the wider `Lanes` of `spans.py`.
 """
 
 import operator
@@ -22,31 +22,38 @@ LANES = 8
 Lanes: TypeAlias = Any
 Vec3: TypeAlias = Any
 
-LANES_IR = ir.VectorType(ir.FloatType(), LANES)
 _FUSE = ("contract",)  # Allow multiply-add, but no reordering or approximation.
 
 
+def lanes_ir(width: int = LANES) -> ir.VectorType:
+    return ir.VectorType(ir.FloatType(), width)
+
+
 class LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Lanes")
+    def __init__(self, width: int = LANES) -> None:
+        self.width = width
+        super().__init__(f"Lanes{width}")
 
 
 class Vec3Type(types.Type):
-    def __init__(self, wide: bool) -> None:
-        self.wide = wide
-        super().__init__("Vec3[Lanes]" if wide else "Vec3")
+    def __init__(self, width: int) -> None:
+        """A width of 0 is for three float64 numbers."""
+        self.width = width
+        super().__init__(f"Vec3[Lanes{width}]" if width else "Vec3")
 
 
 @register_model(LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: LanesType) -> None:
-        super().__init__(manager, kind, LANES_IR)
+        super().__init__(manager, kind, lanes_ir(kind.width))
 
 
 @register_model(Vec3Type)
 class _Vec3Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Vec3Type) -> None:
-        super().__init__(manager, kind, ir.ArrayType(LANES_IR if kind.wide else ir.DoubleType(), 3))
+        super().__init__(
+            manager, kind, ir.ArrayType(lanes_ir(kind.width) if kind.width else ir.DoubleType(), 3)
+        )
 
 
 def shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
@@ -55,27 +62,27 @@ def shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
     )
 
 
-def _is_wide(kind: Any) -> bool:
-    return isinstance(kind, LanesType) or (isinstance(kind, Vec3Type) and kind.wide)
+def _width(*kinds: Any) -> int:
+    return max((kind.width for kind in kinds if isinstance(kind, LanesType | Vec3Type)), default=0)
 
 
 def _result(*kinds: Any, vector: bool) -> Any:
-    wide = any(map(_is_wide, kinds))
-    return Vec3Type(wide) if vector else LanesType() if wide else types.float64
+    width = _width(*kinds)
+    return Vec3Type(width) if vector else LanesType(width) if width else types.float64
 
 
-def _components(context: Any, builder: Any, value: Any, kind: Any, wide: bool) -> list[Any]:
+def _components(context: Any, builder: Any, value: Any, kind: Any, width: int) -> list[Any]:
     """Three LLVM values of the given width; a number or Lanes is repeated."""
     if isinstance(kind, Vec3Type):
         parts = [builder.extract_value(value, axis) for axis in range(3)]
     else:
-        parts = [value if _is_wide(kind) else context.cast(builder, value, kind, types.float64)] * 3
-    if wide and not _is_wide(kind):
-        empty, lane = ir.Constant(LANES_IR, ir.Undefined), ir.IntType(32)(0)
+        parts = [value if _width(kind) else context.cast(builder, value, kind, types.float64)] * 3
+    if width and not _width(kind):
+        empty, lane = ir.Constant(lanes_ir(width), ir.Undefined), ir.IntType(32)(0)
         firsts = [
             builder.insert_element(empty, builder.fptrunc(part, ir.FloatType()), lane) for part in parts
         ]
-        parts = [shuffle(builder, first, first, [0] * LANES) for first in firsts]
+        parts = [shuffle(builder, first, first, [0] * width) for first in firsts]
     return parts
 
 
@@ -83,9 +90,9 @@ def _lowering(formula: Callable[..., list[Any]]) -> Callable[..., Any]:
     """Wrap a formula on components, of which a result that is no Vec3 keeps the first."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        wide = any(map(_is_wide, (*signature.args, signature.return_type)))
+        width = _width(*signature.args, signature.return_type)
         operands = [
-            _components(context, builder, *pair, wide) for pair in zip(values, signature.args, strict=True)
+            _components(context, builder, *pair, width) for pair in zip(values, signature.args, strict=True)
         ]
         parts = formula(builder, *operands)
         return cgutils.pack_array(builder, parts) if isinstance(signature.return_type, Vec3Type) else parts[0]
@@ -128,11 +135,15 @@ def xyz(_typing: Any, vector: Any) -> Any:
     return types.UniTuple(_result(vector, vector=False), 3)(vector), lambda _c, _b, _s, values: values[0]
 
 
+def splatting(value: Any, width: int) -> Any:
+    kind = _result(LanesType(width), vector=isinstance(value, Vec3Type))
+    return kind(value), _lowering(lambda _, parts: parts)
+
+
 @primitive
 def splat(_typing: Any, value: Any) -> Any:
     """A number or a Vec3 in every lane."""
-    kind = _result(LanesType(), vector=isinstance(value, Vec3Type))
-    return kind(value), _lowering(lambda _, parts: parts)
+    return splatting(value, LANES)
 
 
 @primitive
@@ -162,14 +173,10 @@ def root(_typing: Any, value: Any) -> Any:
     """The square root of each lane."""
 
     def formula(builder: Any, parts: list[Any]) -> list[Any]:
-        kind = ir.FunctionType(LANES_IR, [LANES_IR])
-        return [
-            builder.call(
-                cgutils.get_or_insert_function(builder.module, kind, f"llvm.sqrt.v{LANES}f32"), parts[:1]
-            )
-        ]
+        kind, name = ir.FunctionType(parts[0].type, [parts[0].type]), f"llvm.sqrt.v{value.width}f32"
+        return [builder.call(cgutils.get_or_insert_function(builder.module, kind, name), parts[:1])]
 
-    return LanesType()(value), _lowering(formula)
+    return LanesType(value.width)(value), _lowering(formula)
 
 
 @primitive
@@ -179,14 +186,16 @@ def if_less(_typing: Any, left: Any, right: Any, then: Any, otherwise: Any) -> A
     def formula(builder: Any, a: list[Any], b: list[Any], yes: list[Any], no: list[Any]) -> list[Any]:
         return [builder.select(builder.fcmp_ordered("<", a[0], b[0]), yes[0], no[0])]
 
-    return LanesType()(left, right, then, otherwise), _lowering(formula)
+    kinds = left, right, then, otherwise
+    return LanesType(_width(*kinds) or LANES)(*kinds), _lowering(formula)
 
 
 def _fold(builder: Any, value: Any, combine: Callable[[Any, Any], Any]) -> Any:
     """Reduce the lanes to one float64, halving their number each time."""
-    width = LANES // 2
+    lanes = range(value.type.count)
+    width = len(lanes) // 2
     while width:
-        value = combine(value, shuffle(builder, value, value, [lane ^ width for lane in range(LANES)]))
+        value = combine(value, shuffle(builder, value, value, [lane ^ width for lane in lanes]))
         width //= 2
     return builder.fpext(builder.extract_element(value, ir.IntType(32)(0)), ir.DoubleType())
 
@@ -215,7 +224,7 @@ def where_less(_typing: Any, left: Any, right: Any) -> Any:
     """A bit for each lane in which left < right."""
 
     def formula(builder: Any, a: list[Any], b: list[Any]) -> list[Any]:
-        bits = builder.bitcast(builder.fcmp_ordered("<", a[0], b[0]), ir.IntType(LANES))
+        bits = builder.bitcast(builder.fcmp_ordered("<", a[0], b[0]), ir.IntType(a[0].type.count))
         return [builder.zext(bits, ir.IntType(64))]
 
     return types.int64(left, right), _lowering(formula)

@@ -172,6 +172,8 @@ MESH = record_type(
     rows=ADDRESS,  # int32 (blocks, 2): each block's first and end row
     neighbours=ADDRESS,  # int32 (rows, LANES): slots. A short ring repeats its first.
     offsets=ADDRESS,  # `neighbours` times POINT_BYTES
+    span_rows=ADDRESS,  # `rows` and `offsets` again, for a span of blocks at a time: see `laws/walk.py`
+    span_offsets=ADDRESS,
     rest_size=float,  # m: the square root of the area at rest
     spacing=float,  # m: a typical edge, now
 )
@@ -179,7 +181,7 @@ MESH = record_type(
 # How it resists stretching: `laws/`.
 MEMBRANE = record_type(
     kernel=ADDRESS,
-    table=ADDRESS,  # float32 (rows, columns, LANES), as the kernel describes
+    table=ADDRESS,  # float32 (span's rows, columns, WIDTH), as the kernel describes
     mass=float,  # kg
     stiffness=float,  # N/m, while it is at its softest
     firmness=float,  # multiplies the stiffness; see FIRMING

@@ -235,7 +235,9 @@ class RealLaw(Law):
         if layout not in _LATEST or _LATEST[layout][:2] != (self.material, key):
             _LATEST[layout] = self.material, key, self.material._membrane(layout, collider.shape)
         made = _LATEST[layout][2]
-        collider.storage["membrane.table"] = layout.shared_table(key, lambda: made.columns)
+        collider.storage["membrane.table"] = layout.shared_table(
+            key, lambda: list(map(layout.by_span, made.columns))
+        )
         count, size = len(collider.shares), math.sqrt(layout.area)
         fineness, named = math.sqrt(count / REFERENCE_VERTICES), self.material.substeps
         ringing = math.ceil(named * max(fineness, 1) if named else MAX_SUBSTEPS * fineness)

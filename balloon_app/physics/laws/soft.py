@@ -193,8 +193,9 @@ class SoftLaw(Law):
         collider, layout = self.collider, self.collider.layout
         key = Material, self.material.nrt is None, self._raise_features(dents=self._holds_dents())
         weights = weighting_of(layout, self.material).weights
+        columns = weights, weights * collider.lengths
         collider.storage["membrane.table"] = layout.shared_table(
-            key, lambda: [layout.by_ring(weights), layout.by_ring(weights * collider.lengths)]
+            key, lambda: [layout.by_span(layout.by_ring(column)) for column in columns]
         )
         self._write_memory_pull()
 

@@ -7,10 +7,17 @@ the hold of a skin's filled form, if it has one.
 
 from balloon_app.base.jit import inline, lean_kernel
 from balloon_app.base.records import Record
-from balloon_app.base.simd.access import gather_at, load, maximum
-from balloon_app.base.simd.vectors import cross, dot, root, splat, total, vec3
-from balloon_app.physics.kernels.laws.walk import TINY_SQUARED, begin_walk, end_ring, end_walk, position_ahead
-from balloon_app.physics.kernels.state import FIELDS, ring_rows
+from balloon_app.base.simd.access import maximum
+from balloon_app.base.simd.spans import gather_span, load_span, splat_span
+from balloon_app.base.simd.vectors import cross, dot, root, total, vec3
+from balloon_app.physics.kernels.laws.walk import (
+    TINY_SQUARED,
+    begin_ring,
+    begin_walk,
+    end_ring,
+    end_walk,
+    span_count,
+)
 
 BUCKLING = 0.15  # of its stiffness, with which an edge resists shortening: finer wrinkles take the rest
 FINE = 2562  # vertices. A coarser skin's edges hide more wrinkles, and resist less, or it would ring higher.
@@ -35,29 +42,28 @@ def _buckling(mesh: Record, membrane: Record, gas: Record, pressure: Record) -> 
 @lean_kernel
 def pull_foil(balloon: Record, ahead: int) -> None:
     mesh, membrane, gas = balloon.mesh, balloon.membrane, balloon.gas
-    state, rings, table = mesh.state, mesh.offsets, membrane.table
-    rows, quartics = ring_rows(mesh), splat(0)
+    state, rings, table = mesh.state, mesh.span_offsets, membrane.table
+    quartics = splat_span(0)
     scales, sums = begin_walk(membrane, balloon.air)
-    buckling = splat(_buckling(mesh, membrane, gas, balloon.pressure))
-    gathered = splat(min(max(gas.volume / membrane.limit, 0.0), 1.0) ** 2)
+    buckling = splat_span(_buckling(mesh, membrane, gas, balloon.pressure))
+    gathered = splat_span(min(max(gas.volume / membrane.limit, 0.0), 1.0) ** 2)
     if balloon.memory.inward > 0:  # Any sooner, it would pull the skin open ahead of its gas.
         taut = min(max((gas.volume / membrane.limit - FORM_FROM) / FORM_OVER, 0.0), 1.0)
         balloon.memory.strength = FORM_MEMORY * taut * (1 - membrane.slackness)
-    for block in range(mesh.block_count):
-        here = position_ahead(state, block * FIELDS, scales)
-        first, end = rows[block, 0], rows[block, 1]
-        opening = gather_at(ahead, rings, first) - here
-        edge, pull, fan = opening, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
+    for span in range(span_count(mesh)):
+        blocks, here, first, end = begin_ring(mesh, span, scales)
+        opening = gather_span(ahead, rings, first) - here
+        edge, pull, fan = opening, splat_span(vec3(0, 0, 0)), splat_span(vec3(0, 0, 0))
         for ring in range(first, end):
-            length = load(table, 3 * ring + 1) - gathered * load(table, 3 * ring + 2)
-            strain = load(table, 3 * ring) * (1 - length / root(dot(edge, edge) + TINY_SQUARED))
+            length = load_span(table, 3 * ring + 1) - gathered * load_span(table, 3 * ring + 2)
+            strain = load_span(table, 3 * ring) * (1 - length / root(dot(edge, edge) + TINY_SQUARED))
             pull += edge * maximum(strain, strain * buckling)
-            squared = strain * maximum(strain, splat(0))
+            squared = strain * maximum(strain, splat_span(0))
             quartics += squared * squared
-            following = gather_at(ahead, rings, ring + 1) - here if ring + 1 < end else opening
+            following = gather_span(ahead, rings, ring + 1) - here if ring + 1 < end else opening
             fan += cross(edge, following)
             edge = following
-        sums = end_ring(state, block * FIELDS, here, pull, fan, scales, sums)
+        sums = end_ring(state, blocks, here, pull, fan, scales, sums)
     end_walk(mesh, gas, balloon.pressure, sums)
     # The fourth power heeds the most strained edges, yet does not jump about as the maximum would.
     strain = (total(quartics) / (6 * mesh.vertex_count)) ** 0.25

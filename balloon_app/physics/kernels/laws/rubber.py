@@ -1,31 +1,40 @@
 """A Gent membrane on every face, which wrinkles instead of bearing compression.
 
 With the principal stretches λ₁ and λ₂, a face is known by its `trace`, λ₁² + λ₂², and its `determinant`,
-λ₁²·λ₂². Its stress along λ₁ is `along + across`·λ₂², and the same with the two swapped. The table's columns
-are the inverse of the face's metric at rest, as a, b, c, and its area at rest, which is 0 for padding.
+λ₁²·λ₂². Its stress along λ₁ is `along + across`·λ₂², and the same with the two swapped.
 """
 
 from balloon_app.base.jit import inline, lean_kernel
 from balloon_app.base.records import Record
-from balloon_app.base.simd.access import gather_at, load, maximum, minimum
-from balloon_app.base.simd.vectors import Lanes, cross, dot, if_less, largest, root, splat, vec3, where_less
-from balloon_app.physics.kernels.laws.walk import begin_walk, end_ring, end_walk, position_ahead
-from balloon_app.physics.kernels.state import FIELDS, ring_rows
+from balloon_app.base.simd.access import maximum, minimum
+from balloon_app.base.simd.spans import gather_span, load_span, splat_span
+from balloon_app.base.simd.vectors import Lanes, cross, dot, if_less, largest, root, vec3, where_less
+from balloon_app.physics.kernels.laws.walk import begin_ring, begin_walk, end_ring, end_walk, span_count
 
+# The table's columns begin with a, 2b and c, of the inverse of a face's metric at rest. With A its area there:
+INVERSE_AREA = 3  # ac − b², which is 1 / 4A²
+ALONG = 4  # 2 columns: A·(a + b) and A·(c + b)
+ACROSS = 6  # A·(ac − b²)
+REAL = 7  # 2 for a face. Padding is 0 throughout, and is given a stretch that takes the quick way.
+COLUMNS = 8
 LOCK = 0.985  # of Gent's limit: from here the stiffening goes on in a straight line, to twice the limit
 
 
 @inline
 def _stiffening(excess: Lanes) -> Lanes:
     """Gent's factor 1 / (1 − excess), where excess is (I₁ − 3) / Jm."""
-    capped = minimum(excess, splat(LOCK))
-    return 1 / (1 - capped) + (minimum(excess, splat(2)) - capped) * (1 / (1 - LOCK) ** 2)
+    capped = minimum(excess, splat_span(LOCK))
+    return 1 / (1 - capped) + (minimum(excess, splat_span(2)) - capped) * (1 / (1 - LOCK) ** 2)
 
 
 @inline
 def _squeezed(square: Lanes, wrinkling: Lanes) -> Lanes:
     """The slight stress of a direction that is too short. It rises steeply, or faces would fold away."""
-    return minimum(square - 1, splat(0)) * wrinkling / maximum(square, minimum(wrinkling, splat(1)) + 1e-9)
+    return (
+        minimum(square - 1, splat_span(0))
+        * wrinkling
+        / maximum(square, minimum(wrinkling, splat_span(1)) + 1e-9)
+    )
 
 
 @inline
@@ -33,9 +42,9 @@ def _wrinkled(
     trace: Lanes, determinant: Lanes, inverse_limit: Lanes, wrinkling: Lanes
 ) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     """Tension field theory: a direction that is shorter than it would be if left free carries no stress."""
-    spread = root(maximum(trace * trace - determinant * 4, splat(0)))
+    spread = root(maximum(trace * trace - determinant * 4, splat_span(0)))
     major, minor = (trace + spread) * 0.5, (trace - spread) * 0.5
-    taut_major = maximum(major, splat(1))
+    taut_major = maximum(major, splat_span(1))
     taut_minor = maximum(minor, 1 / root(taut_major))
     thinning = 1 / (taut_major * taut_minor)
     excess = (taut_major + taut_minor + thinning - 3) * inverse_limit
@@ -49,44 +58,41 @@ def _wrinkled(
 @lean_kernel
 def pull_rubber(balloon: Record, ahead: int) -> None:
     mesh, membrane = balloon.mesh, balloon.membrane
-    state, rings, table = mesh.state, mesh.offsets, membrane.table
-    rows, inverse_limit = ring_rows(mesh), splat(1 / membrane.limit)
-    most_excess = splat(0)
-    most_slack = most_spread = splat(0)
-    wrinkling = splat(membrane.wrinkling / (membrane.stiffness * membrane.firmness))
+    state, rings, table = mesh.state, mesh.span_offsets, membrane.table
+    inverse_limit = splat_span(1 / membrane.limit)
+    most_excess = splat_span(0)
+    most_slack = most_spread = splat_span(0)
+    wrinkling = splat_span(membrane.wrinkling / (membrane.stiffness * membrane.firmness))
     scales, sums = begin_walk(membrane, balloon.air)
-    for block in range(mesh.block_count):
-        here = position_ahead(state, block * FIELDS, scales)
-        first, end = rows[block, 0], rows[block, 1]
-        opening = gather_at(ahead, rings, first) - here
-        edge, pull, fan = opening, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
-        ee = dot(edge, edge)
+    for span in range(span_count(mesh)):
+        blocks, here, first, end = begin_ring(mesh, span, scales)
+        opening = gather_span(ahead, rings, first) - here
+        edge, pull, fan = opening, splat_span(vec3(0, 0, 0)), splat_span(vec3(0, 0, 0))
+        ee, carried = dot(edge, edge), splat_span(0)  # what the last face pulls with along `edge`
         for ring in range(first, end):
-            following = gather_at(ahead, rings, ring + 1) - here if ring + 1 < end else opening
-            a, b, c = load(table, 4 * ring), load(table, 4 * ring + 1), load(table, 4 * ring + 2)
-            area = load(table, 4 * ring + 3)
-            normal = cross(edge, following)
-            inverse_area_squared = a * c - b * b
-            ef, ff = dot(edge, following), dot(following, following)
-            # Padding is given a stretch that takes the quick way.
-            trace = if_less(0, area, a * ee + b * (ef + ef) + c * ff, 8)
-            determinant = if_less(0, area, inverse_area_squared * dot(normal, normal), 16)
+            following = gather_span(ahead, rings, ring + 1) - here if ring + 1 < end else opening
+            row, ef, ff = COLUMNS * ring, dot(edge, following), dot(following, following)
+            padding = 2 - load_span(table, row + REAL)
+            trace = padding + ee * load_span(table, row) + ef * load_span(table, row + 1)
+            trace += ff * load_span(table, row + 2)
+            determinant = (ee * ff - ef * ef) * load_span(table, row + INVERSE_AREA) + padding * 1e6
             if where_less(minimum(determinant + 1 - trace, trace - 2), 0):  # λ₂ < 1
                 along, across, excess, slack = _wrinkled(trace, determinant, inverse_limit, wrinkling)
+                excess, slack = if_less(0, padding, 0, excess), if_less(0, padding, 0, slack)
             else:
                 slack = 1 / determinant
                 excess = (trace + slack - 3) * inverse_limit
                 along = _stiffening(excess)
                 across = 0 - along * slack * slack
-            most_excess = maximum(most_excess, if_less(0, area, excess, 0))
-            most_slack = maximum(most_slack, slack)
+            most_excess, most_slack = maximum(most_excess, excess), maximum(most_slack, slack)
             most_spread = maximum(most_spread, trace * trace - determinant * 4)
-            along, across = along * area, across * area * inverse_area_squared
-            pull += edge * (along * (a + b) + across * (ff - ef))
-            pull += following * (along * (c + b) + across * (ee - ef))
-            fan += normal
+            across *= load_span(table, row + ACROSS)
+            pull += edge * (carried + along * load_span(table, row + ALONG) + across * (ff - ef))
+            carried = along * load_span(table, row + ALONG + 1) + across * (ee - ef)
+            fan += cross(edge, following)
             edge, ee = following, ff
-        sums = end_ring(state, block * FIELDS, here, pull, fan, scales, sums)
+        pull += opening * carried
+        sums = end_ring(state, blocks, here, pull, fan, scales, sums)
     end_walk(mesh, balloon.gas, balloon.pressure, sums)
 
     # The greatest second derivative of any face's energy, over the modulus.
