@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 from llvmlite import binding, ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import register_jitable
 
-from balloon_app.base.jit import primitive
+from balloon_app.base.jit import inline, primitive
+
+CACHE_LINE = 64  # bytes
 
 
 def _external(name: str, function: Any, signature: Any) -> Any:
@@ -50,6 +53,28 @@ def fetch_add(_typing: Any, counters: Any, index: Any, amount: Any) -> Any:
 def lowest_bit(_typing: Any, bits: Any) -> Any:
     """The place of the lowest bit that is set."""
     return types.int64(types.int64), lambda _c, builder, _s, values: builder.cttz(values[0], ir.IntType(1)(1))
+
+
+@primitive
+def _prefetch_line(_typing: Any, address: Any) -> Any:
+    def lower(_context: Any, builder: Any, _signature: Any, values: Any) -> None:
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        to_read, second_level, data = number(0), number(2), number(1)
+        builder.call(function, [builder.inttoptr(values[0], pointer), to_read, second_level, data])
+
+    return types.void(types.int64), lower
+
+
+@inline
+def prefetch(address: int, size: int) -> None:
+    """Ask for these bytes without waiting for them. Any address will do.
+
+    A processor drops what it has no room to follow, so ask for a kilobyte or two at a time.
+    """
+    for offset in range(0, size + CACHE_LINE - 1, CACHE_LINE):
+        _prefetch_line(address + offset)
 
 
 def _word_at(context: Any, builder: Any, address: Any) -> Any:

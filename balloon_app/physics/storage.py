@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from balloon_app.base.native import CACHE_LINE
 from balloon_app.base.records import Record
-
-CACHE_LINE = 64  # bytes
 
 
 def aligned(array: NDArray[Any]) -> NDArray[Any]:

@@ -7,6 +7,7 @@ from balloon_app.base.records import Record
 from balloon_app.base.simd.access import at_most, direction, length, load, load3, maximum, read, store3, write
 from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, largest, splat, total, vec3, xyz
 from balloon_app.base.tick import TICK
+from balloon_app.physics.kernels.fetching import fetch_block
 from balloon_app.physics.kernels.impulses import spin_from, spin_inertia
 from balloon_app.physics.kernels.state import FIELDS, POSITION, PREVIOUS, SHARE, VELOCITY, get, put
 
@@ -57,6 +58,7 @@ def recenter(frame: Record, mesh: Record, pose: Record) -> None:
     centers, drifts, turns, squares, products = zero, zero, zero, zero, zero
     for block in range(mesh.block_count):
         row = block * FIELDS
+        fetch_block(mesh, block, False)
         position, velocity = load3(state, row + POSITION), load3(state, row + VELOCITY)
         share = load(state, row + SHARE)
         weighted = position * share
@@ -90,7 +92,7 @@ def recenter(frame: Record, mesh: Record, pose: Record) -> None:
         fastest = maximum(fastest, dot(velocity, velocity))
         wobble = velocity - cross(spin, position)
         wobbles += dot(wobble, wobble) * load(state, row + SHARE)
-    frame.wobble = math.sqrt(total(wobbles))
+    frame.wobble, mesh.next_balloon = math.sqrt(total(wobbles)), 0
     frame.radius, frame.speed = math.sqrt(largest(furthest)), math.sqrt(largest(fastest))
 
 

@@ -174,6 +174,8 @@ MESH = record_type(
     offsets=ADDRESS,  # `neighbours` times POINT_BYTES
     span_rows=ADDRESS,  # `rows` and `offsets` again, for a span of blocks at a time: see `laws/walk.py`
     span_offsets=ADDRESS,
+    next_balloon=ADDRESS,  # in an island that is too large for the cache, or 0: see `fetching.py`
+    next_state=ADDRESS,
     rest_size=float,  # m: the square root of the area at rest
     spacing=float,  # m: a typical edge, now
 )

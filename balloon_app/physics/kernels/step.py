@@ -1,5 +1,7 @@
 """One tick of the islands that are awake, shared among any number of threads. `islands` plans it."""
 
+import numpy as np
+
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.native import fetch_add, give_way
 from balloon_app.base.records import Array, Record, call_linked, record_at
@@ -18,6 +20,7 @@ from balloon_app.physics.kernels.collision.pairs import (
 from balloon_app.physics.kernels.collision.pinch import plan_pinch, steady_frame
 from balloon_app.physics.kernels.collision.rebound import plan_rebound
 from balloon_app.physics.kernels.collision.records import SKIN, WORKSPACE, collider_at, solid_at
+from balloon_app.physics.kernels.fetching import fetch_members, fetch_pairs
 from balloon_app.physics.kernels.forces.air import times
 from balloon_app.physics.kernels.islands import (
     BATCH_END,
@@ -41,6 +44,7 @@ THRASHING = (
 )
 LAG_LIMIT = 0.1  # grains per tick by which a frame may fall behind its centre of mass
 BODY_SUBSTEPS = 8
+CACHED = 128  # movers: a larger island goes through more memory in a round than a core keeps near
 # Two rounds come before the others. BEGIN chooses their number, and PRIME finds the first substep's forces.
 BEGIN, PRIME = -2, -1
 UNPLANNED = 1 << 20  # rounds, until BEGIN is done
@@ -156,7 +160,11 @@ def _plan_places(
     """The round BEGIN. Returns the fewest substeps that a skin needs, and the most that anything does."""
     work.h, work.time, fewest, most = TICK / 1000, 0.0, UNPLANNED, 1
     for place in range(start, end):
+        if work.crowded:
+            fetch_members(members, place, min(end, len(members)))
         for number in range(firsts[place], firsts[place + 1]):
+            if work.crowded:
+                fetch_pairs(pairs, number, firsts[end], np.bool_(False))
             open_pair(pair_at(pairs, number))
             pace_pair(pair_at(pairs, number))
         if place < len(members) and collider_at(members[place]).sleep.asleep:
@@ -209,8 +217,12 @@ def _run_round(
     for part in range(work.parts):
         work.part, moves = part, part + 1 == work.parts
         for place in range(start, end):
+            if work.crowded:
+                fetch_members(members, place, min(end, len(members)))
             for number in range(firsts[place], firsts[place + 1]):
                 pair = pair_at(pairs, number)
+                if work.crowded:
+                    fetch_pairs(pairs, number, firsts[end], now > 0)
                 if now == PRIME:
                     _set_pair_period(pair, rounds)
                 elif now & (pair.period - 1) == 0:
@@ -264,6 +276,7 @@ def step_islands(
     for number in range(len(islands)):
         island = islands[number]
         count, rounds = island[BATCH_END] - island[BATCH_START], 0
+        work.crowded = island[END] - island[START] > CACHED
         if count == 0:
             if fetch_add(island, CLAIMED, 1) == 0:
                 fewest, most = _plan_places(members, firsts, pairs, work, island[START], island[END])

@@ -79,7 +79,16 @@ class Rubber(RealMaterial):
         determinant = np.maximum(ee * ff - ef**2, (least / 2) ** 2)
         real &= determinant > (2 * least) ** 2
         a, b, c, area = ff / determinant, -ef / determinant, ee / determinant, np.sqrt(determinant) / 2
-        columns = [a, 2 * b, c, 1 / determinant, area * (a + b), area * (c + b), area / determinant, 0 * a + 2]
+        columns = [
+            a,
+            2 * b,
+            c,
+            1 / determinant,
+            area * (a + b),
+            area * (c + b),
+            area / determinant,
+            0 * a + 2,
+        ]
         # A face's cotangent Laplacian has this trace, and its two eigenvalues multiply to 3/4.
         traces = np.sum(np.diff(shape[faces[:, [0, 1, 2, 0]]], axis=1) ** 2, axis=(1, 2)) / (
             4 * np.maximum(areas, least)

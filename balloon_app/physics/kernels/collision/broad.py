@@ -89,12 +89,11 @@ def _link(index: int, order: Array, balls: Array, boxes: Array, leaves: int, lin
         for place in range(
             (node - leaves) * LEAF, min((node - leaves + 1) * LEAF, len(order)) if hit else -len(order) * 8
         ):
+            if order[place] <= index:
+                continue
             other = balls[order[place]]
             apart, closing = center - read(other), length(travel - read(other[TRAVEL:]))
-            if (
-                order[place] <= index
-                or dot(apart, apart) >= (reach + other[REACH] + other[HASTE] + closing) ** 2
-            ):
+            if dot(apart, apart) >= (reach + other[REACH] + other[HASTE] + closing) ** 2:
                 continue
             ball[KNOCK] = max(ball[KNOCK], closing, 0.7 * other[HASTE])
             other[KNOCK] = max(other[KNOCK], closing, 0.7 * ball[HASTE])

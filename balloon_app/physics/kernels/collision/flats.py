@@ -73,10 +73,14 @@ def collide_flat(pair: Record, work: Record, normal: Vec3, height: float) -> Non
     zero = splat(0)
     weights, slips, impulses, leverages = zero, zero, splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0))
     pinned, turns = zero, splat(vec3(0, 0, 0))
+    # A vertex can be stopped only if it would end below the side, which this tells from its place and speed.
+    leading, below = splat(normal * rate + cross(normal, twist)), splat(-height * rate - dot(drift, normal))
     for sweep in range(STIFF_SWEEPS if stiff and work.parts == 1 else 1):
         for block in range(work.part, balloon.mesh.block_count, work.parts):
             row = block * FIELDS
             position, own = load3(state, row + POSITION), load3(state, row + VELOCITY)
+            if not where_less(dot(position, leading) + dot(own, normal), below):
+                continue
             closing = (dot(position, normal) + height) * -rate
             least = (
                 minimum(closing * PARTING_SHARE, splat(PARTING_SPEED))
@@ -117,6 +121,8 @@ def collide_flat(pair: Record, work: Record, normal: Vec3, height: float) -> Non
             if stiff:
                 drift += total(change * masses) * frame.rigid_give
                 twist += spin_from(frame, total(cross(position, change * masses))) * spin_give(frame)
+                leading = splat(normal * rate + cross(normal, twist))
+                below = splat(-height * rate - dot(drift, normal))
     if stiff and work.part + 1 == work.parts and (work.parts > 1 or balloon.identity.tie_count):
         _stop_dips(balloon, normal, height, drift, twist, rate)
     weight = total(weights)

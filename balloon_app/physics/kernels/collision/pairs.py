@@ -78,6 +78,7 @@ def close_pair(pair: Record, work: Record, reported: bool) -> None:
         write(report.normal, direction(read(pair.push)))
         report.area = contact_area(pair, work)
     release(pair.contacts)
+    pair.blocks = 0
 
 
 @stage

@@ -96,6 +96,7 @@ WORKSPACE = record_type(
     time=float,  # s into the tick
     part=int,  # Only every `parts`-th contact is solved, from this one on: see `pinch.py`.
     parts=int,
+    crowded=int,  # whether the island is too large for the cache: see `fetching.py`
     margin=float,  # m: contacts are being listed for gaps up to this
     apart=VECTOR,  # m, from the second's origin to the first's
     axes=MATRIX,  # of the second, if it is a solid

@@ -7,6 +7,7 @@ from balloon_app.base.records import Record
 from balloon_app.base.simd.access import at_most, length, load3, read, store3, write
 from balloon_app.base.simd.vectors import Vec3, cross, dot, root, splat, total, vec3, xyz
 from balloon_app.base.tick import TICK
+from balloon_app.physics.kernels.fetching import fetch_block
 from balloon_app.physics.kernels.forces.gas import ADDED_MASS
 from balloon_app.physics.kernels.frame import is_mangled
 from balloon_app.physics.kernels.impulses import spin_inertia
@@ -149,6 +150,7 @@ def feel_air(balloon: Record, environment: Record) -> tuple[Vec3, Vec3, Vec3]:
     friction = SKIN_DRAG + (SLEEK_SKIN_DRAG - SKIN_DRAG) * min(air.flatness / SLEEK, 1.0)
     for block in range(balloon.mesh.block_count):
         row = block * FIELDS
+        fetch_block(balloon.mesh, block, True)
         position, gradient = load3(state, row + POSITION), load3(state, row + GRADIENT)
         flow = breeze - cross(spin, position)
         flux = root(dot(flow, flow) + STILL_AIR_SPEED**2) * (0.5 * environment.density)

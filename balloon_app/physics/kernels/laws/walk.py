@@ -15,6 +15,7 @@ from balloon_app.base.records import Record, array_at
 from balloon_app.base.simd.access import read
 from balloon_app.base.simd.spans import SPAN, load3_rows, load_rows, splat_span, store3_rows
 from balloon_app.base.simd.vectors import Lanes, Vec3, dot, total, vec3, xyz
+from balloon_app.physics.kernels.fetching import fetch_block
 from balloon_app.physics.kernels.state import DRAG, FIELDS, FORCE, GRADIENT, INVERSE_SHARE, POSITION, VELOCITY
 
 TINY_SQUARED = 1e-24  # m²: keeps the direction of a collapsed edge finite
@@ -52,6 +53,8 @@ def begin_ring(mesh: Record, span: int, scales: Scales) -> tuple[Blocks, Vec3, i
     """Returns the span's blocks, their positions ahead, and the first and end row of its rings."""
     blocks = SPAN * span * FIELDS, min(SPAN * span + 1, mesh.block_count - 1) * FIELDS
     here = _field(mesh.state, blocks, POSITION) + _field(mesh.state, blocks, VELOCITY) * scales[0]
+    for block in range(SPAN * span, SPAN * (span + 1)):
+        fetch_block(mesh, block, False)
     rows = array_at(mesh.span_rows, (span + 1, 2), np.int32)
     return blocks, here, widen(rows[span, 0]), widen(rows[span, 1])
 
