@@ -14,6 +14,15 @@ GROUP = 64  # movers that stay in one core's cache; an island of more than two g
 _NO_BATCHES = np.zeros((0, table.BATCH_COLUMNS), np.int64)
 
 
+def _in_wide_nets(nets: Integers, low: Integers, high: Integers) -> NDArray[np.bool_]:
+    """For links of these nets, between these groups: whether the net has links in more than one group."""
+    wide, netted = np.zeros(len(nets), bool), np.flatnonzero((nets != 0) & (low >= 0))
+    _, some, net_of = np.unique(nets[netted], return_index=True, return_inverse=True)
+    home = low[netted[some]][net_of]
+    wide[netted] = np.isin(net_of, net_of[(low[netted] != home) | (high[netted] != home)])
+    return wide
+
+
 class Plan:
     """The arguments of `step_islands`, in arrays that are kept from tick to tick."""
 
@@ -74,8 +83,8 @@ class Plan:
     def _share_out(self, island: Integers, movers: Integers, links: Integers, next_place: int) -> int:
         """Cut an island into groups of near neighbours. The pairs between two get a place of their own.
 
-        Those batches come first in a round, in phases within which none share a group.
-        Returns the next free place.
+        Those batches come first in a round, in phases within which none share a group. Nets that reach into
+        several groups share one more batch, which has a phase to itself. Returns the next free place.
         """
         start, end = island[table.START], island[table.END]
         order = np.flatnonzero((start <= self.places) & (self.places < end))
@@ -84,15 +93,17 @@ class Plan:
         group_of, groups = np.full(len(movers), -1), -(-len(order) // GROUP)
         group_of[order] = np.arange(len(order)) // GROUP
         one, other = group_of[links[:, table.FIRST]], group_of[links[:, table.SECOND]]
-        across = np.flatnonzero(one != other)
-        one, other = one[across], other[across]
-        pairs, pair_of = np.unique(
-            np.minimum(one, other) * groups + np.maximum(one, other), return_inverse=True
-        )
+        low, high = np.minimum(one, other), np.maximum(one, other)
+        wide = _in_wide_nets(links[:, table.NET], low, high)
+        across = np.flatnonzero((low != high) | wide)
+        pairs, pair_of = np.unique(np.where(wide, -1, low * groups + high)[across], return_inverse=True)
         links[across, table.PLACE] = next_place + pair_of
 
         used, phases = [0] * groups, []  # a bit for each phase that a group is in
         for pair in pairs.tolist():
+            if pair < 0:
+                used, phases = [1] * groups, [1]
+                continue
             first, second = divmod(pair, groups)
             taken = used[first] | used[second]
             free = ~taken & (taken + 1)

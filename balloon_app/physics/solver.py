@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from balloon_app.physics.balloon_collider import BalloonCollider
 from balloon_app.physics.collider import Collider, Registry
 from balloon_app.physics.kernels.collision.records import MAX_REPORTS, REPORT
-from balloon_app.physics.kernels.islands import LINK_COLUMNS
+from balloon_app.physics.kernels.islands import LINK_COLUMNS, NET
 from balloon_app.physics.kernels.sleep import wake_changed
 from balloon_app.physics.kernels.step import step_islands
 from balloon_app.physics.kernels.ties import swing_strings
@@ -238,6 +238,7 @@ class Solver:
         self._nets = weave(
             sorted((tie for tie in pulling if isinstance(tie, String)), key=lambda tie: tie.id)
         )
+        self._links[:, NET] = [tie._record["net"] for tie in pulling]
         if pulling:
             self._workspaces.expect_ties(bool(self._nets))
         self._registry.ties_changed = False

@@ -13,7 +13,7 @@ from balloon_app.physics.kernels.sleep import begin_standing, calm_ticks, fall_a
 from balloon_app.physics.kernels.state import balloon_at
 
 # The columns of a link between two movers. PLACE is where its pair is solved; -1 for with the earlier one.
-FIRST, SECOND, TIE, PLACE, LINK_COLUMNS = range(5)
+FIRST, SECOND, TIE, PLACE, NET, LINK_COLUMNS = range(6)
 # Of an island, which fills a cache line, and of a batch. START and END are places.
 START, END, BATCH_START, BATCH_END, CLAIMED, DONE, WHOLE = range(7)
 ISLAND_COLUMNS = 8
@@ -156,10 +156,10 @@ def find_islands(
             work += balloon.mesh.vertex_count * balloon.stepping.substeps
         else:
             work += BODY_WORK
-    for number in range(link_count):  # A net of strings, or a stack of bodies, is solved all at once.
+    for number in range(link_count):  # A stack of bodies is solved all at once.
         first, second = links[number, FIRST], links[number, SECOND]
         kinds = collider_at(movers[first]).identity.kind, collider_at(movers[second]).identity.kind
-        if first != second and (SKIN not in kinds or links[number, TIE]):
+        if first != second and SKIN not in kinds and not links[number, TIE]:
             islands[table[table[first, _LEADER], _ISLAND], WHOLE] = 1
     return count, filled, link_count, most, work
 

@@ -194,6 +194,7 @@ MEMBRANE = record_type(
     # The kernel measures these.
     strain=float,
     slackness=float,  # 0..1: how far a foil has gone over to resisting compression with `wrinkling` alone
+    plain=int,  # whether no face of rubber was wrinkled or locked
     tangent=float,  # the slope of the law where it is steepest, over its stiffness
 )
 

@@ -124,7 +124,10 @@ def _advance(address: int, work: Record, duration: float, kick: float, last: boo
         contact.pushing = 0.0
         write(contact.pushes, vec3(0, 0, 0))
         write(contact.taken, vec3(0, 0, 0))
-    if length(read(contact.lag)) * TICK > LAG_LIMIT * balloon.surface.grain * (not balloon.pacing.wedged):
+    exact = balloon.holding.count and not frame.on_centroid  # A hold pulls by where the frame is.
+    if length(read(contact.lag)) * TICK > (
+        0.0 if exact or balloon.pacing.wedged else LAG_LIMIT * balloon.surface.grain
+    ):
         _catch_up(frame, contact, balloon.mesh)
     move(frame, balloon.mesh, balloon.membrane, work.points, duration)
     balloon.patches.drift += frame.pace * duration

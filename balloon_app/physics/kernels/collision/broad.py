@@ -8,7 +8,7 @@ from balloon_app.base.simd.access import length, read, write
 from balloon_app.base.simd.vectors import dot
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.records import SKIN, collider_at
-from balloon_app.physics.kernels.islands import FIRST, PLACE, SECOND, TIE
+from balloon_app.physics.kernels.islands import FIRST, NET, PLACE, SECOND, TIE
 from balloon_app.physics.kernels.state import balloon_at
 
 # A mover's row of `balls`, in m: its centre, its travel during the tick, and its radius with some slack.
@@ -103,7 +103,7 @@ def _link(index: int, order: Array, balls: Array, boxes: Array, leaves: int, lin
                     links[row, SECOND] = links[row - 1, SECOND]
                     row -= 1
                 links[row, SECOND], links[count, FIRST] = order[place], index
-                links[count, TIE], links[count, PLACE] = 0, -1
+                links[count, TIE], links[count, NET], links[count, PLACE] = 0, 0, -1
             count += 1
         while node & 1:
             node >>= 1

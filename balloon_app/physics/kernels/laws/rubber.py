@@ -55,13 +55,14 @@ def _wrinkled(
     return major_stress - across * minor, across, excess, relief * taut_major
 
 
-@lean_kernel
-def pull_rubber(balloon: Record, ahead: int) -> None:
+@inline
+def _walk(balloon: Record, ahead: int, plain: bool) -> bool:
+    """Returns whether every face was `plain`: neither wrinkled nor locked. Taking that on trust is quicker."""
     mesh, membrane = balloon.mesh, balloon.membrane
     state, rings, table = mesh.state, mesh.span_offsets, membrane.table
     inverse_limit = splat_span(1 / membrane.limit)
     most_excess = splat_span(0)
-    most_slack = most_spread = splat_span(0)
+    most_slack = most_spread = most_wrinkled = splat_span(0)
     wrinkling = splat_span(membrane.wrinkling / (membrane.stiffness * membrane.firmness))
     scales, sums = begin_walk(membrane, balloon.air)
     for span in range(span_count(mesh)):
@@ -76,16 +77,18 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
             trace = padding + ee * load_span(table, row) + ef * load_span(table, row + 1)
             trace += ff * load_span(table, row + 2)
             determinant = (ee * ff - ef * ef) * load_span(table, row + INVERSE_AREA) + padding * 1e6
-            if where_less(minimum(determinant + 1 - trace, trace - 2), 0):  # λ₂ < 1
+            wrinkled = maximum(trace - determinant - 1, 2 - trace)  # above 0 if λ₂ < 1
+            if not plain and where_less(0, wrinkled):
                 along, across, excess, slack = _wrinkled(trace, determinant, inverse_limit, wrinkling)
                 excess, slack = if_less(0, padding, 0, excess), if_less(0, padding, 0, slack)
             else:
                 slack = 1 / determinant
                 excess = (trace + slack - 3) * inverse_limit
-                along = _stiffening(excess)
+                along = 1 / (1 - excess) if plain else _stiffening(excess)
                 across = 0 - along * slack * slack
             most_excess, most_slack = maximum(most_excess, excess), maximum(most_slack, slack)
             most_spread = maximum(most_spread, trace * trace - determinant * 4)
+            most_wrinkled = maximum(most_wrinkled, wrinkled)
             across *= load_span(table, row + ACROSS)
             pull += edge * (carried + along * load_span(table, row + ALONG) + across * (ff - ef))
             carried = along * load_span(table, row + ALONG + 1) + across * (ee - ef)
@@ -103,3 +106,11 @@ def pull_rubber(balloon: Record, ahead: int) -> None:
     major = min((whole + largest(most_spread) ** 0.5 / membrane.limit) / 2, whole)
     membrane.tangent = factor * (1 + 5 * largest(most_slack)) + 2 * steepest**2 * major
     membrane.strain = (worst * membrane.limit / 3) ** 0.5  # as for a pull one way
+    return bool(largest(most_wrinkled) <= 0 and worst < LOCK)
+
+
+@lean_kernel
+def pull_rubber(balloon: Record, ahead: int) -> None:
+    membrane = balloon.membrane
+    if not (membrane.plain and _walk(balloon, ahead, True)):
+        membrane.plain = _walk(balloon, ahead, False)
