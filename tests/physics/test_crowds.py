@@ -51,7 +51,8 @@ def test_two_that_are_alike_press_each_other_as_one_presses_a_wall(subdivisions)
         assert partitions(world.balloons[0]) == len(sides) - 1
         found.append((forces(world)[0], balloon.overpressure))
     assert found[0][0] > 5
-    assert found[1] == approx(found[0], rel=0.05)
+    # On the wall it is free to roll, which brings other vertices of a coarse skin to bear.
+    assert found[1] == approx(found[0], rel=0.1 if subdivisions == 2 else 0.02)
     force, pressure = found[1]  # A vertex on the rim counts in full, and a coarse patch is mostly rim.
     assert 1 < world.state.contacts.areas[0] * pressure / force < (2 if subdivisions == 2 else 1.4)
 
@@ -183,6 +184,18 @@ def test_a_pressed_garland_that_is_kept_awake_does_not_walk():
         poses.append(world.state)
     assert poses[1].centers == approx(poses[0].centers, abs=1e-3)
     assert poses[1].rotations == approx(poses[0].rotations, abs=0.03)
+
+
+@pytest.mark.parametrize("distance", [0.16, 0.26])
+def test_a_knot_that_is_tied_inside_a_neighbour_is_kept_out_of_it(distance):
+    world, turn = World(floor=None), Rotation.from_euler("z", 0.4).as_matrix()
+    for place in ((0, 0, 0), (0.03, distance, 0)):
+        pear = world.add_latex(0.28, position=place, rotation=turn, subdivisions=2)
+        pear.material = replace(pear.material, substeps=14)
+        pear.hold(place, turn, spring=Spring.of(100, 0.7))
+        pear.grab(pear.knot)
+    until_asleep(world, 240)
+    assert clearance(*world.balloons) > -5e-4
 
 
 def test_a_wedged_skin_takes_few_substeps_by_default():

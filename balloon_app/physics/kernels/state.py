@@ -271,6 +271,7 @@ PARTITION = record_type(
     normal=SHORT_VECTOR,  # towards the first
     tilt=SHORT_VECTOR,  # what the next substep adds to the normal
     force=SHORT_VECTOR,  # N on the first, in the last substep
+    urging=np.float32,  # m/s that it asks for besides, since a tie takes that much back from its vertices
 )
 KEPT_PARTITIONS = 12
 

@@ -54,12 +54,13 @@ FILLS_BALL, FILLS_AREA = 0.38, 0.82
 FINEST = 1024  # vertices: a finer skin shows how the true surface curves and ripples
 UNLIKENESS = 500.0  # Over the vertex count, by how much the ratio of two sizes or stiffnesses may exceed 1.
 LENIENCE = 0.8  # eases those limits for two that already have a partition, so that they keep it
-DEEPEST_START = 0.7  # of the smaller radius: two that overlap by more are pushed apart whole
+DEEPEST_START = 0.7  # of the smaller radius: two that overlap by more are pushed apart whole, unless held
 CLEARANCE = 0.02  # grains
 TOUCHING = 0.01  # grains
 # Between things that are held in place:
 PLAY = 0.3  # grains by which the two pushes may miss each other before the plane tilts, or it would creep
 GENTLY = 0.3  # times the usual speed, at which an overlap is undone: the pushes that are awaited repeat it
+URGING, MOST_URGING = 0.03, 3.0  # the share of that which each substep adds while the overlap lasts; m/s
 TILTING = 0.4  # of the tilt that would even the pushes out, were the patches as wide as the skins
 AIMS = 3  # tries at a new partition's normal
 MOST_GUESSES = 4  # at which vertices it touches
@@ -98,6 +99,7 @@ def _copy(source: Record, target: Record) -> None:
     write(target.normal, read(source.normal))
     write(target.tilt, read(source.tilt))
     write(target.force, read(source.force))
+    target.urging = source.urging
 
 
 @inline
@@ -183,13 +185,14 @@ def list_partition(pair: Record, work: Record) -> bool:
         write(partition.normal, direction(apart))
         write(partition.tilt, vec3(0, 0, 0))
         write(partition.force, vec3(0, 0, 0))
-        tries = AIMS
+        partition.urging, tries = 0.0, AIMS
     elif length(read(partition.force)) > 0:  # Their pushes keep it aimed.
         tries = 1
     ours, theirs = _aim(pair, apart, tries, work.margin)
     normal, grain = read(partition.normal), min(first.surface.grain, second.surface.grain)
     gap = dot(apart, normal) - ours - theirs - CLEARANCE * grain
-    if not gap > -DEEPEST_START * min(first.frame.radius, second.frame.radius):
+    held = first.holding.anchored and second.holding.anchored and length(apart) > grain
+    if not (gap > -DEEPEST_START * min(first.frame.radius, second.frame.radius) or held):
         pair.partitioned = 0
         return False
     if gap > work.margin:
@@ -356,9 +359,12 @@ def press_partition(pair: Record, work: Record) -> None:
     ours, theirs = work.rows, work.rows + 64 * pair.first_blocks
     our_lowest, our_least = _measure(first, our_rows, ours, before, normal, h)
     their_lowest, their_least = _measure(second, their_rows, theirs, before * -1, normal * -1, h)
-    overlap = max(CLEARANCE * grain - dot(apart, before) - our_lowest - their_lowest, 0.0) / h
-    usual = skins_parting(first, second, overlap * h, CLEARANCE * grain)
-    lack = parting_speed(overlap, usual, 0.0) * (1.0 if carried else GENTLY) - overlap
+    depth = (CLEARANCE * grain - dot(apart, before) - our_lowest - their_lowest) / h
+    usual = skins_parting(first, second, max(depth, 0.0) * h, CLEARANCE * grain)
+    parting = parting_speed(max(depth, 0.0), usual, 0.0) * (1.0 if carried else GENTLY)
+    urging = partition.urging + URGING * (parting + min(depth, 0.0))
+    partition.urging = 0.0 if carried else min(max(urging, 0.0), MOST_URGING)
+    lack = parting + partition.urging - max(depth, 0.0)
     lack -= (dot(apart, normal) - CLEARANCE * grain) / h + our_least + their_least + dot(drift, normal)
     if not lack > 1e-12:
         return
