@@ -111,6 +111,8 @@ def test_a_limp_model_lies_still_and_fills_again(fill):
     balloon = world.add(SKIN, position=(0, 0.3, 0))
     balloon.inflation, balloon.fill = 0.4, fill
     world.step(420)
+    while world.time < 12 and not world.state.asleep.all():  # A fold may stand for seconds before it topples.
+        world.step(30)
     assert fastest(balloon) < 0.02
     balloon.inflation = balloon.fill = 1
     world.step(300)

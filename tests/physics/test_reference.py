@@ -10,7 +10,7 @@ from support.solver_checks import CLASSIC
 
 from balloon_app import MATERIALS, Foil, Rubber, Skin, World
 from balloon_app.physics.kernels import state
-from balloon_app.physics.kernels.laws.foil import BUCKLING, FINE
+from balloon_app.physics.kernels.laws.foil import BUCKLING, COARSENING, FINE
 
 GRAVITY = np.array([0.5, -9.81, 0])
 
@@ -104,6 +104,6 @@ def test_rubbers_forces_taut_or_wrinkled(skin, axes, noise, seed):
 def test_foils_forces_taut_or_buckled(skin, axes, noise, seed):
     positions = mangled(skin, axes, noise, seed)
     forces, made = skin_forces(skin, Foil(), positions)
-    buckling = BUCKLING * np.sqrt(len(positions) / FINE)
+    buckling = BUCKLING * (len(positions) / FINE) ** COARSENING
     expected = film(skin, made["stiffness"] * made["firmness"], buckling)(positions)
     np.testing.assert_allclose(forces, expected, atol=2e-3 * np.abs(expected).max())

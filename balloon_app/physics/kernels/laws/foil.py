@@ -21,6 +21,7 @@ from balloon_app.physics.kernels.laws.walk import (
 
 BUCKLING = 0.15  # of its stiffness, with which an edge resists shortening: finer wrinkles take the rest
 FINE = 2562  # vertices. A coarser skin's edges hide more wrinkles, and resist less, or it would ring higher.
+COARSENING = 0.7  # the power of the vertex count by which they do
 FORM_MEMORY = 0.25  # once it is taut. Stronger, `folds` would judge sides by the rest shape, which is flat.
 FORM_FROM, FORM_OVER = 0.95, 0.2  # of `membrane.limit`
 SLACKENING = 60.0  # 1/s, over LOOK_AHEAD
@@ -33,7 +34,7 @@ def _buckling(mesh: Record, membrane: Record, gas: Record, pressure: Record) -> 
     slack = gas.pump == 0 and gas.overpressure < 2 * pressure.suction
     membrane.slackness += (slack - membrane.slackness) * SLACKENING * membrane.look_ahead
     return min(
-        BUCKLING * min(mesh.vertex_count / FINE, 1.0) ** 0.5 * (1 - membrane.slackness)
+        BUCKLING * min(mesh.vertex_count / FINE, 1.0) ** COARSENING * (1 - membrane.slackness)
         + membrane.wrinkling / (membrane.stiffness * membrane.firmness) * membrane.slackness,
         1.0,
     )
