@@ -43,7 +43,7 @@ def _join(table: Array, index: int, other: int) -> None:
 
 @inline
 def _count_steps(movers: Array, links: Array, table: Array) -> None:
-    """A body is never a wall, so it wakes rather than stand. A wedged skin is nearly one already."""
+    """A body is never a wall, so it wakes rather than stand. A wedged skin is nearly one, so it stands."""
     changed = True
     while changed:
         changed = False
@@ -56,7 +56,7 @@ def _count_steps(movers: Array, links: Array, table: Array) -> None:
                 if steps == STANDING and collider_at(movers[far]).identity.kind != SKIN:
                     steps = AWAKE
                 if collider_at(movers[far]).pacing.wedged:
-                    steps = max(steps, AWAKE)
+                    steps = max(steps, STANDING)
                 if steps < table[far, STEPS]:
                     table[far, STEPS], changed = steps, True
 

@@ -34,6 +34,7 @@ WEDGED_CALM_TICKS = 15  # A wedged skin swings far faster than a loose one, so i
 CALM_DISTANCE = 0.002  # radii
 PILED_DISTANCE = 0.01  # radii, among other balloons, since a pile creeps
 LEAST_DISTANCE = 2e-4  # m
+STIFF_DISTANCE = 4e-4  # m, for a skin with extra inertia, which creeps on a floor at up to 0.5 mm/s
 CREASE_DISTANCE = 0.25  # grains, for a limp skin, whose creases never quite stop working
 CALM_FLOW = 1e-6  # the share of its contents that a calm balloon may gain or lose
 # A sleeper wakes if the push of its waking neighbours changes by more than the sum of these.
@@ -119,6 +120,8 @@ def note_calm(address: int, work: Record) -> None:
         balloon = balloon_at(address)
         sleep.moles = balloon.gas.moles if start else sleep.moles
         steady = abs(balloon.gas.moles - sleep.moles) <= CALM_FLOW * sleep.moles + 1e-15
+        if frame.rigid_give > 0:
+            limit = max(limit, STIFF_DISTANCE)
         if balloon.folds.folded and is_limp(balloon):
             limit = max(limit, CREASE_DISTANCE * collider.surface.grain)
         steady &= (
@@ -154,6 +157,7 @@ def fall_asleep(address: int, environment: int) -> None:
             store3(state, row + VELOCITY, splat(zero))
             store3(state, row + PREVIOUS, load3(state, row + POSITION))
     frame.speed, collider.sleep.asleep = 0.0, 1
+    write(collider.sleep.imbalance, zero)
     collider.sleep.own_hash = _own_hash(address, environment)
 
 
@@ -179,7 +183,10 @@ def end_standing(address: int, environment: int) -> None:
         write(sleep.usual_push, read(contact.pushes))
     share = WEDGED_WAKING_SHARE if collider.pacing.wedged else WAKING_SHARE
     slight = WAKING_ACCELERATION * frame.inertia * TICK + share * contact.pushing
-    if not length(read(contact.pushes) - read(sleep.usual_push)) <= slight:
+    if collider.pacing.wedged:  # It may be the nearest to a disturbance, and have stood through its start.
+        slight = max(slight, share * contact.wedging[1])
+    change = length(read(contact.pushes) - read(sleep.usual_push))
+    if not max(change, length(read(sleep.imbalance)) * TICK * collider.pacing.wedged) <= slight:
         sleep.nudged = calm_ticks(collider)
     if length(read(frame.velocity)):
         sleep.calm = 0

@@ -145,6 +145,7 @@ SLEEP = record_type(
     obstacle_hash=int,  # of the obstacles near it
     neighbour_hash=int,  # of the ids of the balloons and bodies near it
     nudged=int,  # ticks for which it is kept awake to see if a push moves it, without waking others
+    imbalance=VECTOR,  # N by which the push of its partitions has changed since it fell asleep
     # While it stands in for a tick, as a wall for neighbours that are awake:
     awake_hash=int,  # of their ids
     usual_hash=int,  # `awake_hash` when the next was measured

@@ -283,6 +283,8 @@ def _is_in_step(pair: Record, balloon: Record) -> bool:
 def _foreseen_velocity(pair: Record, balloon: Record, own: Vec3, h: float) -> Vec3:
     """Of its frame, once all but this pair have pushed it. This one pushed with `own` N last time."""
     frame, contact = balloon.frame, balloon.contact
+    if balloon.sleep.asleep:
+        write(balloon.sleep.imbalance, read(balloon.sleep.imbalance) - own)
     if not _is_in_step(pair, balloon):
         return read(frame.velocity)
     write(contact.awaited, read(contact.awaited) - own)
@@ -290,12 +292,14 @@ def _foreseen_velocity(pair: Record, balloon: Record, own: Vec3, h: float) -> Ve
 
 
 @inline
-def _settle(pair: Record, balloon: Record, impulse: Vec3, aside: Vec3) -> None:
+def _settle(pair: Record, balloon: Record, impulse: Vec3, aside: Vec3, h: float) -> None:
     """`aside` acts on its centre."""
     frame, contact = balloon.frame, balloon.contact
     if _is_in_step(pair, balloon):
         write(contact.foreseen, read(contact.foreseen) + impulse)
-    if not balloon.sleep.asleep:
+    if balloon.sleep.asleep:
+        write(balloon.sleep.imbalance, read(balloon.sleep.imbalance) + impulse / h)
+    else:
         contact.cushioned += length(impulse)
         write(frame.velocity, read(frame.velocity) + aside / frame.inertia)
 
@@ -396,8 +400,8 @@ def press_partition(pair: Record, work: Record) -> None:
 
     # Pushes that miss each other would turn the pair. The centres carry the plane, so they take that.
     couple = cross(apart, cross(way, impulse)) * (carried / squared)
-    _settle(pair, first, impulse, couple)
-    _settle(pair, second, impulse * -1, couple * -1)
+    _settle(pair, first, impulse, couple, h)
+    _settle(pair, second, impulse * -1, couple * -1, h)
     slip = max(length(sliding) - friction * give, 0.0) * pressed
     note_push(pair, pressed, normal * pressed, impulse + couple, here * pressed, slip)
     write(partition.force, impulse / h)

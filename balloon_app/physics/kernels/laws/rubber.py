@@ -11,7 +11,7 @@ from balloon_app.base.simd.spans import gather_span, load_span, splat_span
 from balloon_app.base.simd.vectors import Lanes, cross, dot, if_less, largest, root, vec3, where_less
 from balloon_app.physics.kernels.laws.walk import begin_ring, begin_walk, end_ring, end_walk, span_count
 
-# The table's columns begin with a, 2b and c, of the inverse of a face's metric at rest. With A its area there:
+# The table's columns begin with a, 2b and c, of the inverse of a face's metric at rest. With A its area:
 INVERSE_AREA = 3  # ac − b², which is 1 / 4A²
 ALONG = 4  # 2 columns: A·(a + b) and A·(c + b)
 ACROSS = 6  # A·(ac − b²)
@@ -57,7 +57,7 @@ def _wrinkled(
 
 @inline
 def _walk(balloon: Record, ahead: int, plain: bool) -> bool:
-    """Returns whether every face was `plain`: neither wrinkled nor locked. Taking that on trust is quicker."""
+    """Returns whether every face was `plain`: neither wrinkled nor locked. Assuming so is quicker."""
     mesh, membrane = balloon.mesh, balloon.membrane
     state, rings, table = mesh.state, mesh.span_offsets, membrane.table
     inverse_limit = splat_span(1 / membrane.limit)
