@@ -380,9 +380,9 @@ class Balloon:
         """Those that are not released. Their pulls add, and the weight is carried once."""
         return tuple(self._collider.holds)
 
-    def grab(self, vertex: int) -> Grab:
-        """Pinch the patch of skin round a vertex."""
-        return Grab(self._collider, self._checked_vertex(vertex))
+    def grab(self, vertex: int, slack: float = 0.0) -> Grab:
+        """Pinch the patch of skin round a vertex. It is free within `slack` m of its target."""
+        return Grab(self._collider, self._checked_vertex(vertex), slack)
 
     def tie(self, vertex: int, anchor: Anchor, length: float) -> String:
         """Tie a string from a vertex to a point, a body, `(body, point in its axes)` or `(balloon, vertex)`.

@@ -105,9 +105,11 @@ class Grab(Tie):
 
     CLOSING_RATE = CLOSING_RATE  # 1/s: the vertex moves at this times its way to the target
 
-    def __init__(self, collider: BalloonCollider, vertex: int) -> None:
+    def __init__(self, collider: BalloonCollider, vertex: int, slack: float = 0.0) -> None:
         super().__init__(collider, vertex)
+        self._record["length"] = checked_number("slack", slack, 0, STRING_LENGTH_RANGE[1], "m")
         self._record["target"], self._record["tied"] = collider.positions()[vertex], True
+        self._record["paid_out"] = math.inf
         self._fasten()
 
     @property
@@ -118,6 +120,7 @@ class Grab(Tie):
     @target.setter
     def target(self, target: Any) -> None:
         self._aim(checked_array("target", target, (3,), MAX_COORDINATE, "m"))
+        self._record["paid_out"] = math.inf  # One with slack is then wound in, and not snatched.
 
 
 class String(Tie):

@@ -35,6 +35,7 @@ from balloon_app.scene.tuning import Tuning
 HOLD_SPRING = Spring.of(5.0, 0.75, limit=12.0)
 HOLD_TURN_SPRING = Spring.of(5.0, 0.75)
 KNOTTED_SPRING = Spring.of(100.0, 0.7)  # the twisted necks of a cluster, which keep it from swinging aside
+NECK_SLACK = 0.25  # of its stem. A knot with none is driven through the skins that press on it.
 HARD_BLOWING = 0.1  # of the usual growth, once the skin is taut
 STARTLING = 0.6  # the strength of a touch at which a face flinches
 COARSE_FUNNEL = 0.8  # of its look's taper is drawn on a ball that has too few vertices to take it
@@ -239,7 +240,7 @@ class LiveBalloon:
 
     def _tie_knot(self, pose: Pose | None, stem: float) -> None:
         if pose and stem:
-            self._knot_tie = self._knot_tie or self.physics.grab(self.knot)
+            self._knot_tie = self._knot_tie or self.physics.grab(self.knot, NECK_SLACK * stem)
             self._knot_tie.target = pose.position - stem * pose.rotation[:, 1]
         elif self._knot_tie:
             self._knot_tie.release()

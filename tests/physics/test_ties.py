@@ -25,6 +25,19 @@ def test_a_grab_carries_the_balloon_and_a_release_throws_it():
     assert balloon.velocity[0] > 1
 
 
+def test_a_grab_with_slack_pulls_only_beyond_that_and_is_no_string():
+    world, balloon = weightless()
+    grab, start = balloon.grab(0, slack=0.1), balloon.positions[0]
+    grab.target = start + (0.08, 0, 0)
+    world.step(30)
+    assert balloon.positions[0] == approx(start, abs=1e-4) and not balloon.strings
+    grab.target = start + (0.5, 0, 0)
+    world.step(60)
+    assert np.linalg.norm(balloon.positions[0] - grab.target) < 0.102
+    with pytest.raises(ValueError, match="slack"):
+        balloon.grab(0, slack=-1)
+
+
 def test_two_grabs_stretch_the_skin():
     world, balloon = weightless()
     grabs = [balloon.grab(vertex) for vertex in balloon.skin.region_centers[[0, 3]]]

@@ -13,13 +13,14 @@ from support.decor import built, deepest_crossing, piece, pieces_of
 from support.toy_play import do, ray_to, run
 
 from balloon_app.base.errors import UserError
+from balloon_app.scene.balloon import NECK_SLACK
 from balloon_app.scene.colours import COLOURS
 from balloon_app.toy.features.cards.card import Card
 from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.features.cards.rules.card_play import CardPlay
 from balloon_app.toy.features.garlands import edits
 from balloon_app.toy.features.garlands.composing import settle
-from balloon_app.toy.features.garlands.design import Design
+from balloon_app.toy.features.garlands.design import Design, Piece
 from balloon_app.toy.features.garlands.edits import (
     AddPiece,
     ChangeBalloon,
@@ -97,7 +98,7 @@ def test_they_are_real_latex_tied_by_the_knot_and_flatten_without_crossing(kind)
     assert deepest_crossing(toy) < CROSSING
     assert balloons.state.overpressures.min() > 1200 and balloons.state.burst_risks.max() < 0.85
     misses = [np.linalg.norm(one.positions[one.knot] - one.physics.grabs[0].target) for one in balloons]
-    assert np.median(misses) < 0.005
+    assert (misses < NECK_SLACK * balloons.column("stem") + 0.005).all()
     dents = [
         (
             np.linalg.norm(one.form.skin.vertices, axis=1) * one.inflation
@@ -106,6 +107,19 @@ def test_they_are_real_latex_tied_by_the_knot_and_flatten_without_crossing(kind)
         for one in balloons
     ]
     assert np.median(dents) > 0.004
+
+
+@pytest.mark.parametrize(
+    "crowded",
+    [
+        Piece(handles=((0.49, 1.44), (0.73, 0.6), (0.77, 0.63), (0.66, 0.76), (0.2, 1.1))),
+        piece("arch", 1.5, 1.2).changed(5, inches=24),
+    ],
+    ids=["hairpin", "narrow arch with a giant"],
+)
+def test_no_knot_is_pulled_through_a_neighbour_in_a_tight_place(crowded):
+    toy = built(crowded)
+    assert len(toy.room.balloons) == len(plan_of(crowded).members) and deepest_crossing(toy) < CROSSING
 
 
 def test_the_neighbours_of_a_popped_balloon_close_the_gap_and_undo_brings_it_back():
