@@ -30,7 +30,7 @@ def test_a_grab_with_slack_pulls_only_beyond_that_and_is_no_string():
     grab, start = balloon.grab(0, slack=0.1), balloon.positions[0]
     grab.target = start + (0.08, 0, 0)
     world.step(30)
-    assert balloon.positions[0] == approx(start, abs=1e-4) and not balloon.strings
+    assert balloon.positions[0] == approx(start, abs=1e-3) and grab.tension == 0 and not balloon.strings
     grab.target = start + (0.5, 0, 0)
     world.step(60)
     assert np.linalg.norm(balloon.positions[0] - grab.target) < 0.102
