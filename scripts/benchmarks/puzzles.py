@@ -129,9 +129,11 @@ def main() -> int:
             found.append(f"the masher escapes in {lucky} runs of {MASHER_RUNS}")
             easy |= {number} if lucky > MOST_LUCK else set()
         print(f"{number:2} {room.title:16} {'; '.join(found)}", flush=True)
-    print(f"Rooms that poor timing fails: {sorted(unforgiving) or 'none'} (target: none)")
+    if options.only in (None, "timing"):
+        print(f"Rooms that poor timing fails: {sorted(unforgiving) or 'none'} (target: none)")
     most_easy = len(numbers) - LEAST_HARD_ROOMS
-    print(f"Rooms that size or luck solves: {sorted(easy) or 'none'} (target: at most {most_easy} of them)")
+    if options.only != "timing":
+        print(f"Rooms that are too easy: {sorted(easy) or 'none'} (target: at most {most_easy} of them)")
     return int(bool(unforgiving) or len(easy) > most_easy)
 
 
