@@ -5,13 +5,14 @@ import math
 from balloon_app.base.jit import inline, stage
 from balloon_app.base.records import Record
 from balloon_app.base.simd.access import at_most, direction, length, load, load3, maximum, read, store3, write
-from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, largest, splat, total, vec3, xyz
+from balloon_app.base.simd.vectors import LANES, Vec3, cross, dot, largest, root, splat, total, vec3, xyz
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.fetching import fetch_block
 from balloon_app.physics.kernels.impulses import spin_from, spin_inertia
 from balloon_app.physics.kernels.state import FIELDS, POSITION, PREVIOUS, SHARE, VELOCITY, get, put
 
 FASTEST_TURN = 0.25  # rad a substep
+TOP_SPEED = 1e4  # m/s, of the frame and within it. The greatest load would near the speed of light in a tick.
 ROLLING_RESISTANCE = 0.04  # the lever arm of the supporting force, in radii
 CLINGING_SPEED = 0.3  # radii/s: a piled balloon that is slower clings to its place
 CLINGING = 0.03  # the share of its support with which it clings
@@ -169,6 +170,15 @@ def slow_down(frame: Record, mesh: Record, share: float) -> None:
         write(frame.velocity, read(frame.velocity) + total(drifts) * (1 - share))
     frame.speed *= share
     write(frame.turning, read(frame.turning) * share)
+
+
+@stage
+def limit_speeds(mesh: Record) -> None:
+    """After pushes so hard that a vertex may have been flung. It can still stop a frame at its top speed."""
+    for row in range(0, mesh.block_count * FIELDS, FIELDS):
+        velocity = load3(mesh.state, row + VELOCITY)
+        share = 2 * TOP_SPEED / maximum(root(dot(velocity, velocity)), splat(2 * TOP_SPEED))
+        store3(mesh.state, row + VELOCITY, velocity * share)
 
 
 @inline

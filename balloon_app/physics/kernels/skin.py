@@ -11,6 +11,7 @@ from balloon_app.physics.kernels.forces.air import carry_air, feel_air, times
 from balloon_app.physics.kernels.forces.gas import SETTLING_TIME, settle, weigh
 from balloon_app.physics.kernels.frame import (
     FASTEST_TURN,
+    TOP_SPEED,
     carry_round,
     damp_and_turn,
     fold_twist,
@@ -32,7 +33,6 @@ from balloon_app.physics.kernels.undo import undo_if_failed
 SUDDEN_LOAD, LASTING_LOAD = 5.0, 0.4
 LASTING_TIME = 0.8  # s over which a lasting load is averaged
 FASTEST_STRIDE = 0.3  # rest sizes a substep, within the frame
-TOP_SPEED = 1e4  # m/s, of the frame and within it. The greatest load would near the speed of light in a tick.
 SLOW_SPIN = 0.3  # rad/s: at less, extra inertia flings the skin outward too little to matter
 WOBBLE = 16 * math.pi  # A sphere's slowest wobble has ω² = this × tension / inertia.
 HARDEST_PULL = 200.0  # m/s² that a liquid is taken to feel of a steady force or a hold

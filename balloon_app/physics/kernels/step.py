@@ -5,7 +5,7 @@ import numpy as np
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.native import fetch_add, give_way
 from balloon_app.base.records import Array, Record, call_linked, record_at
-from balloon_app.base.simd.access import length, load3, read, store3, write
+from balloon_app.base.simd.access import at_most, length, load3, read, store3, write
 from balloon_app.base.simd.vectors import vec3
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.pairs import (
@@ -22,6 +22,7 @@ from balloon_app.physics.kernels.collision.rebound import plan_rebound
 from balloon_app.physics.kernels.collision.records import SKIN, WORKSPACE, collider_at, solid_at
 from balloon_app.physics.kernels.fetching import fetch_members, fetch_pairs
 from balloon_app.physics.kernels.forces.air import times
+from balloon_app.physics.kernels.frame import TOP_SPEED, limit_speeds
 from balloon_app.physics.kernels.islands import (
     BATCH_END,
     BATCH_START,
@@ -116,6 +117,9 @@ def _advance(address: int, work: Record, duration: float, kick: float, last: boo
     _sum_pushes(balloon, work.h, duration > 0)
     if balloon.gas.molar_volume > 0:
         call_linked(balloon.liquid.kernel, balloon, duration)
+    if contact.pushing * balloon.mesh.vertex_count > TOP_SPEED * frame.skin_inertia:
+        limit_speeds(balloon.mesh)
+        write(contact.lag, at_most(read(contact.lag), TOP_SPEED))
     swerve = vec3(0, 0, 0)
     if balloon.air.flatness > 0:  # Contacts and ties took its added mass to be a ball's.
         swerve = times(balloon.air.extra_give, read(contact.pushes) - read(contact.taken))
@@ -137,7 +141,7 @@ def _advance(address: int, work: Record, duration: float, kick: float, last: boo
         end_tick(balloon, record_at(work.environment, ENVIRONMENT))
         balloon.patches.drift += length(read(frame.origin) - before)
     else:
-        write(frame.velocity, read(frame.velocity) + swerve)
+        write(frame.velocity, at_most(read(frame.velocity) + swerve, TOP_SPEED))
         if kick > 0:
             accelerate(balloon, work.points, kick)
         steady_frame(frame, balloon.surface, contact, work.h)
