@@ -9,7 +9,6 @@ from dataclasses import replace
 
 from tqdm import tqdm
 
-from balloon_app.cave import generate_level
 from balloon_app.cave_game.rules.autopilot.pilot import LONGEST_HALT, fly, fly_out, longest_halt
 from balloon_app.cave_game.rules.campaign import CAMPAIGN, single
 from balloon_app.cave_game.rules.game import Flight
@@ -31,7 +30,6 @@ def main() -> int:
     if options.seeds < 1 or options.first < 0 or not 0 <= options.difficulty <= 1:
         parser.error("--seeds must be 1 or more, --first 0 or more, and --difficulty from 0 to 1")
 
-    fly(generate_level(0, (32, 32)), limit=1)  # Compiling is not timed.
     if options.campaign:
         missed = False
         for chapter in CAMPAIGN:
@@ -40,6 +38,7 @@ def main() -> int:
             missed |= not outcome.escaped or longest_halt(flight) > LONGEST_HALT
         return int(missed)
 
+    fly(CAMPAIGN[-1].generate())  # Compiling is not timed, and this has a use for every trial's kernels.
     outcomes, speeds, pars, halts, trials = [], [], [], [], Counter[str]()
     for seed in tqdm(range(options.first, options.first + options.seeds), disable=None):
         start = time.process_time()
@@ -67,7 +66,7 @@ def main() -> int:
     print(f"Longest halt: {max(halts):.1f} s")
     print(
         f"Speed, by CPU time and with generation: median {statistics.median(speeds):.0f}× real time, "
-        f"slowest {min(speeds):.0f}×"
+        f"slowest {min(speeds):.1f}×, at seed {options.first + speeds.index(min(speeds))}"
     )
     flies_well = escaped >= LEAST_ESCAPES * len(outcomes) and median <= par and max(halts) <= LONGEST_HALT
     return int(not (flies_well and min(speeds) >= LEAST_SPEED and low <= par <= high))

@@ -24,6 +24,9 @@ class CostField:
 
     def __init__(self, cost: Floats, goals: list[complex], spacing: float, limit: float = math.inf) -> None:
         self._spacing = spacing
+        self._next: dict[
+            tuple[int, int], tuple[int, int]
+        ] = {}  # downhill: each way retraces most of the last
         self._costs = distances(cost, np.array([*map(self._sample, goals)], np.int64), limit / spacing)
 
     def cost(self, point: complex) -> float:
@@ -37,7 +40,9 @@ class CostField:
             row, column = self._best_near(point)
         points = [self._spacing * complex(column, -row)]
         while len(points) * self._spacing < length and 0 < at(row, column) < math.inf:
-            _, row, column = min((at(row + i, column + j), row + i, column + j) for i, j in _STEPS)
+            if (here := (row, column)) not in self._next:
+                self._next[here] = min(((row + i, column + j) for i, j in _STEPS), key=at)
+            row, column = self._next[here]
             points.append(self._spacing * complex(column, -row))
         return points
 

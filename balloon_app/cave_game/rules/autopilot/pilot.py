@@ -175,6 +175,9 @@ class Autopilot:
 
     def _manoeuvre(self, now: Observation) -> FlightCommand | None:
         """For a crack or a trial that its way leads through."""
+        places = [throat for throat, _ in self._cracks] + [in_plane(one.center) for one in now.frame.trials]
+        if all(abs(place - now.here) >= TRIAL_RANGE for place in places):
+            return None
         ahead = self._to_exit.way(now.here, 1.6 * TRIAL_RANGE)
         for throat, way in self._cracks:
             if abs(throat - now.here) < TRIAL_RANGE:
