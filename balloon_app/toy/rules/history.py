@@ -69,6 +69,7 @@ class History:
         return bool(self._future)
 
     def mark(self, tick: int, cause: object = None) -> None:
+        self._amend_if_untouched()
         since, self._marked_at = tick - self._marked_at, tick
         cause, self._cause = self._cause, cause
         if since == 0 or (cause is not None and cause == self._cause and since < SAME_GESTURE):
@@ -84,6 +85,7 @@ class History:
 
     def undo(self) -> bool:
         """Returns whether there was anything to undo."""
+        self._amend_if_untouched()
         now = take_snapshot(self._rules)
         while self._past and self._past[-1] == now:
             self._past.pop()
@@ -94,6 +96,7 @@ class History:
         return True
 
     def redo(self) -> bool:
+        self._amend_if_untouched()
         now = take_snapshot(self._rules)
         if now != self._landed:  # Something else has been done since.
             self._future.clear()
@@ -106,6 +109,11 @@ class History:
     def amend(self) -> None:
         """What has changed since the last undo or redo is part of it."""
         self._landed = take_snapshot(self._rules)
+
+    def _amend_if_untouched(self) -> None:
+        """The scene may have gone on by itself, as a garland that was half blown up does."""
+        if self._future and self._marked_at < 0:
+            self.amend()
 
     def _go_to(self, snapshot: Snapshot) -> None:
         restore(self._rules, snapshot)
