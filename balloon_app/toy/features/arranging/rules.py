@@ -42,8 +42,20 @@ def hold(room: Room, balloon: LiveBalloon) -> Pose:
     return balloon.held_at
 
 
+def _pluck(room: Room, balloon: LiveBalloon) -> None:
+    """Untie one of a garland and bring it to the front. Its knot would drag it through its neighbours."""
+    (lows, highs), pose = room.balloons.boxes(), hold(room, balloon)
+    before = ((lows < highs[balloon.row]) & (highs > lows[balloon.row]))[:, :2].all(axis=1)
+    place = room.inside((*balloon.center[:2], highs[before, 2].max() + balloon.extent), balloon.extent)
+    balloon.change(held_at=replace(pose, position=as_vector(place)), stem=0.0)
+    balloon.jump_to(place)
+
+
 def _move(room: Room, balloons: list[LiveBalloon], by: Floats) -> Floats:
     """Returns where they are now held. They stop together at a wall."""
+    for balloon in balloons:
+        if balloon.definition.stem:
+            _pluck(room, balloon)
     poses = [hold(room, balloon) for balloon in balloons]
     places = np.array([pose.position for pose in poses]) + by
     overshoots = room.inside(places, 0.05) - places
@@ -123,7 +135,9 @@ class ResizeBalloon(Arrangement):
         least, most = form.scale_range
         largest = min(most, form.scale * max(LARGEST_REACH / balloon.extent, 1))
         scale = min(max(form.scale * self.factor, least), largest)
-        if scale != form.scale:
+        if balloon.definition.stem:  # Its neighbours must be tied anew to make room.
+            rules.room.tell("Click it with the Garland tool to choose its size")
+        elif scale != form.scale:
             points = None if posture.points is None else posture.points * (scale / form.scale)
             rules.room.balloons.remake(
                 balloon, form=replace(form, scale=scale), posture=posture._replace(points=points)
