@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 from scipy.optimize import curve_fit
 from support.banners import spell
-from support.decor import built, deepest_crossing, piece, pieces_of
+from support.decor import built, deepest_crossing, piece, pieces_of, planned
 from support.toy_play import do, ray_to, run
 
 from balloon_app.base.errors import UserError
 from balloon_app.scene.balloon import NECK_SLACK
 from balloon_app.scene.colours import COLOURS
+from balloon_app.toy.features.arranging.rules import ResizeBalloon
 from balloon_app.toy.features.cards.card import Card
 from balloon_app.toy.features.cards.rules.banner import Banner
 from balloon_app.toy.features.cards.rules.card_play import CardPlay
@@ -30,8 +31,10 @@ from balloon_app.toy.features.garlands.edits import (
 )
 from balloon_app.toy.features.garlands.lengths import INCH
 from balloon_app.toy.features.garlands.palettes import PALETTES, Swatch
+from balloon_app.toy.features.garlands.rules import plans
 from balloon_app.toy.features.garlands.rules.builder import Builder
 from balloon_app.toy.features.garlands.rules.plans import plan_of
+from balloon_app.toy.features.garlands.status import status_of
 from balloon_app.toy.files import open_scene
 from balloon_app.toy.rules import room_plan
 from balloon_app.toy.rules.command import Command, SetColour, SimpleAction
@@ -195,6 +198,36 @@ def test_one_balloon_is_clicked_recoloured_resized_and_taken_away():
     assert {one.colour for one in toy.room.balloons} <= {one.colour for one in PALETTES["desert"]}
 
 
+def test_the_panel_changes_only_the_balloon_that_was_clicked():
+    toy = scene()
+    drag(toy, (clicked := front_balloon(toy)).center)
+    assert status_of(toy.room).balloon
+    toy.room.pop(clicked)  # That selects another.
+    count = len(toy.room.balloons)
+    do(toy, edits.RemoveBalloon())
+    assert status_of(toy.room).balloon is None and len(toy.room.balloons) == count
+
+
+def test_arrange_plucks_a_balloon_out_and_a_new_palette_leaves_it_where_it_was_put():
+    toy = scene()
+    chosen, count = front_balloon(toy), len(toy.room.balloons)
+    toy.room.selected, start = chosen, chosen.center
+    do(toy, ResizeBalloon(1.5))
+    assert "Garland tool" in toy.room.notice.text
+    drag(toy, *np.linspace(start, start + (0.4, 0, 0), 15), tool="arrange")
+    do(toy, ChangePiece({"palette": PALETTES["desert"]}, afresh=True))
+    run(toy, 40)
+    assert chosen in toy.room.balloons and len(toy.room.balloons) == count
+    assert chosen.center[0] > start[0] + 0.3 and deepest_crossing(toy) < CROSSING
+
+
+def test_a_pearl_that_is_let_go_leaves_the_line_whole():
+    toy = scene("pearls")
+    before, toy.room.selected, after = list(toy.room.balloons)[2:5]
+    do(toy, SimpleAction.LET_GO)
+    assert [tie.far.balloon for tie in after.ties] == [before.identity]
+
+
 def test_pearls_find_a_catenary_and_the_line_holds_when_one_is_popped():
     toy = scene("pearls")
     balloons = toy.room.balloons
@@ -285,6 +318,22 @@ def test_pieces_in_one_place_make_room_for_one_another():
     assert deepest_crossing(toy) < CROSSING
 
 
+@pytest.mark.parametrize("change", [{"palette": PALETTES["desert"]}, {"fullness": 0.6}])
+def test_a_column_stays_where_it_is_when_a_garland_has_been_pressed_up_against_it(change):
+    toy = planned(piece("column", height=1.0), replace(piece(), handles=((-0.9, 0.6), (0.9, 0.6))))
+    assert Builder.of(toy.room).put(replace(pieces_of(toy)[0], **change)).forward == 0
+
+
+def test_redo_outlasts_the_blowing_up_that_an_undo_goes_back_to():
+    toy = planned(piece("column", height=0.6))
+    run(toy, 6)
+    do(toy, ChangePiece({"seed": 2}))
+    do(toy, SimpleAction.UNDO)
+    run(toy, 30)
+    do(toy, SimpleAction.REDO)
+    assert pieces_of(toy)[0].seed == 2
+
+
 def test_undo_takes_a_piece_away_and_closes_the_hall_and_redo_brings_both_back():
     toy = Toy(subdivisions=3)
     do(toy, AddPiece("bouquet"))
@@ -301,12 +350,12 @@ def test_undo_takes_a_piece_away_and_closes_the_hall_and_redo_brings_both_back()
 
 def test_a_scene_that_is_saved_half_blown_up_is_finished_when_it_is_opened():
     toy = Toy(subdivisions=3)
-    Builder.of(toy.room).put(planned := piece("column", height=0.8))
+    Builder.of(toy.room).put(column := piece("column", height=0.8))
     run(toy, 10)
     opened = from_data(json.loads(json.dumps(to_data(toy))))
-    assert 0 < len(opened.room.balloons) < len(plan_of(planned).members)
+    assert 0 < len(opened.room.balloons) < len(plan_of(column).members)
     settle(opened)
-    assert len(opened.room.balloons) == len(plan_of(planned).members) and deepest_crossing(opened) < CROSSING
+    assert len(opened.room.balloons) == len(plan_of(column).members) and deepest_crossing(opened) < CROSSING
 
 
 def test_a_saved_design_opens_whole():
@@ -329,6 +378,9 @@ def test_a_saved_design_opens_whole():
         ({"handles": [[0, 0]] * 3}, "handles must be 2"),
         ({"handles": [[0, 0], [0, 0]]}, "needs a height"),
         ({"kind": "tower"}, "kind must be one of"),
+        ({"kind": "garland", "handles": [[0, 0], [0, 0.15], [0, 0]]}, "needs a line"),
+        ({"members": []}, "must have balloons"),
+        ({"members": [[0, 2]]}, "two places"),
     ],
 )
 def test_a_damaged_design_is_named(change, said):
@@ -336,6 +388,18 @@ def test_a_damaged_design_is_named(change, said):
     data["parts"]["decor"]["design"]["pieces"][0] |= change
     with pytest.raises(UserError, match=said):
         from_data(data)
+
+
+def test_a_saved_design_that_is_far_too_large_is_refused_before_it_is_all_laid_out(monkeypatch):
+    data = json.loads(FIXTURE.read_text("utf-8"))
+    design, laid = data["parts"]["decor"]["design"], set()
+    long = design["pieces"][0] | {"kind": "garland", "members": [], "due": [0]}
+    design["pieces"] = [long | {"number": n, "handles": [[0, 1], [2 + n / 99, 1]]} for n in range(100)]
+    monkeypatch.setattr(plans, "MOST_PLANNED", 100)
+    monkeypatch.setattr(plans, "plan_of", lambda one: laid.add(one.number) or plan_of(one))
+    with pytest.raises(UserError, match="the most that a scene holds"):
+        from_data(data)
+    assert len(laid) < 6
 
 
 def test_a_garland_stands_still_on_a_card_while_the_words_that_it_frames_inflate():

@@ -8,16 +8,19 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.decor import piece
+from support.decor import piece, pieces_of
 
 from balloon_app.base.errors import UserError
-from balloon_app.toy.features.garlands.design import PATTERNS
+from balloon_app.toy.features.garlands.composing import decorate
+from balloon_app.toy.features.garlands.design import KINDS, PATTERNS, Piece
 from balloon_app.toy.features.garlands.lengths import FOOT, INCH
+from balloon_app.toy.features.garlands.order import Order
 from balloon_app.toy.features.garlands.palettes import PALETTES
 from balloon_app.toy.features.garlands.rules import clusters, line, packing, plans
 from balloon_app.toy.features.garlands.rules.crowding import planned
 from balloon_app.toy.features.garlands.rules.plans import plan_of
 from balloon_app.toy.rules.room_plan import HALL
+from balloon_app.toy.rules.toy import Toy
 
 
 def definitions(of):
@@ -178,3 +181,34 @@ def test_a_thousand_can_be_planned_and_too_many_are_refused():
     zigzag = tuple((15.0 * (-1) ** row, 1.0 + row) for row in range(5))
     with pytest.raises(UserError, match="more than 2,000 balloons"):
         plan_of(replace(piece(sizes=(5,)), handles=zigzag))
+
+
+@pytest.mark.parametrize(("width", "height"), [(1.0, None), (1.0, 2.5), (3.0, 0.8), (2.44, 1.8)])
+def test_a_garland_that_is_ordered_has_the_outside_measurements_that_were_asked_for(width, height):
+    decorate(toy := Toy(subdivisions=3), Order("garland", width, height))
+    low, high = outside(*pieces_of(toy))
+    assert high[0] - low[0] == pytest.approx(width, rel=0.07)
+    assert height is None or high[1] == pytest.approx(height, rel=0.07)
+
+
+@pytest.mark.parametrize(("width", "height"), [(0.9, 0.9), (1.0, 2.5), (3.0, 0.8)])
+def test_a_garland_that_its_balloons_would_far_outgrow_is_refused(width, height):
+    with pytest.raises(UserError, match="36-inch balloons are too large"):
+        decorate(Toy(subdivisions=3), Order("garland", width, height, choices={"sizes": (36,)}))
+
+
+@pytest.mark.parametrize("inches", [9, 16, 17, 24, 36])
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_piece_with_no_measurements_has_room_for_balloons_of_any_size(kind, inches):
+    plans.check(made := piece(kind, sizes=(inches,)), metric=False)
+    assert len(definitions(made)) >= 4
+
+
+def test_a_column_that_is_one_balloon_high_is_one_cluster():
+    assert len(definitions(piece("column", height=0.93, sizes=(36,)))) == clusters.CLUSTER
+
+
+def test_a_scribble_is_filled_once_and_does_not_swell_far_beyond_its_line():
+    handles = np.random.default_rng(0).random((30, 2)) * 1.5 + (0, 1)
+    low, high = outside(Piece(handles=tuple(map(tuple, handles.tolist()))))
+    assert (high - low)[:2].max() < 1.5 + 2 * 16 * INCH

@@ -16,7 +16,7 @@ class Designing:
     tab: Tab = "Build"
     number: int = 0  # of the piece that was last touched
     like: Piece = field(default_factory=Piece)  # whose sizes and colours a first piece takes
-    one_balloon: bool = False  # whether the selected balloon is being changed, and not its piece
+    key: int | None = None  # of the balloon of it that was clicked, which is changed in place of the piece
     swatch: int = 0  # of the palette
     typing: Measure = ""
     mark: tuple[Place, Place] | None = None  # a known length on the photo of the wall

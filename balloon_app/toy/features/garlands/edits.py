@@ -64,7 +64,7 @@ class AddPiece(DesignEdit):
             new = starters.beside(new, builder.stage.span)
         elif (words := builder.stage.words) is not None:
             new = starters.round_words(self.kind, like, *words)
-        choose(builder.room, number=builder.put(new).number, one_balloon=False)
+        choose(builder.room, number=builder.put(new).number, key=None)
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class RemovePiece(DesignEdit):
 
 @dataclass(frozen=True)
 class ChangeBalloon(DesignEdit):
-    """The selected one: its `swatch` or its `inches`."""
+    """The one that was clicked: its `swatch` or its `inches`."""
 
     changes: dict[str, Any]
 
@@ -103,20 +103,19 @@ class ChangeBalloon(DesignEdit):
         return ChangeBalloon if "swatch" in self.changes else None
 
     def edit(self, builder: "Builder", piece: Piece | None) -> None:
-        room = builder.room
-        if place := room.selected and builder.place_of(room.selected):
+        if place := (balloon := builder.clicked) and builder.place_of(balloon):
             piece, key = place
             builder.put(builder.as_it_is(piece).changed(key, **self.changes))
             builder.select(piece.number, key)
 
 
 class RemoveBalloon(DesignEdit):
-    """The selected one, with no bang."""
+    """The one that was clicked, with no bang."""
 
     def edit(self, builder: "Builder", piece: Piece | None) -> None:
         room = builder.room
-        if room.selected and room.options[Designing].one_balloon:
-            room.balloons.remove(room.selected)
+        if balloon := builder.clicked:
+            room.balloons.remove(balloon)
             room.selected = None
         else:
             room.tell("Click the balloon to take away")
@@ -144,7 +143,8 @@ class HangPhoto(DesignEdit):
         width, height = decoded(self.photo, "JPEG", KEPT_BACKDROP, "the wall's photo").size
         across = min(max(PHOTO_HEIGHT * width / height, PHOTO_WIDTHS[0]), PHOTO_WIDTHS[1])
         builder.change(replace(builder.design, wall=Wall(self.photo, width / height, across, PHOTO_FLOOR)))
-        choose(builder.room, tab="Wall", mark=None, typing="", one_balloon=False)
+        builder.stage.clear()
+        choose(builder.room, tab="Wall", mark=None, typing="", key=None)
 
 
 @dataclass(frozen=True)

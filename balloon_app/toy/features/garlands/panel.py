@@ -252,7 +252,7 @@ def _one_balloon(
     row = column.row(30, _GAP)
     widgets.heading(ui, "This balloon", row)
     if widgets.button(ui, "Done", row._replace(x=row.right - 64, w=64)):
-        yield _choose(state.chosen, one_balloon=False)
+        yield _choose(state.chosen, key=None)
     _prose(
         ui, column, f"{f'{inches}-inch {swatch.finish}' if inches else 'Foil,'} {colour_name(swatch.colour)}"
     )

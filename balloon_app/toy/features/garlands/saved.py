@@ -43,6 +43,13 @@ class Decor(Part):
             decoded(wall.photo, "JPEG", KEPT_BACKDROP, "the wall's photo")
         for piece in part.design.pieces:
             plans.check(piece, part.design.metric)
+            keys = [key for key, _ in piece.members] + list(piece.due)
+            if not keys or len(set(keys)) < len(keys):
+                raise ValueError(f"piece {piece.number} must have balloons, each with a key of its own")
+        identities = [identity for piece in part.design.pieces for _, identity in piece.members]
+        if len(set(identities)) < len(identities):
+            raise ValueError("a balloon has two places in the decorations")
+        plans.check_together(part.design.pieces)
         return part
 
     @property

@@ -16,6 +16,7 @@ USUAL_SIZES: dict[Kind, tuple[float, float]] = {  # m: the width and the height
     "pearls": (10 * FOOT, 7.5 * FOOT),
     "bouquet": (0.0, 6.5 * FOOT),
 }
+LARGEST_USUAL = 16  # inches: with larger balloons, an arch, pearls or a bouquet starts larger
 GAP = 0.1  # m between two pieces
 HUNG_AT = 1.75  # m, for a garland that only goes across
 WAVE, WAVELENGTH = 0.11, 2.3  # m, of its line
@@ -30,8 +31,9 @@ def starter(kind: Kind, like: Piece, width: float | None = None, height: float |
 
     A garland with only a width goes across. With a height, it goes up from the floor and then across.
     """
-    usual_width, usual_height = USUAL_SIZES[kind]
     sizes = like.sizes if like.kind == kind else Piece.sizes if kind == "garland" else (11,)
+    growth = 1.0 if kind in ("garland", "column") else max(max(sizes) / LARGEST_USUAL, 1.0)
+    usual_width, usual_height = (growth * length for length in USUAL_SIZES[kind])
     half, top = (width or usual_width) / 2, height or usual_height
     if kind == "garland":
         handles = _garland(2 * half, None if width and not height else top, sizes[len(sizes) > 1] * INCH)

@@ -32,11 +32,11 @@ class _Listed(NamedTuple):
 
 
 def status_of(room: Room) -> DesignStatus:
-    design, chosen, selected = Builder.of(room).design, room.options[Designing], room.selected
+    design, chosen, clicked = Builder.of(room).design, room.options[Designing], Builder.of(room).clicked
     piece, balloon, listed = chosen.piece_in(design), None, room.parts[_Listed]
-    if selected and chosen.one_balloon:
-        inches = round(selected.form.width / INCH) if selected.form.pear else 0
-        balloon = swatch_of(selected.colour, selected.look), inches
+    if clicked:
+        inches = round(clicked.form.width / INCH) if clicked.form.pear else 0
+        balloon = swatch_of(clicked.colour, clicked.look), inches
     if chosen.tab == "Buy" and listed.of != (room.balloons.revision, design):
         room.parts.put(listed := _Listed((room.balloons.revision, design), shopping_list(room)))
     length = plan_of(piece).line.length if piece else 0.0

@@ -13,7 +13,7 @@ from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.definition import BalloonDef, Pose, TieDef, TieEnd
 from balloon_app.scene.events import EventKind
 from balloon_app.scene.table import MAX_BALLOONS
-from balloon_app.toy.features.cards.rules.setting import clear_stage
+from balloon_app.toy.features.garlands.choices import Designing
 from balloon_app.toy.features.garlands.design import MOST_PIECES, Design, Piece
 from balloon_app.toy.features.garlands.palettes import swatch_of
 from balloon_app.toy.features.garlands.rules import crowding, plans
@@ -85,13 +85,18 @@ class Builder(FeatureRules):
         others = [
             member.definition for one in design.pieces if one is not old for member in self._coming(one)
         ]
-        piece, members = crowding.fitted_in(piece, room.balloons, set(own.values()), others)
+        if old and plans.laid_out_alike(old, piece):  # A new colour or weight moves nothing.
+            there = {*own, *old.due}
+            members = {key: one for key, one in plan_of(piece).members.items() if key in there}
+        else:
+            piece, members = crowding.fitted_in(piece, room.balloons, set(own.values()), others)
         plans.check(piece, design.metric)
+        plans.check_together(design.with_piece(piece).pieces)
         if len(room.balloons) - len(own) + len(others) + len(members) > MAX_BALLOONS:
             raise UserError(TOO_MANY)
         if not members:
             raise UserError(f"there is no room left there for that {piece.kind}")
-        clear_stage(room)
+        self.stage.clear()
         kept = self._keep(old, piece, members, recolouring) if old and not afresh else {}
         for balloon in reversed(room.balloons.found(own[key] for key in own if key not in kept)):
             room.balloons.remove(balloon)
@@ -126,9 +131,9 @@ class Builder(FeatureRules):
             unmoved = np.abs(moved).max() < 1e-9 and (was.form, was.ties) == (wanted.form, wanted.ties)
             if piece.floats and not unmoved:
                 return {}
-            if not (unmoved and balloon.definition.stem == was.stem):
+            if not unmoved or piece.number == self.dragged:
                 way = np.linalg.norm(balloon.center - np.asarray(wanted.posture.center))
-                if balloon.form != wanted.form or balloon.open or way > NEAR * wanted.form.width:
+                if balloon.form != wanted.form or way > NEAR * wanted.form.width:
                     continue
                 balloon.change(held_at=wanted.held_at, stem=wanted.stem, inflation=wanted.inflation)
             if recolouring or _dress(was) != _dress(wanted):
@@ -178,6 +183,15 @@ class Builder(FeatureRules):
             if own == balloon.identity
         )
         return next(places, None)
+
+    @property
+    def clicked(self) -> LiveBalloon | None:
+        """The one that the Garland tool is changing, until it goes or another is touched."""
+        chosen = self.room.options[Designing]
+        if chosen.key is None or (piece := self.design.piece(chosen.number)) is None:
+            return None
+        balloon = self.room.balloons.find(dict(piece.members).get(chosen.key))
+        return balloon if balloon is self.room.selected else None
 
     def select(self, number: int, key: int) -> None:
         """A balloon of a piece, which is blown up now if it was still to be."""
@@ -261,14 +275,15 @@ class Builder(FeatureRules):
             if key == piece.due[0] and (piece.floats or self._ticks % HEARD_EVERY == 0):
                 room.events.append(balloon.event(EventKind.APPEAR, 0.5))
         room.selected = selected if selected in room.balloons else None
-        self.design = self.design.with_piece(
-            replace(piece, members=tuple(identities.items()), due=piece.due[count:])
-        )
+        piece = replace(piece, members=tuple(identities.items()), due=piece.due[count:])
+        self.design = self.design.with_piece(piece)
+        if not (piece.members or piece.due):  # The room had filled up before its turn came.
+            self.remove(piece.number)
 
     def _notice_losses(self) -> None:
-        """A balloon that has burst or been taken away stays away, and its neighbours close the gap."""
+        """One that has burst, been let go or been taken away stays away, and its neighbours close the gap."""
         balloons = self.room.balloons
-        there = set(balloons.column("identity").tolist())
+        there = set(balloons.column("identity")[~balloons.column("open")].tolist())
         for piece in self.design.pieces:
             if not (lost := [key for key, identity in piece.members if identity not in there]):
                 continue
@@ -276,11 +291,10 @@ class Builder(FeatureRules):
             piece = replace(piece, members=tuple(pair for pair in piece.members if pair[1] in there))
             for key in lost:
                 piece = piece.changed(key, removed=True)
+            self.design = self.design.with_piece(piece)
             if not (piece.members or piece.due):
                 self.remove(piece.number)
-                continue
-            self.design = self.design.with_piece(piece)
-            if piece.kind == "pearls":
+            elif piece.kind == "pearls":
                 self._rethread(piece)
             elif not piece.floats:
                 holes = [plan.members[key].definition for key in lost if key in plan.members]

@@ -30,6 +30,7 @@ TAPER = 2.5  # usual widths from its end, within which a garland slims
 SPREAD = 1.0  # usual widths by which clusters are tied to each side of the line, at its fullest and lushest
 BUNCH_SPACING = (2.0, 1.05)  # usual widths between bunches of small ones, from slim to full
 TIGHT, MOST_SHRINKING = 0.15, 0.2  # On the inside of a bend this much shorter, balloons are blown up less.
+PASSING, LOOP = 1.0, 3.0  # usual widths: a line that comes this near to itself after this far has met itself
 TUCKED_BELOW = 0.75  # of the next size: the smallest goes into the gaps, and not on the line
 LOW = np.array(HALL.low)
 
@@ -165,7 +166,19 @@ def _strung(
     points, frames = line.frames(along[:key])
     heads = points + np.einsum("nij,nj->ni", frames[:, :, 1:], sections[:key, 0])
     tied = Tied(Pears(heads, heads, widths[:key]), keys[:key], inches[:key], along[:key])
-    return _eased(tied, points + frames[:, :, 1] * spreads[:key, None], resized, thinned=True)
+    roots = points + frames[:, :, 1] * spreads[:key, None]
+    clear = _first_to_pass(roots, along[:key], usual)
+    return _eased(tied.only(clear), roots[clear], resized, thinned=True)
+
+
+def _first_to_pass(roots: Floats, along: Floats, usual: float) -> np.ndarray:
+    """Which are not where the line has been before. A scribble is filled once, and not at every pass."""
+    from scipy.spatial import KDTree  # Late: the first screen does not need it.
+
+    clear = np.ones(len(along), bool)
+    for place, near in enumerate(KDTree(roots).query_ball_point(roots, PASSING * usual)):
+        clear[place] = not (clear[near] & (along[near] < along[place] - LOOP * usual)).any()
+    return clear
 
 
 def _eased(tied: Tied, roots: Floats, resized: Mapping[int, int], thinned: bool) -> Tied:
@@ -227,7 +240,7 @@ def quads(line: Line, sizes: tuple[int, ...], is_arch: bool, resized: Mapping[in
             float(np.interp(packing.SQUEEZES[0, 0] * min(width, last_width), pressing, tried[::-1]))
         )
     # A column may end a little high, but an arch's clusters must be pressed up to fit its frame.
-    if len(places) > 2 and places[-1] - end > min(
+    if len(places) > 1 + is_arch and places[-1] - end > min(
         (places[-1] - places[-2]) / 2, 0.02 * end if is_arch else end
     ):
         del places[-1], inches[-1]

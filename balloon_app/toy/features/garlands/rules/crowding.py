@@ -16,6 +16,7 @@ from balloon_app.toy.features.garlands.rules.plans import Member, plan_of
 from balloon_app.toy.rules.room_plan import HALL
 
 STEP_FORWARD = 0.1  # m
+PRESSING, CLEAR = 0.04, -0.05  # widths too tight that a garland may be against another piece, and any other
 CLOSING = 0.42  # of the hole's radius, by which the nearest neighbours move into it
 CLOSING_REACH = 1.1  # times the hole's width beyond them, where that has faded to nothing
 
@@ -50,22 +51,25 @@ def fitted_in(
     fixed = ((rows["hold"] > 0) | rows["tied"]) & ~np.isin(rows["identity"], list(own))
     others = _held(balloons, fixed.nonzero()[0]).plus(planned(coming))
     count = len(others.widths)
+    stood = piece.forward if piece.members or piece.due else None
     piece = replace(piece, forward=0.0)
     members = plan_of(piece).members
     ours = planned([member.definition for member in members.values()])
 
-    def blocked(forward: float) -> set[int]:
+    def blocked(forward: float, slack: float) -> set[int]:
         moved = ours._replace(heads=ours.heads + (0, 0, forward))
-        pairs = packing.clashes(others.plus(moved), 0.04 if piece.kind == "garland" else -0.05)
+        pairs = packing.clashes(others.plus(moved), slack)
         return set((pairs[(pairs[:, 0] < count) & (pairs[:, 1] >= count), 1] - count).tolist())
 
     if not (count and members):
         return piece, members
     if piece.kind == "garland":
-        left_out = blocked(0.0)
+        left_out = blocked(0.0, PRESSING)
         return piece, {key: one for place, (key, one) in enumerate(members.items()) if place not in left_out}
     steps = np.arange(0, HALL.high[2] - HALL.low[2], STEP_FORWARD).round(2).tolist()
-    piece = replace(piece, forward=next((step for step in steps if not blocked(step)), steps[-1]))
+    # Where it already stands, a garland may since have been pressed up against it.
+    free = (step for step in steps if not blocked(step, packing.CRUSHED if step == stood else CLEAR))
+    piece = replace(piece, forward=next(free, steps[-1]))
     return piece, plan_of(piece).members
 
 

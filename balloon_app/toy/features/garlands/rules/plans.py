@@ -1,7 +1,7 @@
 """A piece as the definitions of its balloons. The same piece always gives the same plan."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -31,9 +31,12 @@ from balloon_app.toy.rules.room_plan import HALL
 
 SUBDIVISIONS = 2
 TOPPER_KEY = clusters.FIRST_TUCKED - 1
+MOST_PLANNED = 3 * MAX_BALLOONS  # with those that have been taken away, or left out for want of room
+KEPT_PLANS = design.MOST_PIECES + 28  # Every change to a design goes through the plans of all its pieces.
 FOIL_INCHES = 18
 FOIL_REACH = 0.26  # m from the middle of a full one
 FLAT_FOIL_REACH = 0.33  # m, before it is filled
+OFF_THE_FLOOR = 0.6  # usual widths: the lowest that a garland's line goes
 PEARL_SPACING = 1.12  # widths along the line
 BOUQUET_COUNTS = (3, 15)
 STAGGER = 0.42  # widths from one ribbon's length to the next
@@ -86,7 +89,9 @@ def line_of(piece: Piece) -> Line:
     match piece.kind:
         case "garland":
             usual = line_sizes(sizes)[0] * INCH
-            return Line(np.maximum(line.through(handles), (-np.inf, 0.6 * usual)), wall + 1.2 * usual)
+            return Line(
+                np.maximum(line.through(handles), (-np.inf, OFF_THE_FLOOR * usual)), wall + 1.2 * usual
+            )
         case "arch":
             inset, thinnest = 0.95 * REACH * largest, 0.95 * REACH * sizes[0] * INCH * EVEN
             return Line(line.arch(left + inset, right - inset, top - thinnest), wall + REACH * largest + 0.08)
@@ -116,8 +121,9 @@ def check(piece: Piece, metric: bool) -> None:
         raise refuse(f"{a_piece} can reach no higher than", design.TALLEST)
     made_of = f"{a_piece} of {sizes[-1]}-inch balloons"
     if piece.kind == "garland":
-        length = float(np.hypot(np.diff(xs), np.diff(ys)).sum())
-        if length < (least := line_sizes(sizes)[0] * INCH):
+        least = line_sizes(sizes)[0] * INCH
+        length = float(np.hypot(np.diff(xs), np.diff(ys.clip(OFF_THE_FLOOR * least))).sum())
+        if length < least:
             raise refuse("a garland needs a line of at least", least)
         if length > design.LONGEST_LINE:
             raise refuse("a garland's line can be no longer than", design.LONGEST_LINE)
@@ -129,16 +135,34 @@ def check(piece: Piece, metric: bool) -> None:
         raise UserError(f"there is no room left there for {a_piece}")
 
 
+def check_together(pieces: Iterable[Piece]) -> None:
+    """Raises UserError as soon as they pass MOST_PLANNED, so that no design takes long to lay out."""
+    count = 0
+    for piece in pieces:
+        count += len(plan_of(piece).members) + sum(one.removed for one in piece.changes)
+        if count > MOST_PLANNED:
+            raise UserError(clusters.TOO_MANY)
+
+
 def plan_of(piece: Piece) -> Plan:
     """Raises UserError if it would take too many balloons."""
     return _plan(replace(piece, members=(), due=(), weight=None))
 
 
-@lru_cache(maxsize=64)
+def _shape_of(piece: Piece) -> tuple[Piece, tuple[tuple[int, int], ...]]:
+    """All that decides where its balloons go: a plain piece, and the keys and inches of those resized."""
+    plain = Piece(piece.kind, piece.handles, piece.forward, piece.sizes)
+    resized = sorted((one.key, one.inches) for one in piece.changes if one.inches)
+    return replace(plain, fullness=piece.fullness, seed=piece.seed, topper=piece.topper), tuple(resized)
+
+
+def laid_out_alike(one: Piece, other: Piece) -> bool:
+    return _shape_of(one) == _shape_of(other)
+
+
+@lru_cache(maxsize=KEPT_PLANS)
 def _plan(piece: Piece) -> Plan:
-    resized = tuple((one.key, one.inches) for one in piece.changes if one.inches)
-    shape = replace(piece, palette=Piece.palette, pattern=Piece.pattern, changes=(), number=0)
-    path, tied, shaped = _laid_out(shape, resized)
+    path, tied, shaped = _laid_out(*_shape_of(piece))
     chosen = {one.key: one for one in piece.changes}
     picks = swatches(piece, tied.keys, tied.inches, tied.along, path.length).tolist()
     palette = dict(zip(tied.keys.tolist(), (piece.palette[pick] for pick in picks), strict=True))
@@ -158,7 +182,7 @@ def _foil_swatch(piece: Piece) -> Swatch:
     return next(metals, Swatch(METALS["gold"], "chrome"))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=KEPT_PLANS)
 def _laid_out(piece: Piece, resized: tuple[tuple[int, int], ...]) -> tuple[Line, Tied, dict[int, Member]]:
     path, sizes, chosen = line_of(piece), used_sizes(piece), dict(resized)
     match piece.kind:

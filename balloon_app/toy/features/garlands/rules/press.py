@@ -64,17 +64,17 @@ class Gesture:
         picked = self.room.balloons.pick(ray)
         self.room.selected = picked.balloon if picked else None
         if place := picked and self.builder.place_of(picked.balloon):
-            choose(self.room, number=place[0].number)
-        choose(self.room, one_balloon=bool(place))
+            return choose(self.room, number=place[0].number, key=place[1])
+        return choose(self.room, key=None)
 
 
 def gesture_at(press: ToolPress, ray: Ray) -> Gesture:
     builder, chosen = Builder.of(press.room), press.room.options[Designing]
     choose(press.room, typing="")
-    if chosen.tab == "Wall" and builder.design.wall:
+    if chosen.tab == "Wall" and builder.design.wall and not builder.clicked:
         return Marking(press, ray, HALL.low[2])
     piece = chosen.piece_in(builder.design)
-    shows_handles = chosen.tab == "Build" and not (chosen.one_balloon and press.room.selected)
+    shows_handles = chosen.tab == "Build" and not builder.clicked
     if piece and shows_handles and (misses := _misses(ray, _handles(piece))).min() < HANDLE_REACH:
         return Dragging(press, ray, piece, int(misses.argmin()))
     like = starters.starter("garland", piece or chosen.like)
@@ -107,7 +107,7 @@ class Drawing(Stroke):
         piece = self.builder.put(
             replace(self._like, handles=starters.places(line.resampled(smooth, spacing)))
         )
-        return choose(self.room, number=piece.number, one_balloon=False)
+        return choose(self.room, number=piece.number, key=None)
 
     def shown(self, ray: Ray) -> Rows:
         return (
@@ -198,14 +198,18 @@ class Dragging(Gesture):
             self.pick(self._first)
             return
         self._grip.release()
-        self.builder.dragged = None
-        if now := self.builder.design.piece(self._start.number):  # Some may have burst on the way.
-            now = self.builder.as_it_is(now)
-            try:
-                self.builder.put(replace(now, handles=self._piece.handles), afresh=now.floats)
-            except UserError:
-                self.builder.put(now, afresh=now.floats)
-                raise
+        try:
+            if now := self.builder.design.piece(self._start.number):  # Some may have burst on the way.
+                self._retie(self.builder.as_it_is(now))
+        finally:
+            self.builder.dragged = None
+
+    def _retie(self, piece: Piece) -> None:
+        try:
+            self.builder.put(replace(piece, handles=self._piece.handles), afresh=piece.floats)
+        except UserError:
+            self.builder.put(piece, afresh=piece.floats)
+            raise
 
     def shown(self, ray: Ray) -> Rows:
         handles = np.insert(self._piece.handles, 2, self._depth, axis=1)
@@ -238,12 +242,12 @@ def _ruler(ray: Ray, ends: Floats) -> Rows:
 
 def resting_marks(room: Room, ray: Ray) -> Rows:
     """The chosen balloon or piece's handles or, on the photo, the floor and the marked length."""
-    design, chosen = Builder.of(room).design, room.options[Designing]
-    if chosen.tab == "Wall" and design.wall:
+    design, chosen, balloon = Builder.of(room).design, room.options[Designing], Builder.of(room).clicked
+    if chosen.tab == "Wall" and design.wall and not balloon:
         floor = np.array([(side, 0, HALL.low[2]) for side in design.wall.edges[::2]])
         ruler = _ruler(ray, np.array(chosen.mark)) if chosen.mark else NO_STROKES
         return np.vstack([_path(ray, floor, marks.WHITE), ruler])
-    if chosen.one_balloon and (balloon := room.selected):
+    if balloon:
         turns = np.linspace(0, 2 * np.pi, 49)
         circle = (
             np.column_stack([np.cos(turns), np.sin(turns)])

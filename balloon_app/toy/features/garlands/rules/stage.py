@@ -7,7 +7,7 @@ import numpy as np
 from balloon_app.base.vectors import as_vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.features.cards.rules.banner import Banner
-from balloon_app.toy.features.cards.rules.setting import outline_points
+from balloon_app.toy.features.cards.rules.setting import clear_stage, outline_points
 from balloon_app.toy.features.cards.stage_view import fitted
 from balloon_app.toy.features.garlands.design import PERSON_HEIGHT, Design, Piece
 from balloon_app.toy.features.garlands.rules.crowding import planned
@@ -56,6 +56,10 @@ class Stage:
         letters = self._room.balloons.found(self._room.parts[Banner].identities)
         points = np.vstack([np.zeros((0, 3)), *map(outline_points, letters)])
         return np.array([points.min(axis=0), points.max(axis=0)]) if letters else None
+
+    def clear(self) -> None:
+        """The opening ball makes way."""
+        clear_stage(self._room)
 
     def follow(self, design: Design) -> None:
         if design.pieces or design.wall:
