@@ -244,3 +244,29 @@ def test_real_rubber_survives_the_floor_and_a_scramble(contents, scrambled):
     world.step(150)
     assert balloon.volume == approx(volume, rel=0.01)
     assert lumpiness(balloon) < 0.02 and balloon.positions[:, 1].min() > -1e-4
+
+
+@pytest.mark.parametrize("air", [False, True])
+def test_the_greatest_force_drives_it_at_the_top_speed_and_no_tick_is_undone(air):
+    world, balloon = weightless(air=air, subdivisions=2)
+    balloon.force = (1e6, 0, 0)
+    world.step(5)
+    assert 1e3 < balloon.velocity[0] <= 1e4 and balloon.undone_ticks == 0
+
+
+def test_air_that_returns_to_a_vacuum_is_displaced_only_by_what_a_skin_could_hold():
+    world = World(air=False)
+    balloon = world.add(Skin.icosphere(2), position=(0, 1, 0))
+    balloon.fill = 0.5
+    world.step(60)
+    world.air_pressure = 101_325
+    assert max(world.step() or balloon.inertia for _ in range(5)) < 0.2
+    assert balloon.undone_ticks == 0
+
+
+def test_a_heavy_thin_skin_that_is_driven_into_the_floor_is_not_flung_off_it():
+    world = World()
+    balloon = world.add(Skin.tube(0.1, 0.01, 150), position=(0, 0.06, 0))
+    balloon.force = (3e3, -1e4, 0)
+    world.step(10)
+    assert balloon.undone_ticks == 0 and balloon.center[1] < 0.5
