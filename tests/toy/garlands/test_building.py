@@ -34,6 +34,7 @@ from balloon_app.toy.features.garlands.palettes import PALETTES, Swatch
 from balloon_app.toy.features.garlands.rules import plans
 from balloon_app.toy.features.garlands.rules.builder import Builder
 from balloon_app.toy.features.garlands.rules.plans import plan_of
+from balloon_app.toy.features.garlands.shopping import shopping_list
 from balloon_app.toy.features.garlands.status import status_of
 from balloon_app.toy.files import open_scene
 from balloon_app.toy.rules import room_plan
@@ -226,6 +227,7 @@ def test_a_pearl_that_is_let_go_leaves_the_line_whole():
     before, toy.room.selected, after = list(toy.room.balloons)[2:5]
     do(toy, SimpleAction.LET_GO)
     assert [tie.far.balloon for tie in after.ties] == [before.identity]
+    assert sum(line.count for line in shopping_list(toy.room) if line.inches) == len(toy.room.balloons) - 1
 
 
 def test_pearls_find_a_catenary_and_the_line_holds_when_one_is_popped():

@@ -84,7 +84,7 @@ def shopping_list(room: Room) -> tuple[Line, ...]:
     design = design_of(room)
     pieces = [(piece, balloons_of(room, piece)) for piece in design.pieces]
     placed = {one.identity for _, members in pieces for one in members.values()}
-    others = [one for one in room.balloons if one.identity not in placed]
+    others = [one for one in room.balloons if one.identity not in placed and not one.open]
     loose = [one.definition for one in others]
     packets = [packet_in(piece, *pair) for piece, members in pieces for pair in members.items()]
     packets += _loose_packets(room, others)

@@ -109,10 +109,10 @@ class Stage:
             points.append(np.array([(-half, 0, wall), (half, top, wall)]))
         shown = np.vstack(points)
         sphere = fitted(shown, room.aspect, fill=FILL)
-        room.view, room.subjects = (
-            (as_vector(sphere[:3]), float(sphere[3])),
-            np.insert(shown, 3, 0.03, axis=1),
-        )
+        # The front of a piece looks further out than its back, and would slip under the panel.
+        fronts = np.column_stack([self._corners[::2, :2], self._corners[1::2, 2]])
+        room.view = as_vector(sphere[:3]), float(sphere[3])
+        room.subjects = np.insert(np.vstack([shown, fronts]), 3, 0.03, axis=1)
 
     def dress(self, scenery: Scenery, design: Design, weights: list[PropView]) -> Scenery:
         if not self.open:
