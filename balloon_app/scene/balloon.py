@@ -35,7 +35,7 @@ from balloon_app.scene.tuning import Tuning
 HOLD_SPRING = Spring.of(5.0, 0.75, limit=12.0)
 HOLD_TURN_SPRING = Spring.of(5.0, 0.75)
 KNOTTED_SPRING = Spring.of(100.0, 0.7)  # the twisted necks of a cluster, which keep it from swinging aside
-NECK_SLACK = 0.25  # of its stem. A knot with none is driven through the skins that press on it.
+NECK_SLACK = 0.25  # of its stem. A knot with none strains against its neighbours, and they rest later.
 HARD_BLOWING = 0.1  # of the usual growth, once the skin is taut
 STARTLING = 0.6  # the strength of a touch at which a face flinches
 COARSE_FUNNEL = 0.8  # of its look's taper is drawn on a ball that has too few vertices to take it
