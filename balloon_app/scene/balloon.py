@@ -371,6 +371,10 @@ class LiveBalloon:
         kind, refusals = self.kind, dict(self.kind.refusals)
         if self.form.sewn:
             refusals[Need.MATERIAL] = "It is two flat sheets, which only foil can be"
+        if self.definition.stem:  # Its neighbours must be tied anew to make room.
+            refusals[Need.RESIZING] = (
+                "It is tied into a piece. Click it with the Garland tool to choose its size"
+            )
         if self.inflation <= kind.inflation_range[0]:
             refusals[Need.EMPTYING] = "It is empty"
         if self.definition.hole_area is not None:

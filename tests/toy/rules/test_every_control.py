@@ -33,7 +33,7 @@ _SHAPING = {*REGION_ACTIONS, "plain", "sculpt"}
 REFUSED = {
     "wobbly": set(),
     "latex": set(),
-    "knotted": set(),
+    "knotted": {"resize"},
     "water": {"helium", "tune"},
     "foil": {*_SHAPING, "inflate", "tune"},
     "letter": {*_SHAPING, "inflate", "tune", "stuff"},

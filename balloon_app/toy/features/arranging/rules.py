@@ -135,9 +135,7 @@ class ResizeBalloon(Arrangement):
         least, most = form.scale_range
         largest = min(most, form.scale * max(LARGEST_REACH / balloon.extent, 1))
         scale = min(max(form.scale * self.factor, least), largest)
-        if balloon.definition.stem:  # Its neighbours must be tied anew to make room.
-            rules.room.tell("Click it with the Garland tool to choose its size")
-        elif scale != form.scale:
+        if scale != form.scale:
             points = None if posture.points is None else posture.points * (scale / form.scale)
             rules.room.balloons.remake(
                 balloon, form=replace(form, scale=scale), posture=posture._replace(points=points)
