@@ -55,9 +55,12 @@ def _float_words(dtype: np.dtype[np.void], start: int = 0) -> Iterator[int]:
             yield from range((start + offset) // 8, (start + offset + kind.itemsize) // 8)
 
 
-_BALLOON_WORDS, _SOLID_WORDS, _ENVIRONMENT_WORDS = (
-    np.fromiter(_float_words(kind), np.int64) for kind in (BALLOON, SOLID, ENVIRONMENT)
-)
+def _masks(dtype: np.dtype[np.void]) -> Array:
+    """All ones for each word that is hashed. With no gaps, the compiler can take several at once."""
+    return -np.bincount(np.fromiter(_float_words(dtype), np.int64)).astype(np.int64)
+
+
+_BALLOON_WORDS, _SOLID_WORDS, _ENVIRONMENT_WORDS = map(_masks, (BALLOON, SOLID, ENVIRONMENT))
 
 
 @inline
@@ -72,10 +75,10 @@ def calm_ticks(collider: Record) -> int:
 
 
 @stage
-def _hash(address: int, words: Array) -> int:
-    memory, summed = array_at(address, words[-1] + 1, np.int64), 0
-    for word in words:
-        summed += mix(memory[word] + word)
+def _hash(address: int, masks: Array) -> int:
+    memory, summed = array_at(address, len(masks), np.int64), 0
+    for word in range(len(masks)):
+        summed += mix((memory[word] & masks[word]) + word)
     return summed
 
 

@@ -201,7 +201,7 @@ def plan_tick(balloon: Record, borne: float) -> None:
         wanted, most = _taut_substeps(balloon, wanted)
         borne = max(borne - PRESSED_AREA * gas.area * gas.overpressure, 0.0)
     enough, before = math.ceil(min(wanted, 1e6)), stepping.substeps
-    if not enough <= stepping.substeps <= 1.25 * enough:
+    if balloon.pacing.wedged or not enough <= stepping.substeps <= 1.25 * enough:
         stepping.substeps = enough
     stepping.substeps = min(max(stepping.substeps, stepping.fewest_substeps), most)
     membrane.look_ahead = LOOK_AHEAD * TICK / stepping.substeps
