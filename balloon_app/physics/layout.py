@@ -64,6 +64,7 @@ class Layout:
         self.offsets = aligned(self.neighbours * POINT_BYTES)
         self.span_rows, self._span_rings, self._span_is_ring = self._tabulate_spans()
         self.span_offsets = aligned(self.offsets[self._span_rings].reshape(-1, WIDTH))
+        # A last span may lack a block. Rings that never leave one vertex have no area, as for spare slots.
         self.span_offsets[self.span_rows[-1, 0] :, (self.block_count - 1) % SPAN * LANES + LANES :] = 0
         self.real_edges = aligned((self._ring_edges >= 0).astype(np.float32))
 
@@ -213,7 +214,7 @@ class Layout:
     def _tabulate_spans(self) -> tuple[NDArray[np.int32], Indices, NDArray[np.bool_]]:
         """Each span's first and end row. For each such row, its blocks' own rows and whether those are real.
 
-        A block with shorter rings repeats its first row. A last span may lack its second block.
+        A block with shorter rings repeats its first row.
         """
         firsts, ends = (
             np.pad(self.rows, ((0, -len(self.rows) % SPAN), (0, 0))).reshape(-1, SPAN, 2).transpose(2, 0, 1)

@@ -11,10 +11,20 @@ from balloon_app.base.native import CACHE_LINE, prefetch
 from balloon_app.base.records import Array, Record, array_at, record_at
 from balloon_app.base.simd.vectors import LANES
 from balloon_app.physics.kernels.collision.records import COLLIDER, PAIR, SKIN, collider_at
-from balloon_app.physics.kernels.state import BALLOON, FIELDS, GRADIENT, MEMORY_PULL, SHARE, balloon_at
+from balloon_app.physics.kernels.state import (
+    BALLOON,
+    FIELDS,
+    FRAME,
+    GRADIENT,
+    IDENTITY,
+    MEMORY_PULL,
+    SHARE,
+    balloon_at,
+)
 
 _ROW_BYTES, _PAIR_BYTES = 4 * LANES, PAIR.itemsize
 _COLLIDER_BYTES = COLLIDER.itemsize + 32  # with where a skin's state is
+_FRAME_BYTES = IDENTITY.itemsize + FRAME.itemsize  # all that is read of two that are apart
 _BALLOON_BYTES = BALLOON.itemsize
 _PIECE = 128  # bytes of a record, for each block: a skin of 162 vertices thus has all that a substep reads
 
@@ -47,8 +57,10 @@ def fetch_pairs(pairs: int, number: int, end: int, opened: bool) -> None:
     prefetch(pairs + (number + 4) * _PAIR_BYTES, _PAIR_BYTES)
     if number + 2 < end:
         pair = record_at(pairs + (number + 2) * _PAIR_BYTES, PAIR)
-        prefetch(pair.first, _COLLIDER_BYTES)
-        prefetch(pair.second, _COLLIDER_BYTES)
+        idle = opened and pair.count + pair.blocks == 0
+        if pair.first != record_at(pairs + (number + 1) * _PAIR_BYTES, PAIR).first:
+            prefetch(pair.first, _COLLIDER_BYTES)
+        prefetch(pair.second, _FRAME_BYTES if idle else _COLLIDER_BYTES)
         prefetch(pair.contacts, 1)
     if number + 1 < end and opened:
         pair = record_at(pairs + (number + 1) * _PAIR_BYTES, PAIR)

@@ -101,8 +101,8 @@ def recenter(frame: Record, mesh: Record, pose: Record) -> None:
 def is_steadied(identity: Record, frame: Record, contact: Record) -> bool:
     """Whether it is clamped, or all but still against something. It is steadier if all its inertia turns."""
     speed = length(read(frame.velocity)) + length(read(frame.spin)) * frame.radius
-    held = identity.banded or contact.support + contact.pinch + contact.wedging[0] > 1e-20
-    clamped = contact.pinched + contact.wedging[0] > CLAMPING * frame.inertia * TICK
+    held = identity.banded or contact.support + contact.pinch + contact.wedging > 1e-20
+    clamped = contact.pinched + contact.wedging > CLAMPING * frame.inertia * TICK
     return bool(clamped or (held and speed < CLINGING_SPEED * frame.radius))
 
 
@@ -182,8 +182,15 @@ def limit_speeds(mesh: Record) -> None:
 
 
 @inline
-def slow_turn(frame: Record, mesh: Record, share: float) -> None:
-    """The same as a tick begins, when the spin has been measured."""
+def turn_heavily(frame: Record, mesh: Record, before: float) -> None:
+    """For a tick, let its extra inertia turn with it, which changes no state of rest.
+
+    A light frame would rock between its neighbours. `before` is the kg that turned with it in the last tick.
+    """
+    frame.nimbleness = frame.inertia / frame.skin_inertia - 1
+    if before > 0.9 * frame.skin_inertia:
+        return
+    share = math.sqrt(before / frame.skin_inertia)  # The added inertia must bring no energy.
     slow_down(frame, mesh, share)
     write(frame.spin, read(frame.spin) * share)
     write(frame.momentum, read(frame.momentum) * share)
@@ -216,7 +223,7 @@ def damp_and_turn(balloon: Record, keep: float, torque: Vec3) -> None:
     creep = (momentum - read(frame.start_momentum)) * 0.5
     clings = _cling(frame, balloon.contact, balloon.sleep, balloon.loads)
     lever = CLINGING_RESISTANCE if clings else ROLLING_RESISTANCE
-    borne = max(balloon.contact.support, balloon.contact.wedging[1] * balloon.pacing.wedged)
+    borne = max(balloon.contact.support, balloon.contact.last_wedging * balloon.pacing.wedged)
     change -= at_most(momentum + change + creep, lever * frame.radius * borne / spin_inertia(frame))
     new_spin = spin + spin_from(frame, change)
     held = min(FASTEST_TURN * balloon.stepping.substeps / TICK / (length(new_spin) + 1e-30), 1.0)

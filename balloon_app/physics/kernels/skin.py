@@ -19,8 +19,8 @@ from balloon_app.physics.kernels.frame import (
     is_steadied,
     recenter,
     slow_down,
-    slow_turn,
     take_torsion,
+    turn_heavily,
 )
 from balloon_app.physics.kernels.holds import begin_holding, pull_holds
 from balloon_app.physics.kernels.impulses import spin_from, spin_give, spin_inertia
@@ -93,9 +93,7 @@ def begin_tick(balloon: Record, environment: Record) -> None:
     borne = max(borne / SUDDEN_LOAD, firming.lasting_load / LASTING_LOAD)
     plan_tick(balloon, borne)
     if balloon.pacing.wedged:
-        frame.nimbleness = frame.inertia / frame.skin_inertia - 1
-        if turning < 0.9 * frame.skin_inertia:  # The added inertia must bring no energy.
-            slow_turn(frame, balloon.mesh, math.sqrt(turning / frame.skin_inertia))
+        turn_heavily(frame, balloon.mesh, turning)
     damp_and_turn(balloon, _kept_wobble(frame, balloon.stepping, gas, balloon.pacing.wedged), applied)
     write(frame.momentum, read(frame.momentum) + torque * (TICK / spin_inertia(frame)))
     write(frame.twist, spin_from(frame, torque) * (TICK * spin_give(frame)))

@@ -111,7 +111,7 @@ def note_calm(address: int, work: Record) -> None:
     sleep.piled = identity.kind == SKIN and contact.grounded and contact.support > 1.01 * contact.braced
     crowded = identity.kind == SKIN and sleep.neighbour_hash != 0
     # On a string alone, it would stop in mid-swing.
-    crowded &= identity.tie_count == 0 or identity.banded > 0 or contact.pinch + contact.wedging[0] > 0
+    crowded &= identity.tie_count == 0 or identity.banded > 0 or contact.pinch + contact.wedging > 0
     limit = max((PILED_DISTANCE if crowded else CALM_DISTANCE) * frame.radius, LEAST_DISTANCE)
     speed = length(read(frame.velocity)) + length(read(frame.spin) + read(frame.twist)) * frame.radius
     if length(read(frame.velocity)) * TICK > limit and not collider.pacing.wedged:  # which may buzz in place
@@ -187,7 +187,7 @@ def end_standing(address: int, environment: int) -> None:
     share = WEDGED_WAKING_SHARE if collider.pacing.wedged else WAKING_SHARE
     slight = WAKING_ACCELERATION * frame.inertia * TICK + share * contact.pushing
     if collider.pacing.wedged:  # It may be the nearest to a disturbance, and have stood through its start.
-        slight = max(slight, share * contact.wedging[1])
+        slight = max(slight, share * contact.last_wedging)
     change = length(read(contact.pushes) - read(sleep.usual_push))
     if not max(change, length(read(sleep.imbalance)) * TICK * collider.pacing.wedged) <= slight:
         sleep.nudged = calm_ticks(collider)

@@ -29,7 +29,7 @@ RIDING, RIDING_IF_TOUCHED = 12.0, 4.0  # times fewer substeps, for a skin that d
 RIDING_TURN = 0.02  # rad a substep, at most
 PINCHED = 8.0  # m/s², times its inertia: a harder pinch would toss the frame of a skin with extra inertia
 PINCHED_TICKS = 10
-WEDGED = 8.0  # m/s², times its inertia, with which neighbours have pressed it for two ticks
+WEDGED = 8.0  # m/s², times its inertia: a skin that its neighbours press harder, and is held in place, rides
 WEDGED_SUBSTEPS = 1.0  # times √vertices: latex then wobbles at 15 Hz or more
 LEANING = 0.125  # ticks: a blow that its neighbours' pushes would stop in this time does not shake it
 SPLASH = 2.0  # times the substeps, for a liquid that rings: a blow multiplies its pressure within one tick
@@ -134,22 +134,32 @@ def _is_touched(balloon: Record) -> bool:
 
 
 @inline
+def _pressing(frame: Record, contact: Record, pacing: Record) -> float:
+    """m/s², times its inertia, with which partitions have pressed it for two ticks; 0 if too little to count.
+
+    A passing blow does not last that long. Once it is wedged, half as much keeps it so.
+    """
+    pressing = min(contact.wedging, contact.last_wedging) / (frame.inertia * TICK)
+    contact.wedging, contact.last_wedging = 0.0, contact.wedging
+    return float(pressing) if pressing > WEDGED / (1 + pacing.wedged) else 0.0
+
+
+@inline
 def _listen(balloon: Record, taut: bool) -> None:
     """Count down the ticks for which it rings and is pinched, or start them again."""
     frame, stepping, spin = balloon.frame, balloon.stepping, length(read(balloon.frame.spin))
     # Velocities lag half a substep, so a spin alone looks like a slight wobble.
     quiet = (RINGING_IF_TOUCHED if _is_touched(balloon) else RINGING) + spin * spin * TICK / stepping.substeps
-    wedging, least = balloon.contact.wedging, WEDGED / (1 + balloon.pacing.wedged)
-    wedging[0], wedging[1] = 0.0, wedging[0]
-    stopped, wedging[2] = min(wedging[1], wedging[2]) / frame.inertia, wedging[1]
-    pressed = taut and stopped > least * TICK
-    balloon.pacing.wedged = pressed and (balloon.holding.anchored or balloon.contact.support > 0)
-    borne = LEANING * stopped * balloon.pacing.wedged
+    pressed = _pressing(balloon.frame, balloon.contact, balloon.pacing) * taut
+    balloon.pacing.wedged = pressed > 0 and (balloon.holding.anchored or balloon.contact.support > 0)
+    borne = LEANING * TICK * pressed * balloon.pacing.wedged
     rings = frame.wobble > quiet * frame.radius + borne and balloon.gas.pump == 0
     struck = balloon.pacing.blow > BLOW * frame.radius + borne
     shaken = taut and (rings or struck)
     stepping.ringing = max(stepping.ringing - 1, RINGING_TICKS * shaken) * balloon.pacing.adapts
-    pinched = balloon.contact.pinched > PINCHED * frame.inertia * TICK or pressed > balloon.pacing.wedged
+    pinched = (
+        balloon.contact.pinched > PINCHED * frame.inertia * TICK or pressed * (1 - balloon.pacing.wedged) > 0
+    )
     pinched &= taut and not struck
     stepping.pinched, balloon.contact.pinched = max(stepping.pinched - 1, PINCHED_TICKS * pinched), 0.0
 

@@ -1,7 +1,5 @@
 """One tick of the islands that are awake, shared among any number of threads. `islands` plans it."""
 
-import numpy as np
-
 from balloon_app.base.jit import inline, lean_kernel, stage
 from balloon_app.base.native import fetch_add, give_way
 from balloon_app.base.records import Array, Record, call_linked, record_at
@@ -103,7 +101,7 @@ def _sum_pushes(balloon: Record, h: float, fresh: bool) -> None:
         return
     contact.pinch = max((contact.pushing - length(pushes)) / 2 - contact.cushioned, 0.0)
     contact.pinched += contact.pinch
-    contact.wedging[0] += min((contact.pushing + length(held) - length(pushes + held)) / 2, contact.cushioned)
+    contact.wedging += min((contact.pushing + length(held) - length(pushes + held)) / 2, contact.cushioned)
     write(contact.awaited, read(contact.foreseen) * ((balloon.pacing.kick == balloon.pacing.drift) / h))
     write(contact.foreseen, vec3(0, 0, 0))
     contact.cushioned = 0.0
@@ -171,7 +169,7 @@ def _plan_places(
             fetch_members(members, place, min(end, len(members)))
         for number in range(firsts[place], firsts[place + 1]):
             if work.crowded:
-                fetch_pairs(pairs, number, firsts[end], np.bool_(False))
+                fetch_pairs(pairs, number, firsts[end], False)
             open_pair(pair_at(pairs, number))
             pace_pair(pair_at(pairs, number))
         if place < len(members) and collider_at(members[place]).sleep.asleep:

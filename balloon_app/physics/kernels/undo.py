@@ -51,9 +51,9 @@ def _forget_contact(contact: Record, patches: Record) -> None:
     """What contact carries from tick to tick would spoil the next one too."""
     for vector in (contact.heading, contact.pushes, contact.taken, contact.lag, contact.arrival):
         write(vector, vec3(0, 0, 0))
-    for vector in (contact.foreseen, contact.awaited, contact.wedging):
+    for vector in (contact.foreseen, contact.awaited):
         write(vector, vec3(0, 0, 0))
-    contact.cushioned = 0.0
+    contact.cushioned = contact.wedging = contact.last_wedging = 0.0
     contact.support = contact.braced = contact.pushing = contact.pinch = contact.pinched = contact.pinned = (
         0.0
     )

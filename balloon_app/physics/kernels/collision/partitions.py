@@ -3,6 +3,7 @@
 That is how balloons that are alike do meet. It needs no search for faces, lets no edges cross, and is solved
 eight vertices at a time. The plane lies where the two push it equally, and tilts until they push it at the
 same point. Each vertex obeys the law of `contacts`, and friction acts on the patch as a whole.
+All of it is solved exactly: an error that lay along a steady push would drive a pressed cluster like a motor.
 
 A stiff skin's frame is light, so one neighbour would toss it against the next. Each partition therefore
 counts on the pushes that are still `awaited` in this substep: those that came in the last one.
@@ -27,7 +28,18 @@ from balloon_app.base.simd.access import (
     store3,
     write,
 )
-from balloon_app.base.simd.vectors import Vec3, cross, dot, if_less, largest, splat, total, vec3, where_less
+from balloon_app.base.simd.vectors import (
+    LANES,
+    Vec3,
+    cross,
+    dot,
+    if_less,
+    largest,
+    splat,
+    total,
+    vec3,
+    where_less,
+)
 from balloon_app.base.tick import TICK
 from balloon_app.physics.kernels.collision.contacts import (
     friction_between,
@@ -66,6 +78,7 @@ AIMS = 3  # tries at a new partition's normal
 MOST_GUESSES = 4  # at which vertices it touches
 FAR = 1e30
 _ROWS_PER_CONTACT = CONTACT.itemsize // 4
+_SCRATCH_BYTES = 2 * 4 * LANES  # for each listed block
 
 
 @inline
@@ -341,6 +354,25 @@ def _share_out(
     return ours, theirs
 
 
+@inline
+def _parting(partition: Record, depth: float, usual: float, carried: bool) -> float:
+    """m/s with which to undo an overlap of `depth` a substep. That is below 0 for a gap."""
+    parting = parting_speed(max(depth, 0.0), usual, 0.0) * (1.0 if carried else GENTLY)
+    urging = partition.urging + URGING * (parting + min(depth, 0.0))
+    partition.urging = 0.0 if carried else min(max(urging, 0.0), MOST_URGING)
+    return float(parting + partition.urging)
+
+
+@inline
+def _rub(
+    first: Record, second: Record, arms: tuple[Vec3, Vec3], sliding: Vec3, give: float, pressed: float
+) -> tuple[Vec3, float]:
+    """The impulse of friction on the first, and the speed with which they still slide."""
+    along, most = direction(sliding), friction_between(first.surface, second.surface) * pressed
+    give += frame_give(first.frame, arms[0], along) + frame_give(second.frame, arms[1], along)
+    return at_most(sliding * (-1 / give), most), max(length(sliding) - most * give, 0.0)
+
+
 @lean_kernel
 def press_partition(pair: Record, work: Record) -> None:
     """One substep. The normal points from the second to the first."""
@@ -360,17 +392,14 @@ def press_partition(pair: Record, work: Record) -> None:
 
     our_rows = array_at(pair.contacts, pair.first_blocks, np.int32)
     their_rows = array_at(pair.contacts + 4 * pair.first_blocks, pair.blocks - pair.first_blocks, np.int32)
-    ours, theirs = work.rows, work.rows + 64 * pair.first_blocks
+    ours, theirs = work.rows, work.rows + _SCRATCH_BYTES * pair.first_blocks
     our_lowest, our_least = _measure(first, our_rows, ours, before, normal, h)
     their_lowest, their_least = _measure(second, their_rows, theirs, before * -1, normal * -1, h)
     depth = (CLEARANCE * grain - dot(apart, before) - our_lowest - their_lowest) / h
     usual = skins_parting(first, second, max(depth, 0.0) * h, CLEARANCE * grain)
-    parting = parting_speed(max(depth, 0.0), usual, 0.0) * (1.0 if carried else GENTLY)
-    urging = partition.urging + URGING * (parting + min(depth, 0.0))
-    partition.urging = 0.0 if carried else min(max(urging, 0.0), MOST_URGING)
-    lack = parting + partition.urging - max(depth, 0.0)
+    lack = _parting(partition, depth, usual, carried) - max(depth, 0.0)
     lack -= (dot(apart, normal) - CLEARANCE * grain) / h + our_least + their_least + dot(drift, normal)
-    if not lack > 1e-12:
+    if not lack > 1e-12:  # m/s by which the foremost vertices would close too fast
         return
     counts = len(our_rows), len(their_rows)
     our_push, their_push = _share_out(first, second, (ours, theirs), counts, (our_least, their_least), lack)
@@ -387,12 +416,9 @@ def press_partition(pair: Record, work: Record) -> None:
     if not pressed > 0:
         return
 
-    friction = friction_between(first.surface, second.surface) * pressed
     sliding = drift + our_velocity - their_velocity
-    sliding -= normal * dot(sliding, normal)
-    along = direction(sliding)
-    give += frame_give(one, here, along) + frame_give(other, there, along)
-    impulse = normal * pressed - at_most(sliding * (1 / give), friction)
+    rubbed, slip = _rub(first, second, (here, there), sliding - normal * dot(sliding, normal), give, pressed)
+    impulse = normal * pressed + rubbed
     if not first.sleep.asleep:
         _push(first, our_rows, ours, here, impulse, our_share)
     if not second.sleep.asleep:
@@ -402,8 +428,7 @@ def press_partition(pair: Record, work: Record) -> None:
     couple = cross(apart, cross(way, impulse)) * (carried / squared)
     _settle(pair, first, impulse, couple, h)
     _settle(pair, second, impulse * -1, couple * -1, h)
-    slip = max(length(sliding) - friction * give, 0.0) * pressed
-    note_push(pair, pressed, normal * pressed, impulse + couple, here * pressed, slip)
+    note_push(pair, pressed, normal * pressed, impulse + couple, here * pressed, slip * pressed)
     write(partition.force, impulse / h)
     if not walled:
         aside = way - normal * dot(way, normal)
