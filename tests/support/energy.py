@@ -7,6 +7,7 @@ from support.reference import cotangent_weights, lengths
 
 from balloon_app import Foil, Material
 from balloon_app.base.tick import TICK
+from balloon_app.physics.kernels.laws.foil import BUCKLING, COARSENING, FINE
 
 GRAVITY, AIR, ATMOSPHERE = 9.81, 1.204, 101_325
 _weights = cache(cotangent_weights)
@@ -46,7 +47,7 @@ def _stored(balloon, points, usual):
         / (4 * volume)
     )
     if isinstance(balloon.material, Foil):
-        buckling = 0.15 * np.sqrt(len(points) / 2562)
+        buckling = BUCKLING * (len(points) / FINE) ** COARSENING
         return stiffness * np.where(stretch > 0, 1, buckling) @ stretch**2 / 2 + gas + weight + lopsided
     return _gent(balloon, points, stiffness) + gas + weight + lopsided
 
