@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from balloon_app.base.jit import inline, stage
-from balloon_app.base.native import lowest_bit, reallocate
+from balloon_app.base.native import lowest_bit, reallocate, widen
 from balloon_app.base.records import Array, Record, array_at, array_getter
 from balloon_app.base.simd.access import (
     POINT_BYTES,
@@ -116,7 +116,7 @@ def add_to_batch(
     if not free:  # A vertex with so many is in a scramble.
         return
     colour = lowest_bit(free)
-    number = np.int64(work.open_lanes[colour])
+    number = widen(work.open_lanes[colour])
     if number % LANES == 0:
         number = _open_batch(pair, _spare_slot(mesh))
     work.open_lanes[colour] = number + 1
