@@ -156,7 +156,9 @@ def test_a_pop_rewinds_by_itself_and_starting_again_can_be_taken_back():
 
     controls.act(Intent("deflate"))
     play(controls, puzzle, 3.5)
+    skin = puzzle.frame().balloon.skin
     puzzle.restart()
+    assert puzzle.frame().balloon.skin is skin, "or the painter would prepare it again"
     assert (puzzle.attempt.ticks, puzzle.view().size) == (0, Size.USUAL)
     puzzle.rewind()
     play(controls, puzzle, 1)

@@ -86,8 +86,9 @@ class Attempt:
     def copy(self) -> "Attempt":
         """A twin that goes on in the same way. It shares all that never changes."""
         definition = self._definition
-        shared = self.room, self.level, self._cavern.rock, definition.form, definition.decoration
-        return copy.deepcopy(self, {id(one): one for one in (*shared, definition.look)})
+        looks = definition.form, definition.form.skin, definition.decoration, definition.look
+        shared = self.room, self.level, self._cavern.rock, *looks
+        return copy.deepcopy(self, {id(one): one for one in shared})
 
     def tick(self, command: PuzzleCommand = NO_COMMAND) -> list[Event]:
         """Advance by 1/60 s, and return what happened."""

@@ -26,7 +26,7 @@ from balloon_app.scene.frame import BALLOON_RADIUS
 MATERIAL = Material(
     mass=0.0115, stiffness=9.0, stretch=0.08, damping=9.0, bounce=0.35, friction=1.0, gas_density=0.65
 )
-# The solver's loss in a rebound would also take most of a kick, so it is left out while a side rises.
+# The solver's loss in a rebound would also take most of a kick, so it is eased while a side rises.
 KICKING = replace(MATERIAL, bounce=0.8)
 SIZES = {  # inflation and fill
     Size.LIMP: (1.0, 0.35),
@@ -36,7 +36,7 @@ SIZES = {  # inflation and fill
 _ORDER = tuple(Size)
 _PLANE = Spring((0, 0, 100), (0, 0, 20))
 _UPRIGHT = Spring((400, 400, 120), (36, 36, 18))
-HELD_SECONDS = 0.5
+HELD_SECONDS = 0.5  # longer than any tap
 RECOVERY_SECONDS = 0.2  # for a side to come down far enough to push again
 
 

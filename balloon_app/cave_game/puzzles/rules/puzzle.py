@@ -44,8 +44,8 @@ class PuzzleView:
 
 def _rehearse(attempt: Attempt) -> None:
     """The solver compiles some of its work when it first meets it, which must not be in mid-play."""
-    for tick in range(8):
-        attempt.tick(PuzzleCommand(spikes=frozenset({0}), resize=-(tick == 0)))
+    for tick in range(12):
+        attempt.tick(PuzzleCommand(spikes=frozenset({0}), resize=-(tick == 2)))
 
 
 class Puzzle:
