@@ -16,7 +16,8 @@ TOP_SPEED = 1e4  # m/s, of the frame and within it. The greatest load would near
 ROLLING_RESISTANCE = 0.04  # the lever arm of the supporting force, in radii
 CLINGING_SPEED = 0.3  # radii/s: a piled balloon that is slower clings to its place
 CLINGING = 0.03  # the share of its support with which it clings
-CLINGING_RESISTANCE = 0.12  # radii: its lever arm against rolling, while it clings or is wedged
+CLINGING_RESISTANCE = 0.12  # radii: its lever arm against rolling, while it clings
+WEDGED_RESISTANCE = 0.08  # radii: the same for a wedged skin, which has wide flats to roll over
 RETURN_RATE = 10.0  # 1/s, at which it goes back to where it came to rest
 CLAMPING = 20.0  # m/s², times its inertia, of opposite pushes
 MANGLING = 0.25  # radii a tick, of its wobble
@@ -222,7 +223,9 @@ def damp_and_turn(balloon: Record, keep: float, torque: Vec3) -> None:
     # leaves no turn at all over the tick, so a resting balloon does not creep.
     creep = (momentum - read(frame.start_momentum)) * 0.5
     clings = _cling(frame, balloon.contact, balloon.sleep, balloon.loads)
-    lever = CLINGING_RESISTANCE if clings or balloon.pacing.wedged else ROLLING_RESISTANCE
+    lever = (
+        CLINGING_RESISTANCE if clings else WEDGED_RESISTANCE if balloon.pacing.wedged else ROLLING_RESISTANCE
+    )
     borne = max(balloon.contact.support, balloon.contact.last_wedging * balloon.pacing.wedged)
     change -= at_most(momentum + change + creep, lever * frame.radius * borne / spin_inertia(frame))
     new_spin = spin + spin_from(frame, change)

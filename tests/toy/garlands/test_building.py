@@ -164,7 +164,7 @@ def test_balloons_follow_a_dragged_handle_and_keep_the_colours_that_they_were_gi
     height = last.center[1]
     for point in np.linspace(end, end + (0.2, 0.5, 0), 30).tolist() + [end + (0.2, 0.5, 0)] * 15:
         toy.tick(Command(ray_to(point, EYE), "garland"))
-    assert last.center[1] > height + 0.15
+    assert last.center[1] > height + 0.12  # Its place rises 0.18 m, and its neighbours grip it on the way.
     toy.tick(Command())
     settle(toy)
     (new,) = pieces_of(toy)
