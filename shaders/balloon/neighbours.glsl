@@ -41,7 +41,7 @@ Shading among_neighbours(vec3 point, vec3 normal, float own_radius) {
         float reach = NEIGHBOUR_REACH * (other.radius + own_radius) - own_radius;
         float cover = other.cover * saturate(1.6 - 1.6 * range2 / (reach * reach));
 
-        // A ball hides sin²(its angular radius) × cos(its angle from the normal), and less as it sets.
+        // A ball hides sin^2(its angular radius) * cos(its angle from the normal), and less as it sets.
         float sine = min(0.96 * other.radius * per_range, 1.0), cosine = dot(normal, way) * per_range;
         float risen = cosine > sine ? cosine : square(max(cosine + sine, 0.0)) / (4.0 * sine + 1e-9);
         float hidden = sine * sine * risen * cover;

@@ -136,7 +136,8 @@ def test_with_no_display_it_names_the_render_command(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Mesa")
 def test_rendering_without_opengl_3_3_says_so_in_one_line(tmp_path):
     done = balloon("render", "-o", "a.png", cwd=tmp_path, MESA_GL_VERSION_OVERRIDE="2.1")
-    (line,) = done.stderr.splitlines()
+    # A slow start shows a bar.
+    (line,) = (line for line in done.stderr.splitlines() if line and "%|" not in line)
     assert done.returncode == 1 and "OpenGL 3.3" in line
     assert list(tmp_path.iterdir()) == []
 

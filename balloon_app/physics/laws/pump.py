@@ -21,6 +21,7 @@ class Pump:
         self._collider, self._ticks = collider, 0
         self._volumes: deque[float] = deque(maxlen=STEADY_TICKS)
         layout, stepping = collider.layout, collider.record["stepping"]
+        self._found = {name: collider.record["membrane"][name] for name in ("firmness", "slackness")}
         # By the virial theorem, for a guess at the volume.
         squares = float(layout.lengths @ layout.lengths)
         stiffness = overpressure * 0.5 * layout.ball_volume / (WORKING_STRAIN * squares / 6)
@@ -41,6 +42,8 @@ class Pump:
             collider.set("stepping", **self._usual)
             collider.set("gas", pump=0)
             collider.ease = None
+            if not self._ticks:  # A flat film that was left taut would spring open.
+                collider.set("membrane", **self._found)
 
     def _set_firmness(self, firmness: float) -> None:
         membrane, firming = self._collider.record["membrane"], self._collider.record["firming"]

@@ -92,9 +92,10 @@ class ToyControls:
         if status.lab_open and status.popup != "menu":
             floor = bar.y - 10 if bar.x < Lab.WIDTH + 2 * MARGIN else window.h - MARGIN
             yield from self._lab.draw(ui, status, Rect(MARGIN, _BELOW_BAR, Lab.WIDTH, floor - _BELOW_BAR))
-        if (options := TOOL_OPTIONS.get(status.tool)) and options.side_height and status.popup != "menu":
+        options = TOOL_OPTIONS.get(status.tool)
+        if options and options.side_height and status.popup != "menu" and not status.lab_open:
             height = min(options.side_height(status) + 2 * PADDING, bar.y - 8 - _BELOW_BAR)
-            box = Rect(left + MARGIN, _BELOW_BAR, options.width + 2 * PADDING, height)
+            box = Rect(MARGIN, _BELOW_BAR, options.width + 2 * PADDING, height)
             yield from options_card(ui, options, status, box)
             left = box.right
         if room.w < NARROWEST_SLOT:

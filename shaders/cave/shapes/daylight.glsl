@@ -142,7 +142,7 @@ void sunrise(vec2 p) {
 
 void paint(vec2 p) {
     int vista = int(state.x + 0.5);
-    wash(0.3 * seam_colour, 0.55 * backlit * smoothstep(1.6, 1.0, length(p)));  // The wall is in its shade.
+    wash(0.3 * seam_colour, 0.55 * backlit * (1.0 - smoothstep(1.0, 1.6, length(p))));  // The wall is in its shade.
     if (vista == 0) meadow(p);
     else if (vista == 1) seashore(p);
     else if (vista == 2) desert(p);

@@ -30,7 +30,7 @@ void paint(vec2 p) {
     float hem = -ground.y - 0.75 + 0.2 * abs(p.x) + 0.7 * splashed;
 
     // Below the heap the rock is stained and spattered.
-    float stain = saturate(1.0 - length(p) / 3.4) * smoothstep(0.1, -0.1, ground.y);
+    float stain = saturate(1.0 - length(p) / 3.4) * (1.0 - smoothstep(-0.1, 0.1, ground.y));
     wash(0.3 * MUD, 0.9 * stain);
     lay(0.8 * MUD, 0.25 * (0.62 - splashed - 0.9 * stain) + step(stain, 0.12));
     float gap = ground.y > 0.0 || rim < 0.0 ? heap : max(hem, length(p) - 2.9);
