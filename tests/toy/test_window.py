@@ -85,7 +85,8 @@ def test_it_opens_on_a_round_balloon_in_the_middle(app):
     image = picture(app)
     assert image.size == (WIDTH, HEIGHT)
     rows, columns = np.nonzero(red(image))
-    assert (np.median(columns), np.median(rows)) == pytest.approx((WIDTH / 2, HEIGHT / 2), abs=12)
+    # In a window this narrow the hint lies under the top bar, and the balloon keeps below it.
+    assert (np.median(columns), np.median(rows)) == pytest.approx((WIDTH / 2, HEIGHT / 2 + 10), abs=12)
     assert red(app.screen()).sum() > 0.9 * len(rows) > 5000
 
 

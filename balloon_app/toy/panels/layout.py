@@ -33,6 +33,7 @@ TOOL_OPTIONS: dict[str, ToolOptions] = collect("OPTIONS", "toy.features.*.*panel
 _BELOW_BAR = MARGIN + menus.BAR_HEIGHT + 10
 _BREATH = 6.0  # points between a control and what is kept clear of it
 _OFFER = 58.0  # points: the side of Replay and of Reset view
+_SHORTEST_GAUGE = 100.0  # points
 NARROWEST_SLOT = 300.0  # points: with less between the corners, a hint goes beneath them
 PICKERS = {"looks": pickers.materials, "shapes": pickers.shapes}
 
@@ -166,7 +167,8 @@ class ToyControls:
             shape = shape._replace(y=bar.y - 10 - shape.h)
         else:
             bar = bar._replace(x=min(bar.x, shape.x - MARGIN - bar.w))
-        height = min(180.0, shape.y - 18 - _OFFER - _BELOW_BAR)
+        spare = shape.y - 10 - _BELOW_BAR  # In a tiny window the gauge needs the offers' place too.
+        height = min(180.0, max(spare - 8 - _OFFER, min(spare, _SHORTEST_GAUGE)))
         gauge = Rect(window.w - MARGIN - 46, shape.y - 10 - height, 46, height)
 
         self._right = shape.x if shapeable and shape.bottom > bar.y else window.w - MARGIN - _OFFER
