@@ -73,6 +73,8 @@ def skins_parting(one: Record, other: Record, depth: float, clearance: float) ->
     A new contact may start within it. In a ringing skin's short substeps, the usual push would be a blow.
     """
     slight = depth < clearance and one.stepping.ringing + other.stepping.ringing > 0
+    # Bands would draw them in until the overlap was no longer slight, and so keep them ringing.
+    slight &= one.identity.banded + other.identity.banded == 0
     return max(depth, 0.1 * clearance) * CLEARING_RATE if slight else PARTING_SPEED
 
 
