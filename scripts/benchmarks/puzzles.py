@@ -24,6 +24,7 @@ PRESSES_A_SECOND = 4.0
 HOLD_SECONDS = (0.1, 1.0)
 SEARCH_SECONDS = 0.4  # between two choices of size
 MOST_STATES = 1500
+LONG_RUNS = 10  # of random sizes, where the search stops only a few seconds deep
 LEAST_HARD_ROOMS = 10
 
 
@@ -59,11 +60,11 @@ def mashing(seed: int) -> Iterator[PuzzleCommand]:
         yield PuzzleCommand(frozenset(held) - spikes, spikes, (key == 6) - (key == 7))
 
 
-def masher_escapes(start: Attempt, seed: int, seconds: float = MASHING_SECONDS) -> bool:
-    """After a pop it starts again at once, with the time that it has left."""
+def masher_escapes(start: Attempt, seed: int, seconds: float = MASHING_SECONDS, sides: bool = True) -> bool:
+    """After a pop it starts again at once, with the time that is left. Without `sides`, it only resizes."""
     attempt = start.copy()
     for command in itertools.islice(mashing(seed), round(seconds / TICK)):
-        attempt.tick(command)
+        attempt.tick(command if sides else PuzzleCommand(resize=command.resize))
         if attempt.phase == Phase.ESCAPED:
             return True
         if attempt.over:
@@ -121,7 +122,8 @@ def main() -> int:
             unforgiving |= set() if all(solved) else {number}
         if options.only in (None, "size"):
             escapes, states = search_sizes(start)
-            cut_short = ", where the search stopped" * (states >= MOST_STATES)
+            if cut_short := f" and {LONG_RUNS} long runs" * (states >= MOST_STATES):
+                escapes = any(masher_escapes(start, seed, sides=False) for seed in range(LONG_RUNS))
             found.append(f"size alone {'escapes' if escapes else 'fails'} in {states} states{cut_short}")
             easy |= {number} if escapes else set()
         if options.only in (None, "masher"):
