@@ -72,7 +72,11 @@ PLAYS = {
         Stretch("poked", 2, "poke", sweep=0.04),
         Stretch("fanned", 3, "fan"),
     ),
-    "garland-1000": (Stretch("inflating", 6), Stretch("at rest", 1), Stretch("poked", 2, "poke", sweep=0.01)),
+    "garland-1000": (
+        Stretch("inflating", 7),
+        Stretch("at rest", 1),
+        Stretch("poked", 2, "poke", sweep=0.008),
+    ),
     "first": (
         Stretch("face", 1, keys=("toggle_face",)),
         Stretch("materials", 3, keys=("stuff",) * 3),
@@ -170,8 +174,8 @@ def hang_garland(toy: Any, count: int) -> None:
     from balloon_app.toy.features.garlands.rules.plans import plan_of
     from balloon_app.toy.features.garlands.starters import starter
 
-    width = count / 45
-    while len(plan_of(piece := starter("garland", Piece(), width, 3.0 * (count > 500))).members) < count:
+    width = count / 50
+    while len(plan_of(piece := starter("garland", Piece(), width, 7.0 * (count > 500))).members) < count:
         width *= 1.01
     builder = Builder.of(toy.room)
     builder.change(replace(builder.design, person=False))
