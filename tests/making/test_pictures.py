@@ -194,7 +194,7 @@ def test_a_photo_goes_on_a_disc_or_a_heart_and_stays_sharp():
 def test_a_print_is_undistorted_from_the_front_once_it_is_full(blank):
     skin = Skin(*print_picture(flag(), 1200, 0.7, Fit(blank)).mesh)
     world = World(gravity=(0, 0, 0), floor=None)
-    balloon = world.add(skin, Foil())
+    balloon = world.add(skin, Foil(webbed=True))  # as the toy has it
     world.step(70)
     printed = (skin.texture.uv * skin.texture.pixels.shape[1::-1]).reshape(-1, 2) @ (1, -1j)
     seen = balloon.positions[skin.faces.ravel(), :2] @ (1, 1j)

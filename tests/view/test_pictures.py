@@ -139,13 +139,12 @@ def test_stretch_is_read_off_its_scale():
 
 
 def test_a_picture_keeps_no_memory():
-    def resident_after(pictures):
-        for _ in range(pictures):
-            picture(World(), (8, 8))
+    def resident_after_one():
+        picture(World(), (8, 8))
         return psutil.Process().memory_info().rss
 
-    before = resident_after(2)
-    assert resident_after(6) - before < 20e6  # A context that is kept holds about 10 MB.
+    # A context that is kept holds about 10 MB each time. The allocator takes 20 MB now and then.
+    assert np.median(np.diff([resident_after_one() for _ in range(8)])) < 2e6
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it draws on the caller's thread")

@@ -192,7 +192,7 @@ def test_all_that_is_made_is_undone_and_redone_step_by_step():
 def test_a_dragged_letter_stays_and_a_saved_scene_holds_it_all():
     toy = toy_saying("IL", ticks=0)
     do(toy, edits.AddPicture(photo_skin()))
-    run(toy, 90)
+    run(toy, 150)  # The letters jostle as they make way for it.
     letter = toy.room.balloons[0]
     start = letter.center
     for drop in (0, 0.1, 0.2):
