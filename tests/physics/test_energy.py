@@ -78,8 +78,13 @@ def random_world(seed, kinds):
     return world
 
 
-@pytest.mark.parametrize("kinds", ["soft", "latex", "foil", "soft latex foil"])
-@pytest.mark.parametrize("seed", range(3))
+WORLDS = [(seed, kinds) for kinds in ("soft", "latex", "foil", "soft latex foil") for seed in range(3)]
+KNOT_DRAGGED_INTO_A_NEIGHBOUR, SOFT_BESIDE_A_FINER_SKIN = (22, "soft"), (29, "soft latex foil")
+
+
+@pytest.mark.parametrize(
+    ("seed", "kinds"), [*WORLDS, KNOT_DRAGGED_INTO_A_NEIGHBOUR, SOFT_BESIDE_A_FINER_SKIN]
+)
 def test_the_energy_of_a_world_that_nothing_drives_never_rises(seed, kinds):
     world = random_world(seed, kinds.split())
     usual = world.state.overpressures

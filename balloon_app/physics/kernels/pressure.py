@@ -71,7 +71,9 @@ def set_pressure(balloon: Record, h: float) -> float:
     unblocked = volume + pressure.growth * h + pressure.squeeze * kick * h
     whole_give, held = kick * h * gas.area**2 + 1e-30, held_pressure(membrane, gas, pressure)
     # More pressure than last time will move only the part that no solid holds.
-    give = whole_give * (1 - MOST_PINNED * min(balloon.contact.pinned, 1.0))
+    # Beside a finer skin, contact has counted that part several times since the gas last acted.
+    pinned = balloon.contact.pinned * balloon.pacing.drift / balloon.pacing.kick
+    give = whole_give * (1 - MOST_PINNED * min(pinned, 1.0))
     free_volume = unblocked + pressure.blocked + (whole_give - give) * pressure.blocked_at
     balloon.contact.pinned = 0.0
     wanted, limit = wanted_overpressure(balloon.mesh, gas, free_volume, give), max(held, pressure.allowance)
