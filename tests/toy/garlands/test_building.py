@@ -425,3 +425,24 @@ def test_a_helium_piece_that_is_fanned_swings_and_comes_to_rest(kind):
     assert np.abs(toy.room.balloons.state.centers - rest).max() > 0.08
     run(toy, 900)
     assert np.abs(toy.room.balloons.state.velocities).max() < 0.005
+
+
+def test_words_that_come_later_find_a_bare_place_or_else_stand_in_front():
+    toy = built(piece("garland", 1.5, 1.5))
+    garland, rest = list(toy.room.balloons), toy.room.balloons.state.centers
+    skins = np.vstack([balloon.positions for balloon in garland])
+    for text, in_front in (
+        ("I", False),
+        ("\n".join(["ILLIIILLIIILLIIILLII"] + ["I"] * 6), True),
+        ("IL", False),
+    ):
+        do(toy, spell(text))
+        run(toy, 70)
+        letters = toy.room.balloons.found(toy.room.parts[Banner].identities)
+        assert all(letter.center == pytest.approx(letter.held_at.position, abs=0.02) for letter in letters)
+        for letter in letters:
+            low, high = letter.positions.min(axis=0), letter.positions.max(axis=0)
+            behind = skins[((low < skins) & (skins < high))[:, :2].all(axis=1)]
+            assert (behind[:, 2] < low[2]).all() if in_front else not len(behind)
+        assert bool(toy.room.parts[Banner].forward) == in_front
+        assert np.abs([balloon.center for balloon in garland] - rest).max() < 0.005

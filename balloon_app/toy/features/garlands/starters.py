@@ -69,11 +69,11 @@ def round_words(kind: Kind, like: Piece, low: Floats, high: Floats) -> Piece:
     usual = sizes[len(sizes) > 1] * INCH
     middle, half = (low[0] + high[0]) / 2, (high[0] - low[0]) / 2
     if kind == "garland":  # Up the left, over the top, and a little way down the right.
-        left, right, top = middle - half - 2.2 * usual, middle + half + 2.0 * usual, high[1] + 2.0 * usual
+        left, right, top = middle - half - 2.5 * usual, middle + half + 2.0 * usual, high[1] + 2.0 * usual
         bottom, bend = max(low[1] - 1.6 * usual, 0.7 * usual), 1.3 * usual
         over = [(x, top) for x in np.linspace(left + bend, right - bend, round(half / 0.45) + 2)]
         handles = [
-            (left + bend, bottom),
+            (left + bend / 2, bottom),
             (left, bottom + bend),
             (left, top - bend),
             *over,

@@ -94,6 +94,7 @@ class Banner(Part):
     aspect: Annotated[float, between(1e-3, 1e3)] = 16 / 9  # of the picture that it is laid out for
     lines: Annotated[tuple[LineStyle, ...], Meta(max_length=MOST_PIECES)] = ()  # for the first typed lines
     font: str = ""
+    forward: Annotated[float, between(0, 10, "m")] = 0.0  # by which it stands out, in front of a decoration
 
     @classmethod
     def take(cls, rules: SceneRules) -> "Banner | None":

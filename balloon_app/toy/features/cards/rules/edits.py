@@ -19,11 +19,11 @@ from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
 from balloon_app.toy.features.cards.card import Card
 from balloon_app.toy.features.cards.rules.banner import LETTER_HEIGHT, Banner, Letter, Piece, Words
-from balloon_app.toy.features.cards.rules.layout import MIDDLE
 from balloon_app.toy.features.cards.rules.prints import Prints, Source
 from balloon_app.toy.features.cards.rules.setting import (
     adopt_ornaments,
     clear_stage,
+    depth_of,
     inflate_foil,
     set_out,
 )
@@ -116,7 +116,7 @@ class Spell(Edit):
 def _inflated(room: Room, piece: Piece, glyph: Glyph, colour: Colour) -> Piece:
     if not (glyph.form and room.balloons.has_room()):
         return piece
-    origin = np.array([piece.slot[0] + piece.scale * glyph.advance / 2, piece.slot[1], MIDDLE[2]])
+    origin = np.array([piece.slot[0] + piece.scale * glyph.advance / 2, piece.slot[1], depth_of(room)])
     form = glyph.form if piece.scale == 1 else replace(glyph.form, scale=piece.scale)
     balloon = inflate_foil(room, form, origin, colour)
     assert balloon.held_at
@@ -204,7 +204,9 @@ class FreeWords(Edit):
         room = rules.room
         for piece in room.parts[Banner].letters:
             for balloon in room.balloons.found(piece.identities):
-                place = as_vector(np.array([*piece.slot + piece.scale * np.array(piece.rest), MIDDLE[2]]))
+                place = as_vector(
+                    np.array([*piece.slot + piece.scale * np.array(piece.rest), depth_of(room)])
+                )
                 balloon.held_at = None if self.free else Pose(place)
                 if self.free:
                     toss = room.random.normal((0, 0.8, 0.3), 0.3)
@@ -292,7 +294,7 @@ def _add_ornament(room: Room, form: Form, colour: Colour) -> LiveBalloon:
     piece = Piece((), as_vector(high - low)[:2])
     set_out(room, replace(room.parts[Banner], ornaments=(*room.parts[Banner].ornaments, piece)))
     *others, piece = room.parts[Banner].ornaments
-    middle = np.array([*np.add(piece.slot, np.divide(piece.size, 2)), MIDDLE[2]])
+    middle = np.array([*np.add(piece.slot, np.divide(piece.size, 2)), depth_of(room)])
     balloon = inflate_foil(room, form, middle - (low + high) / 2, colour)
     piece = replace(piece, identities=(balloon.identity,))
     room.parts.put(replace(room.parts[Banner], ornaments=(*others, piece)))
@@ -317,5 +319,5 @@ class AddDrawing(Edit):
             if any(np.all((low < letter) & (letter < high)) for letter in letters):
                 _add_ornament(room, form, self.colour)
             else:
-                balloon = inflate_foil(room, form, middle + (0, 0, MIDDLE[2]), self.colour)
+                balloon = inflate_foil(room, form, middle + (0, 0, depth_of(room)), self.colour)
                 balloon.held_at = Pose(as_vector(balloon.center))

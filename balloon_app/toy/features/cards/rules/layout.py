@@ -6,11 +6,12 @@ the letters shrink if the room is too small for that.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, product
 
 import numpy as np
 
 from balloon_app.making.text.bidi import visual_order
+from balloon_app.mesh.geometry import Floats
 from balloon_app.scene.form import SCALE_RANGE
 from balloon_app.toy.features.cards.rules.banner import LETTER_HEIGHT, Banner, Piece, Place
 from balloon_app.toy.rules import room_plan
@@ -23,6 +24,11 @@ GAP = 0.06  # m, round an ornament
 _MOST_ABREAST = 6
 _SHRINKINGS = (1.0, 0.85, 0.7, 0.55, 0.42, 0.3, 0.0)  # The last makes every line as small as it can be.
 _BREAK_COST = 0.04  # A line more must make it larger by this share.
+# Beside a decoration:
+_WAYS = np.array(sorted(product(np.arange(-20, 21) / 20, repeat=2), key=lambda way: np.hypot(*way)))  # m
+_CORNERS = (-LARGEST[0] / 2, 0.05), (LARGEST[0] / 2, 0.05 + LARGEST[1])  # m, within which it stays
+_HALF_DEPTH = 0.3  # of a full foil piece, over its shorter side
+_FURTHEST_FORWARD = room_plan.HALF_DEPTH - MIDDLE[2] - 0.3  # m
 
 Line = list[int]  # of letters, by their index
 Plan = tuple[list[Place], Place]  # each piece's bottom left, and the size of the whole
@@ -59,6 +65,28 @@ def laid_out(banner: Banner) -> Banner:
             for piece, slot in zip(banner.ornaments, slots[len(letters) :], strict=True)
         ),
     )
+
+
+def clear_of(banner: Banner, balls: Floats) -> Banner:
+    """Moved by the least that gets it off these balls. Where there is no such place, it stands in front."""
+    pieces = banner.letters + banner.ornaments
+    if not (pieces and len(balls)):
+        return replace(banner, forward=0.0)
+    lows = np.array([piece.slot for piece in pieces])
+    sizes = np.array([np.multiply(piece.size, piece.scale) for piece in pieces])
+    low, high = lows.min(axis=0), (lows + sizes).max(axis=0)
+    ways = _WAYS[((low + _WAYS >= _CORNERS[0]) & (high + _WAYS <= _CORNERS[1])).all(axis=1) | ~_WAYS.any(1)]
+    places = balls[:, :2] - ways[:, None]
+    hidden = np.linalg.norm(places - places.clip(low, high), axis=2) < balls[:, 3] + GAP
+    if not (free := ~hidden.any(axis=1)).any():
+        front = (balls[:, 2] + balls[:, 3])[hidden[0]].max() + GAP + _HALF_DEPTH * sizes.min(axis=1).max()
+        return replace(banner, forward=round(float(np.clip(front - MIDDLE[2], 0, _FURTHEST_FORWARD)), 2))
+    x, y = ways[free.argmax()].tolist()
+    letters, ornaments = (
+        tuple(replace(piece, slot=(piece.slot[0] + x, piece.slot[1] + y)) for piece in own)
+        for own in (banner.letters, banner.ornaments)
+    )
+    return replace(banner, letters=letters, ornaments=ornaments, forward=0.0)
 
 
 def _scaled(piece: Piece, scale: float) -> Piece:

@@ -14,7 +14,7 @@ from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.features.cards.rules.banner import Banner, Piece
-from balloon_app.toy.features.cards.rules.layout import MIDDLE, laid_out
+from balloon_app.toy.features.cards.rules.layout import MIDDLE, clear_of, laid_out
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.room_plan import inside_room
 
@@ -42,17 +42,30 @@ def jump_to_hold(balloon: LiveBalloon) -> None:
         balloon.jump_to(pose.position, pose.rotation)
 
 
+def depth_of(room: Room) -> float:
+    """The z of the banner's middle."""
+    return MIDDLE[2] + room.parts[Banner].forward
+
+
+def _fixture_balls(room: Room) -> Floats:
+    """x, y, z and radius of each balloon of the decorations, where it belongs."""
+    rows = room.balloons.rows
+    centers = np.where(rows["hold"][:, None] > 0, rows["hold_position"], room.balloons.state.centers)
+    return np.column_stack([centers, rows["usual_reach"]])[np.isin(rows["identity"], list(room.fixtures))]
+
+
 def set_out(room: Room, banner: Banner) -> None:
     """Lay it out. A balloon that was moved by hand keeps its distance from its slot."""
     left = (one for one in banner.ornaments if not one.identities or room.balloons.found(one.identities))
     banner = replace(banner, ornaments=tuple(left))
-    room.parts.put(after := laid_out(banner))
+    room.parts.put(after := clear_of(laid_out(banner), _fixture_balls(room)))
     pairs = list(zip(banner.letters + banner.ornaments, after.letters + after.ornaments, strict=True))
     ways = []
     for old, new in pairs:
         for balloon in room.balloons.found(old.identities):
-            ways.append(np.subtract(new.slot, old.slot) + np.multiply(old.rest, new.scale - old.scale))
-            shift(room, balloon, np.array([*ways[-1], 0]))
+            way = np.subtract(new.slot, old.slot) + np.multiply(old.rest, new.scale - old.scale)
+            ways.append(np.array([*way, after.forward - banner.forward]))
+            shift(room, balloon, ways[-1])
             if new.scale != old.scale:
                 resize(room, balloon, new.scale / old.scale)
     # Letters that grew where they were, or flew past one another and into new ones, would end in a tangle.
@@ -90,7 +103,7 @@ def adopt_ornaments(room: Room) -> None:
         points = np.vstack([outline_points(balloon) for balloon in joining])
         low, high = points.min(axis=0), points.max(axis=0)
         for balloon in joining:
-            shift(room, balloon, np.array([0, 0, MIDDLE[2] - (low[2] + high[2]) / 2]))
+            shift(room, balloon, np.array([0, 0, depth_of(room) - (low[2] + high[2]) / 2]))
         identities = tuple(balloon.identity for balloon in joining)
         piece = Piece(identities, as_vector(high - low)[:2], slot=as_vector(low)[:2])
         room.parts.put(replace(banner, ornaments=(*banner.ornaments, piece)))
