@@ -87,6 +87,7 @@ PLAYS = {
 GARLANDS = {"garland": 150, "garland-1000": 1000}  # balloons
 # Where the play is not named for one.
 SCENES = {"words": "balloon", "first": "balloon", **dict.fromkeys(GARLANDS, "balloon")}
+POKES = "pokes"  # the poked garland and the poked balloon, played in turn
 CALLS = "calls"  # a play of one second of a scene that counts Python's calls
 
 
@@ -239,9 +240,22 @@ def report(name: str, checkouts: list[Path], options: argparse.Namespace) -> Non
         print_row(f"{name}, {stretch.name}", *cells)
 
 
+def compare_pokes(options: argparse.Namespace) -> None:
+    """In turn, so that both meet the same machine. Each frame counts at its best."""
+    poked = {name: [one.name for one in PLAYS[name]].index("poked") for name in ("balloon", "garland")}
+    runs = [
+        [played(ROOT, name, options.quality)[index].sum(axis=1) for name, index in poked.items()]
+        for _ in range(options.runs)
+    ]
+    one, garland = np.min(runs, axis=0).mean(axis=1)
+    print(
+        f"\nPoked: a garland {garland:.1f} ms, one balloon {one:.1f}: {garland / one:.2f} times (target: 2)"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--only", choices=[*PLAYS, CALLS], nargs="+", help="some of the plays")
+    parser.add_argument("--only", choices=[*PLAYS, POKES, CALLS], nargs="+", help="some of the plays")
     parser.add_argument("--quality", choices=list(Quality), default="low")
     parser.add_argument("--beside", type=Path, metavar="FOLDER", help="another checkout, to run in turn")
     parser.add_argument("--runs", type=int, default=3)
@@ -255,7 +269,7 @@ def main() -> None:
         return
     checkouts, names = (
         [ROOT, *([options.beside.resolve()] if options.beside else [])],
-        options.only or [*PLAYS, CALLS],
+        options.only or [*PLAYS, POKES, CALLS],
     )
     print_machine()
     print(f"{SIZE[0]}x{SIZE[1]}, {options.quality} quality; ms. At 60 frames a second, a frame has 16.7.")
@@ -263,8 +277,10 @@ def main() -> None:
     columns += ["Beside: frame", "Beside: slowest", "Times as fast"] * bool(options.beside)
     print_heading(*columns, *["Drawn by software GL"] * options.software)
     for name in names:
-        if name != CALLS:
+        if name in PLAYS:
             report(name, checkouts, options)
+    if POKES in names:
+        compare_pokes(options)
     for checkout in checkouts if CALLS in names else ():
         one, party = (played(checkout, f"{CALLS} {scene}", options.quality) for scene in ("balloon", "party"))
         print(f"\n{checkout.name}: calls a second: one balloon {one}, party {party}, {party / one:.2f} times")

@@ -40,7 +40,7 @@ CALM_FLOW = 1e-6  # the share of its contents that a calm balloon may gain or lo
 # A sleeper wakes if the push of its waking neighbours changes by more than the sum of these.
 WAKING_ACCELERATION = 0.01  # m/s², times its inertia
 WAKING_SHARE = 0.01  # of their pushes' sizes
-WEDGED_WAKING_SHARE = 0.1  # A wedged skin gives by a tenth of its dents, at most.
+WEDGED_WAKING_SHARE = 0.2  # It would have given by a fifth of its dents at most, which is about 2 mm.
 _MIX = 0x2545F4914F6CDD1D
 
 
