@@ -21,6 +21,7 @@ LIMP_CLOSE_UP = 0.13  # m, likewise, for empty skins
 WHOLE_ROOM = np.array([*room_plan.WHOLE[0], room_plan.WHOLE[1]])
 CHASING = np.array([0.25, 0.4, 0.3])  # of the way from there to a balloon that has been let go
 RISING = 0.1  # m/s, from which the view takes in the ceiling that helium is bound for
+FALLING = 0.3  # m/s
 WEIGHT_RADIUS = 0.04  # m
 WIDEST_SCRAPS = 0.6  # m
 RADIUS_PER_DISTANCE = 0.326  # of the camera, which just fits the sphere
@@ -28,7 +29,7 @@ ABOVE_TOOLBAR = 0.262  # the slope down from the line of sight to the toolbar's 
 HEADROOM = 0.16  # m, and more for a wider view, which keeps the eye under the ceiling
 RATE = 4.5  # rad/s, critically damped
 LAG = 2 / RATE  # s by which the view follows a steady motion
-HASTE, CRAMPED = 2.5, 1.1  # It is this much faster while the rules want this much more in view.
+HASTE, CRAMPED = 2.5, 1.1  # It is this much faster while water falls, or the rules want this much more.
 GOAL_TICKS = 3  # between choices of a goal; the glide hides the steps
 
 
@@ -58,7 +59,8 @@ class Framing:
         self._ticks += 1
         if self._ticks % GOAL_TICKS == 1 and (not steady or self._losing(room)):
             self._goal = self._wanted(room)
-        rate = HASTE * RATE if room.view and self._goal[3] > CRAMPED * self._now[3] else RATE
+        cramped = room.view and self._goal[3] > CRAMPED * self._now[3]
+        rate = HASTE * RATE if cramped or _water_falls(room.balloons) else RATE
         self._speed += (rate**2 * (self._goal - self._now) - 2 * rate * self._speed) * TICK
         self._before, self._now = self._now, self._now + self._speed * TICK
 
@@ -105,6 +107,12 @@ class Framing:
         """Whether the balloon in play is on its way out of the picture, as one given helium is."""
         one, top = room.selected, self._chosen[0][1] + self._chosen[0][3]
         return bool(one and one.helium and _ahead(room.balloons)[one.row, 1] > top)
+
+
+def _water_falls(balloons: BalloonTable) -> bool:
+    """At the usual pace, its landing would be behind the toolbar."""
+    liquid = balloons.column("liquid")
+    return bool(liquid.any() and balloons.state.velocities[liquid, 1].min() < -FALLING)
 
 
 def _ahead(balloons: BalloonTable) -> Floats:

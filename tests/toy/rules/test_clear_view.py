@@ -5,9 +5,12 @@ from types import SimpleNamespace
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.toy_play import do, run
 
 from balloon_app.render.camera import Camera
 from balloon_app.toy.rules.clear_view import FreeArea, cleared
+from balloon_app.toy.rules.command import SetKind
+from balloon_app.toy.rules.toy import Toy
 
 
 @settings(max_examples=150)
@@ -26,3 +29,16 @@ def test_subjects_lie_in_the_free_area_even_where_the_camera_stoops(seed, height
     camera.follow(SimpleNamespace(focus=view[:3], focus_radius=view[3]))
     places = np.array([camera.project(point, free.aspect) for point in points])
     assert np.all(places > np.subtract(free[:2], 0.01)) and np.all(places < np.add(free[2:4], 0.01))
+
+
+def test_a_water_balloon_lands_above_the_toolbar():
+    toy, camera = Toy(subdivisions=3), Camera()
+    toy.room.free_area = free = FreeArea(0.02, 0.13, 0.78, 0.83, 16 / 9, (True, True))  # as at 800 by 450
+    run(toy, 60)
+    do(toy, SetKind("water"))
+    for _ in range(60):
+        run(toy, 1)
+        camera.follow(toy.frame())
+        skin = toy.room.balloons[0].positions
+        assert camera.project(skin[skin[:, 1].argmin()], free.aspect)[1] < free.bottom
+    assert skin[:, 1].min() < 0.05
