@@ -17,6 +17,7 @@ ZOOM_PER_NOTCH = 1.12
 ZOOM_RANGE = (0.45, 5.0)  # times the distance that just fits the focus
 LOWEST_EYE = 0.04  # m above the floor
 STOOPING, STOOP = (0.05, 0.14), math.radians(30)  # m of focus: low enough for all and for none of this pitch
+CLOSE = (1.0, 1.8)  # m of focus radius, likewise
 NEAR, FAR = 0.03, 60.0  # m
 START_FOCUS, START_FOCUS_RADIUS = (0.0, 0.36, 0.0), 0.36  # m, until it follows a frame
 
@@ -148,6 +149,7 @@ class Camera:
         return max(min(self._pitch + self._stoop(), PITCH_RANGE[1]), math.asin(min(max(sine, -1.0), 0.99)))
 
     def _stoop(self) -> float:
-        """What lies flat on the floor is looked down on."""
+        """What lies flat on the floor is looked down on. A wide view that is only shifted upward is not."""
         low = min(max((STOOPING[1] - self._focus[1]) / (STOOPING[1] - STOOPING[0]), 0.0), 1.0)
+        low *= min(max((CLOSE[1] - self._focus_radius) / (CLOSE[1] - CLOSE[0]), 0.0), 1.0)
         return STOOP * low * low * (3 - 2 * low)

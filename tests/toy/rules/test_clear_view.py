@@ -42,3 +42,11 @@ def test_a_water_balloon_lands_above_the_toolbar():
         skin = toy.room.balloons[0].positions
         assert camera.project(skin[skin[:, 1].argmin()], free.aspect)[1] < free.bottom
     assert skin[:, 1].min() < 0.05
+
+
+def test_a_wall_that_is_shifted_above_a_tall_panel_is_still_seen_nearly_level():
+    corners = np.array([(x, y, -1, 0) for x in (-2, 2) for y in (0, 2.5)])
+    view = cleared(np.array([0, 1.25, -1, 2.0]), corners, FreeArea(0, 0.13, 1, 0.46, 16 / 9, (True, True)))
+    camera = Camera()
+    camera.follow(SimpleNamespace(focus=view[:3], focus_radius=view[3]))
+    assert view[1] < 0.05 and np.degrees(np.arcsin(camera.axes[2, 1])) < 8

@@ -16,7 +16,7 @@ from balloon_app.scene.colours import COLOURS, METALS
 from balloon_app.toy.features.arranging import rules as arranging
 from balloon_app.toy.features.cards.card import Card, ChangeCard
 from balloon_app.toy.features.cards.rules import edits
-from balloon_app.toy.features.cards.rules.banner import LETTER_HEIGHT, Banner, Piece, Words
+from balloon_app.toy.features.cards.rules.banner import LETTER_HEIGHT, Banner, LineStyle, Piece, Words
 from balloon_app.toy.features.cards.rules.layout import laid_out
 from balloon_app.toy.features.cards.rules.prints import Source
 from balloon_app.toy.rules import room_plan
@@ -70,6 +70,11 @@ def test_typed_lines_stay_whole_and_a_date_is_smaller_than_the_names(names, aspe
     first, second = banner.letters[: len(names)], banner.letters[len(names) + 1 :]
     assert len({one.slot[1] for one in first}) == len({one.slot[1] for one in second}) == 1
     assert second[0].scale < 0.7 * first[0].scale and abs(boxes(banner)[..., 0]).max() < room_plan.HALF_WIDTH
+
+
+def test_large_letters_shrink_before_a_word_is_cut_in_two():
+    banner = laid_out(banner_of("A" * 14).styled(0, LineStyle(size=2.0)))
+    assert len({piece.slot[1] for piece in banner.letters}) == 1 and 1 < banner.letters[0].scale < 2
 
 
 def test_hebrew_is_set_from_the_right_and_its_number_from_the_left():

@@ -8,7 +8,7 @@ import numpy as np
 from balloon_app.base.vectors import as_vector
 from balloon_app.mesh.geometry import Floats
 from balloon_app.render.camera import FIELD_OF_VIEW, Camera
-from balloon_app.toy.features.cards.rules.banner import Banner
+from balloon_app.toy.features.cards.rules.banner import Banner, Words
 from balloon_app.toy.features.cards.rules.layout import MIDDLE
 from balloon_app.toy.features.cards.rules.setting import outline_points
 from balloon_app.toy.rules.clear_view import FreeArea, cleared
@@ -18,6 +18,7 @@ from balloon_app.toy.rules.tool import Tool
 
 FILL = 0.86  # of the free part's width or height
 LEAST_HALF = 0.3  # m: the view shows at least this much to each side
+SURROUND = 0.25  # m of a decoration that shows round its words
 RATE = 4.0  # 1/s
 LOOK_AGAIN = 0.1  # s
 
@@ -94,9 +95,13 @@ class StageView:
                 [ends(one, axis=0) for one in outlines for ends in (np.min, np.max)],
             )
         framed = held & ~rows["sewn"] if held.any() or (tool and not tool.frames_loose_balloons) else ~held
+        fixed = np.isin(rows["identity"], list(room.fixtures))
+        # With all of a decoration in view, words that are being typed would be too small to read.
+        close = bool(fixed.any() and tool and tool.text_option is Words and room.parts[Banner].identities)
+        framed = framed & ~fixed if close else framed | fixed
         ways = (rows["hold_position"] - balloons.state.centers) * held[:, None]
         points = np.vstack([*self._letters[1], *((box + ways)[framed] for box in balloons.boxes())])
         low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else np.array([MIDDLE, MIDDLE])
-        spare = tool.elbow_room if tool else 0.0
+        spare = SURROUND if close else tool.elbow_room if tool else 0.0
         half = np.maximum((high - low) / 2, (LEAST_HALF, 0.7 * LEAST_HALF, 0)) + (spare, spare, 0)
         return (low + high) / 2 + np.array([-half, half])

@@ -25,6 +25,8 @@ _MOST_ABREAST = 6
 _SHRINKINGS = (1.0, 0.85, 0.7, 0.55, 0.42, 0.3, 0.0)  # The last makes every line as small as it can be.
 _BREAK_COST = 0.04  # A line more must make it larger by this share.
 # Beside a decoration:
+_NO_BALLS = np.zeros((0, 4))
+_SQUEEZINGS = (1.0, 0.85, 0.7, 0.58, 0.48)
 _WAYS = np.array(sorted(product(np.arange(-20, 21) / 20, repeat=2), key=lambda way: np.hypot(*way)))  # m
 _CORNERS = (-LARGEST[0] / 2, 0.05), (LARGEST[0] / 2, 0.05 + LARGEST[1])  # m, within which it stays
 _HALF_DEPTH = 0.3  # of a full foil piece, over its shorter side
@@ -34,8 +36,27 @@ Line = list[int]  # of letters, by their index
 Plan = tuple[list[Place], Place]  # each piece's bottom left, and the size of the whole
 
 
-def laid_out(banner: Banner) -> Banner:
-    """With every piece in its slot, and every letter at its scale."""
+def laid_out(banner: Banner, decorations: Floats = _NO_BALLS) -> Banner:
+    """With every piece in its slot, and every letter at its scale.
+
+    `decorations` are balls, as x, y, z and radius. It takes the nearest place that is bare of them, and
+    shrinks if it must. Where there is none, it stands in front of them.
+    """
+    whole = _centred(banner, 1.0)
+    reaches = decorations[:, 3:] + GAP
+    near = (decorations[:, :2] + reaches > _CORNERS[0]) & (decorations[:, :2] - reaches < _CORNERS[1])
+    if not (len(balls := decorations[near.all(axis=1)]) and (banner.letters or banner.ornaments)):
+        return whole
+    for size in _SQUEEZINGS:
+        if clear := _clear_of(whole if size == 1 else _centred(banner, size), balls):
+            return clear
+    thickest = max(min(piece.size) * piece.scale for piece in whole.letters + whole.ornaments)
+    forward = (balls[:, 2] + balls[:, 3]).max() + GAP + _HALF_DEPTH * thickest - MIDDLE[2]
+    return replace(whole, forward=round(float(np.clip(forward, 0, _FURTHEST_FORWARD)), 2))
+
+
+def _centred(banner: Banner, size: float) -> Banner:
+    """On a bare wall, with letters of up to this share of their chosen size."""
 
     def cost(plan: Plan) -> tuple[float, float]:
         width, height = plan[1]
@@ -43,22 +64,27 @@ def laid_out(banner: Banner) -> Banner:
         lines = height / (LETTER_HEIGHT + LINE_GAP)
         return overflow, max(width / banner.aspect, height) * (1 + _BREAK_COST * lines)
 
-    sizes = {line: banner.size_of(line) for line in set(banner.line_numbers)}
+    sizes = {line: size * banner.size_of(line) for line in set(banner.line_numbers)}
     for shrinking in _SHRINKINGS:
         scales = [round(max(sizes[line] * shrinking, SCALE_RANGE[0]), 3) for line in banner.line_numbers]
         letters = tuple(map(_scaled, banner.letters, scales))
-        best = min(_plans(letters, banner.ornaments, breaking="\n" not in banner.text), key=cost)
+        # Letters that were made large shrink before a word is cut in two.
+        plans = _plans(
+            letters, banner.ornaments, "\n" not in banner.text, cutting=max(scales, default=1) <= 1
+        )
+        best = min(plans, key=cost)
         if cost(best)[0] == 1:
             break
     else:  # Even the smallest letters do not fit so, and the lines are run together.
         run_on = tuple(replace(piece, character=piece.character.replace("\n", " ")) for piece in letters)
-        best = min(best, *_plans(run_on, banner.ornaments, breaking=True), key=cost)
+        best = min(best, *_plans(run_on, banner.ornaments, breaking=True, cutting=True), key=cost)
     places, (width, height) = best
     left, bottom = MIDDLE[0] - width / 2, max(MIDDLE[1] - height / 2, 0.05)
     slots = [(left + x, bottom + y) for x, y in places]
     placed = zip(banner.letters, slots, scales, strict=False)
     return replace(
         banner,
+        forward=0.0,
         letters=tuple(replace(piece, slot=slot, scale=scale) for piece, slot, scale in placed),
         ornaments=tuple(
             replace(piece, slot=slot)
@@ -67,26 +93,22 @@ def laid_out(banner: Banner) -> Banner:
     )
 
 
-def clear_of(banner: Banner, balls: Floats) -> Banner:
-    """Moved by the least that gets it off these balls. Where there is no such place, it stands in front."""
+def _clear_of(banner: Banner, balls: Floats) -> Banner | None:
+    """Moved by the least that gets it off these, if it can be."""
     pieces = banner.letters + banner.ornaments
-    if not (pieces and len(balls)):
-        return replace(banner, forward=0.0)
     lows = np.array([piece.slot for piece in pieces])
-    sizes = np.array([np.multiply(piece.size, piece.scale) for piece in pieces])
-    low, high = lows.min(axis=0), (lows + sizes).max(axis=0)
+    low, high = lows.min(axis=0), (lows + [np.multiply(one.size, one.scale) for one in pieces]).max(axis=0)
     ways = _WAYS[((low + _WAYS >= _CORNERS[0]) & (high + _WAYS <= _CORNERS[1])).all(axis=1) | ~_WAYS.any(1)]
     places = balls[:, :2] - ways[:, None]
-    hidden = np.linalg.norm(places - places.clip(low, high), axis=2) < balls[:, 3] + GAP
-    if not (free := ~hidden.any(axis=1)).any():
-        front = (balls[:, 2] + balls[:, 3])[hidden[0]].max() + GAP + _HALF_DEPTH * sizes.min(axis=1).max()
-        return replace(banner, forward=round(float(np.clip(front - MIDDLE[2], 0, _FURTHEST_FORWARD)), 2))
+    free = (np.linalg.norm(places - places.clip(low, high), axis=2) > balls[:, 3] + GAP).all(axis=1)
+    if not free.any():
+        return None
     x, y = ways[free.argmax()].tolist()
     letters, ornaments = (
         tuple(replace(piece, slot=(piece.slot[0] + x, piece.slot[1] + y)) for piece in own)
         for own in (banner.letters, banner.ornaments)
     )
-    return replace(banner, letters=letters, ornaments=ornaments, forward=0.0)
+    return replace(banner, letters=letters, ornaments=ornaments)
 
 
 def _scaled(piece: Piece, scale: float) -> Piece:
@@ -94,17 +116,21 @@ def _scaled(piece: Piece, scale: float) -> Piece:
     return replace(piece, size=(scale * width, scale * height), overhang=(scale * below, scale * above))
 
 
-def _plans(letters: tuple[Piece, ...], ornaments: tuple[Piece, ...], breaking: bool) -> list[Plan]:
+def _plans(
+    letters: tuple[Piece, ...], ornaments: tuple[Piece, ...], breaking: bool, cutting: bool
+) -> list[Plan]:
     widths = np.arange(LARGEST[0], LETTER_HEIGHT, -LETTER_HEIGHT / 2) if breaking else [np.inf]
-    breakings = {str(lines): lines for width in widths if (lines := _lines(letters, width))}
-    blocks = [_block(letters, lines) for lines in breakings.values()]
+    breakings = {str(lines): lines for width in widths if (lines := _lines(letters, width, cutting))}
+    blocks = [
+        _block(letters, lines) for lines in breakings.values() or [_lines(letters, np.inf, False) or []]
+    ]
     counts = range(min(len(ornaments), _MOST_ABREAST), 0, -1)
     above = [_above(block, ornaments, abreast) for block in blocks for abreast in counts]
     return above + [_beside(block, ornaments) for block in blocks]
 
 
-def _lines(letters: tuple[Piece, ...], width: float) -> list[Line] | None:
-    """None if a word is too long for this width, unless no line could be wider."""
+def _lines(letters: tuple[Piece, ...], width: float, cutting: bool) -> list[Line] | None:
+    """None if a word is too long for this width. With `cutting`, it is cut if no line could be wider."""
     lines: list[Line] = [[]]
     ends = list(accumulate((piece.size[0] + KERNING for piece in letters), initial=0.0))
     for index, piece in enumerate(letters):
@@ -114,7 +140,7 @@ def _lines(letters: tuple[Piece, ...], width: float) -> list[Line] | None:
             lines.append([])
         elif ends[index + 1] - ends[line[0]] > width and len(line) > 1 and not piece.character.isspace():
             breaks = [at + 1 for at, other in enumerate(line[:-1]) if letters[other].character in (" ", "-")]
-            if not breaks and width < LARGEST[0]:
+            if not breaks and (width < LARGEST[0] or not cutting):
                 return None
             cut = max(breaks, default=len(line) - 1)
             lines[-1:] = line[:cut], line[cut:]

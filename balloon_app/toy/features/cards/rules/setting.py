@@ -14,7 +14,7 @@ from balloon_app.scene.events import EventKind
 from balloon_app.scene.form import Form
 from balloon_app.scene.looks import LOOKS
 from balloon_app.toy.features.cards.rules.banner import Banner, Piece
-from balloon_app.toy.features.cards.rules.layout import MIDDLE, clear_of, laid_out
+from balloon_app.toy.features.cards.rules.layout import MIDDLE, laid_out
 from balloon_app.toy.rules.room import Room
 from balloon_app.toy.rules.room_plan import inside_room
 
@@ -58,7 +58,7 @@ def set_out(room: Room, banner: Banner) -> None:
     """Lay it out. A balloon that was moved by hand keeps its distance from its slot."""
     left = (one for one in banner.ornaments if not one.identities or room.balloons.found(one.identities))
     banner = replace(banner, ornaments=tuple(left))
-    room.parts.put(after := clear_of(laid_out(banner), _fixture_balls(room)))
+    room.parts.put(after := laid_out(banner, _fixture_balls(room)))
     pairs = list(zip(banner.letters + banner.ornaments, after.letters + after.ornaments, strict=True))
     ways = []
     for old, new in pairs:
