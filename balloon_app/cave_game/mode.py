@@ -49,6 +49,7 @@ AUTOPILOT_WAIT = 3.0  # s that the autopilot leaves the results up
 PAUSED_DIM, REWIND_DIM = 0.68, 0.4
 HUD_CLEARANCE = 90  # points that toasts keep from the edge in flight
 TITLE_SHIFT = 0.45  # of the view's half width: the balloon flies beside the menu, not behind it
+_REACHING = 0.2  # of the window's height: a mouse this near the balloon is shown what its buttons do
 _TITLE_SCREENS = (Screen.TITLE, Screen.CAVES, Screen.ROOMS)
 _ROOM_ACTS = {
     **dict.fromkeys(("pop", "undo", "rewind"), RoomAction.REWIND),
@@ -292,6 +293,9 @@ class CaveMode:
                     self._act(event.name)
             case Move(at):
                 self._pointer = at
+                if self._playing_room:
+                    self._point()
+                    self.controls.by_mouse |= abs(self.controls.pointer) < _REACHING * self._size[1]
             case Click(at, button, down):
                 self._pointer = at
                 self.steering.click(button, down)

@@ -248,6 +248,9 @@ def test_the_mouse_and_the_pad_play_a_puzzle_room(player):
     game = player.start(Journey(GameMode.PUZZLE, 3))
     player.frame()
     x, y = on_screen(game.frame, game.frame.position, SIZE)
+    for at, device in (((0, 0), "KEYS"), ((x, y + 20), "MOUSE")):
+        player.frame(Move(at))
+        assert game.status.device.name == device, "its buttons are explained before the first click"
     for at in ((x - 20, y), (x + 20, y)):
         player.frame(Move(at), Click(at, Button.LEFT, True))
         player.wait(0.8)
