@@ -40,3 +40,8 @@ WHITE = _hex("ffffff")
 SHADOW = _hex("2a1838")
 
 MARGIN = 14.0  # points between the controls and the window's edge
+
+
+def on_paper(colour: Sequence[float]) -> int:
+    """Packed, and greyed if it is too pale to show on a card."""
+    return mixed(packed(colour), MUTED, 1.3 * (min(colour) - 0.6))

@@ -143,7 +143,7 @@ class ToyControls:
     def _play_bar(self, ui: Canvas, status: PanelStatus) -> Generator[PanelAction, None, Rect]:
         window = ui.window
         balloon = status.toy.balloon
-        colour = theme.packed(balloon.colour) if balloon else theme.LINE
+        colour = theme.on_paper(balloon.colour) if balloon else theme.LINE
 
         # The toolbar is centred if it can be, else left of the hexagon, else beneath it.
         shape = Rect(

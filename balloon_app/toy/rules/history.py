@@ -83,6 +83,12 @@ class History:
         while len(self._past) > 1 and sum(len(step.balloons) for step in self._past) > MOST_KEPT_BALLOONS:
             self._past.popleft()
 
+    def tick(self, tick: int) -> None:
+        """A mark may change nothing, so only later is it known whether there is still anything to redo."""
+        looks = self._future and self._marked_at >= 0 and tick - self._marked_at in (0, SAME_GESTURE)
+        if looks and take_snapshot(self._rules) != self._landed:
+            self._future.clear()
+
     def undo(self) -> bool:
         """Returns whether there was anything to undo."""
         self._amend_if_untouched()

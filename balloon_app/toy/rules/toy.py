@@ -113,6 +113,7 @@ class Toy:
         only_hovering = len(room.balloons) <= (self._hover.balloon is not None)
         self._framing.tick(room, steady=self._press is not None and not only_hovering)
         self._restock()
+        self.history.tick(self.ticks)
         self.ticks += 1
         return room.events
 
