@@ -291,9 +291,10 @@ class LiveBalloon:
         self._fill_row()
 
     def toggle_face(self) -> None:
-        self.decoration = replace(
-            self.decoration, face=None if self.decoration.face else face_place(self.skin)
-        )
+        # One that is tied into a piece cannot come round to show its front.
+        turn = self.held_at.rotation if self.held_at and self.definition.stem else None
+        place = None if self.decoration.face else face_place(self.skin, turn)
+        self.decoration = replace(self.decoration, face=place)
 
     def set_string(self, string: TieDef | None) -> None:
         """Replace the string that it may have. Its ties to other balloons stay."""

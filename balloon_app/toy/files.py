@@ -108,5 +108,5 @@ def make_toy(
     if launch.decor:
         from balloon_app.toy.features.garlands.composing import decorate
 
-        decorate(toy, launch.decor)
+        decorate(toy, launch.decor, tell)
     return toy

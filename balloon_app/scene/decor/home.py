@@ -1,5 +1,6 @@
 """A skin in home space, and where on it there is room for a face or a print."""
 
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -82,10 +83,18 @@ def front_of(skin: Skin, share: float = 1.0) -> Footprint:
     return Footprint(front.center, *map(as_vector, share * np.array([front.right, front.up])))
 
 
-def face_place(skin: Skin) -> Footprint:
-    """A face fills only the middle of its square, so on a slim skin it may be larger than `front_of`."""
+def face_place(skin: Skin, rotation: Floats | None = None) -> Footprint:
+    """A face fills only the middle of its square, so on a slim skin it may be larger than `front_of`.
+
+    With a `rotation`, it is upright and in front once a plump skin has been turned so.
+    """
     home = home_skin(skin)
-    return front_of(skin, min(max(0.95 * home.girth / home.front.right[0], 1.0), _FACE_SPILL))
+    place = front_of(skin, min(max(0.95 * home.girth / home.front.right[0], 1.0), _FACE_SPILL))
+    if rotation is None:
+        return place
+    return replace(
+        place.turned(rotation), center=as_vector(home.points[(home.points @ rotation[2]).argmax()])
+    )
 
 
 def projection(footprint: Footprint) -> Floats:

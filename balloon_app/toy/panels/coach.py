@@ -39,7 +39,8 @@ class Coach:
         if status.paused:
             return ("Paused. Press", key("pause"), "to go on, or", key("step"), "to step")
         if (tool := TOOLS[status.tool]).door == "make":
-            return (tool.hint,) if tool.hint and status.hints and tool.name not in status.tried else ()
+            new = status.hints and tool.name not in status.tried
+            return (tool.hint,) if tool.hint and new and tool.hint_suits(status.of_tool) else ()
         if status.toy.caption:
             return (status.toy.caption,)
         if isinstance(status.toy.of_scene, Readings):

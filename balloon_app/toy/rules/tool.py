@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from balloon_app.base.vectors import Ray, Vector, as_vector
 from balloon_app.mesh.geometry import Floats
@@ -104,6 +104,7 @@ class Tool:
     tip: str  # beside its button
     press: type[ToolPress]
     hint: str = ""  # shown while it is in hand, until it has been tried
+    hint_suits: Callable[[Any], bool] = lambda status: True  # given what `status` returns
     later_hint: str = ""  # and then this, for a while
     signs: tuple[Sign, ...] = ()
     need: Need | None = None  # A press on a balloon that cannot meet this says why.

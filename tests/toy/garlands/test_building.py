@@ -1,6 +1,7 @@
 """Pieces in the room: how they settle, play, change, undo and save."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -33,12 +34,13 @@ from balloon_app.toy.features.garlands.lengths import INCH
 from balloon_app.toy.features.garlands.palettes import PALETTES, Swatch
 from balloon_app.toy.features.garlands.rules import plans
 from balloon_app.toy.features.garlands.rules.builder import Builder
+from balloon_app.toy.features.garlands.rules.clusters import FIRST_TUCKED
 from balloon_app.toy.features.garlands.rules.plans import plan_of
 from balloon_app.toy.features.garlands.shopping import shopping_list
 from balloon_app.toy.features.garlands.status import status_of
 from balloon_app.toy.files import open_scene
 from balloon_app.toy.rules import room_plan
-from balloon_app.toy.rules.command import Command, SetColour, SimpleAction
+from balloon_app.toy.rules.command import Command, SetColour, SetKind, SimpleAction
 from balloon_app.toy.rules.history import take_snapshot
 from balloon_app.toy.rules.toy import Toy
 from balloon_app.toy.scene_file import from_data, to_data
@@ -446,3 +448,81 @@ def test_words_that_come_later_find_a_bare_place_or_else_stand_in_front():
             assert (behind[:, 2] < low[2]).all() if in_front else not len(behind)
         assert bool(toy.room.parts[Banner].forward) == in_front
         assert np.abs([balloon.center for balloon in garland] - rest).max() < 0.005
+
+
+def test_words_shrink_to_fit_inside_an_arch():
+    toy = planned(piece("arch"))
+    while Builder.of(toy.room).blowing:
+        run(toy, 1)
+    do(toy, spell("ILLINILLINILLINIL"))
+    banner = toy.room.parts[Banner]
+    assert not banner.forward and {letter.scale for letter in banner.letters} < {0.85, 0.7, 0.58}
+    assert max(abs(letter.center[0]) for letter in toy.room.balloons.found(banner.identities)) < 0.7
+
+
+def test_a_face_is_put_on_the_side_that_shows():
+    for balloon in list(scene().room.balloons)[::5]:
+        balloon.toggle_face()
+        face, turn = balloon.decoration.face, balloon.held_at.rotation
+        assert (turn @ face.center)[2] > 0.8 and turn @ face.up / np.linalg.norm(face.up) == pytest.approx(
+            (0, 1, 0), abs=1e-3
+        )
+
+
+@pytest.mark.parametrize(
+    ("kind", "edit"),
+    [
+        ("garland", SetLength("length", "2m")),
+        ("garland", ChangePiece({"seed": 9})),
+        ("column", SetLength("height", "0.7m")),
+        ("bouquet", ChangePiece({"sizes": (9,)})),
+    ],
+)
+def test_what_was_made_of_one_balloon_outlasts_a_new_layout(kind, edit):
+    toy = scene(kind)
+    room = toy.room
+    *_, faced, foil = (one for one in room.balloons if one.form.pear)
+    faced.toggle_face()
+    room.selected, colour = foil, faced.colour
+    do(toy, SetKind("foil"))
+    made = Counter(one.kind.name for one in room.balloons)["foil"]
+    do(toy, edit)
+    settle(toy)
+    assert faced not in room.balloons or kind == "garland"
+    (heir,) = (one for one in room.balloons if one.decoration.face)
+    assert heir.colour == colour and (
+        kind == "bouquet" or (heir.rotation @ heir.decoration.face.center)[2] > 0.7
+    )
+    assert Counter(one.kind.name for one in room.balloons)["foil"] == made
+    assert room.fixtures == {one.identity for one in room.balloons}
+
+
+def test_small_balloons_fall_once_all_that_they_were_stuck_to_are_popped():
+    toy = scene()
+    room, (whole,) = toy.room, pieces_of(toy)
+    on_line = room.balloons.found(identity for key, identity in whole.members if key < FIRST_TUCKED)
+    room.pop(on_line[0])
+    run(toy, 1)
+    assert len(room.fixtures) > len(whole.members) - 4
+    for balloon in on_line[1:]:
+        room.pop(balloon)
+    run(toy, 200)
+    assert len(room.balloons) > 3 and not pieces_of(toy) and room.balloons.state.centers[:, 1].max() < 0.4
+
+
+def test_redo_is_dimmed_once_something_else_is_done():
+    toy = Toy(subdivisions=3)
+    for edit in (AddPiece("column"), SimpleAction.UNDO):
+        do(toy, edit)
+    assert toy.status().can_redo
+    do(toy, AddPiece("bouquet"))
+    assert not toy.status().can_redo
+
+
+def test_a_balloon_keeps_its_face_when_it_is_resized():
+    toy = scene()
+    drag(toy, (balloon := front_balloon(toy)).center)
+    balloon.toggle_face()
+    do(toy, ChangeBalloon({"inches": 16}))
+    assert [round(one.form.width / INCH) for one in toy.room.balloons if one.decoration.face] == [16]
+    assert toy.room.selected.decoration.face

@@ -1,5 +1,6 @@
 """`balloon render --decor`. Each run makes its own GL context current, so no test here shares one."""
 
+import csv
 import re
 from collections import Counter
 
@@ -53,3 +54,27 @@ def test_a_clip_shows_the_piece_being_blown_up(tmp_path):
             pixels = np.asarray(clip.convert("RGB"), int)
             blue.append((pixels[..., 2] - pixels[..., 0] > 70).sum())
     assert blue[1] > 100 and blue[0] < blue[1] / 5
+
+
+def listed(tmp_path, flags):
+    path = tmp_path / "list.csv"
+    assert main(["render", "--decor", *flags.split(), "-o", str(path)]) == 0
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+@pytest.mark.parametrize(
+    ("flags", "grams"), [("--weight 40", range(40, 41)), ("--sizes 36", range(4000, 9000))]
+)
+def test_a_bouquet_has_the_weight_that_was_asked_for_or_else_enough(flags, grams, tmp_path, capsys):
+    """Seven 36-inch balloons hold 3 m³, which lifts 3 kg."""
+    (weight,) = (row["item"] for row in listed(tmp_path, f"bouquet {flags}") if "weight" in row["item"])
+    assert int(weight.split()[1]) in grams
+    assert ("may not hold it down" in capsys.readouterr().err) == ("weight" in flags)
+
+
+@pytest.mark.parametrize("sizes", ["5,16", "5,18", "5,24", "5,36", "9,36", "11,36", "5,24,36"])
+def test_every_size_that_is_asked_for_is_used(sizes, tmp_path):
+    counts = Counter()
+    for row in listed(tmp_path, f"garland --sizes {sizes} --width 4m"):
+        counts[row["inches"]] += int(row["count"])
+    assert counts.keys() == {"", *sizes.split(",")} and counts[sizes.split(",")[0]] > 8

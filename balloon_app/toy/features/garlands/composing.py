@@ -7,12 +7,14 @@ import numpy as np
 from balloon_app.base.errors import UserError
 from balloon_app.base.tick import TICKS_PER_SECOND
 from balloon_app.shell.launch import Report
+from balloon_app.shell.models import Tell, tell_terminal
 from balloon_app.toy.features.garlands import starters
 from balloon_app.toy.features.garlands.design import TALLEST, WIDEST, Piece
 from balloon_app.toy.features.garlands.order import Order
 from balloon_app.toy.features.garlands.rules import plans
 from balloon_app.toy.features.garlands.rules.builder import Builder
 from balloon_app.toy.features.garlands.rules.stage import corners_of
+from balloon_app.toy.features.garlands.rules.weights import SAFETY, grams_of
 from balloon_app.toy.rules.command import Command
 from balloon_app.toy.rules.toy import Toy
 
@@ -21,7 +23,7 @@ FITTINGS = 6
 NEAR_ENOUGH, TOO_FAR_OUT = 0.03, 0.33  # of a garland's width or height
 
 
-def decorate(toy: Toy, order: Order) -> None:
+def decorate(toy: Toy, order: Order, tell: Tell = tell_terminal) -> None:
     """Its balloons appear as the toy plays on. With words and no measurements, it frames the words."""
     builder = Builder.of(toy.room)
     builder.change(replace(builder.design, metric=order.metric))
@@ -36,6 +38,9 @@ def decorate(toy: Toy, order: Order) -> None:
             builder.put(starters.starter(order.kind, like, order.width, order.height))
     except UserError as error:
         raise UserError(f"cannot build that: {error}") from None
+    piece = builder.design.pieces[-1]
+    if piece.weight and SAFETY * piece.weight < (enough := grams_of(replace(piece, weight=None))):
+        tell(f"a weight of {piece.weight:g} g may not hold it down: {enough:g} g is enough")
     builder.stage.frame(builder.design)
     toy.reframe()
 

@@ -119,7 +119,7 @@ def _build(ui: Canvas, column: widgets.Column, state: DesignStatus, status: Pane
             yield ChangePiece({"topper": topper})
     if piece.kind == "bouquet":
         low, high = np.log(designs.WEIGHT_RANGE)
-        share = (math.log(state.grams) - low) / (high - low)
+        share = min((math.log(state.grams) - low) / (high - low), 1.0)
         wanted, press = widgets.slider(ui, "Weight", _reading(ui, column, f"{state.grams:.0f} g"), share, 54)
         if press.held:
             yield ChangePiece({"weight": float(f"{math.exp(low + wanted * (high - low)):.2g}")})

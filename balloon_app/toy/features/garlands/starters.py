@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from balloon_app.mesh.geometry import Floats
 from balloon_app.toy.features.garlands.design import PATTERNS, WIDEST, Kind, Piece, Place
 from balloon_app.toy.features.garlands.lengths import FOOT, INCH
+from balloon_app.toy.features.garlands.rules.clusters import line_sizes
 
 USUAL_SIZES: dict[Kind, tuple[float, float]] = {  # m: the width and the height
     "garland": (8 * FOOT, 7 * FOOT),
@@ -36,14 +37,15 @@ def starter(kind: Kind, like: Piece, width: float | None = None, height: float |
     usual_width, usual_height = (growth * length for length in USUAL_SIZES[kind])
     half, top = (width or usual_width) / 2, height or usual_height
     if kind == "garland":
-        handles = _garland(2 * half, None if width and not height else top, sizes[len(sizes) > 1] * INCH)
+        handles = _garland(2 * half, None if width and not height else top, line_sizes(sizes)[0] * INCH)
     elif kind in ("arch", "pearls"):
         handles = places([(-half, 0), (0, top), (half, 0)])
     else:
         handles = places([(0, 0), (0, top)])
     topper = like.topper if like.kind == kind else "star" if kind == "bouquet" else ""
     pattern = like.pattern if like.kind == kind else PATTERNS[kind][0]
-    return Piece(kind, handles, 0.0, sizes, like.palette, pattern, like.fullness, like.seed, topper)
+    weight = like.weight if like.kind == kind else None
+    return Piece(kind, handles, 0.0, sizes, like.palette, pattern, like.fullness, like.seed, topper, weight)
 
 
 def _garland(width: float, height: float | None, usual: float) -> tuple[Place, ...]:
@@ -66,7 +68,7 @@ def _garland(width: float, height: float | None, usual: float) -> tuple[Place, .
 def round_words(kind: Kind, like: Piece, low: Floats, high: Floats) -> Piece:
     """One that frames words with these corners, or else stands beside them."""
     sizes = starter(kind, like).sizes
-    usual = sizes[len(sizes) > 1] * INCH
+    usual = line_sizes(sizes)[0] * INCH
     middle, half = (low[0] + high[0]) / 2, (high[0] - low[0]) / 2
     if kind == "garland":  # Up the left, over the top, and a little way down the right.
         left, right, top = middle - half - 2.5 * usual, middle + half + 2.0 * usual, high[1] + 2.0 * usual

@@ -61,6 +61,7 @@ GARLAND = Tool(
     tip="Garlands, arches and bouquets",
     press=DesignPress,
     hint="Draw a line on the wall",
+    hint_suits=lambda status: not status.piece and status.chosen.tab != "Wall",
     needs_balloon=False,
     traces=True,
     door="make",

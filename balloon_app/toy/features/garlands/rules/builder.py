@@ -1,5 +1,6 @@
 """Keeps the room's balloons in step with the design, and blows them up one after another."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,8 +17,8 @@ from balloon_app.scene.table import MAX_BALLOONS
 from balloon_app.toy.features.garlands.choices import Designing
 from balloon_app.toy.features.garlands.design import MOST_PIECES, Design, Piece
 from balloon_app.toy.features.garlands.palettes import swatch_of
-from balloon_app.toy.features.garlands.rules import crowding, plans
-from balloon_app.toy.features.garlands.rules.clusters import TOO_MANY
+from balloon_app.toy.features.garlands.rules import crowding, personal, plans
+from balloon_app.toy.features.garlands.rules.clusters import FIRST_TUCKED, TOO_MANY
 from balloon_app.toy.features.garlands.rules.plans import plan_of, weight_name
 from balloon_app.toy.features.garlands.rules.stage import Stage
 from balloon_app.toy.features.garlands.rules.sway import Sway
@@ -98,20 +99,36 @@ class Builder(FeatureRules):
             raise UserError(f"there is no room left there for that {piece.kind}")
         self.stage.clear()
         kept = self._keep(old, piece, members, recolouring) if old and not afresh else {}
+        heirs = self._heirs(old, piece, members, kept) if old else {}
+        kept = {key: identity for key, identity in kept.items() if key not in heirs}
         for balloon in reversed(room.balloons.found(own[key] for key in own if key not in kept)):
             room.balloons.remove(balloon)
-        piece = replace(
-            piece, members=tuple(kept.items()), due=tuple(key for key in members if key not in kept)
-        )
+        due = [key for key in members if key not in kept]
+        due.sort(key=lambda key: key not in heirs or piece.floats)
+        piece = replace(piece, members=tuple(kept.items()), due=tuple(due))
         self.design, self._batch = design.with_piece(piece), len(piece.due)
         self._sways.pop(piece.number, None)
         self.stage.follow(self.design)
         self.weights.follow(
             self.design, {} if kept or piece.kind != "bouquet" else {weight_name(piece): foot_of(piece)}
         )
-        if piece.floats:  # They hang on one another, so they come together.
-            self._blow_up(piece, len(piece.due))
+        if piece.floats or heirs:  # Those that float hang on one another, so they come together.
+            self._blow_up(piece, len(due if piece.floats else heirs), heirs)
         return piece
+
+    def _heirs(
+        self, old: Piece, piece: Piece, members: dict[int, plans.Member], kept: dict[int, int]
+    ) -> dict[int, BalloonDef]:
+        """Its personal balloons that cannot stay as they are, each by the key that it is to have."""
+        before, found = plan_of(old).members, {key: self.room.balloons.find(at) for key, at in old.members}
+        own = {
+            key: balloon.described()
+            for key, balloon in found.items()
+            if balloon and key in before and personal.is_personal(balloon.definition, before[key].definition)
+        }
+        leaving = {key: one for key, one in own.items() if key not in kept}
+        resized = {one.key for one in piece.changes if one.inches}
+        return personal.heirs(leaving, members, own.keys() & kept, resized)
 
     def _coming(self, piece: Piece) -> list[plans.Member]:
         members = plan_of(piece).members if piece.due else {}
@@ -254,13 +271,14 @@ class Builder(FeatureRules):
             self._sway()
         self.stage.tick(self.design)
 
-    def _blow_up(self, piece: Piece, count: int) -> None:
+    def _blow_up(self, piece: Piece, count: int, heirs: Mapping[int, BalloonDef] | None = None) -> None:
         room, members, identities = self.room, plan_of(piece).members, dict(piece.members)
         selected = room.selected
         for key in piece.due[:count]:
             if key not in members or not room.balloons.has_room():
                 continue
             wanted = members[key].definition
+            wanted = personal.in_place_of(wanted, heirs[key]) if heirs and key in heirs else wanted
             ties = _tied(wanted, identities)
             first = (
                 FIRST_BREATH * wanted.inflation
@@ -299,6 +317,19 @@ class Builder(FeatureRules):
             elif not piece.floats:
                 holes = [plan.members[key].definition for key in lost if key in plan.members]
                 crowding.close_gaps(balloons, self.rows_of(piece).rows, holes)
+                self._drop_unsupported(piece)
+
+    def _drop_unsupported(self, piece: Piece) -> None:
+        balloons, rows = self.room.balloons, self.rows_of(piece).rows
+        tucked = [identity for key, identity in piece.members if key >= FIRST_TUCKED]
+        loose = crowding.unsupported(balloons, rows, np.isin(balloons.column("identity")[rows], tucked))
+        keys = {identity: key for key, identity in piece.members}
+        for balloon in (balloons[row] for row in loose.tolist()):
+            balloon.held_at, piece = None, piece.changed(keys.pop(balloon.identity), removed=True)
+        piece = replace(piece, members=tuple((key, identity) for identity, key in keys.items()))
+        self.design = self.design.with_piece(piece)
+        if not (piece.members or piece.due):
+            self.remove(piece.number)
 
     def _steady_floaters(self) -> None:
         """Those that are new, or have been made anew."""

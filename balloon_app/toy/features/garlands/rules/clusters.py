@@ -26,12 +26,14 @@ SWELL = 6.0  # usual widths from one thick part of a garland to the next
 PROUD = 0.3  # usual widths, by which a tucked balloon may stand out from those that hold it
 LARGE = 1.35  # times the usual size: such balloons are few, and go at the front
 FEATURED = (0.05, 0.17)  # the share that they have when a garland is slim, and what fullness adds
+HUGE = 2.2  # times the usual size: any larger are fewer still, or they would hide the rest
 TAPER = 2.5  # usual widths from its end, within which a garland slims
 SPREAD = 1.0  # usual widths by which clusters are tied to each side of the line, at its fullest and lushest
 BUNCH_SPACING = (2.0, 1.05)  # usual widths between bunches of small ones, from slim to full
 TIGHT, MOST_SHRINKING = 0.15, 0.2  # On the inside of a bend this much shorter, balloons are blown up less.
 PASSING, LOOP = 1.0, 3.0  # usual widths: a line that comes this near to itself after this far has met itself
-TUCKED_BELOW = 0.75  # of the next size: the smallest goes into the gaps, and not on the line
+# Of the next size: the smallest goes into the gaps, and not on the line. Any smaller would fall through them.
+TUCKED = (0.31, 0.75)
 LOW = np.array(HALL.low)
 
 
@@ -59,7 +61,7 @@ def chances(seed: int, keys: Indices, draw: int) -> Floats:
 
 def line_sizes(sizes: tuple[int, ...]) -> tuple[int, ...]:
     """Those of a garland that are tied on its line. The first is the usual one."""
-    return sizes[1:] if len(sizes) > 1 and sizes[0] < TUCKED_BELOW * sizes[1] else sizes
+    return sizes[1:] if len(sizes) > 1 and TUCKED[0] < sizes[0] / sizes[1] < TUCKED[1] else sizes
 
 
 def _swell(along: Floats | float, usual: float, seed: int) -> Floats:
@@ -136,12 +138,13 @@ def _strung(
     wall = HALL.low[2] - line.points[0, 2]
     common = [size for size in sizes if size < LARGE * sizes[0]]
     large, owed, shown = sizes[len(common) :], 0.8, 0
+    rarity = min(HUGE * sizes[0] / sizes[-1], 1.0) ** 1.5
     for key in keys.tolist():
         last = slice(max(key - BEHIND, 0), key)
         reached = float(along[last].max(initial=0))
         taper = min((line.length - reached) / (TAPER * usual), 1.0)
         lushness = (taper * float(_swell(reached, usual, seed))) ** 2
-        owed += (FEATURED[0] + FEATURED[1] * fullness) * (0.35 + lushness)
+        owed += (FEATURED[0] + FEATURED[1] * fullness) * (0.35 + lushness) * rarity
         featured = bool(large) and owed >= 1 + luck[key] / 2 and (taper > 0.4 or not shown)
         size = large[shown % len(large)] if featured else common[int(luck[key] * len(common))]
         owed, shown = owed - featured, shown + featured

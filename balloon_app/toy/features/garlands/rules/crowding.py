@@ -17,6 +17,7 @@ from balloon_app.toy.rules.room_plan import HALL
 
 STEP_FORWARD = 0.1  # m
 PRESSING, CLEAR = 0.04, -0.05  # widths too tight that a garland may be against another piece, and any other
+STUCK = -0.25  # likewise, within which a glue dot holds two together
 CLOSING = 0.42  # of the hole's radius, by which the nearest neighbours move into it
 CLOSING_REACH = 1.1  # times the hole's width beyond them, where that has faded to nothing
 
@@ -91,8 +92,14 @@ def close_gaps(balloons: BalloonTable, rows: Indices, holes: Sequence[BalloonDef
         ):
             balloon = balloons[row]
             assert balloon.held_at
-            side = balloon.held_at.rotation[:, 0]
-            side = unit_rows(side - axis * (side @ axis))
-            balloon.held_at = Pose.at(
-                head - CENTRE * own * axis, np.column_stack([side, axis, np.cross(side, axis)])
-            )
+            rotation = packing.turned_to(balloon.held_at.rotation, axis)
+            balloon.held_at = Pose.at(head - CENTRE * own * axis, rotation)
+
+
+def unsupported(balloons: BalloonTable, rows: Indices, tucked: np.ndarray) -> Indices:
+    """Those that were `tucked` into gaps, and are stuck to none on the line, even through one another."""
+    from scipy.sparse import coo_array, csgraph  # Late: the first screen does not need it.
+
+    pairs = packing.clashes(_held(balloons, rows), STUCK)
+    groups = csgraph.connected_components(coo_array((np.ones(len(pairs)), pairs.T), (len(rows),) * 2))[1]
+    return rows[~np.isin(groups, groups[~tucked])]

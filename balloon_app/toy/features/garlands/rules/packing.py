@@ -40,6 +40,12 @@ class Pears(NamedTuple):
         return Pears(*map(np.concatenate, zip(self, others, strict=True)))
 
 
+def turned_to(rotation: Floats, axis: Floats) -> Floats:
+    """A balloon's axes, in columns, with its top turned this way and its sides about where they were."""
+    side = unit_rows(rotation[:, 0] - axis * (rotation[:, 0] @ axis))
+    return np.column_stack([side, axis, np.cross(side, axis)])
+
+
 def pressed_distances(first: Floats, second: Floats) -> Floats:
     """(..., 2, 2) m between the balls of pears of these widths, when they are as tight as they are tied."""
     ours, theirs = first[..., None, None] * BALL_RADII[:, None], second[..., None, None] * BALL_RADII

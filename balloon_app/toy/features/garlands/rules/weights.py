@@ -7,7 +7,7 @@ import numpy as np
 from balloon_app.base.vectors import Vector, as_vector
 from balloon_app.physics.body import Body
 from balloon_app.physics.obstacle import Box
-from balloon_app.toy.features.garlands.design import WEIGHT_RANGE, Design, Piece
+from balloon_app.toy.features.garlands.design import Design, Piece
 from balloon_app.toy.features.garlands.rules.plans import WEIGHT_SIZE, line_of, plan_of, weight_name
 from balloon_app.toy.rules.frame import PropView
 from balloon_app.toy.rules.room import Room
@@ -26,9 +26,7 @@ def helium_litres(piece: Piece) -> float:
 def grams_of(piece: Piece) -> float:
     """Of a bouquet's weight, or of each of the two that hold down pearls."""
     enough = SOLD_IN * np.ceil(SAFETY * HELIUM_LIFT * helium_litres(piece) / SOLD_IN)
-    if piece.kind == "pearls":
-        return float(enough)
-    return piece.weight or float(np.clip(enough, *WEIGHT_RANGE))
+    return float(piece.weight if piece.weight and piece.kind == "bouquet" else max(enough, SOLD_IN))
 
 
 class Weights:
