@@ -26,7 +26,7 @@ _SHRINKINGS = (1.0, 0.85, 0.7, 0.55, 0.42, 0.3, 0.0)  # The last makes every lin
 _BREAK_COST = 0.04  # A line more must make it larger by this share.
 # Beside a decoration:
 _NO_BALLS = np.zeros((0, 4))
-_SQUEEZINGS = (1.0, 0.85, 0.7, 0.58, 0.48)
+_SQUEEZINGS = (1.0, 0.85, 0.7, 0.58, 0.48)  # of its size, tried in turn
 _WAYS = np.array(sorted(product(np.arange(-20, 21) / 20, repeat=2), key=lambda way: np.hypot(*way)))  # m
 _CORNERS = (-LARGEST[0] / 2, 0.05), (LARGEST[0] / 2, 0.05 + LARGEST[1])  # m, within which it stays
 _HALF_DEPTH = 0.3  # of a full foil piece, over its shorter side
@@ -68,11 +68,8 @@ def _centred(banner: Banner, size: float) -> Banner:
     for shrinking in _SHRINKINGS:
         scales = [round(max(sizes[line] * shrinking, SCALE_RANGE[0]), 3) for line in banner.line_numbers]
         letters = tuple(map(_scaled, banner.letters, scales))
-        # Letters that were made large shrink before a word is cut in two.
-        plans = _plans(
-            letters, banner.ornaments, "\n" not in banner.text, cutting=max(scales, default=1) <= 1
-        )
-        best = min(plans, key=cost)
+        cutting = max(scales, default=1) <= 1  # Letters that were made large shrink before a word is cut.
+        best = min(_plans(letters, banner.ornaments, "\n" not in banner.text, cutting), key=cost)
         if cost(best)[0] == 1:
             break
     else:  # Even the smallest letters do not fit so, and the lines are run together.
@@ -119,11 +116,9 @@ def _scaled(piece: Piece, scale: float) -> Piece:
 def _plans(
     letters: tuple[Piece, ...], ornaments: tuple[Piece, ...], breaking: bool, cutting: bool
 ) -> list[Plan]:
-    widths = np.arange(LARGEST[0], LETTER_HEIGHT, -LETTER_HEIGHT / 2) if breaking else [np.inf]
+    widths = [*(np.arange(LARGEST[0], LETTER_HEIGHT, -LETTER_HEIGHT / 2) if breaking else ()), np.inf]
     breakings = {str(lines): lines for width in widths if (lines := _lines(letters, width, cutting))}
-    blocks = [
-        _block(letters, lines) for lines in breakings.values() or [_lines(letters, np.inf, False) or []]
-    ]
+    blocks = [_block(letters, lines) for lines in breakings.values()]
     counts = range(min(len(ornaments), _MOST_ABREAST), 0, -1)
     above = [_above(block, ornaments, abreast) for block in blocks for abreast in counts]
     return above + [_beside(block, ornaments) for block in blocks]
