@@ -18,6 +18,7 @@ from balloon_app.scene.form import Form
 from balloon_app.scene.looks import DEFAULT_LOOK, Look
 from balloon_app.scene.tuning import Tuning
 
+MAX_BALLOONS = 2000  # in one scene
 LOOSE_STRING = 0.55  # m
 Regions = tuple[tuple[float, float], ...]  # (bump, spike), anticlockwise from the right
 FLAT_REGIONS: Regions = ((0.0, 0.0),) * REGION_COUNT

@@ -18,13 +18,12 @@ from balloon_app.physics.world_state import WorldState
 from balloon_app.scene import face
 from balloon_app.scene.balloon import LiveBalloon
 from balloon_app.scene.columns import ROW, Columns
-from balloon_app.scene.definition import BalloonDef, TieEnd
+from balloon_app.scene.definition import MAX_BALLOONS, BalloonDef, TieEnd
 from balloon_app.scene.frame import Appearance, BalloonArrays, BalloonView, StringArrays
 from balloon_app.scene.kinds import KINDS
 from balloon_app.scene.rays import across, cast
 from balloon_app.scene.ties import Ties
 
-MAX_BALLOONS = 2000
 IN_PLACE = 0.03  # m: a held letter that is further astray comes round in front, or it could stay wedged
 DETOUR = 0.14  # m, the furthest in front
 

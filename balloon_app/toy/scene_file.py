@@ -8,9 +8,9 @@ import numpy as np
 
 from balloon_app.base import codec
 from balloon_app.base.codec import Count, Table
-from balloon_app.scene.definition import TieEnd
+from balloon_app.scene.definition import MAX_BALLOONS, TieEnd
 from balloon_app.scene.stored import Reader, StoredBalloon, StoredForm, StoredModel, Writer
-from balloon_app.scene.table import MAX_BALLOONS, BalloonTable
+from balloon_app.scene.table import BalloonTable
 from balloon_app.toy import old_scenes
 from balloon_app.toy.features.cards.card import Card
 from balloon_app.toy.rules import room_plan

@@ -153,11 +153,12 @@ def test_a_tick_and_a_frame_run_no_python_for_each_balloon(tool):
             balloon.toggle_face()
         command, seen = Command(ray_to((0, 1.5, 0)), tool), []
         run(toy, 3, command), toy.frame()
-        sys.setprofile(lambda frame, event, _: seen.append(event))
+        sys.setprofile(lambda frame, *_: seen.append(frame.f_globals.get("__name__", "")))
         try:
             run(toy, 2, command), toy.frame(0.5), toy.status()
         finally:
             sys.setprofile(None)
-        return len(seen)
+        # How long a crowd waits for its other threads varies from run to run.
+        return sum(not name.startswith(("threading", "concurrent.")) for name in seen)
 
     assert calls(60) - calls(6) < 2 * 54  # One call for each would add its call and its return.

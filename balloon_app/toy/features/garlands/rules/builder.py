@@ -11,9 +11,8 @@ from balloon_app.base.tick import TICK
 from balloon_app.mesh.geometry import Floats, Indices
 from balloon_app.physics.spring import Spring
 from balloon_app.scene.balloon import LiveBalloon
-from balloon_app.scene.definition import BalloonDef, Pose, TieDef, TieEnd
+from balloon_app.scene.definition import MAX_BALLOONS, BalloonDef, Pose, TieDef, TieEnd
 from balloon_app.scene.events import EventKind
-from balloon_app.scene.table import MAX_BALLOONS
 from balloon_app.toy.features.garlands.choices import Designing
 from balloon_app.toy.features.garlands.design import MOST_PIECES, Design, Piece
 from balloon_app.toy.features.garlands.palettes import swatch_of

@@ -8,7 +8,7 @@ import numpy as np
 
 from balloon_app.base.errors import UserError
 from balloon_app.mesh.geometry import Floats, Indices, unit_rows
-from balloon_app.scene.table import MAX_BALLOONS
+from balloon_app.scene.definition import MAX_BALLOONS
 from balloon_app.toy.features.garlands.lengths import INCH
 from balloon_app.toy.features.garlands.rules import packing
 from balloon_app.toy.features.garlands.rules.line import Line

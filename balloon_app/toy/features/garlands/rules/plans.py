@@ -13,11 +13,10 @@ from balloon_app.base.vectors import UP, as_vector, axes_round
 from balloon_app.mesh.geometry import Floats, Indices, unit_rows
 from balloon_app.mesh.skin import Skin
 from balloon_app.scene.colours import METALS
-from balloon_app.scene.definition import BalloonDef, Pose, Posture, TieDef, TieEnd
+from balloon_app.scene.definition import MAX_BALLOONS, BalloonDef, Pose, Posture, TieDef, TieEnd
 from balloon_app.scene.form import Form
 from balloon_app.scene.frame import BALLOON_RADIUS
 from balloon_app.scene.looks import LOOKS
-from balloon_app.scene.table import MAX_BALLOONS
 from balloon_app.toy.features.garlands import design
 from balloon_app.toy.features.garlands.design import Piece, Topper
 from balloon_app.toy.features.garlands.lengths import INCH, length_shown
