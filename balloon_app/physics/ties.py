@@ -30,6 +30,8 @@ SkinPoint = tuple[BalloonCollider, int]  # a vertex of a balloon
 class Tie:
     """A patch of skin, weighted towards its middle. It pulls until it is released."""
 
+    _LEAST_PATCH = 0.0  # edges, of its radius on a soft skin
+
     def __init__(self, collider: BalloonCollider, vertex: int) -> None:
         self._storage, self._vertex = Storage(TIE), vertex
         self._near = collider
@@ -89,7 +91,8 @@ class Tie:
     def _grip(self, end: str, collider: BalloonCollider, vertex: int) -> None:
         layout = collider.layout
         distances = np.linalg.norm(layout.skin.vertices - layout.skin.vertices[vertex], axis=1)
-        across = distances / (PATCH_RADIUS * math.sqrt(layout.area))
+        edge = 0.0 if collider.record["pressure"]["real"] else np.partition(distances, 3)[3]
+        across = distances / max(PATCH_RADIUS * math.sqrt(layout.area), self._LEAST_PATCH * edge)
         across[vertex] = -1e-9  # First, even if another vertex lies on it.
         patch = np.argsort(across, kind="stable")[: np.count_nonzero(across < 1)]
         weights = (1 - across[patch] ** 2) ** 2 * layout.even.shares[patch]
@@ -125,6 +128,9 @@ class Grab(Tie):
 
 class String(Tie):
     """Made by `Balloon.tie`. It pulls only when taut, and is too light to weigh the balloon down."""
+
+    # Each contact would knock a soft knot of one vertex about, and its strings would work to put it back.
+    _LEAST_PATCH = 1.35
 
     def __init__(self, collider: BalloonCollider, vertex: int, anchor: Anchor, length: float) -> None:
         super().__init__(collider, vertex)

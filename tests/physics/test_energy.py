@@ -41,6 +41,14 @@ def test_a_chain_comes_to_rest_as_a_catenary(count, real):
     assert np.abs(world.state.velocities).max() < 0.04 and np.abs(world.state.angular_velocities).max() < 0.3
 
 
+@pytest.mark.parametrize(("count", "link"), [(11, 0.15), (30, 0.2), (30, 0.25)])
+def test_a_chain_of_balloons_that_press_on_one_another_comes_to_rest(count, link):
+    world = pearls(count, False, link)[0]
+    world.step(25 * 60)
+    assert len(world.contacts) >= count / 2
+    assert max(world.step(30) or np.abs(world.state.velocities).max() for _ in range(6)) < 0.04
+
+
 def add_balloon(world, kind, gas, at):
     if kind == "soft":
         return world.add(BALL, MATERIALS["latex" if gas == "air" else gas], at)

@@ -83,6 +83,7 @@ NET = record_type(
 CLOSING_RATE = 45.0  # 1/s: quick, yet slow enough to smooth a hand that moves once a tick
 TOP_SPEED = 25.0  # m/s
 OFFSET_RATE = 12.0  # 1/s, at which the patch's mean gives way so that its middle vertex meets the target
+OFFSET_PLAY = 0.03  # edges by which it may miss the end of a string
 LONGEST_LEVER = 0.05  # rest sizes
 # A grab pulls with at most the larger of these, or a target beyond a wall would stretch a skin without end.
 STRETCH_LIMIT = 0.5  # rest sizes, times the springs' stiffness
@@ -90,8 +91,8 @@ LIFT_LIMIT = 40.0  # m/s², times the inertia
 
 WINDING_SPEED = 2.0  # m/s at which a string is shortened, at the least
 WINDING_RATE = 5.0  # 1/s, of the length that is left to wind in, where that is faster
-RECOVERY_RATE = 120.0  # 1/s, at which a string takes back what it has let out
-TOSSES = 1.5  # substeps for each radian of the fastest swing that a net's tension gives a knot
+RECOVERY_RATE = 300.0  # 1/s, at which a string takes back what it has let out
+TOSSES = 5.0  # substeps for each radian of the fastest swing that a net's tension gives a knot
 KNOT_PLAY = 1.004  # of the length: past this the knot's own vertex is held, and not only its patch
 STRING_SUBSTEPS = 4
 STRING_PASSES = 3
@@ -227,6 +228,8 @@ def prepare_tie(tie: Record, work: Record) -> None:
     for end in (tie.near, tie.far):
         if end.grip_count and work.time == 0:
             lag = _end_state(tie, end, np.bool_(True))[0] - _end_state(tie, end, np.bool_(False))[0]
+            if tie.length > 0:  # An offset that followed every quiver would work on its string like a winch.
+                lag -= at_most(lag, OFFSET_PLAY * balloon_at(end.holder).mesh.spacing)
             write(end.lag, lag * OFFSET_RATE)
         if end.grip_count:
             rate = cross(read(collider_at(end.holder).frame.turning), _lever(end)) + read(end.lag)

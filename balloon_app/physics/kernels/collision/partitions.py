@@ -67,7 +67,6 @@ FINEST = 1024  # vertices: a finer skin shows how the true surface curves and ri
 UNLIKENESS = 500.0  # Over the vertex count, by how much the ratio of two sizes or stiffnesses may exceed 1.
 LENIENCE = 0.8  # eases those limits for two that already have a partition, so that they keep it
 DEEPEST_START = 0.7  # of the smaller radius: two that overlap by more are pushed apart whole, unless held
-DEEPEST_KNOT = 0.05  # grains: a soft skin that is dragged in further meets the other's faces instead
 CLEARANCE = 0.02  # grains
 TOUCHING = 0.01  # grains
 # Between things that are held in place:
@@ -89,13 +88,8 @@ def _is_plump(balloon: Record, lenience: float) -> bool:
         lean > FILLS_BALL * 4 / 3 * math.pi * balloon.undo.radius**3
         and 36 * math.pi * lean**2 > FILLS_AREA**2 * gas.area**3
         and gas.molar_volume + balloon.identity.banded + balloon.stays.any == 0
+        and (balloon.pressure.real or not balloon.identity.tie_count)  # A tie draws a soft skin to a point.
     )
-
-
-@inline
-def _is_soft_and_tied(balloon: Record) -> bool:
-    """A string can drag its knot through the plane, which would then let all the rest follow."""
-    return bool(balloon.identity.tie_count and not balloon.pressure.real)
 
 
 @inline
@@ -213,8 +207,6 @@ def list_partition(pair: Record, work: Record) -> bool:
     gap = dot(apart, normal) - ours - theirs - CLEARANCE * grain
     held = first.holding.anchored and second.holding.anchored and length(apart) > grain
     deepest = DEEPEST_START * min(first.frame.radius, second.frame.radius)
-    if _is_soft_and_tied(first) or _is_soft_and_tied(second):
-        deepest, held = DEEPEST_KNOT * grain, False
     if not (gap > -deepest or held):
         pair.partitioned = 0
         return False
