@@ -163,6 +163,15 @@ def test_blocks_keep_a_colour_together_mixed_scatters_it_and_ombre_runs_from_end
     assert np.corrcoef(ombre, np.arange(len(ombre)))[0, 1] > 0.9 and (np.diff(ombre) < 0).any()
 
 
+@pytest.mark.parametrize("kind", ["arch", "pearls"])
+def test_an_ombre_on_a_frame_or_a_line_mixes_each_colour_into_the_next(kind):
+    made = piece(kind, width=5.0, palette=PALETTES["carnival"][:3], pattern="ombré", topper="")
+    colours = [one.colour for one in made.palette]
+    places = np.array([colours.index(one.colour) for one in definitions(made)])
+    assert places[0] == 0 and places[-1] == 2 and np.abs(np.diff(places)).max() == 1
+    assert np.count_nonzero(np.diff(places) < 0) >= 2
+
+
 def test_a_spirals_stripe_goes_an_eighth_of_a_turn_round_with_each_cluster():
     made = piece("column")
     stripe = [one.posture.center for one in definitions(made) if one.colour == made.palette[0].colour]

@@ -11,6 +11,7 @@ BLOCK = 2.1  # usual widths of one colour
 ACCENT_BLOCK = 0.55  # of that, for chrome among other finishes
 STRAYS = 0.3  # of the small tucked balloons are chrome, or of the next block's colour
 BLENDING = 0.9  # of a colour's stretch of an ombré, over which it mixes with the next
+_IN_TURN = np.array([1, 5, 3, 7]) / 8  # how soon each of a cluster takes the next colour
 _SPIRALS = {1: (0, 0, 0, 0), 2: (0, 0, 1, 1), 3: (0, 1, 0, 2)}  # round a cluster
 
 
@@ -23,8 +24,9 @@ def swatches(piece: Piece, keys: Indices, inches: Indices, along: Floats, length
             packs = chances(piece.seed, np.arange((len(keys) // count + 1) * count), 5).reshape(-1, count)
             return np.argsort(packs, axis=1).ravel()[turns]
         case "ombré":
-            blending = BLENDING * (piece.kind == "garland")
-            return (count * along / (length + 1e-9) + blending * (luck - 0.5)).astype(int).clip(0, count - 1)
+            # On a frame or a line, the next colour comes in regularly, as a decorator would count it in.
+            mix = luck if piece.kind == "garland" else _IN_TURN[keys % CLUSTER]
+            return (count * along / (length + 1e-9) + BLENDING * (mix - 0.5)).astype(int).clip(0, count - 1)
         case "spiral" if count in _SPIRALS:
             return np.array(_SPIRALS[count])[place]
         case "spiral":  # With more colours than a cluster has balloons, the stripes take turns.
