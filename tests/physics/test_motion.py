@@ -157,6 +157,17 @@ def test_a_water_balloon_bounces_and_its_centre_is_its_waters(kilograms, height,
         assert world.time < 20
 
 
+@pytest.mark.parametrize(("kilograms", "subdivisions", "speed"), [(0.1, 2, 12), (0.1, 3, 12), (1, 3, 12)])
+def test_a_water_balloon_lands_hard_without_crossing_itself(kilograms, subdivisions, speed):
+    world = World()
+    balloon = blown(world, kilograms / 0.018, Rubber(contents="water"), subdivisions, 0.02, (0, 0.3, 0))
+    balloon.apply_impulse((0, -speed * balloon.inertia, 0))
+    for _ in range(20):
+        world.step()
+        assert crossings(balloon.positions, balloon.skin) == 0
+    assert balloon.velocity[1] > -4 and balloon.undone_ticks == 0
+
+
 @pytest.mark.parametrize("speed", [15, 30])
 def test_a_soft_ball_lands_at_any_speed_without_crossing_itself(speed):
     world = World()

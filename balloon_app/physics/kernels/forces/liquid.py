@@ -4,16 +4,20 @@ So what pushes the skin must pass to that centre through the liquid, as a pressu
 push. Both halves come from one constraint, so together they do no work.
 """
 
+import math
+
 from balloon_app.base.jit import inline, lean_kernel
 from balloon_app.base.records import Record
 from balloon_app.base.simd.access import at_most, length, load, load3, read, store3, write
-from balloon_app.base.simd.vectors import dot, splat, total, vec3
-from balloon_app.physics.kernels.state import FIELDS, GRADIENT, INVERSE_SHARE, POSITION, VELOCITY
+from balloon_app.base.simd.vectors import cross, dot, splat, total, vec3
+from balloon_app.physics.kernels.state import FIELDS, GRADIENT, INVERSE_SHARE, POSITION, SHARE, VELOCITY
 
-HARDEST_JOLT = 3000.0  # m/s² that a liquid is taken to feel
+HARDEST_JOLT = 30_000.0  # m/s² that a liquid is taken to feel
 # A puddle in a slack skin would flow rather than pass on a blow. It feels less, and over this many seconds.
 PUDDLE_JOLT, PUDDLE_TIME = 200.0, 0.6
 PLUMP = 0.05  # radii cubed: the centroid of a thinner volume is lost in its folds
+SMOOTH_FLOW = 3.5  # times the speed of the skin's waves: the recoil from a faster blow churns the liquid
+CHURNING = 25.0  # e-folds of that, for each radius that the excess travels
 FULL = 0.2  # the share by which the skin's volume may differ from the liquid's
 
 
@@ -35,6 +39,19 @@ def _press(balloon: Record, h: float) -> None:
         store3(state, row + VELOCITY, velocity)
 
 
+@inline
+def _churned(balloon: Record, h: float) -> float:
+    """The share of a fast recoil that goes into eddies. Without them, the dent would shoot through it."""
+    frame, radius = balloon.frame, (balloon.gas.volume * 3 / (4 * math.pi)) ** (1 / 3)
+    stiffness = balloon.membrane.stiffness * balloon.firming.most_firmness
+    waves = math.sqrt(stiffness / (balloon.gas.density * radius))
+    if length(read(balloon.contact.arrival)) < SMOOTH_FLOW * waves:
+        return 0.0
+    excess = frame.speed - length(read(frame.turning)) * frame.radius - waves
+    loss = CHURNING * max(excess, 0.0) * h / radius
+    return float(loss / (1 + loss))
+
+
 @lean_kernel
 def carry_liquid(balloon: Record, h: float) -> None:
     """After a substep's contacts and ties, and before the skin moves. `h` is 0 as a tick begins."""
@@ -49,18 +66,21 @@ def carry_liquid(balloon: Record, h: float) -> None:
     )
     if not frame.on_centroid:
         return
-    moments, rates, swelling = splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0)), splat(0)
+    moments, rates, swelling, spreading = splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0)), splat(0), splat(0)
     for row in rows:
         position, gradient = load3(state, row + POSITION), load3(state, row + GRADIENT)
         flux = dot(gradient, load3(state, row + VELOCITY))
         moments += position * dot(gradient, position)
         rates += position * flux
         swelling += flux
+        spreading += dot(position, load3(state, row + VELOCITY)) * load(state, row + SHARE)
     center = at_most(total(moments) / (4 * gas.volume), frame.radius)
     drift = (total(rates) - center * total(swelling)) / gas.volume
+    lost, spin = _churned(balloon, h) * (total(spreading) < 0), splat(read(frame.turning))
     for row in rows:
-        store3(state, row + POSITION, load3(state, row + POSITION) - center)
-        store3(state, row + VELOCITY, load3(state, row + VELOCITY) - drift)
+        position, velocity = load3(state, row + POSITION) - center, load3(state, row + VELOCITY) - drift
+        store3(state, row + POSITION, position)
+        store3(state, row + VELOCITY, velocity - (velocity - cross(spin, position)) * lost)
     write(frame.origin, read(frame.origin) + center)
     write(frame.velocity, read(frame.velocity) + read(balloon.contact.lag))
     write(balloon.contact.lag, vec3(0, 0, 0))
