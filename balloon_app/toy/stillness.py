@@ -21,6 +21,9 @@ class Stillness:
 
     def watch(self, frame: Frame, eye: Floats, seconds: float, paused: bool) -> None:
         balloons = frame.balloons
+        if (frame.pointer or balloons.animated) and not paused:
+            self._marks, self._seconds = np.zeros(0), 0.0
+            return
         parts: list[np.ndarray] = [
             eye,
             balloons.centers,
@@ -32,12 +35,7 @@ class Stillness:
             *frame.scenery.marks,
         ]
         marks = np.concatenate([part.ravel() for part in parts])
-        animated = frame.pointer or balloons.animated
-        if (
-            (animated and not paused)
-            or marks.shape != self._marks.shape
-            or np.abs(marks - self._marks).max() > TOLERANCE
-        ):
+        if marks.shape != self._marks.shape or np.abs(marks - self._marks).max() > TOLERANCE:
             self._marks, self._seconds = marks, 0.0
         else:
             self._seconds += seconds
