@@ -19,6 +19,7 @@ def test_version_1_is_read_however_an_editor_saved_it(tmp_path):
     assert (room.size, room.cogs[0].clicks, room.solution[0].until) == (Size.LIMP, -2, Cue.STILL)
     (tmp_path / "room.toml").write_bytes(TEXT.replace("\n", "\r\n").encode("utf-8-sig"))
     assert read_room(tmp_path / "room.toml") == room
+    assert [path.name for path in tmp_path.iterdir()] == ["room.toml"]
 
 
 def test_the_rock_is_where_the_file_says_and_everything_is_in_the_frame():

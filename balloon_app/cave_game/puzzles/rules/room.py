@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from balloon_app.base import codec
-from balloon_app.base.files import reading
 from balloon_app.base.resources import ASSETS
 from balloon_app.cave_game.rules.space import CELL
 
@@ -170,8 +169,7 @@ class Room(_Strict, frozen=True, kw_only=True):
 
 
 def read_room(path: Path) -> Room:
-    with reading(path):
-        table = codec.read_toml(path, VERSION, SIZE_LIMIT)
+    table = codec.read_toml(path, VERSION, SIZE_LIMIT)
     with codec.naming(path):
         return codec.convert(table, Room)
 
