@@ -16,9 +16,9 @@ HARDEST_JOLT = 30_000.0  # m/s² that a liquid is taken to feel
 # A puddle in a slack skin would flow rather than pass on a blow. It feels less, and over this many seconds.
 PUDDLE_JOLT, PUDDLE_TIME = 200.0, 0.6
 PLUMP = 0.05  # radii cubed: the centroid of a thinner volume is lost in its folds
-SMOOTH_FLOW = 3.5  # times the speed of the skin's waves: the recoil from a faster blow churns the liquid
-CHURNING = 25.0  # e-folds of that, for each radius that the excess travels
 FULL = 0.2  # the share by which the skin's volume may differ from the liquid's
+SMOOTH_FLOW = 3.5  # times the speed of the skin's waves: the recoil from a faster blow churns the liquid
+CHURNING = 25.0  # e-folds of the recoil in each radius that it outruns those waves; fitted
 
 
 @inline
@@ -41,7 +41,7 @@ def _press(balloon: Record, h: float) -> None:
 
 @inline
 def _churned(balloon: Record, h: float) -> float:
-    """The share of a fast recoil that goes into eddies. Without them, the dent would shoot through it."""
+    """The share of a fast recoil that goes into eddies. Without them, the dent would pierce the far side."""
     frame, radius = balloon.frame, (balloon.gas.volume * 3 / (4 * math.pi)) ** (1 / 3)
     stiffness = balloon.membrane.stiffness * balloon.firming.most_firmness
     waves = math.sqrt(stiffness / (balloon.gas.density * radius))
@@ -69,11 +69,12 @@ def carry_liquid(balloon: Record, h: float) -> None:
     moments, rates, swelling, spreading = splat(vec3(0, 0, 0)), splat(vec3(0, 0, 0)), splat(0), splat(0)
     for row in rows:
         position, gradient = load3(state, row + POSITION), load3(state, row + GRADIENT)
-        flux = dot(gradient, load3(state, row + VELOCITY))
+        velocity = load3(state, row + VELOCITY)
+        flux = dot(gradient, velocity)
         moments += position * dot(gradient, position)
         rates += position * flux
         swelling += flux
-        spreading += dot(position, load3(state, row + VELOCITY)) * load(state, row + SHARE)
+        spreading += dot(position, velocity) * load(state, row + SHARE)
     center = at_most(total(moments) / (4 * gas.volume), frame.radius)
     drift = (total(rates) - center * total(swelling)) / gas.volume
     lost, spin = _churned(balloon, h) * (total(spreading) < 0), splat(read(frame.turning))
